@@ -1,0 +1,29 @@
+/* One world's use of a pool: how wide to run a round, its first failure, and where time went. */
+#ifndef SL_JOBS_CREW_H
+#define SL_JOBS_CREW_H
+
+#include <sightline/pool.h>
+
+typedef struct sl_crew {
+    sightline_pool *pool;
+    uint32_t threads;  /* the pool's count when the step began */
+    uint32_t job_size; /* see sightline_world_options */
+    bool time_jobs;
+    /* Of this step. */
+    uint32_t threads_used;
+    uint64_t jobs_ns, longest_jobs_ns;
+} sl_crew;
+
+typedef sightline_status sl_crew_job(void *context, uint32_t job, uint32_t worker);
+
+uint64_t sl_now_ns(void);
+
+/* The threads worth waking for work that takes one thread about `nanoseconds`: 1 for a small
+ * round, and never above crew->threads. The estimate must come from counts, not from a clock. */
+uint32_t sl_crew_width(const sl_crew *crew, uint64_t nanoseconds);
+
+/* As sl_pool_run. Returns a failure if any job did, and then some jobs may not have run. */
+sightline_status sl_crew_run(sl_crew *crew, uint32_t width, uint32_t count, sl_crew_job *job,
+                             void *context);
+
+#endif
