@@ -1,0 +1,89 @@
+/* All that the commands so far say about one actor or source. */
+#ifndef SL_ACTORS_STATE_H
+#define SL_ACTORS_STATE_H
+
+#include "base/bits.h"
+
+#include <sightline/senses.h>
+
+#define SL_NO_SLOT UINT32_MAX
+
+enum {
+    SL_ALIVE = 1 << 0,
+    SL_SOURCE = 1 << 1, /* it has no body: it stamps a sense, and is neither seen nor paired */
+    SL_FLYING = 1 << 2,
+    SL_STEALTH = 1 << 3,
+    SL_BLOCKS = 1 << 4,
+    SL_GHOST = 1 << 5,
+    SL_ALWAYS_VISIBLE = 1 << 6,
+    SL_PASSENGER = 1 << 7,
+    SL_TEAM_OF_LEADER = 1 << 8
+};
+
+/* One cache line. A removed actor keeps its last values, less SL_ALIVE, until its slot is reused.
+ */
+typedef struct sl_state {
+    sightline_point position;
+    union {
+        uint64_t id;         /* of an actor */
+        uint64_t last_frame; /* of a source; 0 is without end */
+    };
+    int16_t x, y; /* its cell, or -1 and -1 off the map */
+    int32_t reach, inner_reach;
+    uint32_t kinds;
+    uint32_t generation;
+    uint32_t leader; /* the slot that a source follows, or SL_NO_SLOT */
+    uint16_t team, flags, eye, facing, cone, hide_delay;
+    uint8_t width, height, sense;
+} sl_state;
+
+/* What turns positions into cells. */
+typedef struct sl_grid {
+    int32_t width, height;
+    double cell_size;
+} sl_grid;
+
+static inline bool sl_is_actor(const sl_state *state)
+{
+    return (state->flags & (SL_ALIVE | SL_SOURCE)) == SL_ALIVE;
+}
+
+/* A living actor on the map. */
+static inline bool sl_is_placed(const sl_state *state)
+{
+    return sl_is_actor(state) && state->x >= 0;
+}
+
+/* Whether it has a footprint. */
+static inline bool sl_is_looking(const sl_state *state)
+{
+    return (state->flags & (SL_ALIVE | SL_PASSENGER)) == SL_ALIVE && state->x >= 0 &&
+           state->reach >= 0;
+}
+
+static inline bool sl_is_blocking(const sl_state *state)
+{
+    return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_placed(state);
+}
+
+/* The cells that an actor on the map covers. */
+static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
+{
+    int32_t x = state->x - state->width / 2;
+    int32_t y = state->y - state->height / 2;
+    return (sightline_rect){sl_max_i32(x, 0), sl_max_i32(y, 0),
+                            sl_min_i32(x + state->width, grid->width) - 1,
+                            sl_min_i32(y + state->height, grid->height) - 1};
+}
+
+/* The cell of a finite position, or (-1, -1) off the map. */
+sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point position);
+
+/* Moves a state to a finite position, or to the centre of any cell. */
+void sl_state_place(sl_state *state, const sl_grid *grid, sightline_point position);
+void sl_state_place_in_cell(sl_state *state, const sl_grid *grid, sightline_cell cell);
+
+/* The reach of a radius in world units, or why it has none. */
+sightline_status sl_grid_reach(const sl_grid *grid, double radius, int32_t *reach);
+
+#endif
