@@ -1,0 +1,28 @@
+# Format, clang-tidy and compiler warnings, on everything or on the files and folders in FILES.
+
+FILES ?= include src tests bench docs/examples
+LINT_FILES := $(filter %.c %.h,$(FILES)) $(call find,$(FILES:/=),%.c %.h)
+LINT_SOURCES := $(filter %.c,$(LINT_FILES))
+NATIVE_LINT_SOURCES := $(filter-out $(FOREIGN),$(LINT_SOURCES))
+
+# A file that needs more, such as another library's include path, adds to LINT_FLAGS.
+lint_flags = $(INCLUDES) -Itests -std=c17 $(WARNINGS) $(LINT_FLAGS) \
+    $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))
+
+.PHONY: format lint lint-format lint-tidy lint-warnings
+format:
+	@clang-format -i $(LINT_FILES)
+
+lint: lint-format lint-warnings lint-tidy
+
+lint-format:
+	@clang-format --dry-run -Werror $(LINT_FILES)
+
+lint-warnings: $(addprefix warnings/,$(NATIVE_LINT_SOURCES))
+warnings/%: FORCE
+	@gcc $(call lint_flags,$*) -Werror -fsyntax-only $*
+	@clang $(call lint_flags,$*) -Werror -fsyntax-only $*
+
+lint-tidy: $(addprefix tidy/,$(NATIVE_LINT_SOURCES))
+tidy/%: FORCE
+	@clang-tidy --quiet $* -- $(call lint_flags,$*) -fno-caret-diagnostics
