@@ -41,4 +41,16 @@ void sl_terrain_undo(sl_terrain *terrain);
 
 sightline_ground sl_terrain_ground(const sl_terrain *terrain, int32_t x, int32_t y);
 
+/* The cell as the map has it, whatever any world did to it. */
+sightline_ground sl_map_ground(const sightline_map *map, int32_t x, int32_t y);
+sightline_map *sl_terrain_map(const sl_terrain *terrain);
+
+/* False if no wall, height or brush differs from the map's in the aligned square of
+ * SL_TERRAIN_TILE cells that holds this cell. */
+enum { SL_TERRAIN_TILE = 64 };
+bool sl_terrain_edited_near(const sl_terrain *terrain, int32_t x, int32_t y);
+
+/* True if the map has no wall, height or brush at all. */
+bool sl_map_is_blank(const sightline_map *map);
+
 #endif

@@ -1,0 +1,25 @@
+/* Cones of sight, in integers. */
+#ifndef SL_SIGHT_CONE_H
+#define SL_SIGHT_CONE_H
+
+#include "sight/look.h"
+
+enum { SL_FULL_CIRCLE = 360 };
+
+typedef struct sl_cone {
+    sightline_cell first, last; /* the directions of its edges, 16384 long */
+    int32_t inner_reach;
+    bool wide; /* more than half a circle */
+} sl_cone;
+
+sl_cone sl_cone_of(const sl_viewer *viewer);
+
+static inline bool sl_cone_has(const sl_cone *cone, int32_t dx, int32_t dy)
+{
+    bool after_first = cone->first.x * dy - cone->first.y * dx >= 0;
+    bool before_last = dx * cone->last.y - dy * cone->last.x >= 0;
+    return dx * dx + dy * dy <= cone->inner_reach ||
+           (cone->wide ? after_first || before_last : after_first && before_last);
+}
+
+#endif
