@@ -1,0 +1,265 @@
+#include "reference/sight.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/testing.h"
+
+bool ref_rect_has(sightline_rect rect, sightline_cell cell)
+{
+    return cell.x >= rect.x0 && cell.x <= rect.x1 && cell.y >= rect.y0 && cell.y <= rect.y1;
+}
+
+sightline_rect ref_grid_cut(const ref_grid *grid, sightline_rect rect)
+{
+    return (sightline_rect){rect.x0 > 0 ? rect.x0 : 0, rect.y0 > 0 ? rect.y0 : 0,
+                            rect.x1 < grid->width ? rect.x1 : grid->width - 1,
+                            rect.y1 < grid->height ? rect.y1 : grid->height - 1};
+}
+
+bool ref_grid_has(const ref_grid *grid, sightline_cell cell)
+{
+    return ref_rect_has((sightline_rect){0, 0, grid->width - 1, grid->height - 1}, cell);
+}
+
+size_t ref_grid_size(const ref_grid *grid)
+{
+    return (size_t)grid->width * (size_t)grid->height;
+}
+
+size_t ref_grid_index(const ref_grid *grid, sightline_cell cell)
+{
+    return (size_t)cell.y * (size_t)grid->width + (size_t)cell.x;
+}
+
+ref_ground *ref_grid_at(const ref_grid *grid, sightline_cell cell)
+{
+    return &grid->cells[ref_grid_index(grid, cell)];
+}
+
+ref_grid ref_grid_coarse(const ref_grid *grid, uint32_t coarseness)
+{
+    int32_t side = 1 << coarseness;
+    ref_grid coarse = *grid;
+    coarse.width = (grid->width + side - 1) / side;
+    coarse.height = (grid->height + side - 1) / side;
+    coarse.cells = zeroed(ref_grid_size(&coarse), sizeof *coarse.cells);
+    for (size_t i = 0; i < ref_grid_size(&coarse); i++) {
+        coarse.cells[i].wall = true;
+    }
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++) {
+            const ref_ground *part = ref_grid_at(grid, (sightline_cell){x, y});
+            ref_ground *whole = ref_grid_at(&coarse, (sightline_cell){x / side, y / side});
+            whole->wall = whole->wall && part->wall && part->wall_top == 0;
+            if (part->height > whole->height) {
+                whole->height = part->height;
+            }
+        }
+    }
+    return coarse;
+}
+
+static int32_t sign(int32_t value)
+{
+    return (value > 0) - (value < 0);
+}
+
+static int64_t height_at(const ref_grid *grid, sightline_cell cell)
+{
+    return ref_grid_at(grid, cell)->height;
+}
+
+static int64_t squared_distance(sightline_cell a, sightline_cell b)
+{
+    int64_t dx = b.x - a.x;
+    int64_t dy = b.y - a.y;
+    return dx * dx + dy * dy;
+}
+
+bool ref_in_range(const ref_viewer *viewer, sightline_cell cell)
+{
+    return squared_distance(viewer->cell, cell) <= viewer->reach;
+}
+
+static sightline_cell direction(double degrees)
+{
+    double radians = degrees * acos(-1.0) / 180;
+    return (sightline_cell){(int32_t)lround(16384 * cos(radians)),
+                            (int32_t)lround(16384 * sin(radians))};
+}
+
+static int64_t cross(sightline_cell u, sightline_cell v)
+{
+    return (int64_t)u.x * v.y - (int64_t)u.y * v.x;
+}
+
+bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell)
+{
+    int64_t distance = squared_distance(viewer->cell, cell);
+    if (viewer->cone == 360 || distance == 0 || distance <= viewer->inner_reach) {
+        return true;
+    }
+    sightline_cell offset = {cell.x - viewer->cell.x, cell.y - viewer->cell.y};
+    bool after_start = cross(direction(viewer->facing - viewer->cone / 2.0), offset) >= 0;
+    bool before_end = cross(offset, direction(viewer->facing + viewer->cone / 2.0)) >= 0;
+    return viewer->cone <= 180 ? after_start && before_end : after_start || before_end;
+}
+
+bool ref_in_other_brush(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    uint16_t region = ref_grid_at(grid, cell)->brush;
+    return viewer->model != SIGHTLINE_MODEL_RANGE && region != 0 &&
+           region != ref_grid_at(grid, viewer->cell)->brush;
+}
+
+bool ref_too_high(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    bool applies = viewer->model == SIGHTLINE_MODEL_OPEN || viewer->model == SIGHTLINE_MODEL_LEVELS;
+    return applies && height_at(grid, cell) > height_at(grid, viewer->cell) + grid->tolerance;
+}
+
+static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    const ref_ground *ground = ref_grid_at(grid, cell);
+    if (ground->blockers > (ref_rect_has(viewer->body, cell) ? 1U : 0U)) {
+        return true;
+    }
+    int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
+    bool seen_over = ground->wall_top > 0 && eye_level > ground->height + ground->wall_top;
+    return ground->wall && !seen_over;
+}
+
+static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return is_wall(grid, viewer, cell) || ref_too_high(grid, viewer, cell);
+}
+
+/* After i columns and j rows, the segment reaches the next column at the fraction
+ * (2i + 1) / (2 |dx|) of its length, and the next row at (2j + 1) / (2 |dy|). If these are equal,
+ * it passes through a corner. */
+ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    sightline_cell from = viewer->cell;
+    int32_t dx = cell.x - from.x;
+    int32_t dy = cell.y - from.y;
+    for (sightline_cell at = from; squared_distance(at, cell) > 0;) {
+        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at)) {
+            return (ref_stop){1, {at, at}};
+        }
+        int32_t to_column = (2 * abs(at.x - from.x) + 1) * abs(dy);
+        int32_t to_row = (2 * abs(at.y - from.y) + 1) * abs(dx);
+        sightline_cell across = {at.x + sign(dx), at.y};
+        sightline_cell down = {at.x, at.y + sign(dy)};
+        if (to_column == to_row && is_blocker(grid, viewer, across) &&
+            is_blocker(grid, viewer, down)) {
+            return (ref_stop){2, {across, down}};
+        }
+        at.x = to_column <= to_row ? across.x : at.x;
+        at.y = to_row <= to_column ? down.y : at.y;
+    }
+    return (ref_stop){0};
+}
+
+/* The height k steps toward `to` along the longer axis, and q steps along the shorter. */
+static int64_t height_along(const ref_grid *grid, sightline_cell from, sightline_cell to, int32_t k,
+                            int32_t q)
+{
+    int32_t dx = to.x - from.x;
+    int32_t dy = to.y - from.y;
+    bool x_is_longer = abs(dx) >= abs(dy);
+    return height_at(grid, (sightline_cell){from.x + sign(dx) * (x_is_longer ? k : q),
+                                            from.y + sign(dy) * (x_is_longer ? q : k)});
+}
+
+static bool above_ground(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    int32_t dx = abs(cell.x - viewer->cell.x);
+    int32_t dy = abs(cell.y - viewer->cell.y);
+    int32_t n = dx > dy ? dx : dy;
+    int32_t m = dx > dy ? dy : dx;
+    int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
+    int64_t target_level = height_at(grid, cell) + grid->target_height;
+    for (int32_t k = 1; k < n; k++) {
+        int32_t q = k * m / n;
+        int32_t f = k * m % n;
+        int64_t ground = height_along(grid, viewer->cell, cell, k, q) * (n - f);
+        if (f > 0) {
+            ground += height_along(grid, viewer->cell, cell, k, q + 1) * f;
+        }
+        if (ground > eye_level * (n - k) + target_level * k) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool line_reaches(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return !ref_too_high(grid, viewer, cell) && ref_trace(grid, viewer, cell).count == 0 &&
+           (viewer->model != SIGHTLINE_MODEL_TERRAIN || above_ground(grid, viewer, cell));
+}
+
+static bool is_lit_wall_face(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    if (!is_wall(grid, viewer, cell) || ref_too_high(grid, viewer, cell)) {
+        return false;
+    }
+    int32_t x = cell.x - sign(cell.x - viewer->cell.x);
+    int32_t y = cell.y - sign(cell.y - viewer->cell.y);
+    const sightline_cell neighbours[] = {{x, cell.y}, {cell.x, y}, {x, y}};
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        if (!is_wall(grid, viewer, neighbours[i]) && line_reaches(grid, viewer, neighbours[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool model_sees(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    switch (viewer->model) {
+    case SIGHTLINE_MODEL_RANGE: return true;
+    case SIGHTLINE_MODEL_OPEN: return !ref_too_high(grid, viewer, cell);
+    default: return line_reaches(grid, viewer, cell) || is_lit_wall_face(grid, viewer, cell);
+    }
+}
+
+bool ref_sees(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return ref_grid_has(grid, viewer->cell) && ref_grid_has(grid, cell) &&
+           ref_in_range(viewer, cell) && !ref_in_other_brush(grid, viewer, cell) &&
+           model_sees(grid, viewer, cell) && ref_in_cone(viewer, cell);
+}
+
+static size_t window_index(sightline_rect window, sightline_cell cell)
+{
+    size_t width = (size_t)(window.x1 - window.x0) + 1;
+    return (size_t)(cell.y - window.y0) * width + (size_t)(cell.x - window.x0);
+}
+
+ref_footprint ref_look(const ref_grid *grid, const ref_viewer *viewer)
+{
+    if (viewer->reach < 0 || !ref_grid_has(grid, viewer->cell)) {
+        return (ref_footprint){REF_NO_CELLS, NULL};
+    }
+    int32_t radius = (int32_t)sqrt(viewer->reach);
+    sightline_cell from = viewer->cell;
+    sightline_rect window = ref_grid_cut(
+        grid, (sightline_rect){from.x - radius, from.y - radius, from.x + radius, from.y + radius});
+    size_t last = window_index(window, (sightline_cell){window.x1, window.y1});
+    bool *seen = zeroed(last + 1, sizeof *seen);
+    for (int32_t y = window.y0; y <= window.y1; y++) {
+        for (int32_t x = window.x0; x <= window.x1; x++) {
+            sightline_cell cell = {x, y};
+            seen[window_index(window, cell)] = ref_sees(grid, viewer, cell);
+        }
+    }
+    return (ref_footprint){window, seen};
+}
+
+bool ref_footprint_has(const ref_footprint *footprint, sightline_cell cell)
+{
+    return ref_rect_has(footprint->window, cell) &&
+           footprint->seen[window_index(footprint->window, cell)];
+}
