@@ -1,0 +1,11 @@
+/* The subcommands. argv[0] is the subcommand's name. One that fails fills in `why`, and main
+ * prints it and exits with its status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/common/problem.h"
+
+void command_run(int argc, char **argv, problem *why);
+void command_demo(int argc, char **argv, problem *why);
+
+#endif

@@ -1,0 +1,134 @@
+#include "cli/common/field.h"
+
+#include "cli/common/numbers.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+bool field_text(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    *(const char **)member = text;
+    return *text != '\0' || problem_input(why, "the value is empty");
+}
+
+bool field_switch(const field *self, const char *text, void *member, problem *why)
+{
+    static const char *const words[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
+    (void)self;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *(bool *)member = i % 2 == 1;
+            return true;
+        }
+    }
+    int64_t number = 0;
+    if (!parse_whole(text, 0, 1, &number, why))
+        return problem_input(why, "'%.60s' is neither on (1) nor off (0)", text);
+    *(bool *)member = number == 1;
+    return true;
+}
+
+bool field_whole(const field *self, const char *text, void *member, problem *why)
+{
+    int64_t number = 0;
+    if (!parse_whole(text, self->low, self->high, &number, why))
+        return false;
+    if (self->size == sizeof(uint32_t))
+        *(uint32_t *)member = (uint32_t)number;
+    else
+        *(uint64_t *)member = (uint64_t)number;
+    return true;
+}
+
+bool field_real(const field *self, const char *text, void *member, problem *why)
+{
+    double *number = member;
+    if (!parse_real(text, number, why))
+        return false;
+    if (self->low != self->high && (*number < (double)self->low || *number > (double)self->high))
+        return problem_input(why, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
+                             self->low, self->high);
+    return true;
+}
+
+bool field_distance(const field *self, const char *text, void *member, problem *why)
+{
+    return field_real(self, text, member, why) &&
+           (*(double *)member >= 0 ||
+            problem_input(why, "%.60s is out of range (0 or more)", text));
+}
+
+bool field_positive(const field *self, const char *text, void *member, problem *why)
+{
+    return field_real(self, text, member, why) &&
+           (*(double *)member > 0 || problem_input(why, "%.60s is out of range (above 0)", text));
+}
+
+bool field_word(const field *self, const char *text, void *member, problem *why)
+{
+    const char *word = self->value;
+    for (uint32_t index = 0; *word != '\0'; index++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncasecmp(text, word, length) == 0) {
+            memcpy(member, &index, sizeof index);
+            return true;
+        }
+        word += length + (word[length] == '|');
+    }
+    return problem_input(why, "'%.60s' is not one of %s", text, self->value);
+}
+
+bool field_extent(const field *self, const char *text, void *member, problem *why)
+{
+    char first[32] = "";
+    size_t length = strcspn(text, "xX");
+    if (text[length] == '\0' || length >= sizeof first)
+        return problem_input(why, "'%.60s' is not a width and a height, such as 4x3", text);
+    memcpy(first, text, length);
+
+    int64_t width = 0;
+    int64_t height = 0;
+    if (!parse_whole(first, self->low, self->high, &width, why) ||
+        !parse_whole(text + length + 1, self->low, self->high, &height, why))
+        return false;
+    *(extent *)member = (extent){(uint32_t)width, (uint32_t)height};
+    return true;
+}
+
+static int fold(char c)
+{
+    return c == '_' || c == ' ' ? '-' : tolower((unsigned char)c);
+}
+
+bool same_name(const char *a, const char *b)
+{
+    for (; *a != '\0' && fold(*a) == fold(*b); a++)
+        b++;
+    return *a == *b;
+}
+
+int field_find(const field *table, const char *name)
+{
+    for (int i = 0; table[i].name != NULL; i++) {
+        if (same_name(table[i].name, name))
+            return i;
+    }
+    return -1;
+}
+
+bool field_set(const field *self, const char *text, void *target, problem *why)
+{
+    return self->parse(self, text, (char *)target + self->offset, why);
+}
+
+void fields_copy(const field *table, uint64_t given, const void *from, void *to)
+{
+    for (int i = 0; table[i].name != NULL; i++) {
+        size_t offset = table[i].offset;
+        if (given & GIVEN(i))
+            memcpy((char *)to + offset, (const char *)from + offset, table[i].size);
+    }
+}

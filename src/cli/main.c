@@ -1,0 +1,65 @@
+/* The sightline command: finds the subcommand, and turns its problem into an exit status. */
+#include "cli/commands.h"
+#include "cli/common/output.h"
+
+#include <string.h>
+
+typedef struct subcommand {
+    const char *name, *summary;
+    void (*run)(int argc, char **argv, problem *why);
+} subcommand;
+
+static const subcommand subcommands[] = {
+    {NULL, NULL, NULL},
+};
+
+static void print_help(FILE *stream)
+{
+    (void)fputs("Usage: sightline COMMAND [FLAGS]\n\n"
+                "Fog of war and a visibility matrix, on your own maps and matches.\n\n"
+                "Commands:\n",
+                stream);
+    for (const subcommand *each = subcommands; each->name != NULL; each++)
+        (void)fprintf(stream, "  %-9s %s\n", each->name, each->summary);
+    (void)fputs("\n'sightline COMMAND --help' lists a command's flags, and\n"
+                "'sightline --version' prints the version.\n",
+                stream);
+}
+
+static void dispatch(int argc, char **argv, problem *why)
+{
+    const char *name = argv[0];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_help(stdout);
+        return;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("sightline %s\n", sightline_version());
+        return;
+    }
+    for (const subcommand *each = subcommands; each->name != NULL; each++) {
+        if (strcmp(name, each->name) == 0) {
+            each->run(argc, argv, why);
+            return;
+        }
+    }
+    problem_input(why, "unknown command '%s'; see 'sightline --help'", name);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    problem why = {0};
+    output_handle_signals();
+    dispatch(argc - 1, argv + 1, &why);
+
+    output standard;
+    if (why.exit_status == 0 && output_open(&standard, "-", &why))
+        output_flush(&standard, &why);
+    if (why.exit_status != 0)
+        problem_print(&why);
+    return why.exit_status;
+}

@@ -1,0 +1,178 @@
+/* Grey pictures, however they are stored. Samples are taken as they are: no gamma, no scaling. */
+#include "cli/read/layers.h"
+#include "cli/read/limits.h"
+
+#include <spng.h>
+#include <stdlib.h>
+
+/* Deflate cannot make more than this many bytes of one. */
+enum { MAX_INFLATION = 1032 };
+
+/* The first column, and the step between columns, in each pass of an interlaced picture. */
+static const uint8_t pass_start[7] = {0, 4, 0, 2, 0, 1, 0};
+static const uint8_t pass_step[7] = {8, 8, 4, 4, 2, 2, 1};
+
+typedef struct picture {
+    spng_ctx *decoder;
+    struct spng_ihdr header;
+    struct spng_plte palette;
+    uint32_t channels;
+    size_t row_bytes;
+    uint8_t *row;
+    uint8_t *walls; /* one of these two takes the samples */
+    uint16_t *heights;
+} picture;
+
+static bool decoded(int error, problem *why)
+{
+    if (error == SPNG_OK)
+        return true;
+    if (error == SPNG_EMEM)
+        return problem_memory(why);
+    if (error == SPNG_IO_EOF || error == SPNG_EIDAT_TOO_SHORT)
+        return problem_input(why, "the PNG is cut short");
+    if (error == SPNG_ESIGNATURE)
+        return problem_input(why, "not a PNG");
+    if (error == SPNG_ECHUNK_LIMITS)
+        return problem_input(why, "the PNG's metadata is past the limit of %d bytes",
+                             MAX_PNG_CHUNK_BYTES);
+    return problem_input(why, "the PNG is damaged: %s", spng_strerror(error));
+}
+
+static uint32_t channels_of(uint8_t color_type)
+{
+    switch (color_type) {
+    case SPNG_COLOR_TYPE_GRAYSCALE_ALPHA: return 2;
+    case SPNG_COLOR_TYPE_TRUECOLOR: return 3;
+    case SPNG_COLOR_TYPE_TRUECOLOR_ALPHA: return 4;
+    default: return 1;
+    }
+}
+
+/* The bytes from here to the end, or -1 for a pipe. */
+static long bytes_left(FILE *stream)
+{
+    long here = ftell(stream);
+    if (here < 0 || fseek(stream, 0, SEEK_END) != 0)
+        return -1;
+    long end = ftell(stream);
+    return fseek(stream, here, SEEK_SET) == 0 ? end - here : -1;
+}
+
+static bool read_header(picture *self, FILE *stream, terrain *into, problem *why)
+{
+    long file_bytes = bytes_left(stream);
+    struct spng_ihdr *header = &self->header;
+    if (!decoded(spng_set_chunk_limits(self->decoder, MAX_PNG_CHUNK_BYTES, MAX_PNG_CHUNK_BYTES),
+                 why) ||
+        !decoded(spng_set_png_file(self->decoder, stream), why) ||
+        !decoded(spng_get_ihdr(self->decoder, header), why) ||
+        !terrain_take_size(into, header->width, header->height, why))
+        return false;
+
+    self->channels = channels_of(header->color_type);
+    self->row_bytes = ((size_t)header->width * self->channels * header->bit_depth + 7) / 8;
+    if (file_bytes >= 0 && self->row_bytes * header->height / MAX_INFLATION > (size_t)file_bytes)
+        return problem_input(why, "the PNG is cut short: %ld bytes cannot hold %u x %u pixels",
+                             file_bytes, header->width, header->height);
+    return header->color_type != SPNG_COLOR_TYPE_INDEXED ||
+           decoded(spng_get_plte(self->decoder, &self->palette), why);
+}
+
+static uint16_t sample_at(const picture *self, size_t index)
+{
+    uint32_t depth = self->header.bit_depth;
+    if (depth == 16)
+        return ((const uint16_t *)(const void *)self->row)[index];
+    size_t bit = index * depth;
+    return (uint16_t)((uint32_t)self->row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1));
+}
+
+/* Stores pixel `index` of the decoded row as cell (x, y). Alpha is ignored. */
+static bool take_pixel(picture *self, size_t index, uint32_t x, uint32_t y, problem *why)
+{
+    uint16_t red = sample_at(self, index * self->channels);
+    uint16_t green = red;
+    uint16_t blue = red;
+    if (self->header.color_type == SPNG_COLOR_TYPE_INDEXED) {
+        if (red >= self->palette.n_entries)
+            return problem_input(why, "the PNG is damaged: a pixel is not in its palette");
+        struct spng_plte_entry entry = self->palette.entries[red];
+        red = entry.red;
+        green = entry.green;
+        blue = entry.blue;
+    } else if (self->channels >= 3) {
+        green = sample_at(self, index * self->channels + 1);
+        blue = sample_at(self, index * self->channels + 2);
+    }
+    if (red != green || red != blue)
+        return problem_input(why,
+                             "the PNG is in colour: pixel (%u, %u) is red %u, green %u, blue %u. "
+                             "Export it as grey; heights packed into colours (Terrain-RGB) must "
+                             "be decoded first",
+                             x, y, red, green, blue);
+    size_t cell = (size_t)y * self->header.width + x;
+    if (self->walls != NULL)
+        self->walls[cell] = red > 0;
+    else
+        self->heights[cell] = red;
+    return true;
+}
+
+static bool read_rows(picture *self, problem *why)
+{
+    int error = spng_decode_image(self->decoder, NULL, 0, SPNG_FMT_PNG, SPNG_DECODE_PROGRESSIVE);
+    while (error == SPNG_OK) {
+        struct spng_row_info row;
+        if (!decoded(spng_get_row_info(self->decoder, &row), why))
+            return false;
+        error = spng_decode_scanline(self->decoder, self->row, self->row_bytes);
+        if (error != SPNG_OK && error != SPNG_EOI)
+            break;
+        bool interlaced = self->header.interlace_method != SPNG_INTERLACE_NONE;
+        uint32_t x = interlaced ? pass_start[row.pass] : 0;
+        uint32_t step = interlaced ? pass_step[row.pass] : 1;
+        for (size_t index = 0; x < self->header.width; x += step) {
+            if (!take_pixel(self, index++, x, row.row_num, why))
+                return false;
+        }
+    }
+    /* The checksum of the last of the picture is only read with the chunks that follow it. */
+    return decoded(error == SPNG_EOI ? spng_decode_chunks(self->decoder) : error, why);
+}
+
+static bool read_picture(picture *self, FILE *stream, bool as_walls, terrain *into, problem *why)
+{
+    if (self->decoder == NULL)
+        return problem_memory(why);
+    if (!read_header(self, stream, into, why))
+        return false;
+    size_t cells = (size_t)into->width * into->height;
+    if (as_walls)
+        self->walls = into->walls = calloc(cells, sizeof *into->walls);
+    else
+        self->heights = into->heights = calloc(cells, sizeof *into->heights);
+    self->row = malloc(self->row_bytes);
+    if (self->row == NULL || (self->walls == NULL && self->heights == NULL))
+        return problem_memory(why);
+    return read_rows(self, why);
+}
+
+static bool read_png(FILE *stream, const char *name, bool as_walls, terrain *into, problem *why)
+{
+    picture self = {.decoder = spng_ctx_new(0)};
+    bool ok = read_picture(&self, stream, as_walls, into, why);
+    free(self.row);
+    spng_ctx_free(self.decoder);
+    return ok || problem_at(why, name, 0);
+}
+
+bool read_png_walls(FILE *stream, const char *name, terrain *into, problem *why)
+{
+    return read_png(stream, name, true, into, why);
+}
+
+bool read_png_heights(FILE *stream, const char *name, terrain *into, problem *why)
+{
+    return read_png(stream, name, false, into, why);
+}
