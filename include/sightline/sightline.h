@@ -20,6 +20,7 @@
 #include <sightline/map.h>
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
+#include <sightline/queries.h>
 #include <sightline/senses.h>
 #include <sightline/teams.h>
 #include <sightline/terrain.h>
