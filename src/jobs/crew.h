@@ -4,6 +4,8 @@
 
 #include <sightline/pool.h>
 
+#include "jobs/clock.h"
+
 typedef struct sl_crew {
     sightline_pool *pool;
     uint32_t threads;  /* the pool's count when the step began */
@@ -11,12 +13,11 @@ typedef struct sl_crew {
     bool time_jobs;
     /* Of this step. */
     uint32_t threads_used;
-    uint64_t jobs_ns, longest_jobs_ns;
+    uint64_t jobs_ns;         /* the wall time of its rounds */
+    uint64_t longest_jobs_ns; /* the sum of each round's longest job, with time_jobs */
 } sl_crew;
 
 typedef sightline_status sl_crew_job(void *context, uint32_t job, uint32_t worker);
-
-uint64_t sl_now_ns(void);
 
 /* The threads worth waking for work that takes one thread about `nanoseconds`: 1 for a small
  * round, and never above crew->threads. The estimate must come from counts, not from a clock. */
