@@ -1,10 +1,5 @@
 #include "base/options.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 /* One struct as three releases would declare it. The library under test is the middle one. */
 typedef struct older {

@@ -1,0 +1,146 @@
+#include <pthread.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "support/allocator.h"
+#include "support/testing.h"
+
+typedef struct owner {
+    counting_allocator counter;
+    sl_memory memory;
+} owner;
+
+static sl_memory *open_accounts(owner *accounts, uint64_t budget)
+{
+    memset(accounts, 0, sizeof *accounts);
+    sightline_allocator allocator = counting_allocator_use(&accounts->counter);
+    assert_ok(sl_memory_init(&accounts->memory, allocator, budget));
+    return &accounts->memory;
+}
+
+static void blocks_are_zeroed_aligned_and_accounted_for(void **state)
+{
+    (void)state;
+    static const char zeros[300];
+    owner accounts;
+    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    for (size_t size = 0; size < sizeof zeros; size += 23) {
+        char *block = NULL;
+        assert_ok(sl_allocate(memory, SL_ACCOUNT_PAIRS, size, 1, &block));
+        assert_int_equal((uintptr_t)block % SL_CACHE_LINE, 0);
+        assert_memory_equal(block, zeros, size);
+        assert_int_equal(sl_block_size(block), size);
+        assert_int_equal(memory->total, accounts.counter.live_bytes);
+        assert_int_equal(memory->accounts[SL_ACCOUNT_PAIRS], memory->total);
+        sl_release(memory, block);
+    }
+    assert_int_equal(memory->allocations, accounts.counter.calls);
+    assert_int_equal(memory->total + memory->accounts[SL_ACCOUNT_PAIRS], 0);
+    assert_all_released(&accounts.counter);
+}
+
+static void the_budget_is_checked_before_the_allocator_is_asked(void **state)
+{
+    (void)state;
+    owner accounts;
+    sl_memory *memory = open_accounts(&accounts, 1000);
+    char *block = NULL;
+    assert_status(sl_allocate(memory, SL_ACCOUNT_GRIDS, 1001, 1, &block), SIGHTLINE_ERROR_BUDGET);
+    assert_int_equal(sl_memory_left(memory), 1000);
+    memory->budget = UINT64_MAX;
+    assert_status(sl_allocate(memory, SL_ACCOUNT_GRIDS, SIZE_MAX / 2 + 2, 2, &block),
+                  SIGHTLINE_ERROR_BUDGET);
+    assert_status(sl_reserve(memory, SL_ACCOUNT_GRIDS, SIZE_MAX - 8, 1, &block),
+                  SIGHTLINE_ERROR_BUDGET);
+    assert_null(block);
+    assert_int_equal(accounts.counter.calls, 0);
+}
+
+static void growing_keeps_the_contents_and_a_failure_changes_nothing(void **state)
+{
+    (void)state;
+    owner accounts;
+    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    uint32_t *items = NULL;
+    assert_ok(sl_resize(memory, SL_ACCOUNT_ACTORS, 3, sizeof *items, &items));
+    items[2] = 42;
+    uint64_t total = memory->total;
+
+    counting_allocator_refuse(&accounts.counter, 0, 1);
+    assert_status(sl_resize(memory, SL_ACCOUNT_ACTORS, 9, sizeof *items, &items),
+                  SIGHTLINE_ERROR_MEMORY);
+    assert_int_equal(memory->total, total);
+    assert_ok(sl_resize(memory, SL_ACCOUNT_ACTORS, 9, sizeof *items, &items));
+    assert_int_equal(sl_block_size(items), 9 * sizeof *items);
+    assert_int_equal(items[2], 42);
+    assert_int_equal(items[8], 0);
+    sl_release(memory, items);
+    assert_all_released(&accounts.counter);
+}
+
+static void reserving_leaves_slack_while_the_budget_allows(void **state)
+{
+    (void)state;
+    owner accounts;
+    sl_memory *memory = open_accounts(&accounts, 100000);
+    char *block = NULL;
+    for (size_t count = 1; count <= 10000; count++) {
+        assert_ok(sl_reserve(memory, SL_ACCOUNT_FRAME, count, 1, &block));
+    }
+    assert_in_range(accounts.counter.calls, 1, 20);
+    assert_ok(sl_reserve(memory, SL_ACCOUNT_FRAME, 80000, 1, &block));
+    assert_int_equal(sl_block_size(block), 80000);
+    memory->budget = 10;
+    assert_int_equal(sl_memory_left(memory), 0);
+    sl_release(memory, block);
+}
+
+static void half_an_allocator_is_refused(void **state)
+{
+    (void)state;
+    counting_allocator counter = {0};
+    sightline_allocator allocator = counting_allocator_use(&counter);
+    allocator.release = NULL;
+    sl_memory memory;
+    assert_status(sl_memory_init(&memory, allocator, 1), SIGHTLINE_ERROR_ARGUMENT);
+}
+
+enum { TURNS = 20000 };
+
+static void *churn(void *memory)
+{
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        void *block = NULL;
+        if (sl_allocate(memory, SL_ACCOUNT_FRAME, turn % 100, 1, &block) == SIGHTLINE_OK) {
+            sl_release(memory, block);
+        }
+    }
+    return NULL;
+}
+
+static void the_accounts_balance_across_threads(void **state)
+{
+    (void)state;
+    owner accounts;
+    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, churn, memory), 0);
+    churn(memory);
+    pthread_join(other, NULL);
+    assert_int_equal(memory->allocations, 2 * TURNS);
+    assert_int_equal(memory->total, 0);
+    assert_int_equal(memory->accounts[SL_ACCOUNT_FRAME], 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(blocks_are_zeroed_aligned_and_accounted_for),
+        cmocka_unit_test(the_budget_is_checked_before_the_allocator_is_asked),
+        cmocka_unit_test(growing_keeps_the_contents_and_a_failure_changes_nothing),
+        cmocka_unit_test(reserving_leaves_slack_while_the_budget_allows),
+        cmocka_unit_test(half_an_allocator_is_refused),
+        cmocka_unit_test(the_accounts_balance_across_threads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
