@@ -10,6 +10,7 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"bench", "time generated units on a map", command_bench},
     {NULL, NULL, NULL},
 };
 

@@ -1,0 +1,32 @@
+/* A 16-bit counter for each team and cell, with a margin so that no footprint needs cutting. */
+#ifndef BENCH_BASELINES_COUNTERS_H
+#define BENCH_BASELINES_COUNTERS_H
+
+#include "cli/bench/dice.h"
+#include "cli/bench/scene.h"
+
+typedef struct counters {
+    uint16_t *cells;
+    int32_t width, height, margin;
+    uint32_t teams;
+    ptrdiff_t stride, team_stride;
+} counters;
+
+counters counters_create(const scene *played, int32_t margin);
+
+static inline uint16_t *counters_at(const counters *grid, uint32_t team, int32_t x, int32_t y)
+{
+    return grid->cells + team * grid->team_stride + (y + grid->margin) * grid->stride + x +
+           grid->margin;
+}
+
+/* A fog hash is the sum of this over the visible cells, so that any two fogs can be compared. */
+static inline uint64_t fog_hash_term(uint32_t team, int32_t x, int32_t y)
+{
+    return dice_mix((uint64_t)(team + 1) << 32 | (uint64_t)y << 16 | (uint64_t)x);
+}
+
+/* `state` is any struct that begins with its counters. */
+uint64_t counters_hash(const void *state);
+
+#endif

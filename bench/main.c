@@ -1,0 +1,97 @@
+/* sightline-bench: the engine against its baselines and its targets. */
+#include "cli/bench/apart.h"
+#include "cli/common/clock.h"
+#include "harness/must.h"
+#include "harness/options.h"
+#include "suites/suites.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct suite {
+    const char *name;
+    void (*run)(void);
+    const char *about; /* with the names of its cases in brackets */
+} suite;
+
+static const suite SUITES[] = {
+    {"fog", suite_fog, "100,000 and 8,000 units against libtcod [dense, sparse]"},
+    {"match", suite_match, "200 units on 128 x 128 against clear and redraw"},
+    {"slab", suite_slab, "162 units around a slab against a ray for every pair"},
+    {"pairs", suite_pairs, "the matrix of 100,000 units against a grid and rays"},
+    {"pairs-tiled", suite_pairs_tiled, "the matrix of 900,000 units [exact, sliced]"},
+    {"pairs-all", suite_pairs_all, "the matrix of 5,000 units without a limit of range"},
+    {"maps", suite_maps, "every map at four radii against libtcod [MAP/RADIUS]"},
+    {"terrain", suite_terrain, "the exact viewshed against a ray sweep [20, 64]"},
+    {"open", suite_open, "the open model against whole discs"},
+    {"threads", suite_threads, "2 threads against 1 [scattered/TEAMS, battle/TEAMS]"},
+    {"oversubscribed", suite_oversubscribed, "32 threads against 2"},
+    {"quiet", suite_quiet, "a frame in which nothing changes"},
+    {"tiled", suite_tiled, "900,000 units on the map tiled 3 x 3"},
+    {"rules", suite_rules, "alliances, radar, stealth and edits against sight alone"},
+    {"worlds", suite_worlds, "many matches on one pool [128, 256]"},
+    {"idle", suite_idle, "the processor time of a pool without work"},
+    {"sweep", suite_sweep, "cost over radius, moving, teams and units [MODEL/MAP/AXIS]"},
+};
+
+static void list_suites(void)
+{
+    puts("\nSuites:");
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++) {
+        printf("  %-23s %s\n", SUITES[i].name, SUITES[i].about);
+    }
+}
+
+static size_t find_suite(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++) {
+        if (strcmp(name, SUITES[i].name) == 0) {
+            return i;
+        }
+    }
+    give_up("no suite is called '%s'; --help lists them", name);
+}
+
+static int run_in_child(void *index)
+{
+    SUITES[*(size_t *)index].run();
+    return EXIT_SUCCESS;
+}
+
+static bool run_suite(size_t index)
+{
+    const suite *chosen = &SUITES[index];
+    printf("== %s: %s\n", chosen->name, chosen->about);
+    uint64_t start = clock_ns();
+    int status = apart_run(run_in_child, &index).exit_status;
+    if (status != 0) {
+        printf("%s FAILED with status %d\n", chosen->name, status);
+    }
+    printf("(%.1f s)\n\n", (double)(clock_ns() - start) / 1e9);
+    return status == 0;
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    int first_flag = 1;
+    while (first_flag < argc && argv[first_flag][0] != '-') {
+        first_flag++;
+    }
+    if (!options_parse(argc - first_flag + 1, argv + first_flag - 1)) {
+        list_suites();
+        return EXIT_SUCCESS;
+    }
+    bool named[COUNT_OF(SUITES)] = {false};
+    for (int i = 1; i < first_flag; i++) {
+        named[find_suite(argv[i])] = true;
+    }
+    bool all_ran = true;
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++) {
+        if (named[i] || first_flag == 1) {
+            all_ran &= run_suite(i);
+        }
+    }
+    return all_ran && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

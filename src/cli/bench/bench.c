@@ -1,0 +1,94 @@
+/* sightline bench */
+#include "cli/bench/apart.h"
+#include "cli/bench/figures.h"
+#include "cli/bench/plan.h"
+#include "cli/commands.h"
+#include "cli/common/array.h"
+#include "cli/common/output.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static const char usage[] =
+    "Usage: sightline bench [--map FILE | --grid WxH] [FLAGS]\n\n"
+    "Times units that wander over a map (default: an empty grid of 1024 x 1024). A frame is\n"
+    "handing in the moves, the step, and every team's deltas. With lists, such as\n"
+    "--threads 1,2,4, every combination is run. The default is a thread for each processor.\n";
+
+typedef struct bench {
+    plan runs;
+    bool json;
+    size_t present;
+    problem *why; /* shared with the process of each run */
+} bench;
+
+static const field output_fields[] = {{"json", NULL, "print one object on one line for each run",
+                                       field_switch, MEMBER(bench, json), 0, 0},
+                                      {0}};
+
+static bool print_result(const bench *self, figures *result)
+{
+    if (self->json) {
+        return figures_print_json(result, self->why);
+    }
+    if (self->runs.scene_count == 1) {
+        figures_print(result);
+        return true;
+    }
+    if (self->present == 0) {
+        figures_print_heading();
+    }
+    figures_print_row(result);
+    return true;
+}
+
+static int run_present(void *context)
+{
+    const bench *self = context;
+    scene played = self->runs.scenes[self->present];
+    played.world.time_jobs = true;
+    figures result = {.played = &played};
+    sightline_status status = rig_run(&played, self->runs.frames, &result.costs, &result.outcome);
+    result.peak_mb = apart_peak_mb();
+    output standard;
+    if (succeeded(status, "run the benchmark", self->why) && print_result(self, &result) &&
+        output_open(&standard, "-", self->why)) {
+        output_flush(&standard, self->why);
+    }
+    tally_destroy(&result.costs);
+    return self->why->exit_status;
+}
+
+static void run_each(bench *self, problem *why)
+{
+    self->why = mmap(NULL, sizeof *why, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (self->why == MAP_FAILED) {
+        problem_memory(why);
+        return;
+    }
+    for (; self->present < self->runs.scene_count && why->exit_status == 0; self->present++) {
+        int status = apart_run(run_present, self).exit_status;
+        *why = *self->why;
+        if (status < 0) {
+            problem_failure(why, "cannot start a process: %s", strerror(errno));
+        } else if (status != why->exit_status) {
+            problem_failure(why, "the benchmark's process ended with status %d", status);
+        }
+    }
+    munmap(self->why, sizeof *why);
+}
+
+void command_bench(int argc, char **argv, problem *why)
+{
+    bench self = {0};
+    flag_group groups[PLAN_GROUPS + 1];
+    plan_start(&self.runs, groups);
+    groups[PLAN_GROUPS] = (flag_group){NULL, output_fields, &self, NULL, 0};
+    command_line line = {usage, groups, COUNT_OF(groups), NULL};
+    if (flags_parse(&line, argc, argv, why) && plan_expand(&self.runs, why) &&
+        plan_load_ground(&self.runs, why)) {
+        run_each(&self, why);
+    }
+    plan_free(&self.runs);
+}

@@ -1,0 +1,175 @@
+#include "cli/bench/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SIDE = 1024, DEFAULT_FRAMES = 100, MAX_ITEM_BYTES = 64 };
+
+/* A dash that begins the text or follows an exponent's letter is a sign. */
+static const char *find_dash(const char *text)
+{
+    for (const char *at = text; *at != '\0'; at++) {
+        if (*at == '-' && at > text && at[-1] != 'e' && at[-1] != 'E') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool field_sight(const field *self, const char *text, void *member, problem *why)
+{
+    sight_range *range = member;
+    const char *dash = find_dash(text);
+    char least[MAX_ITEM_BYTES];
+    snprintf(least, sizeof least, "%.*s", (int)(dash ? (size_t)(dash - text) : strlen(text)), text);
+    return field_distance(self, least, &range->least, why) &&
+           field_distance(self, dash ? dash + 1 : text, &range->most, why) &&
+           (range->least <= range->most ||
+            problem_input(why, "'%s' must name its lesser end first", text));
+}
+
+static const field axis_fields[AXIS_COUNT] = {
+    {"units", "N", "how many (default 10000)", field_whole, MEMBER(scene, units), 1,
+     SIGHTLINE_MAX_ACTORS},
+    {"teams", "N", "that they are dealt out to (default 2)", field_whole,
+     MEMBER(scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
+    {"sight", "R|LEAST-MOST", "in world units (default 12); whole ends give whole radii",
+     field_sight, MEMBER(scene, sight), 0, 0},
+    {"moving", "PERCENT", "that step to another cell in each frame (default 100)", field_real,
+     MEMBER(scene, moving), 0, 100},
+    {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle", field_word,
+     MEMBER(scene, layout), 0, 0},
+    {"threads", "N", "the stepping thread included", field_whole, MEMBER(scene, world.threads), 1,
+     SIGHTLINE_MAX_THREADS},
+    {"job-size", "N", "footprints of radius 12 in one job", field_whole,
+     MEMBER(scene, world.job_size), 1, UINT16_MAX}};
+
+static const field single_fields[] = {{"eye", "N",
+                                       "each unit's height above its ground (default 1)",
+                                       field_whole, MEMBER(plan, eye), 0, UINT16_MAX},
+                                      {"tile", "N", "repeat the map N x N times (default 1)",
+                                       field_whole, MEMBER(plan, tile), 1, SIGHTLINE_MAX_SIDE},
+                                      {"frames", "N", "to time, after the first (default 100)",
+                                       field_whole, MEMBER(plan, frames), 1, MAX_FRAMES},
+                                      {"seed", "N", "of the places and the moves (default 1)",
+                                       field_whole, MEMBER(plan, seed), 0, INT64_MAX},
+                                      {0}};
+
+flag_group plan_list_flags(plan *self, uint64_t axes)
+{
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        self->list_fields[axis] = axis_fields[axis];
+        self->list_fields[axis].parse = field_text;
+        self->list_fields[axis].offset = axis * sizeof *self->lists;
+    }
+    return (flag_group){"One value, or several with commas between", self->list_fields, self->lists,
+                        NULL, ~axes};
+}
+
+void plan_start(plan *self, flag_group groups[PLAN_GROUPS])
+{
+    scene usual = scene_defaults(NULL);
+    *self = (plan){.world = settings_defaults(),
+                   .eye = usual.eye,
+                   .tile = 1,
+                   .frames = DEFAULT_FRAMES,
+                   .seed = usual.seed};
+    groups[0] = plan_list_flags(self, UINT64_MAX);
+    groups[1] = settings_flags(&self->world);
+    groups[1].omit = GIVEN(SETTING_TEAMS) | GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+    groups[2] = (flag_group){"The run", single_fields, self, NULL, 0};
+}
+
+static size_t count_items(const char *list)
+{
+    size_t count = 1;
+    for (; list && *list != '\0'; list++) {
+        count += *list == ',';
+    }
+    return count;
+}
+
+static bool take_item(const field *axis, const char *list, size_t index, scene *into, problem *why)
+{
+    for (; index > 0; index--) {
+        list += strcspn(list, ",") + 1;
+    }
+    list += strspn(list, " ");
+    char item[MAX_ITEM_BYTES];
+    int length = snprintf(item, sizeof item, "%.*s", (int)strcspn(list, ","), list);
+    if (length >= (int)sizeof item) {
+        return problem_input(why, "--%s: '%s...' is too long", axis->name, item);
+    }
+    return field_set(axis, item, into, why) || problem_within(why, "--%s", axis->name);
+}
+
+static bool check_limits(const scene *made, problem *why)
+{
+    double radius = made->sight.most / made->world.cell_size;
+    if (floor(radius * radius + 0.001) > SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS) {
+        return problem_input(why, "--sight: a radius of %g cells is past the limit of %d", radius,
+                             SIGHTLINE_MAX_RADIUS);
+    }
+    if (made->pairs.range == SIGHTLINE_PAIR_RANGE_ALL && made->units > SIGHTLINE_MAX_DENSE_ACTORS) {
+        return problem_input(why, "--units: %u is past the limit of %d for --pair-range all",
+                             made->units, SIGHTLINE_MAX_DENSE_ACTORS);
+    }
+    return true;
+}
+
+static bool make_scene(const plan *self, size_t index, scene *made, problem *why)
+{
+    *made = scene_defaults(&self->ground);
+    made->eye = self->eye;
+    made->seed = self->seed;
+    made->world = self->world.world;
+    made->has_pairs = settings_want_pairs(&self->world);
+    made->pairs = self->world.pairs;
+    for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
+        const char *list = self->lists[axis];
+        size_t items = count_items(list);
+        if (list && !take_item(&axis_fields[axis], list, index % items, made, why)) {
+            return false;
+        }
+        index /= items;
+    }
+    return check_limits(made, why);
+}
+
+bool plan_expand(plan *self, problem *why)
+{
+    size_t count = 1;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        count *= count_items(self->lists[axis]);
+        if (count > MAX_SCENES) {
+            return problem_input(why, "the lists make more than the limit of %d combinations",
+                                 MAX_SCENES);
+        }
+    }
+    self->scenes = calloc(count, sizeof *self->scenes);
+    if (!self->scenes) {
+        return problem_memory(why);
+    }
+    self->scene_count = count;
+    for (size_t i = 0; i < count; i++) {
+        if (!make_scene(self, i, &self->scenes[i], why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool plan_load_ground(plan *self, problem *why)
+{
+    if (!(self->world.given & SETTINGS_OF_TERRAIN)) {
+        self->world.grid = (extent){DEFAULT_SIDE, DEFAULT_SIDE};
+    }
+    return terrain_load_tiled(&self->ground, &self->world, self->tile, why);
+}
+
+void plan_free(plan *self)
+{
+    terrain_free(&self->ground);
+    free(self->scenes);
+}

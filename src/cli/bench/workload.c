@@ -1,0 +1,187 @@
+#include "cli/bench/workload.h"
+
+#include "cli/bench/dice.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    HEADINGS = 8,
+    FEWEST_STEPS = 4, /* on one heading */
+    MOST_STEPS = 32,
+    BATTLE_UNITS_A_CELL = 2,
+    BATTLE_FEWEST_CELLS = 64
+};
+
+static const sightline_cell STEP[HEADINGS] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                              {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+
+static bool is_free(const workload *load, sightline_cell cell)
+{
+    const sightline_rect *bounds = &load->bounds;
+    return cell.x >= bounds->x0 && cell.x <= bounds->x1 && cell.y >= bounds->y0 &&
+           cell.y <= bounds->y1 &&
+           !load->scene.ground->walls[terrain_index(load->scene.ground, cell)];
+}
+
+static uint32_t count_free(const workload *load)
+{
+    uint32_t count = 0;
+    for (int32_t y = load->bounds.y0; y <= load->bounds.y1; y++) {
+        for (int32_t x = load->bounds.x0; x <= load->bounds.x1; x++) {
+            count += is_free(load, (sightline_cell){x, y});
+        }
+    }
+    return count;
+}
+
+/* The square that reaches `half` cells from the middle of the map, cut to the map. */
+static sightline_rect middle_square(const terrain *ground, int32_t half)
+{
+    int32_t width = (int32_t)ground->width;
+    int32_t height = (int32_t)ground->height;
+    int32_t x = width / 2;
+    int32_t y = height / 2;
+    return (sightline_rect){x > half ? x - half : 0, y > half ? y - half : 0,
+                            x + half < width ? x + half : width - 1,
+                            y + half < height ? y + half : height - 1};
+}
+
+static void choose_bounds(workload *load)
+{
+    uint32_t wanted = load->scene.units / BATTLE_UNITS_A_CELL;
+    if (wanted < BATTLE_FEWEST_CELLS) {
+        wanted = BATTLE_FEWEST_CELLS;
+    }
+    int32_t half = load->scene.layout == LAYOUT_BATTLE ? 0 : SIGHTLINE_MAX_SIDE;
+    load->bounds = middle_square(load->scene.ground, half);
+    while (half < SIGHTLINE_MAX_SIDE && count_free(load) < wanted) {
+        half += 1 + half / 16;
+        load->bounds = middle_square(load->scene.ground, half);
+    }
+}
+
+/* One pass over the cells deals each its even share of the units, however few cells are free. */
+static void scatter(workload *load, uint32_t free_cells)
+{
+    uint32_t count = load->scene.units;
+    uint32_t placed = 0;
+    uint32_t each = count / free_cells;
+    uint32_t spare = count % free_cells;
+    for (int32_t y = load->bounds.y0; y <= load->bounds.y1; y++) {
+        for (int32_t x = load->bounds.x0; x <= load->bounds.x1; x++) {
+            sightline_cell cell = {x, y};
+            if (!is_free(load, cell)) {
+                continue;
+            }
+            bool extra = dice_below(&load->random, free_cells--) < spare;
+            spare -= extra;
+            for (uint32_t i = 0; i < each + extra; i++) {
+                load->units[placed++].cell = cell;
+            }
+        }
+    }
+    for (uint32_t left = count; left > 1; left--) {
+        workload_unit *other = &load->units[dice_below(&load->random, left)];
+        workload_unit last = load->units[left - 1];
+        load->units[left - 1] = *other;
+        *other = last;
+    }
+}
+
+sightline_status workload_create(workload *load, const scene *wanted)
+{
+    *load = (workload){.scene = *wanted, .random = dice_mix(wanted->seed)};
+    choose_bounds(load);
+    uint32_t free_cells = count_free(load);
+    if (free_cells == 0) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    load->units = calloc(wanted->units, sizeof *load->units);
+    load->moved = calloc(wanted->units, sizeof *load->moved);
+    if (!load->units || !load->moved) {
+        return SIGHTLINE_ERROR_MEMORY;
+    }
+    scatter(load, free_cells);
+    for (uint32_t i = 0; i < wanted->units; i++) {
+        load->units[i].team = (uint16_t)(i % wanted->world.teams);
+    }
+    return SIGHTLINE_OK;
+}
+
+static bool try_step(const workload *load, workload_unit *unit)
+{
+    sightline_cell step = STEP[unit->heading];
+    sightline_cell next = {unit->cell.x + step.x, unit->cell.y + step.y};
+    if (!is_free(load, next)) {
+        return false;
+    }
+    unit->cell = next;
+    unit->steps--;
+    return true;
+}
+
+static bool step_unit(workload *load, workload_unit *unit)
+{
+    if (unit->steps > 0 && try_step(load, unit)) {
+        return true;
+    }
+    uint32_t first = dice_below(&load->random, HEADINGS);
+    unit->steps =
+        (uint8_t)(FEWEST_STEPS + dice_below(&load->random, MOST_STEPS - FEWEST_STEPS + 1));
+    for (uint32_t turn = 0; turn < HEADINGS; turn++) {
+        unit->heading = (uint8_t)((first + turn) % HEADINGS);
+        if (try_step(load, unit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Fractions of a unit carry over, so that 0.5% of 100 units is one move in two frames. */
+static uint32_t movers_in_frame(const workload *load)
+{
+    double each = load->scene.units * load->scene.moving / 100;
+    double due = floor(each * (double)load->frame) - floor(each * (double)(load->frame - 1));
+    return (uint32_t)fmin(due, load->scene.units);
+}
+
+void workload_advance(workload *load)
+{
+    load->frame++;
+    load->moved_count = 0;
+    uint32_t wanted = movers_in_frame(load);
+    for (uint32_t i = 0; wanted > 0; i++) {
+        if (dice_below(&load->random, load->scene.units - i) >= wanted) {
+            continue;
+        }
+        wanted--;
+        if (step_unit(load, &load->units[i])) {
+            load->moved[load->moved_count++] = i;
+        }
+    }
+}
+
+double workload_sight(const workload *load, uint32_t unit)
+{
+    sight_range range = load->scene.sight;
+    double share = ldexp((double)(dice_mix(dice_mix(~load->scene.seed) + unit) >> 32), -32);
+    if (range.least == floor(range.least) && range.most == floor(range.most)) {
+        return range.least + floor(share * (range.most - range.least + 1));
+    }
+    return range.least + share * (range.most - range.least);
+}
+
+sightline_point workload_position(const workload *load, uint32_t unit)
+{
+    sightline_cell cell = load->units[unit].cell;
+    double size = load->scene.world.cell_size;
+    return (sightline_point){(cell.x + 0.5) * size, (cell.y + 0.5) * size};
+}
+
+void workload_destroy(workload *load)
+{
+    free(load->units);
+    free(load->moved);
+    *load = (workload){0};
+}
