@@ -21,6 +21,7 @@ else
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 # The files under the folders $1 whose paths match the pattern $2.
@@ -78,8 +79,8 @@ LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(call strict,$(LDFLAGS))
 LIB_LIBS := -lck -lm
 CLI_LIBS := -lspng -lcsv -ljansson
 
-# `make V=1` shows whole commands.
-say = $(if $(V),,@echo '  $1 $@';) mkdir -p $(@D);
+# Starts a recipe with one short line. `make V=1` shows the whole command, and `make -s` nothing.
+say = $(if $(V)$(SILENT),,@echo '  $1 $@';) mkdir -p $(@D);
 
 ## Sources
 

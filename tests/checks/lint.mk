@@ -9,6 +9,15 @@ NATIVE_LINT_SOURCES := $(filter-out $(FOREIGN),$(LINT_SOURCES))
 lint_flags = $(INCLUDES) -Itests -std=c17 $(WARNINGS) $(LINT_FLAGS) \
     $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))
 
+# With CONFIG=arm64 the files are read as for that processor, the NEON kernels among them.
+ifeq ($(CONFIG),arm64)
+LINT_GCC := $(CC)
+LINT_TARGET := --target=aarch64-linux-gnu
+LINT_FLAGS += -isystem $(SYSROOT)/include
+else
+LINT_GCC := gcc
+endif
+
 .PHONY: format lint lint-format lint-tidy lint-warnings
 format:
 	@clang-format -i $(LINT_FILES)
@@ -20,9 +29,9 @@ lint-format:
 
 lint-warnings: $(addprefix warnings/,$(NATIVE_LINT_SOURCES))
 warnings/%: FORCE
-	@gcc $(call lint_flags,$*) -Werror -fsyntax-only $*
-	@clang $(call lint_flags,$*) -Werror -fsyntax-only $*
+	@$(LINT_GCC) $(call lint_flags,$*) -Werror -fsyntax-only $*
+	@clang $(LINT_TARGET) $(call lint_flags,$*) -Werror -fsyntax-only $*
 
 lint-tidy: $(addprefix tidy/,$(NATIVE_LINT_SOURCES))
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(call lint_flags,$*) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LINT_TARGET) $(call lint_flags,$*) -fno-caret-diagnostics

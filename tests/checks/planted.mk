@@ -1,0 +1,27 @@
+# Faults made on purpose, to show that the checks can fail: `make planted CONFIG=tsan`.
+
+PLANTED := $(BUILD)/planted
+
+# $(call must_report,COMMAND,TEXT): the command fails, and its output holds the text.
+must_report = if $1 >$(PLANTED)/$(@F).log 2>&1 || ! grep -q '$2' $(PLANTED)/$(@F).log; then \
+    cat $(PLANTED)/$(@F).log; echo 'NOT CAUGHT: $(@F)'; exit 1; fi; echo 'caught: $(@F)'
+
+# $(call mutate,SED_SCRIPT) copies the first prerequisite with a fault in it. Its object, linked
+# before the library, takes the place of the sound one.
+mutate = mkdir -p $(@D); sed -E '$1' $< >$@; \
+    ! cmp -s $< $@ || { echo '$< no longer has the line to plant a fault in.' >&2; exit 1; }
+
+.PHONY: planted
+planted: caught/race caught/plain-add
+
+$(PLANTED)/race: $(OBJ)/tests/checks/planted_race.o $(STATIC)
+	$(call say,LINK) $(LINK) $^ $(LIB_LIBS) -o $@
+caught/race: $(PLANTED)/race FORCE
+	@$(call must_report,$<,data race .* in take_turns)
+
+$(PLANTED)/plain_add.c: src/base/memory.c
+	@$(call mutate,s/ck_pr_add_64\(&(memory->accounts\[account\]). gross\)/\1 += gross/)
+$(PLANTED)/plain_add: $(PLANTED)/plain_add.c $(OBJ)/tests/base/test_memory.o $$(TEST_ARCHIVE) $(STATIC)
+	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
+caught/plain-add: $(PLANTED)/plain_add FORCE
+	@$(call must_report,$<,data race .* in sl_allocate)
