@@ -49,7 +49,7 @@ else ifeq ($(CONFIG),fuzz)
     CC := clang
     CONFIG_FLAGS := $(SANITIZE) -fsanitize=address,undefined,fuzzer-no-link
 else ifeq ($(CONFIG),coverage)
-    CONFIG_FLAGS := -O0 --coverage
+    CONFIG_FLAGS := -O0 --coverage -fprofile-update=atomic
 else ifeq ($(CONFIG),arm64)
     CC := aarch64-linux-gnu-gcc
     AR := aarch64-linux-gnu-ar

@@ -6,6 +6,6 @@ COVERAGE_PERCENT := 95
 coverage:
 	@rm -f $(call find,build/coverage/obj,%.gcda)
 	@$(MAKE) CONFIG=coverage test
-	@gcov --stdout $(LIB_SOURCES:%.c=build/coverage/obj/%.o) 2>/dev/null | \
+	@gcov --stdout --relative-only $(LIB_SOURCES:%.c=build/coverage/obj/%.o) 2>/dev/null | \
 	    awk -v wanted=$(COVERAGE_PERCENT) -v report=build/coverage/missed.txt \
 	    -f tests/checks/coverage.awk
