@@ -25,6 +25,8 @@ struct contender {
     placed_unit *placed;
 };
 
+#define CONTENDERS_IN(array) (sizeof(array) / sizeof(contender *))
+
 /* The spawns are queued and no more, so the caller can add to the first frame. */
 __attribute__((format(printf, 2, 3))) contender *contender_engine(const scene *played,
                                                                   const char *name_format, ...);

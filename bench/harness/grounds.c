@@ -9,17 +9,17 @@
 #include <string.h>
 #include <unistd.h>
 
-static named_terrain read_ground(const char *map, const char *heightmap)
+static named_terrain read_ground(const char *path, bool heights)
 {
     settings files = settings_defaults();
-    files.map = map;
-    files.heightmap = heightmap;
+    files.map = heights ? NULL : path;
+    files.heightmap = heights ? path : NULL;
     named_terrain ground = {0};
     problem why = {0};
     if (!terrain_load_tiled(&ground.cells, &files, 1, &why)) {
         give_up("%s", why.text);
     }
-    const char *name = basename(map ? map : heightmap);
+    const char *name = basename(path);
     snprintf(ground.name, sizeof ground.name, "%.*s", (int)strcspn(name, "."), name);
     return ground;
 }
@@ -36,7 +36,7 @@ named_terrain ground_large(void)
     char path[PATH_MAX];
     const char *map = options.given.map;
     map = map ? map : find_data(path, "maps/TheFrozenSea.map");
-    return map ? read_ground(map, NULL) : ground_islands(1024);
+    return map ? read_ground(map, false) : ground_islands(1024);
 }
 
 named_terrain ground_hilly(void)
@@ -45,7 +45,7 @@ named_terrain ground_hilly(void)
     const char *heightmap = options.given.heightmap;
     heightmap = heightmap ? heightmap : find_data(path, "heightmaps/0ad_masada_513_16bit.png");
     if (heightmap) {
-        return read_ground(NULL, heightmap);
+        return read_ground(heightmap, true);
     }
     named_terrain ground = ground_empty(513);
     ground_add_hills(&ground);
@@ -74,7 +74,7 @@ void grounds_each(void (*visit)(const named_terrain *ground))
         visit_once(visit, ground_random(512));
     }
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        visit_once(visit, read_ground(found.gl_pathv[i], NULL));
+        visit_once(visit, read_ground(found.gl_pathv[i], false));
     }
     globfree(&found);
 }

@@ -15,14 +15,14 @@ static void dense_crowd(const named_terrain *ground)
 
     contender *all[] = {contender_baseline(&one, &BASELINE_LIBTCOD),
                         contender_engine(&one, "1 thread"), contender_engine(&two, "2 threads")};
-    report_race(all, COUNT_OF(all), options_frames(30));
+    report_race(all, CONTENDERS_IN(all), options_frames(30));
     report_same("1 and 2 threads", contender_hash(all[1]), contender_hash(all[2]));
     report_at_least("times as fast as libtcod: the floor", contender_ratio(all[0], all[1]), 6);
     report_at_least("times as fast as libtcod: the aim", contender_ratio(all[0], all[1]), 15);
     report_at_least("2 threads, times as fast as 1", contender_ratio(all[1], all[2]), 1.6);
     report_at_most("2 threads, ms a frame (60 Hz)", contender_frame_ns(all[2]) / 1e6, 16.7);
     report_at_most("peak MB of a process with 1 thread", peak_mb, 150);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
 }
 
 static void sparse_crowd(const named_terrain *ground)
@@ -31,10 +31,10 @@ static void sparse_crowd(const named_terrain *ground)
     report_scene(ground->name, &played);
     contender *all[] = {contender_baseline(&played, &BASELINE_LIBTCOD),
                         contender_engine(&played, "1 thread")};
-    report_race(all, COUNT_OF(all), options_frames(100));
+    report_race(all, CONTENDERS_IN(all), options_frames(100));
     report_at_least("times as fast as libtcod: the floor", contender_ratio(all[0], all[1]), 5);
     report_at_least("times as fast as libtcod: the aim", contender_ratio(all[0], all[1]), 10);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
 }
 
 void suite_fog(void)
@@ -58,11 +58,11 @@ void suite_match(void)
     report_scene(ground.name, &one);
     contender *all[] = {contender_baseline(&one, &BASELINE_REDRAW),
                         contender_engine(&one, "1 thread"), contender_engine(&eight, "8 threads")};
-    report_race(all, COUNT_OF(all), options_frames(3000));
+    report_race(all, CONTENDERS_IN(all), options_frames(3000));
     report_same("1 and 8 threads", contender_hash(all[1]), contender_hash(all[2]));
     report_at_least("times as fast as clear and redraw", contender_ratio(all[0], all[1]), 40);
     report_at_most("8 threads, times the cost of 1", contender_ratio(all[2], all[1]), 1.1);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }
 
@@ -86,9 +86,9 @@ static void race_on_map(const named_terrain *ground)
         report_scene(ground->name, &played);
         contender *all[] = {contender_baseline(&played, &BASELINE_LIBTCOD),
                             contender_engine(&played, "1 thread")};
-        report_race(all, COUNT_OF(all), options_frames(frames_for(&played)));
+        report_race(all, CONTENDERS_IN(all), options_frames(frames_for(&played)));
         report_at_least("times as fast as libtcod", contender_ratio(all[0], all[1]), 8);
-        contenders_destroy(all, COUNT_OF(all));
+        contenders_destroy(all, CONTENDERS_IN(all));
     }
 }
 

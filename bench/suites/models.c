@@ -54,10 +54,10 @@ static void race_on_hills(const named_terrain *ground, uint32_t units, int radiu
     report_scene(ground->name, &played);
     contender *all[] = {contender_baseline(&played, &BASELINE_RAY_SWEEP),
                         contender_engine(&played, "1 thread")};
-    report_race(all, COUNT_OF(all), options_frames(15));
+    report_race(all, CONTENDERS_IN(all), options_frames(15));
     report_at_least("times as fast as the ray sweep", contender_ratio(all[0], all[1]), target);
     report_wrong_cells(all[0], all[1]);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
 }
 
 void suite_terrain(void)
@@ -79,11 +79,11 @@ void suite_open(void)
     contender *by_hand = contender_baseline(&played, &BASELINE_DISCS_BY_HAND);
     contender *engine = contender_engine(&played, "1 thread");
     contender *all[] = {loops, by_hand, engine};
-    report_race(all, COUNT_OF(all), options_frames(30));
+    report_race(all, CONTENDERS_IN(all), options_frames(30));
     report_same("the two kinds of disc", contender_fog_hash(loops), contender_fog_hash(by_hand));
     report_same("the discs and the engine", contender_fog_hash(loops), contender_fog_hash(engine));
     report_at_least("times as fast as the compiler's vectors", contender_ratio(loops, engine), 4);
     report_figure("times as fast as vectors by hand", contender_ratio(by_hand, engine));
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }

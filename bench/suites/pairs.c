@@ -43,7 +43,7 @@ void suite_slab(void)
     contender *every = contender_engine(&exact, "response 1");
     contender *slice = contender_engine(&sliced, "response 60");
     contender *all[] = {rays, every, slice};
-    report_race(all, COUNT_OF(all), options_frames(1200));
+    report_race(all, CONTENDERS_IN(all), options_frames(1200));
 
     double pairs = exact.units * (exact.units - 1) / 2.0;
     report_same("pair deltas of the rays and of response 1", rays->pair_hash, every->pair_hash);
@@ -54,7 +54,7 @@ void suite_slab(void)
                     contender_frame_ns(rays) / walk_ns(slice), 40);
     report_figure("the whole frame with its fog, times as fast as the rays",
                   contender_ratio(rays, slice));
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }
 
@@ -70,7 +70,7 @@ void suite_pairs(void)
     contender *slice = contender_engine(&sliced, "response 10");
     contender *all[] = {rays, every, slice};
     contender_warm(slice, 10);
-    report_race(all, COUNT_OF(all), options_frames(30));
+    report_race(all, CONTENDERS_IN(all), options_frames(30));
 
     report_same("pair deltas of the rays and of response 1", rays->pair_hash, every->pair_hash);
     report_figure("response 1: checks in the mean frame", mean_checks(every));
@@ -83,7 +83,7 @@ void suite_pairs(void)
                     walk_ns(every) / walk_ns(slice), 4);
     report_evenness(slice);
     report_at_most("peak MB of a process at response 10", peak_mb, 400);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }
 
@@ -96,12 +96,12 @@ static void scale_pairs(const named_terrain *ground, const named_terrain *tiled,
                         contender_engine(&large, "900,000 units")};
     contender_warm(all[0], response);
     contender_warm(all[1], response);
-    report_race(all, COUNT_OF(all), options_frames(9));
+    report_race(all, CONTENDERS_IN(all), options_frames(9));
     report_at_most("times the time of the matrix", walk_ns(all[1]) / walk_ns(all[0]), 12);
     report_at_most("times the time of the whole frame", contender_ratio(all[1], all[0]), 12);
     report_at_most("times the memory of the world",
                    tally_ratio(contender_memory(all[1]).total, contender_memory(all[0]).total), 12);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
 }
 
 void suite_pairs_tiled(void)
@@ -126,9 +126,9 @@ void suite_pairs_all(void)
     two.world.threads = 2;
     report_scene(ground.name, &one);
     contender *all[] = {contender_engine(&one, "1 thread"), contender_engine(&two, "2 threads")};
-    report_race(all, COUNT_OF(all), options_frames(120));
+    report_race(all, CONTENDERS_IN(all), options_frames(120));
     report_same("1 and 2 threads", contender_hash(all[0]), contender_hash(all[1]));
     report_at_least("2 threads, times as fast as 1", contender_ratio(all[0], all[1]), 1.7);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }

@@ -91,9 +91,9 @@ void suite_rules(void)
     equip(full);
     full->before_step = dig_craters;
     contender *all[] = {plain, full};
-    report_race(all, COUNT_OF(all), options_frames(400));
+    report_race(all, CONTENDERS_IN(all), options_frames(400));
     report_at_most("times the cost of sight alone", contender_ratio(full, plain), 3);
     report_at_most("p99, times the median", tally_p99(&full->costs) / contender_frame_ns(full), 3);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }

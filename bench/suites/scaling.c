@@ -17,14 +17,14 @@ static void race_threads(const named_terrain *ground, layout placing, uint32_t t
     two.world.threads = 2;
     report_scene(ground->name, &one);
     contender *all[] = {contender_engine(&one, "1 thread"), contender_engine(&two, "2 threads")};
-    report_race(all, COUNT_OF(all), options_frames(60));
+    report_race(all, CONTENDERS_IN(all), options_frames(60));
     report_same("1 and 2 threads", contender_hash(all[0]), contender_hash(all[1]));
     report_at_least("2 threads, times as fast as 1", contender_ratio(all[0], all[1]), 1.8);
     const tally *costs = &all[0]->costs;
     report_at_most("percent of the step that is serial", 100 * tally_serial_share(costs), 2);
     report_figure("percent of the frame spent handing in moves",
                   100 * tally_ratio(costs->sum.hand_in_ns, costs->sum.ns));
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
 }
 
 void suite_threads(void)
@@ -46,11 +46,11 @@ void suite_oversubscribed(void)
     many.world.threads = 32;
     report_scene(ground.name, &few);
     contender *all[] = {contender_engine(&few, "2 threads"), contender_engine(&many, "32 threads")};
-    report_race(all, COUNT_OF(all), options_frames(60));
+    report_race(all, CONTENDERS_IN(all), options_frames(60));
     report_same("2 and 32 threads", contender_hash(all[0]), contender_hash(all[1]));
     report_figure("processors", sightline_default_threads());
     report_at_most("32 threads, times the cost of 2", contender_ratio(all[1], all[0]), 1.5);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }
 
@@ -63,10 +63,10 @@ void suite_quiet(void)
     report_scene(ground.name, &busy);
     contender *all[] = {contender_engine(&busy, "all move"),
                         contender_engine(&quiet, "nothing changes")};
-    report_race(all, COUNT_OF(all), options_frames(30));
+    report_race(all, CONTENDERS_IN(all), options_frames(30));
     report_at_least("quiet frames for the cost of a busy one", contender_ratio(all[0], all[1]),
                     1000);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&ground.cells);
 }
 
@@ -79,7 +79,7 @@ void suite_tiled(void)
     report_scene(tiled.name, &large);
     contender *all[] = {contender_engine(&small, "100,000 units on the map itself"),
                         contender_engine(&large, "900,000 units")};
-    report_race(all, COUNT_OF(all), options_frames(15));
+    report_race(all, CONTENDERS_IN(all), options_frames(15));
     report_at_most("times the cost of a move",
                    contender_move_ns(all[1]) / contender_move_ns(all[0]), 1.5);
     sightline_memory memory = contender_memory(all[1]);
@@ -87,7 +87,7 @@ void suite_tiled(void)
                    tally_ratio(memory.total - memory.grids, large.units), 400);
     report_figure("of those, deltas and scratch", tally_ratio(memory.frame, large.units));
     report_figure("MB of grids", (double)memory.grids / 1e6);
-    contenders_destroy(all, COUNT_OF(all));
+    contenders_destroy(all, CONTENDERS_IN(all));
     terrain_free(&tiled.cells);
     terrain_free(&ground.cells);
 }

@@ -124,10 +124,10 @@ static void small_worlds(sightline_pool *pool)
                           contender_engine(&dense, "one crowd of 100,000")};
     for (uint32_t turn = 0; turn < options_frames(20); turn++) {
         fleet_play(&matches);
-        contenders_race(large, COUNT_OF(large), 3);
+        contenders_race(large, CONTENDERS_IN(large), 3);
     }
     double most_kb = fleet_report(&matches, "2,000 worlds");
-    report_race(large, COUNT_OF(large), 0);
+    report_race(large, CONTENDERS_IN(large), 0);
     report_figure("threads in the pool", sightline_pool_threads(pool));
     report_at_most("a move, times its cost in the one world",
                    fleet_move_ns(&matches) / contender_move_ns(large[0]), 1.5);
@@ -135,7 +135,7 @@ static void small_worlds(sightline_pool *pool)
                    fleet_move_ns(&matches) / contender_move_ns(large[1]), 1.5);
     report_at_most("KB of the largest world, beside the map", most_kb, 300);
 
-    contenders_destroy(large, COUNT_OF(large));
+    contenders_destroy(large, CONTENDERS_IN(large));
     fleet_destroy(&matches);
     terrain_free(&dense_ground.cells);
     terrain_free(&wide_ground.cells);
