@@ -10,6 +10,8 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"demo", "play a built-in battle", command_demo},
+    {"run", "play a scenario or a trace of units", command_run},
     {"bench", "time generated units on a map", command_bench},
     {NULL, NULL, NULL},
 };
@@ -20,8 +22,9 @@ static void print_help(FILE *stream)
                 "Fog of war and a visibility matrix, on your own maps and matches.\n\n"
                 "Commands:\n",
                 stream);
-    for (const subcommand *each = subcommands; each->name != NULL; each++)
+    for (const subcommand *each = subcommands; each->name != NULL; each++) {
         (void)fprintf(stream, "  %-9s %s\n", each->name, each->summary);
+    }
     (void)fputs("\n'sightline COMMAND --help' lists a command's flags, and\n"
                 "'sightline --version' prints the version.\n",
                 stream);
@@ -58,9 +61,11 @@ int main(int argc, char **argv)
     dispatch(argc - 1, argv + 1, &why);
 
     output standard;
-    if (why.exit_status == 0 && output_open(&standard, "-", &why))
+    if (why.exit_status == 0 && output_open(&standard, "-", &why)) {
         output_flush(&standard, &why);
-    if (why.exit_status != 0)
+    }
+    if (why.exit_status != 0) {
         problem_print(&why);
+    }
     return why.exit_status;
 }

@@ -25,8 +25,9 @@ bool field_switch(const field *self, const char *text, void *member, problem *wh
         }
     }
     int64_t number = 0;
-    if (!parse_whole(text, 0, 1, &number, why))
+    if (!parse_whole(text, 0, 1, &number, why)) {
         return problem_input(why, "'%.60s' is neither on (1) nor off (0)", text);
+    }
     *(bool *)member = number == 1;
     return true;
 }
@@ -34,23 +35,27 @@ bool field_switch(const field *self, const char *text, void *member, problem *wh
 bool field_whole(const field *self, const char *text, void *member, problem *why)
 {
     int64_t number = 0;
-    if (!parse_whole(text, self->low, self->high, &number, why))
+    if (!parse_whole(text, self->low, self->high, &number, why)) {
         return false;
-    if (self->size == sizeof(uint32_t))
+    }
+    if (self->size == sizeof(uint32_t)) {
         *(uint32_t *)member = (uint32_t)number;
-    else
+    } else {
         *(uint64_t *)member = (uint64_t)number;
+    }
     return true;
 }
 
 bool field_real(const field *self, const char *text, void *member, problem *why)
 {
     double *number = member;
-    if (!parse_real(text, number, why))
+    if (!parse_real(text, number, why)) {
         return false;
-    if (self->low != self->high && (*number < (double)self->low || *number > (double)self->high))
+    }
+    if (self->low != self->high && (*number < (double)self->low || *number > (double)self->high)) {
         return problem_input(why, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
                              self->low, self->high);
+    }
     return true;
 }
 
@@ -85,15 +90,17 @@ bool field_extent(const field *self, const char *text, void *member, problem *wh
 {
     char first[32] = "";
     size_t length = strcspn(text, "xX");
-    if (text[length] == '\0' || length >= sizeof first)
+    if (text[length] == '\0' || length >= sizeof first) {
         return problem_input(why, "'%.60s' is not a width and a height, such as 4x3", text);
+    }
     memcpy(first, text, length);
 
     int64_t width = 0;
     int64_t height = 0;
     if (!parse_whole(first, self->low, self->high, &width, why) ||
-        !parse_whole(text + length + 1, self->low, self->high, &height, why))
+        !parse_whole(text + length + 1, self->low, self->high, &height, why)) {
         return false;
+    }
     *(extent *)member = (extent){(uint32_t)width, (uint32_t)height};
     return true;
 }
@@ -105,16 +112,18 @@ static int fold(char c)
 
 bool same_name(const char *a, const char *b)
 {
-    for (; *a != '\0' && fold(*a) == fold(*b); a++)
+    for (; *a != '\0' && fold(*a) == fold(*b); a++) {
         b++;
+    }
     return *a == *b;
 }
 
 int field_find(const field *table, const char *name)
 {
     for (int i = 0; table[i].name != NULL; i++) {
-        if (same_name(table[i].name, name))
+        if (same_name(table[i].name, name)) {
             return i;
+        }
     }
     return -1;
 }
@@ -128,7 +137,8 @@ void fields_copy(const field *table, uint64_t given, const void *from, void *to)
 {
     for (int i = 0; table[i].name != NULL; i++) {
         size_t offset = table[i].offset;
-        if (given & GIVEN(i))
+        if (given & GIVEN(i)) {
             memcpy((char *)to + offset, (const char *)from + offset, table[i].size);
+        }
     }
 }

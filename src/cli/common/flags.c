@@ -21,11 +21,13 @@ static void print_help(const command_line *line)
     printf("%s", line->usage);
     for (size_t g = 0; g < line->group_count; g++) {
         const flag_group *group = &line->groups[g];
-        if (group->title != NULL)
+        if (group->title != NULL) {
             printf("\n%s:\n", group->title);
+        }
         for (int i = 0; group->fields[i].name != NULL; i++) {
-            if (!(group->omit & GIVEN(i)))
+            if (!(group->omit & GIVEN(i))) {
                 print_flag(&group->fields[i]);
+            }
         }
     }
 }
@@ -35,8 +37,9 @@ static const flag_group *find_flag(const command_line *line, const char *name, i
     for (size_t g = 0; g < line->group_count; g++) {
         const flag_group *group = &line->groups[g];
         *index = field_find(group->fields, name);
-        if (*index >= 0 && !(group->omit & GIVEN(*index)))
+        if (*index >= 0 && !(group->omit & GIVEN(*index))) {
             return group;
+        }
     }
     return NULL;
 }
@@ -47,26 +50,30 @@ static bool take_flag(const command_line *line, int argc, char **argv, int *at, 
     const char *argument = argv[*at];
     int length = (int)strcspn(argument, "=");
     char name[64] = "";
-    if (argument[1] == '-')
+    if (argument[1] == '-') {
         (void)snprintf(name, sizeof name, "%.*s", length - 2, argument + 2);
+    }
 
     int index = 0;
     const flag_group *group = find_flag(line, name, &index);
-    if (group == NULL)
+    if (group == NULL) {
         return problem_input(why, "unknown flag %.*s; see 'sightline %s --help'", length, argument,
                              argv[0]);
+    }
 
     const field *flag = &group->fields[index];
     const char *value = "on";
-    if (argument[length] == '=')
+    if (argument[length] == '=') {
         value = argument + length + 1;
-    else if (flag->value != NULL && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0)
+    } else if (flag->value != NULL && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0) {
         value = argv[++*at];
-    else if (flag->value != NULL)
+    } else if (flag->value != NULL) {
         return problem_input(why, "--%s needs a value: %s", flag->name, flag->value);
+    }
 
-    if (group->given != NULL)
+    if (group->given != NULL) {
         *group->given |= GIVEN(index);
+    }
     return field_set(flag, value, group->target, why) || problem_within(why, "--%s", flag->name);
 }
 
@@ -76,9 +83,10 @@ bool flags_parse(const command_line *line, int argc, char **argv, problem *why)
     for (int at = 1; at < argc; at++) {
         const char *argument = argv[at];
         if (flags_ended || argument[0] != '-' || argument[1] == '\0') {
-            if (line->operand == NULL || *line->operand != NULL)
+            if (line->operand == NULL || *line->operand != NULL) {
                 return problem_input(why, "unexpected argument '%s'; see 'sightline %s --help'",
                                      argument, argv[0]);
+            }
             *line->operand = argument;
         } else if (strcmp(argument, "--") == 0) {
             flags_ended = true;

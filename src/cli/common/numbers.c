@@ -15,8 +15,9 @@ static const char *skip_sign(const char *text)
 
 static const char *skip_digits(const char *text)
 {
-    while (*text >= '0' && *text <= '9')
+    while (*text >= '0' && *text <= '9') {
         text++;
+    }
     return text;
 }
 
@@ -31,12 +32,15 @@ bool looks_like_number(const char *text)
     const char *start = skip_sign(text);
     const char *end = skip_digits(start);
     bool has_point = *end == '.';
-    if (has_point)
+    if (has_point) {
         end = skip_digits(end + 1);
-    if (end - start == (has_point ? 1 : 0))
+    }
+    if (end - start == (has_point ? 1 : 0)) {
         return false;
-    if (*end == 'e' || *end == 'E')
+    }
+    if (*end == 'e' || *end == 'E') {
         return looks_like_integer(end + 1);
+    }
     return *end == '\0';
 }
 
@@ -44,19 +48,21 @@ bool parse_real(const char *text, double *value, problem *why)
 {
     char *end = NULL;
     *value = strtod(text, &end);
-    if (*end == '\0' && !isfinite(*value))
+    if (*end == '\0' && !isfinite(*value)) {
         return problem_input(why, "'%.60s' is not a finite number", text);
-    if (!looks_like_number(text))
+    }
+    if (!looks_like_number(text)) {
         return problem_input(why, "'%.60s' is not a number", text);
+    }
     return true;
 }
 
 static bool is_zero_fraction(const char *text)
 {
     if (*text == '.') {
-        do
+        do {
             text++;
-        while (*text == '0');
+        } while (*text == '0');
     }
     return *text == '\0';
 }
@@ -64,12 +70,15 @@ static bool is_zero_fraction(const char *text)
 static bool parse_whole_with_exponent(const char *text, int64_t *value, problem *why)
 {
     double real = 0;
-    if (!parse_real(text, &real, why))
+    if (!parse_real(text, &real, why)) {
         return false;
-    if (real != floor(real))
+    }
+    if (real != floor(real)) {
         return problem_input(why, "'%.60s' is not a whole number", text);
-    if (fabs(real) >= LARGEST_WITH_EXPONENT)
+    }
+    if (fabs(real) >= LARGEST_WITH_EXPONENT) {
         return problem_input(why, "'%.60s' may have been rounded; write all of its digits", text);
+    }
     *value = (int64_t)real;
     return true;
 }
@@ -80,12 +89,14 @@ bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, pr
     errno = 0;
     *value = strtoll(text, &end, 10);
     bool fits = true;
-    if (end != text && is_zero_fraction(end))
+    if (end != text && is_zero_fraction(end)) {
         fits = errno == 0;
-    else if (!parse_whole_with_exponent(text, value, why))
+    } else if (!parse_whole_with_exponent(text, value, why)) {
         return false;
-    if (!fits || *value < low || *value > high)
+    }
+    if (!fits || *value < low || *value > high) {
         return problem_input(why, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text, low,
                              high);
+    }
     return true;
 }

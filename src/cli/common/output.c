@@ -22,8 +22,9 @@ static void on_interrupt(int number)
     static const char message[] = "\nsightline: interrupted; unfinished files were not written\n";
     for (size_t i = 0; i < MAX_TEMPORARIES; i++) {
         const char *path = atomic_exchange(&temporaries[i], NULL);
-        if (path != NULL)
+        if (path != NULL) {
             unlink(path);
+        }
     }
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
@@ -38,8 +39,9 @@ void output_handle_signals(void)
     (void)signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
         /* What nohup or a shell's background job ignores stays ignored. */
-        if (signal(interrupts[i], on_interrupt) == SIG_IGN)
+        if (signal(interrupts[i], on_interrupt) == SIG_IGN) {
             (void)signal(interrupts[i], SIG_IGN);
+        }
     }
 }
 
@@ -47,16 +49,18 @@ static bool swap_temporary(char *from, char *to)
 {
     for (size_t i = 0; i < MAX_TEMPORARIES; i++) {
         char *expected = from;
-        if (atomic_compare_exchange_strong(&temporaries[i], &expected, to))
+        if (atomic_compare_exchange_strong(&temporaries[i], &expected, to)) {
             return true;
+        }
     }
     return false;
 }
 
 static void forget_temporary(output *self)
 {
-    if (swap_temporary(self->temporary, NULL))
+    if (swap_temporary(self->temporary, NULL)) {
         free(self->temporary);
+    }
     self->temporary = NULL;
 }
 
@@ -67,8 +71,9 @@ static bool cannot_write(const output *self, problem *why)
 
 static bool join_path(char joined[PATH_MAX], const char *folder, const char *name)
 {
-    if (snprintf(joined, PATH_MAX, "%s/%s", folder, name) < PATH_MAX)
+    if (snprintf(joined, PATH_MAX, "%s/%s", folder, name) < PATH_MAX) {
         return true;
+    }
     errno = ENAMETOOLONG;
     return false;
 }
@@ -77,19 +82,23 @@ static bool join_path(char joined[PATH_MAX], const char *folder, const char *nam
 static bool resolve(const char *path, char resolved[PATH_MAX])
 {
     char next[PATH_MAX];
-    if (!join_path(next, path[0] == '/' ? "" : ".", path))
+    if (!join_path(next, path[0] == '/' ? "" : ".", path)) {
         return false;
+    }
     for (int links = 0; links < MAX_LINKS; links++) {
         char folder[PATH_MAX];
         char link[PATH_MAX] = "";
         char *slash = strrchr(next, '/');
         *slash = '\0';
-        if (realpath(next, folder) == NULL || !join_path(resolved, folder, slash + 1))
+        if (realpath(next, folder) == NULL || !join_path(resolved, folder, slash + 1)) {
             return false;
-        if (readlink(resolved, link, sizeof link - 1) < 0)
+        }
+        if (readlink(resolved, link, sizeof link - 1) < 0) {
             return true;
-        if (!join_path(next, link[0] == '/' ? "" : folder, link))
+        }
+        if (!join_path(next, link[0] == '/' ? "" : folder, link)) {
             return false;
+        }
     }
     errno = ELOOP;
     return false;
@@ -104,8 +113,9 @@ bool output_replaces(const char *path, const char *other)
 {
     struct stat a;
     struct stat b;
-    if (stat(path, &a) == 0 && stat(other, &b) == 0)
+    if (stat(path, &a) == 0 && stat(other, &b) == 0) {
         return S_ISREG(a.st_mode) && same_file(&a, &b);
+    }
     char first[PATH_MAX];
     char second[PATH_MAX];
     return resolve(path, first) && resolve(other, second) && strcmp(first, second) == 0;
@@ -122,11 +132,13 @@ static bool open_temporary(output *self, const char *path, mode_t mode)
 {
     char target[PATH_MAX];
     char temporary[PATH_MAX];
-    if (!resolve(path, target))
+    if (!resolve(path, target)) {
         return false;
+    }
     self->target = strdup(target);
-    if (self->target == NULL || !join_path(temporary, dirname(target), ".sightline-XXXXXX"))
+    if (self->target == NULL || !join_path(temporary, dirname(target), ".sightline-XXXXXX")) {
         return false;
+    }
     char *name = strdup(temporary);
     if (name == NULL || !swap_temporary(NULL, name)) {
         free(name);
@@ -135,12 +147,14 @@ static bool open_temporary(output *self, const char *path, mode_t mode)
     }
     self->temporary = name;
     int descriptor = mkstemp(name);
-    if (descriptor < 0)
+    if (descriptor < 0) {
         return false;
+    }
     (void)fchmod(descriptor, mode); /* some file systems have no modes */
     self->stream = fdopen(descriptor, "wb");
-    if (self->stream == NULL)
+    if (self->stream == NULL) {
         close(descriptor);
+    }
     return self->stream != NULL;
 }
 
@@ -153,16 +167,19 @@ static bool is_open_as(const struct stat *file, int descriptor)
 static bool open_stream(output *self, const char *path)
 {
     struct stat file;
-    if (stat(path, &file) != 0)
+    if (stat(path, &file) != 0) {
         return errno == ENOENT && open_temporary(self, path, new_file_mode());
+    }
     /* A rename would take a file away from under the shell that has redirected to it. */
-    if (S_ISCHR(file.st_mode) ? strcmp(path, "/dev/stdout") == 0 : is_open_as(&file, STDOUT_FILENO))
+    if (S_ISCHR(file.st_mode) ? strcmp(path, "/dev/stdout") == 0
+                              : is_open_as(&file, STDOUT_FILENO)) {
         self->stream = stdout;
-    else if (!S_ISREG(file.st_mode) || is_open_as(&file, STDERR_FILENO) ||
-             strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
+    } else if (!S_ISREG(file.st_mode) || is_open_as(&file, STDERR_FILENO) ||
+               strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
         self->stream = fopen(path, "ab");
-    else
+    } else {
         return access(path, W_OK) == 0 && open_temporary(self, path, file.st_mode & 0777);
+    }
     return self->stream != NULL;
 }
 
@@ -173,8 +190,9 @@ bool output_open(output *self, const char *path, problem *why)
         return true;
     }
     *self = (output){.name = path};
-    if (open_stream(self, path))
+    if (open_stream(self, path)) {
         return true;
+    }
     cannot_write(self, why);
     output_close(self);
     return false;
@@ -187,27 +205,33 @@ bool output_check(const output *self, problem *why)
 
 bool output_flush(output *self, problem *why)
 {
-    if (fflush(self->stream) != 0 || (self->temporary != NULL && fsync(fileno(self->stream)) != 0))
+    if (fflush(self->stream) != 0 ||
+        (self->temporary != NULL && fsync(fileno(self->stream)) != 0)) {
         return cannot_write(self, why);
+    }
     return output_check(self, why);
 }
 
 bool output_commit(output *self, problem *why)
 {
-    if (!output_flush(self, why))
+    if (!output_flush(self, why)) {
         return false;
-    if (self->temporary == NULL)
+    }
+    if (self->temporary == NULL) {
         return true;
-    if (rename(self->temporary, self->target) != 0)
+    }
+    if (rename(self->temporary, self->target) != 0) {
         return cannot_write(self, why);
+    }
     forget_temporary(self);
     return true;
 }
 
 void output_close(output *self)
 {
-    if (self->stream != NULL && self->stream != stdout)
+    if (self->stream != NULL && self->stream != stdout) {
         (void)fclose(self->stream);
+    }
     if (self->temporary != NULL) {
         unlink(self->temporary);
         forget_temporary(self);

@@ -44,28 +44,37 @@ bool problem_within(problem *why, const char *format, ...)
 
 bool problem_at(problem *why, const char *file, uint64_t line)
 {
-    if (line == 0)
+    if (line == 0) {
         return problem_within(why, "%s", file);
+    }
     return problem_within(why, "%s:%llu", file, (unsigned long long)line);
 }
 
 bool succeeded(sightline_status status, const char *action, problem *why)
 {
-    if (status == SIGHTLINE_OK)
+    if (status == SIGHTLINE_OK) {
         return true;
+    }
     const char *advice = status == SIGHTLINE_ERROR_BUDGET ? " (see --memory-budget)" : "";
     problem_input(why, "cannot %s: %s%s", action, sightline_status_text(status), advice);
-    if (status == SIGHTLINE_ERROR_MEMORY || status == SIGHTLINE_ERROR_THREAD)
+    if (status == SIGHTLINE_ERROR_MEMORY || status == SIGHTLINE_ERROR_THREAD) {
         why->exit_status = EXIT_FAILED;
+    }
     return false;
+}
+
+void disarm_controls(char *text)
+{
+    for (char *c = text; *c != '\0'; c++) {
+        if ((unsigned char)*c < ' ' || *c == '\x7f') {
+            *c = '?';
+        }
+    }
 }
 
 static void print_message(const char *kind, problem message)
 {
-    for (char *c = message.text; *c != '\0'; c++) {
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
-    }
+    disarm_controls(message.text);
     (void)fprintf(stderr, "sightline: %s%s\n", kind, message.text);
 }
 

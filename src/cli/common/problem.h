@@ -29,6 +29,9 @@ bool problem_at(problem *why, const char *file, uint64_t line);
 /* True for SIGHTLINE_OK. Any other status becomes "cannot ACTION: ...". */
 bool succeeded(sightline_status status, const char *action, problem *why);
 
+/* Turns control characters into '?', so that text from a file cannot drive a terminal. */
+void disarm_controls(char *text);
+
 /* To standard error, with control characters from users' files made harmless. */
 void problem_print(const problem *why);
 void print_warning(const char *format, ...) PRINTF_LIKE(1);

@@ -11,8 +11,9 @@ static bool field_simd(const field *self, const char *text, void *member, proble
 
 static bool field_mebibytes(const field *self, const char *text, void *member, problem *why)
 {
-    if (!field_whole(self, text, member, why))
+    if (!field_whole(self, text, member, why)) {
         return false;
+    }
     *(uint64_t *)member *= MEBIBYTE;
     return true;
 }
@@ -74,8 +75,9 @@ bool settings_want_pairs(const settings *self)
 void settings_override(settings *self, const settings *overrides)
 {
     /* A budget takes the place of a response, so it would outlive the override of one. */
-    if (overrides->given & GIVEN(SETTING_RESPONSE))
+    if (overrides->given & GIVEN(SETTING_RESPONSE)) {
         self->pairs.budget = 0;
+    }
     fields_copy(setting_fields, overrides->given, overrides, self);
     self->given |= overrides->given;
 }
@@ -86,8 +88,9 @@ bool settings_create_world(const settings *self, sightline_map *map, sightline_w
     sightline_world_options options = self->world;
     options.map = map;
     *world = NULL;
-    if (!succeeded(sightline_world_create(&options, world), "create the world", why))
+    if (!succeeded(sightline_world_create(&options, world), "create the world", why)) {
         return false;
+    }
     if (settings_want_pairs(self) &&
         !succeeded(sightline_pairs_enable(*world, &self->pairs), "turn the matrix on", why)) {
         sightline_world_destroy(*world);

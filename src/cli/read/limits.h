@@ -4,7 +4,7 @@
 
 enum {
     MAX_LINE_BYTES = 65536, /* a line of any text file, and a row of a trace */
-    MAX_NAME_BYTES = 255,   /* of an id, a team, a sense or a kind */
+    MAX_NAME_BYTES = 255,   /* of an id, a team, a column, a sense or a kind */
     MAX_TRACE_COLUMNS = 1024,
     MAX_TITLE_LINES = 100,     /* above the header of a trace */
     MAX_EARLY_EDITS = 1048576, /* of terrain, before a scenario's settings end */

@@ -10,16 +10,17 @@ void lines_start(lines *self, FILE *stream)
 {
     self->stream = stream;
     self->number = self->bytes = self->length = 0;
-    self->after_return = false;
+    self->after_return = self->unterminated = false;
     self->text[0] = '\0';
 }
 
 static read_result refuse(int c, problem *why)
 {
-    if (c == '\0')
+    if (c == '\0') {
         problem_input(why, "a zero byte: the file is binary, compressed or UTF-16, not UTF-8 text");
-    else
+    } else {
         problem_input(why, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
+    }
     return READ_FAILED;
 }
 
@@ -31,14 +32,16 @@ read_result lines_next(lines *self, problem *why)
         self->bytes++;
         c = getc_unlocked(stream);
     }
-    if (c == EOF && !ferror(stream))
+    if (c == EOF && !ferror(stream)) {
         return READ_END;
+    }
 
     self->number++;
     size_t length = 0;
     for (; c != '\n' && c != '\r' && c != EOF; c = getc_unlocked(stream)) {
-        if (c == '\0' || length == MAX_LINE_BYTES)
+        if (c == '\0' || length == MAX_LINE_BYTES) {
             return refuse(c, why);
+        }
         self->text[length++] = (char)c;
     }
     if (c == EOF && ferror(stream)) {
@@ -48,6 +51,7 @@ read_result lines_next(lines *self, problem *why)
     self->text[length] = '\0';
     self->bytes += length + 1;
     self->after_return = c == '\r';
+    self->unterminated = c == EOF;
 
     /* On any line, since files that are joined end to end keep their marks. */
     size_t mark = sizeof byte_order_mark - 1;
@@ -66,16 +70,18 @@ static bool is_no_break_space(const char *text)
 
 char *trim(char *text)
 {
-    while (*text == ' ' || *text == '\t' || is_no_break_space(text))
+    while (*text == ' ' || *text == '\t' || is_no_break_space(text)) {
         text += is_no_break_space(text) ? 2 : 1;
+    }
     char *end = text + strlen(text);
     while (end > text) {
-        if (end[-1] == ' ' || end[-1] == '\t')
+        if (end[-1] == ' ' || end[-1] == '\t') {
             end--;
-        else if (end - text >= 2 && is_no_break_space(end - 2))
+        } else if (end - text >= 2 && is_no_break_space(end - 2)) {
             end -= 2;
-        else
+        } else {
             break;
+        }
     }
     *end = '\0';
     return text;
@@ -85,11 +91,13 @@ FILE *input_open(const char *path, problem *why)
 {
     struct stat file;
     FILE *stream = NULL;
-    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
         errno = EISDIR;
-    else
+    } else {
         stream = fopen(path, "rb");
-    if (stream == NULL)
+    }
+    if (stream == NULL) {
         problem_input(why, "cannot read %s: %s", path, strerror(errno));
+    }
     return stream;
 }

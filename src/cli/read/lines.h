@@ -15,6 +15,7 @@ typedef struct lines {
     uint64_t number; /* of the last line that was begun, from 1 */
     uint64_t bytes;  /* taken so far */
     bool after_return;
+    bool unterminated; /* the file ended where the line end should be */
     size_t length;
     char text[MAX_LINE_BYTES + 1]; /* without its line end; the caller may change it */
 } lines;

@@ -13,8 +13,9 @@ static read_result next_text(lines *input, char **text, problem *why)
     read_result result;
     while ((result = lines_next(input, why)) == READ_OK) {
         *text = trim(input->text);
-        if (**text != '\0')
+        if (**text != '\0') {
             break;
+        }
     }
     return result;
 }
@@ -22,16 +23,19 @@ static read_result next_text(lines *input, char **text, problem *why)
 static bool take_header_line(char *text, int64_t *width, int64_t *height, problem *why)
 {
     char *value = text + strcspn(text, " \t");
-    if (*value != '\0')
+    if (*value != '\0') {
         *value++ = '\0';
-    if (text[0] == '#' || strcasecmp(text, "type") == 0)
+    }
+    if (text[0] == '#' || strcasecmp(text, "type") == 0) {
         return true;
+    }
     bool is_width = strcasecmp(text, "width") == 0;
-    if (!is_width && strcasecmp(text, "height") != 0)
+    if (!is_width && strcasecmp(text, "height") != 0) {
         return problem_input(why,
                              "not a PNG or a Moving AI map: expected 'type', 'height', 'width' or "
                              "'map', but found '%.20s'",
                              text);
+    }
     return parse_whole(trim(value), 1, SIGHTLINE_MAX_SIDE, is_width ? width : height, why) ||
            problem_within(why, "%s", text);
 }
@@ -43,28 +47,35 @@ static bool read_header(lines *input, terrain *into, problem *why)
     char *text = NULL;
     read_result result;
     while ((result = next_text(input, &text, why)) == READ_OK && strcasecmp(text, "map") != 0) {
-        if (!take_header_line(text, &width, &height, why))
+        if (!take_header_line(text, &width, &height, why)) {
             return false;
+        }
     }
-    if (result == READ_FAILED)
+    if (result == READ_FAILED) {
         return false;
-    if (result == READ_END)
+    }
+    if (result == READ_END) {
         return problem_input(why, "the file ends before the line 'map'");
-    if (width == 0 || height == 0)
+    }
+    if (width == 0 || height == 0) {
         return problem_input(why, "the header gives no %s", width == 0 ? "width" : "height");
+    }
     return terrain_take_size(into, (uint64_t)width, (uint64_t)height, why);
 }
 
 static bool take_row(const char *text, uint32_t width, uint8_t *walls, problem *why)
 {
     size_t length = strspn(text, "@OT.GSW");
-    if (text[length] != '\0')
+    if (text[length] != '\0') {
         return problem_input(why, "column %zu is neither a wall (@ O T) nor ground (. G S W)",
                              length + 1);
-    if (length != width)
+    }
+    if (length != width) {
         return problem_input(why, "the row has %zu cells, but the width is %u", length, width);
-    for (uint32_t x = 0; x < width; x++)
+    }
+    for (uint32_t x = 0; x < width; x++) {
         walls[x] = text[x] == '@' || text[x] == 'O' || text[x] == 'T';
+    }
     return true;
 }
 
@@ -76,17 +87,21 @@ static bool read_rows(lines *input, terrain *into, problem *why)
     char *text = NULL;
     read_result result;
     while ((result = next_text(input, &text, why)) == READ_OK) {
-        if (rows == into->height)
+        if (rows == into->height) {
             return problem_input(why, "more rows than the height of %u", into->height);
+        }
         uint8_t *walls = array_reserve(into->walls, &capacity, rows + 1, into->width);
-        if (walls == NULL)
+        if (walls == NULL) {
             return problem_memory(why);
+        }
         into->walls = walls;
-        if (!take_row(text, into->width, walls + (size_t)rows++ * into->width, why))
+        if (!take_row(text, into->width, walls + (size_t)rows++ * into->width, why)) {
             return false;
+        }
     }
-    if (result == READ_END && rows < into->height)
+    if (result == READ_END && rows < into->height) {
         return problem_input(why, "the file ends after %u of its %u rows", rows, into->height);
+    }
     return result == READ_END;
 }
 

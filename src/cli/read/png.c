@@ -25,17 +25,22 @@ typedef struct picture {
 
 static bool decoded(int error, problem *why)
 {
-    if (error == SPNG_OK)
+    if (error == SPNG_OK) {
         return true;
-    if (error == SPNG_EMEM)
+    }
+    if (error == SPNG_EMEM) {
         return problem_memory(why);
-    if (error == SPNG_IO_EOF || error == SPNG_EIDAT_TOO_SHORT)
+    }
+    if (error == SPNG_IO_EOF || error == SPNG_EIDAT_TOO_SHORT) {
         return problem_input(why, "the PNG is cut short");
-    if (error == SPNG_ESIGNATURE)
+    }
+    if (error == SPNG_ESIGNATURE) {
         return problem_input(why, "not a PNG");
-    if (error == SPNG_ECHUNK_LIMITS)
+    }
+    if (error == SPNG_ECHUNK_LIMITS) {
         return problem_input(why, "the PNG's metadata is past the limit of %d bytes",
                              MAX_PNG_CHUNK_BYTES);
+    }
     return problem_input(why, "the PNG is damaged: %s", spng_strerror(error));
 }
 
@@ -53,8 +58,9 @@ static uint32_t channels_of(uint8_t color_type)
 static long bytes_left(FILE *stream)
 {
     long here = ftell(stream);
-    if (here < 0 || fseek(stream, 0, SEEK_END) != 0)
+    if (here < 0 || fseek(stream, 0, SEEK_END) != 0) {
         return -1;
+    }
     long end = ftell(stream);
     return fseek(stream, here, SEEK_SET) == 0 ? end - here : -1;
 }
@@ -67,14 +73,16 @@ static bool read_header(picture *self, FILE *stream, terrain *into, problem *why
                  why) ||
         !decoded(spng_set_png_file(self->decoder, stream), why) ||
         !decoded(spng_get_ihdr(self->decoder, header), why) ||
-        !terrain_take_size(into, header->width, header->height, why))
+        !terrain_take_size(into, header->width, header->height, why)) {
         return false;
+    }
 
     self->channels = channels_of(header->color_type);
     self->row_bytes = ((size_t)header->width * self->channels * header->bit_depth + 7) / 8;
-    if (file_bytes >= 0 && self->row_bytes * header->height / MAX_INFLATION > (size_t)file_bytes)
+    if (file_bytes >= 0 && self->row_bytes * header->height / MAX_INFLATION > (size_t)file_bytes) {
         return problem_input(why, "the PNG is cut short: %ld bytes cannot hold %u x %u pixels",
                              file_bytes, header->width, header->height);
+    }
     return header->color_type != SPNG_COLOR_TYPE_INDEXED ||
            decoded(spng_get_plte(self->decoder, &self->palette), why);
 }
@@ -82,8 +90,9 @@ static bool read_header(picture *self, FILE *stream, terrain *into, problem *why
 static uint16_t sample_at(const picture *self, size_t index)
 {
     uint32_t depth = self->header.bit_depth;
-    if (depth == 16)
+    if (depth == 16) {
         return ((const uint16_t *)(const void *)self->row)[index];
+    }
     size_t bit = index * depth;
     return (uint16_t)((uint32_t)self->row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1));
 }
@@ -95,8 +104,9 @@ static bool take_pixel(picture *self, size_t index, uint32_t x, uint32_t y, prob
     uint16_t green = red;
     uint16_t blue = red;
     if (self->header.color_type == SPNG_COLOR_TYPE_INDEXED) {
-        if (red >= self->palette.n_entries)
+        if (red >= self->palette.n_entries) {
             return problem_input(why, "the PNG is damaged: a pixel is not in its palette");
+        }
         struct spng_plte_entry entry = self->palette.entries[red];
         red = entry.red;
         green = entry.green;
@@ -105,17 +115,19 @@ static bool take_pixel(picture *self, size_t index, uint32_t x, uint32_t y, prob
         green = sample_at(self, index * self->channels + 1);
         blue = sample_at(self, index * self->channels + 2);
     }
-    if (red != green || red != blue)
+    if (red != green || red != blue) {
         return problem_input(why,
                              "the PNG is in colour: pixel (%u, %u) is red %u, green %u, blue %u. "
                              "Export it as grey; heights packed into colours (Terrain-RGB) must "
                              "be decoded first",
                              x, y, red, green, blue);
+    }
     size_t cell = (size_t)y * self->header.width + x;
-    if (self->walls != NULL)
+    if (self->walls != NULL) {
         self->walls[cell] = red > 0;
-    else
+    } else {
         self->heights[cell] = red;
+    }
     return true;
 }
 
@@ -124,17 +136,20 @@ static bool read_rows(picture *self, problem *why)
     int error = spng_decode_image(self->decoder, NULL, 0, SPNG_FMT_PNG, SPNG_DECODE_PROGRESSIVE);
     while (error == SPNG_OK) {
         struct spng_row_info row;
-        if (!decoded(spng_get_row_info(self->decoder, &row), why))
+        if (!decoded(spng_get_row_info(self->decoder, &row), why)) {
             return false;
+        }
         error = spng_decode_scanline(self->decoder, self->row, self->row_bytes);
-        if (error != SPNG_OK && error != SPNG_EOI)
+        if (error != SPNG_OK && error != SPNG_EOI) {
             break;
+        }
         bool interlaced = self->header.interlace_method != SPNG_INTERLACE_NONE;
         uint32_t x = interlaced ? pass_start[row.pass] : 0;
         uint32_t step = interlaced ? pass_step[row.pass] : 1;
         for (size_t index = 0; x < self->header.width; x += step) {
-            if (!take_pixel(self, index++, x, row.row_num, why))
+            if (!take_pixel(self, index++, x, row.row_num, why)) {
                 return false;
+            }
         }
     }
     /* The checksum of the last of the picture is only read with the chunks that follow it. */
@@ -143,18 +158,22 @@ static bool read_rows(picture *self, problem *why)
 
 static bool read_picture(picture *self, FILE *stream, bool as_walls, terrain *into, problem *why)
 {
-    if (self->decoder == NULL)
+    if (self->decoder == NULL) {
         return problem_memory(why);
-    if (!read_header(self, stream, into, why))
+    }
+    if (!read_header(self, stream, into, why)) {
         return false;
+    }
     size_t cells = (size_t)into->width * into->height;
-    if (as_walls)
+    if (as_walls) {
         self->walls = into->walls = calloc(cells, sizeof *into->walls);
-    else
+    } else {
         self->heights = into->heights = calloc(cells, sizeof *into->heights);
+    }
     self->row = malloc(self->row_bytes);
-    if (self->row == NULL || (self->walls == NULL && self->heights == NULL))
+    if (self->row == NULL || (self->walls == NULL && self->heights == NULL)) {
         return problem_memory(why);
+    }
     return read_rows(self, why);
 }
 

@@ -13,14 +13,17 @@ static bool take_size(terrain *into, uint64_t bytes, problem *why)
 {
     uint64_t side = (uint64_t)llround(sqrt((double)bytes / 2));
     uint64_t expected = 2 * (uint64_t)into->width * into->height;
-    if (expected != 0 && bytes == expected)
+    if (expected != 0 && bytes == expected) {
         return true;
-    if (bytes != 0 && bytes == 2 * side * side)
+    }
+    if (bytes != 0 && bytes == 2 * side * side) {
         return terrain_take_size(into, side, side, why);
-    if (expected != 0)
+    }
+    if (expected != 0) {
         return problem_input(why, "%llu bytes, but %u x %u heights of 16 bits take %llu",
                              (unsigned long long)bytes, into->width, into->height,
                              (unsigned long long)expected);
+    }
     return problem_input(why,
                          "%llu bytes are no square of 16-bit heights; export 16 bits, and give "
                          "the grid if it is not square",
@@ -35,14 +38,17 @@ static bool read_samples(FILE *stream, terrain *into, size_t *bytes, problem *wh
     while (!feof(stream)) {
         uint16_t *heights =
             array_reserve(into->heights, &capacity, *bytes / 2 + SAMPLES_A_READ, sizeof *heights);
-        if (heights == NULL)
+        if (heights == NULL) {
             return problem_memory(why);
+        }
         into->heights = heights;
         *bytes += fread(heights + *bytes / 2, 1, SAMPLES_A_READ * sizeof *heights, stream);
-        if (ferror(stream))
+        if (ferror(stream)) {
             return problem_failure(why, "cannot read: %s", strerror(errno));
-        if (*bytes > 2 * most)
+        }
+        if (*bytes > 2 * most) {
             return problem_input(why, "more than the %zu heights that fit the grid", most);
+        }
     }
     return true;
 }
@@ -52,11 +58,13 @@ static bool read_heights(FILE *stream, byte_order order, terrain *into, problem 
     /* A file of the wrong size is refused unread; a pipe has to be read to know. */
     struct stat file;
     if (fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) &&
-        !take_size(into, (uint64_t)file.st_size, why))
+        !take_size(into, (uint64_t)file.st_size, why)) {
         return false;
+    }
     size_t bytes = 0;
-    if (!read_samples(stream, into, &bytes, why) || !take_size(into, bytes, why))
+    if (!read_samples(stream, into, &bytes, why) || !take_size(into, bytes, why)) {
         return false;
+    }
 
     size_t high = order == BYTE_ORDER_BIG ? 0 : 1;
     for (size_t i = 0; i < bytes / 2; i++) {

@@ -1,0 +1,161 @@
+#include "cli/read/columns.h"
+
+#include "cli/common/array.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int meaning;
+} other_names[] = {{"frame", COLUMN_FRAME}, {"tick", COLUMN_FRAME}, {"id", COLUMN_ID},
+                   {"unit", COLUMN_ID},     {"actor", COLUMN_ID},   {"event", COLUMN_EVENT},
+                   {"owner", KEY_TEAM},     {"player", KEY_TEAM}};
+
+static const int required[] = {COLUMN_ID, KEY_TEAM, KEY_X, KEY_Y};
+
+static int usual_meaning(const vocabulary *names, const char *header)
+{
+    for (size_t i = 0; i < COUNT_OF(other_names); i++) {
+        if (same_name(other_names[i].name, header)) {
+            return other_names[i].meaning;
+        }
+    }
+    return actor_key_find(names, header);
+}
+
+const char *column_name(const vocabulary *names, int meaning)
+{
+    static const char *const own[] = {"frame", "id", "event"};
+    return meaning < KEY_COUNT ? actor_key_name(names, meaning) : own[meaning - KEY_COUNT];
+}
+
+bool field_column(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    const char *equals = strchr(text, '=');
+    if (equals == NULL) {
+        return problem_input(why, "expected MEANING=HEADER, such as id=tag");
+    }
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    vocabulary names;
+    vocabulary_start(&names);
+    int meaning = usual_meaning(&names, name);
+    if (meaning < 0) {
+        return problem_input(why, "'%s' is not frame, id, event or a key of spawn", name);
+    }
+    ((column_names *)member)->of[meaning] = equals + 1;
+    return true;
+}
+
+/* Programs that take '#' for a comment put one before the header. */
+static const char *header_at(const rows *table, size_t index)
+{
+    const char *header = table->cells[index];
+    return index == 0 && header[0] == '#' ? header + strspn(header, "# ") : header;
+}
+
+static int meaning_of(const char *header, const column_names *renamed, const vocabulary *names)
+{
+    if (*header == '\0') {
+        return -1;
+    }
+    for (int meaning = 0; meaning < COLUMN_COUNT; meaning++) {
+        if (renamed->of[meaning] != NULL && same_name(renamed->of[meaning], header)) {
+            return meaning;
+        }
+    }
+    int meaning = usual_meaning(names, header);
+    return meaning >= 0 && renamed->of[meaning] == NULL ? meaning : -1;
+}
+
+/* One way to read one line as the header. */
+typedef struct reading {
+    columns found;
+    size_t meanings;
+    uint64_t line;
+    problem fault; /* none if it is a header */
+} reading;
+
+static void find_fault(reading *self, const column_names *renamed, const vocabulary *names)
+{
+    for (int meaning = 0; meaning < COLUMN_COUNT; meaning++) {
+        const char *header = renamed->of[meaning];
+        if (header != NULL && *header != '\0' && self->found.at[meaning] < 0) {
+            problem_input(&self->fault, "the header has no column '%.60s', which --column names",
+                          header);
+            return;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(required); i++) {
+        const char *name = column_name(names, required[i]);
+        if (self->found.at[required[i]] < 0) {
+            problem_input(&self->fault,
+                          "the header has no column '%s'; if it has another name, give "
+                          "--column %s=NAME",
+                          name, name);
+            return;
+        }
+    }
+}
+
+static void read_as_header(reading *self, const rows *table, const column_names *renamed,
+                           const vocabulary *names)
+{
+    *self = (reading){.found.count = table->count, .line = table->line};
+    memset(self->found.at, -1, sizeof self->found.at);
+    for (size_t i = 0; i < table->count; i++) {
+        int meaning = meaning_of(header_at(table, i), renamed, names);
+        if (meaning < 0) {
+            continue;
+        }
+        int *at = &self->found.at[meaning];
+        if (*at < 0) {
+            *at = (int)i;
+            self->meanings++;
+            continue;
+        }
+        const char *name = column_name(names, meaning);
+        problem_input(&self->fault,
+                      "the columns '%s' and '%s' could both be the %s; give --column %s=NAME, or "
+                      "rename one",
+                      header_at(table, (size_t)*at), header_at(table, i), name, name);
+    }
+    find_fault(self, renamed, names);
+}
+
+bool columns_find(columns *self, rows *table, const column_names *renamed, const vocabulary *names,
+                  problem *why)
+{
+    /* A line with one known word in it is more likely a title than a header with a fault. */
+    reading best = {.meanings = 1, .line = 1};
+    problem_input(&best.fault,
+                  "no header: expected columns such as frame,id,team,x,y after at most %d lines, "
+                  "parted by commas, semicolons or tabs",
+                  MAX_TITLE_LINES);
+    read_result result = READ_END;
+    while (table->input.number <= MAX_TITLE_LINES &&
+           (result = lines_next(&table->input, why)) == READ_OK) {
+        for (const char *delimiter = ",;\t|"; *delimiter != '\0'; delimiter++) {
+            if (!rows_split_line(table, *delimiter, why)) {
+                return false;
+            }
+            reading next;
+            read_as_header(&next, table, renamed, names);
+            if (next.fault.exit_status == 0) {
+                *self = next.found;
+                (void)snprintf(self->x_header, sizeof self->x_header, "%s",
+                               table->cells[self->at[KEY_X]]);
+                return true;
+            }
+            if (next.meanings > best.meanings) {
+                best = next;
+            }
+        }
+    }
+    table->line = result == READ_FAILED ? table->input.number : best.line;
+    if (result != READ_FAILED) {
+        *why = best.fault;
+    }
+    return false;
+}

@@ -1,0 +1,85 @@
+#include "cli/read/decimals.h"
+
+#include <string.h>
+
+static const char digits[] = "0123456789";
+
+static char other_mark(char mark)
+{
+    return mark == '.' ? ',' : '.';
+}
+
+/* How many groups of three, each after `mark`, follow the first one to three digits. The text must
+ * end there or go on with the other mark; otherwise there are none. */
+static size_t count_groups(const char *text, char mark)
+{
+    text += *text == '-' || *text == '+';
+    size_t lead = strspn(text, digits);
+    if (lead < 1 || lead > 3 || *text == '0') {
+        return 0;
+    }
+    size_t groups = 0;
+    for (text += lead; *text == mark && strspn(text + 1, digits) == 3; text += 4) {
+        groups++;
+    }
+    return *text == '\0' || *text == other_mark(mark) ? groups : 0;
+}
+
+static void rewrite(char *text, char mark)
+{
+    char *to = text;
+    for (; *text != '\0'; text++) {
+        if (*text == mark) {
+            *to++ = '.';
+        } else if (*text != other_mark(mark)) {
+            *to++ = *text;
+        }
+    }
+    *to = '\0';
+}
+
+/* Whether "1.234" or "1,234" is a fraction, going by the habits of such files. */
+static bool is_surely_fraction(const decimals *self, char mark, bool whole)
+{
+    if (self->mark != 0) {
+        return self->mark == mark;
+    }
+    if (mark == ',') {
+        return self->delimiter == ';';
+    }
+    return !whole || self->delimiter == ',';
+}
+
+bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
+{
+    char *first = text + (*text == '-' || *text == '+');
+    while (*first >= '0' && *first <= '9') {
+        first++;
+    }
+    if ((*first != '.' && *first != ',') || first[strspn(first, "0123456789.,eE+-")] != '\0') {
+        return true;
+    }
+
+    char mark = *first;
+    size_t groups = count_groups(text, mark);
+    bool more_marks = strpbrk(first + 1, ".,") != NULL;
+    if (more_marks && groups == 0) {
+        return true;
+    }
+    if (more_marks || (groups > 0 && self->stated && mark != self->mark)) {
+        mark = other_mark(mark);
+    } else if (groups > 0 && !is_surely_fraction(self, mark, whole)) {
+        return problem_input(why,
+                             "'%s' may be a fraction or thousands; give --decimal point or "
+                             "--decimal comma",
+                             text);
+    }
+    if (self->mark != 0 && self->mark != mark) {
+        return problem_input(why, "'%.60s' has a decimal %s, but %s the other mark", text,
+                             mark == '.' ? "point" : "comma",
+                             self->stated ? "--decimal gives" : "earlier numbers have");
+    }
+    self->mark = mark;
+    rewrite(text, mark);
+    return true;
+}

@@ -1,0 +1,276 @@
+#include "cli/read/grammar.h"
+
+#include "cli/common/array.h"
+#include "cli/common/numbers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct sentence {
+    const words *line;
+    const vocabulary *names;
+    order *parsed;
+    problem *why;
+} sentence;
+
+static bool whole_at(const sentence *s, size_t index, const char *what, int64_t low, int64_t high,
+                     uint32_t *value)
+{
+    int64_t number = 0;
+    bool ok = parse_whole(s->line->values[index], low, high, &number, s->why);
+    *value = (uint32_t)number;
+    return ok || problem_within(s->why, "%s", what);
+}
+
+static bool team_at(const sentence *s, size_t index, uint32_t *team)
+{
+    return whole_at(s, index, "team", 0, SIGHTLINE_MAX_TEAMS - 1, team);
+}
+
+static bool parse_id(const char *text, uint64_t *id, problem *why)
+{
+    int64_t number = 0;
+    bool ok = parse_whole(text, 0, INT64_MAX, &number, why);
+    *id = (uint64_t)number;
+    return ok || problem_within(why, "id");
+}
+
+static bool take_id(const sentence *s)
+{
+    return parse_id(s->line->values[0], &s->parsed->id.number, s->why);
+}
+
+static bool take_key(const sentence *s, const char *name, const char *text)
+{
+    int key = actor_key_find(s->names, name);
+    if (key < 0) {
+        return problem_input(s->why, "unknown key '%.60s' for %s", name, s->line->command);
+    }
+    if (s->parsed->actor.given & GIVEN(key)) {
+        return problem_input(s->why, "the key '%s' is given twice", name);
+    }
+    return actor_values_set(&s->parsed->actor, key, text, s->names, s->why) ||
+           problem_within(s->why, "%s", name);
+}
+
+static bool take_actor(const sentence *s)
+{
+    s->parsed->actor = (actor_values){.options = sightline_actor_defaults()};
+    if (!take_id(s)) {
+        return false;
+    }
+    for (size_t i = 0; i < s->line->pair_count; i++) {
+        if (!take_key(s, s->line->pairs[i].key, s->line->pairs[i].value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_move(const sentence *s)
+{
+    return take_actor(s) && take_key(s, "x", s->line->values[1]) &&
+           take_key(s, "y", s->line->values[2]);
+}
+
+static bool take_id_range(const sentence *s, uint64_t *first, uint64_t *last)
+{
+    const char *text = s->line->values[0];
+    const char *dots = strstr(text, "..");
+    if (dots == NULL) {
+        return parse_id(text, first, s->why) && parse_id(text, last, s->why);
+    }
+    char start[64];
+    (void)snprintf(start, sizeof start, "%.*s", (int)(dots - text), text);
+    if (!parse_id(start, first, s->why) || !parse_id(dots + 2, last, s->why)) {
+        return false;
+    }
+    return (*first <= *last && *last - *first < SIGHTLINE_MAX_ACTORS) ||
+           problem_input(s->why, "a range ascends, and holds at most %d ids", SIGHTLINE_MAX_ACTORS);
+}
+
+static bool take_walk(const sentence *s)
+{
+    static const field keys[] = {
+        {"frames", NULL, NULL, field_whole, MEMBER(walk_order, frames), 1, MAX_STEPS_A_LINE},
+        {"dx", NULL, NULL, field_real, MEMBER(walk_order, by.x), 0, 0},
+        {"dy", NULL, NULL, field_real, MEMBER(walk_order, by.y), 0, 0},
+        {0}};
+    walk_order *walk = &s->parsed->walk;
+    uint64_t given = 0;
+    *walk = (walk_order){0};
+    return take_id_range(s, &s->parsed->id.number, &walk->last_id) &&
+           words_fill(s->line, keys, walk, &given, s->why) &&
+           words_need(s->line, keys, given, GIVEN(0), s->why);
+}
+
+/* Any two opposite corners name the rectangle. */
+static bool take_rect(const sentence *s)
+{
+    static const char *const names[] = {"X0", "Y0", "X1", "Y1"};
+    uint32_t at[4];
+    for (size_t i = 0; i < 4; i++) {
+        if (!whole_at(s, i, names[i], 0, SIGHTLINE_MAX_SIDE - 1, &at[i])) {
+            return false;
+        }
+    }
+    size_t left = at[0] <= at[2] ? 0 : 2;
+    size_t top = at[1] <= at[3] ? 1 : 3;
+    s->parsed->edit = (edit_order){
+        {(int32_t)at[left], (int32_t)at[top], (int32_t)at[2 - left], (int32_t)at[4 - top]}, 0};
+    return true;
+}
+
+static bool take_wall(const sentence *s)
+{
+    static const field keys[] = {
+        {"top", NULL, NULL, field_whole, MEMBER(edit_order, value), 0, UINT16_MAX}, {0}};
+    uint64_t given = 0;
+    return take_rect(s) && words_fill(s->line, keys, &s->parsed->edit, &given, s->why);
+}
+
+static bool take_rect_and_value(const sentence *s)
+{
+    return take_rect(s) && whole_at(s, 4, s->line->command, 0, UINT16_MAX, &s->parsed->edit.value);
+}
+
+#define SOURCE(member) MEMBER(source_order, options.member)
+
+/* `reveal` and `source` start their tables of keys alike. */
+enum { AT_TEAM, AT_X, AT_Y, AT_RADIUS, AT_FRAMES, AT_LEADER };
+
+/* A source has either a place or an actor. */
+static bool take_place(const sentence *s, const field *keys, uint64_t given, uint64_t of_place)
+{
+    s->parsed->source.follows = (given & GIVEN(AT_LEADER)) != 0;
+    if (!s->parsed->source.follows) {
+        return words_need(s->line, keys, given, GIVEN(AT_TEAM) | GIVEN(AT_X) | GIVEN(AT_Y), s->why);
+    }
+    uint64_t extra = given & of_place;
+    return extra == 0 ||
+           problem_input(s->why, "%s= does not go with %s=", keys[__builtin_ctzll(extra)].name,
+                         keys[AT_LEADER].name);
+}
+
+static bool take_reveal(const sentence *s)
+{
+    static const field keys[] = {
+        {"team", NULL, NULL, field_whole, SOURCE(team), 0, SIGHTLINE_MAX_TEAMS - 1},
+        {"x", NULL, NULL, field_real, SOURCE(position.x), 0, 0},
+        {"y", NULL, NULL, field_real, SOURCE(position.y), 0, 0},
+        {"radius", NULL, NULL, field_distance, SOURCE(radius), 0, 0},
+        {"frames", NULL, NULL, field_whole, SOURCE(frames), 1, INT32_MAX},
+        {"actor", NULL, NULL, field_whole, MEMBER(source_order, leader), 0, INT64_MAX},
+        {0}};
+    source_order *source = &s->parsed->source;
+    *source = (source_order){.options = sightline_source_defaults()};
+    source->options.flying = true;
+    uint64_t given = 0;
+    if (!words_fill(s->line, keys, source, &given, s->why) ||
+        !take_place(s, keys, given, GIVEN(AT_X) | GIVEN(AT_Y) | GIVEN(AT_RADIUS))) {
+        return false;
+    }
+    if (source->follows) {
+        s->parsed->kind = ORDER_REVEAL_ACTOR;
+    }
+    uint64_t needed = GIVEN(AT_TEAM) | GIVEN(AT_FRAMES) | (source->follows ? 0 : GIVEN(AT_RADIUS));
+    return words_need(s->line, keys, given, needed, s->why);
+}
+
+static bool take_source(const sentence *s)
+{
+    enum { AT_EYE = AT_LEADER + 1, AT_FACING, AT_FLYING };
+    static const field keys[] = {
+        {"team", NULL, NULL, field_whole, SOURCE(team), 0, SIGHTLINE_MAX_TEAMS - 1},
+        {"x", NULL, NULL, field_real, SOURCE(position.x), 0, 0},
+        {"y", NULL, NULL, field_real, SOURCE(position.y), 0, 0},
+        {"radius", NULL, NULL, field_distance, SOURCE(radius), 0, 0},
+        {"frames", NULL, NULL, field_whole, SOURCE(frames), 1, INT32_MAX},
+        {"follow", NULL, NULL, field_whole, MEMBER(source_order, leader), 0, INT64_MAX},
+        {"eye", NULL, NULL, field_whole, SOURCE(eye), 0, UINT16_MAX},
+        {"facing", NULL, NULL, field_facing, SOURCE(facing), 0, 0},
+        {"flying", NULL, NULL, field_switch, SOURCE(flying), 0, 0},
+        {"cone", NULL, NULL, field_whole, SOURCE(cone), 1, 360},
+        {"inner-radius", NULL, NULL, field_distance, SOURCE(inner_radius), 0, 0},
+        {0}};
+    int sense = vocabulary_sense(s->names, s->line->values[1]);
+    if (sense < 0) {
+        return problem_input(s->why, "unknown sense '%.60s'", s->line->values[1]);
+    }
+    source_order *source = &s->parsed->source;
+    *source = (source_order){.options = sightline_source_defaults()};
+    source->options.sense = (uint32_t)sense;
+    uint64_t given = 0;
+    uint64_t of_place =
+        GIVEN(AT_X) | GIVEN(AT_Y) | GIVEN(AT_EYE) | GIVEN(AT_FACING) | GIVEN(AT_FLYING);
+    return take_id(s) && words_fill(s->line, keys, source, &given, s->why) &&
+           take_place(s, keys, given, of_place) &&
+           words_need(s->line, keys, given, GIVEN(AT_RADIUS), s->why);
+}
+
+static bool take_team(const sentence *s)
+{
+    s->parsed->teams.other = 0;
+    return team_at(s, 0, &s->parsed->teams.team);
+}
+
+static bool take_team_switch(const sentence *s)
+{
+    const char *last = s->line->values[s->line->value_count - 1];
+    return take_team(s) && field_switch(NULL, last, &s->parsed->teams.on, s->why);
+}
+
+static bool take_share(const sentence *s)
+{
+    return take_team_switch(s) && team_at(s, 1, &s->parsed->teams.other);
+}
+
+static bool take_step(const sentence *s)
+{
+    s->parsed->step.count = 1;
+    s->parsed->step.frame = 0;
+    return s->line->value_count == 0 ||
+           whole_at(s, 0, "step", 1, MAX_STEPS_A_LINE, &s->parsed->step.count);
+}
+
+static const struct {
+    const char *command;
+    order_kind kind;
+    size_t values;
+    const char *form;
+    bool (*take)(const sentence *s);
+} rules[] = {
+    {"move", ORDER_SET, 3, "move ID X Y", take_move},
+    {"step", ORDER_STEP, 1, "step [COUNT]", take_step},
+    {"spawn", ORDER_SPAWN, 1, "spawn ID team=T x=X y=Y [KEY=VALUE ...]", take_actor},
+    {"set", ORDER_SET, 1, "set ID KEY=VALUE ...", take_actor},
+    {"remove", ORDER_REMOVE, 1, "remove ID", take_id},
+    {"walk", ORDER_WALK, 1, "walk ID[..ID] dx=X dy=Y frames=N", take_walk},
+    {"wall", ORDER_WALL, 4, "wall X0 Y0 X1 Y1 [top=N]", take_wall},
+    {"clear", ORDER_CLEAR, 4, "clear X0 Y0 X1 Y1", take_rect},
+    {"height", ORDER_HEIGHT, 5, "height X0 Y0 X1 Y1 HEIGHT", take_rect_and_value},
+    {"brush", ORDER_BRUSH, 5, "brush X0 Y0 X1 Y1 REGION", take_rect_and_value},
+    {"source", ORDER_SOURCE, 2, "source ID SENSE radius=R [KEY=VALUE ...]", take_source},
+    {"remove-source", ORDER_REMOVE_SOURCE, 1, "remove-source ID", take_id},
+    {"reveal", ORDER_REVEAL, 0, "reveal team=T x=X y=Y radius=R frames=N", take_reveal},
+    {"share", ORDER_SHARE, 3, "share FROM TO on|off", take_share},
+    {"reveal-all", ORDER_REVEAL_ALL, 2, "reveal-all TEAM on|off", take_team_switch},
+    {"explore-all", ORDER_EXPLORE_ALL, 1, "explore-all TEAM", take_team},
+    {"forget", ORDER_FORGET, 1, "forget TEAM", take_team},
+    {"refresh", ORDER_REFRESH, 0, "refresh", NULL},
+};
+
+bool grammar_parse(const words *line, const vocabulary *names, order *parsed, problem *why)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (!same_name(rules[i].command, line->command)) {
+            continue;
+        }
+        bool bare_step = rules[i].kind == ORDER_STEP && line->value_count == 0;
+        parsed->kind = rules[i].kind;
+        parsed->id = (label){0};
+        return words_expect(line, bare_step ? 0 : rules[i].values, rules[i].form, why) &&
+               (rules[i].take == NULL || rules[i].take(&(sentence){line, names, parsed, why}));
+    }
+    return problem_input(why, "unknown command '%.60s'", line->command);
+}

@@ -1,0 +1,158 @@
+#include "cli/read/keys.h"
+
+#include "cli/common/numbers.h"
+#include "cli/read/lines.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#define OPTION(member) MEMBER(sightline_actor_options, member)
+
+/* In the order of actor_key. Size and kinds are not one plain member, and are set by hand. */
+static const field keys[] = {
+    {"team", NULL, NULL, field_team, OPTION(team), 0, 0},
+    {"x", NULL, NULL, field_real, OPTION(position.x), 0, 0},
+    {"y", NULL, NULL, field_real, OPTION(position.y), 0, 0},
+    {"sight", NULL, NULL, field_distance, OPTION(sight), 0, 0},
+    {"inner-sight", NULL, NULL, field_distance, OPTION(inner_sight), 0, 0},
+    {"eye", NULL, NULL, field_whole, OPTION(eye), 0, UINT16_MAX},
+    {"facing", NULL, NULL, field_facing, OPTION(facing), 0, 0},
+    {"cone", NULL, NULL, field_whole, OPTION(cone), 1, 360},
+    {"size", NULL, NULL, field_extent, 0, sizeof(extent), 1, SIGHTLINE_MAX_ACTOR_SIDE},
+    {"kinds", NULL, NULL, field_kinds, 0, sizeof(kind_set), 0, 0},
+    {"hide-delay", NULL, NULL, field_whole, OPTION(hide_delay), 0, UINT16_MAX},
+    {"flying", NULL, NULL, field_switch, OPTION(flying), 0, 0},
+    {"stealth", NULL, NULL, field_switch, OPTION(stealth), 0, 0},
+    {"blocks", NULL, NULL, field_switch, OPTION(blocks), 0, 0},
+    {"ghost", NULL, NULL, field_switch, OPTION(ghost), 0, 0},
+    {"always-visible", NULL, NULL, field_switch, OPTION(always_visible), 0, 0},
+    {"passenger", NULL, NULL, field_switch, OPTION(passenger), 0, 0},
+    {0}};
+
+static const uint32_t field_of_key[KEY_RANGE] = {
+    SIGHTLINE_SET_TEAM,           SIGHTLINE_SET_POSITION,    SIGHTLINE_SET_POSITION,
+    SIGHTLINE_SET_SIGHT,          SIGHTLINE_SET_INNER_SIGHT, SIGHTLINE_SET_EYE,
+    SIGHTLINE_SET_FACING,         SIGHTLINE_SET_CONE,        SIGHTLINE_SET_SIZE,
+    SIGHTLINE_SET_KINDS,          SIGHTLINE_SET_HIDE_DELAY,  SIGHTLINE_SET_FLYING,
+    SIGHTLINE_SET_STEALTH,        SIGHTLINE_SET_BLOCKS,      SIGHTLINE_SET_GHOST,
+    SIGHTLINE_SET_ALWAYS_VISIBLE, SIGHTLINE_SET_PASSENGER};
+
+void vocabulary_start(vocabulary *self)
+{
+    *self = (vocabulary){.senses = {"sight", "detect", "radar", "jammer", "air-sight", "sonar"},
+                         .kinds = {"ground", "air", "underwater"}};
+}
+
+static int find_name(const char names[][MAX_NAME_BYTES + 1], int count, const char *name)
+{
+    for (int i = 0; i < count && names[i][0] != '\0'; i++) {
+        if (same_name(names[i], name)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int vocabulary_sense(const vocabulary *self, const char *name)
+{
+    return find_name(self->senses, SIGHTLINE_MAX_SENSES, name);
+}
+
+int vocabulary_kind(const vocabulary *self, const char *name)
+{
+    return find_name(self->kinds, KIND_COUNT, name);
+}
+
+bool field_kinds(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    kind_set *set = member;
+    set->bits = 0;
+    do {
+        char word[MAX_NAME_BYTES + 2];
+        int length = (int)strcspn(text, "+,");
+        (void)snprintf(word, sizeof word, "%.*s", length, text);
+        const char *name = trim(word);
+        int kind = vocabulary_kind(set->names, name);
+        if (kind >= 0) {
+            set->bits |= 1U << kind;
+        } else if (same_name(name, "all")) {
+            set->bits = SIGHTLINE_KIND_ALL;
+        } else if (!same_name(name, "none")) {
+            return problem_input(why, "unknown kind '%.60s'", name);
+        }
+        text += length;
+    } while (*text++ != '\0');
+    return true;
+}
+
+bool field_team(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    int64_t team = SIGHTLINE_TEAM_NONE;
+    if (strcasecmp(text, "none") != 0 &&
+        !parse_whole(text, 0, SIGHTLINE_MAX_TEAMS - 1, &team, why)) {
+        return false;
+    }
+    *(uint32_t *)member = (uint32_t)team;
+    return true;
+}
+
+bool field_facing(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    double degrees = 0;
+    if (!parse_real(text, &degrees, why)) {
+        return false;
+    }
+    *(uint32_t *)member = (uint32_t)(fmod(round(degrees), 360) + 360) % 360;
+    return true;
+}
+
+int actor_key_find(const vocabulary *names, const char *name)
+{
+    int key = field_find(keys, name);
+    if (key >= 0) {
+        return key;
+    }
+    int sense = vocabulary_sense(names, name);
+    return sense >= 0 ? KEY_RANGE + sense : -1;
+}
+
+const char *actor_key_name(const vocabulary *names, int key)
+{
+    return key < KEY_RANGE ? keys[key].name : names->senses[key - KEY_RANGE];
+}
+
+bool actor_values_set(actor_values *self, int key, const char *text, const vocabulary *names,
+                      problem *why)
+{
+    self->given |= GIVEN(key);
+    if (key >= KEY_RANGE) {
+        return field_distance(&keys[KEY_SIGHT], text, &self->ranges[key - KEY_RANGE], why);
+    }
+    if (key == KEY_SIZE) {
+        extent size = {1, 1};
+        bool ok = field_set(&keys[key], text, &size, why);
+        self->options.width = size.width;
+        self->options.height = size.height;
+        return ok;
+    }
+    if (key == KEY_KINDS) {
+        kind_set kinds = {names, 0};
+        bool ok = field_set(&keys[key], text, &kinds, why);
+        self->options.kinds = kinds.bits;
+        return ok;
+    }
+    return field_set(&keys[key], text, &self->options, why);
+}
+
+uint32_t actor_values_fields(const actor_values *self)
+{
+    uint32_t fields = 0;
+    for (uint64_t rest = self->given & (GIVEN(KEY_RANGE) - 1); rest != 0; rest &= rest - 1) {
+        fields |= field_of_key[__builtin_ctzll(rest)];
+    }
+    return fields;
+}

@@ -1,0 +1,126 @@
+#include "cli/read/rows.h"
+
+#include <string.h>
+
+void rows_start(rows *self, FILE *stream)
+{
+    lines_start(&self->input, stream);
+    (void)csv_init(&self->parser, 0); /* fails only for NULL */
+    self->line = self->count = 0;
+}
+
+void rows_free(rows *self)
+{
+    csv_free(&self->parser);
+}
+
+/* A cell and its end take no more room than it and its delimiter did, so a row within the limit
+ * always fits. */
+static void on_cell(void *text, size_t length, void *context)
+{
+    rows *self = context;
+    if (self->count < MAX_TRACE_COLUMNS) {
+        char *cell = self->text + self->used;
+        if (length > 0) {
+            memcpy(cell, text, length);
+        }
+        cell[length] = '\0';
+        self->used += length + 1;
+        self->cells[self->count] = trim(cell);
+    }
+    self->count++;
+}
+
+static void on_row(int terminator, void *context)
+{
+    (void)terminator;
+    ((rows *)context)->complete = true;
+}
+
+static void begin_row(rows *self)
+{
+    self->count = self->used = 0;
+    self->complete = false;
+    self->line = self->input.number;
+}
+
+static bool parse_line(rows *self, problem *why)
+{
+    lines *input = &self->input;
+    size_t length = input->length + 1;
+    input->text[input->length] = '\n';
+    size_t parsed = csv_parse(&self->parser, input->text, length, on_cell, on_row, self);
+    input->text[input->length] = '\0';
+    return parsed == length || problem_memory(why);
+}
+
+static bool within_column_limit(const rows *self, problem *why)
+{
+    return self->count <= MAX_TRACE_COLUMNS ||
+           problem_input(why, "more than the limit of %d columns", MAX_TRACE_COLUMNS);
+}
+
+bool rows_split_line(rows *self, char delimiter, problem *why)
+{
+    self->delimiter = delimiter;
+    csv_set_delim(&self->parser, (unsigned char)delimiter);
+    begin_row(self);
+    bool ok = parse_line(self, why);
+    (void)csv_fini(&self->parser, NULL, NULL, NULL); /* forgets a quote that a title left open */
+    return ok && within_column_limit(self, why);
+}
+
+/* A quoted cell may hold line ends, so a row may take several lines. */
+static bool finish_row(rows *self, problem *why)
+{
+    size_t bytes = self->input.length;
+    while (parse_line(self, why)) {
+        if (self->complete) {
+            return within_column_limit(self, why);
+        }
+        read_result result = lines_next(&self->input, why);
+        if (result == READ_FAILED) {
+            return false;
+        }
+        if (result == READ_END) {
+            return problem_input(why, "a quote is never closed");
+        }
+        bytes += self->input.length + 1;
+        if (bytes > MAX_LINE_BYTES) {
+            return problem_input(why, "a quote is not closed within the limit of %d bytes a row",
+                                 MAX_LINE_BYTES);
+        }
+    }
+    return false;
+}
+
+static bool is_empty(const rows *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->cells[i][0] != '\0') {
+            return false;
+        }
+    }
+    return true;
+}
+
+read_result rows_next(rows *self, problem *why)
+{
+    for (;;) {
+        read_result result = lines_next(&self->input, why);
+        begin_row(self);
+        if (result != READ_OK) {
+            return result;
+        }
+        const char *first = self->input.text + strspn(self->input.text, " \t");
+        if (*first == '\0') {
+            continue;
+        }
+        if (!finish_row(self, why)) {
+            return READ_FAILED;
+        }
+        if (!is_empty(self)) {
+            return READ_OK;
+        }
+    }
+}

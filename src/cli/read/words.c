@@ -1,0 +1,121 @@
+#include "cli/read/words.h"
+
+#include "cli/read/lines.h"
+
+#include <string.h>
+
+static const char blanks[] = " \t";
+
+/* Also turns the no-break spaces of text from web pages into plain ones. */
+static void cut_comment(char *line)
+{
+    bool quoted = false;
+    for (char *c = line; *c != '\0'; c++) {
+        if (*c == '"') {
+            quoted = !quoted;
+        } else if (!quoted && c[0] == '\xC2' && c[1] == '\xA0') {
+            c[0] = c[1] = ' ';
+        } else if (!quoted && *c == '#') {
+            *c = '\0';
+            return;
+        }
+    }
+}
+
+char *words_start(words *self, char *line)
+{
+    cut_comment(line);
+    line = trim(line);
+    self->command = *line != '\0' ? line : NULL;
+    self->value_count = self->pair_count = 0;
+    char *rest = line + strcspn(line, blanks);
+    if (*rest != '\0') {
+        *rest++ = '\0';
+    }
+    return trim(rest);
+}
+
+/* Ends the word at `*rest` and moves on to the next. Returns whether '=' stood between them. */
+static bool end_word(char **rest)
+{
+    char *end = *rest + strcspn(*rest, " \t=");
+    char *next = end + strspn(end, blanks);
+    bool equals = *next == '=';
+    if (equals) {
+        next += 1 + strspn(next + 1, blanks);
+    }
+    *end = '\0';
+    *rest = next;
+    return equals;
+}
+
+bool words_split(words *self, char *rest, problem *why)
+{
+    while (*rest != '\0') {
+        if (self->value_count + self->pair_count == MAX_WORDS) {
+            return problem_input(why, "more than %d values on one line", MAX_WORDS);
+        }
+        const char *word = rest;
+        if (!end_word(&rest)) {
+            self->values[self->value_count++] = word;
+            continue;
+        }
+        const char *value = rest;
+        if (end_word(&rest) || *value == '\0') {
+            return problem_input(why, "'%.60s=' has no value", word);
+        }
+        self->pairs[self->pair_count].key = word;
+        self->pairs[self->pair_count++].value = value;
+    }
+    return true;
+}
+
+char *words_path(char *rest)
+{
+    size_t length = strlen(rest);
+    if (length < 2 || rest[0] != '"' || rest[length - 1] != '"') {
+        return rest;
+    }
+    rest[length - 1] = '\0';
+    return rest + 1;
+}
+
+bool words_expect(const words *self, size_t values, const char *form, problem *why)
+{
+    if (self->pair_count > 0 && strchr(form, '=') == NULL) {
+        return problem_input(why, "unknown key '%.60s'; expected: %s", self->pairs[0].key, form);
+    }
+    if (self->value_count > values) {
+        return problem_input(why, "unexpected '%.60s'; expected: %s", self->values[values], form);
+    }
+    return self->value_count == values ||
+           problem_input(why, "a value is missing; expected: %s", form);
+}
+
+bool words_fill(const words *self, const field *table, void *target, uint64_t *given, problem *why)
+{
+    *given = 0;
+    for (size_t i = 0; i < self->pair_count; i++) {
+        const char *key = self->pairs[i].key;
+        int index = field_find(table, key);
+        if (index < 0) {
+            return problem_input(why, "unknown key '%.60s' for %s", key, self->command);
+        }
+        if (*given & GIVEN(index)) {
+            return problem_input(why, "the key '%s' is given twice", key);
+        }
+        *given |= GIVEN(index);
+        if (!field_set(&table[index], self->pairs[i].value, target, why)) {
+            return problem_within(why, "%s", key);
+        }
+    }
+    return true;
+}
+
+bool words_need(const words *self, const field *table, uint64_t given, uint64_t needed,
+                problem *why)
+{
+    uint64_t missing = needed & ~given;
+    return missing == 0 ||
+           problem_input(why, "%s needs %s=", self->command, table[__builtin_ctzll(missing)].name);
+}

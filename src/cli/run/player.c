@@ -1,0 +1,243 @@
+#include "cli/run/player.h"
+
+#include "cli/common/clock.h"
+#include "cli/run/apply.h"
+#include "cli/run/cast.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+play_options play_defaults(void)
+{
+    return (play_options){.trace = trace_defaults(), .settings = settings_defaults()};
+}
+
+static bool check_options(const play_options *options, problem *why)
+{
+    if (options->scenario == NULL && options->trace.path == NULL) {
+        return problem_input(why, "name a scenario file, or give --trace FILE");
+    }
+    if (options->scenario != NULL && options->trace.path != NULL) {
+        return problem_input(why, "give either a scenario or --trace, not both");
+    }
+    if (options->scenario != NULL && options->trace.given != 0) {
+        const field *flags = trace_flags(&(trace_options){0}).fields;
+        return problem_input(why, "--%s is for traces, and does not apply to a scenario",
+                             flags[__builtin_ctzll(options->trace.given)].name);
+    }
+    return true;
+}
+
+static FILE *open_input(player *self, const play_options *options, problem *why)
+{
+    self->name = options->scenario != NULL ? options->scenario : options->trace.path;
+    FILE *stream = options->stream;
+    if (stream == NULL && strcmp(self->name, "-") == 0) {
+        self->name = "standard input";
+        stream = stdin;
+    } else if (stream == NULL) {
+        stream = self->own_stream = input_open(self->name, why);
+    }
+    struct stat file;
+    if (stream != NULL && fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode)) {
+        self->file_bytes = (uint64_t)file.st_size;
+    }
+    return stream;
+}
+
+static bool open_scenario(player *self, FILE *stream, const settings *flags, problem *why)
+{
+    self->scenario = malloc(sizeof *self->scenario);
+    if (self->scenario == NULL) {
+        return problem_memory(why);
+    }
+    if (!scenario_start(self->scenario, stream, self->name, flags, why)) {
+        return false;
+    }
+    const preamble *head = &self->scenario->head;
+    self->names = &head->names;
+    self->settings = head->settings;
+    self->teams = self->settings.world.teams;
+
+    int culprit = 0;
+    if (terrain_load(&self->terrain, &self->settings, &culprit, why)) {
+        return true;
+    }
+    if (flags->given & GIVEN(culprit)) {
+        return false;
+    }
+    return problem_at(why, self->name, head->lines[culprit]);
+}
+
+static bool open_trace(player *self, FILE *stream, const play_options *options, problem *why)
+{
+    self->trace = malloc(sizeof *self->trace);
+    if (self->trace == NULL) {
+        return problem_memory(why);
+    }
+    self->names = &self->trace->names;
+    self->settings = options->settings;
+    if (self->settings.given & GIVEN(SETTING_TEAMS)) {
+        self->teams = self->settings.world.teams;
+    } else {
+        self->settings.world.teams = SIGHTLINE_MAX_TEAMS;
+    }
+    return trace_start(self->trace, stream, self->name, &options->trace, why) &&
+           terrain_load(&self->terrain, &self->settings, NULL, why);
+}
+
+static bool create_world(player *self, problem *why)
+{
+    sightline_map *map = NULL;
+    if (!terrain_create_map(&self->terrain, &map, why)) {
+        return false;
+    }
+    bool ok = settings_create_world(&self->settings, map, &self->world, why);
+    sightline_map_release(map);
+    return ok || problem_at(why, self->name, 0);
+}
+
+bool player_open(player *self, const play_options *options, problem *why)
+{
+    *self = (player){0};
+    if (!check_options(options, why)) {
+        return false;
+    }
+    FILE *stream = open_input(self, options, why);
+    if (stream == NULL) {
+        return false;
+    }
+    if (options->scenario != NULL ? !open_scenario(self, stream, &options->settings, why)
+                                  : !open_trace(self, stream, options, why)) {
+        return false;
+    }
+    if (options->needs_pairs) {
+        self->settings.given |= GIVEN(SETTING_PAIR_RANGE);
+    }
+    self->teams_before = self->teams;
+    return create_world(self, why);
+}
+
+/* A ghost carries its actor's id, so a name must last until the last ghost of it has been dropped
+ * and reported. Only traces have names. */
+static void hold_names_of_ghosts(player *self, bool hold)
+{
+    if (self->trace == NULL || !self->any_ghost) {
+        return;
+    }
+    for (uint32_t team = 0; team < self->settings.world.teams; team++) {
+        sightline_deltas deltas = {0};
+        (void)sightline_team_deltas(self->world, team, &deltas);
+        for (size_t i = 0; hold && i < deltas.ghosts_added_count; i++) {
+            roster_hold(&self->roster, deltas.ghosts_added[i].id);
+        }
+        for (size_t i = 0; !hold && i < deltas.ghosts_dropped_count; i++) {
+            roster_release(&self->roster, deltas.ghosts_dropped[i].id);
+        }
+    }
+}
+
+static bool make_frame(player *self, problem *why)
+{
+    self->refreshed = self->pending.kind == ORDER_REFRESH;
+    if (!self->refreshed) {
+        self->pending.step.count--;
+        self->frame = self->trace != NULL ? self->pending.step.frame : self->frame + 1;
+        if (!cast_advance_walks(self, why) || !cast_remove_unlisted(self, why)) {
+            return false;
+        }
+        self->steps++;
+    }
+    uint64_t start = clock_ns();
+    sightline_status status =
+        self->refreshed ? sightline_world_refresh(self->world) : sightline_world_step(self->world);
+    self->step_ns = clock_ns() - start;
+    if (!succeeded(status, "step", why)) {
+        return problem_within(why, "frame %" PRId64, self->frame);
+    }
+
+    if (self->trace != NULL && self->trace->team_count > self->teams) {
+        self->teams = self->trace->team_count;
+    }
+    self->unplayed_line = 0;
+    hold_names_of_ghosts(self, true);
+    return true;
+}
+
+static read_result blame(const player *self, problem *why)
+{
+    problem_at(why, self->name, self->pending.line);
+    return READ_FAILED;
+}
+
+read_result player_next(player *self, problem *why)
+{
+    hold_names_of_ghosts(self, false);
+    roster_sweep(&self->roster);
+    roster_sweep(&self->sources);
+    self->teams_before = self->teams;
+
+    order *next = &self->pending;
+    while (next->kind != ORDER_STEP || next->step.count == 0) {
+        read_result result = self->trace != NULL ? trace_next(self->trace, next, why)
+                                                 : scenario_next(self->scenario, next, why);
+        if (result != READ_OK) {
+            return result;
+        }
+        if (next->kind == ORDER_STEP || next->kind == ORDER_REFRESH) {
+            break;
+        }
+        if (self->unplayed_line == 0) {
+            self->unplayed_line = next->line;
+        }
+        if (!apply_order(self, next, why)) {
+            return blame(self, why);
+        }
+    }
+    return make_frame(self, why) ? READ_OK : blame(self, why);
+}
+
+void player_close(player *self)
+{
+    sightline_world_destroy(self->world);
+    if (self->scenario != NULL) {
+        scenario_free(self->scenario);
+    }
+    if (self->trace != NULL) {
+        trace_free(self->trace);
+    }
+    if (self->own_stream != NULL) {
+        (void)fclose(self->own_stream);
+    }
+    free(self->scenario);
+    free(self->trace);
+    free(self->walks);
+    roster_free(&self->roster);
+    roster_free(&self->sources);
+    terrain_free(&self->terrain);
+    *self = (player){0};
+}
+
+label player_team_label(const player *self, uint32_t team)
+{
+    if (team == SIGHTLINE_TEAM_NONE) {
+        return (label){0, "none"};
+    }
+    if (self->trace != NULL && self->trace->team_names[team][0] != '\0') {
+        return (label){0, self->trace->team_names[team]};
+    }
+    return (label){team, NULL};
+}
+
+bool player_is_enemy(const player *self, uint32_t team, uint32_t other)
+{
+    return other != SIGHTLINE_TEAM_NONE && other != team &&
+           !(self->shares_with[other].words[team / 64] >> team % 64 & 1);
+}
+
+uint64_t player_bytes_read(const player *self)
+{
+    return self->trace != NULL ? self->trace->table.input.bytes : self->scenario->input.bytes;
+}

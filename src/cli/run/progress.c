@@ -1,0 +1,64 @@
+/* One line on a terminal that shows how far a long run has come. */
+#include "cli/common/clock.h"
+#include "cli/run/observer.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { FIRST_NS = 500000000, EVERY_NS = 100000000 };
+
+typedef struct progress {
+    const results *files;
+    bool on_terminal, showing;
+    uint64_t due_ns;
+} progress;
+
+static bool start(void *state, const player *game, results *files, problem *why)
+{
+    (void)game;
+    (void)why;
+    *(progress *)state = (progress){files, isatty(STDERR_FILENO), false, clock_ns() + FIRST_NS};
+    return true;
+}
+
+static bool show(void *state, const player *game, problem *why)
+{
+    (void)why;
+    progress *self = state;
+    if (!self->on_terminal || clock_ns() < self->due_ns) {
+        return true;
+    }
+    self->due_ns = clock_ns() + EVERY_NS;
+    /* Rows that go to the same screen would be garbled by it. */
+    if (self->files->on_stdout != NULL && isatty(STDOUT_FILENO)) {
+        return true;
+    }
+    (void)fprintf(stderr, "\rframe %" PRId64 ", %zu actors", game->frame, game->roster.alive);
+    uint64_t read = player_bytes_read(game);
+    if (read < game->file_bytes) {
+        (void)fprintf(stderr, ", %" PRIu64 "%% of the file", 100 * read / game->file_bytes);
+    }
+    (void)fputs("\x1b[K", stderr);
+    self->showing = true;
+    return true;
+}
+
+static void erase(void *state)
+{
+    progress *self = state;
+    if (self->showing) {
+        (void)fputs("\r\x1b[K", stderr);
+    }
+    self->showing = false;
+}
+
+static bool finish(void *state, const player *game, problem *why)
+{
+    (void)game;
+    (void)why;
+    erase(state);
+    return true;
+}
+
+const observer progress_observer = {
+    .state_size = sizeof(progress), .begin = start, .frame = show, .end = finish, .release = erase};

@@ -1,0 +1,143 @@
+/* `run` and `demo`: a player, and the observers that the flags ask for. */
+#include "cli/commands.h"
+#include "cli/common/array.h"
+#include "cli/run/battle.h"
+#include "cli/run/observer.h"
+
+static const char run_usage[] =
+    "Usage: sightline run SCENARIO [FLAGS]\n"
+    "       sightline run --trace UNITS.csv --grid WxH|--map FILE|--heightmap FILE [FLAGS]\n\n"
+    "Plays a scenario, or a trace of units, and prints a summary or writes what is asked for.\n"
+    "A flag overrides the scenario's setting of the same name.\n";
+
+static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
+                                 "Plays a built-in battle, which needs no files.\n";
+
+/* In the order in which they are called and their flags are listed. */
+static const observer *const observers[] = {
+    &progress_observer, &events_observer,  &stats_observer,
+    &matrix_observer,   &summary_observer, &hints_observer,
+};
+
+enum { OBSERVER_COUNT = COUNT_OF(observers) };
+
+typedef struct run {
+    play_options options;
+    void *states[OBSERVER_COUNT];
+    uint64_t given[OBSERVER_COUNT];
+    size_t active[OBSERVER_COUNT]; /* indices of those that take part */
+    size_t active_count;
+    player game;
+    results files;
+} run;
+
+static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *why)
+{
+    flag_group groups[OBSERVER_COUNT + 2];
+    size_t count = 0;
+    for (size_t i = 0; i < OBSERVER_COUNT; i++) {
+        self->states[i] = calloc(1, observers[i]->state_size);
+        if (self->states[i] == NULL) {
+            return problem_memory(why);
+        }
+        if (observers[i]->flags != NULL) {
+            groups[count] = (flag_group){count == 0 ? "Output" : NULL, observers[i]->flags,
+                                         self->states[i], &self->given[i], 0};
+            count++;
+        }
+    }
+    groups[count] = settings_flags(&self->options.settings);
+    groups[count++].omit = demo ? SETTINGS_OF_TERRAIN | GIVEN(SETTING_BYTE_ORDER) |
+                                      GIVEN(SETTING_CELL_SIZE) | GIVEN(SETTING_TEAMS)
+                                : 0;
+    if (!demo) {
+        groups[count++] = trace_flags(&self->options.trace);
+    }
+    command_line line = {demo ? demo_usage : run_usage, groups, count,
+                         demo ? NULL : &self->options.scenario};
+    return flags_parse(&line, argc, argv, why);
+}
+
+static bool begin(run *self, problem *why)
+{
+    for (size_t i = 0; i < OBSERVER_COUNT; i++) {
+        if (observers[i]->flags != NULL && self->given[i] == 0) {
+            continue;
+        }
+        self->active[self->active_count++] = i;
+        if (observers[i]->prepare != NULL) {
+            observers[i]->prepare(self->states[i], &self->options);
+        }
+    }
+    if (!player_open(&self->game, &self->options, why)) {
+        return false;
+    }
+    results_start(&self->files, &self->options, &self->game);
+    for (size_t n = 0; n < self->active_count; n++) {
+        size_t i = self->active[n];
+        if (observers[i]->begin != NULL &&
+            !observers[i]->begin(self->states[i], &self->game, &self->files, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool notify(run *self, bool ended, problem *why)
+{
+    for (size_t n = 0; n < self->active_count; n++) {
+        size_t i = self->active[n];
+        observer_call *call = ended ? observers[i]->end : observers[i]->frame;
+        if (call != NULL && !call(self->states[i], &self->game, why)) {
+            return false;
+        }
+    }
+    return results_check(&self->files, why);
+}
+
+static bool play(run *self, problem *why)
+{
+    if (!begin(self, why)) {
+        return false;
+    }
+    read_result result;
+    while ((result = player_next(&self->game, why)) == READ_OK) {
+        if (!notify(self, false, why)) {
+            return false;
+        }
+    }
+    return result == READ_END && notify(self, true, why) && results_commit(&self->files, why);
+}
+
+static void release(run *self)
+{
+    for (size_t i = 0; i < OBSERVER_COUNT; i++) {
+        if (self->states[i] != NULL && observers[i]->release != NULL) {
+            observers[i]->release(self->states[i]);
+        }
+        free(self->states[i]);
+    }
+    results_close(&self->files);
+    player_close(&self->game);
+}
+
+void command_run(int argc, char **argv, problem *why)
+{
+    run self = {.options = play_defaults()};
+    if (parse_flags(&self, false, argc, argv, why)) {
+        play(&self, why);
+    }
+    release(&self);
+}
+
+void command_demo(int argc, char **argv, problem *why)
+{
+    run self = {.options = play_defaults()};
+    if (parse_flags(&self, true, argc, argv, why) && battle_open(&self.options, why)) {
+        play(&self, why);
+    }
+    release(&self);
+    if (self.options.stream != NULL) {
+        (void)fclose(self.options.stream);
+    }
+}

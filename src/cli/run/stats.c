@@ -1,0 +1,116 @@
+/* --stats: a row of totals for each frame and team. The counts of cells follow the deltas, so a
+ * quiet frame costs nothing however large the map is. */
+#include "cli/run/cells.h"
+#include "cli/run/census.h"
+#include "cli/run/observer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct tally {
+    uint64_t visible, explored;
+    uint8_t *explored_bits; /* NULL until the team has seen something */
+} tally;
+
+typedef struct stats {
+    const char *path;
+    output *file;
+    bool resumed; /* the world had a past before the first delta */
+    tally teams[SIGHTLINE_MAX_TEAMS];
+} stats;
+
+static void add_patch(tally *self, const sightline_cell_delta *patch, size_t row_bytes)
+{
+    self->visible += (uint64_t)__builtin_popcountll(patch->shown);
+    self->visible -= (uint64_t)__builtin_popcountll(patch->hidden);
+    size_t at = (size_t)patch->y * row_bytes + (size_t)patch->x / 8;
+    for (uint64_t rest = patch->shown; rest != 0; rest >>= 8, at += row_bytes) {
+        uint8_t fresh = (uint8_t)(rest & ~(uint64_t)self->explored_bits[at]);
+        self->explored += (uint64_t)__builtin_popcount(fresh);
+        self->explored_bits[at] |= fresh;
+    }
+}
+
+static bool follow_deltas(stats *self, const player *game, uint32_t team, problem *why)
+{
+    tally *totals = &self->teams[team];
+    sightline_deltas deltas;
+    if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+        return false;
+    }
+    bool recount = self->resumed || deltas.explored_all || deltas.explored_forgotten;
+    if (deltas.cell_count == 0 && !recount) {
+        return true;
+    }
+    if (totals->explored_bits == NULL) {
+        totals->explored_bits = calloc(bitmap_bytes(game), 1);
+    }
+    if (totals->explored_bits == NULL) {
+        return problem_memory(why);
+    }
+    if (recount) {
+        totals->visible = count_visible(game, team, totals->explored_bits);
+        totals->explored = count_explored(game, team, totals->explored_bits);
+        return true;
+    }
+    for (size_t i = 0; i < deltas.cell_count; i++) {
+        add_patch(totals, &deltas.cells[i], bitmap_row_bytes(game));
+    }
+    return true;
+}
+
+static bool write_row(const stats *self, const player *game, uint32_t team, problem *why)
+{
+    actor_count actors;
+    if (!count_actors(game, team, &actors, why)) {
+        return false;
+    }
+    char name[MAX_CELL_BYTES + 1];
+    *put_label(name, player_team_label(game, team)) = '\0';
+    (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
+                  game->frame, name, self->teams[team].visible, self->teams[team].explored,
+                  actors.enemies_seen);
+    return output_check(self->file, why);
+}
+
+static bool write_frame(void *state, const player *game, problem *why)
+{
+    stats *self = state;
+    for (uint32_t team = 0; team < game->teams; team++) {
+        if (!follow_deltas(self, game, team, why) ||
+            (!game->refreshed && !write_row(self, game, team, why))) {
+            return false;
+        }
+    }
+    self->resumed = false;
+    return true;
+}
+
+static bool write_header(void *state, const player *game, results *files, problem *why)
+{
+    stats *self = state;
+    self->resumed = sightline_world_frame(game->world) > 0;
+    self->file = results_open(files, "stats", self->path, why);
+    if (self->file != NULL) {
+        (void)fputs("frame,team,cells_visible,cells_explored,enemies_seen\n", self->file->stream);
+    }
+    return self->file != NULL;
+}
+
+static void release(void *state)
+{
+    stats *self = state;
+    for (size_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
+        free(self->teams[team].explored_bits);
+    }
+}
+
+static const field flags[] = {{"stats", "FILE", "totals for each frame and team as CSV", field_text,
+                               MEMBER(stats, path), 0, 0},
+                              {0}};
+
+const observer stats_observer = {.flags = flags,
+                                 .state_size = sizeof(stats),
+                                 .begin = write_header,
+                                 .frame = write_frame,
+                                 .release = release};

@@ -1,0 +1,168 @@
+/* What `run` prints for a person when no output takes its place. */
+#include "cli/run/census.h"
+#include "cli/run/observer.h"
+#include "cli/run/sketch.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Step times are counted in bins a hundredth wide, so a run of any length takes the same room. */
+enum { BINS_PER_E = 100, BIN_COUNT = 30 * BINS_PER_E };
+
+typedef struct team_totals {
+    uint64_t cell_deltas, actor_deltas;
+    actor_count actors;
+    uint64_t visible, explored;
+} team_totals;
+
+typedef struct summary {
+    const results *files;
+    team_totals teams[SIGHTLINE_MAX_TEAMS];
+    uint64_t pairs_shown, pairs_hidden;
+    uint64_t steps, total_ns, slowest_ns;
+    uint64_t bins[BIN_COUNT];
+} summary;
+
+static bool keep_files(void *state, const player *game, results *files, problem *why)
+{
+    (void)game;
+    (void)why;
+    ((summary *)state)->files = files;
+    return true;
+}
+
+static void count_step(summary *self, uint64_t ns)
+{
+    self->steps++;
+    self->total_ns += ns;
+    if (ns > self->slowest_ns) {
+        self->slowest_ns = ns;
+    }
+    self->bins[(size_t)fmin(BIN_COUNT - 1, log((double)ns + 1) * BINS_PER_E)]++;
+}
+
+static bool count_frame(void *state, const player *game, problem *why)
+{
+    summary *self = state;
+    if (self->files->no_summary) {
+        return true;
+    }
+    if (!game->refreshed) {
+        count_step(self, game->step_ns);
+    }
+    for (uint32_t team = 0; team < game->teams; team++) {
+        sightline_deltas deltas;
+        if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+            return false;
+        }
+        self->teams[team].actor_deltas += deltas.shown_count + deltas.hidden_count;
+        for (size_t i = 0; i < deltas.cell_count; i++) {
+            self->teams[team].cell_deltas +=
+                (uint64_t)__builtin_popcountll(deltas.cells[i].shown | deltas.cells[i].hidden);
+        }
+    }
+    sightline_pair_deltas pairs;
+    if (sightline_pairs_deltas(game->world, &pairs) == SIGHTLINE_OK) {
+        self->pairs_shown += pairs.shown_count;
+        self->pairs_hidden += pairs.hidden_count;
+    }
+    return true;
+}
+
+static double percentile_ms(const summary *self, double share)
+{
+    size_t bin = 0;
+    for (uint64_t below = self->bins[0]; (double)below < share * (double)self->steps;) {
+        below += self->bins[++bin];
+    }
+    return fmin(exp(((double)bin + 0.5) / BINS_PER_E), (double)self->slowest_ns) / 1e6;
+}
+
+static bool count_teams(summary *self, const player *game, problem *why)
+{
+    uint8_t *bits = malloc(bitmap_bytes(game));
+    bool ok = bits != NULL || problem_memory(why);
+    bool resumed = sightline_world_frame(game->world) != self->steps;
+    for (uint32_t team = 0; ok && team < game->teams; team++) {
+        team_totals *totals = &self->teams[team];
+        ok = count_actors(game, team, &totals->actors, why);
+        if (totals->cell_deltas > 0 || totals->actors.own > 0 || resumed) {
+            totals->visible = count_visible(game, team, bits);
+            totals->explored = count_explored(game, team, bits);
+        }
+    }
+    free(bits);
+    return ok;
+}
+
+static void print_fog(const summary *self, const player *game)
+{
+    uint32_t teams[MAX_SKETCHES];
+    size_t count = 0;
+    for (uint32_t team = 0; team < game->teams && count < MAX_SKETCHES; team++) {
+        if (self->teams[team].explored > 0) {
+            teams[count++] = team;
+        }
+    }
+    if (count > 0) {
+        print_sketches(game, teams, count);
+        putchar('\n');
+    }
+}
+
+static void print_teams(const summary *self, const player *game)
+{
+    printf("%-8s %8s %10s %10s %12s %12s %12s\n", "team", "actors", "visible", "explored",
+           "enemies seen", "cell deltas", "actor deltas");
+    for (uint32_t team = 0; team < game->teams; team++) {
+        const team_totals *totals = &self->teams[team];
+        if (totals->actors.own + totals->explored + totals->actor_deltas == 0) {
+            continue;
+        }
+        printf("%-8s %8" PRIu64 " %10" PRIu64 " %10" PRIu64 " %12" PRIu64 " %12" PRIu64
+               " %12" PRIu64 "\n",
+               label_printable(player_team_label(game, team)).text, totals->actors.own,
+               totals->visible, totals->explored, totals->actors.enemies_seen, totals->cell_deltas,
+               totals->actor_deltas);
+    }
+}
+
+static void print_times(const summary *self, const player *game)
+{
+    sightline_world_options options = sightline_world_defaults(0, 0);
+    (void)sightline_world_get_options(game->world, &options);
+    putchar('\n');
+    if (settings_want_pairs(&game->settings)) {
+        printf("pairs: %" PRIu64 " became visible and %" PRIu64 " hidden\n", self->pairs_shown,
+               self->pairs_hidden);
+    }
+    if (self->steps > 0) {
+        printf("frame time: median %.3f ms, p99 %.3f ms, slowest %.3f ms, in all %.1f ms\n",
+               percentile_ms(self, 0.5), percentile_ms(self, 0.99), (double)self->slowest_ns / 1e6,
+               (double)self->total_ns / 1e6);
+    }
+    printf("threads: %u, simd: %s, state hash: %016" PRIx64 "\n", options.threads,
+           simd_name(options.simd), sightline_world_hash(game->world));
+}
+
+static bool print_summary(void *state, const player *game, problem *why)
+{
+    summary *self = state;
+    if (self->files->no_summary) {
+        return true;
+    }
+    if (!count_teams(self, game, why)) {
+        return false;
+    }
+    printf("%s: %" PRIu64 " frame%s on %u x %u cells, model %s\n\n", game->name, self->steps,
+           self->steps == 1 ? "" : "s", game->terrain.width, game->terrain.height,
+           model_name(game->settings.world.model));
+    print_fog(self, game);
+    print_teams(self, game);
+    print_times(self, game);
+    return true;
+}
+
+const observer summary_observer = {
+    .state_size = sizeof(summary), .begin = keep_files, .frame = count_frame, .end = print_summary};
