@@ -35,5 +35,57 @@ sl_cone sl_cone_of(const sl_viewer *viewer)
 {
     uint32_t middle = 2U * viewer->facing + TURN;
     return (sl_cone){direction(middle - viewer->cone), direction(middle + viewer->cone),
-                     viewer->inner_reach, viewer->cone > SL_FULL_CIRCLE / 2};
+                     sl_max_i32(viewer->inner_reach, 0), viewer->cone > SL_FULL_CIRCLE / 2};
+}
+
+/* The cells on the inner side of one edge, row by row: those with dx <= bound, or the others. */
+typedef struct edge {
+    int64_t bound, step; /* with 32 bits of fraction */
+    uint32_t flip;
+} edge;
+
+/* For the cells with across * dx <= down * dy. The quotient down / across is a multiple of at least
+ * 2^-14, and 1,024 rows lose under 2^-22 to rounding, so a nudge between the two settles ties. */
+static edge edge_from(int32_t across, int32_t down, int32_t first_row)
+{
+    const int64_t one = INT64_C(1) << 32;
+    const int64_t nudge = INT64_C(1) << 14;
+    const int64_t beyond = 2 * SIGHTLINE_MAX_RADIUS * one;
+    if (across == 0) {
+        int64_t step = down > 0 ? 2 * beyond : -2 * beyond;
+        return (edge){beyond + step * first_row, step, 0};
+    }
+    int64_t step = down * one / across;
+    return (edge){step * first_row + (across > 0 ? nudge : -nudge), step,
+                  across > 0 ? 0 : UINT32_MAX};
+}
+
+/* The edge's cells in the next row of the strip that starts at the offset `left`. */
+static uint32_t next_row(edge *side, int32_t left)
+{
+    int32_t count = sl_min_i32(sl_max_i32((int32_t)(side->bound >> 32) + 1 - left, 0), 32);
+    side->bound += side->step;
+    return (uint32_t) ~(UINT64_MAX << count) ^ side->flip;
+}
+
+void sl_cone_cut(const sl_viewer *viewer, const sl_window *window, uint32_t *words)
+{
+    sl_cone cone = sl_cone_of(viewer);
+    edge first = edge_from(cone.first.y, cone.first.x, -window->north);
+    edge last = edge_from(-cone.last.y, -cone.last.x, -window->north);
+    for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
+        edge after = first;
+        edge before = last;
+        uint32_t *word = words + sl_window_word(window, left, -window->north);
+        for (int32_t dy = -window->north; dy <= window->south; dy++) {
+            uint32_t one = next_row(&after, left);
+            uint32_t other = next_row(&before, left);
+            uint32_t kept = cone.wide ? one | other : one & other;
+            if (dy * dy <= cone.inner_reach) {
+                int32_t half = sl_reach_radius(cone.inner_reach - dy * dy);
+                kept |= sl_columns(left, -half, half);
+            }
+            *word++ &= kept;
+        }
+    }
 }

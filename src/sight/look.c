@@ -1,48 +1,59 @@
 #include "sight/look.h"
 
-#include "base/bits.h"
-#include "sight/coarse.h"
-#include "sight/terrain_state.h"
+#include "sight/kernels/kernels.h"
+#include "sight/map.h"
+#include "sight/scratch.h"
 
-#include <string.h>
+static bool casts_shadows(const sl_optics *optics)
+{
+    const sl_layers *layers = optics->terrain->coarse[optics->coarseness];
+    bool walls = layers->bits[SL_BITS_WALL] || layers->bits[SL_BITS_BLOCKED];
+    return optics->model == SIGHTLINE_MODEL_LEVELS
+               ? walls || layers->values[SL_VALUES_HEIGHT]
+               : walls && optics->model == SIGHTLINE_MODEL_TERRAIN;
+}
 
 sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
 {
-    (void)radius;
     if (optics->model == SIGHTLINE_MODEL_RANGE) {
         return SIGHTLINE_OK;
     }
-    return sl_terrain_coarsen(optics->terrain, optics->coarseness);
+    sl_terrain *terrain = optics->terrain;
+    SL_TRY(sl_terrain_coarsen(terrain, optics->coarseness));
+    if (!casts_shadows(optics)) {
+        return SIGHTLINE_OK;
+    }
+    bool has_near_kernel = optics->simd == SIGHTLINE_SIMD_AVX2;
+    if (has_near_kernel && terrain->shadows.near == NULL) {
+        SL_TRY(sl_map_shadows(terrain->map, true, &terrain->shadows));
+    }
+    if ((!has_near_kernel || radius >= SL_NEAR_SIDE) && terrain->shadows.far == NULL) {
+        SL_TRY(sl_map_shadows(terrain->map, false, &terrain->shadows));
+    }
+    return SIGHTLINE_OK;
 }
 
 size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius)
 {
-    (void)optics;
-    (void)radius;
-    return SL_CACHE_LINE;
+    if (optics->model == SIGHTLINE_MODEL_RANGE) {
+        return SL_CACHE_LINE;
+    }
+    return sl_scratch_common_size(radius) +
+           (optics->model == SIGHTLINE_MODEL_TERRAIN ? sl_scratch_ground_size(radius) : 0);
 }
 
 void sl_look(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)
 {
-    (void)scratch;
-    int32_t radius = sl_reach_radius(viewer->reach);
-    uint32_t side = 2 * (uint32_t)radius + 1;
-    int32_t width = sl_coarse_side(optics->terrain->layers.width, optics->coarseness);
-    int32_t height = sl_coarse_side(optics->terrain->layers.height, optics->coarseness);
-    int32_t left = viewer->x - radius;
-    int32_t top = viewer->y - radius;
-    memset(words, 0, sl_footprint_words(side) * sizeof *words);
-    for (int32_t y = sl_max_i32(top, 0); y <= viewer->y + radius && y < height; y++) {
-        for (int32_t x = sl_max_i32(left, 0); x <= viewer->x + radius && x < width; x++) {
-            if (sl_look_at(optics, viewer, x, y)) {
-                words[(uint32_t)(x - left) / 32 * side + (uint32_t)(y - top)] |=
-                    sl_column_bit(x - left);
-            }
-        }
+#if defined(__x86_64__)
+    if (optics->simd == SIGHTLINE_SIMD_AVX2) {
+        sl_look_avx2(optics, viewer, scratch, words);
+        return;
     }
-}
-
-bool sl_look_at(const sl_optics *optics, const sl_viewer *viewer, int32_t x, int32_t y)
-{
-    return sl_look_explain(optics, viewer, x, y).obstacle == SIGHTLINE_OBSTACLE_NONE;
+#elif defined(__aarch64__)
+    if (optics->simd == SIGHTLINE_SIMD_NEON) {
+        sl_look_neon(optics, viewer, scratch, words);
+        return;
+    }
+#endif
+    sl_look_portable(optics, viewer, scratch, words);
 }

@@ -124,6 +124,29 @@ void sl_map_hold(sightline_map *map)
     pthread_mutex_unlock(&map->lock);
 }
 
+static sightline_status build_shadows(sightline_map *map, bool near)
+{
+    sl_shadows *own = &map->shadows;
+    if (near && own->near == NULL) {
+        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->near, &own->near));
+        sl_near_shadows_fill(own->near);
+    }
+    if (!near && own->far == NULL) {
+        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->far, &own->far));
+        sl_far_shadows_fill(own->far);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_map_shadows(sightline_map *map, bool near, sl_shadows *shadows)
+{
+    pthread_mutex_lock(&map->lock);
+    sightline_status status = build_shadows(map, near);
+    *shadows = map->shadows;
+    pthread_mutex_unlock(&map->lock);
+    return status;
+}
+
 void sightline_map_release(sightline_map *map)
 {
     if (map == NULL) {
@@ -135,6 +158,8 @@ void sightline_map_release(sightline_map *map)
     if (last) {
         pthread_mutex_destroy(&map->lock);
         sl_layers_release(&map->layers, NULL, &map->memory);
+        sl_release(&map->memory, map->shadows.near);
+        sl_release(&map->memory, map->shadows.far);
         sl_release(&map->memory, map);
     }
 }

@@ -4,11 +4,13 @@
 
 #include "sight/blockers.h"
 #include "sight/journal.h"
+#include "sight/shadows.h"
 #include "sight/terrain.h"
 
 struct sl_terrain {
     sl_layers layers;
     sl_layers *coarse[SIGHTLINE_MAX_COARSENESS + 1]; /* by coarseness, once built; 0 is `layers` */
+    sl_shadows shadows;                              /* the map's */
     sightline_map *map;
     sl_memory *memory;
     sl_blockers blockers;

@@ -1,0 +1,84 @@
+/* Vectors of SL_LANES words, and what each instruction set must be able to do with them. The rest
+ * is the operators of C. A comparison gives all ones in the lanes where it holds. */
+#ifndef SL_SIGHT_KERNELS_LANES_H
+#define SL_SIGHT_KERNELS_LANES_H
+
+#include "sight/window.h"
+
+#include <string.h>
+
+#ifndef SL_LANES
+#define SL_LANES 4
+#endif
+
+#define SL_INLINE __attribute__((always_inline)) static inline
+
+/* The scratch holds different types from one look to the next. */
+typedef uint32_t sl_words __attribute__((vector_size(4 * SL_LANES), may_alias));
+typedef int32_t sl_ints __attribute__((vector_size(4 * SL_LANES), may_alias));
+typedef float sl_floats __attribute__((vector_size(4 * SL_LANES), may_alias));
+
+/* Bit i is set if lane i of a comparison holds. */
+SL_INLINE uint32_t sl_lanes_true(sl_ints comparison);
+/* The lanes in reverse order. */
+SL_INLINE sl_words sl_lanes_flip(sl_words words);
+/* The bits of each lane in reverse order. */
+SL_INLINE sl_words sl_lanes_mirror(sl_words words);
+/* Each lane moved up by one, with the last of `before` in the first. */
+SL_INLINE sl_words sl_lanes_shift_in(sl_words before, sl_words words);
+/* The bits whose position is at least `first`, which may be any number. */
+SL_INLINE sl_words sl_lanes_bits_from(sl_ints first);
+SL_INLINE sl_ints sl_lanes_min(sl_ints a, sl_ints b);
+SL_INLINE sl_ints sl_lanes_max(sl_ints a, sl_ints b);
+SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b);
+/* Rounded down, for 0 to 2^21. */
+SL_INLINE sl_ints sl_lanes_root(sl_ints squares);
+/* Bit i, of 32, is set if values[i] + extra[i] is above `limit`, which is below UINT16_MAX. `extra`
+ * may be NULL. */
+SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, uint16_t limit);
+
+SL_INLINE sl_words sl_lanes_load(const void *from)
+{
+    sl_words words;
+    memcpy(&words, from, sizeof words);
+    return words;
+}
+
+SL_INLINE void sl_lanes_store(uint32_t *to, sl_words words)
+{
+    memcpy(to, &words, sizeof words);
+}
+
+SL_INLINE sl_ints sl_lanes_of(int32_t value)
+{
+    return (sl_ints){0} + value;
+}
+
+/* `first`, `first` + 1 and so on. */
+SL_INLINE sl_ints sl_lanes_counting(int32_t first)
+{
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return (sl_ints)sl_lanes_load(numbers) + first;
+}
+
+SL_INLINE bool sl_lanes_any(sl_words words)
+{
+    return sl_lanes_true(words == 0) != (1U << SL_LANES) - 1;
+}
+
+/* sl_plane_row for the rows from `dy` on, of a plane that is not empty. */
+SL_INLINE sl_words sl_plane_rows(sl_plane plane, int32_t dx, int32_t dy)
+{
+    const uint32_t *word = sl_plane_word(plane, dx, dy);
+    uint32_t shift = (uint32_t)(plane.shift + dx) % 32;
+    return sl_lanes_load(word) >> shift | sl_lanes_load(word + plane.stride) << 1 << (31 - shift);
+}
+
+/* How far a disc goes each way in the rows at these offsets; -1 where it has no cell. */
+SL_INLINE sl_ints sl_disc_half_widths(int32_t reach, sl_ints dy)
+{
+    sl_ints room = reach - dy * dy;
+    return sl_lanes_root(sl_lanes_max(room, sl_lanes_of(0))) | (room >> 31);
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* The operations of lanes.h in plain C. */
+#ifndef SL_SIGHT_KERNELS_LANES_PORTABLE_H
+#define SL_SIGHT_KERNELS_LANES_PORTABLE_H
+
+#include "sight/kernels/lanes.h"
+
+SL_INLINE uint32_t sl_lanes_true(sl_ints comparison)
+{
+    sl_ints bits = comparison & (sl_ints){1, 2, 4, 8};
+    bits |= (sl_ints){bits[2], bits[3], bits[0], bits[1]};
+    return (uint32_t)(bits[0] | bits[1]);
+}
+
+SL_INLINE sl_words sl_lanes_flip(sl_words words)
+{
+    return (sl_words){words[3], words[2], words[1], words[0]};
+}
+
+SL_INLINE sl_words sl_lanes_mirror(sl_words words)
+{
+    words = (words >> 1 & 0x55555555) | (words & 0x55555555) << 1;
+    words = (words >> 2 & 0x33333333) | (words & 0x33333333) << 2;
+    words = (words >> 4 & 0x0F0F0F0F) | (words & 0x0F0F0F0F) << 4;
+    words = (words >> 8 & 0x00FF00FF) | (words & 0x00FF00FF) << 8;
+    return words >> 16 | words << 16;
+}
+
+SL_INLINE sl_words sl_lanes_shift_in(sl_words before, sl_words words)
+{
+    return (sl_words){before[3], words[0], words[1], words[2]};
+}
+
+SL_INLINE sl_ints sl_lanes_min(sl_ints a, sl_ints b)
+{
+    return b ^ ((a ^ b) & (a < b));
+}
+
+SL_INLINE sl_ints sl_lanes_max(sl_ints a, sl_ints b)
+{
+    return b ^ ((a ^ b) & (a > b));
+}
+
+SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b)
+{
+    return (sl_floats)((sl_ints)b ^ (((sl_ints)a ^ (sl_ints)b) & (a > b)));
+}
+
+SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)
+{
+    sl_words shift = (sl_words)(first & (first > 0) & 31);
+    return (sl_words)(first < 32) << shift;
+}
+
+SL_INLINE sl_ints sl_lanes_root(sl_ints squares)
+{
+    return (sl_ints){sl_reach_radius(squares[0]), sl_reach_radius(squares[1]),
+                     sl_reach_radius(squares[2]), sl_reach_radius(squares[3])};
+}
+
+SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, uint16_t limit)
+{
+    static const uint16_t bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint32_t above = 0;
+    for (size_t half = 0; half < 32; half += 16) {
+        uint16_t found = 0;
+        for (size_t i = 0; i < 16; i++) {
+            int32_t sum = values[half + i] + (extra ? extra[half + i] : 0);
+            found |= (uint16_t)(bits[i] & -(sum > limit));
+        }
+        above |= (uint32_t)found << half;
+    }
+    return above;
+}
+
+#endif

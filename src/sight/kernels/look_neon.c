@@ -1,0 +1,9 @@
+#include "sight/kernels/lanes_neon.h"
+
+#include "sight/kernels/kernels.h"
+#include "sight/kernels/pipeline.h"
+
+void sl_look_neon(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)
+{
+    sl_write_footprint(optics, viewer, NULL, scratch, words);
+}

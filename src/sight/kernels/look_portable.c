@@ -1,0 +1,10 @@
+#include "sight/kernels/lanes_portable.h"
+
+#include "sight/kernels/kernels.h"
+#include "sight/kernels/pipeline.h"
+
+void sl_look_portable(const sl_optics *optics, const sl_viewer *viewer, void *scratch,
+                      uint32_t *words)
+{
+    sl_write_footprint(optics, viewer, NULL, scratch, words);
+}

@@ -1,0 +1,143 @@
+/* Shadows within SL_FAR_REACH, as the union of one mask for each blocker that matters. */
+#ifndef SL_SIGHT_KERNELS_MASKS_H
+#define SL_SIGHT_KERNELS_MASKS_H
+
+#include "sight/kernels/lanes.h"
+#include "sight/quadrant.h"
+#include "sight/shadows.h"
+
+enum { SL_MASK_VECTORS = SL_FAR_SIDE / SL_LANES, SL_INNER_SIDE = 12 };
+
+/* Adds the masks of `cells` to the first `vectors` of `shadow`. The cells are listed first, four to
+ * a turn whether there are that many or not, which spares most of the branches. */
+SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words *cells,
+                            size_t vectors, sl_words *shadow)
+{
+    uint32_t rows = 0;
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        rows |= sl_lanes_true(cells[v] != 0) << (v * SL_LANES);
+    }
+    uint16_t list[SL_FAR_SIDE * SL_FAR_SIDE + 1];
+    size_t count = 0;
+    for (; rows != 0; rows &= rows - 1) {
+        uint32_t y = sl_lowest_bit(rows);
+        uint32_t bits = ((const uint32_t *)cells)[y];
+        do {
+#pragma GCC unroll 4
+            for (int turn = 0; turn < 4; turn++) {
+                list[count] = (uint16_t)(y * SL_FAR_SIDE + sl_lowest_bit(bits | sl_bit(32)));
+                count += bits != 0;
+                bits &= bits - 1;
+            }
+        } while (bits != 0);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const sl_words *mask = (const sl_words *)masks[list[i]];
+#pragma GCC unroll 8
+        for (size_t v = 0; v < vectors; v++) {
+            shadow[v] |= mask[v];
+        }
+    }
+}
+
+/* A line enters a cell from one of its three nearer neighbours. A blocker whose three are all
+ * blockers adds no shadow, and a closed corner adds none if a blocker lies just before it, or, off
+ * the diagonal, just after. */
+SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_quadrant *quadrant,
+                               const sl_words *range, size_t vectors, sl_words *cells,
+                               sl_words *corners)
+{
+    sl_words before = {0};
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
+        sl_words axis = (sl_words)(y == 0);
+        sl_words here = sl_lanes_load(quadrant->opaque + v * SL_LANES) & range[v] & ~(axis & 1);
+        sl_words above = sl_lanes_shift_in(before, here);
+        sl_words diagonal = sl_lanes_bits_from(y) & ~sl_lanes_bits_from(y + 1);
+        cells[v] = here & ~((here << 1 | 1) & ((above & (above << 1 | 1)) | axis));
+        corners[v] = here << 1 & above & ~(above << 1) & (~here | diagonal) &
+                     sl_lanes_load(tables->hiding_corners + v * SL_LANES);
+        before = here;
+    }
+}
+
+/* A blocker hides nothing in earlier rows or columns, so those beyond the last cell that is still
+ * clear can be dropped. */
+SL_INLINE void sl_drop_idle(const sl_words *range, const sl_words *shadow, size_t vectors,
+                            sl_words *cells)
+{
+    sl_words columns = {0};
+    uint32_t rows = 1;
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        columns |= range[v] & ~shadow[v];
+        rows |= sl_lanes_true((range[v] & ~shadow[v]) != 0) << (v * SL_LANES);
+    }
+    uint32_t used = 1;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < SL_LANES; lane++) {
+        used |= columns[lane];
+    }
+    used = UINT32_MAX >> __builtin_clz(used);
+    int32_t end = 32 - __builtin_clz(rows);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        cells[v] &= used & (sl_words)(sl_lanes_counting((int32_t)v * SL_LANES) < end);
+    }
+}
+
+SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant,
+                                const sl_words *disc, size_t vectors)
+{
+    sl_words range[SL_MASK_VECTORS];
+    sl_words cells[SL_MASK_VECTORS];
+    sl_words corners[SL_MASK_VECTORS];
+    sl_words inner[SL_MASK_VECTORS];
+    sl_words shadow[SL_MASK_VECTORS] = {{0}};
+    uint32_t columns = sl_columns(0, 0, quadrant->columns - 1);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
+        range[v] = disc[v] & columns & (sl_words)(y < quadrant->rows);
+    }
+    sl_find_casters(tables, quadrant, range, vectors, cells, corners);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
+        inner[v] = cells[v] & ((1U << SL_INNER_SIDE) - 1) & (sl_words)(y < SL_INNER_SIDE);
+        cells[v] ^= inner[v];
+    }
+    sl_add_masks(tables->of_cell, inner, vectors, shadow);
+    sl_drop_idle(range, shadow, vectors, cells);
+    sl_add_masks(tables->of_cell, cells, vectors, shadow);
+    sl_add_masks(tables->of_corner, corners, vectors, shadow);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++) {
+        sl_lanes_store(quadrant->clear + v * SL_LANES, ~shadow[v]);
+    }
+}
+
+/* Fills `clear` from `opaque`. `disc` is the cells in range. */
+static inline void sl_shade_by_masks(const sl_far_shadows *tables, const sl_quadrant *quadrant,
+                                     const sl_words *disc)
+{
+    if (quadrant->rows <= 16) {
+        sl_shade_vectors(tables, quadrant, disc, 16 / SL_LANES);
+    } else if (quadrant->rows <= 24) {
+        sl_shade_vectors(tables, quadrant, disc, 24 / SL_LANES);
+    } else {
+        sl_shade_vectors(tables, quadrant, disc, SL_MASK_VECTORS);
+    }
+    if (quadrant->reach == SL_FAR_REACH) {
+        /* The disc then ends in one cell of each axis just past the tables. */
+        uint32_t *clear = quadrant->clear;
+        const uint32_t *opaque = quadrant->opaque;
+        sl_words none = {0};
+        sl_lanes_store(clear + quadrant->stride, none + ((clear[0] & ~opaque[0]) >> 31));
+        sl_lanes_store(clear + SL_FAR_SIDE, none + (clear[31] & ~opaque[31]));
+    }
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* One footprint, from start to end. */
+#ifndef SL_SIGHT_KERNELS_PIPELINE_H
+#define SL_SIGHT_KERNELS_PIPELINE_H
+
+#include "sight/cone.h"
+#include "sight/kernels/quadrants.h"
+#include "sight/kernels/trim.h"
+
+/* A kernel for reaches up to SL_NEAR_REACH. It writes the cells in range, on the grid or off it, to
+ * which the line is clear, and the lit faces. */
+typedef void sl_near_kernel(const sl_near_shadows *tables, sl_plane opaque, int32_t reach,
+                            int32_t radius, uint32_t *words);
+
+/* For a window of one strip. */
+static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words)
+{
+    uint32_t columns = sl_columns(-window->radius, -window->west, window->east);
+    for (int32_t row = 0; row < window->side; row += SL_LANES) {
+        sl_ints dy = sl_lanes_counting(row - window->radius);
+        sl_words rows = (sl_words)((dy >= -window->north) & (dy <= window->south));
+        sl_lanes_store(words + row, sl_lanes_load(words + row) & rows & columns);
+    }
+}
+
+/* Blockers that are too high get a lit face here like any other; they are taken out after. */
+SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_shadows tables,
+                              sl_near_kernel *near, sl_plane high, void *scratch, uint32_t *words)
+{
+    sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
+    if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
+        sl_sunk sunk = sl_find_sunk(gaze, window, scratch);
+        sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch);
+        sl_write_disc(*window, &seen, words);
+    } else if (opaque.middle == NULL) {
+        sl_write_disc(*window, NULL, words);
+    } else if (near && tables.near && window->reach <= SL_NEAR_REACH) {
+        near(tables.near, opaque, window->reach, window->radius, words);
+        if (window->west + window->east + window->north + window->south < 4 * window->radius) {
+            sl_take_out_off_grid(window, words);
+        }
+    } else {
+        sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, NULL, scratch);
+        sl_write_disc(*window, &seen, words);
+    }
+}
+
+/* `near` is NULL for an instruction set without such a kernel. */
+SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *viewer,
+                                  sl_near_kernel *near, void *scratch, uint32_t *words)
+{
+    sl_window window = sl_window_of(optics, viewer);
+    sl_gaze gaze = sl_gaze_of(optics, viewer);
+    sl_plane high = {0};
+    if (gaze.ceiling < UINT16_MAX) {
+        high = sl_find_too_high(&gaze, &window, scratch);
+    }
+    if (gaze.model == SIGHTLINE_MODEL_RANGE || gaze.model == SIGHTLINE_MODEL_OPEN) {
+        sl_write_disc(window, NULL, words);
+    } else {
+        sl_write_lines(&gaze, &window, optics->terrain->shadows, near, high, scratch, words);
+    }
+    if (high.middle) {
+        sl_take_out(&window, high, words);
+    }
+    if (gaze.model != SIGHTLINE_MODEL_RANGE && gaze.layers->bits[SL_BITS_BRUSH]) {
+        sl_take_out_brush(&gaze, &window, words);
+    }
+    if (viewer->cone < SL_FULL_CIRCLE) {
+        sl_cone_cut(viewer, &window, words);
+    }
+}
+
+#endif

@@ -1,0 +1,153 @@
+/* Shadows, ground and wall faces at any radius, a quadrant at a time. */
+#ifndef SL_SIGHT_KERNELS_QUADRANTS_H
+#define SL_SIGHT_KERNELS_QUADRANTS_H
+
+#include "sight/kernels/ground.h"
+#include "sight/kernels/masks.h"
+#include "sight/scratch.h"
+
+/* The rows of the strip from column `left` that have a cell in range. */
+SL_INLINE int32_t sl_strip_rows(const sl_quadrant *quadrant, int32_t left)
+{
+    return left == 0
+               ? quadrant->rows
+               : sl_min_i32(quadrant->rows, sl_reach_radius(quadrant->reach - left * left) + 1);
+}
+
+SL_INLINE size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
+{
+    return (uint32_t)left / 32 * quadrant->stride;
+}
+
+/* Fills `opaque`, and returns whether it may hold a blocker. */
+SL_INLINE bool sl_fold(sl_plane plane, uint32_t number, const sl_quadrant *quadrant)
+{
+    sl_words found = {0};
+    for (int32_t left = 0; left < quadrant->columns; left += 32) {
+        uint32_t *opaque = quadrant->opaque + sl_strip_start(quadrant, left);
+        uint32_t columns = sl_columns(left, 0, quadrant->columns - 1);
+        int32_t rows = sl_strip_rows(quadrant, left);
+        int32_t dx = number & SL_WESTWARD ? -left - 31 : left;
+        for (int32_t y = 0; y < rows; y += SL_LANES) {
+            sl_words cells = number & SL_NORTHWARD
+                                 ? sl_lanes_flip(sl_plane_rows(plane, dx, 1 - SL_LANES - y))
+                                 : sl_plane_rows(plane, dx, y);
+            cells = (number & SL_WESTWARD ? sl_lanes_mirror(cells) : cells) & columns;
+            sl_lanes_store(opaque + y, cells);
+            found |= cells;
+        }
+    }
+    return sl_lanes_any(found);
+}
+
+SL_INLINE void sl_clear_all(const sl_quadrant *quadrant)
+{
+    for (int32_t left = 0; left < quadrant->columns; left += 32) {
+        uint32_t *clear = quadrant->clear + sl_strip_start(quadrant, left);
+        for (int32_t y = 0; y < quadrant->rows; y += SL_LANES) {
+            sl_lanes_store(clear + y, ~(sl_words){0});
+        }
+    }
+}
+
+SL_INLINE void sl_take_out_sunk(const sl_sunk *sunk, uint32_t number, const sl_quadrant *quadrant)
+{
+    for (int32_t left = 0; left < quadrant->columns; left += 32) {
+        uint32_t *clear = quadrant->clear + sl_strip_start(quadrant, left);
+        int32_t rows = sl_strip_rows(quadrant, left);
+        for (int32_t y = 0; y < rows; y++) {
+            const uint32_t *octants = sl_sunk_word(sunk, left, y);
+            clear[y] &= ~(octants[number] | octants[number + SL_QUADRANTS]);
+        }
+    }
+}
+
+/* Adds the lit faces to `clear`. They are blockers, so they light nothing in their turn. */
+SL_INLINE void sl_light_faces(const sl_quadrant *quadrant)
+{
+    for (int32_t left = 0; left < quadrant->columns; left += 32) {
+        uint32_t *clear = quadrant->clear + sl_strip_start(quadrant, left);
+        const uint32_t *opaque = quadrant->opaque + sl_strip_start(quadrant, left);
+        int32_t rows = sl_strip_rows(quadrant, left);
+        sl_words before = {0};
+        for (int32_t y = 0; y < rows; y += SL_LANES) {
+            sl_words seen = sl_lanes_load(clear + y);
+            sl_words walls = sl_lanes_load(opaque + y);
+            sl_words light = (seen & ~walls) | (seen & ~walls) << 1;
+            if (left > 0) {
+                light |= (sl_lanes_load(clear + y - quadrant->stride) &
+                          ~sl_lanes_load(opaque + y - quadrant->stride)) >>
+                         31;
+            }
+            sl_lanes_store(clear + y, seen | (walls & (light | sl_lanes_shift_in(before, light))));
+            before = light;
+        }
+    }
+}
+
+/* Copies `clear` to its place in a sheet whose strips start at the viewer. The upright axis is
+ * left to the eastward quadrants. */
+SL_INLINE void sl_unfold(const sl_quadrant *quadrant, uint32_t number, sl_plane seen)
+{
+    for (int32_t left = 0; left < quadrant->columns; left += 32) {
+        const uint32_t *clear = quadrant->clear + sl_strip_start(quadrant, left);
+        uint32_t *column = sl_plane_word(seen, number & SL_WESTWARD ? -left - 32 : left, 0);
+        int32_t rows = sl_strip_rows(quadrant, left);
+        for (int32_t y = 0; y < rows; y += SL_LANES) {
+            sl_words cells = sl_lanes_load(clear + y);
+            if (number & SL_WESTWARD) {
+                cells =
+                    sl_lanes_mirror(cells >> 1 | sl_lanes_load(clear + y + quadrant->stride) << 31);
+            }
+            if (number & SL_NORTHWARD) {
+                sl_lanes_store(column + 1 - SL_LANES - y, sl_lanes_flip(cells));
+            } else {
+                sl_lanes_store(column + y, cells);
+            }
+        }
+    }
+}
+
+/* Returns a sheet of the cells that are seen, range apart. `sunk` is NULL if the ground hides
+ * nothing. */
+static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const sl_window *window,
+                                            sl_plane opaque, const sl_sunk *sunk, void *scratch)
+{
+    int32_t radius = window->radius;
+    sl_plane seen = sl_scratch_sheet(scratch, radius, SL_SHEET_SEEN);
+    uint32_t *room = sl_scratch_quadrant(scratch, radius);
+    bool by_masks = tables && window->reach <= SL_FAR_REACH;
+    sl_words disc[SL_MASK_VECTORS] = {{0}};
+    for (int32_t y = 0; by_masks && y < SL_FAR_SIDE && y <= radius; y += SL_LANES) {
+        disc[y / SL_LANES] =
+            ~sl_lanes_bits_from(sl_disc_half_widths(window->reach, sl_lanes_counting(y)) + 1);
+    }
+    for (uint32_t number = 0; number < SL_QUADRANTS; number++) {
+        sl_quadrant quadrant = {
+            .opaque = room,
+            .clear = room + sl_quadrant_words(radius),
+            .stride = sl_quadrant_stride(radius),
+            .columns = 1 + (number & SL_WESTWARD ? window->west : window->east),
+            .rows = 1 + (number & SL_NORTHWARD ? window->north : window->south),
+            .reach = window->reach,
+        };
+        bool shaded = opaque.middle && sl_fold(opaque, number, &quadrant);
+        if (!shaded) {
+            sl_clear_all(&quadrant);
+        } else if (by_masks) {
+            sl_shade_by_masks(tables, &quadrant, disc);
+        } else {
+            sl_sweep(quadrant, sl_scratch_gaps(scratch, radius), sl_sweep_gaps(radius));
+        }
+        if (sunk) {
+            sl_take_out_sunk(sunk, number, &quadrant);
+        }
+        if (shaded) {
+            sl_light_faces(&quadrant);
+        }
+        sl_unfold(&quadrant, number, seen);
+    }
+    return seen;
+}
+
+#endif

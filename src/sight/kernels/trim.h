@@ -1,0 +1,61 @@
+/* Writing a footprint, and taking cells out of it. */
+#ifndef SL_SIGHT_KERNELS_TRIM_H
+#define SL_SIGHT_KERNELS_TRIM_H
+
+#include "sight/kernels/obstacles.h"
+
+/* Writes the cells that are in range and on the grid and, unless it is NULL, in `seen`. A strip's
+ * last vector runs on into the next strip, so the rows go from the bottom up. */
+SL_INLINE void sl_write_disc(sl_window window, const sl_plane *seen, uint32_t *words)
+{
+    for (int32_t row = (window.side - 1) & -SL_LANES; row >= 0; row -= SL_LANES) {
+        sl_ints dy = sl_lanes_counting(row - window.radius);
+        sl_ints half =
+            sl_disc_half_widths(window.reach, dy) | (dy < -window.north) | (dy > window.south);
+        sl_ints first = window.radius - sl_lanes_min(half, sl_lanes_of(window.west));
+        sl_ints end = window.radius + 1 + sl_lanes_min(half, sl_lanes_of(window.east));
+        size_t at = (size_t)row;
+        for (int32_t left = -window.radius; left <= window.radius; left += 32) {
+            sl_words cells = sl_lanes_bits_from(first) & ~sl_lanes_bits_from(end);
+            if (seen) {
+                cells &= sl_plane_rows(*seen, left, row - window.radius);
+            }
+            sl_lanes_store(words + at, cells);
+            at += (size_t)window.side;
+            first -= 32;
+            end -= 32;
+        }
+    }
+}
+
+static inline void sl_take_out(const sl_window *given, sl_plane hidden, uint32_t *words)
+{
+    sl_window window = *given;
+    for (int32_t left = sl_window_first_strip(&window); left <= window.east; left += 32) {
+        for (int32_t dy = -window.north; dy <= window.south; dy += SL_LANES) {
+            uint32_t *rows = words + sl_window_word(&window, left, dy);
+            sl_words within = (sl_words)(sl_lanes_counting(dy) <= window.south);
+            sl_lanes_store(rows, sl_lanes_load(rows) & ~(sl_plane_rows(hidden, left, dy) & within));
+        }
+    }
+}
+
+static inline void sl_take_out_brush(const sl_gaze *gaze, const sl_window *window, uint32_t *words)
+{
+    sl_plane brush = sl_plane_of(gaze->layers, SL_BITS_BRUSH, gaze->viewer);
+    uint16_t own = *sl_values_near(gaze, SL_VALUES_BRUSH, 0, 0);
+    if (own == 0) {
+        sl_take_out(window, brush, words);
+        return;
+    }
+    for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
+        for (int32_t dy = -window->north; dy <= window->south; dy++) {
+            const uint16_t *regions = sl_values_near(gaze, SL_VALUES_BRUSH, left, dy);
+            uint32_t same = sl_row_above(regions, NULL, (uint16_t)(own - 1)) &
+                            ~(own < UINT16_MAX ? sl_row_above(regions, NULL, own) : 0);
+            words[sl_window_word(window, left, dy)] &= same | ~sl_plane_row(brush, left, dy);
+        }
+    }
+}
+
+#endif

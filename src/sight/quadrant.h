@@ -1,0 +1,20 @@
+/* A quarter of a window with both of its axes, mirrored so that x and y grow away from the viewer,
+ * who is at (0, 0). Its bits are in upright strips. Those out of range mean nothing. */
+#ifndef SL_SIGHT_QUADRANT_H
+#define SL_SIGHT_QUADRANT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A quadrant's number is the sum of these, for the ways in which it is mirrored. */
+enum { SL_WESTWARD = 1, SL_NORTHWARD = 2, SL_QUADRANTS = 4 };
+
+typedef struct sl_quadrant {
+    uint32_t *opaque; /* blockers */
+    uint32_t *clear;  /* cells to which the line is clear */
+    size_t stride;    /* words from one strip to the next */
+    int32_t columns, rows;
+    int32_t reach;
+} sl_quadrant;
+
+#endif

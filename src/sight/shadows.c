@@ -1,0 +1,105 @@
+#include "sight/shadows.h"
+
+#include "base/bits.h"
+#include "sight/footprint.h"
+#include "sight/layers.h"
+
+/* The cells of one row that a blocker at (x, y) hides: those beyond it, and strictly between the
+ * rays through its corners (x - 1/2, y + 1/2) and (x + 1/2, y - 1/2). */
+static uint32_t cell_shadow(int32_t x, int32_t y, int32_t row)
+{
+    if (row < y || (x == 0 && y == 0)) {
+        return 0;
+    }
+    int32_t first = x == 0 ? 0 : row * (2 * x - 1) / (2 * y + 1) + 1;
+    int32_t last = y == 0 ? SL_FAR_SIDE : (row * (2 * x + 1) - 1) / (2 * y - 1);
+    return sl_columns(0, sl_max_i32(first, row == y ? x + 1 : x), last);
+}
+
+/* Likewise for the corner (x - 1/2, y - 1/2). */
+static uint32_t corner_shadow(int32_t x, int32_t y, int32_t row)
+{
+    if (row < y || x == 0 || y == 0 || row * (2 * x - 1) % (2 * y - 1) != 0) {
+        return 0;
+    }
+    int32_t column = row * (2 * x - 1) / (2 * y - 1);
+    return sl_columns(0, column, column);
+}
+
+void sl_far_shadows_fill(sl_far_shadows *shadows)
+{
+    for (int32_t cell = 0; cell < SL_FAR_SIDE * SL_FAR_SIDE; cell++) {
+        int32_t x = cell % SL_FAR_SIDE;
+        int32_t y = cell / SL_FAR_SIDE;
+        for (int32_t row = y; row < SL_FAR_SIDE; row++) {
+            shadows->of_cell[cell][row] = cell_shadow(x, y, row);
+            shadows->of_corner[cell][row] = corner_shadow(x, y, row);
+            shadows->hiding_corners[y] |= shadows->of_corner[cell][row] ? 1U << x : 0;
+        }
+    }
+}
+
+/* Above SL_NEAR_REACH if the nibble hides nothing within it. */
+static int32_t least_reach(int32_t nibble)
+{
+    int32_t left = nibble / SL_NEAR_SIDE * 4;
+    int32_t y = nibble % SL_NEAR_SIDE;
+    int32_t least = SL_NEAR_REACH + 1;
+    for (int32_t x = left; x < left + 4; x++) {
+        for (int32_t row = y; row * row < least; row++) {
+            int32_t column = (int32_t)sl_lowest_bit(cell_shadow(x, y, row) | sl_bit(SL_FAR_SIDE));
+            least = sl_min_i32(least, column * column + row * row);
+        }
+    }
+    return least;
+}
+
+static void fill_nibble(uint16_t (*sets)[SL_NEAR_SIDE], int32_t nibble)
+{
+    for (int32_t cell = 0; cell < 4; cell++) {
+        for (int32_t row = 0; row < SL_NEAR_SIDE; row++) {
+            uint32_t shadow =
+                cell_shadow(nibble / SL_NEAR_SIDE * 4 + cell, nibble % SL_NEAR_SIDE, row);
+            for (int32_t others = 0; others < 1 << cell; others++) {
+                sets[others | 1 << cell][row] = (uint16_t)(sets[others][row] | shadow);
+            }
+        }
+    }
+}
+
+static void fill_nibbles(sl_near_shadows *shadows)
+{
+    int32_t reaches[SL_NIBBLES];
+    for (int32_t nibble = 0; nibble < SL_NIBBLES; nibble++) {
+        reaches[nibble] = least_reach(nibble);
+    }
+    uint8_t count = 0;
+    for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
+        for (int32_t nibble = 0; nibble < SL_NIBBLES; nibble++) {
+            if (reaches[nibble] == reach) {
+                fill_nibble(shadows->of_nibble[count], nibble);
+                shadows->nibbles[count++] = (uint8_t)nibble;
+            }
+        }
+        shadows->nibbles_within[reach] = count;
+    }
+}
+
+void sl_near_shadows_fill(sl_near_shadows *shadows)
+{
+    fill_nibbles(shadows);
+    for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
+        for (int32_t row = 0; row * row <= reach; row++) {
+            shadows->discs[reach][row] = (uint16_t)((2U << sl_reach_radius(reach - row * row)) - 1);
+        }
+    }
+    for (int32_t cell = 0; cell < SL_NEAR_SIDE * SL_NEAR_SIDE; cell++) {
+        int32_t x = cell % SL_NEAR_SIDE;
+        int32_t y = cell / SL_NEAR_SIDE;
+        for (int32_t row = y; row < SL_NEAR_SIDE; row++) {
+            uint16_t shadow = (uint16_t)corner_shadow(x, y, row);
+            shadows->of_corner[cell][row] = shadow;
+            shadows->hiding_corners[y] |= (uint16_t)(shadow ? 1U << x : 0);
+        }
+    }
+}

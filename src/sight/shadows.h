@@ -1,0 +1,44 @@
+/* Tables of the cells of a quadrant that each blocker hides. They hold for every reach. */
+#ifndef SL_SIGHT_SHADOWS_H
+#define SL_SIGHT_SHADOWS_H
+
+#include <stdint.h>
+
+enum {
+    SL_NEAR_SIDE = 16,
+    SL_NEAR_REACH = SL_NEAR_SIDE * SL_NEAR_SIDE - 1,
+    SL_NIBBLES = SL_NEAR_SIDE * SL_NEAR_SIDE / 4,
+    SL_FAR_SIDE = 32,
+    SL_FAR_REACH = SL_FAR_SIDE * SL_FAR_SIDE
+};
+
+/* A corner goes by the cell just beyond it. It is closed when the cells on both sides of the line
+ * are blockers, and then hides the cells exactly in line with it. */
+typedef struct sl_far_shadows {
+    uint32_t of_cell[SL_FAR_SIDE * SL_FAR_SIDE][SL_FAR_SIDE];
+    uint32_t of_corner[SL_FAR_SIDE * SL_FAR_SIDE][SL_FAR_SIDE];
+    uint32_t hiding_corners[SL_FAR_SIDE]; /* those that hide any cell */
+} sl_far_shadows;
+
+/* A nibble is four cells of a row. Nibbles are sorted by the least reach at which they hide
+ * anything, and each has the joint shadow of all 16 sets of its cells. */
+typedef struct sl_near_shadows {
+    uint16_t of_nibble[SL_NIBBLES][16][SL_NEAR_SIDE];
+    uint16_t of_corner[SL_NEAR_SIDE * SL_NEAR_SIDE][SL_NEAR_SIDE];
+    uint16_t discs[SL_NEAR_REACH + 1][SL_NEAR_SIDE];
+    uint16_t hiding_corners[SL_NEAR_SIDE];
+    uint8_t nibbles[SL_NIBBLES]; /* x / 4 * SL_NEAR_SIDE + y */
+    uint8_t nibbles_within[SL_NEAR_REACH + 1];
+} sl_near_shadows;
+
+/* Each is NULL until a look needs it, and then never changes. */
+typedef struct sl_shadows {
+    sl_near_shadows *near;
+    sl_far_shadows *far;
+} sl_shadows;
+
+/* The tables must be zero. */
+void sl_near_shadows_fill(sl_near_shadows *shadows);
+void sl_far_shadows_fill(sl_far_shadows *shadows);
+
+#endif
