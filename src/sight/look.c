@@ -38,8 +38,13 @@ size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius)
     if (optics->model == SIGHTLINE_MODEL_RANGE) {
         return SL_CACHE_LINE;
     }
-    return sl_scratch_common_size(radius) +
-           (optics->model == SIGHTLINE_MODEL_TERRAIN ? sl_scratch_ground_size(radius) : 0);
+    size_t size = sl_scratch_common_size(radius);
+    if (optics->model == SIGHTLINE_MODEL_TERRAIN) {
+        const sl_layers *layers = &optics->terrain->layers;
+        int32_t extent = sl_min_i32(radius, sl_max_i32(layers->width, layers->height));
+        size += sl_ground_layout_for(extent).size;
+    }
+    return size;
 }
 
 void sl_look(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)

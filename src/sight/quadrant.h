@@ -14,7 +14,7 @@ typedef struct sl_quadrant {
     uint32_t *clear;  /* cells to which the line is clear */
     size_t stride;    /* words from one strip to the next */
     int32_t columns, rows;
-    int32_t reach;
+    const int32_t *half_widths; /* by row, the last column in range; and so also the reverse */
 } sl_quadrant;
 
 #endif

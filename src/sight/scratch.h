@@ -54,34 +54,40 @@ static inline sl_gap *sl_scratch_gaps(void *scratch, int32_t radius)
     return (sl_gap *)(sl_scratch_quadrant(scratch, radius) + 2 * sl_quadrant_words(radius));
 }
 
+static inline int32_t *sl_scratch_half_widths(void *scratch, int32_t radius)
+{
+    return (int32_t *)(sl_scratch_gaps(scratch, radius) + sl_sweep_gaps(radius));
+}
+
 /* What every model needs, in bytes; the part for the ground follows it. */
 static inline size_t sl_scratch_common_size(int32_t radius)
 {
-    return (SL_SHEET_COUNT * sl_sheet_words(radius) + 2 * sl_quadrant_words(radius)) *
-               sizeof(uint32_t) +
-           sl_sweep_gaps(radius) * sizeof(sl_gap);
+    size_t words = SL_SHEET_COUNT * sl_sheet_words(radius) + 2 * sl_quadrant_words(radius) +
+                   sl_quadrant_stride(radius);
+    return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * sizeof(sl_gap);
 }
 
-/* The ground is tested in sectors of an octant, each at most SL_SECTOR_CELLS wide. */
-enum { SL_OCTANTS = 8, SL_SECTOR_CELLS = 24 };
+enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4 };
 
-/* Counts of entries that hold one word for each octant. */
-typedef struct sl_ground_sizes {
-    size_t sunk, offsets, ridges, segments;
-} sl_ground_sizes;
+/* The part for the ground, for a window that goes at most `extent` cells any way within the grid.
+ * `stride` is in cells, and the rest in bytes from its start. */
+typedef struct sl_ground_layout {
+    size_t stride;
+    size_t ahead, caps, sunk, heights, size;
+} sl_ground_layout;
 
-static inline sl_ground_sizes sl_ground_sizes_for(int32_t radius)
+static inline sl_ground_layout sl_ground_layout_for(int32_t extent)
 {
-    size_t columns = (size_t)radius + 2;
-    return (sl_ground_sizes){((size_t)radius / 32 + 1) * columns, columns, 2 * columns,
-                             2 * columns * (SL_SECTOR_CELLS + 2)};
-}
-
-static inline size_t sl_scratch_ground_size(int32_t radius)
-{
-    sl_ground_sizes sizes = sl_ground_sizes_for(radius);
-    return (sizes.sunk + sizes.offsets + sizes.ridges + sizes.segments) * SL_OCTANTS *
-           sizeof(uint32_t);
+    const size_t vector = SL_OCTANTS * sizeof(float);
+    size_t columns = (size_t)extent + 2;
+    /* Odd in cache lines of heights, so that a column of them spreads over the cache's sets. */
+    sl_ground_layout layout = {.stride = (columns + 7) / 16 * 16 + 8};
+    layout.ahead = 2 * (columns + SL_COLUMN_TURN) * vector;
+    layout.caps = layout.ahead + columns * vector;
+    layout.heights = layout.caps + (columns / SL_COLUMN_BLOCK + 1) * vector;
+    layout.sunk = layout.heights + columns * layout.stride * SL_QUADRANTS * sizeof(uint16_t);
+    layout.size = layout.sunk + columns * layout.stride + 32;
+    return layout;
 }
 
 #endif

@@ -121,7 +121,7 @@ void sl_sweep(sl_quadrant quadrant, sl_gap *gaps, size_t gap_count)
     while (++line.y < quadrant.rows && end != gaps) {
         line.opaque++;
         line.clear++;
-        line.last = sl_min_i32(line.last, sl_reach_radius(quadrant.reach - line.y * line.y));
+        line.last = sl_min_i32(line.last, quadrant.half_widths[line.y]);
         sl_gap *out = next;
         for (const sl_gap *gap = gaps; gap != end; gap++) {
             out = cross_row(&line, *gap, out);

@@ -1,9 +1,12 @@
 /* The cells that the ground hides, with one octant in each lane.
  *
  * In an octant, column k is the cells k steps along the longer axis, and the target (n, m) lies in
- * direction m / n. Heights are taken from the level of the eye. An octant is cut into sectors, and
- * each sector keeps a short list of ridges: the columns that may be its horizon somewhere. Floats,
- * rounded to the safe side, only keep that list short; integers decide every cell. */
+ * direction m / n. The steepness of a point is its height above the eye, divided by its column. A
+ * target is hidden if, in its direction, the ground of an earlier column is steeper than it.
+ *
+ * Between two cells of a column, steepness is linear in the direction. Directions are taken in
+ * rising order, so each column has one current segment, which changes as a target of that column
+ * goes by. Floats decide only where their error cannot matter; integers decide the rest. */
 #ifndef SL_SIGHT_KERNELS_GROUND_H
 #define SL_SIGHT_KERNELS_GROUND_H
 
@@ -13,217 +16,266 @@
 
 #include <float.h>
 
-/* Hidden cells, laid out as a quadrant is, but with a word for each octant in the place of one.
- * Octant i is the steep half of quadrant i, and octant SL_QUADRANTS + i the other half. */
+/* From this many columns on, it pays to keep caps and skip blocks of columns. */
+#ifndef CAPS
+#define CAPS 100
+#endif
+enum { SL_CAPPED_EXTENT = CAPS };
+
+/* A byte for each cell of a quadrant, row by row. Bit i is set if it is hidden in quadrant i. */
 typedef struct sl_sunk {
-    uint32_t *words;
+    uint8_t *cells;
     size_t stride;
 } sl_sunk;
 
-SL_INLINE uint32_t *sl_sunk_word(const sl_sunk *sunk, int32_t x, int32_t y)
-{
-    return sunk->words + ((uint32_t)x / 32 * sunk->stride + (uint32_t)y) * SL_OCTANTS;
-}
-
-/* The ground between two neighbours in a column. Where the line to (n, m) crosses it, n times its
- * height is base * n + tilt * m. The products may wrap; their sum fits. */
+/* Its steepness in direction t is base + tilt * t. */
 typedef struct sl_segment {
-    sl_words base, tilt;
+    sl_floats base, tilt;
 } sl_segment;
 
-typedef struct __attribute__((may_alias)) sl_ridge {
-    sl_floats steepest; /* no point of it within the sector has a greater height / column */
-    uint32_t column;
-    int32_t segments; /* the index that its segment 0 would have */
-} sl_ridge;
-
-/* What to add to the viewer's index to go some cells each way. They stop at the grid's edge. */
-typedef struct sl_strides {
-    int32_t east, west, south, north;
-} sl_strides;
-
 typedef struct sl_survey {
-    const uint16_t *heights; /* at the viewer */
-    const sl_strides *strides;
-    sl_ridge *ridges;
-    sl_segment *segments;
+    sl_segment *segments; /* by column; those before column 1 hide nothing */
+    sl_floats *ahead;     /* by column: the height at which its segment ends */
+    sl_floats *caps;      /* by block: no segment is steeper until the direction `caps_end` */
+    uint16_t *heights;    /* laid out as `sunk`, with a value for each quadrant */
     sl_sunk sunk;
-    int32_t eye_level, target_height, reach, last_column;
-    int32_t first_octant; /* that of lane 0 */
-    int32_t sector_bits;  /* an octant has 2^sector_bits sectors */
+    size_t along, aside; /* the cells from one column to the next in lane 0, and within one */
+    int32_t eye_level, target_height, reach, extent;
+    float caps_end;
+    sl_floats greatest_tilt; /* in size, of any current segment */
 } sl_survey;
 
-typedef struct sl_sector {
-    int32_t number;
-    int32_t ridge_count, segment_count;
-    sl_floats horizon; /* in every direction of the sector, some ridge is at least this steep */
-} sl_sector;
-
-SL_INLINE sl_ints sl_heights_at(const sl_survey *survey, sl_strides along, sl_strides aside)
+SL_INLINE sl_floats sl_size_of(sl_floats values)
 {
-    const uint16_t *h = survey->heights;
-#if SL_LANES == 8
-    sl_ints heights = {h[along.south + aside.east], h[along.south + aside.west],
-                       h[along.north + aside.east], h[along.north + aside.west],
-                       h[along.east + aside.south], h[along.west + aside.south],
-                       h[along.east + aside.north], h[along.west + aside.north]};
-#else
-    sl_strides x = survey->first_octant == 0 ? aside : along;
-    sl_strides y = survey->first_octant == 0 ? along : aside;
-    sl_ints heights = {h[y.south + x.east], h[y.south + x.west], h[y.north + x.east],
-                       h[y.north + x.west]};
-#endif
-    return heights - survey->eye_level;
+    return (sl_floats)((sl_ints)values & INT32_MAX);
 }
 
-/* `height` * `scale`, moved past all rounding: up for a `side` of 1, and down for -1. */
-SL_INLINE sl_floats sl_steepness(sl_ints height, float scale, float side)
+SL_INLINE sl_floats sl_steepness(const sl_segment *segment, float direction)
 {
-    sl_floats value = __builtin_convertvector(height, sl_floats) * scale;
-    return value + (sl_floats)((sl_ints)value & INT32_MAX) * (side * 16 * FLT_EPSILON);
+    return segment->base + segment->tilt * direction;
 }
 
-/* Negative where the segment rises above the line to a target whose height is `target`. */
-SL_INLINE sl_words sl_clearance(const sl_segment *segment, uint32_t n, uint32_t m, sl_words level)
+/* Above the eye. With 8 lanes, the last four are the other halves of the same quadrants. */
+SL_INLINE sl_ints sl_height_at(const sl_survey *survey, size_t cell, size_t mirrored)
 {
-    return level - segment->base * n - segment->tilt * m;
+    return sl_lanes_widen(survey->heights + cell * SL_QUADRANTS,
+                          survey->heights + mirrored * SL_QUADRANTS) -
+           survey->eye_level;
 }
 
-SL_INLINE void sl_record_sunk(const sl_survey *survey, int32_t n, int32_t m, sl_words clearance)
+SL_INLINE sl_ints sl_height_of(const sl_survey *survey, size_t k, size_t q)
 {
-    sl_words hidden = (sl_words)((sl_ints)clearance >> 31);
-    sl_words steep = (sl_words)(sl_lanes_counting(survey->first_octant) < SL_QUADRANTS);
-    *(sl_words *)(sl_sunk_word(&survey->sunk, m, n) + survey->first_octant) |=
-        hidden & steep & sl_column_bit(m);
-    *(sl_words *)(sl_sunk_word(&survey->sunk, n, m) + survey->first_octant) |=
-        hidden & ~steep & sl_column_bit(n);
+    return sl_height_at(survey, k * survey->along + q * survey->aside,
+                        q * survey->along + k * survey->aside);
 }
 
-/* Tests the targets `first` to `last` of column n, two at a time. heights[m] is that of (n, m). */
-SL_INLINE void sl_test_targets(const sl_survey *survey, const sl_sector *sector, int32_t n,
-                               int32_t first, int32_t last, const sl_ints *heights)
+/* The rule itself, as a bit for each lane. Its sums are below 2^29. */
+__attribute__((cold)) static uint32_t sl_hidden_exactly(sl_survey survey, int32_t n, int32_t m)
 {
-    /* Rounded up, so that column * m * step >> 32 is exactly column * m / n. */
-    uint64_t step = UINT32_MAX / (uint32_t)n + UINT64_C(1);
-    const sl_ridge *end = survey->ridges + sector->ridge_count;
-    for (int32_t m = first; m <= last; m += 2) {
-        int32_t next = sl_min_i32(m + 1, last);
-        sl_words one = (sl_words)(heights[m - first] + survey->target_height);
-        sl_words two = (sl_words)(heights[next - first] + survey->target_height);
-        sl_words below_one = {0};
-        sl_words below_two = {0};
-        for (const sl_ridge *ridge = survey->ridges; ridge != end; ridge++) {
-            uint64_t across = ridge->column * step;
-            int64_t at_one = ridge->segments + (int64_t)(across * (uint32_t)m >> 32);
-            int64_t at_two = ridge->segments + (int64_t)(across * (uint32_t)next >> 32);
-            below_one |= sl_clearance(survey->segments + at_one, (uint32_t)n, (uint32_t)m,
-                                      one * ridge->column);
-            below_two |= sl_clearance(survey->segments + at_two, (uint32_t)n, (uint32_t)next,
-                                      two * ridge->column);
+    sl_ints target = sl_height_of(&survey, (size_t)n, (size_t)m) + survey.target_height;
+    sl_ints hidden = {0};
+    for (int32_t k = 1; k < n; k++) {
+        size_t q = (size_t)(k * m / n);
+        int32_t f = k * m % n;
+        hidden |= sl_height_of(&survey, (size_t)k, q) * (n - f) +
+                      sl_height_of(&survey, (size_t)k, q + 1) * f >
+                  target * k;
+    }
+    return sl_lanes_true(hidden);
+}
+
+/* Rounding, in any mode, moves the difference between a horizon and a target by under
+ * FLT_EPSILON * (6 * |target| + 8 * |tilt|) where it is near zero. */
+SL_INLINE sl_floats sl_doubt(const sl_survey *survey, sl_floats target)
+{
+    return (sl_size_of(target) + survey->greatest_tilt) * (10 * FLT_EPSILON);
+}
+
+SL_INLINE uint32_t sl_judge(const sl_survey *survey, int32_t n, int32_t m, sl_floats horizon,
+                            sl_floats target)
+{
+    sl_floats excess = horizon - target;
+    sl_floats doubt = sl_doubt(survey, target);
+    if (__builtin_expect(sl_lanes_true(sl_size_of(excess) < doubt) == 0, 1)) {
+        return sl_lanes_true(excess > 0);
+    }
+    /* A true excess is a multiple of 1 / (n * k), which settles ties on gentle ground. */
+    sl_ints hidden = excess >= doubt;
+    sl_ints seen = (excess + doubt) * (float)(n * n) < 1;
+    if (sl_lanes_true(~(hidden | seen)) == 0) {
+        return sl_lanes_true(hidden & (excess > 0));
+    }
+    return sl_hidden_exactly(*survey, n, m);
+}
+
+/* The greater of `horizon` and the columns from `first` up to `end`. It may take in a few earlier
+ * ones, and takes at least the last turn. */
+SL_INLINE sl_floats sl_raise(sl_floats horizon, const sl_segment *first, const sl_segment *end,
+                             float direction)
+{
+    do {
+        end -= SL_COLUMN_TURN;
+        sl_floats near =
+            sl_lanes_max_floats(sl_steepness(end, direction), sl_steepness(end + 1, direction));
+        sl_floats far =
+            sl_lanes_max_floats(sl_steepness(end + 2, direction), sl_steepness(end + 3, direction));
+        horizon = sl_lanes_max_floats(horizon, sl_lanes_max_floats(near, far));
+    } while (end > first);
+    return horizon;
+}
+
+/* Like sl_raise from column 0 up to n, but only as far as it takes to judge this target: a block is
+ * skipped if in each lane it is clearly below the target, or the target is clearly hidden. */
+SL_INLINE sl_floats sl_raise_past(const sl_survey *survey, int32_t n, float direction,
+                                  sl_floats target)
+{
+    const sl_segment *segments = survey->segments;
+    int32_t blocks = n / SL_COLUMN_BLOCK;
+    sl_floats margin = 4 * sl_doubt(survey, target);
+    sl_floats horizon = sl_raise((sl_floats){0} - FLT_MAX, segments + (size_t)blocks * SL_COLUMN_BLOCK,
+                                 segments + n, direction);
+    for (int32_t block = 0; block < blocks; block++, segments += SL_COLUMN_BLOCK) {
+        if (sl_lanes_true((survey->caps[block] > target - margin) & (horizon <= target + margin))) {
+            horizon = sl_raise(horizon, segments, segments + SL_COLUMN_BLOCK, direction);
         }
-        sl_record_sunk(survey, n, m, below_one);
-        sl_record_sunk(survey, n, next, below_two);
+    }
+    return horizon;
+}
+
+SL_INLINE void sl_cap_segment(sl_survey *survey, int32_t k, float direction)
+{
+    const sl_segment *segment = &survey->segments[k];
+    sl_floats *cap = &survey->caps[(uint32_t)k / SL_COLUMN_BLOCK];
+    *cap = sl_lanes_max_floats(*cap, sl_lanes_max_floats(sl_steepness(segment, direction),
+                                                         sl_steepness(segment, survey->caps_end)));
+}
+
+/* Makes the caps hold from this direction for the width of one cell at the rim. */
+SL_INLINE void sl_renew_caps(sl_survey *survey, float direction)
+{
+    survey->caps_end = direction + 1 / (float)survey->extent;
+    survey->greatest_tilt = (sl_floats){0};
+    for (int32_t block = 0; block <= survey->extent / SL_COLUMN_BLOCK; block++) {
+        survey->caps[block] = (sl_floats){0} - FLT_MAX;
+    }
+    for (int32_t k = 1; k <= survey->extent; k++) {
+        sl_cap_segment(survey, k, direction);
+        survey->greatest_tilt =
+            sl_lanes_max_floats(survey->greatest_tilt, sl_size_of(survey->segments[k].tilt));
     }
 }
 
-/* Drops the ridges that lie below the horizon in every lane. */
-SL_INLINE void sl_drop_low_ridges(const sl_survey *survey, sl_sector *sector)
+/* Judges the targets in the direction of `step`, and moves their columns to the next segment. */
+SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool capped)
 {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < sector->ridge_count; i++) {
-        sl_ridge ridge = survey->ridges[i];
-        survey->ridges[kept] = ridge;
-        kept += sl_lanes_true(ridge.steepest >= sector->horizon) != 0;
+    float direction = (float)step.y / (float)step.x;
+    if (capped && direction > survey->caps_end) {
+        sl_renew_caps(survey, direction);
     }
-    sector->ridge_count = kept;
+    sl_floats horizon = (sl_floats){0} - FLT_MAX;
+    int32_t n = step.x;
+    int32_t m = step.y;
+    do {
+        sl_segment *segment = survey->segments + n;
+        float scale = 1 / (float)n;
+        sl_floats height = survey->ahead[n];
+        sl_floats target = (height + (float)survey->target_height) * scale;
+        horizon = capped ? sl_raise_past(survey, n, direction, target)
+                         : sl_raise(horizon, segment - step.x, segment, direction);
+        uint32_t hidden = sl_judge(survey, n, m, horizon, target);
+        size_t cell = (size_t)n * survey->along + (size_t)m * survey->aside;
+        size_t mirrored = (size_t)m * survey->along + (size_t)n * survey->aside;
+        survey->sunk.cells[cell] = (uint8_t)hidden;
+        if (SL_LANES == SL_OCTANTS) {
+            survey->sunk.cells[mirrored] = (uint8_t)(hidden >> SL_QUADRANTS);
+        }
+
+        sl_floats ahead = __builtin_convertvector(
+            sl_height_at(survey, cell + survey->aside, mirrored + survey->along), sl_floats);
+        sl_floats tilt = ahead - height;
+        survey->ahead[n] = ahead;
+        *segment = (sl_segment){height * scale - tilt * direction, tilt};
+        survey->greatest_tilt = sl_lanes_max_floats(survey->greatest_tilt, sl_size_of(tilt));
+        if (capped) {
+            sl_cap_segment(survey, n, direction);
+        }
+        n += step.x;
+        m += step.y;
+    } while (n <= survey->extent && n * n + m * m <= survey->reach);
 }
 
-/* Makes a ridge of the segments `first` to `last` of column k, unless it lies below the horizon. */
-SL_INLINE void sl_add_ridge(const sl_survey *survey, sl_sector *sector, int32_t k, int32_t first,
-                            int32_t last, const sl_ints *heights)
+/* The directions in rising order are the Farey sequence, each term of which follows from the two
+ * before it. */
+SL_INLINE void sl_survey_octants(sl_survey survey, bool capped)
 {
-    int32_t bits = survey->sector_bits;
-    sl_segment *segments = survey->segments + sector->segment_count;
-    int32_t count = last - first + 1;
-    /* The extremes are at the sector's edges or at a cell between them; all are times 2^bits. */
-    sl_ints high = (sl_ints)((sl_words)heights[0] << bits) +
-                   (heights[1] - heights[0]) * (k * sector->number - (first << bits));
-    sl_ints low = high;
-    for (int32_t i = 0; i < count; i++) {
-        sl_ints rise = heights[i + 1] - heights[i];
-        segments[i] =
-            (sl_segment){(sl_words)(heights[i] - rise * (first + i)), (sl_words)(rise * k)};
-        int32_t share = sl_min_i32(k * (sector->number + 1) - ((first + i) << bits), 1 << bits);
-        sl_ints end = (sl_ints)((sl_words)heights[i] << bits) + rise * share;
-        high = sl_lanes_max(high, end);
-        low = sl_lanes_min(low, end);
+    for (int32_t k = -SL_COLUMN_TURN; k <= (capped ? survey.extent : 0); k++) {
+        survey.segments[k] = (sl_segment){(sl_floats){0} - FLT_MAX, {0}};
     }
-    float scale = 1.0F / (float)(k << bits);
-    sl_ridge ridge = {sl_steepness(high, scale, 1), (uint32_t)k, sector->segment_count - first};
-    bool matters = sl_lanes_true(ridge.steepest > sector->horizon) != 0;
-    survey->ridges[sector->ridge_count] = ridge;
-    sector->ridge_count += matters;
-    sector->segment_count += matters ? count : 0;
-    sector->horizon = sl_lanes_max_floats(sector->horizon, sl_steepness(low, scale, -1));
+    for (size_t k = 1; k <= (size_t)survey.extent; k++) {
+        survey.ahead[k] = __builtin_convertvector(sl_height_of(&survey, k, 0), sl_floats);
+    }
+    sightline_cell step = {1, 0};
+    sightline_cell next = {survey.extent, 1};
+    while (step.y <= step.x) {
+        if (step.x * step.x + step.y * step.y <= survey.reach) {
+            sl_survey_direction(&survey, step, capped);
+        }
+        int32_t times = (survey.extent + step.x) / next.x;
+        sightline_cell after = {times * next.x - step.x, times * next.y - step.y};
+        step = next;
+        next = after;
+    }
 }
 
-SL_INLINE void sl_survey_sector(const sl_survey *survey, int32_t number)
+/* Off the grid the values mean nothing, and only cells off the grid depend on them. */
+SL_INLINE void sl_fold_heights(const sl_gaze *gaze, const sl_window *window, const sl_survey *survey)
 {
-    int32_t bits = survey->sector_bits;
-    sl_sector sector = {.number = number, .horizon = (sl_floats){0} - FLT_MAX};
-    for (int32_t k = 1; k <= survey->last_column; k++) {
-        int32_t first = k * number >> bits;
-        int32_t last = sl_min_i32(k * (number + 1) >> bits, sl_reach_radius(survey->reach - k * k));
-        if (first > last) {
-            return;
-        }
-        sl_ints heights[SL_SECTOR_CELLS + 3];
-        for (int32_t q = first; q <= last + 1; q++) {
-            heights[q - first] = sl_heights_at(survey, survey->strides[k], survey->strides[q]);
-        }
-        int32_t outside = first << bits < k * number;
-        sl_test_targets(survey, &sector, k, first + outside, last, heights + outside);
-        sl_add_ridge(survey, &sector, k, first, last, heights);
-        if (k % 4 == 0) {
-            sl_drop_low_ridges(survey, &sector);
+    const sl_layers *layers = gaze->layers;
+    const uint16_t *middle =
+        layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
+    ptrdiff_t width = layers->width;
+    for (int32_t y = 0; y <= survey->extent + 1; y++) {
+        const uint16_t *south = middle + sl_min_i32(y, window->south) * width;
+        const uint16_t *north = middle - sl_min_i32(y, window->north) * width;
+        uint16_t *row = survey->heights + (size_t)y * survey->sunk.stride * SL_QUADRANTS;
+        for (int32_t x = 0; x <= survey->extent + 1; x += 8) {
+            int32_t east = sl_min_i32(x, window->east);
+            int32_t west = sl_min_i32(x, window->west);
+            const uint16_t *rows[] = {south + east, south - west, north + east, north - west};
+            sl_interleave(rows, row + (size_t)x * SL_QUADRANTS);
         }
     }
 }
 
 /* The grid must have heights. */
-static inline sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window, void *scratch)
+__attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
+                                                      void *scratch)
 {
-    const sl_layers *layers = gaze->layers;
-    sl_ground_sizes sizes = sl_ground_sizes_for(window->radius);
-    uint32_t *sunk = (uint32_t *)((char *)scratch + sl_scratch_common_size(window->radius));
-    uint32_t *offsets = sunk + sizes.sunk * SL_OCTANTS;
-    uint32_t *ridges = offsets + sizes.offsets * SL_OCTANTS;
-    sl_strides *strides = (sl_strides *)offsets;
+    int32_t extent = sl_max_i32(sl_max_i32(window->west, window->east),
+                                sl_max_i32(window->north, window->south));
+    sl_ground_layout layout = sl_ground_layout_for(extent);
+    char *room = (char *)scratch + sl_scratch_common_size(window->radius);
     sl_survey survey = {
-        .heights = layers->values[SL_VALUES_HEIGHT] +
-                   sl_value_index(layers, gaze->viewer->x, gaze->viewer->y),
-        .strides = strides,
-        .ridges = (sl_ridge *)ridges,
-        .segments = (sl_segment *)(ridges + sizes.ridges * SL_OCTANTS),
-        .sunk = {sunk, sizes.offsets},
+        .segments = (sl_segment *)room + SL_COLUMN_TURN,
+        .ahead = (sl_floats *)(room + layout.ahead),
+        .caps = (sl_floats *)(room + layout.caps),
+        .heights = (uint16_t *)(room + layout.heights),
+        .sunk = {(uint8_t *)room + layout.sunk, layout.stride},
         .eye_level = gaze->eye_level,
         .target_height = gaze->target_height,
         .reach = window->reach,
-        .last_column = sl_max_i32(sl_max_i32(window->west, window->east),
-                                  sl_max_i32(window->north, window->south)),
+        .extent = extent,
+        .caps_end = -1,
     };
-    memset(sunk, 0, sizes.sunk * SL_OCTANTS * sizeof *sunk);
-    for (int32_t d = 0; d <= survey.last_column + 1; d++) {
-        strides[d] = (sl_strides){sl_min_i32(d, window->east), -sl_min_i32(d, window->west),
-                                  sl_min_i32(d, window->south) * layers->width,
-                                  -sl_min_i32(d, window->north) * layers->width};
-    }
-    while (survey.last_column > 20 << survey.sector_bits) {
-        survey.sector_bits++;
-    }
-    for (; survey.first_octant < SL_OCTANTS; survey.first_octant += SL_LANES) {
-        for (int32_t number = 0; number < 1 << survey.sector_bits; number++) {
-            sl_survey_sector(&survey, number);
+    survey.sunk.cells[0] = 0;
+    sl_fold_heights(gaze, window, &survey);
+    for (int octant = 0; extent > 0 && octant < SL_OCTANTS; octant += SL_LANES) {
+        survey.along = octant == 0 ? layout.stride : 1;
+        survey.aside = octant == 0 ? 1 : layout.stride;
+        if (extent < SL_CAPPED_EXTENT) {
+            sl_survey_octants(survey, false);
+        } else {
+            sl_survey_octants(survey, true);
         }
     }
     return survey.sunk;

@@ -36,6 +36,12 @@ SL_INLINE sl_ints sl_lanes_root(sl_ints squares);
 /* Bit i, of 32, is set if values[i] + extra[i] is above `limit`, which is below UINT16_MAX. `extra`
  * may be NULL. */
 SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, uint16_t limit);
+/* Bit i, of 32, is bit `flag` of cells[i]. */
+SL_INLINE uint32_t sl_row_of_flags(const uint8_t *cells, uint32_t flag);
+/* Writes 8 groups of 4 values: group i is rows[0][i], rows[1][-i], rows[2][i] and rows[3][-i]. */
+SL_INLINE void sl_interleave(const uint16_t *const *rows, uint16_t *groups);
+/* The 4 values at `first` and, if there are lanes for them, the 4 at `second`. */
+SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second);
 
 SL_INLINE sl_words sl_lanes_load(const void *from)
 {

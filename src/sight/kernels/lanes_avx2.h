@@ -84,4 +84,31 @@ SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, u
     return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(above, 0xD8));
 }
 
+SL_INLINE uint32_t sl_row_of_flags(const uint8_t *cells, uint32_t flag)
+{
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(sl_lanes_load(cells) << (7 - flag)));
+}
+
+SL_INLINE void sl_interleave(const uint16_t *const *rows, uint16_t *groups)
+{
+    __m128i backward = _mm_set_epi64x(0x0100030205040706, 0x09080B0A0D0C0F0E);
+    __m128i a = _mm_loadu_si128((const __m128i_u *)rows[0]);
+    __m128i b = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i_u *)(rows[1] - 7)), backward);
+    __m128i c = _mm_loadu_si128((const __m128i_u *)rows[2]);
+    __m128i d = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i_u *)(rows[3] - 7)), backward);
+    __m128i *out = (__m128i *)groups;
+    out[0] = _mm_unpacklo_epi32(_mm_unpacklo_epi16(a, b), _mm_unpacklo_epi16(c, d));
+    out[1] = _mm_unpackhi_epi32(_mm_unpacklo_epi16(a, b), _mm_unpacklo_epi16(c, d));
+    out[2] = _mm_unpacklo_epi32(_mm_unpackhi_epi16(a, b), _mm_unpackhi_epi16(c, d));
+    out[3] = _mm_unpackhi_epi32(_mm_unpackhi_epi16(a, b), _mm_unpackhi_epi16(c, d));
+}
+
+SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second)
+{
+    long long more = 0;
+    memcpy(&more, second, sizeof more);
+    __m128i both = _mm_blend_epi32(_mm_loadl_epi64((const __m128i_u *)first), _mm_set1_epi64x(more), 12);
+    return (sl_ints)_mm256_cvtepu16_epi32(both);
+}
+
 #endif

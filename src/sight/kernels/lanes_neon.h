@@ -68,4 +68,33 @@ SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, u
     return above;
 }
 
+SL_INLINE uint32_t sl_row_of_flags(const uint8_t *cells, uint32_t flag)
+{
+    uint8x16_t bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t wanted = vdupq_n_u8((uint8_t)(1U << flag));
+    uint8x16_t sums = vpaddq_u8(vandq_u8(vtstq_u8(vld1q_u8(cells), wanted), bits),
+                                vandq_u8(vtstq_u8(vld1q_u8(cells + 16), wanted), bits));
+    sums = vpaddq_u8(sums, sums);
+    return vgetq_lane_u32(vreinterpretq_u32_u8(vpaddq_u8(sums, sums)), 0);
+}
+
+SL_INLINE uint16x8_t sl_load_backward(const uint16_t *first)
+{
+    uint16x8_t swapped = vrev64q_u16(vld1q_u16(first - 7));
+    return vextq_u16(swapped, swapped, 4);
+}
+
+SL_INLINE void sl_interleave(const uint16_t *const *rows, uint16_t *groups)
+{
+    uint16x8x4_t all = {{vld1q_u16(rows[0]), sl_load_backward(rows[1]), vld1q_u16(rows[2]),
+                         sl_load_backward(rows[3])}};
+    vst4q_u16(groups, all);
+}
+
+SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second)
+{
+    (void)second;
+    return (sl_ints)vmovl_u16(vld1_u16(first));
+}
+
 #endif

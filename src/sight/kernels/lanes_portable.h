@@ -73,4 +73,29 @@ SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, u
     return above;
 }
 
+SL_INLINE uint32_t sl_row_of_flags(const uint8_t *cells, uint32_t flag)
+{
+    uint32_t row = 0;
+    for (uint32_t i = 0; i < 32; i++) {
+        row |= ((uint32_t)cells[i] >> flag & 1) << i;
+    }
+    return row;
+}
+
+SL_INLINE void sl_interleave(const uint16_t *const *rows, uint16_t *groups)
+{
+    for (ptrdiff_t i = 0; i < 8; i++) {
+        groups[4 * i] = rows[0][i];
+        groups[4 * i + 1] = rows[1][-i];
+        groups[4 * i + 2] = rows[2][i];
+        groups[4 * i + 3] = rows[3][-i];
+    }
+}
+
+SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second)
+{
+    (void)second;
+    return (sl_ints){first[0], first[1], first[2], first[3]};
+}
+
 #endif

@@ -8,8 +8,8 @@
 
 enum { SL_MASK_VECTORS = SL_FAR_SIDE / SL_LANES, SL_INNER_SIDE = 12 };
 
-/* Adds the masks of `cells` to the first `vectors` of `shadow`. The cells are listed first, four to
- * a turn whether there are that many or not, which spares most of the branches. */
+/* Adds the masks of `cells` to the first `vectors` of `shadow`. It takes the rows in pairs, since
+ * the end of each inner loop is hard to predict. */
 SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words *cells,
                             size_t vectors, sl_words *shadow)
 {
@@ -18,26 +18,19 @@ SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words
     for (size_t v = 0; v < vectors; v++) {
         rows |= sl_lanes_true(cells[v] != 0) << (v * SL_LANES);
     }
-    uint16_t list[SL_FAR_SIDE * SL_FAR_SIDE + 1];
-    size_t count = 0;
-    for (; rows != 0; rows &= rows - 1) {
-        uint32_t y = sl_lowest_bit(rows);
-        uint32_t bits = ((const uint32_t *)cells)[y];
+    for (rows = (rows | rows >> 1) & 0x55555555; rows != 0; rows &= rows - 1) {
+        size_t y = sl_lowest_bit(rows);
+        const uint32_t *pair = (const uint32_t *)cells + y;
+        const uint32_t(*first)[SL_FAR_SIDE] = masks + y * SL_FAR_SIDE;
+        uint64_t bits = pair[0] | (uint64_t)pair[1] << 32;
         do {
-#pragma GCC unroll 4
-            for (int turn = 0; turn < 4; turn++) {
-                list[count] = (uint16_t)(y * SL_FAR_SIDE + sl_lowest_bit(bits | sl_bit(32)));
-                count += bits != 0;
-                bits &= bits - 1;
-            }
-        } while (bits != 0);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const sl_words *mask = (const sl_words *)masks[list[i]];
+            const sl_words *mask = (const sl_words *)first[sl_lowest_bit(bits)];
 #pragma GCC unroll 8
-        for (size_t v = 0; v < vectors; v++) {
-            shadow[v] |= mask[v];
-        }
+            for (size_t v = 0; v < vectors; v++) {
+                shadow[v] |= mask[v];
+            }
+            bits &= bits - 1;
+        } while (bits != 0);
     }
 }
 
@@ -88,8 +81,7 @@ SL_INLINE void sl_drop_idle(const sl_words *range, const sl_words *shadow, size_
     }
 }
 
-SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant,
-                                const sl_words *disc, size_t vectors)
+SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant, size_t vectors)
 {
     sl_words range[SL_MASK_VECTORS];
     sl_words cells[SL_MASK_VECTORS];
@@ -100,7 +92,8 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
 #pragma GCC unroll 8
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
-        range[v] = disc[v] & columns & (sl_words)(y < quadrant->rows);
+        sl_ints half = (sl_ints)sl_lanes_load(quadrant->half_widths + v * SL_LANES);
+ range[v] = ~sl_lanes_bits_from(half + 1) & columns & (sl_words)(y < quadrant->rows);
     }
     sl_find_casters(tables, quadrant, range, vectors, cells, corners);
 #pragma GCC unroll 8
@@ -119,18 +112,17 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
     }
 }
 
-/* Fills `clear` from `opaque`. `disc` is the cells in range. */
-static inline void sl_shade_by_masks(const sl_far_shadows *tables, const sl_quadrant *quadrant,
-                                     const sl_words *disc)
+/* Fills `clear` from `opaque`. */
+static inline void sl_shade_by_masks(const sl_far_shadows *tables, const sl_quadrant *quadrant)
 {
     if (quadrant->rows <= 16) {
-        sl_shade_vectors(tables, quadrant, disc, 16 / SL_LANES);
+        sl_shade_vectors(tables, quadrant, 16 / SL_LANES);
     } else if (quadrant->rows <= 24) {
-        sl_shade_vectors(tables, quadrant, disc, 24 / SL_LANES);
+        sl_shade_vectors(tables, quadrant, 24 / SL_LANES);
     } else {
-        sl_shade_vectors(tables, quadrant, disc, SL_MASK_VECTORS);
+        sl_shade_vectors(tables, quadrant, SL_MASK_VECTORS);
     }
-    if (quadrant->reach == SL_FAR_REACH) {
+    if (quadrant->half_widths[0] == SL_FAR_SIDE) {
         /* The disc then ends in one cell of each axis just past the tables. */
         uint32_t *clear = quadrant->clear;
         const uint32_t *opaque = quadrant->opaque;

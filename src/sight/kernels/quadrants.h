@@ -9,9 +9,7 @@
 /* The rows of the strip from column `left` that have a cell in range. */
 SL_INLINE int32_t sl_strip_rows(const sl_quadrant *quadrant, int32_t left)
 {
-    return left == 0
-               ? quadrant->rows
-               : sl_min_i32(quadrant->rows, sl_reach_radius(quadrant->reach - left * left) + 1);
+    return sl_min_i32(quadrant->rows, quadrant->half_widths[left] + 1);
 }
 
 SL_INLINE size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
@@ -56,8 +54,7 @@ SL_INLINE void sl_take_out_sunk(const sl_sunk *sunk, uint32_t number, const sl_q
         uint32_t *clear = quadrant->clear + sl_strip_start(quadrant, left);
         int32_t rows = sl_strip_rows(quadrant, left);
         for (int32_t y = 0; y < rows; y++) {
-            const uint32_t *octants = sl_sunk_word(sunk, left, y);
-            clear[y] &= ~(octants[number] | octants[number + SL_QUADRANTS]);
+            clear[y] &= ~sl_row_of_flags(sunk->cells + (size_t)y * sunk->stride + left, number);
         }
     }
 }
@@ -117,10 +114,9 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
     sl_plane seen = sl_scratch_sheet(scratch, radius, SL_SHEET_SEEN);
     uint32_t *room = sl_scratch_quadrant(scratch, radius);
     bool by_masks = tables && window->reach <= SL_FAR_REACH;
-    sl_words disc[SL_MASK_VECTORS] = {{0}};
-    for (int32_t y = 0; by_masks && y < SL_FAR_SIDE && y <= radius; y += SL_LANES) {
-        disc[y / SL_LANES] =
-            ~sl_lanes_bits_from(sl_disc_half_widths(window->reach, sl_lanes_counting(y)) + 1);
+    int32_t *half_widths = sl_scratch_half_widths(scratch, radius);
+    for (int32_t y = 0; y <= radius; y += SL_LANES) {
+        *(sl_ints *)(half_widths + y) = sl_disc_half_widths(window->reach, sl_lanes_counting(y));
     }
     for (uint32_t number = 0; number < SL_QUADRANTS; number++) {
         sl_quadrant quadrant = {
@@ -129,13 +125,13 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
             .stride = sl_quadrant_stride(radius),
             .columns = 1 + (number & SL_WESTWARD ? window->west : window->east),
             .rows = 1 + (number & SL_NORTHWARD ? window->north : window->south),
-            .reach = window->reach,
+            .half_widths = half_widths,
         };
         bool shaded = opaque.middle && sl_fold(opaque, number, &quadrant);
         if (!shaded) {
             sl_clear_all(&quadrant);
         } else if (by_masks) {
-            sl_shade_by_masks(tables, &quadrant, disc);
+            sl_shade_by_masks(tables, &quadrant);
         } else {
             sl_sweep(quadrant, sl_scratch_gaps(scratch, radius), sl_sweep_gaps(radius));
         }
