@@ -1,0 +1,204 @@
+/* sightline tune */
+#include "cli/bench/plan.h"
+#include "cli/bench/rig.h"
+#include "cli/bench/trials.h"
+#include "cli/commands.h"
+#include "cli/common/array.h"
+#include "cli/run/player.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DEFAULT_ROUNDS = 3, MAX_ROUNDS = 1000 };
+
+static const char usage[] =
+    "Usage: sightline tune SCENARIO [FLAGS]\n"
+    "       sightline tune --trace UNITS.csv [FLAGS]\n"
+    "       sightline tune --units N [FLAGS]\n\n"
+    "Plays the same game at each thread count and job size, and says which to use. By default it\n"
+    "tries 1, 2, 4, ... threads up to the number of processors, and job sizes of 16, 64 and 256.\n"
+    "With --units, the game and the flags are those of 'sightline bench'.\n";
+
+typedef struct tune {
+    bool generated;    /* the game is `runs`, not `file` */
+    plan runs;         /* one scene for each trial, in either case */
+    play_options file; /* its settings take each trial's threads and job size */
+    uint32_t rounds, most_frames;
+    char usual_threads[64];
+    tally *costs; /* by trial */
+    uint64_t hash;
+} tune;
+
+static const field tune_fields[] = {
+    {"rounds", "N", "times to play each trial, in turn with the others (default 3)", field_whole,
+     MEMBER(tune, rounds), 1, MAX_ROUNDS},
+    {"frames", "N", "to time, after the first (default: all of the file)", field_whole,
+     MEMBER(tune, most_frames), 1, MAX_FRAMES},
+    {0}};
+
+enum { TUNE_FRAMES = 1 }; /* its index in tune_fields */
+
+static bool names_units(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--units") == 0 || strncmp(argv[i], "--units=", 8) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void list_usual_threads(char *list, size_t size)
+{
+    uint32_t processors = sightline_default_threads();
+    size_t length = 0;
+    for (uint32_t threads = 1; threads < processors; threads *= 2) {
+        length += (size_t)snprintf(list + length, size - length, "%u,", threads);
+    }
+    snprintf(list + length, size - length, "%u", processors);
+}
+
+static bool parse_flags(tune *self, int argc, char **argv, problem *why)
+{
+    flag_group groups[PLAN_GROUPS + 1];
+    plan_start(&self->runs, groups);
+    list_usual_threads(self->usual_threads, sizeof self->usual_threads);
+    self->runs.lists[AXIS_THREADS] = self->usual_threads;
+    self->runs.lists[AXIS_JOB_SIZE] = "16,64,256";
+    groups[PLAN_GROUPS] = (flag_group){"Tuning", tune_fields, self, NULL, 0};
+    command_line line = {usage, groups, COUNT_OF(groups), NULL};
+    if (self->generated) {
+        groups[PLAN_GROUPS].omit = GIVEN(TUNE_FRAMES);
+    } else {
+        groups[0] = plan_list_flags(&self->runs, GIVEN(AXIS_THREADS) | GIVEN(AXIS_JOB_SIZE));
+        groups[1] = settings_flags(&self->file.settings);
+        groups[1].omit = GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+        groups[2] = trace_flags(&self->file.trace);
+        line.operand = &self->file.scenario;
+    }
+    return flags_parse(&line, argc, argv, why);
+}
+
+static bool check_one_game(const plan *runs, problem *why)
+{
+    for (int axis = 0; axis < AXIS_THREADS; axis++) {
+        if (runs->lists[axis] && strchr(runs->lists[axis], ',')) {
+            return problem_input(why,
+                                 "--%s: tune takes one value; only --threads and --job-size "
+                                 "take lists",
+                                 runs->list_fields[axis].name);
+        }
+    }
+    return true;
+}
+
+static bool check_file(const play_options *file, problem *why)
+{
+    if (!file->scenario && !file->trace.path) {
+        return problem_input(why,
+                             "give a scenario, --trace or --units; see 'sightline tune --help'");
+    }
+    const char *paths[] = {file->scenario, file->trace.path, file->settings.map,
+                           file->settings.heightmap};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct stat about;
+        if (paths[i] && (strcmp(paths[i], "-") == 0 ||
+                         (stat(paths[i], &about) == 0 && S_ISFIFO(about.st_mode)))) {
+            return problem_input(why, "%s: tune reads it many times, so it cannot be a pipe",
+                                 paths[i]);
+        }
+    }
+    return true;
+}
+
+static bool time_steps(player *game, uint32_t most_frames, tally *costs, problem *why)
+{
+    read_result result = player_next(game, why);
+    for (uint32_t frame = 0; result == READ_OK && frame < most_frames; frame++) {
+        result = player_next(game, why);
+        if (result == READ_OK &&
+            !succeeded(tally_add(costs, &(frame_cost){.ns = game->step_ns}), "keep times", why)) {
+            return false;
+        }
+    }
+    return result != READ_FAILED &&
+           (costs->frames > 0 ||
+            problem_input(why, "%s: it has no frame after the first, which is not timed",
+                          game->name));
+}
+
+static bool play_trial(tune *self, size_t index, uint64_t *hash, problem *why)
+{
+    const scene *wanted = &self->runs.scenes[index];
+    if (self->generated) {
+        rig_outcome outcome;
+        sightline_status status = rig_run(wanted, self->runs.frames, &self->costs[index], &outcome);
+        *hash = outcome.hash;
+        return succeeded(status, "run the benchmark", why);
+    }
+    self->file.settings.world.threads = wanted->world.threads;
+    self->file.settings.world.job_size = wanted->world.job_size;
+    self->file.settings.given |= GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+    player game;
+    bool ok = player_open(&game, &self->file, why) &&
+              time_steps(&game, self->most_frames, &self->costs[index], why);
+    *hash = ok ? sightline_world_hash(game.world) : 0;
+    player_close(&game);
+    return ok;
+}
+
+static bool play_rounds(tune *self, problem *why)
+{
+    size_t count = self->runs.scene_count;
+    for (size_t turn = 0; turn < self->rounds * count; turn++) {
+        uint64_t hash = 0;
+        if (!play_trial(self, turn % count, &hash, why)) {
+            return false;
+        }
+        if (turn > 0 && hash != self->hash) {
+            return problem_failure(why, "two runs of one game ended with different state hashes");
+        }
+        self->hash = hash;
+    }
+    return true;
+}
+
+static void run_trials(tune *self, problem *why)
+{
+    size_t count = self->runs.scene_count;
+    self->costs = calloc(count, sizeof *self->costs);
+    trial *trials = calloc(count, sizeof *trials);
+    if (!self->costs || !trials) {
+        problem_memory(why);
+    } else if (play_rounds(self, why)) {
+        for (size_t i = 0; i < count; i++) {
+            const sightline_world_options *tried = &self->runs.scenes[i].world;
+            trials[i] = (trial){tried->threads, tried->job_size, tally_median(&self->costs[i]),
+                                tally_p99(&self->costs[i])};
+        }
+        printf("frames timed in each trial %zu, rounds %u, processors %u, state hash %016" PRIx64
+               "\n\n",
+               self->costs[0].frames, self->rounds, sightline_default_threads(), self->hash);
+        trials_print(trials, count);
+    }
+    for (size_t i = 0; self->costs && i < count; i++) {
+        tally_destroy(&self->costs[i]);
+    }
+    free(self->costs);
+    free(trials);
+}
+
+void command_tune(int argc, char **argv, problem *why)
+{
+    tune self = {.generated = names_units(argc, argv),
+                 .file = play_defaults(),
+                 .rounds = DEFAULT_ROUNDS,
+                 .most_frames = MAX_FRAMES};
+    if (parse_flags(&self, argc, argv, why) && check_one_game(&self.runs, why) &&
+        plan_expand(&self.runs, why) &&
+        (self.generated ? plan_load_ground(&self.runs, why) : check_file(&self.file, why))) {
+        run_trials(&self, why);
+    }
+    plan_free(&self.runs);
+}
