@@ -5,25 +5,23 @@
 #include "baselines/tcod_window.h"
 #include "harness/must.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_BITS = 32 };
+enum { WORD_BITS = 64 };
 
-/* Words are aligned to the counters' columns, so that two footprints compare without shifting. */
-typedef struct footprint {
-    int32_t first_word, first_row;
-    uint32_t *bits;
-} footprint;
-
+/* A footprint is rows of words. It has a blank cell at each side and a blank row at each end, so
+ * that it can be shifted by the one step that a unit takes. */
 typedef struct incremental {
     counters grid;
     tcod_window window;
     int32_t row_words;
-    size_t words;
-    footprint *remembered; /* by slot */
-    footprint fresh;
-    uint32_t *storage;
+    size_t words;           /* of one footprint */
+    sightline_cell *places; /* by slot, as are the footprints */
+    uint64_t *footprints;
+    uint64_t *fresh;
+    bool started;
     uint8_t *published; /* for each counter: whether it was above 0 in the last frame */
     uint32_t *crossed;  /* counters that left or reached 0; after a frame, its deltas */
     size_t crossed_count, crossed_capacity;
@@ -33,26 +31,31 @@ static void *open_incremental(const scene *played)
 {
     int32_t radius = baseline_radius(played);
     incremental *self = must_allocate(1, sizeof *self);
-    self->grid = counters_create(played, radius);
+    self->grid = counters_create(played, radius + 1);
     self->window = tcod_window_create(played->ground, radius);
-    self->row_words = (2 * radius + WORD_BITS - 1) / WORD_BITS + 1;
-    self->words = (size_t)self->row_words * (size_t)self->window.side;
-    self->remembered = must_allocate(played->units, sizeof *self->remembered);
-    self->storage = must_allocate((played->units + 1) * self->words, sizeof *self->storage);
-    for (uint32_t slot = 0; slot < played->units; slot++) {
-        self->remembered[slot].bits = self->storage + slot * self->words;
-    }
-    self->fresh.bits = self->storage + played->units * self->words;
+    int32_t side = self->window.side + 2;
+    self->row_words = (side + WORD_BITS - 1) / WORD_BITS;
+    self->words = (size_t)self->row_words * (size_t)side;
+    self->places = must_allocate(played->units, sizeof *self->places);
+    self->footprints = must_allocate((played->units + 1) * self->words, sizeof(uint64_t));
+    self->fresh = self->footprints + played->units * self->words;
     self->published = must_allocate((size_t)self->grid.team_stride, self->grid.teams);
     return self;
 }
 
-static uint32_t pack(const tcod_cell *cells, int32_t count)
+/* One multiplication gathers the `fov` bytes of three cells. */
+static uint64_t pack(const tcod_cell *cells, int32_t count)
 {
-    uint32_t bits = 0;
-#pragma GCC unroll 8
-    for (int32_t i = count - 1; i >= 0; i--) {
-        bits = bits * 2 + cells[i].fov;
+    _Static_assert(sizeof *cells == 3 && offsetof(tcod_cell, fov) == 2, "libtcod's layout");
+    uint64_t bits = 0;
+    for (; count >= 3; count -= 3) {
+        uint64_t bytes;
+        memcpy(&bytes, (const char *)&cells[count] - sizeof bytes, sizeof bytes);
+        bytes = le64toh(bytes) & 0x0100000100000100U;
+        bits = bits << 3 | (bytes * 0x0020000040000080U) >> 61;
+    }
+    while (count > 0) {
+        bits = bits << 1 | cells[--count].fov;
     }
     return bits;
 }
@@ -61,12 +64,9 @@ static void look(incremental *self, sightline_cell from)
 {
     const tcod_cell *cells = tcod_window_look(&self->window, from);
     int32_t side = self->window.side;
-    self->fresh.first_word = from.x / WORD_BITS;
-    self->fresh.first_row = from.y;
-    uint32_t *bits = self->fresh.bits;
+    uint64_t *bits = self->fresh + self->row_words;
     for (int32_t row = 0; row < side; row++) {
-        int32_t shift = from.x % WORD_BITS;
-        for (int32_t word = 0, left = side; word < self->row_words; word++, shift = 0) {
+        for (int32_t word = 0, left = side, shift = 1; word < self->row_words; word++, shift = 0) {
             int32_t count = left < WORD_BITS - shift ? left : WORD_BITS - shift;
             *bits++ = pack(cells, count) << shift;
             cells += count;
@@ -75,34 +75,43 @@ static void look(incremental *self, sightline_cell from)
     }
 }
 
-static uint32_t word_of(const incremental *self, const footprint *print, int32_t word, int32_t row)
+/* A word of a row that has moved `dx` cells. */
+static uint64_t shifted(const uint64_t *word, int32_t index, int32_t row_words, int32_t dx)
 {
-    uint32_t across = (uint32_t)(word - print->first_word);
-    uint32_t down = (uint32_t)(row - print->first_row);
-    if (across >= (uint32_t)self->row_words || down >= (uint32_t)self->window.side) {
-        return 0;
+    if (dx > 0) {
+        return *word << 1 | (index > 0 ? word[-1] >> (WORD_BITS - 1) : 0);
     }
-    return print->bits[down * (uint32_t)self->row_words + across];
+    if (dx < 0) {
+        return *word >> 1 | (index + 1 < row_words ? word[1] << (WORD_BITS - 1) : 0);
+    }
+    return *word;
 }
 
-/* Adds `step`, 1 or -1, to the counter of each cell that is in `print` and not in `other`. */
-static void count_difference(incremental *self, uint32_t team, const footprint *print,
-                             const footprint *other, int step)
+static void count_difference(incremental *self, const placed_unit *unit, const uint64_t *old,
+                             sightline_cell was)
 {
     uint16_t *cells = self->grid.cells;
     uint32_t *crossed = self->crossed + self->crossed_count;
-    uint16_t crossing = step > 0;
-    const uint32_t *bits = print->bits;
-    for (int32_t row = print->first_row; row < print->first_row + self->window.side; row++) {
-        for (int32_t word = print->first_word; word < print->first_word + self->row_words; word++) {
-            uint32_t start = (uint32_t)(team * self->grid.team_stride + row * self->grid.stride +
-                                        word * WORD_BITS);
-            for (uint32_t left = *bits++ & ~word_of(self, other, word, row); left;
-                 left &= left - 1) {
-                uint32_t at = start + (uint32_t)__builtin_ctz(left);
-                cells[at] = (uint16_t)(cells[at] + step);
-                *crossed = at;
-                crossed += cells[at] == crossing;
+    int32_t side = self->window.side + 2;
+    int32_t row_words = self->row_words;
+    ptrdiff_t corner = counters_at(&self->grid, unit->team, unit->cell.x - self->grid.margin,
+                                   unit->cell.y - self->grid.margin) -
+                       cells;
+    for (int32_t row = 0; row < side; row++) {
+        int32_t old_row = row + unit->cell.y - was.y;
+        old_row = old_row >= 0 && old_row < side ? old_row : 0;
+        for (int32_t word = 0; word < row_words; word++) {
+            uint64_t now = self->fresh[row * row_words + word];
+            uint64_t before =
+                shifted(&old[old_row * row_words + word], word, row_words, was.x - unit->cell.x);
+            uint32_t start = (uint32_t)(corner + row * self->grid.stride + word * WORD_BITS);
+            for (uint64_t left = now ^ before; left; left &= left - 1) {
+                uint32_t bit = (uint32_t)__builtin_ctzll(left);
+                uint16_t gained = now >> bit & 1;
+                uint16_t count = (uint16_t)(cells[start + bit] + 2 * gained - 1);
+                cells[start + bit] = count;
+                *crossed = start + bit;
+                crossed += count == gained;
             }
         }
     }
@@ -125,21 +134,20 @@ static void keep_net_changes(incremental *self)
 static void play_incremental(void *state, baseline_frame *frame)
 {
     incremental *self = state;
-    size_t most_for_a_unit = 2 * self->words * WORD_BITS;
     self->crossed_count = 0;
     for (size_t i = 0; i < frame->count; i++) {
         const placed_unit *unit = &frame->units[i];
-        footprint *old = &self->remembered[unit->slot];
-        self->crossed = must_reserve(self->crossed, &self->crossed_capacity,
-                                     self->crossed_count + most_for_a_unit, sizeof *self->crossed);
+        uint64_t *old = self->footprints + unit->slot * self->words;
+        self->crossed =
+            must_reserve(self->crossed, &self->crossed_capacity,
+                         self->crossed_count + self->words * WORD_BITS, sizeof *self->crossed);
         look(self, unit->cell);
-        count_difference(self, unit->team, &self->fresh, old, 1);
-        count_difference(self, unit->team, old, &self->fresh, -1);
-        old->first_word = self->fresh.first_word;
-        old->first_row = self->fresh.first_row;
-        memcpy(old->bits, self->fresh.bits, self->words * sizeof *old->bits);
+        count_difference(self, unit, old, self->started ? self->places[unit->slot] : unit->cell);
+        self->places[unit->slot] = unit->cell;
+        memcpy(old, self->fresh, self->words * sizeof *old);
     }
     keep_net_changes(self);
+    self->started = true;
 }
 
 static void close_incremental(void *state)
@@ -147,8 +155,8 @@ static void close_incremental(void *state)
     incremental *self = state;
     tcod_window_destroy(&self->window);
     free(self->grid.cells);
-    free(self->remembered);
-    free(self->storage);
+    free(self->places);
+    free(self->footprints);
     free(self->published);
     free(self->crossed);
     free(self);

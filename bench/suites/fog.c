@@ -57,8 +57,10 @@ void suite_match(void)
     eight.world.threads = 8;
     report_scene(ground.name, &one);
     contender *all[] = {contender_baseline(&one, &BASELINE_REDRAW),
-                        contender_engine(&one, "1 thread"), contender_engine(&eight, "8 threads")};
+                        contender_engine(&one, "1 thread"), contender_engine(&eight, "8 threads"),
+                        contender_baseline(&one, &BASELINE_LIBTCOD)};
     report_race(all, CONTENDERS_IN(all), options_frames(3000));
+    report_same("the two uses of libtcod", contender_hash(all[0]), contender_hash(all[3]));
     report_same("1 and 8 threads", contender_hash(all[1]), contender_hash(all[2]));
     report_at_least("times as fast as clear and redraw", contender_ratio(all[0], all[1]), 40);
     report_at_most("8 threads, times the cost of 1", contender_ratio(all[2], all[1]), 1.1);
