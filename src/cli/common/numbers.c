@@ -8,6 +8,11 @@
 /* Spreadsheets round numbers of twelve digits and more when they write them with an exponent. */
 #define LARGEST_WITH_EXPONENT 1e11
 
+enum {
+    EXACT_DIGITS = 15, /* that always fit a double */
+    SAFE_DIGITS = 18   /* that always fit int64_t */
+};
+
 static const char *skip_sign(const char *text)
 {
     return text + (*text == '-' || *text == '+');
@@ -44,8 +49,50 @@ bool looks_like_number(const char *text)
     return *end == '\0';
 }
 
+/* Adds the digits at `text` to `*number`, which wraps if they are many. Returns where they end. */
+static const char *take_digits(const char *text, uint64_t *number)
+{
+    uint64_t sum = *number;
+    for (; *text >= '0' && *text <= '9'; text++) {
+        sum = 10 * sum + (uint64_t)(*text - '0');
+    }
+    *number = sum;
+    return text;
+}
+
+/* What strtod gives for a number of up to 15 digits, several times as fast: the digits and the
+ * power of ten are both exact as doubles, so their quotient is rounded just once. */
+static bool parse_short_real(const char *text, double *value)
+{
+    static const double powers[EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    uint64_t digits = 0;
+    const char *start = skip_sign(text);
+    const char *point = take_digits(start, &digits);
+    const char *fraction = point + (*point == '.');
+    const char *end = take_digits(fraction, &digits);
+    ptrdiff_t count = (point - start) + (end - fraction);
+    if (*end != '\0' || count == 0 || count > EXACT_DIGITS) {
+        return false;
+    }
+    double size = (double)digits / powers[end - fraction];
+    *value = *text == '-' ? -size : size;
+    return true;
+}
+
+bool parse_digits(const char *text, int64_t *value)
+{
+    uint64_t digits = 0;
+    const char *end = take_digits(text, &digits);
+    *value = (int64_t)(digits & INT64_MAX);
+    return *end == '\0' && end > text && end - text <= SAFE_DIGITS;
+}
+
 bool parse_real(const char *text, double *value, problem *why)
 {
+    if (parse_short_real(text, value)) {
+        return true;
+    }
     char *end = NULL;
     *value = strtod(text, &end);
     if (*end == '\0' && !isfinite(*value)) {
@@ -85,6 +132,9 @@ static bool parse_whole_with_exponent(const char *text, int64_t *value, problem 
 
 bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, problem *why)
 {
+    if (parse_digits(text, value) && *value >= low && *value <= high) {
+        return true;
+    }
     char *end = NULL;
     errno = 0;
     *value = strtoll(text, &end, 10);

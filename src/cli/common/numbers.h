@@ -10,6 +10,9 @@ bool parse_real(const char *text, double *value, problem *why);
 /* A whole number from `low` to `high`, exact to 64 bits. "3.0" and "3e2" are whole. */
 bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, problem *why);
 
+/* The commonest whole numbers, quickly: 1 to 18 digits and nothing else. */
+bool parse_digits(const char *text, int64_t *value);
+
 /* Whether the text has the form of a decimal number, of whatever size. */
 bool looks_like_number(const char *text);
 

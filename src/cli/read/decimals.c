@@ -50,16 +50,9 @@ static bool is_surely_fraction(const decimals *self, char mark, bool whole)
     return !whole || self->delimiter == ',';
 }
 
-bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
+/* A number whose first mark is at `first`, and which is not just digits around the known one. */
+static bool settle(decimals *self, char *text, const char *first, bool whole, problem *why)
 {
-    char *first = text + (*text == '-' || *text == '+');
-    while (*first >= '0' && *first <= '9') {
-        first++;
-    }
-    if ((*first != '.' && *first != ',') || first[strspn(first, "0123456789.,eE+-")] != '\0') {
-        return true;
-    }
-
     char mark = *first;
     size_t groups = count_groups(text, mark);
     bool more_marks = strpbrk(first + 1, ".,") != NULL;
@@ -82,4 +75,28 @@ bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
     self->mark = mark;
     rewrite(text, mark);
     return true;
+}
+
+static char *past_digits(char *text)
+{
+    while (*text >= '0' && *text <= '9') {
+        text++;
+    }
+    return text;
+}
+
+bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
+{
+    char *first = past_digits(text + (*text == '-' || *text == '+'));
+    if (*first != '.' && *first != ',') {
+        return true;
+    }
+    if (*first == self->mark && *past_digits(first + 1) == '\0') {
+        if (*first == ',') {
+            *first = '.';
+        }
+        return true;
+    }
+    return first[strspn(first, "0123456789.,eE+-")] != '\0' ||
+           settle(self, text, first, whole, why);
 }

@@ -14,6 +14,12 @@ void rows_free(rows *self)
     csv_free(&self->parser);
 }
 
+/* Whether that byte is sure to be no part of a space of any kind. */
+static bool is_ink(const unsigned char *text, size_t at)
+{
+    return text[at] > ' ' && text[at] < 0x80;
+}
+
 /* A cell and its end take no more room than it and its delimiter did, so a row within the limit
  * always fits. */
 static void on_cell(void *text, size_t length, void *context)
@@ -21,12 +27,13 @@ static void on_cell(void *text, size_t length, void *context)
     rows *self = context;
     if (self->count < MAX_TRACE_COLUMNS) {
         char *cell = self->text + self->used;
-        if (length > 0) {
-            memcpy(cell, text, length);
+        for (size_t i = 0; i < length; i++) {
+            cell[i] = ((const char *)text)[i];
         }
         cell[length] = '\0';
         self->used += length + 1;
-        self->cells[self->count] = trim(cell);
+        bool bare = length == 0 || (is_ink(text, 0) && is_ink(text, length - 1));
+        self->cells[self->count] = bare ? cell : trim(cell);
     }
     self->count++;
 }
@@ -112,8 +119,8 @@ read_result rows_next(rows *self, problem *why)
         if (result != READ_OK) {
             return result;
         }
-        const char *first = self->input.text + strspn(self->input.text, " \t");
-        if (*first == '\0') {
+        const char *text = self->input.text;
+        if (*text <= ' ' && text[strspn(text, " \t")] == '\0') {
             continue;
         }
         if (!finish_row(self, why)) {

@@ -67,6 +67,11 @@ bool trace_start(trace *self, FILE *stream, const char *name, const trace_option
             self->keys[self->key_count++] = key;
         }
     }
+    problem no_number;
+    if (options->neutral == NULL ||
+        !parse_whole(options->neutral, 0, INT64_MAX, &self->neutral_number, &no_number)) {
+        self->neutral_number = -1;
+    }
     static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     self->numbers = (decimals){marks[options->decimal], options->decimal != DECIMAL_AUTO,
                                self->table.delimiter};
@@ -106,15 +111,17 @@ static bool take_id(trace *self, char *text, label *id, problem *why)
     if (!decimals_normalize(&self->numbers, text, true, why)) {
         return false;
     }
-    if (looks_like_number(text)) {
-        if (parse_whole(text, 0, INT64_MAX, &number, why)) {
+    bool plain = parse_digits(text, &number);
+    if (plain || looks_like_number(text)) {
+        problem no_id;
+        bool may_be_name = !plain && looks_like_integer(text);
+        if (plain || parse_whole(text, 0, INT64_MAX, &number, may_be_name ? &no_id : why)) {
             *id = (label){(uint64_t)number, NULL};
             return true;
         }
-        if (!looks_like_integer(text)) {
+        if (!may_be_name) {
             return false;
         }
-        why->exit_status = 0;
     }
     *id = (label){0, text};
     return within_name_limit(text, why);
@@ -138,13 +145,6 @@ static bool take_team_name(trace *self, const char *name, uint32_t *team, proble
     return true;
 }
 
-static bool is_neutral_number(const trace *self, int64_t number)
-{
-    const char *neutral = self->options.neutral;
-    return number < 0 || (neutral != NULL && looks_like_number(neutral) &&
-                          strtod(neutral, NULL) == (double)number);
-}
-
 static bool take_team(trace *self, char *text, uint32_t *team, problem *why)
 {
     *team = SIGHTLINE_TEAM_NONE;
@@ -160,7 +160,7 @@ static bool take_team(trace *self, char *text, uint32_t *team, problem *why)
     if (!parse_whole(text, INT64_MIN, INT64_MAX, &number, why)) {
         return false;
     }
-    if (is_neutral_number(self, number)) {
+    if (number < 0 || number == self->neutral_number) {
         return true;
     }
     if (number >= SIGHTLINE_MAX_TEAMS) {
@@ -258,7 +258,8 @@ static read_result next_row(trace *self, problem *why)
         const char *x = cell(self, KEY_X);
         bool comment = self->table.cells[0][0] == '#' &&
                        (self->header.at[COLUMN_ID] != 0 || self->table.count == 1);
-        if (!comment && (x == NULL || strcmp(x, self->header.x_header) != 0)) {
+        if (!comment && (x == NULL || *x != self->header.x_header[0] ||
+                         strcmp(x, self->header.x_header) != 0)) {
             return check_width(self, why) ? READ_OK : READ_FAILED;
         }
     }

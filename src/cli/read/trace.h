@@ -35,6 +35,7 @@ typedef struct trace {
     int keys[KEY_COUNT]; /* those that have a column, but the team */
     size_t key_count;
     decimals numbers;
+    int64_t neutral_number; /* or -1 */
     int64_t frame;
     bool in_frame;  /* a row was read since the last step */
     bool row_waits; /* the table is at the first row of the next frame */

@@ -78,7 +78,7 @@ static bool sample_frame(void *state, const player *game, problem *why)
 
 static void warn_of_smooth_ground(const hints *self, const player *game)
 {
-    if (3 * self->sloped <= self->cells || 3 * self->hidden <= self->cells) {
+    if (self->cells == 0 || 3 * self->sloped <= self->cells || 3 * self->hidden <= self->cells) {
         return;
     }
     uint64_t step = (self->rise + self->cells - 1) / self->cells;
