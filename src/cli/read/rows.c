@@ -14,10 +14,20 @@ void rows_free(rows *self)
     csv_free(&self->parser);
 }
 
-/* Whether that byte is sure to be no part of a space of any kind. */
-static bool is_ink(const unsigned char *text, size_t at)
+/* Whether the byte is sure to be no part of a space of any kind. */
+static bool is_ink(char c)
 {
-    return text[at] > ' ' && text[at] < 0x80;
+    return (unsigned char)c > ' ' && (unsigned char)c < 0x80;
+}
+
+static void add_cell(rows *self, char *cell, size_t length)
+{
+    bool bare = length == 0 || (is_ink(cell[0]) && is_ink(cell[length - 1]));
+    cell[length] = '\0';
+    if (self->count < MAX_TRACE_COLUMNS) {
+        self->cells[self->count] = bare ? cell : trim(cell);
+    }
+    self->count++;
 }
 
 /* A cell and its end take no more room than it and its delimiter did, so a row within the limit
@@ -25,17 +35,12 @@ static bool is_ink(const unsigned char *text, size_t at)
 static void on_cell(void *text, size_t length, void *context)
 {
     rows *self = context;
-    if (self->count < MAX_TRACE_COLUMNS) {
-        char *cell = self->text + self->used;
-        for (size_t i = 0; i < length; i++) {
-            cell[i] = ((const char *)text)[i];
-        }
-        cell[length] = '\0';
-        self->used += length + 1;
-        bool bare = length == 0 || (is_ink(text, 0) && is_ink(text, length - 1));
-        self->cells[self->count] = bare ? cell : trim(cell);
+    char *cell = self->text + self->used;
+    if (length > 0) {
+        memcpy(cell, text, length);
     }
-    self->count++;
+    self->used += length + 1;
+    add_cell(self, cell, length);
 }
 
 static void on_row(int terminator, void *context)
@@ -101,6 +106,20 @@ static bool finish_row(rows *self, problem *why)
     return false;
 }
 
+/* A line without quotes is its cells as they stand. Going round the parser halves the time that a
+ * trace takes to read. */
+static bool split_in_place(rows *self, problem *why)
+{
+    char *cell = self->input.text;
+    const char *end = cell + self->input.length;
+    while (cell <= end) {
+        size_t length = (size_t)(strchrnul(cell, self->delimiter) - cell);
+        add_cell(self, cell, length);
+        cell += length + 1;
+    }
+    return within_column_limit(self, why);
+}
+
 static bool is_empty(const rows *self)
 {
     for (size_t i = 0; i < self->count; i++) {
@@ -119,11 +138,8 @@ read_result rows_next(rows *self, problem *why)
         if (result != READ_OK) {
             return result;
         }
-        const char *text = self->input.text;
-        if (*text <= ' ' && text[strspn(text, " \t")] == '\0') {
-            continue;
-        }
-        if (!finish_row(self, why)) {
+        bool has_quotes = memchr(self->input.text, '"', self->input.length) != NULL;
+        if (has_quotes ? !finish_row(self, why) : !split_in_place(self, why)) {
             return READ_FAILED;
         }
         if (!is_empty(self)) {
