@@ -111,7 +111,8 @@ SIGHTLINE_API sightline_status sightline_source_add(sightline_world *world,
 SIGHTLINE_API sightline_status sightline_source_remove(sightline_world *world,
                                                        sightline_source source);
 
-/* [query] Whether a source of that team, or of one that shares with it, stamps the cell. */
+/* [query] Whether a source of that team, or of one that shares with it, stamps the cell.
+ * SIGHTLINE_ERROR_STATE for a sense `with_sight`, which is stamped only once it is needed. */
 SIGHTLINE_API sightline_status sightline_sense_covers(const sightline_world *world, uint32_t sense,
                                                       uint32_t team, sightline_cell cell,
                                                       bool *covered);

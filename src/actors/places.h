@@ -4,19 +4,33 @@
 #define SL_ACTORS_PLACES_H
 
 #include "actors/table.h"
+#include "jobs/crew.h"
 
-enum { SL_PATCH_SHIFT = 3 };
-
-/* Slots are stored plus one, so that zeroed memory is empty. */
-typedef struct sl_link {
-    uint32_t next, previous;
-} sl_link;
+/* Actors that cover several cells are also in a second set of lists, by squares of 64 x 64. */
+enum { SL_PATCH_SHIFT = 3, SL_LARGE_SHIFT = 6 };
 
 typedef struct sl_places {
     uint32_t columns, rows;
     uint32_t *heads;
     sl_link *links; /* by slot */
+    bool large;     /* it is that second set */
 } sl_places;
+
+/* An actor that changes list. Each end is a place: 0 for none, else its patch and whether it is
+ * large. */
+typedef struct sl_crossing {
+    uint32_t slot, from, to;
+} sl_crossing;
+
+enum { SL_PLACE_LARGE = 1, SL_PLACE_TAKEN = 2, SL_PLACE_COLUMN = 2, SL_PLACE_ROW = 16 };
+
+static inline uint32_t sl_place_of(const sl_state *state)
+{
+    uint32_t place = (uint32_t)(state->y >> SL_PATCH_SHIFT) << SL_PLACE_ROW |
+                     (uint32_t)(state->x >> SL_PATCH_SHIFT) << SL_PLACE_COLUMN | SL_PLACE_TAKEN |
+                     (sl_is_large(state) ? SL_PLACE_LARGE : 0);
+    return sl_is_placed(state) ? place : 0;
+}
 
 /* Both give SL_NO_SLOT at the end of the list. */
 static inline uint32_t sl_places_first(const sl_places *places, uint32_t column, uint32_t row)
@@ -28,5 +42,14 @@ static inline uint32_t sl_places_next(const sl_places *places, uint32_t slot)
 {
     return places->links[slot].next - 1;
 }
+
+/* Creates the lists on first use, and grows them to the actors' capacity. */
+sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors);
+void sl_places_destroy(sl_places *places, sl_memory *memory);
+
+/* Carries out the `total` crossings of this step, or takes them back. Those of a page start at
+ * the index of its first slot. */
+void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,
+                     const sl_crossing *crossings, size_t total, bool back);
 
 #endif

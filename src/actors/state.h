@@ -17,8 +17,11 @@ enum {
     SL_GHOST = 1 << 5,
     SL_ALWAYS_VISIBLE = 1 << 6,
     SL_PASSENGER = 1 << 7,
-    SL_TEAM_OF_LEADER = 1 << 8
+    SL_TEAM_OF_LEADER = 1 << 8,
+    SL_EXPIRED = 1 << 9 /* a source that a step ended, and that is revived if the step fails */
 };
+
+enum { SL_MAX_REACH = SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS, SL_ALL_ROUND = 360 };
 
 /* One cache line. A removed actor keeps its last values, less SL_ALIVE, until its slot is reused.
  */
@@ -59,6 +62,11 @@ static inline bool sl_is_looking(const sl_state *state)
 {
     return (state->flags & (SL_ALIVE | SL_PASSENGER)) == SL_ALIVE && state->x >= 0 &&
            state->reach >= 0;
+}
+
+static inline bool sl_is_large(const sl_state *state)
+{
+    return (state->width | state->height) > 1;
 }
 
 static inline bool sl_is_blocking(const sl_state *state)

@@ -7,12 +7,25 @@
 
 #include "actors/state.h"
 #include "base/memory.h"
+#include "base/scan.h"
 
 /* Slots are dealt to jobs by the page. */
 enum { SL_PAGE_SHIFT = 10, SL_PAGE_SLOTS = 1 << SL_PAGE_SHIFT, SL_PAGE_WORDS = SL_PAGE_SLOTS / 64 };
 
 /* A handle is the world's tag, a generation and a slot, from the top bit down. */
 enum { SL_SLOT_BITS = 24, SL_GENERATION_BITS = 24 };
+
+/* A node of a list of slots. They are stored plus one, so that zeroed memory is empty. */
+typedef struct sl_link {
+    uint32_t next, previous;
+} sl_link;
+
+typedef struct sl_page {
+    uint64_t soonest; /* at most the last frame of any timed source in it; 0 if there is none */
+    /* Of this step. */
+    uint32_t crossings;
+    bool deaths, blockers;
+} sl_page;
 
 typedef struct sl_actors {
     sl_memory *memory;
@@ -33,6 +46,17 @@ typedef struct sl_actors {
     uint32_t *dirty_pages;
     uint32_t dirty_page_count;
     uint32_t dirty_count;
+    uint64_t *page_marks; /* dirty_pages, as bits */
+    sl_page *pages;
+
+    /* A list runs from each actor through the sources that follow it. NULL until there is one. */
+    sl_link *followers;
+    uint32_t follower_count;
+    uint64_t soonest; /* as a page's, for all pages */
+
+    /* Of the last frame. */
+    uint32_t actor_count, source_count;
+    uint64_t hash;
 } sl_actors;
 
 static inline uint64_t sl_handle(uint16_t tag, uint32_t generation, uint32_t slot)
@@ -56,5 +80,54 @@ static inline sightline_actor sl_actor_handle(const sl_actors *actors, const sl_
 {
     return (sightline_actor){sl_handle(actors->tag, states[slot].generation, slot)};
 }
+
+static inline sl_scan sl_scan_page(const uint64_t *slots, uint32_t page)
+{
+    return sl_scan_words(slots, (sl_span){page * SL_PAGE_WORDS, (page + 1) * SL_PAGE_WORDS});
+}
+
+static inline uint32_t sl_pages_for(uint32_t slots)
+{
+    return (slots + SL_PAGE_SLOTS - 1) >> SL_PAGE_SHIFT;
+}
+
+/* Bitsets by slot hold whole pages. */
+static inline size_t sl_slot_words(uint32_t slots)
+{
+    return (size_t)sl_pages_for(slots) * SL_PAGE_WORDS;
+}
+
+/* What one state adds to the hash. */
+static inline uint64_t sl_state_hash(const sl_state *state)
+{
+    uint64_t place = (uint64_t)(uint16_t)state->x << 16 | (uint16_t)state->y;
+    return sl_is_actor(state) ? sl_mix(state->id, place << 16 | state->team) : 0;
+}
+
+void sl_actors_destroy(sl_actors *actors);
+
+/* Grows the columns. Nobody may be reading them. */
+sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity);
+
+/* Makes room to admit `count` more, of which some follow an actor if `followers`. */
+sightline_status sl_actors_expect(sl_actors *actors, size_t count, bool followers);
+
+/* Gives a new actor its rank. */
+void sl_actors_admit(sl_actors *actors, uint32_t slot);
+
+/* From any job. */
+void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot);
+
+/* Makes dirty_pages from page_marks. */
+void sl_actors_list_pages(sl_actors *actors);
+
+/* Copies one dirty page to `now`, and returns what that adds to the hash. */
+uint64_t sl_actors_publish_page(sl_actors *actors, uint32_t page);
+
+/* Forgets the rank of a removed actor, or the leader of a source. */
+void sl_actors_bury(sl_actors *actors, uint32_t slot);
+
+/* After the two above: nothing is dirty any more. */
+void sl_actors_settle(sl_actors *actors);
 
 #endif

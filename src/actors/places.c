@@ -1,0 +1,104 @@
+#include "actors/places.h"
+
+enum { NO_LIST = -1, CROSSING_NS = 15, HEADS_IN_LINE = SL_CACHE_LINE / sizeof(uint32_t) };
+
+sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors)
+{
+    int shift = places->large ? SL_LARGE_SHIFT : SL_PATCH_SHIFT;
+    if (places->heads == NULL) {
+        places->columns = (uint32_t)((actors->grid.width - 1) >> shift) + 1;
+        places->rows = (uint32_t)((actors->grid.height - 1) >> shift) + 1;
+        SL_TRY(sl_allocate(actors->memory, SL_ACCOUNT_GRIDS, (size_t)places->columns * places->rows,
+                           sizeof(uint32_t), &places->heads));
+    }
+    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_link),
+                     &places->links);
+}
+
+void sl_places_destroy(sl_places *places, sl_memory *memory)
+{
+    sl_release(memory, places->heads);
+    sl_release(memory, places->links);
+}
+
+static int32_t list_of(const sl_places *places, uint32_t place)
+{
+    if ((place & (places->large ? SL_PLACE_LARGE : SL_PLACE_TAKEN)) == 0) {
+        return NO_LIST;
+    }
+    int shift = places->large ? SL_LARGE_SHIFT - SL_PATCH_SHIFT : 0;
+    uint32_t row = place >> SL_PLACE_ROW;
+    uint32_t column = (place & ((1U << SL_PLACE_ROW) - 1)) >> SL_PLACE_COLUMN;
+    return (int32_t)((row >> shift) * places->columns + (column >> shift));
+}
+
+static void leave(sl_places *places, int32_t list, uint32_t slot)
+{
+    sl_link link = places->links[slot];
+    *(link.previous ? &places->links[link.previous - 1].next : &places->heads[list]) = link.next;
+    if (link.next) {
+        places->links[link.next - 1].previous = link.previous;
+    }
+}
+
+static void enter(sl_places *places, int32_t list, uint32_t slot)
+{
+    uint32_t first = places->heads[list];
+    places->links[slot] = (sl_link){first, 0};
+    if (first) {
+        places->links[first - 1].previous = slot + 1;
+    }
+    places->heads[list] = slot + 1;
+}
+
+typedef struct crossing_round {
+    sl_places *places;
+    const sl_actors *actors;
+    const sl_crossing *crossings;
+    uint32_t jobs; /* a power of two */
+    bool entering, back;
+} crossing_round;
+
+/* Every job reads all crossings, and takes those of the lists that it owns. */
+static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const crossing_round *work = context;
+    const sl_actors *actors = work->actors;
+    for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
+        uint32_t page = actors->dirty_pages[i];
+        const sl_crossing *crossings = &work->crossings[(size_t)page * SL_PAGE_SLOTS];
+        uint16_t owned[SL_PAGE_SLOTS];
+        int32_t lists[SL_PAGE_SLOTS];
+        uint32_t count = 0;
+        for (uint32_t c = 0; c < actors->pages[page].crossings; c++) {
+            int32_t list = list_of(work->places, work->entering != work->back ? crossings[c].to
+                                                                              : crossings[c].from);
+            owned[count] = (uint16_t)c;
+            lists[count] = list;
+            count +=
+                (list != NO_LIST) & (((uint32_t)list / HEADS_IN_LINE & (work->jobs - 1)) == job);
+        }
+        for (uint32_t c = 0; c < count; c++) {
+            (work->entering ? enter : leave)(work->places, lists[c], crossings[owned[c]].slot);
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,
+                     const sl_crossing *crossings, size_t total, bool back)
+{
+    if (total == 0 || places->heads == NULL) {
+        return;
+    }
+    crossing_round work = {places, actors, crossings, 1, false, back};
+    uint32_t width = sl_crew_width(crew, total * CROSSING_NS);
+    while (work.jobs * 2 <= width) {
+        work.jobs *= 2;
+    }
+    /* All leave before any enters, so an actor's links have one owner in each round. */
+    sl_crew_run(crew, work.jobs, work.jobs, cross_job, &work);
+    work.entering = true;
+    sl_crew_run(crew, work.jobs, work.jobs, cross_job, &work);
+}

@@ -1,0 +1,131 @@
+#include "actors/queue.h"
+
+sightline_status sl_queue_create(sl_queue *queue, sl_memory *memory, uint32_t lanes)
+{
+    queue->memory = memory;
+    SL_TRY(sl_allocate(memory, SL_ACCOUNT_ACTORS, lanes, sizeof(sl_lane), &queue->lanes));
+    queue->lane_count = lanes;
+    return SIGHTLINE_OK;
+}
+
+static void recycle(sl_lane *lane, sl_side *side)
+{
+    for (uint32_t i = 0; i < side->page_count; i++) {
+        sl_chain *chain = &side->chains[side->pages[i]];
+        chain->last->next = lane->spare;
+        lane->spare = chain->first;
+        lane->spare_count += chain->chunks;
+        *chain = (sl_chain){NULL, NULL, 0};
+    }
+    side->page_count = 0;
+    side->commands = 0;
+}
+
+static void release_spare(sl_lane *lane, sl_memory *memory, size_t kept)
+{
+    for (; lane->spare_count > kept; lane->spare_count--) {
+        sl_chunk *chunk = lane->spare;
+        lane->spare = chunk->next;
+        sl_release(memory, chunk);
+    }
+}
+
+void sl_queue_destroy(sl_queue *queue)
+{
+    for (uint32_t i = 0; i < queue->lane_count; i++) {
+        sl_lane *lane = &queue->lanes[i];
+        sl_side *sides[] = {&lane->filling, &lane->taken};
+        for (size_t s = 0; s < 2; s++) {
+            recycle(lane, sides[s]);
+            sl_release(queue->memory, sides[s]->chains);
+            sl_release(queue->memory, sides[s]->pages);
+        }
+        release_spare(lane, queue->memory, 0);
+    }
+    sl_release(queue->memory, queue->lanes);
+}
+
+static sightline_status reserve_pages(sl_side *side, sl_memory *memory, uint32_t pages)
+{
+    if (pages > side->page_capacity) {
+        SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, pages, sizeof(sl_chain), &side->chains));
+        SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, pages, sizeof(uint32_t), &side->pages));
+        side->page_capacity = pages;
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots, size_t count,
+                                 size_t size)
+{
+    uint32_t pages = sl_pages_for((uint32_t)slots);
+    SL_TRY(reserve_pages(&lane->filling, memory, pages));
+    /* At worst every page that is touched ends in a chunk that holds one command. */
+    size_t chunks = count < pages ? count : pages + count / (SL_CHUNK_BYTES / size);
+    size_t before = lane->spare_count;
+    while (lane->spare_count < chunks) {
+        sl_chunk *chunk = NULL;
+        sightline_status status = sl_allocate(memory, SL_ACCOUNT_ACTORS, 1, sizeof *chunk, &chunk);
+        if (status != SIGHTLINE_OK) {
+            release_spare(lane, memory, before);
+            return status;
+        }
+        chunk->next = lane->spare;
+        lane->spare = chunk;
+        lane->spare_count++;
+    }
+    lane->filling.commands += count;
+    return SIGHTLINE_OK;
+}
+
+sl_chunk *sl_lane_extend(sl_lane *lane, uint32_t page)
+{
+    sl_chunk *chunk = lane->spare;
+    lane->spare = chunk->next;
+    lane->spare_count--;
+    chunk->next = NULL;
+    chunk->used = 0;
+
+    sl_side *side = &lane->filling;
+    sl_chain *chain = &side->chains[page];
+    if (chain->last) {
+        chain->last->next = chunk;
+    } else {
+        chain->first = chunk;
+        side->pages[side->page_count++] = page;
+    }
+    chain->last = chunk;
+    chain->chunks++;
+    return chunk;
+}
+
+void sl_queue_take(sl_queue *queue, sl_actors *actors)
+{
+    queue->taken = 0;
+    for (uint32_t i = 0; i < queue->lane_count; i++) {
+        sl_lane *lane = &queue->lanes[i];
+        if (lane->filling.page_count == 0) {
+            continue;
+        }
+        sl_side empty = lane->taken;
+        lane->taken = lane->filling;
+        lane->filling = empty;
+        queue->taken += lane->taken.commands;
+        for (uint32_t p = 0; p < lane->taken.page_count; p++) {
+            sl_bitset_add(actors->page_marks, lane->taken.pages[p]);
+        }
+    }
+}
+
+void sl_queue_recycle(sl_queue *queue)
+{
+    for (uint32_t i = 0; i < queue->lane_count; i++) {
+        recycle(&queue->lanes[i], &queue->lanes[i].taken);
+    }
+}
+
+void sl_queue_trim(sl_queue *queue, uint32_t slots)
+{
+    size_t moves = slots / (SL_CHUNK_BYTES / sizeof(sl_command)) + sl_pages_for(slots) + 1;
+    release_spare(&queue->lanes[0], queue->memory, moves);
+}

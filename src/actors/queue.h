@@ -1,0 +1,113 @@
+/* Queued commands for actors and sources.
+ *
+ * A lane files each command under the page of its slot, so a step applies the pages side by side
+ * and still keeps each actor's commands in order. A lane has two sides: the host fills one while a
+ * step reads the other. Lane 0 takes everything but the moves of sightline_lane_move. */
+#ifndef SL_ACTORS_QUEUE_H
+#define SL_ACTORS_QUEUE_H
+
+#include "actors/table.h"
+
+#include <stdalign.h>
+
+typedef enum sl_verb {
+    SL_VERB_MOVE,
+    SL_VERB_MOVE_TO_CELL,
+    SL_VERB_REMOVE,
+    SL_VERB_SPAWN, /* an sl_state follows; a source's last_frame counts from the last frame */
+    SL_VERB_SET    /* an sl_state follows */
+} sl_verb;
+
+typedef struct sl_command {
+    uint16_t verb;
+    uint16_t slot; /* within its page */
+    uint32_t generation;
+    union {
+        sightline_point position;
+        sightline_cell cell;
+        uint32_t fields; /* SIGHTLINE_SET_ */
+    };
+} sl_command;
+
+enum { SL_CHUNK_BYTES = 2016, SL_LONG_COMMAND = sizeof(sl_command) + sizeof(sl_state) };
+
+typedef struct sl_chunk {
+    struct sl_chunk *next;
+    size_t used;
+    alignas(sl_command) unsigned char bytes[SL_CHUNK_BYTES];
+} sl_chunk;
+
+typedef struct sl_chain {
+    sl_chunk *first, *last;
+    size_t chunks;
+} sl_chain;
+
+typedef struct sl_side {
+    sl_chain *chains; /* by page */
+    uint32_t *pages;  /* those whose chain is not empty */
+    uint32_t page_count, page_capacity;
+    size_t commands;
+} sl_side;
+
+/* Different threads fill different lanes, so no two share a cache line. */
+typedef struct sl_lane {
+    alignas(SL_CACHE_LINE) sl_side filling;
+    sl_chunk *spare;
+    size_t spare_count;
+    alignas(SL_CACHE_LINE) sl_side taken;
+} sl_lane;
+
+typedef struct sl_queue {
+    sl_memory *memory;
+    sl_lane *lanes;
+    uint32_t lane_count;
+    size_t taken; /* commands */
+} sl_queue;
+
+sightline_status sl_queue_create(sl_queue *queue, sl_memory *memory, uint32_t lanes);
+void sl_queue_destroy(sl_queue *queue);
+
+/* Makes room for `count` commands of `size` bytes, for any of that many slots. */
+sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots, size_t count,
+                                 size_t size);
+
+sl_chunk *sl_lane_extend(sl_lane *lane, uint32_t page);
+
+/* Needs room. Returns the command, for the caller to finish. */
+static inline sl_command *sl_lane_push(sl_lane *lane, sl_verb verb, uint64_t handle)
+{
+    size_t size = verb >= SL_VERB_SPAWN ? SL_LONG_COMMAND : sizeof(sl_command);
+    uint32_t slot = sl_handle_slot(handle);
+    sl_chunk *chunk = lane->filling.chains[slot >> SL_PAGE_SHIFT].last;
+    if (chunk == NULL || chunk->used + size > SL_CHUNK_BYTES) {
+        chunk = sl_lane_extend(lane, slot >> SL_PAGE_SHIFT);
+    }
+    sl_command *command = (sl_command *)(chunk->bytes + chunk->used);
+    chunk->used += size;
+    command->verb = (uint16_t)verb;
+    command->slot = (uint16_t)(slot % SL_PAGE_SLOTS);
+    command->generation = sl_handle_generation(handle);
+    return command;
+}
+
+static inline void sl_lane_push_state(sl_lane *lane, sl_verb verb, uint64_t handle,
+                                      const sl_state *state, uint32_t fields)
+{
+    sl_command *command = sl_lane_push(lane, verb, handle);
+    command->fields = fields;
+    *(sl_state *)(command + 1) = *state;
+}
+
+/* Turns every lane over, and marks the pages that have commands. */
+void sl_queue_take(sl_queue *queue, sl_actors *actors);
+
+/* Folds one page's taken commands into `next`. `frame` is the last finished one. */
+void sl_queue_apply_page(const sl_queue *queue, sl_actors *actors, uint32_t page, uint64_t frame);
+
+/* Empties the taken side of every lane. */
+void sl_queue_recycle(sl_queue *queue);
+
+/* After a mass spawn: gives back what lane 0 holds beyond a move for each slot. */
+void sl_queue_trim(sl_queue *queue, uint32_t slots);
+
+#endif

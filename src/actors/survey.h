@@ -1,0 +1,30 @@
+/* How the dirty actors differ from the last frame, for the phases that follow. */
+#ifndef SL_ACTORS_SURVEY_H
+#define SL_ACTORS_SURVEY_H
+
+#include "actors/places.h"
+
+typedef struct sl_survey {
+    uint32_t dirty, altered, crossings;
+    int32_t actors_gained, sources_gained; /* net */
+    uint32_t kinds;                        /* of all altered actors */
+    bool large, blockers;                  /* one of those changed */
+    uint64_t soonest;
+} sl_survey;
+
+/* Whether the cells that it blocks differ. */
+static inline bool sl_blocking_differs(const sl_state *a, const sl_state *b)
+{
+    return sl_is_blocking(a) != sl_is_blocking(b) ||
+           (sl_is_blocking(a) &&
+            (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
+}
+
+/* Adds one dirty page to `survey`, lists its crossings, and sets the bits in `altered` of the
+ * actors that teams may now know differently. A move within one cell alters nothing. */
+void sl_survey_page(sl_actors *actors, uint32_t page, uint64_t *altered, sl_crossing *crossings,
+                    sl_survey *survey);
+
+void sl_survey_add(sl_survey *total, const sl_survey *part);
+
+#endif

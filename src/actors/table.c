@@ -1,0 +1,128 @@
+#include "actors/table.h"
+
+#include "base/shared.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(sl_state) == SL_CACHE_LINE, "a state is one cache line");
+
+void sl_actors_destroy(sl_actors *actors)
+{
+    void *blocks[] = {actors->now,        actors->next,  actors->order,
+                      actors->rank,       actors->dirty, actors->dirty_pages,
+                      actors->page_marks, actors->pages, actors->followers};
+    for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) {
+        sl_release(actors->memory, blocks[i]);
+    }
+}
+
+static sightline_status resize(sl_actors *actors, size_t count, size_t item_size, void *pointer)
+{
+    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, count, item_size, pointer);
+}
+
+sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity)
+{
+    if (capacity <= actors->capacity) {
+        return SIGHTLINE_OK;
+    }
+    uint32_t pages = sl_pages_for(capacity);
+    SL_TRY(resize(actors, capacity, sizeof(sl_state), &actors->now));
+    SL_TRY(resize(actors, capacity, sizeof(sl_state), &actors->next));
+    SL_TRY(resize(actors, capacity, sizeof(uint32_t), &actors->rank));
+    SL_TRY(resize(actors, sl_slot_words(capacity), sizeof(uint64_t), &actors->dirty));
+    SL_TRY(resize(actors, pages, sizeof(uint32_t), &actors->dirty_pages));
+    SL_TRY(resize(actors, sl_words_for(pages), sizeof(uint64_t), &actors->page_marks));
+    SL_TRY(resize(actors, pages, sizeof(sl_page), &actors->pages));
+    if (actors->followers) {
+        SL_TRY(resize(actors, capacity, sizeof(sl_link), &actors->followers));
+    }
+    actors->capacity = capacity;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_actors_expect(sl_actors *actors, size_t count, bool followers)
+{
+    if (followers) {
+        SL_TRY(resize(actors, actors->capacity, sizeof(sl_link), &actors->followers));
+    }
+    return sl_reserve(actors->memory, SL_ACCOUNT_ACTORS, actors->ranks + count, sizeof(uint32_t),
+                      &actors->order);
+}
+
+void sl_actors_admit(sl_actors *actors, uint32_t slot)
+{
+    actors->rank[slot] = actors->ranks;
+    actors->order[actors->ranks++] = slot;
+}
+
+void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot)
+{
+    if (sl_shared_mark(actors->dirty, slot)) {
+        sl_shared_mark(actors->page_marks, slot >> SL_PAGE_SHIFT);
+    }
+}
+
+void sl_actors_list_pages(sl_actors *actors)
+{
+    actors->dirty_page_count = 0;
+    sl_scan scan = sl_scan_all(actors->page_marks, sl_pages_for(actors->slots));
+    for (uint32_t page = 0; sl_scan_next(&scan, &page);) {
+        actors->dirty_pages[actors->dirty_page_count++] = page;
+    }
+}
+
+uint64_t sl_actors_publish_page(sl_actors *actors, uint32_t page)
+{
+    uint64_t hash = 0;
+    sl_scan scan = sl_scan_page(actors->dirty, page);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        hash += sl_state_hash(&actors->next[slot]) - sl_state_hash(&actors->now[slot]);
+        actors->now[slot] = actors->next[slot];
+    }
+    return hash;
+}
+
+void sl_actors_bury(sl_actors *actors, uint32_t slot)
+{
+    sl_state *state = &actors->next[slot];
+    state->flags &= (uint16_t)~SL_EXPIRED;
+    if ((state->flags & SL_SOURCE) == 0) {
+        actors->order[actors->rank[slot]] = SL_NO_SLOT;
+        actors->gaps++;
+    } else if (state->leader != SL_NO_SLOT) {
+        sl_link link = actors->followers[slot];
+        actors->followers[link.previous - 1].next = link.next;
+        if (link.next != 0) {
+            actors->followers[link.next - 1].previous = link.previous;
+        }
+        actors->followers[slot] = (sl_link){0, 0};
+        actors->follower_count--;
+    }
+}
+
+static void close_gaps(sl_actors *actors)
+{
+    uint32_t ranks = actors->ranks;
+    actors->ranks = 0;
+    actors->gaps = 0;
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        if (actors->order[rank] != SL_NO_SLOT) {
+            sl_actors_admit(actors, actors->order[rank]);
+        }
+    }
+}
+
+void sl_actors_settle(sl_actors *actors)
+{
+    for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
+        uint32_t page = actors->dirty_pages[i];
+        memset(&actors->dirty[(size_t)page * SL_PAGE_WORDS], 0, SL_PAGE_WORDS * sizeof(uint64_t));
+        sl_bitset_drop(actors->page_marks, page);
+    }
+    actors->dirty_page_count = 0;
+    actors->dirty_count = 0;
+    if (actors->gaps > actors->ranks / 4) {
+        close_gaps(actors);
+    }
+}

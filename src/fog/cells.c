@@ -1,0 +1,297 @@
+#include "fog/cells.h"
+
+enum { PATCH_NS = 6, PATCH_ROWS = 8 };
+
+static const sl_field *field_of(const sl_cells *cells)
+{
+    return &cells->rules->counters->fields[SIGHTLINE_SENSE_SIGHT];
+}
+
+sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules)
+{
+    uint32_t teams = rules->counters->teams;
+    cells->rules = rules;
+    cells->memory = rules->counters->memory;
+    cells->rows = field_of(cells)->sectors / field_of(cells)->columns;
+    SL_TRY(sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, teams, sizeof(sl_atlas), &cells->atlases));
+    return sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, (size_t)teams * cells->rows,
+                       sizeof(uint32_t), &cells->counts);
+}
+
+void sl_cells_destroy(sl_cells *cells)
+{
+    for (uint32_t team = 0; cells->atlases && team < cells->rules->counters->teams; team++) {
+        sl_chart **charts = cells->atlases[team].charts;
+        for (uint32_t sector = 0; charts && sector < field_of(cells)->sectors; sector++) {
+            sl_release(cells->memory, charts[sector]);
+        }
+        sl_release(cells->memory, charts);
+    }
+    sl_release(cells->memory, cells->atlases);
+    sl_release(cells->memory, cells->counts);
+    sl_release(cells->memory, cells->bands);
+    sl_outbox_destroy(&cells->deltas, cells->memory);
+}
+
+sightline_status sl_cells_need_chart(sl_cells *cells, uint32_t team, uint32_t sector,
+                                     sl_chart **chart)
+{
+    void *charts = NULL;
+    void *found = NULL;
+    SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS,
+                          field_of(cells)->sectors * sizeof(sl_chart *),
+                          &cells->atlases[team].charts, &charts));
+    SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS, sizeof(sl_chart),
+                          (sl_chart **)charts + sector, &found));
+    *chart = found;
+    return SIGHTLINE_OK;
+}
+
+static sightline_cell sector_corner(const sl_cells *cells, uint32_t sector)
+{
+    uint32_t columns = field_of(cells)->columns;
+    return (sightline_cell){(int32_t)(sector % columns << SL_TILE_SHIFT),
+                            (int32_t)(sector / columns << SL_TILE_SHIFT)};
+}
+
+static sightline_cell patch_corner(sightline_cell sector, uint32_t patch)
+{
+    return (sightline_cell){sector.x + (int32_t)(patch % 8 * 8),
+                            sector.y + (int32_t)(patch / 8 * 8)};
+}
+
+uint64_t sl_cells_in_grid(const sl_cells *cells, uint32_t sector, uint32_t patch)
+{
+    sightline_cell corner = patch_corner(sector_corner(cells, sector), patch);
+    sightline_rect grid = {0, 0, cells->rules->grid.width - 1, cells->rules->grid.height - 1};
+    return corner.x <= grid.x1 && corner.y <= grid.y1 ? sl_patch_within(corner.x, corner.y, grid)
+                                                      : 0;
+}
+
+uint64_t sl_cells_lit(const sl_cells *cells, uint32_t team, uint32_t sector, uint32_t patch)
+{
+    if (sl_teams_has(&cells->rules->spectators, team)) {
+        return sl_cells_in_grid(cells, sector, patch);
+    }
+    uint64_t lit = 0;
+    sl_teams givers = cells->rules->ties[team].takes;
+    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+        lit |= sl_counters_lit(cells->rules->counters, field_of(cells), giver, sector, patch);
+    }
+    return lit;
+}
+
+/* sl_cells_lit for several patches, which it writes to their places in `lit`. */
+static void gather(const sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches,
+                   uint64_t lit[SL_TILE_PATCHES])
+{
+    const sl_rules *rules = cells->rules;
+    bool spectator = sl_teams_has(&rules->spectators, team);
+    for (uint64_t rest = spectator ? patches : 0; rest != 0; rest &= rest - 1) {
+        lit[sl_lowest_bit(rest)] = sl_cells_in_grid(cells, sector, sl_lowest_bit(rest));
+    }
+    sl_lit *const *groups = &field_of(cells)->lit[(size_t)sector * rules->counters->groups];
+    sl_teams givers = rules->ties[team].takes;
+    for (uint32_t giver = 0; !spectator && sl_teams_take(&givers, &giver);) {
+        const sl_lit *group = groups[giver / SL_GROUP_TEAMS];
+        for (uint64_t rest = group ? patches : 0; rest != 0; rest &= rest - 1) {
+            lit[sl_lowest_bit(rest)] |= group->patches[sl_lowest_bit(rest)][giver % SL_GROUP_TEAMS];
+        }
+    }
+}
+
+bool sl_cells_any_visible(const sl_cells *cells, uint32_t team, sightline_rect rect)
+{
+    for (int32_t y = rect.y0 & ~7; y <= rect.y1; y += 8) {
+        for (int32_t x = rect.x0 & ~7; x <= rect.x1; x += 8) {
+            const sl_chart *chart =
+                sl_cells_chart(cells, team, sl_cell_sector(field_of(cells), x, y));
+            if (chart &&
+                (chart->patches[sl_cell_patch(x, y)].visible & sl_patch_within(x, y, rect))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+sightline_status sl_cells_compare(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches)
+{
+    uint64_t lit[SL_TILE_PATCHES] = {0};
+    gather(cells, team, sector, patches, lit);
+    sl_chart *chart = sl_cells_chart(cells, team, sector);
+    uint64_t changed = 0;
+    for (; patches != 0; patches &= patches - 1) {
+        uint32_t patch = sl_lowest_bit(patches);
+        changed |= (uint64_t)(lit[patch] != (chart ? chart->patches[patch].visible : 0)) << patch;
+    }
+    if (changed != 0) {
+        SL_TRY(sl_cells_need_chart(cells, team, sector, &chart));
+        chart->changed = changed;
+        /* A relaxed sum: the end of the round orders it. */
+        ck_pr_add_32(&cells->counts[team * cells->rows + sector / field_of(cells)->columns],
+                     sl_count_bits(changed));
+        sl_shared_mark(cells->changed.words, team);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_cells_plan(sl_cells *cells)
+{
+    cells->band_count = 0;
+    cells->total = 0;
+    sl_teams teams = cells->changed;
+    for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+        SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, cells->band_count + cells->rows + 1,
+                          sizeof(sl_band), &cells->bands));
+        for (uint32_t row = 0; row < cells->rows; row++) {
+            uint32_t count = cells->counts[team * cells->rows + row];
+            if (count > 0) {
+                cells->bands[cells->band_count++] =
+                    (sl_band){(uint16_t)team, (uint16_t)row, cells->total, 0};
+                cells->total += count;
+            }
+        }
+    }
+    return sl_outbox_reserve(&cells->deltas, cells->memory, cells->total,
+                             sizeof(sightline_cell_delta));
+}
+
+/* The hash is the sum of this over all patches, less what it would be if they were all dark. */
+static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_patch patch)
+{
+    uint64_t place = (uint64_t)team << 32 | (uint64_t)corner.y << 16 | (uint64_t)corner.x;
+    return sl_mix(patch.visible + place * UINT64_C(0x9FB21C651E98DF25), patch.explored);
+}
+
+static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sector,
+                              sl_chart *chart, sightline_cell_delta *cursors[PATCH_ROWS])
+{
+    uint64_t lit[SL_TILE_PATCHES] = {0};
+    gather(cells, team, sector, chart->changed, lit);
+    sightline_cell origin = sector_corner(cells, sector);
+    uint64_t tracked = cells->atlases[team].all_explored ? 0 : UINT64_MAX;
+    uint64_t hash = 0;
+    for (uint64_t changed = chart->changed; changed != 0; changed &= changed - 1) {
+        uint32_t patch = sl_lowest_bit(changed);
+        sightline_cell corner = patch_corner(origin, patch);
+        sl_patch before = chart->patches[patch];
+        sl_patch after = {lit[patch], (before.explored | lit[patch]) & tracked};
+        *cursors[patch / 8]++ = (sightline_cell_delta){
+            corner.x, corner.y, after.visible & ~before.visible, before.visible & ~after.visible};
+        hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
+        chart->patches[patch] = after;
+    }
+    chart->changed = 0;
+    return hash;
+}
+
+/* Each byte becomes the number of its bits that are set. */
+static uint64_t count_in_bytes(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+}
+
+static sightline_status publish_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sl_cells *cells = context;
+    sl_band *band = &cells->bands[job];
+    sl_chart **charts = cells->atlases[band->team].charts;
+    uint32_t first = band->row * field_of(cells)->columns;
+    uint32_t end = first + field_of(cells)->columns;
+
+    /* Deltas go row of patches by row, so each of the eight rows gets a cursor. */
+    uint32_t counts[PATCH_ROWS] = {0};
+    for (uint32_t sector = first; sector < end; sector++) {
+        uint64_t rows = charts[sector] ? count_in_bytes(charts[sector]->changed) : 0;
+        for (uint32_t row = 0; row < PATCH_ROWS; row++) {
+            counts[row] += (uint8_t)(rows >> 8 * row);
+        }
+    }
+    sightline_cell_delta *cursors[PATCH_ROWS] = {(sightline_cell_delta *)cells->deltas.items +
+                                                 band->first};
+    for (uint32_t row = 1; row < PATCH_ROWS; row++) {
+        cursors[row] = cursors[row - 1] + counts[row - 1];
+    }
+    uint64_t hash = 0;
+    for (uint32_t sector = first; sector < end; sector++) {
+        if (charts[sector] && charts[sector]->changed != 0) {
+            hash += publish_chart(cells, band->team, sector, charts[sector], cursors);
+        }
+    }
+    band->hash = hash;
+    return SIGHTLINE_OK;
+}
+
+void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas)
+{
+    if (cells->band_count == 0) {
+        return;
+    }
+    const sightline_cell_delta *all = sl_outbox_open(&cells->deltas, cells->memory, 0);
+    sl_crew_run(crew, sl_crew_width(crew, cells->total * PATCH_NS), cells->band_count, publish_job,
+                cells);
+    for (uint32_t i = 0; i < cells->band_count; i++) {
+        const sl_band *band = &cells->bands[i];
+        uint32_t *count = &cells->counts[band->team * cells->rows + band->row];
+        if (deltas[band->team].cell_count == 0) {
+            deltas[band->team].cells = &all[band->first];
+        }
+        deltas[band->team].cell_count += *count;
+        *count = 0;
+        cells->hash += band->hash;
+    }
+    cells->band_count = 0;
+    cells->changed = (sl_teams){{0}};
+}
+
+uint64_t sl_cells_hash_team(const sl_cells *cells, uint32_t team)
+{
+    const sl_atlas *atlas = &cells->atlases[team];
+    uint64_t hash = atlas->all_explored ? sl_mix(team, SL_EXPLORING_ALL) : 0;
+    for (uint32_t sector = 0; atlas->charts && sector < field_of(cells)->sectors; sector++) {
+        for (uint32_t patch = 0; atlas->charts[sector] && patch < SL_TILE_PATCHES; patch++) {
+            sightline_cell corner = patch_corner(sector_corner(cells, sector), patch);
+            hash += hash_patch(team, corner, atlas->charts[sector]->patches[patch]) -
+                    hash_patch(team, corner, (sl_patch){0, 0});
+        }
+    }
+    return hash;
+}
+
+void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas)
+{
+    sl_atlas *atlas = &cells->atlases[team];
+    cells->hash -= sl_cells_hash_team(cells, team);
+    atlas->all_explored = atlas->exploring == SL_EXPLORING_ALL;
+    atlas->exploring = SL_EXPLORING_AS_SEEN;
+    /* While everything is explored the flag says so alone, and the bits are zero. */
+    for (uint32_t sector = 0; atlas->charts && sector < field_of(cells)->sectors; sector++) {
+        for (uint32_t i = 0; atlas->charts[sector] && i < SL_TILE_PATCHES; i++) {
+            sl_patch *patch = &atlas->charts[sector]->patches[i];
+            patch->explored = atlas->all_explored ? 0 : patch->visible;
+        }
+    }
+    cells->hash += sl_cells_hash_team(cells, team);
+    deltas->explored_all = atlas->all_explored;
+    deltas->explored_forgotten = !atlas->all_explored;
+}
+
+void sl_cells_abandon(sl_cells *cells)
+{
+    for (uint32_t team = 0; sl_teams_take(&cells->changed, &team);) {
+        sl_chart **charts = cells->atlases[team].charts;
+        for (uint32_t sector = 0; sector < field_of(cells)->sectors; sector++) {
+            if (charts[sector]) {
+                charts[sector]->changed = 0;
+            }
+        }
+        for (uint32_t row = 0; row < cells->rows; row++) {
+            cells->counts[team * cells->rows + row] = 0;
+        }
+    }
+    cells->band_count = 0;
+}

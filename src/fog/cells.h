@@ -1,0 +1,99 @@
+/* The cells that each team sees and has explored, as the caller reads them, and their deltas. */
+#ifndef SL_FOG_CELLS_H
+#define SL_FOG_CELLS_H
+
+#include "base/outbox.h"
+#include "fog/rules.h"
+
+#include <sightline/teams.h>
+
+typedef struct sl_patch {
+    uint64_t visible, explored;
+} sl_patch;
+
+/* One team's fog in one sector. */
+typedef struct sl_chart {
+    sl_patch patches[SL_TILE_PATCHES];
+    uint64_t changed; /* the patches that the frame being made changes */
+} sl_chart;
+
+typedef enum sl_exploring {
+    SL_EXPLORING_AS_SEEN,
+    SL_EXPLORING_FORGET,
+    SL_EXPLORING_ALL
+} sl_exploring;
+
+typedef struct sl_atlas {
+    /* By sector. Both levels by sl_shared_get, since the host may read while a step adds to them.
+     */
+    sl_chart **charts;
+    bool all_explored;
+    sl_exploring exploring; /* in the frame being made */
+} sl_atlas;
+
+/* A team's deltas in one row of sectors. */
+typedef struct sl_band {
+    uint16_t team, row;
+    size_t first;
+    uint64_t hash;
+} sl_band;
+
+typedef struct sl_cells {
+    const sl_rules *rules;
+    sl_memory *memory;
+    uint32_t rows;     /* of sectors */
+    sl_atlas *atlases; /* by team */
+    uint64_t hash;
+    sl_outbox deltas;
+
+    /* Of the frame being made. */
+    sl_teams changed;
+    uint32_t *counts; /* of changed patches, by team and then by row */
+    sl_band *bands;
+    uint32_t band_count;
+    size_t total;
+} sl_cells;
+
+sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules);
+void sl_cells_destroy(sl_cells *cells);
+
+/* From any thread. NULL if the team has never seen into the sector. */
+static inline sl_chart *sl_cells_chart(const sl_cells *cells, uint32_t team, uint32_t sector)
+{
+    sl_chart **charts = sl_shared_get(&cells->atlases[team].charts);
+    return charts ? sl_shared_get(&charts[sector]) : NULL;
+}
+
+/* From any job. */
+sightline_status sl_cells_need_chart(sl_cells *cells, uint32_t team, uint32_t sector,
+                                     sl_chart **chart);
+
+/* The cells of a patch that lie in the grid. */
+uint64_t sl_cells_in_grid(const sl_cells *cells, uint32_t sector, uint32_t patch);
+
+/* What the counters say that the team sees in a patch. */
+uint64_t sl_cells_lit(const sl_cells *cells, uint32_t team, uint32_t sector, uint32_t patch);
+
+/* Whether the team sees any of these cells, in the last frame. */
+bool sl_cells_any_visible(const sl_cells *cells, uint32_t team, sightline_rect rect);
+
+/* From the job that owns the sector: notes which of these patches the team now sees differently. */
+sightline_status sl_cells_compare(sl_cells *cells, uint32_t team, uint32_t sector,
+                                  uint64_t patches);
+
+/* After every comparison: makes room for the deltas. */
+sightline_status sl_cells_plan(sl_cells *cells);
+
+/* Writes the deltas, points each changed team's entry of `deltas` at them, and applies them. */
+void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas);
+
+/* After that: carries out a team's `exploring`. */
+void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas);
+
+/* Forgets the comparisons. */
+void sl_cells_abandon(sl_cells *cells);
+
+/* The team's part of `hash`, from scratch. */
+uint64_t sl_cells_hash_team(const sl_cells *cells, uint32_t team);
+
+#endif

@@ -1,0 +1,150 @@
+/* For each sense, team and cell: how many footprints hold the cell.
+ *
+ * The counters are bit-sliced. Plane p of a block holds bit p of each of its 256 counters, so a
+ * ripple of carries through a few vectors changes them all, and "above zero" is an OR. Four
+ * planes are a digit. A tile starts with one and gains another whenever a carry needs it; six
+ * count more than every actor and source together, so nothing ever wraps. */
+#ifndef SL_FOG_COUNTERS_H
+#define SL_FOG_COUNTERS_H
+
+#include "base/shared.h"
+#include "footprints/stale.h"
+
+#include <stdalign.h>
+
+enum { SL_DIGIT_PLANES = 4, SL_DIGITS = 6 };
+
+/* A tile is 2 x 8 blocks, and 8 x 8 patches: block b is patches 4b to 4b + 3. */
+enum { SL_TILE_BLOCKS = 16, SL_TILE_PATCHES = 64, SL_BLOCK_PATCHES = 4 };
+
+typedef struct sl_digit {
+    alignas(SL_CACHE_LINE) uint32_t planes[SL_TILE_BLOCKS][SL_DIGIT_PLANES][SL_BLOCK_ROWS];
+} sl_digit;
+
+typedef struct sl_tile {
+    sl_digit lowest;
+    sl_digit *higher[SL_DIGITS - 1]; /* by sl_shared_get; NULL from some digit on */
+    uint32_t touched;                /* the blocks that this step has changed */
+} sl_tile;
+
+/* The cells of one tile that each of eight teams has lit, so one cache line answers for a cell. */
+enum { SL_GROUP_TEAMS = 8 };
+
+typedef struct sl_lit {
+    uint64_t patches[SL_TILE_PATCHES][SL_GROUP_TEAMS];
+} sl_lit;
+
+/* One sense's grid. A sector is the place of a tile. Everything in it is made on first use. */
+typedef struct sl_field {
+    uint32_t columns, sectors;
+    sl_tile ***layers; /* by team, then by sector; both by sl_shared_get */
+    sl_lit **lit;      /* by sector, then by group */
+    uint64_t *touched; /* a bit for each sector with a touched tile */
+} sl_field;
+
+typedef struct sl_counters {
+    sl_memory *memory;
+    uint32_t teams, groups;
+    sl_field fields[SIGHTLINE_MAX_SENSES];
+} sl_counters;
+
+static inline uint32_t sl_change_block(const sl_change *change)
+{
+    return (change->row & 7U) * 2 + (change->column & 1U);
+}
+
+static inline uint32_t sl_change_sector(const sl_field *field, const sl_change *change)
+{
+    return (uint32_t)(change->row >> 3) * field->columns + (change->column >> 1U);
+}
+
+/* A cell's sector, its patch there, and its bit in the patch. */
+static inline uint32_t sl_cell_sector(const sl_field *field, int32_t x, int32_t y)
+{
+    return (uint32_t)(y >> SL_TILE_SHIFT) * field->columns + (uint32_t)(x >> SL_TILE_SHIFT);
+}
+
+static inline uint32_t sl_cell_patch(int32_t x, int32_t y)
+{
+    return (uint32_t)((y & 56) | (x >> 3 & 7));
+}
+
+static inline uint32_t sl_cell_bit(int32_t x, int32_t y)
+{
+    return (uint32_t)((y & 7) << 3 | (x & 7));
+}
+
+/* The bits of the patch with corner (x, y) that lie in the rectangle, which must meet it. */
+static inline uint64_t sl_patch_within(int32_t x, int32_t y, sightline_rect rect)
+{
+    uint64_t row =
+        (0xFFU << sl_max_i32(rect.x0 - x, 0)) & (0xFFU >> sl_max_i32(x + 7 - rect.x1, 0));
+    return (row * UINT64_C(0x0101010101010101)) << 8 * sl_max_i32(rect.y0 - y, 0) &
+           UINT64_MAX >> 8 * sl_max_i32(y + 7 - rect.y1, 0);
+}
+
+static inline sightline_rect sl_rect_coarsened(sightline_rect rect, uint32_t coarseness)
+{
+    return (sightline_rect){rect.x0 >> coarseness, rect.y0 >> coarseness, rect.x1 >> coarseness,
+                            rect.y1 >> coarseness};
+}
+
+/* Between rounds. */
+static inline sl_tile *sl_field_tile(const sl_field *field, uint32_t team, uint32_t sector)
+{
+    return field->layers[team] ? field->layers[team][sector] : NULL;
+}
+
+static inline uint64_t sl_counters_lit(const sl_counters *counters, const sl_field *field,
+                                       uint32_t team, uint32_t sector, uint32_t patch)
+{
+    const sl_lit *lit = field->lit[(size_t)sector * counters->groups + team / SL_GROUP_TEAMS];
+    return lit ? lit->patches[patch][team % SL_GROUP_TEAMS] : 0;
+}
+
+/* From any job: the tile, made if need be. */
+static inline sightline_status sl_counters_need_tile(const sl_counters *counters,
+                                                     const sl_field *field, uint32_t team,
+                                                     uint32_t sector, sl_tile **tile)
+{
+    void *layer = NULL;
+    void *found = NULL;
+    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, field->sectors * sizeof(sl_tile *),
+                          &field->layers[team], &layer));
+    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, sizeof(sl_tile),
+                          (sl_tile **)layer + sector, &found));
+    *tile = found;
+    return SIGHTLINE_OK;
+}
+
+/* From any job: a digit above the lowest, made if need be. */
+static inline sightline_status sl_tile_need_digit(sl_tile *tile, sl_memory *memory, uint32_t index,
+                                                  sl_digit **digit)
+{
+    void *found = NULL;
+    SL_TRY(sl_shared_need(memory, SL_ACCOUNT_GRIDS, sizeof(sl_digit), &tile->higher[index - 1],
+                          &found));
+    *digit = found;
+    return SIGHTLINE_OK;
+}
+
+void sl_counters_destroy(sl_counters *counters);
+
+/* Makes the field of a sense, if it is new. */
+sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const sl_grid *grid,
+                                  uint32_t coarseness);
+
+/* From the job that owns the sector. */
+sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_field *field,
+                                      uint32_t team, uint32_t sector, sl_lit **lit);
+
+/* Sets every counter to zero, and touches every tile. Keeps all memory. */
+void sl_counters_wipe(sl_counters *counters);
+
+/* From any job: notes that the change's block has changed. */
+void sl_counters_touch(const sl_counters *counters, const sl_change *change);
+
+/* One counter, the slow way. */
+uint32_t sl_tile_count(const sl_tile *tile, int32_t x, int32_t y);
+
+#endif

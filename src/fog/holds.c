@@ -1,0 +1,127 @@
+#include "fog/holds.h"
+
+#include "base/shared.h"
+
+#include <string.h>
+
+void sl_holds_destroy(sl_holds *holds, sl_memory *memory)
+{
+    /* The holds themselves are small enough to go with the slab. */
+    sl_release(memory, holds->slots);
+    sl_release(memory, holds->holding);
+}
+
+sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors)
+{
+    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_slot_words(actors->capacity),
+                     sizeof(uint64_t), &holds->holding));
+    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_hold_pair),
+                     &holds->slots);
+}
+
+static sightline_status make_writable(sl_holds *holds, sl_hold_pair *pair, sl_teams seen)
+{
+    if (pair->next != pair->now && pair->next != NULL) {
+        return SIGHTLINE_OK;
+    }
+    SL_TRY(sl_slab_take(holds->slab, sl_hold_size(holds), &pair->next));
+    if (pair->now) {
+        memcpy(pair->next, pair->now, sl_hold_size(holds));
+    } else {
+        memset(pair->next, 0, sl_hold_size(holds));
+        pair->next->in_sight = seen;
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Frees `next`, unless it is the last frame's too, and puts another in its place. */
+static void replace_next(sl_holds *holds, sl_hold_pair *pair, sl_hold *next)
+{
+    if (pair->next && pair->next != pair->now) {
+        sl_slab_give(holds->slab, pair->next, sl_hold_size(holds));
+    }
+    pair->next = next;
+}
+
+sightline_status sl_holds_extend(sl_holds *holds, uint32_t slot, sl_teams seen, uint32_t team,
+                                 uint64_t end)
+{
+    SL_TRY(make_writable(holds, &holds->slots[slot], seen));
+    sl_hold *hold = holds->slots[slot].next;
+    if (hold->ends[team] < end) {
+        hold->ends[team] = end;
+    }
+    return SIGHTLINE_OK;
+}
+
+static sl_teams still_held(sl_hold *hold, uint32_t teams, uint64_t frame)
+{
+    sl_teams held = {{0}};
+    hold->soonest = UINT64_MAX;
+    for (uint32_t team = 0; team < teams; team++) {
+        if (hold->ends[team] > frame) {
+            sl_teams_add(&held, team);
+            hold->soonest = hold->ends[team] < hold->soonest ? hold->ends[team] : hold->soonest;
+        }
+    }
+    return held;
+}
+
+sightline_status sl_holds_renew(sl_holds *holds, uint32_t slot, const sl_state *actor,
+                                sl_moment moment, sl_teams seen, sl_teams *visible)
+{
+    sl_hold_pair *pair = &holds->slots[slot];
+    if ((actor->flags & (SL_ALIVE | SL_PASSENGER)) != SL_ALIVE) {
+        replace_next(holds, pair, NULL);
+        return SIGHTLINE_OK;
+    }
+    sl_teams left = sl_teams_less(pair->now ? pair->now->in_sight : seen, *visible);
+    for (uint32_t team = 0; actor->hide_delay > 0 && sl_teams_take(&left, &team);) {
+        SL_TRY(sl_holds_extend(holds, slot, seen, team, moment.last + actor->hide_delay + 1));
+    }
+    if (pair->next == NULL) {
+        return SIGHTLINE_OK;
+    }
+    SL_TRY(make_writable(holds, pair, seen));
+    pair->next->in_sight = *visible;
+    sl_teams held = still_held(pair->next, holds->teams, moment.frame);
+    *visible = sl_teams_or(*visible, held);
+    if (!sl_teams_any(held)) {
+        replace_next(holds, pair, NULL);
+    }
+    return SIGHTLINE_OK;
+}
+
+bool sl_holds_mark_due(const sl_holds *holds, uint32_t slots, uint64_t frame, uint64_t *suspects)
+{
+    bool any = false;
+    sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? slots : 0);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        if (holds->slots[slot].now->soonest <= frame) {
+            sl_bitset_add(suspects, slot);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void sl_holds_publish(sl_holds *holds, uint32_t slot)
+{
+    sl_hold_pair *pair = &holds->slots[slot];
+    if ((pair->now == NULL) != (pair->next == NULL)) {
+        /* Relaxed: other jobs change other bits, and the end of the round orders them. */
+        ck_pr_xor_64(&holds->holding[slot / 64], sl_bit(slot));
+        ck_pr_add_32(&holds->count, pair->next ? 1 : UINT32_MAX);
+    }
+    if (pair->now && pair->now != pair->next) {
+        sl_slab_give(holds->slab, pair->now, sl_hold_size(holds));
+    }
+    pair->now = pair->next;
+}
+
+void sl_holds_abandon(sl_holds *holds)
+{
+    for (size_t slot = 0; slot < sl_block_size(holds->slots) / sizeof(sl_hold_pair); slot++) {
+        replace_next(holds, &holds->slots[slot], holds->slots[slot].now);
+    }
+}

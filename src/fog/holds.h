@@ -1,0 +1,61 @@
+/* Holds keep an actor visible to a team for a time, out of sight: a hide delay, or a reveal. */
+#ifndef SL_FOG_HOLDS_H
+#define SL_FOG_HOLDS_H
+
+#include "actors/table.h"
+#include "base/slab.h"
+#include "base/teams.h"
+
+/* An actor has one only while some team holds it. */
+typedef struct sl_hold {
+    sl_teams in_sight;
+    uint64_t soonest; /* of the ends that are still ahead */
+    uint64_t ends[];  /* by team: the first frame in which it is not held */
+} sl_hold;
+
+/* A step copies a hold before it changes it, so the last frame's is there to go back to. */
+typedef struct sl_hold_pair {
+    sl_hold *now, *next;
+} sl_hold_pair;
+
+typedef struct sl_holds {
+    sl_slab *slab;
+    uint32_t teams;
+    sl_hold_pair *slots; /* NULL until a world needs any */
+    uint64_t *holding;   /* bits: the slots whose `now` is not NULL */
+    uint32_t count;      /* of those; ck_pr */
+} sl_holds;
+
+/* The last finished frame, and the one being made. In a refresh they are the same. */
+typedef struct sl_moment {
+    uint64_t last, frame;
+} sl_moment;
+
+static inline size_t sl_hold_size(const sl_holds *holds)
+{
+    return sizeof(sl_hold) + holds->teams * sizeof(uint64_t);
+}
+
+void sl_holds_destroy(sl_holds *holds, sl_memory *memory);
+
+/* Makes the columns, or grows them to the actors' capacity. */
+sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors);
+
+/* Holds the actor for one team until just before `end`. `seen` is who saw it in the last frame. */
+sightline_status sl_holds_extend(sl_holds *holds, uint32_t slot, sl_teams seen, uint32_t team,
+                                 uint64_t end);
+
+/* Brings the actor's hold up to this frame, and adds the teams that hold it to `*visible`, which
+ * enters as those that have it in sight. */
+sightline_status sl_holds_renew(sl_holds *holds, uint32_t slot, const sl_state *actor,
+                                sl_moment moment, sl_teams seen, sl_teams *visible);
+
+/* Marks the actors with a hold that ends by this frame, and says whether there are any. */
+bool sl_holds_mark_due(const sl_holds *holds, uint32_t slots, uint64_t frame, uint64_t *suspects);
+
+/* From any job, each for its own slots. */
+void sl_holds_publish(sl_holds *holds, uint32_t slot);
+
+void sl_holds_abandon(sl_holds *holds);
+
+#endif

@@ -1,0 +1,78 @@
+#include "fog/kernels.h"
+
+#include <string.h>
+
+static sightline_status count_one(const sl_change *change, sl_memory *memory)
+{
+    uint32_t block = sl_change_block(change);
+    uint32_t carry[SL_BLOCK_ROWS];
+    memcpy(carry, change->cells, sizeof carry);
+    sl_digit *digit = &change->tile->lowest;
+    for (uint32_t next = 1;; next++) {
+        uint32_t carries = 0;
+        for (size_t plane = 0; plane < SL_DIGIT_PLANES; plane++) {
+            carries = sl_ripple(digit->planes[block][plane], carry, change->down);
+        }
+        if (carries == 0 || next == SL_DIGITS) {
+            return SIGHTLINE_OK;
+        }
+        SL_TRY(sl_tile_need_digit(change->tile, memory, next, &digit));
+    }
+}
+
+static sightline_status count(const sl_change *const *changes, size_t count, sl_memory *memory)
+{
+    for (size_t i = 0; i < count; i++) {
+        SL_TRY(count_one(changes[i], memory));
+    }
+    return SIGHTLINE_OK;
+}
+
+static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+{
+    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+        uint32_t block = sl_lowest_bit(blocks);
+        uint32_t rows[SL_BLOCK_ROWS] = {0};
+        const sl_digit *digit = &tile->lowest;
+        for (size_t i = 0; digit; digit = i < SL_DIGITS - 1 ? tile->higher[i++] : NULL) {
+            for (size_t plane = 0; plane < SL_DIGIT_PLANES; plane++) {
+                for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
+                    rows[row] |= digit->planes[block][plane][row];
+                }
+            }
+        }
+        for (uint32_t patch = 0; patch < SL_BLOCK_PATCHES; patch++) {
+            uint64_t cells = 0;
+            for (uint32_t row = 0; row < SL_BLOCK_ROWS; row++) {
+                cells |= (uint64_t)(rows[row] >> 8 * patch & 0xFF) << 8 * row;
+            }
+            patches[block * SL_BLOCK_PATCHES + patch] = cells;
+        }
+    }
+}
+
+static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < SL_GROUP_TEAMS; i++) {
+        found |= (uint32_t)((teams[i] & cells) != 0) << i;
+    }
+    return found;
+}
+
+sl_fog_kernels sl_fog_kernels_plain(void)
+{
+    return (sl_fog_kernels){count, light, who};
+}
+
+sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)
+{
+#if defined(__x86_64__)
+    return simd == SIGHTLINE_SIMD_AVX2 ? sl_fog_kernels_avx2() : sl_fog_kernels_plain();
+#elif defined(__aarch64__)
+    return simd == SIGHTLINE_SIMD_NEON ? sl_fog_kernels_neon() : sl_fog_kernels_plain();
+#else
+    (void)simd;
+    return sl_fog_kernels_plain();
+#endif
+}

@@ -1,0 +1,39 @@
+/* The inner loops of the fog, once for each instruction set. */
+#ifndef SL_FOG_KERNELS_H
+#define SL_FOG_KERNELS_H
+
+#include "fog/counters.h"
+
+typedef struct sl_fog_kernels {
+    /* Applies changes to blocks that no other job can reach in this round. */
+    sightline_status (*count)(const sl_change *const *changes, size_t count, sl_memory *memory);
+
+    /* For each touched block: the cells whose counter is above zero, as its four patches. */
+    void (*light)(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES]);
+
+    /* Bit i is set if teams[i] has any of the cells. */
+    uint32_t (*who)(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells);
+} sl_fog_kernels;
+
+sl_fog_kernels sl_fog_kernels_plain(void);
+sl_fog_kernels sl_fog_kernels_avx2(void);
+sl_fog_kernels sl_fog_kernels_neon(void);
+
+sl_fog_kernels sl_fog_kernels_for(sightline_simd simd);
+
+/* One plane's share of adding or subtracting one. `carry` enters as the cells to change, and
+ * leaves as those that carry or borrow from the next plane. Returns 0 if there are none. */
+static inline uint32_t sl_ripple(uint32_t *restrict plane, uint32_t *restrict carry,
+                                 const uint32_t *restrict down)
+{
+    uint32_t any = 0;
+    for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
+        uint32_t before = plane[row];
+        plane[row] = before ^ carry[row];
+        carry[row] &= before ^ down[row];
+        any |= carry[row];
+    }
+    return any;
+}
+
+#endif

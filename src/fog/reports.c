@@ -1,0 +1,237 @@
+#include "fog/reports.h"
+
+#include <string.h>
+
+enum { REPORT_NS = 25, JOBS_FOR_EACH_WORKER = 2 };
+
+void sl_reports_destroy(sl_reports *reports)
+{
+    sl_outbox_destroy(&reports->deltas, reports->verdicts->actors->memory);
+    sl_release(reports->verdicts->actors->memory, reports->tallies);
+}
+
+static sl_span ranks_of(const sl_reports *reports, uint32_t job)
+{
+    return sl_share(sl_words_for(reports->verdicts->actors->ranks), reports->jobs, job);
+}
+
+static void tally(size_t *tallies, sl_list_kind kind, uint32_t word, uint64_t teams)
+{
+    for (; teams != 0; teams &= teams - 1) {
+        tallies[(word * 64 + sl_lowest_bit(teams)) * SL_LIST_KINDS + kind]++;
+    }
+}
+
+static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const sl_reports *reports = context;
+    const sl_verdicts *verdicts = reports->verdicts;
+    const sl_verdict_column seen = verdicts->seen;
+    const sl_verdict_column contact = verdicts->contact;
+    size_t *tallies = &reports->tallies[job * reports->stride];
+    memset(tallies, 0, reports->stride * sizeof *tallies);
+    sl_scan scan = sl_scan_words(verdicts->changed, ranks_of(reports, job));
+    for (uint32_t rank = 0; sl_scan_next(&scan, &rank);) {
+        uint32_t slot = verdicts->actors->order[rank];
+        for (uint32_t word = 0; word < verdicts->words; word++) {
+            size_t at = (size_t)slot * verdicts->words + word;
+            uint64_t hidden = seen.now[at] & ~seen.next[at];
+            tally(tallies, SL_LIST_SHOWN, word, seen.next[at] & ~seen.now[at]);
+            tally(tallies, SL_LIST_HIDDEN, word, hidden);
+            if (verdicts->actors->now[slot].flags & SL_GHOST) {
+                tally(tallies, SL_LIST_HAUNTING, word, hidden);
+            }
+            if (contact.now) {
+                tally(tallies, SL_LIST_GAINED, word, contact.next[at] & ~contact.now[at]);
+                tally(tallies, SL_LIST_LOST, word, contact.now[at] & ~contact.next[at]);
+            }
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_reports_plan(sl_reports *reports, sl_crew *crew)
+{
+    const sl_verdicts *verdicts = reports->verdicts;
+    sl_memory *memory = verdicts->actors->memory;
+    reports->jobs = 0;
+    if (verdicts->changed_count == 0) {
+        return SIGHTLINE_OK;
+    }
+    const size_t line = SL_CACHE_LINE / sizeof(size_t);
+    size_t lists = (size_t)verdicts->rules->counters->teams * SL_LIST_KINDS;
+    reports->width = sl_crew_width(crew, (uint64_t)verdicts->changed_count * REPORT_NS);
+    reports->jobs = reports->width > 1 ? reports->width * JOBS_FOR_EACH_WORKER : 1;
+    reports->stride = (lists / line + 1) * line;
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, (reports->jobs + 1) * reports->stride,
+                     sizeof(size_t), &reports->tallies));
+    sl_crew_run(crew, reports->width, reports->jobs, tally_job, reports);
+
+    /* Each tally becomes the index at which that job starts in that list. */
+    size_t total = 0;
+    for (size_t list = 0; list < lists; list++) {
+        size_t at = total;
+        for (uint32_t job = 0; job < reports->jobs; job++) {
+            size_t *count = &reports->tallies[job * reports->stride + list];
+            size_t start = at;
+            at += *count;
+            *count = start;
+        }
+        reports->tallies[reports->jobs * reports->stride + list] = at - total;
+        total = list % SL_LIST_KINDS == SL_LIST_HAUNTING ? total : at;
+    }
+    return sl_outbox_reserve(&reports->deltas, memory, total, sizeof(sightline_actor_delta));
+}
+
+/* A team may learn that an actor is new only if it would have seen it there a frame ago. */
+static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_state *actor,
+                                   sl_teams seeing)
+{
+    const sl_rules *rules = reports->verdicts->rules;
+    sl_teams witnesses = sl_rules_insiders(rules, actor);
+    if (actor->x < 0 || (actor->flags & (SL_PASSENGER | SL_STEALTH)) != 0 ||
+        (actor->kinds & rules->senses[SIGHTLINE_SENSE_SIGHT].finds) == 0) {
+        return witnesses;
+    }
+    for (uint32_t team = 0; sl_teams_take(&seeing, &team);) {
+        if (sl_cells_any_visible(reports->cells, team, sl_body(actor, &rules->grid))) {
+            sl_teams_add(&witnesses, team);
+        }
+    }
+    return witnesses;
+}
+
+/* The teams that are told of a birth or a removal, rather than of a coming or going. */
+static sl_teams witnesses_of(const sl_reports *reports, uint32_t slot)
+{
+    const sl_verdicts *verdicts = reports->verdicts;
+    const sl_state *actor = &verdicts->actors->next[slot];
+    if ((actor->flags & SL_ALIVE) == 0) {
+        return sl_rules_know(verdicts->rules, actor).in_sight;
+    }
+    if ((verdicts->actors->now[slot].flags & SL_ALIVE) == 0) {
+        return witnesses_of_birth(reports, actor,
+                                  sl_verdict_of(verdicts, verdicts->seen.next, slot));
+    }
+    return (sl_teams){{0}};
+}
+
+typedef struct writer {
+    sightline_actor_delta *all;
+    size_t *cursors;
+    sightline_actor actor;
+    uint64_t id;
+} writer;
+
+static void write_entries(const writer *to, sl_list_kind kind, uint32_t word, uint64_t teams,
+                          uint64_t witnesses)
+{
+    bool coming = kind == SL_LIST_SHOWN || kind == SL_LIST_GAINED;
+    sightline_reason plain = coming ? SIGHTLINE_REASON_ENTERED : SIGHTLINE_REASON_LEFT;
+    sightline_reason witnessed = coming ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_REMOVED;
+    for (; teams != 0; teams &= teams - 1) {
+        uint32_t bit = sl_lowest_bit(teams);
+        to->all[to->cursors[(word * 64 + bit) * SL_LIST_KINDS + kind]++] =
+            (sightline_actor_delta){to->actor, to->id, witnesses >> bit & 1 ? witnessed : plain, 0};
+    }
+}
+
+static uint64_t hash_word(uint64_t id, sl_list_kind kind, uint32_t word, uint64_t teams)
+{
+    return teams == 0
+               ? 0
+               : sl_mix(id + UINT64_C(0x9FB21C651E98DF25) * (word * SL_LIST_KINDS + kind + 1),
+                        teams);
+}
+
+/* Publishes one actor's set in one column, and returns what that adds to the hash. */
+static uint64_t publish_column(const writer *to, const sl_verdict_column *column, size_t first,
+                               uint32_t words, sl_list_kind coming, const sl_teams *witnesses)
+{
+    uint64_t hash = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        uint64_t before = column->now[first + word];
+        uint64_t after = column->next[first + word];
+        write_entries(to, coming, word, after & ~before, witnesses->words[word]);
+        write_entries(to, coming + 1, word, before & ~after, witnesses->words[word]);
+        hash += hash_word(to->id, coming, word, after) - hash_word(to->id, coming, word, before);
+        column->now[first + word] = after;
+    }
+    return hash;
+}
+
+uint64_t sl_reports_hash_actor(const sl_verdicts *verdicts, uint32_t slot)
+{
+    uint64_t id = verdicts->actors->now[slot].id;
+    sl_teams seen = sl_verdict_of(verdicts, verdicts->seen.now, slot);
+    sl_teams contact = sl_verdict_of(verdicts, verdicts->contact.now, slot);
+    uint64_t hash = 0;
+    for (uint32_t word = 0; word < SL_TEAM_WORDS; word++) {
+        hash += hash_word(id, SL_LIST_SHOWN, word, seen.words[word]) +
+                hash_word(id, SL_LIST_GAINED, word, contact.words[word]);
+    }
+    return hash;
+}
+
+static sightline_status write_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sl_reports *reports = context;
+    sl_verdicts *verdicts = reports->verdicts;
+    const sl_actors *actors = verdicts->actors;
+    const sl_teams nobody = {{0}};
+    writer to = {.all = reports->deltas.items, .cursors = &reports->tallies[job * reports->stride]};
+    uint64_t hash = 0;
+    sl_span span = ranks_of(reports, job);
+    sl_scan scan = sl_scan_words(verdicts->changed, span);
+    for (uint32_t rank = 0; sl_scan_next(&scan, &rank);) {
+        uint32_t slot = actors->order[rank];
+        size_t first = (size_t)slot * verdicts->words;
+        to.actor = sl_actor_handle(actors, actors->next, slot);
+        to.id = actors->next[slot].id;
+        sl_teams witnesses = witnesses_of(reports, slot);
+        hash +=
+            publish_column(&to, &verdicts->seen, first, verdicts->words, SL_LIST_SHOWN, &witnesses);
+        if (verdicts->contact.now) {
+            hash += publish_column(&to, &verdicts->contact, first, verdicts->words, SL_LIST_GAINED,
+                                   &nobody);
+        }
+        if (verdicts->holds.slots) {
+            sl_holds_publish(&verdicts->holds, slot);
+        }
+    }
+    memset(&verdicts->changed[span.begin], 0, (span.end - span.begin) * sizeof(uint64_t));
+    ck_pr_add_64(&reports->hash, hash); /* a relaxed sum: the end of the round orders it */
+    return SIGHTLINE_OK;
+}
+
+static const sightline_actor_delta *list_at(const sl_reports *reports, uint32_t team,
+                                            sl_list_kind kind, size_t *count)
+{
+    *count = sl_reports_total(reports, team, kind);
+    const sightline_actor_delta *all = reports->deltas.items;
+    return *count > 0 ? &all[reports->tallies[(size_t)team * SL_LIST_KINDS + kind]] : NULL;
+}
+
+void sl_reports_publish(sl_reports *reports, sl_crew *crew, sightline_deltas *deltas,
+                        sl_teams *reported)
+{
+    if (reports->jobs == 0) {
+        return;
+    }
+    sl_verdicts *verdicts = reports->verdicts;
+    sl_outbox_open(&reports->deltas, verdicts->actors->memory, 0);
+    for (uint32_t team = 0; team < verdicts->rules->counters->teams; team++) {
+        sightline_deltas *own = &deltas[team];
+        own->shown = list_at(reports, team, SL_LIST_SHOWN, &own->shown_count);
+        own->hidden = list_at(reports, team, SL_LIST_HIDDEN, &own->hidden_count);
+        own->contacts_gained = list_at(reports, team, SL_LIST_GAINED, &own->contacts_gained_count);
+        own->contacts_lost = list_at(reports, team, SL_LIST_LOST, &own->contacts_lost_count);
+        if (own->shown || own->hidden || own->contacts_gained || own->contacts_lost) {
+            sl_teams_add(reported, team);
+        }
+    }
+    sl_crew_run(crew, reports->width, reports->jobs, write_job, reports);
+    verdicts->changed_count = 0;
+}

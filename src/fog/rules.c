@@ -1,0 +1,137 @@
+#include "fog/rules.h"
+
+void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on)
+{
+    sl_teams_put(&rules->ties[from].gives, to, on);
+    sl_teams_put(&rules->ties[to].takes, from, on);
+    sl_teams others = rules->ties[from].gives;
+    sl_teams_put(&others, from, false);
+    sl_teams_put(&rules->givers, from, sl_teams_any(others));
+}
+
+/* The teams whose own sources have lit any of these cells of the field. */
+static sl_teams lighting(const sl_rules *rules, const sl_field *field, sightline_rect cells)
+{
+    enum { GROUPS_IN_WORD = 64 / SL_GROUP_TEAMS };
+    const uint32_t group_count = rules->counters->groups;
+    sl_teams teams = {{0}};
+    for (int32_t y = cells.y0 & ~7; y <= cells.y1; y += 8) {
+        for (int32_t x = cells.x0 & ~7; x <= cells.x1; x += 8) {
+            sl_lit *const *groups = &field->lit[(size_t)sl_cell_sector(field, x, y) * group_count];
+            uint64_t wanted = sl_patch_within(x, y, cells);
+            for (uint32_t group = 0; group < group_count; group++) {
+                if (groups[group]) {
+                    uint64_t who =
+                        rules->kernels.who(groups[group]->patches[sl_cell_patch(x, y)], wanted);
+                    teams.words[group / GROUPS_IN_WORD] |=
+                        who << group % GROUPS_IN_WORD * SL_GROUP_TEAMS;
+                }
+            }
+        }
+    }
+    return teams;
+}
+
+static sl_teams with_allies(const sl_rules *rules, sl_teams teams)
+{
+    sl_teams givers = sl_teams_and(teams, rules->givers);
+    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+        teams = sl_teams_or(teams, rules->ties[giver].gives);
+    }
+    return teams;
+}
+
+static sl_teams lighting_by(const sl_rules *rules, uint32_t sense, sightline_rect cells)
+{
+    const sl_field *field = &rules->counters->fields[sense];
+    return field->layers
+               ? lighting(rules, field, sl_rect_coarsened(cells, rules->senses[sense].coarseness))
+               : (sl_teams){{0}};
+}
+
+sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells)
+{
+    return with_allies(rules, lighting_by(rules, sense, cells));
+}
+
+/* The teams for which any sense with that effect finds the actor in any of these cells. */
+static sl_teams finding(const sl_rules *rules, const sl_state *actor, sightline_effect effect,
+                        sightline_rect cells)
+{
+    sl_teams teams = {{0}};
+    for (uint32_t senses = rules->demand->senses; senses != 0; senses &= senses - 1) {
+        uint32_t sense = sl_lowest_bit(senses);
+        if (rules->senses[sense].effect == effect &&
+            (rules->senses[sense].finds & actor->kinds) != 0) {
+            teams = sl_teams_or(teams, lighting_by(rules, sense, cells));
+        }
+    }
+    return with_allies(rules, teams);
+}
+
+static sl_teams seeing(const sl_rules *rules, const sl_state *actor, sightline_rect body)
+{
+    sl_teams teams = finding(rules, actor, SIGHTLINE_EFFECT_SEE, body);
+    if ((actor->flags & SL_STEALTH) == 0) {
+        return teams;
+    }
+    /* Sight and detector must meet in one cell; these are the teams for which they might. */
+    sl_teams unsure = sl_teams_and(teams, finding(rules, actor, SIGHTLINE_EFFECT_DETECT, body));
+    if (!sl_is_large(actor)) {
+        return unsure;
+    }
+    teams = (sl_teams){{0}};
+    for (int32_t y = body.y0; y <= body.y1; y++) {
+        for (int32_t x = body.x0; x <= body.x1 && !sl_teams_equal(teams, unsure); x++) {
+            sightline_rect cell = {x, y, x, y};
+            teams = sl_teams_or(teams,
+                                sl_teams_and(finding(rules, actor, SIGHTLINE_EFFECT_SEE, cell),
+                                             finding(rules, actor, SIGHTLINE_EFFECT_DETECT, cell)));
+        }
+    }
+    return teams;
+}
+
+static bool is_jammed(const sl_rules *rules, const sl_state *actor, sightline_rect cells)
+{
+    sl_teams jamming = finding(rules, actor, SIGHTLINE_EFFECT_JAM, cells);
+    return actor->team != SIGHTLINE_TEAM_NONE && sl_teams_has(&jamming, actor->team);
+}
+
+static sl_teams sensing(const sl_rules *rules, const sl_state *actor, sightline_rect body)
+{
+    sl_teams teams = finding(rules, actor, SIGHTLINE_EFFECT_CONTACT, body);
+    if (!sl_teams_any(teams) || !is_jammed(rules, actor, body)) {
+        return teams;
+    }
+    teams = (sl_teams){{0}};
+    for (int32_t y = body.y0; y <= body.y1 && sl_is_large(actor); y++) {
+        for (int32_t x = body.x0; x <= body.x1; x++) {
+            sightline_rect cell = {x, y, x, y};
+            if (!is_jammed(rules, actor, cell)) {
+                teams = sl_teams_or(teams, finding(rules, actor, SIGHTLINE_EFFECT_CONTACT, cell));
+            }
+        }
+    }
+    return teams;
+}
+
+sl_teams sl_rules_insiders(const sl_rules *rules, const sl_state *actor)
+{
+    if ((actor->flags & (SL_ALWAYS_VISIBLE | SL_PASSENGER)) == SL_ALWAYS_VISIBLE) {
+        return rules->everyone;
+    }
+    return actor->team == SIGHTLINE_TEAM_NONE ? (sl_teams){{0}} : rules->ties[actor->team].gives;
+}
+
+sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor)
+{
+    sl_knowledge known = {sl_rules_insiders(rules, actor), {{0}}};
+    if (actor->x >= 0 && (actor->flags & SL_PASSENGER) == 0) {
+        sightline_rect body = sl_body(actor, &rules->grid);
+        known.in_sight =
+            sl_teams_or(sl_teams_or(known.in_sight, rules->spectators), seeing(rules, actor, body));
+        known.sensed = sensing(rules, actor, body);
+    }
+    return known;
+}

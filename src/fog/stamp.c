@@ -1,0 +1,297 @@
+/* The bins are cut into plots. The first worker to claim a plot owns its tiles for the round, and
+ * counts in them with plain vector writes. Changes to any other tile go by mail. A worker that
+ * finds no plot left to claim takes footprints from an unfinished one, and mails everything. So
+ * nobody waits, and one battle in one corner splits as well as a whole map. */
+#include "fog/stamp.h"
+
+/* Fewer footprints than this are not worth sorting on one thread. */
+enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, LOOK_AHEAD = 4 };
+
+/* The unit of sl_crew.job_size, and its rough cost. */
+enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6 };
+
+typedef struct stamping {
+    sl_stamper *stamper;
+    uint32_t plot_count, batch;
+    alignas(SL_CACHE_LINE) uint32_t next_plot; /* ck_pr */
+    alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr */
+} stamping;
+
+/* One job's tools, and the bins whose tiles are its own. */
+typedef struct labourer {
+    const sl_stamper *stamper;
+    sl_eyepiece *eyepiece;
+    sl_mailbox *mailbox;
+    uint32_t first_bin, bins;
+} labourer;
+
+void sl_stamper_destroy(sl_stamper *stamper)
+{
+    sl_memory *memory = stamper->counters->memory;
+    for (uint32_t i = 0; i < stamper->hand_count; i++) {
+        sl_eyepiece_destroy(&stamper->hands[i].eyepiece, memory);
+        sl_mailbox_destroy(&stamper->mailboxes[i], memory);
+    }
+    sl_release(memory, stamper->hands);
+    sl_release(memory, stamper->mailboxes);
+    sl_release(memory, stamper->plots);
+}
+
+static sightline_status count_changes(const labourer *self, sl_change *changes, size_t count)
+{
+    const sl_counters *counters = self->stamper->counters;
+    const sl_bins bins = self->stamper->stale->bins;
+    const bool owns_all = self->bins == bins.count;
+    const sl_change *owned[2 * SL_CHANGE_BATCH];
+    size_t owned_count = 0;
+    for (sl_change *change = changes; change < changes + count; change++) {
+        const sl_field *field = &counters->fields[sl_layer_sense(change->layer)];
+        uint32_t team = sl_layer_team(change->layer);
+        uint32_t sector = sl_change_sector(field, change);
+        sl_tile *tile = NULL;
+        SL_TRY(sl_counters_need_tile(counters, field, team, sector, &tile));
+        change->tile = tile;
+        if (!owns_all &&
+            sl_bin_of(&bins, team, change->column >> 1U, change->row >> 3U) - self->first_bin >=
+                self->bins) {
+            self->mailbox->changes[self->mailbox->count++] = *change;
+            continue;
+        }
+        uint32_t block = sl_change_block(change);
+        __builtin_prefetch(tile->lowest.planes[block][0], 1);
+        __builtin_prefetch(tile->lowest.planes[block][2], 1);
+        if (tile->touched == 0) {
+            sl_shared_mark(field->touched, sector);
+        }
+        tile->touched |= 1U << block;
+        owned[owned_count++] = change;
+    }
+    return self->stamper->kernels->count(owned, owned_count, counters->memory);
+}
+
+/* Counts or mails all that the eyepiece holds. */
+static sightline_status empty_eyepiece(const labourer *self)
+{
+    sl_eyepiece *eyepiece = self->eyepiece;
+    size_t count = eyepiece->change_count;
+    eyepiece->change_count = 0;
+    if (self->bins != self->stamper->stale->bins.count) {
+        SL_TRY(sl_mailbox_reserve(self->mailbox, self->stamper->counters->memory, count));
+    }
+    const size_t most = (size_t)2 * SL_CHANGE_BATCH;
+    for (size_t at = 0; at < count; at += most) {
+        SL_TRY(count_changes(self, &eyepiece->changes[at], count - at < most ? count - at : most));
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Reads ahead as far as `end`, which may lie beyond the span. */
+static sightline_status stamp_span(const labourer *self, sl_span span, uint32_t end)
+{
+    sl_footprints *store = self->stamper->store;
+    const uint32_t *sorted = self->stamper->stale->sorted;
+    const sl_state *states = store->actors->next;
+    for (uint32_t at = span.begin; at < span.end; at++) {
+        if (at + 2 * LOOK_AHEAD < end) {
+            __builtin_prefetch(&states[sorted[at + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&store->columns[0][sorted[at + 2 * LOOK_AHEAD]], 1);
+        }
+        /* This reads a footprint, so it must stay within what this job has claimed. */
+        const uint32_t *words =
+            store->columns[0][sorted[sl_min_u32(at + LOOK_AHEAD, span.end - 1)]].words;
+        if (words) {
+            __builtin_prefetch(words - 1, 1);
+            __builtin_prefetch(words + 12, 1);
+            __builtin_prefetch(words + 24, 1);
+        }
+        for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
+            SL_TRY(sl_footprints_renew(store, states, sorted[at], sl_lowest_bit(columns),
+                                       self->eyepiece));
+            if (self->eyepiece->change_count >= SL_CHANGE_BATCH) {
+                SL_TRY(empty_eyepiece(self));
+            }
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+/* The atomics here and below are relaxed: they only deal out work whose data the start of the
+ * round made visible, and no two jobs get the same. */
+static sightline_status work_plot(stamping *work, const labourer *self, sl_plot *plot)
+{
+    while (ck_pr_load_32(&plot->next) < plot->end && ck_pr_load_32(&work->mail_full) == 0) {
+        uint32_t begin = ck_pr_faa_32(&plot->next, work->batch);
+        SL_TRY(stamp_span(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
+                          plot->end));
+        if (self->mailbox->count >= SL_MAIL_QUOTA) {
+            ck_pr_store_32(&work->mail_full, 1);
+        }
+    }
+    return empty_eyepiece(self);
+}
+
+static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    stamping *work = context;
+    sl_stamper *stamper = work->stamper;
+    labourer self = {stamper, &stamper->hands[job].eyepiece, &stamper->mailboxes[job], 0, 0};
+    while (ck_pr_load_32(&work->mail_full) == 0) {
+        uint32_t index = ck_pr_faa_32(&work->next_plot, 1);
+        if (index >= work->plot_count) {
+            break;
+        }
+        self.first_bin = stamper->plots[index].first_bin;
+        self.bins = stamper->plots[index].bins;
+        SL_TRY(work_plot(work, &self, &stamper->plots[index]));
+    }
+    self.bins = 0;
+    for (uint32_t i = 0; i < work->plot_count; i++) {
+        SL_TRY(work_plot(work, &self, &stamper->plots[(i + job) % work->plot_count]));
+    }
+    sl_mailbox_sort(self.mailbox);
+    return SIGHTLINE_OK;
+}
+
+/* Cuts the bins into plots of about equal work. Empty bins go to a neighbour, whose footprints
+ * may well spill into them. */
+static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t most)
+{
+    const sl_stale *stale = stamper->stale;
+    uint32_t share = stale->load.count / most + 1;
+    uint32_t count = 0;
+    for (uint32_t first = 0, bin = 1; bin <= stale->bins.count; bin++) {
+        uint32_t begin = stale->starts[first];
+        bool last = bin == stale->bins.count;
+        if (last ||
+            (stale->starts[bin] - begin >= share && stale->starts[bin + 1] > stale->starts[bin])) {
+            stamper->plots[count++] = (sl_plot){begin, stale->starts[bin], first, bin - first};
+            first = bin;
+        }
+    }
+    return count;
+}
+
+static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (plots[i].next < plots[i].end) {
+            plots[kept++] = plots[i];
+        }
+    }
+    return kept;
+}
+
+static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint32_t width)
+{
+    const sl_load *load = &stamper->stale->load;
+    uint32_t most = width * PLOTS_FOR_EACH_WORKER;
+    SL_TRY(sl_resize(stamper->counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
+                     &stamper->plots));
+    stamping work = {.stamper = stamper, .plot_count = lay_out_plots(stamper, most)};
+    uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
+                     (load->reach / load->count / 2 + TYPICAL_REACH / 2);
+    work.batch = sl_min_u32((uint32_t)batch, load->count / (2 * width)) + 1;
+    stamper->began = true;
+    while (work.plot_count > 0) {
+        work.next_plot = 0;
+        work.mail_full = 0;
+        SL_TRY(sl_crew_run(crew, width, width, stamp_job, &work));
+        SL_TRY(
+            sl_mail_deliver(stamper->mailboxes, width, stamper->counters, stamper->kernels, crew));
+        work.plot_count = drop_finished_plots(stamper->plots, work.plot_count);
+    }
+    return SIGHTLINE_OK;
+}
+
+static labourer sole_labourer(const sl_stamper *stamper)
+{
+    return (labourer){stamper, &stamper->hands[0].eyepiece, NULL, 0, stamper->stale->bins.count};
+}
+
+static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)job;
+    (void)worker;
+    sl_stamper *stamper = context;
+    labourer self = sole_labourer(stamper);
+    uint32_t count = stamper->stale->load.count;
+    stamper->began = true;
+    SL_TRY(stamp_span(&self, (sl_span){0, count}, count));
+    return empty_eyepiece(&self);
+}
+
+static sightline_status hire(sl_stamper *stamper, uint32_t width)
+{
+    sl_memory *memory = stamper->counters->memory;
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_hand), &stamper->hands));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_mailbox), &stamper->mailboxes));
+    stamper->hand_count = sl_max_u32(stamper->hand_count, width);
+    for (uint32_t i = 0; i < width; i++) {
+        SL_TRY(sl_eyepiece_prepare(&stamper->hands[i].eyepiece, stamper->store));
+        stamper->mailboxes[i].count = 0;
+        SL_TRY(sl_mailbox_reserve(&stamper->mailboxes[i], memory, width > 1 ? SL_MAIL_QUOTA : 0));
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status open_fields(sl_stamper *stamper)
+{
+    const sl_footprints *store = stamper->store;
+    for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
+        uint32_t sense = sl_lowest_bit(senses);
+        SL_TRY(sl_counters_open(stamper->counters, sense, &store->actors->grid,
+                                store->optics[sense].coarseness));
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
+{
+    const sl_footprints *store = stamper->store;
+    const sl_load *load = &stamper->stale->load;
+    if (load->count == 0) {
+        return SIGHTLINE_OK;
+    }
+    /* Refused before any of it is taken, so that the world is left with room to go on. */
+    if (load->growth >
+        sl_memory_left(store->actors->memory) + store->slab->idle_size + store->slab->fresh_size) {
+        return SIGHTLINE_ERROR_BUDGET;
+    }
+    bool terrain = store->optics[0].model == SIGHTLINE_MODEL_TERRAIN;
+    uint32_t width = sl_crew_width(
+        crew, (uint64_t)load->count * FIXED_NS +
+                  (terrain ? load->reach * TERRAIN_NS_FOR_EACH_REACH : load->reach / 2));
+    width = sl_min_u32(width, load->count);
+    SL_TRY(open_fields(stamper));
+    SL_TRY(sl_footprints_prepare(store));
+    SL_TRY(hire(stamper, width));
+    SL_TRY(sl_stale_sort(stamper->stale, store->actors, crew,
+                         width > 1 || load->count >= LEAST_SORTED));
+    return width > 1 ? stamp_together(stamper, crew, width)
+                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper);
+}
+
+void sl_stamper_restore(sl_stamper *stamper)
+{
+    sl_footprints *store = stamper->store;
+    labourer self = sole_labourer(stamper);
+    sl_counters_wipe(stamper->counters);
+    for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
+        if ((store->actors->now[slot].flags & SL_ALIVE) == 0) {
+            sl_footprints_forget(store, slot, store->demand.columns);
+            continue;
+        }
+        for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
+            uint32_t column = sl_lowest_bit(columns);
+            self.eyepiece->change_count = 0;
+            if (sl_bitset_has(stamper->stale->slots, slot)) {
+                (void)sl_footprints_renew(store, store->actors->now, slot, column, self.eyepiece);
+                self.eyepiece->change_count = 0;
+            }
+            sl_footprints_replay(store, &store->columns[column][slot], self.eyepiece);
+            (void)empty_eyepiece(&self);
+        }
+    }
+}

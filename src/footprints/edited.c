@@ -1,0 +1,146 @@
+/* Finds the footprints that an edit of the terrain can reach. */
+#include "actors/places.h"
+#include "footprints/stale.h"
+
+#include <ck_pr.h>
+#include <string.h>
+
+/* From MANY edits on, a bitmap of the edited patches rules out most footprints first. From
+ * TOO_MANY on it alone decides, so the cost is never edits times footprints. */
+enum { MANY = 6, TOO_MANY = 64, SCAN_NS = 3 };
+
+/* The terrain model interpolates between cells that lie just outside the disc. */
+enum { MARGIN = 2 };
+
+typedef struct search {
+    sl_stale *stale;
+    const sl_footprints *store;
+    const sl_edit *edits;
+    size_t count;
+    uint32_t jobs, row_words;
+} search;
+
+/* The bits of one word of a row that lie between two columns. */
+static uint64_t bits_between(int32_t word, int32_t first, int32_t last)
+{
+    return UINT64_MAX << sl_max_i32(first - word * 64, 0) &
+           UINT64_MAX >> sl_max_i32(word * 64 + 63 - last, 0);
+}
+
+static sightline_rect patches_of(sightline_rect cells)
+{
+    return (sightline_rect){cells.x0 >> SL_PATCH_SHIFT, cells.y0 >> SL_PATCH_SHIFT,
+                            cells.x1 >> SL_PATCH_SHIFT, cells.y1 >> SL_PATCH_SHIFT};
+}
+
+static void paint(const search *work, bool edited)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        sightline_rect patches = patches_of(work->edits[i].rect);
+        for (int32_t row = patches.y0; row <= patches.y1; row++) {
+            uint64_t *words = &work->stale->edited[(size_t)row * work->row_words];
+            for (int32_t word = patches.x0 / 64; word <= patches.x1 / 64; word++) {
+                words[word] = edited ? words[word] | bits_between(word, patches.x0, patches.x1) : 0;
+            }
+        }
+    }
+}
+
+static bool window_is_painted(const search *work, const sl_footprint *footprint,
+                              uint32_t coarseness)
+{
+    const sl_grid *grid = &work->store->actors->grid;
+    int32_t radius = footprint->side / 2;
+    sightline_rect patches = patches_of(
+        (sightline_rect){sl_max_i32(footprint->x - radius, 0) << coarseness,
+                         sl_max_i32(footprint->y - radius, 0) << coarseness,
+                         sl_min_i32((footprint->x + radius + 1) << coarseness, grid->width) - 1,
+                         sl_min_i32((footprint->y + radius + 1) << coarseness, grid->height) - 1});
+    uint64_t found = 0;
+    for (int32_t word = patches.x0 / 64; word <= patches.x1 / 64; word++) {
+        uint64_t column = 0;
+        for (int32_t row = patches.y0; row <= patches.y1; row++) {
+            column |= work->stale->edited[(size_t)row * work->row_words + (size_t)word];
+        }
+        found |= column & bits_between(word, patches.x0, patches.x1);
+    }
+    return found != 0;
+}
+
+static int32_t gap(int32_t at, int32_t first, int32_t last)
+{
+    return sl_max_i32(sl_max_i32(first - at, at - last), 0);
+}
+
+static bool disc_meets(const sl_footprint *footprint, sightline_rect rect, uint32_t coarseness)
+{
+    int32_t radius = footprint->side / 2;
+    int32_t dx = gap(footprint->x, rect.x0 >> coarseness, rect.x1 >> coarseness);
+    int32_t dy = gap(footprint->y, rect.y0 >> coarseness, rect.y1 >> coarseness);
+    return sl_max_i32(dx, dy) <= radius &&
+           dx * dx + dy * dy < (radius + MARGIN) * (radius + MARGIN);
+}
+
+static bool is_reached(const search *work, const sl_footprint *footprint)
+{
+    const sl_optics *optics = &work->store->optics[sl_layer_sense(footprint->layer)];
+    if (footprint->side == 0 || optics->model == SIGHTLINE_MODEL_RANGE ||
+        (work->count >= MANY && !window_is_painted(work, footprint, optics->coarseness))) {
+        return false;
+    }
+    bool reached = work->count >= TOO_MANY;
+    for (size_t i = 0; i < work->count && !reached; i++) {
+        reached = disc_meets(footprint, work->edits[i].rect, optics->coarseness);
+    }
+    return reached;
+}
+
+static sightline_status search_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const search *work = context;
+    const sl_footprints *store = work->store;
+    sl_span words = sl_share(sl_words_for(store->actors->slots), work->jobs, job);
+    uint32_t end = sl_min_u32(words.end * 64, store->actors->slots);
+    sl_load load = {0};
+    for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
+        uint32_t column = sl_lowest_bit(columns);
+        if (column != 0 && store->optics[column].model == SIGHTLINE_MODEL_RANGE) {
+            continue;
+        }
+        for (uint32_t slot = words.begin * 64; slot < end; slot++) {
+            if (is_reached(work, &store->columns[column][slot]) &&
+                !sl_bitset_has(work->stale->slots, slot) &&
+                (store->actors->next[slot].flags & SL_FLYING) == 0) {
+                sl_stale_mark(work->stale, store, slot, &load);
+            }
+        }
+    }
+    /* Relaxed sums: the end of the round orders them. */
+    ck_pr_add_32(&work->stale->load.count, load.count);
+    ck_pr_add_64(&work->stale->load.reach, load.reach);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
+                                      const sl_edit *edits, size_t count)
+{
+    const sl_actors *actors = store->actors;
+    if (count == 0 || actors->slots == 0) {
+        return SIGHTLINE_OK;
+    }
+    sightline_rect all =
+        patches_of((sightline_rect){0, 0, actors->grid.width, actors->grid.height});
+    uint32_t width = sl_crew_width(crew, (uint64_t)actors->slots * SCAN_NS);
+    search work = {stale, store, edits, count, width, (uint32_t)all.x1 / 64 + 1};
+    if (count >= MANY) {
+        SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_GRIDS, ((size_t)all.y1 + 1) * work.row_words,
+                         sizeof(uint64_t), &stale->edited));
+        paint(&work, true);
+    }
+    sl_crew_run(crew, width, work.jobs, search_job, &work);
+    if (count >= MANY) {
+        paint(&work, false);
+    }
+    return SIGHTLINE_OK;
+}

@@ -1,0 +1,131 @@
+#include "footprints/stale.h"
+
+#include "actors/survey.h"
+#include "footprints/viewer.h"
+
+#include <string.h>
+
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams)
+{
+    sl_bins bins = {0};
+    bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + SL_REGION_SHIFT)) + 1;
+    bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
+    uint32_t classes = 1;
+    while (classes < teams && 2 * classes * bins.regions <= SL_MOST_BINS) {
+        classes *= 2;
+    }
+    bins.team_mask = classes - 1;
+    bins.count = classes * bins.regions;
+    return bins;
+}
+
+void sl_stale_destroy(sl_stale *stale, sl_memory *memory)
+{
+    sl_release(memory, stale->slots);
+    sl_release(memory, stale->bin_of);
+    sl_release(memory, stale->edited);
+    sl_release(memory, stale->sorted);
+    sl_release(memory, stale->starts);
+    sl_release(memory, stale->tallies);
+}
+
+sightline_status sl_stale_reserve(sl_stale *stale, const sl_actors *actors)
+{
+    sl_memory *memory = actors->memory;
+    uint32_t capacity = actors->capacity;
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
+                     &stale->slots));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint16_t), &stale->bin_of));
+    return sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint32_t), &stale->sorted);
+}
+
+void sl_stale_clear(sl_stale *stale, const sl_actors *actors)
+{
+    if (stale->load.count > 0) {
+        memset(stale->slots, 0, sl_words_for(actors->slots) * sizeof(uint64_t));
+    }
+    stale->load = (sl_load){0};
+}
+
+void sl_load_add(sl_load *total, const sl_load *part)
+{
+    total->count += part->count;
+    total->reach += part->reach;
+    total->growth += part->growth;
+    sl_demand_add(&total->demand, &part->demand);
+}
+
+static inline void mark(sl_stale *stale, const sl_footprints *store, uint32_t slot,
+                        const sl_state *state, sl_load *load)
+{
+    uint32_t coarseness = store->optics[state->sense].coarseness;
+    uint32_t shift = SL_TILE_SHIFT + coarseness;
+    sl_bitset_add(stale->slots, slot);
+    stale->bin_of[slot] = sl_bin_of(&stale->bins, state->team, (uint32_t)state->x >> shift,
+                                    (uint32_t)state->y >> shift);
+    load->count++;
+    load->reach += (uint32_t)sl_coarse_reach(state->reach, coarseness);
+}
+
+void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, sl_load *load)
+{
+    mark(stale, store, slot, &store->actors->next[slot], load);
+}
+
+/* Both states are looking. */
+static bool looks_differently(const sl_state *a, const sl_state *b, uint32_t coarseness)
+{
+    return ((a->x ^ b->x) | (a->y ^ b->y)) >> coarseness != 0 || a->reach != b->reach ||
+           a->team != b->team || a->eye != b->eye || ((a->flags ^ b->flags) & SL_FLYING) != 0 ||
+           a->cone != b->cone ||
+           (a->cone < SL_ALL_ROUND && (a->facing != b->facing || a->inner_reach != b->inner_reach));
+}
+
+/* A blocker sees past itself, and so do its followers. */
+static bool body_differs(const sl_actors *actors, uint32_t slot)
+{
+    uint32_t body = actors->next[slot].leader == SL_NO_SLOT ? slot : actors->next[slot].leader;
+    return sl_blocking_differs(&actors->now[body], &actors->next[body]);
+}
+
+static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
+{
+    const sl_state *state = &store->actors->next[slot];
+    int32_t reach = sl_coarse_reach(state->reach, store->optics[state->sense].coarseness);
+    load->growth += sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
+    load->demand.senses |= 1U << state->sense;
+    load->demand.reach[state->sense] = sl_max_i32(load->demand.reach[state->sense], state->reach);
+}
+
+void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t page, sl_load *load)
+{
+    const sl_actors *actors = store->actors;
+    sl_load found = {0};
+    sl_scan scan = sl_scan_page(actors->dirty, page);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        const sl_state *now = &actors->now[slot];
+        const sl_state *next = &actors->next[slot];
+        bool looked = sl_is_looking(now);
+        if (!sl_is_looking(next)) {
+            if (looked) {
+                mark(stale, store, slot, now, &found);
+            }
+        } else if (!looked || now->reach != next->reach) {
+            mark(stale, store, slot, next, &found);
+            add_demand(&found, store, slot);
+        } else if (looks_differently(now, next, store->optics[next->sense].coarseness) ||
+                   body_differs(actors, slot)) {
+            mark(stale, store, slot, next, &found);
+        }
+    }
+    sl_load_add(load, &found);
+}
+
+void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store)
+{
+    for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
+        if (!sl_bitset_has(stale->slots, slot) && sl_is_looking(&store->actors->next[slot])) {
+            sl_stale_mark(stale, store, slot, &stale->load);
+        }
+    }
+}

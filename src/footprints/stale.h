@@ -1,0 +1,68 @@
+/* The footprints that a step must compute again, and the order in which to do so. */
+#ifndef SL_FOOTPRINTS_STALE_H
+#define SL_FOOTPRINTS_STALE_H
+
+#include "footprints/store.h"
+#include "jobs/crew.h"
+
+/* A tile is 64 x 64 cells, and a region is a row of 16 tiles. A bin is one region of one team, or
+ * of several where there are very many. Working bin by bin keeps the counters in the cache. */
+enum { SL_TILE_SHIFT = 6, SL_REGION_SHIFT = 4, SL_MOST_BINS = 4096 };
+
+typedef struct sl_bins {
+    uint32_t columns, regions, team_mask, count;
+} sl_bins;
+
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams);
+
+static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t tile_column,
+                                 uint32_t tile_row)
+{
+    return (uint16_t)((team & bins->team_mask) * bins->regions + tile_row * bins->columns +
+                      (tile_column >> SL_REGION_SHIFT));
+}
+
+/* What some stale footprints ask for. */
+typedef struct sl_load {
+    uint32_t count;
+    uint64_t reach;  /* the sum, in the cells of each one's sense */
+    uint64_t growth; /* bytes of new buffers */
+    sl_demand demand;
+} sl_load;
+
+typedef struct sl_stale {
+    sl_bins bins;
+    uint64_t *slots;  /* bits */
+    uint16_t *bin_of; /* by slot, for the stale ones */
+    uint64_t *edited; /* a bit for each patch, for steps with many edits */
+    sl_load load;
+
+    /* After sl_stale_sort: bin b is sorted[starts[b]] up to sorted[starts[b + 1]]. */
+    uint32_t *sorted, *starts;
+    uint32_t *tallies;
+} sl_stale;
+
+void sl_stale_destroy(sl_stale *stale, sl_memory *memory);
+sightline_status sl_stale_reserve(sl_stale *stale, const sl_actors *actors);
+void sl_stale_clear(sl_stale *stale, const sl_actors *actors);
+void sl_load_add(sl_load *total, const sl_load *part);
+
+/* Marks the dirty slots of a page that look differently now, and adds them to `load`. */
+void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t page,
+                          sl_load *load);
+
+/* Marks whoever has a footprint. */
+void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store);
+
+/* Marks whoever could see one of the edits. */
+sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
+                                      const sl_edit *edits, size_t count);
+
+/* For the two above, from the job that owns the slot's word. */
+void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, sl_load *load);
+
+/* Fills in `sorted`; by bin, with `starts`, if `by_bin`. */
+sightline_status sl_stale_sort(sl_stale *stale, const sl_actors *actors, sl_crew *crew,
+                               bool by_bin);
+
+#endif

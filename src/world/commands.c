@@ -1,0 +1,235 @@
+/* The commands for actors and sources. Each checks everything and makes room before it queues. */
+#include "world/describe.h"
+
+static sightline_status require_actors(const sightline_world *world, const sightline_actor *actors,
+                                       size_t count)
+{
+    const sl_registry registry = world->registry;
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_registry_holds(&registry, actors[i].bits, SL_TENANT_ACTOR)) {
+            return SIGHTLINE_ERROR_HANDLE;
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status require_batch(const sightline_world *world, const void *first,
+                                      const void *second, size_t count)
+{
+    SL_TRY(sl_world_require_open(world));
+    return sl_require(count == 0 || (first != NULL && second != NULL));
+}
+
+static sightline_status reserve(sightline_world *world, sl_lane *lane, size_t count, size_t size)
+{
+    return sl_lane_reserve(lane, &world->memory, world->registry.slots, count, size);
+}
+
+static void want(sightline_world *world, bool *columns)
+{
+    world->columns_short |= !*columns;
+    *columns = true;
+}
+
+static sightline_status require_descriptions(sightline_world *world,
+                                             const sightline_actor_options *options, size_t count,
+                                             uint32_t fields)
+{
+    for (size_t i = 0; i < count; i++) {
+        sl_state state;
+        SL_TRY(sl_describe_actor(world, options, i, fields, &state));
+        if ((fields & SIGHTLINE_SET_HIDE_DELAY) && state.hide_delay > 0) {
+            want(world, &world->wants_holds);
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_spawn(sightline_world *world,
+                                        const sightline_actor_options *options, size_t count,
+                                        sightline_actor *actors)
+{
+    SL_TRY(require_batch(world, options, actors, count));
+    uint32_t limit = world->matrix ? sl_matrix_actor_limit(world->matrix) : SIGHTLINE_MAX_ACTORS;
+    if (count > limit || world->registry.actors + count > limit) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    SL_TRY(require_descriptions(world, options, count, SL_ALL_FIELDS));
+    SL_TRY(sl_world_expect(world, count));
+    for (size_t i = 0; i < count; i++) {
+        sl_state state;
+        (void)sl_describe_actor(world, options, i, SL_ALL_FIELDS, &state);
+        actors[i].bits = sl_world_spawn(world, &state);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_set(sightline_world *world, const sightline_actor *actors,
+                                      const sightline_actor_options *options, size_t count,
+                                      uint32_t fields)
+{
+    SL_TRY(require_batch(world, actors, options, count));
+    SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
+    SL_TRY(require_actors(world, actors, count));
+    SL_TRY(require_descriptions(world, options, count, fields));
+    SL_TRY(reserve(world, world->queue.lanes, count, SL_LONG_COMMAND));
+    for (size_t i = 0; i < count; i++) {
+        sl_state state;
+        (void)sl_describe_actor(world, options, i, fields, &state);
+        sl_lane_push_state(world->queue.lanes, SL_VERB_SET, actors[i].bits, &state, fields);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_remove(sightline_world *world, const sightline_actor *actors,
+                                         size_t count)
+{
+    SL_TRY(require_batch(world, actors, actors, count));
+    SL_TRY(require_actors(world, actors, count));
+    SL_TRY(reserve(world, world->queue.lanes, count, sizeof(sl_command)));
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_registry_holds(&world->registry, actors[i].bits, SL_TENANT_ACTOR)) {
+            while (i-- > 0) { /* it is in the batch twice */
+                sl_registry_set(&world->registry, sl_handle_slot(actors[i].bits), SL_TENANT_ACTOR);
+            }
+            return SIGHTLINE_ERROR_HANDLE;
+        }
+        sl_registry_set(&world->registry, sl_handle_slot(actors[i].bits), SL_TENANT_LEAVING);
+    }
+    for (size_t i = 0; i < count; i++) {
+        sl_lane_push(world->queue.lanes, SL_VERB_REMOVE, actors[i].bits);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status move(sightline_world *world, uint32_t lane_index,
+                             const sightline_actor *actors, const sightline_point *positions,
+                             size_t count)
+{
+    SL_TRY(require_batch(world, actors, positions, count));
+    SL_TRY(require_actors(world, actors, count));
+    for (size_t i = 0; i < count; i++) {
+        SL_TRY(sl_require(sl_point_is_finite(positions[i])));
+    }
+    sl_lane *lane = &world->queue.lanes[lane_index];
+    SL_TRY(reserve(world, lane, count, sizeof(sl_command)));
+    for (size_t i = 0; i < count; i++) {
+        sl_lane_push(lane, SL_VERB_MOVE, actors[i].bits)->position = positions[i];
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status move_to_cells(sightline_world *world, uint32_t lane_index,
+                                      const sightline_actor *actors, const sightline_cell *cells,
+                                      size_t count)
+{
+    SL_TRY(require_batch(world, actors, cells, count));
+    SL_TRY(require_actors(world, actors, count));
+    sl_lane *lane = &world->queue.lanes[lane_index];
+    SL_TRY(reserve(world, lane, count, sizeof(sl_command)));
+    for (size_t i = 0; i < count; i++) {
+        sl_lane_push(lane, SL_VERB_MOVE_TO_CELL, actors[i].bits)->cell = cells[i];
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_move(sightline_world *world, const sightline_actor *actors,
+                                       const sightline_point *positions, size_t count)
+{
+    return move(world, 0, actors, positions, count);
+}
+
+sightline_status sightline_actors_move_to_cells(sightline_world *world,
+                                                const sightline_actor *actors,
+                                                const sightline_cell *cells, size_t count)
+{
+    return move_to_cells(world, 0, actors, cells, count);
+}
+
+sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
+                                     const sightline_actor *actors,
+                                     const sightline_point *positions, size_t count)
+{
+    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    return move(world, lane + 1, actors, positions, count);
+}
+
+sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t lane,
+                                              const sightline_actor *actors,
+                                              const sightline_cell *cells, size_t count)
+{
+    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    return move_to_cells(world, lane + 1, actors, cells, count);
+}
+
+sightline_status sightline_actor_spawn(sightline_world *world,
+                                       const sightline_actor_options *options,
+                                       sightline_actor *actor)
+{
+    return sightline_actors_spawn(world, options, 1, actor);
+}
+
+sightline_status sightline_actor_move(sightline_world *world, sightline_actor actor,
+                                      sightline_point position)
+{
+    return move(world, 0, &actor, &position, 1);
+}
+
+sightline_status sightline_actor_set(sightline_world *world, sightline_actor actor,
+                                     const sightline_actor_options *options, uint32_t fields)
+{
+    return sightline_actors_set(world, &actor, options, 1, fields);
+}
+
+sightline_status sightline_actor_remove(sightline_world *world, sightline_actor actor)
+{
+    return sightline_actors_remove(world, &actor, 1);
+}
+
+sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
+                                        uint32_t team, uint32_t frames)
+{
+    SL_TRY(sl_world_require_open(world));
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(require_actors(world, &actor, 1));
+    if (frames == 0) {
+        return SIGHTLINE_OK;
+    }
+    want(world, &world->wants_holds);
+    sl_order order = {
+        .kind = SL_ORDER_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
+    return sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order);
+}
+
+sightline_status sightline_source_add(sightline_world *world,
+                                      const sightline_source_options *options,
+                                      sightline_source *source)
+{
+    sl_state state;
+    SL_TRY(sl_world_require_open(world));
+    SL_TRY(sl_describe_source(world, options, &state));
+    if (world->registry.sources == SIGHTLINE_MAX_SOURCES) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    SL_TRY(sl_world_expect(world, 1));
+    if (world->options.senses[state.sense].effect == SIGHTLINE_EFFECT_CONTACT) {
+        want(world, &world->wants_contacts);
+    }
+    uint64_t handle = sl_world_spawn(world, &state);
+    if (source) {
+        source->bits = handle;
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_source_remove(sightline_world *world, sightline_source source)
+{
+    SL_TRY(sl_world_require_open(world));
+    if (!sl_registry_holds(&world->registry, source.bits, SL_TENANT_SOURCE)) {
+        return SIGHTLINE_ERROR_HANDLE;
+    }
+    SL_TRY(reserve(world, world->queue.lanes, 1, sizeof(sl_command)));
+    sl_registry_set(&world->registry, sl_handle_slot(source.bits), SL_TENANT_LEAVING);
+    sl_lane_push(world->queue.lanes, SL_VERB_REMOVE, source.bits);
+    return SIGHTLINE_OK;
+}

@@ -1,0 +1,116 @@
+/* Where commands pass from the host to a step, and the room that they need. */
+#include "actors/sources.h"
+#include "world/world.h"
+
+/* About what the columns take for each slot, beside the sets of teams. */
+enum { SLOT_BYTES = 200, LEAST_MASS_SPAWN = 4096 };
+
+/* The bytes that growing the columns to that many slots needs. Each is copied in turn, and the
+ * widest is a state. */
+static uint64_t growth_to(const sightline_world *world, size_t slots)
+{
+    uint64_t each = SLOT_BYTES + 2 * sizeof(uint64_t) * world->fog.verdicts.words;
+    uint32_t capacity = world->actors.capacity;
+    return slots > capacity ? (slots - capacity) * each + capacity * sizeof(sl_state) : 0;
+}
+
+sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
+{
+    sl_actors *actors = &world->actors;
+    world->columns_short = true;
+    SL_TRY(sl_actors_reserve(actors, slots));
+    SL_TRY(sl_places_reserve(&world->places, actors));
+    SL_TRY(sl_resize(&world->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_crossing),
+                     &world->crossings));
+    SL_TRY(sl_footprints_reserve(&world->footprints));
+    SL_TRY(sl_stale_reserve(&world->stale, actors));
+    SL_TRY(sl_verdicts_reserve(&world->fog.verdicts, world->wants_contacts, world->wants_holds));
+    world->columns_short = false;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_world_expect(sightline_world *world, size_t count)
+{
+    /* Once queued, even an actor that is removed again needs its slot, so refuse it now. */
+    size_t slots = sl_registry_slots_after(&world->registry, count);
+    if (growth_to(world, slots) > sl_memory_left(&world->memory)) {
+        return SIGHTLINE_ERROR_BUDGET;
+    }
+    SL_TRY(sl_registry_reserve(&world->registry, count));
+    SL_TRY(sl_reserve(&world->memory, SL_ACCOUNT_ACTORS, world->arrivals.count + count,
+                      sizeof(sl_arrival), &world->arrivals.items));
+    return sl_lane_reserve(&world->queue.lanes[0], &world->memory, slots, count, SL_LONG_COMMAND);
+}
+
+uint64_t sl_world_spawn(sightline_world *world, const sl_state *state)
+{
+    bool source = (state->flags & SL_SOURCE) != 0;
+    uint64_t handle =
+        sl_registry_take(&world->registry, source ? SL_TENANT_SOURCE : SL_TENANT_ACTOR);
+    sl_arrival *arrivals = world->arrivals.items;
+    arrivals[world->arrivals.count++] = (sl_arrival){sl_handle_slot(handle), state->leader, source};
+    sl_lane_push_state(&world->queue.lanes[0], SL_VERB_SPAWN, handle, state, 0);
+    return handle;
+}
+
+static sightline_status make_room(sightline_world *world)
+{
+    const sl_arrival *arrivals = world->arrivals.items;
+    bool followers = false;
+    for (size_t i = 0; i < world->arrivals.count; i++) {
+        followers |= arrivals[i].leader != SL_NO_SLOT;
+    }
+    uint32_t slots = world->registry.slots;
+    uint32_t roomy = slots + slots / 4 + 16;
+    if (slots > world->actors.capacity &&
+        2 * growth_to(world, roomy) < sl_memory_left(&world->memory)) {
+        slots = roomy;
+    }
+    world->columns_short = true;
+    SL_TRY(sl_actors_reserve(&world->actors, slots));
+    SL_TRY(sl_actors_expect(&world->actors, world->arrivals.count, followers));
+    return sl_world_reserve(world, slots);
+}
+
+static void admit_arrivals(sightline_world *world)
+{
+    const sl_arrival *arrivals = world->arrivals.items;
+    world->actors.slots = world->registry.slots;
+    for (size_t i = 0; i < world->arrivals.count; i++) {
+        if (!arrivals[i].source) {
+            sl_actors_admit(&world->actors, arrivals[i].slot);
+        } else if (arrivals[i].leader != SL_NO_SLOT) {
+            sl_sources_attach(&world->actors, arrivals[i].slot, arrivals[i].leader);
+        }
+    }
+    world->step.spawned_many = world->arrivals.count > LEAST_MASS_SPAWN + world->actors.slots / 4;
+    world->arrivals.count = 0;
+}
+
+sightline_status sl_world_take_commands(sightline_world *world)
+{
+    if (world->arrivals.count > 0 || world->columns_short) {
+        SL_TRY(make_room(world));
+    }
+    sl_memory *memory = &world->memory;
+    SL_TRY(sl_list_drain(&world->taken.edits, &world->queued.edits, memory, sizeof(sl_edit)));
+    SL_TRY(sl_list_drain(&world->taken.orders, &world->queued.orders, memory, sizeof(sl_order)));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME,
+                     sl_min_u32(world->crew.threads, sl_pages_for(world->registry.slots)),
+                     sizeof(sl_findings), &world->findings));
+    admit_arrivals(world);
+    sl_queue_take(&world->queue, &world->actors);
+    return SIGHTLINE_OK;
+}
+
+void sl_world_recycle_commands(sightline_world *world)
+{
+    sl_queue_recycle(&world->queue);
+    if (world->step.spawned_many) {
+        sl_queue_trim(&world->queue, world->actors.slots);
+        if (world->arrivals.count == 0) {
+            sl_release(&world->memory, world->arrivals.items);
+            world->arrivals.items = NULL;
+        }
+    }
+}

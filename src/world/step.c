@@ -1,0 +1,239 @@
+/* A step. Its stages do all that can fail, and change nothing that the host may be reading. Then
+ * it is either published, which cannot fail, or abandoned, which restores the last frame. */
+#include "jobs/clock.h"
+#include "world/world.h"
+
+sl_scene sl_world_scene(const sightline_world *world)
+{
+    return (sl_scene){.actors = &world->actors,
+                      .states = world->actors.now,
+                      .places = &world->places,
+                      .footprints = world->footprints.columns[0],
+                      .optics = &world->footprints.optics[SIGHTLINE_SENSE_SIGHT],
+                      .seen = world->fog.verdicts.seen.now,
+                      .teams = world->options.teams,
+                      .team_words = world->fog.verdicts.words,
+                      .widest = sl_footprints_widest(&world->footprints, SIGHTLINE_SENSE_SIGHT),
+                      .frame = world->frame};
+}
+
+static sl_scene next_scene(const sightline_world *world)
+{
+    sl_scene scene = sl_world_scene(world);
+    scene.states = world->actors.next;
+    scene.seen = world->fog.verdicts.seen.next;
+    scene.frame = world->step.moment.frame;
+    scene.edits = world->applied.items;
+    scene.edit_count = world->applied.count;
+    return scene;
+}
+
+static sightline_status merge(sightline_world *world)
+{
+    const sl_survey *survey = &world->step.survey;
+    sl_merging merging = {.places = &world->places,
+                          .large_places = &world->large_places,
+                          .orders = world->taken.orders.items,
+                          .order_count = world->taken.orders.count,
+                          .moment = world->step.moment,
+                          .altered = survey->altered,
+                          .all_altered =
+                              survey->altered == world->actors.ranks - world->actors.gaps};
+    return sl_fog_merge(&world->fog, &world->crew, &merging);
+}
+
+static sightline_status walk(sightline_world *world)
+{
+    sl_scene scene = next_scene(world);
+    return sl_matrix_walk(world->matrix, &world->crew, &scene, scene.frame != world->frame);
+}
+
+static sightline_status run_phase(sightline_world *world, sightline_phase phase)
+{
+    switch (phase) {
+    case SIGHTLINE_PHASE_APPLY: return sl_world_apply(world);
+    case SIGHTLINE_PHASE_LOOK: return sl_stamper_run(&world->fog.stamper, &world->crew);
+    case SIGHTLINE_PHASE_MERGE: return merge(world);
+    default: return walk(world);
+    }
+}
+
+/* The walk goes as early as it can, so that more of the step overlaps a host that it held up. */
+static sightline_phase phase_of_stage(const sightline_world *world, uint32_t stage)
+{
+    if (stage >= SIGHTLINE_PHASE_MERGE && world->matrix && !sl_matrix_needs_fog(world->matrix)) {
+        return stage == SIGHTLINE_PHASE_MERGE ? SIGHTLINE_PHASE_WALK : SIGHTLINE_PHASE_MERGE;
+    }
+    return (sightline_phase)stage;
+}
+
+/* Runs the stages that are left, but none after the phase `last`. */
+static void run_stages(sightline_world *world, sightline_phase last)
+{
+    sl_step *step = &world->step;
+    uint32_t stages = world->matrix ? SIGHTLINE_PHASE_WALK + 1 : SIGHTLINE_PHASE_WALK;
+    uint64_t start = sl_now_ns();
+    while (step->status == SIGHTLINE_OK && step->next_stage < stages) {
+        sightline_phase phase = phase_of_stage(world, step->next_stage++);
+        step->status = run_phase(world, phase);
+        uint64_t end = sl_now_ns();
+        step->stats.phase_ns[phase] += end - start;
+        start = end;
+        if (phase == last) {
+            break;
+        }
+    }
+}
+
+static void run_all_stages(void *world)
+{
+    run_stages(world, SIGHTLINE_PHASE_PUBLISH);
+}
+
+static void publish(sightline_world *world)
+{
+    sightline_stats *stats = &world->step.stats;
+    if (world->matrix) {
+        uint64_t start = sl_now_ns();
+        sl_scene scene = next_scene(world);
+        sl_matrix_publish(world->matrix, &world->crew, &scene);
+        stats->pairs_checked = sl_matrix_checks(world->matrix);
+        stats->phase_ns[SIGHTLINE_PHASE_WALK] += sl_now_ns() - start;
+    }
+    uint64_t start = sl_now_ns();
+    sl_fog_publish(&world->fog, &world->crew, world->step.moment);
+    sl_world_publish_actors(world);
+    sl_terrain_commit(world->terrain);
+    world->taken.edits.count = 0;
+    world->taken.orders.count = 0;
+    world->frame = world->step.moment.frame;
+    world->revision++;
+    sl_world_rehash(world);
+    stats->phase_ns[SIGHTLINE_PHASE_PUBLISH] = sl_now_ns() - start;
+}
+
+static void publish_stats(sightline_world *world)
+{
+    sightline_stats *stats = &world->stats;
+    *stats = world->step.stats;
+    stats->actors = world->actors.actor_count;
+    stats->sources = world->actors.source_count;
+    stats->footprints_computed = world->stale.load.count;
+    stats->threads_used = world->crew.threads_used;
+    stats->longest_jobs_ns = world->crew.longest_jobs_ns;
+    for (size_t phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
+        stats->serial_ns += stats->phase_ns[phase];
+    }
+    stats->serial_ns -= world->crew.jobs_ns;
+}
+
+static void abandon(sightline_world *world)
+{
+    if (world->matrix) {
+        sl_matrix_abandon(world->matrix);
+    }
+    sl_world_unapply(world);
+    sl_fog_abandon(&world->fog, world->taken.orders.items);
+}
+
+static sightline_status start(sightline_world *world, bool advance)
+{
+    SL_TRY(sl_world_require_idle(world));
+    uint64_t began = sl_now_ns();
+    sl_crew *crew = &world->crew;
+    crew->threads = sightline_pool_threads(crew->pool);
+    crew->threads_used = 1;
+    crew->jobs_ns = 0;
+    crew->longest_jobs_ns = 0;
+    world->step = (sl_step){.moment = {world->frame, world->frame + advance}};
+    SL_TRY(sl_world_take_commands(world));
+    world->step.stats.phase_ns[SIGHTLINE_PHASE_APPLY] = sl_now_ns() - began;
+    ck_pr_store_32(&world->activity, SL_STEPPING);
+    return SIGHTLINE_OK;
+}
+
+static sightline_status finish(sightline_world *world)
+{
+    if (world->step.status == SIGHTLINE_OK) {
+        publish(world);
+        publish_stats(world);
+    } else {
+        abandon(world);
+    }
+    sl_stale_clear(&world->stale, &world->actors);
+    sl_world_recycle_commands(world);
+    world->applied.count = 0;
+    ck_pr_store_32(&world->activity, SL_IDLE);
+    return world->step.status;
+}
+
+static sightline_status step_whole(sightline_world *world, bool advance)
+{
+    SL_TRY(start(world, advance));
+    run_all_stages(world);
+    return finish(world);
+}
+
+sightline_status sightline_world_step(sightline_world *world)
+{
+    return step_whole(world, true);
+}
+
+sightline_status sightline_world_refresh(sightline_world *world)
+{
+    return step_whole(world, false);
+}
+
+sightline_status sightline_world_begin(sightline_world *world)
+{
+    SL_TRY(start(world, true));
+    if (world->matrix && sl_matrix_holds_host(world->matrix)) {
+        run_stages(world, SIGHTLINE_PHASE_WALK);
+    }
+    world->task = (sl_task){.run = run_all_stages, .context = world};
+    ck_pr_store_32(&world->activity, SL_BEGUN);
+    sl_pool_start(world->crew.pool, &world->task);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_world_end(sightline_world *world)
+{
+    SL_TRY(sl_world_require_open(world));
+    if (sl_world_activity(world) != SL_BEGUN) {
+        return SIGHTLINE_ERROR_STATE;
+    }
+    ck_pr_store_32(&world->activity, SL_STEPPING);
+    sl_pool_finish(world->crew.pool, &world->task);
+    return finish(world);
+}
+
+typedef struct many {
+    sightline_world *const *worlds;
+    sightline_status *statuses;
+    uint64_t first_failure; /* its index above its status; ck_pr */
+} many;
+
+static void step_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    many *work = context;
+    sightline_status status = sightline_world_step(work->worlds[job]);
+    if (work->statuses) {
+        work->statuses[job] = status;
+    }
+    /* A relaxed minimum: the end of the round orders it. */
+    uint64_t failure = (uint64_t)job << 32 | status;
+    uint64_t first = ck_pr_load_64(&work->first_failure);
+    while (status != SIGHTLINE_OK && failure < first &&
+           !ck_pr_cas_64_value(&work->first_failure, first, failure, &first)) {
+    }
+}
+
+sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *const *worlds,
+                                       size_t count, sightline_status *statuses)
+{
+    SL_TRY(sl_require(pool != NULL && (worlds != NULL || count == 0) && count < UINT32_MAX));
+    many work = {worlds, statuses, (uint64_t)UINT32_MAX << 32 | SIGHTLINE_OK};
+    sl_pool_run(pool, sightline_pool_threads(pool), (uint32_t)count, step_job, &work);
+    return (sightline_status)(uint32_t)work.first_failure;
+}

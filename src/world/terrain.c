@@ -1,0 +1,85 @@
+/* The public calls on a world's terrain. */
+#include "footprints/viewer.h"
+#include "world/world.h"
+
+static sightline_status queue_edit(sightline_world *world, sightline_rect rect, sl_edit_kind kind,
+                                   uint32_t value)
+{
+    SL_TRY(sl_world_require_open(world));
+    SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x0, rect.y0}));
+    SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x1, rect.y1}));
+    SL_TRY(sl_require(rect.x0 <= rect.x1 && rect.y0 <= rect.y1 && value <= UINT16_MAX));
+    sl_edit edit = {rect, kind, (uint16_t)value};
+    return sl_list_append(&world->queued.edits, &world->memory, &edit, 1, sizeof edit);
+}
+
+sightline_status sightline_terrain_wall(sightline_world *world, sightline_rect rect, uint32_t top)
+{
+    return queue_edit(world, rect, SL_EDIT_WALL, top);
+}
+
+sightline_status sightline_terrain_clear(sightline_world *world, sightline_rect rect)
+{
+    return queue_edit(world, rect, SL_EDIT_CLEAR, 0);
+}
+
+sightline_status sightline_terrain_height(sightline_world *world, sightline_rect rect,
+                                          uint32_t height)
+{
+    return queue_edit(world, rect, SL_EDIT_HEIGHT, height);
+}
+
+sightline_status sightline_terrain_brush(sightline_world *world, sightline_rect rect,
+                                         uint32_t region)
+{
+    return queue_edit(world, rect, SL_EDIT_BRUSH, region);
+}
+
+sightline_status sightline_terrain_get(const sightline_world *world, sightline_cell cell,
+                                       sightline_ground *ground)
+{
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(sl_world_require_cell(world, cell));
+    SL_TRY(sl_require(ground != NULL));
+    *ground = sl_terrain_ground(world->terrain, cell.x, cell.y);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_line_between(const sightline_world *world, sightline_point from,
+                                        uint32_t eye, sightline_point to, sightline_line *line)
+{
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(sl_require(line != NULL && sl_point_is_finite(from) && sl_point_is_finite(to) &&
+                      eye <= UINT16_MAX));
+    sightline_cell origin = sl_grid_cell(&world->actors.grid, from);
+    sightline_cell target = sl_grid_cell(&world->actors.grid, to);
+    sl_viewer viewer = {.x = origin.x,
+                        .y = origin.y,
+                        .reach = INT32_MAX,
+                        .inner_reach = SIGHTLINE_REACH_NONE,
+                        .eye = (uint16_t)eye,
+                        .cone = SL_ALL_ROUND};
+    *line = origin.x < 0 || target.x < 0
+                ? (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_OFF_MAP, .cell = target}
+                : sl_look_explain(&world->footprints.optics[0], &viewer, target.x, target.y);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_line_from_actor(const sightline_world *world, sightline_actor actor,
+                                           sightline_cell to, sightline_line *line)
+{
+    uint32_t slot = 0;
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(sl_require(line != NULL));
+    SL_TRY(sl_world_find(world, actor, &slot));
+    const sl_state *state = &world->actors.now[slot];
+    if (state->x < 0 || sl_world_require_cell(world, to) != SIGHTLINE_OK) {
+        *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_OFF_MAP, .cell = to};
+    } else if (!sl_is_looking(state)) {
+        *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_NO_SIGHT, .cell = to};
+    } else {
+        sl_viewer viewer = sl_viewer_of(world->actors.now, slot, &world->actors.grid, 0);
+        *line = sl_look_explain(&world->footprints.optics[0], &viewer, to.x, to.y);
+    }
+    return SIGHTLINE_OK;
+}

@@ -1,0 +1,178 @@
+/* The inside of a world, and the checks that its public calls share. */
+#ifndef SL_WORLD_WORLD_H
+#define SL_WORLD_WORLD_H
+
+#include "actors/queue.h"
+#include "actors/registry.h"
+#include "actors/survey.h"
+#include "base/list.h"
+#include "fog/fog.h"
+#include "jobs/pool.h"
+#include "matrix/matrix.h"
+
+#include <sightline/sightline.h>
+
+typedef enum sl_activity {
+    SL_IDLE,
+    SL_STEPPING, /* inside step, begin or end: any other call comes from a callback */
+    SL_BEGUN     /* between begin and end */
+} sl_activity;
+
+/* A spawned actor or source that no step has admitted yet. */
+typedef struct sl_arrival {
+    uint32_t slot, leader;
+    bool source;
+} sl_arrival;
+
+/* Commands that are not filed by slot. */
+typedef struct sl_mandates {
+    sl_list edits;  /* sl_edit */
+    sl_list orders; /* sl_order */
+} sl_mandates;
+
+/* What one worker found in the pages that it surveyed. */
+typedef struct sl_findings {
+    alignas(SL_CACHE_LINE) sl_survey survey;
+    sl_load load;
+} sl_findings;
+
+/* The step in hand. */
+typedef struct sl_step {
+    sl_moment moment;
+    uint32_t next_stage;
+    sightline_status status;
+    sl_survey survey;
+    sl_demand demand_before;
+    bool crossed; /* the places are those of `next` */
+    bool spawned_many;
+    sightline_stats stats;
+} sl_step;
+
+struct sightline_world {
+    /* The host's side. A running step touches none of it. */
+    sl_registry registry;
+    sl_list arrivals;
+    sl_mandates queued;
+    bool wants_contacts, wants_holds, columns_short;
+    uint32_t activity; /* ck_pr, since callbacks read it on workers */
+
+    /* Fixed, or changed only between steps. */
+    alignas(SL_CACHE_LINE) sightline_world_options options;
+    sightline_pool *own_pool;
+    uint64_t frame;
+    uint64_t revision; /* steps and refreshes */
+    uint64_t hash;
+    sightline_stats stats;
+    sl_queue queue;
+    sl_terrain *terrain;
+    sl_matrix *matrix; /* NULL until it is turned on */
+
+    alignas(SL_CACHE_LINE) sl_memory memory;
+    sl_slab slab;
+    alignas(SL_CACHE_LINE) sl_actors actors;
+    sl_places places, large_places;
+    sl_crossing *crossings;
+    sl_footprints footprints;
+    sl_stale stale;
+    sl_fog fog;
+
+    sl_mandates taken; /* kept until a step succeeds */
+    sl_list applied;   /* sl_edit: those of this step that changed a cell */
+    sl_findings *findings;
+    sl_crew crew;
+    sl_task task;
+    sl_step step;
+};
+
+/* Relaxed: the value only picks a status, and guards no data. */
+static inline sl_activity sl_world_activity(const sightline_world *world)
+{
+    return (sl_activity)ck_pr_load_32(&world->activity);
+}
+
+/* For [owner] and [query] calls. */
+static inline sightline_status sl_world_require_idle(const sightline_world *world)
+{
+    if (world == NULL) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    return sl_world_activity(world) == SL_IDLE ? SIGHTLINE_OK : SIGHTLINE_ERROR_BUSY;
+}
+
+/* For [command] calls. */
+static inline sightline_status sl_world_require_open(const sightline_world *world)
+{
+    if (world == NULL) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    return sl_world_activity(world) == SL_STEPPING ? SIGHTLINE_ERROR_BUSY : SIGHTLINE_OK;
+}
+
+static inline sightline_status sl_require(bool condition)
+{
+    return condition ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
+}
+
+static inline sightline_status sl_world_require_team(const sightline_world *world, uint32_t team)
+{
+    return sl_require(world != NULL && team < world->options.teams);
+}
+
+static inline sightline_status sl_world_require_cell(const sightline_world *world,
+                                                     sightline_cell cell)
+{
+    return sl_require((uint32_t)cell.x < world->options.width &&
+                      (uint32_t)cell.y < world->options.height);
+}
+
+static inline bool sl_point_is_finite(sightline_point point)
+{
+    return __builtin_isfinite(point.x) && __builtin_isfinite(point.y);
+}
+
+/* The slot of an actor of the last frame. */
+static inline sightline_status sl_world_find(const sightline_world *world, sightline_actor actor,
+                                             uint32_t *slot)
+{
+    const sl_actors *actors = &world->actors;
+    uint32_t generation = sl_handle_generation(actor.bits);
+    *slot = sl_handle_slot(actor.bits);
+    if (actor.bits != sl_handle(actors->tag, generation, *slot) || generation == 0) {
+        return SIGHTLINE_ERROR_HANDLE;
+    }
+    if (*slot >= actors->slots || generation > actors->now[*slot].generation) {
+        return SIGHTLINE_ERROR_PENDING;
+    }
+    return generation == actors->now[*slot].generation && sl_is_actor(&actors->now[*slot])
+               ? SIGHTLINE_OK
+               : SIGHTLINE_ERROR_HANDLE;
+}
+
+/* The last frame. */
+sl_scene sl_world_scene(const sightline_world *world);
+
+/* Sets `hash` from its parts. */
+void sl_world_rehash(sightline_world *world);
+
+/* Grows every column to hold that many slots. Nobody may be reading them. */
+sightline_status sl_world_reserve(sightline_world *world, uint32_t slots);
+
+/* Makes room to spawn `count` actors or sources with sl_world_spawn. */
+sightline_status sl_world_expect(sightline_world *world, size_t count);
+uint64_t sl_world_spawn(sightline_world *world, const sl_state *state);
+
+/* The first and last parts of a step, which run on the caller: hands the queued commands to the
+ * step; and, however it ended, takes back the room that they took. */
+sightline_status sl_world_take_commands(sightline_world *world);
+void sl_world_recycle_commands(sightline_world *world);
+
+/* Folds the commands into the actors and the terrain, and finds what that makes stale. */
+sightline_status sl_world_apply(sightline_world *world);
+
+/* Takes that back, but for the actors' `next`, which keeps the commands for the next try. */
+void sl_world_unapply(sightline_world *world);
+
+/* Makes the actors' `next` their `now`, and frees the slots of those that went. */
+void sl_world_publish_actors(sightline_world *world);
+
+#endif
