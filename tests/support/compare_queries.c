@@ -166,10 +166,14 @@ static void compare_senses(comparison *at)
         expect_equal(at, fog != SIGHTLINE_FOG_UNSEEN, team->explored[index]);
         for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
             bool covered = false;
-            expect_ok(at,
-                      sightline_sense_covers(at->seat->world, sense, at->team, at->cell, &covered));
-            expect_equal(at, covered,
-                         ref_covers(now->coverage, &now->scene, sense, at->team, at->cell));
+            bool with_sight = now->scene.rules.senses[sense].with_sight;
+            expect_equal(
+                at, sightline_sense_covers(at->seat->world, sense, at->team, at->cell, &covered),
+                with_sight ? SIGHTLINE_ERROR_STATE : SIGHTLINE_OK);
+            if (!with_sight) {
+                expect_equal(at, covered,
+                             ref_covers(now->coverage, &now->scene, sense, at->team, at->cell));
+            }
         }
     }
 }
