@@ -67,13 +67,13 @@ static inline size_t sl_scratch_common_size(int32_t radius)
     return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * sizeof(sl_gap);
 }
 
-enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4 };
+enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4, SL_HILLS_EXTENT = 160 };
 
 /* The part for the ground, for a window that goes at most `extent` cells any way within the grid.
  * `stride` is in cells, and the rest in bytes from its start. */
 typedef struct sl_ground_layout {
     size_t stride;
-    size_t ahead, caps, sunk, heights, size;
+    size_t ahead, caps, hills, heights, sunk, size;
 } sl_ground_layout;
 
 static inline sl_ground_layout sl_ground_layout_for(int32_t extent)
@@ -84,7 +84,9 @@ static inline sl_ground_layout sl_ground_layout_for(int32_t extent)
     sl_ground_layout layout = {.stride = (columns + 7) / 16 * 16 + 8};
     layout.ahead = 2 * (columns + SL_COLUMN_TURN) * vector;
     layout.caps = layout.ahead + columns * vector;
-    layout.heights = layout.caps + (columns / SL_COLUMN_BLOCK + 1) * vector;
+    layout.hills = layout.caps + (columns / SL_COLUMN_BLOCK + 1) * vector;
+    size_t hills = columns < SL_HILLS_EXTENT + 2 ? columns : SL_HILLS_EXTENT + 2;
+    layout.heights = layout.hills + (hills + SL_COLUMN_TURN) * (hills / 2 + 8) * vector;
     layout.sunk = layout.heights + columns * layout.stride * SL_QUADRANTS * sizeof(uint16_t);
     layout.size = layout.sunk + columns * layout.stride + 32;
     return layout;

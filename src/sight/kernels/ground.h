@@ -10,23 +10,15 @@
 #ifndef SL_SIGHT_KERNELS_GROUND_H
 #define SL_SIGHT_KERNELS_GROUND_H
 
-#include "sight/gaze.h"
-#include "sight/kernels/lanes.h"
-#include "sight/scratch.h"
+#include "sight/kernels/relief.h"
 
 #include <float.h>
 
 /* From this many columns on, it pays to keep caps and skip blocks of columns. */
-#ifndef CAPS
-#define CAPS 100
-#endif
-enum { SL_CAPPED_EXTENT = CAPS };
+enum { SL_CAPPED_EXTENT = 160 };
 
-/* A byte for each cell of a quadrant, row by row. Bit i is set if it is hidden in quadrant i. */
-typedef struct sl_sunk {
-    uint8_t *cells;
-    size_t stride;
-} sl_sunk;
+/* Below any steepness, and still far from overflow. */
+static const float SL_ABYSS = -1e9F;
 
 /* Its steepness in direction t is base + tilt * t. */
 typedef struct sl_segment {
@@ -37,7 +29,7 @@ typedef struct sl_survey {
     sl_segment *segments; /* by column; those before column 1 hide nothing */
     sl_floats *ahead;     /* by column: the height at which its segment ends */
     sl_floats *caps;      /* by block: no segment is steeper until the direction `caps_end` */
-    uint16_t *heights;    /* laid out as `sunk`, with a value for each quadrant */
+    const uint16_t *heights;
     sl_sunk sunk;
     size_t along, aside; /* the cells from one column to the next in lane 0, and within one */
     int32_t eye_level, target_height, reach, extent;
@@ -132,7 +124,7 @@ SL_INLINE sl_floats sl_raise_past(const sl_survey *survey, int32_t n, float dire
     const sl_segment *segments = survey->segments;
     int32_t blocks = n / SL_COLUMN_BLOCK;
     sl_floats margin = 4 * sl_doubt(survey, target);
-    sl_floats horizon = sl_raise((sl_floats){0} - FLT_MAX, segments + (size_t)blocks * SL_COLUMN_BLOCK,
+    sl_floats horizon = sl_raise((sl_floats){0} + SL_ABYSS, segments + (size_t)blocks * SL_COLUMN_BLOCK,
                                  segments + n, direction);
     for (int32_t block = 0; block < blocks; block++, segments += SL_COLUMN_BLOCK) {
         if (sl_lanes_true((survey->caps[block] > target - margin) & (horizon <= target + margin))) {
@@ -156,7 +148,7 @@ SL_INLINE void sl_renew_caps(sl_survey *survey, float direction)
     survey->caps_end = direction + 1 / (float)survey->extent;
     survey->greatest_tilt = (sl_floats){0};
     for (int32_t block = 0; block <= survey->extent / SL_COLUMN_BLOCK; block++) {
-        survey->caps[block] = (sl_floats){0} - FLT_MAX;
+        survey->caps[block] = (sl_floats){0} + SL_ABYSS;
     }
     for (int32_t k = 1; k <= survey->extent; k++) {
         sl_cap_segment(survey, k, direction);
@@ -172,7 +164,7 @@ SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool 
     if (capped && direction > survey->caps_end) {
         sl_renew_caps(survey, direction);
     }
-    sl_floats horizon = (sl_floats){0} - FLT_MAX;
+    sl_floats horizon = (sl_floats){0} + SL_ABYSS;
     int32_t n = step.x;
     int32_t m = step.y;
     do {
@@ -204,81 +196,45 @@ SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool 
     } while (n <= survey->extent && n * n + m * m <= survey->reach);
 }
 
-/* The directions in rising order are the Farey sequence, each term of which follows from the two
- * before it. */
 SL_INLINE void sl_survey_octants(sl_survey survey, bool capped)
 {
     for (int32_t k = -SL_COLUMN_TURN; k <= (capped ? survey.extent : 0); k++) {
-        survey.segments[k] = (sl_segment){(sl_floats){0} - FLT_MAX, {0}};
+        survey.segments[k] = (sl_segment){(sl_floats){0} + SL_ABYSS, {0}};
     }
     for (size_t k = 1; k <= (size_t)survey.extent; k++) {
         survey.ahead[k] = __builtin_convertvector(sl_height_of(&survey, k, 0), sl_floats);
     }
-    sightline_cell step = {1, 0};
-    sightline_cell next = {survey.extent, 1};
-    while (step.y <= step.x) {
-        if (step.x * step.x + step.y * step.y <= survey.reach) {
-            sl_survey_direction(&survey, step, capped);
-        }
-        int32_t times = (survey.extent + step.x) / next.x;
-        sightline_cell after = {times * next.x - step.x, times * next.y - step.y};
-        step = next;
-        next = after;
-    }
-}
-
-/* Off the grid the values mean nothing, and only cells off the grid depend on them. */
-SL_INLINE void sl_fold_heights(const sl_gaze *gaze, const sl_window *window, const sl_survey *survey)
-{
-    const sl_layers *layers = gaze->layers;
-    const uint16_t *middle =
-        layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
-    ptrdiff_t width = layers->width;
-    for (int32_t y = 0; y <= survey->extent + 1; y++) {
-        const uint16_t *south = middle + sl_min_i32(y, window->south) * width;
-        const uint16_t *north = middle - sl_min_i32(y, window->north) * width;
-        uint16_t *row = survey->heights + (size_t)y * survey->sunk.stride * SL_QUADRANTS;
-        for (int32_t x = 0; x <= survey->extent + 1; x += 8) {
-            int32_t east = sl_min_i32(x, window->east);
-            int32_t west = sl_min_i32(x, window->west);
-            const uint16_t *rows[] = {south + east, south - west, north + east, north - west};
-            sl_interleave(rows, row + (size_t)x * SL_QUADRANTS);
+    for (sl_farey ways = sl_farey_first(survey.extent); ways.now.y <= ways.now.x;
+         ways = sl_farey_next(ways, survey.extent)) {
+        if (ways.now.x * ways.now.x + ways.now.y * ways.now.y <= survey.reach) {
+            sl_survey_direction(&survey, ways.now, capped);
         }
     }
 }
 
-/* The grid must have heights. */
-__attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
-                                                      void *scratch)
+static inline void sl_survey_ground(const sl_relief *relief)
 {
-    int32_t extent = sl_max_i32(sl_max_i32(window->west, window->east),
-                                sl_max_i32(window->north, window->south));
-    sl_ground_layout layout = sl_ground_layout_for(extent);
-    char *room = (char *)scratch + sl_scratch_common_size(window->radius);
     sl_survey survey = {
-        .segments = (sl_segment *)room + SL_COLUMN_TURN,
-        .ahead = (sl_floats *)(room + layout.ahead),
-        .caps = (sl_floats *)(room + layout.caps),
-        .heights = (uint16_t *)(room + layout.heights),
-        .sunk = {(uint8_t *)room + layout.sunk, layout.stride},
-        .eye_level = gaze->eye_level,
-        .target_height = gaze->target_height,
-        .reach = window->reach,
-        .extent = extent,
+        .segments = (sl_segment *)relief->room + SL_COLUMN_TURN,
+        .ahead = (sl_floats *)(relief->room + relief->layout.ahead),
+        .caps = (sl_floats *)(relief->room + relief->layout.caps),
+        .heights = relief->heights,
+        .sunk = relief->sunk,
+        .eye_level = relief->eye_level,
+        .target_height = relief->target_height,
+        .reach = relief->reach,
+        .extent = relief->extent,
         .caps_end = -1,
     };
-    survey.sunk.cells[0] = 0;
-    sl_fold_heights(gaze, window, &survey);
-    for (int octant = 0; extent > 0 && octant < SL_OCTANTS; octant += SL_LANES) {
-        survey.along = octant == 0 ? layout.stride : 1;
-        survey.aside = octant == 0 ? 1 : layout.stride;
-        if (extent < SL_CAPPED_EXTENT) {
+    for (int octant = 0; octant < SL_OCTANTS; octant += SL_LANES) {
+        survey.along = octant == 0 ? survey.sunk.stride : 1;
+        survey.aside = octant == 0 ? 1 : survey.sunk.stride;
+        if (survey.extent < SL_CAPPED_EXTENT) {
             sl_survey_octants(survey, false);
         } else {
             sl_survey_octants(survey, true);
         }
     }
-    return survey.sunk;
 }
 
 #endif

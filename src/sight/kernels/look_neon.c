@@ -5,5 +5,5 @@
 
 void sl_look_neon(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)
 {
-    sl_write_footprint(optics, viewer, NULL, scratch, words);
+    sl_write_footprint(optics, viewer, (sl_shortcuts){0}, scratch, words);
 }

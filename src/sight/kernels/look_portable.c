@@ -6,5 +6,5 @@
 void sl_look_portable(const sl_optics *optics, const sl_viewer *viewer, void *scratch,
                       uint32_t *words)
 {
-    sl_write_footprint(optics, viewer, NULL, scratch, words);
+    sl_write_footprint(optics, viewer, (sl_shortcuts){0}, scratch, words);
 }

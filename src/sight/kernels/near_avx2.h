@@ -127,7 +127,6 @@ SL_INLINE void sl_near_shade(const sl_near_shadows *tables, const sl_quarter *op
     }
 }
 
-/* An sl_near_kernel. */
 SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32_t reach,
                             int32_t radius, uint32_t *words)
 {

@@ -3,13 +3,18 @@
 #define SL_SIGHT_KERNELS_PIPELINE_H
 
 #include "sight/cone.h"
+#include "sight/kernels/ground.h"
 #include "sight/kernels/quadrants.h"
 #include "sight/kernels/trim.h"
 
-/* A kernel for reaches up to SL_NEAR_REACH. It writes the cells in range, on the grid or off it, to
- * which the line is clear, and the lit faces. */
-typedef void sl_near_kernel(const sl_near_shadows *tables, sl_plane opaque, int32_t reach,
-                            int32_t radius, uint32_t *words);
+/* Faster ways for the commonest cases, which an instruction set may leave NULL. */
+typedef struct sl_shortcuts {
+    /* For reaches up to SL_NEAR_REACH: writes the cells in range, on the grid or off it, to which the
+     * line is clear, and the lit faces. */
+    void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, int32_t radius, uint32_t *words);
+    /* Does what sl_survey_ground does, or returns false. */
+    bool (*hills)(const sl_relief *relief);
+} sl_shortcuts;
 
 /* For a window of one strip. */
 static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words)
@@ -22,19 +27,29 @@ static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words
     }
 }
 
+__attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
+                                                      sl_shortcuts shortcuts, void *scratch)
+{
+    sl_relief relief = sl_relief_of(gaze, window, scratch);
+    if (relief.extent > 0 && !(shortcuts.hills && shortcuts.hills(&relief))) {
+        sl_survey_ground(&relief);
+    }
+    return relief.sunk;
+}
+
 /* Blockers that are too high get a lit face here like any other; they are taken out after. */
 SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_shadows tables,
-                              sl_near_kernel *near, sl_plane high, void *scratch, uint32_t *words)
+                              sl_shortcuts shortcuts, sl_plane high, void *scratch, uint32_t *words)
 {
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
-        sl_sunk sunk = sl_find_sunk(gaze, window, scratch);
+        sl_sunk sunk = sl_find_sunk(gaze, window, shortcuts, scratch);
         sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch);
         sl_write_disc(*window, &seen, words);
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);
-    } else if (near && tables.near && window->reach <= SL_NEAR_REACH) {
-        near(tables.near, opaque, window->reach, window->radius, words);
+    } else if (shortcuts.near && tables.near && window->reach <= SL_NEAR_REACH) {
+        shortcuts.near(tables.near, opaque, window->reach, window->radius, words);
         if (window->west + window->east + window->north + window->south < 4 * window->radius) {
             sl_take_out_off_grid(window, words);
         }
@@ -44,9 +59,8 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_s
     }
 }
 
-/* `near` is NULL for an instruction set without such a kernel. */
 SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *viewer,
-                                  sl_near_kernel *near, void *scratch, uint32_t *words)
+                                  sl_shortcuts shortcuts, void *scratch, uint32_t *words)
 {
     sl_window window = sl_window_of(optics, viewer);
     sl_gaze gaze = sl_gaze_of(optics, viewer);
@@ -57,7 +71,7 @@ SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *view
     if (gaze.model == SIGHTLINE_MODEL_RANGE || gaze.model == SIGHTLINE_MODEL_OPEN) {
         sl_write_disc(window, NULL, words);
     } else {
-        sl_write_lines(&gaze, &window, optics->terrain->shadows, near, high, scratch, words);
+        sl_write_lines(&gaze, &window, optics->terrain->shadows, shortcuts, high, scratch, words);
     }
     if (high.middle) {
         sl_take_out(&window, high, words);

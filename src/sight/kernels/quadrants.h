@@ -2,8 +2,8 @@
 #ifndef SL_SIGHT_KERNELS_QUADRANTS_H
 #define SL_SIGHT_KERNELS_QUADRANTS_H
 
-#include "sight/kernels/ground.h"
 #include "sight/kernels/masks.h"
+#include "sight/kernels/relief.h"
 #include "sight/scratch.h"
 
 /* The rows of the strip from column `left` that have a cell in range. */

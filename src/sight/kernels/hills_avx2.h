@@ -1,0 +1,255 @@
+/* The survey of ground.h in 16 lanes of 16 bits, for ground whose heights near the viewer fit.
+ *
+ * The directions t and 1 - t meet targets in the same columns. So lanes 0 to 7 go through their
+ * octants from the axis and lanes 8 to 15 from the diagonal, and both stop half-way. Steepness is in
+ * fixed point, scaled for each lane; a target too near the horizon for that is settled exactly. */
+#ifndef SL_SIGHT_KERNELS_HILLS_AVX2_H
+#define SL_SIGHT_KERNELS_HILLS_AVX2_H
+
+#include "sight/kernels/lanes_avx2.h"
+#include "sight/kernels/relief.h"
+
+/* The greatest scaled steepness or tilt, with room for rounding. */
+enum { SL_HILLS_RANGE = 32000 };
+
+typedef struct sl_hill_segment {
+    __m256i base, tilt; /* the base may wrap; base + tilt * t does not */
+} sl_hill_segment;
+
+typedef struct sl_hill_column {
+    __m256i whole, fraction; /* of scale / column; the second in 15 bits */
+    __m256i lift;            /* the steepness that the target height adds */
+    __m256i *heights;        /* above the eye, from the first target to one past the last */
+    size_t last;
+    size_t share; /* 1 / column, in 31 bits */
+} sl_hill_column;
+
+typedef struct sl_hills {
+    sl_hill_segment *segments;
+    sl_hill_column *columns;
+    __m256i scale, target_height;
+    /* More than a clearance can be off: by 1.02 for each steepness in it, of which a lift is one,
+     * and by 0.99 for each of its two products with a direction. */
+    __m256i error;
+    int32_t patience; /* exact steps left until floats would have been faster */
+} sl_hills;
+
+SL_INLINE __m256i sl_four_heights(const uint16_t *heights)
+{
+    long long four = 0;
+    memcpy(&four, heights, sizeof four);
+    return _mm256_set1_epi64x(four);
+}
+
+/* Fills in one column's heights. Raises `tilts` to the size of its steps, and returns the size of
+ * its greatest height. */
+SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_column column,
+                                   __m256i *tilts)
+{
+    const __m256i sign = _mm256_set1_epi16(INT16_MIN);
+    __m256i eye = _mm256_set1_epi16((int16_t)(relief->eye_level + INT16_MIN));
+    size_t row = relief->sunk.stride * SL_QUADRANTS;
+    const uint16_t *steep = relief->heights + k * row;
+    const uint16_t *level = relief->heights + k * SL_QUADRANTS;
+    __m256i greatest = _mm256_setzero_si256();
+    __m256i before = greatest;
+    __m256i counts = greatest;
+    for (size_t q = 0; q <= column.last + 1; q++) {
+        __m256i first = _mm256_blend_epi32(sl_four_heights(steep + q * SL_QUADRANTS),
+                                           sl_four_heights(level + q * row), 0x0C);
+        __m256i second = _mm256_blend_epi32(sl_four_heights(steep + (k - q) * SL_QUADRANTS),
+                                            sl_four_heights(level + (k - q) * row), 0xC0);
+        __m256i height = _mm256_subs_epi16(_mm256_blend_epi32(first, second, 0xF0) ^ sign, eye);
+        column.heights[q] = height;
+        greatest = _mm256_max_epu16(greatest, _mm256_abs_epi16(height));
+        *tilts = _mm256_max_epu16(*tilts, _mm256_abs_epi16(_mm256_subs_epi16(height, before)) & counts);
+        before = height;
+        counts = _mm256_set1_epi16(-1);
+    }
+    return greatest;
+}
+
+SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
+{
+    __m256i excess = _mm256_subs_epu16(values, _mm256_set1_epi16((int16_t)(limit - 1)));
+    return _mm256_testz_si256(excess, excess) != 0;
+}
+
+/* Returns false if a height does not fit. Else `range` is at least the size of every tilt and
+ * steepness, a target's included. */
+SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i *range)
+{
+    __m256i *heights = (__m256i *)(hills->columns + relief.extent + 1);
+    __m256i highest = _mm256_setzero_si256();
+    __m256i steepest = highest;
+    for (int32_t k = 1; k <= relief.extent; k++) {
+        int32_t last = k / 2;
+        if (k * k + last * last > relief.reach) {
+            last = sl_reach_radius(relief.reach - k * k);
+        }
+        hills->columns[k].heights = heights;
+        hills->columns[k].last = (size_t)last;
+        hills->columns[k].share = INT32_MAX / (uint32_t)k;
+        heights += last + 2;
+        __m256i size = _mm256_adds_epu16(
+            sl_gather_column(&relief, (size_t)k, hills->columns[k], &steepest), hills->target_height);
+        highest = _mm256_max_epu16(highest, size);
+        /* This falls short of size / k by under 2. */
+        __m256i share = _mm256_set1_epi16((int16_t)(hills->columns[k].share >> 15));
+        steepest = _mm256_max_epu16(steepest, _mm256_mulhi_epu16(size, share));
+    }
+    *range = _mm256_adds_epu16(steepest, _mm256_set1_epi16(2));
+    return sl_all_below(highest, INT16_MAX) && sl_all_below(*range, SL_HILLS_RANGE);
+}
+
+SL_INLINE __m256i sl_join_lanes(sl_ints even, sl_ints odd)
+{
+    return (__m256i)(even | odd << 16);
+}
+
+/* Within 1.02 of height * scale / column. */
+SL_INLINE __m256i sl_hill_steepness(const sl_hill_column *column, __m256i height)
+{
+    return _mm256_add_epi16(_mm256_mullo_epi16(height, column->whole),
+                            _mm256_mulhrs_epi16(height, column->fraction));
+}
+
+SL_INLINE void sl_scale_hills(sl_relief relief, sl_hills *hills, __m256i range)
+{
+    sl_floats even_range = __builtin_convertvector((sl_ints)range & UINT16_MAX, sl_floats);
+    sl_floats odd_range = __builtin_convertvector((sl_ints)range >> 16, sl_floats);
+    sl_ints even = __builtin_convertvector((float)SL_HILLS_RANGE / even_range, sl_ints);
+    sl_ints odd = __builtin_convertvector((float)SL_HILLS_RANGE / odd_range, sl_ints);
+    hills->scale = sl_join_lanes(even, odd);
+    for (int32_t k = 1; k <= relief.extent; k++) {
+        float share = 32768 / (float)k;
+        sl_ints a = __builtin_convertvector(__builtin_convertvector(even, sl_floats) * share + 0.5F, sl_ints);
+        sl_ints b = __builtin_convertvector(__builtin_convertvector(odd, sl_floats) * share + 0.5F, sl_ints);
+        sl_hill_column *column = &hills->columns[k];
+        column->whole = sl_join_lanes(a >> 15, b >> 15);
+        column->fraction = sl_join_lanes(a & INT16_MAX, b & INT16_MAX);
+        column->lift = sl_hill_steepness(column, hills->target_height);
+    }
+}
+
+SL_INLINE __m256i sl_hill_at(const sl_hill_segment *segment, __m256i direction)
+{
+    return _mm256_add_epi16(segment->base, _mm256_mulhrs_epi16(segment->tilt, direction));
+}
+
+/* As sl_raise. */
+SL_INLINE __m256i sl_raise_hills(__m256i horizon, const sl_hill_segment *first,
+                                 const sl_hill_segment *end, __m256i direction)
+{
+    do {
+        end -= SL_COLUMN_TURN;
+        __m256i near = _mm256_max_epi16(sl_hill_at(end, direction), sl_hill_at(end + 1, direction));
+        __m256i far = _mm256_max_epi16(sl_hill_at(end + 2, direction), sl_hill_at(end + 3, direction));
+        horizon = _mm256_max_epi16(horizon, _mm256_max_epi16(near, far));
+    } while (end > first);
+    return horizon;
+}
+
+/* Bits 0 to 7 and 16 to 23 of `hidden` are the lanes. */
+SL_INLINE void sl_record_hills(sl_sunk sunk, size_t n, size_t m, uint32_t hidden)
+{
+    uint8_t *steep = sunk.cells + n * sunk.stride;
+    uint8_t *level = sunk.cells + n;
+    steep[m] = (uint8_t)hidden;
+    level[m * sunk.stride] = (uint8_t)(hidden >> 4);
+    steep[n - m] = (uint8_t)(hidden >> 16);
+    level[(n - m) * sunk.stride] = (uint8_t)(hidden >> 20);
+}
+
+/* The rule itself: all ones in the lanes in which column k hides (n, m), whose height is `target`. */
+SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int32_t n, int32_t m,
+                                  __m256i target)
+{
+    const __m256i *pair = columns[k].heights + k * m / n;
+    int32_t f = k * m % n;
+    __m256i weights = _mm256_set1_epi32((n - f) | f << 16);
+    __m256i column = _mm256_set1_epi32(k);
+    __m256i low = _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(pair[0], pair[1]), weights),
+                                     _mm256_madd_epi16(_mm256_unpacklo_epi16(target, target), column));
+    __m256i high = _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi16(pair[0], pair[1]), weights),
+                                      _mm256_madd_epi16(_mm256_unpackhi_epi16(target, target), column));
+    return _mm256_packs_epi32(low, high);
+}
+
+/* Applies the rule to the columns that are steeper than `floor` in some lane. */
+SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, __m256i direction, __m256i floor)
+{
+    __m256i target = _mm256_add_epi16(hills->columns[n].heights[m], hills->target_height);
+    __m256i hidden = _mm256_setzero_si256();
+    for (int32_t k = 1; k < n; k++) {
+        if (_mm256_movemask_epi8(_mm256_cmpgt_epi16(sl_hill_at(hills->segments + k, direction), floor))) {
+            hidden |= sl_column_hides(hills->columns, k, n, m, target);
+            hills->patience--;
+        }
+    }
+    return hidden;
+}
+
+/* Judges one target, and moves its column to the next segment. */
+SL_INLINE uint32_t sl_pass_hill(sl_hills *hills, size_t n, size_t m, __m256i direction, __m256i horizon)
+{
+    const sl_hill_column *column = &hills->columns[n];
+    __m256i height = column->heights[m];
+    __m256i steepness = sl_hill_steepness(column, height);
+    __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(column->heights[m + 1], height), hills->scale);
+    hills->segments[n] = (sl_hill_segment){
+        _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction)), tilt};
+
+    __m256i target = _mm256_add_epi16(steepness, column->lift);
+    __m256i clearance = _mm256_subs_epi16(target, horizon);
+    __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error);
+    uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
+    if (__builtin_expect((signs & 0xFF00FF00) == 0, 1)) {
+        return signs;
+    }
+    __m256i in_doubt = _mm256_srai_epi16(certainty, 15);
+    __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX), _mm256_sub_epi16(target, hills->error), in_doubt);
+    __m256i hidden = _mm256_blendv_epi8(clearance, sl_settle_hill(hills, (int32_t)n, (int32_t)m, direction, floor), in_doubt);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(hidden, hidden));
+}
+
+SL_INLINE bool sl_pass_hills(sl_relief relief, sl_hills hills)
+{
+    for (sl_farey ways = sl_farey_first(relief.extent);
+         2 * ways.now.y <= ways.now.x && hills.patience > 0; ways = sl_farey_next(ways, relief.extent)) {
+        size_t along = (size_t)ways.now.x;
+        size_t aside = (size_t)ways.now.y;
+        __m256i direction = _mm256_set1_epi16((int16_t)((aside * hills.columns[along].share + 0x8000) >> 16));
+        __m256i horizon = _mm256_set1_epi16(INT16_MIN);
+        for (size_t n = along, m = aside; n <= (size_t)relief.extent && m <= hills.columns[n].last;
+             n += along, m += aside) {
+            horizon = sl_raise_hills(horizon, hills.segments + n - along, hills.segments + n, direction);
+            sl_record_hills(relief.sunk, n, m, sl_pass_hill(&hills, n, m, direction, horizon));
+        }
+    }
+    return hills.patience > 0;
+}
+
+static inline bool sl_survey_hills(const sl_relief *relief)
+{
+    if (relief->extent > SL_HILLS_EXTENT || relief->eye_level > UINT16_MAX) {
+        return false;
+    }
+    sl_hills hills = {.segments = (sl_hill_segment *)relief->room + SL_COLUMN_TURN,
+                      .columns = (sl_hill_column *)(relief->room + relief->layout.hills),
+ .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
+ .error = _mm256_set1_epi16(relief->target_height ? 6 : 5),
+ .patience = relief->extent * relief->extent * (relief->extent + 32) / 64 + 8,
+};
+    __m256i range;
+    if (!sl_gather_hills(*relief, &hills, &range)) {
+        return false;
+    }
+    sl_scale_hills(*relief, &hills, range);
+    for (int32_t k = -SL_COLUMN_TURN; k <= 0; k++) {
+        hills.segments[k] = (sl_hill_segment){_mm256_set1_epi16(INT16_MIN), _mm256_setzero_si256()};
+    }
+    return sl_pass_hills(*relief, hills);
+}
+
+#endif

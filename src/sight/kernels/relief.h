@@ -1,0 +1,82 @@
+/* The ground around one viewer, folded so that one place holds a cell of each quadrant. */
+#ifndef SL_SIGHT_KERNELS_RELIEF_H
+#define SL_SIGHT_KERNELS_RELIEF_H
+
+#include "sight/gaze.h"
+#include "sight/kernels/lanes.h"
+#include "sight/scratch.h"
+
+/* A byte for each cell of a quadrant, row by row. Bit i is set if it is hidden in quadrant i. */
+typedef struct sl_sunk {
+    uint8_t *cells;
+    size_t stride;
+} sl_sunk;
+
+typedef struct sl_relief {
+    uint16_t *heights; /* laid out as `sunk`, with a value for each quadrant */
+    sl_sunk sunk;      /* for a kernel to fill, within range */
+    char *room;        /* the ground's part of the scratch */
+    sl_ground_layout layout;
+    int32_t eye_level, target_height, reach;
+    int32_t extent; /* the farthest that the window goes any way within the grid */
+} sl_relief;
+
+/* The fractions y / x with x up to an extent, in rising order: the Farey sequence. */
+typedef struct sl_farey {
+    sightline_cell now, next;
+} sl_farey;
+
+SL_INLINE sl_farey sl_farey_first(int32_t extent)
+{
+    return (sl_farey){{1, 0}, {extent, 1}};
+}
+
+SL_INLINE sl_farey sl_farey_next(sl_farey ways, int32_t extent)
+{
+    int32_t times = (int32_t)((uint32_t)(extent + ways.now.x) / (uint32_t)ways.next.x);
+    return (sl_farey){ways.next, {times * ways.next.x - ways.now.x, times * ways.next.y - ways.now.y}};
+}
+
+/* Off the grid the values mean nothing, and only cells off the grid depend on them. */
+SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief relief)
+{
+    const sl_layers *layers = gaze->layers;
+    const uint16_t *middle =
+        layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
+    ptrdiff_t width = layers->width;
+    for (int32_t y = 0; y <= relief.extent + 1; y++) {
+        const uint16_t *south = middle + sl_min_i32(y, window.south) * width;
+        const uint16_t *north = middle - sl_min_i32(y, window.north) * width;
+        uint16_t *row = relief.heights + (size_t)y * relief.sunk.stride * SL_QUADRANTS;
+        for (int32_t x = 0; x <= relief.extent + 1; x += 8) {
+            int32_t east = sl_min_i32(x, window.east);
+            int32_t west = sl_min_i32(x, window.west);
+            const uint16_t *rows[] = {south + east, south - west, north + east, north - west};
+            sl_interleave(rows, row + (size_t)x * SL_QUADRANTS);
+        }
+    }
+}
+
+/* The grid must have heights. */
+SL_INLINE sl_relief sl_relief_of(const sl_gaze *gaze, const sl_window *window, void *scratch)
+{
+    int32_t extent = sl_max_i32(sl_max_i32(window->west, window->east),
+                                sl_max_i32(window->north, window->south));
+    sl_ground_layout layout = sl_ground_layout_for(extent);
+    char *room = (char *)scratch + sl_scratch_common_size(window->radius);
+    sl_relief relief = {
+        .heights = (uint16_t *)(room + layout.heights),
+        .sunk = {(uint8_t *)room + layout.sunk, layout.stride},
+        .room = room,
+        .layout = layout,
+        .eye_level = gaze->eye_level,
+        .target_height = gaze->target_height,
+        .reach = window->reach,
+        .extent = extent,
+    };
+    relief.sunk.cells[0] = 0;
+    sl_fold_heights(gaze, *window, relief);
+    return relief;
+}
+
+#endif
