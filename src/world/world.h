@@ -12,17 +12,6 @@
 
 #include <sightline/sightline.h>
 
-#pragma weak sl_matrix_destroy
-#pragma weak sl_matrix_needs_fog
-#pragma weak sl_matrix_holds_host
-#pragma weak sl_matrix_actor_limit
-#pragma weak sl_matrix_walk
-#pragma weak sl_matrix_publish
-#pragma weak sl_matrix_abandon
-#pragma weak sl_matrix_hash
-#pragma weak sl_matrix_checks
-#pragma weak sl_matrix_check
-
 typedef enum sl_activity {
     SL_IDLE,
     SL_STEPPING, /* inside step, begin or end: any other call comes from a callback */

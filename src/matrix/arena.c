@@ -1,0 +1,62 @@
+#include "matrix/arena.h"
+
+#include <ck_pr.h>
+
+enum { PURSE_BYTES = 4096, SMALLEST_ARENA = 8 * PURSE_BYTES };
+
+static void release_spills(sl_arena *arena)
+{
+    while (arena->spills) {
+        void **spill = arena->spills;
+        arena->spills = *spill;
+        sl_release(arena->memory, spill);
+    }
+}
+
+void sl_arena_empty(sl_arena *arena)
+{
+    release_spills(arena);
+    sl_release(arena->memory, arena->block);
+    arena->block = NULL;
+    arena->used = 0;
+}
+
+sightline_status sl_arena_restart(sl_arena *arena)
+{
+    size_t needed = arena->used;
+    arena->used = 0;
+    if (arena->spills == NULL) {
+        return SIGHTLINE_OK;
+    }
+    sl_arena_empty(arena);
+    return sl_reserve(arena->memory, SL_ACCOUNT_PAIRS, needed + SMALLEST_ARENA, 1, &arena->block);
+}
+
+/* Both atomics only keep jobs apart. The end of the round orders them before any other reader. */
+static sightline_status take(sl_arena *arena, size_t size, char **taken)
+{
+    size = (size + SL_CACHE_LINE - 1) / SL_CACHE_LINE * SL_CACHE_LINE;
+    uint64_t offset = ck_pr_faa_64(&arena->used, size);
+    if (offset + size <= sl_block_size(arena->block)) {
+        *taken = arena->block + offset;
+        return SIGHTLINE_OK;
+    }
+    void **spill = NULL;
+    SL_TRY(sl_allocate(arena->memory, SL_ACCOUNT_PAIRS, SL_CACHE_LINE + size, 1, &spill));
+    *spill = ck_pr_fas_ptr(&arena->spills, spill);
+    *taken = (char *)spill + SL_CACHE_LINE;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_purse_refill(sl_purse *purse, size_t size, void **taken)
+{
+    bool large = size > PURSE_BYTES / 4;
+    char *start = NULL;
+    SL_TRY(take(purse->arena, large ? size : PURSE_BYTES, &start));
+    if (!large) {
+        purse->next = start + size;
+        purse->left = PURSE_BYTES - size;
+    }
+    *taken = start;
+    return SIGHTLINE_OK;
+}

@@ -1,0 +1,252 @@
+/* One step of the triangle: new rows are made beside the old, and replace them when published. */
+#include "matrix/rounds.h"
+#include "matrix/store.h"
+
+#include <string.h>
+
+enum { NS_PER_PAIR = 60, NS_PER_WORD = 2, NS_PER_BUNDLE = 40000 };
+
+/* Here a seat is stirred when its own actor changes, which touches its row and its column. */
+static void stir_changed(sl_matrix *matrix, const sl_scene *scene)
+{
+    /* A sweep starts the first row anew, whose answers are then not in order of age. */
+    if (scene->edit_count > 0 || (matrix->slice.whole && matrix->schedule.cursor > 0)) {
+        sl_stir_all(matrix);
+    }
+    for (uint32_t i = 0; i < matrix->watch.changed_count; i++) {
+        sl_stir(matrix, sl_seat_of(&matrix->roster, matrix->watch.changed[i]));
+    }
+}
+
+static void mark_slice(sl_matrix *matrix)
+{
+    const sl_schedule *schedule = &matrix->schedule;
+    const sl_slice *slice = &matrix->slice;
+    bool all = slice->whole && matrix->any_stirred > schedule->swept;
+    memset(matrix->dense.taken, all ? 0xFF : 0,
+           sl_words_for(matrix->roster.count) * sizeof(uint64_t));
+    for (uint32_t place = schedule->head; place < slice->end + (slice->column > 0); place++) {
+        sl_bitset_add(matrix->dense.taken, schedule->queue[place]);
+    }
+}
+
+static sl_piece piece_of(const sl_matrix *matrix, uint32_t seat)
+{
+    const sl_schedule *schedule = &matrix->schedule;
+    const sl_slice *slice = &matrix->slice;
+    sl_piece piece = {.seat = seat};
+    if (!sl_bitset_has(matrix->dense.taken, seat) || sl_seat_is_gone(&matrix->roster, seat)) {
+        return piece;
+    }
+    piece.from = !slice->whole && seat == schedule->queue[schedule->head] ? schedule->cursor : 0;
+    piece.to = slice->column > 0 && seat == schedule->queue[slice->end] ? slice->column : seat;
+    sl_schedule_when(schedule, seat, piece.from, &piece.since);
+    if (matrix->any_stirred <= piece.since) {
+        piece.to = piece.from;
+    }
+    return piece;
+}
+
+/* Returns an estimate of the nanoseconds that the pieces will take. */
+static uint64_t list_pieces(sl_matrix *matrix)
+{
+    sl_dense *dense = &matrix->dense;
+    uint32_t end = matrix->roster.count;
+    uint32_t first_leaver = sl_next_leaver(&matrix->roster, 0);
+    uint32_t count = 0;
+    uint64_t total = 0;
+    uint64_t bundle_end = 0;
+    dense->bundle_count = 0;
+    dense->nanoseconds = 0;
+    for (uint32_t seat = sl_next_set(dense->taken, 0, first_leaver); seat < end;
+         seat = sl_next_set(dense->taken, seat + 1, sl_max_u32(first_leaver, seat + 1))) {
+        sl_piece piece = piece_of(matrix, seat);
+        if (piece.from == piece.to && seat < first_leaver) {
+            continue;
+        }
+        if (total >= bundle_end) {
+            dense->bundles[dense->bundle_count++].first = count;
+            bundle_end = total + NS_PER_BUNDLE;
+        }
+        dense->pieces[count++] = piece;
+        dense->bundles[dense->bundle_count - 1].end = count;
+        dense->nanoseconds += sl_dense_row_words(seat) * NS_PER_WORD;
+        total += (piece.to - piece.from) * NS_PER_PAIR + sl_dense_row_words(seat) * NS_PER_WORD;
+    }
+    return total;
+}
+
+static uint32_t judge(const sl_walk *walk, uint32_t elder, uint32_t owner)
+{
+    const sightline_pair_options *options = &walk->matrix->options;
+    uint32_t in_range = sl_judge_range(options, walk->scene, elder, owner);
+    return in_range ? sl_judge_sight(options, walk->scene, elder, owner, in_range) : 0;
+}
+
+static void refresh_by_rules(const sl_walk *walk, const sl_piece *piece)
+{
+    const sl_matrix *matrix = walk->matrix;
+    uint32_t owner = sl_slot_at(&matrix->roster, piece->seat);
+    bool all = sl_is_stirred(matrix, piece->seat, piece->since);
+    for (uint32_t column = piece->from; column < piece->to; column++) {
+        if (all || matrix->schedule.rows[column].stirred > piece->since) {
+            sl_dense_put(piece->words, column,
+                         judge(walk, sl_slot_at(&matrix->roster, column), owner));
+        }
+    }
+}
+
+static void refresh_by_callbacks(const sl_walk *walk, const sl_piece *piece, uint32_t worker)
+{
+    const sl_matrix *matrix = walk->matrix;
+    const sl_state *states = walk->scene->states;
+    size_t size = matrix->options.record_size;
+    uint32_t owner = sl_slot_at(&matrix->roster, piece->seat);
+    sl_batch batch;
+    sl_batch_start(&batch, &matrix->options, walk->scene, worker);
+    for (uint32_t first = piece->from; first < piece->to; first += SL_BATCH_PAIRS) {
+        uint32_t answers[SL_BATCH_PAIRS] = {0};
+        uint32_t count = sl_min_u32(piece->to - first, SL_BATCH_PAIRS);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t elder = sl_slot_at(&matrix->roster, first + i);
+            char *record = size ? piece->records + (first + i - piece->from) * size : NULL;
+            if (sl_is_actor(&states[elder]) &&
+                sl_pair_is_kept(&matrix->options, &states[elder], &states[owner])) {
+                answers[i] = judge(walk, elder, owner);
+                sl_batch_add(&batch, elder, owner, &answers[i], record);
+            } else if (record) {
+                memset(record, 0, size);
+            }
+        }
+        sl_batch_flush(&batch);
+        for (uint32_t i = 0; i < count; i++) {
+            sl_dense_put(piece->words, first + i, answers[i]);
+        }
+    }
+}
+
+static sightline_status refresh(const sl_walk *walk, sl_piece *piece, sl_purse *purse,
+                                uint32_t worker)
+{
+    const sl_matrix *matrix = walk->matrix;
+    size_t size = matrix->options.record_size;
+    size_t bytes = sl_dense_row_words(piece->seat) * sizeof(uint64_t);
+    void *copy = NULL;
+    SL_TRY(sl_purse_take(purse, bytes, &copy));
+    piece->words = memcpy(copy, sl_dense_row(&matrix->dense, piece->seat), bytes);
+    if (size > 0) {
+        bytes = (piece->to - piece->from) * size;
+        SL_TRY(sl_purse_take(purse, bytes, &copy));
+        piece->records =
+            memcpy(copy, sl_dense_record(&matrix->dense, size, piece->seat, piece->from), bytes);
+    }
+    if (sl_has_callbacks(&matrix->options)) {
+        refresh_by_callbacks(walk, piece, worker);
+    } else {
+        refresh_by_rules(walk, piece);
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Which pairs of a word become visible, and which cease to be. */
+typedef struct flips {
+    uint32_t shown, hidden;
+} flips;
+
+static flips flips_of(const sl_roster *roster, const sl_piece *piece, const uint64_t *old,
+                      uint32_t word)
+{
+    uint32_t before = sl_dense_visible(old[word]);
+    uint32_t after = piece->words ? sl_dense_visible(piece->words[word]) : before;
+    after &= sl_seat_is_gone(roster, piece->seat) ? 0 : ~sl_dense_columns(roster->leaving, word);
+    return (flips){after & ~before, before & ~after};
+}
+
+static sightline_status walk_bundle(void *context, uint32_t job, uint32_t worker)
+{
+    const sl_walk *walk = context;
+    sl_matrix *matrix = walk->matrix;
+    sl_bundle *bundle = &matrix->dense.bundles[job];
+    sl_purse purse = {.arena = &matrix->arena};
+    sl_news_count count = {0, 0};
+    for (uint32_t i = bundle->first; i < bundle->end; i++) {
+        sl_piece *piece = &matrix->dense.pieces[i];
+        if (piece->from < piece->to) {
+            SL_TRY(refresh(walk, piece, &purse, worker));
+        }
+        const uint64_t *old = sl_dense_row(&matrix->dense, piece->seat);
+        for (uint32_t word = 0; word < sl_dense_row_words(piece->seat); word++) {
+            flips flipped = flips_of(&matrix->roster, piece, old, word);
+            if ((flipped.shown | flipped.hidden) != 0) {
+                count.shown += sl_count_bits(flipped.shown);
+                count.hidden += sl_count_bits(flipped.hidden);
+            }
+        }
+    }
+    bundle->count = count;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_dense_walk(sl_walk *walk, bool advance)
+{
+    sl_matrix *matrix = walk->matrix;
+    sl_dense *dense = &matrix->dense;
+    SL_TRY(sl_dense_reserve(dense, matrix->memory, matrix->roster.count + 1,
+                            matrix->options.record_size));
+    matrix->slice =
+        sl_schedule_plan(&matrix->schedule, &matrix->roster, walk->scene->frame, advance);
+    stir_changed(matrix, walk->scene);
+    mark_slice(matrix);
+    uint64_t nanoseconds = list_pieces(matrix);
+    SL_TRY(sl_share_out(walk->crew, nanoseconds, dense->bundle_count, walk_bundle, walk));
+    for (uint32_t i = 0; i < dense->bundle_count; i++) {
+        dense->bundles[i].before = sl_news_add(&matrix->news, dense->bundles[i].count);
+    }
+    return sl_news_reserve(&matrix->news, matrix->memory);
+}
+
+static void publish_piece(const sl_matrix *matrix, const sl_piece *piece, sl_pen *pen)
+{
+    const sl_seat *owner = &matrix->roster.seats[piece->seat];
+    uint64_t *row = sl_dense_row(&matrix->dense, piece->seat);
+    uint32_t words = sl_dense_row_words(piece->seat);
+    for (uint32_t word = 0; word < words; word++) {
+        const sl_seat *elders = &matrix->roster.seats[word * SL_WORD_PAIRS];
+        flips flipped = flips_of(&matrix->roster, piece, row, word);
+        for (; flipped.shown != 0; flipped.shown &= flipped.shown - 1) {
+            sl_pen_show(pen, &elders[sl_lowest_bit(flipped.shown)], owner);
+        }
+        for (; flipped.hidden != 0; flipped.hidden &= flipped.hidden - 1) {
+            sl_pen_hide(pen, &elders[sl_lowest_bit(flipped.hidden)], owner);
+        }
+    }
+    if (piece->words) {
+        memcpy(row, piece->words, words * sizeof(uint64_t));
+    }
+    if (piece->records) {
+        size_t size = matrix->options.record_size;
+        memcpy(sl_dense_record(&matrix->dense, size, piece->seat, piece->from), piece->records,
+               (piece->to - piece->from) * size);
+    }
+}
+
+static sightline_status publish_bundle(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sl_matrix *matrix = context;
+    const sl_bundle *bundle = &matrix->dense.bundles[job];
+    sl_pen pen = sl_news_pen(&matrix->news, bundle->before);
+    for (uint32_t i = bundle->first; i < bundle->end; i++) {
+        publish_piece(matrix, &matrix->dense.pieces[i], &pen);
+    }
+    sl_news_return(&matrix->news, &pen);
+    return SIGHTLINE_OK;
+}
+
+void sl_dense_publish(sl_walk *walk)
+{
+    sl_matrix *matrix = walk->matrix;
+    uint64_t deltas = matrix->news.count.shown + matrix->news.count.hidden;
+    (void)sl_share_out(walk->crew, matrix->dense.nanoseconds + deltas * 5,
+                       matrix->dense.bundle_count, publish_bundle, matrix);
+}

@@ -1,0 +1,44 @@
+/* A stored pair: the other actor's seat above the answer, so that entries sort by seat. */
+#ifndef SL_MATRIX_SPARSE_ENTRY_H
+#define SL_MATRIX_SPARSE_ENTRY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    SL_ENTRY_SHIFT = 3,
+    SL_ENTRY_ANSWER = 3,
+    SL_ENTRY_QUIET = 4 /* in a change: the pair is as visible as it was, so it is no delta */
+};
+
+static inline uint32_t sl_entry(uint32_t seat, uint32_t answer)
+{
+    return seat << SL_ENTRY_SHIFT | answer;
+}
+
+static inline uint32_t sl_entry_seat(uint32_t entry)
+{
+    return entry >> SL_ENTRY_SHIFT;
+}
+
+static inline bool sl_change_is_delta(uint32_t change)
+{
+    return (change & (SL_ENTRY_QUIET | SL_ENTRY_ANSWER)) - 1 < SL_ENTRY_ANSWER;
+}
+
+/* The first of the sorted entries whose seat is not below `seat`. */
+static inline uint32_t sl_entries_find(const uint32_t *entries, uint32_t count, uint32_t seat)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (sl_entry_seat(entries[middle]) < seat) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+#endif

@@ -1,0 +1,227 @@
+/* Making rows from the spots: which elders are in range, and what the answers are. */
+#include "matrix/rounds.h"
+#include "matrix/store.h"
+
+#include <string.h>
+
+enum {
+    NS_PER_ROW = 80,
+    NS_PER_PAIR = 6,
+    NS_PER_CALLED_PAIR = 100,
+    MOST_JOBS = 4096,
+    CROWD_SAMPLE = 1024,  /* one spot in this many */
+    CROWD_PAIR_BYTES = 32 /* a delta */
+};
+
+typedef struct drafting {
+    const sl_walk *walk;
+    uint32_t jobs;
+} drafting;
+
+/* What one job works with. */
+typedef struct desk {
+    sl_matrix *matrix;
+    const sl_scene *scene;
+    sl_purse purse;
+    sl_found found;
+} desk;
+
+static void open_desk(desk *at, const sl_walk *walk)
+{
+    *at = (desk){walk->matrix, walk->scene, {.arena = &walk->matrix->arena}, {.purse = &at->purse}};
+}
+
+/* Leaves in `found` the spots of the elders in range of this spot. */
+static sightline_status find_elders(desk *at, uint32_t spot)
+{
+    const sl_spots *spots = &at->matrix->sparse.spots;
+    const sl_spot_columns *columns = &spots->columns;
+    uint32_t who = columns->who[spot];
+    sl_probe probe = {{columns->cells[spot], columns->reaches[spot], 0, columns->seats[spot],
+                       spots->enemies ? sl_who_team(who) : SL_ANY_TEAM},
+                      sl_bulge_of(spots, &at->matrix->watch.stances[sl_who_slot(who)])};
+    SL_TRY(sl_spots_find(spots, &probe, &at->found));
+    if (spots->bodies) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < at->found.count; i++) {
+            uint32_t elder = at->found.items[i];
+            at->found.items[kept] = elder;
+            kept += sl_judge_range(&at->matrix->options, at->scene,
+                                   sl_who_slot(columns->who[elder]), sl_who_slot(who)) != 0;
+        }
+        at->found.count = kept;
+    }
+    return SIGHTLINE_OK;
+}
+
+/* As the kernel's `answer`, for any rules. With records it drops nothing. */
+static uint32_t judge_elders(desk *at, uint32_t spot)
+{
+    const sightline_pair_options *options = &at->matrix->options;
+    const sl_spot_columns *columns = &at->matrix->sparse.spots.columns;
+    uint32_t owner = sl_who_slot(columns->who[spot]);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < at->found.count; i++) {
+        uint32_t other = at->found.items[i];
+        uint32_t elder = sl_who_slot(columns->who[other]);
+        uint32_t in_range = sl_judge_range(options, at->scene, elder, owner);
+        uint32_t answer = sl_judge_sight(options, at->scene, elder, owner, in_range);
+        at->found.items[kept] = sl_entry(columns->seats[other], answer);
+        kept += answer != 0 || options->record_size > 0;
+    }
+    return kept;
+}
+
+/* A pair that stays in range keeps its record, and any other starts from zero. */
+static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_draft *draft)
+{
+    size_t size = owned->record_size;
+    const uint32_t *old = sl_shelf_entries(owned, slot);
+    uint32_t old_count = owned->shelves[slot].count;
+    char *records = memset(sl_draft_records(draft), 0, draft->count * size);
+    for (uint32_t i = 0, j = 0; i < draft->count && j < old_count;) {
+        uint32_t seat = sl_entry_seat(draft->entries[i]);
+        uint32_t old_seat = sl_entry_seat(old[j]);
+        if (seat == old_seat) {
+            memcpy(records + i * size, sl_shelf_record(owned, slot, j), size);
+        }
+        i += seat <= old_seat;
+        j += old_seat <= seat;
+    }
+}
+
+static void ask_callbacks(const sl_matrix *matrix, uint32_t slot, const sl_draft *draft,
+                          sl_batch *batch)
+{
+    size_t size = matrix->options.record_size;
+    if (size > 0) {
+        carry_records(&matrix->sparse.owned, slot, draft);
+    }
+    for (uint32_t i = 0; i < draft->count; i++) {
+        sl_batch_add(batch, sl_slot_at(&matrix->roster, sl_entry_seat(draft->entries[i])), slot,
+                     &draft->entries[i], size > 0 ? sl_draft_records(draft) + i * size : NULL);
+    }
+}
+
+static sightline_status draft_row(desk *at, uint32_t spot, sl_batch *batch)
+{
+    const sl_matrix *matrix = at->matrix;
+    const sl_spots *spots = &matrix->sparse.spots;
+    bool calls = sl_has_callbacks(&matrix->options);
+    sl_draft *draft = &matrix->sparse.drafts[spots->columns.seats[spot]];
+    __builtin_prefetch(draft, 1);
+    SL_TRY(find_elders(at, spot));
+    uint32_t count = calls || spots->bodies
+                         ? judge_elders(at, spot)
+                         : spots->kernels.answer(&spots->columns, at->scene->footprints, spot,
+                                                 at->found.items, at->found.count);
+    SL_TRY(sl_draft_start(draft, &at->purse, count, matrix->options.record_size));
+    draft->pairs = at->found.count;
+    sl_sort_entries(&spots->kernels, at->found.items, count, draft->entries);
+    if (calls) {
+        ask_callbacks(matrix, sl_who_slot(spots->columns.who[spot]), draft, batch);
+    }
+    return SIGHTLINE_OK;
+}
+
+/* The wanted ones among at most 64 spots, as bits. */
+static uint64_t wanted_spots(const sl_sparse *sparse, uint32_t first, uint32_t end)
+{
+    const uint32_t *seats = sparse->spots.columns.seats;
+    uint64_t bits = 0;
+    for (uint32_t spot = sl_min_u32(first + 64, end); spot-- > first;) {
+        bits = bits << 1 | sl_bitset_has(sparse->wanted, seats[spot]);
+    }
+    return bits;
+}
+
+static sightline_status draft_rows(void *context, uint32_t job, uint32_t worker)
+{
+    const drafting *round = context;
+    const sl_sparse *sparse = &round->walk->matrix->sparse;
+    desk at;
+    open_desk(&at, round->walk);
+    sl_batch batch;
+    sl_batch_start(&batch, &at.matrix->options, at.scene, worker);
+    uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
+    for (uint32_t first = sl_job_start(sparse->spots.count, round->jobs, job); first < end;
+         first += 64) {
+        for (uint64_t bits = wanted_spots(sparse, first, end); bits != 0; bits &= bits - 1) {
+            SL_TRY(draft_row(&at, first + sl_lowest_bit(bits), &batch));
+        }
+    }
+    sl_batch_flush(&batch);
+    return SIGHTLINE_OK;
+}
+
+static sightline_status weigh_rows(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const drafting *round = context;
+    const sl_sparse *sparse = &round->walk->matrix->sparse;
+    desk at;
+    open_desk(&at, round->walk);
+    uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
+    for (uint32_t spot = sl_job_start(sparse->spots.count, round->jobs, job); spot < end; spot++) {
+        uint32_t seat = sparse->spots.columns.seats[spot];
+        if (sl_bitset_has(sparse->wanted, seat)) {
+            SL_TRY(find_elders(&at, spot));
+            sparse->weights[seat] = at.found.count;
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status run_over_spots(const sl_walk *walk, uint64_t nanoseconds, sl_crew_job *job)
+{
+    SL_TRY(sl_spots_update(walk));
+    uint32_t spots = walk->matrix->sparse.spots.count;
+    nanoseconds += spots;
+    drafting round = {walk, sl_jobs_for(nanoseconds / 2, sl_min_u32(spots, MOST_JOBS))};
+    return sl_share_out(walk->crew, nanoseconds, round.jobs, job, &round);
+}
+
+sightline_status sl_sparse_weigh(const sl_walk *walk, uint64_t rows, uint64_t pairs)
+{
+    return rows ? run_over_spots(walk, rows * NS_PER_ROW + pairs, weigh_rows) : SIGHTLINE_OK;
+}
+
+sightline_status sl_sparse_draft(const sl_walk *walk, uint64_t rows, uint64_t pairs)
+{
+    uint64_t each = sl_has_callbacks(&walk->matrix->options) ? NS_PER_CALLED_PAIR : NS_PER_PAIR;
+    return rows ? run_over_spots(walk, rows * NS_PER_ROW + pairs * each, draft_rows) : SIGHTLINE_OK;
+}
+
+/* Counts the pairs of every `stride`th spot, and stops once they pass `limit`. */
+static sightline_status count_pairs(desk *at, uint32_t stride, uint64_t limit, uint64_t *pairs)
+{
+    uint32_t count = at->matrix->sparse.spots.count;
+    *pairs = 0;
+    for (uint32_t spot = stride / 2; spot < count && *pairs <= limit; spot += stride) {
+        SL_TRY(find_elders(at, spot));
+        *pairs += at->found.count;
+    }
+    return SIGHTLINE_OK;
+}
+
+/* A slow walk would meet a crowd only frames later, and any walk would first fill the budget. A
+ * sample raises the alarm, and a full count decides. */
+sightline_status sl_sparse_check_crowd(const sl_walk *walk)
+{
+    const sl_matrix *matrix = walk->matrix;
+    uint64_t limit = matrix->memory->budget / (CROWD_PAIR_BYTES + matrix->options.record_size);
+    uint64_t actors = matrix->roster.count - matrix->roster.vacancies - matrix->roster.leavers;
+    if (actors < 2 || actors * (actors - 1) / 2 <= limit) {
+        return SIGHTLINE_OK;
+    }
+    SL_TRY(sl_spots_update(walk));
+    desk at;
+    open_desk(&at, walk);
+    uint32_t stride = sl_min_u32(matrix->sparse.spots.count / 64 + 1, CROWD_SAMPLE);
+    uint64_t pairs = 0;
+    SL_TRY(count_pairs(&at, stride, limit / stride, &pairs));
+    if (pairs > limit / stride) {
+        SL_TRY(count_pairs(&at, 1, limit, &pairs));
+    }
+    return pairs > limit ? SIGHTLINE_ERROR_BUDGET : SIGHTLINE_OK;
+}
