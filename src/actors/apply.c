@@ -50,10 +50,15 @@ static void spawn(sl_state *state, const sl_command *command, sl_page *page, uin
 static void apply_chunk(const sl_chunk *chunk, sl_actors *actors, uint32_t page, uint64_t frame)
 {
     const sl_grid grid = actors->grid;
+    const sl_state *before = &actors->now[(size_t)page * SL_PAGE_SLOTS];
+    const sl_chunk *following = chunk->next ? chunk->next : chunk;
+    const size_t used = chunk->used;
     sl_state *states = &actors->next[(size_t)page * SL_PAGE_SLOTS];
     uint64_t *dirty = &actors->dirty[(size_t)page * SL_PAGE_WORDS];
-    for (size_t at = 0; at < chunk->used;) {
+    for (size_t at = 0; at < used;) {
         const sl_command *command = (const sl_command *)(chunk->bytes + at);
+        __builtin_prefetch(&following->bytes[at]);
+        __builtin_prefetch(&before[command->slot]); /* for the survey */
         at += command->verb >= SL_VERB_SPAWN ? SL_LONG_COMMAND : sizeof *command;
         sl_state *state = &states[command->slot];
         if (command->verb == SL_VERB_SPAWN) {

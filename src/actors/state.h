@@ -84,11 +84,39 @@ static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
                             sl_min_i32(y + state->height, grid->height) - 1};
 }
 
-/* The cell of a finite position, or (-1, -1) off the map. */
-sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point position);
+#ifdef __FAST_MATH__
+#error "Positions become cells in strict floating point: build without -ffast-math."
+#endif
 
-/* Moves a state to a finite position, or to the centre of any cell. */
-void sl_state_place(sl_state *state, const sl_grid *grid, sightline_point position);
+/* The cell that holds a point given in cells. One step outside moves onto the edge; farther out
+ * is (-1, -1), off the map. */
+static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
+{
+    if (x >= -1 && x < grid->width + 1 && y >= -1 && y < grid->height + 1) {
+        return (sightline_cell){sl_min_i32(sl_max_i32((int32_t)x, 0), grid->width - 1),
+                                sl_min_i32(sl_max_i32((int32_t)y, 0), grid->height - 1)};
+    }
+    return (sightline_cell){-1, -1};
+}
+
+static inline sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point position)
+{
+    return sl_cell_at(grid, position.x / grid->cell_size, position.y / grid->cell_size);
+}
+
+static inline void sl_state_put(sl_state *state, sightline_point position, sightline_cell cell)
+{
+    state->position = position;
+    state->x = (int16_t)cell.x;
+    state->y = (int16_t)cell.y;
+}
+
+static inline void sl_state_place(sl_state *state, const sl_grid *grid, sightline_point position)
+{
+    sl_state_put(state, position, sl_grid_cell(grid, position));
+}
+
+/* To the centre of any cell. */
 void sl_state_place_in_cell(sl_state *state, const sl_grid *grid, sightline_cell cell);
 
 /* The reach of a radius in world units, or why it has none. */

@@ -12,9 +12,22 @@ static inline uint32_t sl_lowest_bit(uint64_t bits)
     return (uint32_t)__builtin_ctzll(bits);
 }
 
+/* Each byte becomes the number of its bits that are set. */
+static inline uint64_t sl_count_in_bytes(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+}
+
 static inline uint32_t sl_count_bits(uint64_t bits)
 {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+    /* The builtin would be a call here. */
+    return (uint32_t)(sl_count_in_bytes(bits) * UINT64_C(0x0101010101010101) >> 56);
+#else
     return (uint32_t)__builtin_popcountll(bits);
+#endif
 }
 
 static inline uint64_t sl_bit(size_t index)
@@ -66,9 +79,9 @@ static inline uint32_t sl_max_u32(uint32_t a, uint32_t b)
  * and one addition, in any order. Lockstep peers compare the results: they must never change. */
 static inline uint64_t sl_mix(uint64_t a, uint64_t b)
 {
-    uint64_t mixed = (a + UINT64_C(0x9E3779B97F4A7C15)) * UINT64_C(0xD6E8FEB86659FD93);
-    mixed = ((mixed ^ (mixed >> 32)) + b) * UINT64_C(0xCA5A826395121157);
-    mixed = (mixed ^ (mixed >> 29)) * UINT64_C(0xD6E8FEB86659FD93);
+    __extension__ typedef unsigned __int128 wide;
+    wide product = (wide)(a ^ UINT64_C(0x9E3779B97F4A7C15)) * (b ^ UINT64_C(0xD6E8FEB86659FD93));
+    uint64_t mixed = ((uint64_t)(product >> 64) ^ (uint64_t)product) * UINT64_C(0xCA5A826395121157);
     return mixed ^ (mixed >> 32);
 }
 

@@ -3,6 +3,7 @@
 #include <ck_pr.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Sits just below each block. */
 typedef struct header {
@@ -39,6 +40,17 @@ static bool charge(sl_memory *memory, uint64_t bytes)
     return true;
 }
 
+/* Large columns are read all over in every frame, so most reads of small pages would miss the TLB.
+ * Grids and terrain are left out: what is never touched of them must cost nothing. */
+static void advise_huge_pages(char *start, size_t size, sl_account account)
+{
+    const size_t huge = (size_t)2 << 20;
+    size_t skipped = -(uintptr_t)start % huge;
+    if (account != SL_ACCOUNT_GRIDS && account != SL_ACCOUNT_TERRAIN && size >= skipped + huge) {
+        (void)madvise(start + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+    }
+}
+
 sightline_status sl_allocate(sl_memory *memory, sl_account account, size_t count, size_t item_size,
                              void *pointer)
 {
@@ -58,6 +70,8 @@ sightline_status sl_allocate(sl_memory *memory, sl_account account, size_t count
     }
     if (allocator->allocate) {
         memset(start, 0, gross);
+    } else {
+        advise_huge_pages(start, gross, account);
     }
     ck_pr_add_64(&memory->accounts[account], gross);
     ck_pr_inc_64(&memory->allocations);

@@ -59,6 +59,13 @@ static sightline_status add_sheet(sl_slab *slab, size_t least)
     return SIGHTLINE_OK;
 }
 
+sightline_status sl_slab_expect(sl_slab *slab, size_t size)
+{
+    return size > slab->idle_size + slab->fresh_size + LARGEST_SHEET
+               ? add_sheet(slab, size - slab->idle_size)
+               : SIGHTLINE_OK;
+}
+
 static sightline_status take_locked(sl_slab *slab, size_t size, void *pointer)
 {
     size_t class = class_of(size, &size);

@@ -28,6 +28,9 @@ void sl_slab_destroy(sl_slab *slab);
 /* The bytes that a block of `size` really holds. */
 size_t sl_slab_round(size_t size);
 
+/* Between rounds: makes ready, in one piece, for blocks of that many bytes in all. */
+sightline_status sl_slab_expect(sl_slab *slab, size_t size);
+
 /* Not zeroed, and aligned to 16 bytes. `pointer` is as for sl_allocate. */
 sightline_status sl_slab_take(sl_slab *slab, size_t size, void *pointer);
 void sl_slab_give(sl_slab *slab, void *block, size_t size);

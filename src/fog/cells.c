@@ -1,5 +1,7 @@
 #include "fog/cells.h"
 
+#include <string.h>
+
 enum { PATCH_NS = 6, PATCH_ROWS = 8 };
 
 static const sl_field *field_of(const sl_cells *cells)
@@ -85,14 +87,16 @@ uint64_t sl_cells_lit(const sl_cells *cells, uint32_t team, uint32_t sector, uin
 static void gather(const sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches,
                    uint64_t lit[SL_TILE_PATCHES])
 {
-    const sl_rules *rules = cells->rules;
-    bool spectator = sl_teams_has(&rules->spectators, team);
-    for (uint64_t rest = spectator ? patches : 0; rest != 0; rest &= rest - 1) {
-        lit[sl_lowest_bit(rest)] = sl_cells_in_grid(cells, sector, sl_lowest_bit(rest));
+    if (sl_teams_has(&cells->rules->spectators, team)) {
+        for (; patches != 0; patches &= patches - 1) {
+            lit[sl_lowest_bit(patches)] = sl_cells_in_grid(cells, sector, sl_lowest_bit(patches));
+        }
+        return;
     }
-    sl_lit *const *groups = &field_of(cells)->lit[(size_t)sector * rules->counters->groups];
-    sl_teams givers = rules->ties[team].takes;
-    for (uint32_t giver = 0; !spectator && sl_teams_take(&givers, &giver);) {
+    memset(lit, 0, SL_TILE_PATCHES * sizeof *lit);
+    sl_lit *const *groups = &field_of(cells)->lit[(size_t)sector * cells->rules->counters->groups];
+    sl_teams givers = cells->rules->ties[team].takes;
+    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
         const sl_lit *group = groups[giver / SL_GROUP_TEAMS];
         for (uint64_t rest = group ? patches : 0; rest != 0; rest &= rest - 1) {
             lit[sl_lowest_bit(rest)] |= group->patches[sl_lowest_bit(rest)][giver % SL_GROUP_TEAMS];
@@ -115,22 +119,28 @@ bool sl_cells_any_visible(const sl_cells *cells, uint32_t team, sightline_rect r
     return false;
 }
 
-sightline_status sl_cells_compare(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches)
+uint64_t sl_cells_differing(const sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches)
 {
-    uint64_t lit[SL_TILE_PATCHES] = {0};
+    uint64_t lit[SL_TILE_PATCHES];
     gather(cells, team, sector, patches, lit);
-    sl_chart *chart = sl_cells_chart(cells, team, sector);
+    const sl_chart *chart = sl_cells_chart(cells, team, sector);
     uint64_t changed = 0;
     for (; patches != 0; patches &= patches - 1) {
         uint32_t patch = sl_lowest_bit(patches);
         changed |= (uint64_t)(lit[patch] != (chart ? chart->patches[patch].visible : 0)) << patch;
     }
-    if (changed != 0) {
+    return changed;
+}
+
+sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches)
+{
+    if (patches != 0) {
+        sl_chart *chart = NULL;
         SL_TRY(sl_cells_need_chart(cells, team, sector, &chart));
-        chart->changed = changed;
+        chart->changed = patches;
         /* A relaxed sum: the end of the round orders it. */
         ck_pr_add_32(&cells->counts[team * cells->rows + sector / field_of(cells)->columns],
-                     sl_count_bits(changed));
+                     sl_count_bits(patches));
         sl_shared_mark(cells->changed.words, team);
     }
     return SIGHTLINE_OK;
@@ -138,18 +148,29 @@ sightline_status sl_cells_compare(sl_cells *cells, uint32_t team, uint32_t secto
 
 sightline_status sl_cells_plan(sl_cells *cells)
 {
-    cells->band_count = 0;
+    size_t bands = 0;
     cells->total = 0;
     sl_teams teams = cells->changed;
     for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
-        SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, cells->band_count + cells->rows + 1,
-                          sizeof(sl_band), &cells->bands));
+        cells->atlases[team].first_delta = cells->total;
+        cells->atlases[team].delta_count = 0;
         for (uint32_t row = 0; row < cells->rows; row++) {
-            uint32_t count = cells->counts[team * cells->rows + row];
-            if (count > 0) {
-                cells->bands[cells->band_count++] =
-                    (sl_band){(uint16_t)team, (uint16_t)row, cells->total, 0};
-                cells->total += count;
+            cells->total += cells->counts[team * cells->rows + row];
+            bands += cells->counts[team * cells->rows + row] > 0;
+        }
+    }
+    SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, bands, sizeof(sl_band), &cells->bands));
+    /* Row by row, since the teams of one row read the same lit cells. */
+    for (uint32_t row = 0; bands > 0 && row < cells->rows; row++) {
+        teams = cells->changed;
+        for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+            sl_atlas *atlas = &cells->atlases[team];
+            uint32_t *count = &cells->counts[team * cells->rows + row];
+            if (*count > 0) {
+                cells->bands[cells->band_count++] = (sl_band){
+                    (uint16_t)team, (uint16_t)row, atlas->first_delta + atlas->delta_count, 0};
+                atlas->delta_count += *count;
+                *count = 0;
             }
         }
     }
@@ -167,8 +188,19 @@ static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_patch patch)
 static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sector,
                               sl_chart *chart, sightline_cell_delta *cursors[PATCH_ROWS])
 {
-    uint64_t lit[SL_TILE_PATCHES] = {0};
-    gather(cells, team, sector, chart->changed, lit);
+    /* A team on its own sees just what it has lit, which is read where it lies. */
+    uint64_t gathered[SL_TILE_PATCHES];
+    const uint64_t *lit = gathered;
+    size_t stride = 1;
+    const sl_lit *own =
+        field_of(cells)
+            ->lit[(size_t)sector * cells->rules->counters->groups + team / SL_GROUP_TEAMS];
+    if (own && sl_rules_sees_alone(cells->rules, team)) {
+        lit = (const uint64_t *)own + team % SL_GROUP_TEAMS;
+        stride = SL_GROUP_TEAMS;
+    } else {
+        gather(cells, team, sector, chart->changed, gathered);
+    }
     sightline_cell origin = sector_corner(cells, sector);
     uint64_t tracked = cells->atlases[team].all_explored ? 0 : UINT64_MAX;
     uint64_t hash = 0;
@@ -176,7 +208,7 @@ static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sec
         uint32_t patch = sl_lowest_bit(changed);
         sightline_cell corner = patch_corner(origin, patch);
         sl_patch before = chart->patches[patch];
-        sl_patch after = {lit[patch], (before.explored | lit[patch]) & tracked};
+        sl_patch after = {lit[patch * stride], (before.explored | lit[patch * stride]) & tracked};
         *cursors[patch / 8]++ = (sightline_cell_delta){
             corner.x, corner.y, after.visible & ~before.visible, before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
@@ -186,12 +218,15 @@ static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sec
     return hash;
 }
 
-/* Each byte becomes the number of its bits that are set. */
-static uint64_t count_in_bytes(uint64_t bits)
+static void prefetch_changed(const sl_chart *chart)
 {
-    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
-    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
-    return (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    enum { IN_LINE = SL_CACHE_LINE / sizeof(sl_patch) };
+    uint64_t lines = chart ? chart->changed : 0;
+    lines |= lines >> 1;
+    for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << IN_LINE) - 1); lines != 0;
+         lines &= lines - 1) {
+        __builtin_prefetch(&chart->patches[sl_lowest_bit(lines)], 1);
+    }
 }
 
 static sightline_status publish_job(void *context, uint32_t job, uint32_t worker)
@@ -206,7 +241,7 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
     /* Deltas go row of patches by row, so each of the eight rows gets a cursor. */
     uint32_t counts[PATCH_ROWS] = {0};
     for (uint32_t sector = first; sector < end; sector++) {
-        uint64_t rows = charts[sector] ? count_in_bytes(charts[sector]->changed) : 0;
+        uint64_t rows = charts[sector] ? sl_count_in_bytes(charts[sector]->changed) : 0;
         for (uint32_t row = 0; row < PATCH_ROWS; row++) {
             counts[row] += (uint8_t)(rows >> 8 * row);
         }
@@ -218,6 +253,7 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
     }
     uint64_t hash = 0;
     for (uint32_t sector = first; sector < end; sector++) {
+        prefetch_changed(sector + 1 < end ? charts[sector + 1] : NULL);
         if (charts[sector] && charts[sector]->changed != 0) {
             hash += publish_chart(cells, band->team, sector, charts[sector], cursors);
         }
@@ -235,17 +271,13 @@ void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas)
     sl_crew_run(crew, sl_crew_width(crew, cells->total * PATCH_NS), cells->band_count, publish_job,
                 cells);
     for (uint32_t i = 0; i < cells->band_count; i++) {
-        const sl_band *band = &cells->bands[i];
-        uint32_t *count = &cells->counts[band->team * cells->rows + band->row];
-        if (deltas[band->team].cell_count == 0) {
-            deltas[band->team].cells = &all[band->first];
-        }
-        deltas[band->team].cell_count += *count;
-        *count = 0;
-        cells->hash += band->hash;
+        cells->hash += cells->bands[i].hash;
     }
     cells->band_count = 0;
-    cells->changed = (sl_teams){{0}};
+    for (uint32_t team = 0; sl_teams_take(&cells->changed, &team);) {
+        deltas[team].cells = &all[cells->atlases[team].first_delta];
+        deltas[team].cell_count = cells->atlases[team].delta_count;
+    }
 }
 
 uint64_t sl_cells_hash_team(const sl_cells *cells, uint32_t team)

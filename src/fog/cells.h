@@ -28,7 +28,10 @@ typedef struct sl_atlas {
      */
     sl_chart **charts;
     bool all_explored;
-    sl_exploring exploring; /* in the frame being made */
+
+    /* Of the frame being made. */
+    sl_exploring exploring;
+    size_t first_delta, delta_count;
 } sl_atlas;
 
 /* A team's deltas in one row of sectors. */
@@ -77,11 +80,14 @@ uint64_t sl_cells_lit(const sl_cells *cells, uint32_t team, uint32_t sector, uin
 /* Whether the team sees any of these cells, in the last frame. */
 bool sl_cells_any_visible(const sl_cells *cells, uint32_t team, sightline_rect rect);
 
-/* From the job that owns the sector: notes which of these patches the team now sees differently. */
-sightline_status sl_cells_compare(sl_cells *cells, uint32_t team, uint32_t sector,
-                                  uint64_t patches);
+/* Those of these patches that the team now sees differently. */
+uint64_t sl_cells_differing(const sl_cells *cells, uint32_t team, uint32_t sector,
+                            uint64_t patches);
 
-/* After every comparison: makes room for the deltas. */
+/* From the job that owns the sector: notes all its patches that the team now sees differently. */
+sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches);
+
+/* After every note: makes room for the deltas. */
 sightline_status sl_cells_plan(sl_cells *cells);
 
 /* Writes the deltas, points each changed team's entry of `deltas` at them, and applies them. */
@@ -90,7 +96,7 @@ void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas);
 /* After that: carries out a team's `exploring`. */
 void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas);
 
-/* Forgets the comparisons. */
+/* Forgets the notes. */
 void sl_cells_abandon(sl_cells *cells);
 
 /* The team's part of `hash`, from scratch. */

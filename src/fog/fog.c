@@ -133,10 +133,10 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
         SL_TRY(obey(fog, &merging->orders[fog->orders_obeyed], merging->moment, &settling.retied));
     }
     bool retied = sl_teams_any(settling.retied);
-    if (retied) {
+    /* Judging the rest of the actors in passing is cheaper than searching for them. */
+    bool everyone = retied || merging->altered > actors->ranks / 2;
+    if (everyone) {
         sl_verdicts_suspect_all(verdicts);
-    }
-    if (retied || merging->all_altered) {
         settling.suspects = NULL;
     }
     bool stirred = false;
@@ -149,7 +149,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
     fog->reports.jobs = 0;
     if (retied || stirred || due || merging->altered > 0 || merging->order_count > 0) {
         uint64_t expected =
-            retied ? actors->ranks : merging->altered + fog->stamper.stale->load.count / 2;
+            everyone ? actors->slots : merging->altered + fog->stamper.stale->load.count / 2;
         SL_TRY(sl_verdicts_judge(verdicts, crew, merging->moment, expected));
         SL_TRY(sl_reports_plan(&fog->reports, crew));
         SL_TRY(sl_ghosts_plan(&fog->ghosts));

@@ -48,7 +48,6 @@ typedef struct sl_merging {
     size_t order_count;
     sl_moment moment;
     uint32_t altered; /* actors that are suspects already */
-    bool all_altered;
 } sl_merging;
 
 /* `fog` is zero, and can be destroyed whatever the result. */

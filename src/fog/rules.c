@@ -1,12 +1,17 @@
 #include "fog/rules.h"
 
+static bool has_others(sl_teams teams, uint32_t team)
+{
+    sl_teams_put(&teams, team, false);
+    return sl_teams_any(teams);
+}
+
 void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on)
 {
     sl_teams_put(&rules->ties[from].gives, to, on);
     sl_teams_put(&rules->ties[to].takes, from, on);
-    sl_teams others = rules->ties[from].gives;
-    sl_teams_put(&others, from, false);
-    sl_teams_put(&rules->givers, from, sl_teams_any(others));
+    sl_teams_put(&rules->givers, from, has_others(rules->ties[from].gives, from));
+    sl_teams_put(&rules->takers, to, has_others(rules->ties[to].takes, to));
 }
 
 /* The teams whose own sources have lit any of these cells of the field. */

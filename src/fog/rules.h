@@ -18,7 +18,7 @@ typedef struct sl_rules {
     sl_fog_kernels kernels;
     sl_ties *ties; /* by team */
     sl_teams everyone;
-    sl_teams givers; /* those that share with another */
+    sl_teams givers, takers; /* those that share with another, and those shared with */
     sl_teams spectators;
 } sl_rules;
 
@@ -28,6 +28,11 @@ typedef struct sl_knowledge {
 } sl_knowledge;
 
 void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on);
+
+static inline bool sl_rules_sees_alone(const sl_rules *rules, uint32_t team)
+{
+    return !sl_teams_has(&rules->takers, team) && !sl_teams_has(&rules->spectators, team);
+}
 
 /* The teams for which a sense covers any of these cells of the finest grid. */
 sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells);
@@ -47,24 +52,40 @@ static inline bool sl_rules_are_plain(const sl_rules *rules)
 
 static inline bool sl_rules_actor_is_plain(const sl_rules *rules, const sl_state *actor)
 {
-    return (actor->flags & (SL_ALIVE | SL_STEALTH | SL_ALWAYS_VISIBLE | SL_PASSENGER)) ==
-               SL_ALIVE &&
+    return (actor->flags &
+            (SL_ALIVE | SL_SOURCE | SL_STEALTH | SL_ALWAYS_VISIBLE | SL_PASSENGER)) == SL_ALIVE &&
            actor->x >= 0 && !sl_is_large(actor) && (actor->kinds & rules->senses[0].finds) != 0;
 }
 
-/* The first word of sl_rules_know's `in_sight`, quickly. */
-static inline uint64_t sl_rules_know_plainly(const sl_rules *rules, const sl_state *actor)
+/* Where a plain actor's answer lies. Finding many before reading any overlaps their cache misses.
+ */
+typedef struct sl_spot {
+    sl_lit *const *groups;
+    uint8_t patch, bit;
+    uint16_t team;
+} sl_spot;
+
+static inline sl_spot sl_spot_of(const sl_counters *counters, const sl_state *actor)
 {
-    const sl_counters *counters = rules->counters;
-    const sl_field *field = &counters->fields[0];
-    sl_lit *const *groups =
-        &field->lit[(size_t)sl_cell_sector(field, actor->x, actor->y) * counters->groups];
-    uint64_t teams = actor->team == SIGHTLINE_TEAM_NONE ? 0 : sl_bit(actor->team);
-    for (uint32_t group = 0; group < counters->groups; group++) {
-        if (groups[group]) {
-            teams |= (uint64_t)rules->kernels.who(
-                         groups[group]->patches[sl_cell_patch(actor->x, actor->y)],
-                         sl_bit(sl_cell_bit(actor->x, actor->y)))
+    const sl_field *field = &counters->fields[SIGHTLINE_SENSE_SIGHT];
+    sl_spot spot = {
+        &field->lit[(size_t)sl_cell_sector(field, actor->x, actor->y) * counters->groups],
+        (uint8_t)sl_cell_patch(actor->x, actor->y), (uint8_t)sl_cell_bit(actor->x, actor->y),
+        actor->team};
+    if (spot.groups[0]) {
+        __builtin_prefetch(spot.groups[0]->patches[spot.patch]);
+    }
+    return spot;
+}
+
+/* The first word of sl_rules_know's `in_sight`, quickly. */
+static inline uint64_t sl_rules_know_plainly(const sl_rules *rules, const sl_spot *spot)
+{
+    uint64_t teams = spot->team == SIGHTLINE_TEAM_NONE ? 0 : sl_bit(spot->team);
+    for (uint32_t group = 0; group < rules->counters->groups; group++) {
+        const sl_lit *lit = spot->groups[group];
+        if (lit) {
+            teams |= (uint64_t)rules->kernels.who(lit->patches[spot->patch], sl_bit(spot->bit))
                      << group * SL_GROUP_TEAMS;
         }
     }

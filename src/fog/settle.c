@@ -131,35 +131,71 @@ static void suspect(const sl_settling *settling, const stir *found)
     }
 }
 
+/* The patches that may have changed for each team in `teams`. */
+typedef struct doubts {
+    sl_teams teams;
+    uint64_t patches[SIGHTLINE_MAX_TEAMS];
+} doubts;
+
+static void add_doubts(doubts *all, sl_teams teams, uint64_t patches)
+{
+    for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+        all->patches[team] =
+            sl_teams_has(&all->teams, team) ? all->patches[team] | patches : patches;
+        sl_teams_add(&all->teams, team);
+    }
+}
+
+static sightline_status note_cells(const sl_settling *settling, uint32_t sector, doubts *all)
+{
+    add_doubts(all, settling->retied, UINT64_MAX);
+    for (uint32_t team = 0; sl_teams_take(&all->teams, &team);) {
+        uint64_t patches = all->patches[team];
+        if (!sl_rules_sees_alone(settling->rules, team) || sl_teams_has(&settling->retied, team)) {
+            patches = sl_cells_differing(settling->cells, team, sector, patches);
+        }
+        SL_TRY(sl_cells_note(settling->cells, team, sector, patches));
+    }
+    return SIGHTLINE_OK;
+}
+
+static void prefetch_touched(const sl_tile *tile)
+{
+    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+        __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][0]);
+        __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][2]);
+    }
+}
+
 static sightline_status settle_sector(const sl_settling *settling, stir *found)
 {
     const sl_counters *counters = settling->counters;
     const sl_field *field = &counters->fields[found->sense];
-    bool sight = found->sense == SIGHTLINE_SENSE_SIGHT;
-    uint64_t patches[SIGHTLINE_MAX_TEAMS]; /* for each team in `affected` */
-    sl_teams affected = {{0}};
+    uint8_t touched[SIGHTLINE_MAX_TEAMS];
+    uint32_t count = 0;
     for (uint32_t team = 0; team < counters->teams; team++) {
-        sl_tile *tile = sl_field_tile(field, team, found->sector);
-        uint64_t changed = 0;
-        if (tile && tile->touched != 0) {
-            SL_TRY(relight(counters, &settling->rules->kernels, team, tile, found, &changed));
-        }
-        sl_teams takers = settling->rules->ties[team].gives;
-        for (uint32_t taker = 0; sight && changed != 0 && sl_teams_take(&takers, &taker);) {
-            patches[taker] = sl_teams_has(&affected, taker) ? patches[taker] | changed : changed;
-            sl_teams_add(&affected, taker);
-        }
+        const sl_tile *tile = sl_field_tile(field, team, found->sector);
+        touched[count] = (uint8_t)team;
+        count += tile != NULL && tile->touched != 0;
     }
-    sl_teams teams = sight ? sl_teams_or(affected, settling->retied) : affected;
-    for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
-        bool partly = sl_teams_has(&affected, team) && !sl_teams_has(&settling->retied, team);
-        SL_TRY(sl_cells_compare(settling->cells, team, found->sector,
-                                partly ? patches[team] : UINT64_MAX));
+    doubts all;
+    all.teams = (sl_teams){{0}};
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 1 < count) {
+            prefetch_touched(sl_field_tile(field, touched[i + 1], found->sector));
+        }
+        uint64_t changed = 0;
+        SL_TRY(relight(counters, &settling->rules->kernels, touched[i],
+                       sl_field_tile(field, touched[i], found->sector), found, &changed));
+        if (changed != 0) {
+            add_doubts(&all, settling->rules->ties[touched[i]].gives, changed);
+        }
     }
     if (settling->suspects && found->patches != 0) {
         suspect(settling, found);
     }
-    return SIGHTLINE_OK;
+    return found->sense == SIGHTLINE_SENSE_SIGHT ? note_cells(settling, found->sector, &all)
+                                                 : SIGHTLINE_OK;
 }
 
 typedef struct settle_round {

@@ -264,6 +264,7 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
         crew, (uint64_t)load->count * FIXED_NS +
                   (terrain ? load->reach * TERRAIN_NS_FOR_EACH_REACH : load->reach / 2));
     width = sl_min_u32(width, load->count);
+    SL_TRY(sl_slab_expect(store->slab, load->slab_growth));
     SL_TRY(open_fields(stamper));
     SL_TRY(sl_footprints_prepare(store));
     SL_TRY(hire(stamper, width));

@@ -43,11 +43,10 @@ sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool 
 
 void sl_verdicts_suspect_all(sl_verdicts *verdicts)
 {
-    const sl_actors *actors = verdicts->actors;
-    for (uint32_t rank = 0; rank < actors->ranks; rank++) {
-        if (actors->order[rank] != SL_NO_SLOT) {
-            sl_bitset_add(verdicts->suspects, actors->order[rank]);
-        }
+    uint32_t slots = verdicts->actors->slots;
+    if (slots > 0) {
+        memset(verdicts->suspects, 0xFF, slots / 64 * sizeof(uint64_t));
+        verdicts->suspects[(slots - 1) / 64] = UINT64_MAX >> (63 - (slots - 1) % 64);
     }
 }
 
@@ -70,7 +69,7 @@ static sightline_status judge(const court *work, uint32_t slot, bool *changed)
     sl_verdicts *verdicts = work->verdicts;
     const sl_state *actor = &verdicts->actors->next[slot];
     sl_knowledge known = {{{0}}, {{0}}};
-    if (actor->flags & SL_ALIVE) {
+    if (sl_is_actor(actor)) {
         known = sl_rules_know(verdicts->rules, actor);
     }
     sl_teams visible = known.in_sight;
@@ -94,17 +93,25 @@ static uint64_t judge_plain(sl_verdicts *verdicts, uint32_t first, uint64_t susp
 {
     const sl_rules *rules = verdicts->rules;
     const sl_state *actors = &verdicts->actors->next[first];
+    const sl_counters *counters = rules->counters;
     uint64_t others = 0;
-    uint64_t differing = 0;
-    for (; suspects != 0; suspects &= suspects - 1) {
-        uint32_t i = sl_lowest_bit(suspects);
+    sl_spot spots[64];
+    uint32_t count = 0;
+    for (uint64_t rest = suspects; rest != 0; rest &= rest - 1) {
+        uint32_t i = sl_lowest_bit(rest);
         if (sl_rules_actor_is_plain(rules, &actors[i])) {
-            uint64_t seen = sl_rules_know_plainly(rules, &actors[i]);
-            verdicts->seen.next[first + i] = seen;
-            differing |= (uint64_t)(seen != verdicts->seen.now[first + i]) << i;
+            spots[count++] = sl_spot_of(counters, &actors[i]);
         } else {
             others |= sl_bit(i);
         }
+    }
+    uint64_t differing = 0;
+    const sl_spot *spot = spots;
+    for (uint64_t rest = suspects & ~others; rest != 0; rest &= rest - 1) {
+        uint32_t i = sl_lowest_bit(rest);
+        uint64_t seen = sl_rules_know_plainly(rules, spot++);
+        verdicts->seen.next[first + i] = seen;
+        differing |= (uint64_t)(seen != verdicts->seen.now[first + i]) << i;
     }
     *changed = differing;
     return others;

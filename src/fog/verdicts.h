@@ -37,6 +37,7 @@ void sl_verdicts_destroy(sl_verdicts *verdicts);
  * may be reading them. */
 sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool holds);
 
+/* Every slot: a free one, or a source's, is judged to be known to nobody, as it was. */
 void sl_verdicts_suspect_all(sl_verdicts *verdicts);
 
 /* Fills in `next` and `changed`, and clears the suspects. About `expected` of them are marked. */

@@ -52,6 +52,7 @@ void sl_load_add(sl_load *total, const sl_load *part)
     total->count += part->count;
     total->reach += part->reach;
     total->growth += part->growth;
+    total->slab_growth += part->slab_growth;
     sl_demand_add(&total->demand, &part->demand);
 }
 
@@ -92,7 +93,9 @@ static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
 {
     const sl_state *state = &store->actors->next[slot];
     int32_t reach = sl_coarse_reach(state->reach, store->optics[state->sense].coarseness);
-    load->growth += sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
+    size_t growth = sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
+    load->growth += growth;
+    load->slab_growth += growth <= SL_SLAB_LARGEST ? growth : 0;
     load->demand.senses |= 1U << state->sense;
     load->demand.reach[state->sense] = sl_max_i32(load->demand.reach[state->sense], state->reach);
 }

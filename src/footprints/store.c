@@ -19,7 +19,7 @@ static size_t size_for(uint32_t side)
 size_t sl_footprint_growth(const sl_footprint *footprint, int32_t radius)
 {
     size_t size = size_for(2 * (uint32_t)radius + 1);
-    return size > buffer_size(footprint) ? size : 0;
+    return size > buffer_size(footprint) ? sl_slab_round(size) : 0;
 }
 
 static void free_buffer(sl_footprints *store, const sl_footprint *footprint)

@@ -36,9 +36,7 @@ static sightline_status merge(sightline_world *world)
                           .orders = world->taken.orders.items,
                           .order_count = world->taken.orders.count,
                           .moment = world->step.moment,
-                          .altered = survey->altered,
-                          .all_altered =
-                              survey->altered == world->actors.ranks - world->actors.gaps};
+                          .altered = survey->altered};
     return sl_fog_merge(&world->fog, &world->crew, &merging);
 }
 
