@@ -114,10 +114,8 @@ static void deliver_notices(sl_matrix *matrix, uint32_t elders)
     }
     for (const sl_part *part = &sparse->parts[elders]; part < end; part++) {
         for (size_t i = part->starts[2 * elders + 1]; i < part->starts[2 * elders + 2]; i++) {
-            uint32_t slot = sl_slot_at(roster, part->notices[i].elder);
-            sl_shelf *shelf = &sparse->listed.shelves[slot];
-            shelf->promised--;
-            sl_shelf_entries(&sparse->listed, slot)[shelf->count++] = part->notices[i].entry;
+            sl_shelf_push(&sparse->listed, sl_slot_at(roster, part->notices[i].elder),
+                          part->notices[i].entry);
         }
     }
 }

@@ -51,6 +51,14 @@ static inline void sl_shelf_promise(sl_shelves *shelves, uint32_t slot, uint32_t
     }
 }
 
+/* Adds an entry that was promised. */
+static inline void sl_shelf_push(sl_shelves *shelves, uint32_t slot, uint32_t entry)
+{
+    sl_shelf *shelf = &shelves->shelves[slot];
+    shelf->promised--;
+    shelves->racks[slot / SL_RACK_SLOTS].entries[shelf->offset + shelf->count++] = entry;
+}
+
 void sl_shelves_destroy(sl_shelves *shelves, sl_memory *memory);
 sightline_status sl_shelves_cover(sl_shelves *shelves, sl_memory *memory, uint32_t slots);
 
