@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_COLUMNS = 76, MAX_ROWS = 20, SAMPLES = 3 };
+enum { MAX_COLUMNS = 76, MAX_ROWS = 20, SAMPLES = 8 };
 
 typedef struct sketch {
     uint32_t columns, rows;
@@ -24,11 +24,13 @@ static int32_t sample_at(uint32_t block, uint32_t sample, uint32_t blocks, uint3
     return (int32_t)((2 * (block * SAMPLES + sample) + 1) * cells / (2 * SAMPLES * blocks));
 }
 
-/* What most of a block is; but any known wall shows, since sight lights only its face. */
+/* What a third of the block is. Sight lights only the face of a wall, so one known cell will do. */
 static char ground_mark(const sketch *self, const player *game, uint32_t team, uint32_t column,
                         uint32_t row)
 {
     uint32_t votes[SIGHTLINE_FOG_VISIBLE + 1] = {0};
+    uint32_t walls = 0;
+    bool wall_known = false;
     for (uint32_t i = 0; i < SAMPLES * SAMPLES; i++) {
         sightline_cell cell = {sample_at(column, i % SAMPLES, self->columns, game->terrain.width),
                                sample_at(row, i / SAMPLES, self->rows, game->terrain.height)};
@@ -36,10 +38,12 @@ static char ground_mark(const sketch *self, const player *game, uint32_t team, u
         sightline_ground ground = {0};
         (void)sightline_team_fog(game->world, team, cell, &fog);
         (void)sightline_terrain_get(game->world, cell, &ground);
-        if (ground.wall && fog != SIGHTLINE_FOG_UNSEEN) {
-            return '#';
-        }
+        walls += ground.wall;
+        wall_known |= ground.wall && fog != SIGHTLINE_FOG_UNSEEN;
         votes[fog]++;
+    }
+    if (wall_known && 3 * walls >= SAMPLES * SAMPLES) {
+        return '#';
     }
     if (3 * votes[SIGHTLINE_FOG_VISIBLE] >= SAMPLES * SAMPLES) {
         return ':';

@@ -1,0 +1,162 @@
+/* Each limit that a file or a flag can meet, at the limit and one past it. */
+#include "cli/pictures.h"
+#include "cli/read/limits.h"
+#include "cli/shell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* `line` is run with $N set to the limit, and then to one more. */
+static void assert_limit(long limit, const char *line, const char *message)
+{
+    static const char helpers[] = "repeat() { yes \"$2\" | head -n $1; }; "
+                                  "chars() { repeat $1 \"$2\" | tr -d '\\n'; }; "
+                                  "scenario() { sightline run - --events /dev/null \"$@\"; }; "
+                                  "trace() { sightline run --trace - --grid 9x9 "
+                                  "--events /dev/null; }";
+    output_of("N=%ld; %s; %s", limit, helpers, line);
+    outcome past = shell("N=%ld; %s; %s", limit + 1, helpers, line);
+    assert_contains(past.err, message);
+    assert_int_equal(past.status, 2);
+}
+
+static void the_settings_of_a_world_have_limits(void **state)
+{
+    (void)state;
+    assert_limit(16384, "echo grid $N 1 | scenario", "out of range (1 to 16384)");
+    assert_limit(16384, "scenario --grid 1x$N", "out of range (1 to 16384)");
+    assert_limit(256, "echo teams $N | scenario --grid 1x1", "out of range (1 to 256)");
+    assert_limit(256, "scenario --grid 1x1 --threads $N", "out of range (1 to 256)");
+    assert_limit(65535, "echo tolerance $N | scenario --grid 1x1", "out of range (0 to 65535)");
+    assert_limit(2, "seq $N | sed 's/^/sense s/' | scenario --grid 1x1", "the limit is 8");
+    assert_limit(29, "seq $N | sed 's/^/kind k/' | scenario --grid 1x1", "the limit is 32");
+}
+
+static void the_values_of_an_actor_have_limits(void **state)
+{
+    (void)state;
+#define SPAWN(keys) "echo spawn 1 team=0 x=0 y=0 " keys " | scenario --grid 9x9"
+    assert_limit(1024, SPAWN("sight=$N"), "sight: 1025 is 1025 cells, past the limit of 1024");
+    assert_limit(2048, SPAWN("detect=$N") " --cell-size 2", "past the limit of 1024");
+    assert_limit(64, SPAWN("size=${N}x$N"), "out of range (1 to 64)");
+    assert_limit(65535, SPAWN("eye=$N"), "out of range (0 to 65535)");
+    assert_limit(807, "echo spawn 9223372036854775$N team=0 x=0 y=0 | scenario --grid 1x1",
+                 "out of range (0 to 9223372036854775807)");
+}
+
+static void the_number_of_actors_has_limits(void **state)
+{
+    (void)state;
+#define CROWD "seq $N | sed 's/.*/spawn & team=0 x=0 y=0/'"
+    assert_limit(32768, CROWD " | scenario --grid 1x1 --pair-range all",
+                 ":32769: past the limit of 32768 actors with range=all");
+    assert_limit(256, "{ " CROWD "; echo step; } | sightline run - --grid 1x1 --matrix",
+                 "--matrix prints at most 256 actors");
+}
+
+static void text_has_limits(void **state)
+{
+    (void)state;
+    assert_limit(MAX_LINE_BYTES, "chars $N '#' | scenario --grid 1x1",
+                 ":1: the line is longer than the limit");
+    assert_limit(MAX_NAME_BYTES, "echo kind $(chars $N k) | scenario --grid 1x1",
+                 "past the limit of 255 bytes");
+    assert_limit(MAX_STEPS_A_LINE,
+                 "printf 'spawn 1 team=0 x=0 y=0\\nwalk 1 frames=%s' $N | scenario --grid 1x1",
+                 "out of range (1 to 1000000000)");
+}
+
+/* The line in the message shows that all before it were taken. */
+static void edits_among_the_settings_have_a_limit(void **state)
+{
+    (void)state;
+    outcome result =
+        shell("yes 'wall 0 0 0 0' | head -n %d | sightline run - --grid 1x1", MAX_EARLY_EDITS + 1);
+    char message[64];
+    snprintf(message, sizeof message, ":%d: past the limit of %d edits", MAX_EARLY_EDITS + 1,
+             MAX_EARLY_EDITS);
+    assert_contains(result.err, message);
+}
+
+static void traces_have_limits(void **state)
+{
+    (void)state;
+#define HEADER "echo frame,id,team,x,y"
+    assert_limit(255, "{ " HEADER "; echo 1,1,$N,0,0; } | trace", "past the limit of 256 teams");
+    assert_limit(256, "{ " HEADER "; seq $N | sed 's/.*/1,&,t&,0,0/'; } | trace",
+                 ":258: team: 't257' is past the limit of 256 teams");
+    assert_limit(MAX_NAME_BYTES, "{ " HEADER "; echo 1,$(chars $N n),0,0,0; } | trace",
+                 "id: the name is past the limit");
+    assert_limit(MAX_NAME_BYTES, "{ " HEADER "; echo 1,1,$(chars $N n),0,0; } | trace",
+                 "team: the name is past the limit");
+    assert_limit(MAX_TRACE_COLUMNS - 5, HEADER "$(chars $N ,c) | trace", "limit of 1024 columns");
+    assert_limit(MAX_TITLE_LINES, "{ repeat $N title; " HEADER "; } | trace", "no header");
+    assert_limit(MAX_LINE_BYTES - 12,
+                 "{ " HEADER ",note; printf '1,1,0,0,0,\"'; repeat $N ''; echo '\"'; } | trace",
+                 ":2: a quote is not closed within the limit");
+}
+
+static void the_sides_of_a_terrain_file_have_a_limit(void **state)
+{
+    (void)state;
+    assert_limit(16384,
+                 "{ printf 'height 1\\nwidth %s\\nmap\\n' $N; chars $N .; } >m; scenario --map m",
+                 "m:2: width: 16385 is out of range");
+    uint8_t *row = zeroed(16385, 1);
+    write_png("16384.png", (struct spng_ihdr){1, 16384, 8, 0, 0, 0, 0}, row, 16384);
+    write_png("16385.png", (struct spng_ihdr){1, 16385, 8, 0, 0, 0, 0}, row, 16385);
+    free(row);
+    assert_limit(16384, "scenario --map $N.png", "1 x 16385 cells: the limit is 1 to 16384");
+    assert_fails("truncate -s $((16385 * 16385 * 2)) big.raw; confined run - --heightmap big.raw",
+                 2, "16385 x 16385 cells: the limit is");
+}
+
+static void a_small_file_that_claims_a_huge_size_is_refused(void **state)
+{
+    (void)state;
+    write_text("m", "height 16384\nwidth 16384\nmap\n");
+    assert_fails("confined run - --map m", 2, "the file ends after 0 of its 16384 rows");
+    write_png("p.png", (struct spng_ihdr){1, 1, 16, 0, 0, 0, 0}, (uint8_t[]){0, 0}, 2);
+    claim_png_size("p.png", 16384, 16384);
+    assert_fails("confined run - --heightmap p.png", 2, "cannot hold 16384 x 16384 pixels");
+    claim_png_size("p.png", 2000000000, 2000000000);
+    assert_fails("confined run - --heightmap p.png", 2, "the limit is 1 to 16384 a side");
+}
+
+static void input_without_end_is_refused(void **state)
+{
+    (void)state;
+    write_png_with_text("p.png", MAX_PNG_CHUNK_BYTES / 4);
+    output_of("confined run - --heightmap p.png");
+    write_png_with_text("p.png", MAX_PNG_CHUNK_BYTES + 1);
+    assert_fails("confined run - --heightmap p.png", 2, "metadata is past the limit");
+    assert_fails("confined run /dev/zero", 2, "a zero byte");
+    assert_fails("tr '\\0' x </dev/zero | confined run --trace - --grid 1x1", 2, "line is longer");
+    assert_fails("ln -s /dev/zero z.raw; confined run - --grid 9x9 --heightmap z.raw", 2,
+                 "more than the 81 heights");
+}
+
+static void a_world_stays_within_its_memory_budget(void **state)
+{
+    (void)state;
+    assert_fails("{ seq 3000 | sed 's/.*/spawn & team=0 x=0 y=0 sight=1/'; echo step; } | "
+                 "sightline run - --grid 1x1 --response 1 --memory-budget 8 --threads 1",
+                 2, "memory budget");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_settings_of_a_world_have_limits),
+        cmocka_unit_test(the_values_of_an_actor_have_limits),
+        cmocka_unit_test(the_number_of_actors_has_limits),
+        cmocka_unit_test(text_has_limits),
+        cmocka_unit_test(edits_among_the_settings_have_a_limit),
+        cmocka_unit_test(traces_have_limits),
+        cmocka_unit_test(the_sides_of_a_terrain_file_have_a_limit),
+        cmocka_unit_test(a_small_file_that_claims_a_huge_size_is_refused),
+        cmocka_unit_test(input_without_end_is_refused),
+        cmocka_unit_test(a_world_stays_within_its_memory_budget),
+    };
+    return RUN_IN_SCRATCH(tests);
+}
