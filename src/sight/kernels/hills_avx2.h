@@ -9,8 +9,8 @@
 #include "sight/kernels/lanes_avx2.h"
 #include "sight/kernels/relief.h"
 
-/* The greatest scaled steepness or tilt, with room for rounding. */
-enum { SL_HILLS_RANGE = 32000 };
+/* Bounds on a scaled steepness or tilt, and on a height above or below the eye. */
+enum { SL_HILLS_RANGE = 32000, SL_HILLS_HEIGHT = 30000 };
 
 typedef struct sl_hill_segment {
     __m256i base, tilt; /* the base may wrap; base + tilt * t does not */
@@ -28,10 +28,10 @@ typedef struct sl_hills {
     sl_hill_segment *segments;
     sl_hill_column *columns;
     __m256i scale, target_height;
-    /* More than a clearance can be off: by 1.02 for each steepness in it, of which a lift is one,
+    /* More than a clearance can be off: by 0.98 for each steepness in it, of which a lift is one,
      * and by 0.99 for each of its two products with a direction. */
     __m256i error;
-    int32_t patience; /* exact steps left until floats would have been faster */
+    int32_t patience; /* exact turns left until floats would have been faster */
 } sl_hills;
 
 SL_INLINE __m256i sl_four_heights(const uint16_t *heights)
@@ -99,7 +99,7 @@ SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i 
         steepest = _mm256_max_epu16(steepest, _mm256_mulhi_epu16(size, share));
     }
     *range = _mm256_adds_epu16(steepest, _mm256_set1_epi16(2));
-    return sl_all_below(highest, INT16_MAX) && sl_all_below(*range, SL_HILLS_RANGE);
+    return sl_all_below(highest, SL_HILLS_HEIGHT) && sl_all_below(*range, SL_HILLS_RANGE);
 }
 
 SL_INLINE __m256i sl_join_lanes(sl_ints even, sl_ints odd)
@@ -107,7 +107,7 @@ SL_INLINE __m256i sl_join_lanes(sl_ints even, sl_ints odd)
     return (__m256i)(even | odd << 16);
 }
 
-/* Within 1.02 of height * scale / column. */
+/* Within 0.98 of height * scale / column. */
 SL_INLINE __m256i sl_hill_steepness(const sl_hill_column *column, __m256i height)
 {
     return _mm256_add_epi16(_mm256_mullo_epi16(height, column->whole),
@@ -165,8 +165,9 @@ SL_INLINE void sl_record_hills(sl_sunk sunk, size_t n, size_t m, uint32_t hidden
 SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int32_t n, int32_t m,
                                   __m256i target)
 {
-    const __m256i *pair = columns[k].heights + k * m / n;
-    int32_t f = k * m % n;
+    int32_t q = (int32_t)((size_t)(k * m) * (columns[n].share + 1) >> 31);
+    int32_t f = k * m - q * n;
+    const __m256i *pair = columns[k].heights + q;
     __m256i weights = _mm256_set1_epi32((n - f) | f << 16);
     __m256i column = _mm256_set1_epi32(k);
     __m256i low = _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(pair[0], pair[1]), weights),
@@ -176,16 +177,25 @@ SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int3
     return _mm256_packs_epi32(low, high);
 }
 
-/* Applies the rule to the columns that are steeper than `floor` in some lane. */
+/* Applies the rule to each turn of columns in which some lane is steeper than `floor`. */
 SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, __m256i direction, __m256i floor)
 {
     __m256i target = _mm256_add_epi16(hills->columns[n].heights[m], hills->target_height);
     __m256i hidden = _mm256_setzero_si256();
-    for (int32_t k = 1; k < n; k++) {
-        if (_mm256_movemask_epi8(_mm256_cmpgt_epi16(sl_hill_at(hills->segments + k, direction), floor))) {
-            hidden |= sl_column_hides(hills->columns, k, n, m, target);
-            hills->patience--;
+    for (int32_t end = n; end > 1; end -= SL_COLUMN_TURN) {
+        const sl_hill_segment *turn = hills->segments + end - SL_COLUMN_TURN;
+        __m256i steep[SL_COLUMN_TURN];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < SL_COLUMN_TURN; i++) {
+            steep[i] = _mm256_cmpgt_epi16(sl_hill_at(turn + i, direction), floor);
         }
+        if (_mm256_movemask_epi8(steep[0] | steep[1] | steep[2] | steep[3]) == 0) {
+            continue;
+        }
+        for (int32_t k = sl_max_i32(end - SL_COLUMN_TURN, 1); k < end; k++) {
+            hidden |= sl_column_hides(hills->columns, k, n, m, target);
+        }
+        hills->patience--;
     }
     return hidden;
 }
@@ -238,8 +248,8 @@ static inline bool sl_survey_hills(const sl_relief *relief)
     sl_hills hills = {.segments = (sl_hill_segment *)relief->room + SL_COLUMN_TURN,
                       .columns = (sl_hill_column *)(relief->room + relief->layout.hills),
  .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
- .error = _mm256_set1_epi16(relief->target_height ? 6 : 5),
- .patience = relief->extent * relief->extent * (relief->extent + 32) / 64 + 8,
+ .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
+ .patience = relief->extent * relief->extent * (relief->extent + 32) / 128 + 8,
 };
     __m256i range;
     if (!sl_gather_hills(*relief, &hills, &range)) {

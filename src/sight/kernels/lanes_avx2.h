@@ -91,16 +91,14 @@ SL_INLINE uint32_t sl_row_of_flags(const uint8_t *cells, uint32_t flag)
 
 SL_INLINE void sl_interleave(const uint16_t *const *rows, uint16_t *groups)
 {
-    __m128i backward = _mm_set_epi64x(0x0100030205040706, 0x09080B0A0D0C0F0E);
-    __m128i a = _mm_loadu_si128((const __m128i_u *)rows[0]);
-    __m128i b = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i_u *)(rows[1] - 7)), backward);
-    __m128i c = _mm_loadu_si128((const __m128i_u *)rows[2]);
-    __m128i d = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i_u *)(rows[3] - 7)), backward);
-    __m128i *out = (__m128i *)groups;
-    out[0] = _mm_unpacklo_epi32(_mm_unpacklo_epi16(a, b), _mm_unpacklo_epi16(c, d));
-    out[1] = _mm_unpackhi_epi32(_mm_unpacklo_epi16(a, b), _mm_unpacklo_epi16(c, d));
-    out[2] = _mm_unpacklo_epi32(_mm_unpackhi_epi16(a, b), _mm_unpackhi_epi16(c, d));
-    out[3] = _mm_unpackhi_epi32(_mm_unpackhi_epi16(a, b), _mm_unpackhi_epi16(c, d));
+    __m256i forward = _mm256_loadu2_m128i((const __m128i_u *)rows[2], (const __m128i_u *)rows[0]);
+    __m256i backward = _mm256_shuffle_epi8(
+        _mm256_loadu2_m128i((const __m128i_u *)(rows[3] - 7), (const __m128i_u *)(rows[1] - 7)),
+        sl_byte_table(0x09080B0A0D0C0F0E, 0x0100030205040706));
+    __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    __m256i *out = (__m256i *)groups;
+    out[0] = _mm256_permutevar8x32_epi32(_mm256_unpacklo_epi16(forward, backward), order);
+    out[1] = _mm256_permutevar8x32_epi32(_mm256_unpackhi_epi16(forward, backward), order);
 }
 
 SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second)

@@ -44,7 +44,7 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_s
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
         sl_sunk sunk = sl_find_sunk(gaze, window, shortcuts, scratch);
-        sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch);
+        sl_plane seen = opaque.middle ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch) : sl_look_over_ground(window, sunk, scratch);
         sl_write_disc(*window, &seen, words);
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);

@@ -105,7 +105,30 @@ SL_INLINE void sl_unfold(const sl_quadrant *quadrant, uint32_t number, sl_plane 
     }
 }
 
-/* Returns a sheet of the cells that are seen, range apart. `sunk` is NULL if the ground hides
+/* What the steps above come to where there is no blocker. */
+static inline sl_plane sl_look_over_ground(const sl_window *window, sl_sunk sunk, void *scratch)
+{
+    sl_plane seen = sl_scratch_sheet(scratch, window->radius, SL_SHEET_SEEN);
+    int32_t columns = sl_max_i32(window->west, window->east) + 1;
+    int32_t rows = sl_max_i32(window->north, window->south) + 1;
+    for (int32_t left = 0; left < columns; left += 32) {
+        uint32_t *east = sl_plane_word(seen, left, 0);
+        uint32_t *west = sl_plane_word(seen, -left - 32, 0);
+        for (int32_t y = 0; y < rows; y++) {
+            const uint8_t *cells = sunk.cells + (size_t)y * sunk.stride + left;
+            east[y] = ~sl_row_of_flags(cells, 0);
+            east[-y] = ~sl_row_of_flags(cells, SL_NORTHWARD);
+            west[y] = ~sl_row_of_flags(cells + 1, SL_WESTWARD);
+            west[-y] = ~sl_row_of_flags(cells + 1, SL_NORTHWARD + SL_WESTWARD);
+        }
+        for (int32_t y = 1 - rows; y < rows; y += SL_LANES) {
+            sl_lanes_store(west + y, sl_lanes_mirror(sl_lanes_load(west + y)));
+        }
+    }
+    return seen;
+}
+
+/* Returns a sheet of the cells that are seen, range apart. `opaque` is not empty; `sunk` is NULL if the ground hides
  * nothing. */
 static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const sl_window *window,
                                             sl_plane opaque, const sl_sunk *sunk, void *scratch)
@@ -127,7 +150,7 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
             .rows = 1 + (number & SL_NORTHWARD ? window->north : window->south),
             .half_widths = half_widths,
         };
-        bool shaded = opaque.middle && sl_fold(opaque, number, &quadrant);
+        bool shaded = sl_fold(opaque, number, &quadrant);
         if (!shaded) {
             sl_clear_all(&quadrant);
         } else if (by_masks) {
