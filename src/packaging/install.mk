@@ -65,7 +65,7 @@ dist:
 ABI_BASELINE := src/packaging/libsightline.abi
 $(BUILD)/libsightline.abi: $(SHARED) FORCE
 	@readelf -S $< | grep -q debug_info || { echo 'CFLAGS must hold -g for this.' >&2; exit 1; }
-	abidw --headers-dir include/sightline --drop-private-types --exported-interfaces-only \
+	abidw --suppressions src/packaging/private.abignore --exported-interfaces-only \
 	    --drop-undefined-syms --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed \
 	    --no-architecture --no-parameter-names --short-locs --type-id-style hash --out-file $@ $<
 
