@@ -197,7 +197,7 @@ static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint3
     while (work.plot_count > 0) {
         work.next_plot = 0;
         work.mail_full = 0;
-        SL_TRY(sl_crew_run(crew, width, width, stamp_job, &work));
+        SL_TRY(sl_crew_share(crew, width, load->count / work.batch + 1, stamp_job, &work));
         SL_TRY(
             sl_mail_deliver(stamper->mailboxes, width, stamper->counters, stamper->kernels, crew));
         work.plot_count = drop_finished_plots(stamper->plots, work.plot_count);

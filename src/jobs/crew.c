@@ -61,3 +61,12 @@ sightline_status sl_crew_run(sl_crew *crew, uint32_t width, uint32_t count, sl_c
     crew->threads_used = sl_max_u32(crew->threads_used, sl_min_u32(width, count));
     return (sightline_status)round.status;
 }
+
+sightline_status sl_crew_share(sl_crew *crew, uint32_t width, uint32_t batches, sl_crew_job *job,
+                               void *context)
+{
+    uint64_t longest_before = crew->longest_jobs_ns;
+    sightline_status status = sl_crew_run(crew, width, width, job, context);
+    crew->longest_jobs_ns = longest_before + (crew->longest_jobs_ns - longest_before) / batches;
+    return status;
+}

@@ -27,4 +27,9 @@ uint32_t sl_crew_width(const sl_crew *crew, uint64_t nanoseconds);
 sightline_status sl_crew_run(sl_crew *crew, uint32_t width, uint32_t count, sl_crew_job *job,
                              void *context);
 
+/* One job for each of `width` workers, which share `batches` pieces of work among themselves. What
+ * more threads could not shorten is then a batch, so the mean batch counts as the longest job. */
+sightline_status sl_crew_share(sl_crew *crew, uint32_t width, uint32_t batches, sl_crew_job *job,
+                               void *context);
+
 #endif

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+enum { PROJECTED_SHARE = 20 }; /* a projection plays one frame for so many of the run */
+
 static const char usage[] =
     "Usage: sightline bench [--map FILE | --grid WxH] [FLAGS]\n\n"
     "Times units that wander over a map (default: an empty grid of 1024 x 1024). A frame is\n"
@@ -46,11 +48,14 @@ static bool print_result(const bench *self, figures *result)
 static int run_present(void *context)
 {
     const bench *self = context;
-    scene played = self->runs.scenes[self->present];
-    played.world.time_jobs = true;
-    figures result = {.played = &played};
-    sightline_status status = rig_run(&played, self->runs.frames, &result.costs, &result.outcome);
+    const scene *played = &self->runs.scenes[self->present];
+    figures result = {.played = played};
+    sightline_status status = rig_run(played, self->runs.frames, &result.costs, &result.outcome);
     result.peak_mb = apart_peak_mb();
+    /* Wider pools take more scratch: a budget that they pass costs only the projection. */
+    result.has_projection = status == SIGHTLINE_OK && self->runs.scene_count == 1 &&
+                            project_scene(played, self->runs.frames / PROJECTED_SHARE + 1,
+                                          result.projected) == SIGHTLINE_OK;
     output standard;
     if (succeeded(status, "run the benchmark", self->why) && print_result(self, &result) &&
         output_open(&standard, "-", self->why)) {

@@ -1,24 +1,13 @@
 #include "cli/bench/figures.h"
 
 #include "cli/bench/words.h"
-#include "cli/common/array.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 
-static const uint32_t PROJECTED_CORES[] = {8, 16, 64};
-
 static double mean_ms(const figures *result, uint64_t sum)
 {
     return tally_mean(&result->costs, sum) / 1e6;
-}
-
-static double projected_ms(const figures *result, uint32_t cores)
-{
-    /* Threads beyond the processors wait their turn: they add nothing to the work done. */
-    uint32_t threads = result->outcome.options.threads;
-    uint32_t processors = sightline_default_threads();
-    return tally_project(&result->costs, threads < processors ? threads : processors, cores) / 1e6;
 }
 
 static void print_work(const figures *result)
@@ -39,6 +28,19 @@ static void print_work(const figures *result)
     }
 }
 
+static void print_projection(const figures *result)
+{
+    if (!result->has_projection) {
+        return;
+    }
+    printf("projection   ");
+    for (size_t i = 0; i < PROJECTIONS; i++) {
+        printf("%.4f ms on %u cores, ", result->projected[i].frame_ns / 1e6,
+               result->projected[i].cores);
+    }
+    puts("not measured");
+}
+
 void figures_print(figures *result)
 {
     tally *costs = &result->costs;
@@ -53,13 +55,9 @@ void figures_print(figures *result)
     printf("phases       ");
     words_print_phases(costs);
     printf("\nserial       %.2f%% of the step\n", 100 * tally_serial_share(costs));
-    printf("projection   ");
-    for (size_t i = 0; i < COUNT_OF(PROJECTED_CORES); i++) {
-        printf("%.4f ms on %u cores, ", projected_ms(result, PROJECTED_CORES[i]),
-               PROJECTED_CORES[i]);
-    }
-    printf("not measured\nmemory       peak %.1f MB resident; the world holds %.1f MB\n",
-           result->peak_mb, (double)result->outcome.memory.total / 1e6);
+    print_projection(result);
+    printf("memory       peak %.1f MB resident; the world holds %.1f MB\n", result->peak_mb,
+           (double)result->outcome.memory.total / 1e6);
     printf("state hash   %016" PRIx64 "\n", result->outcome.hash);
 }
 
@@ -124,6 +122,21 @@ static int put_count(json_t *object, const char *key, uint64_t value)
     return json_object_set_new(object, key, json_integer((json_int_t)value));
 }
 
+static int put_projection(json_t *object, const figures *result)
+{
+    if (!result->has_projection) {
+        return 0;
+    }
+    int failed = 0;
+    json_t *projected = json_object();
+    for (size_t i = 0; i < PROJECTIONS; i++) {
+        char cores[16];
+        snprintf(cores, sizeof cores, "%u", result->projected[i].cores);
+        failed |= put_real(projected, cores, result->projected[i].frame_ns / 1e6);
+    }
+    return failed | json_object_set_new(object, "projected_frame_ms", projected);
+}
+
 static int put_times(json_t *object, figures *result)
 {
     tally *costs = &result->costs;
@@ -140,13 +153,7 @@ static int put_times(json_t *object, figures *result)
     }
     failed |= json_object_set_new(object, "phase_ms_mean", phases);
 
-    json_t *projection = json_object();
-    for (size_t i = 0; i < COUNT_OF(PROJECTED_CORES); i++) {
-        char cores[16];
-        snprintf(cores, sizeof cores, "%u", PROJECTED_CORES[i]);
-        failed |= put_real(projection, cores, projected_ms(result, PROJECTED_CORES[i]));
-    }
-    return failed | json_object_set_new(object, "projected_frame_ms", projection);
+    return failed | put_projection(object, result);
 }
 
 static int put_counts(json_t *object, const figures *result)

@@ -2,6 +2,7 @@
 #ifndef CLI_BENCH_FIGURES_H
 #define CLI_BENCH_FIGURES_H
 
+#include "cli/bench/projection.h"
 #include "cli/bench/rig.h"
 
 typedef struct figures {
@@ -9,6 +10,8 @@ typedef struct figures {
     tally costs;
     rig_outcome outcome;
     double peak_mb;
+    bool has_projection;
+    projection projected[PROJECTIONS];
 } figures;
 
 void figures_print(figures *result);

@@ -134,9 +134,19 @@ void rig_close(rig *test)
     *test = (rig){0};
 }
 
-static sightline_status play_frames(rig *test, workload *load, uint32_t frames, tally *costs)
+sightline_status rig_start(rig *test, workload *load, const scene *wanted)
 {
-    sightline_status status = sightline_world_step(test->world);
+    *test = (rig){0};
+    sightline_status status = workload_create(load, wanted);
+    if (status == SIGHTLINE_OK) {
+        status = rig_open(test, load);
+    }
+    return status == SIGHTLINE_OK ? sightline_world_step(test->world) : status;
+}
+
+sightline_status rig_play(rig *test, workload *load, uint32_t frames, tally *costs)
+{
+    sightline_status status = SIGHTLINE_OK;
     for (uint32_t frame = 0; frame < frames && status == SIGHTLINE_OK; frame++) {
         frame_cost cost;
         workload_advance(load);
@@ -151,14 +161,11 @@ static sightline_status play_frames(rig *test, workload *load, uint32_t frames, 
 sightline_status rig_run(const scene *wanted, uint32_t frames, tally *costs, rig_outcome *outcome)
 {
     workload load;
-    rig test = {0};
+    rig test;
     *outcome = (rig_outcome){.options = sightline_world_defaults(0, 0)};
-    sightline_status status = workload_create(&load, wanted);
+    sightline_status status = rig_start(&test, &load, wanted);
     if (status == SIGHTLINE_OK) {
-        status = rig_open(&test, &load);
-    }
-    if (status == SIGHTLINE_OK) {
-        status = play_frames(&test, &load, frames, costs);
+        status = rig_play(&test, &load, frames, costs);
     }
     if (status == SIGHTLINE_OK) {
         status = sightline_world_get_options(test.world, &outcome->options);

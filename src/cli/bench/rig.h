@@ -24,6 +24,12 @@ void rig_gather(rig *test, const workload *load);
 sightline_status rig_hand_in(const rig *test, const workload *load);
 sightline_status rig_fetch(const rig *test, const workload *load, frame_cost *cost);
 
+/* Makes the workload, opens the rig, and steps the first frame. Both are then to be closed. */
+sightline_status rig_start(rig *test, workload *load, const scene *wanted);
+
+/* Advances the workload by so many frames, and adds each to `costs`. */
+sightline_status rig_play(rig *test, workload *load, uint32_t frames, tally *costs);
+
 void rig_close(rig *test);
 
 /* What is left of a run when its world has gone. */

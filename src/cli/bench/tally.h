@@ -38,9 +38,9 @@ double tally_ratio(uint64_t part, uint64_t whole);
 /* Of the step: the share that is not split into jobs. */
 double tally_serial_share(const tally *costs);
 
-/* The mean frame on `cores` cores, from frames that `threads` ran with time_jobs: the serial part
- * stays, and the jobs divide evenly but end no sooner than the longest of each round. */
-double tally_project(const tally *costs, uint32_t threads, uint32_t cores);
+/* The mean frame on `cores` cores, from frames whose jobs one thread ran with time_jobs: the serial
+ * part stays, and the jobs divide evenly but end no sooner than the longest of each round. */
+double tally_project(const tally *costs, uint32_t cores);
 
 void tally_destroy(tally *costs);
 

@@ -1,0 +1,225 @@
+/* The moves that benchmarks play, and the arithmetic of their figures. */
+#include "support/testing.h"
+
+#include "cli/bench/tally.h"
+#include "cli/bench/trials.h"
+#include "cli/bench/workload.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 96, CELLS = SIDE * SIDE };
+
+/* The left third is wall. */
+static int make_ground(void **state)
+{
+    terrain *ground = zeroed(1, sizeof *ground);
+    assert_ok(terrain_blank(ground, SIDE, SIDE));
+    for (size_t i = 0; i < CELLS; i++) {
+        ground->walls[i] = i % SIDE < SIDE / 3;
+    }
+    *state = ground;
+    return 0;
+}
+
+static int free_ground(void **state)
+{
+    terrain_free(*state);
+    free(*state);
+    return 0;
+}
+
+static workload started(const scene *wanted)
+{
+    workload load;
+    assert_ok(workload_create(&load, wanted));
+    return load;
+}
+
+static void units_are_spread_evenly_in_random_order_and_dealt_to_teams(void **state)
+{
+    const terrain *ground = *state;
+    scene wanted = scene_defaults(ground);
+    wanted.units = 9000; /* between one and two for each of 6,144 free cells */
+    wanted.world.teams = 3;
+    workload load = started(&wanted);
+    uint8_t *standing = zeroed(CELLS, 1);
+    uint32_t further_down = 0;
+    for (uint32_t i = 0; i < wanted.units; i++) {
+        standing[terrain_index(ground, load.units[i].cell)]++;
+        further_down += i > 0 && load.units[i].cell.y >= load.units[i - 1].cell.y;
+        assert_int_equal(load.units[i].team, i % 3);
+    }
+    for (size_t i = 0; i < CELLS; i++) {
+        assert_in_range(standing[i], ground->walls[i] ? 0 : 1, ground->walls[i] ? 0 : 2);
+    }
+    assert_in_range(further_down, 4200, 4900);
+    free(standing);
+    workload_destroy(&load);
+}
+
+static void just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading(void **state)
+{
+    const terrain *ground = *state;
+    enum { UNITS = 400, FRAMES = 200 };
+    scene wanted = scene_defaults(ground);
+    wanted.units = UNITS;
+    wanted.moving = 25;
+    workload load = started(&wanted);
+    uint32_t straight = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        workload_unit before[UNITS];
+        memcpy(before, load.units, sizeof before);
+        workload_advance(&load);
+        assert_int_equal(load.moved_count, 100);
+        for (uint32_t i = 0, next = 0; i < UNITS; i++) {
+            bool listed = next < load.moved_count && load.moved[next] == i;
+            next += listed;
+            sightline_cell cell = load.units[i].cell;
+            int dx = abs(cell.x - before[i].cell.x);
+            int dy = abs(cell.y - before[i].cell.y);
+            assert_int_equal(dx > dy ? dx : dy, listed);
+            assert_in_range(cell.x, SIDE / 3, SIDE - 1);
+            assert_in_range(cell.y, 0, SIDE - 1);
+            straight += listed && load.units[i].heading == before[i].heading;
+        }
+    }
+    assert_in_range(straight, 100 * FRAMES * 8 / 10, 100 * FRAMES * 99 / 100);
+    workload_destroy(&load);
+}
+
+static void fractions_of_a_move_carry_over(void **state)
+{
+    scene wanted = scene_defaults(*state);
+    wanted.units = 100;
+    wanted.moving = 0.25;
+    workload load = started(&wanted);
+    for (uint32_t frame = 1; frame <= 12; frame++) {
+        workload_advance(&load);
+        assert_int_equal(load.moved_count, frame % 4 == 0);
+    }
+    workload_destroy(&load);
+}
+
+static void a_battle_stays_within_a_small_square(void **state)
+{
+    scene wanted = scene_defaults(*state);
+    wanted.units = 800;
+    wanted.layout = LAYOUT_BATTLE;
+    workload load = started(&wanted);
+    for (int frame = 0; frame < 100; frame++) {
+        workload_advance(&load);
+    }
+    for (uint32_t i = 0; i < wanted.units; i++) {
+        assert_in_range(load.units[i].cell.x, SIDE / 2 - 10, SIDE / 2 + 10);
+        assert_in_range(load.units[i].cell.y, SIDE / 2 - 10, SIDE / 2 + 10);
+    }
+    workload_destroy(&load);
+}
+
+static void a_unit_that_is_walled_in_makes_no_move(void **state)
+{
+    terrain *ground = *state;
+    memset(ground->walls, 1, CELLS);
+    ground->walls[5] = 0;
+    scene wanted = scene_defaults(ground);
+    wanted.units = 3;
+    wanted.layout = LAYOUT_BATTLE;
+    workload load = started(&wanted);
+    workload_advance(&load);
+    assert_int_equal(load.moved_count, 0);
+    assert_int_equal(terrain_index(ground, load.units[2].cell), 5);
+    workload_destroy(&load);
+}
+
+static void whole_ends_give_every_whole_sight_and_others_give_fractions(void **state)
+{
+    scene wanted = scene_defaults(*state);
+    wanted.sight = (sight_range){4, 7};
+    workload whole = started(&wanted);
+    wanted.sight = (sight_range){4.5, 7};
+    workload mixed = started(&wanted);
+    uint64_t found = 0;
+    for (uint32_t i = 0; i < 200; i++) {
+        double sight = workload_sight(&whole, i);
+        assert_true(sight == floor(sight));
+        found |= UINT64_C(1) << (int)sight;
+        sight = workload_sight(&mixed, i);
+        assert_true(sight >= 4.5 && sight < 7 && sight != floor(sight));
+    }
+    assert_int_equal(found, 0xF0);
+    workload_destroy(&whole);
+    workload_destroy(&mixed);
+}
+
+static void tiling_repeats_the_map(void **state)
+{
+    (void)state;
+    uint16_t heights[] = {1, 2, 3, 4, 5, 6};
+    terrain tiled = {0};
+    assert_ok(terrain_tile(&tiled, &(terrain){3, 2, NULL, heights}, 2));
+    const uint16_t expected[] = {1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6,
+                                 1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6};
+    assert_int_equal(tiled.width, 6);
+    assert_memory_equal(tiled.heights, expected, sizeof expected);
+    assert_int_equal(terrain_open_cells(&tiled), 24);
+    terrain_free(&tiled);
+}
+
+static void percentiles_go_by_nearest_rank(void **state)
+{
+    (void)state;
+    tally costs = {0};
+    for (uint64_t i = 0; i < 200; i++) {
+        assert_ok(tally_add(&costs, &(frame_cost){.ns = i * 77 % 200 + 1}));
+    }
+    assert_int_equal(tally_median(&costs), 100);
+    assert_int_equal(tally_p99(&costs), 198);
+    tally_destroy(&costs);
+}
+
+static void a_projection_keeps_the_serial_part_and_the_longest_jobs(void **state)
+{
+    (void)state;
+    tally costs = {0};
+    frame_cost cost = {
+        .ns = 1000, .phase_ns = {100, 700, 40}, .serial_ns = 40, .longest_jobs_ns = 30};
+    assert_ok(tally_add(&costs, &cost));
+    assert_ok(tally_add(&costs, &cost));
+    assert_int_equal(tally_project(&costs, 8), 200 + 100);
+    assert_int_equal(tally_project(&costs, 64), 200 + 30);
+    assert_true(tally_serial_share(&costs) == 40.0 / 840);
+    tally_destroy(&costs);
+}
+
+static void tuning_takes_no_thread_that_gains_under_five_percent(void **state)
+{
+    (void)state;
+    const trial trials[] = {{1, 16, 2000, 2100}, {1, 64, 1600, 1700}, {2, 16, 1040, 1500},
+                            {2, 64, 1000, 1900}, {4, 16, 1000, 1001}, {4, 64, 995, 1000}};
+    assert_int_equal(trials_choose(trials, 6), 2);
+    assert_int_equal(trials_choose(trials, 2), 1);
+    assert_true(trial_efficiency(trials, 6, 1) == 1);
+    assert_true(trial_efficiency(trials, 6, 3) == 0.8);
+    assert_true(trial_efficiency(trials, 6, 4) == 0.5);
+}
+
+#define ON_GROUND(test) cmocka_unit_test_setup_teardown(test, make_ground, free_ground)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ON_GROUND(units_are_spread_evenly_in_random_order_and_dealt_to_teams),
+        ON_GROUND(just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading),
+        ON_GROUND(fractions_of_a_move_carry_over),
+        ON_GROUND(a_battle_stays_within_a_small_square),
+        ON_GROUND(a_unit_that_is_walled_in_makes_no_move),
+        ON_GROUND(whole_ends_give_every_whole_sight_and_others_give_fractions),
+        cmocka_unit_test(tiling_repeats_the_map),
+        cmocka_unit_test(percentiles_go_by_nearest_rank),
+        cmocka_unit_test(a_projection_keeps_the_serial_part_and_the_longest_jobs),
+        cmocka_unit_test(tuning_takes_no_thread_that_gains_under_five_percent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
