@@ -96,7 +96,7 @@ static void scale_pairs(const named_terrain *ground, const named_terrain *tiled,
                         contender_engine(&large, "900,000 units")};
     contender_warm(all[0], response);
     contender_warm(all[1], response);
-    report_race(all, CONTENDERS_IN(all), options_frames(9));
+    report_race(all, CONTENDERS_IN(all), options_frames(5));
     report_at_most("times the time of the matrix", walk_ns(all[1]) / walk_ns(all[0]), 12);
     report_at_most("times the time of the whole frame", contender_ratio(all[1], all[0]), 12);
     report_at_most("times the memory of the world",

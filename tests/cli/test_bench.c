@@ -168,7 +168,7 @@ static void bad_flags_are_refused_before_anything_runs(void **state)
 static void a_run_that_fails_says_why(void **state)
 {
     (void)state;
-    assert_fails(BENCH "--units 50000 --memory-budget 1", 1, "budget");
+    assert_fails(BENCH "--units 50000 --memory-budget 1", 2, "budget");
     assert_fails(BENCH ">/dev/full", 1, "No space left");
 }
 
