@@ -130,6 +130,12 @@ static void input_without_end_is_refused(void **state)
     output_of("confined run - --heightmap p.png");
     write_png_with_text("p.png", MAX_PNG_CHUNK_BYTES + 1);
     assert_fails("confined run - --heightmap p.png", 2, "metadata is past the limit");
+    enum { SIDE = 3000 };
+    uint8_t *rows = zeroed(SIDE, SIDE);
+    write_png("p.png", (struct spng_ihdr){SIDE, SIDE, 8, 0, 0, 0, 0}, rows, (size_t)SIDE * SIDE);
+    free(rows);
+    claim_png_size("p.png", 1, 1);
+    assert_fails("confined run - --heightmap p.png", 2, "far more data than 1 x 1 pixels need");
     assert_fails("confined run /dev/zero", 2, "a zero byte");
     assert_fails("tr '\\0' x </dev/zero | confined run --trace - --grid 1x1", 2, "line is longer");
     assert_fails("ln -s /dev/zero z.raw; confined run - --grid 9x9 --heightmap z.raw", 2,

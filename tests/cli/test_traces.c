@@ -137,8 +137,9 @@ static void neutral_units_belong_to_no_team(void **state)
     const char *csv = HEADER "1,1,2,0,0,1\n1,2,-1,9,0,5\n1,3,none,9,0,5\n1,4,999.0,1,0,5\n";
     assert_string_equal(actors_of(csv, "--neutral 999"),
                         "1,2,actor_visible,1,,,\n1,2,actor_visible,4,,,\n");
-    assert_string_equal(actors_of(HEADER "1,1,a,0,0,1\n1,2,Gaia,9,0,5\n", "--neutral gaia"),
-                        "1,a,actor_visible,1,,,\n");
+    assert_string_equal(
+        actors_of(HEADER "1,1,a,0,0,1\n1,2,Gaia,9,0,5\n2,1,A,0,0,1\n", "--neutral gaia"),
+        "1,a,actor_visible,1,,,\n");
 }
 
 static void a_team_that_comes_late_is_told_what_is_always_visible(void **state)
@@ -182,6 +183,16 @@ static void likely_mistakes_get_a_warning(void **state)
     assert_contains(result.err, "no unit has any sight");
     assert_string_equal(
         shell("sightline run --trace t.csv --grid 10x10 --cell-size 100 --sight 200").err, "");
+}
+
+static void a_point_that_may_group_thousands_gets_a_warning(void **state)
+{
+    (void)state;
+    const char *line = "sightline run --trace t.csv --grid 9x9 --sight 1";
+    write_text("t.csv", "frame;id;team;x;y\n1;1;0;1.200;3\n");
+    assert_fails(line, 0, "1.234 were read as fractions");
+    write_text("t.csv", "frame;id;team;x;y\n1;1;0;1.200;0.125\n2;1;0;1.300;3\n");
+    assert_string_equal(shell("%s", line).err, "");
 }
 
 static void smooth_ground_under_the_defaults_gets_advice(void **state)
@@ -243,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_removes_whom_it_leaves_out),
         cmocka_unit_test(origin_and_flip_put_units_in_their_cells),
         cmocka_unit_test(likely_mistakes_get_a_warning),
+        cmocka_unit_test(a_point_that_may_group_thousands_gets_a_warning),
         cmocka_unit_test(smooth_ground_under_the_defaults_gets_advice),
         cmocka_unit_test(memory_does_not_grow_while_ids_are_born_and_die),
     };

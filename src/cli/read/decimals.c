@@ -42,7 +42,7 @@ static void rewrite(char *text, char mark)
 static bool is_surely_fraction(const decimals *self, char mark, bool whole)
 {
     if (self->mark != 0) {
-        return self->mark == mark;
+        return self->mark == mark && !(whole && self->doubtful);
     }
     if (mark == ',') {
         return self->delimiter == ';';
@@ -72,6 +72,8 @@ static bool settle(decimals *self, char *text, const char *first, bool whole, pr
                              mark == '.' ? "point" : "comma",
                              self->stated ? "--decimal gives" : "earlier numbers have");
     }
+    self->doubtful = (self->mark == 0 || self->doubtful) && groups > 0 && !more_marks &&
+                     mark == '.' && self->delimiter == ';';
     self->mark = mark;
     rewrite(text, mark);
     return true;
@@ -91,7 +93,7 @@ bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
     if (*first != '.' && *first != ',') {
         return true;
     }
-    if (*first == self->mark && *past_digits(first + 1) == '\0') {
+    if (*first == self->mark && !self->doubtful && *past_digits(first + 1) == '\0') {
         if (*first == ',') {
             *first = '.';
         }

@@ -8,6 +8,7 @@ typedef struct decimals {
     char mark;   /* '.' or ',', or 0 until a number has shown which */
     bool stated; /* by the user, so the other mark groups thousands */
     char delimiter;
+    bool doubtful; /* a point between semicolons, and so far always where thousands would have it */
 } decimals;
 
 /* Rewrites a number in place with a decimal point and no groups, and leaves other text as it is.

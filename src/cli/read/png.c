@@ -2,8 +2,10 @@
 #include "cli/read/layers.h"
 #include "cli/read/limits.h"
 
+#include <arpa/inet.h>
 #include <spng.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Deflate cannot make more than this many bytes of one. */
 enum { MAX_INFLATION = 1032 };
@@ -54,20 +56,48 @@ static uint32_t channels_of(uint8_t color_type)
     }
 }
 
-/* The bytes from here to the end, or -1 for a pipe. */
-static long bytes_left(FILE *stream)
+/* How many bytes of compressed picture the file holds, going by the heads of its chunks, or -1 for
+ * a pipe. A chunk that runs past the end of the file does not count. */
+static long measure_picture(FILE *stream)
 {
-    long here = ftell(stream);
-    if (here < 0 || fseek(stream, 0, SEEK_END) != 0) {
+    enum { SIGNATURE = 8, CHECKSUM = 4 };
+    long start = ftell(stream);
+    if (start < 0 || fseek(stream, SIGNATURE, SEEK_CUR) != 0) {
         return -1;
     }
-    long end = ftell(stream);
-    return fseek(stream, here, SEEK_SET) == 0 ? end - here : -1;
+    long total = 0;
+    struct {
+        uint32_t length;
+        char type[4];
+    } head;
+    while (fread(&head, sizeof head, 1, stream) == 1 && memcmp(head.type, "IEND", 4) != 0 &&
+           head.type[0] != '\0' &&
+           fseek(stream, (long)ntohl(head.length) + CHECKSUM - 1, SEEK_CUR) == 0 &&
+           getc(stream) != EOF) {
+        total += memcmp(head.type, "IDAT", 4) == 0 ? (long)ntohl(head.length) : 0;
+    }
+    clearerr(stream);
+    return fseek(stream, start, SEEK_SET) == 0 ? total : -1;
+}
+
+/* Refuses, unread, what is too little for the picture's size or far more than it can need. */
+static bool check_amount(const picture *self, size_t packed, problem *why)
+{
+    enum { SLACK_A_ROW = 64, SLACK = 4096 };
+    uint32_t width = self->header.width;
+    uint32_t height = self->header.height;
+    if (packed < self->row_bytes * height / MAX_INFLATION) {
+        return problem_input(why, "the PNG is cut short: its data cannot hold %u x %u pixels",
+                             width, height);
+    }
+    return packed <= (2 * self->row_bytes + SLACK_A_ROW) * height + SLACK ||
+           problem_input(why, "the PNG is damaged: it has far more data than %u x %u pixels need",
+                         width, height);
 }
 
 static bool read_header(picture *self, FILE *stream, terrain *into, problem *why)
 {
-    long file_bytes = bytes_left(stream);
+    long packed = measure_picture(stream);
     struct spng_ihdr *header = &self->header;
     if (!decoded(spng_set_chunk_limits(self->decoder, MAX_PNG_CHUNK_BYTES, MAX_PNG_CHUNK_BYTES),
                  why) ||
@@ -79,9 +109,8 @@ static bool read_header(picture *self, FILE *stream, terrain *into, problem *why
 
     self->channels = channels_of(header->color_type);
     self->row_bytes = ((size_t)header->width * self->channels * header->bit_depth + 7) / 8;
-    if (file_bytes >= 0 && self->row_bytes * header->height / MAX_INFLATION > (size_t)file_bytes) {
-        return problem_input(why, "the PNG is cut short: %ld bytes cannot hold %u x %u pixels",
-                             file_bytes, header->width, header->height);
+    if (packed >= 0 && !check_amount(self, (size_t)packed, why)) {
+        return false;
     }
     return header->color_type != SPNG_COLOR_TYPE_INDEXED ||
            decoded(spng_get_plte(self->decoder, &self->palette), why);
@@ -122,9 +151,12 @@ static bool take_pixel(picture *self, size_t index, uint32_t x, uint32_t y, prob
                              "be decoded first",
                              x, y, red, green, blue);
     }
+    if (red == 0) {
+        return true; /* which leaves the memory of empty parts untouched */
+    }
     size_t cell = (size_t)y * self->header.width + x;
     if (self->walls != NULL) {
-        self->walls[cell] = red > 0;
+        self->walls[cell] = 1;
     } else {
         self->heights[cell] = red;
     }

@@ -74,7 +74,7 @@ bool trace_start(trace *self, FILE *stream, const char *name, const trace_option
     }
     static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     self->numbers = (decimals){marks[options->decimal], options->decimal != DECIMAL_AUTO,
-                               self->table.delimiter};
+                               self->table.delimiter, false};
     return true;
 }
 
@@ -130,7 +130,7 @@ static bool take_id(trace *self, char *text, label *id, problem *why)
 static bool take_team_name(trace *self, const char *name, uint32_t *team, problem *why)
 {
     for (*team = 0; *team < self->team_count; ++*team) {
-        if (strcmp(self->team_names[*team], name) == 0) {
+        if (strcasecmp(self->team_names[*team], name) == 0) {
             return true;
         }
     }

@@ -117,6 +117,10 @@ static bool warn(void *state, const player *game, problem *why)
     if (game->trace != NULL && game->placings.count > 0 && !game->any_sight) {
         print_warning("no unit has any sight: add a column 'sight', or give --sight");
     }
+    if (game->trace != NULL && game->trace->numbers.doubtful) {
+        print_warning("numbers such as 1.234 were read as fractions; if the point groups "
+                      "thousands, give --decimal comma");
+    }
     warn_of_placings(game);
     warn_of_smooth_ground(state, game);
     return true;
