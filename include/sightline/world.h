@@ -100,7 +100,8 @@ SIGHTLINE_API sightline_status sightline_world_end(sightline_world *world);
 SIGHTLINE_API sightline_status sightline_world_refresh(sightline_world *world);
 
 /* [owner] of each. Steps distinct worlds side by side on `pool`. `statuses` holds `count` entries
- * or is NULL. Returns the first failure; the other worlds have stepped all the same. */
+ * or is NULL. Returns the first failure; the other worlds have stepped all the same. A list
+ * that names a world twice is SIGHTLINE_ERROR_ARGUMENT: nothing steps, and no status is set. */
 SIGHTLINE_API sightline_status sightline_worlds_step(sightline_pool *pool,
                                                      sightline_world *const *worlds, size_t count,
                                                      sightline_status *statuses);

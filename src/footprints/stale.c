@@ -50,6 +50,7 @@ void sl_stale_clear(sl_stale *stale, const sl_actors *actors)
 void sl_load_add(sl_load *total, const sl_load *part)
 {
     total->count += part->count;
+    total->erased += part->erased;
     total->reach += part->reach;
     total->growth += part->growth;
     total->slab_growth += part->slab_growth;
@@ -112,6 +113,7 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
         if (!sl_is_looking(next)) {
             if (looked) {
                 mark(stale, store, slot, now, &found);
+                found.erased++;
             }
         } else if (!looked || now->reach != next->reach) {
             mark(stale, store, slot, next, &found);

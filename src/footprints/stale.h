@@ -25,6 +25,7 @@ static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t ti
 /* What some stale footprints ask for. */
 typedef struct sl_load {
     uint32_t count;
+    uint32_t erased;              /* those of `count` that only go away */
     uint64_t reach;               /* the sum, in the cells of each one's sense */
     uint64_t growth, slab_growth; /* bytes of new buffers, and of those that the slab cuts */
     sl_demand demand;

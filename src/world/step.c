@@ -116,7 +116,7 @@ static void publish_stats(sightline_world *world)
     *stats = world->step.stats;
     stats->actors = world->actors.actor_count;
     stats->sources = world->actors.source_count;
-    stats->footprints_computed = world->stale.load.count;
+    stats->footprints_computed = world->stale.load.count - world->stale.load.erased;
     stats->threads_used = world->crew.threads_used;
     stats->longest_jobs_ns = world->crew.longest_jobs_ns;
     for (size_t phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
@@ -227,10 +227,29 @@ static void step_job(void *context, uint32_t job, uint32_t worker)
     }
 }
 
+/* Two workers must never step one world. */
+static bool are_distinct(sightline_world *const *worlds, size_t count)
+{
+    bool distinct = true;
+    for (size_t i = 0; i < count; i++) {
+        if (worlds[i]) {
+            distinct &= !worlds[i]->listed;
+            worlds[i]->listed = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (worlds[i]) {
+            worlds[i]->listed = false;
+        }
+    }
+    return distinct;
+}
+
 sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *const *worlds,
                                        size_t count, sightline_status *statuses)
 {
     SL_TRY(sl_require(pool != NULL && (worlds != NULL || count == 0) && count < UINT32_MAX));
+    SL_TRY(sl_require(are_distinct(worlds, count)));
     many work = {worlds, statuses, (uint64_t)UINT32_MAX << 32 | SIGHTLINE_OK};
     sl_pool_run(pool, sightline_pool_threads(pool), (uint32_t)count, step_job, &work);
     return (sightline_status)(uint32_t)work.first_failure;

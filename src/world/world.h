@@ -54,6 +54,7 @@ struct sightline_world {
     sl_list arrivals;
     sl_mandates queued;
     bool wants_contacts, wants_holds, columns_short;
+    bool listed;       /* while sightline_worlds_step looks for repeats */
     uint32_t activity; /* ck_pr, since callbacks read it on workers */
 
     /* Fixed, or changed only between steps. */
