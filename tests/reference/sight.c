@@ -119,40 +119,51 @@ bool ref_too_high(const ref_grid *grid, const ref_viewer *viewer, sightline_cell
     return applies && height_at(grid, cell) > height_at(grid, viewer->cell) + grid->tolerance;
 }
 
-static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
     const ref_ground *ground = ref_grid_at(grid, cell);
-    if (ground->blockers > (ref_rect_has(viewer->body, cell) ? 1U : 0U)) {
-        return true;
-    }
     int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
     bool seen_over = ground->wall_top > 0 && eye_level > ground->height + ground->wall_top;
     return ground->wall && !seen_over;
 }
 
-static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+static bool is_blocked_by_other(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
-    return is_wall(grid, viewer, cell) || ref_too_high(grid, viewer, cell);
+    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->body, cell) ? 1U : 0U);
+}
+
+static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return is_terrain_wall(grid, viewer, cell) || is_blocked_by_other(grid, viewer, cell);
+}
+
+static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                       sightline_obstacle last)
+{
+    return ref_too_high(grid, viewer, cell) ||
+           (last >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell)) ||
+           (last >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
 }
 
 /* After i columns and j rows, the segment reaches the next column at the fraction
  * (2i + 1) / (2 |dx|) of its length, and the next row at (2j + 1) / (2 |dy|). If these are equal,
  * it passes through a corner. */
-ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                   sightline_obstacle last)
 {
     sightline_cell from = viewer->cell;
     int32_t dx = cell.x - from.x;
     int32_t dy = cell.y - from.y;
     for (sightline_cell at = from; squared_distance(at, cell) > 0;) {
-        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at)) {
+        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at, last)) {
             return (ref_stop){1, {at, at}};
         }
         int32_t to_column = (2 * abs(at.x - from.x) + 1) * abs(dy);
         int32_t to_row = (2 * abs(at.y - from.y) + 1) * abs(dx);
         sightline_cell across = {at.x + sign(dx), at.y};
         sightline_cell down = {at.x, at.y + sign(dy)};
-        if (to_column == to_row && is_blocker(grid, viewer, across) &&
-            is_blocker(grid, viewer, down)) {
+        if (to_column == to_row && is_blocker(grid, viewer, across, last) &&
+            is_blocker(grid, viewer, down, last)) {
             return (ref_stop){2, {across, down}};
         }
         at.x = to_column <= to_row ? across.x : at.x;
@@ -196,7 +207,8 @@ static bool above_ground(const ref_grid *grid, const ref_viewer *viewer, sightli
 
 static bool line_reaches(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
-    return !ref_too_high(grid, viewer, cell) && ref_trace(grid, viewer, cell).count == 0 &&
+    return !ref_too_high(grid, viewer, cell) &&
+           ref_trace(grid, viewer, cell, SIGHTLINE_OBSTACLE_ACTOR).count == 0 &&
            (viewer->model != SIGHTLINE_MODEL_TERRAIN || above_ground(grid, viewer, cell));
 }
 

@@ -3,6 +3,7 @@
 #define TESTS_REFERENCE_SIGHT_H
 
 #include <sightline/senses.h>
+#include <sightline/terrain.h>
 
 #define REF_REACH_UNLIMITED INT32_MAX
 #define REF_NO_CELLS ((sightline_rect){0, 0, -1, -1})
@@ -54,7 +55,10 @@ bool ref_in_range(const ref_viewer *viewer, sightline_cell cell);
 bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell);
 bool ref_in_other_brush(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell);
 bool ref_too_high(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell);
-ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell);
+
+/* Counts the blockers whose cause is no later than `last`: too high, a wall, an actor. */
+ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                   sightline_obstacle last);
 
 /* All of the rules together. Either end may be off the grid. */
 bool ref_sees(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell);

@@ -93,22 +93,18 @@ static void compare_line(const comparison *at, const ref_viewer *viewer, sightli
         expect_equal(at, line.obstacle, at_ends);
         return;
     }
-    ref_stop stop = ref_trace(grid, viewer, at->cell);
-    if (stop.count == 0) {
-        expect_equal(at, line.obstacle, SIGHTLINE_OBSTACLE_GROUND);
-        return;
+    for (sightline_obstacle cause = SIGHTLINE_OBSTACLE_TOO_HIGH; cause <= SIGHTLINE_OBSTACLE_ACTOR;
+         cause++) {
+        ref_stop stop = ref_trace(grid, viewer, at->cell, cause);
+        if (stop.count > 0) {
+            expect_equal(at, line.obstacle, cause);
+            expect_equal(at,
+                         same_cell(line.cell, stop.cells[0]) || same_cell(line.cell, stop.cells[1]),
+                         true);
+            return;
+        }
     }
-    expect_equal(at, same_cell(line.cell, stop.cells[0]) || same_cell(line.cell, stop.cells[1]),
-                 true);
-    const ref_ground *ground = ref_grid_at(grid, line.cell);
-    if (ref_too_high(grid, viewer, line.cell)) {
-        expect_equal(at, line.obstacle, SIGHTLINE_OBSTACLE_TOO_HIGH);
-    } else if (line.obstacle == SIGHTLINE_OBSTACLE_ACTOR) {
-        expect_equal(at, ground->blockers > 0 && !(ground->wall && ground->wall_top == 0), true);
-    } else {
-        expect_equal(at, line.obstacle, SIGHTLINE_OBSTACLE_WALL);
-        expect_equal(at, ground->wall, true);
-    }
+    expect_equal(at, line.obstacle, SIGHTLINE_OBSTACLE_GROUND);
 }
 
 /* From the actor, and from its place, to cells nearby. */

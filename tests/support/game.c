@@ -91,8 +91,22 @@ static sightline_pair_options make_up_pair_options(rng *random, bool all_rules)
     return options;
 }
 
+/* A step that fails may or may not have applied its lanes, so nothing must come after them. */
+static bool lanes_are_in_doubt(const game *it)
+{
+    for (size_t i = 0; it->plan->failing != NULL && i < it->script.command_count; i++) {
+        if (it->script.commands[i].lane != SCRIPT_NO_LANE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void give_commands(game *it)
 {
+    if (lanes_are_in_doubt(it)) {
+        return;
+    }
     size_t first = it->script.command_count;
     script_write(&it->script, it->reference->now.scene.frame);
     size_t end = it->script.command_count;

@@ -1,0 +1,285 @@
+/* Worked examples of what a team knows of actors: sharing, size, holds, reasons and ghosts. */
+#include "world/stage.h"
+
+static sightline_world *three_team_world(uint32_t width)
+{
+    sightline_world_options options = sightline_world_defaults(width, 1);
+    options.teams = 3;
+    return world_of(options);
+}
+
+static void a_building_is_visible_by_its_corner(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(20, 20);
+    sightline_actor_options options = target(1, 10, 10);
+    options.width = 2;
+    options.height = 5;
+    sightline_actor building = spawn(world, options);
+    sightline_actor scout = spawn(world, unit(0, 0, 0, 0));
+    for (int32_t y = 7; y <= 13; y++) {
+        for (int32_t x = 8; x <= 11; x++) {
+            move_to(world, scout, x, y);
+            step(world);
+            assert_int_equal(sees(world, 0, building), x >= 9 && x <= 10 && y >= 8 && y <= 12);
+        }
+    }
+    sightline_world_destroy(world);
+}
+
+static void sharing_works_one_way_and_is_not_passed_on(void **state)
+{
+    (void)state;
+    sightline_world *world = three_team_world(5);
+    sightline_actor_options options = unit(0, 0, 0, 0);
+    options.stealth = true;
+    sightline_actor spy = spawn(world, options);
+    spawn(world, unit(1, 2, 0, 0));
+    spawn(world, unit(2, 4, 0, 0));
+    assert_ok(sightline_team_share(world, 0, 1, true));
+    assert_ok(sightline_team_share(world, 1, 2, true));
+    step(world);
+    assert_fog(world, 0, "o....");
+    assert_fog(world, 1, "o.o..");
+    assert_fog(world, 2, "..o.o");
+    assert_true(sees(world, 1, spy));
+    assert_false(sees(world, 2, spy));
+    sightline_world_destroy(world);
+}
+
+static void borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explored(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(7, 1);
+    sightline_actor ally = spawn(world, unit(0, 0, 0, 1));
+    sightline_source_options scan = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){5, 0}, 1);
+    scan.flying = true;
+    scan.frames = 2;
+    add_source(world, scan);
+    assert_ok(sightline_team_share(world, 0, 1, true));
+    step(world);
+    step(world);
+    assert_fog(world, 1, "oo..ooo");
+    step(world);
+    assert_fog(world, 1, "oo..---");
+    assert_ok(sightline_team_share(world, 0, 1, false));
+    step(world);
+    assert_fog(world, 1, "--..---");
+    assert_told(world, 1, ally, SIGHTLINE_REASON_LEFT);
+    sightline_world_destroy(world);
+}
+
+static void a_hide_delay_steadies_a_unit_that_paces_along_the_edge_of_sight(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(5, 1);
+    spawn(world, unit(0, 0, 0, 4));
+    sightline_actor_options options = target(1, 2, 0);
+    options.hide_delay = 2;
+    sightline_actor pacer = spawn(world, options);
+    step(world);
+    for (int32_t frame = 0; frame < 7; frame++) {
+        move_to(world, pacer, 3 - frame % 2, 0);
+        step(world);
+        assert_told_nothing(world, 0);
+    }
+    step(world);
+    assert_told_nothing(world, 0);
+    step(world);
+    assert_told(world, 0, pacer, SIGHTLINE_REASON_LEFT);
+    sightline_world_destroy(world);
+}
+
+static void an_actor_is_revealed_to_one_team_until_the_later_end(void **state)
+{
+    (void)state;
+    sightline_world *world = three_team_world(3);
+    sightline_actor sniper = spawn(world, target(2, 1, 0));
+    assert_ok(sightline_actor_reveal(world, sniper, 0, 3));
+    step(world);
+    assert_ok(sightline_actor_reveal(world, sniper, 0, 1));
+    step(world);
+    step(world);
+    assert_true(sees(world, 0, sniper));
+    assert_false(sees(world, 1, sniper));
+    assert_fog(world, 0, "...");
+    step(world);
+    assert_told(world, 0, sniper, SIGHTLINE_REASON_LEFT);
+    sightline_world_destroy(world);
+}
+
+static void an_always_visible_actor_is_so_even_off_the_map(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(3, 1);
+    sightline_actor_options options = target(SIGHTLINE_TEAM_NONE, 50, 50);
+    options.always_visible = true;
+    options.stealth = true;
+    sightline_actor wonder = spawn(world, options);
+    step(world);
+    assert_told(world, 0, wonder, SIGHTLINE_REASON_SPAWNED);
+    assert_told(world, 1, wonder, SIGHTLINE_REASON_SPAWNED);
+    sightline_world_destroy(world);
+}
+
+static void a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(5, 1);
+    spawn(world, unit(0, 0, 0, FAR));
+    sightline_actor_options options = unit(1, 2, 0, 1);
+    options.blocks = true;
+    options.hide_delay = 9;
+    sightline_actor rider = spawn(world, options);
+    assert_ok(sightline_actor_reveal(world, rider, 0, 9));
+    step(world);
+    options.passenger = true;
+    assert_ok(sightline_actor_set(world, rider, &options, SIGHTLINE_SET_PASSENGER));
+    step(world);
+    assert_told(world, 0, rider, SIGHTLINE_REASON_LEFT);
+    assert_fog(world, 0, "ooooo");
+    assert_fog(world, 1, ".---.");
+    assert_true(sees(world, 1, rider));
+    sightline_world_destroy(world);
+}
+
+static void a_reason_tells_of_no_birth_or_death_that_was_not_watched(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(9, 1);
+    sightline_actor scout = spawn(world, unit(0, 0, 0, 1));
+    step(world);
+    sightline_actor enemy = spawn(world, target(1, 5, 0));
+    move_to(world, scout, 4, 0);
+    step(world);
+    assert_told(world, 0, enemy, SIGHTLINE_REASON_ENTERED);
+    move_to(world, enemy, 8, 0);
+    assert_ok(sightline_actor_remove(world, enemy));
+    step(world);
+    assert_told(world, 0, enemy, SIGHTLINE_REASON_LEFT);
+    assert_told(world, 1, enemy, SIGHTLINE_REASON_REMOVED);
+    sightline_world_destroy(world);
+}
+
+static size_t ghost_count(const sightline_world *world)
+{
+    const sightline_ghost *ghosts = NULL;
+    size_t count = 0;
+    assert_ok(sightline_team_ghosts(world, 0, &ghosts, &count));
+    return count;
+}
+
+/* Team 0's scout sees a building at (6, 0) in frame 1, and walks away in frame 2. */
+static sightline_world *haunted_world(sightline_actor *scout, sightline_actor *building)
+{
+    sightline_world *world = flat_world(9, 1);
+    sightline_actor_options options = target(1, 6, 0);
+    options.id = 42;
+    options.width = 3;
+    options.ghost = true;
+    *building = spawn(world, options);
+    *scout = spawn(world, unit(0, 4, 0, 1));
+    step(world);
+    move_to(world, *scout, 0, 0);
+    step(world);
+    return world;
+}
+
+static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_is_seen(void **state)
+{
+    (void)state;
+    sightline_actor scout;
+    sightline_actor building;
+    sightline_world *world = haunted_world(&scout, &building);
+    const sightline_ghost expected = {building, 42, 1, {6.5, 0.5}, {6, 0}, 1, 3, 1, 0};
+    assert_int_equal(deltas_of(world, 0).ghosts_added_count, 1);
+    assert_memory_equal(deltas_of(world, 0).ghosts_added, &expected, sizeof expected);
+
+    assert_ok(sightline_actor_remove(world, building));
+    step(world);
+    assert_told_nothing(world, 0);
+    assert_int_equal(ghost_count(world), 1);
+
+    move_to(world, scout, 8, 0);
+    step(world);
+    assert_int_equal(deltas_of(world, 0).ghosts_dropped_count, 1);
+    assert_memory_equal(deltas_of(world, 0).ghosts_dropped, &expected, sizeof expected);
+    assert_int_equal(ghost_count(world), 0);
+    sightline_world_destroy(world);
+}
+
+static void a_ghost_goes_when_its_actor_is_seen_elsewhere(void **state)
+{
+    (void)state;
+    sightline_actor scout;
+    sightline_actor building;
+    sightline_world *world = haunted_world(&scout, &building);
+    move_to(world, building, 1, 0);
+    step(world);
+    assert_int_equal(ghost_count(world), 0);
+
+    move_to(world, building, 6, 0);
+    step(world);
+    assert_told(world, 0, building, SIGHTLINE_REASON_LEFT);
+    assert_int_equal(ghost_count(world), 0); /* the team sees that its last place is empty */
+    sightline_world_destroy(world);
+}
+
+static void exploring_and_forgetting_change_only_what_is_explored(void **state)
+{
+    (void)state;
+    sightline_actor scout;
+    sightline_actor building;
+    sightline_world *world = haunted_world(&scout, &building);
+    assert_ok(sightline_team_forget(world, 0));
+    assert_ok(sightline_team_explore_all(world, 0));
+    step(world);
+    assert_fog(world, 0, "oo-------");
+    assert_true(deltas_of(world, 0).explored_all);
+    assert_ok(sightline_team_forget(world, 0));
+    step(world);
+    assert_fog(world, 0, "oo.......");
+    assert_true(deltas_of(world, 0).explored_forgotten);
+    assert_int_equal(ghost_count(world), 1);
+    sightline_world_destroy(world);
+}
+
+static void a_spectator_sees_everything_and_shares_none_of_it(void **state)
+{
+    (void)state;
+    sightline_world *world = three_team_world(3);
+    sightline_actor_options options = target(2, 1, 0);
+    options.stealth = true;
+    sightline_actor spy = spawn(world, options);
+    assert_ok(sightline_team_reveal_all(world, 0, true));
+    assert_ok(sightline_team_share(world, 0, 1, true));
+    step(world);
+    assert_fog(world, 0, "ooo");
+    assert_true(sees(world, 0, spy));
+    assert_told_nothing(world, 1);
+    assert_ok(sightline_team_reveal_all(world, 0, false));
+    step(world);
+    assert_fog(world, 0, "---");
+    assert_told(world, 0, spy, SIGHTLINE_REASON_LEFT);
+    sightline_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_building_is_visible_by_its_corner),
+        cmocka_unit_test(sharing_works_one_way_and_is_not_passed_on),
+        cmocka_unit_test(borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explored),
+        cmocka_unit_test(a_hide_delay_steadies_a_unit_that_paces_along_the_edge_of_sight),
+        cmocka_unit_test(an_actor_is_revealed_to_one_team_until_the_later_end),
+        cmocka_unit_test(an_always_visible_actor_is_so_even_off_the_map),
+        cmocka_unit_test(a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held),
+        cmocka_unit_test(a_reason_tells_of_no_birth_or_death_that_was_not_watched),
+        cmocka_unit_test(
+            the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_is_seen),
+        cmocka_unit_test(a_ghost_goes_when_its_actor_is_seen_elsewhere),
+        cmocka_unit_test(exploring_and_forgetting_change_only_what_is_explored),
+        cmocka_unit_test(a_spectator_sees_everything_and_shares_none_of_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

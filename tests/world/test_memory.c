@@ -1,0 +1,200 @@
+/* What a world takes from its allocator, and when. */
+#include "support/allocator.h"
+#include "world/skirmish.h"
+#include "world/stage.h"
+
+/* Each lap, one unit dies and is replaced, a wall comes and goes, and a flare is lit. */
+static void play_lap(skirmish *game)
+{
+    sightline_source_options flare = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){9, 9}, 50);
+    flare.frames = 3;
+    add_source(game->world, flare);
+    assert_ok(sightline_actor_remove(game->world, game->units[0]));
+    game->units[0] = spawn(game->world, unit(0, 0, 0, 30));
+    assert_ok(sightline_terrain_wall(game->world, one_cell(40, 40), 0));
+    skirmish_play(game, SKIRMISH_LAP / 2);
+    assert_ok(sightline_terrain_clear(game->world, one_cell(40, 40)));
+    skirmish_play(game, SKIRMISH_LAP / 2);
+}
+
+static void play_steady_game(uint32_t threads, bool pairs)
+{
+    counting_allocator counter = {0};
+    sightline_world_options options = skirmish_options(threads);
+    options.allocator = counting_allocator_use(&counter);
+    skirmish game;
+    skirmish_start(&game, options, 1);
+    sightline_pair_options pair_options = sightline_pair_defaults();
+    pair_options.response = 4;
+    if (pairs) {
+        assert_ok(sightline_pairs_enable(game.world, &pair_options));
+    }
+    for (int lap = 0; lap < 3; lap++) {
+        play_lap(&game);
+    }
+    uint64_t calls = counter.calls;
+    for (int lap = 0; lap < 6; lap++) {
+        play_lap(&game);
+    }
+    assert_int_equal(counter.calls, calls);
+    assert_int_not_equal(skirmish_end(&game), 0);
+    assert_all_released(&counter);
+}
+
+static void a_steady_game_allocates_nothing(void **state)
+{
+    (void)state;
+    play_steady_game(1, false);
+    play_steady_game(3, false);
+}
+
+static void a_steady_game_with_the_matrix_allocates_nothing(void **state)
+{
+    (void)state;
+    play_steady_game(1, true);
+    play_steady_game(3, true);
+}
+
+static void the_report_adds_up_to_what_the_allocator_gave(void **state)
+{
+    (void)state;
+    counting_allocator counter = {0};
+    sightline_world_options options = skirmish_options(0);
+    sightline_pool_options pool = sightline_pool_defaults();
+    sightline_map_options map = sightline_map_defaults(SKIRMISH_SIDE, SKIRMISH_SIDE);
+    assert_ok(sightline_pool_create(&pool, &options.pool));
+    assert_ok(sightline_map_create(&map, &options.map));
+    options.allocator = counting_allocator_use(&counter);
+    skirmish game;
+    skirmish_start(&game, options, 1);
+    skirmish_play(&game, 2);
+    assert_int_equal(memory_of(game.world).pairs, 0);
+    sightline_pair_options pairs = sightline_pair_defaults();
+    assert_ok(sightline_pairs_enable(game.world, &pairs));
+    skirmish_play(&game, 2);
+
+    sightline_memory it = memory_of(game.world);
+    assert_int_equal(it.total, counter.live_bytes);
+    assert_int_equal(it.allocations, counter.calls);
+    assert_int_equal(it.total, it.actors + it.grids + it.terrain + it.pairs + it.frame);
+    assert_true(it.actors > 0 && it.grids > 0 && it.terrain > 0 && it.pairs > 0 && it.frame > 0);
+    assert_int_not_equal(skirmish_end(&game), 0);
+    assert_all_released(&counter);
+    sightline_map_release(options.map);
+    sightline_pool_destroy(options.pool);
+}
+
+static void reserved_grids_do_not_grow_as_a_team_explores(void **state)
+{
+    (void)state;
+    sightline_world_options options = sightline_world_defaults(500, 500);
+    options.reserve_grids = true;
+    sightline_world *world = world_of(options);
+    sightline_actor scout = spawn(world, unit(0, 0, 0, 100));
+    step(world);
+    uint64_t grids = memory_of(world).grids;
+    for (int32_t at = 50; at < 500; at += 50) {
+        move_to(world, scout, at, at);
+        assert_ok(sightline_world_step(world));
+    }
+    assert_int_equal(memory_of(world).grids, grids);
+    sightline_world_destroy(world);
+}
+
+static uint64_t allocations_while_growing(uint32_t capacity)
+{
+    sightline_world_options options = sightline_world_defaults(8, 8);
+    options.actor_capacity = capacity;
+    sightline_world *world = world_of(options);
+    uint64_t first = memory_of(world).allocations;
+    for (int frame = 0; frame < 300; frame++) {
+        for (int i = 0; i < 10; i++) {
+            spawn(world, unit(0, 1, 1, 4));
+        }
+        assert_ok(sightline_world_step(world));
+    }
+    uint64_t allocations = memory_of(world).allocations - first;
+    sightline_world_destroy(world);
+    return allocations;
+}
+
+static void a_capacity_hint_saves_a_growing_game_most_of_its_allocations(void **state)
+{
+    (void)state;
+    assert_in_range(allocations_while_growing(3000), 0, allocations_while_growing(0) / 2);
+}
+
+static void an_edit_is_private_to_one_of_the_worlds_on_a_map(void **state)
+{
+    (void)state;
+    counting_allocator counter = {0};
+    sightline_map_options map = sightline_map_defaults(5, 1);
+    map.walls = (const uint8_t[]){0, 0, 1, 0, 0};
+    map.allocator = counting_allocator_use(&counter);
+    sightline_world_options options = sightline_world_defaults(0, 0);
+    assert_ok(sightline_map_create(&map, &options.map));
+    sightline_world *editor = world_of(options);
+    sightline_world *bystander = world_of(options);
+    sightline_map_release(options.map);
+
+    spawn(editor, unit(0, 0, 0, FAR));
+    assert_ok(sightline_terrain_clear(editor, one_cell(2, 0)));
+    step(editor);
+    spawn(bystander, unit(0, 0, 0, FAR));
+    step(bystander);
+    assert_fog(editor, 0, "ooooo");
+    assert_fog(bystander, 0, "ooo..");
+    assert_true(memory_of(editor).terrain > memory_of(bystander).terrain);
+
+    sightline_world_destroy(editor);
+    step(bystander);
+    sightline_world_destroy(bystander);
+    assert_all_released(&counter);
+}
+
+#define LARGEST_MAP ((uint64_t)SIGHTLINE_MAX_SIDE * SIGHTLINE_MAX_SIDE) /* cells */
+
+static uint64_t bytes_for_two_units(uint32_t side, uint32_t teams)
+{
+    counting_allocator counter = {0};
+    sightline_world_options options = sightline_world_defaults(side, side);
+    options.teams = teams;
+    options.threads = 1;
+    options.allocator = counting_allocator_use(&counter);
+    sightline_world *world = world_of(options);
+    spawn(world, unit(0, 0, 0, 144));
+    spawn(world, unit(1, (int32_t)side - 1, (int32_t)side - 1, 144));
+    assert_ok(sightline_world_step(world));
+    uint64_t bytes = counter.live_bytes;
+    sightline_world_destroy(world);
+    return bytes;
+}
+
+static void an_untouched_part_of_the_map_costs_under_a_bit_a_cell(void **state)
+{
+    (void)state;
+    assert_in_range(bytes_for_two_units(SIGHTLINE_MAX_SIDE, 2), 1, LARGEST_MAP / 8);
+}
+
+static void an_empty_team_costs_under_a_byte_for_two_thousand_cells(void **state)
+{
+    (void)state;
+    uint64_t two = bytes_for_two_units(SIGHTLINE_MAX_SIDE, 2);
+    assert_in_range(bytes_for_two_units(SIGHTLINE_MAX_SIDE, SIGHTLINE_MAX_TEAMS), two,
+                    two + (SIGHTLINE_MAX_TEAMS - 2) * (LARGEST_MAP / 2000));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_steady_game_allocates_nothing),
+        cmocka_unit_test(a_steady_game_with_the_matrix_allocates_nothing),
+        cmocka_unit_test(the_report_adds_up_to_what_the_allocator_gave),
+        cmocka_unit_test(reserved_grids_do_not_grow_as_a_team_explores),
+        cmocka_unit_test(a_capacity_hint_saves_a_growing_game_most_of_its_allocations),
+        cmocka_unit_test(an_edit_is_private_to_one_of_the_worlds_on_a_map),
+        cmocka_unit_test(an_untouched_part_of_the_map_costs_under_a_bit_a_cell),
+        cmocka_unit_test(an_empty_team_costs_under_a_byte_for_two_thousand_cells),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

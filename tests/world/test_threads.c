@@ -1,0 +1,340 @@
+/* However a host arranges its threads, the frames are those of one thread. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "world/skirmish.h"
+#include "world/stage.h"
+
+#define FRAMES 6
+#define HOSTS 4
+
+static void assert_ends_as_alone(skirmish *game, uint32_t frames)
+{
+    uint64_t hash = skirmish_end(game);
+    assert_ok(game->status);
+    assert_int_equal(hash, skirmish_hash(game->seed, frames));
+}
+
+static sightline_pool *pool_of(uint32_t threads, sightline_job_system job_system)
+{
+    sightline_pool_options options = sightline_pool_defaults();
+    options.threads = threads;
+    options.job_system = job_system;
+    sightline_pool *pool = NULL;
+    assert_ok(sightline_pool_create(&options, &pool));
+    return pool;
+}
+
+static sightline_world_options on_pool(sightline_pool *pool)
+{
+    sightline_world_options options = skirmish_options(0);
+    options.pool = pool;
+    return options;
+}
+
+/* One of the host's threads, and what it works on. */
+typedef struct host {
+    pthread_t thread;
+    uint32_t index;
+    sightline_world_options options;
+    skirmish *game;
+    uint64_t frame, sum;
+    sightline_status status;
+} host;
+
+static void start_hosts(host *hosts, void *(*work)(void *))
+{
+    for (uint32_t i = 0; i < HOSTS; i++) {
+        hosts[i].index = i;
+        assert_int_equal(pthread_create(&hosts[i].thread, NULL, work, &hosts[i]), 0);
+    }
+}
+
+static void join_hosts(host *hosts)
+{
+    for (uint32_t i = 0; i < HOSTS; i++) {
+        assert_int_equal(pthread_join(hosts[i].thread, NULL), 0);
+    }
+    for (uint32_t i = 0; i < HOSTS; i++) {
+        assert_ok(hosts[i].status);
+    }
+}
+
+/* Moves its own share of the units to their places, and those of higher lanes to a wrong one. */
+static void *move_in_lane(void *argument)
+{
+    host *it = argument;
+    for (uint32_t i = 0; i < SKIRMISH_UNITS && it->status == SIGHTLINE_OK; i++) {
+        if (i % HOSTS >= it->index) {
+            sightline_cell cell = skirmish_cell(it->game, i, it->frame + i % HOSTS - it->index);
+            it->status = sightline_lane_move_to_cells(it->game->world, it->index,
+                                                      &it->game->units[i], &cell, 1);
+        }
+    }
+    return NULL;
+}
+
+static void the_highest_lane_has_the_last_word_also_while_a_step_runs(void **state)
+{
+    (void)state;
+    sightline_world_options options = skirmish_options(3);
+    options.lanes = HOSTS;
+    skirmish game;
+    skirmish_start(&game, options, 1);
+    skirmish_move(&game);
+    for (uint64_t frame = 1; frame < FRAMES; frame++) {
+        host hosts[HOSTS];
+        for (size_t i = 0; i < HOSTS; i++) {
+            hosts[i] = (host){.game = &game, .frame = frame + 1};
+        }
+        assert_ok(sightline_world_begin(game.world));
+        start_hosts(hosts, move_in_lane);
+        move_to(game.world, game.units[frame], 0, 0);
+        join_hosts(hosts);
+        assert_ok(sightline_world_end(game.world));
+    }
+    step(game.world);
+    assert_ends_as_alone(&game, FRAMES);
+}
+
+static void *read_frame(void *argument)
+{
+    host *it = argument;
+    const sightline_world *world = it->game->world;
+    uint8_t bits[SKIRMISH_SIDE * SKIRMISH_SIDE / 8] = {0};
+    sightline_deltas deltas = {0};
+    it->status = sightline_team_visible_cells(world, 0, bits, sizeof bits);
+    it->sum = sightline_world_hash(world) + sightline_team_deltas(world, 0, &deltas);
+    for (size_t i = 0; i < sizeof bits; i++) {
+        it->sum = it->sum * 31 + bits[i];
+    }
+    for (size_t i = 0; i < deltas.cell_count; i++) {
+        it->sum = it->sum * 31 + deltas.cells[i].shown;
+    }
+    for (size_t i = 0; i < SKIRMISH_UNITS; i++) {
+        bool visible = false;
+        it->sum = it->sum * 31 + sightline_team_sees_actor(world, 0, it->game->units[i], &visible);
+        it->sum = it->sum * 31 + visible;
+    }
+    return NULL;
+}
+
+static void threads_read_the_last_frame_while_a_step_runs_and_actors_spawn(void **state)
+{
+    (void)state;
+    skirmish game;
+    skirmish_start(&game, skirmish_options(3), 2);
+    skirmish_play(&game, 1);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        host before = {.game = &game};
+        host hosts[HOSTS] = {before, before, before, before};
+        read_frame(&before);
+        skirmish_move(&game);
+        assert_ok(sightline_world_begin(game.world));
+        start_hosts(hosts, read_frame);
+        for (int32_t i = 0; i < 1000; i++) {
+            spawn(game.world, target(1, i % SKIRMISH_SIDE, frame));
+        }
+        join_hosts(hosts);
+        assert_ok(sightline_world_end(game.world));
+        for (size_t i = 0; i < HOSTS; i++) {
+            assert_int_equal(hosts[i].sum, before.sum);
+        }
+    }
+    assert_int_not_equal(skirmish_end(&game), 0);
+}
+
+static void *play_whole_game(void *argument)
+{
+    host *it = argument;
+    skirmish_start(it->game, it->options, it->index);
+    skirmish_play(it->game, FRAMES);
+    return NULL;
+}
+
+static void play_on_host_threads(sightline_world_options options)
+{
+    skirmish games[HOSTS];
+    host hosts[HOSTS];
+    for (size_t i = 0; i < HOSTS; i++) {
+        hosts[i] = (host){.options = options, .game = &games[i]};
+    }
+    start_hosts(hosts, play_whole_game);
+    join_hosts(hosts);
+    for (size_t i = 0; i < HOSTS; i++) {
+        assert_ends_as_alone(&games[i], FRAMES);
+    }
+}
+
+static void threads_create_and_play_worlds_on_one_map_at_once(void **state)
+{
+    (void)state;
+    sightline_world_options options = skirmish_options(2);
+    sightline_map_options map = sightline_map_defaults(SKIRMISH_SIDE, SKIRMISH_SIDE);
+    assert_ok(sightline_map_create(&map, &options.map));
+    play_on_host_threads(options);
+    sightline_map_release(options.map);
+}
+
+static void threads_step_their_worlds_on_one_pool(void **state)
+{
+    (void)state;
+    sightline_pool *pool = pool_of(3, (sightline_job_system){0});
+    play_on_host_threads(on_pool(pool));
+    sightline_pool_destroy(pool);
+}
+
+static void one_call_steps_many_worlds(void **state)
+{
+    (void)state;
+    enum { WORLDS = 9 };
+    sightline_pool *pool = pool_of(3, (sightline_job_system){0});
+    skirmish games[WORLDS];
+    sightline_world *worlds[WORLDS];
+    for (uint32_t i = 0; i < WORLDS; i++) {
+        skirmish_start(&games[i], i % 3 == 0 ? skirmish_options(2) : on_pool(pool), i);
+        worlds[i] = games[i].world;
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (size_t i = 0; i < WORLDS; i++) {
+            skirmish_move(&games[i]);
+        }
+        assert_ok(sightline_worlds_step(pool, worlds, WORLDS, NULL));
+    }
+    for (size_t i = 0; i < WORLDS; i++) {
+        assert_ends_as_alone(&games[i], FRAMES);
+    }
+    sightline_pool_destroy(pool);
+}
+
+static void a_world_that_fails_holds_up_no_other(void **state)
+{
+    (void)state;
+    sightline_pool *pool = pool_of(2, (sightline_job_system){0});
+    skirmish games[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        skirmish_start(&games[i], on_pool(pool), i);
+        skirmish_move(&games[i]);
+    }
+    sightline_world *worlds[] = {games[0].world, games[1].world};
+    sightline_status statuses[2];
+    assert_ok(sightline_world_set_budget(worlds[0], 1));
+    assert_status(sightline_worlds_step(pool, worlds, 2, statuses), SIGHTLINE_ERROR_BUDGET);
+    assert_status(statuses[0], SIGHTLINE_ERROR_BUDGET);
+    assert_ok(statuses[1]);
+    assert_ok(sightline_world_set_budget(worlds[0], UINT64_MAX));
+    assert_ok(sightline_worlds_step(pool, worlds, 1, statuses));
+    assert_ends_as_alone(&games[0], 1);
+    assert_ends_as_alone(&games[1], 1);
+    sightline_pool_destroy(pool);
+}
+
+typedef struct task {
+    void (*run)(void *argument);
+    void *argument;
+    pthread_t thread;
+} task;
+
+typedef enum host_manner { AT_ONCE, ON_A_NEW_THREAD, AT_THE_VERY_END } host_manner;
+
+typedef struct host_jobs {
+    host_manner manner;
+    pthread_mutex_t lock;
+    task **tasks;
+    size_t count;
+} host_jobs;
+
+static void *run_task(void *argument)
+{
+    task *it = argument;
+    it->run(it->argument);
+    return NULL;
+}
+
+static void submit(void *context, void (*run)(void *), void *argument)
+{
+    host_jobs *jobs = context;
+    task *it = zeroed(1, sizeof *it);
+    *it = (task){.run = run, .argument = argument};
+    pthread_mutex_lock(&jobs->lock);
+    jobs->tasks = room_for_one_more(jobs->tasks, jobs->count, sizeof(task *));
+    jobs->tasks[jobs->count++] = it;
+    if (jobs->manner == ON_A_NEW_THREAD && pthread_create(&it->thread, NULL, run_task, it) != 0) {
+        abort();
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    if (jobs->manner == AT_ONCE) {
+        run_task(it);
+    }
+}
+
+static void play_on_host_jobs(host_manner manner)
+{
+    host_jobs jobs = {.manner = manner, .lock = PTHREAD_MUTEX_INITIALIZER};
+    sightline_pool *pool = pool_of(3, (sightline_job_system){submit, &jobs});
+    skirmish game;
+    skirmish_start(&game, on_pool(pool), manner);
+    skirmish_play(&game, FRAMES - 1);
+    skirmish_move(&game);
+    assert_ok(sightline_world_begin(game.world));
+    assert_ok(sightline_world_end(game.world));
+    assert_ends_as_alone(&game, FRAMES);
+    for (size_t i = 0; manner == AT_THE_VERY_END && i < jobs.count; i++) {
+        run_task(jobs.tasks[i]);
+    }
+    sightline_pool_destroy(pool);
+    assert_true(jobs.count > 0);
+    for (size_t i = 0; i < jobs.count; i++) {
+        if (manner == ON_A_NEW_THREAD) {
+            assert_int_equal(pthread_join(jobs.tasks[i]->thread, NULL), 0);
+        }
+        free(jobs.tasks[i]);
+    }
+    free(jobs.tasks);
+}
+
+static void the_hosts_job_system_may_run_tasks_whenever_it_likes(void **state)
+{
+    (void)state;
+    play_on_host_jobs(AT_ONCE);
+    play_on_host_jobs(ON_A_NEW_THREAD);
+    play_on_host_jobs(AT_THE_VERY_END);
+}
+
+static void the_thread_count_changes_between_frames(void **state)
+{
+    (void)state;
+    static const uint32_t counts[FRAMES] = {1, 7, 2, 12, 1, 3};
+    sightline_pool *pool = pool_of(1, (sightline_job_system){0});
+    skirmish own;
+    skirmish shared;
+    skirmish_start(&own, skirmish_options(2), 5);
+    skirmish_start(&shared, on_pool(pool), 5);
+    assert_status(sightline_world_set_threads(shared.world, 2), SIGHTLINE_ERROR_STATE);
+    for (size_t i = 0; i < FRAMES; i++) {
+        assert_ok(sightline_world_set_threads(own.world, counts[i]));
+        assert_ok(sightline_pool_set_threads(pool, counts[i]));
+        skirmish_play(&own, 1);
+        skirmish_play(&shared, 1);
+        assert_in_range(stats_of(own.world).threads_used, counts[i] > 1 ? 2 : 1, counts[i]);
+        assert_in_range(stats_of(shared.world).threads_used, counts[i] > 1 ? 2 : 1, counts[i]);
+    }
+    assert_ends_as_alone(&own, FRAMES);
+    assert_ends_as_alone(&shared, FRAMES);
+    sightline_pool_destroy(pool);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_highest_lane_has_the_last_word_also_while_a_step_runs),
+        cmocka_unit_test(threads_read_the_last_frame_while_a_step_runs_and_actors_spawn),
+        cmocka_unit_test(threads_create_and_play_worlds_on_one_map_at_once),
+        cmocka_unit_test(threads_step_their_worlds_on_one_pool),
+        cmocka_unit_test(one_call_steps_many_worlds),
+        cmocka_unit_test(a_world_that_fails_holds_up_no_other),
+        cmocka_unit_test(the_hosts_job_system_may_run_tasks_whenever_it_likes),
+        cmocka_unit_test(the_thread_count_changes_between_frames),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
