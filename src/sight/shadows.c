@@ -82,6 +82,7 @@ static void fill_nibbles(sl_near_shadows *shadows)
             }
         }
         shadows->nibbles_within[reach] = count;
+        shadows->radii[reach] = (uint8_t)sl_reach_radius(reach);
     }
 }
 

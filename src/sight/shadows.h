@@ -28,6 +28,7 @@ typedef struct sl_near_shadows {
     uint16_t discs[SL_NEAR_REACH + 1][SL_NEAR_SIDE];
     uint16_t hiding_corners[SL_NEAR_SIDE];
     uint8_t nibbles[SL_NIBBLES]; /* x / 4 * SL_NEAR_SIDE + y */
+    uint8_t radii[SL_NEAR_REACH + 1];
     uint8_t nibbles_within[SL_NEAR_REACH + 1];
 } sl_near_shadows;
 

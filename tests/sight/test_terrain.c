@@ -88,7 +88,8 @@ static void assert_same(const sl_terrain *terrain, const plain_terrain *plain)
         assert_true(ground.wall == plain->walls[cell] && ground.wall_top == plain->tops[cell] &&
                     ground.height == plain->heights[cell] && ground.brush == plain->brush[cell] &&
                     ground.blocked == (plain->blockers[cell] > 0));
-        assert_true(sl_bit_at(&terrain->layers, SL_BITS_CROWDED, x, y) == (plain->blockers[cell] > 1));
+        assert_true(sl_bit_at(&terrain->layers, SL_BITS_CROWDED, x, y) ==
+                    (plain->blockers[cell] > 1));
         assert_true(sl_terrain_edited_near(terrain, x, y) ||
                     (ground.wall == base.wall && ground.wall_top == base.wall_top &&
                      ground.height == base.height && ground.brush == base.brush));

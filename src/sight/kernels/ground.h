@@ -124,8 +124,9 @@ SL_INLINE sl_floats sl_raise_past(const sl_survey *survey, int32_t n, float dire
     const sl_segment *segments = survey->segments;
     int32_t blocks = n / SL_COLUMN_BLOCK;
     sl_floats margin = 4 * sl_doubt(survey, target);
-    sl_floats horizon = sl_raise((sl_floats){0} + SL_ABYSS, segments + (size_t)blocks * SL_COLUMN_BLOCK,
-                                 segments + n, direction);
+    sl_floats horizon =
+        sl_raise((sl_floats){0} + SL_ABYSS, segments + (size_t)blocks * SL_COLUMN_BLOCK,
+                 segments + n, direction);
     for (int32_t block = 0; block < blocks; block++, segments += SL_COLUMN_BLOCK) {
         if (sl_lanes_true((survey->caps[block] > target - margin) & (horizon <= target + margin))) {
             horizon = sl_raise(horizon, segments, segments + SL_COLUMN_BLOCK, direction);

@@ -1,8 +1,9 @@
 /* The survey of ground.h in 16 lanes of 16 bits, for ground whose heights near the viewer fit.
  *
  * The directions t and 1 - t meet targets in the same columns. So lanes 0 to 7 go through their
- * octants from the axis and lanes 8 to 15 from the diagonal, and both stop half-way. Steepness is in
- * fixed point, scaled for each lane; a target too near the horizon for that is settled exactly. */
+ * octants from the axis and lanes 8 to 15 from the diagonal, and both stop half-way. Steepness is
+ * in fixed point, scaled for each lane; a target too near the horizon for that is settled exactly.
+ */
 #ifndef SL_SIGHT_KERNELS_HILLS_AVX2_H
 #define SL_SIGHT_KERNELS_HILLS_AVX2_H
 
@@ -12,8 +13,10 @@
 /* Bounds on a scaled steepness or tilt, and on a height above or below the eye. */
 enum { SL_HILLS_RANGE = 32000, SL_HILLS_HEIGHT = 30000 };
 
+/* Its steepness is base + tilt * direction, where the direction is -2t in 15 bits: half of an
+ * octant then takes the whole range. The base may wrap, but not the sum. */
 typedef struct sl_hill_segment {
-    __m256i base, tilt; /* the base may wrap; base + tilt * t does not */
+    __m256i base, tilt;
 } sl_hill_segment;
 
 typedef struct sl_hill_column {
@@ -27,7 +30,7 @@ typedef struct sl_hill_column {
 typedef struct sl_hills {
     sl_hill_segment *segments;
     sl_hill_column *columns;
-    __m256i scale, target_height;
+    __m256i half_scale, target_height;
     /* More than a clearance can be off: by 0.98 for each steepness in it, of which a lift is one,
      * and by 0.99 for each of its two products with a direction. */
     __m256i error;
@@ -41,10 +44,10 @@ SL_INLINE __m256i sl_four_heights(const uint16_t *heights)
     return _mm256_set1_epi64x(four);
 }
 
-/* Fills in one column's heights. Raises `tilts` to the size of its steps, and returns the size of
- * its greatest height. */
+/* Fills in one column's heights. Raises `steps` to the size of its greatest, and returns the size
+ * of its greatest height. */
 SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_column column,
-                                   __m256i *tilts)
+                                   __m256i *steps)
 {
     const __m256i sign = _mm256_set1_epi16(INT16_MIN);
     __m256i eye = _mm256_set1_epi16((int16_t)(relief->eye_level + INT16_MIN));
@@ -62,7 +65,8 @@ SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_co
         __m256i height = _mm256_subs_epi16(_mm256_blend_epi32(first, second, 0xF0) ^ sign, eye);
         column.heights[q] = height;
         greatest = _mm256_max_epu16(greatest, _mm256_abs_epi16(height));
-        *tilts = _mm256_max_epu16(*tilts, _mm256_abs_epi16(_mm256_subs_epi16(height, before)) & counts);
+        *steps =
+            _mm256_max_epu16(*steps, _mm256_abs_epi16(_mm256_subs_epi16(height, before)) & counts);
         before = height;
         counts = _mm256_set1_epi16(-1);
     }
@@ -75,13 +79,14 @@ SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
     return _mm256_testz_si256(excess, excess) != 0;
 }
 
-/* Returns false if a height does not fit. Else `range` is at least the size of every tilt and
- * steepness, a target's included. */
+/* Returns false if a height does not fit. Else `range` is at least the size of every
+ * steepness and half step, a target's included. */
 SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i *range)
 {
     __m256i *heights = (__m256i *)(hills->columns + relief.extent + 1);
     __m256i highest = _mm256_setzero_si256();
     __m256i steepest = highest;
+    __m256i steps = highest;
     for (int32_t k = 1; k <= relief.extent; k++) {
         int32_t last = k / 2;
         if (k * k + last * last > relief.reach) {
@@ -92,14 +97,15 @@ SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i 
         hills->columns[k].share = INT32_MAX / (uint32_t)k;
         heights += last + 2;
         __m256i size = _mm256_adds_epu16(
-            sl_gather_column(&relief, (size_t)k, hills->columns[k], &steepest), hills->target_height);
+            sl_gather_column(&relief, (size_t)k, hills->columns[k], &steps), hills->target_height);
         highest = _mm256_max_epu16(highest, size);
         /* This falls short of size / k by under 2. */
         __m256i share = _mm256_set1_epi16((int16_t)(hills->columns[k].share >> 15));
         steepest = _mm256_max_epu16(steepest, _mm256_mulhi_epu16(size, share));
     }
-    *range = _mm256_adds_epu16(steepest, _mm256_set1_epi16(2));
-    return sl_all_below(highest, SL_HILLS_HEIGHT) && sl_all_below(*range, SL_HILLS_RANGE);
+    *range = _mm256_adds_epu16(_mm256_max_epu16(steepest, _mm256_srli_epi16(steps, 1)),
+                               _mm256_set1_epi16(2));
+    return sl_all_below(highest, SL_HILLS_HEIGHT) && sl_all_below(*range, SL_HILLS_RANGE / 2);
 }
 
 SL_INLINE __m256i sl_join_lanes(sl_ints even, sl_ints odd)
@@ -118,13 +124,15 @@ SL_INLINE void sl_scale_hills(sl_relief relief, sl_hills *hills, __m256i range)
 {
     sl_floats even_range = __builtin_convertvector((sl_ints)range & UINT16_MAX, sl_floats);
     sl_floats odd_range = __builtin_convertvector((sl_ints)range >> 16, sl_floats);
-    sl_ints even = __builtin_convertvector((float)SL_HILLS_RANGE / even_range, sl_ints);
-    sl_ints odd = __builtin_convertvector((float)SL_HILLS_RANGE / odd_range, sl_ints);
-    hills->scale = sl_join_lanes(even, odd);
+    sl_ints even = __builtin_convertvector(0.5F * SL_HILLS_RANGE / even_range, sl_ints);
+    sl_ints odd = __builtin_convertvector(0.5F * SL_HILLS_RANGE / odd_range, sl_ints);
+    hills->half_scale = sl_join_lanes(even, odd);
     for (int32_t k = 1; k <= relief.extent; k++) {
-        float share = 32768 / (float)k;
-        sl_ints a = __builtin_convertvector(__builtin_convertvector(even, sl_floats) * share + 0.5F, sl_ints);
-        sl_ints b = __builtin_convertvector(__builtin_convertvector(odd, sl_floats) * share + 0.5F, sl_ints);
+        float share = 65536 / (float)k;
+        sl_ints a = __builtin_convertvector(__builtin_convertvector(even, sl_floats) * share + 0.5F,
+                                            sl_ints);
+        sl_ints b = __builtin_convertvector(__builtin_convertvector(odd, sl_floats) * share + 0.5F,
+                                            sl_ints);
         sl_hill_column *column = &hills->columns[k];
         column->whole = sl_join_lanes(a >> 15, b >> 15);
         column->fraction = sl_join_lanes(a & INT16_MAX, b & INT16_MAX);
@@ -137,17 +145,12 @@ SL_INLINE __m256i sl_hill_at(const sl_hill_segment *segment, __m256i direction)
     return _mm256_add_epi16(segment->base, _mm256_mulhrs_epi16(segment->tilt, direction));
 }
 
-/* As sl_raise. */
-SL_INLINE __m256i sl_raise_hills(__m256i horizon, const sl_hill_segment *first,
-                                 const sl_hill_segment *end, __m256i direction)
+/* The steepest of the turn of columns that ends before `end`. */
+SL_INLINE __m256i sl_hill_turn(const sl_hill_segment *end, __m256i direction)
 {
-    do {
-        end -= SL_COLUMN_TURN;
-        __m256i near = _mm256_max_epi16(sl_hill_at(end, direction), sl_hill_at(end + 1, direction));
-        __m256i far = _mm256_max_epi16(sl_hill_at(end + 2, direction), sl_hill_at(end + 3, direction));
-        horizon = _mm256_max_epi16(horizon, _mm256_max_epi16(near, far));
-    } while (end > first);
-    return horizon;
+    __m256i near = _mm256_max_epi16(sl_hill_at(end - 4, direction), sl_hill_at(end - 3, direction));
+    __m256i far = _mm256_max_epi16(sl_hill_at(end - 2, direction), sl_hill_at(end - 1, direction));
+    return _mm256_max_epi16(near, far);
 }
 
 /* Bits 0 to 7 and 16 to 23 of `hidden` are the lanes. */
@@ -161,7 +164,8 @@ SL_INLINE void sl_record_hills(sl_sunk sunk, size_t n, size_t m, uint32_t hidden
     level[(n - m) * sunk.stride] = (uint8_t)(hidden >> 20);
 }
 
-/* The rule itself: all ones in the lanes in which column k hides (n, m), whose height is `target`. */
+/* The rule itself: all ones in the lanes in which column k hides (n, m), whose height is `target`.
+ */
 SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int32_t n, int32_t m,
                                   __m256i target)
 {
@@ -170,30 +174,36 @@ SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int3
     const __m256i *pair = columns[k].heights + q;
     __m256i weights = _mm256_set1_epi32((n - f) | f << 16);
     __m256i column = _mm256_set1_epi32(k);
-    __m256i low = _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(pair[0], pair[1]), weights),
-                                     _mm256_madd_epi16(_mm256_unpacklo_epi16(target, target), column));
-    __m256i high = _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi16(pair[0], pair[1]), weights),
-                                      _mm256_madd_epi16(_mm256_unpackhi_epi16(target, target), column));
+    __m256i low =
+        _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(pair[0], pair[1]), weights),
+                           _mm256_madd_epi16(_mm256_unpacklo_epi16(target, target), column));
+    __m256i high =
+        _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi16(pair[0], pair[1]), weights),
+                           _mm256_madd_epi16(_mm256_unpackhi_epi16(target, target), column));
     return _mm256_packs_epi32(low, high);
 }
 
+/* The horizon along one direction. Doubt mostly comes from the last columns, so they are apart. */
+typedef struct sl_hill_line {
+    __m256i direction;
+    __m256i earlier, last_turn;
+} sl_hill_line;
+
 /* Applies the rule to each turn of columns in which some lane is steeper than `floor`. */
-SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, __m256i direction, __m256i floor)
+SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, const sl_hill_line *line,
+                                 __m256i floor)
 {
     __m256i target = _mm256_add_epi16(hills->columns[n].heights[m], hills->target_height);
     __m256i hidden = _mm256_setzero_si256();
-    for (int32_t end = n; end > 1; end -= SL_COLUMN_TURN) {
-        const sl_hill_segment *turn = hills->segments + end - SL_COLUMN_TURN;
-        __m256i steep[SL_COLUMN_TURN];
-#pragma GCC unroll 4
-        for (size_t i = 0; i < SL_COLUMN_TURN; i++) {
-            steep[i] = _mm256_cmpgt_epi16(sl_hill_at(turn + i, direction), floor);
-        }
-        if (_mm256_movemask_epi8(steep[0] | steep[1] | steep[2] | steep[3]) == 0) {
+    int32_t stop = _mm256_movemask_epi8(_mm256_cmpgt_epi16(line->earlier, floor)) ? 1 : n - 1;
+    for (int32_t end = n; end > stop; end -= SL_COLUMN_TURN) {
+        __m256i turn = sl_hill_turn(hills->segments + end, line->direction);
+        if (_mm256_movemask_epi8(_mm256_cmpgt_epi16(turn, floor)) == 0) {
             continue;
         }
-        for (int32_t k = sl_max_i32(end - SL_COLUMN_TURN, 1); k < end; k++) {
-            hidden |= sl_column_hides(hills->columns, k, n, m, target);
+#pragma GCC unroll 4
+        for (int32_t back = 1; back <= SL_COLUMN_TURN; back++) {
+            hidden |= sl_column_hides(hills->columns, sl_max_i32(end - back, 1), n, m, target);
         }
         hills->patience--;
     }
@@ -201,40 +211,51 @@ SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, __m256i 
 }
 
 /* Judges one target, and moves its column to the next segment. */
-SL_INLINE uint32_t sl_pass_hill(sl_hills *hills, size_t n, size_t m, __m256i direction, __m256i horizon)
+SL_INLINE uint32_t sl_pass_hill(sl_hills *hills, size_t n, size_t m, const sl_hill_line *line)
 {
     const sl_hill_column *column = &hills->columns[n];
     __m256i height = column->heights[m];
     __m256i steepness = sl_hill_steepness(column, height);
-    __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(column->heights[m + 1], height), hills->scale);
+    __m256i tilt =
+        _mm256_mullo_epi16(_mm256_sub_epi16(height, column->heights[m + 1]), hills->half_scale);
     hills->segments[n] = (sl_hill_segment){
-        _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction)), tilt};
+        _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, line->direction)), tilt};
 
     __m256i target = _mm256_add_epi16(steepness, column->lift);
-    __m256i clearance = _mm256_subs_epi16(target, horizon);
+    __m256i clearance = _mm256_subs_epi16(target, _mm256_max_epi16(line->earlier, line->last_turn));
     __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error);
     uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
     if (__builtin_expect((signs & 0xFF00FF00) == 0, 1)) {
         return signs;
     }
     __m256i in_doubt = _mm256_srai_epi16(certainty, 15);
-    __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX), _mm256_sub_epi16(target, hills->error), in_doubt);
-    __m256i hidden = _mm256_blendv_epi8(clearance, sl_settle_hill(hills, (int32_t)n, (int32_t)m, direction, floor), in_doubt);
+    __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX),
+                                       _mm256_sub_epi16(target, hills->error), in_doubt);
+    __m256i hidden = _mm256_blendv_epi8(
+        clearance, sl_settle_hill(hills, (int32_t)n, (int32_t)m, line, floor), in_doubt);
     return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(hidden, hidden));
 }
 
 SL_INLINE bool sl_pass_hills(sl_relief relief, sl_hills hills)
 {
     for (sl_farey ways = sl_farey_first(relief.extent);
-         2 * ways.now.y <= ways.now.x && hills.patience > 0; ways = sl_farey_next(ways, relief.extent)) {
+         2 * ways.now.y <= ways.now.x && hills.patience > 0;
+         ways = sl_farey_next(ways, relief.extent)) {
         size_t along = (size_t)ways.now.x;
         size_t aside = (size_t)ways.now.y;
-        __m256i direction = _mm256_set1_epi16((int16_t)((aside * hills.columns[along].share + 0x8000) >> 16));
-        __m256i horizon = _mm256_set1_epi16(INT16_MIN);
+        size_t doubled = (aside * hills.columns[along].share + 0x4000) >> 15;
+        sl_hill_line line = {_mm256_set1_epi16((int16_t) - (int32_t)doubled),
+                             _mm256_set1_epi16(INT16_MIN), _mm256_set1_epi16(INT16_MIN)};
         for (size_t n = along, m = aside; n <= (size_t)relief.extent && m <= hills.columns[n].last;
              n += along, m += aside) {
-            horizon = sl_raise_hills(horizon, hills.segments + n - along, hills.segments + n, direction);
-            sl_record_hills(relief.sunk, n, m, sl_pass_hill(&hills, n, m, direction, horizon));
+            const sl_hill_segment *end = hills.segments + n;
+            line.earlier = _mm256_max_epi16(line.earlier, line.last_turn);
+            line.last_turn = sl_hill_turn(end, line.direction);
+            for (size_t back = SL_COLUMN_TURN; back < along; back += SL_COLUMN_TURN) {
+                line.earlier =
+                    _mm256_max_epi16(line.earlier, sl_hill_turn(end - back, line.direction));
+            }
+            sl_record_hills(relief.sunk, n, m, sl_pass_hill(&hills, n, m, &line));
         }
     }
     return hills.patience > 0;
@@ -245,12 +266,13 @@ static inline bool sl_survey_hills(const sl_relief *relief)
     if (relief->extent > SL_HILLS_EXTENT || relief->eye_level > UINT16_MAX) {
         return false;
     }
-    sl_hills hills = {.segments = (sl_hill_segment *)relief->room + SL_COLUMN_TURN,
-                      .columns = (sl_hill_column *)(relief->room + relief->layout.hills),
- .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
- .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
- .patience = relief->extent * relief->extent * (relief->extent + 32) / 128 + 8,
-};
+    sl_hills hills = {
+        .segments = (sl_hill_segment *)relief->room + SL_COLUMN_TURN,
+        .columns = (sl_hill_column *)(relief->room + relief->layout.hills),
+        .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
+        .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
+        .patience = relief->extent * relief->extent * (relief->extent + 32) / 128 + 8,
+    };
     __m256i range;
     if (!sl_gather_hills(*relief, &hills, &range)) {
         return false;

@@ -105,7 +105,8 @@ SL_INLINE sl_ints sl_lanes_widen(const uint16_t *first, const uint16_t *second)
 {
     long long more = 0;
     memcpy(&more, second, sizeof more);
-    __m128i both = _mm_blend_epi32(_mm_loadl_epi64((const __m128i_u *)first), _mm_set1_epi64x(more), 12);
+    __m128i both =
+        _mm_blend_epi32(_mm_loadl_epi64((const __m128i_u *)first), _mm_set1_epi64x(more), 12);
     return (sl_ints)_mm256_cvtepu16_epi32(both);
 }
 

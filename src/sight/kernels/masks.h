@@ -81,7 +81,8 @@ SL_INLINE void sl_drop_idle(const sl_words *range, const sl_words *shadow, size_
     }
 }
 
-SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant, size_t vectors)
+SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant,
+                                size_t vectors)
 {
     sl_words range[SL_MASK_VECTORS];
     sl_words cells[SL_MASK_VECTORS];
@@ -93,7 +94,7 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
         sl_ints half = (sl_ints)sl_lanes_load(quadrant->half_widths + v * SL_LANES);
- range[v] = ~sl_lanes_bits_from(half + 1) & columns & (sl_words)(y < quadrant->rows);
+        range[v] = ~sl_lanes_bits_from(half + 1) & columns & (sl_words)(y < quadrant->rows);
     }
     sl_find_casters(tables, quadrant, range, vectors, cells, corners);
 #pragma GCC unroll 8

@@ -68,6 +68,7 @@ SL_INLINE void sl_near_cell_shadows(const sl_near_shadows *tables, const sl_quar
         to[3] = opaque[q] >> 7 & 0x1E0;
     }
     size_t count = tables->nibbles_within[reach];
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         const char *sets = (const char *)tables->of_nibble[i];
         size_t nibble = tables->nibbles[i];
@@ -128,7 +129,7 @@ SL_INLINE void sl_near_shade(const sl_near_shadows *tables, const sl_quarter *op
 }
 
 SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32_t reach,
-                            int32_t radius, uint32_t *words)
+                            uint32_t *words)
 {
     sl_quarter opaque[SL_QUADRANTS];
     sl_fold_half(sl_plane_rows(plane, -15, 0), sl_plane_rows(plane, -15, 8), false, opaque);
@@ -145,6 +146,7 @@ SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32
     }
     /* The northern rows end at the viewer's, so they are rotated to start at the footprint's first.
      * Each store's surplus is overwritten by the next, or falls in the slack. */
+    int32_t radius = tables->radii[reach];
     sl_words inner;
     sl_words outer;
     sl_unfold_half(seen + SL_NORTHWARD, true, radius, &inner, &outer);

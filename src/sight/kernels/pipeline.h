@@ -9,9 +9,9 @@
 
 /* Faster ways for the commonest cases, which an instruction set may leave NULL. */
 typedef struct sl_shortcuts {
-    /* For reaches up to SL_NEAR_REACH: writes the cells in range, on the grid or off it, to which the
-     * line is clear, and the lit faces. */
-    void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, int32_t radius, uint32_t *words);
+    /* For reaches up to SL_NEAR_REACH: writes the cells in range, on the grid or off it, to which
+     * the line is clear, and the lit faces. */
+    void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words);
     /* Does what sl_survey_ground does, or returns false. */
     bool (*hills)(const sl_relief *relief);
 } sl_shortcuts;
@@ -44,12 +44,14 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_s
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
         sl_sunk sunk = sl_find_sunk(gaze, window, shortcuts, scratch);
-        sl_plane seen = opaque.middle ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch) : sl_look_over_ground(window, sunk, scratch);
+        sl_plane seen = opaque.middle
+                            ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch)
+                            : sl_look_over_ground(window, sunk, scratch);
         sl_write_disc(*window, &seen, words);
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);
     } else if (shortcuts.near && tables.near && window->reach <= SL_NEAR_REACH) {
-        shortcuts.near(tables.near, opaque, window->reach, window->radius, words);
+        shortcuts.near(tables.near, opaque, window->reach, words);
         if (window->west + window->east + window->north + window->south < 4 * window->radius) {
             sl_take_out_off_grid(window, words);
         }

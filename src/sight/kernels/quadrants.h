@@ -128,8 +128,8 @@ static inline sl_plane sl_look_over_ground(const sl_window *window, sl_sunk sunk
     return seen;
 }
 
-/* Returns a sheet of the cells that are seen, range apart. `opaque` is not empty; `sunk` is NULL if the ground hides
- * nothing. */
+/* Returns a sheet of the cells that are seen, range apart. `opaque` is not empty; `sunk` is NULL if
+ * the ground hides nothing. */
 static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const sl_window *window,
                                             sl_plane opaque, const sl_sunk *sunk, void *scratch)
 {

@@ -34,7 +34,8 @@ SL_INLINE sl_farey sl_farey_first(int32_t extent)
 SL_INLINE sl_farey sl_farey_next(sl_farey ways, int32_t extent)
 {
     int32_t times = (int32_t)((uint32_t)(extent + ways.now.x) / (uint32_t)ways.next.x);
-    return (sl_farey){ways.next, {times * ways.next.x - ways.now.x, times * ways.next.y - ways.now.y}};
+    return (sl_farey){ways.next,
+                      {times * ways.next.x - ways.now.x, times * ways.next.y - ways.now.y}};
 }
 
 /* Off the grid the values mean nothing, and only cells off the grid depend on them. */
