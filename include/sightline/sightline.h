@@ -21,6 +21,7 @@
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
 #include <sightline/queries.h>
+#include <sightline/save.h>
 #include <sightline/senses.h>
 #include <sightline/teams.h>
 #include <sightline/terrain.h>

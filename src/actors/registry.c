@@ -1,6 +1,6 @@
 #include "actors/registry.h"
 
-enum { TENANT_MASK = (1 << SL_TENANT_BITS) - 1, LAST_GENERATION = (1 << SL_GENERATION_BITS) - 1 };
+enum { TENANT_MASK = (1 << SL_TENANT_BITS) - 1 };
 
 void sl_registry_destroy(sl_registry *registry)
 {
@@ -46,7 +46,7 @@ void sl_registry_free(sl_registry *registry, uint32_t slot)
 {
     sl_registry_set(registry, slot, SL_TENANT_NONE);
     /* A slot retires before its generation wraps, so a stale handle never comes back to life. */
-    if (registry->leases[slot] >> SL_TENANT_BITS < LAST_GENERATION) {
+    if (registry->leases[slot] >> SL_TENANT_BITS < SL_LAST_GENERATION) {
         registry->vacant[registry->vacant_count++] = slot;
     }
 }

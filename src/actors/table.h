@@ -13,7 +13,11 @@
 enum { SL_PAGE_SHIFT = 10, SL_PAGE_SLOTS = 1 << SL_PAGE_SHIFT, SL_PAGE_WORDS = SL_PAGE_SLOTS / 64 };
 
 /* A handle is the world's tag, a generation and a slot, from the top bit down. */
-enum { SL_SLOT_BITS = 24, SL_GENERATION_BITS = 24 };
+enum {
+    SL_SLOT_BITS = 24,
+    SL_GENERATION_BITS = 24,
+    SL_LAST_GENERATION = (1 << SL_GENERATION_BITS) - 1
+};
 
 /* A node of a list of slots. They are stored plus one, so that zeroed memory is empty. */
 typedef struct sl_link {

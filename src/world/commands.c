@@ -25,12 +25,6 @@ static sightline_status reserve(sightline_world *world, sl_lane *lane, size_t co
     return sl_lane_reserve(lane, &world->memory, world->registry.slots, count, size);
 }
 
-static void want(sightline_world *world, bool *columns)
-{
-    world->columns_short |= !*columns;
-    *columns = true;
-}
-
 static sightline_status require_descriptions(sightline_world *world,
                                              const sightline_actor_options *options, size_t count,
                                              uint32_t fields)
@@ -38,9 +32,7 @@ static sightline_status require_descriptions(sightline_world *world,
     for (size_t i = 0; i < count; i++) {
         sl_state state;
         SL_TRY(sl_describe_actor(world, options, i, fields, &state));
-        if ((fields & SIGHTLINE_SET_HIDE_DELAY) && state.hide_delay > 0) {
-            want(world, &world->wants_holds);
-        }
+        sl_world_want_for(world, &state);
     }
     return SIGHTLINE_OK;
 }
@@ -195,7 +187,7 @@ sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor 
     if (frames == 0) {
         return SIGHTLINE_OK;
     }
-    want(world, &world->wants_holds);
+    sl_world_want(world, &world->wants_holds);
     sl_order order = {
         .kind = SL_ORDER_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
     return sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order);
@@ -212,9 +204,7 @@ sightline_status sightline_source_add(sightline_world *world,
         return SIGHTLINE_ERROR_LIMIT;
     }
     SL_TRY(sl_world_expect(world, 1));
-    if (world->options.senses[state.sense].effect == SIGHTLINE_EFFECT_CONTACT) {
-        want(world, &world->wants_contacts);
-    }
+    sl_world_want_for(world, &state);
     uint64_t handle = sl_world_spawn(world, &state);
     if (source) {
         source->bits = handle;

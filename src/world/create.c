@@ -54,21 +54,29 @@ static sightline_status check_senses(const sightline_sense *senses)
                       !senses[0].with_sight);
 }
 
-static sightline_status check_options(const sightline_world_options *options)
+sightline_status sl_world_check_rules(const sightline_world_options *options)
 {
     SL_TRY(sl_require(options->width > 0 && options->height > 0 && options->teams > 0 &&
                       __builtin_isfinite(options->cell_size) && options->cell_size > 0 &&
                       (uint32_t)options->model <= SIGHTLINE_MODEL_RANGE &&
                       options->tolerance <= UINT16_MAX && options->target_height <= UINT16_MAX &&
-                      options->handle_tag <= UINT16_MAX && options->job_size <= LARGEST_JOB_SIZE &&
-                      (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
+                      options->handle_tag <= UINT16_MAX));
     if (options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE ||
-        options->teams > SIGHTLINE_MAX_TEAMS || options->threads > SIGHTLINE_MAX_THREADS ||
-        options->lanes > SIGHTLINE_MAX_LANES ||
+        options->teams > SIGHTLINE_MAX_TEAMS) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    return check_senses(options->senses);
+}
+
+static sightline_status check_options(const sightline_world_options *options)
+{
+    SL_TRY(sl_world_check_rules(options));
+    SL_TRY(sl_require(options->job_size <= LARGEST_JOB_SIZE &&
+                      (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
+    if (options->threads > SIGHTLINE_MAX_THREADS || options->lanes > SIGHTLINE_MAX_LANES ||
         options->actor_capacity > SIGHTLINE_MAX_ACTORS + SIGHTLINE_MAX_SOURCES) {
         return SIGHTLINE_ERROR_LIMIT;
     }
-    SL_TRY(check_senses(options->senses));
     return sightline_simd_available(options->simd) ? SIGHTLINE_OK : SIGHTLINE_ERROR_UNSUPPORTED;
 }
 

@@ -100,7 +100,8 @@ static sightline_status describe(const sightline_world *world,
                         .eye = (uint16_t)options->eye,
                         .facing = (uint16_t)options->facing,
                         .cone = (uint16_t)options->cone,
-                        .hide_delay = (uint16_t)options->hide_delay,
+                        .hide_delay =
+                            fields & SIGHTLINE_SET_HIDE_DELAY ? (uint16_t)options->hide_delay : 0,
                         .width = (uint8_t)options->width,
                         .height = (uint8_t)options->height};
     if (fields & SIGHTLINE_SET_POSITION) {

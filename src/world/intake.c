@@ -29,6 +29,27 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
     return SIGHTLINE_OK;
 }
 
+void sl_world_want_for(sightline_world *world, const sl_state *state)
+{
+    if (state->hide_delay > 0) {
+        sl_world_want(world, &world->wants_holds);
+    }
+    if (world->options.senses[state->sense].effect == SIGHTLINE_EFFECT_CONTACT) {
+        sl_world_want(world, &world->wants_contacts);
+    }
+}
+
+bool sl_world_has_commands(const sightline_world *world)
+{
+    size_t waiting = world->actors.dirty_count + world->queued.edits.count +
+                     world->queued.orders.count + world->taken.edits.count +
+                     world->taken.orders.count;
+    for (uint32_t i = 0; i < world->queue.lane_count; i++) {
+        waiting += world->queue.lanes[i].filling.page_count;
+    }
+    return waiting > 0;
+}
+
 sightline_status sl_world_expect(sightline_world *world, size_t count)
 {
     /* Once queued, even an actor that is removed again needs its slot, so refuse it now. */

@@ -149,6 +149,9 @@ static inline sightline_status sl_world_find(const sightline_world *world, sight
                : SIGHTLINE_ERROR_HANDLE;
 }
 
+/* Checks the options that a save keeps. */
+sightline_status sl_world_check_rules(const sightline_world_options *options);
+
 /* The last frame. */
 sl_scene sl_world_scene(const sightline_world *world);
 
@@ -157,6 +160,19 @@ void sl_world_rehash(sightline_world *world);
 
 /* Grows every column to hold that many slots. Nobody may be reading them. */
 sightline_status sl_world_reserve(sightline_world *world, uint32_t slots);
+
+/* Asks the next step for the columns behind one of the world's `wants_` flags. */
+static inline void sl_world_want(sightline_world *world, bool *wanted)
+{
+    world->columns_short |= !*wanted;
+    *wanted = true;
+}
+
+/* Asks for those that an actor or source needs. */
+void sl_world_want_for(sightline_world *world, const sl_state *state);
+
+/* Whether any command waits for a step. */
+bool sl_world_has_commands(const sightline_world *world);
 
 /* Makes room to spawn `count` actors or sources with sl_world_spawn. */
 sightline_status sl_world_expect(sightline_world *world, size_t count);

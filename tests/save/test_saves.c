@@ -1,0 +1,171 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "save/keepsake.h"
+#include "support/game.h"
+#include "support/testing.h"
+
+static void assert_saves_equal(sightline_world *a, sightline_world *b)
+{
+    bytes first = save_of(a);
+    bytes second = save_of(b);
+    assert_int_equal(first.size, second.size);
+    assert_memory_equal(first.data, second.data, first.size);
+    free(first.data);
+    free(second.data);
+}
+
+/* Every other load makes its own map. */
+static sightline_world *save_and_load(void *context, sightline_world *world,
+                                      const sightline_world_options *options)
+{
+    uint32_t *loads = context;
+    sightline_world_options running = *options;
+    running.map = ++*loads % 2 ? options->map : NULL;
+    bytes save = save_of(world);
+    sightline_world *loaded = NULL;
+    assert_ok(sightline_world_load(save.data, save.size, &running, &loaded));
+    free(save.data);
+    assert_saves_equal(world, loaded);
+    sightline_world_destroy(world);
+    return loaded;
+}
+
+static void games_with_every_rule_go_on_after_loads_at_random_frames(void **state)
+{
+    (void)state;
+    uint32_t loads = 0;
+    game_plan plan = {
+        .seed = 4100,
+        .shape =
+            {.width = 90, .height = 75, .teams = 5, .actors = 40, .radius = 12, .all_rules = true},
+        .frames = 20,
+        .pairs = true,
+        .replace = save_and_load,
+        .context = &loads};
+    game_play_series(plan, 10);
+    assert_true(loads > 20);
+}
+
+static bool sees(const sightline_world *world, uint32_t team, uint64_t id)
+{
+    bool visible = false;
+    assert_ok(sightline_team_sees_actor(world, team, keepsake_actor(world, id), &visible));
+    return visible;
+}
+
+static size_t ghosts_of(const sightline_world *world, uint32_t team)
+{
+    const sightline_ghost *ghosts = NULL;
+    size_t count = 0;
+    assert_ok(sightline_team_ghosts(world, team, &ghosts, &count));
+    return count;
+}
+
+static void assert_is_keepsake(bytes save)
+{
+    sightline_world *twin = keepsake_create();
+    sightline_world *world = NULL;
+    assert_ok(sightline_world_load(save.data, save.size, NULL, &world));
+    assert_int_equal(sightline_world_frame(world), 4);
+    assert_int_equal(keepsake_actor(world, 4).bits, keepsake_actor(twin, 4).bits);
+    for (uint64_t frame = 4; frame < 18; frame++) {
+        assert_int_equal(sightline_world_hash(world), sightline_world_hash(twin));
+        assert_int_equal(sees(world, 3, 4), frame <= 6); /* the reveal of one actor */
+        assert_int_equal(sees(world, 0, 3), frame <= 7 || frame >= 11); /* the hide delay */
+        assert_int_equal(ghosts_of(world, 0), frame <= 13);
+        if (frame <= 10) {
+            assert_int_equal(sees(world, 1, 1), frame <= 7); /* the flare */
+        }
+        keepsake_play(world);
+        keepsake_play(twin);
+    }
+    assert_saves_equal(world, twin);
+    assert_ok(sightline_world_check(world, NULL));
+    sightline_world_destroy(world);
+    sightline_world_destroy(twin);
+}
+
+static void running_timers_and_ghosts_end_as_they_would_have(void **state)
+{
+    (void)state;
+    sightline_world *world = keepsake_create();
+    bytes save = save_of(world);
+    assert_is_keepsake(save);
+    const char *path = getenv("SIGHTLINE_STORE_SAVE"); /* for a new format */
+    if (path) {
+        FILE *file = fopen(path, "wb");
+        assert_int_equal(fwrite(save.data, 1, save.size, file), save.size);
+        assert_int_equal(fclose(file), 0);
+    }
+    free(save.data);
+    sightline_world_destroy(world);
+}
+
+static void a_stored_save_of_format_1_still_opens_whole(void **state)
+{
+    (void)state;
+    enum { ROOM = 1 << 16 };
+    FILE *file = fopen("tests/save/format-1.save", "rb");
+    assert_non_null(file);
+    bytes save = {zeroed(ROOM, 1), 0};
+    save.size = fread(save.data, 1, ROOM, file);
+    fclose(file);
+    const void *attachment = NULL;
+    size_t size = 0;
+    assert_ok(sightline_save_attachment(save.data, save.size, &attachment, &size));
+    assert_int_equal(size, sizeof KEEPSAKE_ATTACHMENT);
+    assert_string_equal(attachment, KEEPSAKE_ATTACHMENT);
+    assert_is_keepsake(save);
+    free(save.data);
+}
+
+static void a_world_with_no_frame_yet_saves_and_loads(void **state)
+{
+    (void)state;
+    sightline_world_options options =
+        sightline_world_defaults(SIGHTLINE_MAX_SIDE, SIGHTLINE_MAX_SIDE);
+    sightline_world *world = NULL;
+    sightline_world *loaded = NULL;
+    assert_ok(sightline_world_create(&options, &world));
+    bytes save = save_of(world);
+    assert_true(save.size < 200);
+    assert_ok(sightline_world_load(save.data, save.size, NULL, &loaded));
+    assert_int_equal(sightline_world_hash(loaded), sightline_world_hash(world));
+    free(save.data);
+    sightline_world_destroy(loaded);
+    sightline_world_destroy(world);
+}
+
+static void queued_commands_are_not_left_out_of_a_save_silently(void **state)
+{
+    (void)state;
+    sightline_world *world = keepsake_create();
+    size_t size = 0;
+    assert_ok(sightline_actor_move(world, keepsake_actor(world, 1), (sightline_point){1, 1}));
+    assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_STATE);
+    assert_ok(sightline_world_begin(world));
+    assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_BUSY);
+    assert_ok(sightline_world_end(world));
+    assert_ok(sightline_team_forget(world, 0));
+    assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_STATE);
+    assert_ok(sightline_world_refresh(world));
+    assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_BUFFER);
+    assert_status(sightline_world_save(world, NULL, 1, NULL, 0, &size), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(sightline_world_save(world, NULL, 0, NULL, 0, NULL), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(sightline_world_save(NULL, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_ARGUMENT);
+    sightline_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(games_with_every_rule_go_on_after_loads_at_random_frames),
+        cmocka_unit_test(running_timers_and_ghosts_end_as_they_would_have),
+        cmocka_unit_test(a_stored_save_of_format_1_still_opens_whole),
+        cmocka_unit_test(a_world_with_no_frame_yet_saves_and_loads),
+        cmocka_unit_test(queued_commands_are_not_left_out_of_a_save_silently),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
