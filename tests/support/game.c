@@ -17,6 +17,7 @@ typedef struct game {
     size_t seat_count;
     uint64_t refusals_reported;
     game_outcome outcome;
+    bool replaced; /* so some world has no deltas to read while it steps */
 } game;
 
 static comparison comparison_of(const game *it, const seat *player)
@@ -184,9 +185,10 @@ static bool play_frame(game *it)
     uint32_t way = rng_below(&it->random, 100);
     bool refreshes = way < 12;
     size_t taken = it->script.command_count;
-    bool done = way >= 75
+    bool done = way >= 75 && !it->replaced
                     ? step_in_halves(it)
                     : call_each(it, refreshes ? sightline_world_refresh : sightline_world_step);
+    it->replaced = false;
     if (done) {
         reference_give(&it->reference->scene, it->script.commands, taken);
         script_drop(&it->script, taken);
@@ -205,6 +207,7 @@ static void replace_some_worlds(game *it)
     for (seat *player = it->seats; player < it->seats + it->seat_count; player++) {
         if (rng_percent(&it->random, 15)) {
             player->world = it->plan->replace(it->plan->context, player->world, &player->options);
+            it->replaced = true;
             comparison at = comparison_of(it, player);
             expect_equal(&at, sightline_world_hash(player->world), it->outcome.hash);
         }
