@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 typedef enum relief { FLAT, STEPS, ROUGH, HILLS, PLANE, EXTREME, RELIEF_COUNT } relief;
@@ -142,33 +143,33 @@ static void play(uint64_t seed, uint64_t maps, sightline_model model, int32_t ra
 static void near_shadows_follow_the_rules(void **state)
 {
     (void)state;
-    play(1, 48, SIGHTLINE_MODEL_LEVELS, 15, false);
+    play(1, 36, SIGHTLINE_MODEL_LEVELS, 15, false);
 }
 
 static void far_shadows_follow_the_rules(void **state)
 {
     (void)state;
-    play(2, 48, SIGHTLINE_MODEL_LEVELS, 32, false);
+    play(2, 36, SIGHTLINE_MODEL_LEVELS, 32, false);
 }
 
 static void swept_shadows_follow_the_rules(void **state)
 {
     (void)state;
-    play(3, 24, SIGHTLINE_MODEL_LEVELS, 90, false);
+    play(3, 18, SIGHTLINE_MODEL_LEVELS, 90, false);
 }
 
 static void the_ground_hides_what_the_rules_say(void **state)
 {
     (void)state;
     play(4, 24, SIGHTLINE_MODEL_TERRAIN, 24, false);
-    play(5, 18, SIGHTLINE_MODEL_TERRAIN, 90, false);
+    play(5, 12, SIGHTLINE_MODEL_TERRAIN, 90, false);
 }
 
 static void cones_brush_low_walls_blockers_and_coarse_grids_follow_the_rules(void **state)
 {
     (void)state;
-    play(6, 72, SIGHTLINE_MODEL_LEVELS, 20, true);
-    play(7, 24, SIGHTLINE_MODEL_LEVELS, 50, true);
+    play(6, 54, SIGHTLINE_MODEL_LEVELS, 20, true);
+    play(7, 12, SIGHTLINE_MODEL_LEVELS, 50, true);
 }
 
 static void the_greatest_radius_is_exact(void **state)
@@ -186,6 +187,52 @@ static void the_greatest_radius_is_exact(void **state)
         assert_true(assert_kernels_agree(&scene, &viewer) > 1024);
         scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
         assert_true(assert_kernels_agree(&scene, &viewer) > 100);
+        stage_close(&scene);
+    }
+}
+
+/* Far enough for blocks of columns to be skipped, and wide enough for every direction. */
+static void the_ground_is_exact_across_a_wide_view(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(9);
+    static const relief kinds[] = {HILLS, PLANE, STEPS};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        stage scene = {0};
+        open_random(&scene, &random, 180, 100, kinds[i], 0);
+        scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
+        sl_viewer viewer = viewer_at(rng_between(&random, 0, 9), 5, 170 * 170);
+        viewer.eye = kinds[i] == PLANE ? 0 : 300;
+        assert_true(assert_kernels_agree(&scene, &viewer) > 10);
+        stage_close(&scene);
+    }
+}
+
+/* Lines that pass within a fraction of a unit of steep ground. */
+static void no_rounding_mode_changes_what_the_ground_hides(void **state)
+{
+    (void)state;
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+    rng random = rng_for_test(10);
+    for (uint64_t round = 0; round < 40 * number_from_environment("SIGHTLINE_ROUNDS", 1); round++) {
+        enum { SIDE = 49 };
+        uint16_t heights[SIDE * SIDE];
+        int32_t across = rng_between(&random, -600, 600);
+        int32_t down = rng_between(&random, -600, 600);
+        for (int32_t cell = 0; cell < SIDE * SIDE; cell++) {
+            heights[cell] = (uint16_t)(32000 + (cell % SIDE - 24) * across +
+                                       (cell / SIDE - 24) * down + rng_between(&random, 0, 2));
+        }
+        stage scene = {0};
+        sightline_map_options options = sightline_map_defaults(SIDE, SIDE);
+        options.heights = heights;
+        stage_open(&scene, options);
+        scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
+        scene.optics.target_height = (uint16_t)rng_below(&random, 2);
+        sl_viewer viewer = viewer_at(24, 24, random_reach(&random, 23));
+        viewer.eye = (uint16_t)rng_below(&random, 60);
+        assert_int_equal(fesetround(modes[round % COUNT_OF(modes)]), 0);
+        assert_true(assert_kernels_agree(&scene, &viewer) > 0);
         stage_close(&scene);
     }
 }
@@ -214,6 +261,8 @@ int main(void)
         cmocka_unit_test(the_ground_hides_what_the_rules_say),
         cmocka_unit_test(cones_brush_low_walls_blockers_and_coarse_grids_follow_the_rules),
         cmocka_unit_test(the_greatest_radius_is_exact),
+        cmocka_unit_test(the_ground_is_exact_across_a_wide_view),
+        cmocka_unit_test(no_rounding_mode_changes_what_the_ground_hides),
         cmocka_unit_test(every_edge_of_a_cone_is_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,10 +6,30 @@
 #include "sight/quadrant.h"
 #include "sight/shadows.h"
 
-enum { SL_MASK_VECTORS = SL_FAR_SIDE / SL_LANES, SL_INNER_SIDE = 12 };
+enum { SL_MASK_VECTORS = SL_FAR_SIDE / SL_LANES };
 
-/* Adds the masks of `cells` to the first `vectors` of `shadow`. It takes the rows in pairs, since
- * the end of each inner loop is hard to predict. */
+/* Adds the masks of the cells in some pairs of rows to the vectors from `first` up to `end`. Pairs,
+ * since the end of each inner loop is hard to predict. */
+SL_INLINE void sl_add_pairs(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words *cells,
+                            uint32_t pairs, size_t first, size_t end, sl_words *shadow)
+{
+    for (; pairs != 0; pairs &= pairs - 1) {
+        size_t y = sl_lowest_bit(pairs);
+        const uint32_t *rows = (const uint32_t *)cells + y;
+        const uint32_t(*of_pair)[SL_FAR_SIDE] = masks + y * SL_FAR_SIDE;
+        uint64_t bits = rows[0] | (uint64_t)rows[1] << 32;
+        do {
+            const sl_words *mask = (const sl_words *)of_pair[sl_lowest_bit(bits)];
+#pragma GCC unroll 8
+            for (size_t v = first; v < end; v++) {
+                shadow[v] |= mask[v];
+            }
+            bits &= bits - 1;
+        } while (bits != 0);
+    }
+}
+
+/* Adds the masks of `cells` to the first `vectors` of `shadow`. */
 SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words *cells,
                             size_t vectors, sl_words *shadow)
 {
@@ -18,25 +38,19 @@ SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words
     for (size_t v = 0; v < vectors; v++) {
         rows |= sl_lanes_true(cells[v] != 0) << (v * SL_LANES);
     }
-    for (rows = (rows | rows >> 1) & 0x55555555; rows != 0; rows &= rows - 1) {
-        size_t y = sl_lowest_bit(rows);
-        const uint32_t *pair = (const uint32_t *)cells + y;
-        const uint32_t(*first)[SL_FAR_SIDE] = masks + y * SL_FAR_SIDE;
-        uint64_t bits = pair[0] | (uint64_t)pair[1] << 32;
-        do {
-            const sl_words *mask = (const sl_words *)first[sl_lowest_bit(bits)];
-#pragma GCC unroll 8
-            for (size_t v = 0; v < vectors; v++) {
-                shadow[v] |= mask[v];
-            }
-            bits &= bits - 1;
-        } while (bits != 0);
+    uint32_t pairs = (rows | rows >> 1) & 0x55555555;
+    if (vectors < SL_MASK_VECTORS) {
+        sl_add_pairs(masks, cells, pairs, 0, vectors, shadow);
+        return;
     }
+    /* The later rows need only the second cache line of their masks. */
+    sl_add_pairs(masks, cells, pairs & 0xFFFF, 0, vectors, shadow);
+    sl_add_pairs(masks, cells, pairs & ~0xFFFFU, vectors / 2, vectors, shadow);
 }
 
-/* A line enters a cell from one of its three nearer neighbours. A blocker whose three are all
- * blockers adds no shadow, and a closed corner adds none if a blocker lies just before it, or, off
- * the diagonal, just after. */
+/* A line enters a cell from one of its three nearer neighbours. So a blocker adds no shadow if all
+ * three are blockers, or the two at its sides are and no line to a cell takes the corner between.
+ * A closed corner adds none if a blocker lies just before it or, off the diagonal, just after. */
 SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_quadrant *quadrant,
                                const sl_words *range, size_t vectors, sl_words *cells,
                                sl_words *corners)
@@ -49,35 +63,10 @@ SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_quadrant *
         sl_words here = sl_lanes_load(quadrant->opaque + v * SL_LANES) & range[v] & ~(axis & 1);
         sl_words above = sl_lanes_shift_in(before, here);
         sl_words diagonal = sl_lanes_bits_from(y) & ~sl_lanes_bits_from(y + 1);
-        cells[v] = here & ~((here << 1 | 1) & ((above & (above << 1 | 1)) | axis));
-        corners[v] = here << 1 & above & ~(above << 1) & (~here | diagonal) &
-                     sl_lanes_load(tables->hiding_corners + v * SL_LANES);
+        sl_words entered = ~(above << 1) & sl_lanes_load(tables->hiding_corners + v * SL_LANES);
+        cells[v] = here & (entered | ~((here << 1 | 1) & (above | axis)));
+        corners[v] = here << 1 & above & entered & (~here | diagonal);
         before = here;
-    }
-}
-
-/* A blocker hides nothing in earlier rows or columns, so those beyond the last cell that is still
- * clear can be dropped. */
-SL_INLINE void sl_drop_idle(const sl_words *range, const sl_words *shadow, size_t vectors,
-                            sl_words *cells)
-{
-    sl_words columns = {0};
-    uint32_t rows = 1;
-#pragma GCC unroll 8
-    for (size_t v = 0; v < vectors; v++) {
-        columns |= range[v] & ~shadow[v];
-        rows |= sl_lanes_true((range[v] & ~shadow[v]) != 0) << (v * SL_LANES);
-    }
-    uint32_t used = 1;
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < SL_LANES; lane++) {
-        used |= columns[lane];
-    }
-    used = UINT32_MAX >> __builtin_clz(used);
-    int32_t end = 32 - __builtin_clz(rows);
-#pragma GCC unroll 8
-    for (size_t v = 0; v < vectors; v++) {
-        cells[v] &= used & (sl_words)(sl_lanes_counting((int32_t)v * SL_LANES) < end);
     }
 }
 
@@ -87,7 +76,6 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
     sl_words range[SL_MASK_VECTORS];
     sl_words cells[SL_MASK_VECTORS];
     sl_words corners[SL_MASK_VECTORS];
-    sl_words inner[SL_MASK_VECTORS];
     sl_words shadow[SL_MASK_VECTORS] = {{0}};
     uint32_t columns = sl_columns(0, 0, quadrant->columns - 1);
 #pragma GCC unroll 8
@@ -97,14 +85,6 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
         range[v] = ~sl_lanes_bits_from(half + 1) & columns & (sl_words)(y < quadrant->rows);
     }
     sl_find_casters(tables, quadrant, range, vectors, cells, corners);
-#pragma GCC unroll 8
-    for (size_t v = 0; v < vectors; v++) {
-        sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
-        inner[v] = cells[v] & ((1U << SL_INNER_SIDE) - 1) & (sl_words)(y < SL_INNER_SIDE);
-        cells[v] ^= inner[v];
-    }
-    sl_add_masks(tables->of_cell, inner, vectors, shadow);
-    sl_drop_idle(range, shadow, vectors, cells);
     sl_add_masks(tables->of_cell, cells, vectors, shadow);
     sl_add_masks(tables->of_corner, corners, vectors, shadow);
 #pragma GCC unroll 8
