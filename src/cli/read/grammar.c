@@ -136,8 +136,22 @@ static bool take_rect_and_value(const sentence *s)
 
 #define SOURCE(member) MEMBER(source_order, options.member)
 
-/* `reveal` and `source` start their tables of keys alike. */
-enum { AT_TEAM, AT_X, AT_Y, AT_RADIUS, AT_FRAMES, AT_LEADER };
+/* `reveal` takes the keys up to the leader. */
+enum { AT_TEAM, AT_X, AT_Y, AT_RADIUS, AT_FRAMES, AT_LEADER, AT_EYE, AT_FACING, AT_FLYING };
+
+static const field source_keys[] = {
+    {"team", NULL, NULL, field_whole, SOURCE(team), 0, SIGHTLINE_MAX_TEAMS - 1},
+    {"x", NULL, NULL, field_real, SOURCE(position.x), 0, 0},
+    {"y", NULL, NULL, field_real, SOURCE(position.y), 0, 0},
+    {"radius", NULL, NULL, field_distance, SOURCE(radius), 0, 0},
+    {"frames", NULL, NULL, field_whole, SOURCE(frames), 1, INT32_MAX},
+    {"follow", NULL, NULL, field_whole, MEMBER(source_order, leader), 0, INT64_MAX},
+    {"eye", NULL, NULL, field_whole, SOURCE(eye), 0, UINT16_MAX},
+    {"facing", NULL, NULL, field_facing, SOURCE(facing), 0, 0},
+    {"flying", NULL, NULL, field_switch, SOURCE(flying), 0, 0},
+    {"cone", NULL, NULL, field_whole, SOURCE(cone), 1, 360},
+    {"inner-radius", NULL, NULL, field_distance, SOURCE(inner_radius), 0, 0},
+    {0}};
 
 /* A source has either a place or an actor. */
 static bool take_place(const sentence *s, const field *keys, uint64_t given, uint64_t of_place)
@@ -154,14 +168,9 @@ static bool take_place(const sentence *s, const field *keys, uint64_t given, uin
 
 static bool take_reveal(const sentence *s)
 {
-    static const field keys[] = {
-        {"team", NULL, NULL, field_whole, SOURCE(team), 0, SIGHTLINE_MAX_TEAMS - 1},
-        {"x", NULL, NULL, field_real, SOURCE(position.x), 0, 0},
-        {"y", NULL, NULL, field_real, SOURCE(position.y), 0, 0},
-        {"radius", NULL, NULL, field_distance, SOURCE(radius), 0, 0},
-        {"frames", NULL, NULL, field_whole, SOURCE(frames), 1, INT32_MAX},
-        {"actor", NULL, NULL, field_whole, MEMBER(source_order, leader), 0, INT64_MAX},
-        {0}};
+    field keys[AT_LEADER + 2] = {0};
+    memcpy(keys, source_keys, (AT_LEADER + 1) * sizeof *keys);
+    keys[AT_LEADER].name = "actor";
     source_order *source = &s->parsed->source;
     *source = (source_order){.options = sightline_source_defaults()};
     source->options.flying = true;
@@ -179,20 +188,7 @@ static bool take_reveal(const sentence *s)
 
 static bool take_source(const sentence *s)
 {
-    enum { AT_EYE = AT_LEADER + 1, AT_FACING, AT_FLYING };
-    static const field keys[] = {
-        {"team", NULL, NULL, field_whole, SOURCE(team), 0, SIGHTLINE_MAX_TEAMS - 1},
-        {"x", NULL, NULL, field_real, SOURCE(position.x), 0, 0},
-        {"y", NULL, NULL, field_real, SOURCE(position.y), 0, 0},
-        {"radius", NULL, NULL, field_distance, SOURCE(radius), 0, 0},
-        {"frames", NULL, NULL, field_whole, SOURCE(frames), 1, INT32_MAX},
-        {"follow", NULL, NULL, field_whole, MEMBER(source_order, leader), 0, INT64_MAX},
-        {"eye", NULL, NULL, field_whole, SOURCE(eye), 0, UINT16_MAX},
-        {"facing", NULL, NULL, field_facing, SOURCE(facing), 0, 0},
-        {"flying", NULL, NULL, field_switch, SOURCE(flying), 0, 0},
-        {"cone", NULL, NULL, field_whole, SOURCE(cone), 1, 360},
-        {"inner-radius", NULL, NULL, field_distance, SOURCE(inner_radius), 0, 0},
-        {0}};
+    const field *keys = source_keys;
     int sense = vocabulary_sense(s->names, s->line->values[1]);
     if (sense < 0) {
         return problem_input(s->why, "unknown sense '%.60s'", s->line->values[1]);

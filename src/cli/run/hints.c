@@ -94,7 +94,7 @@ static void warn_of_smooth_ground(const hints *self, const player *game)
 static void warn_of_placings(const player *game)
 {
     const placings *all = &game->placings;
-    if (2 * all->off_map <= all->count) {
+    if (all->count == 0 || 2 * all->off_map <= all->count) {
         return;
     }
     double size = game->settings.world.cell_size;

@@ -19,7 +19,7 @@ static const observer *const observers[] = {
     &matrix_observer,   &summary_observer, &hints_observer,
 };
 
-enum { OBSERVER_COUNT = COUNT_OF(observers) };
+enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
 
 typedef struct run {
     play_options options;
