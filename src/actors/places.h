@@ -24,12 +24,16 @@ typedef struct sl_crossing {
 
 enum { SL_PLACE_LARGE = 1, SL_PLACE_TAKEN = 2, SL_PLACE_COLUMN = 2, SL_PLACE_ROW = 16 };
 
+static inline uint32_t sl_place_of_placed(const sl_state *state)
+{
+    return (uint32_t)(state->y >> SL_PATCH_SHIFT) << SL_PLACE_ROW |
+           (uint32_t)(state->x >> SL_PATCH_SHIFT) << SL_PLACE_COLUMN | SL_PLACE_TAKEN |
+           (sl_is_large(state) ? SL_PLACE_LARGE : 0);
+}
+
 static inline uint32_t sl_place_of(const sl_state *state)
 {
-    uint32_t place = (uint32_t)(state->y >> SL_PATCH_SHIFT) << SL_PLACE_ROW |
-                     (uint32_t)(state->x >> SL_PATCH_SHIFT) << SL_PLACE_COLUMN | SL_PLACE_TAKEN |
-                     (sl_is_large(state) ? SL_PLACE_LARGE : 0);
-    return sl_is_placed(state) ? place : 0;
+    return sl_is_placed(state) ? sl_place_of_placed(state) : 0;
 }
 
 /* Both give SL_NO_SLOT at the end of the list. */

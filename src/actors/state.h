@@ -38,6 +38,7 @@ typedef struct sl_state {
     uint32_t leader; /* the slot that a source follows, or SL_NO_SLOT */
     uint16_t team, flags, eye, facing, cone, hide_delay;
     uint8_t width, height, sense;
+    uint8_t unused; /* zero */
 } sl_state;
 
 /* What turns positions into cells. */
@@ -72,6 +73,22 @@ static inline bool sl_is_large(const sl_state *state)
 static inline bool sl_is_blocking(const sl_state *state)
 {
     return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_placed(state);
+}
+
+/* Whether a living actor that blocks nothing has at most moved, on the map: most dirty states. */
+static inline bool sl_has_only_moved(const sl_state *now, const sl_state *next)
+{
+    const size_t first = offsetof(sl_state, reach);
+    uint64_t differing = (uint32_t)(now->reach ^ next->reach);
+#pragma GCC unroll 4
+    for (size_t at = first + sizeof now->reach; at < sizeof *now; at += sizeof differing) {
+        uint64_t words[2];
+        __builtin_memcpy(&words[0], (const char *)now + at, sizeof differing);
+        __builtin_memcpy(&words[1], (const char *)next + at, sizeof differing);
+        differing |= words[0] ^ words[1];
+    }
+    return differing == 0 && (now->x | next->x) >= 0 &&
+           (next->flags & (SL_ALIVE | SL_SOURCE | SL_BLOCKS | SL_PASSENGER)) == SL_ALIVE;
 }
 
 /* The cells that an actor on the map covers. */

@@ -14,7 +14,7 @@ sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules)
     uint32_t teams = rules->counters->teams;
     cells->rules = rules;
     cells->memory = rules->counters->memory;
-    cells->rows = field_of(cells)->sectors / field_of(cells)->columns;
+    cells->rows = field_of(cells)->rows;
     SL_TRY(sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, teams, sizeof(sl_atlas), &cells->atlases));
     return sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, (size_t)teams * cells->rows,
                        sizeof(uint32_t), &cells->counts);

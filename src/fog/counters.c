@@ -39,7 +39,8 @@ sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const s
     sl_memory *memory = counters->memory;
     uint32_t shift = SL_TILE_SHIFT + coarseness;
     field->columns = ((uint32_t)(grid->width - 1) >> shift) + 1;
-    field->sectors = field->columns * (((uint32_t)(grid->height - 1) >> shift) + 1);
+    field->rows = ((uint32_t)(grid->height - 1) >> shift) + 1;
+    field->sectors = field->columns * field->rows;
     SL_TRY(sl_resize(memory, SL_ACCOUNT_GRIDS, (size_t)field->sectors * counters->groups,
                      sizeof(sl_lit *), &field->lit));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_GRIDS, sl_words_for(field->sectors), sizeof(uint64_t),

@@ -36,7 +36,7 @@ typedef struct sl_lit {
 
 /* One sense's grid. A sector is the place of a tile. Everything in it is made on first use. */
 typedef struct sl_field {
-    uint32_t columns, sectors;
+    uint32_t columns, rows, sectors;
     sl_tile ***layers; /* by team, then by sector; both by sl_shared_get */
     sl_lit **lit;      /* by sector, then by group */
     uint64_t *touched; /* a bit for each sector with a touched tile */

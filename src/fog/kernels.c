@@ -62,7 +62,7 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 
 sl_fog_kernels sl_fog_kernels_plain(void)
 {
-    return (sl_fog_kernels){count, light, who};
+    return (sl_fog_kernels){count, NULL, light, who};
 }
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)

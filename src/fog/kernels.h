@@ -4,9 +4,22 @@
 
 #include "fog/counters.h"
 
+/* A short move of a small footprint. Both windows have the same side, start in the first column of
+ * `blocks` or just after it, and reach at least as many columns as they have strips. */
+enum { SL_SLIDE_STRIPS = 3 };
+
+typedef struct sl_slide {
+    const sl_footprint *before, *after;
+    sightline_rect blocks;
+    sl_tile *tiles[2][2]; /* under the corners of `blocks`, by row and column; no others are */
+} sl_slide;
+
 typedef struct sl_fog_kernels {
     /* Applies changes to blocks that no other job can reach in this round. */
     sightline_status (*count)(const sl_change *const *changes, size_t count, sl_memory *memory);
+
+    /* A diff kernel and `count` in one, for tiles that are the job's own. It may be NULL. */
+    sightline_status (*slide)(const sl_slide *slide, sl_memory *memory);
 
     /* For each touched block: the cells whose counter is above zero, as its four patches. */
     void (*light)(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES]);

@@ -74,5 +74,5 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 
 sl_fog_kernels sl_fog_kernels_neon(void)
 {
-    return (sl_fog_kernels){count, light, who};
+    return (sl_fog_kernels){count, NULL, light, who};
 }

@@ -4,8 +4,10 @@
  * nobody waits, and one battle in one corner splits as well as a whole map. */
 #include "fog/stamp.h"
 
+#include "fog/labourer.h"
+
 /* Fewer footprints than this are not worth sorting on one thread. */
-enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, LOOK_AHEAD = 4 };
+enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8 };
 
 /* The unit of sl_crew.job_size, and its rough cost. */
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6 };
@@ -16,14 +18,6 @@ typedef struct stamping {
     alignas(SL_CACHE_LINE) uint32_t next_plot; /* ck_pr */
     alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr */
 } stamping;
-
-/* One job's tools, and the bins whose tiles are its own. */
-typedef struct labourer {
-    const sl_stamper *stamper;
-    sl_eyepiece *eyepiece;
-    sl_mailbox *mailbox;
-    uint32_t first_bin, bins;
-} labourer;
 
 void sl_stamper_destroy(sl_stamper *stamper)
 {
@@ -37,97 +31,19 @@ void sl_stamper_destroy(sl_stamper *stamper)
     sl_release(memory, stamper->plots);
 }
 
-static sightline_status count_changes(const labourer *self, sl_change *changes, size_t count)
-{
-    const sl_counters *counters = self->stamper->counters;
-    const sl_bins bins = self->stamper->stale->bins;
-    const bool owns_all = self->bins == bins.count;
-    const sl_change *owned[2 * SL_CHANGE_BATCH];
-    size_t owned_count = 0;
-    for (sl_change *change = changes; change < changes + count; change++) {
-        const sl_field *field = &counters->fields[sl_layer_sense(change->layer)];
-        uint32_t team = sl_layer_team(change->layer);
-        uint32_t sector = sl_change_sector(field, change);
-        sl_tile *tile = NULL;
-        SL_TRY(sl_counters_need_tile(counters, field, team, sector, &tile));
-        change->tile = tile;
-        if (!owns_all &&
-            sl_bin_of(&bins, team, change->column >> 1U, change->row >> 3U) - self->first_bin >=
-                self->bins) {
-            self->mailbox->changes[self->mailbox->count++] = *change;
-            continue;
-        }
-        uint32_t block = sl_change_block(change);
-        __builtin_prefetch(tile->lowest.planes[block][0], 1);
-        __builtin_prefetch(tile->lowest.planes[block][2], 1);
-        if (tile->touched == 0) {
-            sl_shared_mark(field->touched, sector);
-        }
-        tile->touched |= 1U << block;
-        owned[owned_count++] = change;
-    }
-    return self->stamper->kernels->count(owned, owned_count, counters->memory);
-}
-
-/* Counts or mails all that the eyepiece holds. */
-static sightline_status empty_eyepiece(const labourer *self)
-{
-    sl_eyepiece *eyepiece = self->eyepiece;
-    size_t count = eyepiece->change_count;
-    eyepiece->change_count = 0;
-    if (self->bins != self->stamper->stale->bins.count) {
-        SL_TRY(sl_mailbox_reserve(self->mailbox, self->stamper->counters->memory, count));
-    }
-    const size_t most = (size_t)2 * SL_CHANGE_BATCH;
-    for (size_t at = 0; at < count; at += most) {
-        SL_TRY(count_changes(self, &eyepiece->changes[at], count - at < most ? count - at : most));
-    }
-    return SIGHTLINE_OK;
-}
-
-/* Reads ahead as far as `end`, which may lie beyond the span. */
-static sightline_status stamp_span(const labourer *self, sl_span span, uint32_t end)
-{
-    sl_footprints *store = self->stamper->store;
-    const uint32_t *sorted = self->stamper->stale->sorted;
-    const sl_state *states = store->actors->next;
-    for (uint32_t at = span.begin; at < span.end; at++) {
-        if (at + 2 * LOOK_AHEAD < end) {
-            __builtin_prefetch(&states[sorted[at + 2 * LOOK_AHEAD]]);
-            __builtin_prefetch(&store->columns[0][sorted[at + 2 * LOOK_AHEAD]], 1);
-        }
-        /* This reads a footprint, so it must stay within what this job has claimed. */
-        const uint32_t *words =
-            store->columns[0][sorted[sl_min_u32(at + LOOK_AHEAD, span.end - 1)]].words;
-        if (words) {
-            __builtin_prefetch(words - 1, 1);
-            __builtin_prefetch(words + 12, 1);
-            __builtin_prefetch(words + 24, 1);
-        }
-        for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
-            SL_TRY(sl_footprints_renew(store, states, sorted[at], sl_lowest_bit(columns),
-                                       self->eyepiece));
-            if (self->eyepiece->change_count >= SL_CHANGE_BATCH) {
-                SL_TRY(empty_eyepiece(self));
-            }
-        }
-    }
-    return SIGHTLINE_OK;
-}
-
 /* The atomics here and below are relaxed: they only deal out work whose data the start of the
  * round made visible, and no two jobs get the same. */
-static sightline_status work_plot(stamping *work, const labourer *self, sl_plot *plot)
+static sightline_status work_plot(stamping *work, const sl_labourer *self, sl_plot *plot)
 {
     while (ck_pr_load_32(&plot->next) < plot->end && ck_pr_load_32(&work->mail_full) == 0) {
         uint32_t begin = ck_pr_faa_32(&plot->next, work->batch);
-        SL_TRY(stamp_span(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
-                          plot->end));
+        SL_TRY(sl_labourer_stamp(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
+                                 plot->end));
         if (self->mailbox->count >= SL_MAIL_QUOTA) {
             ck_pr_store_32(&work->mail_full, 1);
         }
     }
-    return empty_eyepiece(self);
+    return sl_labourer_flush(self);
 }
 
 static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
@@ -135,7 +51,7 @@ static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     stamping *work = context;
     sl_stamper *stamper = work->stamper;
-    labourer self = {stamper, &stamper->hands[job].eyepiece, &stamper->mailboxes[job], 0, 0};
+    sl_labourer self = {stamper, &stamper->hands[job].eyepiece, &stamper->mailboxes[job], 0, 0};
     while (ck_pr_load_32(&work->mail_full) == 0) {
         uint32_t index = ck_pr_faa_32(&work->next_plot, 1);
         if (index >= work->plot_count) {
@@ -205,9 +121,9 @@ static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint3
     return SIGHTLINE_OK;
 }
 
-static labourer sole_labourer(const sl_stamper *stamper)
+static sl_labourer sole_labourer(const sl_stamper *stamper)
 {
-    return (labourer){stamper, &stamper->hands[0].eyepiece, NULL, 0, stamper->stale->bins.count};
+    return (sl_labourer){stamper, &stamper->hands[0].eyepiece, NULL, 0, stamper->stale->bins.count};
 }
 
 static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t worker)
@@ -215,11 +131,11 @@ static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t wo
     (void)job;
     (void)worker;
     sl_stamper *stamper = context;
-    labourer self = sole_labourer(stamper);
+    sl_labourer self = sole_labourer(stamper);
     uint32_t count = stamper->stale->load.count;
     stamper->began = true;
-    SL_TRY(stamp_span(&self, (sl_span){0, count}, count));
-    return empty_eyepiece(&self);
+    SL_TRY(sl_labourer_stamp(&self, (sl_span){0, count}, count));
+    return sl_labourer_flush(&self);
 }
 
 static sightline_status hire(sl_stamper *stamper, uint32_t width)
@@ -268,8 +184,9 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
     SL_TRY(open_fields(stamper));
     SL_TRY(sl_footprints_prepare(store));
     SL_TRY(hire(stamper, width));
-    SL_TRY(sl_stale_sort(stamper->stale, store->actors, crew,
-                         width > 1 || load->count >= LEAST_SORTED));
+    SL_TRY(
+        sl_stale_sort(stamper->stale, store->actors, crew,
+                      width > 1 || load->count >= LEAST_SORTED + stamper->stale->bins.count / 4));
     return width > 1 ? stamp_together(stamper, crew, width)
                      : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper);
 }
@@ -277,7 +194,7 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
 void sl_stamper_restore(sl_stamper *stamper)
 {
     sl_footprints *store = stamper->store;
-    labourer self = sole_labourer(stamper);
+    sl_labourer self = sole_labourer(stamper);
     sl_counters_wipe(stamper->counters);
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
         if ((store->actors->now[slot].flags & SL_ALIVE) == 0) {
@@ -288,11 +205,12 @@ void sl_stamper_restore(sl_stamper *stamper)
             uint32_t column = sl_lowest_bit(columns);
             self.eyepiece->change_count = 0;
             if (sl_bitset_has(stamper->stale->slots, slot)) {
-                (void)sl_footprints_renew(store, store->actors->now, slot, column, self.eyepiece);
-                self.eyepiece->change_count = 0;
+                sl_footprint before =
+                    sl_footprints_look(store, store->actors->now, slot, column, self.eyepiece);
+                (void)sl_footprints_keep(store, &store->columns[column][slot], &before);
             }
             sl_footprints_replay(store, &store->columns[column][slot], self.eyepiece);
-            (void)empty_eyepiece(&self);
+            (void)sl_labourer_flush(&self);
         }
     }
 }

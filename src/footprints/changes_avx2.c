@@ -1,18 +1,7 @@
 /* sl_diff_plain, a block at a time. A shift by 32 or more, or by a negative count, gives 0 here. */
 #include "footprints/changes.h"
 
-#include <immintrin.h>
-
-/* The eight rows of a strip from `row` on, with 0 for those that the window does not have. */
-static inline __m256i load_rows(const uint32_t *strip, int32_t row, __m256i side)
-{
-    __m256i rows =
-        _mm256_add_epi32(_mm256_set1_epi32(row), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-    __m256i inside = _mm256_andnot_si256(rows, _mm256_sub_epi32(rows, side)); /* in the sign bit */
-    uintptr_t address = (uintptr_t)strip + (uintptr_t)(intptr_t)row * sizeof *strip;
-    return _mm256_maskload_epi32((const int *)address,
-                                 inside); /* NOLINT(performance-no-int-to-ptr) */
-}
+#include "footprints/rows_avx2.h"
 
 static inline sl_change *emit(sl_change *change, __m256i before, __m256i after, int32_t column,
                               int32_t row, uint16_t layer)
@@ -24,37 +13,6 @@ static inline sl_change *emit(sl_change *change, __m256i before, __m256i after, 
     change->row = (uint16_t)row;
     change->layer = layer;
     return change + !_mm256_testz_si256(cells, cells);
-}
-
-/* Both windows are one strip, and lie within two columns of blocks from `first`. */
-static size_t diff_narrow(const sl_footprint *before, const sl_footprint *after,
-                          sightline_rect blocks, int32_t first, sl_change *changes)
-{
-    int32_t old_offset = sl_footprint_left(before) - first * SL_BLOCK_WIDTH;
-    int32_t new_offset = sl_footprint_left(after) - first * SL_BLOCK_WIDTH;
-    const __m256i width = _mm256_set1_epi32(SL_BLOCK_WIDTH);
-    __m256i old_left = _mm256_set1_epi32(old_offset);
-    __m256i new_left = _mm256_set1_epi32(new_offset);
-    __m256i old_right = _mm256_sub_epi32(width, old_left);
-    __m256i new_right = _mm256_sub_epi32(width, new_left);
-    __m256i old_side = _mm256_set1_epi32(before->side);
-    __m256i new_side = _mm256_set1_epi32(after->side);
-    const uint32_t *old_words = before->words;
-    const uint32_t *new_words = after->words;
-    int32_t old_top = sl_footprint_top(before);
-    int32_t new_top = sl_footprint_top(after);
-    uint16_t layer = after->layer;
-
-    sl_change *change = changes;
-    for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
-        __m256i old = load_rows(old_words, row * SL_BLOCK_ROWS - old_top, old_side);
-        __m256i new = load_rows(new_words, row * SL_BLOCK_ROWS - new_top, new_side);
-        change = emit(change, _mm256_sllv_epi32(old, old_left), _mm256_sllv_epi32(new, new_left),
-                      first, row, layer);
-        change = emit(change, _mm256_srlv_epi32(old, old_right), _mm256_srlv_epi32(new, new_right),
-                      first + 1, row, layer);
-    }
-    return (size_t)(change - changes);
 }
 
 /* Reads one footprint along a row of blocks. */
@@ -86,8 +44,9 @@ static inline __m256i read_strip(const reader *from, int32_t step, int32_t row)
     if (strip >= from->strips) {
         return _mm256_setzero_si256();
     }
-    return load_rows(&from->words[(size_t)strip * from->stride], row * SL_BLOCK_ROWS - from->top,
-                     from->side);
+    int32_t first = row * SL_BLOCK_ROWS - from->top;
+    return sl_rows_load(&from->words[(size_t)strip * from->stride], first,
+                        sl_rows_inside(first, from->side));
 }
 
 static inline __m256i read_block(reader *from, int32_t step, int32_t row)
@@ -98,9 +57,9 @@ static inline __m256i read_block(reader *from, int32_t step, int32_t row)
                            _mm256_sllv_epi32(from->low, from->high_shift));
 }
 
-static size_t diff_wide(const sl_footprint *before, const sl_footprint *after,
-                        sightline_rect blocks, sl_change *changes)
+size_t sl_diff_avx2(const sl_footprint *before, const sl_footprint *after, sl_change *changes)
 {
+    sightline_rect blocks = sl_blocks_around(before, after);
     reader old = reader_of(before, blocks.x0);
     reader new = reader_of(after, blocks.x0);
     uint16_t layer = after->layer;
@@ -114,17 +73,4 @@ static size_t diff_wide(const sl_footprint *before, const sl_footprint *after,
         }
     }
     return (size_t)(change - changes);
-}
-
-size_t sl_diff_avx2(const sl_footprint *before, const sl_footprint *after, sl_change *changes)
-{
-    sightline_rect blocks = sl_blocks_around(before, after);
-    int32_t old_left = sl_footprint_left(before);
-    int32_t new_left = sl_footprint_left(after);
-    int32_t first = sl_min_i32(old_left, new_left) >> SL_BLOCK_X_SHIFT;
-    if (before->side <= SL_BLOCK_WIDTH && after->side <= SL_BLOCK_WIDTH &&
-        sl_max_i32(old_left, new_left) <= (first + 1) * SL_BLOCK_WIDTH) {
-        return diff_narrow(before, after, blocks, first, changes);
-    }
-    return diff_wide(before, after, blocks, changes);
 }

@@ -1,6 +1,5 @@
 #include "footprints/stale.h"
 
-#include "actors/survey.h"
 #include "footprints/viewer.h"
 
 #include <string.h>
@@ -8,8 +7,13 @@
 sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams)
 {
     sl_bins bins = {0};
-    bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + SL_REGION_SHIFT)) + 1;
-    bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
+    for (;; bins.region_shift++) {
+        bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + bins.region_shift)) + 1;
+        bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
+        if (bins.regions * teams <= SL_MOST_BINS || bins.region_shift == SL_WIDEST_REGION_SHIFT) {
+            break;
+        }
+    }
     uint32_t classes = 1;
     while (classes < teams && 2 * classes * bins.regions <= SL_MOST_BINS) {
         classes *= 2;
@@ -101,12 +105,39 @@ static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
     load->demand.reach[state->sense] = sl_max_i32(load->demand.reach[state->sense], state->reach);
 }
 
-void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t page, sl_load *load)
+/* The common case of `mark`, a word at a time. */
+static void mark_stepped(sl_stale *stale, const sl_actors *actors, uint32_t word, uint64_t stepped,
+                         sl_load *load)
+{
+    const sl_bins bins = stale->bins;
+    uint64_t reach = 0;
+    for (uint64_t rest = stepped; rest != 0; rest &= rest - 1) {
+        uint32_t slot = word * 64 + sl_lowest_bit(rest);
+        const sl_state *actor = &actors->next[slot];
+        stale->bin_of[slot] = sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
+                                        (uint32_t)actor->y >> SL_TILE_SHIFT);
+        if (actor->reach < 0) {
+            stepped &= ~sl_bit(slot);
+        } else {
+            reach += (uint32_t)actor->reach;
+        }
+    }
+    stale->slots[word] |= stepped;
+    load->count += sl_count_bits(stepped);
+    load->reach += reach;
+}
+
+void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t page,
+                          const sl_page_changes *changes, sl_load *load)
 {
     const sl_actors *actors = store->actors;
     sl_load found = {0};
-    sl_scan scan = sl_scan_page(actors->dirty, page);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+    for (uint32_t word = 0; word < SL_PAGE_WORDS; word++) {
+        mark_stepped(stale, actors, page * SL_PAGE_WORDS + word, changes->stepped[word], &found);
+    }
+    sl_scan scan = sl_scan_all(changes->others, SL_PAGE_SLOTS);
+    for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
+        uint32_t slot = page * SL_PAGE_SLOTS + index;
         const sl_state *now = &actors->now[slot];
         const sl_state *next = &actors->next[slot];
         bool looked = sl_is_looking(now);

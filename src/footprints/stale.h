@@ -2,15 +2,17 @@
 #ifndef SL_FOOTPRINTS_STALE_H
 #define SL_FOOTPRINTS_STALE_H
 
+#include "actors/survey.h"
 #include "footprints/store.h"
 #include "jobs/crew.h"
 
-/* A tile is 64 x 64 cells, and a region is a row of 16 tiles. A bin is one region of one team, or
- * of several where there are very many. Working bin by bin keeps the counters in the cache. */
-enum { SL_TILE_SHIFT = 6, SL_REGION_SHIFT = 4, SL_MOST_BINS = 4096 };
+/* A tile is 64 x 64 cells, and a region is one tile or, on a large map, a row of several. A bin is
+ * one region of one team, or of several where there are very many. Working bin by bin keeps the
+ * counters in the cache. */
+enum { SL_TILE_SHIFT = 6, SL_WIDEST_REGION_SHIFT = 4, SL_MOST_BINS = 4096 };
 
 typedef struct sl_bins {
-    uint32_t columns, regions, team_mask, count;
+    uint32_t region_shift, columns, regions, team_mask, count;
 } sl_bins;
 
 sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams);
@@ -19,7 +21,7 @@ static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t ti
                                  uint32_t tile_row)
 {
     return (uint16_t)((team & bins->team_mask) * bins->regions + tile_row * bins->columns +
-                      (tile_column >> SL_REGION_SHIFT));
+                      (tile_column >> bins->region_shift));
 }
 
 /* What some stale footprints ask for. */
@@ -50,7 +52,7 @@ void sl_load_add(sl_load *total, const sl_load *part);
 
 /* Marks the dirty slots of a page that look differently now, and adds them to `load`. */
 void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t page,
-                          sl_load *load);
+                          const sl_page_changes *changes, sl_load *load);
 
 /* Marks whoever has a footprint. */
 void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store);

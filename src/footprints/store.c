@@ -159,8 +159,8 @@ void sl_footprints_replay(const sl_footprints *store, const sl_footprint *footpr
     }
 }
 
-static void list_changes(const sl_footprints *store, const sl_footprint *before,
-                         const sl_footprint *after, sl_eyepiece *eyepiece)
+void sl_footprints_compare(const sl_footprints *store, const sl_footprint *before,
+                           const sl_footprint *after, sl_eyepiece *eyepiece)
 {
     bool near = (uint32_t)(before->x - after->x + NEAR) <= 2 * NEAR &&
                 (uint32_t)(before->y - after->y + NEAR) <= 2 * NEAR;
@@ -175,24 +175,27 @@ static void list_changes(const sl_footprints *store, const sl_footprint *before,
     sl_footprints_replay(store, after, eyepiece);
 }
 
-sightline_status sl_footprints_renew(sl_footprints *store, const sl_state *states, uint32_t slot,
-                                     uint32_t column, sl_eyepiece *eyepiece)
+static sightline_status enlarge(sl_footprints *store, sl_footprint *kept, uint32_t side)
 {
-    sl_footprint *kept = &store->columns[column][slot];
-    sl_footprint fresh = sl_footprints_look(store, states, slot, column, eyepiece);
-    list_changes(store, kept, &fresh, eyepiece);
+    size_t size = sl_slab_round(size_for(side));
+    uint32_t *buffer = NULL;
+    SL_TRY(sl_slab_take(store->slab, size, &buffer));
+    free_buffer(store, kept);
+    buffer[0] = (uint32_t)size;
+    kept->words = buffer + 1;
+    return SIGHTLINE_OK;
+}
 
-    uint32_t *words = kept->words;
-    if (fresh.side != 0) {
-        if (size_for(fresh.side) > buffer_size(kept)) {
-            size_t size = sl_slab_round(size_for(fresh.side));
-            SL_TRY(sl_slab_take(store->slab, size, &words));
-            *words++ = (uint32_t)size;
-            free_buffer(store, kept);
-        }
-        __builtin_memcpy(words, fresh.words, sl_footprint_words(fresh.side) * sizeof *words);
+sightline_status sl_footprints_keep(sl_footprints *store, sl_footprint *kept,
+                                    const sl_footprint *fresh)
+{
+    if (fresh->side > kept->side && size_for(fresh->side) > buffer_size(kept)) {
+        SL_TRY(enlarge(store, kept, fresh->side));
     }
-    fresh.words = words;
-    *kept = fresh;
+    if (fresh->side != 0) {
+        __builtin_memcpy(kept->words, fresh->words,
+                         sl_footprint_words(fresh->side) * sizeof(uint32_t));
+    }
+    *kept = (sl_footprint){kept->words, fresh->x, fresh->y, fresh->side, fresh->layer};
     return SIGHTLINE_OK;
 }

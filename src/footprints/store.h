@@ -84,9 +84,13 @@ void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
 sl_footprint sl_footprints_look(const sl_footprints *store, const sl_state *states, uint32_t slot,
                                 uint32_t column, sl_eyepiece *eyepiece);
 
-/* Remembers that footprint, and adds to the eyepiece how the counters must change. */
-sightline_status sl_footprints_renew(sl_footprints *store, const sl_state *states, uint32_t slot,
-                                     uint32_t column, sl_eyepiece *eyepiece);
+/* Adds to the eyepiece how the counters must change for one footprint to replace another. */
+void sl_footprints_compare(const sl_footprints *store, const sl_footprint *before,
+                           const sl_footprint *after, sl_eyepiece *eyepiece);
+
+/* Copies a footprint into its place in a column. */
+sightline_status sl_footprints_keep(sl_footprints *store, sl_footprint *kept,
+                                    const sl_footprint *fresh);
 
 /* Adds the whole of a remembered footprint to the eyepiece's changes. */
 void sl_footprints_replay(const sl_footprints *store, const sl_footprint *footprint,

@@ -10,8 +10,10 @@ static void survey_page(sightline_world *world, uint32_t page, sl_findings *find
 {
     sl_actors *actors = &world->actors;
     sl_sources_expire_page(actors, page, world->step.moment.frame);
-    sl_survey_page(actors, page, world->fog.verdicts.suspects, world->crossings, &findings->survey);
-    sl_stale_survey_page(&world->stale, &world->footprints, page, &findings->load);
+    sl_page_changes changes;
+    sl_survey_page(actors, page, world->fog.verdicts.suspects, world->crossings, &findings->survey,
+                   &changes);
+    sl_stale_survey_page(&world->stale, &world->footprints, page, &changes, &findings->load);
 }
 
 /* Without followers no page touches another, and each is surveyed while it is in the cache. */
