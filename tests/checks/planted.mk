@@ -1,4 +1,4 @@
-# Faults made on purpose, to show that the checks can fail: `make planted CONFIG=tsan`.
+# Faults made on purpose, to show that the checks can fail: `make planted`.
 
 PLANTED := $(BUILD)/planted
 
@@ -12,7 +12,8 @@ mutate = mkdir -p $(@D); sed -E '$1' $< >$@; \
     ! cmp -s $< $@ || { echo '$< no longer has the line to plant a fault in.' >&2; exit 1; }
 
 .PHONY: planted
-planted: caught/race caught/plain-add
+planted: caught/dropped-delta
+	@$(MAKE) CONFIG=tsan caught/race caught/plain-add
 
 $(PLANTED)/race: $(OBJ)/tests/checks/planted_race.o $(STATIC)
 	$(call say,LINK) $(LINK) $^ $(LIB_LIBS) -o $@
@@ -25,3 +26,11 @@ $(PLANTED)/plain_add: $(PLANTED)/plain_add.c $(OBJ)/tests/base/test_memory.o $$(
 	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
 caught/plain-add: $(PLANTED)/plain_add FORCE
 	@$(call must_report,$<,data race .* in sl_allocate)
+
+$(PLANTED)/dropped_delta.c: src/fog/reports.c
+	@$(call mutate,s/own->hidden = .*;/& own->hidden_count -= own->hidden_count > 1;/)
+$(PLANTED)/dropped_delta: $(PLANTED)/dropped_delta.c $(OBJ)/tests/world/test_games.o \
+    $$(TEST_ARCHIVE) $(STATIC)
+	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
+caught/dropped-delta: $(PLANTED)/dropped_delta FORCE
+	@$(call must_report,$<,FAILED .* basic_games_match_the_reference)
