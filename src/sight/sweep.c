@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "sight/footprint.h"
+#include "sight/layers.h"
 
 #include <string.h>
 
@@ -105,8 +106,7 @@ static sl_gap cross_first_row(const row *line)
 {
     int32_t blocker = find(line, 1, line->last, 0);
     for (int32_t left = 0; left <= blocker && left <= line->last; left += 32) {
-        uint32_t count = (uint32_t)sl_min_i32(blocker + 1 - left, 32);
-        line->clear[(uint32_t)left / 32 * line->stride] = (uint32_t) ~(UINT64_MAX << count);
+        line->clear[(uint32_t)left / 32 * line->stride] = sl_columns(left, 0, blocker);
     }
     return (sl_gap){0, blocker <= line->last ? slope(2 * blocker - 1, 1) : STEEPEST};
 }

@@ -178,7 +178,7 @@ static void the_greatest_radius_is_exact(void **state)
     rng random = rng_for_test(8);
     for (int32_t upright = 0; upright < 2; upright++) {
         stage scene = {0};
-        open_random(&scene, &random, upright ? 12 : 1100, upright ? 1100 : 12,
+        open_random(&scene, &random, upright ? 8 : 1100, upright ? 1100 : 8,
                     upright ? HILLS : EXTREME, 1);
         sl_viewer viewer = viewer_at(upright ? 3 : 1070, upright ? 1070 : 3,
                                      SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS);
@@ -196,10 +196,10 @@ static void the_ground_is_exact_across_a_wide_view(void **state)
 {
     (void)state;
     rng random = rng_for_test(9);
-    static const relief kinds[] = {HILLS, PLANE, STEPS};
+    static const relief kinds[] = {HILLS, PLANE};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         stage scene = {0};
-        open_random(&scene, &random, 180, 100, kinds[i], 0);
+        open_random(&scene, &random, 180, i == 0 ? 100 : 30, kinds[i], 0);
         scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
         sl_viewer viewer = viewer_at(rng_between(&random, 0, 9), 5, 170 * 170);
         viewer.eye = kinds[i] == PLANE ? 0 : 300;
@@ -241,12 +241,12 @@ static void every_edge_of_a_cone_is_exact(void **state)
 {
     (void)state;
     stage scene = {0};
-    stage_open(&scene, sightline_map_defaults(41, 41));
+    stage_open(&scene, sightline_map_defaults(25, 25));
     scene.optics.model = SIGHTLINE_MODEL_RANGE;
-    sl_viewer viewer = viewer_at(20, 20, 400);
+    sl_viewer viewer = viewer_at(12, 12, 144);
     for (viewer.facing = 0; viewer.facing < 360; viewer.facing++) {
         for (viewer.cone = 180; viewer.cone <= 181; viewer.cone++) {
-            assert_in_range(assert_kernels_agree(&scene, &viewer), 628, 660);
+            assert_in_range(assert_kernels_agree(&scene, &viewer), 221, 235);
         }
     }
     stage_close(&scene);

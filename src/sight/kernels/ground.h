@@ -32,7 +32,7 @@ typedef struct sl_survey {
     const uint16_t *heights;
     sl_sunk sunk;
     size_t along, aside; /* the cells from one column to the next in lane 0, and within one */
-    int32_t eye_level, target_height, reach, extent;
+    int32_t eye_level, target_height, reach, extent, breadth;
     float caps_end;
     sl_floats greatest_tilt; /* in size, of any current segment */
 } sl_survey;
@@ -158,6 +158,12 @@ SL_INLINE void sl_renew_caps(sl_survey *survey, float direction)
     }
 }
 
+/* Whether it is in range and, in some octant, may be on the grid. */
+SL_INLINE bool sl_is_target(const sl_survey *survey, int32_t n, int32_t m)
+{
+    return n <= survey->extent && m <= survey->breadth && n * n + m * m <= survey->reach;
+}
+
 /* Judges the targets in the direction of `step`, and moves their columns to the next segment. */
 SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool capped)
 {
@@ -194,7 +200,7 @@ SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool 
         }
         n += step.x;
         m += step.y;
-    } while (n <= survey->extent && n * n + m * m <= survey->reach);
+    } while (sl_is_target(survey, n, m));
 }
 
 SL_INLINE void sl_survey_octants(sl_survey survey, bool capped)
@@ -207,7 +213,7 @@ SL_INLINE void sl_survey_octants(sl_survey survey, bool capped)
     }
     for (sl_farey ways = sl_farey_first(survey.extent); ways.now.y <= ways.now.x;
          ways = sl_farey_next(ways, survey.extent)) {
-        if (ways.now.x * ways.now.x + ways.now.y * ways.now.y <= survey.reach) {
+        if (sl_is_target(&survey, ways.now.x, ways.now.y)) {
             sl_survey_direction(&survey, ways.now, capped);
         }
     }
@@ -225,6 +231,7 @@ static inline void sl_survey_ground(const sl_relief *relief)
         .target_height = relief->target_height,
         .reach = relief->reach,
         .extent = relief->extent,
+        .breadth = relief->breadth,
         .caps_end = -1,
     };
     for (int octant = 0; octant < SL_OCTANTS; octant += SL_LANES) {

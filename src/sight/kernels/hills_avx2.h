@@ -28,12 +28,12 @@ typedef struct sl_hill_column {
 } sl_hill_column;
 
 typedef struct sl_hills {
-    sl_hill_segment *segments;
-    sl_hill_column *columns;
     __m256i half_scale, target_height;
     /* More than a clearance can be off: by 0.98 for each steepness in it, of which a lift is one,
      * and by 0.99 for each of its two products with a direction. */
     __m256i error;
+    sl_hill_segment *segments;
+    sl_hill_column *columns;
     int32_t patience; /* exact turns left until floats would have been faster */
 } sl_hills;
 

@@ -18,7 +18,8 @@ typedef struct sl_relief {
     char *room;        /* the ground's part of the scratch */
     sl_ground_layout layout;
     int32_t eye_level, target_height, reach;
-    int32_t extent; /* the farthest that the window goes any way within the grid */
+    int32_t extent;  /* the farthest that the window goes any way within the grid */
+    int32_t breadth; /* the same along the axis on which it goes less far */
 } sl_relief;
 
 /* The fractions y / x with x up to an extent, in rising order: the Farey sequence. */
@@ -61,8 +62,9 @@ SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief 
 /* The grid must have heights. */
 SL_INLINE sl_relief sl_relief_of(const sl_gaze *gaze, const sl_window *window, void *scratch)
 {
-    int32_t extent = sl_max_i32(sl_max_i32(window->west, window->east),
-                                sl_max_i32(window->north, window->south));
+    int32_t across = sl_max_i32(window->west, window->east);
+    int32_t down = sl_max_i32(window->north, window->south);
+    int32_t extent = sl_max_i32(across, down);
     sl_ground_layout layout = sl_ground_layout_for(extent);
     char *room = (char *)scratch + sl_scratch_common_size(window->radius);
     sl_relief relief = {
@@ -74,6 +76,7 @@ SL_INLINE sl_relief sl_relief_of(const sl_gaze *gaze, const sl_window *window, v
         .target_height = gaze->target_height,
         .reach = window->reach,
         .extent = extent,
+        .breadth = sl_min_i32(across, down),
     };
     relief.sunk.cells[0] = 0;
     sl_fold_heights(gaze, *window, relief);
