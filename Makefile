@@ -2,7 +2,8 @@
 # under src/, tests/, bench/ and docs/examples/ is included.
 
 # What the library, the command and the tests need on Debian and Ubuntu.
-PACKAGES := gcc libc6-dev libck-dev libspng-dev libcsv-dev libjansson-dev libcmocka-dev libenet-dev
+PACKAGES := gcc libc6-dev libck-dev libspng-dev zlib1g-dev libcsv-dev libjansson-dev \
+    libcmocka-dev libenet-dev
 INSTALL_MISSING := src/packaging/install-missing
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -77,7 +78,7 @@ ALL_CFLAGS = $(WARNINGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(call strict,$(LDFLAGS))
 LIB_LIBS := -lck -lm
-CLI_LIBS := -lspng -lcsv -ljansson
+CLI_LIBS := -lspng -lz -lcsv -ljansson
 
 # Starts a recipe with one short line. `make V=1` shows the whole command, and `make -s` nothing.
 say = $(if $(V)$(SILENT),,@echo '  $1 $@';) mkdir -p $(@D);

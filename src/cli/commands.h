@@ -7,6 +7,7 @@
 
 void command_run(int argc, char **argv, problem *why);
 void command_demo(int argc, char **argv, problem *why);
+void command_explain(int argc, char **argv, problem *why);
 void command_bench(int argc, char **argv, problem *why);
 void command_tune(int argc, char **argv, problem *why);
 

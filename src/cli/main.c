@@ -12,6 +12,7 @@ typedef struct subcommand {
 static const subcommand subcommands[] = {
     {"demo", "play a built-in battle", command_demo},
     {"run", "play a scenario or a trace of units", command_run},
+    {"explain", "say why a team does or does not see an actor", command_explain},
     {"bench", "time generated units on a map", command_bench},
     {"tune", "find the best thread count and job size for a game", command_tune},
     {NULL, NULL, NULL},

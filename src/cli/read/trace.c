@@ -308,6 +308,7 @@ static read_result read_order(trace *self, order *next, problem *why)
         }
         self->row_waits = self->in_frame && frame != self->frame;
         if (self->row_waits) {
+            self->next_frame = frame;
             return end_frame(self, next);
         }
         self->frame = frame;

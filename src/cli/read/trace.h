@@ -37,8 +37,9 @@ typedef struct trace {
     decimals numbers;
     int64_t neutral_number; /* or -1 */
     int64_t frame;
-    bool in_frame;  /* a row was read since the last step */
-    bool row_waits; /* the table is at the first row of the next frame */
+    bool in_frame;      /* a row was read since the last step */
+    bool row_waits;     /* the table is at the first row of the next frame */
+    int64_t next_frame; /* its number, then */
     /* Teams are numbered as the file has them, and a name takes the next number that is free. */
     uint32_t team_count;
     char team_names[SIGHTLINE_MAX_TEAMS][MAX_NAME_BYTES + 1]; /* empty for a plain number */

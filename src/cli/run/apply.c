@@ -1,5 +1,6 @@
 #include "cli/run/apply.h"
 
+#include "cli/common/rect.h"
 #include "cli/run/cast.h"
 #include "cli/run/checks.h"
 
@@ -16,6 +17,9 @@ static sightline_status edit_terrain(sightline_world *world, order_kind kind, ed
 static bool apply_edit(player *game, const order *next, problem *why)
 {
     game->edits++;
+    game->edited =
+        game->frame_edited ? rect_around(game->edited, next->edit.rect) : next->edit.rect;
+    game->frame_edited = true;
     return check_rect(game, next->edit.rect, why) &&
            succeeded(edit_terrain(game->world, next->kind, next->edit), "edit the terrain", why);
 }
@@ -33,7 +37,9 @@ static sightline_status switch_team(player *game, const order *next)
     uint32_t team = next->teams.team;
     switch (next->kind) {
     case ORDER_SHARE: return share(game, team, next->teams.other, next->teams.on);
-    case ORDER_REVEAL_ALL: return sightline_team_reveal_all(game->world, team, next->teams.on);
+    case ORDER_REVEAL_ALL:
+        game->sees_all[team] = next->teams.on;
+        return sightline_team_reveal_all(game->world, team, next->teams.on);
     case ORDER_EXPLORE_ALL: return sightline_team_explore_all(game->world, team);
     default: return sightline_team_forget(game->world, team);
     }

@@ -178,6 +178,7 @@ read_result player_next(player *self, problem *why)
     roster_sweep(&self->roster);
     roster_sweep(&self->sources);
     self->teams_before = self->teams;
+    self->frame_edited = false;
 
     order *next = &self->pending;
     while (next->kind != ORDER_STEP || next->step.count == 0) {

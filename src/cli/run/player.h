@@ -46,15 +46,18 @@ typedef struct player {
     const vocabulary *names;
     roster roster;
 
-    int64_t frame;    /* the number that this frame's events carry */
-    uint64_t steps;   /* so far */
-    bool refreshed;   /* the deltas are a refresh's, and the frame has not advanced */
-    uint64_t step_ns; /* of the library's step alone */
-    uint64_t edits;   /* of terrain, so far */
+    int64_t frame;     /* the number that this frame's events carry */
+    uint64_t steps;    /* so far */
+    bool refreshed;    /* the deltas are a refresh's, and the frame has not advanced */
+    uint64_t step_ns;  /* of the library's step alone */
+    uint64_t edits;    /* of terrain, so far */
+    bool frame_edited; /* this frame had some, all within `edited` */
+    sightline_rect edited;
     /* The teams in play. A trace without --teams gains them as it names them, in a world that has
      * room for all; those from `teams_before` on are new in this frame. */
     uint32_t teams, teams_before;
     sightline_team_set shares_with[SIGHTLINE_MAX_TEAMS]; /* by the team that gives its sight */
+    bool sees_all[SIGHTLINE_MAX_TEAMS];                  /* by reveal-all */
 
     placings placings;
     bool any_sight, any_ghost; /* some actor or source has had it */

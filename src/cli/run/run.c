@@ -3,6 +3,7 @@
 #include "cli/common/array.h"
 #include "cli/run/battle.h"
 #include "cli/run/observer.h"
+#include "cli/show/observers.h"
 
 static const char run_usage[] =
     "Usage: sightline run SCENARIO [FLAGS]\n"
@@ -15,8 +16,8 @@ static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
 
 /* In the order in which they are called and their flags are listed. */
 static const observer *const observers[] = {
-    &progress_observer, &events_observer,  &stats_observer,
-    &matrix_observer,   &summary_observer, &hints_observer,
+    &progress_observer, &events_observer, &stats_observer,   &picture_observer,
+    &page_observer,     &matrix_observer, &summary_observer, &hints_observer,
 };
 
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };

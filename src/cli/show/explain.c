@@ -1,0 +1,142 @@
+/* `explain`: plays up to a frame, and says why a team does or does not see an actor. */
+#include "cli/commands.h"
+#include "cli/common/array.h"
+#include "cli/common/numbers.h"
+#include "cli/show/account.h"
+#include "cli/show/scene.h"
+
+#include <inttypes.h>
+
+static const char usage[] =
+    "Usage: sightline explain SCENARIO --team TEAM --actor ID [--frame N] [FLAGS]\n"
+    "       sightline explain --trace UNITS.csv --team TEAM --actor ID [--frame N] [FLAGS]\n\n"
+    "Says why the team does or does not see the actor: who is in range, and which cell or rule\n"
+    "stops each.\n";
+
+typedef struct inquiry {
+    const char *team_name, *actor_name;
+    chosen_frame frame;
+
+    label id;
+    sightline_actor target; /* the last that has had the id */
+    bool alive;
+    int64_t last_alive;
+    history past;
+} inquiry;
+
+static const field flags[] = {
+    {"team", "TEAM", "who looks", field_text, MEMBER(inquiry, team_name), 0, 0},
+    {"actor", "ID", "who is looked for", field_text, MEMBER(inquiry, actor_name), 0, 0},
+    {"frame", "N", "when (default: the last frame)", field_frame, MEMBER(inquiry, frame), 0, 0},
+    {0}};
+
+/* A trace may keep an id that looks like a number as a name. */
+static const member *find_target(inquiry *self, const player *game)
+{
+    const member *named = roster_find(&game->roster, (label){0, self->actor_name});
+    if (named != NULL) {
+        self->id = (label){0, self->actor_name};
+        return named;
+    }
+    return roster_find(&game->roster, self->id);
+}
+
+static void follow_sight(inquiry *self, const player *game, uint32_t team)
+{
+    history *past = &self->past;
+    bool visible = false;
+    (void)sightline_team_sees_actor(game->world, team, self->target, &visible);
+    if (!visible) {
+        return;
+    }
+    past->was_visible = true;
+    past->last_visible = game->frame;
+    uint32_t delay = actor_now(game, self->target).hide_delay;
+    if (delay == 0) {
+        return;
+    }
+    evidence facts = evidence_gather(game, team, self->target);
+    if (evidence_in_sight(&facts)) {
+        past->was_in_sight = true;
+        past->last_in_sight = game->frame;
+        past->delayed_until = sightline_world_frame(game->world) + delay;
+    }
+}
+
+static void follow(inquiry *self, const player *game)
+{
+    const member *target = find_target(self, game);
+    self->alive = target != NULL;
+    if (target == NULL) {
+        return;
+    }
+    if (target->actor.bits != self->target.bits) {
+        self->past = (history){0};
+    }
+    self->target = target->actor;
+    self->last_alive = game->frame;
+    uint32_t team = team_called(game, self->team_name);
+    if (team != SIGHTLINE_TEAM_NONE) {
+        follow_sight(self, game, team);
+    }
+}
+
+static bool answer(const inquiry *self, const player *game, problem *why)
+{
+    uint32_t team = 0;
+    if (!check_frame(game, self->frame, why) || !find_team(game, self->team_name, &team, why)) {
+        return false;
+    }
+    if (self->alive) {
+        evidence facts = evidence_gather(game, team, self->target);
+        return print_account(&facts, &self->past, why);
+    }
+    if (self->target.bits == 0) {
+        return problem_input(why, "no actor '%.60s' has been in %s up to frame %" PRId64,
+                             self->actor_name, game->name, game->frame);
+    }
+    printf("Frame %" PRId64 ": team %s does not see actor %s.\n"
+           "It was removed: its last frame was %" PRId64 ".\n",
+           game->frame, label_printable(player_team_label(game, team)).text,
+           label_printable(self->id).text, self->last_alive);
+    print_ghosts(game, team, self->id);
+    return true;
+}
+
+static bool play(inquiry *self, player *game, problem *why)
+{
+    int64_t number = 0;
+    self->id = parse_whole(self->actor_name, 0, INT64_MAX, &number, &(problem){0})
+                   ? (label){(uint64_t)number, NULL}
+                   : (label){0, self->actor_name};
+    read_result result;
+    while ((result = player_next(game, why)) == READ_OK) {
+        follow(self, game);
+        if (frame_reached(game, self->frame)) {
+            return true;
+        }
+    }
+    return result == READ_END;
+}
+
+void command_explain(int argc, char **argv, problem *why)
+{
+    inquiry self = {0};
+    play_options options = play_defaults();
+    flag_group groups[] = {{"The question", flags, &self, NULL, 0},
+                           settings_flags(&options.settings),
+                           trace_flags(&options.trace)};
+    command_line line = {usage, groups, COUNT_OF(groups), &options.scenario};
+    if (!flags_parse(&line, argc, argv, why)) {
+        return;
+    }
+    if (self.team_name == NULL || self.actor_name == NULL) {
+        problem_input(why, "give --team TEAM and --actor ID; see 'sightline explain --help'");
+        return;
+    }
+    player game;
+    if (player_open(&game, &options, why) && play(&self, &game, why)) {
+        answer(&self, &game, why);
+    }
+    player_close(&game);
+}

@@ -1,0 +1,9 @@
+/* The outputs of `run` and `demo` that are made to be looked at. */
+#ifndef CLI_SHOW_OBSERVERS_H
+#define CLI_SHOW_OBSERVERS_H
+
+#include "cli/run/observer.h"
+
+extern const observer picture_observer, page_observer;
+
+#endif

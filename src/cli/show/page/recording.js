@@ -1,0 +1,153 @@
+// Unpacks the recording that page.c wrote, and finds its entries.
+/* exported loadRecording, NO_TEAM */
+"use strict";
+
+/**
+ * @typedef {[number, number, number]} Colour
+ * @typedef {{colour: Colour, percent: number}} Veil
+ * @typedef {{x: number, y: number, width: number, height: number}} Rect
+ * @typedef {{name: string, colour: Colour, sides: number, turn: number, percent: number,
+ *   core: number}} Team
+ * @typedef {{frame: string, stepNs: number, cells: number, actors: number, pairs: number,
+ *   changesAt: number}} Entry
+ * @typedef {ReturnType<typeof readLegend>} Legend
+ * @typedef {Legend & {bytes: Uint8Array, entries: Entry[]}} Recording
+ */
+
+const NO_TEAM = 0xffff;
+
+const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const WESTERN = new TextDecoder("windows-1252");
+
+/** The other end of tape.h. */
+class Reader {
+  /**
+   * @param {Uint8Array} bytes
+   * @param {number} at
+   */
+  constructor(bytes, at) {
+    this.bytes = bytes;
+    this.at = at;
+  }
+
+  number() {
+    let number = 0;
+    for (let weight = 1; ; weight *= 128) {
+      const byte = this.bytes[this.at++];
+      number += (byte & 127) * weight;
+      if (!(byte & 128)) return number;
+    }
+  }
+
+  /** Numbers up to the next 0. */
+  list() {
+    const numbers = [];
+    for (let number; (number = this.number()) !== 0;) numbers.push(number);
+    return numbers;
+  }
+
+  /** @param {number} size */
+  take(size) {
+    return this.bytes.subarray(this.at, (this.at += size));
+  }
+
+  /** A name that is not UTF-8 most likely came from a Western spreadsheet. */
+  text() {
+    const bytes = this.take(this.number());
+    try {
+      return UTF_8.decode(bytes);
+    } catch {
+      return WESTERN.decode(bytes);
+    }
+  }
+
+  /** @returns {Rect} */
+  rect() {
+    return { x: this.number(), y: this.number(), width: this.number(), height: this.number() };
+  }
+
+  /** @returns {Colour} */
+  colour() {
+    const [red, green, blue] = this.take(3);
+    return [red, green, blue];
+  }
+
+  /** @returns {Veil} */
+  veil() {
+    return { colour: this.colour(), percent: this.number() };
+  }
+
+  /**
+   * Copies runs of changed bytes into `target`, and returns whether there were any.
+   * @param {Uint8Array} target
+   */
+  changes(target) {
+    let end = 0;
+    for (let size; (size = this.number()) !== 0; end += size) {
+      end += this.number();
+      target.set(this.take(size), end);
+    }
+    return end > 0;
+  }
+}
+
+/** @param {Reader} reader */
+function readTeams(reader) {
+  /** @type {Map<number, Team>} */
+  const teams = new Map();
+  for (let number; (number = reader.number()) !== 0;) {
+    teams.set(number - 1, {
+      name: reader.text(),
+      colour: reader.colour(),
+      sides: reader.number(),
+      turn: reader.number(),
+      percent: reader.number(),
+      core: reader.number(),
+    });
+  }
+  return teams;
+}
+
+/** @param {Reader} reader */
+function readLegend(reader) {
+  return {
+    title: reader.text(),
+    model: reader.text(),
+    width: reader.number(),
+    height: reader.number(),
+    every: reader.number(),
+    hasMatrix: reader.number() === 1,
+    explored: reader.veil(),
+    unseen: reader.veil(),
+    unseenByAll: reader.veil(),
+    tintPercent: reader.number(),
+    teams: readTeams(reader),
+  };
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<Recording>}
+ */
+async function loadRecording(base64) {
+  const binary = atob(base64);
+  const packed = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
+
+  const reader = new Reader(bytes, 0);
+  const entries = [];
+  for (let size; (size = reader.number()) !== 0;) {
+    const end = reader.at + size;
+    entries.push({
+      frame: reader.text(),
+      stepNs: reader.number(),
+      cells: reader.number(),
+      actors: reader.number(),
+      pairs: reader.number(),
+      changesAt: reader.at,
+    });
+    reader.at = end;
+  }
+  return { bytes, entries, ...readLegend(reader) };
+}

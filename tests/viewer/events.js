@@ -1,0 +1,80 @@
+// Holds a page to the events of the same run.
+import assert from "node:assert/strict";
+
+/**
+ * Everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
+ * @param {string} events CSV without quoted names
+ * @param {string[]} frames ascending
+ */
+function factsFromEvents(events, frames) {
+  const rows = events.trimEnd().split("\n").slice(1);
+  /** @type {Set<string>} */
+  const facts = new Set();
+  let next = 0;
+  return frames.map((frame) => {
+    for (; next < rows.length && parseInt(rows[next]) <= Number(frame); next++) {
+      const [, team, event, ...values] = rows[next].split(",");
+      const [kind, change] = event.split("_");
+      const fact = [kind, team, ...values].filter((word) => word !== "").join(" ");
+      if (["visible", "gained", "added"].includes(change)) facts.add(fact);
+      else assert.ok(facts.delete(fact), rows[next]);
+      if (event === "cell_visible") facts.add(fact.replace("cell", "explored"));
+    }
+    return [...facts].sort().join("\n");
+  });
+}
+
+/**
+ * The same lines, from the page at one entry. This runs in the browser.
+ * @param {number} index
+ */
+async function factsFromPage(index) {
+  const { replay, recording, map } = await ready;
+  replay.seek(index);
+  /** @type {Set<string>} */
+  const facts = new Set();
+  for (const [team, fog] of replay.now.fogs) {
+    const at = (/** @type {number} */ cell) =>
+      `${team} ${cell % recording.width} ${Math.floor(cell / recording.width)}`;
+    map.layers.forEachCell(fog.visible, (cell) => facts.add(`cell ${at(cell)}`));
+    map.layers.forEachCell(fog.explored, (cell) => facts.add(`explored ${at(cell)}`));
+    for (const { name, place } of fog.ghosts) {
+      facts.add(`ghost ${team} ${name} ${Math.floor(place.x)} ${Math.floor(place.y)}`);
+    }
+  }
+  for (const actor of replay.now.actors.values()) {
+    for (const team of actor.visibleTo) facts.add(`actor ${team} ${actor.name}`);
+    for (const team of actor.contactOf) facts.add(`contact ${team} ${actor.name}`);
+    for (const serial of actor.sees ?? []) {
+      const ids = [actor, replay.now.actors.get(serial)].map((each) => Number(each?.name));
+      facts.add(`pair ${Math.min(...ids)} ${Math.max(...ids)}`);
+    }
+  }
+  return [...facts].sort().join("\n");
+}
+
+/**
+ * Compares `count` entries spread over the page: first the last, and then to and fro.
+ * @param {import("playwright-core").Page} page
+ * @param {string} events
+ * @param {number} count at least 2
+ * @returns {Promise<string>} all facts that were compared
+ */
+export async function assertPageAgrees(page, events, count) {
+  const frames = await page.evaluate(async () =>
+    (await ready).recording.entries.map((entry) => entry.frame),
+  );
+  const indices = Array.from({ length: count }, (_, i) =>
+    Math.round((i * (frames.length - 1)) / (count - 1)),
+  );
+  const expected = factsFromEvents(
+    events,
+    indices.map((index) => frames[index]),
+  );
+  for (let turn = 0; turn < count; turn++) {
+    const i = turn % 2 === 0 ? count - 1 - turn / 2 : (turn - 1) / 2;
+    const shown = await page.evaluate(factsFromPage, indices[i]);
+    assert.ok(shown === expected[i], `the page differs in frame ${frames[indices[i]]}`);
+  }
+  return expected.join("\n");
+}

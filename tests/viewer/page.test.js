@@ -1,0 +1,238 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { test } from "node:test";
+import {
+  DATA,
+  pixelOfCell,
+  press,
+  scratchFile,
+  screenshot,
+  scrubTo,
+  settle,
+  withPage,
+} from "./browser.js";
+import { assertPageAgrees } from "./events.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+// Actor 1 sees 2. A wall, and later a gate, comes between them while neither moves.
+const YARD = `grid 30 12
+spawn 1 team=0 x=3 y=5 sight=8
+spawn 2 team=1 x=9 y=5 sight=2
+spawn 3 team=1 x=25 y=5 sight=2
+step
+wall 6 0 6 11
+step
+clear 6 0 6 11
+step
+spawn 4 team=none x=6 y=6 size=1x12 blocks=1
+step
+remove 4
+step
+`;
+
+const yard = () => ["run", scratchFile("yard.scenario", YARD)];
+
+/**
+ * @param {Page} page
+ * @param {string} term
+ */
+function fact(page, term) {
+  return page.locator(`dt:text-is("${term}") + dd`).textContent();
+}
+
+/**
+ * The colour that the map's canvas has in the middle of a cell.
+ * @param {Page} page
+ * @param {number} x
+ * @param {number} y
+ */
+async function colourOfCell(page, x, y) {
+  return page.evaluate(
+    async ({ x, y }) => [...contextOf((await ready).map.canvas).getImageData(x, y, 1, 1).data],
+    await pixelOfCell(page, x, y),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {number} x
+ * @param {number} y
+ */
+async function clickCell(page, x, y) {
+  await page.locator("#map").click({ position: await pixelOfCell(page, x, y) });
+  await settle(page);
+}
+
+test("a page agrees with its events, whichever way it is scrubbed", () =>
+  withPage(["run", "docs/scenarios/ruins.scenario"], async (page, events) => {
+    const compared = await assertPageAgrees(page, events, 12);
+    for (const kind of ["cell", "explored", "actor", "contact", "ghost", "pair"]) {
+      assert.ok(compared.includes(`\n${kind} `), `no ${kind} was compared`);
+    }
+    await scrubTo(page, 119);
+    await press(page, "n", "n");
+    await screenshot(page, "ruins");
+    await press(page, "t", "t", "Escape");
+    await screenshot(page, "ruins-team");
+  }));
+
+test("a long recording agrees with its events across checkpoints", () =>
+  withPage(["run", "docs/scenarios/slab.scenario"], async (page, events) => {
+    await assertPageAgrees(page, events, 8);
+    assert.ok(await page.evaluate(async () => (await ready).replay.checkpoints.length > 1));
+    await scrubTo(page, 150);
+    await press(page, "n");
+    await screenshot(page, "slab");
+  }));
+
+test("a thinned and cut page has its first and last frame, and agrees too", () =>
+  withPage(
+    ["demo", "--html-from", "20", "--html-to", "135", "--html-every", "50"],
+    async (page, events) => {
+      assert.deepEqual(
+        await page.evaluate(async () => (await ready).recording.entries.map(({ frame }) => frame)),
+        ["20", "70", "120", "135"],
+      );
+      await assertPageAgrees(page, events, 4);
+    },
+  ));
+
+test("the chart's counts are those of the events", () =>
+  withPage(["demo"], async (page, events) => {
+    await scrubTo(page, 89);
+    for (const kind of ["Cell", "Actor", "Pair"]) {
+      const count = events.match(new RegExp(`^90,\\d*,${kind}_`, "gim"))?.length ?? 0;
+      assert.equal(await fact(page, `${kind} deltas`), String(count));
+    }
+    assert.match((await fact(page, "Step time")) ?? "", /^[1-9][\d.]* (\u00b5s|ms)$/);
+  }));
+
+for (const matrix of [[], ["--response", "1"]]) {
+  test(`a clicked actor's footprint follows edits and blockers ${matrix.join(" ")}`, () =>
+    withPage([...yard(), ...matrix], async (page) => {
+      const plain = await colourOfCell(page, 4, 2);
+      await clickCell(page, 3, 5);
+      assert.equal(await page.textContent("#actor-title"), "Actor 1");
+      assert.notDeepEqual(await colourOfCell(page, 4, 2), plain);
+      assert.equal(await fact(page, "Seen by"), "nobody");
+      for (const seen of ["2", "nobody", "2", "4", "2"]) {
+        assert.equal(await fact(page, "Sees"), seen);
+        await press(page, "ArrowRight");
+      }
+      await clickCell(page, 16, 1);
+      assert.equal(await page.textContent("#actor-title"), "Actor");
+    }));
+}
+
+test("an edit of terrain is drawn from its frame on, and undone by going back", () =>
+  withPage(yard(), async (page) => {
+    const open = await colourOfCell(page, 6, 4);
+    await press(page, "ArrowRight");
+    assert.ok((await colourOfCell(page, 6, 4))[1] < open[1] - 50);
+    await page.locator("#map").hover({ position: await pixelOfCell(page, 6, 4) });
+    assert.equal(await page.textContent("#pointed"), "6, 4 · visible · height 0 · wall");
+    await press(page, "Home");
+    assert.deepEqual(await colourOfCell(page, 6, 4), open);
+  }));
+
+test("a team's side shows only what that team knows", () =>
+  withPage(yard(), async (page) => {
+    assert.deepEqual(await colourOfCell(page, 25, 5), [230, 159, 0, 255]);
+    await page.getByRole("button", { name: "Team 0" }).click();
+    await settle(page);
+    assert.deepEqual(await colourOfCell(page, 9, 5), [230, 159, 0, 255]);
+    assert.deepEqual(await colourOfCell(page, 25, 5), await colourOfCell(page, 17, 1));
+    assert.equal(await fact(page, "Actors seen"), "2");
+    await clickCell(page, 25, 5);
+    assert.equal(await page.textContent("#actor-title"), "Actor");
+    assert.equal(await page.textContent("#pointed"), "25, 5 · unseen");
+  }));
+
+test("the matrix names each pair, and a click on a row selects its actor", () =>
+  withPage([...yard(), "--response", "1"], async (page) => {
+    const matrix = page.locator("#matrix");
+    await matrix.hover({ position: { x: 150, y: 50 } });
+    assert.equal(await matrix.getAttribute("title"), "1 sees 2");
+    await matrix.click({ position: { x: 50, y: 150 } });
+    await settle(page);
+    assert.equal(await matrix.getAttribute("title"), "2 does not see 1");
+    assert.equal(await page.textContent("#actor-title"), "Actor 2");
+  }));
+
+test("it plays, pauses, steps and scrubs", () =>
+  withPage(["demo"], async (page) => {
+    await press(page, " ");
+    await page.waitForFunction(() => element("scrub", HTMLInputElement).valueAsNumber > 2);
+    await page.getByRole("button", { name: "Pause" }).click();
+    await settle(page);
+    const paused = await page.textContent("#frame");
+    await page.waitForTimeout(150);
+    assert.equal(await page.textContent("#frame"), paused);
+
+    await press(page, "Home", "Shift+ArrowRight", "ArrowLeft");
+    assert.equal(await page.textContent("#frame"), "Frame 10");
+    await page.locator("#chart").click({ position: { x: 1, y: 5 } });
+    await settle(page);
+    assert.equal(await page.textContent("#frame"), "Frame 1");
+    await page.selectOption("#speed", "600");
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.getByText("Frame 141", { exact: true }).waitFor();
+    assert.equal(await page.textContent("#play"), "Play");
+  }));
+
+test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
+  withPage(yard(), async (page) => {
+    const [pivot, other] = [await pixelOfCell(page, 9, 5), await pixelOfCell(page, 3, 5)];
+    await page.locator("#map").hover({ position: pivot });
+    await page.mouse.wheel(0, -100);
+    await page.waitForFunction(async () => (await ready).map.zoom > 1);
+    assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x) < 1);
+    assert.ok((await pixelOfCell(page, 3, 5)).x < other.x - 50);
+
+    await page.mouse.down();
+    await page.locator("#map").hover({ position: { x: pivot.x + 100, y: pivot.y } });
+    await page.mouse.up();
+    await settle(page);
+    assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x - 100) < 2);
+    assert.equal(await page.textContent("#actor-title"), "Actor");
+    await press(page, "f");
+    assert.deepEqual(await pixelOfCell(page, 3, 5), other);
+  }));
+
+test("names stay text, whatever they hold", () => {
+  const markup = "</script><i id=made>x</i><!--";
+  const trace = `frame,id,team,x,y\n1,${markup},<b>r\xe9d,1,1\n1,\xc3\xa9t\xc3\xa9,b,2,1\n`;
+  const path = scratchFile("<u>&amp;.csv", Buffer.from(trace, "latin1"));
+  return withPage(["run", "--trace", path, "--grid", "9x9", "--sight", "3"], async (page) => {
+    await press(page, "n");
+    assert.equal(await page.textContent("#title"), "<u>&amp;.csv");
+    assert.equal(await page.textContent("#actor-title"), `Actor ${markup}`);
+    assert.equal(await fact(page, "Team"), "<b>réd");
+    assert.equal(await fact(page, "Sees"), "été");
+    assert.equal(await page.locator("#made, b, u").count(), 0);
+  });
+});
+
+test("a game without frames or actors still makes a page", () =>
+  withPage(["run", scratchFile("empty.scenario", "grid 3 2\n")], async (page) => {
+    await press(page, " ", "n", "End", "t");
+    assert.equal(await page.textContent("#frame"), "Frame 0");
+  }));
+
+const REAL_MATCHES = {
+  sc2_everdream_1v1: ["--neutral", "0", "--heightmap", `${DATA}/sc2/EverDream506.height.png`],
+  sc2_honorgrounds_1v1: ["--neutral", "0", "--heightmap", `${DATA}/sc2/HonorgroundsLE.height.png`],
+  microrts_garden64: ["--snapshots", "--map", `${DATA}/traces/microrts_garden64.walls.png`],
+};
+
+for (const [name, flags] of Object.entries(REAL_MATCHES)) {
+  test(`the page of ${name} agrees with its events`, { skip: !existsSync(DATA) }, () =>
+    withPage(["run", "--trace", `${DATA}/traces/${name}.csv`, ...flags], async (page, events) => {
+      assert.match(await assertPageAgrees(page, events, 7), /^cell /m);
+      const last = Number(await page.getAttribute("#scrub", "max"));
+      await scrubTo(page, Math.floor(0.7 * last));
+      await screenshot(page, name);
+    }),
+  );
+}
