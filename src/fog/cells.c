@@ -218,7 +218,7 @@ static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sec
     return hash;
 }
 
-static void prefetch_changed(const sl_chart *chart)
+SL_PREFETCHER prefetch_changed(const sl_chart *chart)
 {
     enum { IN_LINE = SL_CACHE_LINE / sizeof(sl_patch) };
     uint64_t lines = chart ? chart->changed : 0;

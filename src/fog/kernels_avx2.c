@@ -10,21 +10,29 @@ static inline __m256i ripple(uint32_t *plane, __m256i carry, __m256i down)
     return _mm256_and_si256(carry, _mm256_xor_si256(before, down));
 }
 
-static inline __m256i ripple_digit(sl_digit *digit, uint32_t block, __m256i carry, __m256i down)
+typedef uint32_t block_planes[SL_DIGIT_PLANES][SL_BLOCK_ROWS];
+
+static inline __m256i ripple_block(block_planes planes, __m256i carry, __m256i down)
 {
-    carry = ripple(digit->planes[block][0], carry, down);
-    carry = ripple(digit->planes[block][1], carry, down);
-    carry = ripple(digit->planes[block][2], carry, down);
-    return ripple(digit->planes[block][3], carry, down);
+    carry = ripple(planes[0], carry, down);
+    carry = ripple(planes[1], carry, down);
+    carry = ripple(planes[2], carry, down);
+    return ripple(planes[3], carry, down);
 }
 
-static sightline_status carry_on(sl_tile *tile, uint32_t block, __m256i carry, __m256i down,
-                                 sl_memory *memory)
+static inline sightline_status carry_on(sl_tile *tile, uint32_t block, __m256i carry, __m256i down,
+                                        sl_memory *memory)
 {
-    for (uint32_t next = 1; !_mm256_testz_si256(carry, carry) && next < SL_DIGITS; next++) {
-        sl_digit *digit = NULL;
+    /* A digit that is there takes a carry of nothing faster than a branch on it is mispredicted. */
+    sl_digit *digit = sl_shared_get(&tile->higher[0]);
+    uint32_t next = 1;
+    if (digit) {
+        carry = ripple_block(digit->planes[block], carry, down);
+        next++;
+    }
+    for (; !_mm256_testz_si256(carry, carry) && next < SL_DIGITS; next++) {
         SL_TRY(sl_tile_need_digit(tile, memory, next, &digit));
-        carry = ripple_digit(digit, block, carry, down);
+        carry = ripple_block(digit->planes[block], carry, down);
     }
     return SIGHTLINE_OK;
 }
@@ -36,7 +44,7 @@ static sightline_status count(const sl_change *const *changes, size_t count, sl_
         uint32_t block = sl_change_block(change);
         __m256i down = _mm256_loadu_si256((const __m256i *)change->down);
         __m256i cells = _mm256_loadu_si256((const __m256i *)change->cells);
-        __m256i carry = ripple_digit(&change->tile->lowest, block, cells, down);
+        __m256i carry = ripple_block(change->tile->lowest.planes[block], cells, down);
         if (!_mm256_testz_si256(carry, carry)) {
             SL_TRY(carry_on(change->tile, block, carry, down, memory));
         }
@@ -47,75 +55,94 @@ static sightline_status count(const sl_change *const *changes, size_t count, sl_
 /* One footprint on its way down the rows of blocks. */
 typedef struct slider {
     __m256i left, right; /* shifts of a strip into its own column of blocks, and into the next */
+    __m256i rows;        /* of the window, for the row of blocks in hand */
     const uint32_t *words;
-    int32_t row;
+    int32_t first_row;
 } slider;
 
 static inline slider slider_of(const sl_footprint *footprint, sightline_rect blocks)
 {
     int32_t offset = sl_footprint_left(footprint) - blocks.x0 * SL_BLOCK_WIDTH;
+    int32_t first_row = blocks.y0 * SL_BLOCK_ROWS - sl_footprint_top(footprint);
     return (slider){_mm256_set1_epi32(offset), _mm256_set1_epi32(SL_BLOCK_WIDTH - offset),
-                    footprint->words, blocks.y0 * SL_BLOCK_ROWS - sl_footprint_top(footprint)};
+                    sl_rows_from(first_row), footprint->words, first_row};
 }
 
-static inline __attribute__((always_inline)) void
-next_blocks(slider *from, int32_t side, int32_t strips, __m256i blocks[SL_SLIDE_STRIPS + 1])
+static inline __attribute__((always_inline)) void next_blocks(slider *from, int32_t step,
+                                                              int32_t side, int32_t strips,
+                                                              __m256i blocks[SL_SLIDE_STRIPS + 1])
 {
-    __m256i inside = sl_rows_inside(from->row, _mm256_set1_epi32(side));
+    __m256i inside = sl_rows_inside(from->rows, _mm256_set1_epi32(side));
+    from->rows = _mm256_add_epi32(from->rows, _mm256_set1_epi32(SL_BLOCK_ROWS));
     blocks[0] = _mm256_setzero_si256();
 #pragma GCC unroll 4
     for (int32_t strip = 0; strip < strips; strip++) {
-        __m256i rows = sl_rows_load(from->words, strip * side + from->row, inside);
+        __m256i rows = sl_rows_load(from->words,
+                                    from->first_row + strip * side + step * SL_BLOCK_ROWS, inside);
         blocks[strip] = _mm256_or_si256(blocks[strip], _mm256_sllv_epi32(rows, from->left));
         blocks[strip + 1] = _mm256_srlv_epi32(rows, from->right);
     }
-    from->row += SL_BLOCK_ROWS;
 }
 
-/* A carry out of the lowest digit. Which blocks have one is not predictable, so the loop below
- * only collects them, and does not branch. */
-typedef struct overflow {
-    __m256i carry, down;
-    sl_tile *tile;
-    uint32_t block;
-} overflow;
+enum { SLIDE_COLUMNS = SL_SLIDE_STRIPS + 1, SLIDE_ROWS = 16 };
 
-enum { MOST_BLOCKS = 4 * SL_TILE_BLOCKS };
+/* What the lowest digit left to carry, by row and column of the slide. Which blocks have any is
+ * not predictable, so the main loop only notes it, and does not branch. */
+typedef struct overflows {
+    __m256i carry[SLIDE_ROWS][SLIDE_COLUMNS], down[SLIDE_ROWS][SLIDE_COLUMNS];
+} overflows;
+
+static sightline_status carry_rows(const sl_slide *move, const overflows *left, uint32_t rows,
+                                   sl_memory *memory)
+{
+    const sightline_rect blocks = move->blocks;
+    for (; rows != 0; rows &= rows - 1) {
+        uint32_t step = sl_lowest_bit(rows);
+        uint32_t row = (uint32_t)blocks.y0 % 8 + step;
+        for (uint32_t i = 0; i <= (uint32_t)(blocks.x1 - blocks.x0); i++) {
+            uint32_t column = (uint32_t)blocks.x0 % 2 + i;
+            SL_TRY(carry_on(move->tiles[row / 8][column / 2], row % 8 * 2 + column % 2,
+                            left->carry[step][i], left->down[step][i], memory));
+        }
+    }
+    return SIGHTLINE_OK;
+}
 
 /* Inlined for constant `strips` and `columns`, so that the blocks of a row stay in registers. */
 static inline __attribute__((always_inline)) sightline_status
-slide_shape(const sl_slide *move, int32_t strips, int32_t columns, sl_memory *memory)
+slide_shape(const sl_slide *move, int32_t strips, uint32_t columns, sl_memory *memory)
 {
     const sightline_rect blocks = move->blocks;
     const int32_t side = move->after->side;
     slider from = slider_of(move->before, blocks);
     slider to = slider_of(move->after, blocks);
-    overflow overflows[MOST_BLOCKS + 1];
-    overflow *end = overflows;
-    const uint32_t first = (uint32_t)blocks.x0 % 2;
-    const uint32_t last_row = (uint32_t)(blocks.y1 - (blocks.y0 & ~7));
-    for (uint32_t row = (uint32_t)blocks.y0 % 8; row <= last_row; row++) {
-        __m256i before[SL_SLIDE_STRIPS + 1];
-        __m256i after[SL_SLIDE_STRIPS + 1];
-        next_blocks(&from, side, strips, before);
-        next_blocks(&to, side, strips, after);
+    block_planes *tops[2][SLIDE_COLUMNS]; /* the first block of each column in each row of tiles */
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < (uint32_t)columns; i++) {
-            sl_tile *tile = move->tiles[row / 8][(first + i) / 2];
-            uint32_t block = row % 8 * 2 + (first + i) % 2;
-            __m256i carry = ripple_digit(&tile->lowest, block,
+    for (uint32_t i = 0; i < columns; i++) {
+        uint32_t column = (uint32_t)blocks.x0 % 2 + i;
+        tops[0][i] = &move->tiles[0][column / 2]->lowest.planes[column % 2];
+        tops[1][i] = &move->tiles[1][column / 2]->lowest.planes[column % 2];
+    }
+    overflows left;
+    uint32_t carrying = 0;
+    for (int32_t step = 0; step <= blocks.y1 - blocks.y0; step++) {
+        size_t row = (uint32_t)blocks.y0 % 8 + (uint32_t)step;
+        __m256i before[SLIDE_COLUMNS];
+        __m256i after[SLIDE_COLUMNS];
+        next_blocks(&from, step, side, strips, before);
+        next_blocks(&to, step, side, strips, after);
+        __m256i any = _mm256_setzero_si256();
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < columns; i++) {
+            __m256i carry = ripple_block(tops[row / 8][i][row % 8 * 2],
                                          _mm256_xor_si256(before[i], after[i]), before[i]);
-            end->carry = carry;
-            end->down = before[i];
-            end->tile = tile;
-            end->block = block;
-            end += !_mm256_testz_si256(carry, carry);
+            left.carry[step][i] = carry;
+            left.down[step][i] = before[i];
+            any = _mm256_or_si256(any, carry);
         }
+        carrying |= (uint32_t)!_mm256_testz_si256(any, any) << step;
     }
-    for (const overflow *over = overflows; over < end; over++) {
-        SL_TRY(carry_on(over->tile, over->block, over->carry, over->down, memory));
-    }
-    return SIGHTLINE_OK;
+    return carrying != 0 ? carry_rows(move, &left, carrying, memory) : SIGHTLINE_OK;
 }
 
 static sightline_status slide(const sl_slide *move, sl_memory *memory)

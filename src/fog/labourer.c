@@ -129,7 +129,7 @@ static sightline_status renew(const sl_labourer *self, uint32_t slot, uint32_t c
     return sl_footprints_keep(store, kept, &fresh);
 }
 
-static void prefetch_words(const sl_footprint *footprint)
+SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
 {
     enum { MOST_BYTES = 16 * SL_CACHE_LINE };
     size_t size = sl_footprint_words(footprint->side) * sizeof(uint32_t);

@@ -159,7 +159,7 @@ static sightline_status note_cells(const sl_settling *settling, uint32_t sector,
     return SIGHTLINE_OK;
 }
 
-static void prefetch_touched(const sl_tile *tile)
+SL_PREFETCHER prefetch_touched(const sl_tile *tile)
 {
     for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
         __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][0]);

@@ -46,7 +46,7 @@ static inline __m256i read_strip(const reader *from, int32_t step, int32_t row)
     }
     int32_t first = row * SL_BLOCK_ROWS - from->top;
     return sl_rows_load(&from->words[(size_t)strip * from->stride], first,
-                        sl_rows_inside(first, from->side));
+                        sl_rows_inside(sl_rows_from(first), from->side));
 }
 
 static inline __m256i read_block(reader *from, int32_t step, int32_t row)

@@ -5,11 +5,14 @@
 #include <immintrin.h>
 #include <stdint.h>
 
-/* In the sign bits: which of the eight rows from `row` on a window of `side` rows has. */
-static inline __m256i sl_rows_inside(int32_t row, __m256i side)
+static inline __m256i sl_rows_from(int32_t first)
 {
-    __m256i rows =
-        _mm256_add_epi32(_mm256_set1_epi32(row), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    return _mm256_add_epi32(_mm256_set1_epi32(first), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+/* In the sign bits: which of these rows a window of `side` rows has. */
+static inline __m256i sl_rows_inside(__m256i rows, __m256i side)
+{
     return _mm256_andnot_si256(rows, _mm256_sub_epi32(rows, side));
 }
 
