@@ -104,7 +104,11 @@ static void draw_panel(FILE *file, const chart *drawing, int row, int column)
         return;
     }
     const chart_line *lines = drawing->lines[row][column];
-    draw_scales(file, &area, &lines[0], column == 0);
+    const chart_line *longest = lines;
+    for (int line = 1; line < CHART_LINES; line++) {
+        longest = lines[line].count > longest->count ? &lines[line] : longest;
+    }
+    draw_scales(file, &area, longest, column == 0);
     for (int line = 0; line < CHART_LINES; line++) {
         fprintf(file, "<polyline fill='none' stroke='%s' stroke-width='1.5' points='",
                 COLOURS[line]);

@@ -26,6 +26,7 @@ typedef struct place {
     const char *name;
     named_terrain (*make)(uint32_t side);
     layout placing;
+    bool most_units; /* a million take seconds, so only one place is played with them */
 } place;
 
 typedef struct costs_each {
@@ -66,13 +67,14 @@ static named_terrain given_map(uint32_t side)
     return ground_large();
 }
 
-static const place GENERATED[CHART_LINES] = {{"empty", ground_empty, LAYOUT_SCATTERED},
-                                             {"maze", ground_maze, LAYOUT_SCATTERED},
-                                             {"random", ground_random, LAYOUT_SCATTERED},
-                                             {"random, battle", ground_random, LAYOUT_BATTLE}};
+static const place GENERATED[CHART_LINES] = {
+    {"empty", ground_empty, LAYOUT_SCATTERED, false},
+    {"maze", ground_maze, LAYOUT_SCATTERED, false},
+    {"random", ground_random, LAYOUT_SCATTERED, true},
+    {"random, battle", ground_random, LAYOUT_BATTLE, false}};
 
-static const place GIVEN_MAP[CHART_LINES] = {{"map", given_map, LAYOUT_SCATTERED},
-                                             {"map, battle", given_map, LAYOUT_BATTLE}};
+static const place GIVEN_MAP[CHART_LINES] = {{"map", given_map, LAYOUT_SCATTERED, true},
+                                             {"map, battle", given_map, LAYOUT_BATTLE, false}};
 
 /* About the same work at every point. */
 static uint32_t frames_for(const scene *played)
@@ -99,14 +101,14 @@ static costs_each measure(const scene *played, const char *varied, costs_each la
     return now;
 }
 
-static void sweep_axis(const scene *usual, const axis *varied, chart_line *line)
+static void sweep_axis(const scene *usual, const place *where, const axis *varied, chart_line *line)
 {
     costs_each last = {0};
     for (size_t i = 0; i < varied->count; i++) {
         scene played = *usual;
         varied->set(&played, varied->values[i]);
-        if (options.quick &&
-            (played.units > MOST_QUICK_UNITS || played.sight.most > MOST_QUICK_RADIUS)) {
+        if ((played.units > MOST_QUICK_UNITS && (options.quick || !where->most_units)) ||
+            (played.sight.most > MOST_QUICK_RADIUS && options.quick)) {
             continue;
         }
         last = measure(&played, varied->name, last);
@@ -147,7 +149,7 @@ static void sweep_place(chart *drawing, sightline_model model, const place *wher
                  " cells/move  state hash");
         }
         headed = true;
-        sweep_axis(&usual, varied, &drawing->lines[model][column][line]);
+        sweep_axis(&usual, where, varied, &drawing->lines[model][column][line]);
         if (varied->set == set_radius) {
             sweep_mixed_radii(usual);
         }
