@@ -8,6 +8,8 @@
  *   [command]  One thread at a time for each world, also while a step runs. Commands are queued,
  *              and the next step to begin applies them. A command that fails queues nothing.
  *   [frame]    Any number of threads, also while a step runs. Reads the last finished frame.
+ *   [team]     As [frame], but one thread at a time for each team, and it may allocate.
+ *   [view]     One thread at a time for each view; calls that only read it may overlap.
  *   [query]    Any number of threads, between steps; SIGHTLINE_ERROR_BUSY while one runs.
  *
  * [frame] and [query] calls allocate nothing, and may overlap commands. No call on a world may
@@ -25,6 +27,8 @@
 #include <sightline/senses.h>
 #include <sightline/teams.h>
 #include <sightline/terrain.h>
+#include <sightline/view.h>
+#include <sightline/wire.h>
 #include <sightline/world.h>
 
 #endif

@@ -213,6 +213,12 @@ void sightline_world_destroy(sightline_world *world)
     if (world->matrix) {
         sl_matrix_destroy(world->matrix);
     }
+    for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
+        if (world->annexes[team]) {
+            world->annexes[team]->destroy(world->annexes[team], memory);
+        }
+    }
+    sl_release(memory, world->annexes);
     sl_fog_destroy(&world->fog);
     sl_stale_destroy(&world->stale, memory);
     sl_footprints_destroy(&world->footprints);

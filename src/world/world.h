@@ -48,6 +48,11 @@ typedef struct sl_step {
     sightline_stats stats;
 } sl_step;
 
+/* The head of what a layer above keeps for one team, and the world frees. */
+typedef struct sl_annex {
+    void (*destroy)(struct sl_annex *annex, sl_memory *memory);
+} sl_annex;
+
 struct sightline_world {
     /* The host's side. A running step touches none of it. */
     sl_registry registry;
@@ -66,7 +71,8 @@ struct sightline_world {
     sightline_stats stats;
     sl_queue queue;
     sl_terrain *terrain;
-    sl_matrix *matrix; /* NULL until it is turned on */
+    sl_matrix *matrix;  /* NULL until it is turned on */
+    sl_annex **annexes; /* by team, for its packets; by sl_shared_get, and NULL until then */
 
     alignas(SL_CACHE_LINE) sl_memory memory;
     sl_slab slab;

@@ -1,0 +1,215 @@
+/* The public calls of a view. A packet is read to its end before any of it counts. */
+#include <sightline/view.h>
+
+#include "base/bits.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "view/bitmaps.h"
+#include "view/checksum.h"
+#include "view/format.h"
+#include "view/lists.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct sightline_view {
+    sightline_view_options options;
+    bool started;
+    uint64_t revision, frame;
+    sl_view_lists lists, spare;
+    sl_bitmaps bitmaps;
+    uint8_t bits[]; /* of both bitmaps */
+};
+
+typedef struct header {
+    uint32_t flags;
+    uint64_t revision, frame;
+} header;
+
+static void *allocate_from_libc(void *context, size_t size)
+{
+    (void)context;
+    return malloc(size);
+}
+
+static void release_to_libc(void *context, void *memory, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(memory);
+}
+
+void sightline_view_options_init(sightline_view_options *options, size_t struct_size)
+{
+    const sightline_view_options defaults = {0};
+    sl_options_write(options, struct_size, &defaults, sizeof defaults);
+}
+
+static sightline_status check_options(const sightline_view_options *options)
+{
+    if (options->width == 0 || options->height == 0 || options->team >= SIGHTLINE_MAX_TEAMS ||
+        (options->allocator.allocate == NULL) != (options->allocator.release == NULL)) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    return options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE
+               ? SIGHTLINE_ERROR_LIMIT
+               : SIGHTLINE_OK;
+}
+
+static size_t size_with(const sl_bitmaps *bitmaps)
+{
+    return sizeof(sightline_view) + 2 * sl_bitmaps_size(bitmaps);
+}
+
+sightline_status sightline_view_create(const sightline_view_options *options, sightline_view **view)
+{
+    if (view == NULL) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    *view = NULL;
+    sightline_view_options chosen = {0};
+    SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
+    SL_TRY(check_options(&chosen));
+    if (chosen.allocator.allocate == NULL) {
+        chosen.allocator = (sightline_allocator){allocate_from_libc, release_to_libc, NULL};
+    }
+    sl_bitmaps bitmaps = {.width = chosen.width,
+                          .height = chosen.height,
+                          .stride = sl_patches_across(chosen.width),
+                          .changed = {0, 0, -1, -1}};
+    sightline_view *made = chosen.allocator.allocate(chosen.allocator.context, size_with(&bitmaps));
+    if (made == NULL) {
+        return SIGHTLINE_ERROR_MEMORY;
+    }
+    memset(made, 0, size_with(&bitmaps));
+    bitmaps.visible = made->bits;
+    bitmaps.explored = made->bits + sl_bitmaps_size(&bitmaps);
+    made->options = chosen;
+    made->bitmaps = bitmaps;
+    *view = made;
+    return SIGHTLINE_OK;
+}
+
+void sightline_view_destroy(sightline_view *view)
+{
+    if (view) {
+        sightline_allocator allocator = view->options.allocator;
+        sl_view_lists_destroy(&view->lists, &allocator);
+        sl_view_lists_destroy(&view->spare, &allocator);
+        allocator.release(allocator.context, view, size_with(&view->bitmaps));
+    }
+}
+
+/* Checks what every version has, and sets the reader to what lies between. */
+static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reader *reader)
+{
+    if (size <= SL_PACKET_CHECKSUM_BYTES) {
+        return SIGHTLINE_ERROR_DAMAGED;
+    }
+    size -= SL_PACKET_CHECKSUM_BYTES;
+    if ((uint32_t)sl_checksum(packet, size) != sl_load_32(packet + size) || packet[0] == 0) {
+        return SIGHTLINE_ERROR_DAMAGED;
+    }
+    *reader = (sl_reader){packet + 1, packet + size, false};
+    return packet[0] == SL_PACKET_VERSION ? SIGHTLINE_OK : SIGHTLINE_ERROR_VERSION;
+}
+
+static sightline_status read_header(const sightline_view *view, sl_reader *reader, header *head)
+{
+    head->flags = (uint32_t)sl_read_number(reader, SL_PACKET_FORGOTTEN);
+    bool snapshot = head->flags & SL_PACKET_SNAPSHOT;
+    bool ours = sl_read_byte(reader) == view->options.team;
+    head->revision = sl_read_number(reader, UINT64_MAX);
+    head->frame = head->revision - sl_read_number(reader, head->revision);
+    if (snapshot) {
+        ours &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.width;
+        ours &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.height;
+    }
+    if (reader->failed) {
+        return SIGHTLINE_ERROR_DAMAGED;
+    }
+    if (!ours) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    bool newer = head->revision > view->revision;
+    bool due = snapshot ? newer || !view->started
+                        : newer && view->started && head->revision - view->revision == 1;
+    return due ? SIGHTLINE_OK : SIGHTLINE_ERROR_SEQUENCE;
+}
+
+sightline_status sightline_view_apply(sightline_view *view, const void *packet, size_t size)
+{
+    if (view == NULL || (packet == NULL && size > 0)) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    sl_reader reader;
+    header head;
+    SL_TRY(open_packet(packet, size, &reader));
+    SL_TRY(read_header(view, &reader, &head));
+    sl_reader patches = reader;
+    sl_bitmaps_check(&view->bitmaps, &reader, head.flags);
+    sl_list_reading reading = {&reader, &view->options, head.frame, &view->lists, &view->spare};
+    SL_TRY(head.flags & SL_PACKET_SNAPSHOT ? sl_view_lists_read_snapshot(&reading)
+                                           : sl_view_lists_read_changes(&reading));
+    if (reader.failed || sl_reader_left(&reader) > 0) {
+        return SIGHTLINE_ERROR_DAMAGED;
+    }
+
+    sl_bitmaps_apply(&view->bitmaps, patches, head.flags);
+    sl_view_lists before = view->lists;
+    view->lists = view->spare;
+    view->spare = before;
+    view->started = true;
+    view->revision = head.revision;
+    view->frame = head.frame;
+    return SIGHTLINE_OK;
+}
+
+static sightline_view_lists lists_of(sl_shelf actors, sl_shelf ghosts, sl_shelf contacts)
+{
+    return (sightline_view_lists){actors.items, ghosts.items, contacts.items,
+                                  actors.count, ghosts.count, contacts.count};
+}
+
+sightline_status sightline_view_get(const sightline_view *view, sightline_view_state *state)
+{
+    if (view == NULL || state == NULL) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    const sl_view_lists *lists = &view->lists;
+    *state = (sightline_view_state){
+        .frame = view->frame,
+        .revision = view->revision,
+        .visible = view->bitmaps.visible,
+        .explored = view->bitmaps.explored,
+        .stride = view->bitmaps.stride,
+        .known = lists_of(lists->actors.known, lists->ghosts.known, lists->contacts.known),
+        .gained = lists_of(lists->actors.gained, lists->ghosts.gained, lists->contacts.gained),
+        .lost = lists_of(lists->actors.lost, lists->ghosts.lost, lists->contacts.lost),
+        .changed = view->bitmaps.changed};
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_view_texture(const sightline_view *view, sightline_rect rect,
+                                        const uint8_t shades[3], uint8_t *texture, size_t pitch,
+                                        size_t size)
+{
+    if (view == NULL || shades == NULL || texture == NULL || pitch < view->options.width) {
+        return SIGHTLINE_ERROR_ARGUMENT;
+    }
+    const sl_bitmaps *bitmaps = &view->bitmaps;
+    if (size < bitmaps->width || (size - bitmaps->width) / pitch < bitmaps->height - 1) {
+        return SIGHTLINE_ERROR_BUFFER;
+    }
+    int32_t right = sl_min_i32(rect.x1, (int32_t)bitmaps->width - 1);
+    int32_t bottom = sl_min_i32(rect.y1, (int32_t)bitmaps->height - 1);
+    for (int32_t y = sl_max_i32(rect.y0, 0); y <= bottom; y++) {
+        const uint8_t *visible = bitmaps->visible + (size_t)y * bitmaps->stride;
+        const uint8_t *explored = bitmaps->explored + (size_t)y * bitmaps->stride;
+        uint8_t *row = texture + (size_t)y * pitch;
+        for (int32_t x = sl_max_i32(rect.x0, 0); x <= right; x++) {
+            row[x] = shades[(visible[x >> 3] >> (x & 7) & 1) + (explored[x >> 3] >> (x & 7) & 1)];
+        }
+    }
+    return SIGHTLINE_OK;
+}
