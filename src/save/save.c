@@ -1,7 +1,9 @@
 /* A save as a whole: its envelope, the rules of its world, and the order of its parts. */
+#include "base/checksum.h"
 #include "base/options.h"
 #include "matrix/state.h"
 #include "save/parts.h"
+#include "wire/state.h"
 
 #include <string.h>
 
@@ -77,7 +79,7 @@ static bool source_bytes(void *in, void *bytes, size_t size)
 }
 
 /* The parts that a world has only if it uses them. */
-static void put_extras(sl_scribe *out, const sightline_world *world)
+static sightline_status put_extras(sl_scribe *out, const sightline_world *world)
 {
     sl_state_sink sink = {sink_number, sink_bytes, out};
     sl_put_number(out, world->matrix ? HAS_MATRIX : 0);
@@ -85,6 +87,7 @@ static void put_extras(sl_scribe *out, const sightline_world *world)
         sl_scene scene = sl_world_scene(world);
         sl_matrix_export(world->matrix, &scene, &sink);
     }
+    return sl_wire_export(world, &sink);
 }
 
 static sightline_status get_extras(sl_reading *in, sightline_world *world)
@@ -95,6 +98,7 @@ static sightline_status get_extras(sl_reading *in, sightline_world *world)
         sl_scene scene = sl_world_scene(world);
         SL_TRY(sl_matrix_import(&world->memory, &scene, &source, &world->matrix));
     }
+    SL_TRY(sl_wire_import(world, &source));
     return sl_get_status(in);
 }
 
@@ -122,12 +126,12 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     sl_save_actors(&out, world);
     sl_save_orders(&out, world);
     sl_save_memories(&out, world);
-    put_extras(&out, world);
+    SL_TRY(put_extras(&out, world));
     *size = out.size + WORD;
     if (*size > capacity) {
         return SIGHTLINE_ERROR_BUFFER;
     }
-    sl_put_word(&out, sl_save_checksum(buffer, out.size), WORD);
+    sl_put_word(&out, sl_checksum(buffer, out.size), WORD);
     return SIGHTLINE_OK;
 }
 
@@ -145,8 +149,7 @@ static sightline_status open_envelope(const void *save, size_t size, sl_reading 
     if (format > FORMAT) {
         return SIGHTLINE_ERROR_VERSION;
     }
-    sl_get_assured(in,
-                   format > 0 && sl_get_word(&end, WORD) == sl_save_checksum(save, size - WORD));
+    sl_get_assured(in, format > 0 && sl_get_word(&end, WORD) == sl_checksum(save, size - WORD));
     size_t length = sl_get_count(in, 1);
     const void *start = sl_get_bytes(in, length);
     SL_TRY(sl_get_status(in));

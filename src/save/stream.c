@@ -100,16 +100,3 @@ double sl_get_real(sl_reading *in)
     memcpy(&value, &bits, sizeof value);
     return sl_get_assured(in, !isnan(value)) ? value : 0;
 }
-
-/* Each round is a bijection, so a change within one word always shows. */
-uint64_t sl_save_checksum(const void *bytes, size_t size)
-{
-    sl_reading in = {bytes, size, false};
-    uint64_t sum = size;
-    while (in.left > 0) {
-        sum = (sum ^ sl_get_word(&in, in.left < sizeof sum ? in.left : sizeof sum)) *
-              UINT64_C(0x9FB21C651E98DF25);
-        sum ^= sum >> 32;
-    }
-    return sum;
-}

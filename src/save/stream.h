@@ -45,6 +45,4 @@ static inline sightline_status sl_get_status(const sl_reading *in)
     return in->damaged ? SIGHTLINE_ERROR_DAMAGED : SIGHTLINE_OK;
 }
 
-uint64_t sl_save_checksum(const void *bytes, size_t size);
-
 #endif

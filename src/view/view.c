@@ -2,10 +2,10 @@
 #include <sightline/view.h>
 
 #include "base/bits.h"
+#include "base/checksum.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "view/bitmaps.h"
-#include "view/checksum.h"
 #include "view/format.h"
 #include "view/lists.h"
 

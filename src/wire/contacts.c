@@ -64,32 +64,32 @@ static bool take_match(cell_list *rest, uint32_t cell)
 }
 
 /* The list of what `all` has and `less` has not. */
-static uint8_t *put_surplus(uint8_t *out, cell_list all, cell_list less)
+static uint8_t *write_surplus(uint8_t *out, cell_list all, cell_list less)
 {
     size_t count = 0;
     cell_list rest = less;
     for (size_t i = 0; i < all.count; i++) {
         count += !take_match(&rest, all.cells[i]);
     }
-    out = sl_put_number(out, count);
+    out = sl_write_number(out, count);
     uint32_t last = 0;
     for (size_t i = 0; count > 0 && i < all.count; i++) {
         if (!take_match(&less, all.cells[i])) {
-            out = sl_put_number(out, all.cells[i] - last);
+            out = sl_write_number(out, all.cells[i] - last);
             last = all.cells[i];
         }
     }
     return out;
 }
 
-uint8_t *sl_put_contact_changes(uint8_t *out, const sl_contacts *contacts)
+uint8_t *sl_write_contact_changes(uint8_t *out, const sl_contacts *contacts)
 {
     cell_list before = {contacts->cells_before, contacts->count_before};
     cell_list now = {contacts->cells, contacts->count};
-    return put_surplus(put_surplus(out, before, now), now, before);
+    return write_surplus(write_surplus(out, before, now), now, before);
 }
 
-uint8_t *sl_put_contacts(uint8_t *out, const sl_contacts *contacts)
+uint8_t *sl_write_contacts(uint8_t *out, const sl_contacts *contacts)
 {
-    return put_surplus(out, (cell_list){contacts->cells, contacts->count}, (cell_list){0});
+    return write_surplus(out, (cell_list){contacts->cells, contacts->count}, (cell_list){0});
 }

@@ -33,8 +33,8 @@ static inline void sl_contacts_add(sl_contacts *contacts, sightline_actor actor)
 void sl_contacts_locate(sl_contacts *contacts, const sightline_world *world, uint64_t *words);
 
 /* Two lists: the cells that lost a contact, and those that gained one. */
-uint8_t *sl_put_contact_changes(uint8_t *out, const sl_contacts *contacts);
+uint8_t *sl_write_contact_changes(uint8_t *out, const sl_contacts *contacts);
 
-uint8_t *sl_put_contacts(uint8_t *out, const sl_contacts *contacts);
+uint8_t *sl_write_contacts(uint8_t *out, const sl_contacts *contacts);
 
 #endif

@@ -23,42 +23,42 @@ static uint64_t gap_to(const sl_name *name, uint64_t *last)
     return gap;
 }
 
-static uint8_t *put_coordinate(uint8_t *out, double value)
+static uint8_t *write_coordinate(uint8_t *out, double value)
 {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return sl_put_bytes(out, bits, sizeof bits);
+    return sl_write_bytes(out, bits, sizeof bits);
 }
 
-static uint8_t *put_ghost(uint8_t *out, const sightline_ghost *ghost, uint64_t frame)
+static uint8_t *write_ghost(uint8_t *out, const sightline_ghost *ghost, uint64_t frame)
 {
-    out = sl_put_number(out, frame - ghost->frame);
-    out = sl_put_number(out, (uint64_t)ghost->cell.x);
-    out = sl_put_number(out, (uint64_t)ghost->cell.y);
-    out = sl_put_number(out, ghost->team == SIGHTLINE_TEAM_NONE ? 0 : ghost->team + 1U);
-    out = sl_put_number(out, ghost->width - 1U);
-    out = sl_put_number(out, ghost->height - 1U);
-    return put_coordinate(put_coordinate(out, ghost->position.x), ghost->position.y);
+    out = sl_write_number(out, frame - ghost->frame);
+    out = sl_write_number(out, (uint64_t)ghost->cell.x);
+    out = sl_write_number(out, (uint64_t)ghost->cell.y);
+    out = sl_write_number(out, ghost->team == SIGHTLINE_TEAM_NONE ? 0 : ghost->team + 1U);
+    out = sl_write_number(out, ghost->width - 1U);
+    out = sl_write_number(out, ghost->height - 1U);
+    return write_coordinate(write_coordinate(out, ghost->position.x), ghost->position.y);
 }
 
 /* In order of id. Those that are `dropped` are only named, and lose their ids. */
-static uint8_t *put_ghosts(uint8_t *out, const sl_channel *channel, const sightline_ghost *ghosts,
-                           size_t count, bool dropped)
+static uint8_t *write_ghosts(uint8_t *out, const sl_channel *channel, const sightline_ghost *ghosts,
+                             size_t count, bool dropped)
 {
     uint64_t *words = channel->words;
     for (size_t i = 0; i < count; i++) {
         words[i] = sl_sort_word(sl_names_find(&channel->names, ghosts[i].actor), i);
     }
     sl_sort_words(words, count, NULL, NULL);
-    out = sl_put_number(out, count);
+    out = sl_write_number(out, count);
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++) {
         sl_name *name = &channel->names.entries[sl_word_key(words[i])];
-        out = sl_put_number(out, gap_to(name, &last));
+        out = sl_write_number(out, gap_to(name, &last));
         if (dropped) {
             sl_name_drop(name);
         } else {
-            out = put_ghost(out, &ghosts[sl_word_index(words[i])], channel->world->frame);
+            out = write_ghost(out, &ghosts[sl_word_index(words[i])], channel->world->frame);
             sl_name_make_ghost(name);
         }
     }
@@ -66,8 +66,8 @@ static uint8_t *put_ghosts(uint8_t *out, const sl_channel *channel, const sightl
 }
 
 /* After the ghosts that they leave, which take over their ids. */
-static uint8_t *put_hidden(uint8_t *out, const sl_channel *channel,
-                           const sightline_actor_delta *hidden, size_t count)
+static uint8_t *write_hidden(uint8_t *out, const sl_channel *channel,
+                             const sightline_actor_delta *hidden, size_t count)
 {
     const sl_names *names = &channel->names;
     uint64_t *words = channel->words;
@@ -80,11 +80,11 @@ static uint8_t *put_hidden(uint8_t *out, const sl_channel *channel,
                                 hidden[i].reason == SIGHTLINE_REASON_REMOVED);
     }
     sl_sort_words(words, count, NULL, NULL);
-    out = sl_put_number(out, count);
+    out = sl_write_number(out, count);
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++) {
         sl_name *name = &names->entries[sl_word_key(words[i])];
-        out = sl_put_number(out, gap_to(name, &last) << 1 | sl_word_index(words[i]));
+        out = sl_write_number(out, gap_to(name, &last) << 1 | sl_word_index(words[i]));
         if (!sl_name_is_ghost(name)) {
             sl_name_drop(name);
         }
@@ -92,8 +92,8 @@ static uint8_t *put_hidden(uint8_t *out, const sl_channel *channel,
     return out;
 }
 
-static uint8_t *put_shown(uint8_t *out, sl_channel *channel, const sightline_actor_delta *shown,
-                          size_t count)
+static uint8_t *write_shown(uint8_t *out, sl_channel *channel, const sightline_actor_delta *shown,
+                            size_t count)
 {
     const sl_actors *actors = &channel->world->actors;
     for (size_t i = 0; i < count; i++) {
@@ -103,7 +103,7 @@ static uint8_t *put_shown(uint8_t *out, sl_channel *channel, const sightline_act
             shown[i].reason);
     }
     sl_channel_name(channel, count, false);
-    out = sl_put_number(out, count);
+    out = sl_write_number(out, count);
     memset(out, 0, (count + 7) / 8);
     for (size_t i = 0; i < count; i++) {
         bool spawned = shown[sl_word_index(channel->words[i])].reason == SIGHTLINE_REASON_SPAWNED;
@@ -132,17 +132,17 @@ sightline_status sl_news_take(sl_channel *channel)
     const sightline_deltas *deltas = &world->fog.deltas[channel->team];
     SL_TRY(make_room(channel, deltas));
     uint8_t *out = channel->news;
-    out = put_ghosts(out, channel, deltas->ghosts_dropped, deltas->ghosts_dropped_count, true);
-    out = put_ghosts(out, channel, deltas->ghosts_added, deltas->ghosts_added_count, false);
-    out = put_hidden(out, channel, deltas->hidden, deltas->hidden_count);
-    out = put_shown(out, channel, deltas->shown, deltas->shown_count);
+    out = write_ghosts(out, channel, deltas->ghosts_dropped, deltas->ghosts_dropped_count, true);
+    out = write_ghosts(out, channel, deltas->ghosts_added, deltas->ghosts_added_count, false);
+    out = write_hidden(out, channel, deltas->hidden, deltas->hidden_count);
+    out = write_shown(out, channel, deltas->shown, deltas->shown_count);
 
     sl_contacts_prune(&channel->contacts, world, channel->team);
     for (size_t i = 0; i < deltas->contacts_gained_count; i++) {
         sl_contacts_add(&channel->contacts, deltas->contacts_gained[i].actor);
     }
     sl_contacts_locate(&channel->contacts, world, channel->words);
-    out = sl_put_contact_changes(out, &channel->contacts);
+    out = sl_write_contact_changes(out, &channel->contacts);
     channel->news_size = (size_t)(out - channel->news);
     return SIGHTLINE_OK;
 }
@@ -163,18 +163,18 @@ size_t sl_knowledge_bound(const sl_channel *channel)
            sl_contacts_bound(channel->contacts.count);
 }
 
-uint8_t *sl_put_knowledge(uint8_t *out, const sl_channel *channel)
+uint8_t *sl_write_knowledge(uint8_t *out, const sl_channel *channel)
 {
     const sl_names *names = &channel->names;
     const sl_haunt *haunt = &channel->world->fog.ghosts.haunts[channel->team];
-    out = sl_put_number(out, names->last_id);
-    out = sl_put_number(out, count_seen(names));
+    out = sl_write_number(out, names->last_id);
+    out = sl_write_number(out, count_seen(names));
     uint64_t last = 0;
     for (uint32_t i = 1; i <= names->count; i++) {
         if (sl_name_is_seen(&names->entries[i])) {
-            out = sl_put_number(out, gap_to(&names->entries[i], &last));
+            out = sl_write_number(out, gap_to(&names->entries[i], &last));
         }
     }
-    out = put_ghosts(out, channel, haunt->ghosts.items, haunt->count, false);
-    return sl_put_contacts(out, &channel->contacts);
+    out = write_ghosts(out, channel, haunt->ghosts.items, haunt->count, false);
+    return sl_write_contacts(out, &channel->contacts);
 }

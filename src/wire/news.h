@@ -10,6 +10,6 @@ sightline_status sl_news_take(sl_channel *channel);
 
 /* For a snapshot. The channel needs room to sort the team's ghosts. */
 size_t sl_knowledge_bound(const sl_channel *channel);
-uint8_t *sl_put_knowledge(uint8_t *out, const sl_channel *channel);
+uint8_t *sl_write_knowledge(uint8_t *out, const sl_channel *channel);
 
 #endif

@@ -6,11 +6,11 @@
 
 /* The shapes of patches cannot be predicted, so no branch here depends on one but the rare whole
  * patch. Every row is stored, and an empty one is then covered by the next or left past the end. */
-static inline uint8_t *put_patch(uint8_t *out, uint32_t gap, uint64_t cells)
+static inline uint8_t *write_patch(uint8_t *out, uint32_t gap, uint64_t cells)
 {
     const uint64_t low_seven = 0x7F * LOW_BITS;
     uint64_t single = (cells & (cells - 1)) == 0;
-    out = sl_put_number(out, (uint64_t)gap << 1 | single);
+    out = sl_write_number(out, (uint64_t)gap << 1 | single);
     if (cells == UINT64_MAX) {
         *out = SL_PATCH_WHOLE;
         return out + 1;
@@ -28,16 +28,16 @@ static inline uint8_t *put_patch(uint8_t *out, uint32_t gap, uint64_t cells)
     return out + 1 + (sums >> 56) - single;
 }
 
-uint8_t *sl_put_changed_patches(uint8_t *out, const sightline_deltas *deltas, uint32_t width)
+uint8_t *sl_write_changed_patches(uint8_t *out, const sightline_deltas *deltas, uint32_t width)
 {
     const sightline_cell_delta *patches = deltas->cells;
     size_t count = deltas->cell_count;
     uint32_t across = sl_patches_across(width);
     uint32_t next = 0;
-    out = sl_put_number(out, count);
+    out = sl_write_number(out, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = ((uint32_t)patches[i].y * across + (uint32_t)patches[i].x) / 8;
-        out = put_patch(out, index - next, patches[i].shown | patches[i].hidden);
+        out = write_patch(out, index - next, patches[i].shown | patches[i].hidden);
         next = index + 1;
     }
     return out;
@@ -60,12 +60,13 @@ size_t sl_count_layer(const sightline_world *world, uint32_t team, sl_fog_layer 
     return count;
 }
 
-uint8_t *sl_put_layer(uint8_t *out, const sightline_world *world, uint32_t team, sl_fog_layer layer)
+uint8_t *sl_write_layer(uint8_t *out, const sightline_world *world, uint32_t team,
+                        sl_fog_layer layer)
 {
     uint32_t columns = world->fog.counters.fields[0].columns;
     uint32_t across = sl_patches_across(world->options.width);
     uint32_t next = 0;
-    out = sl_put_number(out, sl_count_layer(world, team, layer));
+    out = sl_write_number(out, sl_count_layer(world, team, layer));
     for (uint32_t row = 0; row < sl_patches_across(world->options.height); row++) {
         for (uint32_t column = 0; column < columns; column++) {
             const sl_chart *chart =
@@ -74,7 +75,7 @@ uint8_t *sl_put_layer(uint8_t *out, const sightline_world *world, uint32_t team,
                 uint64_t cells = cells_of(chart->patches[row % 8 * 8 + i], layer);
                 if (cells != 0) {
                     uint32_t index = row * across + column * 8 + i;
-                    out = put_patch(out, index - next, cells);
+                    out = write_patch(out, index - next, cells);
                     next = index + 1;
                 }
             }

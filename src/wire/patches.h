@@ -16,9 +16,10 @@ static inline size_t sl_patches_bound(size_t count)
 }
 
 /* The cells that were shown or hidden, on a grid that is `width` cells wide. */
-uint8_t *sl_put_changed_patches(uint8_t *out, const sightline_deltas *deltas, uint32_t width);
+uint8_t *sl_write_changed_patches(uint8_t *out, const sightline_deltas *deltas, uint32_t width);
 
 size_t sl_count_layer(const sightline_world *world, uint32_t team, sl_fog_layer layer);
-uint8_t *sl_put_layer(uint8_t *out, const sightline_world *world, uint32_t team, sl_fog_layer layer);
+uint8_t *sl_write_layer(uint8_t *out, const sightline_world *world, uint32_t team,
+                        sl_fog_layer layer);
 
 #endif

@@ -1,7 +1,7 @@
 /* The public calls of the server's side: whole packets, and the team's ids. */
 #include <sightline/wire.h>
 
-#include "view/checksum.h"
+#include "base/checksum.h"
 #include "view/format.h"
 #include "wire/news.h"
 #include "wire/patches.h"
@@ -31,39 +31,39 @@ static sightline_status make_plan(sightline_world *world, uint32_t team, bool sn
     return sl_channel_reserve(channel, world->fog.ghosts.haunts[team].count, 0);
 }
 
-static uint8_t *put_header(uint8_t *out, const sl_channel *channel, uint8_t flags)
+static uint8_t *write_header(uint8_t *out, const sl_channel *channel, uint8_t flags)
 {
     const sightline_world *world = channel->world;
     *out++ = SL_PACKET_VERSION;
     *out++ = flags;
     *out++ = (uint8_t)channel->team;
-    return sl_put_number(sl_put_number(out, world->revision), world->revision - world->frame);
+    return sl_write_number(sl_write_number(out, world->revision), world->revision - world->frame);
 }
 
-static uint8_t *put_changes(uint8_t *out, const sl_channel *channel)
+static uint8_t *write_changes(uint8_t *out, const sl_channel *channel)
 {
     const sightline_deltas *deltas = &channel->world->fog.deltas[channel->team];
-    out = put_header(out, channel,
-                     deltas->explored_all         ? SL_PACKET_EXPLORED_ALL
-                     : deltas->explored_forgotten ? SL_PACKET_FORGOTTEN
-                                                  : 0);
-    out = sl_put_changed_patches(out, deltas, channel->world->options.width);
+    out = write_header(out, channel,
+                       deltas->explored_all         ? SL_PACKET_EXPLORED_ALL
+                       : deltas->explored_forgotten ? SL_PACKET_FORGOTTEN
+                                                    : 0);
+    out = sl_write_changed_patches(out, deltas, channel->world->options.width);
     memcpy(out, channel->news, channel->news_size);
     return out + channel->news_size;
 }
 
-static uint8_t *put_snapshot(uint8_t *out, const sl_channel *channel)
+static uint8_t *write_snapshot(uint8_t *out, const sl_channel *channel)
 {
     const sightline_world *world = channel->world;
     bool all_explored = world->fog.cells.atlases[channel->team].all_explored;
-    out =
-        put_header(out, channel, SL_PACKET_SNAPSHOT | (all_explored ? SL_PACKET_EXPLORED_ALL : 0));
-    out = sl_put_number(sl_put_number(out, world->options.width), world->options.height);
-    out = sl_put_layer(out, world, channel->team, SL_FOG_VISIBLE);
+    out = write_header(out, channel,
+                       SL_PACKET_SNAPSHOT | (all_explored ? SL_PACKET_EXPLORED_ALL : 0));
+    out = sl_write_number(sl_write_number(out, world->options.width), world->options.height);
+    out = sl_write_layer(out, world, channel->team, SL_FOG_VISIBLE);
     if (!all_explored) {
-        out = sl_put_layer(out, world, channel->team, SL_FOG_REMEMBERED);
+        out = sl_write_layer(out, world, channel->team, SL_FOG_REMEMBERED);
     }
-    return sl_put_knowledge(out, channel);
+    return sl_write_knowledge(out, channel);
 }
 
 static sightline_status find_bound(sightline_world *world, uint32_t team, bool snapshot,
@@ -89,8 +89,9 @@ static sightline_status write_packet(sightline_world *world, uint32_t team, bool
         return SIGHTLINE_ERROR_BUFFER;
     }
     uint8_t *end =
-        next.snapshot ? put_snapshot(packet, next.channel) : put_changes(packet, next.channel);
-    end = sl_put_bytes(end, sl_checksum(packet, (size_t)(end - packet)), SL_PACKET_CHECKSUM_BYTES);
+        next.snapshot ? write_snapshot(packet, next.channel) : write_changes(packet, next.channel);
+    end =
+        sl_write_bytes(end, sl_checksum(packet, (size_t)(end - packet)), SL_PACKET_CHECKSUM_BYTES);
     *size = (size_t)(end - packet);
     return SIGHTLINE_OK;
 }

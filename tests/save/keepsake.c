@@ -1,5 +1,6 @@
 #include "save/keepsake.h"
 
+#include "base/checksum.h"
 #include "save/stream.h"
 #include "support/testing.h"
 
@@ -66,6 +67,8 @@ sightline_world *keepsake_create(void)
     assert_ok(sightline_team_share(world, 0, 2, true));
     assert_ok(sightline_team_explore_all(world, 3));
     assert_ok(sightline_world_step(world));
+    uint64_t id = 0;
+    assert_ok(sightline_wire_id(world, 0, scout, &id)); /* from now on the team has ids to save */
 
     assert_ok(sightline_actor_move(world, scout, (sightline_point){61, 11}));
     assert_ok(sightline_world_step(world));
@@ -125,5 +128,5 @@ bytes save_of(sightline_world *world)
 void reseal(bytes save)
 {
     sl_scribe out = {save.data, save.size, save.size - sizeof(uint64_t)};
-    sl_put_word(&out, sl_save_checksum(save.data, out.size), sizeof(uint64_t));
+    sl_put_word(&out, sl_checksum(save.data, out.size), sizeof(uint64_t));
 }

@@ -1,6 +1,6 @@
 /* The hash that guards bytes against damage. It is no defence against forgery. */
-#ifndef SL_VIEW_CHECKSUM_H
-#define SL_VIEW_CHECKSUM_H
+#ifndef SL_BASE_CHECKSUM_H
+#define SL_BASE_CHECKSUM_H
 
 #include <stddef.h>
 #include <stdint.h>

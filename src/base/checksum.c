@@ -1,4 +1,4 @@
-#include "view/checksum.h"
+#include "base/checksum.h"
 
 #define PRIME_1 UINT64_C(0x9E3779B185EBCA87)
 #define PRIME_2 UINT64_C(0xC2B2AE3D27D4EB4F)
