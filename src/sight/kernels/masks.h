@@ -81,8 +81,9 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
 #pragma GCC unroll 8
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
-        sl_ints half = (sl_ints)sl_lanes_load(quadrant->half_widths + v * SL_LANES);
-        range[v] = ~sl_lanes_bits_from(half + 1) & columns & (sl_words)(y < quadrant->rows);
+        /* Lanes past the last row hold any number, so the sum is unsigned. */
+        sl_words end = (sl_words)sl_lanes_load(quadrant->half_widths + v * SL_LANES) + 1;
+        range[v] = ~sl_lanes_bits_from((sl_ints)end) & columns & (sl_words)(y < quadrant->rows);
     }
     sl_find_casters(tables, quadrant, range, vectors, cells, corners);
     sl_add_masks(tables->of_cell, cells, vectors, shadow);
