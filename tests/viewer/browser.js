@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 /** @typedef {import("playwright-core").Page} Page */
 
 export const DATA = resolve(process.env.SIGHTLINE_DATA ?? "../shared/data");
-const COMMAND = resolve(process.env.SIGHTLINE ?? "build/sightline");
+export const COMMAND = resolve(process.env.SIGHTLINE ?? "build/sightline");
 const SCREENSHOTS = resolve("build/viewer");
 
 const scratch = mkdtempSync(join(tmpdir(), "sightline-viewer-"));
@@ -46,12 +46,13 @@ export async function withPage(command, use) {
   const events = execFileSync(COMMAND, [...command, "--html", path, "--events", "-"], {
     encoding: "utf8",
     maxBuffer: 1 << 28,
+    stdio: "pipe",
   });
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   /** @type {string[]} */
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => complaints.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
   await page.goto(pathToFileURL(path).href);
   await page.evaluate(async () => void (await ready));

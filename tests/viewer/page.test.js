@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
+  COMMAND,
   DATA,
   pixelOfCell,
   press,
@@ -219,6 +221,20 @@ test("a game without frames or actors still makes a page", () =>
     await press(page, " ", "n", "End", "t");
     assert.equal(await page.textContent("#frame"), "Frame 0");
   }));
+
+// Here and not under tests/cli, where the sanitizers would take minutes over it.
+test("a recording past the limit is refused, and the old page stays", () => {
+  const giants = Array.from(
+    { length: 300 },
+    (_, id) => `spawn ${id} team=none x=1024 y=1024 sight=1024 flying=1`,
+  );
+  const game = scratchFile("giants.scenario", `grid 2048 2048\n${giants.join("\n")}\nstep\n`);
+  const page = scratchFile("old.html", "old");
+  const run = spawnSync(COMMAND, ["run", game, "--html", page], { encoding: "utf8" });
+  assert.equal(run.status, 2);
+  assert.match(run.stderr, /at frame 1 the page passes its limit of 128 MiB unpacked/);
+  assert.equal(readFileSync(page, "utf8"), "old");
+});
 
 const REAL_MATCHES = {
   sc2_everdream_1v1: ["--neutral", "0", "--heightmap", `${DATA}/sc2/EverDream506.height.png`],

@@ -38,7 +38,7 @@ static void measure_heights(relief *self)
             }
         }
     }
-    self->slope = rises > 0 ? 2.5 * exp(logarithms / rises) : 1;
+    self->slope = rises > 0 ? 1.5 * exp(logarithms / rises) : 1;
 }
 
 static size_t band_of(const relief *self, uint16_t height)

@@ -98,7 +98,7 @@ static void print_the_rest(const evidence *facts, const witness *rest, size_t co
     if (nearest != NULL) {
         printf("Out of range: %zu. The nearest is ", out_of_range);
         print_whereabouts(facts, nearest);
-        printf(", and sees %.1f.\n", sqrt(nearest->viewer.reach));
+        printf(", with sight %.1f.\n", sqrt(nearest->viewer.reach));
     }
     if (count > out_of_range) {
         printf("Without sight, carried or off the map: %zu.\n", count - out_of_range);

@@ -75,15 +75,16 @@ function showActor(replay, { side, actors, selected }, select) {
   const seers = actors.filter((other) => replay.sees(other, selected));
   /** @type {Fact[]} */
   const facts = [
-    ["Team", [teamName(selected.team), ...words].join(", ")],
+    ["Team", teamName(selected.team)],
     ["Cell", place ? `${Math.floor(place.x)}, ${Math.floor(place.y)}` : "off the map"],
     ["Sight", selected.window.width > 0 ? describeSight(selected) : "none"],
-    ["Sees", ...listActors(replay, seen, select)],
-    ["Seen by", ...listActors(replay, seers, select)],
   ];
+  if (words.length > 0) facts.push(["Traits", words.join(", ")]);
   if (side === ALL_SIDES) {
-    facts.splice(3, 0, ["Visible to", selected.visibleTo.map(teamName).join(", ") || "no team"]);
+    facts.push(["Visible to", selected.visibleTo.map(teamName).join(", ") || "no team"]);
   }
+  facts.push(["Sees", ...listActors(replay, seen, select)]);
+  facts.push(["Seen by", ...listActors(replay, seers, select)]);
   fillList("actor", facts);
 }
 
