@@ -7,7 +7,7 @@
 #include "fog/labourer.h"
 
 /* Fewer footprints than this are not worth sorting on one thread. */
-enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8 };
+enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 128 };
 
 /* The unit of sl_crew.job_size, and its rough cost. */
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6 };
@@ -69,19 +69,33 @@ static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-/* Cuts the bins into plots of about equal work. Empty bins go to a neighbour, whose footprints
- * may well spill into them. */
-static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t most)
+/* More plots balance the work better, but each cut within a team sends mail across it. */
+static uint32_t plots_wanted(const sl_stale *stale, uint32_t width)
 {
-    const sl_stale *stale = stamper->stale;
-    uint32_t share = stale->load.count / most + 1;
+    uint32_t busy = 0;
+    for (uint32_t bin = 0; bin < stale->bins.count; bin++) {
+        busy += stale->starts[bin + 1] > stale->starts[bin];
+    }
+    return sl_max_u32(width, sl_min_u32(busy / BINS_IN_PLOT, width * PLOTS_FOR_EACH_WORKER));
+}
+
+/* Cuts the bins into at most 2 * wanted + 1 plots of about equal work, between teams if it can. */
+static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t wanted)
+{
+    const sl_bins *bins = &stamper->stale->bins;
+    const uint32_t *starts = stamper->stale->starts;
+    uint32_t half = starts[bins->count] / (2 * wanted) + 1;
     uint32_t count = 0;
-    for (uint32_t first = 0, bin = 1; bin <= stale->bins.count; bin++) {
-        uint32_t begin = stale->starts[first];
-        bool last = bin == stale->bins.count;
-        if (last ||
-            (stale->starts[bin] - begin >= share && stale->starts[bin + 1] > stale->starts[bin])) {
-            stamper->plots[count++] = (sl_plot){begin, stale->starts[bin], first, bin - first};
+    uint32_t first = 0;
+    for (uint32_t team_end = bins->regions, bin = 1; bin <= bins->count; bin++) {
+        uint32_t held = starts[bin] - starts[first];
+        bool cut = held >= 2 * half && starts[team_end] - starts[bin] >= half;
+        if (bin == team_end) {
+            cut = held >= half || bin == bins->count;
+            team_end += bins->regions;
+        }
+        if (cut) {
+            stamper->plots[count++] = (sl_plot){starts[first], starts[bin], first, bin - first};
             first = bin;
         }
     }
@@ -102,10 +116,11 @@ static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
 static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint32_t width)
 {
     const sl_load *load = &stamper->stale->load;
-    uint32_t most = width * PLOTS_FOR_EACH_WORKER;
+    uint32_t most = 2 * width * PLOTS_FOR_EACH_WORKER;
     SL_TRY(sl_resize(stamper->counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
                      &stamper->plots));
-    stamping work = {.stamper = stamper, .plot_count = lay_out_plots(stamper, most)};
+    stamping work = {.stamper = stamper,
+                     .plot_count = lay_out_plots(stamper, plots_wanted(stamper->stale, width))};
     uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
                      (load->reach / load->count / 2 + TYPICAL_REACH / 2);
     work.batch = sl_min_u32((uint32_t)batch, load->count / (2 * width)) + 1;
