@@ -1,8 +1,7 @@
 #include "matrix/judge.h"
 
 #include "footprints/viewer.h"
-#include "sight/cone.h"
-#include "sight/gaze.h"
+#include "matrix/peers.h"
 
 /* The cells by which an actor on the map can be seen. */
 static sightline_rect outline(const sightline_pair_options *options, const sl_scene *scene,
@@ -74,25 +73,12 @@ static bool is_cloaked(const sl_scene *scene, uint32_t viewer, uint32_t target)
            !sl_scene_team_sees(scene, scene->states[viewer].team, target);
 }
 
-static bool is_plain_viewer(const sl_layers *layers, const sl_state *state)
+static bool are_peers(const sl_scene *scene, const sl_state *a, const sl_state *b)
 {
-    return state->cone == SL_FULL_CIRCLE && !(state->flags & SL_FLYING) &&
-           state->width * state->height == 1 &&
-           !sl_bit_at(layers, SL_BITS_WALL, state->x, state->y) &&
-           !sl_bit_at(layers, SL_BITS_BLOCKED, state->x, state->y);
-}
-
-/* With no limit of range, two viewers on open floor that have the same blockers see each other or
- * do not, and one ray answers for both. Lines above the ground are not like that. */
-static bool is_mutual(const sl_scene *scene, const sl_state *a, const sl_state *b)
-{
-    const sl_layers *layers = &scene->optics->terrain->layers;
-    return scene->optics->model != SIGHTLINE_MODEL_TERRAIN && a->eye == b->eye &&
-           is_plain_viewer(layers, a) && is_plain_viewer(layers, b) &&
-           sl_value_at(layers, SL_VALUES_HEIGHT, a->x, a->y) ==
-               sl_value_at(layers, SL_VALUES_HEIGHT, b->x, b->y) &&
-           sl_value_at(layers, SL_VALUES_BRUSH, a->x, a->y) ==
-               sl_value_at(layers, SL_VALUES_BRUSH, b->x, b->y);
+    sl_stance one = sl_stance_of(a);
+    sl_stance other = sl_stance_of(b);
+    uint32_t peerage = sl_peerage(scene->optics, &one);
+    return peerage != SL_PEERLESS && peerage == sl_peerage(scene->optics, &other);
 }
 
 uint32_t sl_judge_sight(const sightline_pair_options *options, const sl_scene *scene,
@@ -107,8 +93,10 @@ uint32_t sl_judge_sight(const sightline_pair_options *options, const sl_scene *s
         return answer;
     }
     const sl_state *a = &scene->states[elder];
-    if (answer == SL_BOTH_SEE && options->range == SIGHTLINE_PAIR_RANGE_ALL &&
-        is_mutual(scene, a, &scene->states[owner])) {
+    const sl_state *b = &scene->states[owner];
+    bool by_own_cells = options->rules == SIGHTLINE_PAIR_RULES_SIGHT ||
+                        a->width * a->height * b->width * b->height == 1;
+    if (answer == SL_BOTH_SEE && by_own_cells && are_peers(scene, a, b)) {
         return sees_cell(options, scene, owner, a->x, a->y) ? SL_BOTH_SEE : 0;
     }
     bool elder_sees = (answer & SL_ELDER_SEES) && sees_actor(options, scene, elder, owner);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { NS_PER_ROW = 30, NS_PER_PAIR = 2, LOOK_AHEAD = 6 };
+enum { NS_PER_ROW = 30, NS_PER_PAIR = 2, LOOK_AHEAD = 8 };
 
 /* The draft of a row that was not refreshed: what it had, less the removed actors. One that was
  * wanted but has no spot, like that of a removed actor, is empty. */
@@ -118,23 +118,17 @@ static sl_revision subtract(const uint32_t *old, uint32_t old_count, const sl_dr
     return (sl_revision){0, adds, drops};
 }
 
-static void prefetch_row(const sl_matrix *matrix, uint32_t seat)
-{
-    const uint32_t *rows[] = {
-        matrix->sparse.drafts[seat].entries,
-        sl_shelf_entries(&matrix->sparse.owned, sl_slot_at(&matrix->roster, seat))};
-    for (size_t i = 0; i < 2; i++) {
-        __builtin_prefetch(rows[i]);
-        __builtin_prefetch(rows[i] && matrix->sparse.drafts[seat].count > 16 ? rows[i] + 16 : NULL);
-    }
-}
-
 static void compare_rows(sl_matrix *matrix, sl_part *part)
 {
     sl_sparse *sparse = &matrix->sparse;
     for (uint32_t i = 0; i < part->revision_count; i++) {
-        prefetch_row(matrix,
-                     part->revisions[sl_min_u32(i + LOOK_AHEAD, part->revision_count - 1)].seat);
+        if (i + LOOK_AHEAD < part->revision_count) {
+            uint32_t next = part->revisions[i + LOOK_AHEAD].seat;
+            uint32_t its_slot = sl_slot_at(&matrix->roster, next);
+            sl_prefetch_words(sparse->drafts[next].entries, sparse->drafts[next].count);
+            sl_prefetch_words(sl_shelf_entries(&sparse->owned, its_slot),
+                              sparse->owned.shelves[its_slot].count);
+        }
         uint32_t seat = part->revisions[i].seat;
         uint32_t slot = sl_slot_at(&matrix->roster, seat);
         const sl_draft *draft = &sparse->drafts[seat];
@@ -216,25 +210,41 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     return write_notices(&matrix->sparse, &purse, part);
 }
 
-/* A long list needs room for what it drops too: see publish.c. */
-static sightline_status promise_notices(void *context, uint32_t job, uint32_t worker)
+/* Puts the notices for one part's seats in its inbox, from the parts that own pairs with them. */
+static size_t collect(sl_matrix *matrix, uint32_t elders, bool added, sl_notice *inbox)
 {
-    (void)worker;
-    sl_matrix *matrix = context;
     sl_shelves *listed = &matrix->sparse.listed;
-    for (uint32_t owners = job; owners < matrix->sparse.part_count; owners++) {
+    size_t count = 0;
+    for (uint32_t owners = elders; owners < matrix->sparse.part_count; owners++) {
         const sl_part *part = &matrix->sparse.parts[owners];
-        const size_t *starts = &part->starts[2 * job];
-        for (size_t i = starts[0]; i < starts[1]; i++) {
+        const size_t *starts = &part->starts[2 * elders + added];
+        for (size_t i = starts[0], end = starts[1]; i < end; i++) {
             uint32_t slot = sl_slot_at(&matrix->roster, part->notices[i].elder);
-            if (listed->shelves[slot].count > SL_SHORT_LIST) {
+            inbox[count++] = (sl_notice){slot, part->notices[i].entry};
+            /* A long list needs room for what it drops too: see publish.c. */
+            if (added || listed->shelves[slot].count > SL_SHORT_LIST) {
                 sl_shelf_promise(listed, slot, 1);
             }
         }
-        for (size_t i = starts[1]; i < starts[2]; i++) {
-            sl_shelf_promise(listed, sl_slot_at(&matrix->roster, part->notices[i].elder), 1);
-        }
     }
+    return count;
+}
+
+static sightline_status fill_inbox(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sl_matrix *matrix = context;
+    sl_part *parts = matrix->sparse.parts;
+    sl_part *own = &parts[job];
+    for (uint32_t owners = job; owners < matrix->sparse.part_count; owners++) {
+        own->inbox_count += parts[owners].starts[2 * job + 2] - parts[owners].starts[2 * job];
+    }
+    sl_purse purse = {.arena = &matrix->arena};
+    void *taken = NULL;
+    SL_TRY(sl_purse_take(&purse, own->inbox_count * sizeof(sl_notice), &taken));
+    own->inbox = taken;
+    own->inbox_dropped = collect(matrix, job, false, own->inbox);
+    collect(matrix, job, true, own->inbox + own->inbox_dropped);
     return SIGHTLINE_OK;
 }
 
@@ -283,7 +293,7 @@ sightline_status sl_sparse_compare(sl_walk *walk, uint64_t rows, uint64_t pairs)
     }
     /* The deltas are the largest need. If they fail, no list has yet grown for nothing. */
     SL_TRY(sl_news_reserve(&matrix->news, matrix->memory));
-    SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, promise_notices, matrix));
+    SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, fill_inbox, matrix));
     SL_TRY(sl_share_out(walk->crew, changes, sparse->part_count, make_room, matrix));
     sparse->nanoseconds = rows * NS_PER_ROW + changes * 10;
     return SIGHTLINE_OK;

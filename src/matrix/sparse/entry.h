@@ -26,6 +26,19 @@ static inline bool sl_change_is_delta(uint32_t change)
     return (change & (SL_ENTRY_QUIET | SL_ENTRY_ANSWER)) - 1 < SL_ENTRY_ANSWER;
 }
 
+/* Asks for a short list ahead of its use. It must be inlined: a compiler drops a call that has no
+ * effect. */
+__attribute__((always_inline)) static inline void sl_prefetch_words(const uint32_t *words,
+                                                                    uint32_t count)
+{
+    if (words) {
+        __builtin_prefetch(words);
+        __builtin_prefetch(words + count / 3);
+        __builtin_prefetch(words + count - count / 3);
+        __builtin_prefetch(words + count);
+    }
+}
+
 /* The first of the sorted entries whose seat is not below `seat`. */
 static inline uint32_t sl_entries_find(const uint32_t *entries, uint32_t count, uint32_t seat)
 {

@@ -3,43 +3,30 @@
 #include "matrix/judge.h"
 #include "matrix/sparse/entry.h"
 
-static uint32_t sift(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin,
-                     uint32_t end, uint32_t *kept)
+static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin, uint32_t end,
+                 sl_catch *caught)
 {
     const sl_sieve by = *sieve;
-    uint32_t count = 0;
+    const sl_spot_columns all = *spots;
+    sl_catch own = *caught;
     for (uint32_t i = begin; i < end; i++) {
-        int32_t dx = (int32_t)(spots->cells[i] & 0xFFFF) - (int32_t)(by.cell & 0xFFFF);
-        int32_t dy = (int32_t)(spots->cells[i] >> 16) - (int32_t)(by.cell >> 16);
-        uint32_t near = dx * dx + dy * dy <= sl_max_i32(by.reach, spots->reaches[i]);
-        uint32_t seated = spots->seats[i] - by.first_seat < by.end_seat - by.first_seat;
-        uint32_t stranger = sl_who_team(spots->who[i]) != by.friends;
-        kept[count] = i;
-        count += near & seated & stranger;
+        int32_t x = sl_cell_x(all.cells[i]);
+        int32_t y = sl_cell_y(all.cells[i]);
+        int32_t dx = x - sl_cell_x(by.cell);
+        int32_t dy = y - sl_cell_y(by.cell);
+        uint32_t reached = dx * dx + dy * dy <= by.reach;
+        uint32_t reaches = dx * dx + dy * dy <= all.reaches[i];
+        uint32_t seated = all.seats[i] - by.first_seat < by.end_seat - by.first_seat;
+        uint32_t kept = (reached | reaches) & seated & (sl_who_team(all.who[i]) != by.friends);
+        uint32_t peer = kept & reached & (all.peerages[i] == by.peerage);
+        own.spots[own.spot_count] = i;
+        own.spot_count += kept & ~peer;
+        own.entries[own.entry_count] =
+            sl_entry(all.seats[i], SL_OWNER_SEES | reaches * SL_ELDER_SEES);
+        own.entry_count += peer & by.rows[y % 8] >> ((uint32_t)(x - by.left) % 32);
+        own.pairs += kept;
     }
-    return count;
-}
-
-static bool has_cell(const sl_footprint *footprint, uint32_t cell)
-{
-    return sl_footprint_has(footprint, (int32_t)(cell & 0xFFFF), (int32_t)(cell >> 16));
-}
-
-static uint32_t answer(const sl_spot_columns *spots, const sl_footprint *footprints, uint32_t owner,
-                       uint32_t *items, uint32_t count)
-{
-    const sl_footprint own = footprints[sl_who_slot(spots->who[owner])];
-    uint32_t own_cell = spots->cells[owner];
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t elder = items[i];
-        uint32_t bits = (uint32_t)has_cell(&footprints[sl_who_slot(spots->who[elder])], own_cell) *
-                            SL_ELDER_SEES +
-                        (uint32_t)has_cell(&own, spots->cells[elder]) * SL_OWNER_SEES;
-        items[kept] = sl_entry(spots->seats[elder], bits);
-        kept += bits != 0;
-    }
-    return kept;
+    *caught = own;
 }
 
 static void sort(const uint32_t *values, uint32_t count, uint32_t *sorted)
@@ -64,7 +51,7 @@ static uint32_t find(const uint32_t *values, uint32_t count, uint32_t value)
 
 sl_pair_kernels sl_pair_kernels_for(sightline_simd simd)
 {
-    sl_pair_kernels kernels = {sift, answer, sort, find};
+    sl_pair_kernels kernels = {sift, sort, find};
 #if defined(__x86_64__)
     if (simd == SIGHTLINE_SIMD_AVX2) {
         sl_pair_kernels_use_avx2(&kernels);

@@ -2,24 +2,35 @@
 #ifndef SL_MATRIX_SPARSE_KERNELS_H
 #define SL_MATRIX_SPARSE_KERNELS_H
 
-#include "sight/footprint.h"
-
 #include <sightline/world.h>
 
 /* Kernels may read this many items past the end of any array, and write as many past a result. */
 enum { SL_KERNEL_SLACK = 8, SL_KERNEL_SORT_LIMIT = 128, SL_ANY_TEAM = 256 };
+
+#define SL_NO_PEERS UINT32_MAX
 
 /* Actors, as columns. */
 typedef struct sl_spot_columns {
     uint32_t *cells; /* y above x, in 16 bits each */
     int32_t *reaches;
     uint32_t *seats;
+    uint32_t *peerages;
     uint32_t *who; /* a team in the top 8 bits, above the slot */
 } sl_spot_columns;
 
 static inline uint32_t sl_pack_cell(int32_t x, int32_t y)
 {
     return (uint32_t)y << 16 | (uint32_t)x;
+}
+
+static inline int32_t sl_cell_x(uint32_t cell)
+{
+    return (int32_t)(cell & 0xFFFF);
+}
+
+static inline int32_t sl_cell_y(uint32_t cell)
+{
+    return (int32_t)(cell >> 16);
 }
 
 static inline uint32_t sl_who_slot(uint32_t who)
@@ -39,20 +50,28 @@ typedef struct sl_sieve {
     int32_t reach;
     uint32_t first_seat, end_seat;
     uint32_t friends; /* or SL_ANY_TEAM */
+    /* Those of this peerage within `reach` are answered at once. Cell (x, y) is seen if
+     * rows[y % 8] has bit x - left. */
+    uint32_t peerage; /* or SL_NO_PEERS */
+    int32_t left;
+    const uint32_t *rows;
 } sl_sieve;
 
+/* What sieves have kept. */
+typedef struct sl_catch {
+    uint32_t *spots;   /* indices of those that are not answered */
+    uint32_t *entries; /* of the peers that are seen */
+    uint32_t spot_count, entry_count;
+    uint32_t pairs; /* those, and the peers that are not seen */
+} sl_catch;
+
 typedef struct sl_pair_kernels {
-    /* Writes the indices from `begin` up to `end` that the sieve keeps, and returns their number.
-     */
-    uint32_t (*sift)(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin,
-                     uint32_t end, uint32_t *kept);
-    /* Turns indices of spots into entries, by the footprints of their slots and the owner's, and
-     * drops those in which neither sees the other. Returns how many are left. */
-    uint32_t (*answer)(const sl_spot_columns *spots, const sl_footprint *footprints, uint32_t owner,
-                       uint32_t *items, uint32_t count);
+    /* Adds to the catch what the sieve keeps of the spots from `begin` up to `end`. */
+    void (*sift)(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin, uint32_t end,
+                 sl_catch *caught);
     /* Sorts at most SL_KERNEL_SORT_LIMIT different values below 2^31. Writes nothing past them. */
     void (*sort)(const uint32_t *values, uint32_t count, uint32_t *sorted);
-    /* The index of a value that is among the `count` values once. */
+    /* The index of a value that is among the `count` values once. It reads whole vectors of 8. */
     uint32_t (*find)(const uint32_t *values, uint32_t count, uint32_t value);
 } sl_pair_kernels;
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LOOK_AHEAD = 6 };
+enum { LOOK_AHEAD = 12 };
 
 static void shelve(sl_shelves *owned, uint32_t slot, const sl_draft *draft)
 {
@@ -25,7 +25,11 @@ static void publish_rows(sl_matrix *matrix, const sl_part *part)
     sl_sparse *sparse = &matrix->sparse;
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
-            __builtin_prefetch(sparse->drafts[part->revisions[i + LOOK_AHEAD].seat].entries);
+            uint32_t next = part->revisions[i + LOOK_AHEAD].seat;
+            uint32_t count = sparse->drafts[next].count;
+            sl_prefetch_words(sparse->drafts[next].entries, count);
+            sl_prefetch_words(sl_shelf_entries(&sparse->owned, sl_slot_at(&matrix->roster, next)),
+                              count);
         }
         sl_revision row = part->revisions[i];
         sl_draft *draft = &sparse->drafts[row.seat];
@@ -62,12 +66,13 @@ static void publish_deltas(sl_matrix *matrix, const sl_part *part)
 
 /* A short list loses the entry at once. A long one collects what it must lose after its end, where
  * those entries arrive in ascending order. Returns whether it was long. */
-static bool strike(sl_sparse *sparse, uint32_t slot, sl_notice notice)
+static bool strike(sl_sparse *sparse, sl_notice notice)
 {
+    uint32_t slot = notice.elder;
     sl_shelf *shelf = &sparse->listed.shelves[slot];
     uint32_t *entries = sl_shelf_entries(&sparse->listed, slot);
     if (shelf->count > SL_SHORT_LIST) {
-        entries[shelf->count + sparse->struck[notice.elder]++] = notice.entry;
+        entries[shelf->count + sparse->struck[slot]++] = notice.entry;
         shelf->promised--;
         return true;
     }
@@ -76,9 +81,9 @@ static bool strike(sl_sparse *sparse, uint32_t slot, sl_notice notice)
     return false;
 }
 
-static void sweep(sl_sparse *sparse, uint32_t slot, uint32_t seat)
+static void sweep(sl_sparse *sparse, uint32_t slot)
 {
-    uint32_t struck = sparse->struck[seat];
+    uint32_t struck = sparse->struck[slot];
     if (struck == 0) {
         return;
     }
@@ -92,31 +97,26 @@ static void sweep(sl_sparse *sparse, uint32_t slot, uint32_t seat)
         kept += place == struck || lost[place] != entries[i];
     }
     shelf->count = kept;
-    sparse->struck[seat] = 0;
+    sparse->struck[slot] = 0;
 }
 
-static void deliver_notices(sl_matrix *matrix, uint32_t elders)
+static void deliver_notices(sl_sparse *sparse, const sl_part *part)
 {
-    sl_sparse *sparse = &matrix->sparse;
-    const sl_roster *roster = &matrix->roster;
-    const sl_part *end = sparse->parts + sparse->part_count;
+    const sl_notice *inbox = part->inbox;
     bool any_long = false;
-    for (const sl_part *part = &sparse->parts[elders]; part < end; part++) {
-        for (size_t i = part->starts[2 * elders]; i < part->starts[2 * elders + 1]; i++) {
-            any_long |=
-                strike(sparse, sl_slot_at(roster, part->notices[i].elder), part->notices[i]);
+    for (size_t i = 0; i < part->inbox_dropped; i++) {
+        if (i + LOOK_AHEAD < part->inbox_dropped) {
+            uint32_t next = inbox[i + LOOK_AHEAD].elder;
+            sl_prefetch_words(sl_shelf_entries(&sparse->listed, next),
+                              sparse->listed.shelves[next].count);
         }
+        any_long |= strike(sparse, inbox[i]);
     }
-    for (const sl_part *part = &sparse->parts[elders]; any_long && part < end; part++) {
-        for (size_t i = part->starts[2 * elders]; i < part->starts[2 * elders + 1]; i++) {
-            sweep(sparse, sl_slot_at(roster, part->notices[i].elder), part->notices[i].elder);
-        }
+    for (size_t i = 0; any_long && i < part->inbox_dropped; i++) {
+        sweep(sparse, inbox[i].elder);
     }
-    for (const sl_part *part = &sparse->parts[elders]; part < end; part++) {
-        for (size_t i = part->starts[2 * elders + 1]; i < part->starts[2 * elders + 2]; i++) {
-            sl_shelf_push(&sparse->listed, sl_slot_at(roster, part->notices[i].elder),
-                          part->notices[i].entry);
-        }
+    for (size_t i = part->inbox_dropped; i < part->inbox_count; i++) {
+        sl_shelf_push(&sparse->listed, inbox[i].elder, inbox[i].entry);
     }
 }
 
@@ -130,7 +130,7 @@ static sightline_status publish_part(void *context, uint32_t job, uint32_t worke
         publish_deltas(matrix, part);
         publish_rows(matrix, part);
     } else {
-        deliver_notices(matrix, job / 2);
+        deliver_notices(&matrix->sparse, &matrix->sparse.parts[job / 2]);
     }
     return SIGHTLINE_OK;
 }

@@ -1,4 +1,5 @@
 /* Making rows from the spots: which elders are in range, and what the answers are. */
+#include "matrix/peers.h"
 #include "matrix/rounds.h"
 #include "matrix/store.h"
 
@@ -9,6 +10,8 @@ enum {
     NS_PER_PAIR = 6,
     NS_PER_CALLED_PAIR = 100,
     MOST_JOBS = 4096,
+    ROWS_AT_ONCE = 512,
+    LOOK_AHEAD = 3,
     CROWD_SAMPLE = 1024,  /* one spot in this many */
     CROWD_PAIR_BYTES = 32 /* a delta */
 };
@@ -31,45 +34,83 @@ static void open_desk(desk *at, const sl_walk *walk)
     *at = (desk){walk->matrix, walk->scene, {.arena = &walk->matrix->arena}, {.purse = &at->purse}};
 }
 
-/* Leaves in `found` the spots of the elders in range of this spot. */
-static sightline_status find_elders(desk *at, uint32_t spot)
+/* Catches the elders in range of this spot. With its `footprint`, peers may be answered too. */
+static sightline_status find_elders(desk *at, uint32_t spot, const sl_footprint *footprint)
 {
     const sl_spots *spots = &at->matrix->sparse.spots;
     const sl_spot_columns *columns = &spots->columns;
     uint32_t who = columns->who[spot];
-    sl_probe probe = {{columns->cells[spot], columns->reaches[spot], 0, columns->seats[spot],
-                       spots->enemies ? sl_who_team(who) : SL_ANY_TEAM},
-                      sl_bulge_of(spots, &at->matrix->watch.stances[sl_who_slot(who)])};
+    sl_probe probe = {
+        .cell = columns->cells[spot],
+        .reach = columns->reaches[spot],
+        .bulge = sl_bulge_of(spots, &at->matrix->watch.stances[sl_who_slot(who)]),
+        .end_seat = columns->seats[spot],
+        .friends = spots->enemies ? sl_who_team(who) : SL_ANY_TEAM,
+        .footprint = columns->peerages[spot] != SL_PEERLESS ? footprint : NULL,
+        .peerage = columns->peerages[spot],
+    };
     SL_TRY(sl_spots_find(spots, &probe, &at->found));
     if (spots->bodies) {
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < at->found.count; i++) {
-            uint32_t elder = at->found.items[i];
-            at->found.items[kept] = elder;
-            kept += sl_judge_range(&at->matrix->options, at->scene,
-                                   sl_who_slot(columns->who[elder]), sl_who_slot(who)) != 0;
+        sl_catch *caught = &at->found.caught;
+        caught->pairs = 0;
+        for (uint32_t i = 0; i < caught->spot_count; i++) {
+            uint32_t elder = caught->spots[i];
+            caught->spots[caught->pairs] = elder;
+            caught->pairs +=
+                sl_judge_range(&at->matrix->options, at->scene, sl_who_slot(columns->who[elder]),
+                               sl_who_slot(who)) != 0;
         }
-        at->found.count = kept;
+        caught->spot_count = caught->pairs;
     }
     return SIGHTLINE_OK;
 }
 
-/* As the kernel's `answer`, for any rules. With records it drops nothing. */
-static uint32_t judge_elders(desk *at, uint32_t spot)
+static uint32_t has_cell(const sl_footprint *footprint, uint32_t cell)
+{
+    return sl_footprint_has(footprint, sl_cell_x(cell), sl_cell_y(cell));
+}
+
+/* Answers the elders that were caught, by the two footprints. */
+static void read_footprints(desk *at, uint32_t spot)
+{
+    const sl_spot_columns columns = at->matrix->sparse.spots.columns;
+    const sl_footprint *footprints = at->scene->footprints;
+    sl_catch *caught = &at->found.caught;
+    const sl_footprint own = footprints[sl_who_slot(columns.who[spot])];
+    uint32_t peerage = columns.peerages[spot] != SL_PEERLESS ? columns.peerages[spot] : SL_NO_PEERS;
+    uint32_t own_cell = columns.cells[spot];
+    int32_t own_reach = columns.reaches[spot];
+    uint32_t count = caught->entry_count;
+    for (uint32_t i = 0, end = caught->spot_count; i < end; i++) {
+        uint32_t elder = caught->spots[i];
+        int32_t dx = sl_cell_x(columns.cells[elder]) - sl_cell_x(own_cell);
+        int32_t dy = sl_cell_y(columns.cells[elder]) - sl_cell_y(own_cell);
+        uint32_t owner_sees = has_cell(&own, columns.cells[elder]);
+        uint32_t elder_sees =
+            columns.peerages[elder] == peerage && dx * dx + dy * dy <= own_reach
+                ? owner_sees & (dx * dx + dy * dy <= columns.reaches[elder])
+                : has_cell(&footprints[sl_who_slot(columns.who[elder])], own_cell);
+        caught->entries[count] =
+            sl_entry(columns.seats[elder], elder_sees * SL_ELDER_SEES | owner_sees * SL_OWNER_SEES);
+        count += elder_sees | owner_sees;
+    }
+    caught->entry_count = count;
+}
+
+/* The same by any rules. With records it drops nothing. */
+static void judge_elders(desk *at, uint32_t spot)
 {
     const sightline_pair_options *options = &at->matrix->options;
     const sl_spot_columns *columns = &at->matrix->sparse.spots.columns;
+    sl_catch *caught = &at->found.caught;
     uint32_t owner = sl_who_slot(columns->who[spot]);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < at->found.count; i++) {
-        uint32_t other = at->found.items[i];
-        uint32_t elder = sl_who_slot(columns->who[other]);
+    for (uint32_t i = 0; i < caught->spot_count; i++) {
+        uint32_t elder = sl_who_slot(columns->who[caught->spots[i]]);
         uint32_t in_range = sl_judge_range(options, at->scene, elder, owner);
         uint32_t answer = sl_judge_sight(options, at->scene, elder, owner, in_range);
-        at->found.items[kept] = sl_entry(columns->seats[other], answer);
-        kept += answer != 0 || options->record_size > 0;
+        caught->entries[caught->entry_count] = sl_entry(columns->seats[caught->spots[i]], answer);
+        caught->entry_count += answer != 0 || options->record_size > 0;
     }
-    return kept;
 }
 
 /* A pair that stays in range keeps its record, and any other starts from zero. */
@@ -109,30 +150,61 @@ static sightline_status draft_row(desk *at, uint32_t spot, sl_batch *batch)
     const sl_spots *spots = &matrix->sparse.spots;
     bool calls = sl_has_callbacks(&matrix->options);
     sl_draft *draft = &matrix->sparse.drafts[spots->columns.seats[spot]];
-    __builtin_prefetch(draft, 1);
-    SL_TRY(find_elders(at, spot));
-    uint32_t count = calls || spots->bodies
-                         ? judge_elders(at, spot)
-                         : spots->kernels.answer(&spots->columns, at->scene->footprints, spot,
-                                                 at->found.items, at->found.count);
-    SL_TRY(sl_draft_start(draft, &at->purse, count, matrix->options.record_size));
-    draft->pairs = at->found.count;
-    sl_sort_entries(&spots->kernels, at->found.items, count, draft->entries);
+    if (calls || spots->bodies) {
+        SL_TRY(find_elders(at, spot, NULL));
+        judge_elders(at, spot);
+    } else {
+        SL_TRY(
+            find_elders(at, spot, &at->scene->footprints[sl_who_slot(spots->columns.who[spot])]));
+        read_footprints(at, spot);
+    }
+    const sl_catch *caught = &at->found.caught;
+    SL_TRY(sl_draft_start(draft, &at->purse, caught->entry_count, matrix->options.record_size));
+    draft->pairs = caught->pairs;
+    sl_sort_entries(&spots->kernels, caught->entries, draft->count, draft->entries);
     if (calls) {
         ask_callbacks(matrix, sl_who_slot(spots->columns.who[spot]), draft, batch);
     }
     return SIGHTLINE_OK;
 }
 
-/* The wanted ones among at most 64 spots, as bits. */
-static uint64_t wanted_spots(const sl_sparse *sparse, uint32_t first, uint32_t end)
+/* Lists the next wanted spots from `*next` on, at most ROWS_AT_ONCE of them. */
+static uint32_t list_wanted(const sl_sparse *sparse, uint32_t *next, uint32_t end, uint32_t *listed)
 {
     const uint32_t *seats = sparse->spots.columns.seats;
-    uint64_t bits = 0;
-    for (uint32_t spot = sl_min_u32(first + 64, end); spot-- > first;) {
-        bits = bits << 1 | sl_bitset_has(sparse->wanted, seats[spot]);
+    const uint64_t *wanted = sparse->wanted;
+    uint32_t count = 0;
+    uint32_t spot = *next;
+    for (; spot < end && count < ROWS_AT_ONCE; spot++) {
+        listed[count] = spot;
+        count += sl_bitset_has(wanted, seats[spot]);
     }
-    return bits;
+    *next = spot;
+    return count;
+}
+
+/* Neighbours in place are far apart in memory, so a footprint is fetched in two early steps. */
+static sightline_status draft_listed(desk *at, const uint32_t *listed, uint32_t count,
+                                     sl_batch *batch)
+{
+    const sl_sparse *sparse = &at->matrix->sparse;
+    const sl_spot_columns *columns = &sparse->spots.columns;
+    const sl_footprint *footprints = at->scene->footprints;
+    for (uint32_t i = 0; i < count + 2 * LOOK_AHEAD; i++) {
+        if (i < count) {
+            __builtin_prefetch(&footprints[sl_who_slot(columns->who[listed[i]])]);
+            __builtin_prefetch(&sparse->drafts[columns->seats[listed[i]]]);
+        }
+        if (i - LOOK_AHEAD < count) {
+            const sl_footprint *next =
+                &footprints[sl_who_slot(columns->who[listed[i - LOOK_AHEAD]])];
+            sl_prefetch_words(next->words, next->side);
+        }
+        if (i >= 2 * LOOK_AHEAD) {
+            SL_TRY(draft_row(at, listed[i - 2 * LOOK_AHEAD], batch));
+        }
+    }
+    return SIGHTLINE_OK;
 }
 
 static sightline_status draft_rows(void *context, uint32_t job, uint32_t worker)
@@ -144,11 +216,10 @@ static sightline_status draft_rows(void *context, uint32_t job, uint32_t worker)
     sl_batch batch;
     sl_batch_start(&batch, &at.matrix->options, at.scene, worker);
     uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
-    for (uint32_t first = sl_job_start(sparse->spots.count, round->jobs, job); first < end;
-         first += 64) {
-        for (uint64_t bits = wanted_spots(sparse, first, end); bits != 0; bits &= bits - 1) {
-            SL_TRY(draft_row(&at, first + sl_lowest_bit(bits), &batch));
-        }
+    for (uint32_t next = sl_job_start(sparse->spots.count, round->jobs, job); next < end;) {
+        uint32_t listed[ROWS_AT_ONCE];
+        uint32_t count = list_wanted(sparse, &next, end, listed);
+        SL_TRY(draft_listed(&at, listed, count, &batch));
     }
     sl_batch_flush(&batch);
     return SIGHTLINE_OK;
@@ -165,8 +236,8 @@ static sightline_status weigh_rows(void *context, uint32_t job, uint32_t worker)
     for (uint32_t spot = sl_job_start(sparse->spots.count, round->jobs, job); spot < end; spot++) {
         uint32_t seat = sparse->spots.columns.seats[spot];
         if (sl_bitset_has(sparse->wanted, seat)) {
-            SL_TRY(find_elders(&at, spot));
-            sparse->weights[seat] = at.found.count;
+            SL_TRY(find_elders(&at, spot, NULL));
+            sparse->weights[seat] = at.found.caught.pairs;
         }
     }
     return SIGHTLINE_OK;
@@ -198,8 +269,8 @@ static sightline_status count_pairs(desk *at, uint32_t stride, uint64_t limit, u
     uint32_t count = at->matrix->sparse.spots.count;
     *pairs = 0;
     for (uint32_t spot = stride / 2; spot < count && *pairs <= limit; spot += stride) {
-        SL_TRY(find_elders(at, spot));
-        *pairs += at->found.count;
+        SL_TRY(find_elders(at, spot, NULL));
+        *pairs += at->found.caught.pairs;
     }
     return SIGHTLINE_OK;
 }

@@ -29,7 +29,7 @@ typedef struct sl_revision {
 
 /* A change, as its elder gets it. */
 typedef struct sl_notice {
-    uint32_t elder; /* a seat */
+    uint32_t elder; /* its seat; in an inbox, its slot */
     uint32_t entry; /* with the owner's seat */
 } sl_notice;
 
@@ -41,6 +41,8 @@ typedef struct sl_part {
     size_t added_count, dropped_count;
     sl_notice *notices; /* by the elder's part p: from starts[2p] dropped, from [2p + 1] added */
     size_t starts[2 * SL_MOST_PARTS + 1];
+    sl_notice *inbox; /* all those for its own seats: the dropped, then the added */
+    size_t inbox_dropped, inbox_count;
     sl_news_count count, before;
     sl_tally gained; /* modulo 2^64 */
 } sl_part;
@@ -55,7 +57,7 @@ typedef struct sl_sparse {
     uint64_t *touched; /* those, and the rows that lose a removed actor */
     sl_draft *drafts;
     uint32_t *weights; /* pairs in range now; for a budget */
-    uint32_t *struck;  /* entries that a long list is about to lose; zero between steps */
+    uint32_t *struck;  /* by slot: entries that a long list is about to lose; zero between steps */
     sl_part *parts;
     uint32_t part_count, part_shift;
     uint64_t nanoseconds; /* an estimate for comparing the rows */

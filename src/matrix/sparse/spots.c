@@ -1,4 +1,5 @@
 /* Sorting the spots: first into bands, a chunk of slots to a job, and then each band by x. */
+#include "matrix/peers.h"
 #include "matrix/rounds.h"
 #include "matrix/store.h"
 
@@ -9,7 +10,7 @@ enum { MOST_CHUNKS = 32, NS_PER_PASS = 3, NO_BAND = UINT16_MAX };
 typedef struct spot {
     uint32_t cell;
     int32_t reach;
-    uint32_t seat, who;
+    uint32_t seat, who, peerage;
 } spot;
 
 typedef struct chunk {
@@ -20,6 +21,7 @@ typedef struct chunk {
 typedef struct sorting {
     sl_matrix *matrix;
     sl_spots *spots;
+    const sl_optics *optics;
     uint32_t slots, chunk_count, band_jobs;
     chunk chunks[MOST_CHUNKS];
     uint16_t *band_of; /* by slot */
@@ -32,6 +34,7 @@ void sl_spots_destroy(sl_spots *spots, sl_memory *memory)
     sl_release(memory, spots->columns.reaches);
     sl_release(memory, spots->columns.seats);
     sl_release(memory, spots->columns.who);
+    sl_release(memory, spots->columns.peerages);
     sl_release(memory, spots->friends_end);
     sl_release(memory, spots->bands);
     sl_release(memory, spots->bins);
@@ -59,6 +62,7 @@ static sightline_status lay_out(sl_spots *spots, sl_memory *memory, const sl_sce
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(int32_t), &spots->columns.reaches));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.seats));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.who));
+    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.peerages));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, spots->enemies ? room : 0, sizeof(uint32_t),
                       &spots->friends_end));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, spots->band_count, sizeof(sl_band), &spots->bands));
@@ -140,9 +144,9 @@ static sightline_status deal_chunk(void *context, uint32_t job, uint32_t worker)
     for (uint32_t slot = sl_job_start(sort->slots, sort->chunk_count, job); slot < end; slot++) {
         const sl_stance *stance = &stances[slot];
         if (sort->band_of[slot] != NO_BAND) {
-            sort->banded[places[sort->band_of[slot]]++] =
-                (spot){sl_pack_cell(stance->x, stance->y), stance->reach, seats[slot] - 1,
-                       (uint32_t)(uint8_t)stance->team << 24 | slot};
+            sort->banded[places[sort->band_of[slot]]++] = (spot){
+                sl_pack_cell(stance->x, stance->y), stance->reach, seats[slot] - 1,
+                (uint32_t)(uint8_t)stance->team << 24 | slot, sl_peerage(sort->optics, stance)};
         }
     }
     return SIGHTLINE_OK;
@@ -154,8 +158,8 @@ static void choose_bins(sl_band *band, const spot *banded)
     int32_t left = INT16_MAX;
     int32_t right = 0;
     for (uint32_t i = band->begin; i < band->end; i++) {
-        left = sl_min_i32(left, (int32_t)(banded[i].cell & 0xFFFF));
-        right = sl_max_i32(right, (int32_t)(banded[i].cell & 0xFFFF));
+        left = sl_min_i32(left, sl_cell_x(banded[i].cell));
+        right = sl_max_i32(right, sl_cell_x(banded[i].cell));
     }
     band->left = (int16_t)left;
     band->right = (int16_t)right;
@@ -185,6 +189,7 @@ static void sort_band(const sl_spots *spots, sl_band band, const spot *banded)
         columns.reaches[place] = one.reach;
         columns.seats[place] = one.seat;
         columns.who[place] = one.who;
+        columns.peerages[place] = one.peerage;
     }
 }
 
@@ -230,6 +235,7 @@ sightline_status sl_spots_update(const sl_walk *walk)
     uint64_t pass = (uint64_t)slots * NS_PER_PASS;
     sorting sort = {.matrix = matrix,
                     .spots = spots,
+                    .optics = walk->scene->optics,
                     .slots = slots,
                     .chunk_count = sl_jobs_for(pass, MOST_CHUNKS),
                     .band_jobs = sl_jobs_for(2 * pass, spots->band_count)};

@@ -9,6 +9,7 @@
 #include "matrix/arena.h"
 #include "matrix/sparse/kernels.h"
 #include "matrix/watch.h"
+#include "sight/footprint.h"
 
 enum { SL_TIERS = 5 };
 
@@ -45,15 +46,18 @@ typedef struct sl_spots {
 /* Whom to look for: all that may be in range of a viewer, whose body counts `bulge` cells beyond
  * its own. If any body bulges, some others are found too. */
 typedef struct sl_probe {
-    sl_sieve sieve;
-    int32_t bulge;
+    uint32_t cell;
+    int32_t reach, bulge;
+    uint32_t first_seat, end_seat, friends; /* as in a sieve */
+    const sl_footprint *footprint;          /* if not NULL, most peers are answered from it */
+    uint32_t peerage;
 } sl_probe;
 
-/* Indices of spots, with SL_KERNEL_SLACK to spare. It grows out of the purse. */
+/* A catch that grows out of the purse. Each array has room for all pairs, and slack. */
 typedef struct sl_found {
     sl_purse *purse;
-    uint32_t *items;
-    uint32_t count, room;
+    sl_catch caught;
+    uint32_t room;
 } sl_found;
 
 static inline bool sl_has_spot(const sl_spots *spots, const sl_stance *stance)
@@ -69,9 +73,12 @@ static inline int32_t sl_bulge_of(const sl_spots *spots, const sl_stance *stance
 static inline sl_probe sl_probe_of(const sl_spots *spots, const sl_stance *stance,
                                    uint32_t first_seat, uint32_t end_seat)
 {
-    return (sl_probe){{sl_pack_cell(stance->x, stance->y), stance->reach, first_seat, end_seat,
-                       spots->enemies ? stance->team : SL_ANY_TEAM},
-                      sl_bulge_of(spots, stance)};
+    return (sl_probe){.cell = sl_pack_cell(stance->x, stance->y),
+                      .reach = stance->reach,
+                      .bulge = sl_bulge_of(spots, stance),
+                      .first_seat = first_seat,
+                      .end_seat = end_seat,
+                      .friends = spots->enemies ? stance->team : SL_ANY_TEAM};
 }
 
 struct sl_walk;

@@ -18,10 +18,10 @@ static sightline_status stir_around(stirring *stir, const sl_stance *stance, uin
     }
     sl_probe probe = sl_probe_of(spots, stance, seat + 1, stir->matrix->roster.count);
     SL_TRY(sl_spots_find(spots, &probe, &stir->found));
-    for (uint32_t i = 0; i < stir->found.count; i++) {
-        sl_stir(stir->matrix, spots->columns.seats[stir->found.items[i]]);
+    for (uint32_t i = 0; i < stir->found.caught.pairs; i++) {
+        sl_stir(stir->matrix, spots->columns.seats[stir->found.caught.spots[i]]);
     }
-    stir->patience -= SEARCH_COST + stir->found.count;
+    stir->patience -= SEARCH_COST + stir->found.caught.pairs;
     return SIGHTLINE_OK;
 }
 
@@ -41,13 +41,15 @@ static sightline_status stir_viewers(stirring *stir, sightline_rect rect, sl_fou
 {
     const sl_matrix *matrix = stir->matrix;
     const sl_spots *spots = &matrix->sparse.spots;
-    sl_probe probe = {{sl_pack_cell((rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2),
-                       SIGHTLINE_REACH_NONE, 0, matrix->roster.count, SL_ANY_TEAM},
-                      sl_max_i32(rect.x1 - rect.x0, rect.y1 - rect.y0) / 2 + 1};
+    sl_probe probe = {.cell = sl_pack_cell((rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2),
+                      .reach = SIGHTLINE_REACH_NONE,
+                      .bulge = sl_max_i32(rect.x1 - rect.x0, rect.y1 - rect.y0) / 2 + 1,
+                      .end_seat = matrix->roster.count,
+                      .friends = SL_ANY_TEAM};
     SL_TRY(sl_spots_find(spots, &probe, viewers));
     stir->patience -= SEARCH_COST;
-    for (uint32_t i = 0; i < viewers->count && stir->patience > 0; i++) {
-        uint32_t viewer = viewers->items[i];
+    for (uint32_t i = 0; i < viewers->caught.pairs && stir->patience > 0; i++) {
+        uint32_t viewer = viewers->caught.spots[i];
         SL_TRY(stir_around(stir, &matrix->watch.stances[sl_who_slot(spots->columns.who[viewer])],
                            spots->columns.seats[viewer]));
     }

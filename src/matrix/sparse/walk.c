@@ -43,7 +43,8 @@ static sightline_status reserve(sl_matrix *matrix)
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->touched));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(sl_draft), &sparse->drafts));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(uint32_t), &sparse->weights));
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(uint32_t), &sparse->struck);
+    return sl_reserve(memory, SL_ACCOUNT_PAIRS, matrix->roster.slots, sizeof(uint32_t),
+                      &sparse->struck);
 }
 
 static size_t bitset_bytes(const sl_matrix *matrix)
@@ -162,6 +163,8 @@ sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
     if (matrix->watch.many || matrix->watch.changed_count > 0) {
         matrix->sparse.spots.current = false;
         SL_TRY(sl_sparse_check_crowd(walk));
+    } else if (walk->scene->edit_count > 0) {
+        matrix->sparse.spots.current = false; /* their peerages go by the ground */
     }
     SL_TRY(sl_sparse_stir(walk));
     SL_TRY(choose_slice(walk, advance));
