@@ -1,0 +1,280 @@
+#include "matrix/skirmish.h"
+
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+sightline_pair_options skirmish_options(uint64_t variant)
+{
+    sightline_pair_options options = sightline_pair_defaults();
+    options.range = (sightline_pair_range)(variant % 2);
+    options.who = (sightline_pair_who)(variant / 2 % 2);
+    options.rules = (sightline_pair_rules)(variant / 4 % 2);
+    return options;
+}
+
+static void edit(skirmish *game)
+{
+    sightline_rect rect;
+    rect.x0 = rng_between(&game->random, 0, game->width - 4);
+    rect.y0 = rng_between(&game->random, 0, game->height - 4);
+    rect.x1 = rect.x0 + rng_between(&game->random, 0, 3);
+    rect.y1 = rect.y0 + rng_between(&game->random, 0, 3);
+    ref_edit kind = (ref_edit)rng_below(&game->random, 4);
+    uint32_t value = rng_below(&game->random, 3);
+    ref_edit_terrain(&game->reference->scene, kind, rect, value);
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        sightline_world *world = game->worlds[i];
+        switch (kind) {
+        case REF_WALL: assert_ok(sightline_terrain_wall(world, rect, value)); break;
+        case REF_CLEAR: assert_ok(sightline_terrain_clear(world, rect)); break;
+        case REF_HEIGHT: assert_ok(sightline_terrain_height(world, rect, value)); break;
+        case REF_BRUSH: assert_ok(sightline_terrain_brush(world, rect, value)); break;
+        }
+    }
+}
+
+skirmish *skirmish_open(uint64_t seed, const sightline_pair_options *options)
+{
+    static const uint32_t threads[SKIRMISH_WORLDS] = {1, 2, 7};
+    skirmish *game = zeroed(1, sizeof *game);
+    game->random = rng_for_test(seed);
+    game->width = rng_between(&game->random, 12, 70);
+    game->height = rng_between(&game->random, 12, 30);
+    sightline_world_options rules =
+        sightline_world_defaults((uint32_t)game->width, (uint32_t)game->height);
+    rules.teams = SKIRMISH_TEAMS;
+    rules.cell_size = SKIRMISH_CELL;
+    rules.handle_tag = 7;
+    rules.model = (sightline_model)rng_below(&game->random, 3);
+    game->reference = ref_world_create(&rules, NULL);
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        rules.threads = threads[i];
+        rules.simd = i == 0 ? SIGHTLINE_SIMD_SCALAR : SIGHTLINE_SIMD_AUTO;
+        if (i == SKIRMISH_WORLDS - 1) {
+            rules.allocator = counting_allocator_use(&game->allocator);
+        }
+        assert_ok(sightline_world_create(&rules, &game->worlds[i]));
+        if (options) {
+            assert_ok(sightline_pairs_enable(game->worlds[i], options));
+        }
+    }
+    for (int i = 0; i < 20; i++) {
+        edit(game);
+    }
+    return game;
+}
+
+void skirmish_close(skirmish *game)
+{
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        sightline_world_destroy(game->worlds[i]);
+    }
+    assert_all_released(&game->allocator);
+    ref_world_destroy(game->reference);
+    free(game);
+}
+
+/* Half units make many distances equal. Some places are off the map. */
+static sightline_point anywhere(skirmish *game)
+{
+    sightline_point point;
+    point.x = rng_between(&game->random, -6, 2 * SKIRMISH_CELL * game->width + 6) / 2.0;
+    point.y = rng_between(&game->random, -6, 2 * SKIRMISH_CELL * game->height + 6) / 2.0;
+    return point;
+}
+
+static sightline_actor_options any_actor(skirmish *game)
+{
+    rng *random = &game->random;
+    sightline_actor_options options = sightline_actor_defaults();
+    options.id = game->count;
+    options.team =
+        rng_percent(random, 10) ? SIGHTLINE_TEAM_NONE : rng_below(random, SKIRMISH_TEAMS);
+    options.position = anywhere(game);
+    options.sight =
+        rng_percent(random, 10) ? 0 : rng_below(random, rng_percent(random, 8) ? 140 : 22);
+    options.eye = rng_percent(random, 20) ? 3 : 1;
+    options.kinds = rng_percent(random, 20) ? SIGHTLINE_KIND_AIR : SIGHTLINE_KIND_GROUND;
+    options.facing = rng_below(random, 360);
+    options.cone = rng_percent(random, 10) ? 100 : 360;
+    options.width = rng_percent(random, 10) ? 1 + rng_below(random, 9) : 1;
+    options.height = rng_percent(random, 10) ? 1 + rng_below(random, 3) : 1;
+    options.flying = rng_percent(random, 8);
+    options.stealth = rng_percent(random, 15);
+    options.blocks = rng_percent(random, 5);
+    options.passenger = rng_percent(random, 5);
+    return options;
+}
+
+static void spawn(skirmish *game)
+{
+    if (game->count == SKIRMISH_ACTORS) {
+        return;
+    }
+    sightline_actor_options options = any_actor(game);
+    ref_spawn(&game->reference->scene, &options);
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        assert_ok(sightline_actor_spawn(game->worlds[i], &options, &game->handles[game->count]));
+    }
+    game->count++;
+}
+
+static void alter(skirmish *game, size_t actor, bool deadly)
+{
+    ref_scene *scene = &game->reference->scene;
+    sightline_actor handle = game->handles[actor];
+    uint32_t choice = rng_below(&game->random, 100);
+    if (choice < (deadly ? 50U : 8U)) {
+        ref_remove(scene, actor);
+        for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+            assert_ok(sightline_actor_remove(game->worlds[i], handle));
+        }
+        return;
+    }
+    sightline_actor_options options = any_actor(game);
+    uint32_t fields = choice < 30 ? 1U << rng_below(&game->random, 16) : SIGHTLINE_SET_POSITION;
+    if (choice > 45) {
+        options.position = scene->actors[actor].is.position;
+        options.position.x += rng_between(&game->random, -2, 2);
+        options.position.y += rng_between(&game->random, -2, 2);
+    }
+    ref_set(scene, actor, &options, fields);
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        assert_ok(sightline_actor_set(game->worlds[i], handle, &options, fields));
+    }
+}
+
+/* It shows a stealthy actor to a team, and later hides it, with no change to the actor. */
+static void reveal(skirmish *game, size_t actor)
+{
+    uint32_t team = rng_below(&game->random, SKIRMISH_TEAMS);
+    ref_reveal_actor(&game->reference->scene, actor, team, 3);
+    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        assert_ok(sightline_actor_reveal(game->worlds[i], game->handles[actor], team, 3));
+    }
+}
+
+/* Quiet frames let the walk pass over unchanged pairs, and busy ones do not. */
+void skirmish_command(skirmish *game)
+{
+    static const uint32_t shares[] = {0, 0, 2, 2, 4, 4, 30, 100};
+    rng *random = &game->random;
+    uint32_t share = shares[rng_below(random, COUNT_OF(shares))];
+    uint32_t spawns = game->count == 0         ? 45
+                      : rng_percent(random, 4) ? 25
+                                               : rng_below(random, 2 + share / 10);
+    bool deadly = rng_percent(random, 10);
+    for (uint32_t i = 0; i < spawns && (share > 0 || game->count < 45); i++) {
+        spawn(game);
+    }
+    for (size_t actor = 0; actor < game->count; actor++) {
+        const ref_actor *known = &game->reference->scene.actors[actor];
+        if (known->alive && known->is.stealth && rng_percent(random, 10)) {
+            reveal(game, actor);
+        }
+        if (known->alive && rng_percent(random, share)) {
+            alter(game, actor, deadly);
+        }
+    }
+    if (rng_percent(random, 20)) {
+        edit(game);
+    }
+}
+
+static void step_through_refusals(skirmish *game, sightline_status (*step)(sightline_world *))
+{
+    sightline_world *world = game->worlds[SKIRMISH_WORLDS - 1];
+    uint64_t hash = sightline_world_hash(world);
+    sightline_status status = SIGHTLINE_ERROR_MEMORY;
+    for (int tries = 0; tries < 4 && status != SIGHTLINE_OK; tries++) {
+        counting_allocator_refuse(&game->allocator, rng_below(&game->random, 12), tries < 3);
+        status = step(world);
+        counting_allocator_refuse(&game->allocator, 0, 0);
+        if (status != SIGHTLINE_OK) {
+            assert_status(status, SIGHTLINE_ERROR_MEMORY);
+            assert_int_equal(sightline_world_hash(world), hash);
+            assert_ok(sightline_world_check(world, NULL));
+            game->failed_steps++;
+        }
+    }
+    assert_ok(status);
+}
+
+static void assert_same_deltas(const sightline_world *one, const sightline_world *other)
+{
+    sightline_pair_deltas a;
+    if (sightline_pairs_deltas(one, &a) == SIGHTLINE_ERROR_STATE) {
+        return;
+    }
+    sightline_pair_deltas b = deltas_of(other);
+    assert_int_equal(a.shown_count, b.shown_count);
+    assert_int_equal(a.hidden_count, b.hidden_count);
+    assert_memory_equal(a.shown, b.shown, a.shown_count * sizeof *a.shown);
+    assert_memory_equal(a.hidden, b.hidden, a.hidden_count * sizeof *a.hidden);
+    sightline_pair_stats first = stats_of(one);
+    sightline_pair_stats second = stats_of(other);
+    assert_memory_equal(&first, &second, sizeof first);
+}
+
+void skirmish_step(skirmish *game, bool advance)
+{
+    sightline_status (*step)(sightline_world *) =
+        advance ? sightline_world_step : sightline_world_refresh;
+    (advance ? ref_step : ref_refresh)(game->reference);
+    uint64_t next_seed = rng_next(&game->random); /* how often a step fails depends on timing */
+    step_through_refusals(game, step);
+    game->random.state = next_seed;
+    for (size_t i = 0; i + 1 < SKIRMISH_WORLDS; i++) {
+        assert_ok(step(game->worlds[i]));
+        assert_same_deltas(game->worlds[i], game->worlds[SKIRMISH_WORLDS - 1]);
+    }
+    const char *fault = NULL;
+    if (sightline_world_check(game->worlds[1], &fault) != SIGHTLINE_OK) {
+        fail_msg("%s", fault);
+    }
+}
+
+sightline_world *open_field(uint32_t side, uint32_t threads, const sightline_pair_options *options)
+{
+    sightline_world_options rules = sightline_world_defaults(side, side);
+    rules.threads = threads;
+    sightline_world *world = NULL;
+    assert_ok(sightline_world_create(&rules, &world));
+    if (options) {
+        assert_ok(sightline_pairs_enable(world, options));
+    }
+    return world;
+}
+
+sightline_actor place_actor(sightline_world *world, uint32_t team, double x, double y, double sight)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    options.team = team;
+    options.position = (sightline_point){x, y};
+    options.sight = sight;
+    sightline_actor actor;
+    assert_ok(sightline_actor_spawn(world, &options, &actor));
+    return actor;
+}
+
+sightline_pair pair_of(const sightline_world *world, sightline_actor a, sightline_actor b)
+{
+    sightline_pair pair;
+    assert_ok(sightline_pair_get(world, a, b, &pair));
+    return pair;
+}
+
+sightline_pair_stats stats_of(const sightline_world *world)
+{
+    sightline_pair_stats stats;
+    assert_ok(sightline_pairs_stats(world, &stats));
+    return stats;
+}
+
+sightline_pair_deltas deltas_of(const sightline_world *world)
+{
+    sightline_pair_deltas deltas;
+    assert_ok(sightline_pairs_deltas(world, &deltas));
+    return deltas;
+}

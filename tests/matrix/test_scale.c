@@ -1,0 +1,220 @@
+/* Crowds, even work, budgets of checks, and a steady game's memory. */
+#include "matrix/skirmish.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+static sightline_actor *scatter(sightline_world *world, rng *random, size_t count, uint32_t side,
+                                double sight)
+{
+    sightline_actor *actors = zeroed(count, sizeof *actors);
+    for (size_t i = 0; i < count; i++) {
+        double x = rng_below(random, side);
+        actors[i] = place_actor(world, (uint32_t)i % 2, x, rng_below(random, side), sight);
+    }
+    return actors;
+}
+
+static void teleport(sightline_world *world, rng *random, const sightline_actor *actors,
+                     size_t count, uint32_t side)
+{
+    for (size_t i = 0; i < count; i++) {
+        double x = rng_below(random, side);
+        assert_ok(
+            sightline_actor_move(world, actors[i], (sightline_point){x, rng_below(random, side)}));
+    }
+}
+
+static sightline_memory memory_of(const sightline_world *world)
+{
+    sightline_memory memory;
+    assert_ok(sightline_world_memory(world, &memory));
+    return memory;
+}
+
+static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
+{
+    (void)state;
+    enum { CROWD = 70000 };
+    rng random = rng_for_test(1);
+    sightline_pair_options options = sightline_pair_defaults();
+    options.response = 60;
+    sightline_world *world = open_field(512, 2, &options);
+    assert_ok(sightline_world_set_budget(world, 200000000));
+    sightline_actor *actors = scatter(world, &random, CROWD, 1, 1);
+    for (uint64_t frame = 0; frame < 2; frame++) { /* spawned in one cell, and then sent there */
+        assert_status(sightline_world_step(world), SIGHTLINE_ERROR_BUDGET);
+        assert_int_equal(sightline_world_frame(world), frame);
+        assert_true(memory_of(world).pairs < 40000000);
+        teleport(world, &random, actors, CROWD, 512);
+        assert_ok(sightline_world_step(world));
+        teleport(world, &random, actors, CROWD, 1);
+    }
+    sightline_world_destroy(world);
+    free(actors);
+}
+
+static void a_crowd_of_friends_has_pairs_only_with_its_enemies(void **state)
+{
+    (void)state;
+    enum { CROWD = 70000, LEAVING = 50000 };
+    sightline_pair_options options = sightline_pair_defaults();
+    options.who = SIGHTLINE_PAIR_WHO_ENEMIES;
+    sightline_world *world = open_field(16, 2, &options);
+    sightline_actor *actors = zeroed(CROWD, sizeof *actors);
+    sightline_actor spy = place_actor(world, 1, 5, 5, 1);
+    for (size_t i = 0; i < CROWD; i++) {
+        actors[i] = place_actor(world, 0, 5, 5, 1);
+    }
+    place_actor(world, 1, 5, 6, 0);
+    assert_ok(sightline_world_step(world));
+    assert_int_equal(stats_of(world).pairs, 2 * CROWD);
+    assert_int_equal(deltas_of(world).shown_count, 2 * CROWD);
+
+    assert_ok(sightline_actors_remove(world, actors + 100, LEAVING));
+    assert_ok(sightline_world_refresh(world));
+    assert_int_equal(deltas_of(world).hidden_count, 2 * LEAVING);
+    size_t count = 0;
+    assert_ok(sightline_actor_sees(world, spy, NULL, NULL, 0, &count));
+    assert_int_equal(count, CROWD - LEAVING);
+    assert_ok(sightline_world_check(world, NULL));
+    sightline_world_destroy(world);
+    free(actors);
+}
+
+static void long_lists_follow_a_milling_crowd(void **state)
+{
+    (void)state;
+    enum { CROWD = 600 };
+    rng random = rng_for_test(2);
+    sightline_pair_options options = sightline_pair_defaults();
+    options.response = 2;
+    sightline_world *world = open_field(32, 7, &options);
+    sightline_actor *actors = scatter(world, &random, CROWD, 12, 9);
+    for (int frame = 0; frame < 8; frame++) {
+        teleport(world, &random, actors, frame % 2 ? CROWD : 3, frame == 3 ? 32 : 12);
+        assert_ok(sightline_world_step(world));
+        assert_ok(sightline_world_check(world, NULL));
+    }
+    assert_true(stats_of(world).pairs > CROWD * CROWD / 4);
+    sightline_world_destroy(world);
+    free(actors);
+}
+
+static void assert_even_laps(sightline_world *world, uint32_t response, uint32_t laps,
+                             uint64_t pairs)
+{
+    for (uint32_t frame = 0; frame < laps * response; frame++) {
+        assert_ok(sightline_world_step(world));
+        sightline_pair_stats stats = stats_of(world);
+        assert_true(stats.oldest < response);
+        assert_in_range(stats.checked, 1, (pairs ? pairs : stats.pairs) * 5 / 4 / response);
+    }
+}
+
+static void work_is_even_from_the_first_lap_and_after_mass_spawn_and_death(void **state)
+{
+    (void)state;
+    for (uint32_t dense = 0; dense < 2; dense++) {
+        rng random = rng_for_test(3);
+        sightline_pair_options options = sightline_pair_defaults();
+        options.range = (sightline_pair_range)dense;
+        options.response = dense ? 60 : 10;
+        size_t count = dense ? 162 : 1500;
+        sightline_world *world = open_field(96, 2, &options);
+        sightline_actor *first = scatter(world, &random, count, 96, 8);
+        assert_even_laps(world, options.response, 2, 0);
+        assert_ok(sightline_world_step(world));
+        sightline_actor *second = scatter(world, &random, count, 96, 8);
+        assert_even_laps(world, options.response, 2, 0);
+        uint64_t before = stats_of(world).pairs;
+        assert_ok(sightline_actors_remove(world, second, count));
+        assert_even_laps(world, options.response, 1, before);
+        assert_even_laps(world, options.response, 2, 0);
+        sightline_world_destroy(world);
+        free(first);
+        free(second);
+    }
+}
+
+static void a_budget_bounds_the_checks_and_gives_the_response(void **state)
+{
+    (void)state;
+    for (uint32_t dense = 0; dense < 2; dense++) {
+        rng random = rng_for_test(4);
+        sightline_pair_options options = sightline_pair_defaults();
+        options.range = (sightline_pair_range)dense;
+        options.budget = 500;
+        sightline_world *world = open_field(200, 2, &options);
+        sightline_actor *actors = scatter(world, &random, 100, 200, 5);
+        for (int frame = 0; frame < 40; frame++) {
+            if (frame == 5) {
+                teleport(world, &random, actors, 100, 2);
+            }
+            assert_ok(sightline_world_step(world));
+            assert_true(stats_of(world).checked <= 500);
+        }
+        sightline_pair_stats stats = stats_of(world);
+        assert_int_equal(stats.pairs, 4950);
+        assert_int_equal(stats.response, 10);
+        assert_in_range(stats.oldest, 9, 11);
+        sightline_world_destroy(world);
+        free(actors);
+    }
+}
+
+static void a_steady_game_with_churn_takes_no_more_memory(void **state)
+{
+    (void)state;
+    enum { COUNT = 200 };
+    for (uint32_t dense = 0; dense < 2; dense++) {
+        rng random = rng_for_test(5);
+        sightline_pair_options options = sightline_pair_defaults();
+        options.range = (sightline_pair_range)dense;
+        options.response = 4;
+        sightline_world *world = open_field(48, 2, &options);
+        sightline_actor *actors = scatter(world, &random, COUNT, 48, 6);
+        uint64_t warm = 0;
+        for (size_t frame = 0; frame < 400; frame++) {
+            assert_ok(sightline_actor_remove(world, actors[frame % COUNT]));
+            actors[frame % COUNT] = place_actor(world, 0, 1, 1, 6);
+            teleport(world, &random, actors, COUNT, 48);
+            assert_ok(sightline_world_step(world));
+            warm = frame < 250 ? memory_of(world).pairs : warm;
+        }
+        assert_int_equal(memory_of(world).pairs, warm);
+        sightline_world_destroy(world);
+        free(actors);
+    }
+}
+
+static void the_triangle_takes_two_bits_a_pair_up_to_its_limit(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(6);
+    sightline_pair_options options = sightline_pair_defaults();
+    options.range = SIGHTLINE_PAIR_RANGE_ALL;
+    options.budget = 1000;
+    sightline_world *world = open_field(64, 1, &options);
+    free(scatter(world, &random, SIGHTLINE_MAX_DENSE_ACTORS, 64, 0));
+    assert_ok(sightline_world_step(world));
+    assert_true(memory_of(world).pairs * 8 < stats_of(world).pairs * 9 / 4);
+    sightline_actor_options one_more = sightline_actor_defaults();
+    sightline_actor actor;
+    assert_status(sightline_actor_spawn(world, &one_more, &actor), SIGHTLINE_ERROR_LIMIT);
+    sightline_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crowd_past_the_budget_fails_and_the_world_goes_on),
+        cmocka_unit_test(a_crowd_of_friends_has_pairs_only_with_its_enemies),
+        cmocka_unit_test(long_lists_follow_a_milling_crowd),
+        cmocka_unit_test(work_is_even_from_the_first_lap_and_after_mass_spawn_and_death),
+        cmocka_unit_test(a_budget_bounds_the_checks_and_gives_the_response),
+        cmocka_unit_test(a_steady_game_with_churn_takes_no_more_memory),
+        cmocka_unit_test(the_triangle_takes_two_bits_a_pair_up_to_its_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
