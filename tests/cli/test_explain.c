@@ -36,7 +36,7 @@ static void it_lists_who_is_in_range_and_what_stops_each(void **state)
     (void)state;
     assert_string_equal(explain("wall 6 5 6 5\nspawn 2 team=0 x=10 y=9 sight=9 cone=90\n"
                                 "spawn 3 team=0 x=30 y=5 sight=6\nspawn 4 team=0 x=9 y=5\n"
-                                "spawn 5 team=2 x=11 y=5 sight=6",
+                                "spawn 5 team=2 x=11 y=5 sight=6 radar=30",
                                 ""),
                         "Frame 1: team 0 does not see actor 7.\n"
                         "Actor 7 is of team 1, at (10, 5), height 0.\n"
@@ -71,6 +71,8 @@ static void each_rule_that_hides_is_named(void **state)
                   "detect: does not reach it; actor 1 at (2, 5), 8.0 cells away, has radius 5.0");
     assert_hidden("set 7 stealth=1 x=13 size=3x1\nspawn 2 team=0 x=16 y=5 detect=2",
                   "no cell of it is both seen and detected");
+    assert_hidden("set 7 stealth=1\nwall 13 0 13 19\nspawn 2 team=0 x=16 y=5 detect=9",
+                  "has radius 9.0: a wall at (13, 5).");
     assert_hidden("set 7 passenger=1", "It is a passenger");
     assert_hidden("move 7 -50 5", "off the map at x=-50 y=5");
     assert_hidden("set 7 kinds=underwater", "Sight does not find actors of its kinds");

@@ -122,11 +122,11 @@ void print_viewers(const evidence *facts, const witness *all, size_t count)
     print_the_rest(facts, all + in_range, count - in_range);
 }
 
-/* The one that comes closest to having the target within its radius. */
-static void print_carrier(const evidence *facts, uint32_t sense)
+/* Of those that serve the team, the one that comes closest to having the target within its radius.
+ * Returns that radius in cells, or 0 if there is none. */
+static double find_carrier(const evidence *facts, uint32_t sense, witness *best)
 {
     const player *game = facts->game;
-    witness best = {0};
     double best_radius = 0;
     for (size_t i = 0; i < game->roster.count; i++) {
         const member *each = &game->roster.members[i];
@@ -138,27 +138,49 @@ static void print_carrier(const evidence *facts, uint32_t sense)
         it.distance = hypot(it.aim.x - it.viewer.cell.x, it.aim.y - it.viewer.cell.y);
         double radius = each->extra->ranges[sense] / game->settings.world.cell_size;
         if (serves_team(facts, it.viewer.team) && it.viewer.cell.x >= 0 && !it.viewer.passenger &&
-            (best_radius == 0 || it.distance - radius < best.distance - best_radius)) {
-            best = it;
+            (best_radius == 0 || it.distance - radius < best->distance - best_radius)) {
+            *best = it;
             best_radius = radius;
         }
     }
-    if (best_radius > 0) {
-        printf("; ");
-        print_whereabouts(facts, &best);
-        printf(", has radius %.1f", best_radius);
+    return best_radius;
+}
+
+/* A sense that follows the world's rules is stopped by what would stop sight. */
+static void print_what_stops(const evidence *facts, uint32_t sense, witness carrier)
+{
+    const sightline_world_options *rules = &facts->game->settings.world;
+    sightline_point aim = {(carrier.aim.x + 0.5) * rules->cell_size,
+                           (carrier.aim.y + 0.5) * rules->cell_size};
+    if (rules->senses[sense].model == SIGHTLINE_MODEL_OF_WORLD &&
+        rules->senses[sense].coarseness == 0 && !carrier.viewer.flying && !carrier.viewer.blocks &&
+        sightline_line_between(facts->game->world, carrier.viewer.position, carrier.viewer.eye, aim,
+                               &carrier.line) == SIGHTLINE_OK &&
+        carrier.line.obstacle != SIGHTLINE_OBSTACLE_NONE) {
+        printf(": ");
+        print_obstacle(facts, &carrier);
     }
 }
 
-static bool is_carried(const player *game, uint32_t sense)
+static void print_sense(const evidence *facts, uint32_t sense)
 {
-    for (size_t i = 0; i < game->roster.count; i++) {
-        const belongings *extra = game->roster.members[i].extra;
-        if (extra != NULL && extra->ranges[sense] > 0) {
-            return true;
-        }
+    bool covers = facts->covering >> sense & 1;
+    witness carrier = {0};
+    double radius = find_carrier(facts, sense, &carrier);
+    if (!covers && radius == 0) {
+        return;
     }
-    return false;
+    printf("Sense %s: %s", sense_name(facts->game, sense).text,
+           covers ? "reaches it" : "does not reach it");
+    if (radius > 0) {
+        printf("; ");
+        print_whereabouts(facts, &carrier);
+        printf(", has radius %.1f", radius);
+    }
+    if (!covers && carrier.distance <= radius) {
+        print_what_stops(facts, sense, carrier);
+    }
+    printf(".\n");
 }
 
 void print_other_senses(const evidence *facts)
@@ -167,13 +189,8 @@ void print_other_senses(const evidence *facts)
     uint32_t useless = senses_with(game, SIGHTLINE_EFFECT_JAM) |
                        (facts->target.stealth ? 0 : senses_with(game, SIGHTLINE_EFFECT_DETECT));
     for (uint32_t sense = 1; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        bool covers = facts->covering >> sense & 1;
-        if (!((facts->finding & ~useless) >> sense & 1) || !(covers || is_carried(game, sense))) {
-            continue;
+        if ((facts->finding & ~useless) >> sense & 1) {
+            print_sense(facts, sense);
         }
-        printf("Sense %s: %s", sense_name(game, sense).text,
-               covers ? "reaches it" : "does not reach it");
-        print_carrier(facts, sense);
-        printf(".\n");
     }
 }

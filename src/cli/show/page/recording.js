@@ -131,7 +131,8 @@ function readLegend(reader) {
  */
 async function loadRecording(base64) {
   const binary = atob(base64);
-  const packed = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const packed = new Uint8Array(binary.length);
+  for (let i = 0; i < packed.length; i++) packed[i] = binary.charCodeAt(i);
   const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
 
