@@ -5,20 +5,20 @@
 sightline_status sl_outbox_reserve(sl_outbox *outbox, sl_memory *memory, size_t count,
                                    size_t item_size)
 {
-    if (count * item_size <= sl_block_size(outbox->items)) {
+    if (count * item_size <= sl_block_size(outbox->items) && !outbox->oversized) {
         return SIGHTLINE_OK;
     }
-    return sl_reserve(memory, SL_ACCOUNT_FRAME, count, item_size, &outbox->larger);
+    return sl_reserve(memory, SL_ACCOUNT_FRAME, count, item_size, &outbox->fresh);
 }
 
 void *sl_outbox_open(sl_outbox *outbox, sl_memory *memory, size_t kept)
 {
-    if (outbox->larger) {
+    if (outbox->fresh) {
         if (kept > 0) {
-            memcpy(outbox->larger, outbox->items, kept);
+            memcpy(outbox->fresh, outbox->items, kept);
         }
         sl_release(memory, outbox->items);
-        *outbox = (sl_outbox){outbox->larger, NULL};
+        *outbox = (sl_outbox){outbox->fresh, NULL, false};
     }
     return outbox->items;
 }
@@ -26,5 +26,5 @@ void *sl_outbox_open(sl_outbox *outbox, sl_memory *memory, size_t kept)
 void sl_outbox_destroy(sl_outbox *outbox, sl_memory *memory)
 {
     sl_release(memory, outbox->items);
-    sl_release(memory, outbox->larger);
+    sl_release(memory, outbox->fresh);
 }

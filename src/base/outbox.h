@@ -6,7 +6,8 @@
 
 typedef struct sl_outbox {
     void *items;
-    void *larger; /* replaces `items` at the next opening */
+    void *fresh;    /* replaces `items` at the next opening */
+    bool oversized; /* by a frame unlike the others: the next reservation starts afresh */
 } sl_outbox;
 
 /* Leaves `items` alone. */

@@ -29,6 +29,7 @@ struct sightline_pool {
         _Alignas(SL_CACHE_LINE) uint32_t census; /* ck_pr */
         uint32_t sleeping_callers;               /* ck_pr */
         uint32_t host_tasks;                     /* ck_pr; submitted, and not yet ended */
+        uint32_t waker_processor; /* ck_pr; of whoever last woke a thread. Only a hint */
     };
     struct {
         _Alignas(SL_CACHE_LINE) uint32_t offers; /* ck_pr; changes when there is new work */
@@ -96,6 +97,7 @@ static void recruit(sightline_pool *pool)
             ck_pr_inc_32(&pool->host_tasks);
             pool->host.submit(pool->host.context, serve_host, pool);
         } else {
+            ck_pr_store_32(&pool->waker_processor, sl_current_processor());
             sl_threads_wake(pool->own_threads);
         }
     }
@@ -232,6 +234,11 @@ static void serve_thread(void *argument)
 {
     sightline_pool *pool = argument;
     give_way(pool);
+    /* A scheduler may put a thread that mostly sleeps beside its waker, and leave it there for
+     * longer than a frame lasts, while another processor idles. */
+    if (!crowded(pool)) {
+        sl_leave_processor(ck_pr_load_32(&pool->waker_processor));
+    }
     uint64_t deadline = sl_now_ns() + SPIN_NS;
     for (;;) {
         uint32_t seen = offers_so_far(pool);

@@ -24,6 +24,24 @@ uint32_t sl_affinity_processors(void)
                                                         : 1;
 }
 
+uint32_t sl_current_processor(void)
+{
+    return (uint32_t)sched_getcpu();
+}
+
+void sl_leave_processor(uint32_t processor)
+{
+    cpu_set_t allowed;
+    if (sl_current_processor() == processor &&
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cpu_set_t others = allowed;
+        CPU_CLR(processor, &others);
+        if (sched_setaffinity(0, sizeof others, &others) == 0) {
+            (void)sched_setaffinity(0, sizeof allowed, &allowed);
+        }
+    }
+}
+
 static FILE *open_in(const char *folder, const char *name)
 {
     char path[PATH_MAX];

@@ -7,6 +7,13 @@
 /* At least 1. */
 uint32_t sl_affinity_processors(void);
 
+/* The processor that this thread is on, or UINT32_MAX. */
+uint32_t sl_current_processor(void);
+
+/* Moves this thread to another of its processors if it is on that one. Its affinity ends as it was.
+ */
+void sl_leave_processor(uint32_t processor);
+
 /* The least CPU quota of this process's control groups (v1 and v2) and their parents, rounded up
  * to whole processors; UINT32_MAX if there is none. `root` is put before every path: "" for the
  * real ones. */

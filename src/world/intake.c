@@ -129,6 +129,8 @@ void sl_world_recycle_commands(sightline_world *world)
     sl_queue_recycle(&world->queue);
     if (world->step.spawned_many) {
         sl_queue_trim(&world->queue, world->actors.slots);
+        world->fog.cells.deltas.oversized = true;
+        world->fog.reports.deltas.oversized = true;
         if (world->arrivals.count == 0) {
             sl_release(&world->memory, world->arrivals.items);
             world->arrivals.items = NULL;
