@@ -16,6 +16,7 @@ void suite_oversubscribed(void);
 void suite_quiet(void);
 void suite_tiled(void);
 void suite_rules(void);
+void suite_packets(void);
 void suite_worlds(void);
 void suite_idle(void);
 void suite_sweep(void);

@@ -1,0 +1,192 @@
+#include "wire/packets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bits.h"
+#include "base/checksum.h"
+#include "support/testing.h"
+#include "view/format.h"
+#include "wire/writer.h"
+
+packet packet_of(sightline_world *world, uint32_t team)
+{
+    size_t bound = 0;
+    assert_ok(sightline_wire_bound(world, team, &bound));
+    packet made = {zeroed(bound, 1), 0};
+    assert_ok(sightline_wire_encode(world, team, made.bytes, bound, &made.size));
+    assert_in_range(made.size, 1, bound);
+    return made;
+}
+
+packet snapshot_of(sightline_world *world, uint32_t team)
+{
+    size_t bound = 0;
+    assert_ok(sightline_wire_snapshot_bound(world, team, &bound));
+    packet made = {zeroed(bound, 1), 0};
+    assert_ok(sightline_wire_snapshot(world, team, made.bytes, bound, &made.size));
+    assert_in_range(made.size, 1, bound);
+    return made;
+}
+
+bool packet_is_snapshot(packet it)
+{
+    return (it.bytes[1] & SL_PACKET_SNAPSHOT) != 0;
+}
+
+packet packet_sealed(const uint8_t *body, size_t size)
+{
+    packet made = {zeroed(size + SL_PACKET_CHECKSUM_BYTES, 1), size + SL_PACKET_CHECKSUM_BYTES};
+    memcpy(made.bytes, body, size);
+    sl_write_bytes(made.bytes + size, sl_checksum(body, size), SL_PACKET_CHECKSUM_BYTES);
+    return made;
+}
+
+void assert_same_packets(packet one, packet other)
+{
+    assert_int_equal(one.size, other.size);
+    assert_memory_equal(one.bytes, other.bytes, one.size);
+    free(one.bytes);
+    free(other.bytes);
+}
+
+void deliver(sightline_view *view, packet it)
+{
+    assert_ok(sightline_view_apply(view, it.bytes, it.size));
+    free(it.bytes);
+}
+
+static sightline_world_options options_of(const sightline_world *world)
+{
+    sightline_world_options options = sightline_world_defaults(0, 0);
+    assert_ok(sightline_world_get_options(world, &options));
+    return options;
+}
+
+sightline_view *view_for(const sightline_world *world, uint32_t team)
+{
+    sightline_world_options grid = options_of(world);
+    sightline_view_options options = sightline_view_defaults(grid.width, grid.height, team);
+    sightline_view *view = NULL;
+    assert_ok(sightline_view_create(&options, &view));
+    return view;
+}
+
+sightline_view_state state_of(const sightline_view *view)
+{
+    sightline_view_state state;
+    assert_ok(sightline_view_get(view, &state));
+    return state;
+}
+
+static uint64_t with_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    return sl_mix(hash, sl_checksum(bytes, size));
+}
+
+static uint64_t with_lists(uint64_t hash, sightline_view_lists lists)
+{
+    hash = with_bytes(hash, lists.actors, lists.actor_count * sizeof *lists.actors);
+    hash = with_bytes(hash, lists.ghosts, lists.ghost_count * sizeof *lists.ghosts);
+    return with_bytes(hash, lists.contacts, lists.contact_count * sizeof *lists.contacts);
+}
+
+uint64_t view_hash(const sightline_view *view, uint32_t height)
+{
+    sightline_view_state state = state_of(view);
+    uint64_t hash = sl_mix(state.frame, state.revision);
+    hash = with_bytes(hash, state.visible, state.stride * height);
+    hash = with_bytes(hash, state.explored, state.stride * height);
+    hash = with_bytes(hash, &state.changed, sizeof state.changed);
+    return with_lists(with_lists(with_lists(hash, state.known), state.gained), state.lost);
+}
+
+static void assert_cells(const sightline_view_state *state, sightline_world *world, uint32_t team)
+{
+    size_t size = state->stride * options_of(world).height;
+    uint8_t *bits = zeroed(size, 1);
+    assert_ok(sightline_team_visible_cells(world, team, bits, size));
+    assert_memory_equal(state->visible, bits, size);
+    assert_ok(sightline_team_explored_cells(world, team, bits, size));
+    assert_memory_equal(state->explored, bits, size);
+    free(bits);
+}
+
+static void assert_actors(sightline_view_lists known, sightline_world *world, uint32_t team)
+{
+    size_t count = 0;
+    assert_ok(sightline_team_actors(world, team, NULL, 0, &count));
+    assert_int_equal(known.actor_count, count);
+    for (size_t i = 0; i < count; i++) {
+        sightline_actor actor;
+        bool seen = false;
+        uint64_t id = 0;
+        assert_true(i == 0 || known.actors[i - 1].id < known.actors[i].id);
+        assert_ok(sightline_wire_actor(world, team, known.actors[i].id, &actor, NULL));
+        assert_ok(sightline_team_sees_actor(world, team, actor, &seen));
+        assert_true(seen);
+        assert_ok(sightline_wire_id(world, team, actor, &id));
+        assert_int_equal(id, known.actors[i].id);
+    }
+}
+
+static void assert_ghosts(sightline_view_lists known, sightline_world *world, uint32_t team)
+{
+    const sightline_ghost *ghosts = NULL;
+    size_t count = 0;
+    assert_ok(sightline_team_ghosts(world, team, &ghosts, &count));
+    assert_int_equal(known.ghost_count, count);
+    for (size_t i = 0; i < count; i++) {
+        sightline_actor actor;
+        bool ghost = false;
+        uint64_t id = known.ghosts[i].id;
+        assert_true(i == 0 || known.ghosts[i - 1].id < id);
+        assert_ok(sightline_wire_actor(world, team, id, &actor, &ghost));
+        assert_true(ghost);
+        size_t at = 0;
+        while (ghosts[at].actor.bits != actor.bits) {
+            assert_true(++at < count);
+        }
+        const sightline_ghost *real = &ghosts[at];
+        sightline_view_ghost expected = {id,         real->frame, real->position, real->cell,
+                                         real->team, real->width, real->height,   0};
+        assert_memory_equal(&known.ghosts[i], &expected, sizeof expected);
+    }
+}
+
+static int compare_cells(const void *first, const void *second)
+{
+    const sightline_cell *a = first;
+    const sightline_cell *b = second;
+    return a->y != b->y ? a->y - b->y : a->x - b->x;
+}
+
+static void assert_contacts(sightline_view_lists known, sightline_world *world, uint32_t team)
+{
+    size_t count = 0;
+    sightline_actor *actors = zeroed(known.contact_count + 1, sizeof *actors);
+    sightline_cell *cells = zeroed(known.contact_count + 1, sizeof *cells);
+    assert_ok(sightline_team_contacts(world, team, actors, known.contact_count, &count));
+    assert_int_equal(known.contact_count, count);
+    for (size_t i = 0; i < count; i++) {
+        sightline_actor_options options = sightline_actor_defaults();
+        uint64_t id = 0;
+        assert_ok(sightline_actor_get(world, actors[i], &options));
+        assert_status(sightline_wire_id(world, team, actors[i], &id), SIGHTLINE_ERROR_HANDLE);
+        cells[i] = options.cell;
+    }
+    qsort(cells, count, sizeof *cells, compare_cells);
+    assert_memory_equal(known.contacts, cells, count * sizeof *cells);
+    free(actors);
+    free(cells);
+}
+
+void assert_view_is_the_servers(const sightline_view *view, sightline_world *world, uint32_t team)
+{
+    sightline_view_state state = state_of(view);
+    assert_int_equal(state.frame, sightline_world_frame(world));
+    assert_cells(&state, world, team);
+    assert_actors(state.known, world, team);
+    assert_ghosts(state.known, world, team);
+    assert_contacts(state.known, world, team);
+}
