@@ -11,53 +11,54 @@
 
 enum { ROOM = 1 << 22, PLAIN_CELL_BYTES = 4, PLAIN_ACTOR_BYTES = 12, TICKS = 30 };
 
-/* A client for each team, and the totals of all their frames. */
-typedef struct audience {
+/* Every packet of a game, each after its size. The clients read them afterwards, so that their work
+ * does not push the server's data out of the cache. */
+typedef struct recording {
     sightline_world *world;
     uint32_t teams;
-    sightline_view *views[SIGHTLINE_MAX_TEAMS];
-    uint8_t *buffer;
-    double bytes, encode_ns, apply_ns;
-} audience;
+    uint8_t *buffer, *log;
+    size_t log_size, log_capacity;
+    double bytes, encode_ns;
+} recording;
 
-static void send_packets(audience *all)
+static void record_frame(recording *all)
 {
     for (uint32_t team = 0; team < all->teams; team++) {
         size_t size = 0;
         uint64_t start = clock_ns();
         must(sightline_wire_encode(all->world, team, all->buffer, ROOM, &size), "encoding");
-        uint64_t encoded = clock_ns();
-        must(sightline_view_apply(all->views[team], all->buffer, size), "applying a packet");
-        all->apply_ns += (double)(clock_ns() - encoded);
-        all->encode_ns += (double)(encoded - start);
+        all->encode_ns += (double)(clock_ns() - start);
         all->bytes += (double)size;
+        size_t at = all->log_size;
+        all->log_size += sizeof size + size;
+        all->log = must_reserve(all->log, &all->log_capacity, all->log_size, 1);
+        memcpy(all->log + at, &size, sizeof size);
+        memcpy(all->log + at + sizeof size, all->buffer, size);
     }
 }
 
-static audience audience_of(sightline_world *world)
+/* Returns the nanoseconds that one client took. */
+static double replay(const recording *all, const terrain *grid, uint32_t team)
 {
-    sightline_world_options grid = sightline_world_defaults(0, 0);
-    must(sightline_world_get_options(world, &grid), "reading the options");
-    audience all = {.world = world, .teams = grid.teams, .buffer = must_allocate(ROOM, 1)};
-    for (uint32_t team = 0; team < all.teams; team++) {
-        sightline_view_options options = sightline_view_defaults(grid.width, grid.height, team);
-        must(sightline_view_create(&options, &all.views[team]), "making a view");
-    }
-    return all;
-}
-
-static void check_and_dismiss(audience *all, uint32_t height)
-{
-    for (uint32_t team = 0; team < all->teams; team++) {
-        sightline_view_state state;
-        must(sightline_view_get(all->views[team], &state), "reading a view");
-        must(sightline_team_visible_cells(all->world, team, all->buffer, ROOM), "reading the fog");
-        if (memcmp(state.visible, all->buffer, state.stride * height) != 0) {
-            give_up("the view of team %u is not the server's", team);
+    sightline_view_options options = sightline_view_defaults(grid->width, grid->height, team);
+    sightline_view *view = NULL;
+    must(sightline_view_create(&options, &view), "making a view");
+    uint64_t start = clock_ns();
+    for (size_t at = 0, size = 0, i = 0; at < all->log_size; at += sizeof size + size, i++) {
+        memcpy(&size, all->log + at, sizeof size);
+        if (i % all->teams == team) {
+            must(sightline_view_apply(view, all->log + at + sizeof size, size), "applying");
         }
-        sightline_view_destroy(all->views[team]);
     }
-    free(all->buffer);
+    double took = (double)(clock_ns() - start);
+    sightline_view_state state;
+    must(sightline_view_get(view, &state), "reading a view");
+    must(sightline_team_visible_cells(all->world, team, all->buffer, ROOM), "reading the fog");
+    if (memcmp(state.visible, all->buffer, state.stride * grid->height) != 0) {
+        give_up("the view of team %u is not the server's", team);
+    }
+    sightline_view_destroy(view);
+    return took;
 }
 
 static void measure(const named_terrain *ground, scene played, uint32_t frames, bool has_targets)
@@ -65,15 +66,22 @@ static void measure(const named_terrain *ground, scene played, uint32_t frames, 
     report_scene(ground->name, &played);
     contender *engine = contender_engine(&played, "1 thread");
     contender_start(engine);
-    audience all = audience_of(engine->engine.world);
-    send_packets(&all);
-    report_figure("bytes in a snapshot", all.bytes / all.teams);
-    all.bytes = all.encode_ns = all.apply_ns = 0;
+    recording all = {.world = engine->engine.world,
+                     .teams = played.world.teams,
+                     .buffer = must_allocate(ROOM, 1)};
+    record_frame(&all);
+    report_figure("bytes in a snapshot of the first frame", all.bytes / all.teams);
+    all.bytes = all.encode_ns = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
         contender_play(engine);
-        send_packets(&all);
+        record_frame(&all);
     }
-    check_and_dismiss(&all, ground->cells.height);
+    double apply_ns = 0;
+    for (uint32_t team = 0; team < all.teams; team++) {
+        apply_ns += replay(&all, &ground->cells, team);
+    }
+    free(all.buffer);
+    free(all.log);
 
     double packets = (double)frames * all.teams;
     double plain = PLAIN_CELL_BYTES * (double)engine->costs.sum.cells_changed +
@@ -83,7 +91,7 @@ static void measure(const named_terrain *ground, scene played, uint32_t frames, 
                 contender_hash(engine));
     report_figure("bytes in a packet", all.bytes / packets);
     report_figure("us to encode a packet", all.encode_ns / packets / 1e3);
-    report_figure("us to apply a packet", all.apply_ns / packets / 1e3);
+    report_figure("us to apply a packet", apply_ns / (packets + all.teams) / 1e3);
     if (has_targets) {
         report_at_least("times smaller than 4 a cell, 12 an actor", plain / all.bytes, 3);
         report_at_most("mean encoding over the median frame", share, 1.0 / 3);

@@ -1,9 +1,10 @@
 /* The server's side of the network: packets that tell a team's clients what the team knows, and no
  * more. view.h reads them.
  *
- * Each call here is [team]: as [frame], but one thread at a time for each team. The first call for
- * a team after a step or refresh brings the team's ids up to date, and may allocate. If it fails,
- * nothing has changed and it can be tried again. */
+ * Each call here is [team]: as [frame], but one thread at a time for each team. From a team's first
+ * call on, the world keeps ids for it. The team's first call after a step or refresh brings them up
+ * to date, and may allocate; if that fails, nothing has changed and it can be tried again. Without
+ * such a call, the next step does that work. */
 #ifndef SIGHTLINE_WIRE_H
 #define SIGHTLINE_WIRE_H
 
@@ -18,7 +19,7 @@ SIGHTLINE_API sightline_status sightline_wire_bound(sightline_world *world, uint
                                                     size_t *bound);
 
 /* [team] Writes the packet of the last step or refresh, and sets `*size`. Send one for each, in
- * order. It holds only the changes, unless no call here was made for the team after the step or
+ * order. It holds only the changes, unless no packet was written for the team for the step or
  * refresh before, or the world was just loaded: then it is a snapshot.
  *
  * If `capacity` is below the bound, nothing is written, `*size` is the bound, and the result is

@@ -64,30 +64,53 @@ static void append(sl_shelf *to, const sl_ledger_kind *kind, const sl_shelf *fro
     memcpy(item_at(to, kind, to->count++), item_at(from, kind, index), kind->item_size);
 }
 
+/* Appends the items of `from` that lie from `first` on and have keys below `key`, and returns the
+ * index after them. Few items change, so these runs are long. */
+static size_t append_below(sl_shelf *to, const sl_ledger_kind *kind, const sl_shelf *from,
+                           size_t first, uint64_t key)
+{
+    size_t end = first;
+    for (size_t high = from->count; end < high;) {
+        size_t middle = end + (high - end) / 2;
+        if (key_at(from, kind, middle) < key) {
+            end = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (end > first) {
+        memcpy(item_at(to, kind, to->count), item_at(from, kind, first),
+               (end - first) * kind->item_size);
+        to->count += end - first;
+    }
+    return end;
+}
+
 sightline_status sl_ledger_merge(sl_ledger *ledger, const sl_shelf *before,
                                  const sl_ledger_kind *kind, const sightline_allocator *allocator)
 {
     SL_TRY(make_room(&ledger->known, kind, before->count + ledger->gained.count, allocator));
-    size_t gained = 0;
-    size_t lost = 0;
-    for (size_t old = 0; old <= before->count; old++) {
-        uint64_t key = key_at(before, kind, old);
-        while (key_at(&ledger->gained, kind, gained) < key) {
+    size_t old = 0;
+    for (size_t gained = 0, lost = 0; gained < ledger->gained.count || lost < ledger->lost.count;) {
+        uint64_t gained_key = key_at(&ledger->gained, kind, gained);
+        uint64_t lost_key = key_at(&ledger->lost, kind, lost);
+        if (gained_key < lost_key) {
+            old = append_below(&ledger->known, kind, before, old, gained_key);
             append(&ledger->known, kind, &ledger->gained, gained++);
-        }
-        if (key == PAST_THE_END) {
-            break;
-        }
-        if (key != key_at(&ledger->lost, kind, lost)) {
-            append(&ledger->known, kind, before, old);
             continue;
+        }
+        old = append_below(&ledger->known, kind, before, old, lost_key);
+        if (key_at(before, kind, old) != lost_key) {
+            return SIGHTLINE_ERROR_DAMAGED;
         }
         if (kind->detailed) {
             memcpy(item_at(&ledger->lost, kind, lost), item_at(before, kind, old), kind->item_size);
         }
+        old++;
         lost++;
     }
-    return lost == ledger->lost.count ? SIGHTLINE_OK : SIGHTLINE_ERROR_DAMAGED;
+    append_below(&ledger->known, kind, before, old, PAST_THE_END);
+    return SIGHTLINE_OK;
 }
 
 sightline_status sl_ledger_compare(sl_ledger *ledger, const sl_shelf *before,
@@ -101,9 +124,7 @@ sightline_status sl_ledger_compare(sl_ledger *ledger, const sl_shelf *before,
         uint64_t new_key = key_at(after, kind, now);
         if (new_key < old_key) {
             append(&ledger->gained, kind, after, now++);
-        } else if (old_key < new_key ||
-                   (kind->detailed && memcmp(item_at(before, kind, old), item_at(after, kind, now),
-                                             kind->item_size) != 0)) {
+        } else if (old_key < new_key) {
             append(&ledger->lost, kind, before, old++);
         } else {
             old++;

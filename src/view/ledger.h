@@ -18,8 +18,7 @@ typedef struct sl_ledger {
 typedef struct sl_ledger_kind {
     size_t item_size;
     uint64_t (*key)(const void *item);
-    /* An item is what all its bytes say, and a packet names a lost one by its key alone. */
-    bool detailed;
+    bool detailed; /* a packet names a lost item by its key, and the rest is filled in */
 } sl_ledger_kind;
 
 /* Makes the shelf hold `count` items of no particular value. */

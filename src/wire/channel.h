@@ -1,5 +1,5 @@
 /* What the server remembers of one team's packets. It is made by the team's first call, and is
- * brought up to date by the first call after each step, so the step itself does nothing for it. */
+ * brought up to date by the first call after each step, or else by the start of the next step. */
 #ifndef SL_WIRE_CHANNEL_H
 #define SL_WIRE_CHANNEL_H
 
@@ -11,13 +11,13 @@ typedef struct sl_channel {
     sl_annex annex;
     sightline_world *world;
     uint32_t team;
-    bool started;      /* it has been up to date */
-    uint64_t revision; /* the last for which it was */
+    bool started;       /* it has been up to date */
+    uint64_t revision;  /* the last for which it was */
+    bool sent, follows; /* a packet was written for that revision; and for the one before */
     sl_names names;
     sl_contacts contacts;
 
-    /* How the revision changed actors, ghosts and contacts, as a packet has it. The size is 0 if
-     * the channel did not have the revision before. */
+    /* How the revision changed actors, ghosts and contacts, as a packet has it. */
     uint8_t *news;
     size_t news_size;
 

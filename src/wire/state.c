@@ -124,6 +124,7 @@ sightline_status sl_wire_import(sightline_world *world, const sl_state_source *s
         sl_channel *channel = NULL;
         SL_TRY(sl_channel_open(world, (uint32_t)mark - 1, &channel));
         SL_TRY(import_team(channel, source));
+        channel->sent = true; /* clients that had the saved frame can go on from it */
         last = mark;
     }
 }

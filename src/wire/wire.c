@@ -20,7 +20,7 @@ static sightline_status make_plan(sightline_world *world, uint32_t team, bool sn
 {
     sl_channel *channel = NULL;
     SL_TRY(sl_channel_open(world, team, &channel));
-    *made = (plan){channel, snapshot || channel->news_size == 0, ENVELOPE_BYTES};
+    *made = (plan){channel, snapshot || !channel->follows, ENVELOPE_BYTES};
     if (!made->snapshot) {
         made->bound += sl_patches_bound(world->fog.deltas[team].cell_count) + channel->news_size;
         return SIGHTLINE_OK;
@@ -93,6 +93,7 @@ static sightline_status write_packet(sightline_world *world, uint32_t team, bool
     end =
         sl_write_bytes(end, sl_checksum(packet, (size_t)(end - packet)), SL_PACKET_CHECKSUM_BYTES);
     *size = (size_t)(end - packet);
+    next.channel->sent = true;
     return SIGHTLINE_OK;
 }
 

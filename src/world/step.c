@@ -137,6 +137,11 @@ static void abandon(sightline_world *world)
 static sightline_status start(sightline_world *world, bool advance)
 {
     SL_TRY(sl_world_require_idle(world));
+    for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
+        if (world->annexes[team]) {
+            SL_TRY(world->annexes[team]->keep_up(world->annexes[team]));
+        }
+    }
     uint64_t began = sl_now_ns();
     sl_crew *crew = &world->crew;
     crew->threads = sightline_pool_threads(crew->pool);

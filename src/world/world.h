@@ -48,8 +48,10 @@ typedef struct sl_step {
     sightline_stats stats;
 } sl_step;
 
-/* The head of what a layer above keeps for one team, and the world frees. */
+/* The head of what a layer above keeps for one team. */
 typedef struct sl_annex {
+    /* Before each step: the last chance to read the deltas. A failure is the step's. */
+    sightline_status (*keep_up)(struct sl_annex *annex);
     void (*destroy)(struct sl_annex *annex, sl_memory *memory);
 } sl_annex;
 

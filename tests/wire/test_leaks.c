@@ -128,7 +128,7 @@ static void hidden_births_deaths_and_their_order_change_no_byte(void **state)
             theatre_play(&one);
             theatre_play(&other);
             if (game % 3 == 0 && frame % 7 < 2) {
-                continue; /* so that ids are also given after a gap */
+                continue; /* frames for which nobody asks */
             }
             assert_same_packets(packet_of(one.world, 0), packet_of(other.world, 0));
             assert_same_packets(snapshot_of(one.world, 0), snapshot_of(other.world, 0));

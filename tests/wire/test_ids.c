@@ -1,0 +1,220 @@
+/* The team's own ids: how long they last, their order, their cost, and their place in a save. */
+#include <stdlib.h>
+
+#include "support/allocator.h"
+#include "support/random.h"
+#include "support/testing.h"
+#include "wire/packets.h"
+#include "wire/sort.h"
+#include "wire/state.h"
+
+typedef struct field {
+    sightline_world *world;
+    sightline_actor scout;
+} field;
+
+static sightline_actor spawn(sightline_world *world, uint32_t team, double x, uint64_t id)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    options.id = id;
+    options.team = team;
+    options.position.x = x;
+    options.sight = team == 0 ? 5 : 0;
+    options.ghost = true;
+    sightline_actor actor;
+    assert_ok(sightline_actor_spawn(world, &options, &actor));
+    return actor;
+}
+
+/* The scout, at x = 0, has id 1. */
+static field field_create(sightline_allocator allocator)
+{
+    sightline_world_options options = sightline_world_defaults(40, 1);
+    options.threads = 1;
+    options.allocator = allocator;
+    field it;
+    assert_ok(sightline_world_create(&options, &it.world));
+    it.scout = spawn(it.world, 0, 0, 0);
+    assert_ok(sightline_world_step(it.world));
+    return it;
+}
+
+static void walk_to(field it, double x)
+{
+    assert_ok(sightline_actor_move(it.world, it.scout, (sightline_point){x, 0}));
+    assert_ok(sightline_world_step(it.world));
+}
+
+static uint64_t id_of(field it, sightline_actor actor)
+{
+    uint64_t id = 0;
+    sightline_status status = sightline_wire_id(it.world, 0, actor, &id);
+    assert_status(status, id == 0 ? SIGHTLINE_ERROR_HANDLE : SIGHTLINE_OK);
+    return id;
+}
+
+static void an_id_passes_to_the_ghost_and_is_never_used_again(void **state)
+{
+    (void)state;
+    field it = field_create((sightline_allocator){0});
+    sightline_view *view = view_for(it.world, 0);
+    sightline_actor tower = spawn(it.world, 1, 3, 1);
+    walk_to(it, 0);
+    assert_int_equal(id_of(it, tower), 2);
+
+    walk_to(it, 30);
+    deliver(view, packet_of(it.world, 0));
+    sightline_actor found;
+    bool ghost = false;
+    assert_int_equal(id_of(it, tower), 0);
+    assert_status(sightline_wire_actor(it.world, 0, 2, &found, NULL), SIGHTLINE_ERROR_HANDLE);
+    assert_ok(sightline_wire_actor(it.world, 0, 2, &found, &ghost));
+    assert_true(ghost && found.bits == tower.bits);
+
+    walk_to(it, 0);
+    deliver(view, packet_of(it.world, 0));
+    assert_int_equal(id_of(it, tower), 3);
+    assert_status(sightline_wire_actor(it.world, 0, 2, &found, &ghost), SIGHTLINE_ERROR_HANDLE);
+    assert_int_equal(state_of(view).lost.ghosts[0].id, 2);
+    assert_int_equal(state_of(view).lost.ghosts[0].cell.x, 3);
+
+    walk_to(it, 1);
+    walk_to(it, 2);
+    assert_int_equal(id_of(it, tower), 3);
+    assert_int_equal(id_of(it, it.scout), 1);
+    sightline_view_destroy(view);
+    sightline_world_destroy(it.world);
+}
+
+static void ids_go_by_place_and_in_one_spot_by_the_games_id(void **state)
+{
+    (void)state;
+    enum { CROWD = 70000 };
+    field it = field_create((sightline_allocator){0});
+    assert_int_equal(id_of(it, it.scout), 1);
+    sightline_actor *crowd = zeroed(CROWD, sizeof *crowd);
+    for (uint32_t i = 0; i < CROWD; i++) {
+        crowd[i] = spawn(it.world, 1, 2.5, CROWD - i);
+    }
+    sightline_actor nearer = spawn(it.world, 1, 2.25, CROWD + 1);
+    walk_to(it, 0);
+    assert_int_equal(id_of(it, nearer), 2);
+    for (uint32_t i = 0; i < CROWD; i++) {
+        assert_int_equal(id_of(it, crowd[i]), 2 + CROWD - i);
+    }
+    free(crowd);
+    sightline_world_destroy(it.world);
+}
+
+static void a_steady_game_allocates_nothing_for_its_packets(void **state)
+{
+    (void)state;
+    counting_allocator counter = {0};
+    field it = field_create(counting_allocator_use(&counter));
+    sightline_view_options options = sightline_view_defaults(40, 1, 0);
+    options.allocator = counting_allocator_use(&counter);
+    sightline_view *view = NULL;
+    assert_ok(sightline_view_create(&options, &view));
+    for (uint32_t x = 0; x < 40; x++) {
+        spawn(it.world, 1, x, x);
+    }
+    for (uint32_t frame = 0; frame < 1000; frame++) {
+        counting_allocator_refuse(&counter, 0, frame < 100 ? 0 : UINT32_MAX);
+        walk_to(it, frame * 7 % 40);
+        deliver(view, packet_of(it.world, 0));
+    }
+    assert_true(state_of(view).gained.actors[0].id > 5000);
+    sightline_view_destroy(view);
+    sightline_world_destroy(it.world);
+    assert_all_released(&counter);
+}
+
+typedef struct stream {
+    uint64_t numbers[8];
+    size_t count, at;
+} stream;
+
+static bool next_number(void *context, uint64_t *value)
+{
+    stream *from = context;
+    *value = from->numbers[from->at % COUNT_OF(from->numbers)];
+    return from->at++ < from->count;
+}
+
+/* Into a world where team 0 sees its scout and one more. */
+static sightline_status import(stream from, uint64_t *scout_id)
+{
+    field it = field_create((sightline_allocator){0});
+    spawn(it.world, 1, 3, 1);
+    walk_to(it, 0);
+    sightline_status status =
+        sl_wire_import(it.world, &(sl_state_source){next_number, NULL, &from, from.count});
+    *scout_id = status == SIGHTLINE_OK ? id_of(it, it.scout) : 0;
+    sightline_world_destroy(it.world);
+    return status;
+}
+
+static void saved_ids_that_make_no_sense_are_refused(void **state)
+{
+    (void)state;
+    const stream cases[] = {
+        {{1, 4, 1, 0, 2, 1}, 6, 0},             /* no end */
+        {{3, 4, 1, 0, 2, 1, 0}, 7, 0},          /* no such team */
+        {{1, 4, 1, 0, 2, 1, 1}, 7, 0},          /* a team twice */
+        {{1, 4, 1, 0, 2, 2, 0}, 7, 0},          /* one id for two actors */
+        {{1, 4, 1, 0, 3, 1, 0}, 7, 0},          /* a third id of two */
+        {{1, 4, 1, UINT64_MAX, 2, 1, 0}, 7, 0}, /* ids that wrap */
+    };
+    uint64_t id = 0;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_status(import(cases[i], &id), SIGHTLINE_ERROR_DAMAGED);
+    }
+    assert_ok(import((stream){{1, 4, 1, 0, 2, 1, 0}, 7, 0}, &id));
+    assert_int_equal(id, 7);
+}
+
+static int compare_words(const void *first, const void *second)
+{
+    uint64_t a = *(const uint64_t *)first;
+    uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static bool has_lower_index(const void *items, uint32_t a, uint32_t b)
+{
+    (void)items;
+    return a < b;
+}
+
+static void the_sort_agrees_with_qsort(void **state)
+{
+    (void)state;
+    enum { MOST = 300 };
+    rng random = rng_for_test(1);
+    for (int round = 0; round < 400; round++) {
+        uint64_t words[2 * MOST];
+        uint64_t expected[MOST];
+        size_t count = rng_below(&random, round % 3 == 0 ? 30 : MOST);
+        uint32_t keys = UINT32_MAX >> rng_below(&random, 32);
+        bool breaks_ties = rng_percent(&random, 50);
+        for (size_t i = 0; i < count; i++) {
+            size_t index = breaks_ties ? rng_below(&random, 1000) : i;
+            expected[i] = words[i] = sl_sort_word((uint32_t)rng_next(&random) & keys, index);
+        }
+        sl_sort_words(words, count, breaks_ties ? has_lower_index : NULL, NULL);
+        qsort(expected, count, sizeof *expected, compare_words);
+        assert_memory_equal(words, expected, count * sizeof *words);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_id_passes_to_the_ghost_and_is_never_used_again),
+        cmocka_unit_test(ids_go_by_place_and_in_one_spot_by_the_games_id),
+        cmocka_unit_test(a_steady_game_allocates_nothing_for_its_packets),
+        cmocka_unit_test(saved_ids_that_make_no_sense_are_refused),
+        cmocka_unit_test(the_sort_agrees_with_qsort),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,2 @@
+$(BUILD)/fuzz_packet: $(OBJ)/tests/wire/packets.o
+$(BUILD)/tests/wire/test_enet: | $(BUILD)/enet-server $(BUILD)/enet-client
