@@ -10,5 +10,6 @@ void command_demo(int argc, char **argv, problem *why);
 void command_explain(int argc, char **argv, problem *why);
 void command_bench(int argc, char **argv, problem *why);
 void command_tune(int argc, char **argv, problem *why);
+void command_stress(int argc, char **argv, problem *why);
 
 #endif

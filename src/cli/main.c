@@ -15,6 +15,7 @@ static const subcommand subcommands[] = {
     {"explain", "say why a team does or does not see an actor", command_explain},
     {"bench", "time generated units on a map", command_bench},
     {"tune", "find the best thread count and job size for a game", command_tune},
+    {"stress", "check made-up games in the worst shapes at several thread counts", command_stress},
     {NULL, NULL, NULL},
 };
 

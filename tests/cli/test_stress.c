@@ -1,0 +1,130 @@
+/* sightline stress. That it catches faults is shown by `make planted`. */
+#include "cli/shell.h"
+
+#include "cli/run/player.h"
+#include "cli/stress/digest.h"
+#include "cli/stress/game.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void assert_done(bool done, const problem *why)
+{
+    if (!done) {
+        fail_msg("%s", why->text);
+    }
+}
+
+static void a_small_game_of_each_shape_has_no_fault(void **state)
+{
+    (void)state;
+    const char *out = output_of("sightline stress --threads '1, 2,8,64' --games %d", SHAPE_COUNT);
+    assert_contains(out, "resident MB");
+    assert_contains(out, "No fault in the games from seed 0 to 9.");
+    assert_string_equal(output_of("ls"), "");
+}
+
+static void a_crowd_in_one_cell_is_split_among_threads(void **state)
+{
+    (void)state;
+    assert_string_equal(shape_of(11).name, "one cell");
+    assert_contains(output_of("sightline stress --threads 8 --seed 11 --games 1"),
+                    "seed 11 to 11. The most threads in one phase: 8.");
+}
+
+static void the_time_ends_a_run_before_its_games_do(void **state)
+{
+    (void)state;
+    assert_contains(output_of("sightline stress --threads 2 --seconds 1 --games 1000000000"),
+                    "No fault");
+}
+
+static void assert_scenario_plays_as(const game *played, uint32_t world, uint32_t turns)
+{
+    FILE *file = create_file("game.scenario");
+    script_print(&played->scripts[world], turns, file);
+    assert_int_equal(fclose(file), 0);
+
+    problem why = {0};
+    play_options options = play_defaults();
+    options.scenario = "game.scenario";
+    player run;
+    assert_done(player_open(&run, &options, &why), &why);
+    for (uint32_t i = 0; i < turns; i++) {
+        const marks *expected = &played->marks[i * played->shape.worlds + world];
+        assert_done(player_next(&run, &why) == READ_OK, &why);
+        assert_int_equal(sightline_world_hash(run.world), expected->state);
+        assert_int_equal(digest_deltas(run.world, run.teams), expected->deltas);
+    }
+    assert_int_equal(player_next(&run, &why), READ_END);
+    player_close(&run);
+}
+
+static void the_scenario_of_a_game_plays_the_same_frames(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 30; seed < 30 + SHAPE_COUNT; seed++) {
+        problem why = {0};
+        game played;
+        assert_done(game_make(&played, seed, &why) && game_play_plainly(&played, &why), &why);
+        assert_scenario_plays_as(&played, played.shape.worlds - 1,
+                                 played.shape.turns - (uint32_t)seed % 2);
+        game_free(&played);
+    }
+    assert_contains(output_of("sightline run game.scenario --events -"), EVENTS_HEADER "1,0,");
+}
+
+static void a_play_that_differs_in_any_hash_is_a_fault_at_that_turn(void **state)
+{
+    (void)state;
+    problem why = {0};
+    game played;
+    sightline_pool *pool = NULL;
+    sightline_pool_options options = sightline_pool_defaults();
+    options.threads = 2;
+    assert_ok(sightline_pool_create(&options, &pool));
+    assert_done(game_make(&played, 8, &why) && game_play_plainly(&played, &why), &why);
+    const struct {
+        uint64_t *mark;
+        uint32_t turn;
+        const char *message;
+    } cases[] = {{&played.marks[5].state, 5, "hash of the state"},
+                 {&played.marks[3].deltas, 3, "hash of the deltas"},
+                 {&played.marks[2].queries, 2, "hash of the queries"},
+                 {&played.marks[0].packets, 0, "hash of the packets"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        *cases[i].mark ^= 1;
+        assert_false(game_play_on(&played, pool, &why));
+        assert_contains(why.text, cases[i].message);
+        assert_int_equal(played.turn, cases[i].turn);
+        *cases[i].mark ^= 1;
+    }
+    game_free(&played);
+    sightline_pool_destroy(pool);
+}
+
+static void bad_flags_are_named(void **state)
+{
+    (void)state;
+    assert_fails("sightline stress --threads 1,257", 2, "--threads");
+    assert_fails("sightline stress --threads 1,,2", 2, "--threads");
+    assert_fails("sightline stress --threads 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", 2,
+                 "limit of 16 thread counts");
+    assert_fails("sightline stress --seconds 0", 2, "--seconds");
+    assert_fails("sightline stress --games 1 --threads 1 >/dev/full", 1, "No space left");
+    assert_contains(output_of("sightline --help"), "stress");
+    assert_contains(output_of("sightline stress --help"), "--scenario FILE");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_small_game_of_each_shape_has_no_fault),
+        cmocka_unit_test(a_crowd_in_one_cell_is_split_among_threads),
+        cmocka_unit_test(the_time_ends_a_run_before_its_games_do),
+        cmocka_unit_test(the_scenario_of_a_game_plays_the_same_frames),
+        cmocka_unit_test(a_play_that_differs_in_any_hash_is_a_fault_at_that_turn),
+        cmocka_unit_test(bad_flags_are_named),
+    };
+    return RUN_IN_SCRATCH(tests);
+}
