@@ -1,10 +1,12 @@
 /* One step of the triangle: new rows are made beside the old, and replace them when published. */
+#include "footprints/viewer.h"
+#include "matrix/peers.h"
 #include "matrix/rounds.h"
 #include "matrix/store.h"
 
 #include <string.h>
 
-enum { NS_PER_PAIR = 60, NS_PER_WORD = 2, NS_PER_BUNDLE = 40000 };
+enum { NS_PER_PAIR = 120, NS_PER_WORD = 2, NS_PER_BUNDLE = 40000 };
 
 /* Here a seat is stirred when its own actor changes, which touches its row and its column. */
 static void stir_changed(sl_matrix *matrix, const sl_scene *scene)
@@ -83,15 +85,56 @@ static uint32_t judge(const sl_walk *walk, uint32_t elder, uint32_t owner)
     return in_range ? sl_judge_sight(options, walk->scene, elder, owner, in_range) : 0;
 }
 
+/* What a row's owner needs to answer its peers with one look each. */
+typedef struct lookout {
+    const sl_stance *stance;
+    uint32_t peerage;
+    sl_viewer viewer;
+} lookout;
+
+static lookout lookout_of(const sl_walk *walk, uint32_t owner)
+{
+    const sl_scene *scene = walk->scene;
+    lookout own = {&walk->matrix->watch.stances[owner], SL_PEERLESS, {0}};
+    if (walk->matrix->options.rules == SIGHTLINE_PAIR_RULES_SIGHT &&
+        sl_is_looking(&scene->states[owner])) {
+        own.peerage = sl_peerage(scene->optics, own.stance);
+        own.viewer = sl_viewer_of(scene->states, owner, &scene->actors->grid, 0);
+        own.viewer.reach = INT32_MAX;
+    }
+    return own;
+}
+
+static uint32_t judge_from(const sl_walk *walk, const lookout *own, uint32_t elder, uint32_t owner)
+{
+    const sl_scene *scene = walk->scene;
+    const sl_stance *other = &walk->matrix->watch.stances[elder];
+    if (own->peerage == SL_PEERLESS || other->flags == 0 ||
+        sl_peerage(scene->optics, other) != own->peerage) {
+        return judge(walk, elder, owner);
+    }
+    if (walk->matrix->options.who == SIGHTLINE_PAIR_WHO_ENEMIES &&
+        !sl_are_enemies(own->stance->team, other->team)) {
+        return 0;
+    }
+    int32_t dx = other->x - own->stance->x;
+    int32_t dy = other->y - own->stance->y;
+    bool clear = dx * dx + dy * dy <= own->stance->reach
+                     ? sl_footprint_has(&scene->footprints[owner], other->x, other->y)
+                     : sl_look_at(scene->optics, &own->viewer, other->x, other->y);
+    return (uint32_t)clear * (other->reach >= 0 ? SL_BOTH_SEE : SL_OWNER_SEES);
+}
+
 static void refresh_by_rules(const sl_walk *walk, const sl_piece *piece)
 {
     const sl_matrix *matrix = walk->matrix;
     uint32_t owner = sl_slot_at(&matrix->roster, piece->seat);
+    lookout own = lookout_of(walk, owner);
     bool all = sl_is_stirred(matrix, piece->seat, piece->since);
     for (uint32_t column = piece->from; column < piece->to; column++) {
         if (all || matrix->schedule.rows[column].stirred > piece->since) {
             sl_dense_put(piece->words, column,
-                         judge(walk, sl_slot_at(&matrix->roster, column), owner));
+                         judge_from(walk, &own, sl_slot_at(&matrix->roster, column), owner));
         }
     }
 }

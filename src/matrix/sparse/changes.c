@@ -75,8 +75,8 @@ static sightline_status open_part(sl_matrix *matrix, uint32_t index, sl_purse *p
         new_total += draft->count;
         part->revisions[part->revision_count++].seat = seat;
     }
-    SL_TRY(sl_purse_take_words(purse, new_total + 1, &part->added));
-    return sl_purse_take_words(purse, old_total + 1, &part->dropped);
+    SL_TRY(sl_purse_take_words(purse, new_total + SL_CHANGE_SLACK, &part->added));
+    return sl_purse_take_words(purse, old_total + SL_CHANGE_SLACK, &part->dropped);
 }
 
 /* Writes what is only in the new row and what is only in the old. An entry whose answer changed is
@@ -207,6 +207,8 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     *part = (sl_part){0};
     SL_TRY(open_part(matrix, job, &purse, part));
     compare_rows(matrix, part);
+    memset(part->added + part->added_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
+    memset(part->dropped + part->dropped_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     return write_notices(&matrix->sparse, &purse, part);
 }
 

@@ -51,11 +51,13 @@ static void publish_deltas(sl_matrix *matrix, const sl_part *part)
         sl_revision row = part->revisions[i];
         const sl_seat owner = seats[row.seat];
         for (const uint32_t *end = dropped + row.dropped; dropped < end; dropped++) {
+            __builtin_prefetch(&seats[sl_entry_seat(dropped[SL_CHANGE_SLACK])]);
             if (sl_change_is_delta(*dropped)) {
                 sl_pen_hide(&pen, &seats[sl_entry_seat(*dropped)], &owner);
             }
         }
         for (const uint32_t *end = added + row.added; added < end; added++) {
+            __builtin_prefetch(&seats[sl_entry_seat(added[SL_CHANGE_SLACK])]);
             if (sl_change_is_delta(*added)) {
                 sl_pen_show(&pen, &seats[sl_entry_seat(*added)], &owner);
             }
@@ -116,6 +118,11 @@ static void deliver_notices(sl_sparse *sparse, const sl_part *part)
         sweep(sparse, inbox[i].elder);
     }
     for (size_t i = part->inbox_dropped; i < part->inbox_count; i++) {
+        if (i + LOOK_AHEAD < part->inbox_count) {
+            uint32_t next = inbox[i + LOOK_AHEAD].elder;
+            __builtin_prefetch(sl_shelf_entries(&sparse->listed, next) +
+                               sparse->listed.shelves[next].count);
+        }
         sl_shelf_push(&sparse->listed, inbox[i].elder, inbox[i].entry);
     }
 }

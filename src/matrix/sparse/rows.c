@@ -217,7 +217,7 @@ static sightline_status draft_rows(void *context, uint32_t job, uint32_t worker)
     sl_batch_start(&batch, &at.matrix->options, at.scene, worker);
     uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
     for (uint32_t next = sl_job_start(sparse->spots.count, round->jobs, job); next < end;) {
-        uint32_t listed[ROWS_AT_ONCE];
+        uint32_t listed[ROWS_AT_ONCE] = {0};
         uint32_t count = list_wanted(sparse, &next, end, listed);
         SL_TRY(draft_listed(&at, listed, count, &batch));
     }

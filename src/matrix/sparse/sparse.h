@@ -16,6 +16,9 @@
 /* Beyond SL_SHORT_LIST entries, a list loses all that it must in one pass, not one by one. */
 enum { SL_MOST_PARTS = 64, SL_SHORT_LIST = 256 };
 
+/* Zero entries follow a part's changes, so that whoever reads them can look this far ahead. */
+enum { SL_CHANGE_SLACK = 16 };
+
 /* A row as this step made it. Its records, if any, follow the entries. */
 typedef struct sl_draft {
     uint32_t *entries; /* NULL if it is not made yet */
