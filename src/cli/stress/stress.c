@@ -151,6 +151,9 @@ static bool play_next(campaign *self, problem *why)
 static bool play_all(campaign *self, output *out, problem *why)
 {
     fputs(" seconds    games     frames  next seed  resident MB  peak MB\n", out->stream);
+    /* Left to itself, malloc lets each thread's arena keep up to 64 MB that malloc_trim cannot
+     * reach, which would look like growth. */
+    (void)mallopt(M_TRIM_THRESHOLD, 1 << 18);
     self->started_ns = clock_ns();
     double interval = (double)(self->seconds > 0 ? self->seconds : DEFAULT_SECONDS) / REPORTS;
     double due = interval;
