@@ -13,10 +13,10 @@ enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 128 };
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6 };
 
 typedef struct stamping {
-    sl_stamper *stamper;
-    uint32_t plot_count, batch;
     alignas(SL_CACHE_LINE) uint32_t next_plot; /* ck_pr */
-    alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr */
+    alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr; written at most once by each job */
+    uint32_t plot_count, batch;
+    sl_stamper *stamper;
 } stamping;
 
 void sl_stamper_destroy(sl_stamper *stamper)
