@@ -92,8 +92,8 @@ static void deal_one_block(yard *self, size_t thread, uint32_t down, rng *random
 {
     for (size_t i = 0; i < CHANGES; i++) {
         sl_change *change = &self->hands[thread].changes[i];
-        *change = (sl_change){{UINT32_MAX, random_bits(random)}, {down, down},
-                              .tile = self->tiles[0].tile};
+        *change = (sl_change){
+            {UINT32_MAX, random_bits(random)}, {down, down}, .tile = self->tiles[0].tile};
     }
 }
 

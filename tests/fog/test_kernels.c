@@ -78,7 +78,8 @@ static void assert_diff(sightline_simd simd, const sl_footprint *before, const s
         int32_t x = i % GRID;
         int32_t y = i / GRID;
         if (sums[y / 64 * 2 + x / 64].counts[y % 64][x % 64] != difference(before, after, x, y)) {
-            fail_msg("set %d, sides %d and %d: cell (%d, %d)", simd, before->side, after->side, x, y);
+            fail_msg("set %d, sides %d and %d: cell (%d, %d)", simd, before->side, after->side, x,
+                     y);
         }
     }
     free(sums);

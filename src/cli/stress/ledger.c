@@ -80,7 +80,8 @@ static bool enter_cells(ledger *self, uint32_t team, const sightline_deltas *new
     }
     for (uint32_t y = 0; news->explored_all && y < self->height; y++) {
         memset(explored + y * self->stride, UINT8_MAX, self->stride);
-        explored[(y + 1) * self->stride - 1] >>= self->stride * 8 - self->width;
+        explored[(y + 1) * self->stride - 1] =
+            (uint8_t)(UINT8_MAX >> (self->stride * 8 - self->width));
     }
     return true;
 }
