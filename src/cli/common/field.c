@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -118,6 +120,19 @@ bool same_name(const char *a, const char *b)
     return *a == *b;
 }
 
+bool field_point(const field *self, const char *text, void *member, problem *why)
+{
+    (void)self;
+    sightline_point *point = member;
+    const char *comma = strchr(text, ',');
+    if (comma == NULL) {
+        return problem_input(why, "expected X,Y, such as -512,-512");
+    }
+    char x[64];
+    (void)snprintf(x, sizeof x, "%.*s", (int)(comma - text), text);
+    return parse_real(x, &point->x, why) && parse_real(comma + 1, &point->y, why);
+}
+
 int field_find(const field *table, const char *name)
 {
     for (int i = 0; table[i].name != NULL; i++) {
@@ -131,6 +146,51 @@ int field_find(const field *table, const char *name)
 bool field_set(const field *self, const char *text, void *target, problem *why)
 {
     return self->parse(self, text, (char *)target + self->offset, why);
+}
+
+/* The shorter of two forms that reads back as the same number. */
+static field_value format_real(double real)
+{
+    field_value value;
+    (void)snprintf(value.text, sizeof value.text, "%.15g", real + 0.0);
+    if (strtod(value.text, NULL) != real) {
+        (void)snprintf(value.text, sizeof value.text, "%.17g", real);
+    }
+    return value;
+}
+
+field_value field_format(const field *self, const void *target)
+{
+    const void *member = (const char *)target + self->offset;
+    field_value value;
+    char *to = value.text;
+    size_t room = sizeof value.text;
+    if (self->parse == field_text) {
+        const char *text = *(const char *const *)member;
+        (void)snprintf(to, room, "%s", text != NULL ? text : "none");
+    } else if (self->parse == field_switch) {
+        (void)snprintf(to, room, "%s", *(const bool *)member ? "on" : "off");
+    } else if (self->parse == field_whole) {
+        int64_t whole =
+            self->size == sizeof whole ? *(const int64_t *)member : *(const uint32_t *)member;
+        (void)snprintf(to, room, "%lld", (long long)whole);
+    } else if (self->parse == field_word) {
+        const char *word = self->value;
+        for (uint32_t i = *(const uint32_t *)member; i > 0 && strchr(word, '|') != NULL; i--) {
+            word = strchr(word, '|') + 1;
+        }
+        (void)snprintf(to, room, "%.*s", (int)strcspn(word, "|"), word);
+    } else if (self->parse == field_extent) {
+        const extent *size = member;
+        (void)snprintf(to, room, "%ux%u", size->width, size->height);
+    } else if (self->parse == field_point) {
+        const sightline_point *point = member;
+        (void)snprintf(to, room, "%.32s,%.32s", format_real(point->x).text,
+                       format_real(point->y).text);
+    } else {
+        value = format_real(*(const double *)member);
+    }
+    return value;
 }
 
 void fields_copy(const field *table, uint64_t given, const void *from, void *to)

@@ -37,6 +37,7 @@ field_parser field_distance; /* double, 0 or more */
 field_parser field_positive; /* double, above 0 */
 field_parser field_word;     /* uint32_t or enum: the index of the text in `value`, "a|b|c" */
 field_parser field_extent;   /* extent, written WxH, each from `low` to `high` */
+field_parser field_point;    /* sightline_point, written X,Y */
 
 /* Letter case does not matter, nor whether words are joined by '-', '_' or a space. */
 bool same_name(const char *a, const char *b);
@@ -46,6 +47,13 @@ int field_find(const field *table, const char *name);
 
 /* Parses the text into the struct at `target`. The message does not name the field. */
 bool field_set(const field *self, const char *text, void *target, problem *why);
+
+typedef struct field_value {
+    char text[256];
+} field_value;
+
+/* The field's value in the struct at `target`, as it would be given. For the parsers above. */
+field_value field_format(const field *self, const void *target);
 
 /* Copies the fields that `given` names from one struct to another. */
 void fields_copy(const field *table, uint64_t given, const void *from, void *to);

@@ -73,8 +73,16 @@ static bool take_early_line(scenario *self, words *line, char *rest, problem *wh
 bool scenario_start(scenario *self, FILE *stream, const char *name, const settings *flags,
                     problem *why)
 {
-    *self = (scenario){.flags_given = flags->given};
-    preamble_start(&self->head, name);
+    preamble blank;
+    preamble_start(&blank, name);
+    return scenario_resume(self, stream, name, flags, &blank.settings, &blank.names, why);
+}
+
+bool scenario_resume(scenario *self, FILE *stream, const char *name, const settings *flags,
+                     const settings *earlier, const vocabulary *names, problem *why)
+{
+    *self = (scenario){.head = {.settings = *earlier, .names = *names, .file = name},
+                       .flags_given = flags->given};
     lines_start(&self->input, stream);
 
     while (!self->has_first) {

@@ -23,6 +23,10 @@ typedef struct scenario {
 bool scenario_start(scenario *self, FILE *stream, const char *name, const settings *flags,
                     problem *why);
 
+/* As scenario_start, but its settings go on top of those of an earlier scenario. */
+bool scenario_resume(scenario *self, FILE *stream, const char *name, const settings *flags,
+                     const settings *earlier, const vocabulary *names, problem *why);
+
 read_result scenario_next(scenario *self, order *next, problem *why);
 
 void scenario_free(scenario *self);

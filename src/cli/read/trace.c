@@ -6,19 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-static bool field_point(const field *self, const char *text, void *member, problem *why)
-{
-    (void)self;
-    sightline_point *point = member;
-    const char *comma = strchr(text, ',');
-    if (comma == NULL) {
-        return problem_input(why, "expected X,Y, such as -512,-512");
-    }
-    char x[64];
-    (void)snprintf(x, sizeof x, "%.*s", (int)(comma - text), text);
-    return parse_real(x, &point->x, why) && parse_real(comma + 1, &point->y, why);
-}
-
 static const field flags[] = {
     {"trace", "FILE", "a CSV file of units in place of a scenario; - is standard input", field_text,
      MEMBER(trace_options, path), 0, 0},
@@ -75,6 +62,24 @@ bool trace_start(trace *self, FILE *stream, const char *name, const trace_option
     static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     self->numbers = (decimals){marks[options->decimal], options->decimal != DECIMAL_AUTO,
                                self->table.delimiter, false};
+    return true;
+}
+
+bool trace_resume(trace *self, FILE *stream, const char *name, const trace_options *options,
+                  const trace_past *earlier, problem *why)
+{
+    trace_options joined = *options;
+    fields_copy(flags, TRACE_FLAGS_OF_GAME, &earlier->options, &joined);
+    if (!trace_start(self, stream, name, &joined, why)) {
+        return false;
+    }
+    if (!self->numbers.stated && self->numbers.delimiter == earlier->numbers.delimiter) {
+        self->numbers = earlier->numbers;
+    }
+    self->after_past = earlier->has_frame;
+    self->frame = earlier->frame;
+    self->team_count = earlier->team_count;
+    memcpy(self->team_names, earlier->team_names, sizeof self->team_names);
     return true;
 }
 
@@ -306,6 +311,13 @@ static read_result read_order(trace *self, order *next, problem *why)
         if (!take_frame(self, &frame, why)) {
             return READ_FAILED;
         }
+        if (self->after_past && frame <= self->frame) {
+            problem_input(
+                why, "the save has played frame %" PRId64 ", so the rows must start at a later one",
+                self->frame);
+            return READ_FAILED;
+        }
+        self->after_past = false;
         self->row_waits = self->in_frame && frame != self->frame;
         if (self->row_waits) {
             self->next_frame = frame;

@@ -21,6 +21,9 @@ typedef struct trace_options {
     decimal_mark decimal;
 } trace_options;
 
+/* The flags, by GIVEN, that describe the game and not the file: --neutral to --flip-y. */
+#define TRACE_FLAGS_OF_GAME (GIVEN(8) - GIVEN(2))
+
 trace_options trace_defaults(void);
 
 /* The flags that fill in `self`. */
@@ -37,6 +40,7 @@ typedef struct trace {
     decimals numbers;
     int64_t neutral_number; /* or -1 */
     int64_t frame;
+    bool after_past;    /* `frame` is still the last of an earlier trace */
     bool in_frame;      /* a row was read since the last step */
     bool row_waits;     /* the table is at the first row of the next frame */
     int64_t next_frame; /* its number, then */
@@ -49,6 +53,20 @@ typedef struct trace {
  * trace, as must the stream. Always end with trace_free. */
 bool trace_start(trace *self, FILE *stream, const char *name, const trace_options *options,
                  problem *why);
+
+/* What an earlier trace hands on to one that continues it. */
+typedef struct trace_past {
+    trace_options options; /* only TRACE_FLAGS_OF_GAME count */
+    decimals numbers;
+    bool has_frame;
+    int64_t frame; /* its last */
+    uint32_t team_count;
+    char team_names[SIGHTLINE_MAX_TEAMS][MAX_NAME_BYTES + 1];
+} trace_past;
+
+/* As trace_start. */
+bool trace_resume(trace *self, FILE *stream, const char *name, const trace_options *options,
+                  const trace_past *earlier, problem *why);
 
 /* ORDER_UPDATE, ORDER_DIE or ORDER_STEP. Positions are as the file has them. */
 read_result trace_next(trace *self, order *next, problem *why);

@@ -19,6 +19,6 @@ typedef struct observer {
 } observer;
 
 extern const observer events_observer, stats_observer, matrix_observer, summary_observer,
-    hints_observer, progress_observer;
+    hints_observer, progress_observer, save_observer;
 
 #endif

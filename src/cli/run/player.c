@@ -3,6 +3,7 @@
 #include "cli/common/clock.h"
 #include "cli/run/apply.h"
 #include "cli/run/cast.h"
+#include "cli/run/resume.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,6 +28,11 @@ static bool check_options(const play_options *options, problem *why)
         return problem_input(why, "--%s is for traces, and does not apply to a scenario",
                              flags[__builtin_ctzll(options->trace.given)].name);
     }
+    const char *played = options->scenario != NULL ? options->scenario : options->trace.path;
+    if (options->load != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
+        return problem_input(why,
+                             "the save and what goes on from it cannot both be standard input");
+    }
     return true;
 }
 
@@ -47,19 +53,26 @@ static FILE *open_input(player *self, const play_options *options, problem *why)
     return stream;
 }
 
-static bool open_scenario(player *self, FILE *stream, const settings *flags, problem *why)
+static bool open_scenario(player *self, FILE *stream, const play_options *options, problem *why)
 {
+    const settings *flags = &options->settings;
+    const past *saved = self->past;
     self->scenario = malloc(sizeof *self->scenario);
     if (self->scenario == NULL) {
         return problem_memory(why);
     }
-    if (!scenario_start(self->scenario, stream, self->name, flags, why)) {
+    if (saved != NULL ? !scenario_resume(self->scenario, stream, self->name, flags,
+                                         &saved->settings, &saved->names, why)
+                      : !scenario_start(self->scenario, stream, self->name, flags, why)) {
         return false;
     }
     const preamble *head = &self->scenario->head;
     self->names = &head->names;
     self->settings = head->settings;
     self->teams = self->settings.world.teams;
+    if (saved != NULL && !resume_check_settings(self, options, why)) {
+        return false;
+    }
 
     int culprit = 0;
     if (terrain_load(&self->terrain, &self->settings, &culprit, why)) {
@@ -71,6 +84,16 @@ static bool open_scenario(player *self, FILE *stream, const settings *flags, pro
     return problem_at(why, self->name, head->lines[culprit]);
 }
 
+static bool resume_trace(player *self, FILE *stream, const play_options *options, problem *why)
+{
+    self->settings = self->past->settings;
+    settings_override(&self->settings, &options->settings);
+    return trace_resume(self->trace, stream, self->name, &options->trace, &self->past->trace,
+                        why) &&
+           resume_check_settings(self, options, why) &&
+           terrain_load(&self->terrain, &self->settings, NULL, why);
+}
+
 static bool open_trace(player *self, FILE *stream, const play_options *options, problem *why)
 {
     self->trace = malloc(sizeof *self->trace);
@@ -78,6 +101,9 @@ static bool open_trace(player *self, FILE *stream, const play_options *options, 
         return problem_memory(why);
     }
     self->names = &self->trace->names;
+    if (self->past != NULL) {
+        return resume_trace(self, stream, options, why);
+    }
     self->settings = options->settings;
     if (self->settings.given & GIVEN(SETTING_TEAMS)) {
         self->teams = self->settings.world.teams;
@@ -90,6 +116,10 @@ static bool open_trace(player *self, FILE *stream, const play_options *options, 
 
 static bool create_world(player *self, problem *why)
 {
+    if (self->past != NULL) {
+        return resume_finish(self, why);
+    }
+    self->settings.world.handle_tag = 1; /* so that a game always saves as the same bytes */
     sightline_map *map = NULL;
     if (!terrain_create_map(&self->terrain, &map, why)) {
         return false;
@@ -106,10 +136,10 @@ bool player_open(player *self, const play_options *options, problem *why)
         return false;
     }
     FILE *stream = open_input(self, options, why);
-    if (stream == NULL) {
+    if (stream == NULL || (options->load != NULL && !resume_load(self, options, why))) {
         return false;
     }
-    if (options->scenario != NULL ? !open_scenario(self, stream, &options->settings, why)
+    if (options->scenario != NULL ? !open_scenario(self, stream, options, why)
                                   : !open_trace(self, stream, options, why)) {
         return false;
     }
@@ -212,6 +242,10 @@ void player_close(player *self)
     if (self->own_stream != NULL) {
         (void)fclose(self->own_stream);
     }
+    if (self->past != NULL) {
+        free(self->past->bytes);
+    }
+    free(self->past);
     free(self->scenario);
     free(self->trace);
     free(self->walks);

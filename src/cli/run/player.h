@@ -19,6 +19,8 @@ typedef struct play_options {
     trace_options trace;
     settings settings; /* the flags, which override the file */
     FILE *stream;      /* if set, it is read in place of the path, and stays the caller's */
+    const char *load;  /* the path of a save to go on from, "-" or NULL */
+    FILE *load_stream; /* as `stream`, for that save */
     bool needs_pairs;  /* turns the matrix on even if no setting does */
 } play_options;
 
@@ -37,6 +39,17 @@ typedef struct placings {
     sightline_point least, most;
 } placings;
 
+/* The save that a game goes on from. */
+typedef struct past {
+    const char *name; /* for messages */
+    uint8_t *bytes;
+    size_t size;
+    settings settings; /* its rules */
+    bool of_trace;
+    vocabulary names; /* of a scenario */
+    trace_past trace;
+} past;
+
 /* Read any field between calls, and change none. */
 typedef struct player {
     sightline_world *world;
@@ -45,9 +58,10 @@ typedef struct player {
     terrain terrain;   /* as loaded; ask the world for what edits have made of it */
     const vocabulary *names;
     roster roster;
+    past *past; /* or NULL; with one, the world had a state before its first deltas */
 
     int64_t frame;     /* the number that this frame's events carry */
-    uint64_t steps;    /* so far */
+    uint64_t steps;    /* so far, in this file */
     bool refreshed;    /* the deltas are a refresh's, and the frame has not advanced */
     uint64_t step_ns;  /* of the library's step alone */
     uint64_t edits;    /* of terrain, so far */

@@ -13,6 +13,8 @@ void results_start(results *self, const play_options *options, const player *gam
         played = "/dev/stdin";
     }
     *self = (results){.inputs = {played, game->settings.map, game->settings.heightmap}};
+    bool piped = options->load != NULL && strcmp(options->load, "-") == 0;
+    self->loaded = piped ? "/dev/stdin" : options->load;
 }
 
 static bool check_path(const results *self, const char *flag, const char *path, problem *why)
@@ -21,6 +23,9 @@ static bool check_path(const results *self, const char *flag, const char *path, 
         if (self->inputs[i] != NULL && output_replaces(path, self->inputs[i])) {
             return problem_input(why, "--%s %s would overwrite an input of this run", flag, path);
         }
+    }
+    if (self->loaded != NULL && strcmp(flag, "save") != 0 && output_replaces(path, self->loaded)) {
+        return problem_input(why, "--%s %s would overwrite the save that is loaded", flag, path);
     }
     for (size_t i = 0; i < self->count; i++) {
         const char *other = self->items[i].file.target;

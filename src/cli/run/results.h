@@ -8,7 +8,8 @@
 enum { MAX_RESULTS = 12 };
 
 typedef struct results {
-    const char *inputs[4]; /* paths, or NULL */
+    const char *inputs[3]; /* paths, or NULL */
+    const char *loaded;    /* an input too, but for --save */
     struct {
         const char *flag;
         output file;

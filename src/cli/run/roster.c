@@ -76,22 +76,37 @@ static bool grow_buckets(roster *self)
     return true;
 }
 
-member *roster_add(roster *self, label id)
+/* Makes room for one more member, and copies its name if it has one. */
+static bool prepare(roster *self, const char *name, char **copy)
 {
-    if (self->alive == self->bucket_count / 2 && !grow_buckets(self)) {
-        return NULL;
-    }
     member *members =
         array_reserve(self->members, &self->capacity, self->count + 1, sizeof *members);
     if (members == NULL) {
-        return NULL;
+        return false;
     }
     self->members = members;
-    char *name = id.name != NULL ? strdup(id.name) : NULL;
-    if (id.name != NULL && name == NULL) {
+    *copy = name != NULL ? strdup(name) : NULL;
+    return name == NULL || *copy != NULL;
+}
+
+bool roster_append_gone(roster *self, const char *name)
+{
+    char *copy = NULL;
+    if (!prepare(self, name, &copy)) {
+        return false;
+    }
+    self->members[self->count++] = (member){.name = copy};
+    return true;
+}
+
+member *roster_add(roster *self, label id)
+{
+    char *name = NULL;
+    if ((self->alive == self->bucket_count / 2 && !grow_buckets(self)) ||
+        !prepare(self, id.name, &name)) {
         return NULL;
     }
-
+    member *members = self->members;
     member *added = self->vacant != 0 ? pop(self, &self->vacant) : &members[self->count++];
     *added = (member){.id = name != NULL ? NAMED_ID | (uint64_t)(added - members) : id.number,
                       .name = name,

@@ -46,6 +46,10 @@ member *roster_find(const roster *self, label id);
 /* NULL if memory runs out. The id must not be alive. */
 member *roster_add(roster *self, label id);
 
+/* For a roster that is being loaded: a place whose member has gone, with its name or NULL. It is
+ * on no list. False if memory runs out. */
+bool roster_append_gone(roster *self, const char *name);
+
 /* Its id is free at once. Its name lasts until the next sweep, and then for as long as it is held.
  */
 void roster_remove(roster *self, member *gone);

@@ -14,13 +14,18 @@ static const char run_usage[] =
 static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
                                  "Plays a built-in battle, which needs no files.\n";
 
-/* In the order in which they are called and their flags are listed. */
+/* In the order in which they are called and their flags are listed. The save is the last file
+ * to be renamed, so a run whose output is lost can be played again. */
 static const observer *const observers[] = {
-    &progress_observer, &events_observer, &stats_observer,   &picture_observer,
-    &page_observer,     &matrix_observer, &summary_observer, &hints_observer,
+    &progress_observer, &events_observer, &stats_observer,   &picture_observer, &page_observer,
+    &save_observer,     &matrix_observer, &summary_observer, &hints_observer,
 };
 
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
+
+static const field load_flags[] = {{"load", "FILE", "go on from a save, with its rules and terrain",
+                                    field_text, MEMBER(play_options, load), 0, 0},
+                                   {0}};
 
 typedef struct run {
     play_options options;
@@ -34,7 +39,7 @@ typedef struct run {
 
 static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *why)
 {
-    flag_group groups[OBSERVER_COUNT + 2];
+    flag_group groups[OBSERVER_COUNT + 3];
     size_t count = 0;
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
         self->states[i] = calloc(1, observers[i]->state_size);
@@ -52,6 +57,7 @@ static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *wh
                                       GIVEN(SETTING_CELL_SIZE) | GIVEN(SETTING_TEAMS)
                                 : 0;
     if (!demo) {
+        groups[count++] = (flag_group){NULL, load_flags, &self->options, NULL, 0};
         groups[count++] = trace_flags(&self->options.trace);
     }
     command_line line = {demo ? demo_usage : run_usage, groups, count,

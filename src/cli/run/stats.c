@@ -89,7 +89,7 @@ static bool write_frame(void *state, const player *game, problem *why)
 static bool write_header(void *state, const player *game, results *files, problem *why)
 {
     stats *self = state;
-    self->resumed = sightline_world_frame(game->world) > 0;
+    self->resumed = game->past != NULL;
     self->file = results_open(files, "stats", self->path, why);
     if (self->file != NULL) {
         (void)fputs("frame,team,cells_visible,cells_explored,enemies_seen\n", self->file->stream);

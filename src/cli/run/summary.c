@@ -83,7 +83,7 @@ static bool count_teams(summary *self, const player *game, problem *why)
 {
     uint8_t *bits = malloc(bitmap_bytes(game));
     bool ok = bits != NULL || problem_memory(why);
-    bool resumed = sightline_world_frame(game->world) != self->steps;
+    bool resumed = game->past != NULL;
     for (uint32_t team = 0; ok && team < game->teams; team++) {
         team_totals *totals = &self->teams[team];
         ok = count_actors(game, team, &totals->actors, why);

@@ -1,0 +1,10 @@
+/* A game as a file: the world's save, with the player's attachment. */
+#ifndef CLI_RUN_SAVE_H
+#define CLI_RUN_SAVE_H
+
+#include "cli/run/player.h"
+
+/* Of a player that has come to the end of its file. A failed write shows in ferror. */
+bool save_game(const player *game, FILE *out, problem *why);
+
+#endif
