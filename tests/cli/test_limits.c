@@ -2,6 +2,7 @@
 #include "cli/pictures.h"
 #include "cli/read/limits.h"
 #include "cli/shell.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,16 +67,11 @@ static void text_has_limits(void **state)
                  "out of range (1 to 1000000000)");
 }
 
-/* The line in the message shows that all before it were taken. */
 static void edits_among_the_settings_have_a_limit(void **state)
 {
     (void)state;
-    outcome result =
-        shell("yes 'wall 0 0 0 0' | head -n %d | sightline run - --grid 1x1", MAX_EARLY_EDITS + 1);
-    char message[64];
-    snprintf(message, sizeof message, ":%d: past the limit of %d edits", MAX_EARLY_EDITS + 1,
-             MAX_EARLY_EDITS);
-    assert_contains(result.err, message);
+    assert_limit(MAX_EARLY_EDITS, "{ repeat $N 'wall 0 0 0 0'; echo step; } | scenario --grid 1x1",
+                 ":262145: past the limit of 262144 edits");
 }
 
 static void traces_have_limits(void **state)
@@ -123,13 +119,39 @@ static void a_small_file_that_claims_a_huge_size_is_refused(void **state)
     assert_fails("confined run - --heightmap p.png", 2, "the limit is 1 to 16384 a side");
 }
 
+/* Its heights would take 512 MB, which `confined` does not have. */
+static void a_huge_picture_that_is_cut_or_changed_is_refused_undecoded(void **state)
+{
+    (void)state;
+    enum { SIDE = 16384, ROWS = 4 };
+    uint8_t *noise = zeroed(SIDE, ROWS);
+    rng random = rng_for_test(1);
+    for (size_t i = 0; i < (size_t)SIDE * ROWS; i++) {
+        noise[i] = (uint8_t)rng_next(&random);
+    }
+    write_png("p.png", (struct spng_ihdr){SIDE, 8 * ROWS, 1, 0, 0, 0, 0}, noise,
+              (size_t)SIDE * ROWS);
+    free(noise);
+    claim_png_size("p.png", SIDE, SIDE);
+    assert_fails("head -c -20 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
+    assert_fails("head -c -12 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
+    assert_fails("{ head -c -20 p.png; printf oops; tail -c 16 p.png; } >q.png; "
+                 "confined run - --heightmap q.png",
+                 2, "damaged: invalid chunk checksum");
+}
+
+static void the_metadata_of_a_picture_has_a_limit(void **state)
+{
+    (void)state;
+    write_png_with_text("16777216.png", MAX_PNG_CHUNK_BYTES);
+    write_png_with_text("16777217.png", MAX_PNG_CHUNK_BYTES + 1);
+    assert_limit(MAX_PNG_CHUNK_BYTES, "confined run - --heightmap $N.png",
+                 "metadata is past the limit of 16777216 bytes");
+}
+
 static void input_without_end_is_refused(void **state)
 {
     (void)state;
-    write_png_with_text("p.png", MAX_PNG_CHUNK_BYTES / 4);
-    output_of("confined run - --heightmap p.png");
-    write_png_with_text("p.png", MAX_PNG_CHUNK_BYTES + 1);
-    assert_fails("confined run - --heightmap p.png", 2, "metadata is past the limit");
     enum { SIDE = 3000 };
     uint8_t *rows = zeroed(SIDE, SIDE);
     write_png("p.png", (struct spng_ihdr){SIDE, SIDE, 8, 0, 0, 0, 0}, rows, (size_t)SIDE * SIDE);
@@ -161,6 +183,8 @@ int main(void)
         cmocka_unit_test(traces_have_limits),
         cmocka_unit_test(the_sides_of_a_terrain_file_have_a_limit),
         cmocka_unit_test(a_small_file_that_claims_a_huge_size_is_refused),
+        cmocka_unit_test(a_huge_picture_that_is_cut_or_changed_is_refused_undecoded),
+        cmocka_unit_test(the_metadata_of_a_picture_has_a_limit),
         cmocka_unit_test(input_without_end_is_refused),
         cmocka_unit_test(a_world_stays_within_its_memory_budget),
     };

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { WIDTH = 13, HEIGHT = 11, END_CHUNK_BYTES = 12 };
+enum { WIDTH = 13, HEIGHT = 11 };
 
 static terrain load(settings from, const char *expected_fault)
 {
@@ -95,7 +95,7 @@ static void a_cut_or_changed_png_is_refused_or_unharmed(void **state)
         FILE *stream = fmemopen(changed, cut ? i - size + 1 : size, "rb");
         bool ok = read_png_heights(stream, "x", &ground, &why);
         assert_int_equal(why.exit_status, ok ? 0 : EXIT_BAD_INPUT);
-        assert_false(ok && cut && i - size + 1 < size - END_CHUNK_BYTES);
+        assert_false(ok && cut);
         for (uint32_t cell = 0; ok && cell < WIDTH * HEIGHT; cell++) {
             assert_int_equal(ground.heights[cell], sample_of(cell, 8));
         }

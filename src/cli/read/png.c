@@ -3,9 +3,11 @@
 #include "cli/read/limits.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <spng.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 /* Deflate cannot make more than this many bytes of one. */
 enum { MAX_INFLATION = 1032 };
@@ -56,51 +58,84 @@ static uint32_t channels_of(uint8_t color_type)
     }
 }
 
-/* How many bytes of compressed picture the file holds, going by the heads of its chunks, or -1 for
- * a pipe. A chunk that runs past the end of the file does not count. */
-static long measure_picture(FILE *stream)
+static bool read_exactly(FILE *stream, void *bytes, size_t size, problem *why)
 {
-    enum { SIGNATURE = 8, CHECKSUM = 4 };
-    long start = ftell(stream);
-    if (start < 0 || fseek(stream, SIGNATURE, SEEK_CUR) != 0) {
-        return -1;
-    }
-    long total = 0;
-    struct {
-        uint32_t length;
-        char type[4];
-    } head;
-    while (fread(&head, sizeof head, 1, stream) == 1 && memcmp(head.type, "IEND", 4) != 0 &&
-           head.type[0] != '\0' &&
-           fseek(stream, (long)ntohl(head.length) + CHECKSUM - 1, SEEK_CUR) == 0 &&
-           getc(stream) != EOF) {
-        total += memcmp(head.type, "IDAT", 4) == 0 ? (long)ntohl(head.length) : 0;
-    }
-    clearerr(stream);
-    return fseek(stream, start, SEEK_SET) == 0 ? total : -1;
+    return fread(bytes, 1, size, stream) == size || decoded(SPNG_IO_EOF, why);
 }
 
-/* Refuses, unread, what is too little for the picture's size or far more than it can need. */
-static bool check_amount(const picture *self, size_t packed, problem *why)
+/* As the decoder does, it overlooks a wrong checksum on metadata. */
+static bool check_chunk(FILE *stream, const uint8_t type[4], uint32_t length, problem *why)
+{
+    uint8_t block[16384];
+    uLong checksum = crc32(0, type, 4);
+    while (length > 0) {
+        uint32_t part = length < sizeof block ? length : sizeof block;
+        if (!read_exactly(stream, block, part, why)) {
+            return false;
+        }
+        checksum = crc32(checksum, block, part);
+        length -= part;
+    }
+    uint32_t stored = 0;
+    return read_exactly(stream, &stored, sizeof stored, why) &&
+           (ntohl(stored) == checksum || islower(type[0]) || decoded(SPNG_ECHUNK_CRC, why));
+}
+
+/* Goes through the chunks without inflating any, so that a file that is cut or
+ * damaged, or has too little data for its size or far too much, is refused before it costs. */
+static bool check_chunks(const picture *self, FILE *stream, problem *why)
 {
     enum { SLACK_A_ROW = 64, SLACK = 4096 };
     uint32_t width = self->header.width;
     uint32_t height = self->header.height;
-    if (packed < self->row_bytes * height / MAX_INFLATION) {
-        return problem_input(why, "the PNG is cut short: its data cannot hold %u x %u pixels",
-                             width, height);
+    uint64_t packed = 0;
+    struct {
+        uint32_t length;
+        uint8_t type[4];
+    } head;
+    do {
+        if (!read_exactly(stream, &head, sizeof head, why)) {
+            return false;
+        }
+        uint32_t length = ntohl(head.length);
+        if (memcmp(head.type, "IDAT", 4) == 0) {
+            packed += length;
+        } else if (length > MAX_PNG_CHUNK_BYTES) {
+            return decoded(SPNG_ECHUNK_LIMITS, why);
+        }
+        if (packed > (2 * self->row_bytes + SLACK_A_ROW) * height + SLACK) {
+            return problem_input(
+                why, "the PNG is damaged: it has far more data than %u x %u pixels need", width,
+                height);
+        }
+        if (!check_chunk(stream, head.type, length, why)) {
+            return false;
+        }
+    } while (memcmp(head.type, "IEND", 4) != 0);
+    return packed >= self->row_bytes * height / MAX_INFLATION ||
+           problem_input(why, "the PNG is cut short: its data cannot hold %u x %u pixels", width,
+                         height);
+}
+
+/* Leaves the stream where the decoder has it. A pipe can be read only once, and goes unchecked. */
+static bool look_ahead(const picture *self, FILE *stream, problem *why)
+{
+    enum { SIGNATURE_BYTES = 8 };
+    long place = ftell(stream);
+    if (place < 0 || fseek(stream, SIGNATURE_BYTES, SEEK_SET) != 0) {
+        return true;
     }
-    return packed <= (2 * self->row_bytes + SLACK_A_ROW) * height + SLACK ||
-           problem_input(why, "the PNG is damaged: it has far more data than %u x %u pixels need",
-                         width, height);
+    return check_chunks(self, stream, why) &&
+           (fseek(stream, place, SEEK_SET) == 0 || decoded(SPNG_IO_ERROR, why));
 }
 
 static bool read_header(picture *self, FILE *stream, terrain *into, problem *why)
 {
-    long packed = measure_picture(stream);
+    /* The decoder counts a chunk's keyword and its own bookkeeping too, and inflates into a buffer
+     * that doubles: this much more lets the buffer reach the limit, and no further. */
+    enum { CHUNK_ROOM = MAX_PNG_CHUNK_BYTES + 65536 };
     struct spng_ihdr *header = &self->header;
-    if (!decoded(spng_set_chunk_limits(self->decoder, MAX_PNG_CHUNK_BYTES, MAX_PNG_CHUNK_BYTES),
-                 why) ||
+    if (!decoded(spng_set_chunk_limits(self->decoder, CHUNK_ROOM, CHUNK_ROOM), why) ||
         !decoded(spng_set_png_file(self->decoder, stream), why) ||
         !decoded(spng_get_ihdr(self->decoder, header), why) ||
         !terrain_take_size(into, header->width, header->height, why)) {
@@ -109,7 +144,7 @@ static bool read_header(picture *self, FILE *stream, terrain *into, problem *why
 
     self->channels = channels_of(header->color_type);
     self->row_bytes = ((size_t)header->width * self->channels * header->bit_depth + 7) / 8;
-    if (packed >= 0 && !check_amount(self, (size_t)packed, why)) {
+    if (!look_ahead(self, stream, why)) {
         return false;
     }
     return header->color_type != SPNG_COLOR_TYPE_INDEXED ||
