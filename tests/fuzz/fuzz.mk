@@ -1,5 +1,6 @@
 # Each tests/fuzz/fuzz_NAME.c is a libFuzzer target, linked with the library, the command's objects
-# and the other sources here. It starts from the files in tests/fuzz/seeds/NAME, if there are any.
+# and the other sources here. It starts from the files in tests/fuzz/seeds/NAME, if there are any,
+# and knows the words in tests/fuzz/words/NAME.dict.
 # What it learns is kept in build/fuzz/corpus/NAME, and an input that fails in build/fuzz/found.
 
 FUZZ_SECONDS ?= 60
@@ -24,6 +25,7 @@ $(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(OBJ)/tests/fuzz/%.o \
 fuzz/%: $(BUILD)/fuzz_% FORCE
 	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/found
 	@$< -timeout=25 -close_fd_mask=3 -artifact_prefix=$(BUILD)/found/$*- $(FUZZ_OPTIONS) \
+	    $(addprefix -dict=,$(wildcard tests/fuzz/words/$*.dict)) \
 	    $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) >$<.log 2>&1 || \
 	    { tail -n 60 $<.log; exit 1; }
 	@echo "ok   $<: $$(tail -n 1 $<.log)"

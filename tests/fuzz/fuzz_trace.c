@@ -1,0 +1,21 @@
+/* A trace is played on a small grid. Its length chooses the flags, so a seed is a plain file. */
+#include "fuzz/harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    play_options options = frugal_options();
+    options.settings.grid = (extent){40, 24};
+    options.settings.world.teams = 4;
+    options.settings.given |= GIVEN(SETTING_GRID) | (size % 16 != 0 ? GIVEN(SETTING_TEAMS) : 0);
+    options.needs_pairs = size % 11 == 0;
+    options.trace.path = "fuzzed.csv";
+    options.trace.defaults.sight = 5;
+    options.trace.snapshots = size % 3 == 0;
+    options.trace.flip_y = size % 5 == 0;
+    options.trace.neutral = size % 2 == 0 ? "gaia" : "3";
+    options.trace.decimal = size % 7 <= DECIMAL_COMMA ? (decimal_mark)(size % 7) : DECIMAL_AUTO;
+    options.stream = stream_of(data, size);
+    play_briefly(&options);
+    (void)fclose(options.stream);
+    return 0;
+}

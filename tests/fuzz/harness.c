@@ -1,0 +1,142 @@
+#include "fuzz/harness.h"
+
+#include "base/checksum.h"
+#include "cli/run/save.h"
+
+#include <sanitizer/common_interface_defs.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FRAMES = 24, CHECKSUM_BYTES = 8 };
+
+void require(bool holds, const char *what)
+{
+    if (!holds) {
+        __sanitizer_report_error_summary(what); /* standard error is closed while fuzzing */
+        abort();
+    }
+}
+
+void require_message(const problem *why)
+{
+    require(why->exit_status != 0 && why->text[0] != '\0', "a refusal has a message");
+}
+
+void require_sound(sightline_world *world)
+{
+    const char *fault = "the world can be checked";
+    sightline_status status = sightline_world_check(world, &fault);
+    require(status != SIGHTLINE_ERROR_DAMAGED, fault);
+}
+
+uint8_t *copy_of(const uint8_t *data, size_t size)
+{
+    uint8_t *copy = malloc(size);
+    require(copy != NULL, "there is memory for the input");
+    return memcpy(copy, data, size);
+}
+
+uint8_t *sealed_copy_of(const uint8_t *data, size_t size)
+{
+    uint8_t *save = copy_of(data, size);
+    if (size >= CHECKSUM_BYTES) {
+        uint64_t checksum = sl_checksum(save, size - CHECKSUM_BYTES);
+        for (size_t i = 0; i < CHECKSUM_BYTES; i++) {
+            save[size - CHECKSUM_BYTES + i] = (uint8_t)(checksum >> 8 * i);
+        }
+    }
+    return save;
+}
+
+FILE *stream_of(const void *data, size_t size)
+{
+    FILE *stream = fmemopen((void *)(uintptr_t)data, size, "rb");
+    require(stream != NULL, "the input opens");
+    return stream;
+}
+
+play_options frugal_options(void)
+{
+    play_options options = play_defaults();
+    options.settings.world.threads = 1;
+    options.settings.world.memory_budget = FUZZ_BUDGET;
+    options.settings.given = GIVEN(SETTING_THREADS) | GIVEN(SETTING_MEMORY_BUDGET);
+    return options;
+}
+
+static void require_label(const player *game, uint64_t id)
+{
+    label found = roster_label(&game->roster, id);
+    require(!(id & NAMED_ID) || (found.name != NULL && strlen(found.name) <= MAX_NAME_BYTES),
+            "an id in the deltas has its name");
+}
+
+static void name_deltas(const player *game, uint32_t team)
+{
+    sightline_deltas deltas;
+    require(sightline_team_deltas(game->world, team, &deltas) == SIGHTLINE_OK, "a team has deltas");
+    (void)label_format(player_team_label(game, team));
+    for (size_t i = 0; i < deltas.shown_count; i++) {
+        require_label(game, deltas.shown[i].id);
+    }
+    for (size_t i = 0; i < deltas.hidden_count; i++) {
+        require_label(game, deltas.hidden[i].id);
+    }
+    for (size_t i = 0; i < deltas.ghosts_added_count; i++) {
+        require_label(game, deltas.ghosts_added[i].id);
+    }
+    for (size_t i = 0; i < deltas.ghosts_dropped_count; i++) {
+        require_label(game, deltas.ghosts_dropped[i].id);
+    }
+}
+
+static void save_and_load(const player *game)
+{
+    char *save = NULL;
+    size_t size = 0;
+    problem why = {0};
+    FILE *out = open_memstream(&save, &size);
+    require(out != NULL && save_game(game, out, &why) && fclose(out) == 0, why.text);
+
+    play_options options = frugal_options();
+    options.settings.world.memory_budget = UINT32_MAX;
+    *(game->trace != NULL ? &options.trace.path : &options.scenario) = "rest";
+    const char *rest = game->trace != NULL ? "frame,id,team,x,y\n" : "\n";
+    options.stream = stream_of(rest, strlen(rest));
+    options.load = "fuzzed.save";
+    options.load_stream = stream_of(save, size);
+    player loaded;
+    require(player_open(&loaded, &options, &why), why.text);
+    require(sightline_world_hash(loaded.world) == sightline_world_hash(game->world) &&
+                loaded.frame == game->frame,
+            "a game loads as it was saved");
+    player_close(&loaded);
+    (void)fclose(options.stream);
+    (void)fclose(options.load_stream);
+    free(save);
+}
+
+void play_briefly(const play_options *options)
+{
+    player game;
+    problem why = {0};
+    read_result result = player_open(&game, options, &why) ? READ_OK : READ_FAILED;
+    int frames = 0;
+    while (result == READ_OK && frames < MOST_FRAMES &&
+           (result = player_next(&game, &why)) == READ_OK) {
+        frames++;
+        for (uint32_t team = 0; team < game.teams; team++) {
+            name_deltas(&game, team);
+        }
+    }
+    if (result == READ_FAILED) {
+        require_message(&why);
+    }
+    if (frames > 0) {
+        require_sound(game.world);
+    }
+    if (result == READ_END && game.unplayed_line == 0) {
+        save_and_load(&game);
+    }
+    player_close(&game);
+}
