@@ -20,7 +20,8 @@ fuzz: $(addprefix fuzz/,$(FUZZ_NAMES))
 
 $(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(OBJ)/tests/fuzz/%.o \
     $$(call objects,$$(call neighbours,tests/fuzz/)) $(CLI_ARCHIVE) $$(TEST_ARCHIVE) $(STATIC)
-	$(call say,LINK) $(LINK) -fsanitize=fuzzer $^ $(CLI_LIBS) -lcmocka $(LIB_LIBS) -o $@
+	$(call say,LINK) $(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) \
+	    $(CLI_LIBS) -lcmocka $(LIB_LIBS) -o $@
 
 fuzz/%: $(BUILD)/fuzz_% FORCE
 	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/found
