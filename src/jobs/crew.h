@@ -8,7 +8,7 @@
 
 typedef struct sl_crew {
     sightline_pool *pool;
-    uint32_t threads;  /* the pool's count when the step began */
+    uint32_t threads;  /* that this step may use */
     uint32_t job_size; /* see sightline_world_options */
     bool time_jobs;
     /* Of this step. */

@@ -134,7 +134,7 @@ static void abandon(sightline_world *world)
     sl_fog_abandon(&world->fog, world->taken.orders.items);
 }
 
-static sightline_status start(sightline_world *world, bool advance)
+static sightline_status start(sightline_world *world, bool advance, uint32_t most_threads)
 {
     SL_TRY(sl_world_require_idle(world));
     for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
@@ -144,7 +144,7 @@ static sightline_status start(sightline_world *world, bool advance)
     }
     uint64_t began = sl_now_ns();
     sl_crew *crew = &world->crew;
-    crew->threads = sightline_pool_threads(crew->pool);
+    crew->threads = sl_min_u32(sightline_pool_threads(crew->pool), most_threads);
     crew->threads_used = 1;
     crew->jobs_ns = 0;
     crew->longest_jobs_ns = 0;
@@ -170,26 +170,26 @@ static sightline_status finish(sightline_world *world)
     return world->step.status;
 }
 
-static sightline_status step_whole(sightline_world *world, bool advance)
+static sightline_status step_whole(sightline_world *world, bool advance, uint32_t most_threads)
 {
-    SL_TRY(start(world, advance));
+    SL_TRY(start(world, advance, most_threads));
     run_all_stages(world);
     return finish(world);
 }
 
 sightline_status sightline_world_step(sightline_world *world)
 {
-    return step_whole(world, true);
+    return step_whole(world, true, SIGHTLINE_MAX_THREADS);
 }
 
 sightline_status sightline_world_refresh(sightline_world *world)
 {
-    return step_whole(world, false);
+    return step_whole(world, false, SIGHTLINE_MAX_THREADS);
 }
 
 sightline_status sightline_world_begin(sightline_world *world)
 {
-    SL_TRY(start(world, true));
+    SL_TRY(start(world, true, SIGHTLINE_MAX_THREADS));
     if (world->matrix && sl_matrix_holds_host(world->matrix)) {
         run_stages(world, SIGHTLINE_PHASE_WALK);
     }
@@ -213,14 +213,35 @@ sightline_status sightline_world_end(sightline_world *world)
 typedef struct many {
     sightline_world *const *worlds;
     sightline_status *statuses;
+    const sightline_pool *pool;
+    uint64_t weight;        /* of all the worlds */
     uint64_t first_failure; /* its index above its status; ck_pr */
 } many;
+
+static uint64_t weight_of(const sightline_world *world)
+{
+    return world ? (uint64_t)world->registry.actors + world->registry.sources + 1 : 1;
+}
+
+/* Among many worlds, one that split its rounds would find no helper free, and would still pay for
+ * each one's mail and scratch. So it gets its share of the threads, with some to spare for the
+ * worlds that finish last. */
+static uint32_t threads_for(const many *work, const sightline_world *world)
+{
+    if (world == NULL || world->crew.pool != work->pool) {
+        return SIGHTLINE_MAX_THREADS;
+    }
+    const uint64_t spare = 4;
+    uint64_t threads = sightline_pool_threads(work->pool);
+    return sl_max_u32(1, (uint32_t)(spare * threads * weight_of(world) / work->weight));
+}
 
 static void step_job(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
     many *work = context;
-    sightline_status status = sightline_world_step(work->worlds[job]);
+    sightline_world *world = work->worlds[job];
+    sightline_status status = step_whole(world, true, threads_for(work, world));
     if (work->statuses) {
         work->statuses[job] = status;
     }
@@ -255,7 +276,10 @@ sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *co
 {
     SL_TRY(sl_require(pool != NULL && (worlds != NULL || count == 0) && count < UINT32_MAX));
     SL_TRY(sl_require(are_distinct(worlds, count)));
-    many work = {worlds, statuses, (uint64_t)UINT32_MAX << 32 | SIGHTLINE_OK};
+    many work = {worlds, statuses, pool, 0, (uint64_t)UINT32_MAX << 32 | SIGHTLINE_OK};
+    for (size_t i = 0; i < count; i++) {
+        work.weight += weight_of(worlds[i]);
+    }
     sl_pool_run(pool, sightline_pool_threads(pool), (uint32_t)count, step_job, &work);
     return (sightline_status)(uint32_t)work.first_failure;
 }

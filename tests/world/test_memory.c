@@ -184,6 +184,42 @@ static void an_empty_team_costs_under_a_byte_for_two_thousand_cells(void **state
                     two + (SIGHTLINE_MAX_TEAMS - 2) * (LARGEST_MAP / 2000));
 }
 
+static sightline_world *far_sighted_world(sightline_pool *pool, int32_t units)
+{
+    sightline_world_options options = sightline_world_defaults(128, 128);
+    options.pool = pool;
+    options.threads = 1;
+    sightline_world *world = world_of(options);
+    for (int32_t i = 0; i < units; i++) {
+        spawn(world, unit((uint32_t)i % 2, i * 37 % 128, i * 11 % 128, 28 * 28));
+    }
+    return world;
+}
+
+static void small_worlds_stepped_together_hold_no_scratch_for_helpers(void **state)
+{
+    (void)state;
+    enum { WORLDS = 12, UNITS = 100 };
+    sightline_pool_options options = sightline_pool_defaults();
+    options.threads = 4;
+    sightline_pool *pool = NULL;
+    assert_ok(sightline_pool_create(&options, &pool));
+    sightline_world *worlds[WORLDS];
+    for (size_t i = 0; i < WORLDS; i++) {
+        worlds[i] = far_sighted_world(pool, i == 0 ? 4 * UNITS : UNITS);
+    }
+    sightline_world *alone = far_sighted_world(NULL, UNITS);
+    assert_ok(sightline_world_step(alone));
+    assert_ok(sightline_worlds_step(pool, worlds, WORLDS, NULL));
+    assert_int_equal(memory_of(worlds[1]).total, memory_of(alone).total);
+    assert_int_equal(stats_of(worlds[0]).threads_used, options.threads);
+    for (size_t i = 0; i < WORLDS; i++) {
+        sightline_world_destroy(worlds[i]);
+    }
+    sightline_world_destroy(alone);
+    sightline_pool_destroy(pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +231,7 @@ int main(void)
         cmocka_unit_test(an_edit_is_private_to_one_of_the_worlds_on_a_map),
         cmocka_unit_test(an_untouched_part_of_the_map_costs_under_a_bit_a_cell),
         cmocka_unit_test(an_empty_team_costs_under_a_byte_for_two_thousand_cells),
+        cmocka_unit_test(small_worlds_stepped_together_hold_no_scratch_for_helpers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
