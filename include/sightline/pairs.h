@@ -42,8 +42,10 @@ typedef struct sightline_pair_check {
 } sightline_pair_check;
 
 /* Workers call it during a step, several at once, each with its own `worker` below the pool's
- * thread count. How pairs fall into batches is not fixed, and a step that fails and is tried again
- * repeats them. Queries give SIGHTLINE_ERROR_BUSY meanwhile. */
+ * thread count. Worlds that step at the same time use the same numbers. How pairs fall into batches
+ * is not fixed, and a step that fails and is tried again repeats them. Queries give
+ * SIGHTLINE_ERROR_BUSY meanwhile. It must not queue commands, end the step or destroy the world:
+ * with `overlap`, nothing can tell those calls from the host's. */
 typedef void sightline_pair_callback(void *context, sightline_pair_check *checks, size_t count,
                                      uint32_t worker);
 

@@ -11,8 +11,9 @@ extern "C" {
 typedef struct sightline_pool sightline_pool;
 
 /* The host's own job system. `submit` arranges for task(argument) to run exactly once, on any
- * thread, now or later. It is called from any thread, also from inside a task. A step never waits
- * for a task that has not started; only destroying the pool does. */
+ * thread, now or later. It is called from any thread, also from inside a task, and must not wait
+ * for another task to run. A step never waits for a task that has not started; only destroying the
+ * pool does. */
 typedef struct sightline_job_system {
     void (*submit)(void *context, void (*task)(void *argument), void *argument);
     void *context;
@@ -42,7 +43,8 @@ SIGHTLINE_API sightline_status sightline_pool_create(const sightline_pool_option
 /* One thread, after every world on the pool is destroyed. NULL is allowed. */
 SIGHTLINE_API void sightline_pool_destroy(sightline_pool *pool);
 
-/* One thread, while no world on the pool steps. On failure the count stays as it was. */
+/* One thread, while no world on the pool steps or answers a batch of queries. On failure the count
+ * stays as it was. */
 SIGHTLINE_API sightline_status sightline_pool_set_threads(sightline_pool *pool, uint32_t threads);
 
 /* [any] 0 for NULL. */

@@ -12,8 +12,9 @@
  *   [view]     One thread at a time for each view; calls that only read it may overlap.
  *   [query]    Any number of threads, between steps; SIGHTLINE_ERROR_BUSY while one runs.
  *
- * [frame] and [query] calls allocate nothing, and may overlap commands. No call on a world may
- * overlap the calls that step it, begin its step or end its step. */
+ * "While a step runs" is the time between sightline_world_begin and sightline_world_end. No call on
+ * a world may overlap the calls that step it, begin its step or end its step. [frame] and [query]
+ * calls allocate nothing, and may overlap commands. */
 #ifndef SIGHTLINE_SIGHTLINE_H
 #define SIGHTLINE_SIGHTLINE_H
 

@@ -10,7 +10,8 @@ extern "C" {
 
 /* [command] Edits. The rectangle must lie within the grid, and values are 0 to 65535.
  * A wall rises `top` above its cell; 0 is without limit. Clearing removes walls and keeps heights.
- * Brush can be seen into only from the same region; region 0 removes it. */
+ * Brush can be seen into only from the same region; region 0 removes it.
+ * A world's first change to heights, tops or brush takes 2 bytes a cell for the whole grid. */
 SIGHTLINE_API sightline_status sightline_terrain_wall(sightline_world *world, sightline_rect rect,
                                                       uint32_t top);
 SIGHTLINE_API sightline_status sightline_terrain_clear(sightline_world *world, sightline_rect rect);

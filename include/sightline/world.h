@@ -30,7 +30,7 @@ typedef struct sightline_world_options {
     sightline_model model;  /* default SIGHTLINE_MODEL_LEVELS */
     uint32_t tolerance;     /* 0 to 65535 */
     uint32_t target_height; /* 0 to 65535 */
-    uint32_t handle_tag;    /* 1 to 65535, put in every handle; 0 picks one from the address */
+    uint32_t handle_tag;    /* 1 to 65535, put in every handle; 0 picks one by chance */
     sightline_sense senses[SIGHTLINE_MAX_SENSES];
 
     /* How it runs. None of these changes a result. */
@@ -80,7 +80,8 @@ SIGHTLINE_API sightline_status sightline_world_get_options(const sightline_world
 SIGHTLINE_API sightline_status sightline_world_set_threads(sightline_world *world,
                                                            uint32_t threads);
 
-/* [owner] Bytes. A budget below what is in use stops only further growth. */
+/* [owner] Bytes. A budget below what is in use stops only further growth. A queued spawn or edit
+ * cannot be withdrawn, so a step that it takes past the budget fails until the budget is raised. */
 SIGHTLINE_API sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes);
 
 /* [owner] Applies the queued commands and makes the next frame. If it fails, the last frame is
@@ -99,9 +100,11 @@ SIGHTLINE_API sightline_status sightline_world_end(sightline_world *world);
  * any timer or the walk of the matrix. */
 SIGHTLINE_API sightline_status sightline_world_refresh(sightline_world *world);
 
-/* [owner] of each. Steps distinct worlds side by side on `pool`. `statuses` holds `count` entries
- * or is NULL. Returns the first failure; the other worlds have stepped all the same. A list
- * that names a world twice is SIGHTLINE_ERROR_ARGUMENT: nothing steps, and no status is set. */
+/* [owner] of each. Steps distinct worlds side by side on `pool`. Each that is on that pool splits
+ * its own work only as far as its share of all the actors and sources warrants. `statuses` holds
+ * `count` entries or is NULL. Returns the first failure; the other worlds have stepped all the
+ * same. A list that names a world twice is SIGHTLINE_ERROR_ARGUMENT: nothing steps, and no status
+ * is set. */
 SIGHTLINE_API sightline_status sightline_worlds_step(sightline_pool *pool,
                                                      sightline_world *const *worlds, size_t count,
                                                      sightline_status *statuses);

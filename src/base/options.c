@@ -5,6 +5,16 @@
 /* No struct will come near this; a larger size is an uninitialised one, and must not be read. */
 enum { LARGEST_STRUCT = 4096 };
 
+sightline_status sl_options_unused(const uint8_t *reserved, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (reserved[i] != 0) {
+            return SIGHTLINE_ERROR_VERSION;
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
 sightline_status sl_options_read(void *options, size_t size, size_t first_size, const void *given)
 {
     if (given == NULL) {
@@ -15,10 +25,9 @@ sightline_status sl_options_read(void *options, size_t size, size_t first_size, 
     if (given_size < first_size || given_size > LARGEST_STRUCT) {
         return SIGHTLINE_ERROR_ARGUMENT;
     }
-    for (size_t i = size; i < given_size; i++) {
-        if (((const unsigned char *)given)[i] != 0) {
-            return SIGHTLINE_ERROR_VERSION;
-        }
+    if (given_size > size &&
+        sl_options_unused((const uint8_t *)given + size, given_size - size) != SIGHTLINE_OK) {
+        return SIGHTLINE_ERROR_VERSION;
     }
     memcpy(options, given, given_size < size ? given_size : size);
     return SIGHTLINE_OK;

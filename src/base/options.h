@@ -9,6 +9,10 @@
  * is SIGHTLINE_ERROR_VERSION unless the part that this release does not know is all zero. */
 sightline_status sl_options_read(void *options, size_t size, size_t first_size, const void *given);
 
+/* A later release may give `reserved` bytes a meaning, so any that is set is
+ * SIGHTLINE_ERROR_VERSION. */
+sightline_status sl_options_unused(const uint8_t *reserved, size_t size);
+
 /* Fills the caller's struct of `given_size` bytes from `options`, and sets its size. */
 void sl_options_write(void *given, size_t given_size, const void *options, size_t size);
 

@@ -1,5 +1,6 @@
 /* A world's options, its beginning and its end. */
 #include "base/options.h"
+#include "jobs/clock.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -43,6 +44,7 @@ void sightline_world_options_init(sightline_world_options *options, size_t struc
 static sightline_status check_senses(const sightline_sense *senses)
 {
     for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        SL_TRY(sl_options_unused(senses[i].reserved, sizeof senses[i].reserved));
         SL_TRY(sl_require((uint32_t)senses[i].effect <= SIGHTLINE_EFFECT_JAM &&
                           (uint32_t)senses[i].model <= SIGHTLINE_MODEL_OF_WORLD));
         if (senses[i].coarseness > SIGHTLINE_MAX_COARSENESS) {
@@ -70,6 +72,7 @@ sightline_status sl_world_check_rules(const sightline_world_options *options)
 
 static sightline_status check_options(const sightline_world_options *options)
 {
+    SL_TRY(sl_options_unused(options->reserved, sizeof options->reserved));
     SL_TRY(sl_world_check_rules(options));
     SL_TRY(sl_require(options->job_size <= LARGEST_JOB_SIZE &&
                       (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
@@ -93,7 +96,8 @@ static void choose_what_was_left_open(sightline_world *world)
         options->job_size = DEFAULT_JOB_SIZE;
     }
     if (options->handle_tag == 0) {
-        options->handle_tag = (uint32_t)(sl_mix((uintptr_t)world, 0) % UINT16_MAX) + 1;
+        /* The address alone would not do: the next match is often given that of the last. */
+        options->handle_tag = (uint32_t)(sl_mix((uintptr_t)world, sl_now_ns()) % UINT16_MAX) + 1;
     }
 }
 

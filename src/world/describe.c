@@ -124,6 +124,7 @@ sightline_status sl_describe_actor(const sightline_world *world,
     sightline_actor_options options = default_actor();
     const char *given = (const char *)array + index * array->struct_size;
     SL_TRY(sl_options_read(&options, sizeof options, sizeof options, given));
+    SL_TRY(sl_options_unused(options.reserved, sizeof options.reserved));
     return describe(world, &options, fields, state);
 }
 
@@ -132,6 +133,7 @@ sightline_status sl_describe_source(const sightline_world *world,
 {
     sightline_source_options source = default_source();
     SL_TRY(sl_options_read(&source, sizeof source, sizeof source, given));
+    SL_TRY(sl_options_unused(source.reserved, sizeof source.reserved));
     bool follows = source.follow.bits != 0;
     bool borrows_team = follows && source.team == SIGHTLINE_TEAM_OF_ACTOR;
     SL_TRY(sl_require(source.sense < SIGHTLINE_MAX_SENSES));

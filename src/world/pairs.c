@@ -24,6 +24,7 @@ sightline_status sightline_pairs_enable(sightline_world *world,
     SL_TRY(sl_world_require_idle(world));
     sightline_pair_options chosen = pair_defaults;
     SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
+    SL_TRY(sl_options_unused(chosen.reserved, sizeof chosen.reserved));
     SL_TRY(sl_require((chosen.record_size > 0) == (chosen.refresh_records != NULL)));
     if (world->matrix) {
         return SIGHTLINE_ERROR_STATE;
