@@ -4,18 +4,21 @@
 
 #include <string.h>
 
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams)
+enum { LEAST_BINS = 512, MOST_BINS = 32768, SLOTS_IN_BIN = 3 };
+
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams, uint32_t slots)
 {
+    uint32_t most = sl_min_u32(sl_max_u32(slots / SLOTS_IN_BIN, LEAST_BINS), MOST_BINS);
     sl_bins bins = {0};
     for (;; bins.region_shift++) {
         bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + bins.region_shift)) + 1;
         bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
-        if (bins.regions * teams <= SL_MOST_BINS || bins.region_shift == SL_WIDEST_REGION_SHIFT) {
+        if (bins.regions * teams <= most || bins.region_shift == SL_WIDEST_REGION_SHIFT) {
             break;
         }
     }
     uint32_t classes = 1;
-    while (classes < teams && 2 * classes * bins.regions <= SL_MOST_BINS) {
+    while (classes < teams && 2 * classes * bins.regions <= most) {
         classes *= 2;
     }
     bins.team_mask = classes - 1;

@@ -9,13 +9,14 @@
 /* A tile is 64 x 64 cells, and a region is one tile or, on a large map, a row of several. A bin is
  * one region of one team, or of several where there are very many. Working bin by bin keeps the
  * counters in the cache. */
-enum { SL_TILE_SHIFT = 6, SL_WIDEST_REGION_SHIFT = 4, SL_MOST_BINS = 4096 };
+enum { SL_TILE_SHIFT = 6, SL_WIDEST_REGION_SHIFT = 4 };
 
 typedef struct sl_bins {
     uint32_t region_shift, columns, regions, team_mask, count;
 } sl_bins;
 
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams);
+/* Every sort pays for every bin, so their number follows that of the slots. */
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams, uint32_t slots);
 
 static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t tile_column,
                                  uint32_t tile_row)

@@ -1,7 +1,5 @@
 #include "footprints/store.h"
 
-#include "footprints/viewer.h"
-
 /* Two footprints this close share nearly all their blocks, and are compared in one pass. */
 enum { NEAR = 8 };
 
@@ -113,22 +111,6 @@ void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)
     sl_release(memory, eyepiece->scratch);
     sl_release(memory, eyepiece->words);
     sl_release(memory, eyepiece->changes);
-}
-
-sl_footprint sl_footprints_look(const sl_footprints *store, const sl_state *states, uint32_t slot,
-                                uint32_t column, sl_eyepiece *eyepiece)
-{
-    const sl_state *state = &states[slot];
-    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        return (sl_footprint){.words = eyepiece->words};
-    }
-    uint32_t sense = column != 0 ? column : state->sense;
-    const sl_optics *optics = &store->optics[sense];
-    sl_viewer viewer = sl_viewer_of(states, slot, &store->actors->grid, optics->coarseness);
-    sl_look(optics, &viewer, eyepiece->scratch, eyepiece->words);
-    return (sl_footprint){eyepiece->words, (int16_t)viewer.x, (int16_t)viewer.y,
-                          (uint16_t)(2 * sl_reach_radius(viewer.reach) + 1),
-                          sl_layer(sense, state->team)};
 }
 
 static bool is_counted(const sl_footprint *footprint)

@@ -6,6 +6,7 @@
 #include "actors/table.h"
 #include "base/slab.h"
 #include "footprints/changes.h"
+#include "footprints/viewer.h"
 #include "sight/look.h"
 
 /* A layer is a sense and a team. Team none has one too, but no counters. */
@@ -59,6 +60,7 @@ typedef struct sl_eyepiece {
     uint32_t *words;
     sl_change *changes;
     size_t change_count;
+    int32_t reach, radius; /* of the last look */
 } sl_eyepiece;
 
 /* An eyepiece has room for one more footprint while it holds fewer changes than this. */
@@ -81,8 +83,25 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
 void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
 
 /* The footprint that `states[slot]` has in a column. Its words are the eyepiece's. */
-sl_footprint sl_footprints_look(const sl_footprints *store, const sl_state *states, uint32_t slot,
-                                uint32_t column, sl_eyepiece *eyepiece);
+static inline sl_footprint sl_footprints_look(const sl_footprints *store, const sl_state *states,
+                                              uint32_t slot, uint32_t column, sl_eyepiece *eyepiece)
+{
+    const sl_state *state = &states[slot];
+    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
+        return (sl_footprint){.words = eyepiece->words};
+    }
+    uint32_t sense = column != 0 ? column : state->sense;
+    const sl_optics *optics = &store->optics[sense];
+    sl_viewer viewer;
+    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, optics->coarseness);
+    if (viewer.reach != eyepiece->reach) {
+        eyepiece->reach = viewer.reach;
+        eyepiece->radius = sl_reach_radius(viewer.reach);
+    }
+    sl_look(optics, &viewer, eyepiece->scratch, eyepiece->words);
+    return (sl_footprint){eyepiece->words, (int16_t)viewer.x, (int16_t)viewer.y,
+                          (uint16_t)(2 * eyepiece->radius + 1), sl_layer(sense, state->team)};
+}
 
 /* Adds to the eyepiece how the counters must change for one footprint to replace another. */
 void sl_footprints_compare(const sl_footprints *store, const sl_footprint *before,

@@ -11,25 +11,37 @@ static inline int32_t sl_coarse_reach(int32_t reach, uint32_t coarseness)
 }
 
 /* `states[slot]` must be looking. A source that follows a blocker sees past it too. */
+static inline void sl_viewer_fill(sl_viewer *viewer, const sl_state *states, uint32_t slot,
+                                  const sl_grid *grid, uint32_t coarseness)
+{
+    const sl_state *state = &states[slot];
+    viewer->x = state->x;
+    viewer->y = state->y;
+    viewer->reach = state->reach;
+    viewer->inner_reach = state->inner_reach;
+    viewer->eye = state->eye;
+    viewer->facing = state->facing;
+    viewer->cone = state->cone;
+    viewer->flying = (state->flags & SL_FLYING) != 0;
+    viewer->blocks = false;
+    viewer->body = (sightline_rect){0, 0, 0, 0};
+    if (coarseness > 0) {
+        viewer->x >>= coarseness;
+        viewer->y >>= coarseness;
+        viewer->reach = sl_coarse_reach(state->reach, coarseness);
+        viewer->inner_reach = sl_coarse_reach(state->inner_reach, coarseness);
+    } else if (state->flags & (SL_BLOCKS | SL_SOURCE)) {
+        const sl_state *body = state->leader == SL_NO_SLOT ? state : &states[state->leader];
+        viewer->blocks = sl_is_blocking(body);
+        viewer->body = sl_body(body, grid);
+    }
+}
+
 static inline sl_viewer sl_viewer_of(const sl_state *states, uint32_t slot, const sl_grid *grid,
                                      uint32_t coarseness)
 {
-    const sl_state *state = &states[slot];
-    const sl_state *body = state->leader == SL_NO_SLOT ? state : &states[state->leader];
-    sl_viewer viewer = {
-        .x = state->x >> coarseness,
-        .y = state->y >> coarseness,
-        .reach = sl_coarse_reach(state->reach, coarseness),
-        .inner_reach = sl_coarse_reach(state->inner_reach, coarseness),
-        .eye = state->eye,
-        .facing = state->facing,
-        .cone = state->cone,
-        .flying = (state->flags & SL_FLYING) != 0,
-        .blocks = coarseness == 0 && sl_is_blocking(body),
-    };
-    if (viewer.blocks) {
-        viewer.body = sl_body(body, grid);
-    }
+    sl_viewer viewer;
+    sl_viewer_fill(&viewer, states, slot, grid, coarseness);
     return viewer;
 }
 

@@ -161,7 +161,7 @@ static sightline_status build(sightline_world *world)
                                         .slab = &world->slab,
                                         .diff = sl_diff_kernel_for(options->simd),
                                         .demand = {.senses = 1, .columns = 1}};
-    world->stale.bins = sl_bins_for(&grid, options->teams);
+
     SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->stale));
     SL_TRY(create_terrain(world));
     set_up_senses(world);

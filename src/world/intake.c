@@ -24,6 +24,7 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
                      &world->crossings));
     SL_TRY(sl_footprints_reserve(&world->footprints));
     SL_TRY(sl_stale_reserve(&world->stale, actors));
+    world->stale.bins = sl_bins_for(&actors->grid, world->options.teams, actors->capacity);
     SL_TRY(sl_verdicts_reserve(&world->fog.verdicts, world->wants_contacts, world->wants_holds));
     world->columns_short = false;
     return SIGHTLINE_OK;
