@@ -13,6 +13,19 @@ static bool casts_shadows(const sl_optics *optics)
                : walls && optics->model == SIGHTLINE_MODEL_TERRAIN;
 }
 
+static sightline_status prepare_tours(const sl_optics *optics, int32_t radius)
+{
+    sl_terrain *terrain = optics->terrain;
+    const sl_layers *layers = terrain->coarse[optics->coarseness];
+    int32_t extent = sl_max_i32(layers->width, layers->height);
+    int32_t needed = sl_min_i32(sl_folded_extent(radius, extent), SL_TOUR_RADIUS);
+    if (layers->values[SL_VALUES_HEIGHT] && needed > terrain->toured) {
+        SL_TRY(sl_map_tours(terrain->map, needed));
+        terrain->toured = needed;
+    }
+    return SIGHTLINE_OK;
+}
+
 sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
 {
     if (optics->model == SIGHTLINE_MODEL_RANGE) {
@@ -20,6 +33,9 @@ sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
     }
     sl_terrain *terrain = optics->terrain;
     SL_TRY(sl_terrain_coarsen(terrain, optics->coarseness));
+    if (optics->model == SIGHTLINE_MODEL_TERRAIN && optics->simd == SIGHTLINE_SIMD_AVX2) {
+        SL_TRY(prepare_tours(optics, radius));
+    }
     if (!casts_shadows(optics)) {
         return SIGHTLINE_OK;
     }
@@ -41,7 +57,10 @@ size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius)
     size_t size = sl_scratch_common_size(radius);
     if (optics->model == SIGHTLINE_MODEL_TERRAIN) {
         const sl_layers *layers = &optics->terrain->layers;
-        int32_t extent = sl_min_i32(radius, sl_max_i32(layers->width, layers->height));
+        /* A window that goes less far than the grid is long may be folded the farthest. */
+        int32_t longest = sl_max_i32(layers->width, layers->height);
+        int32_t extent = sl_max_i32(sl_folded_extent(radius, longest),
+                                    sl_folded_extent(radius, sl_min_i32(longest, SL_TOUR_RADIUS)));
         size += sl_ground_layout_for(extent).size;
     }
     return size;

@@ -147,6 +147,21 @@ sightline_status sl_map_shadows(sightline_map *map, bool near, sl_shadows *shado
     return status;
 }
 
+sightline_status sl_map_tours(sightline_map *map, int32_t radius)
+{
+    sightline_status status = SIGHTLINE_OK;
+    pthread_mutex_lock(&map->lock);
+    if (map->tours == NULL) {
+        status = sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, SL_TOUR_RADIUS + 1,
+                             sizeof *map->tours, &map->tours);
+    }
+    for (int32_t each = 1; each <= radius && status == SIGHTLINE_OK; each++) {
+        status = sl_tour_build(&map->tours[each], each, &map->memory);
+    }
+    pthread_mutex_unlock(&map->lock);
+    return status;
+}
+
 void sightline_map_release(sightline_map *map)
 {
     if (map == NULL) {
@@ -160,6 +175,10 @@ void sightline_map_release(sightline_map *map)
         sl_layers_release(&map->layers, NULL, &map->memory);
         sl_release(&map->memory, map->shadows.near);
         sl_release(&map->memory, map->shadows.far);
+        for (size_t radius = 1; map->tours && radius <= SL_TOUR_RADIUS; radius++) {
+            sl_release(&map->memory, map->tours[radius].stops);
+        }
+        sl_release(&map->memory, map->tours);
         sl_release(&map->memory, map);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "sight/layers.h"
 #include "sight/shadows.h"
+#include "sight/tours.h"
 
 #include <pthread.h>
 #include <sightline/map.h>
@@ -14,6 +15,7 @@ struct sightline_map {
     pthread_mutex_t lock; /* guards what follows */
     uint64_t holds;
     sl_shadows shadows;
+    sl_tour *tours; /* by radius, up to SL_TOUR_RADIUS; the list and each tour wait until needed */
 };
 
 void sl_map_hold(sightline_map *map);
@@ -21,5 +23,8 @@ void sl_map_hold(sightline_map *map);
 /* Builds the near or the far table unless the map has it. `shadows` gets all that it has by now,
  * to be read without the lock for as long as the hold lasts. */
 sightline_status sl_map_shadows(sightline_map *map, bool near, sl_shadows *shadows);
+
+/* Builds the tours up to a radius. They may then be read without the lock. */
+sightline_status sl_map_tours(sightline_map *map, int32_t radius);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "sight/quadrant.h"
 #include "sight/sweep.h"
+#include "sight/tours.h"
 #include "sight/window.h"
 
 typedef enum sl_sheet { SL_SHEET_OPAQUE, SL_SHEET_HIGH, SL_SHEET_SEEN, SL_SHEET_COUNT } sl_sheet;
@@ -67,7 +68,7 @@ static inline size_t sl_scratch_common_size(int32_t radius)
     return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * sizeof(sl_gap);
 }
 
-enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4, SL_HILLS_EXTENT = 160 };
+enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4 };
 
 /* The part for the ground, for a window that goes at most `extent` cells any way within the grid.
  * `stride` is in cells, and the rest in bytes from its start. */
@@ -80,12 +81,11 @@ static inline sl_ground_layout sl_ground_layout_for(int32_t extent)
 {
     const size_t vector = SL_OCTANTS * sizeof(float);
     size_t columns = (size_t)extent + 2;
-    /* Odd in cache lines of heights, so that a column of them spreads over the cache's sets. */
-    sl_ground_layout layout = {.stride = (columns + 7) / 16 * 16 + 8};
+    sl_ground_layout layout = {.stride = sl_relief_stride(extent)};
     layout.ahead = 2 * (columns + SL_COLUMN_TURN) * vector;
     layout.caps = layout.ahead + columns * vector;
     layout.hills = layout.caps + (columns / SL_COLUMN_BLOCK + 1) * vector;
-    size_t hills = columns < SL_HILLS_EXTENT + 2 ? columns : SL_HILLS_EXTENT + 2;
+    size_t hills = columns < SL_TOUR_RADIUS + 2 ? columns : SL_TOUR_RADIUS + 2;
     layout.heights = layout.hills + (hills + SL_COLUMN_TURN) * (hills / 2 + 8) * vector;
     layout.sunk = layout.heights + columns * layout.stride * SL_QUADRANTS * sizeof(uint16_t);
     layout.size = layout.sunk + columns * layout.stride + 32;

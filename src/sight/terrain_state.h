@@ -11,6 +11,7 @@ struct sl_terrain {
     sl_layers layers;
     sl_layers *coarse[SIGHTLINE_MAX_COARSENESS + 1]; /* by coarseness, once built; 0 is `layers` */
     sl_shadows shadows;                              /* the map's */
+    int32_t toured;                                  /* the map has the tours up to this radius */
     sightline_map *map;
     sl_memory *memory;
     sl_blockers blockers;

@@ -13,6 +13,14 @@
 /* Bounds on a scaled steepness or tilt, and on a height above or below the eye. */
 enum { SL_HILLS_RANGE = 32000, SL_HILLS_HEIGHT = 30000 };
 
+/* For values that a loop carries: gcc would copy an __m256i on every round. */
+typedef int16_t sl_shorts __attribute__((vector_size(32)));
+
+SL_INLINE sl_shorts sl_greater(sl_shorts a, __m256i b)
+{
+    return (sl_shorts)_mm256_max_epi16((__m256i)a, b);
+}
+
 /* Its steepness is base + tilt * direction, where the direction is -2t in 15 bits: half of an
  * octant then takes the whole range. The base may wrap, but not the sum. */
 typedef struct sl_hill_segment {
@@ -23,7 +31,7 @@ typedef struct sl_hill_column {
     __m256i whole, fraction; /* of scale / column; the second in 15 bits */
     __m256i lift;            /* the steepness that the target height adds */
     __m256i *heights;        /* above the eye, from the first target to one past the last */
-    size_t last;
+    size_t targets;
     size_t share; /* 1 / column, in 31 bits */
 } sl_hill_column;
 
@@ -34,6 +42,7 @@ typedef struct sl_hills {
     __m256i error;
     sl_hill_segment *segments;
     sl_hill_column *columns;
+    __m256i *heights; /* of all columns, by a stop's place */
     int32_t patience; /* exact turns left until floats would have been faster */
 } sl_hills;
 
@@ -44,33 +53,43 @@ SL_INLINE __m256i sl_four_heights(const uint16_t *heights)
     return _mm256_set1_epi64x(four);
 }
 
-/* Fills in one column's heights. Raises `steps` to the size of its greatest, and returns the size
- * of its greatest height. */
-SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_column column,
-                                   __m256i *steps)
+/* The heights of (k, q) and (k, k - q) in all octants. */
+SL_INLINE __m256i sl_hill_heights(const sl_relief *relief, size_t k, size_t q)
 {
-    const __m256i sign = _mm256_set1_epi16(INT16_MIN);
-    __m256i eye = _mm256_set1_epi16((int16_t)(relief->eye_level + INT16_MIN));
     size_t row = relief->sunk.stride * SL_QUADRANTS;
     const uint16_t *steep = relief->heights + k * row;
     const uint16_t *level = relief->heights + k * SL_QUADRANTS;
-    __m256i greatest = _mm256_setzero_si256();
-    __m256i before = greatest;
-    __m256i counts = greatest;
-    for (size_t q = 0; q <= column.last + 1; q++) {
-        __m256i first = _mm256_blend_epi32(sl_four_heights(steep + q * SL_QUADRANTS),
-                                           sl_four_heights(level + q * row), 0x0C);
-        __m256i second = _mm256_blend_epi32(sl_four_heights(steep + (k - q) * SL_QUADRANTS),
-                                            sl_four_heights(level + (k - q) * row), 0xC0);
-        __m256i height = _mm256_subs_epi16(_mm256_blend_epi32(first, second, 0xF0) ^ sign, eye);
+    __m256i first = _mm256_blend_epi32(sl_four_heights(steep + q * SL_QUADRANTS),
+                                       sl_four_heights(level + q * row), 0x0C);
+    __m256i second = _mm256_blend_epi32(sl_four_heights(steep + (k - q) * SL_QUADRANTS),
+                                        sl_four_heights(level + (k - q) * row), 0xC0);
+    return _mm256_blend_epi32(first, second, 0xF0);
+}
+
+/* Fills in one column's heights. Raises `steps` to the size of its greatest, and returns the size
+ * of its greatest height. Where that size does not fit, the rest means nothing. */
+SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_column column,
+                                   sl_shorts *steps)
+{
+    __m256i eye = _mm256_set1_epi16((int16_t)relief->eye_level);
+    __m256i ground = sl_hill_heights(relief, k, 0);
+    sl_shorts lowest = (sl_shorts)ground;
+    sl_shorts highest = lowest;
+    __m256i before = _mm256_sub_epi16(ground, eye);
+    column.heights[0] = before;
+#pragma GCC unroll 2
+    for (size_t q = 1; q <= column.targets; q++) {
+        ground = sl_hill_heights(relief, k, q);
+        lowest = (sl_shorts)_mm256_min_epu16((__m256i)lowest, ground);
+        highest = (sl_shorts)_mm256_max_epu16((__m256i)highest, ground);
+        __m256i height = _mm256_sub_epi16(ground, eye);
         column.heights[q] = height;
-        greatest = _mm256_max_epu16(greatest, _mm256_abs_epi16(height));
-        *steps =
-            _mm256_max_epu16(*steps, _mm256_abs_epi16(_mm256_subs_epi16(height, before)) & counts);
+        __m256i step = _mm256_abs_epi16(_mm256_subs_epi16(height, before));
+        *steps = (sl_shorts)_mm256_max_epu16((__m256i)*steps, step);
         before = height;
-        counts = _mm256_set1_epi16(-1);
     }
-    return greatest;
+    return _mm256_max_epu16(_mm256_subs_epu16((__m256i)highest, eye),
+                            _mm256_subs_epu16(eye, (__m256i)lowest));
 }
 
 SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
@@ -83,19 +102,17 @@ SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
  * steepness and half step, a target's included. */
 SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i *range)
 {
-    __m256i *heights = (__m256i *)(hills->columns + relief.extent + 1);
     __m256i highest = _mm256_setzero_si256();
     __m256i steepest = highest;
-    __m256i steps = highest;
+    sl_shorts steps = {0};
     for (int32_t k = 1; k <= relief.extent; k++) {
         int32_t last = k / 2;
         if (k * k + last * last > relief.reach) {
             last = sl_reach_radius(relief.reach - k * k);
         }
-        hills->columns[k].heights = heights;
-        hills->columns[k].last = (size_t)last;
+        hills->columns[k].heights = hills->heights + sl_column_start((size_t)k);
+        hills->columns[k].targets = (size_t)last + 1;
         hills->columns[k].share = INT32_MAX / (uint32_t)k;
-        heights += last + 2;
         __m256i size = _mm256_adds_epu16(
             sl_gather_column(&relief, (size_t)k, hills->columns[k], &steps), hills->target_height);
         highest = _mm256_max_epu16(highest, size);
@@ -103,7 +120,7 @@ SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i 
         __m256i share = _mm256_set1_epi16((int16_t)(hills->columns[k].share >> 15));
         steepest = _mm256_max_epu16(steepest, _mm256_mulhi_epu16(size, share));
     }
-    *range = _mm256_adds_epu16(_mm256_max_epu16(steepest, _mm256_srli_epi16(steps, 1)),
+    *range = _mm256_adds_epu16(_mm256_max_epu16(steepest, _mm256_srli_epi16((__m256i)steps, 1)),
                                _mm256_set1_epi16(2));
     return sl_all_below(highest, SL_HILLS_HEIGHT) && sl_all_below(*range, SL_HILLS_RANGE / 2);
 }
@@ -154,14 +171,12 @@ SL_INLINE __m256i sl_hill_turn(const sl_hill_segment *end, __m256i direction)
 }
 
 /* Bits 0 to 7 and 16 to 23 of `hidden` are the lanes. */
-SL_INLINE void sl_record_hills(sl_sunk sunk, size_t n, size_t m, uint32_t hidden)
+SL_INLINE void sl_record_hills(uint8_t *sunk, const sl_stop *stop, uint32_t hidden)
 {
-    uint8_t *steep = sunk.cells + n * sunk.stride;
-    uint8_t *level = sunk.cells + n;
-    steep[m] = (uint8_t)hidden;
-    level[m * sunk.stride] = (uint8_t)(hidden >> 4);
-    steep[n - m] = (uint8_t)(hidden >> 16);
-    level[(n - m) * sunk.stride] = (uint8_t)(hidden >> 20);
+    sunk[stop->cells[0]] = (uint8_t)hidden;
+    sunk[stop->cells[1]] = (uint8_t)(hidden >> 4);
+    sunk[stop->cells[2]] = (uint8_t)(hidden >> 16);
+    sunk[stop->cells[3]] = (uint8_t)(hidden >> 20);
 }
 
 /* The rule itself: all ones in the lanes in which column k hides (n, m), whose height is `target`.
@@ -210,60 +225,73 @@ SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, const sl
     return hidden;
 }
 
-/* Judges one target, and moves its column to the next segment. */
-SL_INLINE uint32_t sl_pass_hill(sl_hills *hills, size_t n, size_t m, const sl_hill_line *line)
+/* Moves a target's column to the next segment, and returns the steepness of the target. */
+SL_INLINE __m256i sl_pass_hill(const sl_hills *hills, const sl_stop *stop, __m256i direction)
 {
-    const sl_hill_column *column = &hills->columns[n];
-    __m256i height = column->heights[m];
-    __m256i steepness = sl_hill_steepness(column, height);
-    __m256i tilt =
-        _mm256_mullo_epi16(_mm256_sub_epi16(height, column->heights[m + 1]), hills->half_scale);
-    hills->segments[n] = (sl_hill_segment){
-        _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, line->direction)), tilt};
-
+    const sl_hill_column *column = &hills->columns[stop->n];
+    const __m256i *pair = hills->heights + stop->place;
+    __m256i steepness = sl_hill_steepness(column, pair[0]);
+    __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), hills->half_scale);
     __m256i target = _mm256_add_epi16(steepness, column->lift);
-    __m256i clearance = _mm256_subs_epi16(target, _mm256_max_epi16(line->earlier, line->last_turn));
-    __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error);
-    uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
-    if (__builtin_expect((signs & 0xFF00FF00) == 0, 1)) {
-        return signs;
-    }
+    hills->segments[stop->n] =
+        (sl_hill_segment){_mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction)), tilt};
+    return target;
+}
+
+/* Mends the signs of `clearance` in the lanes where `certainty` is negative. */
+SL_INLINE uint32_t sl_resolve_hill(sl_hills *hills, const sl_stop *stop, const sl_hill_line *line,
+                                   __m256i target, __m256i clearance, __m256i certainty)
+{
+    int32_t m = stop->place - (int32_t)sl_column_start(stop->n);
     __m256i in_doubt = _mm256_srai_epi16(certainty, 15);
     __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX),
                                        _mm256_sub_epi16(target, hills->error), in_doubt);
-    __m256i hidden = _mm256_blendv_epi8(
-        clearance, sl_settle_hill(hills, (int32_t)n, (int32_t)m, line, floor), in_doubt);
+    __m256i hidden =
+        _mm256_blendv_epi8(clearance, sl_settle_hill(hills, stop->n, m, line, floor), in_doubt);
     return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(hidden, hidden));
 }
 
-SL_INLINE bool sl_pass_hills(sl_relief relief, sl_hills hills)
+/* `horizon` is that of the stop before. */
+SL_INLINE sl_hill_line sl_walk_hills(const sl_hills *hills, const sl_stop *stop, __m256i horizon)
 {
-    for (sl_farey ways = sl_farey_first(relief.extent);
-         2 * ways.now.y <= ways.now.x && hills.patience > 0;
-         ways = sl_farey_next(ways, relief.extent)) {
-        size_t along = (size_t)ways.now.x;
-        size_t aside = (size_t)ways.now.y;
-        size_t doubled = (aside * hills.columns[along].share + 0x4000) >> 15;
-        sl_hill_line line = {_mm256_set1_epi16((int16_t) - (int32_t)doubled),
-                             _mm256_set1_epi16(INT16_MIN), _mm256_set1_epi16(INT16_MIN)};
-        for (size_t n = along, m = aside; n <= (size_t)relief.extent && m <= hills.columns[n].last;
-             n += along, m += aside) {
-            const sl_hill_segment *end = hills.segments + n;
-            line.earlier = _mm256_max_epi16(line.earlier, line.last_turn);
-            line.last_turn = sl_hill_turn(end, line.direction);
-            for (size_t back = SL_COLUMN_TURN; back < along; back += SL_COLUMN_TURN) {
-                line.earlier =
-                    _mm256_max_epi16(line.earlier, sl_hill_turn(end - back, line.direction));
-            }
-            sl_record_hills(relief.sunk, n, m, sl_pass_hill(&hills, n, m, &line));
-        }
+    __m256i direction = _mm256_set1_epi16(stop->direction);
+    const sl_hill_segment *end = hills->segments + stop->n;
+    const sl_hill_segment *first = hills->segments + stop->previous;
+    sl_shorts earlier = (sl_shorts)(stop->previous ? horizon : _mm256_set1_epi16(INT16_MIN));
+    __m256i last_turn = sl_hill_turn(end, direction);
+    while ((end -= SL_COLUMN_TURN) > first) {
+        earlier = sl_greater(earlier, sl_hill_turn(end, direction));
     }
-    return hills.patience > 0;
+    return (sl_hill_line){direction, (__m256i)earlier, last_turn};
 }
 
-static inline bool sl_survey_hills(const sl_relief *relief)
+SL_INLINE bool sl_pass_hills(sl_hills hills, sl_tour tour, uint16_t reach, uint8_t *sunk)
 {
-    if (relief->extent > SL_HILLS_EXTENT || relief->eye_level > UINT16_MAX) {
+    __m256i horizon = _mm256_set1_epi16(INT16_MIN);
+    for (const sl_stop *stop = tour.stops; stop != tour.stops + tour.count; stop++) {
+        if (stop->reach > reach) {
+            continue;
+        }
+        sl_hill_line line = sl_walk_hills(&hills, stop, horizon);
+        horizon = _mm256_max_epi16(line.earlier, line.last_turn);
+        __m256i target = sl_pass_hill(&hills, stop, line.direction);
+        __m256i clearance = _mm256_subs_epi16(target, horizon);
+        __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills.error);
+        uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
+        if (__builtin_expect((signs & 0xFF00FF00) != 0, 0)) {
+            signs = sl_resolve_hill(&hills, stop, &line, target, clearance, certainty);
+            if (hills.patience <= 0) {
+                return false;
+            }
+        }
+        sl_record_hills(sunk, stop, signs);
+    }
+    return true;
+}
+
+static inline bool sl_survey_hills(const sl_relief *relief, sl_tour tour)
+{
+    if (relief->eye_level > UINT16_MAX) {
         return false;
     }
     sl_hills hills = {
@@ -273,6 +301,7 @@ static inline bool sl_survey_hills(const sl_relief *relief)
         .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
         .patience = relief->extent * relief->extent * (relief->extent + 32) / 128 + 8,
     };
+    hills.heights = (__m256i *)(hills.columns + relief->extent + 1);
     __m256i range;
     if (!sl_gather_hills(*relief, &hills, &range)) {
         return false;
@@ -281,7 +310,8 @@ static inline bool sl_survey_hills(const sl_relief *relief)
     for (int32_t k = -SL_COLUMN_TURN; k <= 0; k++) {
         hills.segments[k] = (sl_hill_segment){_mm256_set1_epi16(INT16_MIN), _mm256_setzero_si256()};
     }
-    return sl_pass_hills(*relief, hills);
+    return sl_pass_hills(hills, tour, (uint16_t)sl_min_i32(relief->reach, UINT16_MAX),
+                         relief->sunk.cells);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include "sight/kernels/ground.h"
 #include "sight/kernels/quadrants.h"
 #include "sight/kernels/trim.h"
+#include "sight/map.h"
 
 /* Faster ways for the commonest cases, which an instruction set may leave NULL. */
 typedef struct sl_shortcuts {
@@ -13,7 +14,7 @@ typedef struct sl_shortcuts {
      * the line is clear, and the lit faces. */
     void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words);
     /* Does what sl_survey_ground does, or returns false. */
-    bool (*hills)(const sl_relief *relief);
+    bool (*hills)(const sl_relief *relief, sl_tour tour);
 } sl_shortcuts;
 
 /* For a window of one strip. */
@@ -28,22 +29,27 @@ static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words
 }
 
 __attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
+                                                      const sl_terrain *terrain,
                                                       sl_shortcuts shortcuts, void *scratch)
 {
     sl_relief relief = sl_relief_of(gaze, window, scratch);
-    if (relief.extent > 0 && !(shortcuts.hills && shortcuts.hills(&relief))) {
+    bool has_shortcut = shortcuts.hills && relief.extent <= terrain->toured;
+    if (relief.extent > 0 &&
+        !(has_shortcut && shortcuts.hills(&relief, terrain->map->tours[relief.extent]))) {
         sl_survey_ground(&relief);
     }
     return relief.sunk;
 }
 
 /* Blockers that are too high get a lit face here like any other; they are taken out after. */
-SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window, sl_shadows tables,
-                              sl_shortcuts shortcuts, sl_plane high, void *scratch, uint32_t *words)
+SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
+                              const sl_terrain *terrain, sl_shortcuts shortcuts, sl_plane high,
+                              void *scratch, uint32_t *words)
 {
+    sl_shadows tables = terrain->shadows;
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
-        sl_sunk sunk = sl_find_sunk(gaze, window, shortcuts, scratch);
+        sl_sunk sunk = sl_find_sunk(gaze, window, terrain, shortcuts, scratch);
         sl_plane seen = opaque.middle
                             ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch)
                             : sl_look_over_ground(window, sunk, scratch);
@@ -73,7 +79,7 @@ SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *view
     if (gaze.model == SIGHTLINE_MODEL_RANGE || gaze.model == SIGHTLINE_MODEL_OPEN) {
         sl_write_disc(window, NULL, words);
     } else {
-        sl_write_lines(&gaze, &window, optics->terrain->shadows, shortcuts, high, scratch, words);
+        sl_write_lines(&gaze, &window, optics->terrain, shortcuts, high, scratch, words);
     }
     if (high.middle) {
         sl_take_out(&window, high, words);

@@ -18,26 +18,9 @@ typedef struct sl_relief {
     char *room;        /* the ground's part of the scratch */
     sl_ground_layout layout;
     int32_t eye_level, target_height, reach;
-    int32_t extent;  /* the farthest that the window goes any way within the grid */
-    int32_t breadth; /* the same along the axis on which it goes less far */
+    int32_t extent;  /* at least as far as the window goes any way within the grid */
+    int32_t breadth; /* how far it goes along the axis on which it goes less far */
 } sl_relief;
-
-/* The fractions y / x with x up to an extent, in rising order: the Farey sequence. */
-typedef struct sl_farey {
-    sightline_cell now, next;
-} sl_farey;
-
-SL_INLINE sl_farey sl_farey_first(int32_t extent)
-{
-    return (sl_farey){{1, 0}, {extent, 1}};
-}
-
-SL_INLINE sl_farey sl_farey_next(sl_farey ways, int32_t extent)
-{
-    int32_t times = (int32_t)((uint32_t)(extent + ways.now.x) / (uint32_t)ways.next.x);
-    return (sl_farey){ways.next,
-                      {times * ways.next.x - ways.now.x, times * ways.next.y - ways.now.y}};
-}
 
 /* Off the grid the values mean nothing, and only cells off the grid depend on them. */
 SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief relief)
@@ -46,15 +29,18 @@ SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief 
     const uint16_t *middle =
         layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
     ptrdiff_t width = layers->width;
-    for (int32_t y = 0; y <= relief.extent + 1; y++) {
-        const uint16_t *south = middle + sl_min_i32(y, window.south) * width;
-        const uint16_t *north = middle - sl_min_i32(y, window.north) * width;
-        uint16_t *row = relief.heights + (size_t)y * relief.sunk.stride * SL_QUADRANTS;
-        for (int32_t x = 0; x <= relief.extent + 1; x += 8) {
-            int32_t east = sl_min_i32(x, window.east);
-            int32_t west = sl_min_i32(x, window.west);
-            const uint16_t *rows[] = {south + east, south - west, north + east, north - west};
-            sl_interleave(rows, row + (size_t)x * SL_QUADRANTS);
+    size_t pitch = relief.sunk.stride * SL_QUADRANTS;
+    for (int32_t x = 0; x <= relief.extent + 1; x += 8) {
+        const uint16_t *east = middle + sl_min_i32(x, window.east);
+        const uint16_t *west = middle - sl_min_i32(x, window.west);
+        uint16_t *groups = relief.heights + (size_t)x * SL_QUADRANTS;
+        ptrdiff_t south = 0;
+        ptrdiff_t north = 0;
+        for (int32_t y = 0; y <= relief.extent + 1; y++, groups += pitch) {
+            const uint16_t *rows[] = {east + south, west + south, east + north, west + north};
+            sl_interleave(rows, groups);
+            south += y < window.south ? width : 0;
+            north -= y < window.north ? width : 0;
         }
     }
 }
@@ -64,7 +50,7 @@ SL_INLINE sl_relief sl_relief_of(const sl_gaze *gaze, const sl_window *window, v
 {
     int32_t across = sl_max_i32(window->west, window->east);
     int32_t down = sl_max_i32(window->north, window->south);
-    int32_t extent = sl_max_i32(across, down);
+    int32_t extent = sl_folded_extent(window->radius, sl_max_i32(across, down));
     sl_ground_layout layout = sl_ground_layout_for(extent);
     char *room = (char *)scratch + sl_scratch_common_size(window->radius);
     sl_relief relief = {
