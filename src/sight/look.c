@@ -41,10 +41,14 @@ sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
     }
     bool has_near_kernel = optics->simd == SIGHTLINE_SIMD_AVX2;
     if (has_near_kernel && terrain->shadows.near == NULL) {
-        SL_TRY(sl_map_shadows(terrain->map, true, &terrain->shadows));
+        SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_NEAR, &terrain->shadows));
     }
     if ((!has_near_kernel || radius >= SL_NEAR_SIDE) && terrain->shadows.far == NULL) {
-        SL_TRY(sl_map_shadows(terrain->map, false, &terrain->shadows));
+        SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_FAR, &terrain->shadows));
+    }
+    if (has_near_kernel && radius >= SL_NEAR_SIDE && optics->model == SIGHTLINE_MODEL_LEVELS &&
+        terrain->shadows.bands == NULL) {
+        SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_BANDS, &terrain->shadows));
     }
     return SIGHTLINE_OK;
 }

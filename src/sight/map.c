@@ -124,24 +124,28 @@ void sl_map_hold(sightline_map *map)
     pthread_mutex_unlock(&map->lock);
 }
 
-static sightline_status build_shadows(sightline_map *map, bool near)
+static sightline_status build_shadows(sightline_map *map, sl_shadow_table table)
 {
     sl_shadows *own = &map->shadows;
-    if (near && own->near == NULL) {
+    if (table == SL_TABLE_NEAR && own->near == NULL) {
         SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->near, &own->near));
         sl_near_shadows_fill(own->near);
     }
-    if (!near && own->far == NULL) {
+    if (table == SL_TABLE_FAR && own->far == NULL) {
         SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->far, &own->far));
         sl_far_shadows_fill(own->far);
+    }
+    if (table == SL_TABLE_BANDS && own->bands == NULL) {
+        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->bands, &own->bands));
+        sl_band_shadows_fill(own->bands);
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_map_shadows(sightline_map *map, bool near, sl_shadows *shadows)
+sightline_status sl_map_shadows(sightline_map *map, sl_shadow_table table, sl_shadows *shadows)
 {
     pthread_mutex_lock(&map->lock);
-    sightline_status status = build_shadows(map, near);
+    sightline_status status = build_shadows(map, table);
     *shadows = map->shadows;
     pthread_mutex_unlock(&map->lock);
     return status;
@@ -175,6 +179,7 @@ void sightline_map_release(sightline_map *map)
         sl_layers_release(&map->layers, NULL, &map->memory);
         sl_release(&map->memory, map->shadows.near);
         sl_release(&map->memory, map->shadows.far);
+        sl_release(&map->memory, map->shadows.bands);
         for (size_t radius = 1; map->tours && radius <= SL_TOUR_RADIUS; radius++) {
             sl_release(&map->memory, map->tours[radius].stops);
         }

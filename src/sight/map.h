@@ -20,9 +20,9 @@ struct sightline_map {
 
 void sl_map_hold(sightline_map *map);
 
-/* Builds the near or the far table unless the map has it. `shadows` gets all that it has by now,
+/* Builds a table unless the map has it. `shadows` gets all that it has by now,
  * to be read without the lock for as long as the hold lasts. */
-sightline_status sl_map_shadows(sightline_map *map, bool near, sl_shadows *shadows);
+sightline_status sl_map_shadows(sightline_map *map, sl_shadow_table table, sl_shadows *shadows);
 
 /* Builds the tours up to a radius. They may then be read without the lock. */
 sightline_status sl_map_tours(sightline_map *map, int32_t radius);

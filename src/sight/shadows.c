@@ -39,6 +39,28 @@ void sl_far_shadows_fill(sl_far_shadows *shadows)
     }
 }
 
+static void fill_band_nibble(uint32_t (*sets)[SL_FAR_SIDE], int32_t left, int32_t y)
+{
+    for (int32_t cell = 0; cell < 4; cell++) {
+        for (int32_t row = y; row < SL_FAR_SIDE; row++) {
+            uint32_t shadow = cell_shadow(left + cell, y, row);
+            for (int32_t others = 0; others < 1 << cell; others++) {
+                sets[others | 1 << cell][row] = sets[others][row] | shadow;
+            }
+        }
+    }
+}
+
+void sl_band_shadows_fill(sl_band_shadows *shadows)
+{
+    for (int32_t y = 0; y < SL_FAR_SIDE; y++) {
+        for (int32_t x = 0; x < SL_FAR_SIDE; x += 4) {
+            int32_t nibble = x / 4 % 2 * SL_BAND_NIBBLES / 2 + y % SL_BAND_ROWS * 4 + x / 8;
+            fill_band_nibble(shadows->of_nibble[y / SL_BAND_ROWS][nibble], x, y);
+        }
+    }
+}
+
 /* Above SL_NEAR_REACH if the nibble hides nothing within it. */
 static int32_t least_reach(int32_t nibble)
 {

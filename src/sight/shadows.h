@@ -9,7 +9,10 @@ enum {
     SL_NEAR_REACH = SL_NEAR_SIDE * SL_NEAR_SIDE - 1,
     SL_NIBBLES = SL_NEAR_SIDE * SL_NEAR_SIDE / 4,
     SL_FAR_SIDE = 32,
-    SL_FAR_REACH = SL_FAR_SIDE * SL_FAR_SIDE
+    SL_FAR_REACH = SL_FAR_SIDE * SL_FAR_SIDE,
+    SL_BAND_ROWS = 8,
+    SL_BANDS = SL_FAR_SIDE / SL_BAND_ROWS,
+    SL_BAND_NIBBLES = SL_BAND_ROWS * SL_FAR_SIDE / 4
 };
 
 /* A corner goes by the cell just beyond it. It is closed when the cells on both sides of the line
@@ -32,14 +35,24 @@ typedef struct sl_near_shadows {
     uint8_t nibbles_within[SL_NEAR_REACH + 1];
 } sl_near_shadows;
 
+/* The same for the far side, in bands of rows. A band lists the low nibble of each of its bytes,
+ * then the high. The 17th set is spare: it keeps the empty ones out of each other's cache sets. */
+typedef struct sl_band_shadows {
+    uint32_t of_nibble[SL_BANDS][SL_BAND_NIBBLES][17][SL_FAR_SIDE];
+} sl_band_shadows;
+
+typedef enum sl_shadow_table { SL_TABLE_NEAR, SL_TABLE_FAR, SL_TABLE_BANDS } sl_shadow_table;
+
 /* Each is NULL until a look needs it, and then never changes. */
 typedef struct sl_shadows {
     sl_near_shadows *near;
     sl_far_shadows *far;
+    sl_band_shadows *bands;
 } sl_shadows;
 
 /* The tables must be zero. */
 void sl_near_shadows_fill(sl_near_shadows *shadows);
 void sl_far_shadows_fill(sl_far_shadows *shadows);
+void sl_band_shadows_fill(sl_band_shadows *shadows);
 
 #endif

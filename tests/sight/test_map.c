@@ -98,7 +98,7 @@ static void threads_share_a_map_and_its_tables(void **state)
         assert_int_equal(pthread_join(threads[i], NULL), 0);
         assert_true(guests[i].saw_the_wall_only);
     }
-    assert_in_range(counter.calls - before, 1, 2);
+    assert_in_range(counter.calls - before, 1, 3); /* each table at most once */
     sightline_map_release(map);
     assert_all_released(&counter);
 }

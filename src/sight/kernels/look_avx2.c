@@ -1,5 +1,6 @@
 #include "sight/kernels/lanes_avx2.h"
 
+#include "sight/kernels/bands_avx2.h"
 #include "sight/kernels/hills_avx2.h"
 #include "sight/kernels/kernels.h"
 #include "sight/kernels/near_avx2.h"
@@ -8,8 +9,8 @@
 __attribute__((noinline)) static void
 look_by_all_rules(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)
 {
-    sl_write_footprint(optics, viewer, (sl_shortcuts){sl_look_near, sl_survey_hills}, scratch,
-                       words);
+    sl_write_footprint(optics, viewer, (sl_shortcuts){sl_look_near, sl_look_far, sl_survey_hills},
+                       scratch, words);
 }
 
 /* Whether the near kernel on the layer of walls is all that the pipeline would do. */

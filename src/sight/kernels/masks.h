@@ -51,16 +51,15 @@ SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words
 /* A line enters a cell from one of its three nearer neighbours. So a blocker adds no shadow if all
  * three are blockers, or the two at its sides are and no line to a cell takes the corner between.
  * A closed corner adds none if a blocker lies just before it or, off the diagonal, just after. */
-SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_quadrant *quadrant,
-                               const sl_words *range, size_t vectors, sl_words *cells,
-                               sl_words *corners)
+SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_words *opaque, size_t vectors,
+                               sl_words *cells, sl_words *corners)
 {
     sl_words before = {0};
 #pragma GCC unroll 8
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
         sl_words axis = (sl_words)(y == 0);
-        sl_words here = sl_lanes_load(quadrant->opaque + v * SL_LANES) & range[v] & ~(axis & 1);
+        sl_words here = opaque[v] & ~(axis & 1);
         sl_words above = sl_lanes_shift_in(before, here);
         sl_words diagonal = sl_lanes_bits_from(y) & ~sl_lanes_bits_from(y + 1);
         sl_words entered = ~(above << 1) & sl_lanes_load(tables->hiding_corners + v * SL_LANES);
@@ -73,7 +72,7 @@ SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_quadrant *
 SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant *quadrant,
                                 size_t vectors)
 {
-    sl_words range[SL_MASK_VECTORS];
+    sl_words in_range[SL_MASK_VECTORS];
     sl_words cells[SL_MASK_VECTORS];
     sl_words corners[SL_MASK_VECTORS];
     sl_words shadow[SL_MASK_VECTORS] = {{0}};
@@ -83,9 +82,10 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
         /* Lanes past the last row hold any number, so the sum is unsigned. */
         sl_words end = (sl_words)sl_lanes_load(quadrant->half_widths + v * SL_LANES) + 1;
-        range[v] = ~sl_lanes_bits_from((sl_ints)end) & columns & (sl_words)(y < quadrant->rows);
+        in_range[v] = sl_lanes_load(quadrant->opaque + v * SL_LANES) &
+                      ~sl_lanes_bits_from((sl_ints)end) & columns & (sl_words)(y < quadrant->rows);
     }
-    sl_find_casters(tables, quadrant, range, vectors, cells, corners);
+    sl_find_casters(tables, in_range, vectors, cells, corners);
     sl_add_masks(tables->of_cell, cells, vectors, shadow);
     sl_add_masks(tables->of_corner, corners, vectors, shadow);
 #pragma GCC unroll 8

@@ -13,6 +13,9 @@ typedef struct sl_shortcuts {
     /* For reaches up to SL_NEAR_REACH: writes the cells in range, on the grid or off it, to which
      * the line is clear, and the lit faces. */
     void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words);
+    /* For greater ones up to SL_FAR_REACH: the same, but only on the grid. */
+    void (*far)(const sl_shadows *tables, sl_plane opaque, const sl_window *window,
+                uint32_t *words);
     /* Does what sl_survey_ground does, or returns false. */
     bool (*hills)(const sl_relief *relief, sl_tour tour);
 } sl_shortcuts;
@@ -61,6 +64,8 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
         if (window->west + window->east + window->north + window->south < 4 * window->radius) {
             sl_take_out_off_grid(window, words);
         }
+    } else if (shortcuts.far && tables.bands && window->reach <= SL_FAR_REACH) {
+        shortcuts.far(&terrain->shadows, opaque, window, words);
     } else {
         sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, NULL, scratch);
         sl_write_disc(*window, &seen, words);
