@@ -96,8 +96,9 @@ static void bad_input_leaves_the_old_file(void **state)
 static void a_write_that_fails_leaves_the_old_file(void **state)
 {
     (void)state;
-    assert_fails("ulimit -f 8; sightline demo --events out/e.csv", 1,
-                 "cannot write out/e.csv: File too large");
+    /* In a build for coverage the limit would also cut the files of counts, so they go aside. */
+    assert_fails("export GCOV_PREFIX=$PWD/counts; ulimit -f 8; sightline demo --events out/e.csv",
+                 1, "cannot write out/e.csv: File too large");
     assert_fails("sightline run s --events out/e.csv --stats /dev/full", 1,
                  "cannot write /dev/full: No space left");
     assert_fails("sightline run s >/dev/full", 1, "cannot write standard output: No space left");
