@@ -159,7 +159,7 @@ sightline_status sl_cells_plan(sl_cells *cells)
             bands += cells->counts[team * cells->rows + row] > 0;
         }
     }
-    SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, bands, sizeof(sl_band), &cells->bands));
+    SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, bands, sizeof(sl_swath), &cells->bands));
     /* Row by row, since the teams of one row read the same lit cells. */
     for (uint32_t row = 0; bands > 0 && row < cells->rows; row++) {
         teams = cells->changed;
@@ -167,7 +167,7 @@ sightline_status sl_cells_plan(sl_cells *cells)
             sl_atlas *atlas = &cells->atlases[team];
             uint32_t *count = &cells->counts[team * cells->rows + row];
             if (*count > 0) {
-                cells->bands[cells->band_count++] = (sl_band){
+                cells->bands[cells->band_count++] = (sl_swath){
                     (uint16_t)team, (uint16_t)row, atlas->first_delta + atlas->delta_count, 0};
                 atlas->delta_count += *count;
                 *count = 0;
@@ -233,7 +233,7 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
 {
     (void)worker;
     sl_cells *cells = context;
-    sl_band *band = &cells->bands[job];
+    sl_swath *band = &cells->bands[job];
     sl_chart **charts = cells->atlases[band->team].charts;
     uint32_t first = band->row * field_of(cells)->columns;
     uint32_t end = first + field_of(cells)->columns;

@@ -35,11 +35,11 @@ typedef struct sl_atlas {
 } sl_atlas;
 
 /* A team's deltas in one row of sectors. */
-typedef struct sl_band {
+typedef struct sl_swath {
     uint16_t team, row;
     size_t first;
     uint64_t hash;
-} sl_band;
+} sl_swath;
 
 typedef struct sl_cells {
     const sl_rules *rules;
@@ -52,7 +52,7 @@ typedef struct sl_cells {
     /* Of the frame being made. */
     sl_teams changed;
     uint32_t *counts; /* of changed patches, by team and then by row */
-    sl_band *bands;
+    sl_swath *bands;
     uint32_t band_count;
     size_t total;
 } sl_cells;
