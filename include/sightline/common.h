@@ -17,6 +17,7 @@ extern "C" {
 #endif
 
 #define SIGHTLINE_VERSION "0.1.0"
+#define SIGHTLINE_VERSION_NUMBER 100 /* 10000 * major + 100 * minor + patch */
 
 #define SIGHTLINE_MAX_SIDE 16384 /* cells */
 #define SIGHTLINE_MAX_TEAMS 256

@@ -80,8 +80,9 @@ SIGHTLINE_API sightline_status sightline_world_get_options(const sightline_world
 SIGHTLINE_API sightline_status sightline_world_set_threads(sightline_world *world,
                                                            uint32_t threads);
 
-/* [owner] Bytes. A budget below what is in use stops only further growth. A queued spawn or edit
- * cannot be withdrawn, so a step that it takes past the budget fails until the budget is raised. */
+/* [owner] Bytes. A budget below what is in use stops only further growth. A spawn or edit that
+ * plainly cannot fit is refused when it is queued. A queued edit cannot be withdrawn, so a step
+ * that it still takes past the budget fails until the budget is raised. */
 SIGHTLINE_API sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes);
 
 /* [owner] Applies the queued commands and makes the next frame. If it fails, the last frame is
@@ -127,7 +128,7 @@ typedef enum sightline_phase {
     SIGHTLINE_PHASE_MERGE = 2,   /* counters into cell and actor deltas */
     SIGHTLINE_PHASE_WALK = 3,    /* the matrix and its deltas */
     SIGHTLINE_PHASE_PUBLISH = 4, /* the fog's results into the arrays that the caller reads */
-    SIGHTLINE_PHASE_COUNT = 5
+    SIGHTLINE_PHASE_COUNT = 5    /* of this release; a later one may fill in up to 8 */
 } sightline_phase;
 
 /* Of the last step or refresh that succeeded. */

@@ -35,6 +35,7 @@ void sl_survey_page(sl_actors *actors, uint32_t page, uint64_t *altered, sl_cros
     for (uint32_t word = page * SL_PAGE_WORDS; word < (page + 1) * SL_PAGE_WORDS; word++) {
         uint64_t changed = 0;
         uint64_t others = 0;
+        uint64_t sources = 0;
         for (uint64_t dirty = actors->dirty[word]; dirty != 0; dirty &= dirty - 1) {
             uint32_t slot = word * 64 + sl_lowest_bit(dirty);
             const sl_state *now = &actors->now[slot];
@@ -45,6 +46,9 @@ void sl_survey_page(sl_actors *actors, uint32_t page, uint64_t *altered, sl_cros
                 *crossing = (sl_crossing){slot, sl_place_of_placed(now), sl_place_of_placed(next)};
             } else {
                 others |= sl_bit(slot);
+                sources |= (next->flags & SL_SOURCE) != 0 && (next->flags & SL_ALIVE) != 0
+                               ? sl_bit(slot)
+                               : 0;
                 changed |= (uint64_t)survey_change(now, next, &actors->pages[page], &found)
                            << slot % 64;
                 *crossing = (sl_crossing){slot, sl_place_of(now), sl_place_of(next)};
@@ -52,6 +56,7 @@ void sl_survey_page(sl_actors *actors, uint32_t page, uint64_t *altered, sl_cros
             crossing += crossing->from != crossing->to;
         }
         altered[word] |= changed;
+        actors->sources[word] = (actors->sources[word] & ~others) | sources;
         changes->stepped[word % SL_PAGE_WORDS] = changed & ~others;
         changes->others[word % SL_PAGE_WORDS] = others;
         found.altered += sl_count_bits(changed);

@@ -8,9 +8,9 @@ _Static_assert(sizeof(sl_state) == SL_CACHE_LINE, "a state is one cache line");
 
 void sl_actors_destroy(sl_actors *actors)
 {
-    void *blocks[] = {actors->now,        actors->next,  actors->order,
-                      actors->rank,       actors->dirty, actors->dirty_pages,
-                      actors->page_marks, actors->pages, actors->followers};
+    void *blocks[] = {actors->now,       actors->next,        actors->order,      actors->rank,
+                      actors->dirty,     actors->dirty_pages, actors->page_marks, actors->pages,
+                      actors->followers, actors->sources};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) {
         sl_release(actors->memory, blocks[i]);
     }
@@ -31,6 +31,7 @@ sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity)
     SL_TRY(resize(actors, capacity, sizeof(sl_state), &actors->next));
     SL_TRY(resize(actors, capacity, sizeof(uint32_t), &actors->rank));
     SL_TRY(resize(actors, sl_slot_words(capacity), sizeof(uint64_t), &actors->dirty));
+    SL_TRY(resize(actors, sl_slot_words(capacity), sizeof(uint64_t), &actors->sources));
     SL_TRY(resize(actors, pages, sizeof(uint32_t), &actors->dirty_pages));
     SL_TRY(resize(actors, sl_words_for(pages), sizeof(uint64_t), &actors->page_marks));
     SL_TRY(resize(actors, pages, sizeof(sl_page), &actors->pages));

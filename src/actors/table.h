@@ -56,7 +56,8 @@ typedef struct sl_actors {
     /* A list runs from each actor through the sources that follow it. NULL until there is one. */
     sl_link *followers;
     uint32_t follower_count;
-    uint64_t soonest; /* as a page's, for all pages */
+    uint64_t *sources; /* bits: the slots whose `next` is a living source */
+    uint64_t soonest;  /* as a page's, for all pages */
 
     /* Of the last frame. */
     uint32_t actor_count, source_count;

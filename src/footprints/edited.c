@@ -7,7 +7,7 @@
 
 /* From MANY edits on, a bitmap of the edited patches rules out most footprints first. From
  * TOO_MANY on it alone decides, so the cost is never edits times footprints. */
-enum { MANY = 6, TOO_MANY = 64, SCAN_NS = 3 };
+enum { MANY = 6, TOO_MANY = 64, SCAN_NS = 3, LOCAL_SHARE = 8 };
 
 /* The terrain model interpolates between cells that lie just outside the disc. */
 enum { MARGIN = 2 };
@@ -17,7 +17,7 @@ typedef struct search {
     const sl_footprints *store;
     const sl_edit *edits;
     size_t count;
-    uint32_t jobs, row_words;
+    uint32_t jobs, row_words, columns;
 } search;
 
 /* The bits of one word of a row that lie between two columns. */
@@ -95,26 +95,37 @@ static bool is_reached(const search *work, const sl_footprint *footprint)
     return reached;
 }
 
+/* The columns that terrain can change. */
+static uint32_t obstructed_columns(const sl_footprints *store)
+{
+    uint32_t columns = store->demand.columns;
+    for (uint32_t sense = 1; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        columns &= ~((uint32_t)(store->optics[sense].model == SIGHTLINE_MODEL_RANGE) << sense);
+    }
+    return columns;
+}
+
+static inline void try_slot(const search *work, uint32_t slot, sl_load *load)
+{
+    const sl_footprints *store = work->store;
+    for (uint32_t columns = work->columns; columns != 0; columns &= columns - 1) {
+        if (is_reached(work, &store->columns[sl_lowest_bit(columns)][slot]) &&
+            !sl_bitset_has(work->stale->slots, slot) &&
+            (store->actors->next[slot].flags & SL_FLYING) == 0) {
+            sl_stale_mark(work->stale, store, slot, load);
+        }
+    }
+}
+
 static sightline_status search_job(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
     const search *work = context;
-    const sl_footprints *store = work->store;
-    sl_span words = sl_share(sl_words_for(store->actors->slots), work->jobs, job);
-    uint32_t end = sl_min_u32(words.end * 64, store->actors->slots);
+    uint32_t slots = work->store->actors->slots;
+    sl_span words = sl_share(sl_words_for(slots), work->jobs, job);
     sl_load load = {0};
-    for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
-        uint32_t column = sl_lowest_bit(columns);
-        if (column != 0 && store->optics[column].model == SIGHTLINE_MODEL_RANGE) {
-            continue;
-        }
-        for (uint32_t slot = words.begin * 64; slot < end; slot++) {
-            if (is_reached(work, &store->columns[column][slot]) &&
-                !sl_bitset_has(work->stale->slots, slot) &&
-                (store->actors->next[slot].flags & SL_FLYING) == 0) {
-                sl_stale_mark(work->stale, store, slot, &load);
-            }
-        }
+    for (uint32_t slot = words.begin * 64; slot < sl_min_u32(words.end * 64, slots); slot++) {
+        try_slot(work, slot, &load);
     }
     /* Relaxed sums: the end of the round orders them. */
     ck_pr_add_32(&work->stale->load.count, load.count);
@@ -122,8 +133,58 @@ static sightline_status search_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
-                                      const sl_edit *edits, size_t count)
+/* The patches in which an actor may stand that can see the edit. */
+static sightline_rect patches_near(const search *work, const sl_edit *edit)
+{
+    const sl_footprints *store = work->store;
+    int32_t reach = 0;
+    for (uint32_t columns = work->columns; columns != 0; columns &= columns - 1) {
+        uint32_t sense = sl_lowest_bit(columns);
+        reach = sl_max_i32(reach, (sl_footprints_widest(store, sense) + 1)
+                                      << store->optics[sense].coarseness);
+    }
+    return patches_of(
+        (sightline_rect){sl_max_i32(edit->rect.x0 - reach, 0), sl_max_i32(edit->rect.y0 - reach, 0),
+                         sl_min_i32(edit->rect.x1 + reach, store->actors->grid.width - 1),
+                         sl_min_i32(edit->rect.y1 + reach, store->actors->grid.height - 1)});
+}
+
+/* Whether so little of the map is near an edit that following its lists beats reading every slot.
+ */
+static bool is_local(const search *work, const sl_places *places)
+{
+    uint64_t most = (uint64_t)places->columns * places->rows / LOCAL_SHARE;
+    uint64_t patches = 0;
+    for (size_t i = 0; i < work->count && patches <= most; i++) {
+        sightline_rect near = patches_near(work, &work->edits[i]);
+        patches += (uint64_t)(near.x1 - near.x0 + 1) * (uint64_t)(near.y1 - near.y0 + 1);
+    }
+    return patches <= most && patches < work->store->actors->slots;
+}
+
+static void search_locally(const search *work, const sl_places *places)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        sightline_rect near = patches_near(work, &work->edits[i]);
+        for (uint32_t row = (uint32_t)near.y0; row <= (uint32_t)near.y1; row++) {
+            for (uint32_t column = (uint32_t)near.x0; column <= (uint32_t)near.x1; column++) {
+                uint32_t slot = sl_places_first(places, column, row);
+                for (; slot != SL_NO_SLOT; slot = sl_places_next(places, slot)) {
+                    try_slot(work, slot, &work->stale->load);
+                }
+            }
+        }
+    }
+    /* Sources are in no list. */
+    sl_scan scan = sl_scan_all(work->store->actors->sources, work->store->actors->slots);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        try_slot(work, slot, &work->stale->load);
+    }
+}
+
+sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
+                                      const sl_places *places, sl_crew *crew, const sl_edit *edits,
+                                      size_t count)
 {
     const sl_actors *actors = store->actors;
     if (count == 0 || actors->slots == 0) {
@@ -132,13 +193,18 @@ sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *stor
     sightline_rect all =
         patches_of((sightline_rect){0, 0, actors->grid.width, actors->grid.height});
     uint32_t width = sl_crew_width(crew, (uint64_t)actors->slots * SCAN_NS);
-    search work = {stale, store, edits, count, width, (uint32_t)all.x1 / 64 + 1};
+    search work = {
+        stale, store, edits, count, width, (uint32_t)all.x1 / 64 + 1, obstructed_columns(store)};
     if (count >= MANY) {
         SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_GRIDS, ((size_t)all.y1 + 1) * work.row_words,
                          sizeof(uint64_t), &stale->edited));
         paint(&work, true);
     }
-    sl_crew_run(crew, width, work.jobs, search_job, &work);
+    if (is_local(&work, places)) {
+        search_locally(&work, places);
+    } else {
+        sl_crew_run(crew, width, work.jobs, search_job, &work);
+    }
     if (count >= MANY) {
         paint(&work, false);
     }

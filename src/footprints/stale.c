@@ -61,6 +61,7 @@ void sl_load_add(sl_load *total, const sl_load *part)
     total->reach += part->reach;
     total->growth += part->growth;
     total->slab_growth += part->slab_growth;
+    total->reach_lost = sl_max_i32(total->reach_lost, part->reach_lost);
     sl_demand_add(&total->demand, &part->demand);
 }
 
@@ -144,6 +145,10 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
         const sl_state *now = &actors->now[slot];
         const sl_state *next = &actors->next[slot];
         bool looked = sl_is_looking(now);
+        if (looked && now->sense == SIGHTLINE_SENSE_SIGHT &&
+            (!sl_is_looking(next) || next->reach < now->reach)) {
+            found.reach_lost = sl_max_i32(found.reach_lost, now->reach);
+        }
         if (!sl_is_looking(next)) {
             if (looked) {
                 mark(stale, store, slot, now, &found);

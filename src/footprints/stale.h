@@ -31,6 +31,7 @@ typedef struct sl_load {
     uint32_t erased;              /* those of `count` that only go away */
     uint64_t reach;               /* the sum, in the cells of each one's sense */
     uint64_t growth, slab_growth; /* bytes of new buffers, and of those that the slab cuts */
+    int32_t reach_lost;           /* the longest of sense 0 that went or changed */
     sl_demand demand;
 } sl_load;
 
@@ -59,8 +60,9 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
 void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store);
 
 /* Marks whoever could see one of the edits. */
-sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
-                                      const sl_edit *edits, size_t count);
+sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
+                                      const sl_places *places, sl_crew *crew, const sl_edit *edits,
+                                      size_t count);
 
 /* For the two above, from the job that owns the slot's word. */
 void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, sl_load *load);

@@ -66,6 +66,22 @@ int32_t sl_footprints_widest(const sl_footprints *store, uint32_t sense)
     return sl_reach_radius(sl_coarse_reach(reach, store->optics[sense].coarseness));
 }
 
+void sl_footprints_narrow(sl_footprints *store, int32_t lost)
+{
+    int32_t *longest = &store->demand.reach[SIGHTLINE_SENSE_SIGHT];
+    if (lost == 0 || lost < *longest) {
+        return;
+    }
+    /* Mostly many share the longest, and the search ends at once. */
+    *longest = 0;
+    for (uint32_t slot = 0; slot < store->actors->slots && *longest < lost; slot++) {
+        const sl_state *state = &store->actors->now[slot];
+        if (sl_is_looking(state) && state->sense == SIGHTLINE_SENSE_SIGHT) {
+            *longest = sl_max_i32(*longest, state->reach);
+        }
+    }
+}
+
 sightline_status sl_footprints_prepare(const sl_footprints *store)
 {
     for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {

@@ -27,7 +27,8 @@ static inline uint32_t sl_layer_team(uint32_t layer)
     return layer & ((1U << SL_LAYER_TEAM_BITS) - 1);
 }
 
-/* What a world has needed so far. It only grows, unless the step that grew it fails. */
+/* What a world has needed so far. Only the reach of sense 0 ever shrinks, since queries search that
+ * far. */
 typedef struct sl_demand {
     uint32_t senses;                     /* bits: those that something has stamped */
     uint32_t columns;                    /* bits: those in use */
@@ -73,6 +74,10 @@ sightline_status sl_footprints_reserve(sl_footprints *store);
 
 /* In the cells of that sense. */
 int32_t sl_footprints_widest(const sl_footprints *store, uint32_t sense);
+
+/* After a frame is published in which a reach of sense 0 was lost: finds the longest that is left.
+ */
+void sl_footprints_narrow(sl_footprints *store, int32_t lost);
 
 /* The bytes that the slab must find to give this footprint that radius. */
 size_t sl_footprint_growth(const sl_footprint *footprint, int32_t radius);

@@ -146,7 +146,7 @@ sightline_status sl_world_apply(sightline_world *world)
     }
     SL_TRY(apply_to_terrain(world));
     SL_TRY(raise_demand(world));
-    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->crew,
+    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->places, &world->crew,
                                 world->applied.items, world->applied.count);
 }
 
@@ -201,4 +201,5 @@ void sl_world_publish_actors(sightline_world *world)
     actors->actor_count += (uint32_t)world->step.survey.actors_gained;
     actors->source_count += (uint32_t)world->step.survey.sources_gained;
     sl_actors_settle(actors);
+    sl_footprints_narrow(&world->footprints, world->stale.load.reach_lost);
 }

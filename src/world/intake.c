@@ -120,6 +120,7 @@ sightline_status sl_world_take_commands(sightline_world *world)
     SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME,
                      sl_min_u32(world->crew.threads, sl_pages_for(world->registry.slots)),
                      sizeof(sl_findings), &world->findings));
+    world->queued_layer_bytes = 0;
     admit_arrivals(world);
     sl_queue_take(&world->queue, &world->actors);
     return SIGHTLINE_OK;

@@ -2,6 +2,26 @@
 #include "footprints/viewer.h"
 #include "world/world.h"
 
+/* The first edit of a layer copies all of it. A queued edit cannot be taken back, and one that does
+ * not fit would fail every step, so the budget is asked now. */
+static sightline_status afford_layers(sightline_world *world, sl_edit_kind kind, uint32_t value,
+                                      uint32_t *layers, uint64_t *bytes)
+{
+    enum { WALLS = 1, TOPS = 2, HEIGHTS = 4, BRUSH = 8 };
+    uint32_t needed = kind == SL_EDIT_HEIGHT  ? HEIGHTS
+                      : kind == SL_EDIT_BRUSH ? BRUSH
+                      : value > 0             ? WALLS | TOPS
+                                              : WALLS;
+    uint32_t fresh = needed & ~world->edited_layers;
+    uint64_t cells = (uint64_t)world->options.width * world->options.height;
+    *layers = world->edited_layers | needed;
+    *bytes = world->queued_layer_bytes +
+             sl_count_bits(fresh & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
+             sl_count_bits(fresh & ~(uint32_t)HEIGHTS) * cells / 8;
+    return fresh != 0 && *bytes > sl_memory_left(&world->memory) ? SIGHTLINE_ERROR_BUDGET
+                                                                 : SIGHTLINE_OK;
+}
+
 static sightline_status queue_edit(sightline_world *world, sightline_rect rect, sl_edit_kind kind,
                                    uint32_t value)
 {
@@ -9,8 +29,14 @@ static sightline_status queue_edit(sightline_world *world, sightline_rect rect, 
     SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x0, rect.y0}));
     SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x1, rect.y1}));
     SL_TRY(sl_require(rect.x0 <= rect.x1 && rect.y0 <= rect.y1 && value <= UINT16_MAX));
+    uint32_t layers = 0;
+    uint64_t bytes = 0;
+    SL_TRY(afford_layers(world, kind, value, &layers, &bytes));
     sl_edit edit = {rect, kind, (uint16_t)value};
-    return sl_list_append(&world->queued.edits, &world->memory, &edit, 1, sizeof edit);
+    SL_TRY(sl_list_append(&world->queued.edits, &world->memory, &edit, 1, sizeof edit));
+    world->edited_layers = layers;
+    world->queued_layer_bytes = bytes;
+    return SIGHTLINE_OK;
 }
 
 sightline_status sightline_terrain_wall(sightline_world *world, sightline_rect rect, uint32_t top)

@@ -60,6 +60,8 @@ struct sightline_world {
     sl_registry registry;
     sl_list arrivals;
     sl_mandates queued;
+    uint64_t queued_layer_bytes; /* that the queued edits will copy */
+    uint32_t edited_layers;      /* bits: those that any edit so far has asked for */
     bool wants_contacts, wants_holds, columns_short;
     bool listed;       /* while sightline_worlds_step looks for repeats */
     uint32_t activity; /* ck_pr, since callbacks read it on workers */

@@ -220,10 +220,27 @@ static void small_worlds_stepped_together_hold_no_scratch_for_helpers(void **sta
     sightline_pool_destroy(pool);
 }
 
+static void an_edit_whose_layer_would_pass_the_budget_is_refused_when_queued(void **state)
+{
+    (void)state;
+    sightline_world_options options = sightline_world_defaults(4096, 4096);
+    options.memory_budget = 48 << 20;
+    sightline_world *world = world_of(options);
+    assert_ok(sightline_terrain_height(world, one_cell(1, 1), 5));
+    assert_status(sightline_terrain_brush(world, one_cell(1, 1), 5), SIGHTLINE_ERROR_BUDGET);
+    step(world);
+    assert_status(sightline_terrain_wall(world, one_cell(1, 1), 5), SIGHTLINE_ERROR_BUDGET);
+    assert_ok(sightline_terrain_wall(world, one_cell(1, 1), 0));
+    assert_ok(sightline_terrain_height(world, one_cell(2, 2), 6));
+    step(world);
+    sightline_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_game_allocates_nothing),
+        cmocka_unit_test(an_edit_whose_layer_would_pass_the_budget_is_refused_when_queued),
         cmocka_unit_test(a_steady_game_with_the_matrix_allocates_nothing),
         cmocka_unit_test(the_report_adds_up_to_what_the_allocator_gave),
         cmocka_unit_test(reserved_grids_do_not_grow_as_a_team_explores),
