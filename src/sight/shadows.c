@@ -108,8 +108,29 @@ static void fill_nibbles(sl_near_shadows *shadows)
     }
 }
 
+static void add_close_cell(sl_close_shadows *shadows, int32_t x, int32_t y)
+{
+    uint64_t of_cell = 0;
+    uint64_t of_corner = 0;
+    for (int32_t row = y; row < SL_CLOSE_SIDE; row++) {
+        of_cell |= (uint64_t)(uint8_t)cell_shadow(x, y, row) << 8 * row;
+        of_corner |= (uint64_t)(uint8_t)corner_shadow(x, y, row) << 8 * row;
+    }
+    for (int32_t others = 0; others < 1 << x; others++) {
+        shadows->of_cells[y][others | 1 << x] = shadows->of_cells[y][others] | of_cell;
+        shadows->of_corners[y][others | 1 << x] = shadows->of_corners[y][others] | of_corner;
+    }
+    shadows->hiding_corners[y] |= of_corner ? 0x01010101U << x : 0;
+    for (int32_t reach = x * x + y * y; reach <= SL_CLOSE_REACH; reach++) {
+        shadows->discs[reach][y] |= 0x01010101U << x;
+    }
+}
+
 void sl_near_shadows_fill(sl_near_shadows *shadows)
 {
+    for (int32_t cell = 0; cell < SL_CLOSE_SIDE * SL_CLOSE_SIDE; cell++) {
+        add_close_cell(&shadows->close, cell % SL_CLOSE_SIDE, cell / SL_CLOSE_SIDE);
+    }
     fill_nibbles(shadows);
     for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
         for (int32_t row = 0; row * row <= reach; row++) {

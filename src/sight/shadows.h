@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 enum {
+    SL_CLOSE_SIDE = 8,
+    SL_CLOSE_REACH = SL_CLOSE_SIDE * SL_CLOSE_SIDE - 1,
     SL_NEAR_SIDE = 16,
     SL_NEAR_REACH = SL_NEAR_SIDE * SL_NEAR_SIDE - 1,
     SL_NIBBLES = SL_NEAR_SIDE * SL_NEAR_SIDE / 4,
@@ -23,6 +25,14 @@ typedef struct sl_far_shadows {
     uint32_t hiding_corners[SL_FAR_SIDE]; /* those that hide any cell */
 } sl_far_shadows;
 
+/* The joint shadow of every set of the cells or corners of each row, with a byte for each row. In
+ * the other tables, a row has the same byte four times. */
+typedef struct sl_close_shadows {
+    uint64_t of_cells[SL_CLOSE_SIDE][256], of_corners[SL_CLOSE_SIDE][256];
+    uint32_t discs[SL_CLOSE_REACH + 1][SL_CLOSE_SIDE];
+    uint32_t hiding_corners[SL_CLOSE_SIDE];
+} sl_close_shadows;
+
 /* A nibble is four cells of a row. Nibbles are sorted by the least reach at which they hide
  * anything, and each has the joint shadow of all 16 sets of its cells. */
 typedef struct sl_near_shadows {
@@ -30,6 +40,7 @@ typedef struct sl_near_shadows {
     uint16_t of_corner[SL_NEAR_SIDE * SL_NEAR_SIDE][SL_NEAR_SIDE];
     uint16_t discs[SL_NEAR_REACH + 1][SL_NEAR_SIDE];
     uint16_t hiding_corners[SL_NEAR_SIDE];
+    sl_close_shadows close;
     uint8_t nibbles[SL_NIBBLES]; /* x / 4 * SL_NEAR_SIDE + y */
     uint8_t radii[SL_NEAR_REACH + 1];
     uint8_t nibbles_within[SL_NEAR_REACH + 1];

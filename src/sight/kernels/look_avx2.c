@@ -17,14 +17,18 @@ look_by_all_rules(const sl_optics *optics, const sl_viewer *viewer, void *scratc
 static bool meets_only_near_walls(const sl_optics *optics, const sl_viewer *viewer)
 {
     const sl_layers *layers = &optics->terrain->layers;
-    bool plain_walls = layers->bits[SL_BITS_WALL] && !layers->bits[SL_BITS_LOW] &&
-                       !layers->bits[SL_BITS_BLOCKED] && !layers->bits[SL_BITS_BRUSH] &&
-                       !layers->values[SL_VALUES_HEIGHT];
-    bool inland = viewer->x >= SL_NEAR_SIDE && viewer->x + SL_NEAR_SIDE <= layers->width &&
-                  viewer->y >= SL_NEAR_SIDE && viewer->y + SL_NEAR_SIDE <= layers->height;
-    return viewer->reach <= SL_NEAR_REACH && optics->model == SIGHTLINE_MODEL_LEVELS &&
-           optics->coarseness == 0 && optics->terrain->shadows.near && !viewer->flying &&
-           viewer->cone >= SL_FULL_CIRCLE && plain_walls && inland;
+    uintptr_t others =
+        (uintptr_t)layers->bits[SL_BITS_LOW] | (uintptr_t)layers->bits[SL_BITS_BLOCKED] |
+        (uintptr_t)layers->bits[SL_BITS_BRUSH] | (uintptr_t)layers->values[SL_VALUES_HEIGHT];
+    const sl_near_shadows *tables = optics->terrain->shadows.near;
+    if (viewer->reach > SL_NEAR_REACH || others || !tables || !layers->bits[SL_BITS_WALL]) {
+        return false;
+    }
+    int32_t radius = tables->radii[viewer->reach];
+    bool inland = viewer->x >= radius && viewer->x + radius < layers->width &&
+                  viewer->y >= radius && viewer->y + radius < layers->height;
+    return optics->model == SIGHTLINE_MODEL_LEVELS && optics->coarseness == 0 && !viewer->flying &&
+           viewer->cone >= SL_FULL_CIRCLE && inland;
 }
 
 void sl_look_avx2(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)

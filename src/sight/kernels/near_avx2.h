@@ -3,7 +3,7 @@
 #ifndef SL_SIGHT_KERNELS_NEAR_AVX2_H
 #define SL_SIGHT_KERNELS_NEAR_AVX2_H
 
-#include "sight/kernels/lanes_avx2.h"
+#include "sight/kernels/close_avx2.h"
 #include "sight/quadrant.h"
 #include "sight/shadows.h"
 
@@ -131,6 +131,10 @@ SL_INLINE void sl_near_shade(const sl_near_shadows *tables, const sl_quarter *op
 SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32_t reach,
                             uint32_t *words)
 {
+    if (reach <= SL_CLOSE_REACH) {
+        sl_look_close(tables, plane, reach, words);
+        return;
+    }
     sl_quarter opaque[SL_QUADRANTS];
     sl_fold_half(sl_plane_rows(plane, -15, 0), sl_plane_rows(plane, -15, 8), false, opaque);
     sl_fold_half(sl_plane_rows(plane, -15, -7), sl_plane_rows(plane, -15, -15), true,
@@ -151,16 +155,11 @@ SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32
     sl_words outer;
     sl_unfold_half(seen + SL_NORTHWARD, true, radius, &inner, &outer);
     __m256i rotation = (__m256i)sl_lanes_counting(15 - radius);
-    sl_words top = radius < 8 ? inner : outer;
-    sl_lanes_store(words, (sl_words)_mm256_permutevar8x32_epi32((__m256i)top, rotation));
-    if (radius >= 8) {
-        sl_lanes_store(words + radius - 7, inner);
-    }
+    sl_lanes_store(words, (sl_words)_mm256_permutevar8x32_epi32((__m256i)outer, rotation));
+    sl_lanes_store(words + radius - 7, inner);
     sl_unfold_half(seen, false, radius, &inner, &outer);
     sl_lanes_store(words + radius, inner);
-    if (radius >= 8) {
-        sl_lanes_store(words + radius + 8, outer);
-    }
+    sl_lanes_store(words + radius + 8, outer);
 }
 
 #endif
