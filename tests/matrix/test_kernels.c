@@ -38,27 +38,65 @@ static void sieves_keep_the_same_spots(void **state)
             spots.peerages[i] = rng_below(&random, 2);
             spots.who[i] = rng_below(&random, 4) * 85 << 24 | i;
         }
-        uint32_t rows[8];
-        for (size_t i = 0; i < 8; i++) {
+        uint32_t rows[9];
+        for (size_t i = 0; i < 9; i++) {
             rows[i] = (uint32_t)rng_next(&random);
         }
-        sl_sieve sieve = {.end_seat = 900, .peerage = 1, .rows = rows};
+        sl_sieve sieve = {.end_seat = 700, .juniors = round % 5 < 2, .peerage = 1};
         sieve.cell = any_cell(&random, corner);
         sieve.reach = rng_between(&random, -1, 225);
         sieve.first_seat = rng_below(&random, 500);
         sieve.friends = round % 3 ? 255 : SL_ANY_TEAM;
         sieve.left = sl_cell_x(sieve.cell) - 15;
         uint32_t begin = rng_below(&random, SPOTS);
-        uint32_t results[4][ROOM];
-        sl_catch caught[2] = {{results[0], results[1], 0, 0, 0}, {results[2], results[3], 0, 0, 0}};
+        sl_run runs[2] = {{begin / 3, begin / 2, rows}, {begin, SPOTS, rows + 1}};
+        uint32_t results[2][3][ROOM];
+        sl_catch caught[2];
         for (size_t i = 0; i < 2; i++) {
-            twins[i].sift(&spots, &sieve, begin, SPOTS, &caught[i]);
+            caught[i] = (sl_catch){
+                .spots = results[i][0], .entries = results[i][1], .juniors = results[i][2]};
+            twins[i].sift(&spots, &sieve, runs, 2, &caught[i]);
         }
         assert_int_equal(caught[0].pairs, caught[1].pairs);
         assert_int_equal(caught[0].spot_count, caught[1].spot_count);
         assert_int_equal(caught[0].entry_count, caught[1].entry_count);
-        assert_memory_equal(results[0], results[2], caught[0].spot_count * sizeof(uint32_t));
-        assert_memory_equal(results[1], results[3], caught[0].entry_count * sizeof(uint32_t));
+        assert_int_equal(caught[0].junior_count, caught[1].junior_count);
+        uint32_t counts[3] = {caught[0].spot_count, caught[0].entry_count, caught[0].junior_count};
+        for (size_t i = 0; i < 3; i++) {
+            assert_memory_equal(results[0][i], results[1][i], counts[i] * sizeof(uint32_t));
+        }
+    }
+}
+
+/* Some of the first `seats` seats, and at least one. */
+static sl_entries any_row(rng *random, uint32_t seats, uint32_t *items)
+{
+    uint32_t share = rng_below(random, 9);
+    uint32_t count = 0;
+    for (uint32_t seat = 0; seat < seats; seat++) {
+        items[count] = sl_entry(seat, rng_below(random, 2) ? 3 : rng_below(random, 4));
+        count += rng_below(random, 8) < share;
+    }
+    return (sl_entries){items, count > 0 ? count : 1};
+}
+
+static void rows_have_the_same_differences(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(3);
+    sl_pair_kernels twins[2] = {sl_pair_kernels_for(SIGHTLINE_SIMD_SCALAR), fast_kernels()};
+    for (uint32_t round = 0; round < 3000; round++) {
+        uint32_t rows[2][SPOTS];
+        sl_entries fresh = any_row(&random, 1 + round % 100, rows[0]);
+        sl_entries old = any_row(&random, 1 + round % 100, rows[1]);
+        uint32_t added[2][ROOM];
+        uint32_t dropped[2][ROOM];
+        sl_difference plain = twins[0].subtract(fresh, old, added[0], dropped[0]);
+        sl_difference fast = twins[1].subtract(fresh, old, added[1], dropped[1]);
+        assert_int_equal(plain.added, fast.added);
+        assert_int_equal(plain.dropped, fast.dropped);
+        assert_memory_equal(added[0], added[1], plain.added * sizeof(uint32_t));
+        assert_memory_equal(dropped[0], dropped[1], plain.dropped * sizeof(uint32_t));
     }
 }
 
@@ -90,6 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sieves_keep_the_same_spots),
+        cmocka_unit_test(rows_have_the_same_differences),
         cmocka_unit_test(entries_of_any_number_are_sorted_and_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,7 @@ static sightline_status prune(const sl_matrix *matrix, uint32_t seat, sl_purse *
     for (uint32_t i = 0; i < count; i++) {
         kept += !sl_seat_is_gone(&matrix->roster, sl_entry_seat(old[i]));
     }
-    SL_TRY(sl_draft_start(draft, purse, kept, owned->record_size));
+    SL_TRY(sl_draft_start(draft, purse, kept, 0, owned->record_size));
     draft->pairs = wanted ? 0 : matrix->schedule.rows[seat].pairs;
     kept = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -79,43 +79,23 @@ static sightline_status open_part(sl_matrix *matrix, uint32_t index, sl_purse *p
     return sl_purse_take_words(purse, old_total + SL_CHANGE_SLACK, &part->dropped);
 }
 
-/* Writes what is only in the new row and what is only in the old. An entry whose answer changed is
- * both dropped and added. */
-static sl_revision subtract(const uint32_t *old, uint32_t old_count, const sl_draft *draft,
-                            uint32_t *added, uint32_t *dropped)
+/* Appends the changes of one row to the part's. */
+static sl_difference subtract(const sl_sparse *sparse, sl_entries fresh, sl_entries old,
+                              sl_part *part)
 {
-    const uint32_t *entries = draft->entries;
-    size_t count = draft->count;
-    size_t i = 0;
-    size_t j = 0;
-    uint32_t adds = 0;
-    uint32_t drops = 0;
-    while (i < count && j < old_count) {
-        uint32_t now = entries[i];
-        uint32_t was = old[j];
-        if (__builtin_expect((now ^ was) - 1 < SL_ENTRY_ANSWER, 0)) {
-            uint32_t quiet =
-                (now & SL_ENTRY_ANSWER) && (was & SL_ENTRY_ANSWER) ? SL_ENTRY_QUIET : 0;
-            added[adds++] = now | quiet;
-            dropped[drops++] = was | quiet;
-            i++;
-            j++;
-            continue;
-        }
-        added[adds] = now;
-        dropped[drops] = was;
-        adds += now < was;
-        drops += was < now;
-        i += now <= was;
-        j += was <= now;
+    uint32_t *added = part->added + part->added_count;
+    uint32_t *dropped = part->dropped + part->dropped_count;
+    sl_difference difference = {fresh.count, old.count};
+    if (fresh.count > 0 && old.count > 0) {
+        difference = sparse->spots.kernels.subtract(fresh, old, added, dropped);
+    } else if (fresh.count > 0) {
+        memcpy(added, fresh.items, fresh.count * sizeof(uint32_t));
+    } else if (old.items) {
+        memcpy(dropped, old.items, old.count * sizeof(uint32_t));
     }
-    for (; i < count; i++) {
-        added[adds++] = entries[i];
-    }
-    for (; j < old_count; j++) {
-        dropped[drops++] = old[j];
-    }
-    return (sl_revision){0, adds, drops};
+    part->added_count += difference.added;
+    part->dropped_count += difference.dropped;
+    return difference;
 }
 
 static void compare_rows(sl_matrix *matrix, sl_part *part)
@@ -133,14 +113,15 @@ static void compare_rows(sl_matrix *matrix, sl_part *part)
         uint32_t slot = sl_slot_at(&matrix->roster, seat);
         const sl_draft *draft = &sparse->drafts[seat];
         uint32_t old_count = sparse->owned.shelves[slot].count;
-        sl_revision revision =
-            subtract(sl_shelf_entries(&sparse->owned, slot), old_count, draft,
-                     part->added + part->added_count, part->dropped + part->dropped_count);
-        revision.seat = seat;
-        part->revisions[i] = revision;
-        part->added_count += revision.added;
-        part->dropped_count += revision.dropped;
+        sl_difference changes =
+            subtract(sparse, (sl_entries){draft->entries, draft->count},
+                     (sl_entries){sl_shelf_entries(&sparse->owned, slot), old_count}, part);
+        part->revisions[i] = (sl_revision){seat, changes.added, changes.dropped};
         sl_shelf_promise(&sparse->owned, slot, sl_max_u32(draft->count, old_count) - old_count);
+        if (sparse->relisting) {
+            uint32_t listed = sparse->listed.shelves[slot].count;
+            sl_shelf_promise(&sparse->listed, slot, sl_max_u32(draft->juniors, listed) - listed);
+        }
 
         uint32_t pairs = matrix->schedule.rows[seat].pairs;
         part->gained.pairs += (uint64_t)draft->pairs - pairs;
@@ -149,14 +130,18 @@ static void compare_rows(sl_matrix *matrix, sl_part *part)
     }
 }
 
-/* Counts the changes for each elder's part, in every second counter, and returns how many are
- * deltas. */
-static uint64_t count_changes(const uint32_t *changes, size_t count, uint32_t shift,
-                              size_t *counters)
+/* Counts the changes for each elder's part, in every second counter. */
+static void count_changes(const uint32_t *changes, size_t count, uint32_t shift, size_t *counters)
+{
+    for (size_t i = 0; i < count; i++) {
+        counters[2 * (sl_entry_seat(changes[i]) >> shift)]++;
+    }
+}
+
+static uint64_t count_deltas(const uint32_t *changes, size_t count)
 {
     uint64_t deltas = 0;
     for (size_t i = 0; i < count; i++) {
-        counters[2 * (sl_entry_seat(changes[i]) >> shift)]++;
         deltas += sl_change_is_delta(changes[i]);
     }
     return deltas;
@@ -176,8 +161,8 @@ static const uint32_t *deal(const uint32_t *changes, uint32_t count, uint32_t ow
 static sightline_status write_notices(const sl_sparse *sparse, sl_purse *purse, sl_part *part)
 {
     uint32_t shift = sparse->part_shift;
-    part->count.hidden = count_changes(part->dropped, part->dropped_count, shift, part->starts + 1);
-    part->count.shown = count_changes(part->added, part->added_count, shift, part->starts + 2);
+    count_changes(part->dropped, part->dropped_count, shift, part->starts + 1);
+    count_changes(part->added, part->added_count, shift, part->starts + 2);
     size_t places[2 * SL_MOST_PARTS];
     for (uint32_t i = 0; i < 2 * sparse->part_count; i++) {
         places[i] = part->starts[i];
@@ -209,7 +194,9 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     compare_rows(matrix, part);
     memset(part->added + part->added_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     memset(part->dropped + part->dropped_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
-    return write_notices(&matrix->sparse, &purse, part);
+    part->count.hidden = count_deltas(part->dropped, part->dropped_count);
+    part->count.shown = count_deltas(part->added, part->added_count);
+    return matrix->sparse.relisting ? SIGHTLINE_OK : write_notices(&matrix->sparse, &purse, part);
 }
 
 /* Puts the notices for one part's seats in its inbox, from the parts that own pairs with them. */
@@ -295,7 +282,9 @@ sightline_status sl_sparse_compare(sl_walk *walk, uint64_t rows, uint64_t pairs)
     }
     /* The deltas are the largest need. If they fail, no list has yet grown for nothing. */
     SL_TRY(sl_news_reserve(&matrix->news, matrix->memory));
-    SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, fill_inbox, matrix));
+    if (!sparse->relisting) {
+        SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, fill_inbox, matrix));
+    }
     SL_TRY(sl_share_out(walk->crew, changes, sparse->part_count, make_room, matrix));
     sparse->nanoseconds = rows * NS_PER_ROW + changes * 10;
     return SIGHTLINE_OK;

@@ -3,30 +3,77 @@
 #include "matrix/judge.h"
 #include "matrix/sparse/entry.h"
 
-static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin, uint32_t end,
-                 sl_catch *caught)
+static void sift_spot(const sl_spot_columns *all, const sl_sieve *by, const uint32_t *rows,
+                      uint32_t i, sl_catch *caught)
+{
+    int32_t x = sl_cell_x(all->cells[i]);
+    int32_t y = sl_cell_y(all->cells[i]);
+    int32_t dx = x - sl_cell_x(by->cell);
+    int32_t dy = y - sl_cell_y(by->cell);
+    uint32_t seat = all->seats[i];
+    uint32_t reached = dx * dx + dy * dy <= by->reach;
+    uint32_t reaches = dx * dx + dy * dy <= all->reaches[i];
+    uint32_t seated = seat - by->first_seat < by->end_seat - by->first_seat;
+    uint32_t junior = by->juniors & (seat > by->end_seat);
+    uint32_t kept =
+        (reached | reaches) & (seated | junior) & (sl_who_team(all->who[i]) != by->friends);
+    uint32_t peer = kept & reached & (all->peerages[i] == by->peerage);
+    uint32_t seen = peer & rows[y % 8] >> ((uint32_t)(x - by->left) % 32);
+    caught->spots[caught->spot_count] = i;
+    caught->spot_count += kept & ~peer;
+    caught->entries[caught->entry_count] = sl_entry(seat, SL_OWNER_SEES | reaches * SL_ELDER_SEES);
+    caught->entry_count += seen & seated;
+    caught->juniors[caught->junior_count] = sl_entry(seat, SL_ELDER_SEES | reaches * SL_OWNER_SEES);
+    caught->junior_count += seen & junior;
+    caught->pairs += kept & seated;
+}
+
+static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
+                 uint32_t run_count, sl_catch *caught)
 {
     const sl_sieve by = *sieve;
     const sl_spot_columns all = *spots;
     sl_catch own = *caught;
-    for (uint32_t i = begin; i < end; i++) {
-        int32_t x = sl_cell_x(all.cells[i]);
-        int32_t y = sl_cell_y(all.cells[i]);
-        int32_t dx = x - sl_cell_x(by.cell);
-        int32_t dy = y - sl_cell_y(by.cell);
-        uint32_t reached = dx * dx + dy * dy <= by.reach;
-        uint32_t reaches = dx * dx + dy * dy <= all.reaches[i];
-        uint32_t seated = all.seats[i] - by.first_seat < by.end_seat - by.first_seat;
-        uint32_t kept = (reached | reaches) & seated & (sl_who_team(all.who[i]) != by.friends);
-        uint32_t peer = kept & reached & (all.peerages[i] == by.peerage);
-        own.spots[own.spot_count] = i;
-        own.spot_count += kept & ~peer;
-        own.entries[own.entry_count] =
-            sl_entry(all.seats[i], SL_OWNER_SEES | reaches * SL_ELDER_SEES);
-        own.entry_count += peer & by.rows[y % 8] >> ((uint32_t)(x - by.left) % 32);
-        own.pairs += kept;
+    for (const sl_run *run = runs; run < runs + run_count; run++) {
+        for (uint32_t i = run->begin, end = run->end; i < end; i++) {
+            sift_spot(&all, &by, run->rows, i, &own);
+        }
     }
     *caught = own;
+}
+
+static sl_difference subtract(sl_entries fresh, sl_entries old, uint32_t *added, uint32_t *dropped)
+{
+    size_t i = 0;
+    size_t j = 0;
+    uint32_t adds = 0;
+    uint32_t drops = 0;
+    while (i < fresh.count && j < old.count) {
+        uint32_t now = fresh.items[i];
+        uint32_t was = old.items[j];
+        if (__builtin_expect((now ^ was) - 1 < SL_ENTRY_ANSWER, 0)) {
+            uint32_t quiet =
+                (now & SL_ENTRY_ANSWER) && (was & SL_ENTRY_ANSWER) ? SL_ENTRY_QUIET : 0;
+            added[adds++] = now | quiet;
+            dropped[drops++] = was | quiet;
+            i++;
+            j++;
+            continue;
+        }
+        added[adds] = now;
+        dropped[drops] = was;
+        adds += now < was;
+        drops += was < now;
+        i += now <= was;
+        j += was <= now;
+    }
+    for (; i < fresh.count; i++) {
+        added[adds++] = fresh.items[i];
+    }
+    for (; j < old.count; j++) {
+        dropped[drops++] = old.items[j];
+    }
+    return (sl_difference){adds, drops};
 }
 
 static void sort(const uint32_t *values, uint32_t count, uint32_t *sorted)
@@ -51,7 +98,7 @@ static uint32_t find(const uint32_t *values, uint32_t count, uint32_t value)
 
 sl_pair_kernels sl_pair_kernels_for(sightline_simd simd)
 {
-    sl_pair_kernels kernels = {sift, sort, find};
+    sl_pair_kernels kernels = {sift, subtract, sort, find};
 #if defined(__x86_64__)
     if (simd == SIGHTLINE_SIMD_AVX2) {
         sl_pair_kernels_use_avx2(&kernels);

@@ -49,26 +49,46 @@ typedef struct sl_sieve {
     uint32_t cell;
     int32_t reach;
     uint32_t first_seat, end_seat;
+    bool juniors;     /* `end_seat` is the viewer's, and those above it are kept too */
     uint32_t friends; /* or SL_ANY_TEAM */
-    /* Those of this peerage within `reach` are answered at once. Cell (x, y) is seen if
+    /* Those of this peerage within `reach` are answered at once. Cell (x, y) is seen if the run's
      * rows[y % 8] has bit x - left. */
     uint32_t peerage; /* or SL_NO_PEERS */
     int32_t left;
-    const uint32_t *rows;
 } sl_sieve;
+
+/* Spots that lie side by side. */
+typedef struct sl_run {
+    uint32_t begin, end;
+    const uint32_t *rows;
+} sl_run;
 
 /* What sieves have kept. */
 typedef struct sl_catch {
     uint32_t *spots;   /* indices of those that are not answered */
-    uint32_t *entries; /* of the peers that are seen */
-    uint32_t spot_count, entry_count;
-    uint32_t pairs; /* those, and the peers that are not seen */
+    uint32_t *entries; /* of the peers that are seen, but for juniors */
+    uint32_t *juniors; /* the entries of those, with the viewer as the elder */
+    uint32_t spot_count, entry_count, junior_count;
+    uint32_t pairs; /* all that were kept, seen or not, but for juniors */
 } sl_catch;
 
+/* A row's entries, ascending. */
+typedef struct sl_entries {
+    const uint32_t *items;
+    uint32_t count;
+} sl_entries;
+
+typedef struct sl_difference {
+    uint32_t added, dropped;
+} sl_difference;
+
 typedef struct sl_pair_kernels {
-    /* Adds to the catch what the sieve keeps of the spots from `begin` up to `end`. */
-    void (*sift)(const sl_spot_columns *spots, const sl_sieve *sieve, uint32_t begin, uint32_t end,
-                 sl_catch *caught);
+    /* Adds to the catch what the sieve keeps of the runs. */
+    void (*sift)(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
+                 uint32_t run_count, sl_catch *caught);
+    /* Writes what is only in the fresh row and what is only in the old, neither of them empty. An
+     * entry whose answer changed is both dropped and added. It reads nothing past the rows. */
+    sl_difference (*subtract)(sl_entries fresh, sl_entries old, uint32_t *added, uint32_t *dropped);
     /* Sorts at most SL_KERNEL_SORT_LIMIT different values below 2^31. Writes nothing past them. */
     void (*sort)(const uint32_t *values, uint32_t count, uint32_t *sorted);
     /* The index of a value that is among the `count` values once. It reads whole vectors of 8. */

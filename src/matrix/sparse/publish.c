@@ -20,21 +20,42 @@ static void shelve(sl_shelves *owned, uint32_t slot, const sl_draft *draft)
     }
 }
 
+static void relist(sl_shelves *listed, uint32_t slot, const sl_draft *draft)
+{
+    listed->shelves[slot].count = draft->juniors;
+    listed->shelves[slot].promised = 0;
+    if (draft->juniors > 0) {
+        memcpy(sl_shelf_entries(listed, slot), draft->entries + draft->count,
+               draft->juniors * sizeof(uint32_t));
+    }
+}
+
+SL_PREFETCHER prefetch_row(const sl_matrix *matrix, uint32_t seat)
+{
+    const sl_sparse *sparse = &matrix->sparse;
+    const sl_draft *draft = &sparse->drafts[seat];
+    uint32_t slot = sl_slot_at(&matrix->roster, seat);
+    sl_prefetch_words(draft->entries, draft->count + draft->juniors);
+    sl_prefetch_words(sl_shelf_entries(&sparse->owned, slot), draft->count);
+    if (sparse->relisting) {
+        sl_prefetch_words(sl_shelf_entries(&sparse->listed, slot), draft->juniors);
+    }
+}
+
 static void publish_rows(sl_matrix *matrix, const sl_part *part)
 {
     sl_sparse *sparse = &matrix->sparse;
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
-            uint32_t next = part->revisions[i + LOOK_AHEAD].seat;
-            uint32_t count = sparse->drafts[next].count;
-            sl_prefetch_words(sparse->drafts[next].entries, count);
-            sl_prefetch_words(sl_shelf_entries(&sparse->owned, sl_slot_at(&matrix->roster, next)),
-                              count);
+            prefetch_row(matrix, part->revisions[i + LOOK_AHEAD].seat);
         }
         sl_revision row = part->revisions[i];
         sl_draft *draft = &sparse->drafts[row.seat];
         if (row.added + row.dropped + sparse->owned.record_size > 0) {
             shelve(&sparse->owned, sl_slot_at(&matrix->roster, row.seat), draft);
+        }
+        if (sparse->relisting) {
+            relist(&sparse->listed, sl_slot_at(&matrix->roster, row.seat), draft);
         }
         matrix->schedule.rows[row.seat].pairs = draft->pairs;
         draft->entries = NULL;

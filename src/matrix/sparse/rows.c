@@ -34,7 +34,8 @@ static void open_desk(desk *at, const sl_walk *walk)
     *at = (desk){walk->matrix, walk->scene, {.arena = &walk->matrix->arena}, {.purse = &at->purse}};
 }
 
-/* Catches the elders in range of this spot. With its `footprint`, peers may be answered too. */
+/* Catches the elders in range of this spot. With its `footprint`, peers may be answered too, and
+ * when relisting its juniors are caught as well. */
 static sightline_status find_elders(desk *at, uint32_t spot, const sl_footprint *footprint)
 {
     const sl_spots *spots = &at->matrix->sparse.spots;
@@ -45,6 +46,7 @@ static sightline_status find_elders(desk *at, uint32_t spot, const sl_footprint 
         .reach = columns->reaches[spot],
         .bulge = sl_bulge_of(spots, &at->matrix->watch.stances[sl_who_slot(who)]),
         .end_seat = columns->seats[spot],
+        .juniors = footprint && at->matrix->sparse.relisting,
         .friends = spots->enemies ? sl_who_team(who) : SL_ANY_TEAM,
         .footprint = columns->peerages[spot] != SL_PEERLESS ? footprint : NULL,
         .peerage = columns->peerages[spot],
@@ -70,7 +72,7 @@ static uint32_t has_cell(const sl_footprint *footprint, uint32_t cell)
     return sl_footprint_has(footprint, sl_cell_x(cell), sl_cell_y(cell));
 }
 
-/* Answers the elders that were caught, by the two footprints. */
+/* Answers the spots that were caught, by the two footprints. */
 static void read_footprints(desk *at, uint32_t spot)
 {
     const sl_spot_columns columns = at->matrix->sparse.spots.columns;
@@ -80,21 +82,25 @@ static void read_footprints(desk *at, uint32_t spot)
     uint32_t peerage = columns.peerages[spot] != SL_PEERLESS ? columns.peerages[spot] : SL_NO_PEERS;
     uint32_t own_cell = columns.cells[spot];
     int32_t own_reach = columns.reaches[spot];
+    uint32_t own_seat = columns.seats[spot];
     uint32_t count = caught->entry_count;
+    uint32_t juniors = caught->junior_count;
     for (uint32_t i = 0, end = caught->spot_count; i < end; i++) {
-        uint32_t elder = caught->spots[i];
-        int32_t dx = sl_cell_x(columns.cells[elder]) - sl_cell_x(own_cell);
-        int32_t dy = sl_cell_y(columns.cells[elder]) - sl_cell_y(own_cell);
-        uint32_t owner_sees = has_cell(&own, columns.cells[elder]);
-        uint32_t elder_sees =
-            columns.peerages[elder] == peerage && dx * dx + dy * dy <= own_reach
-                ? owner_sees & (dx * dx + dy * dy <= columns.reaches[elder])
-                : has_cell(&footprints[sl_who_slot(columns.who[elder])], own_cell);
-        caught->entries[count] =
-            sl_entry(columns.seats[elder], elder_sees * SL_ELDER_SEES | owner_sees * SL_OWNER_SEES);
-        count += elder_sees | owner_sees;
+        uint32_t other = caught->spots[i];
+        uint32_t seat = columns.seats[other];
+        int32_t dx = sl_cell_x(columns.cells[other]) - sl_cell_x(own_cell);
+        int32_t dy = sl_cell_y(columns.cells[other]) - sl_cell_y(own_cell);
+        uint32_t sees = has_cell(&own, columns.cells[other]);
+        uint32_t is_seen = columns.peerages[other] == peerage && dx * dx + dy * dy <= own_reach
+                               ? sees & (dx * dx + dy * dy <= columns.reaches[other])
+                               : has_cell(&footprints[sl_who_slot(columns.who[other])], own_cell);
+        caught->entries[count] = sl_entry(seat, is_seen * SL_ELDER_SEES | sees * SL_OWNER_SEES);
+        count += (sees | is_seen) & (seat < own_seat);
+        caught->juniors[juniors] = sl_entry(seat, sees * SL_ELDER_SEES | is_seen * SL_OWNER_SEES);
+        juniors += (sees | is_seen) & (seat > own_seat);
     }
     caught->entry_count = count;
+    caught->junior_count = juniors;
 }
 
 /* The same by any rules. With records it drops nothing. */
@@ -159,9 +165,13 @@ static sightline_status draft_row(desk *at, uint32_t spot, sl_batch *batch)
         read_footprints(at, spot);
     }
     const sl_catch *caught = &at->found.caught;
-    SL_TRY(sl_draft_start(draft, &at->purse, caught->entry_count, matrix->options.record_size));
+    SL_TRY(sl_draft_start(draft, &at->purse, caught->entry_count, caught->junior_count,
+                          matrix->options.record_size));
     draft->pairs = caught->pairs;
     sl_sort_entries(&spots->kernels, caught->entries, draft->count, draft->entries);
+    if (draft->juniors > 0) {
+        memcpy(draft->entries + draft->count, caught->juniors, draft->juniors * sizeof(uint32_t));
+    }
     if (calls) {
         ask_callbacks(matrix, sl_who_slot(spots->columns.who[spot]), draft, batch);
     }

@@ -4,51 +4,69 @@
 #include <string.h>
 
 /* The most that is sifted before looking again for a run of friends to leap over. */
-enum { STRIDE = 64 };
+enum { STRIDE = 64, RUNS_AT_ONCE = 8 };
 
-/* A footprint of one strip, with empty rows above and below, so that any band of eight rows that
- * a search of the short-sighted tiers comes to is one vector of it. */
-enum { LENS_MARGIN = 24, LENS_ROWS = 2 * LENS_MARGIN + 8, LENS_BAND_SHIFT = 3 };
+/* The bands that a lens serves. */
+enum { LENS_BAND_SHIFT = 3 };
 
 typedef struct search {
     const sl_spots *spots;
     sl_found *found;
     sl_sieve sieve;
-    uint32_t lens[LENS_ROWS]; /* the viewer's row is at LENS_MARGIN */
+    sl_run runs[RUNS_AT_ONCE]; /* yet to be sifted */
+    uint32_t run_count;
 } search;
 
-static sightline_status grow(sl_found *found)
+static sightline_status grow(sl_found *found, uint32_t needed)
 {
-    uint32_t room = sl_max_u32(2 * found->room, 4 * STRIDE);
+    uint32_t room = sl_max_u32(2 * found->room, needed + needed / 4);
     size_t each = (size_t)room + SL_KERNEL_SLACK;
     uint32_t *items = NULL;
-    SL_TRY(sl_purse_take_words(found->purse, 2 * each, &items));
+    SL_TRY(sl_purse_take_words(found->purse, 3 * each, &items));
     sl_catch *caught = &found->caught;
-    if (caught->pairs > 0) {
+    if (found->room > 0) {
         memcpy(items, caught->spots, caught->spot_count * sizeof(uint32_t));
         memcpy(items + each, caught->entries, caught->entry_count * sizeof(uint32_t));
+        memcpy(items + 2 * each, caught->juniors, caught->junior_count * sizeof(uint32_t));
     }
     caught->spots = items;
     caught->entries = items + each;
+    caught->juniors = items + 2 * each;
     found->room = room;
     return SIGHTLINE_OK;
 }
 
-static sightline_status search_run(const search *hunt, uint32_t begin, uint32_t end)
+static inline sightline_status sift_runs(search *hunt)
+{
+    if (hunt->run_count == 0) {
+        return SIGHTLINE_OK;
+    }
+    sl_catch *caught = &hunt->found->caught;
+    uint32_t needed =
+        caught->spot_count + caught->entry_count + caught->junior_count + hunt->run_count * STRIDE;
+    if (needed > hunt->found->room) {
+        SL_TRY(grow(hunt->found, needed));
+    }
+    hunt->spots->kernels.sift(&hunt->spots->columns, &hunt->sieve, hunt->runs, hunt->run_count,
+                              caught);
+    hunt->run_count = 0;
+    return SIGHTLINE_OK;
+}
+
+static sightline_status search_run(search *hunt, sl_run run)
 {
     const sl_spots *spots = hunt->spots;
-    sl_found *found = hunt->found;
-    while (begin < end) {
-        if (spots->enemies && sl_who_team(spots->columns.who[begin]) == hunt->sieve.friends) {
-            begin = spots->friends_end[begin];
+    while (run.begin < run.end) {
+        if (spots->enemies && sl_who_team(spots->columns.who[run.begin]) == hunt->sieve.friends) {
+            run.begin = spots->friends_end[run.begin];
             continue;
         }
-        if (found->caught.pairs + STRIDE > found->room) {
-            SL_TRY(grow(found));
+        uint32_t stop = sl_min_u32(run.begin + STRIDE, run.end);
+        hunt->runs[hunt->run_count++] = (sl_run){run.begin, stop, run.rows};
+        if (hunt->run_count == RUNS_AT_ONCE) {
+            SL_TRY(sift_runs(hunt));
         }
-        uint32_t stop = sl_min_u32(begin + STRIDE, end);
-        spots->kernels.sift(&spots->columns, &hunt->sieve, begin, stop, &found->caught);
-        begin = stop;
+        run.begin = stop;
     }
     return SIGHTLINE_OK;
 }
@@ -67,13 +85,14 @@ static sightline_status search_tier(search *hunt, const sl_tier *tier, int32_t w
         if (from > to) {
             continue;
         }
-        if (hunt->sieve.peerage != SL_NO_PEERS) {
-            hunt->sieve.rows = &hunt->lens[LENS_MARGIN + (index << LENS_BAND_SHIFT) - y];
-        }
         const uint32_t *bins = &spots->bins[band->first_bin];
-        SL_TRY(search_run(hunt, bins[from >> band->shift], bins[(to >> band->shift) + 1]));
+        sl_run run = {bins[from >> band->shift], bins[(to >> band->shift) + 1], hunt->found->lens};
+        if (hunt->sieve.peerage != SL_NO_PEERS) {
+            run.rows += SL_LENS_MARGIN + (index << LENS_BAND_SHIFT) - y;
+        }
+        SL_TRY(search_run(hunt, run));
     }
-    return SIGHTLINE_OK;
+    return sift_runs(hunt);
 }
 
 static bool fit_lens(search *hunt, const sl_probe *probe)
@@ -82,7 +101,12 @@ static bool fit_lens(search *hunt, const sl_probe *probe)
     if (footprint == NULL || sl_footprint_strips(footprint->side) != 1) {
         return false;
     }
-    memcpy(&hunt->lens[LENS_MARGIN - footprint->side / 2], footprint->words,
+    sl_found *found = hunt->found;
+    if (footprint->side < found->lens_side) {
+        memset(found->lens, 0, sizeof found->lens);
+    }
+    found->lens_side = footprint->side;
+    memcpy(&found->lens[SL_LENS_MARGIN - footprint->side / 2], footprint->words,
            footprint->side * sizeof(uint32_t));
     hunt->sieve.left = footprint->x - footprint->side / 2;
     return true;
@@ -90,17 +114,19 @@ static bool fit_lens(search *hunt, const sl_probe *probe)
 
 sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_found *found)
 {
-    search hunt = {spots,
-                   found,
-                   {.cell = probe->cell,
-                    .first_seat = probe->first_seat,
-                    .end_seat = probe->end_seat,
-                    .friends = probe->friends},
-                   {0}};
-    hunt.sieve.rows = hunt.lens;
+    search hunt; /* a whole initialiser would clear the runs too, for every row */
+    hunt.spots = spots;
+    hunt.found = found;
+    hunt.sieve = (sl_sieve){.cell = probe->cell,
+                            .first_seat = probe->first_seat,
+                            .end_seat = probe->end_seat,
+                            .juniors = probe->juniors,
+                            .friends = probe->friends};
+    hunt.run_count = 0;
     bool has_lens = fit_lens(&hunt, probe);
     int32_t radius = probe->reach >= 0 ? sl_reach_radius(probe->reach) : -1;
-    found->caught.spot_count = found->caught.entry_count = found->caught.pairs = 0;
+    sl_catch *caught = &found->caught;
+    caught->spot_count = caught->entry_count = caught->junior_count = caught->pairs = 0;
     for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
         if (!tier->used || (radius < 0 && tier->radius < 0)) {
             continue;

@@ -3,7 +3,10 @@
  *
  * A step makes the new rows in order of place, where footprints are at hand (rows.c). It compares
  * them with the old in order of seat, which is the order of the deltas, and sorts the changes by
- * elder (changes.c). Only publishing writes to the lists (publish.c). */
+ * elder (changes.c). Only publishing writes to the lists (publish.c).
+ *
+ * When all rows are made and many pairs change, telling each elder of each change costs more than
+ * to find its juniors along with its own elders. That is called relisting. */
 #ifndef SL_MATRIX_SPARSE_SPARSE_H
 #define SL_MATRIX_SPARSE_SPARSE_H
 
@@ -19,10 +22,10 @@ enum { SL_MOST_PARTS = 64, SL_SHORT_LIST = 256 };
 /* Zero entries follow a part's changes, so that whoever reads them can look this far ahead. */
 enum { SL_CHANGE_SLACK = 16 };
 
-/* A row as this step made it. Its records, if any, follow the entries. */
+/* A row as this step made it. Its records follow the entries, or when relisting its juniors do. */
 typedef struct sl_draft {
     uint32_t *entries; /* NULL if it is not made yet */
-    uint32_t count, pairs;
+    uint32_t count, juniors, pairs;
 } sl_draft;
 
 /* A row that differs from its draft. Its changes are in the part's `added` and `dropped`. */
@@ -63,6 +66,7 @@ typedef struct sl_sparse {
     uint32_t *struck;  /* by slot: entries that a long list is about to lose; zero between steps */
     sl_part *parts;
     uint32_t part_count, part_shift;
+    bool relisting;       /* every draft has its actor's new list too, so no notices are sent */
     uint64_t nanoseconds; /* an estimate for comparing the rows */
 } sl_sparse;
 
@@ -76,14 +80,16 @@ static inline char *sl_draft_records(const sl_draft *draft)
     return (char *)draft->entries + sl_draft_entry_bytes(draft->count);
 }
 
-/* Room for `count` entries and their records. */
+/* Room for `count` entries and their records or `juniors`. */
 static inline sightline_status sl_draft_start(sl_draft *draft, sl_purse *purse, uint32_t count,
-                                              size_t record_size)
+                                              uint32_t juniors, size_t record_size)
 {
     void *taken = NULL;
-    SL_TRY(sl_purse_take(purse, sl_draft_entry_bytes(count) + count * record_size, &taken));
+    SL_TRY(
+        sl_purse_take(purse, sl_draft_entry_bytes(count + juniors) + count * record_size, &taken));
     draft->entries = taken;
     draft->count = count;
+    draft->juniors = juniors;
     return SIGHTLINE_OK;
 }
 

@@ -49,15 +49,23 @@ typedef struct sl_probe {
     uint32_t cell;
     int32_t reach, bulge;
     uint32_t first_seat, end_seat, friends; /* as in a sieve */
+    bool juniors;                           /* likewise */
     const sl_footprint *footprint;          /* if not NULL, most peers are answered from it */
     uint32_t peerage;
 } sl_probe;
 
-/* A catch that grows out of the purse. Each array has room for all pairs, and slack. */
+/* A lens is a footprint of one strip, with empty rows above and below, so that any band of eight
+ * rows that a search of the short-sighted tiers comes to is one vector of it. */
+enum { SL_LENS_MARGIN = 24, SL_LENS_ROWS = 2 * SL_LENS_MARGIN + 8 };
+
+/* A catch that grows out of the purse. Each array has room for all three, and slack. Start it as
+ * {purse}. */
 typedef struct sl_found {
     sl_purse *purse;
     sl_catch caught;
     uint32_t room;
+    uint32_t lens_side;
+    uint32_t lens[SL_LENS_ROWS]; /* the viewer's row is at SL_LENS_MARGIN */
 } sl_found;
 
 static inline bool sl_has_spot(const sl_spots *spots, const sl_stance *stance)

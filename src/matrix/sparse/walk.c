@@ -6,6 +6,9 @@
 /* The size of a row that has not been counted, for cutting jobs. */
 enum { GUESSED_PAIRS = 32 };
 
+/* Relisting this many pairs costs about as much as one notice. */
+enum { PAIRS_PER_NOTICE = 10 };
+
 typedef struct load {
     uint64_t rows, pairs;
 } load;
@@ -154,6 +157,18 @@ static sightline_status choose_slice(const sl_walk *walk, bool advance)
     return advance && matrix->schedule.budget > 0 ? keep_to_budget(walk) : SIGHTLINE_OK;
 }
 
+/* The last step's deltas are the guess at this one's. Judging a pair from both sides is cheap only
+ * where footprints answer it. */
+static bool should_relist(const sl_matrix *matrix, uint64_t rows)
+{
+    const sl_roster *roster = &matrix->roster;
+    uint64_t deltas = matrix->news.count.shown + matrix->news.count.hidden;
+    return rows == roster->count - roster->vacancies - roster->leavers &&
+           !sl_has_callbacks(&matrix->options) && matrix->options.record_size == 0 &&
+           !matrix->sparse.spots.bodies &&
+           deltas * PAIRS_PER_NOTICE >= matrix->schedule.tally.pairs;
+}
+
 sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
 {
     sl_matrix *matrix = walk->matrix;
@@ -172,6 +187,7 @@ sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
     if (total.rows + matrix->roster.leavers == 0) {
         return sl_news_reserve(&matrix->news, matrix->memory);
     }
+    matrix->sparse.relisting = should_relist(matrix, total.rows);
     SL_TRY(sl_sparse_draft(walk, total.rows, total.pairs));
     touch_bereaved(matrix, &total);
     return sl_sparse_compare(walk, total.rows, total.pairs);
