@@ -60,7 +60,6 @@ typedef struct surroundings {
     int32_t left, top;     /* the first block */
     int32_t right, bottom; /* the last block of the field */
     bool all_touched;
-    const sl_field *field;
     sl_tile *tiles[3][3]; /* NULL unless it is there and the job's own */
 } surroundings;
 
@@ -87,7 +86,6 @@ static void look_around(const sl_labourer *self, const sl_footprint *footprint,
                              (int32_t)field->columns * 2 - 1,
                              (int32_t)field->rows * 8 - 1,
                              crowded,
-                             field,
                              {{NULL}}};
     sl_tile **layer = team != SL_LAYER_NO_TEAM ? sl_shared_get(&field->layers[team]) : NULL;
     for (int32_t row = sl_max_i32(y, 0); layer && row < sl_min_i32(y + 3, (int32_t)field->rows);
@@ -179,7 +177,7 @@ static sightline_status renew(const sl_labourer *self, surroundings *around, uin
     slide.after = &fresh;
     if (kernels->slide && can_slide(self, around, &slide)) {
         if (!around->all_touched) {
-            touch_slide(around->field, &slide);
+            touch_slide(&self->stamper->counters->fields[sl_layer_sense(fresh.layer)], &slide);
         }
         SL_TRY(kernels->slide(&slide, store->actors->memory));
     } else {

@@ -106,10 +106,10 @@ static uint64_t judge_plain(sl_verdicts *verdicts, uint32_t first, uint64_t susp
         }
     }
     uint64_t differing = 0;
-    const sl_spot *spot = spots;
-    for (uint64_t rest = suspects & ~others; rest != 0; rest &= rest - 1) {
+    uint64_t rest = suspects & ~others;
+    for (uint32_t n = 0; n < count; n++, rest &= rest - 1) {
         uint32_t i = sl_lowest_bit(rest);
-        uint64_t seen = sl_rules_know_plainly(rules, spot++);
+        uint64_t seen = sl_rules_know_plainly(rules, &spots[n]);
         verdicts->seen.next[first + i] = seen;
         differing |= (uint64_t)(seen != verdicts->seen.now[first + i]) << i;
     }
