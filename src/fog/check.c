@@ -28,7 +28,7 @@ static void check_footprints(audit *work)
         uint32_t column = sl_lowest_bit(columns);
         for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
             sl_footprint fresh =
-                sl_footprints_look(store, store->actors->now, slot, column, &work->eyepiece);
+                sl_eyepiece_look_once(&work->eyepiece, store, store->actors->now, slot, column);
             if (!footprints_equal(&fresh, &store->columns[column][slot])) {
                 work->fault = "a remembered footprint is not what its owner sees";
             }
@@ -65,7 +65,7 @@ static void check_tile(audit *work, const sl_field *field, uint32_t team, uint32
         uint32_t count = counts ? counts[cell] : 0;
         uint64_t lit =
             sl_counters_lit(&work->fog->counters, field, team, sector, sl_cell_patch(x, y));
-        if (count != (tile ? sl_tile_count(tile, x, y) : 0)) {
+        if ((work->fog->counters.drawn ? 0 : count) != (tile ? sl_tile_count(tile, x, y) : 0)) {
             work->fault = "a counter is not the number of footprints that hold its cell";
         } else if ((count > 0) != ((lit & sl_bit(sl_cell_bit(x, y))) != 0)) {
             work->fault = "a cell is lit with no footprint, or dark with one";
@@ -189,7 +189,7 @@ static sightline_status run(audit *work, uint64_t frame)
 
 sightline_status sl_fog_check(sl_fog *fog, uint64_t frame, const char **fault)
 {
-    audit work = {.fog = fog, .store = fog->stamper.store};
+    audit work = {.fog = fog, .store = fog->stamper.site.store};
     sightline_status status = run(&work, frame);
     sl_eyepiece_destroy(&work.eyepiece, fog->counters.memory);
     sl_release(fog->counters.memory, work.counts);

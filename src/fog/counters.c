@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { WIPE_NS = 100 };
+
 static void destroy_layer(sl_memory *memory, sl_tile **layer, uint32_t sectors)
 {
     for (uint32_t sector = 0; layer && sector < sectors; sector++) {
@@ -60,29 +62,59 @@ sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_fiel
     return SIGHTLINE_OK;
 }
 
-static void wipe_layer(sl_field *field, sl_tile **layer)
+uint64_t sl_counters_most_tiles(const sl_counters *counters)
 {
-    for (uint32_t sector = 0; layer && sector < field->sectors; sector++) {
-        sl_tile *tile = layer[sector];
-        if (tile == NULL) {
-            continue;
-        }
-        memset(&tile->lowest, 0, sizeof tile->lowest);
-        for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {
-            memset(tile->higher[i], 0, sizeof(sl_digit));
-        }
-        tile->touched = (1U << SL_TILE_BLOCKS) - 1;
-        sl_bitset_add(field->touched, sector);
+    uint64_t sectors = 0;
+    for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        sectors += counters->fields[sense].layers ? counters->fields[sense].sectors : 0;
     }
+    return sectors * counters->teams;
 }
 
-void sl_counters_wipe(sl_counters *counters)
+static void wipe_tile(sl_tile *tile, bool drawn)
 {
+    memset(&tile->lowest, 0, sizeof tile->lowest);
+    for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {
+        memset(tile->higher[i], 0, sizeof(sl_digit));
+    }
+    tile->touched = drawn ? 0 : SL_ALL_BLOCKS;
+}
+
+typedef struct wiping {
+    const sl_counters *counters;
+    uint32_t jobs;
+} wiping;
+
+static sightline_status wipe_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const wiping *work = context;
+    const sl_counters *counters = work->counters;
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        sl_field *field = &counters->fields[sense];
+        const sl_field *field = &counters->fields[sense];
+        sl_span span = sl_share(field->sectors, work->jobs, job);
         for (uint32_t team = 0; field->layers && team < counters->teams; team++) {
-            wipe_layer(field, field->layers[team]);
+            for (uint32_t sector = span.begin; field->layers[team] && sector < span.end; sector++) {
+                if (field->layers[team][sector]) {
+                    wipe_tile(field->layers[team][sector], counters->drawn);
+                }
+            }
         }
+    }
+    return SIGHTLINE_OK;
+}
+
+void sl_counters_wipe(sl_counters *counters, sl_crew *crew, bool drawn)
+{
+    counters->drawn = drawn;
+    wiping work = {counters, sl_crew_width(crew, sl_counters_most_tiles(counters) * WIPE_NS)};
+    sl_crew_run(crew, work.jobs, work.jobs, wipe_job, &work);
+}
+
+void sl_field_touch_all(const sl_field *field)
+{
+    for (uint32_t sector = 0; field->layers && sector < field->sectors; sector++) {
+        sl_bitset_add(field->touched, sector);
     }
 }
 

@@ -3,11 +3,15 @@
  * The counters are bit-sliced. Plane p of a block holds bit p of each of its 256 counters, so a
  * ripple of carries through a few vectors changes them all, and "above zero" is an OR. Four
  * planes are a digit. A tile starts with one and gains another whenever a carry needs it; six
- * count more than every actor and source together, so nothing ever wraps. */
+ * count more than every actor and source together, so nothing ever wraps.
+ *
+ * While nearly every footprint changes in every frame, the tiles are drawn instead: each frame
+ * ORs all footprints into one plane, which is emptied again when it has been read. */
 #ifndef SL_FOG_COUNTERS_H
 #define SL_FOG_COUNTERS_H
 
 #include "base/shared.h"
+#include "footprints/changes.h"
 #include "footprints/stale.h"
 
 #include <stdalign.h>
@@ -16,15 +20,24 @@ enum { SL_DIGIT_PLANES = 4, SL_DIGITS = 6 };
 
 /* A tile is 2 x 8 blocks, and 8 x 8 patches: block b is patches 4b to 4b + 3. */
 enum { SL_TILE_BLOCKS = 16, SL_TILE_PATCHES = 64, SL_BLOCK_PATCHES = 4 };
+enum { SL_ALL_BLOCKS = (1 << SL_TILE_BLOCKS) - 1 };
 
 typedef struct sl_digit {
     alignas(SL_CACHE_LINE) uint32_t planes[SL_TILE_BLOCKS][SL_DIGIT_PLANES][SL_BLOCK_ROWS];
 } sl_digit;
 
+typedef struct sl_drawing {
+    uint32_t own[SL_TILE_BLOCKS][SL_BLOCK_ROWS];        /* from the job that owns the tile */
+    uint64_t shared[SL_TILE_BLOCKS][SL_BLOCK_ROWS / 2]; /* from all others; ck_pr */
+} sl_drawing;
+
 typedef struct sl_tile {
-    sl_digit lowest;
+    union {
+        sl_digit lowest;
+        sl_drawing drawing;
+    };
     sl_digit *higher[SL_DIGITS - 1]; /* by sl_shared_get; NULL from some digit on */
-    uint32_t touched;                /* the blocks that this step has changed */
+    uint32_t touched; /* the blocks that this step has changed; when drawn, those of `shared` */
 } sl_tile;
 
 /* The cells of one tile that each of eight teams has lit, so one cache line answers for a cell. */
@@ -45,6 +58,7 @@ typedef struct sl_field {
 typedef struct sl_counters {
     sl_memory *memory;
     uint32_t teams, groups;
+    bool drawn; /* the tiles hold drawings, and are zero between steps */
     sl_field fields[SIGHTLINE_MAX_SENSES];
 } sl_counters;
 
@@ -138,8 +152,14 @@ sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const s
 sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_field *field,
                                       uint32_t team, uint32_t sector, sl_lit **lit);
 
-/* Sets every counter to zero, and touches every tile. Keeps all memory. */
-void sl_counters_wipe(sl_counters *counters);
+/* The tiles that the open fields would have if every team looked everywhere. */
+uint64_t sl_counters_most_tiles(const sl_counters *counters);
+
+/* Empties every tile, for all footprints to be counted afresh or drawn. Keeps all memory. */
+void sl_counters_wipe(sl_counters *counters, sl_crew *crew, bool drawn);
+
+/* Between rounds. The field need not be open. */
+void sl_field_touch_all(const sl_field *field);
 
 /* From any job: notes that the change's block has changed. */
 void sl_counters_touch(const sl_counters *counters, const sl_change *change);

@@ -16,8 +16,8 @@ static void wire_up(sl_fog *fog, const sightline_world_options *options, sl_foot
                             .demand = &store->demand,
                             .kernels = sl_fog_kernels_for(options->simd)};
     memcpy(fog->rules.senses, options->senses, sizeof options->senses);
-    fog->stamper = (sl_stamper){
-        .store = store, .stale = stale, .counters = &fog->counters, .kernels = &fog->rules.kernels};
+    fog->stamper = (sl_stamper){.site = {store, stale, &fog->counters, &fog->rules.kernels,
+                                         sl_diff_kernel_for(options->simd)}};
     fog->verdicts = (sl_verdicts){.actors = actors,
                                   .rules = &fog->rules,
                                   .words = (uint32_t)sl_words_for(teams),
@@ -126,9 +126,14 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
 {
     sl_verdicts *verdicts = &fog->verdicts;
     const sl_actors *actors = verdicts->actors;
-    sl_settling settling = {&fog->counters,  &fog->rules,          &fog->cells,
-                            {{0}},           verdicts->suspects,   actors,
-                            merging->places, merging->large_places};
+    sl_settling settling = {.counters = &fog->counters,
+                            .rules = &fog->rules,
+                            .cells = &fog->cells,
+                            .redrawn = fog->stamper.began && fog->counters.drawn,
+                            .suspects = verdicts->suspects,
+                            .actors = actors,
+                            .places = merging->places,
+                            .large_places = merging->large_places};
     for (; fog->orders_obeyed < merging->order_count; fog->orders_obeyed++) {
         SL_TRY(obey(fog, &merging->orders[fog->orders_obeyed], merging->moment, &settling.retied));
     }
@@ -149,7 +154,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
     fog->reports.jobs = 0;
     if (retied || stirred || due || merging->altered > 0 || merging->order_count > 0) {
         uint64_t expected =
-            everyone ? actors->slots : merging->altered + fog->stamper.stale->load.count / 2;
+            everyone ? actors->slots : merging->altered + fog->stamper.site.stale->load.count / 2;
         SL_TRY(sl_verdicts_judge(verdicts, crew, merging->moment, expected));
         SL_TRY(sl_reports_plan(&fog->reports, crew));
         SL_TRY(sl_ghosts_plan(&fog->ghosts));
@@ -173,7 +178,7 @@ void sl_fog_publish(sl_fog *fog, sl_crew *crew, sl_moment moment)
     fog->stamper.began = false;
 }
 
-void sl_fog_abandon(sl_fog *fog, const sl_order *orders)
+void sl_fog_abandon(sl_fog *fog, sl_crew *crew, const sl_order *orders)
 {
     while (fog->orders_obeyed > 0) {
         const sl_order *order = &orders[--fog->orders_obeyed];
@@ -181,7 +186,7 @@ void sl_fog_abandon(sl_fog *fog, const sl_order *orders)
     }
     fog->exploring = (sl_teams){{0}};
     if (fog->stamper.began) {
-        sl_stamper_restore(&fog->stamper);
+        sl_stamper_restore(&fog->stamper, crew);
         sl_settle_quietly(&fog->counters, &fog->rules.kernels);
         fog->stamper.began = false;
     }

@@ -65,7 +65,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
 void sl_fog_publish(sl_fog *fog, sl_crew *crew, sl_moment moment);
 
 /* Returns to the last frame, whose terrain and demand must be back already. */
-void sl_fog_abandon(sl_fog *fog, const sl_order *orders);
+void sl_fog_abandon(sl_fog *fog, sl_crew *crew, const sl_order *orders);
 
 static inline uint64_t sl_fog_hash(const sl_fog *fog)
 {

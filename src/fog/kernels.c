@@ -28,6 +28,49 @@ static sightline_status count(const sl_change *const *changes, size_t count, sl_
     return SIGHTLINE_OK;
 }
 
+static inline void draw_rows(uint32_t *restrict first, uint32_t *restrict second,
+                             const uint32_t *restrict rows, size_t count, uint32_t shift)
+{
+    for (size_t i = 0; i < count; i++) {
+        first[i] |= rows[i] << shift;
+        second[i] |= rows[i] >> 1 >> (SL_BLOCK_WIDTH - 1 - shift);
+    }
+}
+
+void sl_draw_plain(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count)
+{
+    enum { AT_ONCE = 4 };
+    for (const sl_footprint *footprint = footprints; footprint < footprints + count; footprint++) {
+        size_t side = footprint->side;
+        uint32_t x = (uint32_t)(sl_footprint_left(footprint) - bits->left);
+        uint32_t shift = x % SL_BLOCK_WIDTH;
+        uint32_t *to = bits->words + x / SL_BLOCK_WIDTH * bits->stride +
+                       (sl_footprint_top(footprint) - bits->top);
+        const uint32_t *end = footprint->words + sl_footprint_words(footprint->side);
+        for (const uint32_t *from = footprint->words; from < end; from += side) {
+            uint32_t *next = to + bits->stride;
+            size_t row = 0;
+            for (; row + AT_ONCE <= side; row += AT_ONCE) {
+                draw_rows(to + row, next + row, from + row, AT_ONCE, shift);
+            }
+            draw_rows(to + row, next + row, from + row, side - row, shift);
+            to = next;
+        }
+    }
+}
+
+static void cut_patches(const uint32_t rows[SL_BLOCK_ROWS], uint64_t patches[SL_BLOCK_PATCHES])
+{
+    for (uint32_t patch = 0; patch < SL_BLOCK_PATCHES; patch++) {
+        uint64_t cells = 0;
+#pragma GCC unroll 8
+        for (uint32_t row = 0; row < SL_BLOCK_ROWS; row++) {
+            cells |= (uint64_t)(rows[row] >> 8 * patch & 0xFF) << 8 * row;
+        }
+        patches[patch] = cells;
+    }
+}
+
 static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
 {
     for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
@@ -41,14 +84,16 @@ static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
                 }
             }
         }
-        for (uint32_t patch = 0; patch < SL_BLOCK_PATCHES; patch++) {
-            uint64_t cells = 0;
-            for (uint32_t row = 0; row < SL_BLOCK_ROWS; row++) {
-                cells |= (uint64_t)(rows[row] >> 8 * patch & 0xFF) << 8 * row;
-            }
-            patches[block * SL_BLOCK_PATCHES + patch] = cells;
-        }
+        cut_patches(rows, &patches[(size_t)block * SL_BLOCK_PATCHES]);
     }
+}
+
+static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
+{
+    for (size_t block = 0; block < SL_TILE_BLOCKS; block++) {
+        cut_patches(drawing->own[block], &patches[block * SL_BLOCK_PATCHES]);
+    }
+    memset(drawing->own, 0, sizeof drawing->own);
 }
 
 static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
@@ -62,7 +107,7 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 
 sl_fog_kernels sl_fog_kernels_plain(void)
 {
-    return (sl_fog_kernels){count, NULL, light, who};
+    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who};
 }
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)

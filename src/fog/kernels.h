@@ -14,6 +14,13 @@ typedef struct sl_slide {
     sl_tile *tiles[2][2]; /* under the corners of `blocks`, by row and column; no others are */
 } sl_slide;
 
+/* Bits in upright strips, aligned to a vector, with a spare strip and block past any footprint. */
+typedef struct sl_canvas_bits {
+    uint32_t *words;
+    size_t stride;     /* from one strip to the next: whole blocks */
+    int32_t left, top; /* the cell of the first bit */
+} sl_canvas_bits;
+
 typedef struct sl_fog_kernels {
     /* Applies changes to blocks that no other job can reach in this round. */
     sightline_status (*count)(const sl_change *const *changes, size_t count, sl_memory *memory);
@@ -21,12 +28,21 @@ typedef struct sl_fog_kernels {
     /* A diff kernel and `count` in one, for tiles that are the job's own. It may be NULL. */
     sightline_status (*slide)(const sl_slide *slide, sl_memory *memory);
 
+    /* ORs footprints into the bits. */
+    void (*draw)(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);
+
+    /* Turns the `own` part of a drawing into patches, and empties it. */
+    void (*develop)(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES]);
+
     /* For each touched block: the cells whose counter is above zero, as its four patches. */
     void (*light)(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES]);
 
     /* Bit i is set if teams[i] has any of the cells. */
     uint32_t (*who)(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells);
 } sl_fog_kernels;
+
+/* Compilers vectorise it well enough for NEON. */
+void sl_draw_plain(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);
 
 sl_fog_kernels sl_fog_kernels_plain(void);
 sl_fog_kernels sl_fog_kernels_avx2(void);

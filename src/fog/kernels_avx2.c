@@ -158,6 +158,53 @@ static sightline_status slide(const sl_slide *move, sl_memory *memory)
     return spills ? slide_shape(move, 3, 4, memory) : slide_shape(move, 3, 3, memory);
 }
 
+/* Whole blocks, so that each load is served by the one store before it. Their number depends on
+ * the side alone, which keeps the loop predictable. */
+static inline __attribute__((always_inline)) void
+draw_strips(sl_canvas_bits bits, const sl_footprint *footprint, uint32_t strips)
+{
+    const int32_t side = footprint->side;
+    const uint32_t *words = footprint->words;
+    uint32_t x = (uint32_t)(sl_footprint_left(footprint) - bits.left);
+    uint32_t y = (uint32_t)(sl_footprint_top(footprint) - bits.top);
+    __m256i left = _mm256_set1_epi32((int32_t)(x % SL_BLOCK_WIDTH));
+    __m256i right = _mm256_sub_epi32(_mm256_set1_epi32(SL_BLOCK_WIDTH), left);
+    size_t stride = bits.stride / SL_BLOCK_ROWS;
+    __m256i *first = (__m256i *)bits.words + x / SL_BLOCK_WIDTH * stride + y / SL_BLOCK_ROWS;
+    const __m256i *end = first + (uint32_t)(side + 2 * SL_BLOCK_ROWS - 2) / SL_BLOCK_ROWS;
+    int32_t row = -(int32_t)(y % SL_BLOCK_ROWS);
+    __m256i rows = sl_rows_from(row);
+    do {
+        __m256i inside = sl_rows_inside(rows, _mm256_set1_epi32(side));
+        __m256i spilt = _mm256_setzero_si256();
+        __m256i *block = first;
+#pragma GCC unroll 2
+        for (uint32_t strip = 0; strip < strips; strip++, block += stride) {
+            __m256i cells = sl_rows_load(words, row + (int32_t)strip * side, inside);
+            *block |= spilt | _mm256_sllv_epi32(cells, left);
+            spilt = _mm256_srlv_epi32(cells, right);
+        }
+        *block |= spilt;
+        row += SL_BLOCK_ROWS;
+        rows = _mm256_add_epi32(rows, _mm256_set1_epi32(SL_BLOCK_ROWS));
+    } while (++first < end);
+}
+
+static void draw(const sl_canvas_bits *given, const sl_footprint *footprints, size_t count)
+{
+    const sl_canvas_bits bits = *given;
+    for (const sl_footprint *footprint = footprints; footprint < footprints + count; footprint++) {
+        uint32_t strips = sl_footprint_strips(footprint->side);
+        if (strips == 1) {
+            draw_strips(bits, footprint, 1);
+        } else if (strips == 2) {
+            draw_strips(bits, footprint, 2);
+        } else {
+            draw_strips(bits, footprint, strips);
+        }
+    }
+}
+
 static inline __m256i any_plane(const sl_digit *digit, uint32_t block)
 {
     const __m256i *planes = (const __m256i *)digit->planes[block];
@@ -165,21 +212,35 @@ static inline __m256i any_plane(const sl_digit *digit, uint32_t block)
                            _mm256_or_si256(planes[2], planes[3]));
 }
 
-static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+/* Eight rows of four bytes become four patches of eight. */
+static inline void cut_patches(__m256i rows, uint64_t *patches)
 {
-    /* Eight rows of four bytes become four patches of eight. */
     const __m256i by_patch = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
     const __m256i halves = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    _mm256_storeu_si256((__m256i *)patches,
+                        _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(rows, by_patch), halves));
+}
+
+static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+{
     for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         __m256i rows = any_plane(&tile->lowest, block);
         for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {
             rows = _mm256_or_si256(rows, any_plane(tile->higher[i], block));
         }
-        _mm256_storeu_si256(
-            (__m256i *)&patches[(size_t)block * SL_BLOCK_PATCHES],
-            _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(rows, by_patch), halves));
+        cut_patches(rows, &patches[(size_t)block * SL_BLOCK_PATCHES]);
+    }
+}
+
+static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
+{
+    __m256i *blocks = (__m256i *)drawing->own;
+#pragma GCC unroll 16
+    for (size_t block = 0; block < SL_TILE_BLOCKS; block++) {
+        cut_patches(blocks[block], &patches[block * SL_BLOCK_PATCHES]);
+        blocks[block] = _mm256_setzero_si256();
     }
 }
 
@@ -198,5 +259,5 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 
 sl_fog_kernels sl_fog_kernels_avx2(void)
 {
-    return (sl_fog_kernels){count, slide, light, who};
+    return (sl_fog_kernels){count, slide, draw, develop, light, who};
 }

@@ -2,6 +2,7 @@
 #include "fog/kernels.h"
 
 #include <arm_neon.h>
+#include <string.h>
 
 static inline uint32x4x2_t ripple_digit(sl_digit *digit, uint32_t block, uint32x4x2_t carry,
                                         uint32x4x2_t down)
@@ -60,6 +61,15 @@ static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
     }
 }
 
+static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
+{
+    for (size_t block = 0; block < SL_TILE_BLOCKS; block++) {
+        vst1_u8_x4((uint8_t *)&patches[block * SL_BLOCK_PATCHES],
+                   vld4_u8((const uint8_t *)drawing->own[block]));
+    }
+    memset(drawing->own, 0, sizeof drawing->own);
+}
+
 static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 {
     uint64x2_t wanted = vdupq_n_u64(cells);
@@ -74,5 +84,5 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 
 sl_fog_kernels sl_fog_kernels_neon(void)
 {
-    return (sl_fog_kernels){count, NULL, light, who};
+    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who};
 }

@@ -1,22 +1,31 @@
-/* What one job does with its stale footprints: looks, remembers, and counts or mails the changes.
- */
+/* What one job does with its footprints: looks, counts or draws, and remembers. */
 #ifndef SL_FOG_LABOURER_H
 #define SL_FOG_LABOURER_H
 
-#include "fog/stamp.h"
+#include "fog/abacus.h"
+#include "fog/canvas.h"
+#include "footprints/eyepiece.h"
+
+/* How a step brings the tiles up to date. */
+typedef enum sl_method { SL_COUNT_CHANGES, SL_COUNT_ALL, SL_DRAW_ALL } sl_method;
 
 typedef struct sl_labourer {
-    const sl_stamper *stamper;
-    sl_eyepiece *eyepiece;
-    sl_mailbox *mailbox;      /* NULL if it works alone */
-    uint32_t first_bin, bins; /* whose tiles are its own */
+    alignas(SL_CACHE_LINE) sl_site site;
+    sl_method method;
+    sl_claim claim;
+    sl_abacus abacus;
+    sl_canvas canvas;
+    sl_eyepiece eyepiece;
 } sl_labourer;
 
-/* Takes a span of the sorted footprints, and reads ahead as far as `end`. Some changes may be left
- * in the eyepiece. */
-sightline_status sl_labourer_stamp(const sl_labourer *self, sl_span span, uint32_t end);
+/* Readies it to work alone, on the present demand. What it allocates suits every method. */
+sightline_status sl_labourer_prepare(sl_labourer *self, const sl_site *site, sl_method method);
+void sl_labourer_destroy(sl_labourer *self, sl_memory *memory);
 
-/* Counts or mails all that the eyepiece holds. */
-sightline_status sl_labourer_flush(const sl_labourer *self);
+/* Takes a span of the sorted footprints, and reads ahead as far as `end`. */
+sightline_status sl_labourer_stamp(sl_labourer *self, sl_span span, uint32_t end);
+
+/* Passes on what it still holds, before its claim changes or the round ends. */
+sightline_status sl_labourer_flush(sl_labourer *self);
 
 #endif

@@ -11,12 +11,32 @@ typedef struct stir {
     uint64_t cells[SL_TILE_PATCHES];
 } stir;
 
+/* Moves what other jobs have drawn in a tile to the owner's part. */
+static void gather_drawing(sl_tile *tile)
+{
+    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+        uint32_t block = sl_lowest_bit(blocks);
+        uint32_t rows[SL_BLOCK_ROWS];
+        memcpy(rows, tile->drawing.shared[block], sizeof rows);
+        memset(tile->drawing.shared[block], 0, sizeof rows);
+        for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
+            tile->drawing.own[block][row] |= rows[row];
+        }
+    }
+}
+
 /* Relights one team's tile, and sets `*changed` to the patches that differ. */
 static sightline_status relight(const sl_counters *counters, const sl_fog_kernels *kernels,
                                 uint32_t team, sl_tile *tile, stir *found, uint64_t *changed)
 {
     uint64_t fresh[SL_TILE_PATCHES];
-    kernels->light(tile, fresh);
+    if (counters->drawn) {
+        gather_drawing(tile);
+        kernels->develop(&tile->drawing, fresh);
+        tile->touched = SL_ALL_BLOCKS;
+    } else {
+        kernels->light(tile, fresh);
+    }
     sl_lit *lit = NULL;
     SL_TRY(
         sl_counters_need_lit(counters, &counters->fields[found->sense], team, found->sector, &lit));
@@ -159,8 +179,15 @@ static sightline_status note_cells(const sl_settling *settling, uint32_t sector,
     return SIGHTLINE_OK;
 }
 
-SL_PREFETCHER prefetch_touched(const sl_tile *tile)
+SL_PREFETCHER prefetch_touched(const sl_tile *tile, bool drawn)
 {
+    if (drawn) {
+        for (size_t block = 0; block < SL_TILE_BLOCKS; block += 2) {
+            __builtin_prefetch(tile->drawing.own[block], 1);
+        }
+        __builtin_prefetch(&tile->touched, 1);
+        return;
+    }
     for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
         __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][0]);
         __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][2]);
@@ -176,13 +203,13 @@ static sightline_status settle_sector(const sl_settling *settling, stir *found)
     for (uint32_t team = 0; team < counters->teams; team++) {
         const sl_tile *tile = sl_field_tile(field, team, found->sector);
         touched[count] = (uint8_t)team;
-        count += tile != NULL && tile->touched != 0;
+        count += tile != NULL && (settling->redrawn || tile->touched != 0);
     }
     doubts all;
     all.teams = (sl_teams){{0}};
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count) {
-            prefetch_touched(sl_field_tile(field, touched[i + 1], found->sector));
+            prefetch_touched(sl_field_tile(field, touched[i + 1], found->sector), counters->drawn);
         }
         uint64_t changed = 0;
         SL_TRY(relight(counters, &settling->rules->kernels, touched[i],
@@ -225,9 +252,8 @@ sightline_status sl_settle(const sl_settling *settling, sl_crew *crew, uint32_t 
                            bool *stirred)
 {
     sl_counters *counters = settling->counters;
-    for (uint32_t sector = 0;
-         sl_teams_any(settling->retied) && sector < counters->fields[0].sectors; sector++) {
-        sl_bitset_add(counters->fields[0].touched, sector);
+    if (sl_teams_any(settling->retied)) {
+        sl_field_touch_all(&counters->fields[SIGHTLINE_SENSE_SIGHT]);
     }
     settle_round work = {.settling = settling};
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {

@@ -11,6 +11,7 @@ typedef struct sl_settling {
     const sl_rules *rules;
     sl_cells *cells;
     sl_teams retied; /* teams whose cells may differ anywhere */
+    bool redrawn;    /* this step has drawn every tile */
 
     /* NULL if every actor is a suspect already. */
     uint64_t *suspects;

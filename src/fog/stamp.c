@@ -1,16 +1,17 @@
 /* The bins are cut into plots. The first worker to claim a plot owns its tiles for the round, and
- * counts in them with plain vector writes. Changes to any other tile go by mail. A worker that
- * finds no plot left to claim takes footprints from an unfinished one, and mails everything. So
- * nobody waits, and one battle in one corner splits as well as a whole map. */
+ * writes them with plain vectors. Counts for any other tile go by mail, and drawings by atomics. A
+ * worker that finds no plot left to claim takes footprints from an unfinished one, and owns no
+ * tile. So nobody waits, and one battle in one corner splits as well as a whole map. */
 #include "fog/stamp.h"
-
-#include "fog/labourer.h"
 
 /* Fewer footprints than this are not worth sorting on one thread. */
 enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 128 };
 
 /* The unit of sl_crew.job_size, and its rough cost. */
-enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6 };
+enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
+
+/* Of the weight of all footprints. */
+enum { FIRST_PERCENT_DRAWN = 60, LEAST_PERCENT_DRAWN = 45 };
 
 typedef struct stamping {
     alignas(SL_CACHE_LINE) uint32_t next_plot; /* ck_pr */
@@ -21,25 +22,25 @@ typedef struct stamping {
 
 void sl_stamper_destroy(sl_stamper *stamper)
 {
-    sl_memory *memory = stamper->counters->memory;
-    for (uint32_t i = 0; i < stamper->hand_count; i++) {
-        sl_eyepiece_destroy(&stamper->hands[i].eyepiece, memory);
+    sl_memory *memory = stamper->site.counters->memory;
+    for (uint32_t i = 0; i < stamper->labourer_count; i++) {
+        sl_labourer_destroy(&stamper->labourers[i], memory);
         sl_mailbox_destroy(&stamper->mailboxes[i], memory);
     }
-    sl_release(memory, stamper->hands);
+    sl_release(memory, stamper->labourers);
     sl_release(memory, stamper->mailboxes);
     sl_release(memory, stamper->plots);
 }
 
 /* The atomics here and below are relaxed: they only deal out work whose data the start of the
  * round made visible, and no two jobs get the same. */
-static sightline_status work_plot(stamping *work, const sl_labourer *self, sl_plot *plot)
+static sightline_status work_plot(stamping *work, sl_labourer *self, sl_plot *plot)
 {
     while (ck_pr_load_32(&plot->next) < plot->end && ck_pr_load_32(&work->mail_full) == 0) {
         uint32_t begin = ck_pr_faa_32(&plot->next, work->batch);
         SL_TRY(sl_labourer_stamp(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
                                  plot->end));
-        if (self->mailbox->count >= SL_MAIL_QUOTA) {
+        if (self->abacus.mailbox->count >= SL_MAIL_QUOTA) {
             ck_pr_store_32(&work->mail_full, 1);
         }
     }
@@ -51,21 +52,21 @@ static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     stamping *work = context;
     sl_stamper *stamper = work->stamper;
-    sl_labourer self = {stamper, &stamper->hands[job].eyepiece, &stamper->mailboxes[job], 0, 0};
+    sl_labourer *self = &stamper->labourers[job];
+    self->abacus.mailbox = &stamper->mailboxes[job];
     while (ck_pr_load_32(&work->mail_full) == 0) {
         uint32_t index = ck_pr_faa_32(&work->next_plot, 1);
         if (index >= work->plot_count) {
             break;
         }
-        self.first_bin = stamper->plots[index].first_bin;
-        self.bins = stamper->plots[index].bins;
-        SL_TRY(work_plot(work, &self, &stamper->plots[index]));
+        self->claim = stamper->plots[index].claim;
+        SL_TRY(work_plot(work, self, &stamper->plots[index]));
     }
-    self.bins = 0;
+    self->claim = (sl_claim){0, 0};
     for (uint32_t i = 0; i < work->plot_count; i++) {
-        SL_TRY(work_plot(work, &self, &stamper->plots[(i + job) % work->plot_count]));
+        SL_TRY(work_plot(work, self, &stamper->plots[(i + job) % work->plot_count]));
     }
-    sl_mailbox_sort(self.mailbox);
+    sl_mailbox_sort(self->abacus.mailbox);
     return SIGHTLINE_OK;
 }
 
@@ -82,8 +83,8 @@ static uint32_t plots_wanted(const sl_stale *stale, uint32_t width)
 /* Cuts the bins into at most 2 * wanted + 1 plots of about equal work, between teams if it can. */
 static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t wanted)
 {
-    const sl_bins *bins = &stamper->stale->bins;
-    const uint32_t *starts = stamper->stale->starts;
+    const sl_bins *bins = &stamper->site.stale->bins;
+    const uint32_t *starts = stamper->site.stale->starts;
     uint32_t half = starts[bins->count] / (2 * wanted) + 1;
     uint32_t count = 0;
     uint32_t first = 0;
@@ -95,7 +96,7 @@ static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t wanted)
             team_end += bins->regions;
         }
         if (cut) {
-            stamper->plots[count++] = (sl_plot){starts[first], starts[bin], first, bin - first};
+            stamper->plots[count++] = (sl_plot){starts[first], starts[bin], {first, bin - first}};
             first = bin;
         }
     }
@@ -115,73 +116,123 @@ static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
 
 static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint32_t width)
 {
-    const sl_load *load = &stamper->stale->load;
+    const sl_load *load = &stamper->site.stale->load;
+    uint32_t count = stamper->site.stale->sorted_count;
     uint32_t most = 2 * width * PLOTS_FOR_EACH_WORKER;
-    SL_TRY(sl_resize(stamper->counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
+    SL_TRY(sl_resize(stamper->site.counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
                      &stamper->plots));
     stamping work = {.stamper = stamper,
-                     .plot_count = lay_out_plots(stamper, plots_wanted(stamper->stale, width))};
+                     .plot_count =
+                         lay_out_plots(stamper, plots_wanted(stamper->site.stale, width))};
     uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
                      (load->reach / load->count / 2 + TYPICAL_REACH / 2);
-    work.batch = sl_min_u32((uint32_t)batch, load->count / (2 * width)) + 1;
-    stamper->began = true;
+    work.batch = sl_min_u32((uint32_t)batch, count / (2 * width)) + 1;
     while (work.plot_count > 0) {
         work.next_plot = 0;
         work.mail_full = 0;
-        SL_TRY(sl_crew_share(crew, width, load->count / work.batch + 1, stamp_job, &work));
-        SL_TRY(
-            sl_mail_deliver(stamper->mailboxes, width, stamper->counters, stamper->kernels, crew));
+        SL_TRY(sl_crew_share(crew, width, count / work.batch + 1, stamp_job, &work));
+        SL_TRY(sl_mail_deliver(stamper->mailboxes, width, stamper->site.counters,
+                               stamper->site.kernels, crew));
         work.plot_count = drop_finished_plots(stamper->plots, work.plot_count);
     }
     return SIGHTLINE_OK;
-}
-
-static sl_labourer sole_labourer(const sl_stamper *stamper)
-{
-    return (sl_labourer){stamper, &stamper->hands[0].eyepiece, NULL, 0, stamper->stale->bins.count};
 }
 
 static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t worker)
 {
     (void)job;
     (void)worker;
-    sl_stamper *stamper = context;
-    sl_labourer self = sole_labourer(stamper);
-    uint32_t count = stamper->stale->load.count;
-    stamper->began = true;
-    SL_TRY(sl_labourer_stamp(&self, (sl_span){0, count}, count));
-    return sl_labourer_flush(&self);
+    sl_labourer *self = context;
+    uint32_t count = self->site.stale->sorted_count;
+    SL_TRY(sl_labourer_stamp(self, (sl_span){0, count}, count));
+    return sl_labourer_flush(self);
 }
 
-static sightline_status hire(sl_stamper *stamper, uint32_t width)
+static sightline_status hire(sl_stamper *stamper, uint32_t width, sl_method method)
 {
-    sl_memory *memory = stamper->counters->memory;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_hand), &stamper->hands));
+    sl_memory *memory = stamper->site.counters->memory;
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_labourer), &stamper->labourers));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_mailbox), &stamper->mailboxes));
-    stamper->hand_count = sl_max_u32(stamper->hand_count, width);
+    stamper->labourer_count = sl_max_u32(stamper->labourer_count, width);
     for (uint32_t i = 0; i < width; i++) {
-        SL_TRY(sl_eyepiece_prepare(&stamper->hands[i].eyepiece, stamper->store));
+        SL_TRY(sl_labourer_prepare(&stamper->labourers[i], &stamper->site, method));
         stamper->mailboxes[i].count = 0;
         SL_TRY(sl_mailbox_reserve(&stamper->mailboxes[i], memory, width > 1 ? SL_MAIL_QUOTA : 0));
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status open_fields(sl_stamper *stamper)
+static sightline_status open_fields(const sl_site *site)
 {
-    const sl_footprints *store = stamper->store;
+    const sl_footprints *store = site->store;
     for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
-        SL_TRY(sl_counters_open(stamper->counters, sense, &store->actors->grid,
+        SL_TRY(sl_counters_open(site->counters, sense, &store->actors->grid,
                                 store->optics[sense].coarseness));
     }
     return SIGHTLINE_OK;
 }
 
+/* Drawing a footprint costs about a third of counting its change, but all must be drawn, every tile
+ * read, and all counted once more when the frames grow calm. So it starts only in the second busy
+ * frame in a row, which also leaves out a lone mass spawn, and it ends at a lower share. */
+static sl_method choose_method(sl_stamper *stamper)
+{
+    const sl_site *site = &stamper->site;
+    const sl_load *load = &site->stale->load;
+    bool drawn = site->counters->drawn;
+    bool was_busy = stamper->busy;
+    uint64_t percent = drawn ? LEAST_PERCENT_DRAWN : FIRST_PERCENT_DRAWN;
+    stamper->busy = load->count >= sl_counters_most_tiles(site->counters) &&
+                    100 * sl_weight(load->count, load->reach) >=
+                        percent * (site->store->weight + load->weight_gained);
+    if (stamper->busy && (drawn || was_busy)) {
+        return SL_DRAW_ALL;
+    }
+    return drawn ? SL_COUNT_ALL : SL_COUNT_CHANGES;
+}
+
+static uint32_t width_for(const sl_site *site, const sl_crew *crew, sl_method method)
+{
+    const sl_load *load = &site->stale->load;
+    bool terrain = site->store->optics[0].model == SIGHTLINE_MODEL_TERRAIN;
+    uint64_t ns = (uint64_t)load->count * FIXED_NS +
+                  (terrain ? load->reach * TERRAIN_NS_FOR_EACH_REACH : load->reach / 2);
+    if (method == SL_COUNT_ALL) {
+        return sl_crew_width(crew, ns + site->store->weight / WEIGHT_IN_NS);
+    }
+    return sl_min_u32(sl_crew_width(crew, ns), load->count);
+}
+
+static sightline_status order_work(const sl_site *site, sl_crew *crew, sl_method method,
+                                   uint32_t width)
+{
+    sl_stale *stale = site->stale;
+    if (method != SL_COUNT_CHANGES) {
+        return sl_stale_sort_all(stale, site->store, crew);
+    }
+    if (width > 1 || stale->load.count >= LEAST_SORTED + stale->bins.count / 4) {
+        return sl_stale_sort(stale, site->store, crew);
+    }
+    sl_stale_list(stale, site->store->actors);
+    return SIGHTLINE_OK;
+}
+
+static void restart(sl_counters *counters, sl_crew *crew, bool drawn)
+{
+    if (drawn != counters->drawn) {
+        sl_counters_wipe(counters, crew, drawn);
+    }
+    for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        sl_field_touch_all(&counters->fields[sense]);
+    }
+}
+
 sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
 {
-    const sl_footprints *store = stamper->store;
-    const sl_load *load = &stamper->stale->load;
+    const sl_site *site = &stamper->site;
+    const sl_footprints *store = site->store;
+    const sl_load *load = &site->stale->load;
     if (load->count == 0) {
         return SIGHTLINE_OK;
     }
@@ -190,27 +241,28 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
         sl_memory_left(store->actors->memory) + store->slab->idle_size + store->slab->fresh_size) {
         return SIGHTLINE_ERROR_BUDGET;
     }
-    bool terrain = store->optics[0].model == SIGHTLINE_MODEL_TERRAIN;
-    uint32_t width = sl_crew_width(
-        crew, (uint64_t)load->count * FIXED_NS +
-                  (terrain ? load->reach * TERRAIN_NS_FOR_EACH_REACH : load->reach / 2));
-    width = sl_min_u32(width, load->count);
     SL_TRY(sl_slab_expect(store->slab, load->slab_growth));
-    SL_TRY(open_fields(stamper));
+    SL_TRY(open_fields(site));
     SL_TRY(sl_footprints_prepare(store));
-    SL_TRY(hire(stamper, width));
-    SL_TRY(
-        sl_stale_sort(stamper->stale, store->actors, crew,
-                      width > 1 || load->count >= LEAST_SORTED + stamper->stale->bins.count / 4));
+    sl_method method = choose_method(stamper);
+    uint32_t width = width_for(site, crew, method);
+    SL_TRY(hire(stamper, width, method));
+    SL_TRY(order_work(site, crew, method, width));
+    stamper->began = true;
+    if (method != SL_COUNT_CHANGES) {
+        restart(site->counters, crew, method == SL_DRAW_ALL);
+    }
     return width > 1 ? stamp_together(stamper, crew, width)
-                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper);
+                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper->labourers);
 }
 
-void sl_stamper_restore(sl_stamper *stamper)
+void sl_stamper_restore(sl_stamper *stamper, sl_crew *crew)
 {
-    sl_footprints *store = stamper->store;
-    sl_labourer self = sole_labourer(stamper);
-    sl_counters_wipe(stamper->counters);
+    const sl_site *site = &stamper->site;
+    sl_footprints *store = site->store;
+    sl_labourer *self = stamper->labourers;
+    (void)sl_labourer_prepare(self, site, SL_DRAW_ALL);
+    sl_counters_wipe(site->counters, crew, true);
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
         if ((store->actors->now[slot].flags & SL_ALIVE) == 0) {
             sl_footprints_forget(store, slot, store->demand.columns);
@@ -218,14 +270,14 @@ void sl_stamper_restore(sl_stamper *stamper)
         }
         for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
             uint32_t column = sl_lowest_bit(columns);
-            self.eyepiece->change_count = 0;
-            if (sl_bitset_has(stamper->stale->slots, slot)) {
+            sl_footprint *kept = &store->columns[column][slot];
+            if (sl_bitset_has(site->stale->slots, slot)) {
                 sl_footprint before =
-                    sl_footprints_look(store, store->actors->now, slot, column, self.eyepiece);
-                (void)sl_footprints_keep(store, &store->columns[column][slot], &before);
+                    sl_eyepiece_look_once(&self->eyepiece, store, store->actors->now, slot, column);
+                (void)sl_footprints_keep(store, kept, &before);
             }
-            sl_footprints_replay(store, &store->columns[column][slot], self.eyepiece);
-            (void)sl_labourer_flush(&self);
+            (void)sl_canvas_draw(&self->canvas, site, self->claim, kept, 1);
         }
     }
+    (void)sl_labourer_flush(self);
 }

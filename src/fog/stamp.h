@@ -1,29 +1,23 @@
-/* Computes the stale footprints, and brings the counters up to date with them. */
+/* Computes the stale footprints, and brings the tiles up to date with them. */
 #ifndef SL_FOG_STAMP_H
 #define SL_FOG_STAMP_H
 
-#include "fog/mail.h"
-
-typedef struct sl_hand {
-    alignas(SL_CACHE_LINE) sl_eyepiece eyepiece;
-} sl_hand;
+#include "fog/labourer.h"
 
 /* A run of bins, and how far the workers have come in it. */
 typedef struct sl_plot {
     alignas(SL_CACHE_LINE) uint32_t next; /* ck_pr */
     uint32_t end;
-    uint32_t first_bin, bins;
+    sl_claim claim;
 } sl_plot;
 
 typedef struct sl_stamper {
-    sl_footprints *store;
-    sl_stale *stale;
-    sl_counters *counters;
-    const sl_fog_kernels *kernels;
-    sl_hand *hands;        /* by job */
-    sl_mailbox *mailboxes; /* by job */
-    uint32_t hand_count;
+    sl_site site;
+    sl_labourer *labourers; /* by job */
+    sl_mailbox *mailboxes;  /* by job */
+    uint32_t labourer_count;
     sl_plot *plots;
+    bool busy;  /* nearly all footprints were stale in the last step in which any was */
     bool began; /* this step may have changed footprints and counters */
 } sl_stamper;
 
@@ -32,7 +26,7 @@ void sl_stamper_destroy(sl_stamper *stamper);
 sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew);
 
 /* After a failure, with the last frame's terrain and demand back in place: restores its footprints
- * and counts them all afresh. That needs no memory that the last frame did not have. */
-void sl_stamper_restore(sl_stamper *stamper);
+ * and draws them all. That needs no memory that the last frame did not have. */
+void sl_stamper_restore(sl_stamper *stamper, sl_crew *crew);
 
 #endif

@@ -7,10 +7,31 @@ enum { SORT_NS = 2 };
 
 typedef struct sorting {
     sl_stale *stale;
+    const sl_footprints *store;
+    const uint64_t *chosen; /* stale->slots or stale->all */
     size_t words;
     size_t stride; /* between two jobs' tallies: whole cache lines */
     uint32_t jobs;
 } sorting;
+
+static void choose_all(const sorting *work, sl_span words)
+{
+    sl_stale *stale = work->stale;
+    uint32_t slots = work->store->actors->slots;
+    for (uint32_t word = words.begin; word < words.end; word++) {
+        uint64_t all = stale->slots[word];
+        uint64_t rest = ~all & UINT64_MAX >> (64 - sl_min_u32(slots - word * 64, 64));
+        for (; rest != 0; rest &= rest - 1) {
+            uint32_t slot = word * 64 + sl_lowest_bit(rest);
+            const sl_footprint *kept = &work->store->columns[0][slot];
+            all |= (uint64_t)sl_footprint_is_counted(kept) << slot % 64;
+            stale->bin_of[slot] =
+                sl_bin_of(&stale->bins, sl_layer_team(kept->layer),
+                          (uint32_t)kept->x >> SL_TILE_SHIFT, (uint32_t)kept->y >> SL_TILE_SHIFT);
+        }
+        stale->all[word] = all;
+    }
+}
 
 static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
 {
@@ -19,7 +40,11 @@ static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
     const sl_stale *stale = work->stale;
     uint32_t *tallies = &stale->tallies[job * work->stride];
     memset(tallies, 0, stale->bins.count * sizeof *tallies);
-    sl_scan scan = sl_scan_words(stale->slots, sl_share(work->words, work->jobs, job));
+    sl_span words = sl_share(work->words, work->jobs, job);
+    if (work->chosen == stale->all) {
+        choose_all(work, words);
+    }
+    sl_scan scan = sl_scan_words(work->chosen, words);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         tallies[stale->bin_of[slot]]++;
     }
@@ -32,7 +57,7 @@ static sightline_status deal_job(void *context, uint32_t job, uint32_t worker)
     const sorting *work = context;
     const sl_stale *stale = work->stale;
     uint32_t *cursors = &stale->tallies[job * work->stride];
-    sl_scan scan = sl_scan_words(stale->slots, sl_share(work->words, work->jobs, job));
+    sl_scan scan = sl_scan_words(work->chosen, sl_share(work->words, work->jobs, job));
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         stale->sorted[cursors[stale->bin_of[slot]]++] = slot;
     }
@@ -53,21 +78,18 @@ static void tallies_to_cursors(const sorting *work)
         }
     }
     stale->starts[stale->bins.count] = at;
+    stale->sorted_count = at;
 }
 
-sightline_status sl_stale_sort(sl_stale *stale, const sl_actors *actors, sl_crew *crew, bool by_bin)
+static sightline_status sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
+                             const uint64_t *chosen, uint64_t count)
 {
-    if (!by_bin) {
-        sl_scan scan = sl_scan_all(stale->slots, actors->slots);
-        for (uint32_t slot = 0, count = 0; sl_scan_next(&scan, &slot);) {
-            stale->sorted[count++] = slot;
-        }
-        return SIGHTLINE_OK;
-    }
+    const sl_actors *actors = store->actors;
     const size_t line = SL_CACHE_LINE / sizeof(uint32_t);
-    uint32_t width = sl_crew_width(crew, (uint64_t)stale->load.count * SORT_NS);
-    sorting work = {stale, sl_words_for(actors->slots), (stale->bins.count / line + 1) * line,
-                    width};
+    uint32_t width = sl_crew_width(crew, count * SORT_NS);
+    sorting work = {
+        stale, store, chosen, sl_words_for(actors->slots), (stale->bins.count / line + 1) * line,
+        width};
     SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_FRAME, stale->bins.count + 1, sizeof(uint32_t),
                      &stale->starts));
     SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_FRAME, width * work.stride, sizeof(uint32_t),
@@ -75,4 +97,24 @@ sightline_status sl_stale_sort(sl_stale *stale, const sl_actors *actors, sl_crew
     sl_crew_run(crew, width, width, tally_job, &work);
     tallies_to_cursors(&work);
     return sl_crew_run(crew, width, width, deal_job, &work);
+}
+
+sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew)
+{
+    return sort(stale, store, crew, stale->slots, stale->load.count);
+}
+
+sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store, sl_crew *crew)
+{
+    return sort(stale, store, crew, stale->all, store->actors->slots);
+}
+
+void sl_stale_list(sl_stale *stale, const sl_actors *actors)
+{
+    uint32_t count = 0;
+    sl_scan scan = sl_scan_all(stale->slots, actors->slots);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        stale->sorted[count++] = slot;
+    }
+    stale->sorted_count = count;
 }

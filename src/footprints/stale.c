@@ -29,6 +29,7 @@ sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams, uint32_t slots)
 void sl_stale_destroy(sl_stale *stale, sl_memory *memory)
 {
     sl_release(memory, stale->slots);
+    sl_release(memory, stale->all);
     sl_release(memory, stale->bin_of);
     sl_release(memory, stale->edited);
     sl_release(memory, stale->sorted);
@@ -42,6 +43,8 @@ sightline_status sl_stale_reserve(sl_stale *stale, const sl_actors *actors)
     uint32_t capacity = actors->capacity;
     SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
                      &stale->slots));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
+                     &stale->all));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint16_t), &stale->bin_of));
     return sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint32_t), &stale->sorted);
 }
@@ -61,6 +64,7 @@ void sl_load_add(sl_load *total, const sl_load *part)
     total->reach += part->reach;
     total->growth += part->growth;
     total->slab_growth += part->slab_growth;
+    total->weight_gained += part->weight_gained;
     total->reach_lost = sl_max_i32(total->reach_lost, part->reach_lost);
     sl_demand_add(&total->demand, &part->demand);
 }
@@ -109,6 +113,13 @@ static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
     load->demand.reach[state->sense] = sl_max_i32(load->demand.reach[state->sense], state->reach);
 }
 
+static uint64_t weight_of(const sl_footprints *store, const sl_state *state)
+{
+    uint32_t coarseness = store->optics[state->sense].coarseness;
+    return sl_is_looking(state) ? sl_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
+                                : 0;
+}
+
 /* The common case of `mark`, a word at a time. */
 static void mark_stepped(sl_stale *stale, const sl_actors *actors, uint32_t word, uint64_t stepped,
                          sl_load *load)
@@ -145,6 +156,7 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
         const sl_state *now = &actors->now[slot];
         const sl_state *next = &actors->next[slot];
         bool looked = sl_is_looking(now);
+        found.weight_gained += weight_of(store, next) - weight_of(store, now);
         if (looked && now->sense == SIGHTLINE_SENSE_SIGHT &&
             (!sl_is_looking(next) || next->reach < now->reach)) {
             found.reach_lost = sl_max_i32(found.reach_lost, now->reach);

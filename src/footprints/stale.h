@@ -31,6 +31,7 @@ typedef struct sl_load {
     uint32_t erased;              /* those of `count` that only go away */
     uint64_t reach;               /* the sum, in the cells of each one's sense */
     uint64_t growth, slab_growth; /* bytes of new buffers, and of those that the slab cuts */
+    uint64_t weight_gained;       /* by the store; it wraps below zero */
     int32_t reach_lost;           /* the longest of sense 0 that went or changed */
     sl_demand demand;
 } sl_load;
@@ -38,12 +39,14 @@ typedef struct sl_load {
 typedef struct sl_stale {
     sl_bins bins;
     uint64_t *slots;  /* bits */
-    uint16_t *bin_of; /* by slot, for the stale ones */
+    uint64_t *all;    /* bits: those and the others that sl_stale_sort_all finds */
+    uint16_t *bin_of; /* by slot, for the ones being sorted */
     uint64_t *edited; /* a bit for each patch, for steps with many edits */
     sl_load load;
 
     /* After sl_stale_sort: bin b is sorted[starts[b]] up to sorted[starts[b + 1]]. */
     uint32_t *sorted, *starts;
+    uint32_t sorted_count;
     uint32_t *tallies;
 } sl_stale;
 
@@ -67,8 +70,10 @@ sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *stor
 /* For the two above, from the job that owns the slot's word. */
 void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, sl_load *load);
 
-/* Fills in `sorted`; by bin, with `starts`, if `by_bin`. */
-sightline_status sl_stale_sort(sl_stale *stale, const sl_actors *actors, sl_crew *crew,
-                               bool by_bin);
+/* Each fills in `sorted`: with the stale slots in order; with those by bin; and by bin with them
+ * and all others that have a footprint. */
+void sl_stale_list(sl_stale *stale, const sl_actors *actors);
+sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew);
+sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store, sl_crew *crew);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "actors/table.h"
 #include "base/slab.h"
-#include "footprints/changes.h"
 #include "footprints/viewer.h"
 #include "sight/look.h"
 
@@ -27,6 +26,12 @@ static inline uint32_t sl_layer_team(uint32_t layer)
     return layer & ((1U << SL_LAYER_TEAM_BITS) - 1);
 }
 
+/* Whether any team has it in its counters. */
+static inline bool sl_footprint_is_counted(const sl_footprint *footprint)
+{
+    return footprint->side != 0 && sl_layer_team(footprint->layer) != SL_LAYER_NO_TEAM;
+}
+
 /* What a world has needed so far. Only the reach of sense 0 ever shrinks, since queries search that
  * far. */
 typedef struct sl_demand {
@@ -46,26 +51,20 @@ static inline void sl_demand_add(sl_demand *total, const sl_demand *part)
 typedef struct sl_footprints {
     const sl_actors *actors;
     sl_slab *slab;
-    sl_diff_kernel *diff;
     sl_optics optics[SIGHTLINE_MAX_SENSES];
     /* By slot. Column 0 holds the footprint of each one's own sense, and column s that of
      * sense s, which goes with sight. A footprint's buffer never shrinks while its owner lives,
      * so a failed step can put the old one back without allocating. */
     sl_footprint *columns[SIGHTLINE_MAX_SENSES];
     sl_demand demand;
+    uint64_t weight; /* the sum of sl_weight over those of the last frame's column 0 */
 } sl_footprints;
 
-/* One worker's scratch for looking. */
-typedef struct sl_eyepiece {
-    void *scratch;
-    uint32_t *words;
-    sl_change *changes;
-    size_t change_count;
-    int32_t reach, radius; /* of the last look */
-} sl_eyepiece;
-
-/* An eyepiece has room for one more footprint while it holds fewer changes than this. */
-enum { SL_CHANGE_BATCH = 64 };
+/* About what some footprints cost to count or draw, from the sum of their reaches. */
+static inline uint64_t sl_weight(uint64_t count, uint64_t reach)
+{
+    return count * 256 + reach;
+}
 
 void sl_footprints_destroy(sl_footprints *store);
 
@@ -82,43 +81,31 @@ void sl_footprints_narrow(sl_footprints *store, int32_t lost);
 /* The bytes that the slab must find to give this footprint that radius. */
 size_t sl_footprint_growth(const sl_footprint *footprint, int32_t radius);
 
-/* Readies the kernels, and then each eyepiece, for the present demand. */
+/* Readies the kernels for the present demand. */
 sightline_status sl_footprints_prepare(const sl_footprints *store);
-sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints *store);
-void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
 
-/* The footprint that `states[slot]` has in a column. Its words are the eyepiece's. */
-static inline sl_footprint sl_footprints_look(const sl_footprints *store, const sl_state *states,
-                                              uint32_t slot, uint32_t column, sl_eyepiece *eyepiece)
-{
-    const sl_state *state = &states[slot];
-    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        return (sl_footprint){.words = eyepiece->words};
-    }
-    uint32_t sense = column != 0 ? column : state->sense;
-    const sl_optics *optics = &store->optics[sense];
-    sl_viewer viewer;
-    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, optics->coarseness);
-    if (viewer.reach != eyepiece->reach) {
-        eyepiece->reach = viewer.reach;
-        eyepiece->radius = sl_reach_radius(viewer.reach);
-    }
-    sl_look(optics, &viewer, eyepiece->scratch, eyepiece->words);
-    return (sl_footprint){eyepiece->words, (int16_t)viewer.x, (int16_t)viewer.y,
-                          (uint16_t)(2 * eyepiece->radius + 1), sl_layer(sense, state->team)};
-}
-
-/* Adds to the eyepiece how the counters must change for one footprint to replace another. */
-void sl_footprints_compare(const sl_footprints *store, const sl_footprint *before,
-                           const sl_footprint *after, sl_eyepiece *eyepiece);
+/* Gives a footprint's place in a column a buffer for that side. Its words are lost. */
+sightline_status sl_footprints_enlarge(sl_footprints *store, sl_footprint *kept, uint32_t side);
 
 /* Copies a footprint into its place in a column. */
-sightline_status sl_footprints_keep(sl_footprints *store, sl_footprint *kept,
-                                    const sl_footprint *fresh);
-
-/* Adds the whole of a remembered footprint to the eyepiece's changes. */
-void sl_footprints_replay(const sl_footprints *store, const sl_footprint *footprint,
-                          sl_eyepiece *eyepiece);
+static inline sightline_status sl_footprints_keep(sl_footprints *store, sl_footprint *kept,
+                                                  const sl_footprint *fresh)
+{
+    if (fresh->side != 0 && fresh->words != kept->words &&
+        (fresh->disc == 0 || fresh->disc != kept->disc)) {
+        size_t size = sl_footprint_words(fresh->side) * sizeof(uint32_t);
+        if (size > kept->room) {
+            SL_TRY(sl_footprints_enlarge(store, kept, fresh->side));
+        }
+        __builtin_memcpy(kept->words, fresh->words, size);
+    }
+    kept->x = fresh->x;
+    kept->y = fresh->y;
+    kept->side = fresh->side;
+    kept->layer = fresh->layer;
+    kept->disc = fresh->disc;
+    return SIGHTLINE_OK;
+}
 
 /* Empties the slot's footprints in these columns, and frees their buffers. */
 void sl_footprints_forget(sl_footprints *store, uint32_t slot, uint32_t columns);

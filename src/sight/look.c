@@ -53,6 +53,16 @@ sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
     return SIGHTLINE_OK;
 }
 
+bool sl_look_is_unobstructed(const sl_optics *optics)
+{
+    if (optics->model == SIGHTLINE_MODEL_RANGE) {
+        return true;
+    }
+    const sl_layers *layers = optics->terrain->coarse[optics->coarseness];
+    return !casts_shadows(optics) && !layers->values[SL_VALUES_HEIGHT] &&
+           !layers->bits[SL_BITS_BRUSH];
+}
+
 size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius)
 {
     if (optics->model == SIGHTLINE_MODEL_RANGE) {

@@ -32,6 +32,9 @@ typedef struct sl_viewer {
  * what it built survives sl_terrain_undo. */
 sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius);
 
+/* Whether the terrain, as it is now, can hide nothing. After sl_look_prepare. */
+bool sl_look_is_unobstructed(const sl_optics *optics);
+
 /* The bytes of scratch for any radius up to this one, whatever the terrain comes to hold. */
 size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius);
 

@@ -201,5 +201,6 @@ void sl_world_publish_actors(sightline_world *world)
     actors->actor_count += (uint32_t)world->step.survey.actors_gained;
     actors->source_count += (uint32_t)world->step.survey.sources_gained;
     sl_actors_settle(actors);
+    world->footprints.weight += world->stale.load.weight_gained;
     sl_footprints_narrow(&world->footprints, world->stale.load.reach_lost);
 }

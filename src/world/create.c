@@ -157,10 +157,8 @@ static sightline_status build(sightline_world *world)
     world->registry = (sl_registry){.memory = memory, .tag = tag};
     world->actors = (sl_actors){.memory = memory, .grid = grid, .tag = tag};
     world->large_places.large = true;
-    world->footprints = (sl_footprints){.actors = &world->actors,
-                                        .slab = &world->slab,
-                                        .diff = sl_diff_kernel_for(options->simd),
-                                        .demand = {.senses = 1, .columns = 1}};
+    world->footprints = (sl_footprints){
+        .actors = &world->actors, .slab = &world->slab, .demand = {.senses = 1, .columns = 1}};
 
     SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->stale));
     SL_TRY(create_terrain(world));

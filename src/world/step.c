@@ -131,7 +131,7 @@ static void abandon(sightline_world *world)
         sl_matrix_abandon(world->matrix);
     }
     sl_world_unapply(world);
-    sl_fog_abandon(&world->fog, world->taken.orders.items);
+    sl_fog_abandon(&world->fog, &world->crew, world->taken.orders.items);
 }
 
 static sightline_status start(sightline_world *world, bool advance, uint32_t most_threads)

@@ -26,8 +26,13 @@ static void hold_for_each_set(property *test, uint64_t seed, int rounds)
 static sl_footprint random_footprint(rng *random, int32_t x, int32_t y, int32_t radius)
 {
     uint32_t side = 2 * (uint32_t)radius + 1;
-    sl_footprint made = {zeroed(sl_footprint_words(side), sizeof(uint32_t)), (int16_t)x, (int16_t)y,
-                         (uint16_t)side, 7};
+    sl_footprint made = {zeroed(sl_footprint_words(side), sizeof(uint32_t)),
+                         (int16_t)x,
+                         (int16_t)y,
+                         (uint16_t)side,
+                         7,
+                         0,
+                         0};
     for (uint32_t row = 0; row < side; row++) {
         uint32_t bits = random_bits(random);
         for (uint32_t column = 0; column < side; column++) {

@@ -1,0 +1,185 @@
+#include "fog/abacus.h"
+
+/* Two footprints this NEAR share nearly all their blocks, and are compared in one pass. There is
+ * room for one more footprint's changes while there are fewer than ENOUGH_CHANGES. */
+enum { NEAR = 8, ENOUGH_CHANGES = 64, MOST_COUNTED = 2 * ENOUGH_CHANGES };
+
+enum { WIDEST_SLIDE = SL_SLIDE_STRIPS * SL_BLOCK_WIDTH };
+
+sightline_status sl_abacus_prepare(sl_abacus *abacus, sl_memory *memory, uint32_t side)
+{
+    abacus->change_count = 0;
+    return sl_resize(memory, SL_ACCOUNT_FRAME, ENOUGH_CHANGES + 2 * sl_changes_bound(side + NEAR),
+                     sizeof(sl_change), &abacus->changes);
+}
+
+void sl_abacus_destroy(sl_abacus *abacus, sl_memory *memory)
+{
+    sl_release(memory, abacus->changes);
+}
+
+static void touch_own(const sl_field *field, sl_tile *tile, uint32_t sector, uint32_t blocks)
+{
+    if (tile->touched == 0 && blocks != 0) {
+        sl_shared_mark(field->touched, sector);
+    }
+    tile->touched |= blocks;
+}
+
+static sightline_status count_changes(sl_mailbox *mailbox, const sl_site *site, sl_claim claim,
+                                      sl_change *changes, size_t count)
+{
+    const sl_counters *counters = site->counters;
+    const sl_change *owned[MOST_COUNTED];
+    size_t owned_count = 0;
+    for (sl_change *change = changes; change < changes + count; change++) {
+        const sl_field *field = &counters->fields[sl_layer_sense(change->layer)];
+        uint32_t team = sl_layer_team(change->layer);
+        uint32_t sector = sl_change_sector(field, change);
+        SL_TRY(sl_counters_need_tile(counters, field, team, sector, &change->tile));
+        if (mailbox && !sl_claim_has(claim, site, team, change->column >> 1U, change->row >> 3U)) {
+            mailbox->changes[mailbox->count++] = *change;
+            continue;
+        }
+        uint32_t block = sl_change_block(change);
+        __builtin_prefetch(change->tile->lowest.planes[block][0], 1);
+        __builtin_prefetch(change->tile->lowest.planes[block][2], 1);
+        touch_own(field, change->tile, sector, 1U << block);
+        owned[owned_count++] = change;
+    }
+    return site->kernels->count(owned, owned_count, counters->memory);
+}
+
+sightline_status sl_abacus_flush(sl_abacus *abacus, const sl_site *site, sl_claim claim)
+{
+    size_t count = abacus->change_count;
+    abacus->change_count = 0;
+    if (abacus->mailbox) {
+        SL_TRY(sl_mailbox_reserve(abacus->mailbox, site->counters->memory, count));
+    }
+    for (size_t at = 0; at < count; at += MOST_COUNTED) {
+        SL_TRY(count_changes(abacus->mailbox, site, claim, &abacus->changes[at],
+                             count - at < MOST_COUNTED ? count - at : MOST_COUNTED));
+    }
+    return SIGHTLINE_OK;
+}
+
+static void diff(sl_abacus *abacus, const sl_site *site, const sl_footprint *before,
+                 const sl_footprint *after)
+{
+    abacus->change_count += site->diff(before, after, &abacus->changes[abacus->change_count]);
+}
+
+static sl_footprint emptied(const sl_footprint *footprint)
+{
+    sl_footprint empty = *footprint;
+    empty.side = 0;
+    return empty;
+}
+
+/* The way that suits any two footprints. `before` may be NULL. */
+static sightline_status compare(sl_abacus *abacus, const sl_site *site, sl_claim claim,
+                                const sl_footprint *before, const sl_footprint *after)
+{
+    bool leaves = before && sl_footprint_is_counted(before);
+    if (leaves && before->layer == after->layer && after->side != 0 &&
+        (uint32_t)(before->x - after->x + NEAR) <= 2 * NEAR &&
+        (uint32_t)(before->y - after->y + NEAR) <= 2 * NEAR) {
+        diff(abacus, site, before, after);
+    } else {
+        if (leaves) {
+            sl_footprint empty = emptied(before);
+            diff(abacus, site, before, &empty);
+        }
+        if (sl_footprint_is_counted(after)) {
+            sl_footprint empty = emptied(after);
+            diff(abacus, site, &empty, after);
+        }
+    }
+    return abacus->change_count >= ENOUGH_CHANGES ? sl_abacus_flush(abacus, site, claim)
+                                                  : SIGHTLINE_OK;
+}
+
+/* Fills in the slide, if the move is one, and its tiles are all there and the job's own. */
+static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_slide *slide)
+{
+    const sl_footprint *before = slide->before;
+    const sl_footprint *after = slide->after;
+    uint32_t team = sl_layer_team(after->layer);
+    if (before->side != after->side || before->layer != after->layer ||
+        after->side - 1U >= WIDEST_SLIDE || team == SL_LAYER_NO_TEAM) {
+        return false;
+    }
+    const sl_field *field = &site->counters->fields[sl_layer_sense(after->layer)];
+    int32_t radius = after->side / 2;
+    int32_t last_left = sl_max_i32(before->x, after->x) - radius;
+    int32_t bottom = sl_max_i32(before->y, after->y) + radius;
+    sightline_rect blocks = {
+        (sl_min_i32(before->x, after->x) - radius) >> SL_BLOCK_X_SHIFT,
+        sl_max_i32(sl_min_i32(before->y, after->y) - radius, 0) >> SL_BLOCK_Y_SHIFT,
+        sl_min_i32((last_left + 2 * radius) >> SL_BLOCK_X_SHIFT, (int32_t)field->columns * 2 - 1),
+        sl_min_i32(bottom >> SL_BLOCK_Y_SHIFT, (int32_t)field->rows * 8 - 1)};
+    uint32_t left = (uint32_t)blocks.x0 / 2;
+    uint32_t right = (uint32_t)blocks.x1 / 2;
+    uint32_t upper = (uint32_t)blocks.y0 / 8;
+    uint32_t lower = (uint32_t)blocks.y1 / 8;
+    sl_tile **tiles = sl_shared_get(&field->layers[team]);
+    /* Bins run in the order of tiles, so the two corners answer for all four. */
+    if (last_left > (blocks.x0 + 1) * SL_BLOCK_WIDTH ||
+        (blocks.x1 - blocks.x0 + 1) * SL_BLOCK_WIDTH < after->side ||
+        ((right - left) | (lower - upper)) > 1 || tiles == NULL ||
+        (claim && !(sl_claim_has(*claim, site, team, left, upper) &&
+                    sl_claim_has(*claim, site, team, right, lower)))) {
+        return false;
+    }
+    slide->blocks = blocks;
+    slide->tiles[0][0] = sl_shared_get(&tiles[upper * field->columns + left]);
+    slide->tiles[0][1] = sl_shared_get(&tiles[upper * field->columns + right]);
+    slide->tiles[1][0] = sl_shared_get(&tiles[lower * field->columns + left]);
+    slide->tiles[1][1] = sl_shared_get(&tiles[lower * field->columns + right]);
+    return slide->tiles[0][0] && slide->tiles[0][1] && slide->tiles[1][0] && slide->tiles[1][1];
+}
+
+static void touch_slide(const sl_field *field, const sl_slide *slide)
+{
+    if ((slide->tiles[0][0]->touched & slide->tiles[0][1]->touched & slide->tiles[1][0]->touched &
+         slide->tiles[1][1]->touched) == SL_ALL_BLOCKS) {
+        return;
+    }
+    const sightline_rect blocks = slide->blocks;
+    uint32_t first = (uint32_t)blocks.y0 / 8 * field->columns + (uint32_t)blocks.x0 / 2;
+    /* Two bits for each row of blocks, and one for each column, running on into the second tile. */
+    uint32_t down = UINT32_MAX >> (30 - 2 * (blocks.y1 - blocks.y0)) << 2 * (blocks.y0 & 7);
+    uint32_t across = ((2U << (blocks.x1 - blocks.x0)) - 1) << (blocks.x0 & 1);
+#pragma GCC unroll 4
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        uint32_t row = corner / 2;
+        uint32_t column = corner % 2;
+        touch_own(field, slide->tiles[row][column], first + row * field->columns + column,
+                  down >> 16 * row & (across >> 2 * column & 3) * 0x5555);
+    }
+}
+
+sightline_status sl_abacus_count(sl_abacus *abacus, const sl_site *site, sl_claim claim,
+                                 sl_footprint *const *before, const sl_footprint *after,
+                                 size_t count)
+{
+    static const uint32_t nothing[SL_SLIDE_STRIPS * WIDEST_SLIDE];
+    for (size_t i = 0; i < count; i++) {
+        sl_footprint blank;
+        sl_slide slide;
+        slide.before = before ? before[i] : &blank;
+        slide.after = &after[i];
+        if (before == NULL) {
+            blank = after[i];
+            blank.words = (uint32_t *)nothing;
+        }
+        if (site->kernels->slide && plan_slide(site, abacus->mailbox ? &claim : NULL, &slide)) {
+            touch_slide(&site->counters->fields[sl_layer_sense(after[i].layer)], &slide);
+            SL_TRY(site->kernels->slide(&slide, site->counters->memory));
+        } else {
+            SL_TRY(compare(abacus, site, claim, before ? before[i] : NULL, &after[i]));
+        }
+    }
+    return SIGHTLINE_OK;
+}

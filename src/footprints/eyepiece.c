@@ -1,0 +1,50 @@
+#include "footprints/eyepiece.h"
+
+#include <string.h>
+
+/* Unlike sl_resize, it starts again from zero. */
+static sightline_status renew_scratch(sl_memory *memory, size_t size, void **scratch)
+{
+    if (size > sl_block_size(*scratch)) {
+        void *old = *scratch;
+        SL_TRY(sl_allocate(memory, SL_ACCOUNT_FRAME, 1, size, scratch));
+        sl_release(memory, old);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints *store)
+{
+    sl_memory *memory = store->actors->memory;
+    size_t scratch = 0;
+    eyepiece->widest_side = 1;
+    eyepiece->unobstructed = 0;
+    for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
+        uint32_t sense = sl_lowest_bit(senses);
+        int32_t radius = sl_footprints_widest(store, sense);
+        size_t size = sl_look_scratch_size(&store->optics[sense], radius);
+        scratch = size > scratch ? size : scratch;
+        eyepiece->widest_side = sl_max_u32(eyepiece->widest_side, 2 * (uint32_t)radius + 1);
+        eyepiece->unobstructed |= (uint32_t)sl_look_is_unobstructed(&store->optics[sense]) << sense;
+    }
+    memset(eyepiece->known, 0, sizeof eyepiece->known);
+    SL_TRY(renew_scratch(memory, scratch, &eyepiece->scratch));
+    return sl_resize(memory, SL_ACCOUNT_FRAME,
+                     SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_LOOK_SLACK,
+                     sizeof(uint32_t), &eyepiece->words);
+}
+
+void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)
+{
+    sl_release(memory, eyepiece->scratch);
+    sl_release(memory, eyepiece->words);
+}
+
+sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
+                                   const sl_state *states, uint32_t slot, uint32_t column)
+{
+    sl_footprint fresh = {0};
+    eyepiece->used = 0;
+    sl_eyepiece_look(eyepiece, store, states, slot, column, NULL, &fresh);
+    return fresh;
+}
