@@ -73,7 +73,11 @@ strict = $(filter-out -ffast-math -funsafe-math-optimizations -fsingle-precision
 STRICT_FLAGS := -std=c17 -fno-fast-math -ffp-contract=off \
     $(if $(filter x86_64,$(MACHINE)),-mfpmath=sse)
 
-ALL_CFLAGS = $(WARNINGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS) \
+# Else a prefetch for writing is one for reading, and the write must fetch the line again from
+# whichever core has it. Processors without the instruction ignore it.
+TUNING_FLAGS := $(if $(filter x86_64,$(MACHINE)),-mprfchw)
+
+ALL_CFLAGS = $(WARNINGS) $(TUNING_FLAGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS) \
     -fPIC -fvisibility=hidden -pthread
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(call strict,$(LDFLAGS))

@@ -26,9 +26,9 @@ static int32_t list_of(const sl_places *places, uint32_t place)
     if ((place & (places->large ? SL_PLACE_LARGE : SL_PLACE_TAKEN)) == 0) {
         return NO_LIST;
     }
-    int shift = places->large ? SL_LARGE_SHIFT - SL_PATCH_SHIFT : 0;
+    int shift = places->large ? SL_LARGE_SHIFT : SL_PATCH_SHIFT;
     uint32_t row = place >> SL_PLACE_ROW;
-    uint32_t column = (place & ((1U << SL_PLACE_ROW) - 1)) >> SL_PLACE_COLUMN;
+    uint32_t column = (uint16_t)place;
     return (int32_t)((row >> shift) * places->columns + (column >> shift));
 }
 
@@ -59,6 +59,14 @@ typedef struct crossing_round {
     bool entering, back;
 } crossing_round;
 
+SL_PREFETCHER prefetch_neighbours(const crossing_round *work, int32_t list, uint32_t slot)
+{
+    const sl_places *places = work->places;
+    sl_link link = work->entering ? (sl_link){places->heads[list], slot + 1} : places->links[slot];
+    __builtin_prefetch(&places->links[link.next - (link.next != 0)], 1);
+    __builtin_prefetch(&places->links[link.previous - (link.previous != 0)], 1);
+}
+
 /* Every job reads all crossings, and takes those of the lists that it owns. */
 static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
 {
@@ -78,6 +86,9 @@ static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
             lists[count] = list;
             count +=
                 (list != NO_LIST) & (((uint32_t)list / HEADS_IN_LINE & (work->jobs - 1)) == job);
+        }
+        for (uint32_t c = 0; c < count; c++) {
+            prefetch_neighbours(work, lists[c], crossings[owned[c]].slot);
         }
         for (uint32_t c = 0; c < count; c++) {
             (work->entering ? enter : leave)(work->places, lists[c], crossings[owned[c]].slot);

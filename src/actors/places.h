@@ -16,24 +16,30 @@ typedef struct sl_places {
     bool large;     /* it is that second set */
 } sl_places;
 
-/* An actor that changes list. Each end is a place: 0 for none, else its patch and whether it is
- * large. */
+/* An actor that changes list. Each end is a place: 0 for none, else the first cell of its patch,
+ * and whether it is large. */
 typedef struct sl_crossing {
     uint32_t slot, from, to;
 } sl_crossing;
 
-enum { SL_PLACE_LARGE = 1, SL_PLACE_TAKEN = 2, SL_PLACE_COLUMN = 2, SL_PLACE_ROW = 16 };
+enum { SL_PLACE_LARGE = 1, SL_PLACE_TAKEN = 2, SL_PLACE_ROW = 16 };
 
-static inline uint32_t sl_place_of_placed(const sl_state *state)
+static inline uint32_t sl_cell_packed(int16_t x, int16_t y)
 {
-    return (uint32_t)(state->y >> SL_PATCH_SHIFT) << SL_PLACE_ROW |
-           (uint32_t)(state->x >> SL_PATCH_SHIFT) << SL_PLACE_COLUMN | SL_PLACE_TAKEN |
-           (sl_is_large(state) ? SL_PLACE_LARGE : 0);
+    return (uint32_t)(uint16_t)y << SL_PLACE_ROW | (uint16_t)x;
+}
+
+static inline uint32_t sl_place_at(uint32_t packed_cell, bool large)
+{
+    const uint32_t within = (1U << SL_PATCH_SHIFT) - 1;
+    return (packed_cell & ~(within << SL_PLACE_ROW | within)) | SL_PLACE_TAKEN |
+           (large ? SL_PLACE_LARGE : 0);
 }
 
 static inline uint32_t sl_place_of(const sl_state *state)
 {
-    return sl_is_placed(state) ? sl_place_of_placed(state) : 0;
+    return sl_is_placed(state) ? sl_place_at(sl_cell_packed(state->x, state->y), sl_is_large(state))
+                               : 0;
 }
 
 /* Both give SL_NO_SLOT at the end of the list. */

@@ -99,6 +99,28 @@ sl_chunk *sl_lane_extend(sl_lane *lane, uint32_t page)
     return chunk;
 }
 
+void sl_lane_push_moves(sl_lane *lane, const sightline_actor *actors,
+                        const sightline_point *positions, size_t count)
+{
+    for (size_t i = 0; i < count;) {
+        uint32_t page = sl_handle_slot(actors[i].bits) >> SL_PAGE_SHIFT;
+        sl_lane_push(lane, SL_VERB_MOVE, actors[i].bits)->position = positions[i];
+        /* Mostly the next are of the same page, and fill its chunk. */
+        sl_chunk *chunk = lane->filling.chains[page].last;
+        const sl_chunk *following = lane->spare ? lane->spare : chunk;
+        size_t at = chunk->used;
+        for (i++; i < count && at + sizeof(sl_command) <= SL_CHUNK_BYTES &&
+                  sl_handle_slot(actors[i].bits) >> SL_PAGE_SHIFT == page;
+             i++, at += sizeof(sl_command)) {
+            __builtin_prefetch((const char *)following + at, 1);
+            *(sl_command *)(chunk->bytes + at) =
+                (sl_command){SL_VERB_MOVE, (uint16_t)(actors[i].bits % SL_PAGE_SLOTS),
+                             sl_handle_generation(actors[i].bits), .position = positions[i]};
+        }
+        chunk->used = at;
+    }
+}
+
 void sl_queue_take(sl_queue *queue, sl_actors *actors)
 {
     queue->taken = 0;

@@ -98,6 +98,10 @@ static inline void sl_lane_push_state(sl_lane *lane, sl_verb verb, uint64_t hand
     *(sl_state *)(command + 1) = *state;
 }
 
+/* sl_lane_push of SL_VERB_MOVE for each. */
+void sl_lane_push_moves(sl_lane *lane, const sightline_actor *actors,
+                        const sightline_point *positions, size_t count);
+
 /* Turns every lane over, and marks the pages that have commands. */
 void sl_queue_take(sl_queue *queue, sl_actors *actors);
 

@@ -75,22 +75,6 @@ static inline bool sl_is_blocking(const sl_state *state)
     return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_placed(state);
 }
 
-/* Whether a living actor that blocks nothing has at most moved, on the map: most dirty states. */
-static inline bool sl_has_only_moved(const sl_state *now, const sl_state *next)
-{
-    const size_t first = offsetof(sl_state, reach);
-    uint64_t differing = (uint32_t)(now->reach ^ next->reach);
-#pragma GCC unroll 4
-    for (size_t at = first + sizeof now->reach; at < sizeof *now; at += sizeof differing) {
-        uint64_t words[2];
-        __builtin_memcpy(&words[0], (const char *)now + at, sizeof differing);
-        __builtin_memcpy(&words[1], (const char *)next + at, sizeof differing);
-        differing |= words[0] ^ words[1];
-    }
-    return differing == 0 && (now->x | next->x) >= 0 &&
-           (next->flags & (SL_ALIVE | SL_SOURCE | SL_BLOCKS | SL_PASSENGER)) == SL_ALIVE;
-}
-
 /* The cells that an actor on the map covers. */
 static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
 {
@@ -109,6 +93,9 @@ static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
  * is (-1, -1), off the map. */
 static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
 {
+    if (__builtin_expect(x >= 0 && x < grid->width && y >= 0 && y < grid->height, 1)) {
+        return (sightline_cell){(int32_t)x, (int32_t)y};
+    }
     if (x >= -1 && x < grid->width + 1 && y >= -1 && y < grid->height + 1) {
         return (sightline_cell){sl_min_i32(sl_max_i32((int32_t)x, 0), grid->width - 1),
                                 sl_min_i32(sl_max_i32((int32_t)y, 0), grid->height - 1)};

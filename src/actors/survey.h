@@ -8,7 +8,8 @@ typedef struct sl_survey {
     uint32_t dirty, altered, crossings;
     int32_t actors_gained, sources_gained; /* net */
     uint32_t kinds;                        /* of the actors that did more than move */
-    bool large, blockers;                  /* one of those changed */
+    bool large, blockers, ghosts;          /* one of those changed */
+    uint64_t hash;                         /* gained */
     uint64_t soonest;
 } sl_survey;
 
@@ -26,8 +27,9 @@ static inline bool sl_blocking_differs(const sl_state *a, const sl_state *b)
             (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
 }
 
-/* Adds one dirty page to `survey`, lists its crossings, and sets the bits in `altered` of the
- * actors that teams may now know differently. A move within one cell alters nothing. */
+/* Adds one dirty page to `survey`, renews its briefs, lists its crossings, and sets the bits in
+ * `altered` of the actors that teams may now know differently. A move within one cell alters
+ * nothing. */
 void sl_survey_page(sl_actors *actors, uint32_t page, uint64_t *altered, sl_crossing *crossings,
                     sl_survey *survey, sl_page_changes *changes);
 

@@ -4,13 +4,15 @@
 
 #include <string.h>
 
+enum { PUBLISH_AHEAD = 8 };
+
 _Static_assert(sizeof(sl_state) == SL_CACHE_LINE, "a state is one cache line");
 
 void sl_actors_destroy(sl_actors *actors)
 {
     void *blocks[] = {actors->now,       actors->next,        actors->order,      actors->rank,
                       actors->dirty,     actors->dirty_pages, actors->page_marks, actors->pages,
-                      actors->followers, actors->sources};
+                      actors->followers, actors->sources,     actors->briefs};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) {
         sl_release(actors->memory, blocks[i]);
     }
@@ -29,6 +31,7 @@ sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity)
     uint32_t pages = sl_pages_for(capacity);
     SL_TRY(resize(actors, capacity, sizeof(sl_state), &actors->now));
     SL_TRY(resize(actors, capacity, sizeof(sl_state), &actors->next));
+    SL_TRY(resize(actors, capacity, sizeof(sl_brief), &actors->briefs));
     SL_TRY(resize(actors, capacity, sizeof(uint32_t), &actors->rank));
     SL_TRY(resize(actors, sl_slot_words(capacity), sizeof(uint64_t), &actors->dirty));
     SL_TRY(resize(actors, sl_slot_words(capacity), sizeof(uint64_t), &actors->sources));
@@ -73,15 +76,34 @@ void sl_actors_list_pages(sl_actors *actors)
     }
 }
 
-uint64_t sl_actors_publish_page(sl_actors *actors, uint32_t page)
+void sl_actors_publish_page(sl_actors *actors, uint32_t page)
 {
-    uint64_t hash = 0;
+    uint32_t slots[SL_PAGE_SLOTS];
     sl_scan scan = sl_scan_page(actors->dirty, page);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        hash += sl_state_hash(&actors->next[slot]) - sl_state_hash(&actors->now[slot]);
-        actors->now[slot] = actors->next[slot];
+    size_t first = (size_t)page * SL_PAGE_SLOTS;
+    uint32_t held = sl_min_u32(actors->slots - (uint32_t)first, SL_PAGE_SLOTS);
+    uint32_t dirty = 0;
+    for (size_t word = 0; word < SL_PAGE_WORDS; word++) {
+        dirty += sl_count_bits(actors->dirty[first / 64 + word]);
     }
-    return hash;
+    /* The others are equal already, and one long copy need not read what it overwrites. */
+    if (dirty > held / 2) {
+        memcpy(&actors->now[first], &actors->next[first], held * sizeof(sl_state));
+        return;
+    }
+    uint32_t count = sl_scan_fill(&scan, slots, SL_PAGE_SLOTS);
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&actors->now[slots[sl_min_u32(i + PUBLISH_AHEAD, count - 1)]], 1);
+        actors->now[slots[i]] = actors->next[slots[i]];
+    }
+}
+
+void sl_actors_distrust_briefs(sl_actors *actors)
+{
+    sl_scan scan = sl_scan_all(actors->dirty, actors->slots);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        actors->briefs[slot].traits = 0;
+    }
 }
 
 void sl_actors_bury(sl_actors *actors, uint32_t slot)

@@ -5,7 +5,7 @@
 #ifndef SL_ACTORS_TABLE_H
 #define SL_ACTORS_TABLE_H
 
-#include "actors/state.h"
+#include "actors/brief.h"
 #include "base/memory.h"
 #include "base/scan.h"
 
@@ -28,7 +28,7 @@ typedef struct sl_page {
     uint64_t soonest; /* at most the last frame of any timed source in it; 0 if there is none */
     /* Of this step. */
     uint32_t crossings;
-    bool deaths, blockers;
+    bool births, deaths, blockers;
 } sl_page;
 
 typedef struct sl_actors {
@@ -38,6 +38,7 @@ typedef struct sl_actors {
     uint32_t slots;    /* in use or once used */
     uint32_t capacity; /* of every column */
     sl_state *now, *next;
+    sl_brief *briefs;
 
     /* Actors in order of spawning: order[rank[slot]] is slot, and a removed actor leaves
      * SL_NO_SLOT once its step is published. Publishing may close the gaps, so a rank lasts one
@@ -58,6 +59,7 @@ typedef struct sl_actors {
     uint32_t follower_count;
     uint64_t *sources; /* bits: the slots whose `next` is a living source */
     uint64_t soonest;  /* as a page's, for all pages */
+    bool ghostly;      /* an actor has ever had SL_GHOST */
 
     /* Of the last frame. */
     uint32_t actor_count, source_count;
@@ -102,11 +104,22 @@ static inline size_t sl_slot_words(uint32_t slots)
     return (size_t)sl_pages_for(slots) * SL_PAGE_WORDS;
 }
 
-/* What one state adds to the hash. */
+/* What one actor adds to the hash. */
+static inline uint64_t sl_actor_hash(uint64_t id, int16_t x, int16_t y, uint16_t team)
+{
+    return sl_mix(id, ((uint64_t)(uint16_t)x << 16 | (uint16_t)y) << 16 | team);
+}
+
 static inline uint64_t sl_state_hash(const sl_state *state)
 {
-    uint64_t place = (uint64_t)(uint16_t)state->x << 16 | (uint16_t)state->y;
-    return sl_is_actor(state) ? sl_mix(state->id, place << 16 | state->team) : 0;
+    return sl_is_actor(state) ? sl_actor_hash(state->id, state->x, state->y, state->team) : 0;
+}
+
+/* In a step: whether the slot's actor may have been spawned or removed in it. */
+static inline bool sl_actors_may_come_or_go(const sl_actors *actors, uint32_t slot)
+{
+    const sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
+    return (page->births | page->deaths) && sl_bitset_has(actors->dirty, slot);
 }
 
 void sl_actors_destroy(sl_actors *actors);
@@ -126,13 +139,16 @@ void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot);
 /* Makes dirty_pages from page_marks. */
 void sl_actors_list_pages(sl_actors *actors);
 
-/* Copies one dirty page to `now`, and returns what that adds to the hash. */
-uint64_t sl_actors_publish_page(sl_actors *actors, uint32_t page);
+/* Copies one dirty page to `now`. */
+void sl_actors_publish_page(sl_actors *actors, uint32_t page);
+
+/* After a failed step: the briefs of the dirty slots are no longer the last frame's. */
+void sl_actors_distrust_briefs(sl_actors *actors);
 
 /* Forgets the rank of a removed actor, or the leader of a source. */
 void sl_actors_bury(sl_actors *actors, uint32_t slot);
 
-/* After the two above: nothing is dirty any more. */
+/* After all are published and buried: nothing is dirty any more. */
 void sl_actors_settle(sl_actors *actors);
 
 #endif

@@ -45,4 +45,17 @@ static inline bool sl_scan_next(sl_scan *scan, uint32_t *index)
     return true;
 }
 
+/* Lists the next indices, at most `most`, and returns how many. A loop over such a list has no
+ * branch to mispredict, so its cache misses overlap. */
+static inline uint32_t sl_scan_fill(sl_scan *scan, uint32_t *indices, uint32_t most)
+{
+    sl_scan local = *scan;
+    uint32_t count = 0;
+    while (count < most && sl_scan_next(&local, &indices[count])) {
+        count++;
+    }
+    *scan = local;
+    return count;
+}
+
 #endif

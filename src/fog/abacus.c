@@ -4,6 +4,9 @@
  * room for one more footprint's changes while there are fewer than ENOUGH_CHANGES. */
 enum { NEAR = 8, ENOUGH_CHANGES = 64, MOST_COUNTED = 2 * ENOUGH_CHANGES };
 
+/* With fewer footprints than this in the mean bin, their counters are not in the cache. */
+enum { CROWDED_BIN = 8 };
+
 enum { WIDEST_SLIDE = SL_SLIDE_STRIPS * SL_BLOCK_WIDTH };
 
 sightline_status sl_abacus_prepare(sl_abacus *abacus, sl_memory *memory, uint32_t side)
@@ -160,26 +163,51 @@ static void touch_slide(const sl_field *field, const sl_slide *slide)
     }
 }
 
+SL_PREFETCHER prefetch_slide(const sl_slide *slide)
+{
+    const sightline_rect blocks = slide->blocks;
+    for (uint32_t row = (uint32_t)blocks.y0 % 8; row <= (uint32_t)(blocks.y1 - (blocks.y0 & ~7));
+         row++) {
+        for (uint32_t column = (uint32_t)blocks.x0 % 2;
+             column <= (uint32_t)(blocks.x1 - (blocks.x0 & ~1)); column++) {
+            const sl_digit *digit = &slide->tiles[row / 8][column / 2]->lowest;
+            __builtin_prefetch(digit->planes[row % 8 * 2 + column % 2][0], 1);
+            __builtin_prefetch(digit->planes[row % 8 * 2 + column % 2][2], 1);
+        }
+    }
+    __builtin_prefetch(&slide->tiles[0][0]->touched, 1);
+    __builtin_prefetch(&slide->tiles[1][1]->touched, 1);
+}
+
 sightline_status sl_abacus_count(sl_abacus *abacus, const sl_site *site, sl_claim claim,
                                  sl_footprint *const *before, const sl_footprint *after,
                                  size_t count)
 {
     static const uint32_t nothing[SL_SLIDE_STRIPS * WIDEST_SLIDE];
+    sl_footprint blanks[SL_BATCH];
+    sl_slide slides[SL_BATCH];
+    size_t slide_count = 0;
+    bool scattered = site->stale->sorted_count < CROWDED_BIN * site->stale->bins.count;
     for (size_t i = 0; i < count; i++) {
-        sl_footprint blank;
-        sl_slide slide;
-        slide.before = before ? before[i] : &blank;
-        slide.after = &after[i];
+        sl_slide *slide = &slides[slide_count];
+        slide->before = before ? before[i] : &blanks[i];
+        slide->after = &after[i];
         if (before == NULL) {
-            blank = after[i];
-            blank.words = (uint32_t *)nothing;
+            blanks[i] = after[i];
+            blanks[i].words = (uint32_t *)nothing;
         }
-        if (site->kernels->slide && plan_slide(site, abacus->mailbox ? &claim : NULL, &slide)) {
-            touch_slide(&site->counters->fields[sl_layer_sense(after[i].layer)], &slide);
-            SL_TRY(site->kernels->slide(&slide, site->counters->memory));
-        } else {
+        if (!site->kernels->slide || !plan_slide(site, abacus->mailbox ? &claim : NULL, slide)) {
             SL_TRY(compare(abacus, site, claim, before ? before[i] : NULL, &after[i]));
+            continue;
         }
+        slide_count++;
+        if (scattered) {
+            prefetch_slide(slide);
+        }
+    }
+    for (const sl_slide *slide = slides; slide < slides + slide_count; slide++) {
+        touch_slide(&site->counters->fields[sl_layer_sense(slide->after->layer)], slide);
+        SL_TRY(site->kernels->slide(slide, site->counters->memory));
     }
     return SIGHTLINE_OK;
 }

@@ -6,6 +6,9 @@
 #include "fog/mail.h"
 #include "fog/site.h"
 
+/* The most footprints that are counted at once. */
+enum { SL_BATCH = 16 };
+
 typedef struct sl_abacus {
     sl_change *changes; /* that are not yet counted or mailed */
     size_t change_count;

@@ -146,6 +146,24 @@ sightline_status sl_canvas_pour(sl_canvas *canvas, const sl_site *site, sl_claim
     return SIGHTLINE_OK;
 }
 
+/* Tiles come in reading order, so the one to the right and the one below that are new to the cache.
+ */
+SL_PREFETCHER prefetch_next_tiles(const sl_site *site, sl_claim claim,
+                                  const sl_footprint *footprint)
+{
+    const sl_field *field = &site->counters->fields[sl_layer_sense(footprint->layer)];
+    uint32_t team = sl_layer_team(footprint->layer);
+    uint32_t column = (uint32_t)(footprint->x >> SL_TILE_SHIFT) + 1;
+    uint32_t first = (uint32_t)(footprint->y >> SL_TILE_SHIFT);
+    sl_tile **tiles = column < field->columns ? sl_shared_get(&field->layers[team]) : NULL;
+    for (uint32_t row = first; tiles && row < sl_min_u32(first + 2, field->rows); row++) {
+        const sl_tile *tile = sl_shared_get(&tiles[row * field->columns + column]);
+        if (tile && sl_claim_has(claim, site, team, column, row)) {
+            sl_drawing_prefetch(&tile->drawing);
+        }
+    }
+}
+
 static void lay_over(sl_canvas *canvas, const sl_footprint *footprint)
 {
     canvas->key = key_of(footprint);
@@ -184,6 +202,7 @@ sightline_status sl_canvas_draw(sl_canvas *canvas, const sl_site *site, sl_claim
         if (key_of(&footprints[at]) != canvas->key) {
             SL_TRY(sl_canvas_pour(canvas, site, claim));
             lay_over(canvas, &footprints[at]);
+            prefetch_next_tiles(site, claim, &footprints[at]);
         }
         at += draw_run(canvas, site, &footprints[at], count - at);
     }

@@ -205,12 +205,14 @@ static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sec
     uint64_t tracked = cells->atlases[team].all_explored ? 0 : UINT64_MAX;
     uint64_t hash = 0;
     for (uint64_t changed = chart->changed; changed != 0; changed &= changed - 1) {
-        uint32_t patch = sl_lowest_bit(changed);
-        sightline_cell corner = patch_corner(origin, patch);
+        size_t patch = sl_lowest_bit(changed);
+        sightline_cell corner = patch_corner(origin, (uint32_t)patch);
         sl_patch before = chart->patches[patch];
         sl_patch after = {lit[patch * stride], (before.explored | lit[patch * stride]) & tracked};
-        *cursors[patch / 8]++ = (sightline_cell_delta){
-            corner.x, corner.y, after.visible & ~before.visible, before.visible & ~after.visible};
+        sightline_cell_delta *delta = cursors[patch / 8]++;
+        __builtin_prefetch((char *)delta + 4 * SL_CACHE_LINE, 1);
+        *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
+                                        before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
         chart->patches[patch] = after;
     }

@@ -62,6 +62,14 @@ typedef struct sl_counters {
     sl_field fields[SIGHTLINE_MAX_SENSES];
 } sl_counters;
 
+SL_PREFETCHER sl_drawing_prefetch(const sl_drawing *drawing)
+{
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof drawing->own; at += SL_CACHE_LINE) {
+        __builtin_prefetch((const char *)drawing->own + at, 1);
+    }
+}
+
 static inline uint32_t sl_change_block(const sl_change *change)
 {
     return (change->row & 7U) * 2 + (change->column & 1U);

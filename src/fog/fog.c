@@ -122,6 +122,18 @@ static sightline_status obey(sl_fog *fog, sl_order *order, sl_moment moment, sl_
     return SIGHTLINE_OK;
 }
 
+/* Searching for the actors that stand where a footprint changed costs as much as judging some
+ * others in passing. */
+static bool is_worth_judging_all(const sl_fog *fog, uint32_t altered)
+{
+    enum { QUICK_VERDICTS_FOR_A_SEARCH = 24, VERDICTS_FOR_A_SEARCH = 3 };
+    uint64_t saved =
+        sl_verdicts_are_quick(&fog->verdicts)
+            ? sl_max_u32(QUICK_VERDICTS_FOR_A_SEARCH / fog->counters.groups, VERDICTS_FOR_A_SEARCH)
+            : VERDICTS_FOR_A_SEARCH;
+    return altered * saved > fog->verdicts.actors->slots;
+}
+
 sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merging)
 {
     sl_verdicts *verdicts = &fog->verdicts;
@@ -138,8 +150,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
         SL_TRY(obey(fog, &merging->orders[fog->orders_obeyed], merging->moment, &settling.retied));
     }
     bool retied = sl_teams_any(settling.retied);
-    /* Judging the rest of the actors in passing is cheaper than searching for them. */
-    bool everyone = retied || merging->altered > actors->ranks / 2;
+    bool everyone = retied || is_worth_judging_all(fog, merging->altered);
     if (everyone) {
         sl_verdicts_suspect_all(verdicts);
         settling.suspects = NULL;

@@ -96,7 +96,7 @@ static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
     memset(drawing->own, 0, sizeof drawing->own);
 }
 
-static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
+static inline uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 {
     uint32_t found = 0;
     for (uint32_t i = 0; i < SL_GROUP_TEAMS; i++) {
@@ -105,9 +105,15 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
     return found;
 }
 
+static void who_each(sl_lit *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
+                     uint64_t *teams)
+{
+    sl_who_each(who, lit, spots, count, shift, teams);
+}
+
 sl_fog_kernels sl_fog_kernels_plain(void)
 {
-    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who};
+    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who, who_each};
 }
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)

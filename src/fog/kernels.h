@@ -21,6 +21,12 @@ typedef struct sl_canvas_bits {
     int32_t left, top; /* the cell of the first bit */
 } sl_canvas_bits;
 
+/* One cell of a field. */
+typedef struct sl_spot {
+    uint32_t lit; /* the index of its sector's first group */
+    uint16_t patch, bit;
+} sl_spot;
+
 typedef struct sl_fog_kernels {
     /* Applies changes to blocks that no other job can reach in this round. */
     sightline_status (*count)(const sl_change *const *changes, size_t count, sl_memory *memory);
@@ -39,7 +45,25 @@ typedef struct sl_fog_kernels {
 
     /* Bit i is set if teams[i] has any of the cells. */
     uint32_t (*who)(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells);
+
+    /* ORs `who` for each spot into its word of `teams`, shifted left. `lit` is that of a field,
+     * from one of the first sector's groups on. */
+    void (*who_each)(sl_lit *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
+                     uint64_t *teams);
 } sl_fog_kernels;
+
+/* The loop of `who_each`, around each instruction set's own `who`. */
+SL_INLINED void sl_who_each(uint32_t (*who)(const uint64_t *, uint64_t), sl_lit *const *lit,
+                            const sl_spot *spots, size_t count, uint32_t shift, uint64_t *teams)
+{
+    for (size_t i = 0; i < count; i++) {
+        const sl_lit *group = lit[spots[i].lit];
+        if (group) {
+            teams[i] |= (uint64_t)who(group->patches[spots[i].patch], sl_bit(spots[i].bit))
+                        << shift;
+        }
+    }
+}
 
 /* Compilers vectorise it well enough for NEON. */
 void sl_draw_plain(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);

@@ -251,13 +251,19 @@ static inline uint32_t who_lacks(const uint64_t *teams, __m256i cells)
     return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(none));
 }
 
-static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
+static inline uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 {
     __m256i wanted = _mm256_set1_epi64x((long long)cells);
     return (who_lacks(teams, wanted) | who_lacks(teams + 4, wanted) << 4) ^ 0xFFU;
 }
 
+static void who_each(sl_lit *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
+                     uint64_t *teams)
+{
+    sl_who_each(who, lit, spots, count, shift, teams);
+}
+
 sl_fog_kernels sl_fog_kernels_avx2(void)
 {
-    return (sl_fog_kernels){count, slide, draw, develop, light, who};
+    return (sl_fog_kernels){count, slide, draw, develop, light, who, who_each};
 }

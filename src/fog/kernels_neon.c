@@ -70,7 +70,7 @@ static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
     memset(drawing->own, 0, sizeof drawing->own);
 }
 
-static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
+static inline uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
 {
     uint64x2_t wanted = vdupq_n_u64(cells);
     uint64x2_t bits = vcombine_u64(vcreate_u64(1), vcreate_u64(2));
@@ -82,7 +82,13 @@ static uint32_t who(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells)
     return (uint32_t)vaddvq_u64(found);
 }
 
+static void who_each(sl_lit *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
+                     uint64_t *teams)
+{
+    sl_who_each(who, lit, spots, count, shift, teams);
+}
+
 sl_fog_kernels sl_fog_kernels_neon(void)
 {
-    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who};
+    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who, who_each};
 }

@@ -1,11 +1,11 @@
 #include "fog/labourer.h"
 
-/* A batch is looked at first and stamped after, by when its remembered words have been fetched. */
-enum { BATCH = 16 };
+enum { NEAR_AHEAD = 6, FAR_AHEAD = 24 };
 
+/* A batch is looked at first and stamped after, by when its remembered words have been fetched. */
 typedef struct batch {
-    sl_footprint fresh[BATCH];
-    sl_footprint *kept[BATCH];
+    sl_footprint fresh[SL_BATCH];
+    sl_footprint *kept[SL_BATCH];
     size_t count;
 } batch;
 
@@ -47,37 +47,60 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
     }
 }
 
-/* Fills the batch from the start of the span. */
+/* Two steps ahead of a look: its brief and its footprint's head; then the state, if it needs that.
+ */
+SL_PREFETCHER prefetch_ahead(const sl_actors *actors, const sl_footprint *footprints,
+                             const uint32_t *slots, uint32_t plain)
+{
+    __builtin_prefetch(&actors->briefs[slots[FAR_AHEAD]]);
+    __builtin_prefetch(&footprints[slots[FAR_AHEAD]], 1);
+    __builtin_prefetch(&footprints[slots[FAR_AHEAD]].room, 1);
+    if ((actors->briefs[slots[NEAR_AHEAD]].traits & plain) == 0) {
+        __builtin_prefetch(&actors->next[slots[NEAR_AHEAD]]);
+    }
+}
+
+/* Fills the batch from the start of the span, as far as the eyepiece has room. */
 static void look(sl_labourer *self, sl_span span, uint32_t end, uint32_t column, batch *work)
 {
     const sl_footprints *store = self->site.store;
-    const sl_state *states = store->actors->next;
-    const uint32_t *sorted = self->site.stale->sorted;
+    const sl_actors *actors = store->actors;
     const uint64_t *stale = self->site.stale->slots;
+    const uint32_t *slots = &self->site.stale->sorted[span.begin];
+    const uint32_t plain = column == 0 ? SL_BRIEF_VIEWER : 0;
+    const size_t most = sl_min_u32(span.end - span.begin, SL_BATCH);
+    const size_t readable = end - span.begin;
     sl_footprint *footprints = store->columns[column];
-    uint32_t last = sl_min_u32(span.end, span.begin + BATCH);
-    size_t count = 0;
-    self->eyepiece.used = 0;
-    for (uint32_t at = span.begin; at < last && self->eyepiece.used <= SL_BATCH_WORDS; at++) {
-        if (at + BATCH < end) {
-            uint32_t ahead = sorted[at + BATCH];
-            __builtin_prefetch(&states[ahead]);
-            __builtin_prefetch(&footprints[ahead], 1);
-            __builtin_prefetch(&footprints[ahead].room, 1);
+    sl_eyepiece *eyepiece = &self->eyepiece;
+    sl_viewer viewer = {.inner_reach = SIGHTLINE_REACH_NONE, .cone = SL_ALL_ROUND};
+    eyepiece->used = 0;
+    size_t i = 0;
+    for (; i < most && eyepiece->used <= SL_BATCH_WORDS; i++) {
+        if (i + FAR_AHEAD < readable) {
+            prefetch_ahead(actors, footprints, &slots[i], plain);
         }
-        sl_footprint *kept = &footprints[sorted[at]];
-        sl_footprint *fresh = &work->fresh[count];
-        work->kept[count++] = kept;
+        const sl_brief *brief = &actors->briefs[slots[i]];
+        sl_footprint *kept = &footprints[slots[i]];
+        work->kept[i] = kept;
         if (kept->disc == 0) {
             prefetch_words(kept);
         }
-        if (sl_bitset_has(stale, sorted[at])) {
-            sl_eyepiece_look(&self->eyepiece, store, states, sorted[at], column, kept, fresh);
+        if (!sl_bitset_has(stale, slots[i])) {
+            work->fresh[i] = *kept;
+        } else if (brief->traits & plain) {
+            viewer.x = brief->x;
+            viewer.y = brief->y;
+            viewer.reach = brief->reach;
+            viewer.eye = brief->eye;
+            viewer.flying = (brief->traits & SL_BRIEF_FLYING) != 0;
+            sl_eyepiece_view(eyepiece, store, SIGHTLINE_SENSE_SIGHT, sl_brief_team(brief), &viewer,
+                             kept, &work->fresh[i]);
         } else {
-            *fresh = *kept;
+            sl_eyepiece_look(eyepiece, store, actors->next, slots[i], column, kept,
+                             &work->fresh[i]);
         }
     }
-    work->count = count;
+    work->count = i;
 }
 
 static sightline_status stamp(sl_labourer *self, const batch *work)

@@ -15,10 +15,47 @@ static sl_span ranks_of(const sl_reports *reports, uint32_t job)
     return sl_share(sl_words_for(reports->verdicts->actors->ranks), reports->jobs, job);
 }
 
-static void tally(size_t *tallies, sl_list_kind kind, uint32_t word, uint64_t teams)
+/* The slots of the next few actors with anything to publish, in order of spawning. */
+static uint32_t next_changed(const sl_actors *actors, sl_scan *scan, uint32_t slots[SL_DOCKET])
 {
-    for (; teams != 0; teams &= teams - 1) {
-        tallies[(word * 64 + sl_lowest_bit(teams)) * SL_LIST_KINDS + kind]++;
+    uint32_t count = sl_scan_fill(scan, slots, SL_DOCKET);
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = actors->order[slots[i]];
+    }
+    return count;
+}
+
+/* Of the lists of a word's teams: that for coming, or the one after it if the team had the actor.
+ */
+static size_t list_of(uint32_t bit, uint64_t before)
+{
+    return (size_t)bit * SL_LIST_KINDS + (before >> bit & 1);
+}
+
+/* `tallies` starts at the first team's list for coming. */
+static void tally_column(size_t *tallies, sl_verdict_column column, size_t words,
+                         const uint32_t *slots, uint32_t count)
+{
+    for (size_t word = 0; word < words; word++) {
+        size_t *lists = &tallies[word * 64 * SL_LIST_KINDS];
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t before = column.now[slots[i] * words + word];
+            uint64_t teams = before ^ column.next[slots[i] * words + word];
+            for (; teams != 0; teams &= teams - 1) {
+                lists[list_of(sl_lowest_bit(teams), before)]++;
+            }
+        }
+    }
+}
+
+static void tally_haunting(size_t *tallies, const sl_verdicts *verdicts, uint32_t slot)
+{
+    sl_teams hidden = sl_teams_less(sl_verdict_of(verdicts, verdicts->seen.now, slot),
+                                    sl_verdict_of(verdicts, verdicts->seen.next, slot));
+    if (sl_teams_any(hidden) && (verdicts->actors->now[slot].flags & SL_GHOST) != 0) {
+        for (uint32_t team = 0; sl_teams_take(&hidden, &team);) {
+            tallies[team * SL_LIST_KINDS + SL_LIST_HAUNTING]++;
+        }
     }
 }
 
@@ -27,25 +64,18 @@ static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     const sl_reports *reports = context;
     const sl_verdicts *verdicts = reports->verdicts;
-    const sl_verdict_column seen = verdicts->seen;
-    const sl_verdict_column contact = verdicts->contact;
     size_t *tallies = &reports->tallies[job * reports->stride];
     memset(tallies, 0, reports->stride * sizeof *tallies);
     sl_scan scan = sl_scan_words(verdicts->changed, ranks_of(reports, job));
-    for (uint32_t rank = 0; sl_scan_next(&scan, &rank);) {
-        uint32_t slot = verdicts->actors->order[rank];
-        for (uint32_t word = 0; word < verdicts->words; word++) {
-            size_t at = (size_t)slot * verdicts->words + word;
-            uint64_t hidden = seen.now[at] & ~seen.next[at];
-            tally(tallies, SL_LIST_SHOWN, word, seen.next[at] & ~seen.now[at]);
-            tally(tallies, SL_LIST_HIDDEN, word, hidden);
-            if (verdicts->actors->now[slot].flags & SL_GHOST) {
-                tally(tallies, SL_LIST_HAUNTING, word, hidden);
-            }
-            if (contact.now) {
-                tally(tallies, SL_LIST_GAINED, word, contact.next[at] & ~contact.now[at]);
-                tally(tallies, SL_LIST_LOST, word, contact.now[at] & ~contact.next[at]);
-            }
+    uint32_t slots[SL_DOCKET];
+    for (uint32_t count = 0; (count = next_changed(verdicts->actors, &scan, slots)) > 0;) {
+        tally_column(tallies + SL_LIST_SHOWN, verdicts->seen, verdicts->words, slots, count);
+        if (verdicts->contact.now) {
+            tally_column(tallies + SL_LIST_GAINED, verdicts->contact, verdicts->words, slots,
+                         count);
+        }
+        for (uint32_t i = 0; verdicts->actors->ghostly && i < count; i++) {
+            tally_haunting(tallies, verdicts, slots[i]);
         }
     }
     return SIGHTLINE_OK;
@@ -117,25 +147,12 @@ static sl_teams witnesses_of(const sl_reports *reports, uint32_t slot)
     return (sl_teams){{0}};
 }
 
-typedef struct writer {
-    sightline_actor_delta *all;
-    size_t *cursors;
+/* An actor with anything to publish. */
+typedef struct subject {
     sightline_actor actor;
     uint64_t id;
-} writer;
-
-static void write_entries(const writer *to, sl_list_kind kind, uint32_t word, uint64_t teams,
-                          uint64_t witnesses)
-{
-    bool coming = kind == SL_LIST_SHOWN || kind == SL_LIST_GAINED;
-    sightline_reason plain = coming ? SIGHTLINE_REASON_ENTERED : SIGHTLINE_REASON_LEFT;
-    sightline_reason witnessed = coming ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_REMOVED;
-    for (; teams != 0; teams &= teams - 1) {
-        uint32_t bit = sl_lowest_bit(teams);
-        to->all[to->cursors[(word * 64 + bit) * SL_LIST_KINDS + kind]++] =
-            (sightline_actor_delta){to->actor, to->id, witnesses >> bit & 1 ? witnessed : plain, 0};
-    }
-}
+    sl_teams witnesses;
+} subject;
 
 static uint64_t hash_word(uint64_t id, sl_list_kind kind, uint32_t word, uint64_t teams)
 {
@@ -146,17 +163,28 @@ static uint64_t hash_word(uint64_t id, sl_list_kind kind, uint32_t word, uint64_
 }
 
 /* Publishes one actor's set in one column, and returns what that adds to the hash. */
-static uint64_t publish_column(const writer *to, const sl_verdict_column *column, size_t first,
-                               uint32_t words, sl_list_kind coming, const sl_teams *witnesses)
+SL_INLINED uint64_t publish_column(sightline_actor_delta *all, size_t *cursors, const subject *of,
+                                   sl_verdict_column column, uint32_t words, sl_list_kind coming)
 {
+    static const sightline_reason reasons[2][2] = {
+        {SIGHTLINE_REASON_ENTERED, SIGHTLINE_REASON_LEFT},
+        {SIGHTLINE_REASON_SPAWNED, SIGHTLINE_REASON_REMOVED}};
+    size_t first = (size_t)sl_handle_slot(of->actor.bits) * words;
     uint64_t hash = 0;
     for (uint32_t word = 0; word < words; word++) {
-        uint64_t before = column->now[first + word];
-        uint64_t after = column->next[first + word];
-        write_entries(to, coming, word, after & ~before, witnesses->words[word]);
-        write_entries(to, coming + 1, word, before & ~after, witnesses->words[word]);
-        hash += hash_word(to->id, coming, word, after) - hash_word(to->id, coming, word, before);
-        column->now[first + word] = after;
+        uint64_t before = column.now[first + word];
+        uint64_t after = column.next[first + word];
+        uint64_t witnesses = coming == SL_LIST_SHOWN ? of->witnesses.words[word] : 0;
+        size_t *lists = &cursors[(size_t)word * 64 * SL_LIST_KINDS + coming];
+        column.now[first + word] = after;
+        hash += hash_word(of->id, coming, word, after) - hash_word(of->id, coming, word, before);
+        for (uint64_t teams = before ^ after; teams != 0; teams &= teams - 1) {
+            uint32_t bit = sl_lowest_bit(teams);
+            sightline_actor_delta *entry = &all[lists[list_of(bit, before)]++];
+            __builtin_prefetch((char *)entry + 2 * SL_CACHE_LINE, 1);
+            *entry = (sightline_actor_delta){of->actor, of->id,
+                                             reasons[witnesses >> bit & 1][before >> bit & 1], 0};
+        }
     }
     return hash;
 }
@@ -174,32 +202,48 @@ uint64_t sl_reports_hash_actor(const sl_verdicts *verdicts, uint32_t slot)
     return hash;
 }
 
+/* Returns what these actors add to the hash. */
+static uint64_t publish_actors(const sl_reports *reports, size_t *cursors, const uint32_t *slots,
+                               uint32_t count)
+{
+    enum { AHEAD = 8 };
+    sl_verdicts *verdicts = reports->verdicts;
+    const sl_actors *actors = verdicts->actors;
+    sightline_actor_delta *all = reports->deltas.items;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < AHEAD && i < count; i++) {
+        __builtin_prefetch(&actors->next[slots[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = slots[i];
+        __builtin_prefetch(&actors->next[slots[sl_min_u32(i + AHEAD, count - 1)]]);
+        subject of = {sl_actor_handle(actors, actors->next, slot), actors->next[slot].id, {{0}}};
+        if (sl_actors_may_come_or_go(actors, slot)) {
+            of.witnesses = witnesses_of(reports, slot);
+        }
+        hash += publish_column(all, cursors, &of, verdicts->seen, verdicts->words, SL_LIST_SHOWN);
+        if (verdicts->contact.now) {
+            hash += publish_column(all, cursors, &of, verdicts->contact, verdicts->words,
+                                   SL_LIST_GAINED);
+        }
+        if (verdicts->holds.slots) {
+            sl_holds_publish(&verdicts->holds, slot);
+        }
+    }
+    return hash;
+}
+
 static sightline_status write_job(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
     sl_reports *reports = context;
     sl_verdicts *verdicts = reports->verdicts;
-    const sl_actors *actors = verdicts->actors;
-    const sl_teams nobody = {{0}};
-    writer to = {.all = reports->deltas.items, .cursors = &reports->tallies[job * reports->stride]};
     uint64_t hash = 0;
     sl_span span = ranks_of(reports, job);
     sl_scan scan = sl_scan_words(verdicts->changed, span);
-    for (uint32_t rank = 0; sl_scan_next(&scan, &rank);) {
-        uint32_t slot = actors->order[rank];
-        size_t first = (size_t)slot * verdicts->words;
-        to.actor = sl_actor_handle(actors, actors->next, slot);
-        to.id = actors->next[slot].id;
-        sl_teams witnesses = witnesses_of(reports, slot);
-        hash +=
-            publish_column(&to, &verdicts->seen, first, verdicts->words, SL_LIST_SHOWN, &witnesses);
-        if (verdicts->contact.now) {
-            hash += publish_column(&to, &verdicts->contact, first, verdicts->words, SL_LIST_GAINED,
-                                   &nobody);
-        }
-        if (verdicts->holds.slots) {
-            sl_holds_publish(&verdicts->holds, slot);
-        }
+    uint32_t slots[SL_DOCKET];
+    for (uint32_t count = 0; (count = next_changed(verdicts->actors, &scan, slots)) > 0;) {
+        hash += publish_actors(reports, &reports->tallies[job * reports->stride], slots, count);
     }
     memset(&verdicts->changed[span.begin], 0, (span.end - span.begin) * sizeof(uint64_t));
     ck_pr_add_64(&reports->hash, hash); /* a relaxed sum: the end of the round orders it */

@@ -1,5 +1,9 @@
 #include "fog/rules.h"
 
+#include <string.h>
+
+enum { GROUPS_IN_WORD = 64 / SL_GROUP_TEAMS };
+
 static bool has_others(sl_teams teams, uint32_t team)
 {
     sl_teams_put(&teams, team, false);
@@ -17,7 +21,6 @@ void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on)
 /* The teams whose own sources have lit any of these cells of the field. */
 static sl_teams lighting(const sl_rules *rules, const sl_field *field, sightline_rect cells)
 {
-    enum { GROUPS_IN_WORD = 64 / SL_GROUP_TEAMS };
     const uint32_t group_count = rules->counters->groups;
     sl_teams teams = {{0}};
     for (int32_t y = cells.y0 & ~7; y <= cells.y1; y += 8) {
@@ -139,4 +142,59 @@ sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor)
         known.sensed = sensing(rules, actor, body);
     }
     return known;
+}
+
+bool sl_rules_are_plain(const sl_rules *rules)
+{
+    bool plain = true;
+    for (uint32_t senses = rules->demand->senses & ~1U; senses != 0; senses &= senses - 1) {
+        sightline_effect effect = rules->senses[sl_lowest_bit(senses)].effect;
+        plain &= effect != SIGHTLINE_EFFECT_SEE && effect != SIGHTLINE_EFFECT_CONTACT;
+    }
+    return plain;
+}
+
+static void add_onlookers(const sl_rules *rules, size_t count, uint32_t words,
+                          uint64_t teams[SL_TEAM_WORDS][SL_DOCKET])
+{
+    for (size_t i = 0; i < count; i++) {
+        sl_teams seeing = {{0}};
+        for (uint32_t word = 0; word < words; word++) {
+            seeing.words[word] = teams[word][i];
+        }
+        seeing = sl_teams_or(with_allies(rules, seeing), rules->spectators);
+        for (uint32_t word = 0; word < words; word++) {
+            teams[word][i] = seeing.words[word];
+        }
+    }
+}
+
+void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const uint32_t *slots,
+                           size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET])
+{
+    const sl_field field = rules->counters->fields[SIGHTLINE_SENSE_SIGHT];
+    const uint32_t groups = rules->counters->groups;
+    const uint32_t words = (uint32_t)sl_words_for(rules->counters->teams);
+    memset(teams, 0, words * sizeof *teams);
+    sl_spot spots[SL_DOCKET];
+    for (size_t i = 0; i < count; i++) {
+        const sl_brief actor = briefs[slots[i]];
+        spots[i] = (sl_spot){sl_cell_sector(&field, actor.x, actor.y) * groups,
+                             (uint16_t)sl_cell_patch(actor.x, actor.y),
+                             (uint16_t)sl_cell_bit(actor.x, actor.y)};
+        if (field.lit[spots[i].lit]) {
+            __builtin_prefetch(field.lit[spots[i].lit]->patches[spots[i].patch]);
+        }
+        if ((actor.traits & SL_BRIEF_TEAMLESS) == 0) {
+            teams[actor.team / 64][i] = sl_bit(actor.team);
+        }
+    }
+    for (uint32_t group = 0; group < groups; group++) {
+        rules->kernels.who_each(&field.lit[group], spots, count,
+                                group % GROUPS_IN_WORD * SL_GROUP_TEAMS,
+                                teams[group / GROUPS_IN_WORD]);
+    }
+    if (sl_teams_any(sl_teams_or(rules->givers, rules->spectators))) {
+        add_onlookers(rules, count, words, teams);
+    }
 }

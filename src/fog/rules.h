@@ -43,53 +43,21 @@ sl_teams sl_rules_insiders(const sl_rules *rules, const sl_state *actor);
 /* Takes the actor as it is, alive or not. */
 sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor);
 
-/* Whether sl_rules_know_plainly answers for plain actors: sight is the only sense in use. */
-static inline bool sl_rules_are_plain(const sl_rules *rules)
-{
-    return rules->demand->senses == 1 && rules->counters->teams <= 64 &&
-           (rules->givers.words[0] | rules->spectators.words[0]) == 0;
-}
-
-static inline bool sl_rules_actor_is_plain(const sl_rules *rules, const sl_state *actor)
-{
-    return (actor->flags &
-            (SL_ALIVE | SL_SOURCE | SL_STEALTH | SL_ALWAYS_VISIBLE | SL_PASSENGER)) == SL_ALIVE &&
-           actor->x >= 0 && !sl_is_large(actor) && (actor->kinds & rules->senses[0].finds) != 0;
-}
-
-/* Where a plain actor's answer lies. Finding many before reading any overlaps their cache misses.
+/* Whether sl_rules_know_plainly answers for plain actors: no other sense in use shows or senses
+ * any.
  */
-typedef struct sl_spot {
-    sl_lit *const *groups;
-    uint8_t patch, bit;
-    uint16_t team;
-} sl_spot;
+bool sl_rules_are_plain(const sl_rules *rules);
 
-static inline sl_spot sl_spot_of(const sl_counters *counters, const sl_state *actor)
+static inline bool sl_rules_actor_is_plain(const sl_rules *rules, const sl_brief *actor)
 {
-    const sl_field *field = &counters->fields[SIGHTLINE_SENSE_SIGHT];
-    sl_spot spot = {
-        &field->lit[(size_t)sl_cell_sector(field, actor->x, actor->y) * counters->groups],
-        (uint8_t)sl_cell_patch(actor->x, actor->y), (uint8_t)sl_cell_bit(actor->x, actor->y),
-        actor->team};
-    if (spot.groups[0]) {
-        __builtin_prefetch(spot.groups[0]->patches[spot.patch]);
-    }
-    return spot;
+    return (actor->traits & SL_BRIEF_TARGET) != 0 && (actor->kinds & rules->senses[0].finds) != 0;
 }
 
-/* The first word of sl_rules_know's `in_sight`, quickly. */
-static inline uint64_t sl_rules_know_plainly(const sl_rules *rules, const sl_spot *spot)
-{
-    uint64_t teams = spot->team == SIGHTLINE_TEAM_NONE ? 0 : sl_bit(spot->team);
-    for (uint32_t group = 0; group < rules->counters->groups; group++) {
-        const sl_lit *lit = spot->groups[group];
-        if (lit) {
-            teams |= (uint64_t)rules->kernels.who(lit->patches[spot->patch], sl_bit(spot->bit))
-                     << group * SL_GROUP_TEAMS;
-        }
-    }
-    return teams;
-}
+enum { SL_DOCKET = 128 };
+
+/* sl_rules_know's `in_sight` for up to SL_DOCKET plain actors, quickly. `teams` is by word of the
+ * set, and then by actor. */
+void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const uint32_t *slots,
+                           size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET]);
 
 #endif

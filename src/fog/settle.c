@@ -7,6 +7,7 @@ enum { TILE_NS = 250, JOBS_FOR_EACH_WORKER = 16 };
 /* What changed in one sector. */
 typedef struct stir {
     uint32_t sense, sector;
+    bool by_cell; /* else `cells` means nothing */
     uint64_t patches;
     uint64_t cells[SL_TILE_PATCHES];
 } stir;
@@ -25,36 +26,57 @@ static void gather_drawing(sl_tile *tile)
     }
 }
 
+/* Both put a team's fresh patches in the place of the lit ones, and return those that differ. */
+static uint64_t replace_all(sl_lit *lit, uint32_t member, const uint64_t *fresh)
+{
+    uint64_t patches = 0;
+#pragma GCC unroll 16
+    for (size_t patch = SL_TILE_PATCHES; patch-- > 0;) {
+        patches = 2 * patches + (lit->patches[patch][member] != fresh[patch]);
+        lit->patches[patch][member] = fresh[patch];
+    }
+    return patches;
+}
+
+static uint64_t replace_blocks(sl_lit *lit, uint32_t member, const uint64_t *fresh, uint32_t blocks,
+                               uint64_t *stirred)
+{
+    uint64_t patches = 0;
+    for (; blocks != 0; blocks &= blocks - 1) {
+        size_t first = (size_t)sl_lowest_bit(blocks) * SL_BLOCK_PATCHES;
+        uint64_t differing = 0;
+#pragma GCC unroll 4
+        for (size_t i = SL_BLOCK_PATCHES; i-- > 0;) {
+            uint64_t difference = lit->patches[first + i][member] ^ fresh[first + i];
+            lit->patches[first + i][member] = fresh[first + i];
+            stirred[first + i] |= difference;
+            differing = 2 * differing + (difference != 0);
+        }
+        patches |= differing << first;
+    }
+    return patches;
+}
+
 /* Relights one team's tile, and sets `*changed` to the patches that differ. */
 static sightline_status relight(const sl_counters *counters, const sl_fog_kernels *kernels,
                                 uint32_t team, sl_tile *tile, stir *found, uint64_t *changed)
 {
-    uint64_t fresh[SL_TILE_PATCHES];
-    if (counters->drawn) {
-        gather_drawing(tile);
-        kernels->develop(&tile->drawing, fresh);
-        tile->touched = SL_ALL_BLOCKS;
-    } else {
-        kernels->light(tile, fresh);
-    }
     sl_lit *lit = NULL;
     SL_TRY(
         sl_counters_need_lit(counters, &counters->fields[found->sense], team, found->sector, &lit));
-    uint64_t patches = 0;
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
-        uint32_t first = sl_lowest_bit(blocks) * SL_BLOCK_PATCHES;
-#pragma GCC unroll 4
-        for (uint32_t i = 0; i < SL_BLOCK_PATCHES; i++) {
-            uint64_t *kept = &lit->patches[first + i][team % SL_GROUP_TEAMS];
-            uint64_t difference = *kept ^ fresh[first + i];
-            *kept = fresh[first + i];
-            found->cells[first + i] |= difference;
-            patches |= (uint64_t)(difference != 0) << (first + i);
-        }
+    uint64_t fresh[SL_TILE_PATCHES];
+    uint32_t blocks = counters->drawn ? SL_ALL_BLOCKS : tile->touched;
+    if (counters->drawn) {
+        gather_drawing(tile);
+        kernels->develop(&tile->drawing, fresh);
+    } else {
+        kernels->light(tile, fresh);
     }
+    *changed = blocks == SL_ALL_BLOCKS && !found->by_cell
+                   ? replace_all(lit, team % SL_GROUP_TEAMS, fresh)
+                   : replace_blocks(lit, team % SL_GROUP_TEAMS, fresh, blocks, found->cells);
     tile->touched = 0;
-    found->patches |= patches;
-    *changed = patches;
+    found->patches |= *changed;
     return SIGHTLINE_OK;
 }
 
@@ -66,12 +88,6 @@ static sightline_rect refined(const sl_grid *grid, sightline_rect rect, uint32_t
                             sl_max_i32((rect.y0 << coarseness) - margin, 0),
                             sl_min_i32(((rect.x1 + 1) << coarseness) + margin, grid->width) - 1,
                             sl_min_i32(((rect.y1 + 1) << coarseness) + margin, grid->height) - 1};
-}
-
-static bool is_suspect(const sl_settling *settling, uint32_t slot)
-{
-    /* Relaxed: a bit that is missed is just set again. */
-    return (ck_pr_load_64(&settling->suspects[slot / 64]) & sl_bit(slot)) != 0;
 }
 
 static void suspect_in_patch(const sl_settling *settling, const sightline_sense *sense, int32_t x,
@@ -90,10 +106,10 @@ static void suspect_in_patch(const sl_settling *settling, const sightline_sense 
             }
             uint32_t slot = sl_places_first(settling->places, (uint32_t)column, (uint32_t)row);
             for (; slot != SL_NO_SLOT; slot = sl_places_next(settling->places, slot)) {
-                const sl_state *actor = &settling->actors->next[slot];
-                if (!is_suspect(settling, slot) && (actor->kinds & sense->finds) != 0 &&
-                    (cells & sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness))) !=
-                        0) {
+                const sl_brief *actor = &settling->actors->briefs[slot];
+                if (((actor->kinds & sense->finds) != 0) &
+                    ((cells &
+                      sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness))) != 0)) {
                     sl_shared_mark(settling->suspects, slot);
                 }
             }
@@ -179,18 +195,22 @@ static sightline_status note_cells(const sl_settling *settling, uint32_t sector,
     return SIGHTLINE_OK;
 }
 
-SL_PREFETCHER prefetch_touched(const sl_tile *tile, bool drawn)
+SL_PREFETCHER prefetch_touched(const sl_counters *counters, const sl_field *field, uint32_t team,
+                               uint32_t sector)
 {
-    if (drawn) {
-        for (size_t block = 0; block < SL_TILE_BLOCKS; block += 2) {
-            __builtin_prefetch(tile->drawing.own[block], 1);
-        }
+    const sl_tile *tile = sl_field_tile(field, team, sector);
+    if (counters->drawn) {
+        sl_drawing_prefetch(&tile->drawing);
         __builtin_prefetch(&tile->touched, 1);
         return;
     }
+    const sl_digit *second = tile->higher[0] ? tile->higher[0] : &tile->lowest;
     for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
-        __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][0]);
-        __builtin_prefetch(tile->lowest.planes[sl_lowest_bit(blocks)][2]);
+        uint32_t block = sl_lowest_bit(blocks);
+        __builtin_prefetch(tile->lowest.planes[block][0]);
+        __builtin_prefetch(tile->lowest.planes[block][2]);
+        __builtin_prefetch(second->planes[block][0]);
+        __builtin_prefetch(second->planes[block][2]);
     }
 }
 
@@ -209,7 +229,7 @@ static sightline_status settle_sector(const sl_settling *settling, stir *found)
     all.teams = (sl_teams){{0}};
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count) {
-            prefetch_touched(sl_field_tile(field, touched[i + 1], found->sector), counters->drawn);
+            prefetch_touched(counters, field, touched[i + 1], found->sector);
         }
         uint64_t changed = 0;
         SL_TRY(relight(counters, &settling->rules->kernels, touched[i],
@@ -239,7 +259,8 @@ static sightline_status settle_job(void *context, uint32_t job, uint32_t worker)
     sl_span span = sl_share(work->count, work->jobs, job);
     for (uint32_t i = span.begin; i < span.end; i++) {
         stir found = {.sense = work->sectors[i] % SIGHTLINE_MAX_SENSES,
-                      .sector = work->sectors[i] / SIGHTLINE_MAX_SENSES};
+                      .sector = work->sectors[i] / SIGHTLINE_MAX_SENSES,
+                      .by_cell = work->settling->suspects != NULL};
         SL_TRY(settle_sector(work->settling, &found));
         if (found.patches != 0) {
             sl_shared_mark(&work->stirred, 0);

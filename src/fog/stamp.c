@@ -14,9 +14,8 @@ enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGH
 enum { FIRST_PERCENT_DRAWN = 60, LEAST_PERCENT_DRAWN = 45 };
 
 typedef struct stamping {
-    alignas(SL_CACHE_LINE) uint32_t next_plot; /* ck_pr */
     alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr; written at most once by each job */
-    uint32_t plot_count, batch;
+    uint32_t width, plot_count, batch;
     sl_stamper *stamper;
 } stamping;
 
@@ -54,17 +53,18 @@ static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
     sl_stamper *stamper = work->stamper;
     sl_labourer *self = &stamper->labourers[job];
     self->abacus.mailbox = &stamper->mailboxes[job];
-    while (ck_pr_load_32(&work->mail_full) == 0) {
-        uint32_t index = ck_pr_faa_32(&work->next_plot, 1);
-        if (index >= work->plot_count) {
-            break;
+    /* Each job starts with the same plots in every frame, whose tiles its cache may still hold. */
+    uint32_t first = sl_share(work->plot_count, work->width, job).begin;
+    for (uint32_t i = 0; i < work->plot_count; i++) {
+        sl_plot *plot = &stamper->plots[(first + i) % work->plot_count];
+        if (ck_pr_load_32(&plot->owned) == 0 && ck_pr_fas_32(&plot->owned, 1) == 0) {
+            self->claim = plot->claim;
+            SL_TRY(work_plot(work, self, plot));
         }
-        self->claim = stamper->plots[index].claim;
-        SL_TRY(work_plot(work, self, &stamper->plots[index]));
     }
     self->claim = (sl_claim){0, 0};
     for (uint32_t i = 0; i < work->plot_count; i++) {
-        SL_TRY(work_plot(work, self, &stamper->plots[(i + job) % work->plot_count]));
+        SL_TRY(work_plot(work, self, &stamper->plots[(first + i) % work->plot_count]));
     }
     sl_mailbox_sort(self->abacus.mailbox);
     return SIGHTLINE_OK;
@@ -96,7 +96,8 @@ static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t wanted)
             team_end += bins->regions;
         }
         if (cut) {
-            stamper->plots[count++] = (sl_plot){starts[first], starts[bin], {first, bin - first}};
+            stamper->plots[count++] =
+                (sl_plot){starts[first], 0, starts[bin], {first, bin - first}};
             first = bin;
         }
     }
@@ -108,6 +109,7 @@ static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (plots[i].next < plots[i].end) {
+            plots[i].owned = 0;
             plots[kept++] = plots[i];
         }
     }
@@ -122,13 +124,13 @@ static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint3
     SL_TRY(sl_resize(stamper->site.counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
                      &stamper->plots));
     stamping work = {.stamper = stamper,
+                     .width = width,
                      .plot_count =
                          lay_out_plots(stamper, plots_wanted(stamper->site.stale, width))};
     uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
                      (load->reach / load->count / 2 + TYPICAL_REACH / 2);
     work.batch = sl_min_u32((uint32_t)batch, count / (2 * width)) + 1;
     while (work.plot_count > 0) {
-        work.next_plot = 0;
         work.mail_full = 0;
         SL_TRY(sl_crew_share(crew, width, count / work.batch + 1, stamp_job, &work));
         SL_TRY(sl_mail_deliver(stamper->mailboxes, width, stamper->site.counters,

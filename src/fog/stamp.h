@@ -7,6 +7,7 @@
 /* A run of bins, and how far the workers have come in it. */
 typedef struct sl_plot {
     alignas(SL_CACHE_LINE) uint32_t next; /* ck_pr */
+    uint32_t owned;                       /* ck_pr */
     uint32_t end;
     sl_claim claim;
 } sl_plot;

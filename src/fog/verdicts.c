@@ -86,52 +86,78 @@ static sightline_status judge(const court *work, uint32_t slot, bool *changed)
     return SIGHTLINE_OK;
 }
 
-/* Judges the plain ones among a word of suspects, adds those that changed to `*changed`, and
- * returns the rest. */
-static uint64_t judge_plain(sl_verdicts *verdicts, uint32_t first, uint64_t suspects,
-                            uint64_t *changed)
+/* Some suspects, and what has become of them. */
+typedef struct docket {
+    uint32_t slots[SL_DOCKET], changed[SL_DOCKET + 1];
+    uint32_t count, changed_count;
+} docket;
+
+/* Judges the plain ones, and leaves the others in `slots`. */
+static void judge_plain(sl_verdicts *verdicts, docket *cases)
 {
-    const sl_rules *rules = verdicts->rules;
-    const sl_state *actors = &verdicts->actors->next[first];
-    const sl_counters *counters = rules->counters;
-    uint64_t others = 0;
-    sl_spot spots[64];
-    uint32_t count = 0;
-    for (uint64_t rest = suspects; rest != 0; rest &= rest - 1) {
-        uint32_t i = sl_lowest_bit(rest);
-        if (sl_rules_actor_is_plain(rules, &actors[i])) {
-            spots[count++] = sl_spot_of(counters, &actors[i]);
+    const sl_brief *briefs = verdicts->actors->briefs;
+    const size_t words = verdicts->words;
+    uint32_t plain[SL_DOCKET];
+    size_t count = 0;
+    uint32_t others = 0;
+    for (size_t i = 0, end = cases->count; i < end; i++) {
+        uint32_t slot = cases->slots[i];
+        if (sl_rules_actor_is_plain(verdicts->rules, &briefs[slot])) {
+            plain[count++] = slot;
         } else {
-            others |= sl_bit(i);
+            cases->slots[others++] = slot;
         }
     }
-    uint64_t differing = 0;
-    uint64_t rest = suspects & ~others;
-    for (uint32_t n = 0; n < count; n++, rest &= rest - 1) {
-        uint32_t i = sl_lowest_bit(rest);
-        uint64_t seen = sl_rules_know_plainly(rules, &spots[n]);
-        verdicts->seen.next[first + i] = seen;
-        differing |= (uint64_t)(seen != verdicts->seen.now[first + i]) << i;
+    cases->count = others;
+    uint64_t teams[SL_TEAM_WORDS][SL_DOCKET];
+    sl_rules_know_plainly(verdicts->rules, briefs, plain, count, teams);
+    const sl_verdict_column seen = verdicts->seen;
+    uint32_t changed = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = plain[i] * words;
+        uint64_t differing = seen.now[first] ^ teams[0][i];
+        seen.next[first] = teams[0][i];
+        for (size_t word = 1; word < words; word++) {
+            differing |= seen.now[first + word] ^ teams[word][i];
+            seen.next[first + word] = teams[word][i];
+        }
+        cases->changed[changed] = plain[i];
+        changed += differing != 0;
     }
-    *changed = differing;
-    return others;
+    cases->changed_count = changed;
 }
 
 /* Ranks mostly run with slots, so one atomic usually marks a whole word of them. */
-static void mark_changed(sl_verdicts *verdicts, uint32_t first, uint64_t changed)
+static void mark_changed(sl_verdicts *verdicts, const docket *cases)
 {
-    while (changed != 0) {
-        uint32_t word = verdicts->actors->rank[first + sl_lowest_bit(changed)] / 64;
+    const uint32_t *ranks = verdicts->actors->rank;
+    for (uint32_t i = 0; i < cases->changed_count;) {
+        uint32_t word = ranks[cases->changed[i]] / 64;
         uint64_t bits = 0;
-        for (; changed != 0; changed &= changed - 1) {
-            uint32_t rank = verdicts->actors->rank[first + sl_lowest_bit(changed)];
-            if (rank / 64 != word) {
-                break;
-            }
-            bits |= sl_bit(rank);
+        for (; i < cases->changed_count && ranks[cases->changed[i]] / 64 == word; i++) {
+            bits |= sl_bit(ranks[cases->changed[i]]);
         }
         ck_pr_or_64(&verdicts->changed[word], bits); /* relaxed: the end of the round orders it */
     }
+}
+
+static sightline_status judge_docket(const court *work, docket *cases)
+{
+    cases->changed_count = 0;
+    if (work->plain) {
+        judge_plain(work->verdicts, cases);
+    }
+    for (uint32_t i = 0; i < cases->count; i++) {
+        __builtin_prefetch(&work->verdicts->actors->next[cases->slots[i]]);
+    }
+    for (uint32_t i = 0; i < cases->count; i++) {
+        bool differs = false;
+        SL_TRY(judge(work, cases->slots[i], &differs));
+        cases->changed[cases->changed_count] = cases->slots[i];
+        cases->changed_count += differs;
+    }
+    mark_changed(work->verdicts, cases);
+    return SIGHTLINE_OK;
 }
 
 static sightline_status judge_job(void *context, uint32_t job, uint32_t worker)
@@ -140,26 +166,17 @@ static sightline_status judge_job(void *context, uint32_t job, uint32_t worker)
     const court *work = context;
     sl_verdicts *verdicts = work->verdicts;
     sl_span words = sl_share(sl_words_for(verdicts->actors->slots), work->jobs, job);
-    uint32_t count = 0;
-    for (uint32_t word = words.begin; word < words.end; word++) {
-        uint64_t suspects = verdicts->suspects[word];
-        if (suspects == 0) {
-            continue;
-        }
-        verdicts->suspects[word] = 0;
-        uint64_t changed = 0;
-        if (work->plain) {
-            suspects = judge_plain(verdicts, word * 64, suspects, &changed);
-        }
-        for (; suspects != 0; suspects &= suspects - 1) {
-            bool differs = false;
-            SL_TRY(judge(work, word * 64 + sl_lowest_bit(suspects), &differs));
-            changed |= (uint64_t)differs << sl_lowest_bit(suspects);
-        }
-        mark_changed(verdicts, word * 64, changed);
-        count += sl_count_bits(changed);
+    sl_scan scan = sl_scan_words(verdicts->suspects, words);
+    uint32_t changed = 0;
+    docket cases;
+    while ((cases.count = sl_scan_fill(&scan, cases.slots, SL_DOCKET)) > 0) {
+        SL_TRY(judge_docket(work, &cases));
+        changed += cases.changed_count;
     }
-    ck_pr_add_32(&verdicts->changed_count, count); /* relaxed, as above */
+    for (uint32_t word = words.begin; word < words.end; word++) {
+        verdicts->suspects[word] = 0;
+    }
+    ck_pr_add_32(&verdicts->changed_count, changed); /* relaxed, as above */
     return SIGHTLINE_OK;
 }
 
@@ -167,8 +184,8 @@ sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_crew *crew, sl_mome
                                    uint64_t expected)
 {
     uint32_t width = sl_crew_width(crew, expected * VERDICT_NS);
-    bool plain = sl_rules_are_plain(verdicts->rules) && verdicts->holds.slots == NULL;
-    court work = {verdicts, moment, width > 1 ? width * JOBS_FOR_EACH_WORKER : 1, plain};
+    court work = {verdicts, moment, width > 1 ? width * JOBS_FOR_EACH_WORKER : 1,
+                  sl_verdicts_are_quick(verdicts)};
     return sl_crew_run(crew, width, work.jobs, judge_job, &work);
 }
 

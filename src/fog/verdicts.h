@@ -31,6 +31,12 @@ static inline sl_teams sl_verdict_of(const sl_verdicts *verdicts, const uint64_t
     return column ? sl_teams_load(column, verdicts->words, slot) : (sl_teams){{0}};
 }
 
+/* Whether most actors are judged by their briefs alone. */
+static inline bool sl_verdicts_are_quick(const sl_verdicts *verdicts)
+{
+    return sl_rules_are_plain(verdicts->rules) && verdicts->holds.slots == NULL;
+}
+
 void sl_verdicts_destroy(sl_verdicts *verdicts);
 
 /* Grows the columns, with those for contacts and for holds if they exist or are asked for. Nobody

@@ -40,6 +40,20 @@ void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)
     sl_release(memory, eyepiece->words);
 }
 
+void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_state *states,
+                      uint32_t slot, uint32_t column, const sl_footprint *kept, sl_footprint *fresh)
+{
+    const sl_state *state = &states[slot];
+    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
+        *fresh = (sl_footprint){0};
+        return;
+    }
+    uint32_t sense = column != 0 ? column : state->sense;
+    sl_viewer viewer;
+    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, store->optics[sense].coarseness);
+    sl_eyepiece_view(eyepiece, store, sense, state->team, &viewer, kept, fresh);
+}
+
 sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
                                    const sl_state *states, uint32_t slot, uint32_t column)
 {

@@ -28,43 +28,35 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
 void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
 
 /* Whether nothing cuts its disc: no terrain, no cone and no edge of the grid. */
-static inline bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprints *store,
-                                      uint32_t sense, const sl_viewer *viewer)
+SL_INLINED bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprints *store,
+                                   uint32_t sense, const sl_viewer *viewer)
 {
+    if (((eyepiece->unobstructed >> sense & 1) | viewer->flying) == 0) {
+        return false;
+    }
     const sl_grid *grid = &store->actors->grid;
-    uint32_t coarseness = store->optics[sense].coarseness;
+    uint32_t coarseness = sense == SIGHTLINE_SENSE_SIGHT ? 0 : store->optics[sense].coarseness;
     int32_t radius = eyepiece->radius;
-    return ((eyepiece->unobstructed >> sense & 1) | viewer->flying) != 0 &&
-           viewer->cone >= SL_ALL_ROUND && viewer->x >= radius && viewer->y >= radius &&
+    return viewer->cone >= SL_ALL_ROUND && viewer->x >= radius && viewer->y >= radius &&
            (viewer->x + radius) << coarseness < grid->width &&
            (viewer->y + radius) << coarseness < grid->height;
 }
 
-/* Sets `*fresh` to the footprint that `states[slot]` has in a column. Its words last until `used`
- * is set back. `kept` may be its remembered footprint, which spares the look if both are the same
- * whole disc. */
-static inline __attribute__((always_inline)) void
-sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_state *states,
-                 uint32_t slot, uint32_t column, const sl_footprint *kept, sl_footprint *fresh)
+/* Sets `*fresh` to a viewer's footprint. Its words last until `used` is set back. `kept` may be its
+ * remembered footprint, which spares the look if both are the same whole disc. */
+SL_INLINED void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *store, uint32_t sense,
+                                 uint32_t team, const sl_viewer *viewer, const sl_footprint *kept,
+                                 sl_footprint *fresh)
 {
-    const sl_state *state = &states[slot];
-    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        *fresh = (sl_footprint){0};
-        return;
+    if (viewer->reach != eyepiece->reach) {
+        eyepiece->reach = viewer->reach;
+        eyepiece->radius = sl_reach_radius(viewer->reach);
     }
-    uint32_t sense = column != 0 ? column : state->sense;
-    const sl_optics *optics = &store->optics[sense];
-    sl_viewer viewer;
-    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, optics->coarseness);
-    if (viewer.reach != eyepiece->reach) {
-        eyepiece->reach = viewer.reach;
-        eyepiece->radius = sl_reach_radius(viewer.reach);
-    }
-    fresh->x = (int16_t)viewer.x;
-    fresh->y = (int16_t)viewer.y;
+    fresh->x = (int16_t)viewer->x;
+    fresh->y = (int16_t)viewer->y;
     fresh->side = (uint16_t)(2 * eyepiece->radius + 1);
-    fresh->layer = sl_layer(sense, state->team);
-    fresh->disc = sl_sees_whole_disc(eyepiece, store, sense, &viewer) ? viewer.reach + 1 : 0;
+    fresh->layer = sl_layer(sense, team);
+    fresh->disc = sl_sees_whole_disc(eyepiece, store, sense, viewer) ? viewer->reach + 1 : 0;
     if (fresh->disc != 0 && kept && kept->disc == fresh->disc) {
         sl_known_disc *known = &eyepiece->known[(uint32_t)eyepiece->radius % SL_KNOWN_DISCS];
         if (known->disc != kept->disc) {
@@ -75,8 +67,13 @@ sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_sta
     }
     fresh->words = &eyepiece->words[eyepiece->used];
     eyepiece->used += sl_footprint_words(fresh->side);
-    sl_look(optics, &viewer, eyepiece->scratch, fresh->words);
+    sl_look(&store->optics[sense], viewer, eyepiece->scratch, fresh->words);
 }
+
+/* The same for the footprint that `states[slot]` has in a column. */
+void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_state *states,
+                      uint32_t slot, uint32_t column, const sl_footprint *kept,
+                      sl_footprint *fresh);
 
 /* The same with no batch and no shortcut. */
 sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,

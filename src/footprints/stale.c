@@ -128,7 +128,7 @@ static void mark_stepped(sl_stale *stale, const sl_actors *actors, uint32_t word
     uint64_t reach = 0;
     for (uint64_t rest = stepped; rest != 0; rest &= rest - 1) {
         uint32_t slot = word * 64 + sl_lowest_bit(rest);
-        const sl_state *actor = &actors->next[slot];
+        const sl_brief *actor = &actors->briefs[slot];
         stale->bin_of[slot] = sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
                                         (uint32_t)actor->y >> SL_TILE_SHIFT);
         if (actor->reach < 0) {

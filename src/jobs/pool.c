@@ -277,7 +277,9 @@ static void run_alone(uint32_t count, sl_job *job, void *context)
 void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context)
 {
     width = sl_min_u32(sl_min_u32(width, count), sightline_pool_threads(pool));
-    sl_round *round = width > 1 ? sl_rounds_open(&pool->rounds, width, count, job, context) : NULL;
+    sl_job_share shares[SL_MAX_SHARES];
+    sl_round *round =
+        width > 1 ? sl_rounds_open(&pool->rounds, shares, width, count, job, context) : NULL;
     if (round == NULL) {
         run_alone(count, job, context);
         return;

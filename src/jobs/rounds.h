@@ -8,15 +8,25 @@
 /* `worker` is below the round's width, and no two threads in a round have the same one. */
 typedef void sl_job(void *context, uint32_t job, uint32_t worker);
 
+/* The jobs of a round are cut into shares. Each worker starts with its own, and then goes on to the
+ * others. So claims seldom contend, and from one round to the next, and from frame to frame, a
+ * worker mostly gets the data that its cache already holds. */
+typedef struct sl_job_share {
+    _Alignas(SL_CACHE_LINE) uint64_t next; /* ck_pr */
+    uint32_t end;
+} sl_job_share;
+
+enum { SL_MAX_SHARES = 32 };
+
 typedef struct sl_round {
     /* ck_pr. The free seats in the high half, and the helpers inside in the low half. Once the
      * owner has worked, 0 means that every job is done. */
     _Alignas(SL_CACHE_LINE) uint32_t gate;
-    uint64_t claims; /* ck_pr */
     uint64_t serial; /* ck_pr; greater for a round that opened later */
     /* Written before the gate opens, and read only from a seat. */
     sl_job *job;
     void *context;
+    sl_job_share *shares;
     uint32_t count, width, salt;
 } sl_round;
 
@@ -29,9 +39,10 @@ typedef struct sl_rounds {
     sl_round slots[SL_MAX_ROUNDS];
 } sl_rounds;
 
-/* With width - 1 seats; the caller is its owner and worker 0. NULL if every slot is used. */
-sl_round *sl_rounds_open(sl_rounds *rounds, uint32_t width, uint32_t count, sl_job *job,
-                         void *context);
+/* With width - 1 seats; the caller is its owner and worker 0. NULL if every slot is used.
+ * `shares` must last until the round is closed. */
+sl_round *sl_rounds_open(sl_rounds *rounds, sl_job_share shares[SL_MAX_SHARES], uint32_t width,
+                         uint32_t count, sl_job *job, void *context);
 
 /* By the owner, once it has worked and then seen the gate at 0. */
 void sl_rounds_close(sl_rounds *rounds, sl_round *round);

@@ -67,6 +67,7 @@ static void apply_to_actors(sightline_world *world)
         sl_load_add(&world->stale.load, &world->findings[i].load);
     }
     actors->dirty_count = world->step.survey.dirty;
+    actors->ghostly |= world->step.survey.ghosts;
     actors->soonest = sl_sooner(actors->soonest, world->step.survey.soonest);
 }
 
@@ -163,14 +164,14 @@ void sl_world_unapply(sightline_world *world)
         cross(world, true);
     }
     sl_sources_revive(&world->actors);
+    sl_actors_distrust_briefs(&world->actors);
 }
 
 static sightline_status publish_job(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
     sl_actors *actors = context;
-    /* A relaxed sum: the end of the round orders it. */
-    ck_pr_add_64(&actors->hash, sl_actors_publish_page(actors, actors->dirty_pages[job]));
+    sl_actors_publish_page(actors, actors->dirty_pages[job]);
     return SIGHTLINE_OK;
 }
 
@@ -198,6 +199,7 @@ void sl_world_publish_actors(sightline_world *world)
             bury_page(world, actors->dirty_pages[i]);
         }
     }
+    actors->hash += world->step.survey.hash;
     actors->actor_count += (uint32_t)world->step.survey.actors_gained;
     actors->source_count += (uint32_t)world->step.survey.sources_gained;
     sl_actors_settle(actors);

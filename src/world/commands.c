@@ -94,20 +94,27 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
     return SIGHTLINE_OK;
 }
 
+static bool are_finite(const sightline_point *points, size_t count)
+{
+    /* Zero times anything else is no number, and that stays in the sum. */
+    sightline_point sum = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        sum.x += points[i].x * 0;
+        sum.y += points[i].y * 0;
+    }
+    return sl_point_is_finite(sum);
+}
+
 static sightline_status move(sightline_world *world, uint32_t lane_index,
                              const sightline_actor *actors, const sightline_point *positions,
                              size_t count)
 {
     SL_TRY(require_batch(world, actors, positions, count));
     SL_TRY(require_actors(world, actors, count));
-    for (size_t i = 0; i < count; i++) {
-        SL_TRY(sl_require(sl_point_is_finite(positions[i])));
-    }
+    SL_TRY(sl_require(are_finite(positions, count)));
     sl_lane *lane = &world->queue.lanes[lane_index];
     SL_TRY(reserve(world, lane, count, sizeof(sl_command)));
-    for (size_t i = 0; i < count; i++) {
-        sl_lane_push(lane, SL_VERB_MOVE, actors[i].bits)->position = positions[i];
-    }
+    sl_lane_push_moves(lane, actors, positions, count);
     return SIGHTLINE_OK;
 }
 

@@ -3,7 +3,7 @@
 #include "world/world.h"
 
 /* About what the columns take for each slot, beside the sets of teams. */
-enum { SLOT_BYTES = 200, LEAST_MASS_SPAWN = 4096 };
+enum { SLOT_BYTES = 224, LEAST_MASS_SPAWN = 4096 };
 
 /* The bytes that growing the columns to that many slots needs. Each is copied in turn, and the
  * widest is a state. */
