@@ -1,6 +1,6 @@
 #include "actors/places.h"
 
-enum { NO_LIST = -1, CROSSING_NS = 15, HEADS_IN_LINE = SL_CACHE_LINE / sizeof(uint32_t) };
+enum { NO_LIST = -1, HEADS_IN_LINE = SL_CACHE_LINE / sizeof(uint32_t) };
 
 sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors)
 {
@@ -104,7 +104,7 @@ void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,
         return;
     }
     crossing_round work = {places, actors, crossings, 1, false, back};
-    uint32_t width = sl_crew_width(crew, total * CROSSING_NS);
+    uint32_t width = sl_crew_width(crew, total * SL_CROSSING_NS / 2);
     while (work.jobs * 2 <= width) {
         work.jobs *= 2;
     }

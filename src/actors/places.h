@@ -57,6 +57,8 @@ static inline uint32_t sl_places_next(const sl_places *places, uint32_t slot)
 sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors);
 void sl_places_destroy(sl_places *places, sl_memory *memory);
 
+enum { SL_CROSSING_NS = 30 };
+
 /* Carries out the `total` crossings of this step, or takes them back. Those of a page start at
  * the index of its first slot. */
 void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,

@@ -5,20 +5,9 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/sanitizer.h"
 
 #include <ck_pr.h>
-
-#if defined(__SANITIZE_THREAD__)
-#define SL_SHARED_TSAN 1
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define SL_SHARED_TSAN 1
-#endif
-#endif
-
-#ifdef SL_SHARED_TSAN
-#include <sanitizer/tsan_interface.h>
-#endif
 
 /* Returns whether the bit seemed clear. Relaxed: the end of the round orders it. The load spares
  * the locked write, and the cache line, when many jobs set the same bit. */
@@ -38,11 +27,9 @@ static inline void *sl_shared_get(const void *place)
     void *block = ck_pr_load_ptr((void *const *)place);
     /* Pairs with the release in sl_shared_make: the block's first contents are visible. */
     ck_pr_fence_acquire();
-#ifdef SL_SHARED_TSAN
     if (block) {
-        __tsan_acquire(block); /* ThreadSanitizer cannot see ck's fences */
+        sl_sanitizer_acquire(block);
     }
-#endif
     return block;
 }
 

@@ -21,12 +21,12 @@ void sl_abacus_destroy(sl_abacus *abacus, sl_memory *memory)
     sl_release(memory, abacus->changes);
 }
 
-static void touch_own(const sl_field *field, sl_tile *tile, uint32_t sector, uint32_t blocks)
+static void touch_own(const sl_field *field, sl_lot *lot, uint32_t sector, uint32_t blocks)
 {
-    if (tile->touched == 0 && blocks != 0) {
+    if (lot->touched == 0) {
         sl_shared_mark(field->touched, sector);
     }
-    tile->touched |= blocks;
+    lot->touched |= blocks;
 }
 
 static sightline_status count_changes(sl_mailbox *mailbox, const sl_site *site, sl_claim claim,
@@ -39,7 +39,8 @@ static sightline_status count_changes(sl_mailbox *mailbox, const sl_site *site, 
         const sl_field *field = &counters->fields[sl_layer_sense(change->layer)];
         uint32_t team = sl_layer_team(change->layer);
         uint32_t sector = sl_change_sector(field, change);
-        SL_TRY(sl_counters_need_tile(counters, field, team, sector, &change->tile));
+        sl_lot *lot = NULL;
+        SL_TRY(sl_counters_need_tile(counters, field, team, sector, &lot, &change->tile));
         if (mailbox && !sl_claim_has(claim, site, team, change->column >> 1U, change->row >> 3U)) {
             mailbox->changes[mailbox->count++] = *change;
             continue;
@@ -47,7 +48,7 @@ static sightline_status count_changes(sl_mailbox *mailbox, const sl_site *site, 
         uint32_t block = sl_change_block(change);
         __builtin_prefetch(change->tile->lowest.planes[block][0], 1);
         __builtin_prefetch(change->tile->lowest.planes[block][2], 1);
-        touch_own(field, change->tile, sector, 1U << block);
+        touch_own(field, lot, sector, 1U << block);
         owned[owned_count++] = change;
     }
     return site->kernels->count(owned, owned_count, counters->memory);
@@ -103,7 +104,22 @@ static sightline_status compare(sl_abacus *abacus, const sl_site *site, sl_claim
                                                   : SIGHTLINE_OK;
 }
 
-/* Fills in the slide, if the move is one, and its tiles are all there and the job's own. */
+/* Notes the blocks of a slide, whose corners lie in these sectors. */
+static inline void touch_slide(const sl_field *field, sl_lot *lots, const uint32_t sectors[4],
+                               sightline_rect blocks)
+{
+    /* Two bits for each row of blocks, and one for each column, running on into the second tile. */
+    uint32_t down = UINT32_MAX >> (30 - 2 * (blocks.y1 - blocks.y0)) << 2 * (blocks.y0 & 7);
+    uint32_t across = ((2U << (blocks.x1 - blocks.x0)) - 1) << (blocks.x0 & 1);
+#pragma GCC unroll 4
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        touch_own(field, &lots[sectors[corner]], sectors[corner],
+                  down >> 16 * (corner / 2) & (across >> 2 * (corner % 2) & 3) * 0x5555);
+    }
+}
+
+/* Fills in the slide and touches its blocks, if the move is one, and its tiles are all there and
+ * the job's own. */
 static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_slide *slide)
 {
     const sl_footprint *before = slide->before;
@@ -126,41 +142,31 @@ static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_sli
     uint32_t right = (uint32_t)blocks.x1 / 2;
     uint32_t upper = (uint32_t)blocks.y0 / 8;
     uint32_t lower = (uint32_t)blocks.y1 / 8;
-    sl_tile **tiles = sl_shared_get(&field->layers[team]);
+    sl_lot *lots = sl_shared_get(&field->layers[team]);
     /* Bins run in the order of tiles, so the two corners answer for all four. */
     if (last_left > (blocks.x0 + 1) * SL_BLOCK_WIDTH ||
         (blocks.x1 - blocks.x0 + 1) * SL_BLOCK_WIDTH < after->side ||
-        ((right - left) | (lower - upper)) > 1 || tiles == NULL ||
+        ((right - left) | (lower - upper)) > 1 || lots == NULL ||
         (claim && !(sl_claim_has(*claim, site, team, left, upper) &&
                     sl_claim_has(*claim, site, team, right, lower)))) {
         return false;
     }
-    slide->blocks = blocks;
-    slide->tiles[0][0] = sl_shared_get(&tiles[upper * field->columns + left]);
-    slide->tiles[0][1] = sl_shared_get(&tiles[upper * field->columns + right]);
-    slide->tiles[1][0] = sl_shared_get(&tiles[lower * field->columns + left]);
-    slide->tiles[1][1] = sl_shared_get(&tiles[lower * field->columns + right]);
-    return slide->tiles[0][0] && slide->tiles[0][1] && slide->tiles[1][0] && slide->tiles[1][1];
-}
-
-static void touch_slide(const sl_field *field, const sl_slide *slide)
-{
-    if ((slide->tiles[0][0]->touched & slide->tiles[0][1]->touched & slide->tiles[1][0]->touched &
-         slide->tiles[1][1]->touched) == SL_ALL_BLOCKS) {
-        return;
-    }
-    const sightline_rect blocks = slide->blocks;
-    uint32_t first = (uint32_t)blocks.y0 / 8 * field->columns + (uint32_t)blocks.x0 / 2;
-    /* Two bits for each row of blocks, and one for each column, running on into the second tile. */
-    uint32_t down = UINT32_MAX >> (30 - 2 * (blocks.y1 - blocks.y0)) << 2 * (blocks.y0 & 7);
-    uint32_t across = ((2U << (blocks.x1 - blocks.x0)) - 1) << (blocks.x0 & 1);
+    const uint32_t sectors[4] = {upper * field->columns + left, upper * field->columns + right,
+                                 lower * field->columns + left, lower * field->columns + right};
+    uint32_t touched = SL_ALL_BLOCKS;
 #pragma GCC unroll 4
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        uint32_t row = corner / 2;
-        uint32_t column = corner % 2;
-        touch_own(field, slide->tiles[row][column], first + row * field->columns + column,
-                  down >> 16 * row & (across >> 2 * column & 3) * 0x5555);
+    for (size_t corner = 0; corner < 4; corner++) {
+        slide->tiles[corner / 2][corner % 2] = sl_shared_get(&lots[sectors[corner]].tile);
+        touched &= lots[sectors[corner]].touched;
+        if (slide->tiles[corner / 2][corner % 2] == NULL) {
+            return false;
+        }
     }
+    slide->blocks = blocks;
+    if (touched != SL_ALL_BLOCKS) {
+        touch_slide(field, lots, sectors, blocks);
+    }
+    return true;
 }
 
 SL_PREFETCHER prefetch_slide(const sl_slide *slide)
@@ -175,8 +181,6 @@ SL_PREFETCHER prefetch_slide(const sl_slide *slide)
             __builtin_prefetch(digit->planes[row % 8 * 2 + column % 2][2], 1);
         }
     }
-    __builtin_prefetch(&slide->tiles[0][0]->touched, 1);
-    __builtin_prefetch(&slide->tiles[1][1]->touched, 1);
 }
 
 sightline_status sl_abacus_count(sl_abacus *abacus, const sl_site *site, sl_claim claim,
@@ -206,7 +210,6 @@ sightline_status sl_abacus_count(sl_abacus *abacus, const sl_site *site, sl_clai
         }
     }
     for (const sl_slide *slide = slides; slide < slides + slide_count; slide++) {
-        touch_slide(&site->counters->fields[sl_layer_sense(slide->after->layer)], slide);
         SL_TRY(site->kernels->slide(slide, site->counters->memory));
     }
     return SIGHTLINE_OK;

@@ -63,7 +63,8 @@ static void pour_own(const sl_canvas_bits *bits, sightline_rect blocks, sl_tile 
 
 /* Relaxed: other jobs only add bits, and the end of the round orders them. In a crowd most bits are
  * there already, and the loads spare the locked writes. */
-static void pour_shared(const sl_canvas_bits *bits, sightline_rect blocks, sl_tile *tile)
+static void pour_shared(const sl_canvas_bits *bits, sightline_rect blocks, sl_lot *lot,
+                        sl_tile *tile)
 {
     uint32_t touched = 0;
     for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
@@ -81,7 +82,7 @@ static void pour_shared(const sl_canvas_bits *bits, sightline_rect blocks, sl_ti
         }
     }
     if (touched != 0) {
-        ck_pr_or_32(&tile->touched, touched);
+        ck_pr_or_32(&lot->touched, touched);
     }
 }
 
@@ -106,18 +107,19 @@ static sightline_status pour_tile(const sl_canvas_bits *bits, const sl_site *sit
     uint32_t column = (uint32_t)blocks.x0 / 2;
     uint32_t row = (uint32_t)blocks.y0 / TILE_BLOCK_ROWS;
     uint32_t sector = row * field->columns + column;
-    sl_tile **tiles = sl_shared_get(&field->layers[team]);
-    sl_tile *tile = tiles ? sl_shared_get(&tiles[sector]) : NULL;
+    sl_lot *lots = sl_shared_get(&field->layers[team]);
+    sl_lot *lot = lots ? &lots[sector] : NULL;
+    sl_tile *tile = lot ? sl_shared_get(&lot->tile) : NULL;
     if (tile == NULL) {
         if (is_blank(bits, blocks)) {
             return SIGHTLINE_OK;
         }
-        SL_TRY(sl_counters_need_tile(site->counters, field, team, sector, &tile));
+        SL_TRY(sl_counters_need_tile(site->counters, field, team, sector, &lot, &tile));
     }
     if (sl_claim_has(claim, site, team, column, row)) {
         pour_own(bits, blocks, tile);
     } else {
-        pour_shared(bits, blocks, tile);
+        pour_shared(bits, blocks, lot, tile);
     }
     return SIGHTLINE_OK;
 }
@@ -155,9 +157,9 @@ SL_PREFETCHER prefetch_next_tiles(const sl_site *site, sl_claim claim,
     uint32_t team = sl_layer_team(footprint->layer);
     uint32_t column = (uint32_t)(footprint->x >> SL_TILE_SHIFT) + 1;
     uint32_t first = (uint32_t)(footprint->y >> SL_TILE_SHIFT);
-    sl_tile **tiles = column < field->columns ? sl_shared_get(&field->layers[team]) : NULL;
-    for (uint32_t row = first; tiles && row < sl_min_u32(first + 2, field->rows); row++) {
-        const sl_tile *tile = sl_shared_get(&tiles[row * field->columns + column]);
+    sl_lot *lots = column < field->columns ? sl_shared_get(&field->layers[team]) : NULL;
+    for (uint32_t row = first; lots && row < sl_min_u32(first + 2, field->rows); row++) {
+        const sl_tile *tile = sl_shared_get(&lots[row * field->columns + column].tile);
         if (tile && sl_claim_has(claim, site, team, column, row)) {
             sl_drawing_prefetch(&tile->drawing);
         }

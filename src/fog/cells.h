@@ -87,6 +87,14 @@ uint64_t sl_cells_differing(const sl_cells *cells, uint32_t team, uint32_t secto
 /* From the job that owns the sector: notes all its patches that the team now sees differently. */
 sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches);
 
+SL_PREFETCHER sl_cells_prefetch_note(const sl_cells *cells, uint32_t team, uint32_t sector)
+{
+    const sl_chart *chart = sl_cells_chart(cells, team, sector);
+    if (chart) {
+        __builtin_prefetch(&chart->changed, 1);
+    }
+}
+
 /* After every note: makes room for the deltas. */
 sightline_status sl_cells_plan(sl_cells *cells);
 

@@ -4,13 +4,13 @@
 
 enum { WIPE_NS = 100 };
 
-static void destroy_layer(sl_memory *memory, sl_tile **layer, uint32_t sectors)
+static void destroy_layer(sl_memory *memory, sl_lot *layer, uint32_t sectors)
 {
     for (uint32_t sector = 0; layer && sector < sectors; sector++) {
-        for (size_t i = 0; layer[sector] && i < SL_DIGITS - 1; i++) {
-            sl_release(memory, layer[sector]->higher[i]);
+        for (size_t i = 0; layer[sector].tile && i < SL_DIGITS - 1; i++) {
+            sl_release(memory, layer[sector].tile->higher[i]);
         }
-        sl_release(memory, layer[sector]);
+        sl_release(memory, layer[sector].tile);
     }
     sl_release(memory, layer);
 }
@@ -47,8 +47,7 @@ sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const s
                      sizeof(sl_lit *), &field->lit));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_GRIDS, sl_words_for(field->sectors), sizeof(uint64_t),
                      &field->touched));
-    return sl_allocate(memory, SL_ACCOUNT_GRIDS, counters->teams, sizeof(sl_tile **),
-                       &field->layers);
+    return sl_allocate(memory, SL_ACCOUNT_GRIDS, counters->teams, sizeof(sl_lot *), &field->layers);
 }
 
 sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_field *field,
@@ -71,13 +70,14 @@ uint64_t sl_counters_most_tiles(const sl_counters *counters)
     return sectors * counters->teams;
 }
 
-static void wipe_tile(sl_tile *tile, bool drawn)
+static void wipe_tile(sl_lot *lot, bool drawn)
 {
+    sl_tile *tile = lot->tile;
     memset(&tile->lowest, 0, sizeof tile->lowest);
     for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {
         memset(tile->higher[i], 0, sizeof(sl_digit));
     }
-    tile->touched = drawn ? 0 : SL_ALL_BLOCKS;
+    lot->touched = drawn ? 0 : SL_ALL_BLOCKS;
 }
 
 typedef struct wiping {
@@ -95,8 +95,8 @@ static sightline_status wipe_job(void *context, uint32_t job, uint32_t worker)
         sl_span span = sl_share(field->sectors, work->jobs, job);
         for (uint32_t team = 0; field->layers && team < counters->teams; team++) {
             for (uint32_t sector = span.begin; field->layers[team] && sector < span.end; sector++) {
-                if (field->layers[team][sector]) {
-                    wipe_tile(field->layers[team][sector], counters->drawn);
+                if (field->layers[team][sector].tile) {
+                    wipe_tile(&field->layers[team][sector], counters->drawn);
                 }
             }
         }
@@ -121,11 +121,13 @@ void sl_field_touch_all(const sl_field *field)
 void sl_counters_touch(const sl_counters *counters, const sl_change *change)
 {
     const sl_field *field = &counters->fields[sl_layer_sense(change->layer)];
+    uint32_t sector = sl_change_sector(field, change);
+    sl_lot *lot = &field->layers[sl_layer_team(change->layer)][sector];
     uint32_t block = 1U << sl_change_block(change);
     /* Relaxed: other jobs only add bits, and the end of the round orders them. */
-    if ((ck_pr_load_32(&change->tile->touched) & block) == 0) {
-        ck_pr_or_32(&change->tile->touched, block);
-        sl_shared_mark(field->touched, sl_change_sector(field, change));
+    if ((ck_pr_load_32(&lot->touched) & block) == 0) {
+        ck_pr_or_32(&lot->touched, block);
+        sl_shared_mark(field->touched, sector);
     }
 }
 

@@ -37,8 +37,14 @@ typedef struct sl_tile {
         sl_drawing drawing;
     };
     sl_digit *higher[SL_DIGITS - 1]; /* by sl_shared_get; NULL from some digit on */
-    uint32_t touched; /* the blocks that this step has changed; when drawn, those of `shared` */
 } sl_tile;
+
+/* A team's place for a tile. Those of a map lie together, so finding the touched ones reads no
+ * tile. */
+typedef struct sl_lot {
+    sl_tile *tile;    /* by sl_shared_get */
+    uint32_t touched; /* the blocks that this step has changed; when drawn, those of `shared` */
+} sl_lot;
 
 /* The cells of one tile that each of eight teams has lit, so one cache line answers for a cell. */
 enum { SL_GROUP_TEAMS = 8 };
@@ -50,7 +56,7 @@ typedef struct sl_lit {
 /* One sense's grid. A sector is the place of a tile. Everything in it is made on first use. */
 typedef struct sl_field {
     uint32_t columns, rows, sectors;
-    sl_tile ***layers; /* by team, then by sector; both by sl_shared_get */
+    sl_lot **layers;   /* by team, by sl_shared_get; then by sector */
     sl_lit **lit;      /* by sector, then by group */
     uint64_t *touched; /* a bit for each sector with a touched tile */
 } sl_field;
@@ -114,7 +120,7 @@ static inline sightline_rect sl_rect_coarsened(sightline_rect rect, uint32_t coa
 /* Between rounds. */
 static inline sl_tile *sl_field_tile(const sl_field *field, uint32_t team, uint32_t sector)
 {
-    return field->layers[team] ? field->layers[team][sector] : NULL;
+    return field->layers[team] ? field->layers[team][sector].tile : NULL;
 }
 
 static inline uint64_t sl_counters_lit(const sl_counters *counters, const sl_field *field,
@@ -124,17 +130,18 @@ static inline uint64_t sl_counters_lit(const sl_counters *counters, const sl_fie
     return lit ? lit->patches[patch][team % SL_GROUP_TEAMS] : 0;
 }
 
-/* From any job: the tile, made if need be. */
+/* From any job: the lot, and its tile, made if need be. */
 static inline sightline_status sl_counters_need_tile(const sl_counters *counters,
                                                      const sl_field *field, uint32_t team,
-                                                     uint32_t sector, sl_tile **tile)
+                                                     uint32_t sector, sl_lot **lot, sl_tile **tile)
 {
     void *layer = NULL;
     void *found = NULL;
-    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, field->sectors * sizeof(sl_tile *),
+    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, field->sectors * sizeof(sl_lot),
                           &field->layers[team], &layer));
-    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, sizeof(sl_tile),
-                          (sl_tile **)layer + sector, &found));
+    *lot = (sl_lot *)layer + sector;
+    SL_TRY(
+        sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, sizeof(sl_tile), &(*lot)->tile, &found));
     *tile = found;
     return SIGHTLINE_OK;
 }
@@ -169,7 +176,8 @@ void sl_counters_wipe(sl_counters *counters, sl_crew *crew, bool drawn);
 /* Between rounds. The field need not be open. */
 void sl_field_touch_all(const sl_field *field);
 
-/* From any job: notes that the change's block has changed. */
+/* From any job of a later round than the one that made its tile: notes that the change's block has
+ * changed. */
 void sl_counters_touch(const sl_counters *counters, const sl_change *change);
 
 /* One counter, the slow way. */

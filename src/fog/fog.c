@@ -67,11 +67,12 @@ sightline_status sl_fog_reserve_grids(sl_fog *fog)
     }
     for (uint32_t team = 0; team < counters->teams; team++) {
         for (uint32_t sector = 0; sector < field->sectors; sector++) {
+            sl_lot *lot = NULL;
             sl_tile *tile = NULL;
             sl_digit *digit = NULL;
             sl_lit *lit = NULL;
             sl_chart *chart = NULL;
-            SL_TRY(sl_counters_need_tile(counters, field, team, sector, &tile));
+            SL_TRY(sl_counters_need_tile(counters, field, team, sector, &lot, &tile));
             SL_TRY(sl_tile_need_digit(tile, counters->memory, 1, &digit));
             SL_TRY(sl_counters_need_lit(counters, field, team, sector, &lit));
             SL_TRY(sl_cells_need_chart(&fog->cells, team, sector, &chart));
@@ -138,14 +139,12 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
 {
     sl_verdicts *verdicts = &fog->verdicts;
     const sl_actors *actors = verdicts->actors;
-    sl_settling settling = {.counters = &fog->counters,
-                            .rules = &fog->rules,
-                            .cells = &fog->cells,
-                            .redrawn = fog->stamper.began && fog->counters.drawn,
-                            .suspects = verdicts->suspects,
-                            .actors = actors,
-                            .places = merging->places,
-                            .large_places = merging->large_places};
+    sl_settling settling = {
+        .counters = &fog->counters,
+        .rules = &fog->rules,
+        .cells = &fog->cells,
+        .redrawn = fog->stamper.began && fog->counters.drawn,
+        .hunt = {verdicts->suspects, actors, merging->places, merging->large_places}};
     for (; fog->orders_obeyed < merging->order_count; fog->orders_obeyed++) {
         SL_TRY(obey(fog, &merging->orders[fog->orders_obeyed], merging->moment, &settling.retied));
     }
@@ -153,7 +152,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
     bool everyone = retied || is_worth_judging_all(fog, merging->altered);
     if (everyone) {
         sl_verdicts_suspect_all(verdicts);
-        settling.suspects = NULL;
+        settling.hunt.suspects = NULL;
     }
     bool stirred = false;
     if (retied || fog->stamper.began) {

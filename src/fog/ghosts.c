@@ -1,6 +1,6 @@
 #include "fog/ghosts.h"
 
-enum { GHOST_NS = 10 };
+enum { GHOST_NS = 5, SIEVE_BITS = 16384 };
 
 static uint32_t team_count(const sl_ghosts *ghosts)
 {
@@ -59,25 +59,69 @@ static bool actor_is_visible(const sl_verdicts *verdicts, uint32_t team, sightli
            verdicts->actors->next[slot].generation == sl_handle_generation(actor.bits);
 }
 
+/* No ghost's actor or place was visible in the last frame, so only those need a look that may be
+ * among this frame's shown. These are hashes of the shown patches and slots. */
+typedef struct sieve {
+    uint64_t patches[SIEVE_BITS / 64], slots[SIEVE_BITS / 64];
+} sieve;
+
+static size_t patch_hash(int32_t x, int32_t y)
+{
+    return (uint32_t)((y >> 3) * 131 + (x >> 3)) % SIEVE_BITS;
+}
+
+/* False if nothing was shown. */
+static bool make_sieve(const sightline_deltas *deltas, sieve *made)
+{
+    bool any = deltas->shown_count > 0;
+    *made = (sieve){{0}, {0}};
+    for (size_t i = 0; i < deltas->cell_count; i++) {
+        if (deltas->cells[i].shown != 0) {
+            sl_bitset_add(made->patches, patch_hash(deltas->cells[i].x, deltas->cells[i].y));
+            any = true;
+        }
+    }
+    for (size_t i = 0; i < deltas->shown_count; i++) {
+        sl_bitset_add(made->slots, sl_handle_slot(deltas->shown[i].actor.bits) % SIEVE_BITS);
+    }
+    return any;
+}
+
+static bool is_laid(const sl_reports *reports, uint32_t team, const sieve *shown,
+                    const sightline_ghost *ghost)
+{
+    if (sl_bitset_has(shown->slots, sl_handle_slot(ghost->actor.bits) % SIEVE_BITS) &&
+        actor_is_visible(reports->verdicts, team, ghost->actor)) {
+        return true;
+    }
+    return ((ghost->width | ghost->height) > 1 ||
+            sl_bitset_has(shown->patches, patch_hash(ghost->cell.x, ghost->cell.y))) &&
+           place_is_visible(reports, team, ghost);
+}
+
 /* Both return what they add to the hash. */
 static uint64_t drop(const sl_reports *reports, uint32_t team, sl_haunt *haunt,
                      sightline_deltas *deltas)
 {
+    sieve shown;
+    if (haunt->count == 0 || !make_sieve(deltas, &shown)) {
+        return 0;
+    }
     sightline_ghost *all = haunt->ghosts.items;
     sightline_ghost *dropped = haunt->dropped.items;
     uint64_t hash = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < haunt->count; i++) {
-        if (actor_is_visible(reports->verdicts, team, all[i].actor) ||
-            place_is_visible(reports, team, &all[i])) {
+    size_t count = 0;
+    for (size_t i = 0, end = haunt->count; i < end; i++) {
+        if (is_laid(reports, team, &shown, &all[i])) {
             hash -= sl_ghost_hash(team, &all[i]);
-            deltas->ghosts_dropped = dropped;
-            dropped[deltas->ghosts_dropped_count++] = all[i];
-        } else {
-            all[kept++] = all[i];
+            dropped[count++] = all[i];
+        } else if (count > 0) {
+            all[i - count] = all[i];
         }
     }
-    haunt->count = kept;
+    deltas->ghosts_dropped = count > 0 ? dropped : NULL;
+    deltas->ghosts_dropped_count = count;
+    haunt->count -= count;
     return hash;
 }
 

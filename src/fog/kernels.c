@@ -71,9 +71,9 @@ static void cut_patches(const uint32_t rows[SL_BLOCK_ROWS], uint64_t patches[SL_
     }
 }
 
-static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+static void light(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES])
 {
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+    for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         uint32_t rows[SL_BLOCK_ROWS] = {0};
         const sl_digit *digit = &tile->lowest;

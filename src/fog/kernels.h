@@ -40,8 +40,8 @@ typedef struct sl_fog_kernels {
     /* Turns the `own` part of a drawing into patches, and empties it. */
     void (*develop)(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES]);
 
-    /* For each touched block: the cells whose counter is above zero, as its four patches. */
-    void (*light)(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES]);
+    /* For each of these blocks: the cells whose counter is above zero, as its four patches. */
+    void (*light)(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES]);
 
     /* Bit i is set if teams[i] has any of the cells. */
     uint32_t (*who)(const uint64_t teams[SL_GROUP_TEAMS], uint64_t cells);

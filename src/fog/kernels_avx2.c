@@ -222,9 +222,9 @@ static inline void cut_patches(__m256i rows, uint64_t *patches)
                         _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(rows, by_patch), halves));
 }
 
-static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+static void light(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES])
 {
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+    for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         __m256i rows = any_plane(&tile->lowest, block);
         for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {

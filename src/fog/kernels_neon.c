@@ -48,10 +48,10 @@ static inline uint8x8x4_t add_planes(uint8x8x4_t patches, const sl_digit *digit,
     return patches;
 }
 
-static void light(const sl_tile *tile, uint64_t patches[SL_TILE_PATCHES])
+static void light(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES])
 {
     const uint8x8_t dark = vdup_n_u8(0);
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+    for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         uint8x8x4_t lit = add_planes((uint8x8x4_t){{dark, dark, dark, dark}}, &tile->lowest, block);
         for (size_t i = 0; i < SL_DIGITS - 1 && tile->higher[i]; i++) {

@@ -4,18 +4,10 @@
 
 enum { TILE_NS = 250, JOBS_FOR_EACH_WORKER = 16 };
 
-/* What changed in one sector. */
-typedef struct stir {
-    uint32_t sense, sector;
-    bool by_cell; /* else `cells` means nothing */
-    uint64_t patches;
-    uint64_t cells[SL_TILE_PATCHES];
-} stir;
-
 /* Moves what other jobs have drawn in a tile to the owner's part. */
-static void gather_drawing(sl_tile *tile)
+static void gather_drawing(sl_tile *tile, uint32_t blocks)
 {
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+    for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         uint32_t rows[SL_BLOCK_ROWS];
         memcpy(rows, tile->drawing.shared[block], sizeof rows);
@@ -49,7 +41,9 @@ static uint64_t replace_blocks(sl_lit *lit, uint32_t member, const uint64_t *fre
         for (size_t i = SL_BLOCK_PATCHES; i-- > 0;) {
             uint64_t difference = lit->patches[first + i][member] ^ fresh[first + i];
             lit->patches[first + i][member] = fresh[first + i];
-            stirred[first + i] |= difference;
+            if (stirred) {
+                stirred[first + i] |= difference;
+            }
             differing = 2 * differing + (difference != 0);
         }
         patches |= differing << first;
@@ -57,114 +51,23 @@ static uint64_t replace_blocks(sl_lit *lit, uint32_t member, const uint64_t *fre
     return patches;
 }
 
-/* Relights one team's tile, and sets `*changed` to the patches that differ. */
-static sightline_status relight(const sl_counters *counters, const sl_fog_kernels *kernels,
-                                uint32_t team, sl_tile *tile, stir *found, uint64_t *changed)
+/* Relights one team's tile, and returns the patches that differ. `stirred`, if not NULL, gains
+ * their cells that do. */
+static uint64_t relight(const sl_fog_kernels *kernels, bool drawn, sl_lot *lot, sl_lit *lit,
+                        uint32_t member, uint64_t *stirred)
 {
-    sl_lit *lit = NULL;
-    SL_TRY(
-        sl_counters_need_lit(counters, &counters->fields[found->sense], team, found->sector, &lit));
     uint64_t fresh[SL_TILE_PATCHES];
-    uint32_t blocks = counters->drawn ? SL_ALL_BLOCKS : tile->touched;
-    if (counters->drawn) {
-        gather_drawing(tile);
-        kernels->develop(&tile->drawing, fresh);
+    uint32_t blocks = drawn ? SL_ALL_BLOCKS : lot->touched;
+    if (drawn) {
+        gather_drawing(lot->tile, lot->touched);
+        kernels->develop(&lot->tile->drawing, fresh);
     } else {
-        kernels->light(tile, fresh);
+        kernels->light(lot->tile, blocks, fresh);
     }
-    *changed = blocks == SL_ALL_BLOCKS && !found->by_cell
-                   ? replace_all(lit, team % SL_GROUP_TEAMS, fresh)
-                   : replace_blocks(lit, team % SL_GROUP_TEAMS, fresh, blocks, found->cells);
-    tile->touched = 0;
-    found->patches |= *changed;
-    return SIGHTLINE_OK;
-}
-
-/* The cells of the finest grid under a rectangle of a sense's cells, widened by a margin. */
-static sightline_rect refined(const sl_grid *grid, sightline_rect rect, uint32_t coarseness,
-                              int32_t margin)
-{
-    return (sightline_rect){sl_max_i32((rect.x0 << coarseness) - margin, 0),
-                            sl_max_i32((rect.y0 << coarseness) - margin, 0),
-                            sl_min_i32(((rect.x1 + 1) << coarseness) + margin, grid->width) - 1,
-                            sl_min_i32(((rect.y1 + 1) << coarseness) + margin, grid->height) - 1};
-}
-
-static void suspect_in_patch(const sl_settling *settling, const sightline_sense *sense, int32_t x,
-                             int32_t y, uint64_t cells)
-{
-    uint32_t coarseness = sense->coarseness;
-    sightline_rect lists = sl_rect_coarsened(
-        refined(&settling->actors->grid, (sightline_rect){x, y, x + 7, y + 7}, coarseness, 0),
-        SL_PATCH_SHIFT);
-    for (int32_t row = lists.y0; row <= lists.y1; row++) {
-        for (int32_t column = lists.x0; column <= lists.x1; column++) {
-            sightline_rect under = {column * 8, row * 8, column * 8 + 7, row * 8 + 7};
-            if (coarseness > 0 &&
-                (cells & sl_patch_within(x, y, sl_rect_coarsened(under, coarseness))) == 0) {
-                continue;
-            }
-            uint32_t slot = sl_places_first(settling->places, (uint32_t)column, (uint32_t)row);
-            for (; slot != SL_NO_SLOT; slot = sl_places_next(settling->places, slot)) {
-                const sl_brief *actor = &settling->actors->briefs[slot];
-                if (((actor->kinds & sense->finds) != 0) &
-                    ((cells &
-                      sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness))) != 0)) {
-                    sl_shared_mark(settling->suspects, slot);
-                }
-            }
-        }
-    }
-}
-
-static bool stirs_body(const stir *found, sightline_rect sector, sightline_rect body)
-{
-    int32_t right = sl_min_i32(body.x1, sector.x1);
-    int32_t bottom = sl_min_i32(body.y1, sector.y1);
-    for (int32_t y = sl_max_i32(body.y0, sector.y0) & ~7; y <= bottom; y += 8) {
-        for (int32_t x = sl_max_i32(body.x0, sector.x0) & ~7; x <= right; x += 8) {
-            if (found->cells[sl_cell_patch(x, y)] & sl_patch_within(x, y, body)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static void suspect_large(const sl_settling *settling, const stir *found, sightline_rect sector)
-{
-    const sl_grid *grid = &settling->actors->grid;
-    uint32_t coarseness = settling->rules->senses[found->sense].coarseness;
-    sightline_rect lists = sl_rect_coarsened(
-        refined(grid, sector, coarseness, SIGHTLINE_MAX_ACTOR_SIDE / 2), SL_LARGE_SHIFT);
-    for (int32_t row = lists.y0; row <= lists.y1; row++) {
-        for (int32_t column = lists.x0; column <= lists.x1; column++) {
-            uint32_t slot =
-                sl_places_first(settling->large_places, (uint32_t)column, (uint32_t)row);
-            for (; slot != SL_NO_SLOT; slot = sl_places_next(settling->large_places, slot)) {
-                sightline_rect body = sl_body(&settling->actors->next[slot], grid);
-                if (stirs_body(found, sector, sl_rect_coarsened(body, coarseness))) {
-                    sl_shared_mark(settling->suspects, slot);
-                }
-            }
-        }
-    }
-}
-
-static void suspect(const sl_settling *settling, const stir *found)
-{
-    uint32_t columns = settling->counters->fields[found->sense].columns;
-    int32_t x = (int32_t)(found->sector % columns << SL_TILE_SHIFT);
-    int32_t y = (int32_t)(found->sector / columns << SL_TILE_SHIFT);
-    for (uint64_t patches = found->patches; patches != 0; patches &= patches - 1) {
-        uint32_t patch = sl_lowest_bit(patches);
-        suspect_in_patch(settling, &settling->rules->senses[found->sense],
-                         x + (int32_t)(patch % 8 * 8), y + (int32_t)(patch / 8 * 8),
-                         found->cells[patch]);
-    }
-    if (settling->large_places->heads) {
-        suspect_large(settling, found, (sightline_rect){x, y, x + 63, y + 63});
-    }
+    lot->touched = 0;
+    return blocks == SL_ALL_BLOCKS && stirred == NULL
+               ? replace_all(lit, member, fresh)
+               : replace_blocks(lit, member, fresh, blocks, stirred);
 }
 
 /* The patches that may have changed for each team in `teams`. */
@@ -195,54 +98,92 @@ static sightline_status note_cells(const sl_settling *settling, uint32_t sector,
     return SIGHTLINE_OK;
 }
 
-SL_PREFETCHER prefetch_touched(const sl_counters *counters, const sl_field *field, uint32_t team,
-                               uint32_t sector)
+/* The teams whose tile in one sector must be relit. */
+typedef struct visit {
+    const sl_field *field;
+    uint32_t sense, sector, count;
+    uint8_t teams[SIGHTLINE_MAX_TEAMS];
+} visit;
+
+static void plan_visit(const sl_settling *settling, uint32_t listed, visit *made)
 {
-    const sl_tile *tile = sl_field_tile(field, team, sector);
+    uint32_t sector = listed / SIGHTLINE_MAX_SENSES;
+    made->sense = listed % SIGHTLINE_MAX_SENSES;
+    made->sector = sector;
+    made->field = &settling->counters->fields[made->sense];
+    sl_lot *const *layers = made->field->layers;
+    uint32_t count = 0;
+    for (uint32_t team = 0, teams = settling->counters->teams; team < teams; team++) {
+        const sl_lot *lot = layers[team] ? &layers[team][sector] : NULL;
+        if (lot && (settling->redrawn ? lot->tile != NULL : lot->touched != 0)) {
+            made->teams[count++] = (uint8_t)team;
+            __builtin_prefetch(settling->redrawn ? (void *)lot->tile : (void *)lot->tile->higher);
+        }
+    }
+    made->count = count;
+}
+
+SL_PREFETCHER prefetch_tile(const sl_counters *counters, const visit *to, uint32_t index)
+{
+    uint32_t team = to->teams[index];
+    const sl_lot *lot = &to->field->layers[team][to->sector];
+    const sl_lit *lit =
+        to->field->lit[(size_t)to->sector * counters->groups + team / SL_GROUP_TEAMS];
+    uint32_t blocks = counters->drawn ? SL_ALL_BLOCKS : lot->touched;
+    bool lit_is_near = index > 0 && blocks == SL_ALL_BLOCKS &&
+                       to->teams[index - 1] / SL_GROUP_TEAMS == team / SL_GROUP_TEAMS;
+    for (uint32_t rest = lit && !lit_is_near ? blocks : 0; rest != 0; rest &= rest - 1) {
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < SL_BLOCK_PATCHES; i++) {
+            __builtin_prefetch(lit->patches[sl_lowest_bit(rest) * SL_BLOCK_PATCHES + i], 1);
+        }
+    }
     if (counters->drawn) {
-        sl_drawing_prefetch(&tile->drawing);
-        __builtin_prefetch(&tile->touched, 1);
+        sl_drawing_prefetch(&lot->tile->drawing);
         return;
     }
-    const sl_digit *second = tile->higher[0] ? tile->higher[0] : &tile->lowest;
-    for (uint32_t blocks = tile->touched; blocks != 0; blocks &= blocks - 1) {
+    const sl_digit *second = lot->tile->higher[0] ? lot->tile->higher[0] : &lot->tile->lowest;
+    for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
-        __builtin_prefetch(tile->lowest.planes[block][0]);
-        __builtin_prefetch(tile->lowest.planes[block][2]);
+        __builtin_prefetch(lot->tile->lowest.planes[block][0]);
+        __builtin_prefetch(lot->tile->lowest.planes[block][2]);
         __builtin_prefetch(second->planes[block][0]);
         __builtin_prefetch(second->planes[block][2]);
     }
 }
 
-static sightline_status settle_sector(const sl_settling *settling, stir *found)
+/* Fetches each tile while it works on the one before, and so the first of the `next` visit too. */
+static sightline_status settle_sector(const sl_settling *settling, const visit *here,
+                                      const visit *next, bool *stirred)
 {
     const sl_counters *counters = settling->counters;
-    const sl_field *field = &counters->fields[found->sense];
-    uint8_t touched[SIGHTLINE_MAX_TEAMS];
-    uint32_t count = 0;
-    for (uint32_t team = 0; team < counters->teams; team++) {
-        const sl_tile *tile = sl_field_tile(field, team, found->sector);
-        touched[count] = (uint8_t)team;
-        count += tile != NULL && (settling->redrawn || tile->touched != 0);
-    }
+    sl_stir stir = {here->sense, here->sector, 0, {0}};
     doubts all;
     all.teams = (sl_teams){{0}};
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + 1 < count) {
-            prefetch_touched(counters, field, touched[i + 1], found->sector);
+    for (uint32_t i = 0; i < here->count; i++) {
+        if (i + 1 < here->count) {
+            prefetch_tile(counters, here, i + 1);
+        } else if (next->count > 0) {
+            prefetch_tile(counters, next, 0);
         }
-        uint64_t changed = 0;
-        SL_TRY(relight(counters, &settling->rules->kernels, touched[i],
-                       sl_field_tile(field, touched[i], found->sector), found, &changed));
+        uint32_t team = here->teams[i];
+        sl_lit *lit = NULL;
+        SL_TRY(sl_counters_need_lit(counters, here->field, team, here->sector, &lit));
+        uint64_t changed = relight(
+            &settling->rules->kernels, counters->drawn, &here->field->layers[team][here->sector],
+            lit, team % SL_GROUP_TEAMS, settling->hunt.suspects ? stir.cells : NULL);
         if (changed != 0) {
-            add_doubts(&all, settling->rules->ties[touched[i]].gives, changed);
+            stir.patches |= changed;
+            add_doubts(&all, settling->rules->ties[team].gives, changed);
+            sl_cells_prefetch_note(settling->cells, team, here->sector);
         }
     }
-    if (settling->suspects && found->patches != 0) {
-        suspect(settling, found);
+    *stirred |= stir.patches != 0;
+    if (settling->hunt.suspects && stir.patches != 0) {
+        sl_suspect(&settling->hunt, here->field, &settling->rules->senses[here->sense], &stir);
     }
-    return found->sense == SIGHTLINE_SENSE_SIGHT ? note_cells(settling, found->sector, &all)
-                                                 : SIGHTLINE_OK;
+    return here->sense == SIGHTLINE_SENSE_SIGHT ? note_cells(settling, here->sector, &all)
+                                                : SIGHTLINE_OK;
 }
 
 typedef struct settle_round {
@@ -257,14 +198,19 @@ static sightline_status settle_job(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     settle_round *work = context;
     sl_span span = sl_share(work->count, work->jobs, job);
+    visit visits[2];
+    bool stirred = false;
+    plan_visit(work->settling, work->sectors[span.begin], &visits[span.begin % 2]);
     for (uint32_t i = span.begin; i < span.end; i++) {
-        stir found = {.sense = work->sectors[i] % SIGHTLINE_MAX_SENSES,
-                      .sector = work->sectors[i] / SIGHTLINE_MAX_SENSES,
-                      .by_cell = work->settling->suspects != NULL};
-        SL_TRY(settle_sector(work->settling, &found));
-        if (found.patches != 0) {
-            sl_shared_mark(&work->stirred, 0);
+        visit *next = &visits[(i + 1) % 2];
+        next->count = 0;
+        if (i + 1 < span.end) {
+            plan_visit(work->settling, work->sectors[i + 1], next);
         }
+        SL_TRY(settle_sector(work->settling, &visits[i % 2], next, &stirred));
+    }
+    if (stirred) {
+        sl_shared_mark(&work->stirred, 0);
     }
     return SIGHTLINE_OK;
 }
@@ -305,15 +251,12 @@ void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels)
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sl_field *field = &counters->fields[sense];
         for (uint32_t sector = 0; field->layers && sector < field->sectors; sector++) {
-            stir found = {.sense = sense, .sector = sector};
             for (uint32_t team = 0; team < counters->teams; team++) {
-                sl_tile *tile = sl_field_tile(field, team, sector);
-                uint64_t changed = 0;
+                sl_lit *lit = field->lit[(size_t)sector * counters->groups + team / SL_GROUP_TEAMS];
                 /* Without a place for lit cells, the tile is new in the failed step, and empty. */
-                if (tile && field->lit[(size_t)sector * counters->groups + team / SL_GROUP_TEAMS]) {
-                    (void)relight(counters, kernels, team, tile, &found, &changed);
-                } else if (tile) {
-                    tile->touched = 0;
+                if (lit && sl_field_tile(field, team, sector)) {
+                    relight(kernels, true, &field->layers[team][sector], lit, team % SL_GROUP_TEAMS,
+                            NULL);
                 }
             }
             sl_bitset_drop(field->touched, sector);

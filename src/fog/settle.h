@@ -3,8 +3,8 @@
 #ifndef SL_FOG_SETTLE_H
 #define SL_FOG_SETTLE_H
 
-#include "actors/places.h"
 #include "fog/cells.h"
+#include "fog/suspects.h"
 
 typedef struct sl_settling {
     sl_counters *counters;
@@ -13,17 +13,14 @@ typedef struct sl_settling {
     sl_teams retied; /* teams whose cells may differ anywhere */
     bool redrawn;    /* this step has drawn every tile */
 
-    /* NULL if every actor is a suspect already. */
-    uint64_t *suspects;
-    const sl_actors *actors;
-    const sl_places *places, *large_places;
+    sl_manhunt hunt;
 } sl_settling;
 
 /* `sectors` is scratch that it grows. Sets `*stirred` if any lit cell changed. */
 sightline_status sl_settle(const sl_settling *settling, sl_crew *crew, uint32_t **sectors,
                            bool *stirred);
 
-/* After a failed step: brings the lit cells alone back to the counters. Allocates nothing. */
+/* After a failed step: brings the lit cells alone back to the drawn tiles. Allocates nothing. */
 void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels);
 
 #endif

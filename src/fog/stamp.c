@@ -11,7 +11,7 @@ enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 128 };
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
 
 /* Of the weight of all footprints. */
-enum { FIRST_PERCENT_DRAWN = 60, LEAST_PERCENT_DRAWN = 45 };
+enum { FIRST_PERCENT_DRAWN = 45, LEAST_PERCENT_DRAWN = 33 };
 
 typedef struct stamping {
     alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr; written at most once by each job */

@@ -8,6 +8,8 @@
 /* The least work that repays a thread's wake and its cold cache. */
 enum { NS_PER_THREAD = 20000 };
 
+enum { THREADS_FOR_EACH_ON_ERRAND = 4 };
+
 /* Both atomics are relaxed: the end of the round orders them before the caller's reads. */
 typedef struct crew_round {
     sl_crew_job *job;
@@ -69,4 +71,39 @@ sightline_status sl_crew_share(sl_crew *crew, uint32_t width, uint32_t batches, 
     sightline_status status = sl_crew_run(crew, width, width, job, context);
     crew->longest_jobs_ns = longest_before + (crew->longest_jobs_ns - longest_before) / batches;
     return status;
+}
+
+static void add_times(sl_crew *crew, const sl_errand *errand, uint64_t start)
+{
+    crew->jobs_ns += sl_now_ns() - start;
+    crew->longest_jobs_ns += errand->crew.longest_jobs_ns;
+}
+
+void sl_crew_send(sl_crew *crew, sl_errand *errand, uint64_t nanoseconds,
+                  void (*run)(void *context), void *context)
+{
+    uint64_t start = sl_now_ns();
+    errand->task = (sl_task){.run = run, .context = context};
+    errand->crew = (sl_crew){.pool = crew->pool,
+                             .threads = sl_max_u32(crew->threads / THREADS_FOR_EACH_ON_ERRAND, 1),
+                             .time_jobs = crew->time_jobs};
+    errand->away = sl_crew_width(crew, nanoseconds) > 1;
+    if (errand->away) {
+        crew->threads_used = sl_max_u32(crew->threads_used, 2);
+        sl_pool_start(crew->pool, &errand->task);
+        crew->jobs_ns += sl_now_ns() - start;
+    } else {
+        run(context);
+        add_times(crew, errand, start);
+    }
+}
+
+void sl_crew_await(sl_crew *crew, sl_errand *errand)
+{
+    if (errand->away) {
+        uint64_t start = sl_now_ns();
+        sl_pool_finish(crew->pool, &errand->task);
+        errand->away = false;
+        add_times(crew, errand, start);
+    }
 }

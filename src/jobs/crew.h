@@ -5,6 +5,7 @@
 #include <sightline/pool.h>
 
 #include "jobs/clock.h"
+#include "jobs/tasks.h"
 
 typedef struct sl_crew {
     sightline_pool *pool;
@@ -31,5 +32,19 @@ sightline_status sl_crew_run(sl_crew *crew, uint32_t width, uint32_t count, sl_c
  * more threads could not shorten is then a batch, so the mean batch counts as the longest job. */
 sightline_status sl_crew_share(sl_crew *crew, uint32_t width, uint32_t batches, sl_crew_job *job,
                                void *context);
+
+/* Work that splits badly, and so runs beside the crew's next rounds, on a few threads. */
+typedef struct sl_errand {
+    sl_task task;
+    sl_crew crew; /* for its own rounds */
+    bool away;
+} sl_errand;
+
+/* Runs it here and now unless its `nanoseconds` repay another thread. */
+void sl_crew_send(sl_crew *crew, sl_errand *errand, uint64_t nanoseconds,
+                  void (*run)(void *context), void *context);
+
+/* Afterwards what it wrote is visible. The errand need not be away. */
+void sl_crew_await(sl_crew *crew, sl_errand *errand);
 
 #endif

@@ -25,9 +25,9 @@ sl_channel *sl_channel_of(const sightline_world *world, uint32_t team)
 static sightline_status keep_up(sl_annex *annex)
 {
     sl_channel *channel = (sl_channel *)annex;
-    if (channel->started && channel->revision != channel->world->revision) {
+    if (channel->started && channel->annex.revision != channel->world->revision) {
         SL_TRY(sl_news_take(channel));
-        channel->revision = channel->world->revision;
+        channel->annex.revision = channel->world->revision;
         channel->follows = channel->sent;
         channel->sent = false;
     }
@@ -40,7 +40,7 @@ static sightline_status create(sightline_world *world, uint32_t team, sl_channel
     SL_TRY(sl_shared_need(&world->memory, SL_ACCOUNT_FRAME,
                           world->options.teams * sizeof(sl_annex *), &world->annexes, &annexes));
     SL_TRY(sl_allocate(&world->memory, SL_ACCOUNT_FRAME, 1, sizeof **channel, channel));
-    **channel = (sl_channel){.annex = {keep_up, destroy}, .world = world, .team = team};
+    **channel = (sl_channel){.annex = {0, keep_up, destroy}, .world = world, .team = team};
     ((sl_annex **)annexes)[team] = &(*channel)->annex;
     return SIGHTLINE_OK;
 }
@@ -113,7 +113,7 @@ static sightline_status start(sl_channel *channel)
     name_actors(channel);
     sl_contacts_locate(&channel->contacts, world, channel->words);
     channel->started = true;
-    channel->revision = world->revision;
+    channel->annex.revision = world->revision;
     return SIGHTLINE_OK;
 }
 

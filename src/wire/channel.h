@@ -12,8 +12,7 @@ typedef struct sl_channel {
     sightline_world *world;
     uint32_t team;
     bool started;       /* it has been up to date */
-    uint64_t revision;  /* the last for which it was */
-    bool sent, follows; /* a packet was written for that revision; and for the one before */
+    bool sent, follows; /* a packet was written for the annex's revision; and for the one before */
     sl_names names;
     sl_contacts contacts;
 

@@ -71,13 +71,17 @@ static void apply_to_actors(sightline_world *world)
     actors->soonest = sl_sooner(actors->soonest, world->step.survey.soonest);
 }
 
-static void cross(sightline_world *world, bool back)
+static void cross(sightline_world *world, sl_crew *crew, bool back)
 {
     size_t total = world->step.survey.crossings;
-    sl_places_cross(&world->places, &world->crew, &world->actors, world->crossings, total, back);
-    sl_places_cross(&world->large_places, &world->crew, &world->actors, world->crossings, total,
-                    back);
-    world->step.crossed = !back;
+    sl_places_cross(&world->places, crew, &world->actors, world->crossings, total, back);
+    sl_places_cross(&world->large_places, crew, &world->actors, world->crossings, total, back);
+}
+
+static void cross_on_errand(void *context)
+{
+    sightline_world *world = context;
+    cross(world, &world->crossing.crew, false);
 }
 
 static sightline_status edit(sightline_world *world, const sl_edit *wanted)
@@ -143,10 +147,16 @@ sightline_status sl_world_apply(sightline_world *world)
         if (world->step.survey.large || world->large_places.heads) {
             SL_TRY(sl_places_reserve(&world->large_places, &world->actors));
         }
-        cross(world, false);
+        world->step.crossed = true;
+        sl_crew_send(&world->crew, &world->crossing,
+                     (uint64_t)world->step.survey.crossings * SL_CROSSING_NS, cross_on_errand,
+                     world);
     }
     SL_TRY(apply_to_terrain(world));
     SL_TRY(raise_demand(world));
+    if (world->applied.count > 0) {
+        sl_crew_await(&world->crew, &world->crossing);
+    }
     return sl_stale_mark_edited(&world->stale, &world->footprints, &world->places, &world->crew,
                                 world->applied.items, world->applied.count);
 }
@@ -160,8 +170,9 @@ void sl_world_unapply(sightline_world *world)
     }
     store->demand = world->step.demand_before;
     sl_terrain_undo(world->terrain);
+    sl_crew_await(&world->crew, &world->crossing);
     if (world->step.crossed) {
-        cross(world, true);
+        cross(world, &world->crew, true);
     }
     sl_sources_revive(&world->actors);
     sl_actors_distrust_briefs(&world->actors);

@@ -3,6 +3,8 @@
 #include "jobs/clock.h"
 #include "world/world.h"
 
+enum { KEEP_UP_NS = 50 };
+
 sl_scene sl_world_scene(const sightline_world *world)
 {
     return (sl_scene){.actors = &world->actors,
@@ -28,6 +30,13 @@ static sl_scene next_scene(const sightline_world *world)
     return scene;
 }
 
+static sightline_status look(sightline_world *world)
+{
+    sightline_status status = sl_stamper_run(&world->fog.stamper, &world->crew);
+    sl_crew_await(&world->crew, &world->crossing);
+    return status;
+}
+
 static sightline_status merge(sightline_world *world)
 {
     const sl_survey *survey = &world->step.survey;
@@ -50,7 +59,7 @@ static sightline_status run_phase(sightline_world *world, sightline_phase phase)
 {
     switch (phase) {
     case SIGHTLINE_PHASE_APPLY: return sl_world_apply(world);
-    case SIGHTLINE_PHASE_LOOK: return sl_stamper_run(&world->fog.stamper, &world->crew);
+    case SIGHTLINE_PHASE_LOOK: return look(world);
     case SIGHTLINE_PHASE_MERGE: return merge(world);
     default: return walk(world);
     }
@@ -134,20 +143,36 @@ static void abandon(sightline_world *world)
     sl_fog_abandon(&world->fog, &world->crew, world->taken.orders.items);
 }
 
+static sightline_status keep_up_job(void *context, uint32_t team, uint32_t worker)
+{
+    (void)worker;
+    sl_annex *annex = ((sl_annex **)context)[team];
+    return annex ? annex->keep_up(annex) : SIGHTLINE_OK;
+}
+
+static sightline_status keep_annexes_up(sightline_world *world)
+{
+    uint64_t unread = 0;
+    for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
+        const sightline_deltas *deltas = &world->fog.deltas[team];
+        if (world->annexes[team] && world->annexes[team]->revision != world->revision) {
+            unread += 1 + deltas->shown_count + deltas->hidden_count;
+        }
+    }
+    return sl_crew_run(&world->crew, sl_crew_width(&world->crew, unread * KEEP_UP_NS),
+                       unread > 0 ? world->options.teams : 0, keep_up_job, (void *)world->annexes);
+}
+
 static sightline_status start(sightline_world *world, bool advance, uint32_t most_threads)
 {
     SL_TRY(sl_world_require_idle(world));
-    for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
-        if (world->annexes[team]) {
-            SL_TRY(world->annexes[team]->keep_up(world->annexes[team]));
-        }
-    }
     uint64_t began = sl_now_ns();
     sl_crew *crew = &world->crew;
     crew->threads = sl_min_u32(sightline_pool_threads(crew->pool), most_threads);
     crew->threads_used = 1;
     crew->jobs_ns = 0;
     crew->longest_jobs_ns = 0;
+    SL_TRY(keep_annexes_up(world));
     world->step = (sl_step){.moment = {world->frame, world->frame + advance}};
     SL_TRY(sl_world_take_commands(world));
     world->step.stats.phase_ns[SIGHTLINE_PHASE_APPLY] = sl_now_ns() - began;

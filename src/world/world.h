@@ -50,7 +50,8 @@ typedef struct sl_step {
 
 /* The head of what a layer above keeps for one team. */
 typedef struct sl_annex {
-    /* Before each step: the last chance to read the deltas. A failure is the step's. */
+    uint64_t revision; /* the last for which it was up to date */
+    /* Before a step, from any job: the last chance to read the deltas. A failure is the step's. */
     sightline_status (*keep_up)(struct sl_annex *annex);
     void (*destroy)(struct sl_annex *annex, sl_memory *memory);
 } sl_annex;
@@ -92,7 +93,8 @@ struct sightline_world {
     sl_findings *findings;
     sl_crew crew;
     sl_task task;
-    sl_step step;
+    alignas(SL_CACHE_LINE) sl_errand crossing; /* updates the places during the look phase */
+    alignas(SL_CACHE_LINE) sl_step step;
 };
 
 /* Relaxed: the value only picks a status, and guards no data. */

@@ -235,13 +235,13 @@ static void light_once(sightline_simd simd, rng *random)
             expected[y / 8 * 8 + x / 8] |= UINT64_C(1) << (y % 8 * 8 + x % 8);
         }
     }
-    counted.tile->touched = random_bits(random) % (1U << SL_TILE_BLOCKS);
+    uint32_t blocks = random_bits(random) % (1U << SL_TILE_BLOCKS);
     uint64_t patches[SL_TILE_PATCHES];
     for (size_t i = 0; i < SL_TILE_PATCHES; i++) {
         patches[i] = untouched;
-        expected[i] = counted.tile->touched >> i / SL_BLOCK_PATCHES & 1 ? expected[i] : untouched;
+        expected[i] = blocks >> i / SL_BLOCK_PATCHES & 1 ? expected[i] : untouched;
     }
-    sl_fog_kernels_for(simd).light(counted.tile, patches);
+    sl_fog_kernels_for(simd).light(counted.tile, blocks, patches);
     assert_memory_equal(patches, expected, sizeof patches);
     tile_close(&counted, &memory);
 }
