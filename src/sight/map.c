@@ -156,11 +156,11 @@ sightline_status sl_map_tours(sightline_map *map, int32_t radius)
     sightline_status status = SIGHTLINE_OK;
     pthread_mutex_lock(&map->lock);
     if (map->tours == NULL) {
-        status = sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, SL_TOUR_RADIUS + 1,
-                             sizeof *map->tours, &map->tours);
+        status = sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, SL_TOURS, sizeof *map->tours,
+                             &map->tours);
     }
-    for (int32_t each = 1; each <= radius && status == SIGHTLINE_OK; each++) {
-        status = sl_tour_build(&map->tours[each], each, &map->memory);
+    if (status == SIGHTLINE_OK) {
+        status = sl_tours_build(map->tours, radius, &map->memory);
     }
     pthread_mutex_unlock(&map->lock);
     return status;
@@ -180,8 +180,8 @@ void sightline_map_release(sightline_map *map)
         sl_release(&map->memory, map->shadows.near);
         sl_release(&map->memory, map->shadows.far);
         sl_release(&map->memory, map->shadows.bands);
-        for (size_t radius = 1; map->tours && radius <= SL_TOUR_RADIUS; radius++) {
-            sl_release(&map->memory, map->tours[radius].stops);
+        for (size_t number = 0; map->tours && number < SL_TOURS; number++) {
+            sl_release(&map->memory, map->tours[number].stops);
         }
         sl_release(&map->memory, map->tours);
         sl_release(&map->memory, map);

@@ -15,7 +15,7 @@ struct sightline_map {
     pthread_mutex_t lock; /* guards what follows */
     uint64_t holds;
     sl_shadows shadows;
-    sl_tour *tours; /* by radius, up to SL_TOUR_RADIUS; the list and each tour wait until needed */
+    sl_tour *tours; /* by sl_tour_number; the list and each tour wait until needed */
 };
 
 void sl_map_hold(sightline_map *map);

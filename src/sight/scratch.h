@@ -68,25 +68,23 @@ static inline size_t sl_scratch_common_size(int32_t radius)
     return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * sizeof(sl_gap);
 }
 
-enum { SL_OCTANTS = 8, SL_COLUMN_BLOCK = 16, SL_COLUMN_TURN = 4 };
+enum { SL_OCTANTS = 8, SL_COLUMN_TURN = 4 };
 
 /* The part for the ground, for a window that goes at most `extent` cells any way within the grid.
- * `stride` is in cells, and the rest in bytes from its start. */
+ * `stride` is in cells, and the rest in bytes from its start. What comes before the
+ * heights is for a kernel's own use. */
 typedef struct sl_ground_layout {
     size_t stride;
-    size_t ahead, caps, hills, heights, sunk, size;
+    size_t heights, sunk, size;
 } sl_ground_layout;
 
 static inline sl_ground_layout sl_ground_layout_for(int32_t extent)
 {
-    const size_t vector = SL_OCTANTS * sizeof(float);
     size_t columns = (size_t)extent + 2;
+    size_t toured = columns < SL_TOUR_RADIUS + 2 ? columns : SL_TOUR_RADIUS + 2;
     sl_ground_layout layout = {.stride = sl_relief_stride(extent)};
-    layout.ahead = 2 * (columns + SL_COLUMN_TURN) * vector;
-    layout.caps = layout.ahead + columns * vector;
-    layout.hills = layout.caps + (columns / SL_COLUMN_BLOCK + 1) * vector;
-    size_t hills = columns < SL_TOUR_RADIUS + 2 ? columns : SL_TOUR_RADIUS + 2;
-    layout.heights = layout.hills + (hills + SL_COLUMN_TURN) * (hills / 2 + 8) * vector;
+    layout.heights =
+        (columns + SL_COLUMN_TURN) * SL_COLUMN_BYTES + sl_column_start(toured) * SL_HEIGHT_BYTES;
     layout.sunk = layout.heights + columns * layout.stride * SL_QUADRANTS * sizeof(uint16_t);
     layout.size = layout.sunk + columns * layout.stride + 32;
     return layout;

@@ -6,30 +6,20 @@
 #include "base/bits.h"
 #include "base/memory.h"
 
-enum { SL_TOUR_RADIUS = 160 };
+/* Past this radius, bounds on the horizon are faster than a walk along each line. */
+enum { SL_TOUR_RADIUS = 72, SL_TOURS = 2 * SL_TOUR_RADIUS };
 
-/* The fractions y / x with x up to an extent, in rising order: the Farey sequence. */
-typedef struct sl_farey {
-    sightline_cell now, next;
-} sl_farey;
-
-static inline sl_farey sl_farey_first(int32_t extent)
-{
-    return (sl_farey){{1, 0}, {extent, 1}};
-}
-
-static inline sl_farey sl_farey_next(sl_farey ways, int32_t extent)
-{
-    int32_t times = (int32_t)((uint32_t)(extent + ways.now.x) / (uint32_t)ways.next.x);
-    return (sl_farey){ways.next,
-                      {times * ways.next.x - ways.now.x, times * ways.next.y - ways.now.y}};
-}
+/* What the kernel keeps for each column, and for each height. */
+enum { SL_COLUMN_BYTES = 160, SL_HEIGHT_BYTES = 32 };
 
 /* The cells from one row of a folded window to the next: odd in cache lines of heights, so that a
- * column of them spreads over the cache's sets. */
+ * column of them spreads over the cache's sets. It is the same for all tours, which lets a kernel
+ * reach cells at fixed offsets. */
+enum { SL_TOUR_STRIDE = SL_TOUR_RADIUS + 16 };
+
 static inline size_t sl_relief_stride(int32_t extent)
 {
-    return ((size_t)extent + 9) / 16 * 16 + 8;
+    return extent <= SL_TOUR_RADIUS ? SL_TOUR_STRIDE : ((size_t)extent + 9) / 16 * 16 + 8;
 }
 
 /* Where column n starts in a list that has, of each column k from 0, the first k / 2 + 2 cells. */
@@ -38,21 +28,41 @@ static inline size_t sl_column_start(size_t n)
     return (n - 1) * (n - 1) / 4 + 2 * n;
 }
 
+/* A value of 16 bits twice, which a vector loads into all its lanes at no further cost. */
+typedef struct sl_twins {
+    _Alignas(uint32_t) uint16_t values[2];
+} sl_twins;
+
 /* One target, with all that a kernel would otherwise work out for it on every look. */
 typedef struct sl_stop {
-    uint16_t reach;    /* the least that has it in range */
-    int16_t direction; /* -2 * m / n in 15 bits, so that half of an octant takes the whole range */
-    uint8_t n;
-    uint8_t previous;  /* the column of the last target in this direction, or 0 */
-    uint16_t place;    /* sl_column_start(n) + m */
-    uint16_t cells[4]; /* in the folded window: (m, n), (n, m), (n - m, n) and (n, n - m) */
+    sl_twins direction; /* -2 * m / n in 15 bits, so that half of an octant takes the whole range */
+    sl_twins kept;      /* caps the horizon of the stop before: INT16_MIN in a new direction */
+    uint16_t column;    /* n, in bytes */
+    uint16_t previous;  /* likewise the first column that this horizon lacks */
+    uint16_t place;     /* sl_column_start(n) + m, in bytes */
+    uint16_t cells[4];  /* in the folded window: (m, n), (n, m), (n - m, n) and (n, n - m) */
 } sl_stop;
 
-/* The targets with 2 * m <= n, for every reach of one whole radius. */
+/* The same for column n. */
+typedef struct sl_tour_column {
+    sl_twins share;     /* 1 / n in 16 bits */
+    sl_twins high, low; /* 1 / n in 30 bits: 15 in each */
+    uint16_t place;     /* of its first target */
+    uint16_t targets;
+} sl_tour_column;
+
+/* The targets with 2 * m <= n. Those on the axis come first, one for each column. */
 typedef struct sl_tour {
     sl_stop *stops;
+    sl_tour_column *columns; /* from column 1, in the block of the stops */
     size_t count;
 } sl_tour;
+
+/* Each whole radius from 1 has two tours: one for its own reach, and one for all greater ones. */
+static inline size_t sl_tour_number(int32_t radius, int32_t reach)
+{
+    return 2 * (size_t)(radius - 1) + (reach > radius * radius);
+}
 
 /* How far to fold a window that goes at most `extent` cells any way within the grid. If that is no
  * more than SL_TOUR_RADIUS, the tour of that radius holds all its targets. */
@@ -61,7 +71,7 @@ static inline int32_t sl_folded_extent(int32_t radius, int32_t extent)
     return sl_min_i32(radius, extent > SL_TOUR_RADIUS ? extent : extent + extent / 8 + 1);
 }
 
-/* Builds a tour unless it has been built. `radius` is from 1 to SL_TOUR_RADIUS. */
-sightline_status sl_tour_build(sl_tour *tour, int32_t radius, sl_memory *memory);
+/* Builds those that are missing, up to a radius of at most SL_TOUR_RADIUS. */
+sightline_status sl_tours_build(sl_tour *tours, int32_t radius, sl_memory *memory);
 
 #endif

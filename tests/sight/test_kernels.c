@@ -191,7 +191,7 @@ static void the_greatest_radius_is_exact(void **state)
     }
 }
 
-/* Far enough for blocks of columns to be skipped, and wide enough for every direction. */
+/* Far past the tours, and wide enough for every direction. */
 static void the_ground_is_exact_across_a_wide_view(void **state)
 {
     (void)state;

@@ -4,9 +4,10 @@
  * direction m / n. The steepness of a point is its height above the eye, divided by its column. A
  * target is hidden if, in its direction, the ground of an earlier column is steeper than it.
  *
- * Between two cells of a column, steepness is linear in the direction. Directions are taken in
- * rising order, so each column has one current segment, which changes as a target of that column
- * goes by. Floats decide only where their error cannot matter; integers decide the rest. */
+ * The directions are cut into equal sectors, so narrow that each holds at most one cell of a
+ * column. Between two cells, steepness is linear in the direction. Each sector therefore keeps two
+ * straight lines, one above and one below the horizon of the columns so far, and they stay close.
+ * A target that falls between them is settled by the rule itself. */
 #ifndef SL_SIGHT_KERNELS_GROUND_H
 #define SL_SIGHT_KERNELS_GROUND_H
 
@@ -14,37 +15,33 @@
 
 #include <float.h>
 
-/* From this many columns on, it pays to keep caps and skip blocks of columns. */
-enum { SL_CAPPED_EXTENT = 160 };
-
 /* Below any steepness, and still far from overflow. */
 static const float SL_ABYSS = -1e9F;
 
-/* Its steepness in direction t is base + tilt * t. */
-typedef struct sl_segment {
-    sl_floats base, tilt;
-} sl_segment;
+/* In any mode, rounding moves a line against a target near it by less than this, times the sizes of
+ * the terms that make the line: at most 11 roundings act on a steepness and 20 on a tilt. Each line
+ * is moved outward by that much. */
+static const float SL_ROUNDING = 24 * FLT_EPSILON;
+
+/* Directions are counted in sectors. */
+typedef struct sl_sector {
+    sl_floats first, last;  /* the upper line, at both edges */
+    sl_floats middle, tilt; /* the lower line */
+} sl_sector;
+
+_Static_assert(sizeof(sl_sector) <= SL_COLUMN_BYTES, "a sector has the room of a column");
 
 typedef struct sl_survey {
-    sl_segment *segments; /* by column; those before column 1 hide nothing */
-    sl_floats *ahead;     /* by column: the height at which its segment ends */
-    sl_floats *caps;      /* by block: no segment is steeper until the direction `caps_end` */
+    sl_sector *sectors; /* `extent` of them, and one that starts at the diagonal */
     const uint16_t *heights;
-    sl_sunk sunk;
+    uint8_t *sunk;
     size_t along, aside; /* the cells from one column to the next in lane 0, and within one */
-    int32_t eye_level, target_height, reach, extent, breadth;
-    float caps_end;
-    sl_floats greatest_tilt; /* in size, of any current segment */
+    int32_t eye_level, target_height, extent;
 } sl_survey;
 
 SL_INLINE sl_floats sl_size_of(sl_floats values)
 {
     return (sl_floats)((sl_ints)values & INT32_MAX);
-}
-
-SL_INLINE sl_floats sl_steepness(const sl_segment *segment, float direction)
-{
-    return segment->base + segment->tilt * direction;
 }
 
 /* Above the eye. With 8 lanes, the last four are the other halves of the same quadrants. */
@@ -55,192 +52,155 @@ SL_INLINE sl_ints sl_height_at(const sl_survey *survey, size_t cell, size_t mirr
            survey->eye_level;
 }
 
-SL_INLINE sl_ints sl_height_of(const sl_survey *survey, size_t k, size_t q)
+/* The rule itself, as a bit for each lane that is `in_doubt`. Its sums are below 2^29. */
+__attribute__((noinline)) static uint32_t sl_hidden_exactly(const sl_survey *survey, int32_t n,
+                                                            int32_t m, uint32_t in_doubt)
 {
-    return sl_height_at(survey, k * survey->along + q * survey->aside,
-                        q * survey->along + k * survey->aside);
-}
-
-/* The rule itself, as a bit for each lane. Its sums are below 2^29. */
-__attribute__((cold)) static uint32_t sl_hidden_exactly(sl_survey survey, int32_t n, int32_t m)
-{
-    sl_ints target = sl_height_of(&survey, (size_t)n, (size_t)m) + survey.target_height;
+    size_t along = survey->along;
+    size_t aside = survey->aside;
+    size_t cell = (size_t)n * along + (size_t)m * aside;
+    size_t mirrored = (size_t)m * along + (size_t)n * aside;
+    sl_ints target = sl_height_at(survey, cell, mirrored) + survey->target_height;
+    sl_ints line = target * n;
     sl_ints hidden = {0};
-    for (int32_t k = 1; k < n; k++) {
-        size_t q = (size_t)(k * m / n);
-        int32_t f = k * m % n;
-        hidden |= sl_height_of(&survey, (size_t)k, q) * (n - f) +
-                      sl_height_of(&survey, (size_t)k, q + 1) * f >
-                  target * k;
+    for (int32_t k = n - 1, f = 0; k > 0; k--) {
+        bool inward = f < m;
+        f += (inward ? n : 0) - m;
+        cell -= along + (aside & -(size_t)inward);
+        mirrored -= aside + (along & -(size_t)inward);
+        line -= target;
+        sl_ints inner = sl_height_at(survey, cell, mirrored);
+        sl_ints outer = sl_height_at(survey, cell + aside, mirrored + along);
+        hidden |= inner * n + (outer - inner) * f > line;
     }
-    return sl_lanes_true(hidden);
+    return sl_lanes_true(hidden) & in_doubt;
 }
 
-/* Rounding, in any mode, moves the difference between a horizon and a target by under
- * FLT_EPSILON * (6 * |target| + 8 * |tilt|) where it is near zero. */
-SL_INLINE sl_floats sl_doubt(const sl_survey *survey, sl_floats target)
+/* The line through the greater edges is above both upper lines. Either lower line would do. */
+SL_INLINE void sl_raise_sector(sl_sector *sector, sl_sector column)
 {
-    return (sl_size_of(target) + survey->greatest_tilt) * (10 * FLT_EPSILON);
+    sl_ints better = column.middle > sector->middle;
+    *sector = (sl_sector){
+        .first = sl_lanes_max_floats(column.first, sector->first),
+        .last = sl_lanes_max_floats(column.last, sector->last),
+        .middle = sl_lanes_max_floats(column.middle, sector->middle),
+        .tilt = sl_lanes_choose(better, column.tilt, sector->tilt),
+    };
 }
 
-SL_INLINE uint32_t sl_judge(const sl_survey *survey, int32_t n, int32_t m, sl_floats horizon,
-                            sl_floats target)
+/* One cell of a column, where the ground bends from one tilt to another. */
+typedef struct sl_bend {
+    sl_floats steepness, before, after;
+    sl_floats offset; /* from the middle of its sector */
+    sl_floats error;
+} sl_bend;
+
+/* One line is the chord from edge to edge. The other runs beside it, through the cell. */
+SL_INLINE sl_sector sl_bounds_of(const sl_bend *bend)
 {
-    sl_floats excess = horizon - target;
-    sl_floats doubt = sl_doubt(survey, target);
-    if (__builtin_expect(sl_lanes_true(sl_size_of(excess) < doubt) == 0, 1)) {
-        return sl_lanes_true(excess > 0);
-    }
-    /* A true excess is a multiple of 1 / (n * k), which settles ties on gentle ground. */
-    sl_ints hidden = excess >= doubt;
-    sl_ints seen = (excess + doubt) * (float)(n * n) < 1;
-    if (sl_lanes_true(~(hidden | seen)) == 0) {
-        return sl_lanes_true(hidden & (excess > 0));
-    }
-    return sl_hidden_exactly(*survey, n, m);
+    sl_floats from_first = 0.5F + bend->offset;
+    sl_floats to_last = 0.5F - bend->offset;
+    sl_floats down = bend->before * from_first;
+    sl_floats up = bend->after * to_last;
+    sl_floats bulge = down * to_last - up * from_first;
+    sl_floats above = sl_lanes_max_floats(bulge, (sl_floats){0});
+    sl_floats upper = bend->steepness + (above + bend->error);
+    sl_floats lower = bend->steepness + (bulge - above - bend->error);
+    return (sl_sector){upper - down, upper + up, lower + (up - down) * 0.5F, up + down};
 }
 
-/* The greater of `horizon` and the columns from `first` up to `end`. It may take in a few earlier
- * ones, and takes at least the last turn. */
-SL_INLINE sl_floats sl_raise(sl_floats horizon, const sl_segment *first, const sl_segment *end,
-                             float direction)
+/* Raises the sectors that lie wholly between a bend and the next. */
+SL_INLINE void sl_raise_slope(const sl_bend *bend, sl_sector *sector, const sl_sector *end)
 {
-    do {
-        end -= SL_COLUMN_TURN;
-        sl_floats near =
-            sl_lanes_max_floats(sl_steepness(end, direction), sl_steepness(end + 1, direction));
-        sl_floats far =
-            sl_lanes_max_floats(sl_steepness(end + 2, direction), sl_steepness(end + 3, direction));
-        horizon = sl_lanes_max_floats(horizon, sl_lanes_max_floats(near, far));
-    } while (end > first);
-    return horizon;
-}
-
-/* Like sl_raise from column 0 up to n, but only as far as it takes to judge this target: a block is
- * skipped if in each lane it is clearly below the target, or the target is clearly hidden. */
-SL_INLINE sl_floats sl_raise_past(const sl_survey *survey, int32_t n, float direction,
-                                  sl_floats target)
-{
-    const sl_segment *segments = survey->segments;
-    int32_t blocks = n / SL_COLUMN_BLOCK;
-    sl_floats margin = 4 * sl_doubt(survey, target);
-    sl_floats horizon =
-        sl_raise((sl_floats){0} + SL_ABYSS, segments + (size_t)blocks * SL_COLUMN_BLOCK,
-                 segments + n, direction);
-    for (int32_t block = 0; block < blocks; block++, segments += SL_COLUMN_BLOCK) {
-        if (sl_lanes_true((survey->caps[block] > target - margin) & (horizon <= target + margin))) {
-            horizon = sl_raise(horizon, segments, segments + SL_COLUMN_BLOCK, direction);
-        }
-    }
-    return horizon;
-}
-
-SL_INLINE void sl_cap_segment(sl_survey *survey, int32_t k, float direction)
-{
-    const sl_segment *segment = &survey->segments[k];
-    sl_floats *cap = &survey->caps[(uint32_t)k / SL_COLUMN_BLOCK];
-    *cap = sl_lanes_max_floats(*cap, sl_lanes_max_floats(sl_steepness(segment, direction),
-                                                         sl_steepness(segment, survey->caps_end)));
-}
-
-/* Makes the caps hold from this direction for the width of one cell at the rim. */
-SL_INLINE void sl_renew_caps(sl_survey *survey, float direction)
-{
-    survey->caps_end = direction + 1 / (float)survey->extent;
-    survey->greatest_tilt = (sl_floats){0};
-    for (int32_t block = 0; block <= survey->extent / SL_COLUMN_BLOCK; block++) {
-        survey->caps[block] = (sl_floats){0} + SL_ABYSS;
-    }
-    for (int32_t k = 1; k <= survey->extent; k++) {
-        sl_cap_segment(survey, k, direction);
-        survey->greatest_tilt =
-            sl_lanes_max_floats(survey->greatest_tilt, sl_size_of(survey->segments[k].tilt));
+    sl_floats start = bend->steepness + (bend->after * (0.5F - bend->offset) + bend->error);
+    sl_floats drop = bend->after * 0.5F + (bend->error + bend->error);
+    sl_floats first = start;
+    for (sl_floats width = (sl_floats){0} + 1; sector < end; sector++, width += 1) {
+        sl_floats last = start + bend->after * width;
+        sl_raise_sector(sector, (sl_sector){first, last, last - drop, bend->after});
+        first = last;
     }
 }
 
-/* Whether it is in range and, in some octant, may be on the grid. */
-SL_INLINE bool sl_is_target(const sl_survey *survey, int32_t n, int32_t m)
+/* The lanes in which (n, m) is hidden. */
+SL_INLINE uint32_t sl_judge(const sl_survey *survey, int32_t n, int32_t m, const sl_sector *sector,
+                            sl_floats offset, sl_floats target)
 {
-    return n <= survey->extent && m <= survey->breadth && n * n + m * m <= survey->reach;
+    sl_floats upper = sector->first * (0.5F - offset) + sector->last * (0.5F + offset);
+    sl_floats lower = sector->middle + sector->tilt * (offset);
+    uint32_t hidden = sl_lanes_true(lower > target);
+    uint32_t perhaps = sl_lanes_true(upper > target);
+    if (__builtin_expect(perhaps != hidden, 0)) {
+        hidden |= sl_hidden_exactly(survey, n, m, perhaps & ~hidden);
+    }
+    return hidden;
 }
 
-/* Judges the targets in the direction of `step`, and moves their columns to the next segment. */
-SL_INLINE void sl_survey_direction(sl_survey *survey, sightline_cell step, bool capped)
+/* Judges the targets of column n up to (n, last), and raises the sectors as far as that one's. */
+SL_INLINE void sl_survey_column(const sl_survey *given, int32_t n, int32_t last)
 {
-    float direction = (float)step.y / (float)step.x;
-    if (capped && direction > survey->caps_end) {
-        sl_renew_caps(survey, direction);
-    }
-    sl_floats horizon = (sl_floats){0} + SL_ABYSS;
-    int32_t n = step.x;
-    int32_t m = step.y;
-    do {
-        sl_segment *segment = survey->segments + n;
-        float scale = 1 / (float)n;
-        sl_floats height = survey->ahead[n];
-        sl_floats target = (height + (float)survey->target_height) * scale;
-        horizon = capped ? sl_raise_past(survey, n, direction, target)
-                         : sl_raise(horizon, segment - step.x, segment, direction);
-        uint32_t hidden = sl_judge(survey, n, m, horizon, target);
-        size_t cell = (size_t)n * survey->along + (size_t)m * survey->aside;
-        size_t mirrored = (size_t)m * survey->along + (size_t)n * survey->aside;
-        survey->sunk.cells[cell] = (uint8_t)hidden;
+    const sl_survey survey = *given;
+    float share = 1 / (float)n;
+    float sector_width = 1 / (float)survey.extent;
+    float span = (float)survey.extent * share; /* the sectors from one cell to the next */
+    /* A true excess over a target is a multiple of 1 / (n * k), so this much settles ties. */
+    float leeway = share * share * 0.875F;
+    /* Directions have 32 bits of fraction. Rounded up, they never fall in an earlier sector. */
+    uint64_t stride = ((uint64_t)survey.extent << 32) / (uint32_t)n + 1;
+    uint64_t direction = 0;
+    sl_words offset = (sl_words){0} + 0x80000000;
+    size_t cell = (size_t)n * survey.along;
+    size_t mirrored = (size_t)n * survey.aside;
+    sl_floats height = __builtin_convertvector(sl_height_at(&survey, cell, mirrored), sl_floats);
+    sl_bend bend = {0};
+    for (int32_t m = 0; m <= last; m++) {
+        sl_sector *sector = survey.sectors + (direction >> 32);
+        bend.offset = __builtin_convertvector((sl_ints)offset, sl_floats) * 0x1p-32F;
+        sl_floats target = (height + (float)survey.target_height) * share + leeway;
+        uint32_t hidden = sl_judge(given, n, m, sector, bend.offset, target);
+        survey.sunk[cell] = (uint8_t)hidden;
         if (SL_LANES == SL_OCTANTS) {
-            survey->sunk.cells[mirrored] = (uint8_t)(hidden >> SL_QUADRANTS);
+            survey.sunk[mirrored] = (uint8_t)(hidden >> SL_QUADRANTS);
         }
-
-        sl_floats ahead = __builtin_convertvector(
-            sl_height_at(survey, cell + survey->aside, mirrored + survey->along), sl_floats);
-        sl_floats tilt = ahead - height;
-        survey->ahead[n] = ahead;
-        *segment = (sl_segment){height * scale - tilt * direction, tilt};
-        survey->greatest_tilt = sl_lanes_max_floats(survey->greatest_tilt, sl_size_of(tilt));
-        if (capped) {
-            sl_cap_segment(survey, n, direction);
+        cell += survey.aside;
+        mirrored += survey.along;
+        sl_floats ahead = __builtin_convertvector(sl_height_at(&survey, cell, mirrored), sl_floats);
+        bend.steepness = height * share;
+        bend.before = bend.after;
+        bend.after = (ahead - height) * sector_width;
+        bend.error =
+            (sl_size_of(bend.steepness) + sl_size_of(bend.before) + sl_size_of(bend.after) * span) *
+            SL_ROUNDING;
+        sl_raise_sector(sector, sl_bounds_of(&bend));
+        direction += stride;
+        offset += (uint32_t)stride;
+        if (m < last) {
+            sl_raise_slope(&bend, sector + 1, survey.sectors + (direction >> 32));
         }
-        n += step.x;
-        m += step.y;
-    } while (sl_is_target(survey, n, m));
-}
-
-SL_INLINE void sl_survey_octants(sl_survey survey, bool capped)
-{
-    for (int32_t k = -SL_COLUMN_TURN; k <= (capped ? survey.extent : 0); k++) {
-        survey.segments[k] = (sl_segment){(sl_floats){0} + SL_ABYSS, {0}};
-    }
-    for (size_t k = 1; k <= (size_t)survey.extent; k++) {
-        survey.ahead[k] = __builtin_convertvector(sl_height_of(&survey, k, 0), sl_floats);
-    }
-    for (sl_farey ways = sl_farey_first(survey.extent); ways.now.y <= ways.now.x;
-         ways = sl_farey_next(ways, survey.extent)) {
-        if (sl_is_target(&survey, ways.now.x, ways.now.y)) {
-            sl_survey_direction(&survey, ways.now, capped);
-        }
+        height = ahead;
     }
 }
 
-static inline void sl_survey_ground(const sl_relief *relief)
+__attribute__((noinline)) static void sl_survey_ground(const sl_relief *relief)
 {
     sl_survey survey = {
-        .segments = (sl_segment *)relief->room + SL_COLUMN_TURN,
-        .ahead = (sl_floats *)(relief->room + relief->layout.ahead),
-        .caps = (sl_floats *)(relief->room + relief->layout.caps),
+        .sectors = (sl_sector *)relief->room,
         .heights = relief->heights,
-        .sunk = relief->sunk,
+        .sunk = relief->sunk.cells,
         .eye_level = relief->eye_level,
         .target_height = relief->target_height,
-        .reach = relief->reach,
         .extent = relief->extent,
-        .breadth = relief->breadth,
-        .caps_end = -1,
     };
+    sl_floats abyss = (sl_floats){0} + SL_ABYSS;
     for (int octant = 0; octant < SL_OCTANTS; octant += SL_LANES) {
-        survey.along = octant == 0 ? survey.sunk.stride : 1;
-        survey.aside = octant == 0 ? 1 : survey.sunk.stride;
-        if (survey.extent < SL_CAPPED_EXTENT) {
-            sl_survey_octants(survey, false);
-        } else {
-            sl_survey_octants(survey, true);
+        survey.along = octant == 0 ? relief->sunk.stride : 1;
+        survey.aside = octant == 0 ? 1 : relief->sunk.stride;
+        for (int32_t sector = 0; sector <= survey.extent; sector++) {
+            survey.sectors[sector] = (sl_sector){abyss, abyss, abyss, {0}};
+        }
+        for (int32_t n = 1; n <= survey.extent; n++) {
+            int32_t in_range = sl_reach_radius(relief->reach - n * n);
+            sl_survey_column(&survey, n, sl_min_i32(sl_min_i32(n, relief->breadth), in_range));
         }
     }
 }

@@ -1,4 +1,7 @@
-/* The survey of ground.h in 16 lanes of 16 bits, for ground whose heights near the viewer fit.
+/* What ground.h finds, in 16 lanes of 16 bits, for near ground whose heights fit.
+ *
+ * Directions are taken in rising order, so each column has one current segment, which changes as a
+ * target of that column goes by. A horizon is the steepest of the segments before a target.
  *
  * The directions t and 1 - t meet targets in the same columns. So lanes 0 to 7 go through their
  * octants from the axis and lanes 8 to 15 from the diagonal, and both stop half-way. Steepness is
@@ -13,6 +16,8 @@
 /* Bounds on a scaled steepness or tilt, and on a height above or below the eye. */
 enum { SL_HILLS_RANGE = 32000, SL_HILLS_HEIGHT = 30000 };
 
+enum { SL_HILLS_ROW = SL_TOUR_STRIDE * SL_QUADRANTS };
+
 /* For values that a loop carries: gcc would copy an __m256i on every round. */
 typedef int16_t sl_shorts __attribute__((vector_size(32)));
 
@@ -21,72 +26,67 @@ SL_INLINE sl_shorts sl_greater(sl_shorts a, __m256i b)
     return (sl_shorts)_mm256_max_epi16((__m256i)a, b);
 }
 
-/* Its steepness is base + tilt * direction, where the direction is -2t in 15 bits: half of an
- * octant then takes the whole range. The base may wrap, but not the sum. */
-typedef struct sl_hill_segment {
-    __m256i base, tilt;
-} sl_hill_segment;
+SL_INLINE __m256i sl_spread(const sl_twins *value)
+{
+    return (__m256i)_mm256_broadcast_ss((const float *)value);
+}
 
 typedef struct sl_hill_column {
+    /* Of its current segment, whose steepness is base + tilt * direction. The base may wrap, but
+     * not the sum. */
+    __m256i base, tilt;
     __m256i whole, fraction; /* of scale / column; the second in 15 bits */
     __m256i lift;            /* the steepness that the target height adds */
-    __m256i *heights;        /* above the eye, from the first target to one past the last */
-    size_t targets;
-    size_t share; /* 1 / column, in 31 bits */
 } sl_hill_column;
+
+_Static_assert(sizeof(sl_hill_column) == SL_COLUMN_BYTES, "tours hold offsets");
+_Static_assert(sizeof(__m256i) == SL_HEIGHT_BYTES, "tours hold offsets");
 
 typedef struct sl_hills {
     __m256i half_scale, target_height;
     /* More than a clearance can be off: by 0.98 for each steepness in it, of which a lift is one,
      * and by 0.99 for each of its two products with a direction. */
     __m256i error;
-    sl_hill_segment *segments;
-    sl_hill_column *columns;
-    __m256i *heights; /* of all columns, by a stop's place */
-    int32_t patience; /* exact turns left until floats would have been faster */
+    sl_hill_column *columns; /* those before column 1 hide nothing */
+    __m256i *heights;        /* above the eye, by column: each target's, and one more */
+    uint8_t *sunk;
+    int32_t patience; /* exact columns left until floats would have been faster */
 } sl_hills;
 
-SL_INLINE __m256i sl_four_heights(const uint16_t *heights)
+/* The heights of four cells of the relief, each in all quadrants. */
+SL_INLINE __m256i sl_four_cells(const uint16_t *a, const uint16_t *b, const uint16_t *c,
+                                const uint16_t *d)
 {
-    long long four = 0;
-    memcpy(&four, heights, sizeof four);
-    return _mm256_set1_epi64x(four);
+    return _mm256_unpacklo_epi64(_mm256_loadu2_m128i((const __m128i_u *)c, (const __m128i_u *)a),
+                                 _mm256_loadu2_m128i((const __m128i_u *)d, (const __m128i_u *)b));
 }
 
-/* The heights of (k, q) and (k, k - q) in all octants. */
-SL_INLINE __m256i sl_hill_heights(const sl_relief *relief, size_t k, size_t q)
+/* Writes the heights of (k, q) and (k, k - q) in all octants, for each target of a column and one
+ * more. Raises `steps` to the size of the greatest, and returns the size of the greatest height.
+ * Where that size does not fit, the rest means nothing. */
+SL_INLINE __m256i sl_gather_column(const uint16_t *steep, const uint16_t *level,
+                                   const uint16_t *diagonal, size_t targets, __m256i eye,
+                                   __m256i *heights, sl_shorts *steps)
 {
-    size_t row = relief->sunk.stride * SL_QUADRANTS;
-    const uint16_t *steep = relief->heights + k * row;
-    const uint16_t *level = relief->heights + k * SL_QUADRANTS;
-    __m256i first = _mm256_blend_epi32(sl_four_heights(steep + q * SL_QUADRANTS),
-                                       sl_four_heights(level + q * row), 0x0C);
-    __m256i second = _mm256_blend_epi32(sl_four_heights(steep + (k - q) * SL_QUADRANTS),
-                                        sl_four_heights(level + (k - q) * row), 0xC0);
-    return _mm256_blend_epi32(first, second, 0xF0);
-}
-
-/* Fills in one column's heights. Raises `steps` to the size of its greatest, and returns the size
- * of its greatest height. Where that size does not fit, the rest means nothing. */
-SL_INLINE __m256i sl_gather_column(const sl_relief *relief, size_t k, sl_hill_column column,
-                                   sl_shorts *steps)
-{
-    __m256i eye = _mm256_set1_epi16((int16_t)relief->eye_level);
-    __m256i ground = sl_hill_heights(relief, k, 0);
+    __m256i ground = sl_four_cells(steep, level, diagonal, diagonal);
     sl_shorts lowest = (sl_shorts)ground;
     sl_shorts highest = lowest;
-    __m256i before = _mm256_sub_epi16(ground, eye);
-    column.heights[0] = before;
-#pragma GCC unroll 2
-    for (size_t q = 1; q <= column.targets; q++) {
-        ground = sl_hill_heights(relief, k, q);
+    sl_shorts before = (sl_shorts)_mm256_sub_epi16(ground, eye);
+    heights[0] = (__m256i)before;
+#pragma GCC unroll 37
+    for (size_t q = 1; q <= SL_TOUR_RADIUS / 2 + 1; q++) {
+        ground = sl_four_cells(steep + q * SL_QUADRANTS, level + q * SL_HILLS_ROW,
+                               diagonal - q * SL_QUADRANTS, diagonal - q * SL_HILLS_ROW);
         lowest = (sl_shorts)_mm256_min_epu16((__m256i)lowest, ground);
         highest = (sl_shorts)_mm256_max_epu16((__m256i)highest, ground);
         __m256i height = _mm256_sub_epi16(ground, eye);
-        column.heights[q] = height;
-        __m256i step = _mm256_abs_epi16(_mm256_subs_epi16(height, before));
+        heights[q] = height;
+        __m256i step = _mm256_abs_epi16(_mm256_subs_epi16(height, (__m256i)before));
         *steps = (sl_shorts)_mm256_max_epu16((__m256i)*steps, step);
-        before = height;
+        before = (sl_shorts)height;
+        if (q == targets) {
+            break;
+        }
     }
     return _mm256_max_epu16(_mm256_subs_epu16((__m256i)highest, eye),
                             _mm256_subs_epu16(eye, (__m256i)lowest));
@@ -98,36 +98,44 @@ SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
     return _mm256_testz_si256(excess, excess) != 0;
 }
 
-/* Returns false if a height does not fit. Else `range` is at least the size of every
- * steepness and half step, a target's included. */
-SL_INLINE bool sl_gather_hills(sl_relief relief, const sl_hills *hills, __m256i *range)
+/* Returns at least the size of every steepness and half step, a target's included, or UINT16_MAX if
+ * a height does not fit. */
+__attribute__((noinline)) static __m256i sl_gather_hills(const sl_relief *relief, sl_tour tour,
+                                                         __m256i *heights)
 {
-    __m256i highest = _mm256_setzero_si256();
-    __m256i steepest = highest;
+    __m256i eye = _mm256_set1_epi16((int16_t)relief->eye_level);
+    __m256i target_height = _mm256_set1_epi16((int16_t)relief->target_height);
+    sl_shorts highest = {0};
+    sl_shorts steepest = {0};
     sl_shorts steps = {0};
-    for (int32_t k = 1; k <= relief.extent; k++) {
-        int32_t last = k / 2;
-        if (k * k + last * last > relief.reach) {
-            last = sl_reach_radius(relief.reach - k * k);
-        }
-        hills->columns[k].heights = hills->heights + sl_column_start((size_t)k);
-        hills->columns[k].targets = (size_t)last + 1;
-        hills->columns[k].share = INT32_MAX / (uint32_t)k;
-        __m256i size = _mm256_adds_epu16(
-            sl_gather_column(&relief, (size_t)k, hills->columns[k], &steps), hills->target_height);
-        highest = _mm256_max_epu16(highest, size);
+    const uint16_t *steep = relief->heights;
+    const uint16_t *level = steep;
+    const uint16_t *diagonal = steep;
+    const sl_tour_column *end = tour.columns + relief->extent;
+    for (const sl_tour_column *column = tour.columns; column != end; column++) {
+        steep += SL_HILLS_ROW;
+        level += SL_QUADRANTS;
+        diagonal += SL_HILLS_ROW + SL_QUADRANTS;
+        __m256i *first = (__m256i *)((char *)heights + column->place);
+        __m256i size =
+            sl_gather_column(steep, level, diagonal, column->targets, eye, first, &steps);
+        size = _mm256_adds_epu16(size, target_height);
+        highest = (sl_shorts)_mm256_max_epu16((__m256i)highest, size);
         /* This falls short of size / k by under 2. */
-        __m256i share = _mm256_set1_epi16((int16_t)(hills->columns[k].share >> 15));
-        steepest = _mm256_max_epu16(steepest, _mm256_mulhi_epu16(size, share));
+        size = _mm256_mulhi_epu16(size, sl_spread(&column->share));
+        steepest = (sl_shorts)_mm256_max_epu16((__m256i)steepest, size);
     }
-    *range = _mm256_adds_epu16(_mm256_max_epu16(steepest, _mm256_srli_epi16((__m256i)steps, 1)),
-                               _mm256_set1_epi16(2));
-    return sl_all_below(highest, SL_HILLS_HEIGHT) && sl_all_below(*range, SL_HILLS_RANGE / 2);
+    __m256i range = _mm256_max_epu16((__m256i)steepest, _mm256_srli_epi16((__m256i)steps, 1));
+    return _mm256_adds_epu16(
+        range, _mm256_set1_epi16(sl_all_below((__m256i)highest, SL_HILLS_HEIGHT) ? 2 : -1));
 }
 
-SL_INLINE __m256i sl_join_lanes(sl_ints even, sl_ints odd)
+SL_INLINE __m256i sl_half_scale(__m256i range)
 {
-    return (__m256i)(even | odd << 16);
+    sl_floats even = __builtin_convertvector((sl_ints)range & UINT16_MAX, sl_floats);
+    sl_floats odd = __builtin_convertvector((sl_ints)range >> 16, sl_floats);
+    return (__m256i)(__builtin_convertvector(0.5F * SL_HILLS_RANGE / even, sl_ints) |
+                     __builtin_convertvector(0.5F * SL_HILLS_RANGE / odd, sl_ints) << 16);
 }
 
 /* Within 0.98 of height * scale / column. */
@@ -137,58 +145,42 @@ SL_INLINE __m256i sl_hill_steepness(const sl_hill_column *column, __m256i height
                             _mm256_mulhrs_epi16(height, column->fraction));
 }
 
-SL_INLINE void sl_scale_hills(sl_relief relief, sl_hills *hills, __m256i range)
+SL_INLINE sl_hill_column sl_scale_column(const sl_hills *hills, const sl_tour_column *shares)
 {
-    sl_floats even_range = __builtin_convertvector((sl_ints)range & UINT16_MAX, sl_floats);
-    sl_floats odd_range = __builtin_convertvector((sl_ints)range >> 16, sl_floats);
-    sl_ints even = __builtin_convertvector(0.5F * SL_HILLS_RANGE / even_range, sl_ints);
-    sl_ints odd = __builtin_convertvector(0.5F * SL_HILLS_RANGE / odd_range, sl_ints);
-    hills->half_scale = sl_join_lanes(even, odd);
-    for (int32_t k = 1; k <= relief.extent; k++) {
-        float share = 65536 / (float)k;
-        sl_ints a = __builtin_convertvector(__builtin_convertvector(even, sl_floats) * share + 0.5F,
-                                            sl_ints);
-        sl_ints b = __builtin_convertvector(__builtin_convertvector(odd, sl_floats) * share + 0.5F,
-                                            sl_ints);
-        sl_hill_column *column = &hills->columns[k];
-        column->whole = sl_join_lanes(a >> 15, b >> 15);
-        column->fraction = sl_join_lanes(a & INT16_MAX, b & INT16_MAX);
-        column->lift = sl_hill_steepness(column, hills->target_height);
-    }
+    __m256i scale = _mm256_add_epi16(hills->half_scale, hills->half_scale);
+    __m256i high = sl_spread(&shares->high);
+    __m256i low = sl_spread(&shares->low);
+    sl_hill_column column = {.whole = _mm256_mulhrs_epi16(scale, high)};
+    /* The terms wrap, but what is left of them is less than one in size. */
+    column.fraction = _mm256_sub_epi16(
+        _mm256_add_epi16(_mm256_mullo_epi16(scale, high), _mm256_mulhrs_epi16(scale, low)),
+        _mm256_slli_epi16(column.whole, 15));
+    column.lift = sl_hill_steepness(&column, hills->target_height);
+    return column;
 }
 
-SL_INLINE __m256i sl_hill_at(const sl_hill_segment *segment, __m256i direction)
+SL_INLINE __m256i sl_hill_at(const sl_hill_column *column, __m256i direction)
 {
-    return _mm256_add_epi16(segment->base, _mm256_mulhrs_epi16(segment->tilt, direction));
+    return _mm256_add_epi16(column->base, _mm256_mulhrs_epi16(column->tilt, direction));
 }
 
 /* The steepest of the turn of columns that ends before `end`. */
-SL_INLINE __m256i sl_hill_turn(const sl_hill_segment *end, __m256i direction)
+SL_INLINE __m256i sl_hill_turn(const sl_hill_column *end, __m256i direction)
 {
     __m256i near = _mm256_max_epi16(sl_hill_at(end - 4, direction), sl_hill_at(end - 3, direction));
     __m256i far = _mm256_max_epi16(sl_hill_at(end - 2, direction), sl_hill_at(end - 1, direction));
     return _mm256_max_epi16(near, far);
 }
 
-/* Bits 0 to 7 and 16 to 23 of `hidden` are the lanes. */
-SL_INLINE void sl_record_hills(uint8_t *sunk, const sl_stop *stop, uint32_t hidden)
-{
-    sunk[stop->cells[0]] = (uint8_t)hidden;
-    sunk[stop->cells[1]] = (uint8_t)(hidden >> 4);
-    sunk[stop->cells[2]] = (uint8_t)(hidden >> 16);
-    sunk[stop->cells[3]] = (uint8_t)(hidden >> 20);
-}
-
 /* The rule itself: all ones in the lanes in which column k hides (n, m), whose height is `target`.
  */
-SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int32_t n, int32_t m,
+SL_INLINE __m256i sl_column_hides(const __m256i *heights, uint32_t k, uint32_t n, uint32_t m,
                                   __m256i target)
 {
-    int32_t q = (int32_t)((size_t)(k * m) * (columns[n].share + 1) >> 31);
-    int32_t f = k * m - q * n;
-    const __m256i *pair = columns[k].heights + q;
-    __m256i weights = _mm256_set1_epi32((n - f) | f << 16);
-    __m256i column = _mm256_set1_epi32(k);
+    const __m256i *pair = heights + sl_column_start(k) + k * m / n;
+    uint32_t f = k * m % n;
+    __m256i weights = _mm256_set1_epi32((int32_t)((n - f) | f << 16));
+    __m256i column = _mm256_set1_epi32((int32_t)k);
     __m256i low =
         _mm256_cmpgt_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(pair[0], pair[1]), weights),
                            _mm256_madd_epi16(_mm256_unpacklo_epi16(target, target), column));
@@ -198,93 +190,123 @@ SL_INLINE __m256i sl_column_hides(const sl_hill_column *columns, int32_t k, int3
     return _mm256_packs_epi32(low, high);
 }
 
-/* The horizon along one direction. Doubt mostly comes from the last columns, so they are apart. */
-typedef struct sl_hill_line {
-    __m256i direction;
-    __m256i earlier, last_turn;
-} sl_hill_line;
+SL_INLINE bool sl_any_greater(__m256i a, __m256i b)
+{
+    return _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) != 0;
+}
 
-/* Applies the rule to each turn of columns in which some lane is steeper than `floor`. */
-SL_INLINE __m256i sl_settle_hill(sl_hills *hills, int32_t n, int32_t m, const sl_hill_line *line,
+/* Applies the rule to each column that in some lane is steeper than `floor`. `earlier` is the
+ * horizon without the last turn, from which most doubt comes. */
+SL_INLINE __m256i sl_settle_hill(sl_hills *hills, const sl_stop *stop, __m256i earlier,
                                  __m256i floor)
 {
-    __m256i target = _mm256_add_epi16(hills->columns[n].heights[m], hills->target_height);
+    uint32_t n = stop->column / SL_COLUMN_BYTES;
+    size_t place = stop->place / sizeof(__m256i);
+    uint32_t m = (uint32_t)(place - sl_column_start(n));
+    __m256i direction = sl_spread(&stop->direction);
+    __m256i target = _mm256_add_epi16(hills->heights[place], hills->target_height);
     __m256i hidden = _mm256_setzero_si256();
-    int32_t stop = _mm256_movemask_epi8(_mm256_cmpgt_epi16(line->earlier, floor)) ? 1 : n - 1;
-    for (int32_t end = n; end > stop; end -= SL_COLUMN_TURN) {
-        __m256i turn = sl_hill_turn(hills->segments + end, line->direction);
-        if (_mm256_movemask_epi8(_mm256_cmpgt_epi16(turn, floor)) == 0) {
-            continue;
+    uint32_t first = n > SL_COLUMN_TURN && !sl_any_greater(earlier, floor) ? n - SL_COLUMN_TURN : 1;
+    for (uint32_t k = first; k < n; k++) {
+        if (sl_any_greater(sl_hill_at(&hills->columns[k], direction), floor)) {
+            hidden |= sl_column_hides(hills->heights, k, n, m, target);
+            hills->patience--;
         }
-#pragma GCC unroll 4
-        for (int32_t back = 1; back <= SL_COLUMN_TURN; back++) {
-            hidden |= sl_column_hides(hills->columns, sl_max_i32(end - back, 1), n, m, target);
-        }
-        hills->patience--;
     }
     return hidden;
 }
 
-/* Moves a target's column to the next segment, and returns the steepness of the target. */
-SL_INLINE __m256i sl_pass_hill(const sl_hills *hills, const sl_stop *stop, __m256i direction)
+/* The signs of `clearance`, mended in the lanes where it is too small to be sure. */
+__attribute__((noinline)) static uint32_t sl_resolve_hill(sl_hills *hills, const sl_stop *stop,
+                                                          __m256i earlier, __m256i target,
+                                                          __m256i clearance)
 {
-    const sl_hill_column *column = &hills->columns[stop->n];
-    const __m256i *pair = hills->heights + stop->place;
-    __m256i steepness = sl_hill_steepness(column, pair[0]);
-    __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), hills->half_scale);
-    __m256i target = _mm256_add_epi16(steepness, column->lift);
-    hills->segments[stop->n] =
-        (sl_hill_segment){_mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction)), tilt};
-    return target;
-}
-
-/* Mends the signs of `clearance` in the lanes where `certainty` is negative. */
-SL_INLINE uint32_t sl_resolve_hill(sl_hills *hills, const sl_stop *stop, const sl_hill_line *line,
-                                   __m256i target, __m256i clearance, __m256i certainty)
-{
-    int32_t m = stop->place - (int32_t)sl_column_start(stop->n);
-    __m256i in_doubt = _mm256_srai_epi16(certainty, 15);
+    __m256i in_doubt = _mm256_cmpgt_epi16(hills->error, _mm256_abs_epi16(clearance));
     __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX),
                                        _mm256_sub_epi16(target, hills->error), in_doubt);
     __m256i hidden =
-        _mm256_blendv_epi8(clearance, sl_settle_hill(hills, stop->n, m, line, floor), in_doubt);
+        _mm256_blendv_epi8(clearance, sl_settle_hill(hills, stop, earlier, floor), in_doubt);
     return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(hidden, hidden));
 }
 
-/* `horizon` is that of the stop before. */
-SL_INLINE sl_hill_line sl_walk_hills(const sl_hills *hills, const sl_stop *stop, __m256i horizon)
+/* Records whether a target is hidden, and returns whether there is patience left. */
+SL_INLINE bool sl_judge_hill(sl_hills *hills, uint8_t *sunk, const sl_stop *stop, __m256i earlier,
+                             __m256i horizon, __m256i target)
 {
-    __m256i direction = _mm256_set1_epi16(stop->direction);
-    const sl_hill_segment *end = hills->segments + stop->n;
-    const sl_hill_segment *first = hills->segments + stop->previous;
-    sl_shorts earlier = (sl_shorts)(stop->previous ? horizon : _mm256_set1_epi16(INT16_MIN));
-    __m256i last_turn = sl_hill_turn(end, direction);
-    while ((end -= SL_COLUMN_TURN) > first) {
-        earlier = sl_greater(earlier, sl_hill_turn(end, direction));
+    __m256i clearance = _mm256_subs_epi16(target, horizon);
+    __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error);
+    uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
+    if (__builtin_expect((signs & 0xFF00FF00) != 0, 0)) {
+        signs = sl_resolve_hill(hills, stop, earlier, target, clearance);
+        if (hills->patience <= 0) {
+            return false;
+        }
     }
-    return (sl_hill_line){direction, (__m256i)earlier, last_turn};
+    /* Bits 0 to 7 and 16 to 23 are the lanes. */
+    sl_stop copy = *stop;
+    sunk[copy.cells[0]] = (uint8_t)signs;
+    sunk[copy.cells[1]] = (uint8_t)(signs >> 4);
+    sunk[copy.cells[2]] = (uint8_t)(signs >> 16);
+    sunk[copy.cells[3]] = (uint8_t)(signs >> 20);
+    return true;
 }
 
-SL_INLINE bool sl_pass_hills(sl_hills hills, sl_tour tour, uint16_t reach, uint8_t *sunk)
+SL_INLINE const __m256i *sl_hill_pair(const __m256i *heights, const sl_stop *stop)
 {
-    __m256i horizon = _mm256_set1_epi16(INT16_MIN);
-    for (const sl_stop *stop = tour.stops; stop != tour.stops + tour.count; stop++) {
-        if (stop->reach > reach) {
-            continue;
+    return (const __m256i *)((const char *)heights + stop->place);
+}
+
+/* The first direction meets every column at a cell, and sets each up. */
+SL_INLINE bool sl_pass_axes(sl_hills *hills, sl_tour tour, size_t extent)
+{
+    const sl_hills fixed = *hills;
+    sl_shorts horizon = (sl_shorts){0} + INT16_MIN;
+    for (sl_hill_column *column = fixed.columns - SL_COLUMN_TURN; column <= fixed.columns;
+         column++) {
+        column->base = (__m256i)horizon;
+        column->tilt = _mm256_setzero_si256();
+    }
+    for (size_t i = 0; i < extent; i++) {
+        const __m256i *pair = sl_hill_pair(fixed.heights, &tour.stops[i]);
+        sl_hill_column column = sl_scale_column(&fixed, &tour.columns[i]);
+        column.base = sl_hill_steepness(&column, pair[0]);
+        column.tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), fixed.half_scale);
+        fixed.columns[i + 1] = column;
+        if (!sl_judge_hill(hills, fixed.sunk, &tour.stops[i], (__m256i)horizon, (__m256i)horizon,
+                           _mm256_add_epi16(column.base, column.lift))) {
+            return false;
         }
-        sl_hill_line line = sl_walk_hills(&hills, stop, horizon);
-        horizon = _mm256_max_epi16(line.earlier, line.last_turn);
-        __m256i target = sl_pass_hill(&hills, stop, line.direction);
-        __m256i clearance = _mm256_subs_epi16(target, horizon);
-        __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills.error);
-        uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
-        if (__builtin_expect((signs & 0xFF00FF00) != 0, 0)) {
-            signs = sl_resolve_hill(&hills, stop, &line, target, clearance, certainty);
-            if (hills.patience <= 0) {
-                return false;
-            }
+        horizon = sl_greater(horizon, column.base);
+    }
+    return true;
+}
+
+/* The other directions. Each target moves its column to the next segment. */
+__attribute__((noinline)) static bool sl_pass_hills(sl_hills *hills, const sl_stop *stop,
+                                                    const sl_stop *end)
+{
+    const sl_hills fixed = *hills;
+    sl_shorts horizon = {0};
+    for (; stop != end; stop++) {
+        __m256i direction = sl_spread(&stop->direction);
+        sl_hill_column *column = (sl_hill_column *)((char *)fixed.columns + stop->column);
+        sl_shorts earlier = (sl_shorts)_mm256_min_epi16((__m256i)horizon, sl_spread(&stop->kept));
+        const sl_hill_column *first = (sl_hill_column *)((char *)fixed.columns + stop->previous);
+        for (const sl_hill_column *turn = column - SL_COLUMN_TURN; turn > first;
+             turn -= SL_COLUMN_TURN) {
+            earlier = sl_greater(earlier, sl_hill_turn(turn, direction));
         }
-        sl_record_hills(sunk, stop, signs);
+        horizon = sl_greater(earlier, sl_hill_turn(column, direction));
+
+        const __m256i *pair = sl_hill_pair(fixed.heights, stop);
+        __m256i steepness = sl_hill_steepness(column, pair[0]);
+        __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), fixed.half_scale);
+        column->base = _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction));
+        column->tilt = tilt;
+        if (!sl_judge_hill(hills, fixed.sunk, stop, (__m256i)earlier, (__m256i)horizon,
+                           _mm256_add_epi16(steepness, column->lift))) {
+            return false;
+        }
     }
     return true;
 }
@@ -294,24 +316,23 @@ static inline bool sl_survey_hills(const sl_relief *relief, sl_tour tour)
     if (relief->eye_level > UINT16_MAX) {
         return false;
     }
-    sl_hills hills = {
-        .segments = (sl_hill_segment *)relief->room + SL_COLUMN_TURN,
-        .columns = (sl_hill_column *)(relief->room + relief->layout.hills),
-        .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
-        .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
-        .patience = relief->extent * relief->extent * (relief->extent + 32) / 128 + 8,
-    };
-    hills.heights = (__m256i *)(hills.columns + relief->extent + 1);
-    __m256i range;
-    if (!sl_gather_hills(*relief, &hills, &range)) {
+    sl_hill_column *columns = (sl_hill_column *)relief->room + SL_COLUMN_TURN;
+    __m256i *heights = (__m256i *)(columns + relief->extent + 1);
+    __m256i range = sl_gather_hills(relief, tour, heights);
+    if (!sl_all_below(range, SL_HILLS_RANGE / 2)) {
         return false;
     }
-    sl_scale_hills(*relief, &hills, range);
-    for (int32_t k = -SL_COLUMN_TURN; k <= 0; k++) {
-        hills.segments[k] = (sl_hill_segment){_mm256_set1_epi16(INT16_MIN), _mm256_setzero_si256()};
-    }
-    return sl_pass_hills(hills, tour, (uint16_t)sl_min_i32(relief->reach, UINT16_MAX),
-                         relief->sunk.cells);
+    sl_hills hills = {
+        .half_scale = sl_half_scale(range),
+        .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
+        .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
+        .columns = columns,
+        .heights = heights,
+        .sunk = relief->sunk.cells,
+        .patience = relief->extent * relief->extent * (relief->extent + 32) / 32 + 32,
+    };
+    return sl_pass_axes(&hills, tour, (size_t)relief->extent) &&
+           sl_pass_hills(&hills, tour.stops + relief->extent, tour.stops + tour.count);
 }
 
 #endif

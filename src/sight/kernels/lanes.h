@@ -31,6 +31,7 @@ SL_INLINE sl_words sl_lanes_bits_from(sl_ints first);
 SL_INLINE sl_ints sl_lanes_min(sl_ints a, sl_ints b);
 SL_INLINE sl_ints sl_lanes_max(sl_ints a, sl_ints b);
 SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b);
+SL_INLINE sl_floats sl_lanes_choose(sl_ints comparison, sl_floats yes, sl_floats no);
 /* Rounded down, for 0 to 2^21. */
 SL_INLINE sl_ints sl_lanes_root(sl_ints squares);
 /* Bit i, of 32, is set if values[i] + extra[i] is above `limit`, which is below UINT16_MAX. `extra`

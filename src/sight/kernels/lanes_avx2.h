@@ -59,6 +59,11 @@ SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b)
     return (sl_floats)_mm256_max_ps((__m256)a, (__m256)b);
 }
 
+SL_INLINE sl_floats sl_lanes_choose(sl_ints comparison, sl_floats yes, sl_floats no)
+{
+    return (sl_floats)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)comparison);
+}
+
 SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)
 {
     return (sl_words)_mm256_sllv_epi32(_mm256_set1_epi32(-1),

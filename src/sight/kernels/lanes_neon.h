@@ -42,6 +42,11 @@ SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b)
     return (sl_floats)vmaxq_f32((float32x4_t)a, (float32x4_t)b);
 }
 
+SL_INLINE sl_floats sl_lanes_choose(sl_ints comparison, sl_floats yes, sl_floats no)
+{
+    return (sl_floats)vbslq_f32((uint32x4_t)comparison, (float32x4_t)yes, (float32x4_t)no);
+}
+
 SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)
 {
     sl_ints shift = sl_lanes_min(sl_lanes_max(first, sl_lanes_of(0)), sl_lanes_of(32));

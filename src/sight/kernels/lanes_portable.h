@@ -42,7 +42,16 @@ SL_INLINE sl_ints sl_lanes_max(sl_ints a, sl_ints b)
 
 SL_INLINE sl_floats sl_lanes_max_floats(sl_floats a, sl_floats b)
 {
-    return (sl_floats)((sl_ints)b ^ (((sl_ints)a ^ (sl_ints)b) & (a > b)));
+    sl_floats greater;
+    for (int lane = 0; lane < SL_LANES; lane++) {
+        greater[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    }
+    return greater;
+}
+
+SL_INLINE sl_floats sl_lanes_choose(sl_ints comparison, sl_floats yes, sl_floats no)
+{
+    return (sl_floats)((sl_ints)no ^ (((sl_ints)yes ^ (sl_ints)no) & comparison));
 }
 
 SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)

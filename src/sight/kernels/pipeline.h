@@ -36,9 +36,12 @@ __attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const
                                                       sl_shortcuts shortcuts, void *scratch)
 {
     sl_relief relief = sl_relief_of(gaze, window, scratch);
-    bool has_shortcut = shortcuts.hills && relief.extent <= terrain->toured;
-    if (relief.extent > 0 &&
-        !(has_shortcut && shortcuts.hills(&relief, terrain->map->tours[relief.extent]))) {
+    if (relief.extent == 0) {
+        return relief.sunk;
+    }
+    size_t tour = sl_tour_number(relief.extent, relief.reach);
+    if (!(shortcuts.hills && relief.extent <= terrain->toured &&
+          shortcuts.hills(&relief, terrain->map->tours[tour]))) {
         sl_survey_ground(&relief);
     }
     return relief.sunk;

@@ -106,23 +106,28 @@ SL_INLINE void sl_unfold(const sl_quadrant *quadrant, uint32_t number, sl_plane 
 }
 
 /* What the steps above come to where there is no blocker. */
-static inline sl_plane sl_look_over_ground(const sl_window *window, sl_sunk sunk, void *scratch)
+__attribute__((noinline)) static sl_plane sl_look_over_ground(const sl_window *window, sl_sunk sunk,
+                                                              void *scratch)
 {
     sl_plane seen = sl_scratch_sheet(scratch, window->radius, SL_SHEET_SEEN);
     int32_t columns = sl_max_i32(window->west, window->east) + 1;
-    int32_t rows = sl_max_i32(window->north, window->south) + 1;
+    ptrdiff_t rows = sl_max_i32(window->north, window->south) + 1;
     for (int32_t left = 0; left < columns; left += 32) {
         uint32_t *east = sl_plane_word(seen, left, 0);
         uint32_t *west = sl_plane_word(seen, -left - 32, 0);
-        for (int32_t y = 0; y < rows; y++) {
-            const uint8_t *cells = sunk.cells + (size_t)y * sunk.stride + left;
-            east[y] = ~sl_row_of_flags(cells, 0);
-            east[-y] = ~sl_row_of_flags(cells, SL_NORTHWARD);
-            west[y] = ~sl_row_of_flags(cells + 1, SL_WESTWARD);
-            west[-y] = ~sl_row_of_flags(cells + 1, SL_NORTHWARD + SL_WESTWARD);
+        const uint8_t *cells = sunk.cells + left;
+        for (ptrdiff_t y = 0; y < rows; y++, cells += sunk.stride) {
+            uint32_t flags[] = {sl_row_of_flags(cells, 0), sl_row_of_flags(cells, SL_NORTHWARD),
+                                sl_row_of_flags(cells + 1, SL_WESTWARD),
+                                sl_row_of_flags(cells + 1, SL_NORTHWARD + SL_WESTWARD)};
+            east[y] = flags[0];
+            east[-y] = flags[1];
+            west[y] = flags[2];
+            west[-y] = flags[3];
         }
-        for (int32_t y = 1 - rows; y < rows; y += SL_LANES) {
-            sl_lanes_store(west + y, sl_lanes_mirror(sl_lanes_load(west + y)));
+        for (ptrdiff_t y = 1 - rows; y < rows; y += SL_LANES) {
+            sl_lanes_store(east + y, ~sl_lanes_load(east + y));
+            sl_lanes_store(west + y, ~sl_lanes_mirror(sl_lanes_load(west + y)));
         }
     }
     return seen;

@@ -15,14 +15,14 @@ typedef struct sl_sunk {
 typedef struct sl_relief {
     uint16_t *heights; /* laid out as `sunk`, with a value for each quadrant */
     sl_sunk sunk;      /* for a kernel to fill, within range */
-    char *room;        /* the ground's part of the scratch */
-    sl_ground_layout layout;
+    char *room;        /* for the kernel's own use */
     int32_t eye_level, target_height, reach;
     int32_t extent;  /* at least as far as the window goes any way within the grid */
     int32_t breadth; /* how far it goes along the axis on which it goes less far */
 } sl_relief;
 
-/* Off the grid the values mean nothing, and only cells off the grid depend on them. */
+/* Off the grid the values mean nothing, and only cells off the grid depend on them. The same goes
+ * for the row and the column just past `extent`, which may be read. */
 SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief relief)
 {
     const sl_layers *layers = gaze->layers;
@@ -30,17 +30,21 @@ SL_INLINE void sl_fold_heights(const sl_gaze *gaze, sl_window window, sl_relief 
         layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
     ptrdiff_t width = layers->width;
     size_t pitch = relief.sunk.stride * SL_QUADRANTS;
-    for (int32_t x = 0; x <= relief.extent + 1; x += 8) {
+    int32_t both = sl_min_i32(window.north, window.south) + 1;
+    for (int32_t x = 0; x <= relief.extent; x += 8) {
         const uint16_t *east = middle + sl_min_i32(x, window.east);
         const uint16_t *west = middle - sl_min_i32(x, window.west);
         uint16_t *groups = relief.heights + (size_t)x * SL_QUADRANTS;
-        ptrdiff_t south = 0;
-        ptrdiff_t north = 0;
-        for (int32_t y = 0; y <= relief.extent + 1; y++, groups += pitch) {
+        for (ptrdiff_t south = 0, north = 0; south < both * width;
+             south += width, north -= width, groups += pitch) {
             const uint16_t *rows[] = {east + south, west + south, east + north, west + north};
             sl_interleave(rows, groups);
-            south += y < window.south ? width : 0;
-            north -= y < window.north ? width : 0;
+        }
+        for (int32_t y = both; y <= relief.extent; y++, groups += pitch) {
+            ptrdiff_t south = sl_min_i32(y, window.south) * width;
+            ptrdiff_t north = sl_min_i32(y, window.north) * -width;
+            const uint16_t *rows[] = {east + south, west + south, east + north, west + north};
+            sl_interleave(rows, groups);
         }
     }
 }
@@ -57,7 +61,6 @@ SL_INLINE sl_relief sl_relief_of(const sl_gaze *gaze, const sl_window *window, v
         .heights = (uint16_t *)(room + layout.heights),
         .sunk = {(uint8_t *)room + layout.sunk, layout.stride},
         .room = room,
-        .layout = layout,
         .eye_level = gaze->eye_level,
         .target_height = gaze->target_height,
         .reach = window->reach,

@@ -8,20 +8,25 @@
  * last vector runs on into the next strip, so the rows go from the bottom up. */
 SL_INLINE void sl_write_disc(sl_window window, const sl_plane *seen, uint32_t *words)
 {
+    sl_plane plane = seen ? *seen : (sl_plane){0};
+    const uint32_t *corner = seen ? sl_plane_word(plane, -window.radius, -window.radius) : NULL;
+    sl_words shift = (sl_words){0} + (uint32_t)(plane.shift - window.radius) % 32;
+    size_t count = sl_footprint_words((uint32_t)window.side);
     for (int32_t row = (window.side - 1) & -SL_LANES; row >= 0; row -= SL_LANES) {
         sl_ints dy = sl_lanes_counting(row - window.radius);
         sl_ints half =
             sl_disc_half_widths(window.reach, dy) | (dy < -window.north) | (dy > window.south);
         sl_ints first = window.radius - sl_lanes_min(half, sl_lanes_of(window.west));
         sl_ints end = window.radius + 1 + sl_lanes_min(half, sl_lanes_of(window.east));
-        size_t at = (size_t)row;
-        for (int32_t left = -window.radius; left <= window.radius; left += 32) {
+        size_t from = (size_t)row;
+        for (size_t at = (size_t)row; at < count; at += (size_t)window.side) {
             sl_words cells = sl_lanes_bits_from(first) & ~sl_lanes_bits_from(end);
             if (seen) {
-                cells &= sl_plane_rows(*seen, left, row - window.radius);
+                sl_words left = sl_lanes_load(corner + from);
+                from += (size_t)plane.stride;
+                cells &= left >> shift | sl_lanes_load(corner + from) << 1 << (31 - shift);
             }
             sl_lanes_store(words + at, cells);
-            at += (size_t)window.side;
             first -= 32;
             end -= 32;
         }
