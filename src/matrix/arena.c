@@ -33,7 +33,7 @@ sightline_status sl_arena_restart(sl_arena *arena)
 }
 
 /* Both atomics only keep jobs apart. The end of the round orders them before any other reader. */
-static sightline_status take(sl_arena *arena, size_t size, char **taken)
+sightline_status sl_arena_take(sl_arena *arena, size_t size, void **taken)
 {
     size = (size + SL_CACHE_LINE - 1) / SL_CACHE_LINE * SL_CACHE_LINE;
     uint64_t offset = ck_pr_faa_64(&arena->used, size);
@@ -51,11 +51,11 @@ static sightline_status take(sl_arena *arena, size_t size, char **taken)
 sightline_status sl_purse_refill(sl_purse *purse, size_t size, void **taken)
 {
     bool large = size > PURSE_BYTES / 4;
-    char *start = NULL;
-    SL_TRY(take(purse->arena, large ? size : PURSE_BYTES, &start));
+    void *start = NULL;
+    SL_TRY(sl_arena_take(purse->arena, large ? size + SL_PURSE_SLACK : PURSE_BYTES, &start));
     if (!large) {
-        purse->next = start + size;
-        purse->left = PURSE_BYTES - size;
+        purse->next = (char *)start + size;
+        purse->left = PURSE_BYTES - SL_PURSE_SLACK - size;
     }
     *taken = start;
     return SIGHTLINE_OK;

@@ -12,6 +12,8 @@ typedef struct sl_arena {
     void *spills;  /* ck_pr; a chain */
 } sl_arena;
 
+enum { SL_PURSE_SLACK = 32 };
+
 /* One job's share of an arena. Start it as {arena}. */
 typedef struct sl_purse {
     sl_arena *arena;
@@ -25,9 +27,13 @@ sightline_status sl_arena_restart(sl_arena *arena);
 /* Gives everything back to the allocator. The arena stays usable. */
 void sl_arena_empty(sl_arena *arena);
 
+/* Whole cache lines. Any number of jobs may take at once. */
+sightline_status sl_arena_take(sl_arena *arena, size_t size, void **taken);
+
 sightline_status sl_purse_refill(sl_purse *purse, size_t size, void **taken);
 
-/* Bytes of no particular value, aligned for any type. Any number of purses may take at once. */
+/* Bytes of no particular value, aligned for any type. Until the next are taken, SL_PURSE_SLACK
+ * bytes after them may be written too. Any number of purses may take at once. */
 static inline sightline_status sl_purse_take(sl_purse *purse, size_t size, void **taken)
 {
     size = (size + 15) & ~(size_t)15;

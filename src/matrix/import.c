@@ -3,6 +3,8 @@
 #include "matrix/state.h"
 #include "matrix/store.h"
 
+enum { UNREAD = SIGHTLINE_MAX_ACTORS + 1 };
+
 typedef struct reader {
     const sl_state_source *source;
     uint64_t frame;
@@ -67,14 +69,16 @@ static sightline_status get_queue(reader *in, sl_schedule *schedule, uint32_t ro
 {
     schedule->carry.remainder = get_small(in, UINT32_MAX);
     schedule->carry.debt = get_small(in, SIGHTLINE_MAX_ACTORS);
+    for (uint32_t seat = 0; seat < rows; seat++) {
+        schedule->rows[seat].pairs = UNREAD;
+    }
     uint64_t age = in->frame;
     for (; schedule->tail < rows; schedule->tail++) {
         uint32_t seat = get_small(in, rows - 1);
         sl_row *row = &schedule->rows[seat];
-        SL_TRY(expect(in, row->stirred != 0)); /* which marks the rows not yet read */
+        SL_TRY(expect(in, row->pairs == UNREAD));
         age = get(in, age);
         row->checked = in->frame - age;
-        row->stirred = 0;
         row->is_new = get(in, 1) != 0;
         row->pairs = schedule->dense ? seat : get_small(in, SIGHTLINE_MAX_ACTORS);
         schedule->queue[schedule->tail] = seat;
@@ -158,18 +162,6 @@ static sightline_status get_row(reader *in, sl_matrix *matrix, uint32_t owner)
     return expect(in, true);
 }
 
-static void tell_elders(sl_sparse *sparse, const sl_roster *roster)
-{
-    for (uint32_t owner = 0; owner < roster->count; owner++) {
-        uint32_t slot = sl_slot_at(roster, owner);
-        const uint32_t *entries = sl_shelf_entries(&sparse->owned, slot);
-        for (uint32_t i = 0; i < sparse->owned.shelves[slot].count; i++) {
-            sl_shelf_push(&sparse->listed, sl_slot_at(roster, sl_entry_seat(entries[i])),
-                          sl_entry(owner, entries[i] & SL_ENTRY_ANSWER));
-        }
-    }
-}
-
 static sightline_status get_lists(reader *in, sl_matrix *matrix)
 {
     const sl_roster *roster = &matrix->roster;
@@ -188,7 +180,7 @@ static sightline_status get_lists(reader *in, sl_matrix *matrix)
         SL_TRY(get_row(in, matrix, seat));
     }
     SL_TRY(keep_promises(&sparse->listed, matrix->memory));
-    tell_elders(sparse, roster);
+    sl_sparse_list_all(sparse, roster);
     return SIGHTLINE_OK;
 }
 

@@ -25,11 +25,9 @@ static bool can_be_seen(const sl_state *state)
     return sl_is_placed(state) && !(state->flags & SL_PASSENGER);
 }
 
-uint32_t sl_judge_range(const sightline_pair_options *options, const sl_scene *scene,
-                        uint32_t elder, uint32_t owner)
+uint32_t sl_judge_states(const sightline_pair_options *options, const sl_scene *scene,
+                         const sl_state *a, const sl_state *b)
 {
-    const sl_state *a = &scene->states[elder];
-    const sl_state *b = &scene->states[owner];
     if (!can_be_seen(a) || !can_be_seen(b) || !sl_pair_is_kept(options, a, b)) {
         return 0;
     }

@@ -34,9 +34,15 @@ static inline double sl_distance(sightline_point a, sightline_point b)
     return __builtin_sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-/* The directions in which the pair of these slots is in range. */
-uint32_t sl_judge_range(const sightline_pair_options *options, const sl_scene *scene,
-                        uint32_t elder, uint32_t owner);
+/* The directions in which a pair is in range. `a` is the elder. */
+uint32_t sl_judge_states(const sightline_pair_options *options, const sl_scene *scene,
+                         const sl_state *a, const sl_state *b);
+
+static inline uint32_t sl_judge_range(const sightline_pair_options *options, const sl_scene *scene,
+                                      uint32_t elder, uint32_t owner)
+{
+    return sl_judge_states(options, scene, &scene->states[elder], &scene->states[owner]);
+}
 
 /* Those of `in_range` that nothing hides. Where the game has its own line of sight, that is still
  * to be asked, through a batch. */

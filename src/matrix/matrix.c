@@ -127,12 +127,9 @@ static sightline_status catch_up(sl_matrix *matrix, sl_crew *crew, const sl_scen
     }
     SL_TRY(sl_schedule_admit(&matrix->schedule, matrix->memory, roster, matrix->stamp - 1, 1));
     /* Past this share, following up each change costs more than it can save. */
-    uint32_t most = roster->count / (matrix->schedule.dense ? 2 : 16) + 4;
+    uint32_t most = roster->count / (matrix->schedule.dense ? 2 : 3) + 4;
     SL_TRY(sl_watch_update(&matrix->watch, matrix->memory, crew, scene, roster,
                            sl_matrix_needs_fog(matrix), most));
-    if (matrix->watch.many || sl_has_callbacks(&matrix->options)) {
-        sl_stir_all(matrix);
-    }
     if (roster->count > roster->settled) {
         matrix->any_stirred = matrix->stamp;
     }
@@ -182,7 +179,7 @@ void sl_matrix_publish(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene)
     sl_news_turn(&matrix->news, matrix->memory);
     (matrix->schedule.dense ? sl_dense_publish : sl_sparse_publish)(&walk);
     uint64_t checked =
-        sl_schedule_commit(&matrix->schedule, &matrix->roster, &matrix->slice, scene->frame);
+        sl_schedule_commit(&matrix->schedule, crew, &matrix->roster, &matrix->slice, scene->frame);
     sl_roster_settle(&matrix->roster);
     close_gaps(&walk);
     sl_matrix_sum_up(matrix, scene->frame, checked);
@@ -190,7 +187,7 @@ void sl_matrix_publish(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene)
 
 void sl_matrix_abandon(sl_matrix *matrix)
 {
-    sl_sparse_abandon(&matrix->sparse);
+    sl_sparse_abandon(&matrix->sparse, &matrix->roster);
     sl_roster_undo(&matrix->roster);
     sl_news_undo(&matrix->news, matrix->memory);
     sl_arena_empty(&matrix->arena);

@@ -42,12 +42,6 @@ sightline_status sl_roster_admit(sl_roster *roster, sl_memory *memory, const sl_
     return SIGHTLINE_OK;
 }
 
-void sl_roster_dismiss(sl_roster *roster, uint32_t seat)
-{
-    sl_bitset_add(roster->leaving, seat);
-    roster->leavers++;
-}
-
 static void forget_leavers(sl_roster *roster)
 {
     if (roster->leavers > 0) {

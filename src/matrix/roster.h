@@ -54,6 +54,11 @@ static inline bool sl_seat_is_gone(const sl_roster *roster, uint32_t seat)
     return ((roster->vacant[seat / 64] | roster->leaving[seat / 64]) & sl_bit(seat)) != 0;
 }
 
+static inline uint32_t sl_roster_living(const sl_roster *roster)
+{
+    return roster->count - roster->vacancies - roster->leavers;
+}
+
 static inline uint32_t sl_next_leaver(const sl_roster *roster, uint32_t from)
 {
     return roster->leavers ? sl_next_set(roster->leaving, from, roster->count) : roster->count;
@@ -64,7 +69,6 @@ void sl_roster_destroy(sl_roster *roster, sl_memory *memory);
 /* Seats the actors of `states` that have none. */
 sightline_status sl_roster_admit(sl_roster *roster, sl_memory *memory, const sl_actors *actors,
                                  const sl_state *states);
-void sl_roster_dismiss(sl_roster *roster, uint32_t seat);
 
 /* One of these ends each step. */
 void sl_roster_settle(sl_roster *roster);

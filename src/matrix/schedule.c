@@ -1,6 +1,26 @@
 #include "matrix/schedule.h"
 
+#include "matrix/rounds.h"
+
 #include <string.h>
+
+/* A long slice is read, and sent to the back, in stretches of the queue that are a job each. */
+enum { MOST_STRETCHES = 64, SHORTEST_STRETCH = 256, NS_PER_ROW = 3 };
+
+typedef struct stretch {
+    uint64_t sum;
+    uint32_t living; /* rows */
+    uint32_t last;   /* the seat of the last of those */
+} stretch;
+
+typedef struct survey {
+    const sl_schedule *schedule;
+    const sl_roster *roster;
+    const uint32_t *pairs; /* by seat, in place of the rows' own; or NULL */
+    uint64_t frame;
+    uint32_t first, places, jobs;
+    stretch stretches[MOST_STRETCHES];
+} survey;
 
 void sl_schedule_destroy(sl_schedule *schedule, sl_memory *memory)
 {
@@ -42,8 +62,7 @@ sightline_status sl_schedule_admit(sl_schedule *schedule, sl_memory *memory,
                           &schedule->cuts));
     }
     for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
-        schedule->rows[seat] =
-            (sl_row){last_frame, last_frame + 1, schedule->dense ? seat : 0, true};
+        schedule->rows[seat] = (sl_row){last_frame, schedule->dense ? seat : 0, true};
         schedule->queue[schedule->tail + seat - roster->settled] = seat;
     }
     return SIGHTLINE_OK;
@@ -95,20 +114,91 @@ static bool fits_budget(const sl_schedule *schedule, uint64_t spent, uint32_t wo
     return spent == 0 || spent + work <= schedule->budget;
 }
 
-static void take_rows(const sl_schedule *schedule, const sl_roster *roster, uint64_t frame,
-                      sl_slice *slice)
+static void start_survey(survey *read, const sl_schedule *schedule, const sl_roster *roster,
+                         uint64_t frame, const uint32_t *pairs)
 {
-    uint64_t quota = take_quota(schedule, slice);
+    read->schedule = schedule;
+    read->roster = roster;
+    read->pairs = pairs;
+    read->frame = frame;
+}
+
+static void run_survey(survey *read, sl_crew *crew, uint32_t first, uint32_t places,
+                       sl_crew_job *job)
+{
+    read->first = first;
+    read->places = places;
+    read->jobs = sl_min_u32((places + SHORTEST_STRETCH - 1) / SHORTEST_STRETCH, MOST_STRETCHES);
+    (void)sl_share_out(crew, (uint64_t)places * NS_PER_ROW, read->jobs, job, read);
+}
+
+static uint32_t work_of(const survey *read, uint32_t seat)
+{
+    return sl_row_work(read->schedule,
+                       read->pairs ? read->pairs[seat] : read->schedule->rows[seat].pairs);
+}
+
+static sightline_status sum_work(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    survey *read = context;
+    const uint32_t *queue = read->schedule->queue + read->first;
+    sl_span places = sl_share(read->places, read->jobs, job);
+    stretch own = {0, 0, 0};
+    for (uint32_t place = places.begin; place < places.end; place++) {
+        if (!sl_seat_is_gone(read->roster, queue[place])) {
+            own = (stretch){own.sum + work_of(read, queue[place]), own.living + 1, queue[place]};
+        }
+    }
+    read->stretches[job] = own;
+    return SIGHTLINE_OK;
+}
+
+/* Whether taking rows one by one would take all of these. The queue is in order of age. */
+static bool takes_stretch(const survey *read, const stretch *rows, uint64_t spent, uint64_t quota)
+{
+    return rows->living == 0 || spent + rows->sum < quota ||
+           is_due(read->schedule, sl_row_checked(read->schedule, rows->last), read->frame);
+}
+
+/* Takes whole stretches before `end` while it can. Returns the work of the last row taken. */
+static uint32_t take_stretches(survey *read, sl_crew *crew, uint64_t quota, uint32_t end,
+                               sl_slice *slice)
+{
+    uint64_t waiting = slice->tail - slice->end;
+    uint64_t likely =
+        quota < slice->tally.work ? waiting * 9 / 8 / (slice->tally.work / (quota + 1)) : waiting;
     uint32_t last = 0;
-    for (; slice->end < slice->tail; slice->end++) {
+    while (likely > SHORTEST_STRETCH && slice->end < end) {
+        run_survey(read, crew, slice->end, sl_min_u32((uint32_t)likely, end - slice->end),
+                   sum_work);
+        for (uint32_t job = 0; job < read->jobs; job++) {
+            const stretch *rows = &read->stretches[job];
+            if (!takes_stretch(read, rows, slice->work, quota)) {
+                return last;
+            }
+            slice->end = read->first + sl_share(read->places, read->jobs, job).end;
+            slice->work += rows->sum;
+            last = rows->living ? work_of(read, rows->last) : last;
+        }
+    }
+    return last;
+}
+
+static void take_rows(survey *read, sl_crew *crew, uint32_t end, sl_slice *slice)
+{
+    const sl_schedule *schedule = read->schedule;
+    uint64_t quota = take_quota(schedule, slice);
+    uint32_t last = take_stretches(read, crew, quota, end, slice);
+    for (; slice->end < end; slice->end++) {
         uint32_t seat = schedule->queue[slice->end];
-        if (sl_seat_is_gone(roster, seat)) {
+        if (sl_seat_is_gone(read->roster, seat)) {
             continue;
         }
-        uint32_t work = sl_row_work(schedule, schedule->rows[seat].pairs);
+        uint32_t work = work_of(read, seat);
         bool fits =
             schedule->budget ? fits_budget(schedule, slice->work, work) : slice->work < quota;
-        if (!fits && !is_due(schedule, sl_row_checked(schedule, seat), frame)) {
+        if (!fits && !is_due(schedule, sl_row_checked(schedule, seat), read->frame)) {
             break;
         }
         slice->work += work;
@@ -155,8 +245,8 @@ static void take_columns(const sl_schedule *schedule, const sl_roster *roster, u
     }
 }
 
-sl_slice sl_schedule_plan(const sl_schedule *schedule, const sl_roster *roster, uint64_t frame,
-                          bool advance)
+sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
+                          uint64_t frame, bool advance)
 {
     sl_slice slice = {
         .whole = advance && sl_schedule_is_exact(schedule),
@@ -170,8 +260,12 @@ sl_slice sl_schedule_plan(const sl_schedule *schedule, const sl_roster *roster, 
         slice.end++;
         slice.column = 0;
     }
-    if (advance && !slice.whole) {
-        (schedule->dense ? take_columns : take_rows)(schedule, roster, frame, &slice);
+    if (advance && !slice.whole && schedule->dense) {
+        take_columns(schedule, roster, frame, &slice);
+    } else if (advance && !slice.whole) {
+        survey read;
+        start_survey(&read, schedule, roster, frame, NULL);
+        take_rows(&read, crew, slice.tail, &slice);
     }
     if (slice.whole) {
         slice.column = 0;
@@ -180,22 +274,15 @@ sl_slice sl_schedule_plan(const sl_schedule *schedule, const sl_roster *roster, 
     return slice;
 }
 
-void sl_schedule_trim(const sl_schedule *schedule, const sl_roster *roster, const uint32_t *pairs,
-                      sl_slice *slice)
+void sl_schedule_trim(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
+                      const uint32_t *pairs, sl_slice *slice)
 {
+    survey read;
+    start_survey(&read, schedule, roster, 0, pairs);
+    uint32_t end = slice->end;
+    slice->end = schedule->head;
     slice->work = 0;
-    for (uint32_t place = schedule->head; place < slice->end; place++) {
-        uint32_t seat = schedule->queue[place];
-        if (sl_seat_is_gone(roster, seat)) {
-            continue;
-        }
-        uint32_t work = sl_row_work(schedule, pairs[seat]);
-        if (!fits_budget(schedule, slice->work, work)) {
-            slice->end = place;
-            return;
-        }
-        slice->work += work;
-    }
+    take_rows(&read, crew, end, slice);
 }
 
 /* Drops the cuts that an earlier lap made in this row, up to `column`. */
@@ -211,23 +298,64 @@ static void pass_cuts(sl_schedule *schedule, uint32_t seat, uint32_t column)
     }
 }
 
-uint64_t sl_schedule_commit(sl_schedule *schedule, const sl_roster *roster, const sl_slice *slice,
-                            uint64_t frame)
+/* Each stretch goes as far behind the tail as it is behind the head. */
+static sightline_status finish_rows(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    survey *read = context;
+    const sl_schedule *schedule = read->schedule;
+    const uint32_t *queue = schedule->queue + read->first;
+    sl_span places = sl_share(read->places, read->jobs, job);
+    uint32_t *back = schedule->queue + schedule->tail + places.begin;
+    stretch own = {0, 0, 0};
+    for (uint32_t place = places.begin; place < places.end; place++) {
+        uint32_t seat = queue[place];
+        if (!sl_seat_is_gone(read->roster, seat)) {
+            sl_row *row = &schedule->rows[seat];
+            own.sum += row->pairs;
+            row->checked = read->frame;
+            row->is_new = false;
+            back[own.living++] = seat;
+        }
+    }
+    read->stretches[job] = own;
+    return SIGHTLINE_OK;
+}
+
+/* Returns the pairs that were left in the rows before `end`. */
+static uint64_t send_back(sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
+                          uint32_t end, uint64_t frame)
+{
+    for (uint32_t place = schedule->head; place < end && schedule->dense; place++) {
+        pass_cuts(schedule, schedule->queue[place], UINT32_MAX);
+    }
+    survey read;
+    start_survey(&read, schedule, roster, frame, NULL);
+    run_survey(&read, crew, schedule->head, end - schedule->head, finish_rows);
+    const uint32_t *back = schedule->queue + schedule->tail;
+    uint64_t pairs = 0;
+    for (uint32_t job = 0; job < read.jobs; job++) {
+        const uint32_t *seats = back + sl_share(read.places, read.jobs, job).begin;
+        memmove(schedule->queue + schedule->tail, seats,
+                read.stretches[job].living * sizeof *seats);
+        schedule->tail += read.stretches[job].living;
+        pairs += read.stretches[job].sum;
+    }
+    pairs -= sl_seat_is_gone(roster, schedule->queue[schedule->head]) ? 0 : schedule->cursor;
+    schedule->head = end;
+    schedule->cursor = 0;
+    return pairs;
+}
+
+uint64_t sl_schedule_commit(sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
+                            const sl_slice *slice, uint64_t frame)
 {
     uint64_t pairs = 0;
     schedule->tail = slice->tail;
     schedule->tally = slice->tally;
     schedule->carry = slice->carry;
-    for (; schedule->head < slice->end; schedule->head++, schedule->cursor = 0) {
-        uint32_t seat = schedule->queue[schedule->head];
-        pass_cuts(schedule, seat, UINT32_MAX);
-        if (!sl_seat_is_gone(roster, seat)) {
-            sl_row *row = &schedule->rows[seat];
-            pairs += row->pairs - schedule->cursor;
-            row->checked = frame;
-            row->is_new = false;
-            schedule->queue[schedule->tail++] = seat;
-        }
+    if (schedule->head < slice->end) {
+        pairs = send_back(schedule, crew, roster, slice->end, frame);
     }
     if (slice->column > schedule->cursor) {
         uint32_t seat = schedule->queue[schedule->head];

@@ -25,8 +25,7 @@ struct sl_matrix {
     /* What lets the walk pass over unchanged pairs. It never alters a result, so it is neither
      * saved nor undone. */
     sl_watch watch;
-    uint64_t all_stirred; /* as sl_row.stirred, for every row */
-    uint64_t any_stirred; /* the greatest of them all */
+    uint64_t any_stirred; /* the last frame in which any answer may have become wrong */
 
     /* Of the step. */
     uint64_t stamp; /* the frame after the last one, also in a refresh */
@@ -41,21 +40,10 @@ typedef struct sl_walk {
     const sl_scene *scene;
 } sl_walk;
 
-static inline void sl_stir(sl_matrix *matrix, uint32_t seat)
+static inline bool sl_is_relisted(const sl_matrix *matrix, uint32_t seat)
 {
-    matrix->schedule.rows[seat].stirred = matrix->stamp;
-    matrix->any_stirred = matrix->stamp;
-}
-
-static inline void sl_stir_all(sl_matrix *matrix)
-{
-    matrix->all_stirred = matrix->stamp;
-    matrix->any_stirred = matrix->stamp;
-}
-
-static inline bool sl_is_stirred(const sl_matrix *matrix, uint32_t seat, uint64_t since)
-{
-    return matrix->all_stirred > since || matrix->schedule.rows[seat].stirred > since;
+    return matrix->sparse.relisting ||
+           (matrix->sparse.amending && sl_bitset_has(matrix->watch.changed, seat));
 }
 
 /* Fills `stats` for the frame. */

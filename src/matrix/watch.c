@@ -1,16 +1,18 @@
 #include "matrix/watch.h"
 
+#include "matrix/marks.h"
 #include "matrix/rounds.h"
 
 #include <string.h>
 
-enum { NS_PER_SLOT = 5 };
+enum { NS_PER_SLOT = 5, MOST_STEALTH_JOBS = 256 };
 
 typedef struct reading {
     sl_watch *watch;
     const sl_scene *scene;
-    const sl_roster *roster;
+    sl_roster *roster;
     bool stealth;
+    uint32_t stealth_jobs;
 } reading;
 
 void sl_watch_destroy(sl_watch *watch, sl_memory *memory)
@@ -33,10 +35,7 @@ static uint64_t slots_to_read(const reading *read, size_t word)
     if (word * 64 >= actors->slots) {
         return 0;
     }
-    if (read->watch->current) {
-        return actors->dirty[word];
-    }
-    return word == actors->slots / 64 ? sl_bit(actors->slots) - 1 : UINT64_MAX;
+    return read->watch->current ? actors->dirty[word] : sl_seats_in_word(word, actors->slots);
 }
 
 static void read_word(const reading *read, size_t word, uint64_t *changed, uint64_t *removed)
@@ -82,41 +81,47 @@ static sightline_status read_page(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-static void gather_page(sl_watch *watch, sl_roster *roster, const sl_page_news *news, uint32_t page,
-                        uint32_t most)
+static void mark_seats(const sl_roster *roster, const uint64_t *slots, uint32_t page,
+                       uint64_t *marks)
 {
-    uint32_t first = page << SL_PAGE_SHIFT;
-    for (uint32_t i = 0, left = news->removals; left > 0; i++, left--) {
-        i = sl_next_set(news->removed, i, SL_PAGE_SLOTS);
-        sl_roster_dismiss(roster, sl_seat_of(roster, first + i));
-    }
-    watch->many = watch->many || watch->changed_count + news->changes > most;
-    for (uint32_t i = 0, left = watch->many ? 0 : news->changes; left > 0; i++, left--) {
-        i = sl_next_set(news->changed, i, SL_PAGE_SLOTS);
-        watch->changed[watch->changed_count++] = first + i;
+    sl_scan scan = sl_scan_all(slots, SL_PAGE_SLOTS);
+    for (uint32_t i = 0; sl_scan_next(&scan, &i);) {
+        sl_mark(marks, sl_seat_of(roster, page << SL_PAGE_SHIFT | i));
     }
 }
 
-static void gather_stealthy(sl_watch *watch, const sl_scene *scene, uint32_t most)
+static sightline_status mark_page(void *context, uint32_t job, uint32_t worker)
 {
-    uint32_t end = scene->actors->slots;
+    (void)worker;
+    const reading *read = context;
+    const sl_page_news *news = &read->watch->pages[job];
+    mark_seats(read->roster, news->removed, page_at(read, job), read->roster->leaving);
+    if (!read->watch->many) {
+        mark_seats(read->roster, news->changed, page_at(read, job), read->watch->changed);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status mark_stealthy(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const reading *read = context;
+    const sl_scene *scene = read->scene;
+    sl_watch *watch = read->watch;
     size_t size = scene->team_words * sizeof(uint64_t);
-    for (uint32_t slot = sl_next_set(watch->stealthy, 0, end); slot < end;
-         slot = sl_next_set(watch->stealthy, slot + 1, end)) {
+    sl_scan scan = sl_scan_marks(watch->stealthy, scene->actors->slots, read->stealth_jobs, job);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         size_t word = (size_t)slot * scene->team_words;
-        if (memcmp(&watch->seen[word], &scene->seen[word], size) == 0) {
-            continue;
-        }
-        memcpy(&watch->seen[word], &scene->seen[word], size);
-        watch->many = watch->many || watch->changed_count >= most;
-        if (!watch->many) {
-            watch->changed[watch->changed_count++] = slot;
+        if (memcmp(&watch->seen[word], &scene->seen[word], size) != 0) {
+            memcpy(&watch->seen[word], &scene->seen[word], size);
+            sl_mark(watch->changed, sl_seat_of(read->roster, slot));
         }
     }
+    return SIGHTLINE_OK;
 }
 
 static sightline_status reserve(sl_watch *watch, sl_memory *memory, const sl_scene *scene,
-                                bool stealth, uint32_t most)
+                                bool stealth, uint32_t seats)
 {
     size_t slots = scene->actors->slots;
     size_t pages = (slots + SL_PAGE_SLOTS - 1) / SL_PAGE_SLOTS;
@@ -128,29 +133,38 @@ static sightline_status reserve(sl_watch *watch, sl_memory *memory, const sl_sce
         SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, slots * scene->team_words, sizeof(uint64_t),
                           &watch->seen));
     }
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, most, sizeof(uint32_t), &watch->changed);
+    return sl_reserve(memory, SL_ACCOUNT_PAIRS, sl_words_for(seats) + 1, sizeof(uint64_t),
+                      &watch->changed);
 }
 
 sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_crew *crew,
                                  const sl_scene *scene, sl_roster *roster, bool stealth,
                                  uint32_t most)
 {
-    SL_TRY(reserve(watch, memory, scene, stealth, most));
+    SL_TRY(reserve(watch, memory, scene, stealth, roster->count));
+    if (watch->changed_count > 0 || !watch->current) {
+        memset(watch->changed, 0, sl_block_size(watch->changed));
+    }
     const sl_actors *actors = scene->actors;
-    reading read = {watch, scene, roster, stealth};
+    reading read = {watch, scene, roster, stealth, 0};
     uint32_t slots = watch->current ? actors->dirty_count : actors->slots;
     uint32_t pages =
         watch->current ? actors->dirty_page_count : (slots + SL_PAGE_SLOTS - 1) / SL_PAGE_SLOTS;
     SL_TRY(sl_share_out(crew, (uint64_t)slots * NS_PER_SLOT, pages, read_page, &read));
 
-    watch->changed_count = 0;
-    watch->many = !watch->current;
+    uint32_t changes = 0;
     for (uint32_t i = 0; i < pages; i++) {
-        gather_page(watch, roster, &watch->pages[i], page_at(&read, i), most);
+        changes += watch->pages[i].changes;
+        roster->leavers += watch->pages[i].removals;
     }
-    if (stealth) {
-        gather_stealthy(watch, scene, most);
-    }
+    watch->many = !watch->current || changes > most;
+    uint64_t marks = roster->leavers + (watch->many ? 0 : changes);
+    SL_TRY(sl_share_out(crew, marks * NS_PER_SLOT, marks ? pages : 0, mark_page, &read));
+
+    uint64_t stealthy = stealth ? sl_count_marks(watch->stealthy, actors->slots) : 0;
+    read.stealth_jobs = stealthy ? sl_jobs_for(stealthy * NS_PER_SLOT, MOST_STEALTH_JOBS) : 0;
+    SL_TRY(sl_share_out(crew, stealthy * NS_PER_SLOT, read.stealth_jobs, mark_stealthy, &read));
+    watch->changed_count = marks + stealthy ? sl_count_marks(watch->changed, roster->count) : 0;
     watch->current = true;
     return SIGHTLINE_OK;
 }

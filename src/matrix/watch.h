@@ -27,9 +27,9 @@ typedef struct sl_watch {
     bool current;       /* false at first and after a failed step: every slot must be read */
 
     /* Of this step. */
-    uint32_t *changed; /* slots; a slot may come twice */
+    uint64_t *changed; /* by seat */
     uint32_t changed_count;
-    bool many; /* too many changed to list them */
+    bool many; /* too many changed to mark them */
 } sl_watch;
 
 static inline sl_stance sl_stance_of(const sl_state *state)
@@ -54,8 +54,9 @@ static inline sl_stance sl_stance_of(const sl_state *state)
 
 void sl_watch_destroy(sl_watch *watch, sl_memory *memory);
 
-/* Brings the stances up to the scene, lists at most `most` changed actors, and dismisses the
- * removed ones from the roster. With `stealth`, who sees a stealthy actor is a change too. */
+/* Brings the stances up to the scene, marks the changed actors unless they are more than `most`,
+ * and dismisses the removed ones from the roster. With `stealth`, who sees a stealthy actor is a
+ * change too. */
 sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_crew *crew,
                                  const sl_scene *scene, sl_roster *roster, bool stealth,
                                  uint32_t most);

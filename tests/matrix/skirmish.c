@@ -1,6 +1,8 @@
 #include "matrix/skirmish.h"
 
+#include "matrix/store.h"
 #include "support/testing.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 
@@ -201,7 +203,14 @@ static void step_through_refusals(skirmish *game, sightline_status (*step)(sight
     assert_ok(status);
 }
 
-static void assert_same_deltas(const sightline_world *one, const sightline_world *other)
+void forget_changes(sightline_world *world)
+{
+    if (world->matrix) {
+        world->matrix->watch.current = false;
+    }
+}
+
+void assert_same_deltas(const sightline_world *one, const sightline_world *other)
 {
     sightline_pair_deltas a;
     if (sightline_pairs_deltas(one, &a) == SIGHTLINE_ERROR_STATE) {
@@ -225,6 +234,7 @@ void skirmish_step(skirmish *game, bool advance)
     uint64_t next_seed = rng_next(&game->random); /* how often a step fails depends on timing */
     step_through_refusals(game, step);
     game->random.state = next_seed;
+    forget_changes(game->worlds[0]);
     for (size_t i = 0; i + 1 < SKIRMISH_WORLDS; i++) {
         assert_ok(step(game->worlds[i]));
         assert_same_deltas(game->worlds[i], game->worlds[SKIRMISH_WORLDS - 1]);
@@ -239,6 +249,7 @@ sightline_world *open_field(uint32_t side, uint32_t threads, const sightline_pai
 {
     sightline_world_options rules = sightline_world_defaults(side, side);
     rules.threads = threads;
+    rules.handle_tag = 7;
     sightline_world *world = NULL;
     assert_ok(sightline_world_create(&rules, &world));
     if (options) {

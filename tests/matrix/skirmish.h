@@ -1,5 +1,6 @@
 /* A seeded game with much churn, played on the reference and on worlds of 1, 2 and 7 threads. The
- * last of those is often refused memory, and the first uses the portable kernels. */
+ * last of those is often refused memory, and the first uses the portable kernels and passes over no
+ * pair. */
 #ifndef TESTS_MATRIX_SKIRMISH_H
 #define TESTS_MATRIX_SKIRMISH_H
 
@@ -31,6 +32,12 @@ void skirmish_command(skirmish *game);
 
 /* Steps or refreshes every world, and asserts that their pair deltas are the same bytes. */
 void skirmish_step(skirmish *game, bool advance);
+
+/* Makes the next step sort every actor afresh, and take no pair to be unchanged. */
+void forget_changes(sightline_world *world);
+
+/* The pair deltas and the figures of the matrix. */
+void assert_same_deltas(const sightline_world *one, const sightline_world *other);
 
 /* Any range, who and rules, at response 1. */
 sightline_pair_options skirmish_options(uint64_t variant);

@@ -47,22 +47,27 @@ static void sieves_keep_the_same_spots(void **state)
         sieve.reach = rng_between(&random, -1, 225);
         sieve.first_seat = rng_below(&random, 500);
         sieve.friends = round % 3 ? 255 : SL_ANY_TEAM;
+        sieve.stepped = round % 5 == 0 ? any_cell(&random, corner) : SL_NO_CELL;
         sieve.left = sl_cell_x(sieve.cell) - 15;
         uint32_t begin = rng_below(&random, SPOTS);
         sl_run runs[2] = {{begin / 3, begin / 2, rows}, {begin, SPOTS, rows + 1}};
-        uint32_t results[2][3][ROOM];
+        uint32_t results[2][4][ROOM];
         sl_catch caught[2];
         for (size_t i = 0; i < 2; i++) {
-            caught[i] = (sl_catch){
-                .spots = results[i][0], .entries = results[i][1], .juniors = results[i][2]};
+            caught[i] = (sl_catch){.spots = results[i][0],
+                                   .entries = results[i][1],
+                                   .juniors = results[i][2],
+                                   .crossers = results[i][3]};
             twins[i].sift(&spots, &sieve, runs, 2, &caught[i]);
         }
         assert_int_equal(caught[0].pairs, caught[1].pairs);
         assert_int_equal(caught[0].spot_count, caught[1].spot_count);
         assert_int_equal(caught[0].entry_count, caught[1].entry_count);
         assert_int_equal(caught[0].junior_count, caught[1].junior_count);
-        uint32_t counts[3] = {caught[0].spot_count, caught[0].entry_count, caught[0].junior_count};
-        for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(caught[0].crosser_count, caught[1].crosser_count);
+        uint32_t counts[4] = {caught[0].spot_count, caught[0].entry_count, caught[0].junior_count,
+                              caught[0].crosser_count};
+        for (size_t i = 0; i < 4; i++) {
             assert_memory_equal(results[0][i], results[1][i], counts[i] * sizeof(uint32_t));
         }
     }

@@ -101,6 +101,80 @@ static void long_lists_follow_a_milling_crowd(void **state)
     free(actors);
 }
 
+/* Some step, and some join a crowd that marches down the map and outgrows one band after another.
+ */
+static void march(sightline_world *world, rng random, const sightline_actor *actors,
+                  sightline_point *places, size_t count, uint32_t frame)
+{
+    for (uint32_t moves = rng_below(&random, 50); moves > 0; moves--) {
+        size_t i = rng_below(&random, (uint32_t)count);
+        bool joins = rng_percent(&random, 40);
+        places[i].x =
+            joins ? 40 + rng_below(&random, 9) : places[i].x + rng_between(&random, -3, 3);
+        places[i].y = joins ? 3 * frame : places[i].y + rng_between(&random, -2, 2);
+        assert_ok(sightline_actor_move(world, actors[i], places[i]));
+    }
+    for (int32_t y = 0; y < 10 && frame == 20; y++) {
+        assert_ok(sightline_terrain_brush(world, (sightline_rect){0, 12 * y, 127, 12 * y + 1}, 1));
+    }
+}
+
+/* Returns whether the step failed first, for want of any more memory. */
+static bool step_on_a_tight_budget(sightline_world *world)
+{
+    assert_ok(sightline_world_set_budget(world, memory_of(world).total));
+    sightline_status status = sightline_world_step(world);
+    assert_ok(sightline_world_set_budget(world, UINT32_MAX));
+    if (status != SIGHTLINE_OK) {
+        assert_status(status, SIGHTLINE_ERROR_BUDGET);
+        assert_ok(sightline_world_check(world, NULL));
+        assert_ok(sightline_world_step(world));
+    }
+    return status != SIGHTLINE_OK;
+}
+
+static void following_a_few_movers_equals_starting_afresh(void **state)
+{
+    (void)state;
+    enum { COUNT = 600, SIDE = 128 };
+    uint32_t failures = 0;
+    for (uint32_t variant = 0; variant < 3; variant++) {
+        sightline_pair_options options = sightline_pair_defaults();
+        options.who = variant == 1 ? SIGHTLINE_PAIR_WHO_ENEMIES : SIGHTLINE_PAIR_WHO_ALL;
+        options.response = variant == 2 ? 2 : 1;
+        sightline_world *worlds[2] = {open_field(SIDE, 3, &options), open_field(SIDE, 1, &options)};
+        sightline_actor actors[2][COUNT];
+        sightline_point places[2][COUNT];
+        rng random = rng_for_test(7 + variant);
+        for (size_t i = 0; i < COUNT; i++) {
+            double x = rng_below(&random, SIDE);
+            places[0][i] = places[1][i] = (sightline_point){x, rng_below(&random, SIDE)};
+            for (size_t j = 0; j < 2; j++) {
+                actors[j][i] =
+                    place_actor(worlds[j], i % 3 == 0, x, places[j][i].y, i % 9 ? 15 : 20);
+            }
+        }
+        for (uint32_t frame = 0; frame < 40; frame++) {
+            rng moves = {rng_next(&random)};
+            forget_changes(worlds[1]);
+            for (size_t j = 0; j < 2; j++) {
+                march(worlds[j], moves, actors[j], places[j], COUNT, frame);
+            }
+            assert_ok(sightline_world_step(worlds[1]));
+            if (frame % 4 == 3) {
+                failures += step_on_a_tight_budget(worlds[0]);
+            } else {
+                assert_ok(sightline_world_step(worlds[0]));
+            }
+            assert_same_deltas(worlds[0], worlds[1]);
+        }
+        assert_ok(sightline_world_check(worlds[0], NULL));
+        sightline_world_destroy(worlds[0]);
+        sightline_world_destroy(worlds[1]);
+    }
+    assert_true(failures > 0);
+}
+
 static void assert_even_laps(sightline_world *world, uint32_t response, uint32_t laps,
                              uint64_t pairs)
 {
@@ -211,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_crowd_past_the_budget_fails_and_the_world_goes_on),
         cmocka_unit_test(a_crowd_of_friends_has_pairs_only_with_its_enemies),
         cmocka_unit_test(long_lists_follow_a_milling_crowd),
+        cmocka_unit_test(following_a_few_movers_equals_starting_afresh),
         cmocka_unit_test(work_is_even_from_the_first_lap_and_after_mass_spawn_and_death),
         cmocka_unit_test(a_budget_bounds_the_checks_and_gives_the_response),
         cmocka_unit_test(a_steady_game_with_churn_takes_no_more_memory),

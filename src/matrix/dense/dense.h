@@ -12,7 +12,9 @@ typedef struct sl_piece {
     uint32_t seat;
     uint32_t from, to; /* the columns to refresh; equal if it only loses removed actors */
     uint64_t since;    /* the frame of their oldest answer */
-    uint64_t *words;   /* the whole new row; NULL if nothing is refreshed */
+    bool whole;        /* any of its words may change, not only the busy ones */
+    uint32_t count;    /* of those words */
+    uint64_t *words;   /* their new values; NULL if nothing is refreshed */
     char *records;     /* the new ones, from `from` */
 } sl_piece;
 
@@ -27,7 +29,15 @@ typedef struct sl_dense {
     char *records;
     uint32_t rows; /* that there is room for */
 
+    /* The first frame in which an older answer may be wrong: by seat, for its row and its column,
+     * and for all. */
+    uint64_t *stirred;
+    uint64_t all_stirred;
+
     /* Of the step. */
+    uint64_t *recent; /* by seat: stirred since the oldest answer of the slice */
+    uint32_t *busy;   /* ascending: the words of a row with a recent or a removed actor's column */
+    uint32_t recent_count, busy_count;
     uint64_t *taken;  /* by seat: the rows of the slice */
     sl_piece *pieces; /* by ascending seat */
     sl_bundle *bundles;

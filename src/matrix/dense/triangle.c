@@ -8,6 +8,9 @@ void sl_dense_destroy(sl_dense *dense, sl_memory *memory)
 {
     sl_release(memory, dense->words);
     sl_release(memory, dense->records);
+    sl_release(memory, dense->stirred);
+    sl_release(memory, dense->recent);
+    sl_release(memory, dense->busy);
     sl_release(memory, dense->taken);
     sl_release(memory, dense->pieces);
     sl_release(memory, dense->bundles);
@@ -22,6 +25,11 @@ static sightline_status resize(sl_dense *dense, sl_memory *memory, uint32_t rows
                      &dense->words));
     SL_TRY(
         sl_resize(memory, SL_ACCOUNT_PAIRS, sl_words_for(rows), sizeof(uint64_t), &dense->taken));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(uint64_t), &dense->stirred));
+    SL_TRY(
+        sl_resize(memory, SL_ACCOUNT_PAIRS, sl_words_for(rows), sizeof(uint64_t), &dense->recent));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, sl_dense_row_words(rows), sizeof(uint32_t),
+                     &dense->busy));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(sl_piece), &dense->pieces));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(sl_bundle), &dense->bundles));
     dense->rows = rows;
@@ -124,6 +132,7 @@ static void move_rows_up(const sl_dense *dense, const sl_roster *roster, size_t 
             continue;
         }
         uint32_t to = roster->renumbered[seat];
+        dense->stirred[to] = dense->stirred[seat];
         memmove(sl_dense_row(dense, to), sl_dense_row(dense, seat),
                 sl_dense_row_words(to) * sizeof(uint64_t));
         if (size > 0) {

@@ -8,15 +8,21 @@
 
 enum { NS_PER_PAIR = 120, NS_PER_WORD = 2, NS_PER_BUNDLE = 40000 };
 
-/* Here a seat is stirred when its own actor changes, which touches its row and its column. */
 static void stir_changed(sl_matrix *matrix, const sl_scene *scene)
 {
-    /* A sweep starts the first row anew, whose answers are then not in order of age. */
-    if (scene->edit_count > 0 || (matrix->slice.whole && matrix->schedule.cursor > 0)) {
-        sl_stir_all(matrix);
+    for (uint32_t seat = matrix->roster.settled; seat < matrix->roster.count; seat++) {
+        matrix->dense.stirred[seat] = matrix->stamp;
     }
-    for (uint32_t i = 0; i < matrix->watch.changed_count; i++) {
-        sl_stir(matrix, sl_seat_of(&matrix->roster, matrix->watch.changed[i]));
+    /* A sweep starts the first row anew, whose answers are then not in order of age. */
+    if (matrix->watch.many || sl_has_callbacks(&matrix->options) || scene->edit_count > 0 ||
+        (matrix->slice.whole && matrix->schedule.cursor > 0)) {
+        matrix->dense.all_stirred = matrix->any_stirred = matrix->stamp;
+    } else if (matrix->watch.changed_count > 0) {
+        sl_scan scan = sl_scan_all(matrix->watch.changed, matrix->roster.count);
+        for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+            matrix->dense.stirred[seat] = matrix->stamp;
+        }
+        matrix->any_stirred = matrix->stamp;
     }
 }
 
@@ -32,12 +38,43 @@ static void mark_slice(sl_matrix *matrix)
     }
 }
 
+/* Finds the columns that may change in the rows of actors that have not. */
+static void list_busy(sl_matrix *matrix, uint64_t frame)
+{
+    sl_dense *dense = &matrix->dense;
+    const sl_roster *roster = &matrix->roster;
+    uint64_t oldest = frame - sl_schedule_oldest(&matrix->schedule, frame);
+    dense->recent_count = dense->busy_count = 0;
+    if ((matrix->any_stirred <= oldest || dense->all_stirred == matrix->stamp) &&
+        roster->leavers == 0) {
+        return;
+    }
+    memset(dense->recent, 0, sl_words_for(roster->count) * sizeof(uint64_t));
+    for (uint32_t seat = 0; seat < roster->count; seat++) {
+        if (dense->stirred[seat] > oldest) {
+            sl_bitset_add(dense->recent, seat);
+            dense->recent_count++;
+        }
+    }
+    for (uint32_t word = 0; word < sl_dense_row_words(roster->count); word++) {
+        dense->busy[dense->busy_count] = word;
+        dense->busy_count +=
+            (sl_dense_columns(dense->recent, word) | sl_dense_columns(roster->leaving, word)) != 0;
+    }
+}
+
+/* The place in its row of one of the words that a piece may change. */
+static uint32_t word_of(const sl_dense *dense, const sl_piece *piece, uint32_t index)
+{
+    return piece->whole ? index : dense->busy[index];
+}
+
 static sl_piece piece_of(const sl_matrix *matrix, uint32_t seat)
 {
     const sl_schedule *schedule = &matrix->schedule;
     const sl_slice *slice = &matrix->slice;
-    sl_piece piece = {.seat = seat};
-    if (!sl_bitset_has(matrix->dense.taken, seat) || sl_seat_is_gone(&matrix->roster, seat)) {
+    sl_piece piece = {.seat = seat, .whole = sl_seat_is_gone(&matrix->roster, seat)};
+    if (!sl_bitset_has(matrix->dense.taken, seat) || piece.whole) {
         return piece;
     }
     piece.from = !slice->whole && seat == schedule->queue[schedule->head] ? schedule->cursor : 0;
@@ -46,6 +83,8 @@ static sl_piece piece_of(const sl_matrix *matrix, uint32_t seat)
     if (matrix->any_stirred <= piece.since) {
         piece.to = piece.from;
     }
+    piece.whole =
+        matrix->dense.all_stirred > piece.since || matrix->dense.stirred[seat] > piece.since;
     return piece;
 }
 
@@ -56,6 +95,7 @@ static uint64_t list_pieces(sl_matrix *matrix)
     uint32_t end = matrix->roster.count;
     uint32_t first_leaver = sl_next_leaver(&matrix->roster, 0);
     uint32_t count = 0;
+    uint32_t busy = 0;
     uint64_t total = 0;
     uint64_t bundle_end = 0;
     dense->bundle_count = 0;
@@ -63,7 +103,11 @@ static uint64_t list_pieces(sl_matrix *matrix)
     for (uint32_t seat = sl_next_set(dense->taken, 0, first_leaver); seat < end;
          seat = sl_next_set(dense->taken, seat + 1, sl_max_u32(first_leaver, seat + 1))) {
         sl_piece piece = piece_of(matrix, seat);
-        if (piece.from == piece.to && seat < first_leaver) {
+        while (busy < dense->busy_count && dense->busy[busy] < sl_dense_row_words(seat)) {
+            busy++;
+        }
+        piece.count = piece.whole ? sl_dense_row_words(seat) : busy;
+        if (piece.count == 0 || (piece.from == piece.to && seat < first_leaver)) {
             continue;
         }
         if (total >= bundle_end) {
@@ -72,8 +116,10 @@ static uint64_t list_pieces(sl_matrix *matrix)
         }
         dense->pieces[count++] = piece;
         dense->bundles[dense->bundle_count - 1].end = count;
-        dense->nanoseconds += sl_dense_row_words(seat) * NS_PER_WORD;
-        total += (piece.to - piece.from) * NS_PER_PAIR + sl_dense_row_words(seat) * NS_PER_WORD;
+        uint32_t pairs =
+            sl_min_u32(piece.to - piece.from, piece.whole ? seat : dense->recent_count);
+        dense->nanoseconds += (uint64_t)piece.count * NS_PER_WORD;
+        total += pairs * NS_PER_PAIR + piece.count * NS_PER_WORD;
     }
     return total;
 }
@@ -125,20 +171,35 @@ static uint32_t judge_from(const sl_walk *walk, const lookout *own, uint32_t eld
     return (uint32_t)clear * (other->reach >= 0 ? SL_BOTH_SEE : SL_OWNER_SEES);
 }
 
+/* The columns of a word that the piece refreshes, as bits. */
+static uint32_t columns_in(const sl_piece *piece, uint32_t word)
+{
+    uint32_t first = word * SL_WORD_PAIRS;
+    uint32_t from = sl_min_u32(sl_max_u32(piece->from, first) - first, SL_WORD_PAIRS);
+    uint32_t to = sl_min_u32(sl_max_u32(piece->to, first) - first, SL_WORD_PAIRS);
+    return (uint32_t)(sl_bit(to) - sl_bit(from));
+}
+
 static void refresh_by_rules(const sl_walk *walk, const sl_piece *piece)
 {
     const sl_matrix *matrix = walk->matrix;
+    const sl_dense *dense = &matrix->dense;
     uint32_t owner = sl_slot_at(&matrix->roster, piece->seat);
     lookout own = lookout_of(walk, owner);
-    bool all = sl_is_stirred(matrix, piece->seat, piece->since);
-    for (uint32_t column = piece->from; column < piece->to; column++) {
-        if (all || matrix->schedule.rows[column].stirred > piece->since) {
-            sl_dense_put(piece->words, column,
-                         judge_from(walk, &own, sl_slot_at(&matrix->roster, column), owner));
+    for (uint32_t i = 0; i < piece->count; i++) {
+        uint32_t word = word_of(dense, piece, i);
+        uint32_t bits = piece->whole ? UINT32_MAX : sl_dense_columns(dense->recent, word);
+        for (bits &= columns_in(piece, word); bits != 0; bits &= bits - 1) {
+            uint32_t column = word * SL_WORD_PAIRS + sl_lowest_bit(bits);
+            if (piece->whole || dense->stirred[column] > piece->since) {
+                sl_dense_put(&piece->words[i], sl_lowest_bit(bits),
+                             judge_from(walk, &own, sl_slot_at(&matrix->roster, column), owner));
+            }
         }
     }
 }
 
+/* With callbacks every piece is whole. */
 static void refresh_by_callbacks(const sl_walk *walk, const sl_piece *piece, uint32_t worker)
 {
     const sl_matrix *matrix = walk->matrix;
@@ -173,12 +234,15 @@ static sightline_status refresh(const sl_walk *walk, sl_piece *piece, sl_purse *
 {
     const sl_matrix *matrix = walk->matrix;
     size_t size = matrix->options.record_size;
-    size_t bytes = sl_dense_row_words(piece->seat) * sizeof(uint64_t);
+    const uint64_t *old = sl_dense_row(&matrix->dense, piece->seat);
     void *copy = NULL;
-    SL_TRY(sl_purse_take(purse, bytes, &copy));
-    piece->words = memcpy(copy, sl_dense_row(&matrix->dense, piece->seat), bytes);
+    SL_TRY(sl_purse_take(purse, piece->count * sizeof(uint64_t), &copy));
+    piece->words = copy;
+    for (uint32_t i = 0; i < piece->count; i++) {
+        piece->words[i] = old[word_of(&matrix->dense, piece, i)];
+    }
     if (size > 0) {
-        bytes = (piece->to - piece->from) * size;
+        size_t bytes = (piece->to - piece->from) * size;
         SL_TRY(sl_purse_take(purse, bytes, &copy));
         piece->records =
             memcpy(copy, sl_dense_record(&matrix->dense, size, piece->seat, piece->from), bytes);
@@ -197,10 +261,10 @@ typedef struct flips {
 } flips;
 
 static flips flips_of(const sl_roster *roster, const sl_piece *piece, const uint64_t *old,
-                      uint32_t word)
+                      uint32_t index, uint32_t word)
 {
     uint32_t before = sl_dense_visible(old[word]);
-    uint32_t after = piece->words ? sl_dense_visible(piece->words[word]) : before;
+    uint32_t after = piece->words ? sl_dense_visible(piece->words[index]) : before;
     after &= sl_seat_is_gone(roster, piece->seat) ? 0 : ~sl_dense_columns(roster->leaving, word);
     return (flips){after & ~before, before & ~after};
 }
@@ -218,8 +282,9 @@ static sightline_status walk_bundle(void *context, uint32_t job, uint32_t worker
             SL_TRY(refresh(walk, piece, &purse, worker));
         }
         const uint64_t *old = sl_dense_row(&matrix->dense, piece->seat);
-        for (uint32_t word = 0; word < sl_dense_row_words(piece->seat); word++) {
-            flips flipped = flips_of(&matrix->roster, piece, old, word);
+        for (uint32_t j = 0; j < piece->count; j++) {
+            flips flipped =
+                flips_of(&matrix->roster, piece, old, j, word_of(&matrix->dense, piece, j));
             if ((flipped.shown | flipped.hidden) != 0) {
                 count.shown += sl_count_bits(flipped.shown);
                 count.hidden += sl_count_bits(flipped.hidden);
@@ -236,10 +301,11 @@ sightline_status sl_dense_walk(sl_walk *walk, bool advance)
     sl_dense *dense = &matrix->dense;
     SL_TRY(sl_dense_reserve(dense, matrix->memory, matrix->roster.count + 1,
                             matrix->options.record_size));
-    matrix->slice =
-        sl_schedule_plan(&matrix->schedule, &matrix->roster, walk->scene->frame, advance);
+    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->crew, &matrix->roster,
+                                     walk->scene->frame, advance);
     stir_changed(matrix, walk->scene);
     mark_slice(matrix);
+    list_busy(matrix, matrix->stamp - 1);
     uint64_t nanoseconds = list_pieces(matrix);
     SL_TRY(sl_share_out(walk->crew, nanoseconds, dense->bundle_count, walk_bundle, walk));
     for (uint32_t i = 0; i < dense->bundle_count; i++) {
@@ -252,19 +318,19 @@ static void publish_piece(const sl_matrix *matrix, const sl_piece *piece, sl_pen
 {
     const sl_seat *owner = &matrix->roster.seats[piece->seat];
     uint64_t *row = sl_dense_row(&matrix->dense, piece->seat);
-    uint32_t words = sl_dense_row_words(piece->seat);
-    for (uint32_t word = 0; word < words; word++) {
+    for (uint32_t i = 0; i < piece->count; i++) {
+        uint32_t word = word_of(&matrix->dense, piece, i);
         const sl_seat *elders = &matrix->roster.seats[word * SL_WORD_PAIRS];
-        flips flipped = flips_of(&matrix->roster, piece, row, word);
+        flips flipped = flips_of(&matrix->roster, piece, row, i, word);
         for (; flipped.shown != 0; flipped.shown &= flipped.shown - 1) {
             sl_pen_show(pen, &elders[sl_lowest_bit(flipped.shown)], owner);
         }
         for (; flipped.hidden != 0; flipped.hidden &= flipped.hidden - 1) {
             sl_pen_hide(pen, &elders[sl_lowest_bit(flipped.hidden)], owner);
         }
-    }
-    if (piece->words) {
-        memcpy(row, piece->words, words * sizeof(uint64_t));
+        if (piece->words) {
+            row[word] = piece->words[i];
+        }
     }
     if (piece->records) {
         size_t size = matrix->options.record_size;

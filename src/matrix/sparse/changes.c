@@ -6,128 +6,113 @@
 
 enum { NS_PER_ROW = 30, NS_PER_PAIR = 2, LOOK_AHEAD = 8 };
 
-/* The draft of a row that was not refreshed: what it had, less the removed actors. One that was
- * wanted but has no spot, like that of a removed actor, is empty. */
-static sightline_status prune(const sl_matrix *matrix, uint32_t seat, sl_purse *purse,
-                              sl_draft *draft)
+static sightline_status list_touched(const sl_matrix *matrix, uint32_t index, sl_purse *purse,
+                                     sl_part *part)
 {
-    const sl_shelves *owned = &matrix->sparse.owned;
-    uint32_t slot = sl_slot_at(&matrix->roster, seat);
-    bool wanted = sl_bitset_has(matrix->sparse.wanted, seat);
-    const uint32_t *old = sl_shelf_entries(owned, slot);
-    uint32_t count =
-        wanted || sl_seat_is_gone(&matrix->roster, seat) ? 0 : owned->shelves[slot].count;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        kept += !sl_seat_is_gone(&matrix->roster, sl_entry_seat(old[i]));
-    }
-    SL_TRY(sl_draft_start(draft, purse, kept, 0, owned->record_size));
-    draft->pairs = wanted ? 0 : matrix->schedule.rows[seat].pairs;
-    kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (sl_seat_is_gone(&matrix->roster, sl_entry_seat(old[i]))) {
-            continue;
-        }
-        if (owned->record_size > 0) {
-            memcpy(sl_draft_records(draft) + kept * owned->record_size,
-                   sl_shelf_record(owned, slot, i), owned->record_size);
-        }
-        draft->entries[kept++] = old[i];
+    const sl_sparse *sparse = &matrix->sparse;
+    uint32_t first = index << sparse->part_shift;
+    uint32_t seats = sl_min_u32(1U << sparse->part_shift, matrix->roster.count - first);
+    const uint64_t *touched = &sparse->touched[first / 64];
+    void *taken = NULL;
+    SL_TRY(sl_purse_take(purse, sl_count_marks(touched, seats) * sizeof(sl_revision), &taken));
+    part->revisions = taken;
+    sl_scan scan = sl_scan_all(touched, seats);
+    for (uint32_t i = 0; sl_scan_next(&scan, &i);) {
+        part->revisions[part->revision_count++] =
+            (sl_revision){first + i, sl_slot_at(&matrix->roster, first + i), 0, 0};
+        __builtin_prefetch(&sparse->drafts[first + i]);
     }
     return SIGHTLINE_OK;
 }
 
-/* Without records, a pair that the game's line of sight blocked is not stored. */
-static void drop_unseen(sl_draft *draft)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < draft->count; i++) {
-        draft->entries[kept] = draft->entries[i];
-        kept += (draft->entries[i] & SL_ENTRY_ANSWER) != 0;
-    }
-    draft->count = kept;
-}
-
-/* Lists the part's touched rows, each with a draft, and makes room for their changes. */
-static sightline_status open_part(sl_matrix *matrix, uint32_t index, sl_purse *purse, sl_part *part)
+/* Counts each row's changes, and makes room for them. A wanted row that was not made is emptied. */
+static sightline_status open_part(sl_matrix *matrix, sl_purse *purse, sl_part *part)
 {
     const sl_sparse *sparse = &matrix->sparse;
-    uint32_t first = index << sparse->part_shift;
-    uint32_t end = sl_min_u32(first + (1U << sparse->part_shift), matrix->roster.count);
-    size_t rows = 0;
-    for (size_t word = first / 64; word < sl_words_for(end); word++) {
-        rows += sparse->touched[word] ? sl_count_bits(sparse->touched[word]) : 0;
-    }
-    void *taken = NULL;
-    SL_TRY(sl_purse_take(purse, rows * sizeof(sl_revision), &taken));
-    part->revisions = taken;
-    size_t old_total = 0;
-    size_t new_total = 0;
-    for (uint32_t seat = sl_next_set(sparse->touched, first, end); seat < end;
-         seat = sl_next_set(sparse->touched, seat + 1, end)) {
-        sl_draft *draft = &sparse->drafts[seat];
-        if (draft->entries == NULL) {
-            SL_TRY(prune(matrix, seat, purse, draft));
-        } else if (matrix->options.line_of_sight && matrix->options.record_size == 0) {
-            drop_unseen(draft);
+    size_t added = SL_CHANGE_SLACK;
+    size_t dropped = SL_CHANGE_SLACK;
+    uint32_t sorting = 0;
+    for (uint32_t i = 0; i < part->revision_count; i++) {
+        if (i + LOOK_AHEAD < part->revision_count) {
+            const sl_revision *next = &part->revisions[i + LOOK_AHEAD];
+            __builtin_prefetch(sparse->drafts[next->seat].changes);
+            __builtin_prefetch(&sparse->owned.shelves[next->slot]);
+            __builtin_prefetch(&matrix->schedule.rows[next->seat].pairs);
         }
-        old_total += sparse->owned.shelves[sl_slot_at(&matrix->roster, seat)].count;
-        new_total += draft->count;
-        part->revisions[part->revision_count++].seat = seat;
+        sl_revision *row = &part->revisions[i];
+        const sl_draft *draft = &sparse->drafts[row->seat];
+        if (draft->made) {
+            row->added = draft->added;
+            row->dropped = draft->dropped;
+        } else if (sl_bitset_has(sparse->wanted, row->seat)) {
+            row->dropped = sparse->owned.shelves[row->slot].count;
+        } else {
+            for (const sl_amendment *one = draft->amendments; one; one = one->next) {
+                row->added += one->added;
+                row->dropped += !one->added;
+            }
+            sorting = sl_max_u32(sorting, sl_max_u32(row->added, row->dropped));
+        }
+        added += row->added;
+        dropped += row->dropped;
     }
-    SL_TRY(sl_purse_take_words(purse, new_total + SL_CHANGE_SLACK, &part->added));
-    return sl_purse_take_words(purse, old_total + SL_CHANGE_SLACK, &part->dropped);
+    SL_TRY(sl_purse_take_words(purse, added + sorting, &part->added));
+    return sl_purse_take_words(purse, dropped + sorting, &part->dropped);
+}
+
+static void sort_changes(const sl_pair_kernels *kernels, uint32_t *changes, uint32_t count,
+                         uint32_t *sorted)
+{
+    if (count > 1) {
+        sl_sort_entries(kernels, changes, count, sorted);
+    } else if (count == 1) {
+        *sorted = *changes;
+    }
+}
+
+static void sort_amendments(const sl_sparse *sparse, const sl_revision *row, uint32_t *added,
+                            uint32_t *dropped)
+{
+    uint32_t *unsorted[2] = {dropped + row->dropped, added + row->added};
+    for (const sl_amendment *one = sparse->drafts[row->seat].amendments; one; one = one->next) {
+        *unsorted[one->added]++ = one->change;
+    }
+    sort_changes(&sparse->spots.kernels, added + row->added, row->added, added);
+    sort_changes(&sparse->spots.kernels, dropped + row->dropped, row->dropped, dropped);
 }
 
 /* Appends the changes of one row to the part's. */
-static sl_difference subtract(const sl_sparse *sparse, sl_entries fresh, sl_entries old,
-                              sl_part *part)
+static void gather_row(sl_sparse *sparse, const sl_revision *row, sl_part *part)
 {
+    const sl_draft *draft = &sparse->drafts[row->seat];
     uint32_t *added = part->added + part->added_count;
     uint32_t *dropped = part->dropped + part->dropped_count;
-    sl_difference difference = {fresh.count, old.count};
-    if (fresh.count > 0 && old.count > 0) {
-        difference = sparse->spots.kernels.subtract(fresh, old, added, dropped);
-    } else if (fresh.count > 0) {
-        memcpy(added, fresh.items, fresh.count * sizeof(uint32_t));
-    } else if (old.items) {
-        memcpy(dropped, old.items, old.count * sizeof(uint32_t));
+    if (draft->made) {
+        sl_copy_entries(added, draft->changes, row->added);
+        sl_copy_entries(dropped, draft->changes + row->added, row->dropped);
+    } else if (!sl_bitset_has(sparse->wanted, row->seat)) {
+        sort_amendments(sparse, row, added, dropped);
+        sl_shelf_promise(&sparse->owned, row->slot,
+                         sl_max_u32(row->added, row->dropped) - row->dropped);
+    } else if (row->dropped > 0) {
+        sl_copy_entries(dropped, sl_shelf_entries(&sparse->owned, row->slot), row->dropped);
     }
-    part->added_count += difference.added;
-    part->dropped_count += difference.dropped;
-    return difference;
+    part->added_count += row->added;
+    part->dropped_count += row->dropped;
 }
 
-static void compare_rows(sl_matrix *matrix, sl_part *part)
+/* A removed actor's pairs have left the tally already. */
+static void tally_row(const sl_matrix *matrix, uint32_t seat, sl_tally *gained)
 {
-    sl_sparse *sparse = &matrix->sparse;
-    for (uint32_t i = 0; i < part->revision_count; i++) {
-        if (i + LOOK_AHEAD < part->revision_count) {
-            uint32_t next = part->revisions[i + LOOK_AHEAD].seat;
-            uint32_t its_slot = sl_slot_at(&matrix->roster, next);
-            sl_prefetch_words(sparse->drafts[next].entries, sparse->drafts[next].count);
-            sl_prefetch_words(sl_shelf_entries(&sparse->owned, its_slot),
-                              sparse->owned.shelves[its_slot].count);
-        }
-        uint32_t seat = part->revisions[i].seat;
-        uint32_t slot = sl_slot_at(&matrix->roster, seat);
-        const sl_draft *draft = &sparse->drafts[seat];
-        uint32_t old_count = sparse->owned.shelves[slot].count;
-        sl_difference changes =
-            subtract(sparse, (sl_entries){draft->entries, draft->count},
-                     (sl_entries){sl_shelf_entries(&sparse->owned, slot), old_count}, part);
-        part->revisions[i] = (sl_revision){seat, changes.added, changes.dropped};
-        sl_shelf_promise(&sparse->owned, slot, sl_max_u32(draft->count, old_count) - old_count);
-        if (sparse->relisting) {
-            uint32_t listed = sparse->listed.shelves[slot].count;
-            sl_shelf_promise(&sparse->listed, slot, sl_max_u32(draft->juniors, listed) - listed);
-        }
-
-        uint32_t pairs = matrix->schedule.rows[seat].pairs;
-        part->gained.pairs += (uint64_t)draft->pairs - pairs;
-        part->gained.work += (uint64_t)sl_row_work(&matrix->schedule, draft->pairs) -
-                             sl_row_work(&matrix->schedule, pairs);
+    sl_draft *draft = &matrix->sparse.drafts[seat];
+    uint32_t pairs = matrix->schedule.rows[seat].pairs;
+    if (!sl_bitset_has(matrix->sparse.wanted, seat) ||
+        sl_bitset_has(matrix->roster.leaving, seat)) {
+        draft->pairs += pairs;
     }
+    gained->pairs += (uint64_t)draft->pairs - pairs;
+    gained->work += (uint64_t)sl_row_work(&matrix->schedule, draft->pairs) -
+                    sl_row_work(&matrix->schedule, pairs);
 }
 
 /* Counts the changes for each elder's part, in every second counter. */
@@ -190,8 +175,12 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     job = matrix->sparse.part_count - 1 - job; /* the young have the longest rows */
     sl_part *part = &matrix->sparse.parts[job];
     *part = (sl_part){0};
-    SL_TRY(open_part(matrix, job, &purse, part));
-    compare_rows(matrix, part);
+    SL_TRY(list_touched(matrix, job, &purse, part));
+    SL_TRY(open_part(matrix, &purse, part));
+    for (uint32_t i = 0; i < part->revision_count; i++) {
+        gather_row(&matrix->sparse, &part->revisions[i], part);
+        tally_row(matrix, part->revisions[i].seat, &part->gained);
+    }
     memset(part->added + part->added_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     memset(part->dropped + part->dropped_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     part->count.hidden = count_deltas(part->dropped, part->dropped_count);
@@ -199,24 +188,35 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     return matrix->sparse.relisting ? SIGHTLINE_OK : write_notices(&matrix->sparse, &purse, part);
 }
 
-/* Puts the notices for one part's seats in its inbox, from the parts that own pairs with them. */
-static size_t collect(sl_matrix *matrix, uint32_t elders, bool added, sl_notice *inbox)
+/* Puts the notices for one part's seats in its inbox, from the parts that own pairs with them. An
+ * actor that is relisted needs none. */
+static size_t collect(const sl_matrix *matrix, uint32_t elders, bool added, sl_notice *inbox)
 {
-    sl_shelves *listed = &matrix->sparse.listed;
     size_t count = 0;
     for (uint32_t owners = elders; owners < matrix->sparse.part_count; owners++) {
         const sl_part *part = &matrix->sparse.parts[owners];
         const size_t *starts = &part->starts[2 * elders + added];
         for (size_t i = starts[0], end = starts[1]; i < end; i++) {
-            uint32_t slot = sl_slot_at(&matrix->roster, part->notices[i].elder);
-            inbox[count++] = (sl_notice){slot, part->notices[i].entry};
-            /* A long list needs room for what it drops too: see publish.c. */
-            if (added || listed->shelves[slot].count > SL_SHORT_LIST) {
-                sl_shelf_promise(listed, slot, 1);
-            }
+            inbox[count] = part->notices[i];
+            count += !sl_is_relisted(matrix, part->notices[i].elder);
         }
     }
     return count;
+}
+
+static void promise_room(sl_matrix *matrix, const sl_part *part)
+{
+    sl_shelves *listed = &matrix->sparse.listed;
+    sl_notice *inbox = part->inbox;
+    for (size_t i = 0; i < part->inbox_count; i++) {
+        inbox[i].elder = sl_slot_at(&matrix->roster, inbox[i].elder);
+    }
+    for (size_t i = 0; i < part->inbox_count; i++) {
+        /* A long list needs room for what it drops too: see publish.c. */
+        if (i >= part->inbox_dropped || listed->shelves[inbox[i].elder].count > SL_SHORT_LIST) {
+            sl_shelf_promise(listed, inbox[i].elder, 1);
+        }
+    }
 }
 
 static sightline_status fill_inbox(void *context, uint32_t job, uint32_t worker)
@@ -233,7 +233,9 @@ static sightline_status fill_inbox(void *context, uint32_t job, uint32_t worker)
     SL_TRY(sl_purse_take(&purse, own->inbox_count * sizeof(sl_notice), &taken));
     own->inbox = taken;
     own->inbox_dropped = collect(matrix, job, false, own->inbox);
-    collect(matrix, job, true, own->inbox + own->inbox_dropped);
+    own->inbox_count =
+        own->inbox_dropped + collect(matrix, job, true, own->inbox + own->inbox_dropped);
+    promise_room(matrix, own);
     return SIGHTLINE_OK;
 }
 
@@ -261,15 +263,14 @@ static void choose_parts(sl_sparse *sparse, uint32_t seats)
     sparse->part_count = ((seats - 1) >> sparse->part_shift) + 1;
 }
 
-sightline_status sl_sparse_compare(sl_walk *walk, uint64_t rows, uint64_t pairs)
+sightline_status sl_sparse_compare(sl_walk *walk, sl_row_load load)
 {
     sl_matrix *matrix = walk->matrix;
     sl_sparse *sparse = &matrix->sparse;
-    sparse->nanoseconds = rows * NS_PER_ROW + pairs * NS_PER_PAIR;
+    sparse->nanoseconds = load.rows * NS_PER_ROW + load.pairs * NS_PER_PAIR;
     choose_parts(sparse, matrix->roster.count);
-    sl_purse purse = {.arena = &matrix->arena};
     void *taken = NULL;
-    SL_TRY(sl_purse_take(&purse, sparse->part_count * sizeof(sl_part), &taken));
+    SL_TRY(sl_arena_take(&matrix->arena, sparse->part_count * sizeof(sl_part), &taken));
     sparse->parts = taken;
     SL_TRY(sl_share_out(walk->crew, sparse->nanoseconds, sparse->part_count, compare_part, matrix));
 
@@ -286,6 +287,6 @@ sightline_status sl_sparse_compare(sl_walk *walk, uint64_t rows, uint64_t pairs)
         SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, fill_inbox, matrix));
     }
     SL_TRY(sl_share_out(walk->crew, changes, sparse->part_count, make_room, matrix));
-    sparse->nanoseconds = rows * NS_PER_ROW + changes * 10;
+    sparse->nanoseconds = load.rows * NS_PER_ROW + changes * 10;
     return SIGHTLINE_OK;
 }

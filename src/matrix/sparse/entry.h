@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     SL_ENTRY_SHIFT = 3,
@@ -37,6 +38,16 @@ __attribute__((always_inline)) static inline void sl_prefetch_words(const uint32
         __builtin_prefetch(words + count - count / 3);
         __builtin_prefetch(words + count);
     }
+}
+
+/* Copies whole vectors of 8, and one at least. For short lists that beats a call. */
+static inline void sl_copy_entries(uint32_t *to, const uint32_t *from, uint32_t count)
+{
+    size_t i = 0;
+    do {
+        memcpy(to + i, from + i, 8 * sizeof(uint32_t));
+        i += 8;
+    } while (i < count);
 }
 
 /* The first of the sorted entries whose seat is not below `seat`. */

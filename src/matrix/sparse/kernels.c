@@ -15,8 +15,8 @@ static void sift_spot(const sl_spot_columns *all, const sl_sieve *by, const uint
     uint32_t reaches = dx * dx + dy * dy <= all->reaches[i];
     uint32_t seated = seat - by->first_seat < by->end_seat - by->first_seat;
     uint32_t junior = by->juniors & (seat > by->end_seat);
-    uint32_t kept =
-        (reached | reaches) & (seated | junior) & (sl_who_team(all->who[i]) != by->friends);
+    uint32_t hostile = sl_who_team(all->who[i]) != by->friends;
+    uint32_t kept = (reached | reaches) & (seated | junior) & hostile;
     uint32_t peer = kept & reached & (all->peerages[i] == by->peerage);
     uint32_t seen = peer & rows[y % 8] >> ((uint32_t)(x - by->left) % 32);
     caught->spots[caught->spot_count] = i;
@@ -26,6 +26,12 @@ static void sift_spot(const sl_spot_columns *all, const sl_sieve *by, const uint
     caught->juniors[caught->junior_count] = sl_entry(seat, SL_ELDER_SEES | reaches * SL_OWNER_SEES);
     caught->junior_count += seen & junior;
     caught->pairs += kept & seated;
+    if (by->stepped != SL_NO_CELL) {
+        int32_t before = sl_squared_distance(all->cells[i], by->stepped);
+        uint32_t was_near = (before <= by->reach) | (before <= all->reaches[i]);
+        caught->crossers[caught->crosser_count] = i;
+        caught->crosser_count += (was_near ^ (reached | reaches)) & junior & hostile;
+    }
 }
 
 static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
@@ -107,6 +113,13 @@ sl_pair_kernels sl_pair_kernels_for(sightline_simd simd)
     (void)simd;
 #endif
     return kernels;
+}
+
+sl_difference sl_subtract_entries(const sl_pair_kernels *kernels, sl_entries fresh, sl_entries old,
+                                  uint32_t *added, uint32_t *dropped)
+{
+    return (fresh.count > 0 && old.count > 0 ? kernels->subtract : subtract)(fresh, old, added,
+                                                                             dropped);
 }
 
 /* Three digits hold any seat: at most the living, the vacant and the new, 2^22 of each. */

@@ -8,6 +8,7 @@
 enum { SL_KERNEL_SLACK = 8, SL_KERNEL_SORT_LIMIT = 128, SL_ANY_TEAM = 256 };
 
 #define SL_NO_PEERS UINT32_MAX
+#define SL_NO_CELL UINT32_MAX
 
 /* Actors, as columns. */
 typedef struct sl_spot_columns {
@@ -33,6 +34,13 @@ static inline int32_t sl_cell_y(uint32_t cell)
     return (int32_t)(cell >> 16);
 }
 
+static inline int32_t sl_squared_distance(uint32_t cell, uint32_t other)
+{
+    int32_t dx = sl_cell_x(cell) - sl_cell_x(other);
+    int32_t dy = sl_cell_y(cell) - sl_cell_y(other);
+    return dx * dx + dy * dy;
+}
+
 static inline uint32_t sl_who_slot(uint32_t who)
 {
     return who & 0xFFFFFF;
@@ -50,6 +58,7 @@ typedef struct sl_sieve {
     int32_t reach;
     uint32_t first_seat, end_seat;
     bool juniors;     /* `end_seat` is the viewer's, and those above it are kept too */
+    uint32_t stepped; /* with `juniors`: the cell that the viewer has come from, or SL_NO_CELL */
     uint32_t friends; /* or SL_ANY_TEAM */
     /* Those of this peerage within `reach` are answered at once. Cell (x, y) is seen if the run's
      * rows[y % 8] has bit x - left. */
@@ -65,12 +74,19 @@ typedef struct sl_run {
 
 /* What sieves have kept. */
 typedef struct sl_catch {
-    uint32_t *spots;   /* indices of those that are not answered */
-    uint32_t *entries; /* of the peers that are seen, but for juniors */
-    uint32_t *juniors; /* the entries of those, with the viewer as the elder */
-    uint32_t spot_count, entry_count, junior_count;
+    uint32_t *spots;    /* indices of those that are not answered */
+    uint32_t *entries;  /* of the peers that are seen, but for juniors */
+    uint32_t *juniors;  /* the entries of those, with the viewer as the elder */
+    uint32_t *crossers; /* indices of the juniors that the step brought into range, or out of it */
+    uint32_t spot_count, entry_count, junior_count, crosser_count;
     uint32_t pairs; /* all that were kept, seen or not, but for juniors */
 } sl_catch;
+
+static inline void sl_catch_empty(sl_catch *caught)
+{
+    caught->spot_count = caught->entry_count = caught->junior_count = 0;
+    caught->crosser_count = caught->pairs = 0;
+}
 
 /* A row's entries, ascending. */
 typedef struct sl_entries {
@@ -97,6 +113,10 @@ typedef struct sl_pair_kernels {
 
 sl_pair_kernels sl_pair_kernels_for(sightline_simd simd);
 void sl_pair_kernels_use_avx2(sl_pair_kernels *kernels);
+
+/* As `subtract`, but either row may be empty. */
+sl_difference sl_subtract_entries(const sl_pair_kernels *kernels, sl_entries fresh, sl_entries old,
+                                  uint32_t *added, uint32_t *dropped);
 
 /* Sorts any number of entries, and spoils `entries`. */
 void sl_sort_entries(const sl_pair_kernels *kernels, uint32_t *entries, uint32_t count,

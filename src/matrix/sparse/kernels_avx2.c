@@ -68,6 +68,11 @@ static inline uint32_t append(uint32_t *to, __m256i values, uint32_t lanes)
     return (uint32_t)_mm_popcnt_u32(lanes);
 }
 
+static inline __m256i are_friends(const sl_spot_columns *all, const sl_sieve *by, size_t i)
+{
+    return _mm256_cmpeq_epi32(_mm256_srli_epi32(load(all->who + i), 24), spread(by->friends));
+}
+
 /* What a sieve makes of eight spots, seats apart. */
 typedef struct sifted {
     uint32_t near, peers, seen; /* lanes */
@@ -84,8 +89,7 @@ static inline sifted sift_vector(const sl_spot_columns *all, const sl_sieve *by,
     __m256i short_sighted = _mm256_cmpgt_epi32(squared, load(all->reaches + i));
     __m256i out = _mm256_and_si256(unreached, short_sighted);
     if (by->friends != SL_ANY_TEAM) {
-        __m256i teams = _mm256_srli_epi32(load(all->who + i), 24);
-        out = _mm256_or_si256(out, _mm256_cmpeq_epi32(teams, spread(by->friends)));
+        out = _mm256_or_si256(out, are_friends(all, by, i));
     }
     __m256i alike = _mm256_cmpeq_epi32(load(all->peerages + i), spread(by->peerage));
     __m256i row = _mm256_permutevar8x32_epi32(rows, _mm256_srli_epi32(cells, 16));
@@ -141,6 +145,36 @@ __attribute__((always_inline)) static inline void sift_runs(const sl_spot_column
     caught->pairs += pairs;
 }
 
+static inline __m256i is_far(__m256i cells, uint32_t from, __m256i reaches)
+{
+    __m256i offset = _mm256_sub_epi16(cells, spread(from));
+    return _mm256_cmpgt_epi32(_mm256_madd_epi16(offset, offset), reaches);
+}
+
+static void find_crossers(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
+                          uint32_t run_count, sl_catch *caught)
+{
+    const sl_spot_columns all = *spots;
+    const sl_sieve by = *sieve;
+    uint32_t *crossers = caught->crossers + caught->crosser_count;
+    for (const sl_run *run = runs; run < runs + run_count; run++) {
+        for (uint32_t i = run->begin, end = run->end; i < end; i += 8) {
+            __m256i cells = load(all.cells + i);
+            __m256i reaches = _mm256_max_epi32(load(all.reaches + i), _mm256_set1_epi32(by.reach));
+            __m256i crosses =
+                _mm256_and_si256(_mm256_xor_si256(is_far(cells, by.cell, reaches),
+                                                  is_far(cells, by.stepped, reaches)),
+                                 _mm256_cmpgt_epi32(load(all.seats + i), spread(by.end_seat)));
+            if (by.friends != SL_ANY_TEAM) {
+                crosses = _mm256_andnot_si256(are_friends(&all, &by, i), crosses);
+            }
+            crossers += append(crossers, _mm256_add_epi32(spread(i), lane_numbers()),
+                               _bzhi_u32(lanes_of(crosses), end - i < 8 ? end - i : 8));
+        }
+    }
+    caught->crosser_count = (uint32_t)(crossers - caught->crossers);
+}
+
 static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
                  uint32_t run_count, sl_catch *caught)
 {
@@ -148,6 +182,9 @@ static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_r
         sift_runs(spots, sieve, runs, run_count, true, caught);
     } else {
         sift_runs(spots, sieve, runs, run_count, false, caught);
+    }
+    if (sieve->stepped != SL_NO_CELL) {
+        find_crossers(spots, sieve, runs, run_count, caught);
     }
 }
 

@@ -6,59 +6,63 @@
 
 enum { LOOK_AHEAD = 12 };
 
-static void shelve(sl_shelves *owned, uint32_t slot, const sl_draft *draft)
+static void shelve(sl_shelves *shelves, uint32_t slot, const sl_fresh_row *row)
 {
-    owned->shelves[slot].count = draft->count;
-    owned->shelves[slot].promised = 0;
-    if (draft->count == 0) {
+    shelves->shelves[slot].count = row->count;
+    if (row->count == 0) {
         return;
     }
-    memcpy(sl_shelf_entries(owned, slot), draft->entries, draft->count * sizeof(uint32_t));
-    if (owned->record_size > 0) {
-        memcpy(sl_shelf_record(owned, slot, 0), sl_draft_records(draft),
-               draft->count * owned->record_size);
+    memcpy(sl_shelf_entries(shelves, slot), row->entries, row->count * sizeof(uint32_t));
+    if (shelves->record_size > 0) {
+        memcpy(sl_shelf_record(shelves, slot, 0), row->records, row->count * shelves->record_size);
     }
 }
 
-static void relist(sl_shelves *listed, uint32_t slot, const sl_draft *draft)
+static void shelve_remainder(sl_sparse *sparse, uint32_t slot, const sl_remainder *remainder)
 {
-    listed->shelves[slot].count = draft->juniors;
-    listed->shelves[slot].promised = 0;
-    if (draft->juniors > 0) {
-        memcpy(sl_shelf_entries(listed, slot), draft->entries + draft->count,
-               draft->juniors * sizeof(uint32_t));
+    if (remainder->row.entries) {
+        shelve(&sparse->owned, slot, &remainder->row);
     }
-}
-
-SL_PREFETCHER prefetch_row(const sl_matrix *matrix, uint32_t seat)
-{
-    const sl_sparse *sparse = &matrix->sparse;
-    const sl_draft *draft = &sparse->drafts[seat];
-    uint32_t slot = sl_slot_at(&matrix->roster, seat);
-    sl_prefetch_words(draft->entries, draft->count + draft->juniors);
-    sl_prefetch_words(sl_shelf_entries(&sparse->owned, slot), draft->count);
-    if (sparse->relisting) {
-        sl_prefetch_words(sl_shelf_entries(&sparse->listed, slot), draft->juniors);
+    if (remainder->juniors.entries) {
+        shelve(&sparse->listed, slot, &remainder->juniors);
     }
 }
 
 static void publish_rows(sl_matrix *matrix, const sl_part *part)
 {
     sl_sparse *sparse = &matrix->sparse;
+    const sl_revision *rows = part->revisions;
+    sl_entries added = {part->added, 0};
+    sl_entries dropped = {part->dropped, 0};
+    for (uint32_t i = 0; i < part->revision_count; i++) {
+        __builtin_prefetch(&sparse->drafts[rows[i].seat]);
+        __builtin_prefetch(&sparse->owned.shelves[rows[i].slot]);
+    }
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
-            prefetch_row(matrix, part->revisions[i + LOOK_AHEAD].seat);
+            const sl_revision *next = &rows[i + LOOK_AHEAD];
+            __builtin_prefetch(&matrix->schedule.rows[next->seat].pairs);
+            if (!sparse->drafts[next->seat].made && next->added + next->dropped > 0) {
+                sl_prefetch_shelf(&sparse->owned, next->slot);
+            }
         }
-        sl_revision row = part->revisions[i];
+        sl_revision row = rows[i];
         sl_draft *draft = &sparse->drafts[row.seat];
-        if (row.added + row.dropped + sparse->owned.record_size > 0) {
-            shelve(&sparse->owned, sl_slot_at(&matrix->roster, row.seat), draft);
+        added = (sl_entries){added.items + added.count, row.added};
+        dropped = (sl_entries){dropped.items + dropped.count, row.dropped};
+        if (!draft->made) {
+            sl_shelf_amend(&sparse->owned, row.slot, dropped, added);
+        } else if (draft->remainder) {
+            shelve_remainder(sparse, row.slot, draft->remainder);
         }
-        if (sparse->relisting) {
-            relist(&sparse->listed, sl_slot_at(&matrix->roster, row.seat), draft);
+        sparse->owned.shelves[row.slot].promised = 0;
+        if (sl_is_relisted(matrix, row.seat)) {
+            sl_shelf *listed = &sparse->listed.shelves[row.slot];
+            listed->count = draft->made ? listed->count : 0;
+            listed->promised = 0;
         }
         matrix->schedule.rows[row.seat].pairs = draft->pairs;
-        draft->entries = NULL;
+        *draft = (sl_draft){0};
     }
 }
 
@@ -69,6 +73,9 @@ static void publish_deltas(sl_matrix *matrix, const sl_part *part)
     const uint32_t *dropped = part->dropped;
     sl_pen pen = sl_news_pen(&matrix->news, part->before);
     for (uint32_t i = 0; i < part->revision_count; i++) {
+        if (i + LOOK_AHEAD < part->revision_count) {
+            __builtin_prefetch(&seats[part->revisions[i + LOOK_AHEAD].seat]);
+        }
         sl_revision row = part->revisions[i];
         const sl_seat owner = seats[row.seat];
         for (const uint32_t *end = dropped + row.dropped; dropped < end; dropped++) {
@@ -127,6 +134,9 @@ static void deliver_notices(sl_sparse *sparse, const sl_part *part)
 {
     const sl_notice *inbox = part->inbox;
     bool any_long = false;
+    for (size_t i = 0; i < part->inbox_count; i++) {
+        __builtin_prefetch(&sparse->listed.shelves[inbox[i].elder]);
+    }
     for (size_t i = 0; i < part->inbox_dropped; i++) {
         if (i + LOOK_AHEAD < part->inbox_dropped) {
             uint32_t next = inbox[i + LOOK_AHEAD].elder;
@@ -165,9 +175,16 @@ static sightline_status publish_part(void *context, uint32_t job, uint32_t worke
 
 void sl_sparse_publish(sl_walk *walk)
 {
-    const sl_sparse *sparse = &walk->matrix->sparse;
+    sl_sparse *sparse = &walk->matrix->sparse;
+    if (sparse->part_count == 0) {
+        return;
+    }
     (void)sl_share_out(walk->crew, sparse->nanoseconds, 2 * sparse->part_count, publish_part,
                        walk->matrix);
+    for (size_t word = 0; word < sl_words_for(walk->matrix->roster.count); word++) {
+        sparse->stale[word] &= walk->matrix->slice.whole ? 0 : ~sparse->wanted[word];
+        sparse->touched[word] = 0;
+    }
 }
 
 static sightline_status renumber_rack(void *context, uint32_t job, uint32_t worker)
@@ -179,10 +196,29 @@ static sightline_status renumber_rack(void *context, uint32_t job, uint32_t work
     return SIGHTLINE_OK;
 }
 
+static sightline_status renumber_band(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    sl_matrix *matrix = context;
+    sl_spots_renumber(&matrix->sparse.spots, job, matrix->roster.renumbered);
+    return SIGHTLINE_OK;
+}
+
 void sl_sparse_close(sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
-    (void)sl_share_out(walk->crew, 2 * matrix->schedule.tally.work, matrix->sparse.owned.rack_count,
+    sl_sparse *sparse = &matrix->sparse;
+    const sl_roster *roster = &matrix->roster;
+    (void)sl_share_out(walk->crew, 2 * matrix->schedule.tally.work, sparse->owned.rack_count,
                        renumber_rack, matrix);
-    matrix->sparse.spots.current = false;
+    (void)sl_share_out(walk->crew, 2 * (uint64_t)sparse->spots.count, sparse->spots.band_count,
+                       renumber_band, matrix);
+    /* A seat only moves down, so no mark is met twice. */
+    sl_scan scan = sl_scan_all(sparse->stale, roster->count);
+    for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+        sl_bitset_drop(sparse->stale, seat);
+        if (seat < roster->count && !sl_seat_is_gone(roster, seat)) {
+            sl_bitset_add(sparse->stale, roster->renumbered[seat]);
+        }
+    }
 }

@@ -1,17 +1,18 @@
-/* Making rows from the spots: which elders are in range, and what the answers are. */
-#include "matrix/peers.h"
+/* Making or weighing the wanted rows. Many are taken in order of place, where neighbours share
+ * what they read. A few are taken by seat, which spares looking through all the spots. */
+#include "matrix/marks.h"
 #include "matrix/rounds.h"
-#include "matrix/store.h"
+#include "matrix/sparse/desk.h"
 
 #include <string.h>
 
 enum {
-    NS_PER_ROW = 80,
+    NS_PER_ROW = 150,
     NS_PER_PAIR = 6,
     NS_PER_CALLED_PAIR = 100,
     MOST_JOBS = 4096,
-    ROWS_AT_ONCE = 512,
-    LOOK_AHEAD = 3,
+    FEW_ROWS = 64, /* less than one spot in this many */
+    ROWS_AT_ONCE = 256,
     CROWD_SAMPLE = 1024,  /* one spot in this many */
     CROWD_PAIR_BYTES = 32 /* a delta */
 };
@@ -19,115 +20,25 @@ enum {
 typedef struct drafting {
     const sl_walk *walk;
     uint32_t jobs;
+    bool by_seat, weighing;
 } drafting;
 
-/* What one job works with. */
-typedef struct desk {
-    sl_matrix *matrix;
-    const sl_scene *scene;
-    sl_purse purse;
-    sl_found found;
-} desk;
-
-static void open_desk(desk *at, const sl_walk *walk)
-{
-    *at = (desk){walk->matrix, walk->scene, {.arena = &walk->matrix->arena}, {.purse = &at->purse}};
-}
-
-/* Catches the elders in range of this spot. With its `footprint`, peers may be answered too, and
- * when relisting its juniors are caught as well. */
-static sightline_status find_elders(desk *at, uint32_t spot, const sl_footprint *footprint)
-{
-    const sl_spots *spots = &at->matrix->sparse.spots;
-    const sl_spot_columns *columns = &spots->columns;
-    uint32_t who = columns->who[spot];
-    sl_probe probe = {
-        .cell = columns->cells[spot],
-        .reach = columns->reaches[spot],
-        .bulge = sl_bulge_of(spots, &at->matrix->watch.stances[sl_who_slot(who)]),
-        .end_seat = columns->seats[spot],
-        .juniors = footprint && at->matrix->sparse.relisting,
-        .friends = spots->enemies ? sl_who_team(who) : SL_ANY_TEAM,
-        .footprint = columns->peerages[spot] != SL_PEERLESS ? footprint : NULL,
-        .peerage = columns->peerages[spot],
-    };
-    SL_TRY(sl_spots_find(spots, &probe, &at->found));
-    if (spots->bodies) {
-        sl_catch *caught = &at->found.caught;
-        caught->pairs = 0;
-        for (uint32_t i = 0; i < caught->spot_count; i++) {
-            uint32_t elder = caught->spots[i];
-            caught->spots[caught->pairs] = elder;
-            caught->pairs +=
-                sl_judge_range(&at->matrix->options, at->scene, sl_who_slot(columns->who[elder]),
-                               sl_who_slot(who)) != 0;
-        }
-        caught->spot_count = caught->pairs;
-    }
-    return SIGHTLINE_OK;
-}
-
-static uint32_t has_cell(const sl_footprint *footprint, uint32_t cell)
-{
-    return sl_footprint_has(footprint, sl_cell_x(cell), sl_cell_y(cell));
-}
-
-/* Answers the spots that were caught, by the two footprints. */
-static void read_footprints(desk *at, uint32_t spot)
-{
-    const sl_spot_columns columns = at->matrix->sparse.spots.columns;
-    const sl_footprint *footprints = at->scene->footprints;
-    sl_catch *caught = &at->found.caught;
-    const sl_footprint own = footprints[sl_who_slot(columns.who[spot])];
-    uint32_t peerage = columns.peerages[spot] != SL_PEERLESS ? columns.peerages[spot] : SL_NO_PEERS;
-    uint32_t own_cell = columns.cells[spot];
-    int32_t own_reach = columns.reaches[spot];
-    uint32_t own_seat = columns.seats[spot];
-    uint32_t count = caught->entry_count;
-    uint32_t juniors = caught->junior_count;
-    for (uint32_t i = 0, end = caught->spot_count; i < end; i++) {
-        uint32_t other = caught->spots[i];
-        uint32_t seat = columns.seats[other];
-        int32_t dx = sl_cell_x(columns.cells[other]) - sl_cell_x(own_cell);
-        int32_t dy = sl_cell_y(columns.cells[other]) - sl_cell_y(own_cell);
-        uint32_t sees = has_cell(&own, columns.cells[other]);
-        uint32_t is_seen = columns.peerages[other] == peerage && dx * dx + dy * dy <= own_reach
-                               ? sees & (dx * dx + dy * dy <= columns.reaches[other])
-                               : has_cell(&footprints[sl_who_slot(columns.who[other])], own_cell);
-        caught->entries[count] = sl_entry(seat, is_seen * SL_ELDER_SEES | sees * SL_OWNER_SEES);
-        count += (sees | is_seen) & (seat < own_seat);
-        caught->juniors[juniors] = sl_entry(seat, sees * SL_ELDER_SEES | is_seen * SL_OWNER_SEES);
-        juniors += (sees | is_seen) & (seat > own_seat);
-    }
-    caught->entry_count = count;
-    caught->junior_count = juniors;
-}
-
-/* The same by any rules. With records it drops nothing. */
-static void judge_elders(desk *at, uint32_t spot)
-{
-    const sightline_pair_options *options = &at->matrix->options;
-    const sl_spot_columns *columns = &at->matrix->sparse.spots.columns;
-    sl_catch *caught = &at->found.caught;
-    uint32_t owner = sl_who_slot(columns->who[spot]);
-    for (uint32_t i = 0; i < caught->spot_count; i++) {
-        uint32_t elder = sl_who_slot(columns->who[caught->spots[i]]);
-        uint32_t in_range = sl_judge_range(options, at->scene, elder, owner);
-        uint32_t answer = sl_judge_sight(options, at->scene, elder, owner, in_range);
-        caught->entries[caught->entry_count] = sl_entry(columns->seats[caught->spots[i]], answer);
-        caught->entry_count += answer != 0 || options->record_size > 0;
-    }
-}
+/* The wanted rows that a job has yet to list. */
+typedef struct course {
+    sl_scan seats;
+    const sl_band *band;
+    sl_span numbers; /* of spots */
+} course;
 
 /* A pair that stays in range keeps its record, and any other starts from zero. */
-static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_draft *draft)
+static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_fresh_row *row)
 {
     size_t size = owned->record_size;
     const uint32_t *old = sl_shelf_entries(owned, slot);
     uint32_t old_count = owned->shelves[slot].count;
-    char *records = memset(sl_draft_records(draft), 0, draft->count * size);
-    for (uint32_t i = 0, j = 0; i < draft->count && j < old_count;) {
-        uint32_t seat = sl_entry_seat(draft->entries[i]);
+    char *records = memset(row->records, 0, row->count * size);
+    for (uint32_t i = 0, j = 0; i < row->count && j < old_count;) {
+        uint32_t seat = sl_entry_seat(row->entries[i]);
         uint32_t old_seat = sl_entry_seat(old[j]);
         if (seat == old_seat) {
             memcpy(records + i * size, sl_shelf_record(owned, slot, j), size);
@@ -137,172 +48,220 @@ static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_draft
     }
 }
 
-static void ask_callbacks(const sl_matrix *matrix, uint32_t slot, const sl_draft *draft,
-                          sl_batch *batch)
+static sightline_status ask_callbacks(sl_desk *desk, const sl_pair_spot *own, sl_batch *batch,
+                                      sl_fresh_row *row)
 {
+    const sl_matrix *matrix = desk->matrix;
     size_t size = matrix->options.record_size;
+    uint32_t slot = sl_who_slot(own->who);
+    SL_TRY(sl_desk_answer(desk, own, false, SL_NO_CELL));
+    matrix->sparse.drafts[own->seat].pairs = desk->found.caught.pairs;
+    row->count = desk->found.caught.entry_count;
+    void *records = NULL;
+    SL_TRY(sl_purse_take(&desk->purse, row->count * size, &records));
+    row->records = records;
+    SL_TRY(sl_purse_take_words(&desk->purse, row->count + SL_KERNEL_SLACK, &row->entries));
+    sl_sort_entries(&matrix->sparse.spots.kernels, desk->found.caught.entries, row->count,
+                    row->entries);
     if (size > 0) {
-        carry_records(&matrix->sparse.owned, slot, draft);
+        carry_records(&matrix->sparse.owned, slot, row);
     }
-    for (uint32_t i = 0; i < draft->count; i++) {
-        sl_batch_add(batch, sl_slot_at(&matrix->roster, sl_entry_seat(draft->entries[i])), slot,
-                     &draft->entries[i], size > 0 ? sl_draft_records(draft) + i * size : NULL);
-    }
-}
-
-static sightline_status draft_row(desk *at, uint32_t spot, sl_batch *batch)
-{
-    const sl_matrix *matrix = at->matrix;
-    const sl_spots *spots = &matrix->sparse.spots;
-    bool calls = sl_has_callbacks(&matrix->options);
-    sl_draft *draft = &matrix->sparse.drafts[spots->columns.seats[spot]];
-    if (calls || spots->bodies) {
-        SL_TRY(find_elders(at, spot, NULL));
-        judge_elders(at, spot);
-    } else {
-        SL_TRY(
-            find_elders(at, spot, &at->scene->footprints[sl_who_slot(spots->columns.who[spot])]));
-        read_footprints(at, spot);
-    }
-    const sl_catch *caught = &at->found.caught;
-    SL_TRY(sl_draft_start(draft, &at->purse, caught->entry_count, caught->junior_count,
-                          matrix->options.record_size));
-    draft->pairs = caught->pairs;
-    sl_sort_entries(&spots->kernels, caught->entries, draft->count, draft->entries);
-    if (draft->juniors > 0) {
-        memcpy(draft->entries + draft->count, caught->juniors, draft->juniors * sizeof(uint32_t));
-    }
-    if (calls) {
-        ask_callbacks(matrix, sl_who_slot(spots->columns.who[spot]), draft, batch);
+    for (uint32_t i = 0; i < row->count; i++) {
+        sl_batch_add(batch, sl_slot_at(&matrix->roster, sl_entry_seat(row->entries[i])), slot,
+                     &row->entries[i], size > 0 ? row->records + i * size : NULL);
     }
     return SIGHTLINE_OK;
 }
 
-/* Lists the next wanted spots from `*next` on, at most ROWS_AT_ONCE of them. */
-static uint32_t list_wanted(const sl_sparse *sparse, uint32_t *next, uint32_t end, uint32_t *listed)
+/* Without records, a pair that the game's line of sight blocked is not stored. */
+static void drop_unseen(sl_fresh_row *row)
 {
-    const uint32_t *seats = sparse->spots.columns.seats;
-    const uint64_t *wanted = sparse->wanted;
-    uint32_t count = 0;
-    uint32_t spot = *next;
-    for (; spot < end && count < ROWS_AT_ONCE; spot++) {
-        listed[count] = spot;
-        count += sl_bitset_has(wanted, seats[spot]);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < row->count; i++) {
+        row->entries[kept] = row->entries[i];
+        kept += (row->entries[i] & SL_ENTRY_ANSWER) != 0;
     }
-    *next = spot;
+    row->count = kept;
+}
+
+static sightline_status draft_by_callbacks(sl_desk *desk, const sl_pair_spot *listed,
+                                           uint32_t count, uint32_t worker)
+{
+    sl_fresh_row rows[ROWS_AT_ONCE];
+    sl_batch batch;
+    sl_batch_start(&batch, &desk->matrix->options, desk->scene, worker);
+    for (uint32_t i = 0; i < count; i++) {
+        sl_desk_prefetch_heads(desk, &listed[sl_min_u32(i + 1, count - 1)], false);
+        sl_desk_prefetch_lists(desk, &listed[i], false);
+        SL_TRY(ask_callbacks(desk, &listed[i], &batch, &rows[i]));
+    }
+    sl_batch_flush(&batch);
+    for (uint32_t i = 0; i < count; i++) {
+        if (desk->matrix->options.record_size == 0) {
+            drop_unseen(&rows[i]);
+        }
+        SL_TRY(sl_desk_draft(desk, &listed[i], rows[i]));
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status draft_row(sl_desk *desk, const sl_pair_spot *own, bool juniors)
+{
+    const sl_catch *caught = &desk->found.caught;
+    SL_TRY(sl_desk_answer(desk, own, juniors, SL_NO_CELL));
+    desk->matrix->sparse.drafts[own->seat].pairs = caught->pairs;
+    SL_TRY(sl_desk_draft(desk, own, sl_desk_sort(desk)));
+    return juniors ? sl_desk_relist(desk, own, (sl_entries){caught->juniors, caught->junior_count})
+                   : SIGHTLINE_OK;
+}
+
+static sightline_status draft_by_rules(sl_desk *desk, const sl_pair_spot *listed, uint32_t count)
+{
+    bool juniors = desk->matrix->sparse.relisting;
+    for (uint32_t i = 0; i < count + 2 * SL_DESK_LOOK_AHEAD; i++) {
+        if (i < count) {
+            sl_desk_prefetch_heads(desk, &listed[i], juniors);
+        }
+        if (i - SL_DESK_LOOK_AHEAD < count) {
+            sl_desk_prefetch_lists(desk, &listed[i - SL_DESK_LOOK_AHEAD], juniors);
+        }
+        if (i >= 2 * SL_DESK_LOOK_AHEAD) {
+            SL_TRY(draft_row(desk, &listed[i - 2 * SL_DESK_LOOK_AHEAD], juniors));
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Both list the next wanted spots, at most ROWS_AT_ONCE of them, and none only at the end. */
+static uint32_t list_by_seat(const sl_desk *desk, course *left, sl_pair_spot *listed)
+{
+    const sl_matrix *matrix = desk->matrix;
+    uint32_t count = 0;
+    for (uint32_t seat = 0; count < ROWS_AT_ONCE && sl_scan_next(&left->seats, &seat);) {
+        uint32_t slot = sl_slot_at(&matrix->roster, seat);
+        const sl_stance *stance = &matrix->watch.stances[slot];
+        if (sl_has_spot(&matrix->sparse.spots, stance)) {
+            listed[count++] = sl_spot_from(desk->scene->optics, stance, seat, slot);
+        }
+    }
     return count;
 }
 
-/* Neighbours in place are far apart in memory, so a footprint is fetched in two early steps. */
-static sightline_status draft_listed(desk *at, const uint32_t *listed, uint32_t count,
-                                     sl_batch *batch)
+static uint32_t list_by_place(const sl_desk *desk, course *left, sl_pair_spot *listed)
 {
-    const sl_sparse *sparse = &at->matrix->sparse;
-    const sl_spot_columns *columns = &sparse->spots.columns;
-    const sl_footprint *footprints = at->scene->footprints;
-    for (uint32_t i = 0; i < count + 2 * LOOK_AHEAD; i++) {
-        if (i < count) {
-            __builtin_prefetch(&footprints[sl_who_slot(columns->who[listed[i]])]);
-            __builtin_prefetch(&sparse->drafts[columns->seats[listed[i]]]);
+    const sl_spot_columns *columns = &desk->matrix->sparse.spots.columns;
+    const uint64_t *wanted = desk->matrix->sparse.wanted;
+    uint32_t indices[ROWS_AT_ONCE] = {0};
+    uint32_t count = 0;
+    while (left->numbers.begin < left->numbers.end && count < ROWS_AT_ONCE) {
+        const sl_band *band = left->band;
+        uint32_t offset = band->begin - band->before;
+        uint32_t end = offset + sl_min_u32(left->numbers.end, band->before + band->count);
+        uint32_t index = offset + left->numbers.begin;
+        for (; index < end && count < ROWS_AT_ONCE; index++) {
+            indices[count] = index;
+            count += sl_bitset_has(wanted, columns->seats[index]);
         }
-        if (i - LOOK_AHEAD < count) {
-            const sl_footprint *next =
-                &footprints[sl_who_slot(columns->who[listed[i - LOOK_AHEAD]])];
-            sl_prefetch_words(next->words, next->side);
-        }
-        if (i >= 2 * LOOK_AHEAD) {
-            SL_TRY(draft_row(at, listed[i - 2 * LOOK_AHEAD], batch));
-        }
+        left->numbers.begin = index - offset;
+        left->band += index == end;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        listed[i] = sl_spot_at(columns, indices[i]);
+    }
+    return count;
+}
+
+static sightline_status weigh_listed(sl_desk *desk, const sl_pair_spot *listed, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        SL_TRY(sl_desk_count(desk, &listed[i]));
+        desk->matrix->sparse.weights[listed[i].seat] = desk->found.caught.pairs;
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status draft_rows(void *context, uint32_t job, uint32_t worker)
+static sightline_status take_rows(void *context, uint32_t job, uint32_t worker)
 {
     const drafting *round = context;
-    const sl_sparse *sparse = &round->walk->matrix->sparse;
-    desk at;
-    open_desk(&at, round->walk);
-    sl_batch batch;
-    sl_batch_start(&batch, &at.matrix->options, at.scene, worker);
-    uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
-    for (uint32_t next = sl_job_start(sparse->spots.count, round->jobs, job); next < end;) {
-        uint32_t listed[ROWS_AT_ONCE] = {0};
-        uint32_t count = list_wanted(sparse, &next, end, listed);
-        SL_TRY(draft_listed(&at, listed, count, &batch));
-    }
-    sl_batch_flush(&batch);
-    return SIGHTLINE_OK;
-}
-
-static sightline_status weigh_rows(void *context, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    const drafting *round = context;
-    const sl_sparse *sparse = &round->walk->matrix->sparse;
-    desk at;
-    open_desk(&at, round->walk);
-    uint32_t end = sl_job_start(sparse->spots.count, round->jobs, job + 1);
-    for (uint32_t spot = sl_job_start(sparse->spots.count, round->jobs, job); spot < end; spot++) {
-        uint32_t seat = sparse->spots.columns.seats[spot];
-        if (sl_bitset_has(sparse->wanted, seat)) {
-            SL_TRY(find_elders(&at, spot, NULL));
-            sparse->weights[seat] = at.found.caught.pairs;
+    const sl_matrix *matrix = round->walk->matrix;
+    const sl_spots *spots = &matrix->sparse.spots;
+    sl_desk desk;
+    sl_desk_open(&desk, round->walk);
+    course left = {.seats =
+                       sl_scan_marks(matrix->sparse.wanted, matrix->roster.count, round->jobs, job),
+                   .numbers = sl_share(spots->count, round->jobs, job)};
+    left.band = sl_spots_band_of(spots, left.numbers.begin);
+    sl_pair_spot listed[ROWS_AT_ONCE];
+    for (uint32_t count = 1; count > 0;) {
+        count = (round->by_seat ? list_by_seat : list_by_place)(&desk, &left, listed);
+        if (round->weighing) {
+            SL_TRY(weigh_listed(&desk, listed, count));
+        } else if (sl_has_callbacks(&matrix->options)) {
+            SL_TRY(draft_by_callbacks(&desk, listed, count, worker));
+        } else {
+            SL_TRY(draft_by_rules(&desk, listed, count));
         }
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status run_over_spots(const sl_walk *walk, uint64_t nanoseconds, sl_crew_job *job)
+static sightline_status run_over_rows(const sl_walk *walk, uint64_t rows, uint64_t nanoseconds,
+                                      bool weighing)
 {
-    SL_TRY(sl_spots_update(walk));
     uint32_t spots = walk->matrix->sparse.spots.count;
-    nanoseconds += spots;
-    drafting round = {walk, sl_jobs_for(nanoseconds / 2, sl_min_u32(spots, MOST_JOBS))};
-    return sl_share_out(walk->crew, nanoseconds, round.jobs, job, &round);
+    drafting round = {walk, 0, rows * FEW_ROWS < spots, weighing};
+    nanoseconds += rows * NS_PER_ROW + (round.by_seat ? 0 : spots);
+    round.jobs = rows ? sl_jobs_for(nanoseconds / 2, sl_min_u32(spots, MOST_JOBS)) : 0;
+    return sl_share_out(walk->crew, nanoseconds, round.jobs, take_rows, &round);
 }
 
-sightline_status sl_sparse_weigh(const sl_walk *walk, uint64_t rows, uint64_t pairs)
+sightline_status sl_sparse_weigh(const sl_walk *walk, sl_row_load load)
 {
-    return rows ? run_over_spots(walk, rows * NS_PER_ROW + pairs, weigh_rows) : SIGHTLINE_OK;
+    return run_over_rows(walk, load.rows, load.pairs, true);
 }
 
-sightline_status sl_sparse_draft(const sl_walk *walk, uint64_t rows, uint64_t pairs)
+sightline_status sl_sparse_draft(const sl_walk *walk, sl_row_load load)
 {
     uint64_t each = sl_has_callbacks(&walk->matrix->options) ? NS_PER_CALLED_PAIR : NS_PER_PAIR;
-    return rows ? run_over_spots(walk, rows * NS_PER_ROW + pairs * each, draft_rows) : SIGHTLINE_OK;
+    return run_over_rows(walk, load.rows, load.pairs * each, false);
 }
 
 /* Counts the pairs of every `stride`th spot, and stops once they pass `limit`. */
-static sightline_status count_pairs(desk *at, uint32_t stride, uint64_t limit, uint64_t *pairs)
+static sightline_status count_pairs(sl_desk *desk, uint32_t stride, uint64_t limit, uint64_t *pairs)
 {
-    uint32_t count = at->matrix->sparse.spots.count;
+    const sl_spots *spots = &desk->matrix->sparse.spots;
     *pairs = 0;
-    for (uint32_t spot = stride / 2; spot < count && *pairs <= limit; spot += stride) {
-        SL_TRY(find_elders(at, spot, NULL));
-        *pairs += at->found.caught.pairs;
+    for (uint32_t number = stride / 2; number < spots->count && *pairs <= limit; number += stride) {
+        const sl_band *band = sl_spots_band_of(spots, number);
+        sl_pair_spot spot = sl_spot_at(&spots->columns, band->begin + number - band->before);
+        SL_TRY(sl_desk_count(desk, &spot));
+        *pairs += desk->found.caught.pairs;
     }
     return SIGHTLINE_OK;
 }
 
 /* A slow walk would meet a crowd only frames later, and any walk would first fill the budget. A
- * sample raises the alarm, and a full count decides. */
+ * sample raises the alarm, and a full count decides. It waits until enough actors have changed to
+ * bring a good share of the limit into range. */
 sightline_status sl_sparse_check_crowd(const sl_walk *walk)
 {
-    const sl_matrix *matrix = walk->matrix;
+    sl_matrix *matrix = walk->matrix;
+    sl_sparse *sparse = &matrix->sparse;
     uint64_t limit = matrix->memory->budget / (CROWD_PAIR_BYTES + matrix->options.record_size);
-    uint64_t actors = matrix->roster.count - matrix->roster.vacancies - matrix->roster.leavers;
-    if (actors < 2 || actors * (actors - 1) / 2 <= limit) {
+    uint64_t actors = sl_roster_living(&matrix->roster);
+    sparse->unsampled += matrix->watch.many ? actors : matrix->watch.changed_count;
+    if (actors < 2 || actors * (actors - 1) / 2 <= limit ||
+        sparse->unsampled <= limit / 2 / actors) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_spots_update(walk));
-    desk at;
-    open_desk(&at, walk);
-    uint32_t stride = sl_min_u32(matrix->sparse.spots.count / 64 + 1, CROWD_SAMPLE);
+    sparse->unsampled = 0;
+    sl_desk desk;
+    sl_desk_open(&desk, walk);
+    uint32_t stride = sl_min_u32(sparse->spots.count / 64 + 1, CROWD_SAMPLE);
     uint64_t pairs = 0;
-    SL_TRY(count_pairs(&at, stride, limit / stride, &pairs));
+    SL_TRY(count_pairs(&desk, stride, limit / stride, &pairs));
     if (pairs > limit / stride) {
-        SL_TRY(count_pairs(&at, 1, limit, &pairs));
+        SL_TRY(count_pairs(&desk, 1, limit, &pairs));
     }
     return pairs > limit ? SIGHTLINE_ERROR_BUDGET : SIGHTLINE_OK;
 }

@@ -17,21 +17,26 @@ typedef struct search {
     uint32_t run_count;
 } search;
 
-static sightline_status grow(sl_found *found, uint32_t needed)
+sightline_status sl_found_reserve(sl_found *found, uint32_t needed)
 {
+    if (needed <= found->room) {
+        return SIGHTLINE_OK;
+    }
     uint32_t room = sl_max_u32(2 * found->room, needed + needed / 4);
     size_t each = (size_t)room + SL_KERNEL_SLACK;
     uint32_t *items = NULL;
-    SL_TRY(sl_purse_take_words(found->purse, 3 * each, &items));
+    SL_TRY(sl_purse_take_words(found->purse, 4 * each, &items));
     sl_catch *caught = &found->caught;
     if (found->room > 0) {
         memcpy(items, caught->spots, caught->spot_count * sizeof(uint32_t));
         memcpy(items + each, caught->entries, caught->entry_count * sizeof(uint32_t));
         memcpy(items + 2 * each, caught->juniors, caught->junior_count * sizeof(uint32_t));
+        memcpy(items + 3 * each, caught->crossers, caught->crosser_count * sizeof(uint32_t));
     }
     caught->spots = items;
     caught->entries = items + each;
     caught->juniors = items + 2 * each;
+    caught->crossers = items + 3 * each;
     found->room = room;
     return SIGHTLINE_OK;
 }
@@ -42,10 +47,10 @@ static inline sightline_status sift_runs(search *hunt)
         return SIGHTLINE_OK;
     }
     sl_catch *caught = &hunt->found->caught;
-    uint32_t needed =
-        caught->spot_count + caught->entry_count + caught->junior_count + hunt->run_count * STRIDE;
+    uint32_t needed = caught->spot_count + caught->entry_count + caught->junior_count +
+                      caught->crosser_count + hunt->run_count * STRIDE;
     if (needed > hunt->found->room) {
-        SL_TRY(grow(hunt->found, needed));
+        SL_TRY(sl_found_reserve(hunt->found, needed));
     }
     hunt->spots->kernels.sift(&hunt->spots->columns, &hunt->sieve, hunt->runs, hunt->run_count,
                               caught);
@@ -85,7 +90,7 @@ static sightline_status search_tier(search *hunt, const sl_tier *tier, int32_t w
         if (from > to) {
             continue;
         }
-        const uint32_t *bins = &spots->bins[band->first_bin];
+        const uint32_t *bins = &spots->bins[band->begin];
         sl_run run = {bins[from >> band->shift], bins[(to >> band->shift) + 1], hunt->found->lens};
         if (hunt->sieve.peerage != SL_NO_PEERS) {
             run.rows += SL_LENS_MARGIN + (index << LENS_BAND_SHIFT) - y;
@@ -121,12 +126,14 @@ sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_
                             .first_seat = probe->first_seat,
                             .end_seat = probe->end_seat,
                             .juniors = probe->juniors,
+                            .stepped = probe->stepped ? *probe->stepped : SL_NO_CELL,
                             .friends = probe->friends};
     hunt.run_count = 0;
     bool has_lens = fit_lens(&hunt, probe);
     int32_t radius = probe->reach >= 0 ? sl_reach_radius(probe->reach) : -1;
-    sl_catch *caught = &found->caught;
-    caught->spot_count = caught->entry_count = caught->junior_count = caught->pairs = 0;
+    int32_t margin =
+        probe->stepped ? sl_reach_radius(sl_squared_distance(probe->cell, *probe->stepped)) : 0;
+    sl_catch_empty(&found->caught);
     for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
         if (!tier->used || (radius < 0 && tier->radius < 0)) {
             continue;
@@ -137,7 +144,7 @@ sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_
         hunt.sieve.reach = exact ? probe->reach : 2 * window * window;
         hunt.sieve.peerage =
             has_lens && exact && tier->band_shift == LENS_BAND_SHIFT ? probe->peerage : SL_NO_PEERS;
-        SL_TRY(search_tier(&hunt, tier, window));
+        SL_TRY(search_tier(&hunt, tier, window + margin));
     }
     return SIGHTLINE_OK;
 }

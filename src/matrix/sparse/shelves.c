@@ -1,7 +1,5 @@
 #include "matrix/sparse/shelves.h"
 
-#include "matrix/sparse/entry.h"
-
 #include <string.h>
 
 void sl_shelves_destroy(sl_shelves *shelves, sl_memory *memory)
@@ -77,6 +75,42 @@ sightline_status sl_shelves_make_room(sl_shelves *shelves, sl_memory *memory, ui
     }
     shelves->cramped[rack] = 0;
     return SIGHTLINE_OK;
+}
+
+static void drop_entries(sl_shelves *shelves, uint32_t slot, sl_entries dropped)
+{
+    uint32_t *entries = sl_shelf_entries(shelves, slot);
+    uint32_t count = shelves->shelves[slot].count;
+    uint32_t gone = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t entry = entries[i];
+        entries[i - gone] = entry;
+        if (shelves->record_size > 0) {
+            memmove(sl_shelf_record(shelves, slot, i - gone), sl_shelf_record(shelves, slot, i),
+                    shelves->record_size);
+        }
+        if (gone < dropped.count && sl_entry_seat(entry) == sl_entry_seat(dropped.items[gone])) {
+            gone++;
+        }
+    }
+    shelves->shelves[slot].count = count - gone;
+}
+
+void sl_shelf_amend(sl_shelves *shelves, uint32_t slot, sl_entries dropped, sl_entries added)
+{
+    sl_shelf *shelf = &shelves->shelves[slot];
+    uint32_t *entries = sl_shelf_entries(shelves, slot);
+    if (dropped.count > 0) {
+        drop_entries(shelves, slot, dropped);
+    }
+    for (uint32_t old = shelf->count, left = added.count; left > 0; left--) {
+        uint32_t entry = added.items[left - 1] & ~(uint32_t)SL_ENTRY_QUIET;
+        for (; old > 0 && entries[old - 1] > entry; old--) {
+            entries[old - 1 + left] = entries[old - 1];
+        }
+        entries[old - 1 + left] = entry;
+    }
+    shelf->count += added.count;
 }
 
 void sl_shelves_break_promises(sl_shelves *shelves)

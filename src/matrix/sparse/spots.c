@@ -1,31 +1,34 @@
-/* Sorting the spots: first into bands, a chunk of slots to a job, and then each band by x. */
-#include "matrix/peers.h"
+/* Keeping the spots sorted. The actors that changed are dealt to their bands, a chunk to a job, and
+ * each band takes in its own. To sort afresh, all actors are dealt to empty bands. */
+#include "matrix/marks.h"
 #include "matrix/rounds.h"
+#include "matrix/sparse/bands.h"
 #include "matrix/store.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHUNKS = 32, NS_PER_PASS = 3, NO_BAND = UINT16_MAX };
-
-typedef struct spot {
-    uint32_t cell;
-    int32_t reach;
-    uint32_t seat, who, peerage;
-} spot;
+enum { MOST_CHUNKS = 64, NS_PER_SLOT = 6, NS_PER_CHANGE = 40, NO_BAND = UINT16_MAX };
 
 typedef struct chunk {
-    uint32_t *places; /* by band: first a count, then where the chunk's next spot goes */
+    uint32_t *places; /* by band: first a count, then where the chunk's next move goes */
     int32_t reaches[SL_TIERS], bulges[SL_TIERS];
 } chunk;
 
+/* The moves of one band. */
+typedef struct errand {
+    uint32_t band, first, count;
+} errand;
+
 typedef struct sorting {
-    sl_matrix *matrix;
+    const sl_walk *walk;
     sl_spots *spots;
-    const sl_optics *optics;
-    uint32_t slots, chunk_count, band_jobs;
+    bool afresh;
+    uint32_t chunk_count, errand_count, errand_jobs;
     chunk chunks[MOST_CHUNKS];
-    uint16_t *band_of; /* by slot */
-    spot *banded;
+    sl_pair_spot *all; /* by band; if afresh */
+    sl_move *moves;    /* otherwise */
+    errand *errands;
 } sorting;
 
 void sl_spots_destroy(sl_spots *spots, sl_memory *memory)
@@ -48,178 +51,273 @@ static uint32_t tier_of(int32_t reach, int32_t bulge)
     return bulge > 3 ? sl_max_u32(tier, 2) : tier;
 }
 
-static sightline_status lay_out(sl_spots *spots, sl_memory *memory, const sl_scene *scene)
+static uint32_t band_in_tier(const sl_spots *spots, uint32_t tier, const sl_stance *stance)
+{
+    return spots->tiers[tier].first_band + ((uint32_t)stance->y >> spots->tiers[tier].band_shift);
+}
+
+static inline uint32_t band_of(const sl_spots *spots, const sl_stance *stance)
+{
+    return sl_has_spot(spots, stance)
+               ? band_in_tier(spots, tier_of(stance->reach, sl_bulge_of(spots, stance)), stance)
+               : NO_BAND;
+}
+
+static sightline_status reserve_columns(sl_spots *spots, sl_memory *memory, uint32_t capacity)
+{
+    size_t size = sizeof(uint32_t);
+    size_t room = (size_t)capacity + SL_KERNEL_SLACK;
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.cells));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.reaches));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.seats));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.who));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.peerages));
+    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->bins));
+    SL_TRY(
+        sl_resize(memory, SL_ACCOUNT_PAIRS, spots->enemies ? room : 0, size, &spots->friends_end));
+    spots->capacity = capacity;
+    return SIGHTLINE_OK;
+}
+
+static sightline_status empty_bands(sl_spots *spots, sl_memory *memory, const sl_scene *scene)
 {
     static const uint32_t band_shifts[SL_TIERS] = {3, 3, 4, 6, 8};
     spots->height = scene->actors->grid.height;
     spots->band_count = 0;
+    spots->taken = 0;
     for (uint32_t tier = 0; tier < SL_TIERS; tier++) {
         spots->tiers[tier] = (sl_tier){spots->band_count, band_shifts[tier], -1, -1, 0, false};
         spots->band_count += ((uint32_t)(spots->height - 1) >> band_shifts[tier]) + 1;
     }
-    size_t room = (size_t)scene->actors->slots + SL_KERNEL_SLACK;
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.cells));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(int32_t), &spots->columns.reaches));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.seats));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.who));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, room, sizeof(uint32_t), &spots->columns.peerages));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, spots->enemies ? room : 0, sizeof(uint32_t),
-                      &spots->friends_end));
     SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, spots->band_count, sizeof(sl_band), &spots->bands));
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, room + 2 * (size_t)spots->band_count,
-                      sizeof(uint32_t), &spots->bins);
+    for (uint32_t band = 0; band < spots->band_count; band++) {
+        spots->bands[band] = (sl_band){.left = INT16_MAX, .right = -1};
+    }
+    /* What the bands leave over is for those that outgrow their room. */
+    uint32_t slots = scene->actors->slots;
+    uint32_t least = slots + slots / 4 + 2 * sl_min_u32(slots, spots->band_count) + 1;
+    return least <= spots->capacity ? SIGHTLINE_OK
+                                    : reserve_columns(spots, memory, least + slots / 4);
+}
+
+/* Returns the band of an actor that has a spot. */
+static inline uint32_t count_stance(const sl_spots *spots, const sl_stance *stance, chunk *own)
+{
+    if (!sl_has_spot(spots, stance)) {
+        return NO_BAND;
+    }
+    int32_t bulge = sl_bulge_of(spots, stance);
+    uint32_t tier = tier_of(stance->reach, bulge);
+    if (stance->reach > own->reaches[tier] || bulge > own->bulges[tier]) {
+        own->reaches[tier] = sl_max_i32(own->reaches[tier], stance->reach);
+        own->bulges[tier] = sl_max_i32(own->bulges[tier], bulge);
+    }
+    uint32_t band = band_in_tier(spots, tier, stance);
+    own->places[band]++;
+    return band;
+}
+
+static sl_scan scan_chunk(const sorting *sort, uint32_t job)
+{
+    const sl_matrix *matrix = sort->walk->matrix;
+    return sl_scan_marks(matrix->watch.changed, matrix->roster.count, sort->chunk_count, job);
 }
 
 static sightline_status count_chunk(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
     sorting *sort = context;
+    sl_matrix *matrix = sort->walk->matrix;
     const sl_spots *spots = sort->spots;
-    const sl_stance *stances = sort->matrix->watch.stances;
-    sl_purse purse = {.arena = &sort->matrix->arena};
+    sl_purse purse = {.arena = &matrix->arena};
     chunk own = {.reaches = {-1, -1, -1, -1, -1}};
     SL_TRY(sl_purse_take_words(&purse, spots->band_count, &own.places));
     memset(own.places, 0, spots->band_count * sizeof(uint32_t));
-    uint32_t end = sl_job_start(sort->slots, sort->chunk_count, job + 1);
-    for (uint32_t slot = sl_job_start(sort->slots, sort->chunk_count, job); slot < end; slot++) {
-        const sl_stance *stance = &stances[slot];
-        if (!sl_has_spot(spots, stance)) {
-            sort->band_of[slot] = NO_BAND;
-            continue;
+    if (sort->afresh) {
+        sl_span slots = sl_share(matrix->roster.slots, sort->chunk_count, job);
+        for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+            count_stance(spots, &matrix->watch.stances[slot], &own);
         }
-        int32_t bulge = sl_bulge_of(spots, stance);
-        uint32_t tier = tier_of(stance->reach, bulge);
-        if (stance->reach > own.reaches[tier] || bulge > own.bulges[tier]) {
-            own.reaches[tier] = sl_max_i32(own.reaches[tier], stance->reach);
-            own.bulges[tier] = sl_max_i32(own.bulges[tier], bulge);
+    } else {
+        sl_scan scan = scan_chunk(sort, job);
+        for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+            __builtin_prefetch(&sort->walk->scene->actors->now[sl_slot_at(&matrix->roster, seat)]);
         }
-        uint32_t band =
-            spots->tiers[tier].first_band + ((uint32_t)stance->y >> spots->tiers[tier].band_shift);
-        sort->band_of[slot] = (uint16_t)band;
-        own.places[band]++;
+        scan = scan_chunk(sort, job);
+        for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+            uint32_t slot = sl_slot_at(&matrix->roster, seat);
+            sl_stance before = sl_stance_of(&sort->walk->scene->actors->now[slot]);
+            uint32_t from = band_of(spots, &before);
+            if (count_stance(spots, &matrix->watch.stances[slot], &own) != from &&
+                from != NO_BAND) {
+                own.places[from]++;
+            }
+        }
     }
     sort->chunks[job] = own;
     return SIGHTLINE_OK;
 }
 
-static void place_bands(sorting *sort)
+/* Returns the number of moves. */
+static uint32_t list_errands(sorting *sort)
 {
-    sl_spots *spots = sort->spots;
     uint32_t next = 0;
-    for (uint32_t band = 0; band < spots->band_count; band++) {
-        uint32_t begin = next;
+    for (uint32_t band = 0; band < sort->spots->band_count; band++) {
+        uint32_t first = next;
         for (uint32_t i = 0; i < sort->chunk_count; i++) {
             uint32_t count = sort->chunks[i].places[band];
             sort->chunks[i].places[band] = next;
             next += count;
         }
-        spots->bands[band] = (sl_band){begin, next, begin + 2 * band, INT16_MAX, -1, 0};
+        sort->errands[sort->errand_count] = (errand){band, first, next - first};
+        sort->errand_count += next > first;
     }
-    spots->count = next;
+    return next;
 }
 
-static void sum_up_tiers(const sorting *sort)
+static bool is_step(const sl_spots *spots, const sl_stance *from, const sl_stance *to)
+{
+    return !spots->bodies && from->reach == to->reach && from->team == to->team &&
+           abs(to->x - from->x) <= SL_LONGEST_STEP && abs(to->y - from->y) <= SL_LONGEST_STEP;
+}
+
+static void deal_change(const sorting *sort, uint32_t seat, uint32_t *places)
+{
+    const sl_matrix *matrix = sort->walk->matrix;
+    const sl_scene *scene = sort->walk->scene;
+    uint32_t slot = sl_slot_at(&matrix->roster, seat);
+    const sl_stance *stance = &matrix->watch.stances[slot];
+    sl_stance before = sl_stance_of(&scene->actors->now[slot]);
+    uint32_t cell = sl_pack_cell(before.x, before.y);
+    uint32_t from = band_of(sort->spots, &before);
+    uint32_t to = band_of(sort->spots, stance);
+    if (from != to && from != NO_BAND) {
+        sort->moves[places[from]++] =
+            (sl_move){{.cell = SL_NO_CELL, .seat = seat, .who = slot}, cell, SL_NO_CELL};
+    }
+    if (to != NO_BAND) {
+        sort->moves[places[to]++] = (sl_move){
+            sl_spot_from(scene->optics, stance, seat, slot), from == to ? cell : SL_NO_CELL,
+            from != NO_BAND && is_step(sort->spots, &before, stance) ? cell : SL_NO_CELL};
+    }
+}
+
+static sightline_status deal_changes(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const sorting *sort = context;
+    sl_scan scan = scan_chunk(sort, job);
+    for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+        deal_change(sort, seat, sort->chunks[job].places);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status deal_slots(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const sorting *sort = context;
+    const sl_matrix *matrix = sort->walk->matrix;
+    const sl_optics *optics = sort->walk->scene->optics;
+    uint32_t *places = sort->chunks[job].places;
+    sl_span slots = sl_share(matrix->roster.slots, sort->chunk_count, job);
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        const sl_stance *stance = &matrix->watch.stances[slot];
+        uint32_t band = band_of(sort->spots, stance);
+        if (band != NO_BAND) {
+            sort->all[places[band]++] =
+                sl_spot_from(optics, stance, matrix->roster.by_slot[slot] - 1, slot);
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+static void make_room(const sorting *sort)
 {
     sl_spots *spots = sort->spots;
+    for (uint32_t i = 0; i < sort->errand_count; i++) {
+        sl_band *band = &spots->bands[sort->errands[i].band];
+        band->begin = (uint32_t)spots->taken;
+        band->room = sl_band_room_for(sort->errands[i].count);
+        spots->taken += band->room;
+    }
+}
+
+static sightline_status run_errands(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const sorting *sort = context;
+    sl_matrix *matrix = sort->walk->matrix;
+    sl_purse purse = {.arena = &matrix->arena};
+    sl_span errands = sl_share(sort->errand_count, sort->errand_jobs, job);
+    for (uint32_t i = errands.begin; i < errands.end; i++) {
+        errand task = sort->errands[i];
+        /* A copy, since other jobs write the bands beside it. */
+        sl_band band = sort->spots->bands[task.band];
+        if (sort->afresh) {
+            sl_band_fill(sort->spots, &band, &sort->all[task.first], task.count);
+        } else {
+            SL_TRY(sl_band_change(sort->spots, &band, &sort->moves[task.first], task.count,
+                                  matrix->watch.changed, &purse));
+        }
+        sort->spots->bands[task.band] = band;
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Until the next sort afresh, a tier's reach and bulge only grow. */
+static void sum_up(const sorting *sort)
+{
+    sl_spots *spots = sort->spots;
+    spots->count = 0;
     for (uint32_t index = 0; index < SL_TIERS; index++) {
         sl_tier *tier = &spots->tiers[index];
         for (uint32_t i = 0; i < sort->chunk_count; i++) {
             tier->reach = sl_max_i32(tier->reach, sort->chunks[i].reaches[index]);
             tier->bulge = sl_max_i32(tier->bulge, sort->chunks[i].bulges[index]);
         }
-        uint32_t last = (index + 1 < SL_TIERS ? tier[1].first_band : spots->band_count) - 1;
-        tier->used = spots->bands[last].end > spots->bands[tier->first_band].begin;
         tier->radius = tier->reach >= 0 ? sl_reach_radius(tier->reach) : -1;
-    }
-}
-
-static sightline_status deal_chunk(void *context, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    const sorting *sort = context;
-    const sl_stance *stances = sort->matrix->watch.stances;
-    const uint32_t *seats = sort->matrix->roster.by_slot;
-    uint32_t *places = sort->chunks[job].places;
-    uint32_t end = sl_job_start(sort->slots, sort->chunk_count, job + 1);
-    for (uint32_t slot = sl_job_start(sort->slots, sort->chunk_count, job); slot < end; slot++) {
-        const sl_stance *stance = &stances[slot];
-        if (sort->band_of[slot] != NO_BAND) {
-            sort->banded[places[sort->band_of[slot]]++] = (spot){
-                sl_pack_cell(stance->x, stance->y), stance->reach, seats[slot] - 1,
-                (uint32_t)(uint8_t)stance->team << 24 | slot, sl_peerage(sort->optics, stance)};
+        uint32_t end = index + 1 < SL_TIERS ? tier[1].first_band : spots->band_count;
+        for (uint32_t band = tier->first_band; band < end; band++) {
+            spots->bands[band].before = spots->count;
+            spots->count += spots->bands[band].count;
         }
-    }
-    return SIGHTLINE_OK;
-}
-
-/* A band has no more bins than spots, however wide the map is. */
-static void choose_bins(sl_band *band, const spot *banded)
-{
-    int32_t left = INT16_MAX;
-    int32_t right = 0;
-    for (uint32_t i = band->begin; i < band->end; i++) {
-        left = sl_min_i32(left, sl_cell_x(banded[i].cell));
-        right = sl_max_i32(right, sl_cell_x(banded[i].cell));
-    }
-    band->left = (int16_t)left;
-    band->right = (int16_t)right;
-    while ((uint32_t)(right - left) >> band->shift >= band->end - band->begin) {
-        band->shift++;
+        tier->used = spots->count > spots->bands[tier->first_band].before;
     }
 }
 
-static void sort_band(const sl_spots *spots, sl_band band, const spot *banded)
+static sightline_status sort_spots(const sl_walk *walk, bool afresh)
 {
-    const sl_spot_columns columns = spots->columns;
-    uint32_t *bins = &spots->bins[band.first_bin];
-    uint32_t left = (uint32_t)band.left;
-    uint32_t bin_count = (((uint32_t)band.right - left) >> band.shift) + 1;
-    memset(bins, 0, (bin_count + 1) * sizeof(uint32_t));
-    for (uint32_t i = band.begin; i < band.end; i++) {
-        bins[((banded[i].cell & 0xFFFF) - left) >> band.shift]++;
-    }
-    for (uint32_t bin = 0, end = band.begin; bin <= bin_count; bin++) {
-        end += bins[bin];
-        bins[bin] = end;
-    }
-    for (uint32_t i = band.end; i-- > band.begin;) {
-        spot one = banded[i];
-        uint32_t place = --bins[((one.cell & 0xFFFF) - left) >> band.shift];
-        columns.cells[place] = one.cell;
-        columns.reaches[place] = one.reach;
-        columns.seats[place] = one.seat;
-        columns.who[place] = one.who;
-        columns.peerages[place] = one.peerage;
-    }
-}
+    sl_matrix *matrix = walk->matrix;
+    sl_spots *spots = &matrix->sparse.spots;
+    uint64_t pass = afresh ? (uint64_t)matrix->roster.slots * NS_PER_SLOT
+                           : (uint64_t)matrix->watch.changed_count * NS_PER_CHANGE;
+    sorting sort = {.walk = walk,
+                    .spots = spots,
+                    .afresh = afresh,
+                    .chunk_count = sl_jobs_for(pass, MOST_CHUNKS)};
+    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, count_chunk, &sort));
 
-static void link_friends(const sl_spots *spots, sl_band band)
-{
-    const uint32_t *who = spots->columns.who;
-    uint32_t end = band.end;
-    for (uint32_t i = band.end; i-- > band.begin;) {
-        end = sl_who_team(who[i]) == sl_who_team(who[end - 1]) ? end : i + 1;
-        spots->friends_end[i] = end;
-    }
-}
+    sl_purse purse = {.arena = &matrix->arena};
+    void *taken = NULL;
+    SL_TRY(sl_purse_take(&purse, spots->band_count * sizeof(errand), &taken));
+    sort.errands = taken;
+    uint32_t count = list_errands(&sort);
+    SL_TRY(sl_purse_take(&purse, count * (afresh ? sizeof *sort.all : sizeof *sort.moves), &taken));
+    sort.all = taken;
+    sort.moves = taken;
+    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, afresh ? deal_slots : deal_changes,
+                        &sort));
 
-/* Bands are dealt round, so that one battle is shared out. */
-static sightline_status sort_bands(void *context, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    const sorting *sort = context;
-    sl_spots *spots = sort->spots;
-    for (uint32_t index = job; index < spots->band_count; index += sort->band_jobs) {
-        sl_band *band = &spots->bands[index];
-        if (band->begin == band->end) {
-            continue;
-        }
-        choose_bins(band, sort->banded);
-        sort_band(spots, *band, sort->banded);
-        if (spots->enemies) {
-            link_friends(spots, *band);
-        }
+    if (afresh) {
+        make_room(&sort);
+    } else {
+        spots->moves = sort.moves;
+        spots->move_count = count;
     }
+    sort.errand_jobs = sl_jobs_for(2 * pass, sort.errand_count);
+    SL_TRY(sl_share_out(walk->crew, 2 * pass, sort.errand_jobs, run_errands, &sort));
+    sum_up(&sort);
     return SIGHTLINE_OK;
 }
 
@@ -227,29 +325,33 @@ sightline_status sl_spots_update(const sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
     sl_spots *spots = &matrix->sparse.spots;
-    if (spots->current) {
-        return SIGHTLINE_OK;
+    bool low_walls = walk->scene->optics->terrain->layers.bits[SL_BITS_LOW] != NULL;
+    matrix->watch.many = matrix->watch.many || low_walls != spots->low_walls;
+    if (!matrix->watch.many) {
+        SL_TRY(matrix->watch.changed_count > 0 ? sort_spots(walk, false) : SIGHTLINE_OK);
+        if (spots->taken <= spots->capacity) {
+            return SIGHTLINE_OK;
+        }
     }
-    SL_TRY(lay_out(spots, matrix->memory, walk->scene));
-    uint32_t slots = matrix->roster.slots;
-    uint64_t pass = (uint64_t)slots * NS_PER_PASS;
-    sorting sort = {.matrix = matrix,
-                    .spots = spots,
-                    .optics = walk->scene->optics,
-                    .slots = slots,
-                    .chunk_count = sl_jobs_for(pass, MOST_CHUNKS),
-                    .band_jobs = sl_jobs_for(2 * pass, spots->band_count)};
-    sl_purse purse = {.arena = &matrix->arena};
-    void *taken = NULL;
-    SL_TRY(sl_purse_take(&purse, slots * (sizeof(spot) + sizeof(uint16_t)), &taken));
-    sort.banded = taken;
-    sort.band_of = (uint16_t *)(sort.banded + slots);
+    spots->low_walls = low_walls;
+    SL_TRY(empty_bands(spots, matrix->memory, walk->scene));
+    return sort_spots(walk, true);
+}
 
-    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, count_chunk, &sort));
-    place_bands(&sort);
-    sum_up_tiers(&sort);
-    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, deal_chunk, &sort));
-    SL_TRY(sl_share_out(walk->crew, 2 * pass, sort.band_jobs, sort_bands, &sort));
-    spots->current = true;
-    return SIGHTLINE_OK;
+const sl_band *sl_spots_band_of(const sl_spots *spots, uint32_t number)
+{
+    uint32_t low = 0;
+    for (uint32_t high = spots->band_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(spots->bands[middle].before <= number ? &low : &high) = middle;
+    }
+    return &spots->bands[low];
+}
+
+void sl_spots_renumber(sl_spots *spots, uint32_t band, const uint32_t *numbers)
+{
+    uint32_t *seats = &spots->columns.seats[spots->bands[band].begin];
+    for (uint32_t i = 0, count = spots->bands[band].count; i < count; i++) {
+        seats[i] = numbers[seats[i]];
+    }
 }

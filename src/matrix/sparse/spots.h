@@ -2,16 +2,17 @@
  *
  * They are sorted by tier, which goes by radius, then by band of rows, then by x. A search spreads
  * over each tier only as far as that tier's actors see, so a few watchtowers cost the rest little.
- * The order within a run depends on slots, so no result may. */
+ * Each band has room to grow, so that a step touches only those in which something changes. The
+ * order within a run depends on slots and on earlier steps, so no result may. */
 #ifndef SL_MATRIX_SPARSE_SPOTS_H
 #define SL_MATRIX_SPARSE_SPOTS_H
 
 #include "matrix/arena.h"
+#include "matrix/peers.h"
 #include "matrix/sparse/kernels.h"
-#include "matrix/watch.h"
 #include "sight/footprint.h"
 
-enum { SL_TIERS = 5 };
+enum { SL_TIERS = 5, SL_LONGEST_STEP = 2 /* cells along either axis */ };
 
 typedef struct sl_tier {
     uint32_t first_band, band_shift;
@@ -21,10 +22,25 @@ typedef struct sl_tier {
     bool used;
 } sl_tier;
 
-/* Bin b holds the x from left + (b << shift) on, and begins at spot bins[first_bin + b]. */
+/* One actor's place in each of the columns. */
+typedef struct sl_pair_spot {
+    uint32_t cell;
+    int32_t reach;
+    uint32_t seat, who, peerage;
+} sl_pair_spot;
+
+/* An actor that comes to a band, leaves it, or changes within it. */
+typedef struct sl_move {
+    sl_pair_spot spot; /* its cell is SL_NO_CELL if it leaves */
+    uint32_t from;     /* SL_NO_CELL if it comes */
+    uint32_t stepped;  /* its last cell if that is near and its range is the same, or SL_NO_CELL */
+} sl_move;
+
+/* Bin b holds the x from left + (b << shift) on, and begins at spot bins[begin + b]. */
 typedef struct sl_band {
-    uint32_t begin, end;
-    uint32_t first_bin;
+    uint32_t begin, count;
+    uint32_t room;   /* more than `count`, unless both are 0 */
+    uint32_t before; /* the spots in earlier bands */
     int16_t left, right;
     uint32_t shift;
 } sl_band;
@@ -32,15 +48,20 @@ typedef struct sl_band {
 typedef struct sl_spots {
     sl_spot_columns columns;
     uint32_t *friends_end; /* with WHO_ENEMIES: where each spot's run of one team ends */
-    uint32_t count;
+    uint32_t *bins;
+    uint32_t count, capacity;
+    uint64_t taken; /* of the capacity, by bands; ck_pr. It passes that when one finds no room */
     sl_tier tiers[SL_TIERS];
     sl_band *bands;
     uint32_t band_count;
-    uint32_t *bins;
     int32_t height;
-    bool enemies, bodies; /* WHO_ENEMIES, and RULES_GAME */
-    bool current;
+    bool enemies, bodies;    /* WHO_ENEMIES, and RULES_GAME */
+    bool low_walls;          /* the terrain had any, when the peerages were found */
     sl_pair_kernels kernels; /* set by each walk */
+
+    /* Of the step, unless the watch has too many changes: theirs, by band. */
+    const sl_move *moves;
+    uint32_t move_count;
 } sl_spots;
 
 /* Whom to look for: all that may be in range of a viewer, whose body counts `bulge` cells beyond
@@ -50,7 +71,8 @@ typedef struct sl_probe {
     int32_t reach, bulge;
     uint32_t first_seat, end_seat, friends; /* as in a sieve */
     bool juniors;                           /* likewise */
-    const sl_footprint *footprint;          /* if not NULL, most peers are answered from it */
+    const uint32_t *stepped; /* if not NULL, the cell that a sieve has as such; no body may bulge */
+    const sl_footprint *footprint; /* if not NULL, most peers are answered from it */
     uint32_t peerage;
 } sl_probe;
 
@@ -58,8 +80,8 @@ typedef struct sl_probe {
  * rows that a search of the short-sighted tiers comes to is one vector of it. */
 enum { SL_LENS_MARGIN = 24, SL_LENS_ROWS = 2 * SL_LENS_MARGIN + 8 };
 
-/* A catch that grows out of the purse. Each array has room for all three, and slack. Start it as
- * {purse}. */
+/* A catch that grows out of the purse. Each array has room for all that is caught, and slack. Start
+ * it as {purse}. */
 typedef struct sl_found {
     sl_purse *purse;
     sl_catch caught;
@@ -78,23 +100,34 @@ static inline int32_t sl_bulge_of(const sl_spots *spots, const sl_stance *stance
     return spots->bodies ? sl_max_i32(stance->width, stance->height) / 2 : 0;
 }
 
-static inline sl_probe sl_probe_of(const sl_spots *spots, const sl_stance *stance,
-                                   uint32_t first_seat, uint32_t end_seat)
+static inline sl_pair_spot sl_spot_at(const sl_spot_columns *columns, uint32_t index)
 {
-    return (sl_probe){.cell = sl_pack_cell(stance->x, stance->y),
-                      .reach = stance->reach,
-                      .bulge = sl_bulge_of(spots, stance),
-                      .first_seat = first_seat,
-                      .end_seat = end_seat,
-                      .friends = spots->enemies ? stance->team : SL_ANY_TEAM};
+    return (sl_pair_spot){columns->cells[index], columns->reaches[index], columns->seats[index],
+                          columns->who[index], columns->peerages[index]};
 }
+
+static inline sl_pair_spot sl_spot_from(const sl_optics *optics, const sl_stance *stance,
+                                        uint32_t seat, uint32_t slot)
+{
+    return (sl_pair_spot){sl_pack_cell(stance->x, stance->y), stance->reach, seat,
+                          (uint32_t)(uint8_t)stance->team << 24 | slot, sl_peerage(optics, stance)};
+}
+
+/* The band that holds the spot of this number, counting through all bands from 0 to `count`. */
+const sl_band *sl_spots_band_of(const sl_spots *spots, uint32_t number);
 
 struct sl_walk;
 
 void sl_spots_destroy(sl_spots *spots, sl_memory *memory);
 
-/* Sorts the watch's stances, unless that is done. */
+/* Brings the spots up to the watch's stances. Every step must, or they are sorted afresh. */
 sightline_status sl_spots_update(const struct sl_walk *walk);
+
+/* Gives each spot of the band the seat numbers[seat]. */
+void sl_spots_renumber(sl_spots *spots, uint32_t band, const uint32_t *numbers);
+
+/* Makes each array of the catch hold this many. They keep their contents. */
+sightline_status sl_found_reserve(sl_found *found, uint32_t needed);
 
 sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_found *found);
 

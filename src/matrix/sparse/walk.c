@@ -1,4 +1,6 @@
 /* One step of the sparse store: which rows it touches, and the phases in order. */
+#include "matrix/marks.h"
+#include "matrix/rounds.h"
 #include "matrix/store.h"
 
 #include <string.h>
@@ -9,29 +11,25 @@ enum { GUESSED_PAIRS = 32 };
 /* Relisting this many pairs costs about as much as one notice. */
 enum { PAIRS_PER_NOTICE = 10 };
 
-typedef struct load {
-    uint64_t rows, pairs;
-} load;
+enum { NS_PER_MARK = 3, MOST_JOBS = 256 };
+
+/* A round that marks rows. */
+typedef struct marking {
+    sl_matrix *matrix;
+    uint32_t jobs;
+} marking;
 
 void sl_sparse_destroy(sl_sparse *sparse, sl_memory *memory)
 {
     sl_shelves_destroy(&sparse->owned, memory);
     sl_shelves_destroy(&sparse->listed, memory);
     sl_spots_destroy(&sparse->spots, memory);
+    sl_release(memory, sparse->stale);
     sl_release(memory, sparse->wanted);
     sl_release(memory, sparse->touched);
     sl_release(memory, sparse->drafts);
     sl_release(memory, sparse->weights);
     sl_release(memory, sparse->struck);
-}
-
-void sl_sparse_abandon(sl_sparse *sparse)
-{
-    sl_shelves_break_promises(&sparse->owned);
-    sl_shelves_break_promises(&sparse->listed);
-    if (sparse->drafts) {
-        memset(sparse->drafts, 0, sl_block_size(sparse->drafts));
-    }
 }
 
 static sightline_status reserve(sl_matrix *matrix)
@@ -42,6 +40,7 @@ static sightline_status reserve(sl_matrix *matrix)
     size_t words = sl_words_for(seats) + 1;
     SL_TRY(sl_shelves_cover(&sparse->owned, memory, matrix->roster.slots));
     SL_TRY(sl_shelves_cover(&sparse->listed, memory, matrix->roster.slots));
+    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->stale));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->wanted));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->touched));
     SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(sl_draft), &sparse->drafts));
@@ -50,46 +49,69 @@ static sightline_status reserve(sl_matrix *matrix)
                       &sparse->struck);
 }
 
-static size_t bitset_bytes(const sl_matrix *matrix)
+sl_row_load sl_sparse_load(const sl_walk *walk, uint64_t rows)
 {
-    return sl_words_for(matrix->roster.count) * sizeof(uint64_t);
+    const sl_roster *roster = &walk->matrix->roster;
+    uint64_t pairs = walk->matrix->schedule.tally.pairs +
+                     (uint64_t)(roster->count - roster->settled) * GUESSED_PAIRS;
+    return (sl_row_load){rows, rows * (pairs / (roster->count - roster->vacancies + 1) + 1)};
 }
 
-static bool is_stale(const sl_matrix *matrix, uint32_t seat)
+static sightline_status run_marking(const sl_walk *walk, uint64_t marks, sl_crew_job *job)
 {
-    return !sl_seat_is_gone(&matrix->roster, seat) &&
-           sl_is_stirred(matrix, seat, sl_row_checked(&matrix->schedule, seat));
+    marking round = {walk->matrix, marks ? sl_jobs_for(marks * NS_PER_MARK, MOST_JOBS) : 0};
+    return sl_share_out(walk->crew, marks * NS_PER_MARK, round.jobs, job, &round);
 }
 
-static void want(sl_matrix *matrix, uint32_t seat, load *total)
+/* Seats that follow each other in the queue are mostly neighbours, and are marked together. */
+static sightline_status mark_slice(void *context, uint32_t job, uint32_t worker)
 {
-    const sl_row *row = &matrix->schedule.rows[seat];
-    sl_bitset_add(matrix->sparse.wanted, seat);
-    total->rows++;
-    total->pairs += seat >= matrix->roster.settled && row->pairs == 0 ? GUESSED_PAIRS : row->pairs;
+    (void)worker;
+    const marking *round = context;
+    const sl_matrix *matrix = round->matrix;
+    const uint32_t *queue = matrix->schedule.queue + matrix->schedule.head;
+    sl_span places = sl_share(matrix->slice.end - matrix->schedule.head, round->jobs, job);
+    for (uint32_t place = places.begin; place < places.end;) {
+        uint32_t word = queue[place] / 64;
+        uint64_t bits = 0;
+        for (; place < places.end && queue[place] / 64 == word; place++) {
+            bits |= sl_bit(queue[place]);
+        }
+        sl_mark_word(&matrix->sparse.wanted[word], bits & matrix->sparse.stale[word]);
+    }
+    return SIGHTLINE_OK;
 }
 
-/* Wants the rows of the slice in which anything may have changed. */
-static load want_slice(sl_matrix *matrix)
+static void want_none(sl_matrix *matrix)
 {
+    memset(matrix->sparse.wanted, 0, sl_words_for(matrix->roster.count) * sizeof(uint64_t));
+}
+
+/* Wants the stale rows of the slice that have no draft yet. */
+static sightline_status want_slice(const sl_walk *walk, sl_row_load *load)
+{
+    sl_matrix *matrix = walk->matrix;
+    sl_sparse *sparse = &matrix->sparse;
     const sl_schedule *schedule = &matrix->schedule;
-    load total = {0, 0};
-    memset(matrix->sparse.wanted, 0, bitset_bytes(matrix));
-    if (matrix->slice.whole) {
-        uint32_t end = matrix->any_stirred > schedule->swept ? matrix->roster.count : 0;
-        for (uint32_t seat = 0; seat < end; seat++) {
-            if (is_stale(matrix, seat)) {
-                want(matrix, seat, &total);
-            }
-        }
-        return total;
+    const sl_roster *roster = &matrix->roster;
+    bool whole = matrix->slice.whole;
+    *load = (sl_row_load){0, 0};
+    want_none(matrix);
+    uint64_t oldest = whole || schedule->head == matrix->slice.end
+                          ? schedule->swept
+                          : sl_row_checked(schedule, schedule->queue[schedule->head]);
+    if (matrix->any_stirred <= oldest) {
+        return SIGHTLINE_OK;
     }
-    for (uint32_t place = schedule->head; place < matrix->slice.end; place++) {
-        if (is_stale(matrix, schedule->queue[place])) {
-            want(matrix, schedule->queue[place], &total);
-        }
+    SL_TRY(run_marking(walk, whole ? 0 : matrix->slice.end - schedule->head, mark_slice));
+    for (size_t word = 0; word < sl_words_for(roster->count); word++) {
+        uint64_t drafted = sparse->amending ? matrix->watch.changed[word] : 0;
+        sparse->wanted[word] = (whole ? sparse->stale : sparse->wanted)[word] & ~drafted &
+                               ~(roster->vacant[word] | roster->leaving[word]) &
+                               sl_seats_in_word(word, roster->count);
     }
-    return total;
+    *load = sl_sparse_load(walk, sl_count_marks(sparse->wanted, roster->count));
+    return SIGHTLINE_OK;
 }
 
 /* The schedule must know the new rows' sizes, or its first lap would be uneven. */
@@ -97,15 +119,29 @@ static sightline_status weigh_newcomers(const sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
     const sl_roster *roster = &matrix->roster;
-    load total = {0, 0};
-    memset(matrix->sparse.wanted, 0, bitset_bytes(matrix));
+    want_none(matrix);
     for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
         matrix->sparse.weights[seat] = 0;
-        want(matrix, seat, &total);
+        sl_bitset_add(matrix->sparse.wanted, seat);
     }
-    SL_TRY(sl_sparse_weigh(walk, total.rows, total.pairs));
+    SL_TRY(sl_sparse_weigh(walk, sl_sparse_load(walk, roster->count - roster->settled)));
     for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
         matrix->schedule.rows[seat].pairs = matrix->sparse.weights[seat];
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status start_weights(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    const marking *round = context;
+    const sl_sparse *sparse = &round->matrix->sparse;
+    const sl_schedule *schedule = &round->matrix->schedule;
+    sl_span places = sl_share(round->matrix->slice.end - schedule->head, round->jobs, job);
+    for (uint32_t place = places.begin; place < places.end; place++) {
+        uint32_t seat = schedule->queue[schedule->head + place];
+        sparse->weights[seat] =
+            sl_bitset_has(sparse->wanted, seat) ? 0 : schedule->rows[seat].pairs;
     }
     return SIGHTLINE_OK;
 }
@@ -114,35 +150,51 @@ static sightline_status weigh_newcomers(const sl_walk *walk)
 static sightline_status keep_to_budget(const sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
-    const sl_schedule *schedule = &matrix->schedule;
-    load total = want_slice(matrix);
-    for (uint32_t place = schedule->head; place < matrix->slice.end; place++) {
-        uint32_t seat = schedule->queue[place];
-        matrix->sparse.weights[seat] = is_stale(matrix, seat) ? 0 : schedule->rows[seat].pairs;
+    sl_row_load load;
+    SL_TRY(want_slice(walk, &load));
+    if (load.rows == 0) {
+        return SIGHTLINE_OK;
     }
-    SL_TRY(sl_sparse_weigh(walk, total.rows, total.pairs));
-    sl_schedule_trim(schedule, &matrix->roster, matrix->sparse.weights, &matrix->slice);
+    SL_TRY(run_marking(walk, matrix->slice.end - matrix->schedule.head, start_weights));
+    SL_TRY(sl_sparse_weigh(walk, load));
+    sl_schedule_trim(&matrix->schedule, walk->crew, &matrix->roster, matrix->sparse.weights,
+                     &matrix->slice);
     return SIGHTLINE_OK;
 }
 
-/* Touches the rows of removed actors, and every row that lists one. */
-static void touch_bereaved(sl_matrix *matrix, load *total)
+static sightline_status tell_bereaved(void *context, uint32_t job, uint32_t worker)
 {
-    const sl_roster *roster = &matrix->roster;
-    sl_sparse *sparse = &matrix->sparse;
-    memcpy(sparse->touched, sparse->wanted, bitset_bytes(matrix));
-    for (uint32_t seat = sl_next_leaver(roster, 0); seat < roster->count;
-         seat = sl_next_leaver(roster, seat + 1)) {
+    (void)worker;
+    const marking *round = context;
+    const sl_roster *roster = &round->matrix->roster;
+    const sl_sparse *sparse = &round->matrix->sparse;
+    sl_purse purse = {.arena = &round->matrix->arena};
+    sl_scan scan = sl_scan_marks(roster->leaving, roster->count, round->jobs, job);
+    for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
         uint32_t slot = sl_slot_at(roster, seat);
         const uint32_t *owners = sl_shelf_entries(&sparse->listed, slot);
-        uint32_t count = sparse->listed.shelves[slot].count;
-        sl_bitset_add(sparse->touched, seat);
-        for (uint32_t i = 0; i < count; i++) {
-            sl_bitset_add(sparse->touched, sl_entry_seat(owners[i]));
+        for (uint32_t i = 0; i < sparse->listed.shelves[slot].count; i++) {
+            if (!sl_bitset_has(sparse->wanted, sl_entry_seat(owners[i]))) {
+                SL_TRY(sl_sparse_amend(sparse, &purse, seat, owners[i], false));
+            }
         }
-        total->rows += count + 1;
-        total->pairs += count + sparse->owned.shelves[slot].count;
     }
+    return SIGHTLINE_OK;
+}
+
+/* From here on, the wanted rows are all that are replaced: by a draft, or else by nothing. */
+static sightline_status touch_rows(const sl_walk *walk, sl_row_load *load)
+{
+    const sl_roster *roster = &walk->matrix->roster;
+    const sl_sparse *sparse = &walk->matrix->sparse;
+    for (size_t word = 0; word < sl_words_for(roster->count); word++) {
+        uint64_t drafted = sparse->amending ? walk->matrix->watch.changed[word] : 0;
+        sparse->wanted[word] |= drafted | roster->leaving[word];
+        sparse->touched[word] |= sparse->wanted[word];
+    }
+    SL_TRY(run_marking(walk, sl_sparse_load(walk, roster->leavers).pairs, tell_bereaved));
+    *load = sl_sparse_load(walk, sl_count_marks(sparse->touched, roster->count));
+    return SIGHTLINE_OK;
 }
 
 static sightline_status choose_slice(const sl_walk *walk, bool advance)
@@ -152,8 +204,8 @@ static sightline_status choose_slice(const sl_walk *walk, bool advance)
         !(advance && sl_schedule_is_exact(&matrix->schedule))) {
         SL_TRY(weigh_newcomers(walk));
     }
-    matrix->slice =
-        sl_schedule_plan(&matrix->schedule, &matrix->roster, walk->scene->frame, advance);
+    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->crew, &matrix->roster,
+                                     walk->scene->frame, advance);
     return advance && matrix->schedule.budget > 0 ? keep_to_budget(walk) : SIGHTLINE_OK;
 }
 
@@ -163,32 +215,41 @@ static bool should_relist(const sl_matrix *matrix, uint64_t rows)
 {
     const sl_roster *roster = &matrix->roster;
     uint64_t deltas = matrix->news.count.shown + matrix->news.count.hidden;
-    return rows == roster->count - roster->vacancies - roster->leavers &&
-           !sl_has_callbacks(&matrix->options) && matrix->options.record_size == 0 &&
-           !matrix->sparse.spots.bodies &&
+    return rows == sl_roster_living(roster) && !sl_has_callbacks(&matrix->options) &&
+           matrix->options.record_size == 0 && !matrix->sparse.spots.bodies &&
            deltas * PAIRS_PER_NOTICE >= matrix->schedule.tally.pairs;
+}
+
+/* Brings the spots up to date, and finds the rows that may be wrong. */
+static sightline_status take_in_changes(const sl_walk *walk, bool advance)
+{
+    sl_matrix *matrix = walk->matrix;
+    for (uint32_t seat = matrix->roster.settled; seat < matrix->roster.count; seat++) {
+        sl_bitset_add(matrix->sparse.stale, seat);
+    }
+    SL_TRY(sl_sparse_mark_viewers(walk));
+    SL_TRY(sl_spots_update(walk));
+    SL_TRY(sl_sparse_check_crowd(walk));
+    return sl_sparse_stir(walk, advance);
 }
 
 sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
 {
     sl_matrix *matrix = walk->matrix;
-    matrix->sparse.part_count = 0;
-    matrix->sparse.spots.kernels = sl_pair_kernels_for(walk->scene->optics->simd);
+    sl_sparse *sparse = &matrix->sparse;
+    sparse->part_count = 0;
+    sparse->amending = sparse->relisting = false;
+    sparse->spots.kernels = sl_pair_kernels_for(walk->scene->optics->simd);
     SL_TRY(reserve(matrix));
-    if (matrix->watch.many || matrix->watch.changed_count > 0) {
-        matrix->sparse.spots.current = false;
-        SL_TRY(sl_sparse_check_crowd(walk));
-    } else if (walk->scene->edit_count > 0) {
-        matrix->sparse.spots.current = false; /* their peerages go by the ground */
-    }
-    SL_TRY(sl_sparse_stir(walk));
+    SL_TRY(take_in_changes(walk, advance));
     SL_TRY(choose_slice(walk, advance));
-    load total = want_slice(matrix);
-    if (total.rows + matrix->roster.leavers == 0) {
+    sl_row_load load;
+    SL_TRY(want_slice(walk, &load));
+    if (load.rows + matrix->roster.leavers == 0 && !sparse->amending) {
         return sl_news_reserve(&matrix->news, matrix->memory);
     }
-    matrix->sparse.relisting = should_relist(matrix, total.rows);
-    SL_TRY(sl_sparse_draft(walk, total.rows, total.pairs));
-    touch_bereaved(matrix, &total);
-    return sl_sparse_compare(walk, total.rows, total.pairs);
+    sparse->relisting = should_relist(matrix, load.rows);
+    SL_TRY(sl_sparse_draft(walk, load));
+    SL_TRY(touch_rows(walk, &load));
+    return sl_sparse_compare(walk, load);
 }
