@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { STEP = 16, FINE_LIMIT = 512, FIRST_SHEET = 4096, LARGEST_SHEET = 1 << 20 };
+enum { STEP = 16, FINE_LIMIT = 512, FIRST_SHEET = 4096, LARGEST_SHEET = 1 << 20, STOCKED = 32 };
 
 /* Steps of 16 bytes up to 512, and then four steps to each doubling. */
 static size_t class_of(size_t size, size_t *rounded)
@@ -102,10 +102,56 @@ void sl_slab_give(sl_slab *slab, void *block, size_t size)
         sl_release(slab->memory, block);
         return;
     }
-    size_t class = class_of(size, &size);
+    sl_stock_close(&(sl_stock){slab, size, block, block, 1});
+}
+
+void sl_stock_give(sl_stock *stock, void *block)
+{
+    *(void **)block = stock->first;
+    stock->first = block;
+    stock->last = stock->count++ == 0 ? block : stock->last;
+}
+
+/* It adds a sheet only for the first block. */
+static sightline_status restock(sl_stock *stock)
+{
+    sl_slab *slab = stock->slab;
+    size_t size = 0;
+    size_t class = class_of(stock->size, &size);
+    do {
+        void *block = NULL;
+        SL_TRY(take_locked(slab, size, &block));
+        sl_stock_give(stock, block);
+    } while (stock->count < STOCKED && (slab->idle[class] || slab->fresh_size >= size));
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_stock_take(sl_stock *stock, void *pointer)
+{
+    if (stock->count == 0) {
+        pthread_mutex_lock(&stock->slab->lock);
+        sightline_status status = restock(stock);
+        pthread_mutex_unlock(&stock->slab->lock);
+        SL_TRY(status);
+    }
+    memcpy(pointer, &stock->first, sizeof stock->first);
+    stock->first = *(void **)stock->first;
+    stock->count--;
+    return SIGHTLINE_OK;
+}
+
+void sl_stock_close(sl_stock *stock)
+{
+    if (stock->count == 0) {
+        return;
+    }
+    sl_slab *slab = stock->slab;
+    size_t size = 0;
+    size_t class = class_of(stock->size, &size);
     pthread_mutex_lock(&slab->lock);
-    *(void **)block = slab->idle[class];
-    slab->idle[class] = block;
-    slab->idle_size += size;
+    *(void **)stock->last = slab->idle[class];
+    slab->idle[class] = stock->first;
+    slab->idle_size += stock->count * size;
     pthread_mutex_unlock(&slab->lock);
+    stock->count = 0;
 }

@@ -35,4 +35,19 @@ sightline_status sl_slab_expect(sl_slab *slab, size_t size);
 sightline_status sl_slab_take(sl_slab *slab, size_t size, void *pointer);
 void sl_slab_give(sl_slab *slab, void *block, size_t size);
 
+/* One job's own supply of blocks of one size up to SL_SLAB_LARGEST, which spares it the lock. It
+ * starts with those two members, and the rest zero. */
+typedef struct sl_stock {
+    sl_slab *slab;
+    size_t size;
+    void *first, *last;
+    size_t count;
+} sl_stock;
+
+sightline_status sl_stock_take(sl_stock *stock, void *pointer);
+void sl_stock_give(sl_stock *stock, void *block);
+
+/* Gives all that it holds back to the slab. */
+void sl_stock_close(sl_stock *stock);
+
 #endif

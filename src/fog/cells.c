@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { PATCH_NS = 6, PATCH_ROWS = 8 };
+enum { PATCH_NS = 20, PATCH_ROWS = 8, MOST_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT };
+
+enum { CHARTS_AHEAD = 2, DELTAS_AHEAD = 4 * SL_CACHE_LINE };
 
 static const sl_field *field_of(const sl_cells *cells)
 {
@@ -23,11 +25,11 @@ sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules)
 void sl_cells_destroy(sl_cells *cells)
 {
     for (uint32_t team = 0; cells->atlases && team < cells->rules->counters->teams; team++) {
-        sl_chart **charts = cells->atlases[team].charts;
-        for (uint32_t sector = 0; charts && sector < field_of(cells)->sectors; sector++) {
-            sl_release(cells->memory, charts[sector]);
+        sl_leaf *leaves = cells->atlases[team].leaves;
+        for (uint32_t sector = 0; leaves && sector < field_of(cells)->sectors; sector++) {
+            sl_release(cells->memory, leaves[sector].chart);
         }
-        sl_release(cells->memory, charts);
+        sl_release(cells->memory, leaves);
     }
     sl_release(cells->memory, cells->atlases);
     sl_release(cells->memory, cells->counts);
@@ -38,13 +40,13 @@ void sl_cells_destroy(sl_cells *cells)
 sightline_status sl_cells_need_chart(sl_cells *cells, uint32_t team, uint32_t sector,
                                      sl_chart **chart)
 {
-    void *charts = NULL;
+    void *leaves = NULL;
     void *found = NULL;
     SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS,
-                          field_of(cells)->sectors * sizeof(sl_chart *),
-                          &cells->atlases[team].charts, &charts));
+                          field_of(cells)->sectors * sizeof(sl_leaf), &cells->atlases[team].leaves,
+                          &leaves));
     SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS, sizeof(sl_chart),
-                          (sl_chart **)charts + sector, &found));
+                          &((sl_leaf *)leaves)[sector].chart, &found));
     *chart = found;
     return SIGHTLINE_OK;
 }
@@ -137,7 +139,8 @@ sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, 
     if (patches != 0) {
         sl_chart *chart = NULL;
         SL_TRY(sl_cells_need_chart(cells, team, sector, &chart));
-        chart->changed = patches;
+        sl_leaf *leaves = sl_shared_get(&cells->atlases[team].leaves);
+        leaves[sector].changed = patches;
         /* A relaxed sum: the end of the round orders it. */
         ck_pr_add_32(&cells->counts[team * cells->rows + sector / field_of(cells)->columns],
                      sl_count_bits(patches));
@@ -185,49 +188,58 @@ static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_patch patch)
     return sl_mix(patch.visible + place * UINT64_C(0x9FB21C651E98DF25), patch.explored);
 }
 
-static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sector,
-                              sl_chart *chart, sightline_cell_delta *cursors[PATCH_ROWS])
+static const sl_lit *lit_of(const sl_cells *cells, uint32_t team, uint32_t sector)
+{
+    return field_of(cells)
+        ->lit[(size_t)sector * cells->rules->counters->groups + team / SL_GROUP_TEAMS];
+}
+
+static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sector, sl_leaf leaf,
+                              sightline_cell_delta *cursors[PATCH_ROWS])
 {
     /* A team on its own sees just what it has lit, which is read where it lies. */
     uint64_t gathered[SL_TILE_PATCHES];
     const uint64_t *lit = gathered;
     size_t stride = 1;
-    const sl_lit *own =
-        field_of(cells)
-            ->lit[(size_t)sector * cells->rules->counters->groups + team / SL_GROUP_TEAMS];
+    const sl_lit *own = lit_of(cells, team, sector);
     if (own && sl_rules_sees_alone(cells->rules, team)) {
         lit = (const uint64_t *)own + team % SL_GROUP_TEAMS;
         stride = SL_GROUP_TEAMS;
     } else {
-        gather(cells, team, sector, chart->changed, gathered);
+        gather(cells, team, sector, leaf.changed, gathered);
     }
     sightline_cell origin = sector_corner(cells, sector);
     uint64_t tracked = cells->atlases[team].all_explored ? 0 : UINT64_MAX;
     uint64_t hash = 0;
-    for (uint64_t changed = chart->changed; changed != 0; changed &= changed - 1) {
+    for (uint64_t changed = leaf.changed; changed != 0; changed &= changed - 1) {
         size_t patch = sl_lowest_bit(changed);
         sightline_cell corner = patch_corner(origin, (uint32_t)patch);
-        sl_patch before = chart->patches[patch];
+        sl_patch before = leaf.chart->patches[patch];
         sl_patch after = {lit[patch * stride], (before.explored | lit[patch * stride]) & tracked};
         sightline_cell_delta *delta = cursors[patch / 8]++;
-        __builtin_prefetch((char *)delta + 4 * SL_CACHE_LINE, 1);
+        __builtin_prefetch((char *)delta + DELTAS_AHEAD, 1);
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
-        chart->patches[patch] = after;
+        leaf.chart->patches[patch] = after;
     }
-    chart->changed = 0;
     return hash;
 }
 
-SL_PREFETCHER prefetch_changed(const sl_chart *chart)
+/* Where many patches change, so do the other teams', and the lit cells are in the cache already. */
+SL_PREFETCHER prefetch_changed(const sl_cells *cells, uint32_t team, uint32_t sector)
 {
     enum { IN_LINE = SL_CACHE_LINE / sizeof(sl_patch) };
-    uint64_t lines = chart ? chart->changed : 0;
-    lines |= lines >> 1;
+    sl_leaf leaf = cells->atlases[team].leaves[sector];
+    uint64_t lines = leaf.changed | leaf.changed >> 1;
     for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << IN_LINE) - 1); lines != 0;
          lines &= lines - 1) {
-        __builtin_prefetch(&chart->patches[sl_lowest_bit(lines)], 1);
+        __builtin_prefetch(&leaf.chart->patches[sl_lowest_bit(lines)], 1);
+    }
+    const sl_lit *lit = lit_of(cells, team, sector);
+    bool sparse = lit && sl_count_bits(leaf.changed) < SL_TILE_PATCHES / 4;
+    for (lines = sparse ? leaf.changed : 0; lines != 0; lines &= lines - 1) {
+        __builtin_prefetch(lit->patches[sl_lowest_bit(lines)]);
     }
 }
 
@@ -236,14 +248,24 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
     (void)worker;
     sl_cells *cells = context;
     sl_swath *band = &cells->bands[job];
-    sl_chart **charts = cells->atlases[band->team].charts;
+    sl_leaf *leaves = cells->atlases[band->team].leaves;
     uint32_t first = band->row * field_of(cells)->columns;
     uint32_t end = first + field_of(cells)->columns;
 
     /* Deltas go row of patches by row, so each of the eight rows gets a cursor. */
     uint32_t counts[PATCH_ROWS] = {0};
+    uint32_t sectors[MOST_COLUMNS];
+    uint32_t count = 0;
     for (uint32_t sector = first; sector < end; sector++) {
-        uint64_t rows = charts[sector] ? sl_count_in_bytes(charts[sector]->changed) : 0;
+        if (leaves[sector].changed == 0) {
+            continue;
+        }
+        if (count < CHARTS_AHEAD) {
+            prefetch_changed(cells, band->team, sector);
+        }
+        sectors[count++] = sector;
+        uint64_t rows = sl_count_in_bytes(leaves[sector].changed);
+#pragma GCC unroll 8
         for (uint32_t row = 0; row < PATCH_ROWS; row++) {
             counts[row] += (uint8_t)(rows >> 8 * row);
         }
@@ -254,11 +276,12 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
         cursors[row] = cursors[row - 1] + counts[row - 1];
     }
     uint64_t hash = 0;
-    for (uint32_t sector = first; sector < end; sector++) {
-        prefetch_changed(sector + 1 < end ? charts[sector + 1] : NULL);
-        if (charts[sector] && charts[sector]->changed != 0) {
-            hash += publish_chart(cells, band->team, sector, charts[sector], cursors);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + CHARTS_AHEAD < count) {
+            prefetch_changed(cells, band->team, sectors[i + CHARTS_AHEAD]);
         }
+        hash += publish_chart(cells, band->team, sectors[i], leaves[sectors[i]], cursors);
+        leaves[sectors[i]].changed = 0;
     }
     band->hash = hash;
     return SIGHTLINE_OK;
@@ -286,10 +309,10 @@ uint64_t sl_cells_hash_team(const sl_cells *cells, uint32_t team)
 {
     const sl_atlas *atlas = &cells->atlases[team];
     uint64_t hash = atlas->all_explored ? sl_mix(team, SL_EXPLORING_ALL) : 0;
-    for (uint32_t sector = 0; atlas->charts && sector < field_of(cells)->sectors; sector++) {
-        for (uint32_t patch = 0; atlas->charts[sector] && patch < SL_TILE_PATCHES; patch++) {
+    for (uint32_t sector = 0; atlas->leaves && sector < field_of(cells)->sectors; sector++) {
+        for (uint32_t patch = 0; atlas->leaves[sector].chart && patch < SL_TILE_PATCHES; patch++) {
             sightline_cell corner = patch_corner(sector_corner(cells, sector), patch);
-            hash += hash_patch(team, corner, atlas->charts[sector]->patches[patch]) -
+            hash += hash_patch(team, corner, atlas->leaves[sector].chart->patches[patch]) -
                     hash_patch(team, corner, (sl_patch){0, 0});
         }
     }
@@ -303,9 +326,9 @@ void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas)
     atlas->all_explored = atlas->exploring == SL_EXPLORING_ALL;
     atlas->exploring = SL_EXPLORING_AS_SEEN;
     /* While everything is explored the flag says so alone, and the bits are zero. */
-    for (uint32_t sector = 0; atlas->charts && sector < field_of(cells)->sectors; sector++) {
-        for (uint32_t i = 0; atlas->charts[sector] && i < SL_TILE_PATCHES; i++) {
-            sl_patch *patch = &atlas->charts[sector]->patches[i];
+    for (uint32_t sector = 0; atlas->leaves && sector < field_of(cells)->sectors; sector++) {
+        for (uint32_t i = 0; atlas->leaves[sector].chart && i < SL_TILE_PATCHES; i++) {
+            sl_patch *patch = &atlas->leaves[sector].chart->patches[i];
             patch->explored = atlas->all_explored ? 0 : patch->visible;
         }
     }
@@ -317,11 +340,8 @@ void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas)
 void sl_cells_abandon(sl_cells *cells)
 {
     for (uint32_t team = 0; sl_teams_take(&cells->changed, &team);) {
-        sl_chart **charts = cells->atlases[team].charts;
         for (uint32_t sector = 0; sector < field_of(cells)->sectors; sector++) {
-            if (charts[sector]) {
-                charts[sector]->changed = 0;
-            }
+            cells->atlases[team].leaves[sector].changed = 0;
         }
         for (uint32_t row = 0; row < cells->rows; row++) {
             cells->counts[team * cells->rows + row] = 0;

@@ -14,8 +14,14 @@ typedef struct sl_patch {
 /* One team's fog in one sector. */
 typedef struct sl_chart {
     sl_patch patches[SL_TILE_PATCHES];
-    uint64_t changed; /* the patches that the frame being made changes */
 } sl_chart;
+
+/* Its place in an atlas. Those of a team lie together, so finding the changed ones reads no chart.
+ */
+typedef struct sl_leaf {
+    sl_chart *chart;
+    uint64_t changed; /* the patches that the frame being made changes */
+} sl_leaf;
 
 typedef enum sl_exploring {
     SL_EXPLORING_AS_SEEN,
@@ -24,9 +30,9 @@ typedef enum sl_exploring {
 } sl_exploring;
 
 typedef struct sl_atlas {
-    /* By sector. Both levels by sl_shared_get, since the host may read while a step adds to them.
-     */
-    sl_chart **charts;
+    /* By sector. This and each chart by sl_shared_get, since the host may read while a step adds to
+     * them. */
+    sl_leaf *leaves;
     bool all_explored;
 
     /* Of the frame being made. */
@@ -63,8 +69,8 @@ void sl_cells_destroy(sl_cells *cells);
 /* From any thread. NULL if the team has never seen into the sector. */
 static inline sl_chart *sl_cells_chart(const sl_cells *cells, uint32_t team, uint32_t sector)
 {
-    sl_chart **charts = sl_shared_get(&cells->atlases[team].charts);
-    return charts ? sl_shared_get(&charts[sector]) : NULL;
+    sl_leaf *leaves = sl_shared_get(&cells->atlases[team].leaves);
+    return leaves ? sl_shared_get(&leaves[sector].chart) : NULL;
 }
 
 /* From any job. */
@@ -86,14 +92,6 @@ uint64_t sl_cells_differing(const sl_cells *cells, uint32_t team, uint32_t secto
 
 /* From the job that owns the sector: notes all its patches that the team now sees differently. */
 sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, uint64_t patches);
-
-SL_PREFETCHER sl_cells_prefetch_note(const sl_cells *cells, uint32_t team, uint32_t sector)
-{
-    const sl_chart *chart = sl_cells_chart(cells, team, sector);
-    if (chart) {
-        __builtin_prefetch(&chart->changed, 1);
-    }
-}
 
 /* After every note: makes room for the deltas. */
 sightline_status sl_cells_plan(sl_cells *cells);

@@ -86,9 +86,12 @@ static sightline_status reveal_actor(sl_fog *fog, const sl_order *order, sl_mome
     sl_verdicts *verdicts = &fog->verdicts;
     uint32_t slot = sl_handle_slot(order->actor.bits);
     sl_bitset_add(verdicts->suspects, slot);
-    return sl_holds_extend(&verdicts->holds, slot,
-                           sl_verdict_of(verdicts, verdicts->seen.now, slot), order->team,
-                           moment.last + order->frames + 1);
+    sl_stock stock = sl_holds_stock(&verdicts->holds);
+    sightline_status status = sl_holds_extend(&verdicts->holds, &stock, slot,
+                                              sl_verdict_of(verdicts, verdicts->seen.now, slot),
+                                              order->team, moment.last + order->frames + 1);
+    sl_stock_close(&stock);
+    return status;
 }
 
 /* Turns a share or a spectator on or off, and returns what it was. */
@@ -129,7 +132,7 @@ static bool is_worth_judging_all(const sl_fog *fog, uint32_t altered)
 {
     enum { QUICK_VERDICTS_FOR_A_SEARCH = 24, VERDICTS_FOR_A_SEARCH = 3 };
     uint64_t saved =
-        sl_verdicts_are_quick(&fog->verdicts)
+        sl_rules_are_plain(&fog->rules)
             ? sl_max_u32(QUICK_VERDICTS_FOR_A_SEARCH / fog->counters.groups, VERDICTS_FOR_A_SEARCH)
             : VERDICTS_FOR_A_SEARCH;
     return altered * saved > fog->verdicts.actors->slots;
@@ -159,12 +162,12 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
         SL_TRY(sl_settle(&settling, crew, &fog->sectors, &stirred));
         SL_TRY(sl_cells_plan(&fog->cells));
     }
-    bool due = sl_holds_mark_due(&verdicts->holds, actors->slots, merging->moment.frame,
-                                 verdicts->suspects);
+    uint32_t held = verdicts->holds.count;
     fog->reports.jobs = 0;
-    if (retied || stirred || due || merging->altered > 0 || merging->order_count > 0) {
-        uint64_t expected =
-            everyone ? actors->slots : merging->altered + fog->stamper.site.stale->load.count / 2;
+    if (retied || stirred || held > 0 || merging->altered > 0 || merging->order_count > 0) {
+        uint64_t expected = everyone
+                                ? actors->slots
+                                : held + merging->altered + fog->stamper.site.stale->load.count / 2;
         SL_TRY(sl_verdicts_judge(verdicts, crew, merging->moment, expected));
         SL_TRY(sl_reports_plan(&fog->reports, crew));
         SL_TRY(sl_ghosts_plan(&fog->ghosts));

@@ -19,12 +19,13 @@ sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors)
                      &holds->slots);
 }
 
-static sightline_status make_writable(sl_holds *holds, sl_hold_pair *pair, sl_teams seen)
+static sightline_status make_writable(sl_holds *holds, sl_stock *stock, sl_hold_pair *pair,
+                                      sl_teams seen)
 {
     if (pair->next != pair->now && pair->next != NULL) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_slab_take(holds->slab, sl_hold_size(holds), &pair->next));
+    SL_TRY(sl_stock_take(stock, &pair->next));
     if (pair->now) {
         memcpy(pair->next, pair->now, sl_hold_size(holds));
     } else {
@@ -35,18 +36,18 @@ static sightline_status make_writable(sl_holds *holds, sl_hold_pair *pair, sl_te
 }
 
 /* Frees `next`, unless it is the last frame's too, and puts another in its place. */
-static void replace_next(sl_holds *holds, sl_hold_pair *pair, sl_hold *next)
+static void replace_next(sl_stock *stock, sl_hold_pair *pair, sl_hold *next)
 {
     if (pair->next && pair->next != pair->now) {
-        sl_slab_give(holds->slab, pair->next, sl_hold_size(holds));
+        sl_stock_give(stock, pair->next);
     }
     pair->next = next;
 }
 
-sightline_status sl_holds_extend(sl_holds *holds, uint32_t slot, sl_teams seen, uint32_t team,
-                                 uint64_t end)
+sightline_status sl_holds_extend(sl_holds *holds, sl_stock *stock, uint32_t slot, sl_teams seen,
+                                 uint32_t team, uint64_t end)
 {
-    SL_TRY(make_writable(holds, &holds->slots[slot], seen));
+    SL_TRY(make_writable(holds, stock, &holds->slots[slot], seen));
     sl_hold *hold = holds->slots[slot].next;
     if (hold->ends[team] < end) {
         hold->ends[team] = end;
@@ -67,61 +68,63 @@ static sl_teams still_held(sl_hold *hold, uint32_t teams, uint64_t frame)
     return held;
 }
 
-sightline_status sl_holds_renew(sl_holds *holds, uint32_t slot, const sl_state *actor,
-                                sl_moment moment, sl_teams seen, sl_teams *visible)
+sightline_status sl_holds_renew(sl_holds *holds, sl_stock *stock, uint32_t slot,
+                                const sl_state *actor, sl_moment moment, sl_teams seen,
+                                sl_teams *visible)
 {
     sl_hold_pair *pair = &holds->slots[slot];
     if ((actor->flags & (SL_ALIVE | SL_PASSENGER)) != SL_ALIVE) {
-        replace_next(holds, pair, NULL);
+        replace_next(stock, pair, NULL);
         return SIGHTLINE_OK;
     }
     sl_teams left = sl_teams_less(pair->now ? pair->now->in_sight : seen, *visible);
     for (uint32_t team = 0; actor->hide_delay > 0 && sl_teams_take(&left, &team);) {
-        SL_TRY(sl_holds_extend(holds, slot, seen, team, moment.last + actor->hide_delay + 1));
+        SL_TRY(
+            sl_holds_extend(holds, stock, slot, seen, team, moment.last + actor->hide_delay + 1));
     }
     if (pair->next == NULL) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(make_writable(holds, pair, seen));
+    SL_TRY(make_writable(holds, stock, pair, seen));
     pair->next->in_sight = *visible;
     sl_teams held = still_held(pair->next, holds->teams, moment.frame);
     *visible = sl_teams_or(*visible, held);
     if (!sl_teams_any(held)) {
-        replace_next(holds, pair, NULL);
+        replace_next(stock, pair, NULL);
     }
     return SIGHTLINE_OK;
 }
 
-bool sl_holds_mark_due(const sl_holds *holds, uint32_t slots, uint64_t frame, uint64_t *suspects)
+void sl_holds_mark_due(const sl_holds *holds, sl_span words, uint64_t frame, uint64_t *suspects)
 {
-    bool any = false;
-    sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? slots : 0);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        if (holds->slots[slot].now->soonest <= frame) {
-            sl_bitset_add(suspects, slot);
-            any = true;
+    for (uint32_t word = words.begin; holds->count > 0 && word < words.end; word++) {
+        for (uint64_t rest = holds->holding[word] & ~suspects[word]; rest != 0; rest &= rest - 1) {
+            const sl_hold *hold = holds->slots[word * 64 + sl_lowest_bit(rest)].now;
+            suspects[word] |= hold->soonest <= frame ? rest & -rest : 0;
         }
     }
-    return any;
 }
 
-void sl_holds_publish(sl_holds *holds, uint32_t slot)
+int32_t sl_holds_publish(sl_holds *holds, sl_stock *stock, uint32_t slot)
 {
     sl_hold_pair *pair = &holds->slots[slot];
-    if ((pair->now == NULL) != (pair->next == NULL)) {
+    int32_t gained = (pair->next != NULL) - (pair->now != NULL);
+    if (gained != 0) {
         /* Relaxed: other jobs change other bits, and the end of the round orders them. */
         ck_pr_xor_64(&holds->holding[slot / 64], sl_bit(slot));
-        ck_pr_add_32(&holds->count, pair->next ? 1 : UINT32_MAX);
     }
     if (pair->now && pair->now != pair->next) {
-        sl_slab_give(holds->slab, pair->now, sl_hold_size(holds));
+        sl_stock_give(stock, pair->now);
     }
     pair->now = pair->next;
+    return gained;
 }
 
 void sl_holds_abandon(sl_holds *holds)
 {
+    sl_stock stock = sl_holds_stock(holds);
     for (size_t slot = 0; slot < sl_block_size(holds->slots) / sizeof(sl_hold_pair); slot++) {
-        replace_next(holds, &holds->slots[slot], holds->slots[slot].now);
+        replace_next(&stock, &holds->slots[slot], holds->slots[slot].now);
     }
+    sl_stock_close(&stock);
 }

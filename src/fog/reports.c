@@ -226,9 +226,6 @@ static uint64_t publish_actors(const sl_reports *reports, size_t *cursors, const
             hash += publish_column(all, cursors, &of, verdicts->contact, verdicts->words,
                                    SL_LIST_GAINED);
         }
-        if (verdicts->holds.slots) {
-            sl_holds_publish(&verdicts->holds, slot);
-        }
     }
     return hash;
 }
@@ -241,12 +238,20 @@ static sightline_status write_job(void *context, uint32_t job, uint32_t worker)
     uint64_t hash = 0;
     sl_span span = ranks_of(reports, job);
     sl_scan scan = sl_scan_words(verdicts->changed, span);
+    sl_stock stock = sl_holds_stock(&verdicts->holds);
+    int32_t holds_gained = 0;
     uint32_t slots[SL_DOCKET];
     for (uint32_t count = 0; (count = next_changed(verdicts->actors, &scan, slots)) > 0;) {
         hash += publish_actors(reports, &reports->tallies[job * reports->stride], slots, count);
+        for (uint32_t i = 0; verdicts->holds.slots && i < count; i++) {
+            holds_gained += sl_holds_publish(&verdicts->holds, &stock, slots[i]);
+        }
     }
+    sl_stock_close(&stock);
     memset(&verdicts->changed[span.begin], 0, (span.end - span.begin) * sizeof(uint64_t));
-    ck_pr_add_64(&reports->hash, hash); /* a relaxed sum: the end of the round orders it */
+    /* Relaxed sums: the end of the round orders them. */
+    ck_pr_add_64(&reports->hash, hash);
+    ck_pr_add_32(&verdicts->holds.count, (uint32_t)holds_gained);
     return SIGHTLINE_OK;
 }
 

@@ -175,7 +175,6 @@ static sightline_status settle_sector(const sl_settling *settling, const visit *
         if (changed != 0) {
             stir.patches |= changed;
             add_doubts(&all, settling->rules->ties[team].gives, changed);
-            sl_cells_prefetch_note(settling->cells, team, here->sector);
         }
     }
     *stirred |= stir.patches != 0;

@@ -4,6 +4,10 @@
 
 enum { VERDICT_NS = 12, JOBS_FOR_EACH_WORKER = 8 };
 
+/* From this many groups of teams on, an actor's lit cells lie in so many pages of memory that it
+ * pays to take the suspects sector by sector. Sectors share a bucket on a large map. */
+enum { MANY_GROUPS = 8, BUCKETS = 1024 };
+
 void sl_verdicts_destroy(sl_verdicts *verdicts)
 {
     sl_memory *memory = verdicts->actors->memory;
@@ -13,6 +17,7 @@ void sl_verdicts_destroy(sl_verdicts *verdicts)
     sl_release(memory, verdicts->contact.next);
     sl_release(memory, verdicts->suspects);
     sl_release(memory, verdicts->changed);
+    sl_release(memory, verdicts->by_sector);
     sl_holds_destroy(&verdicts->holds, memory);
 }
 
@@ -36,6 +41,10 @@ sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool 
     }
     SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_slot_words(actors->capacity),
                      sizeof(uint64_t), &verdicts->suspects));
+    if (verdicts->rules->counters->groups >= MANY_GROUPS) {
+        SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(uint32_t),
+                         &verdicts->by_sector));
+    }
     size_t ranks = sl_block_size(actors->order) / sizeof(uint32_t);
     return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_words_for(ranks), sizeof(uint64_t),
                      &verdicts->changed);
@@ -54,7 +63,7 @@ typedef struct court {
     sl_verdicts *verdicts;
     sl_moment moment;
     uint32_t jobs;
-    bool plain;
+    bool plain, by_sector;
 } court;
 
 static bool record(const sl_verdicts *verdicts, const sl_verdict_column *column, uint32_t slot,
@@ -64,7 +73,7 @@ static bool record(const sl_verdicts *verdicts, const sl_verdict_column *column,
     return !sl_teams_equal(teams, sl_teams_load(column->now, verdicts->words, slot));
 }
 
-static sightline_status judge(const court *work, uint32_t slot, bool *changed)
+static sightline_status judge(const court *work, sl_stock *stock, uint32_t slot, bool *changed)
 {
     sl_verdicts *verdicts = work->verdicts;
     const sl_state *actor = &verdicts->actors->next[slot];
@@ -74,7 +83,7 @@ static sightline_status judge(const court *work, uint32_t slot, bool *changed)
     }
     sl_teams visible = known.in_sight;
     if (verdicts->holds.slots) {
-        SL_TRY(sl_holds_renew(&verdicts->holds, slot, actor, work->moment,
+        SL_TRY(sl_holds_renew(&verdicts->holds, stock, slot, actor, work->moment,
                               sl_verdict_of(verdicts, verdicts->seen.now, slot), &visible));
         *changed = verdicts->holds.slots[slot].now != verdicts->holds.slots[slot].next;
     }
@@ -90,9 +99,11 @@ static sightline_status judge(const court *work, uint32_t slot, bool *changed)
 typedef struct docket {
     uint32_t slots[SL_DOCKET], changed[SL_DOCKET + 1];
     uint32_t count, changed_count;
+    uint32_t changed_in_all; /* the job's dockets */
+    sl_stock stock;
 } docket;
 
-/* Judges the plain ones, and leaves the others in `slots`. */
+/* Judges the plain ones, and leaves in `slots` the others, and those that a hold may concern. */
 static void judge_plain(sl_verdicts *verdicts, docket *cases)
 {
     const sl_brief *briefs = verdicts->actors->briefs;
@@ -108,10 +119,13 @@ static void judge_plain(sl_verdicts *verdicts, docket *cases)
             cases->slots[others++] = slot;
         }
     }
-    cases->count = others;
+    if (count == 0) {
+        return;
+    }
     uint64_t teams[SL_TEAM_WORDS][SL_DOCKET];
     sl_rules_know_plainly(verdicts->rules, briefs, plain, count, teams);
     const sl_verdict_column seen = verdicts->seen;
+    const sl_hold_pair *holds = verdicts->holds.slots;
     uint32_t changed = 0;
     for (size_t i = 0; i < count; i++) {
         size_t first = plain[i] * words;
@@ -121,9 +135,15 @@ static void judge_plain(sl_verdicts *verdicts, docket *cases)
             differing |= seen.now[first + word] ^ teams[word][i];
             seen.next[first + word] = teams[word][i];
         }
-        cases->changed[changed] = plain[i];
-        changed += differing != 0;
+        if (holds) {
+            cases->slots[others] = plain[i];
+            others += (differing != 0) | (holds[plain[i]].next != NULL);
+        } else {
+            cases->changed[changed] = plain[i];
+            changed += differing != 0;
+        }
     }
+    cases->count = others;
     cases->changed_count = changed;
 }
 
@@ -152,11 +172,51 @@ static sightline_status judge_docket(const court *work, docket *cases)
     }
     for (uint32_t i = 0; i < cases->count; i++) {
         bool differs = false;
-        SL_TRY(judge(work, cases->slots[i], &differs));
+        SL_TRY(judge(work, &cases->stock, cases->slots[i], &differs));
         cases->changed[cases->changed_count] = cases->slots[i];
         cases->changed_count += differs;
     }
     mark_changed(work->verdicts, cases);
+    cases->changed_in_all += cases->changed_count;
+    return SIGHTLINE_OK;
+}
+
+static sightline_status judge_by_slot(const court *work, sl_span words, docket *cases)
+{
+    sl_scan scan = sl_scan_words(work->verdicts->suspects, words);
+    while ((cases->count = sl_scan_fill(&scan, cases->slots, SL_DOCKET)) > 0) {
+        SL_TRY(judge_docket(work, cases));
+    }
+    return SIGHTLINE_OK;
+}
+
+static uint32_t bucket_of(const sl_verdicts *verdicts, uint32_t slot)
+{
+    const sl_brief *actor = &verdicts->actors->briefs[slot];
+    return sl_cell_sector(verdicts->rules->counters->fields, actor->x, actor->y) % BUCKETS;
+}
+
+static sightline_status judge_by_sector(const court *work, sl_span words, docket *cases)
+{
+    const sl_verdicts *verdicts = work->verdicts;
+    uint32_t *sorted = &verdicts->by_sector[(size_t)words.begin * 64];
+    uint32_t cursors[BUCKETS + 1] = {0};
+    sl_scan scan = sl_scan_words(verdicts->suspects, words);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        cursors[bucket_of(verdicts, slot) + 1]++;
+    }
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+        cursors[bucket + 1] += cursors[bucket];
+    }
+    scan = sl_scan_words(verdicts->suspects, words);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        sorted[cursors[bucket_of(verdicts, slot)]++] = slot;
+    }
+    for (uint32_t at = 0; at < cursors[BUCKETS]; at += SL_DOCKET) {
+        cases->count = sl_min_u32(cursors[BUCKETS] - at, SL_DOCKET);
+        memcpy(cases->slots, &sorted[at], cases->count * sizeof *sorted);
+        SL_TRY(judge_docket(work, cases));
+    }
     return SIGHTLINE_OK;
 }
 
@@ -166,26 +226,28 @@ static sightline_status judge_job(void *context, uint32_t job, uint32_t worker)
     const court *work = context;
     sl_verdicts *verdicts = work->verdicts;
     sl_span words = sl_share(sl_words_for(verdicts->actors->slots), work->jobs, job);
-    sl_scan scan = sl_scan_words(verdicts->suspects, words);
-    uint32_t changed = 0;
+    sl_holds_mark_due(&verdicts->holds, words, work->moment.frame, verdicts->suspects);
     docket cases;
-    while ((cases.count = sl_scan_fill(&scan, cases.slots, SL_DOCKET)) > 0) {
-        SL_TRY(judge_docket(work, &cases));
-        changed += cases.changed_count;
-    }
+    cases.changed_in_all = 0;
+    cases.stock = sl_holds_stock(&verdicts->holds);
+    sightline_status status =
+        (work->by_sector ? judge_by_sector : judge_by_slot)(work, words, &cases);
+    sl_stock_close(&cases.stock);
     for (uint32_t word = words.begin; word < words.end; word++) {
         verdicts->suspects[word] = 0;
     }
-    ck_pr_add_32(&verdicts->changed_count, changed); /* relaxed, as above */
-    return SIGHTLINE_OK;
+    ck_pr_add_32(&verdicts->changed_count, cases.changed_in_all); /* relaxed, as above */
+    return status;
 }
 
 sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_crew *crew, sl_moment moment,
                                    uint64_t expected)
 {
-    uint32_t width = sl_crew_width(crew, expected * VERDICT_NS);
-    court work = {verdicts, moment, width > 1 ? width * JOBS_FOR_EACH_WORKER : 1,
-                  sl_verdicts_are_quick(verdicts)};
+    uint32_t width = sl_crew_width(crew, expected * verdicts->rules->counters->groups * VERDICT_NS);
+    bool by_sector = verdicts->by_sector && expected >= BUCKETS;
+    /* Sorted jobs each read the lit cells of the whole map, so there are as few as can be. */
+    court work = {verdicts, moment, width > 1 && !by_sector ? width * JOBS_FOR_EACH_WORKER : width,
+                  sl_rules_are_plain(verdicts->rules), by_sector};
     return sl_crew_run(crew, width, work.jobs, judge_job, &work);
 }
 

@@ -23,18 +23,13 @@ typedef struct sl_verdicts {
     uint64_t *suspects; /* bits by slot */
     uint64_t *changed;  /* bits by rank: the actors with anything to publish */
     uint32_t changed_count;
+    uint32_t *by_sector; /* scratch; NULL in a world of few teams */
 } sl_verdicts;
 
 static inline sl_teams sl_verdict_of(const sl_verdicts *verdicts, const uint64_t *column,
                                      uint32_t slot)
 {
     return column ? sl_teams_load(column, verdicts->words, slot) : (sl_teams){{0}};
-}
-
-/* Whether most actors are judged by their briefs alone. */
-static inline bool sl_verdicts_are_quick(const sl_verdicts *verdicts)
-{
-    return sl_rules_are_plain(verdicts->rules) && verdicts->holds.slots == NULL;
 }
 
 void sl_verdicts_destroy(sl_verdicts *verdicts);
@@ -46,7 +41,8 @@ sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool 
 /* Every slot: a free one, or a source's, is judged to be known to nobody, as it was. */
 void sl_verdicts_suspect_all(sl_verdicts *verdicts);
 
-/* Fills in `next` and `changed`, and clears the suspects. About `expected` of them are marked. */
+/* Adds the actors whose hold ends to the suspects, fills in `next` and `changed`, and clears the
+ * suspects. About `expected` of them are marked. */
 sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_crew *crew, sl_moment moment,
                                    uint64_t expected);
 

@@ -70,7 +70,7 @@ sightline_status sl_load_orders(sl_reading *in, sightline_world *world)
 
 static void put_explored(sl_scribe *out, const sl_cells *cells, uint32_t team, uint32_t sectors)
 {
-    for (uint32_t sector = 0; cells->atlases[team].charts && sector < sectors; sector++) {
+    for (uint32_t sector = 0; cells->atlases[team].leaves && sector < sectors; sector++) {
         const sl_chart *chart = sl_cells_chart(cells, team, sector);
         uint64_t whole = 0;
         uint64_t partly = 0;
