@@ -1,7 +1,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/slab.h"
 #include "support/allocator.h"
 #include "support/testing.h"
 
@@ -132,6 +132,34 @@ static void the_accounts_balance_across_threads(void **state)
     assert_int_equal(memory->accounts[SL_ACCOUNT_FRAME], 0);
 }
 
+static void a_stock_hands_out_distinct_blocks_and_gives_all_back(void **state)
+{
+    (void)state;
+    enum { BLOCKS = 100, SIZE = 48 };
+    owner accounts;
+    sl_slab slab;
+    sl_slab_init(&slab, open_accounts(&accounts, UINT64_MAX));
+    uint64_t calls = 0;
+    for (int round = 0; round < 2; round++) {
+        calls = accounts.counter.calls;
+        sl_stock stock = {.slab = &slab, .size = SIZE};
+        char *blocks[BLOCKS];
+        for (int i = 0; i < BLOCKS; i++) {
+            assert_ok(sl_stock_take(&stock, &blocks[i]));
+            memset(blocks[i], i, SIZE);
+        }
+        for (int i = 0; i < BLOCKS; i++) {
+            assert_int_equal(blocks[i][0] + blocks[i][SIZE - 1], 2 * i);
+            sl_stock_give(&stock, blocks[i]);
+        }
+        sl_stock_close(&stock);
+        assert_true(slab.idle_size >= (size_t)BLOCKS * SIZE);
+    }
+    assert_int_equal(accounts.counter.calls, calls);
+    sl_slab_destroy(&slab);
+    assert_all_released(&accounts.counter);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +169,7 @@ int main(void)
         cmocka_unit_test(reserving_leaves_slack_while_the_budget_allows),
         cmocka_unit_test(half_an_allocator_is_refused),
         cmocka_unit_test(the_accounts_balance_across_threads),
+        cmocka_unit_test(a_stock_hands_out_distinct_blocks_and_gives_all_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,6 +252,60 @@ static void a_bit_in_any_plane_lights_a_cell_of_a_touched_block(void **state)
     hold_for_each_set(light_once, 4, 60);
 }
 
+static void draw_once(sightline_simd simd, rng *random)
+{
+    enum { COUNT = 3, MOST_RADIUS = 70, MARGIN = 96, SPAN = GRID + 2 * MARGIN };
+    enum { STRIDE = SPAN + SL_BLOCK_ROWS, STRIPS = SPAN / SL_BLOCK_WIDTH + 1 };
+    alignas(SL_CACHE_LINE) uint32_t words[STRIPS][STRIDE] = {{0}};
+    uint32_t expected[STRIPS][STRIDE] = {{0}};
+    sl_footprint footprints[COUNT];
+    for (sl_footprint *made = footprints; made < footprints + COUNT; made++) {
+        *made = footprint_anywhere(random, rng_percent(random, 50) ? 20 : MOST_RADIUS);
+        for (int32_t i = 0; i < made->side * made->side; i++) {
+            int32_t x = sl_footprint_left(made) + i % made->side;
+            int32_t y = sl_footprint_top(made) + i / made->side;
+            expected[(x + MARGIN) / 32][y + MARGIN] |= (uint32_t)sl_footprint_has(made, x, y)
+                                                       << (x & 31);
+        }
+    }
+    sl_canvas_bits bits = {words[0], STRIDE, -MARGIN, -MARGIN};
+    sl_fog_kernels_for(simd).draw(&bits, footprints, COUNT);
+    assert_memory_equal(words, expected, sizeof words);
+    for (size_t i = 0; i < COUNT; i++) {
+        free(footprints[i].words);
+    }
+}
+
+static void drawing_sets_just_the_cells_of_the_footprints(void **state)
+{
+    (void)state;
+    hold_for_each_set(draw_once, 6, 60);
+}
+
+static void develop_once(sightline_simd simd, rng *random)
+{
+    alignas(SL_CACHE_LINE) sl_drawing drawing = {{{0}}, {{0}}};
+    uint64_t expected[SL_TILE_PATCHES] = {0};
+    for (int32_t i = 0; i < TILE_SIDE * TILE_SIDE; i++) {
+        int32_t x = i % TILE_SIDE;
+        int32_t y = i / TILE_SIDE;
+        if (rng_percent(random, 40)) {
+            drawing.own[y / 8 * 2 + x / 32][y % 8] |= 1U << x % 32;
+            expected[y / 8 * 8 + x / 8] |= UINT64_C(1) << (y % 8 * 8 + x % 8);
+        }
+    }
+    uint64_t patches[SL_TILE_PATCHES];
+    sl_fog_kernels_for(simd).develop(&drawing, patches);
+    assert_memory_equal(patches, expected, sizeof patches);
+    assert_memory_equal(&drawing, &(sl_drawing){0}, sizeof drawing);
+}
+
+static void a_drawing_becomes_patches_and_is_left_empty(void **state)
+{
+    (void)state;
+    hold_for_each_set(develop_once, 7, 10);
+}
+
 static void who_once(sightline_simd simd, rng *random)
 {
     uint64_t cells = UINT64_C(1) << rng_below(random, 64);
@@ -273,6 +327,38 @@ static void one_lit_cell_is_enough_to_name_a_team(void **state)
     hold_for_each_set(who_once, 5, 2000);
 }
 
+static void who_each_once(sightline_simd simd, rng *random)
+{
+    enum { SPOTS = 20 };
+    sl_lit lit;
+    for (size_t i = 0; i < (size_t)SL_TILE_PATCHES * SL_GROUP_TEAMS; i++) {
+        lit.patches[i / SL_GROUP_TEAMS][i % SL_GROUP_TEAMS] = rng_next(random);
+    }
+    sl_lit *groups[] = {NULL, &lit};
+    uint32_t shift = SL_GROUP_TEAMS * rng_below(random, 64 / SL_GROUP_TEAMS);
+    sl_spot spots[SPOTS];
+    uint64_t teams[SPOTS];
+    uint64_t expected[SPOTS];
+    for (size_t i = 0; i < SPOTS; i++) {
+        spots[i].lit = rng_below(random, 2);
+        spots[i].patch = (uint16_t)rng_below(random, SL_TILE_PATCHES);
+        spots[i].bit = (uint16_t)rng_below(random, 64);
+        teams[i] = expected[i] = sl_bit(rng_below(random, 64));
+        for (uint32_t team = 0; groups[spots[i].lit] && team < SL_GROUP_TEAMS; team++) {
+            expected[i] |= (lit.patches[spots[i].patch][team] >> spots[i].bit & 1)
+                           << (shift + team);
+        }
+    }
+    sl_fog_kernels_for(simd).who_each(groups, spots, SPOTS, shift, teams);
+    assert_memory_equal(teams, expected, sizeof teams);
+}
+
+static void each_spot_gains_the_teams_that_have_lit_it(void **state)
+{
+    (void)state;
+    hold_for_each_set(who_each_once, 8, 50);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -280,7 +366,10 @@ int main(void)
         cmocka_unit_test(counting_carries_and_borrows_through_every_digit),
         cmocka_unit_test(a_slide_counts_the_cells_that_differ),
         cmocka_unit_test(a_bit_in_any_plane_lights_a_cell_of_a_touched_block),
+        cmocka_unit_test(drawing_sets_just_the_cells_of_the_footprints),
+        cmocka_unit_test(a_drawing_becomes_patches_and_is_left_empty),
         cmocka_unit_test(one_lit_cell_is_enough_to_name_a_team),
+        cmocka_unit_test(each_spot_gains_the_teams_that_have_lit_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

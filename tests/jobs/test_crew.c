@@ -59,12 +59,54 @@ static void a_crew_accounts_for_its_rounds(void **state)
     sightline_pool_destroy(crew.pool);
 }
 
+typedef struct courier {
+    atomic_uint started, released;
+    bool delivered;
+} courier;
+
+static void deliver_when_released(void *context)
+{
+    courier *self = context;
+    count_up(&self->started);
+    self->delivered = wait_for(&self->released, 1);
+}
+
+static void a_long_errand_runs_beside_its_crew(void **state)
+{
+    (void)state;
+    sl_crew crew = {.pool = pool_of(2), .threads = 2};
+    sl_errand errand;
+    courier parcel = {0};
+    sl_crew_send(&crew, &errand, UINT64_MAX, deliver_when_released, &parcel);
+    assert_true(wait_for(&parcel.started, 1));
+    count_up(&parcel.released);
+    sl_crew_await(&crew, &errand);
+    assert_true(parcel.delivered);
+    assert_int_equal(crew.threads_used, 2);
+    sightline_pool_destroy(crew.pool);
+}
+
+static void a_crew_of_one_runs_its_errand_at_once(void **state)
+{
+    (void)state;
+    sl_crew crew = {.pool = pool_of(2), .threads = 1};
+    sl_errand errand;
+    courier parcel = {.released = 1};
+    sl_crew_send(&crew, &errand, UINT64_MAX, deliver_when_released, &parcel);
+    assert_true(parcel.delivered);
+    sl_crew_await(&crew, &errand);
+    assert_int_equal(parcel.started, 1);
+    sightline_pool_destroy(crew.pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_rounds_get_one_thread_unless_the_build_is_shaken),
         cmocka_unit_test(a_failed_job_fails_its_round_and_not_the_next),
         cmocka_unit_test(a_crew_accounts_for_its_rounds),
+        cmocka_unit_test(a_long_errand_runs_beside_its_crew),
+        cmocka_unit_test(a_crew_of_one_runs_its_errand_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,7 +188,7 @@ static void write_births_and_deaths(script *it)
 void script_write(script *it, uint64_t frame)
 {
     static const uint32_t moving_percents[] = {0, 5, 30, 100};
-    bool quiet = it->actor_count > 0 && !it->shape.all_move && rng_percent(&it->random, 25);
+    bool quiet = it->actor_count > 0 && !it->shape.tidal && rng_percent(&it->random, 25);
     if (quiet) {
         if (rng_percent(&it->random, 70)) {
             write_any(it, frame);
@@ -196,7 +196,8 @@ void script_write(script *it, uint64_t frame)
         return;
     }
     write_births_and_deaths(it);
-    write_moves(it, it->shape.all_move ? 100 : moving_percents[rng_below(&it->random, 4)]);
+    uint32_t tide = frame % 3 == 2 ? 10 : 100;
+    write_moves(it, it->shape.tidal ? tide : moving_percents[rng_below(&it->random, 4)]);
     for (uint32_t left = rng_below(&it->random, 14 + it->shape.actors / 64); left > 0; left--) {
         write_any(it, frame);
     }

@@ -16,7 +16,7 @@ typedef struct script_shape {
     uint32_t actors;     /* the number that the game starts with, and stays near */
     uint32_t radius;     /* the greatest, in cells */
     uint32_t crowd_side; /* if not 0, everything happens in a corner of this many cells a side */
-    bool all_move;       /* else the share that moves differs from frame to frame */
+    bool tidal;          /* all move, but few in every third frame; else the share is random */
     bool all_rules;      /* else only teams, sight, eyes, flying, walls and heights */
 } script_shape;
 

@@ -70,11 +70,12 @@ static void games_of_one_team_and_of_hundreds_match_the_reference(void **state)
     game_play_series((game_plan){.seed = 9200, .shape = shape, .frames = 6}, 1);
 }
 
+/* Its frames are counted from nothing, drawn, counted afresh, and counted by their changes. */
 static void play_large(uint64_t seed, script_shape shape, bool pairs)
 {
-    shape.all_move = true;
+    shape.tidal = true;
     game_plan plan = {.seed = rng_for_test(seed).state, .shape = shape, .pairs = pairs};
-    plan.frames = (uint32_t)number_from_environment("SIGHTLINE_FRAMES", 3);
+    plan.frames = (uint32_t)number_from_environment("SIGHTLINE_FRAMES", 4);
     assert_true(game_play(&plan).threads_used > 1);
 }
 
