@@ -39,14 +39,16 @@ sightline_status sl_look_prepare(const sl_optics *optics, int32_t radius)
     if (!casts_shadows(optics)) {
         return SIGHTLINE_OK;
     }
-    bool has_near_kernel = optics->simd == SIGHTLINE_SIMD_AVX2;
-    if (has_near_kernel && terrain->shadows.near == NULL) {
+    if (terrain->shadows.near == NULL) {
         SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_NEAR, &terrain->shadows));
     }
-    if ((!has_near_kernel || radius >= SL_NEAR_SIDE) && terrain->shadows.far == NULL) {
+    bool far = radius >= SL_NEAR_SIDE;
+    bool hilly = optics->model == SIGHTLINE_MODEL_TERRAIN &&
+                 terrain->coarse[optics->coarseness]->values[SL_VALUES_HEIGHT];
+    if ((far || hilly) && terrain->shadows.far == NULL) {
         SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_FAR, &terrain->shadows));
     }
-    if (has_near_kernel && radius >= SL_NEAR_SIDE && optics->model == SIGHTLINE_MODEL_LEVELS &&
+    if (far && optics->simd == SIGHTLINE_SIMD_AVX2 && optics->model == SIGHTLINE_MODEL_LEVELS &&
         terrain->shadows.bands == NULL) {
         SL_TRY(sl_map_shadows(terrain->map, SL_TABLE_BANDS, &terrain->shadows));
     }

@@ -76,17 +76,31 @@ static int32_t least_reach(int32_t nibble)
     return least;
 }
 
-static void fill_nibble(uint16_t (*sets)[SL_NEAR_SIDE], int32_t nibble)
+static uint32_t near_bit(int32_t x, int32_t y)
 {
+    return (uint32_t)(y / SL_NEAR_WORDS * SL_NEAR_SIDE + x);
+}
+
+static void add_near_row(uint32_t *words, int32_t row, uint32_t cells)
+{
+    words[row % SL_NEAR_WORDS] |= (cells & UINT16_MAX) << near_bit(0, row);
+}
+
+/* Returns where the kernel finds the nibble. */
+static uint8_t fill_nibble(uint32_t (*sets)[SL_NEAR_WORDS], int32_t nibble)
+{
+    int32_t left = nibble / SL_NEAR_SIDE * 4;
+    int32_t y = nibble % SL_NEAR_SIDE;
     for (int32_t cell = 0; cell < 4; cell++) {
-        for (int32_t row = 0; row < SL_NEAR_SIDE; row++) {
-            uint32_t shadow =
-                cell_shadow(nibble / SL_NEAR_SIDE * 4 + cell, nibble % SL_NEAR_SIDE, row);
-            for (int32_t others = 0; others < 1 << cell; others++) {
-                sets[others | 1 << cell][row] = (uint16_t)(sets[others][row] | shadow);
+        for (int32_t row = y; row < SL_NEAR_SIDE; row++) {
+            uint32_t shadow = cell_shadow(left + cell, y, row);
+            for (int32_t set = 1 << cell; set < 16; set = (set + 1) | 1 << cell) {
+                add_near_row(sets[set], row, shadow);
             }
         }
     }
+    uint32_t byte = near_bit(left, y) / 8 ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 3 : 0);
+    return (uint8_t)(left % 8 / 4 * SL_NIBBLES / 2 + y % SL_NEAR_WORDS * 4 + (int32_t)byte);
 }
 
 static void fill_nibbles(sl_near_shadows *shadows)
@@ -99,8 +113,8 @@ static void fill_nibbles(sl_near_shadows *shadows)
     for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
         for (int32_t nibble = 0; nibble < SL_NIBBLES; nibble++) {
             if (reaches[nibble] == reach) {
-                fill_nibble(shadows->of_nibble[count], nibble);
-                shadows->nibbles[count++] = (uint8_t)nibble;
+                shadows->nibbles[count] = fill_nibble(shadows->of_nibble[count], nibble);
+                count++;
             }
         }
         shadows->nibbles_within[reach] = count;
@@ -134,16 +148,17 @@ void sl_near_shadows_fill(sl_near_shadows *shadows)
     fill_nibbles(shadows);
     for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
         for (int32_t row = 0; row * row <= reach; row++) {
-            shadows->discs[reach][row] = (uint16_t)((2U << sl_reach_radius(reach - row * row)) - 1);
+            add_near_row(shadows->discs[reach], row,
+                         (2U << sl_reach_radius(reach - row * row)) - 1);
         }
     }
     for (int32_t cell = 0; cell < SL_NEAR_SIDE * SL_NEAR_SIDE; cell++) {
         int32_t x = cell % SL_NEAR_SIDE;
         int32_t y = cell / SL_NEAR_SIDE;
         for (int32_t row = y; row < SL_NEAR_SIDE; row++) {
-            uint16_t shadow = (uint16_t)corner_shadow(x, y, row);
-            shadows->of_corner[cell][row] = shadow;
-            shadows->hiding_corners[y] |= (uint16_t)(shadow ? 1U << x : 0);
+            uint32_t shadow = corner_shadow(x, y, row) & UINT16_MAX;
+            add_near_row(shadows->of_corner[y % SL_NEAR_WORDS][near_bit(x, y)], row, shadow);
+            add_near_row(shadows->hiding_corners, y, shadow ? 1U << x : 0);
         }
     }
 }

@@ -9,6 +9,7 @@ enum {
     SL_CLOSE_REACH = SL_CLOSE_SIDE * SL_CLOSE_SIDE - 1,
     SL_NEAR_SIDE = 16,
     SL_NEAR_REACH = SL_NEAR_SIDE * SL_NEAR_SIDE - 1,
+    SL_NEAR_WORDS = SL_NEAR_SIDE / 2,
     SL_NIBBLES = SL_NEAR_SIDE * SL_NEAR_SIDE / 4,
     SL_FAR_SIDE = 32,
     SL_FAR_REACH = SL_FAR_SIDE * SL_FAR_SIDE,
@@ -33,15 +34,16 @@ typedef struct sl_close_shadows {
     uint32_t hiding_corners[SL_CLOSE_SIDE];
 } sl_close_shadows;
 
-/* A nibble is four cells of a row. Nibbles are sorted by the least reach at which they hide
- * anything, and each has the joint shadow of all 16 sets of its cells. */
+/* Word y holds row y in its low half, and row y + 8 in its high half. A nibble is four cells of a
+ * row. Nibbles are sorted by the least reach at which they hide anything, and each has the joint
+ * shadow of all 16 sets of its cells. */
 typedef struct sl_near_shadows {
-    uint16_t of_nibble[SL_NIBBLES][16][SL_NEAR_SIDE];
-    uint16_t of_corner[SL_NEAR_SIDE * SL_NEAR_SIDE][SL_NEAR_SIDE];
-    uint16_t discs[SL_NEAR_REACH + 1][SL_NEAR_SIDE];
-    uint16_t hiding_corners[SL_NEAR_SIDE];
+    uint32_t of_nibble[SL_NIBBLES][16][SL_NEAR_WORDS];
+    uint32_t of_corner[SL_NEAR_WORDS][32][SL_NEAR_WORDS];
+    uint32_t discs[SL_NEAR_REACH + 1][SL_NEAR_WORDS];
+    uint32_t hiding_corners[SL_NEAR_WORDS];
     sl_close_shadows close;
-    uint8_t nibbles[SL_NIBBLES]; /* x / 4 * SL_NEAR_SIDE + y */
+    uint8_t nibbles[SL_NIBBLES]; /* its byte in memory; 32 more for a high nibble */
     uint8_t radii[SL_NEAR_REACH + 1];
     uint8_t nibbles_within[SL_NEAR_REACH + 1];
 } sl_near_shadows;

@@ -74,9 +74,7 @@ SL_INLINE void sl_look_close(const sl_near_shadows *tables, sl_plane plane, int3
         sl_close_mirror(disc & sl_close_shade(&tables->close, sl_close_fold(plane) & disc));
     sl_words rows = (seen & 0x00FF00FF) | (seen & 0xFF00FF00) >> 1;
     int32_t radius = tables->radii[reach];
-    __m256i upward = (__m256i)(radius - sl_lanes_counting(0));
-    sl_lanes_store(words,
-                   (sl_words)_mm256_permutevar8x32_epi32((__m256i)rows, upward) >> (23 - radius));
+    sl_lanes_store(words, sl_lanes_back_from(rows, radius) >> (23 - radius));
     sl_lanes_store(words + radius, (rows & 0xFFFF) >> (7 - radius));
 }
 

@@ -15,6 +15,7 @@
 
 /* The scratch holds different types from one look to the next. */
 typedef uint32_t sl_words __attribute__((vector_size(4 * SL_LANES), may_alias));
+typedef uint16_t sl_halves __attribute__((vector_size(4 * SL_LANES), may_alias));
 typedef int32_t sl_ints __attribute__((vector_size(4 * SL_LANES), may_alias));
 typedef float sl_floats __attribute__((vector_size(4 * SL_LANES), may_alias));
 
@@ -22,6 +23,10 @@ typedef float sl_floats __attribute__((vector_size(4 * SL_LANES), may_alias));
 SL_INLINE uint32_t sl_lanes_true(sl_ints comparison);
 /* The lanes in reverse order. */
 SL_INLINE sl_words sl_lanes_flip(sl_words words);
+/* The lanes from `last` back to the first, and then anything. */
+SL_INLINE sl_words sl_lanes_back_from(sl_words words, int32_t last);
+/* In each lane, the low half of `low` and the high half of `high`. */
+SL_INLINE sl_words sl_lanes_halves(sl_words low, sl_words high);
 /* The bits of each lane in reverse order. */
 SL_INLINE sl_words sl_lanes_mirror(sl_words words);
 /* Each lane moved up by one, with the last of `before` in the first. */

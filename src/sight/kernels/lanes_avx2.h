@@ -38,6 +38,17 @@ SL_INLINE sl_words sl_lanes_mirror(sl_words words)
                                          sl_byte_table(0x0405060700010203, 0x0C0D0E0F08090A0B));
 }
 
+SL_INLINE sl_words sl_lanes_back_from(sl_words words, int32_t last)
+{
+    return (sl_words)_mm256_permutevar8x32_epi32((__m256i)words,
+                                                 (__m256i)(last - sl_lanes_counting(0)));
+}
+
+SL_INLINE sl_words sl_lanes_halves(sl_words low, sl_words high)
+{
+    return (sl_words)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xAA);
+}
+
 SL_INLINE sl_words sl_lanes_shift_in(sl_words before, sl_words words)
 {
     __m256i straddling = _mm256_permute2x128_si256((__m256i)before, (__m256i)words, 0x21);
@@ -84,8 +95,9 @@ SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, u
         second = _mm256_adds_epu16(second, (__m256i)sl_lanes_load(extra + 16));
     }
     __m256i least = _mm256_set1_epi16((int16_t)(limit + 1));
-    __m256i above = _mm256_packs_epi16(_mm256_cmpeq_epi16(_mm256_min_epu16(first, least), least),
-                                       _mm256_cmpeq_epi16(_mm256_min_epu16(second, least), least));
+    __m256i lacking =
+        _mm256_packs_epi16(_mm256_subs_epu16(least, first), _mm256_subs_epu16(least, second));
+    __m256i above = _mm256_cmpeq_epi8(lacking, _mm256_setzero_si256());
     return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(above, 0xD8));
 }
 

@@ -22,6 +22,17 @@ SL_INLINE sl_words sl_lanes_mirror(sl_words words)
     return (sl_words)vrev32q_u8(vrbitq_u8((uint8x16_t)words));
 }
 
+SL_INLINE sl_words sl_lanes_back_from(sl_words words, int32_t last)
+{
+    sl_words bytes = (sl_words)(last - sl_lanes_counting(0)) * 0x04040404 + 0x03020100;
+    return (sl_words)vqtbl1q_u8((uint8x16_t)words, (uint8x16_t)bytes);
+}
+
+SL_INLINE sl_words sl_lanes_halves(sl_words low, sl_words high)
+{
+    return (sl_words)vbslq_u32(vdupq_n_u32(UINT16_MAX), (uint32x4_t)low, (uint32x4_t)high);
+}
+
 SL_INLINE sl_words sl_lanes_shift_in(sl_words before, sl_words words)
 {
     return (sl_words)vextq_u32((uint32x4_t)before, (uint32x4_t)words, 3);

@@ -21,8 +21,18 @@ SL_INLINE sl_words sl_lanes_mirror(sl_words words)
     words = (words >> 1 & 0x55555555) | (words & 0x55555555) << 1;
     words = (words >> 2 & 0x33333333) | (words & 0x33333333) << 2;
     words = (words >> 4 & 0x0F0F0F0F) | (words & 0x0F0F0F0F) << 4;
-    words = (words >> 8 & 0x00FF00FF) | (words & 0x00FF00FF) << 8;
+    words = (sl_words)((sl_halves)words >> 8 | (sl_halves)words << 8);
     return words >> 16 | words << 16;
+}
+
+SL_INLINE sl_words sl_lanes_back_from(sl_words words, int32_t last)
+{
+    return (sl_words){words[last], words[(last - 1) & 3], words[(last - 2) & 3], words[0]};
+}
+
+SL_INLINE sl_words sl_lanes_halves(sl_words low, sl_words high)
+{
+    return (low & 0x0000FFFF) | (high & 0xFFFF0000);
 }
 
 SL_INLINE sl_words sl_lanes_shift_in(sl_words before, sl_words words)

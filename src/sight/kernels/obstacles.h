@@ -15,6 +15,19 @@ SL_INLINE const uint16_t *sl_values_near(const sl_gaze *gaze, sl_value_layer lay
                : NULL;
 }
 
+/* sl_row_above for the rows of one strip. Returns their union. */
+SL_INLINE uint32_t sl_rows_above(const uint16_t *heights, size_t width, size_t rows,
+                                 uint16_t ceiling, uint32_t *words)
+{
+    uint32_t any = 0;
+#pragma GCC unroll 2
+    for (size_t row = 0; row < rows; row++) {
+        words[row] = sl_row_above(heights + row * width, NULL, ceiling);
+        any |= words[row];
+    }
+    return any;
+}
+
 static inline sl_plane sl_find_too_high(const sl_gaze *gaze, const sl_window *window, void *scratch)
 {
     sl_plane high = sl_scratch_sheet(scratch, window->radius, SL_SHEET_HIGH);
@@ -25,12 +38,8 @@ static inline sl_plane sl_find_too_high(const sl_gaze *gaze, const sl_window *wi
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
         const uint16_t *heights = sl_values_near(gaze, SL_VALUES_HEIGHT, left, -window->north);
         uint32_t *words = sl_plane_word(high, left, -window->north);
-        uint32_t in_strip = 0;
-        for (size_t row = 0; row < rows; row++) {
-            words[row] = sl_row_above(heights + row * width, NULL, ceiling);
-            in_strip |= words[row];
-        }
-        found |= in_strip & sl_columns(left, -window->west, window->east);
+        found |= sl_rows_above(heights, width, rows, ceiling, words) &
+                 sl_columns(left, -window->west, window->east);
     }
     return found ? high : (sl_plane){0};
 }

@@ -4,21 +4,41 @@
 
 #include "sight/cone.h"
 #include "sight/kernels/ground.h"
+#include "sight/kernels/near.h"
 #include "sight/kernels/quadrants.h"
 #include "sight/kernels/trim.h"
 #include "sight/map.h"
 
 /* Faster ways for the commonest cases, which an instruction set may leave NULL. */
 typedef struct sl_shortcuts {
-    /* For reaches up to SL_NEAR_REACH: writes the cells in range, on the grid or off it, to which
-     * the line is clear, and the lit faces. */
-    void (*near)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words);
-    /* For greater ones up to SL_FAR_REACH: the same, but only on the grid. */
+    /* Does what sl_look_near does, for reaches up to SL_CLOSE_REACH. */
+    void (*close)(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words);
+    /* Likewise past SL_NEAR_REACH and up to SL_FAR_REACH, but only on the grid. */
     void (*far)(const sl_shadows *tables, sl_plane opaque, const sl_window *window,
                 uint32_t *words);
     /* Does what sl_survey_ground does, or returns false. */
     bool (*hills)(const sl_relief *relief, sl_tour tour);
 } sl_shortcuts;
+
+/* The file that includes this one defines it. */
+SL_INLINE sl_shortcuts sl_own_shortcuts(void);
+
+SL_INLINE void sl_write_near_lines(const sl_near_shadows *tables, sl_plane opaque, int32_t reach,
+                                   uint32_t *words)
+{
+    if (sl_own_shortcuts().close && reach <= SL_CLOSE_REACH) {
+        sl_own_shortcuts().close(tables, opaque, reach, words);
+    } else {
+        sl_look_near(tables, opaque, reach, words);
+    }
+}
+
+/* One copy for all but the commonest case. */
+__attribute__((noinline)) static void
+sl_call_near_lines(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words)
+{
+    sl_write_near_lines(tables, opaque, reach, words);
+}
 
 /* For a window of one strip. */
 static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words)
@@ -32,13 +52,13 @@ static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words
 }
 
 __attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
-                                                      const sl_terrain *terrain,
-                                                      sl_shortcuts shortcuts, void *scratch)
+                                                      const sl_terrain *terrain, void *scratch)
 {
     sl_relief relief = sl_relief_of(gaze, window, scratch);
     if (relief.extent == 0) {
         return relief.sunk;
     }
+    sl_shortcuts shortcuts = sl_own_shortcuts();
     size_t tour = sl_tour_number(relief.extent, relief.reach);
     if (!(shortcuts.hills && relief.extent <= terrain->toured &&
           shortcuts.hills(&relief, terrain->map->tours[tour]))) {
@@ -49,21 +69,22 @@ __attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const
 
 /* Blockers that are too high get a lit face here like any other; they are taken out after. */
 SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
-                              const sl_terrain *terrain, sl_shortcuts shortcuts, sl_plane high,
-                              void *scratch, uint32_t *words)
+                              const sl_terrain *terrain, sl_plane high, void *scratch,
+                              uint32_t *words)
 {
+    sl_shortcuts shortcuts = sl_own_shortcuts();
     sl_shadows tables = terrain->shadows;
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
-        sl_sunk sunk = sl_find_sunk(gaze, window, terrain, shortcuts, scratch);
+        sl_sunk sunk = sl_find_sunk(gaze, window, terrain, scratch);
         sl_plane seen = opaque.middle
                             ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch)
                             : sl_look_over_ground(window, sunk, scratch);
         sl_write_disc(*window, &seen, words);
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);
-    } else if (shortcuts.near && tables.near && window->reach <= SL_NEAR_REACH) {
-        shortcuts.near(tables.near, opaque, window->reach, words);
+    } else if (tables.near && window->reach <= SL_NEAR_REACH) {
+        sl_call_near_lines(tables.near, opaque, window->reach, words);
         if (window->west + window->east + window->north + window->south < 4 * window->radius) {
             sl_take_out_off_grid(window, words);
         }
@@ -75,8 +96,9 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
     }
 }
 
-SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *viewer,
-                                  sl_shortcuts shortcuts, void *scratch, uint32_t *words)
+__attribute__((noinline)) static void sl_write_by_all_rules(const sl_optics *optics,
+                                                            const sl_viewer *viewer, void *scratch,
+                                                            uint32_t *words)
 {
     sl_window window = sl_window_of(optics, viewer);
     sl_gaze gaze = sl_gaze_of(optics, viewer);
@@ -87,7 +109,7 @@ SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *view
     if (gaze.model == SIGHTLINE_MODEL_RANGE || gaze.model == SIGHTLINE_MODEL_OPEN) {
         sl_write_disc(window, NULL, words);
     } else {
-        sl_write_lines(&gaze, &window, optics->terrain, shortcuts, high, scratch, words);
+        sl_write_lines(&gaze, &window, optics->terrain, high, scratch, words);
     }
     if (high.middle) {
         sl_take_out(&window, high, words);
@@ -97,6 +119,73 @@ SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *view
     }
     if (viewer->cone < SL_FULL_CIRCLE) {
         sl_cone_cut(viewer, &window, words);
+    }
+}
+
+/* Whether the window is near and on the grid, and only plain walls and high ground count. */
+SL_INLINE bool sl_is_plain(const sl_optics *optics, const sl_viewer *viewer)
+{
+    const sl_layers *layers = &optics->terrain->layers;
+    uintptr_t others = (uintptr_t)layers->bits[SL_BITS_LOW] |
+                       (uintptr_t)layers->bits[SL_BITS_BLOCKED] |
+                       (uintptr_t)layers->bits[SL_BITS_BRUSH];
+    const sl_near_shadows *tables = optics->terrain->shadows.near;
+    if (viewer->reach > SL_NEAR_REACH || others || !tables) {
+        return false;
+    }
+    int32_t radius = tables->radii[viewer->reach];
+    bool inland = viewer->x >= radius && viewer->x + radius < layers->width &&
+                  viewer->y >= radius && viewer->y + radius < layers->height;
+    return optics->model == SIGHTLINE_MODEL_LEVELS && optics->coarseness == 0 && !viewer->flying &&
+           viewer->cone >= SL_FULL_CIRCLE && inland;
+}
+
+/* What all the rules come to for a plain window on a grid with heights. */
+__attribute__((noinline)) static void sl_write_among_levels(const sl_optics *optics,
+                                                            const sl_viewer *viewer, void *scratch,
+                                                            uint32_t *words)
+{
+    const sl_layers *layers = &optics->terrain->layers;
+    const sl_near_shadows *tables = optics->terrain->shadows.near;
+    int32_t radius = tables->radii[viewer->reach];
+    int32_t side = 2 * radius + 1;
+    const uint16_t *own =
+        layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, viewer->x, viewer->y);
+    /* Both start at the footprint's first row, with room around them for the kernel's loads. */
+    uint32_t *high = (uint32_t *)scratch + SL_NEAR_SIDE;
+    uint32_t *opaque = high + (size_t)3 * SL_NEAR_SIDE;
+    int32_t ceiling = *own + optics->tolerance;
+    if (ceiling < UINT16_MAX) {
+        sl_rows_above(own - (ptrdiff_t)radius * layers->width - radius, (size_t)layers->width,
+                      (size_t)side, (uint16_t)ceiling, high);
+    } else {
+        memset(high, 0, (size_t)side * sizeof *high);
+    }
+    sl_plane walls = sl_plane_of(layers, SL_BITS_WALL, viewer);
+    for (int32_t row = 0; row < side; row += SL_LANES) {
+        sl_words cells = sl_lanes_load(high + row) | sl_rows_or_none(walls, -radius, row - radius);
+        sl_lanes_store(opaque + row, cells << (SL_NEAR_SIDE - 1 - radius));
+    }
+    sl_call_near_lines(tables, (sl_plane){opaque + radius, 0, SL_NEAR_SIDE - 1}, viewer->reach,
+                       words);
+    for (int32_t row = 0; row < side; row += SL_LANES) {
+        sl_lanes_store(words + row, sl_lanes_load(words + row) & ~sl_lanes_load(high + row));
+    }
+}
+
+SL_INLINE void sl_write_footprint(const sl_optics *optics, const sl_viewer *viewer, void *scratch,
+                                  uint32_t *words)
+{
+    const sl_terrain *terrain = optics->terrain;
+    bool plain = sl_is_plain(optics, viewer);
+    if (plain && terrain->layers.values[SL_VALUES_HEIGHT]) {
+        sl_write_among_levels(optics, viewer, scratch, words);
+    } else if (plain && terrain->layers.bits[SL_BITS_WALL]) {
+        sl_write_near_lines(terrain->shadows.near,
+                            sl_plane_of(&terrain->layers, SL_BITS_WALL, viewer), viewer->reach,
+                            words);
+    } else {
+        sl_write_by_all_rules(optics, viewer, scratch, words);
     }
 }
 
