@@ -28,6 +28,7 @@ static const suite SUITES[] = {
     {"threads", suite_threads, "2 threads against 1 [scattered/TEAMS, battle/TEAMS]"},
     {"oversubscribed", suite_oversubscribed, "32 threads against 2"},
     {"quiet", suite_quiet, "a frame in which nothing changes"},
+    {"lull", suite_lull, "frames in which all move, and then frames in which few do"},
     {"tiled", suite_tiled, "900,000 units on the map tiled 3 x 3"},
     {"rules", suite_rules, "alliances, radar, stealth and edits against sight alone"},
     {"packets", suite_packets, "the size and cost of packets [dense, sparse, match]"},

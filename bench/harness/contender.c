@@ -4,6 +4,7 @@
 #include "cli/common/clock.h"
 #include "harness/must.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -159,17 +160,45 @@ void contender_play(contender *self)
     must(tally_add(&self->costs, &cost), "keeping frame times");
 }
 
+typedef struct turn {
+    contender *player;
+    uint32_t frames;
+} turn;
+
+static void *play_turn(void *argument)
+{
+    const turn *taken = argument;
+    for (uint32_t frame = 0; frame < taken->frames; frame++) {
+        contender_play(taken->player);
+    }
+    return NULL;
+}
+
+static void take_turn(contender *self, uint32_t frames)
+{
+    turn beside = {self->partner, frames};
+    pthread_t thread;
+    if (beside.player && pthread_create(&thread, NULL, play_turn, &beside) != 0) {
+        give_up("could not start a thread");
+    }
+    play_turn(&(turn){self, frames});
+    if (beside.player) {
+        pthread_join(thread, NULL);
+    }
+}
+
 void contenders_race(contender *const *all, size_t count, uint32_t frames)
 {
     for (size_t i = 0; i < count; i++) {
         contender_start(all[i]);
+        if (all[i]->partner) {
+            contender_start(all[i]->partner);
+        }
     }
-    uint32_t turn = frames / TURNS > SHORTEST_TURN ? frames / TURNS : SHORTEST_TURN;
-    for (uint32_t first = 0; first < frames; first += turn) {
+    uint32_t each = frames / TURNS > SHORTEST_TURN ? frames / TURNS : SHORTEST_TURN;
+    for (uint32_t first = 0; first < frames; first += each) {
         for (size_t i = 0; i < count; i++) {
-            for (uint32_t frame = first; frame < first + turn && frame < frames; frame++) {
-                contender_play(all[i]);
-            }
+            take_turn(all[i], each < frames - first ? each : frames - first);
         }
     }
 }

@@ -13,6 +13,7 @@ struct contender {
     tally costs;
     uint64_t pair_hash; /* of every pair delta so far, with its frame */
     bool started;
+    contender *partner; /* if not NULL, it plays each turn at the same time, on another thread */
 
     /* The engine: its world, and a hook for more commands, which count in the frame's time. */
     rig engine;

@@ -16,10 +16,15 @@ static void race_threads(const named_terrain *ground, layout placing, uint32_t t
     scene two = one;
     two.world.threads = 2;
     report_scene(ground->name, &one);
-    contender *all[] = {contender_engine(&one, "1 thread"), contender_engine(&two, "2 threads")};
-    report_race(all, CONTENDERS_IN(all), options_frames(60));
+    contender *all[] = {contender_engine(&one, "1 thread"), contender_engine(&two, "2 threads"),
+                        contender_engine(&one, "1 thread, beside another world"),
+                        contender_engine(&one, "that other world")};
+    all[2]->partner = all[3];
+    report_race(all, CONTENDERS_IN(all) - 1, options_frames(100));
     report_same("1 and 2 threads", contender_hash(all[0]), contender_hash(all[1]));
     report_at_least("2 threads, times as fast as 1", contender_ratio(all[0], all[1]), 1.8);
+    report_figure("the same for two worlds that share nothing",
+                  contender_ratio(all[0], all[2]) + contender_ratio(all[0], all[3]));
     const tally *costs = &all[0]->costs;
     report_at_most("percent of the step that is serial", 100 * tally_serial_share(costs), 2);
     report_figure("percent of the frame spent handing in moves",
@@ -67,6 +72,37 @@ void suite_quiet(void)
     report_at_least("quiet frames for the cost of a busy one", contender_ratio(all[0], all[1]),
                     1000);
     contenders_destroy(all, CONTENDERS_IN(all));
+    terrain_free(&ground.cells);
+}
+
+/* Plays one frame, and returns its nanoseconds. */
+static double play_share(contender *engine, double moving)
+{
+    uint64_t before = engine->costs.sum.ns;
+    engine->load.scene.moving = moving;
+    contender_play(engine);
+    return (double)(engine->costs.sum.ns - before);
+}
+
+void suite_lull(void)
+{
+    named_terrain ground = ground_large();
+    scene played = scene_crowd(&ground, 100000);
+    report_scene(ground.name, &played);
+    contender *engine = contender_engine(&played, "1 thread");
+    static const double SHARES[] = {100, 100, 100, 1, 1};
+    double sums[COUNT_OF(SHARES)] = {0};
+    contender_warm(engine, 1);
+    play_share(engine, 1);
+    for (uint32_t round = 0; round < options_frames(20); round++) {
+        for (size_t i = 0; i < COUNT_OF(SHARES); i++) {
+            sums[i] += play_share(engine, SHARES[i]);
+        }
+    }
+    report_figure("the first busy frame, times a later one", sums[0] / sums[2]);
+    report_figure("the first frame with 1% moving, times a busy one", sums[3] / sums[2]);
+    report_figure("the second, times a busy one", sums[4] / sums[2]);
+    contenders_destroy(&engine, 1);
     terrain_free(&ground.cells);
 }
 

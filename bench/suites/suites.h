@@ -14,6 +14,7 @@ void suite_pairs_all(void);
 void suite_threads(void);
 void suite_oversubscribed(void);
 void suite_quiet(void);
+void suite_lull(void);
 void suite_tiled(void);
 void suite_rules(void);
 void suite_packets(void);

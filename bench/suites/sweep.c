@@ -57,8 +57,8 @@ static void set_units(scene *played, double units)
 
 static const axis AXES[CHART_COLUMNS] = {
     {"radius", "radius, in cells", set_radius, {2, 4, 7.5, 12, 16, 24.5, 32, 48, 64, 128, 256}, 11},
-    {"moving", "percent moving", set_moving, {0, 0.1, 1, 10, 30, 100}, 6},
-    {"teams", "teams", set_teams, {2, 8, 32, 64, 65, 256}, 6},
+    {"moving", "percent moving", set_moving, {0, 0.1, 1, 10, 30, 50, 100}, 7},
+    {"teams", "teams", set_teams, {2, 8, 32, 64, 128, 256}, 6},
     {"units", "units", set_units, {100, 1000, 10000, 100000, 1000000}, 5}};
 
 static named_terrain given_map(uint32_t side)
