@@ -89,7 +89,8 @@ SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, si
                                                       uint32_t team, uint32_t frames);
 
 /* [command] Batches. Every array holds `count` entries, and all are queued or none. An actor that
- * is moved twice ends at the later place; one that is removed twice is SIGHTLINE_ERROR_HANDLE. */
+ * is moved twice ends at the later place; one that is removed twice is SIGHTLINE_ERROR_HANDLE. The
+ * pool's threads help to queue a very large batch of moves. */
 SIGHTLINE_API sightline_status sightline_actors_spawn(sightline_world *world,
                                                       const sightline_actor_options *options,
                                                       size_t count, sightline_actor *actors);

@@ -43,8 +43,8 @@ SIGHTLINE_API sightline_status sightline_pool_create(const sightline_pool_option
 /* One thread, after every world on the pool is destroyed. NULL is allowed. */
 SIGHTLINE_API void sightline_pool_destroy(sightline_pool *pool);
 
-/* One thread, while no world on the pool steps or answers a batch of queries. On failure the count
- * stays as it was. */
+/* One thread, while no world on the pool steps, or takes a batch of moves or queries. On failure
+ * the count stays as it was. */
 SIGHTLINE_API sightline_status sightline_pool_set_threads(sightline_pool *pool, uint32_t threads);
 
 /* [any] 0 for NULL. */

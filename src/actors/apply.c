@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { AHEAD = 12 * sizeof(sl_command) };
+enum { AHEAD = 12 };
 
 static uint16_t flags_named(uint32_t fields)
 {
@@ -57,68 +57,97 @@ static bool is_addressed(const sl_state *state, const sl_command *command)
     return state->generation == command->generation && (state->flags & SL_ALIVE) != 0;
 }
 
-/* Any command but a move to a position. */
-static void apply_other(const sl_command *command, sl_actors *actors, uint32_t page, uint64_t frame)
+/* One page's part of the actors, in locals that a store to a state cannot be taken to change. */
+typedef struct folio {
+    sl_grid grid;
+    sl_state *states;
+    sl_brief *briefs;
+    uint64_t *dirty;
+} folio;
+
+SL_INLINED void apply_move(const folio *in, const sl_command *command)
 {
-    uint32_t slot = page * SL_PAGE_SLOTS + command->slot;
-    sl_state *state = &actors->next[slot];
-    if (command->verb != SL_VERB_SPAWN && !is_addressed(state, command)) {
+    sl_state *state = &in->states[command->slot];
+    __builtin_prefetch(&in->briefs[command->slot], 1); /* for the survey */
+    if (!is_addressed(state, command)) {
         return;
     }
-    sl_bitset_add(actors->dirty, slot);
-    if (command->verb == SL_VERB_MOVE_TO_CELL) {
-        sl_state_place_in_cell(state, &actors->grid, command->cell);
-        return;
+    sl_bitset_add(in->dirty, command->slot);
+    if (command->verb == SL_VERB_MOVE) {
+        sl_state_place(state, &in->grid, command->position);
+    } else {
+        sl_state_place_in_cell(state, &in->grid, command->cell);
     }
-    actors->briefs[slot].traits = 0;
+}
+
+/* Applies the moves from the first command on, and returns the first that is none. `following` is
+ * fetched meanwhile. */
+static const sl_command *apply_moves(const folio *given, const sl_command *command,
+                                     const sl_command *end, const void *following)
+{
+    const folio in = *given;
+    for (const char *next = following; command < end && command->verb <= SL_VERB_MOVE_TO_CELL;
+         command++, next += sizeof *command) {
+        __builtin_prefetch(next);
+        /* If a longer command lies between, this takes some other bytes for a slot. */
+        uint16_t ahead = 0;
+        memcpy(&ahead,
+               (const char *)(end - command > AHEAD ? command + AHEAD : command) +
+                   offsetof(sl_command, slot),
+               sizeof ahead);
+        __builtin_prefetch(&in.states[ahead % SL_PAGE_SLOTS], 1);
+        apply_move(&in, command);
+    }
+    return command;
+}
+
+static void apply_other(const folio *in, const sl_command *command, sl_page *page, uint64_t frame)
+{
+    sl_state *state = &in->states[command->slot];
     if (command->verb == SL_VERB_SPAWN) {
-        spawn(state, command, &actors->pages[page], frame);
+        spawn(state, command, page, frame);
+    } else if (!is_addressed(state, command)) {
+        return;
     } else if (command->verb == SL_VERB_SET) {
         set(state, (const sl_state *)(command + 1), command->fields);
     } else {
         state->flags &= (uint16_t)~SL_ALIVE;
     }
+    sl_bitset_add(in->dirty, command->slot);
+    in->briefs[command->slot].traits = 0;
 }
 
-static void apply_chunk(const sl_chunk *chunk, sl_actors *actors, uint32_t page, uint64_t frame)
+static void apply_chunk(const folio *in, const sl_side *side, const sl_chunk *chunk, sl_page *page,
+                        uint64_t frame)
 {
-    const sl_grid grid = actors->grid;
-    const sl_brief *briefs = &actors->briefs[(size_t)page * SL_PAGE_SLOTS];
-    const sl_chunk *following = chunk->next ? chunk->next : chunk;
-    const size_t used = chunk->used;
-    sl_state *states = &actors->next[(size_t)page * SL_PAGE_SLOTS];
-    uint64_t *dirty = &actors->dirty[(size_t)page * SL_PAGE_WORDS];
-    for (size_t at = 0; at < used;) {
+    const unsigned char *following = (chunk->next ? chunk->next : chunk)->bytes;
+    for (size_t at = 0; at < chunk->used;) {
         const sl_command *command = (const sl_command *)(chunk->bytes + at);
-        size_t slot = command->slot;
-        __builtin_prefetch(&following->bytes[at]);
-        __builtin_prefetch(&briefs[slot], 1); /* for the survey */
-        if (command->verb != SL_VERB_MOVE) {
-            apply_other(command, actors, page, frame);
+        if (command->verb <= SL_VERB_MOVE_TO_CELL) {
+            const sl_command *end = command + (chunk->used - at) / sizeof *command;
+            at +=
+                (size_t)(apply_moves(in, command, end, following + at) - command) * sizeof *command;
+        } else if (command->verb == SL_VERB_RUN) {
+            const sl_command *run = &side->bulk[command->run.first];
+            apply_moves(in, run, run + command->run.count, run);
+            at += sizeof *command;
+        } else {
+            apply_other(in, command, page, frame);
             at += command->verb >= SL_VERB_SPAWN ? SL_LONG_COMMAND : sizeof *command;
-            continue;
-        }
-        at += sizeof *command;
-        /* If a longer command lies between, this reads some other bytes as a slot. */
-        uint16_t ahead = 0;
-        memcpy(&ahead,
-               &chunk->bytes[at + AHEAD < used ? at + AHEAD : 0] + offsetof(sl_command, slot),
-               sizeof ahead);
-        __builtin_prefetch(&states[ahead % SL_PAGE_SLOTS], 1);
-        if (is_addressed(&states[slot], command)) {
-            sl_state_place(&states[slot], &grid, command->position);
-            sl_bitset_add(dirty, slot);
         }
     }
 }
 
 void sl_queue_apply_page(const sl_queue *queue, sl_actors *actors, uint32_t page, uint64_t frame)
 {
+    size_t first = (size_t)page * SL_PAGE_SLOTS;
+    folio in = {actors->grid, &actors->next[first], &actors->briefs[first],
+                &actors->dirty[first / 64]};
     for (uint32_t i = 0; i < queue->lane_count; i++) {
         const sl_side *side = &queue->lanes[i].taken;
         const sl_chunk *chunk = page < side->page_capacity ? side->chains[page].first : NULL;
         for (; chunk; chunk = chunk->next) {
-            apply_chunk(chunk, actors, page, frame);
+            apply_chunk(&in, side, chunk, &actors->pages[page], frame);
         }
     }
 }

@@ -19,9 +19,10 @@ static void recycle(sl_lane *lane, sl_side *side)
     }
     side->page_count = 0;
     side->commands = 0;
+    side->bulk_count = 0;
 }
 
-static void release_spare(sl_lane *lane, sl_memory *memory, size_t kept)
+void sl_lane_release_spare(sl_lane *lane, sl_memory *memory, size_t kept)
 {
     for (; lane->spare_count > kept; lane->spare_count--) {
         sl_chunk *chunk = lane->spare;
@@ -39,10 +40,12 @@ void sl_queue_destroy(sl_queue *queue)
             recycle(lane, sides[s]);
             sl_release(queue->memory, sides[s]->chains);
             sl_release(queue->memory, sides[s]->pages);
+            sl_release(queue->memory, sides[s]->bulk);
         }
-        release_spare(lane, queue->memory, 0);
+        sl_lane_release_spare(lane, queue->memory, 0);
     }
     sl_release(queue->memory, queue->lanes);
+    sl_release(queue->memory, queue->run_ends);
 }
 
 static sightline_status reserve_pages(sl_side *side, sl_memory *memory, uint32_t pages)
@@ -67,7 +70,7 @@ sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots,
         sl_chunk *chunk = NULL;
         sightline_status status = sl_allocate(memory, SL_ACCOUNT_ACTORS, 1, sizeof *chunk, &chunk);
         if (status != SIGHTLINE_OK) {
-            release_spare(lane, memory, before);
+            sl_lane_release_spare(lane, memory, before);
             return status;
         }
         chunk->next = lane->spare;
@@ -113,9 +116,9 @@ void sl_lane_push_moves(sl_lane *lane, const sightline_actor *actors,
                   sl_handle_slot(actors[i].bits) >> SL_PAGE_SHIFT == page;
              i++, at += sizeof(sl_command)) {
             __builtin_prefetch((const char *)following + at, 1);
-            *(sl_command *)(chunk->bytes + at) =
-                (sl_command){SL_VERB_MOVE, (uint16_t)(actors[i].bits % SL_PAGE_SLOTS),
-                             sl_handle_generation(actors[i].bits), .position = positions[i]};
+            sl_command *command = (sl_command *)(chunk->bytes + at);
+            sl_command_address(command, SL_VERB_MOVE, actors[i].bits);
+            command->position = positions[i];
         }
         chunk->used = at;
     }
@@ -144,10 +147,16 @@ void sl_queue_recycle(sl_queue *queue)
     for (uint32_t i = 0; i < queue->lane_count; i++) {
         recycle(&queue->lanes[i], &queue->lanes[i].taken);
     }
+    /* So one bulk serves a host that queues nothing while a step runs. */
+    sl_lane *first = queue->lanes;
+    if (first->filling.bulk == NULL) {
+        first->filling.bulk = first->taken.bulk;
+        first->taken.bulk = NULL;
+    }
 }
 
 void sl_queue_trim(sl_queue *queue, uint32_t slots)
 {
     size_t moves = slots / (SL_CHUNK_BYTES / sizeof(sl_command)) + sl_pages_for(slots) + 1;
-    release_spare(&queue->lanes[0], queue->memory, moves);
+    sl_lane_release_spare(&queue->lanes[0], queue->memory, moves);
 }

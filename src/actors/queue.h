@@ -13,6 +13,7 @@
 typedef enum sl_verb {
     SL_VERB_MOVE,
     SL_VERB_MOVE_TO_CELL,
+    SL_VERB_RUN, /* stands for some moves in its side's bulk, and names no slot */
     SL_VERB_REMOVE,
     SL_VERB_SPAWN, /* an sl_state follows; a source's last_frame counts from the last frame */
     SL_VERB_SET    /* an sl_state follows */
@@ -26,6 +27,9 @@ typedef struct sl_command {
         sightline_point position;
         sightline_cell cell;
         uint32_t fields; /* SIGHTLINE_SET_ */
+        struct {
+            size_t first, count;
+        } run;
     };
 } sl_command;
 
@@ -47,6 +51,8 @@ typedef struct sl_side {
     uint32_t *pages;  /* those whose chain is not empty */
     uint32_t page_count, page_capacity;
     size_t commands;
+    sl_command *bulk; /* see bulk.h */
+    size_t bulk_count;
 } sl_side;
 
 /* Different threads fill different lanes, so no two share a cache line. */
@@ -61,7 +67,8 @@ typedef struct sl_queue {
     sl_memory *memory;
     sl_lane *lanes;
     uint32_t lane_count;
-    size_t taken; /* commands */
+    size_t taken;       /* commands */
+    uint32_t *run_ends; /* scratch of the host's side */
 } sl_queue;
 
 sightline_status sl_queue_create(sl_queue *queue, sl_memory *memory, uint32_t lanes);
@@ -71,7 +78,17 @@ void sl_queue_destroy(sl_queue *queue);
 sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots, size_t count,
                                  size_t size);
 
+/* Frees the spare chunks beyond so many. */
+void sl_lane_release_spare(sl_lane *lane, sl_memory *memory, size_t kept);
+
 sl_chunk *sl_lane_extend(sl_lane *lane, uint32_t page);
+
+static inline void sl_command_address(sl_command *command, sl_verb verb, uint64_t handle)
+{
+    command->verb = (uint16_t)verb;
+    command->slot = (uint16_t)(handle % SL_PAGE_SLOTS);
+    command->generation = sl_handle_generation(handle);
+}
 
 /* Needs room. Returns the command, for the caller to finish. */
 static inline sl_command *sl_lane_push(sl_lane *lane, sl_verb verb, uint64_t handle)
@@ -84,9 +101,7 @@ static inline sl_command *sl_lane_push(sl_lane *lane, sl_verb verb, uint64_t han
     }
     sl_command *command = (sl_command *)(chunk->bytes + chunk->used);
     chunk->used += size;
-    command->verb = (uint16_t)verb;
-    command->slot = (uint16_t)(slot % SL_PAGE_SLOTS);
-    command->generation = sl_handle_generation(handle);
+    sl_command_address(command, verb, handle);
     return command;
 }
 

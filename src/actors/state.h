@@ -89,6 +89,11 @@ static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
 #error "Positions become cells in strict floating point: build without -ffast-math."
 #endif
 
+static inline bool sl_point_is_finite(sightline_point point)
+{
+    return __builtin_isfinite(point.x) && __builtin_isfinite(point.y);
+}
+
 /* The cell that holds a point given in cells. One step outside moves onto the edge; farther out
  * is (-1, -1), off the map. */
 static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)

@@ -11,6 +11,11 @@ static const sl_field *field_of(const sl_cells *cells)
     return &cells->rules->counters->fields[SIGHTLINE_SENSE_SIGHT];
 }
 
+static uint32_t *count_of(const sl_cells *cells, uint32_t team, uint32_t row)
+{
+    return &cells->counts[row * cells->rules->counters->teams + team];
+}
+
 sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules)
 {
     uint32_t teams = rules->counters->teams;
@@ -142,7 +147,7 @@ sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, 
         sl_leaf *leaves = sl_shared_get(&cells->atlases[team].leaves);
         leaves[sector].changed = patches;
         /* A relaxed sum: the end of the round orders it. */
-        ck_pr_add_32(&cells->counts[team * cells->rows + sector / field_of(cells)->columns],
+        ck_pr_add_32(count_of(cells, team, sector / field_of(cells)->columns),
                      sl_count_bits(patches));
         sl_shared_mark(cells->changed.words, team);
     }
@@ -158,8 +163,8 @@ sightline_status sl_cells_plan(sl_cells *cells)
         cells->atlases[team].first_delta = cells->total;
         cells->atlases[team].delta_count = 0;
         for (uint32_t row = 0; row < cells->rows; row++) {
-            cells->total += cells->counts[team * cells->rows + row];
-            bands += cells->counts[team * cells->rows + row] > 0;
+            cells->total += *count_of(cells, team, row);
+            bands += *count_of(cells, team, row) > 0;
         }
     }
     SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, bands, sizeof(sl_swath), &cells->bands));
@@ -168,7 +173,7 @@ sightline_status sl_cells_plan(sl_cells *cells)
         teams = cells->changed;
         for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
             sl_atlas *atlas = &cells->atlases[team];
-            uint32_t *count = &cells->counts[team * cells->rows + row];
+            uint32_t *count = count_of(cells, team, row);
             if (*count > 0) {
                 cells->bands[cells->band_count++] = (sl_swath){
                     (uint16_t)team, (uint16_t)row, atlas->first_delta + atlas->delta_count, 0};
@@ -344,7 +349,7 @@ void sl_cells_abandon(sl_cells *cells)
             cells->atlases[team].leaves[sector].changed = 0;
         }
         for (uint32_t row = 0; row < cells->rows; row++) {
-            cells->counts[team * cells->rows + row] = 0;
+            *count_of(cells, team, row) = 0;
         }
     }
     cells->band_count = 0;

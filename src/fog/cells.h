@@ -57,7 +57,7 @@ typedef struct sl_cells {
 
     /* Of the frame being made. */
     sl_teams changed;
-    uint32_t *counts; /* of changed patches, by team and then by row */
+    uint32_t *counts; /* of changed patches, by row, as jobs take sectors, and then by team */
     sl_swath *bands;
     uint32_t band_count;
     size_t total;

@@ -1,4 +1,5 @@
 /* The commands for actors and sources. Each checks everything and makes room before it queues. */
+#include "actors/bulk.h"
 #include "world/describe.h"
 
 static sightline_status require_actors(const sightline_world *world, const sightline_actor *actors,
@@ -94,40 +95,25 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
     return SIGHTLINE_OK;
 }
 
-static bool are_finite(const sightline_point *points, size_t count)
+/* Lane 0 is the one for commands, and the host's own lanes follow. */
+static sightline_status move(sightline_world *world, uint32_t lane_index, sl_moves moves)
 {
-    /* Zero times anything else is no number, and that stays in the sum. */
-    sightline_point sum = {0, 0};
-    for (size_t i = 0; i < count; i++) {
-        sum.x += points[i].x * 0;
-        sum.y += points[i].y * 0;
+    SL_TRY(require_batch(world, moves.actors,
+                         moves.positions ? (const void *)moves.positions : moves.cells,
+                         moves.count));
+    if (lane_index == 0 && sl_moves_are_bulky(&moves, &world->registry, world->crew.pool)) {
+        uint32_t slots = sl_max_u32(world->registry.slots, world->actors.capacity);
+        return sl_queue_bulk(&world->queue, &moves, &world->registry, slots, world->crew.pool);
     }
-    return sl_point_is_finite(sum);
-}
-
-static sightline_status move(sightline_world *world, uint32_t lane_index,
-                             const sightline_actor *actors, const sightline_point *positions,
-                             size_t count)
-{
-    SL_TRY(require_batch(world, actors, positions, count));
-    SL_TRY(require_actors(world, actors, count));
-    SL_TRY(sl_require(are_finite(positions, count)));
+    SL_TRY(sl_moves_check(&moves, &world->registry));
     sl_lane *lane = &world->queue.lanes[lane_index];
-    SL_TRY(reserve(world, lane, count, sizeof(sl_command)));
-    sl_lane_push_moves(lane, actors, positions, count);
-    return SIGHTLINE_OK;
-}
-
-static sightline_status move_to_cells(sightline_world *world, uint32_t lane_index,
-                                      const sightline_actor *actors, const sightline_cell *cells,
-                                      size_t count)
-{
-    SL_TRY(require_batch(world, actors, cells, count));
-    SL_TRY(require_actors(world, actors, count));
-    sl_lane *lane = &world->queue.lanes[lane_index];
-    SL_TRY(reserve(world, lane, count, sizeof(sl_command)));
-    for (size_t i = 0; i < count; i++) {
-        sl_lane_push(lane, SL_VERB_MOVE_TO_CELL, actors[i].bits)->cell = cells[i];
+    SL_TRY(reserve(world, lane, moves.count, sizeof(sl_command)));
+    if (moves.positions) {
+        sl_lane_push_moves(lane, moves.actors, moves.positions, moves.count);
+        return SIGHTLINE_OK;
+    }
+    for (size_t i = 0; i < moves.count; i++) {
+        sl_lane_push(lane, SL_VERB_MOVE_TO_CELL, moves.actors[i].bits)->cell = moves.cells[i];
     }
     return SIGHTLINE_OK;
 }
@@ -135,14 +121,14 @@ static sightline_status move_to_cells(sightline_world *world, uint32_t lane_inde
 sightline_status sightline_actors_move(sightline_world *world, const sightline_actor *actors,
                                        const sightline_point *positions, size_t count)
 {
-    return move(world, 0, actors, positions, count);
+    return move(world, 0, (sl_moves){actors, positions, NULL, count});
 }
 
 sightline_status sightline_actors_move_to_cells(sightline_world *world,
                                                 const sightline_actor *actors,
                                                 const sightline_cell *cells, size_t count)
 {
-    return move_to_cells(world, 0, actors, cells, count);
+    return move(world, 0, (sl_moves){actors, NULL, cells, count});
 }
 
 sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
@@ -150,7 +136,7 @@ sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
                                      const sightline_point *positions, size_t count)
 {
     SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
-    return move(world, lane + 1, actors, positions, count);
+    return move(world, lane + 1, (sl_moves){actors, positions, NULL, count});
 }
 
 sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t lane,
@@ -158,7 +144,7 @@ sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t l
                                               const sightline_cell *cells, size_t count)
 {
     SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
-    return move_to_cells(world, lane + 1, actors, cells, count);
+    return move(world, lane + 1, (sl_moves){actors, NULL, cells, count});
 }
 
 sightline_status sightline_actor_spawn(sightline_world *world,
@@ -171,7 +157,7 @@ sightline_status sightline_actor_spawn(sightline_world *world,
 sightline_status sightline_actor_move(sightline_world *world, sightline_actor actor,
                                       sightline_point position)
 {
-    return move(world, 0, &actor, &position, 1);
+    return sightline_actors_move(world, &actor, &position, 1);
 }
 
 sightline_status sightline_actor_set(sightline_world *world, sightline_actor actor,

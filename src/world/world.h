@@ -138,11 +138,6 @@ static inline sightline_status sl_world_require_cell(const sightline_world *worl
                       (uint32_t)cell.y < world->options.height);
 }
 
-static inline bool sl_point_is_finite(sightline_point point)
-{
-    return __builtin_isfinite(point.x) && __builtin_isfinite(point.y);
-}
-
 /* The slot of an actor of the last frame. */
 static inline sightline_status sl_world_find(const sightline_world *world, sightline_actor actor,
                                              uint32_t *slot)

@@ -183,12 +183,16 @@ static void a_projection_keeps_the_serial_part_and_the_longest_jobs(void **state
 {
     (void)state;
     tally costs = {0};
-    frame_cost cost = {
-        .ns = 1000, .phase_ns = {100, 700, 40}, .serial_ns = 40, .longest_jobs_ns = 30};
+    frame_cost cost = {.ns = 1000,
+                       .hand_in_ns = 160,
+                       .phase_ns = {100, 700, 40},
+                       .serial_ns = 40,
+                       .longest_jobs_ns = 30};
     assert_ok(tally_add(&costs, &cost));
     assert_ok(tally_add(&costs, &cost));
-    assert_int_equal(tally_project(&costs, 8), 200 + 100);
-    assert_int_equal(tally_project(&costs, 64), 200 + 30);
+    assert_int_equal(tally_project(&costs, 0, 8), 200 + 100);
+    assert_int_equal(tally_project(&costs, 0.5, 8), 120 + 10 + 100);
+    assert_int_equal(tally_project(&costs, 0, 64), 200 + 30);
     assert_true(tally_serial_share(&costs) == 40.0 / 840);
     tally_destroy(&costs);
 }

@@ -6,6 +6,8 @@
 #include "world/stage.h"
 #include "world/world.h"
 
+#include <math.h>
+
 static bool draws(const sightline_world *world)
 {
     return world->fog.counters.drawn;
@@ -154,6 +156,58 @@ static void the_actors_of_many_teams_are_judged_rightly_sector_by_sector(void **
     sightline_world_destroy(world);
 }
 
+enum { BULK_ACTORS = 3000, BULK_MOVES = 17000, BULK_SIDE = 64 };
+
+/* Large batches, in which every actor moves several times, among other commands. */
+static uint64_t play_bulk(uint32_t threads, rng random)
+{
+    static sightline_actor actors[BULK_ACTORS];
+    static sightline_actor batch[BULK_MOVES];
+    static sightline_point points[BULK_MOVES];
+    static sightline_cell cells[BULK_MOVES];
+    sightline_world_options options = sightline_world_defaults(BULK_SIDE, BULK_SIDE);
+    options.threads = threads;
+    sightline_world *world = world_of(options);
+    for (uint32_t i = 0; i < BULK_ACTORS; i++) {
+        sightline_actor_options made = target(i % 2, 0, 0);
+        made.id = i;
+        actors[i] = spawn(world, made);
+    }
+    uint64_t hash = 0;
+    for (uint32_t frame = 0; frame < 3; frame++) {
+        for (uint32_t i = 0; i < BULK_MOVES; i++) {
+            batch[i] = actors[frame == 0 ? i % BULK_ACTORS : rng_below(&random, BULK_ACTORS)];
+            cells[i].x = rng_between(&random, -2, BULK_SIDE);
+            cells[i].y = rng_between(&random, 0, BULK_SIDE);
+            points[i] = (sightline_point){cells[i].y, cells[i].x};
+        }
+        move_to(world, batch[0], 1, 1);
+        assert_ok(sightline_actors_move(world, batch, points, BULK_MOVES));
+        assert_int_equal(world->queue.lanes[0].filling.bulk_count, threads > 1 ? BULK_MOVES : 0);
+        move_to(world, batch[1], 2, 2);
+        assert_ok(sightline_actors_move_to_cells(world, batch, cells, frame == 1 ? BULK_MOVES : 0));
+
+        points[0] = (sightline_point){9, 9};
+        points[100].y = INFINITY;
+        assert_status(sightline_actors_move(world, batch, points, BULK_MOVES),
+                      SIGHTLINE_ERROR_ARGUMENT);
+        batch[BULK_MOVES - 1].bits = 0;
+        assert_status(sightline_actors_move(world, batch, points, BULK_MOVES),
+                      SIGHTLINE_ERROR_HANDLE);
+        step(world);
+        hash = sl_mix(hash, sightline_world_hash(world));
+    }
+    sightline_world_destroy(world);
+    return hash;
+}
+
+static void a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_none(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(2);
+    assert_int_equal(play_bulk(3, random), play_bulk(1, random));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +217,7 @@ int main(void)
         cmocka_unit_test(counting_afresh_may_run_out_of_memory),
         cmocka_unit_test(a_whole_disc_is_looked_at_again_when_anything_cuts_or_resizes_it),
         cmocka_unit_test(the_actors_of_many_teams_are_judged_rightly_sector_by_sector),
+        cmocka_unit_test(a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

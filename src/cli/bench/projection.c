@@ -1,14 +1,33 @@
 #include "cli/bench/projection.h"
 
 #include "cli/bench/rig.h"
+#include "cli/common/clock.h"
 
+/* `context` is the sum of the tasks' nanoseconds. */
 static void run_at_once(void *context, void (*task)(void *argument), void *argument)
 {
-    (void)context;
+    uint64_t *task_ns = context;
+    uint64_t before = *task_ns; /* a task may submit others */
+    uint64_t start = clock_ns();
     task(argument);
+    *task_ns = before + (clock_ns() - start);
 }
 
-static sightline_status project(rig *test, workload *load, uint32_t frames, projection *result)
+/* Plays one frame to find the share of handing in the moves that the pool's jobs take. */
+static sightline_status measure_hand_in(rig *test, workload *load, const uint64_t *task_ns,
+                                        double *share)
+{
+    workload_advance(load);
+    rig_gather(test, load);
+    uint64_t before = *task_ns;
+    uint64_t start = clock_ns();
+    sightline_status status = rig_hand_in(test, load);
+    *share = tally_ratio(*task_ns - before, clock_ns() - start);
+    return status == SIGHTLINE_OK ? sightline_world_step(test->world) : status;
+}
+
+static sightline_status project(rig *test, workload *load, uint32_t frames, const uint64_t *task_ns,
+                                projection *result)
 {
     tally growing = {0}; /* the first frames at a new width, which allocate its scratch */
     tally costs = {0};
@@ -19,7 +38,11 @@ static sightline_status project(rig *test, workload *load, uint32_t frames, proj
     if (status == SIGHTLINE_OK) {
         status = rig_play(test, load, frames, &costs);
     }
-    result->frame_ns = tally_project(&costs, result->cores);
+    double hand_in_share = 0;
+    if (status == SIGHTLINE_OK) {
+        status = measure_hand_in(test, load, task_ns, &hand_in_share);
+    }
+    result->frame_ns = tally_project(&costs, hand_in_share, result->cores);
     tally_destroy(&growing);
     tally_destroy(&costs);
     return status;
@@ -29,7 +52,8 @@ sightline_status project_scene(const scene *played, uint32_t frames, projection 
 {
     static const uint32_t CORES[PROJECTIONS] = {8, 16, 64};
     sightline_pool_options alone = sightline_pool_defaults();
-    alone.job_system.submit = run_at_once;
+    uint64_t task_ns = 0;
+    alone.job_system = (sightline_job_system){run_at_once, &task_ns};
     scene timed = *played;
     timed.world.time_jobs = true;
     workload load = {0};
@@ -40,7 +64,7 @@ sightline_status project_scene(const scene *played, uint32_t frames, projection 
     }
     for (int i = 0; i < PROJECTIONS && status == SIGHTLINE_OK; i++) {
         all[i].cores = CORES[i];
-        status = project(&test, &load, frames, &all[i]);
+        status = project(&test, &load, frames, &task_ns, &all[i]);
     }
     rig_close(&test);
     workload_destroy(&load);

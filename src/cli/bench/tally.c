@@ -104,11 +104,13 @@ double tally_serial_share(const tally *costs)
     return tally_ratio(costs->sum.serial_ns, step_ns(costs));
 }
 
-double tally_project(const tally *costs, uint32_t cores)
+double tally_project(const tally *costs, double hand_in_share, uint32_t cores)
 {
     double jobs = tally_mean(costs, step_ns(costs)) - tally_mean(costs, costs->sum.serial_ns);
-    double serial = tally_mean(costs, costs->sum.ns) - jobs;
-    return serial + fmax(jobs / cores, tally_mean(costs, costs->sum.longest_jobs_ns));
+    double filing = hand_in_share * tally_mean(costs, costs->sum.hand_in_ns);
+    double serial = tally_mean(costs, costs->sum.ns) - jobs - filing;
+    return serial + filing / cores +
+           fmax(jobs / cores, tally_mean(costs, costs->sum.longest_jobs_ns));
 }
 
 void tally_destroy(tally *costs)

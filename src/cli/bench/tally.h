@@ -39,8 +39,9 @@ double tally_ratio(uint64_t part, uint64_t whole);
 double tally_serial_share(const tally *costs);
 
 /* The mean frame on `cores` cores, from frames whose jobs one thread ran with time_jobs: the serial
- * part stays, and the jobs divide evenly but end no sooner than the longest of each round. */
-double tally_project(const tally *costs, uint32_t cores);
+ * part stays, and the jobs divide evenly but end no sooner than the longest of each round. Jobs
+ * take `hand_in_share` of handing in the moves. */
+double tally_project(const tally *costs, double hand_in_share, uint32_t cores);
 
 void tally_destroy(tally *costs);
 

@@ -1,0 +1,161 @@
+#include "actors/bulk.h"
+
+#include "jobs/pool.h"
+
+#include <ck_pr.h>
+#include <string.h>
+
+/* A share has so many moves, or more if that keeps its runs from being shorter on the whole. */
+enum { LEAST_SHARE = 4096, LEAST_MEAN_RUN = 16, LEAST_SHARES = 4 };
+
+typedef struct filing {
+    const sl_moves *moves;
+    const sl_registry *registry;
+    sl_command *bulk;
+    uint32_t *ends; /* by share and page: where its run ends, within the share */
+    size_t share, pages;
+    uint32_t failures; /* ck_pr; a bit for each status. Relaxed: the end of the round orders it */
+} filing;
+
+sightline_status sl_moves_check(const sl_moves *moves, const sl_registry *given)
+{
+    const sl_registry registry = *given;
+    for (size_t i = 0; i < moves->count; i++) {
+        if (!sl_registry_holds(&registry, moves->actors[i].bits, SL_TENANT_ACTOR)) {
+            return SIGHTLINE_ERROR_HANDLE;
+        }
+    }
+    bool finite = true;
+    for (size_t i = 0; moves->positions && i < moves->count; i++) {
+        finite &= sl_point_is_finite(moves->positions[i]);
+    }
+    return finite ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
+}
+
+static size_t share_for(const sl_registry *registry)
+{
+    return sl_max_u32(LEAST_SHARE, LEAST_MEAN_RUN * sl_pages_for(registry->slots));
+}
+
+bool sl_moves_are_bulky(const sl_moves *moves, const sl_registry *registry,
+                        const sightline_pool *pool)
+{
+    return moves->count >= LEAST_SHARES * share_for(registry) && moves->count <= UINT32_MAX &&
+           sightline_pool_threads(pool) > 1;
+}
+
+static size_t page_of(sightline_actor actor)
+{
+    return sl_handle_slot(actor.bits) >> SL_PAGE_SHIFT;
+}
+
+/* The end of the run of one page that starts at `first`. */
+static size_t end_of_run(const sl_moves *moves, size_t first)
+{
+    size_t end = first + 1;
+    while (end < moves->count && page_of(moves->actors[end]) == page_of(moves->actors[first])) {
+        end++;
+    }
+    return end;
+}
+
+static void copy_by_page(const sl_moves moves, size_t pages, uint32_t *cursors, sl_command *bulk)
+{
+    memset(cursors, 0, pages * sizeof *cursors);
+    for (size_t i = 0, end = 0; i < moves.count; i = end) {
+        end = end_of_run(&moves, i);
+        cursors[page_of(moves.actors[i])] += (uint32_t)(end - i);
+    }
+    for (uint32_t page = 0, at = 0; page < pages; page++) {
+        uint32_t count = cursors[page];
+        cursors[page] = at;
+        at += count;
+    }
+    for (size_t i = 0; i < moves.count;) {
+        size_t page = page_of(moves.actors[i]);
+        sl_command *to = &bulk[cursors[page]];
+        do {
+            sl_command_address(to, moves.positions ? SL_VERB_MOVE : SL_VERB_MOVE_TO_CELL,
+                               moves.actors[i].bits);
+            if (moves.positions) {
+                to->position = moves.positions[i];
+            } else {
+                to->cell = moves.cells[i];
+            }
+            to++;
+        } while (++i < moves.count && page_of(moves.actors[i]) == page);
+        cursors[page] = (uint32_t)(to - bulk);
+    }
+}
+
+static void file_job(void *context, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    filing *work = context;
+    const sl_moves *all = work->moves;
+    size_t first = job * work->share;
+    sl_moves own = {all->actors + first, all->positions ? all->positions + first : NULL,
+                    all->positions ? NULL : all->cells + first,
+                    all->count - first < work->share ? all->count - first : work->share};
+    sightline_status status = sl_moves_check(&own, work->registry);
+    if (status == SIGHTLINE_OK) {
+        copy_by_page(own, work->pages, &work->ends[job * work->pages], &work->bulk[first]);
+    } else {
+        ck_pr_or_32(&work->failures, 1U << status);
+    }
+}
+
+static sightline_status make_room(sl_queue *queue, size_t count, size_t runs, uint32_t slots)
+{
+    sl_lane *lane = queue->lanes;
+    size_t needed = lane->filling.bulk_count + count;
+    if (needed > sl_block_size(lane->filling.bulk) / sizeof(sl_command)) {
+        SL_TRY(sl_resize(queue->memory, SL_ACCOUNT_ACTORS, needed > slots ? 2 * needed : slots,
+                         sizeof(sl_command), &lane->filling.bulk));
+        sl_lane_release_spare(lane, queue->memory, 0); /* they were for such batches */
+    }
+    SL_TRY(sl_reserve(queue->memory, SL_ACCOUNT_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
+    return sl_lane_reserve(lane, queue->memory, slots, runs, sizeof(sl_command));
+}
+
+static void push_runs(sl_lane *lane, const filing *work, size_t shares)
+{
+    for (size_t share = 0; share < shares; share++) {
+        const uint32_t *ends = &work->ends[share * work->pages];
+        for (uint32_t page = 0, begin = 0; page < work->pages; begin = ends[page++]) {
+            if (ends[page] > begin) {
+                sl_command *command =
+                    sl_lane_push(lane, SL_VERB_RUN, (uint64_t)page * SL_PAGE_SLOTS);
+                command->run.first = lane->filling.bulk_count + share * work->share + begin;
+                command->run.count = ends[page] - begin;
+            }
+        }
+    }
+    lane->filling.bulk_count += work->moves->count;
+    lane->filling.commands += work->moves->count;
+}
+
+sightline_status sl_queue_bulk(sl_queue *queue, const sl_moves *moves, const sl_registry *registry,
+                               uint32_t slots, sightline_pool *pool)
+{
+    filing work = {.moves = moves,
+                   .registry = registry,
+                   .share = share_for(registry),
+                   .pages = sl_pages_for(registry->slots)};
+    size_t shares = (moves->count - 1) / work.share + 1;
+    sightline_status room = make_room(queue, moves->count, shares * work.pages, slots);
+    if (room != SIGHTLINE_OK) {
+        SL_TRY(sl_moves_check(moves, registry));
+        return room;
+    }
+    sl_lane *lane = queue->lanes;
+    work.bulk = &lane->filling.bulk[lane->filling.bulk_count];
+    work.ends = queue->run_ends;
+    sl_pool_run(pool, (uint32_t)shares / 2, (uint32_t)shares, file_job, &work);
+    if (work.failures != 0) {
+        return work.failures >> SIGHTLINE_ERROR_HANDLE & 1 ? SIGHTLINE_ERROR_HANDLE
+                                                           : SIGHTLINE_ERROR_ARGUMENT;
+    }
+    push_runs(lane, &work, shares);
+    return SIGHTLINE_OK;
+}
