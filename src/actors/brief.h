@@ -22,7 +22,7 @@ typedef struct sl_brief {
     int32_t reach;
     uint32_t kinds;
     uint16_t eye;
-    uint8_t team;
+    uint8_t team; /* 0 if it is teamless */
     uint8_t traits;
 } sl_brief;
 
@@ -41,9 +41,9 @@ static inline sl_brief sl_brief_of(const sl_state *state)
         traits |= SL_BRIEF_WALKER | (plain ? SL_BRIEF_TARGET : 0U) |
                   (state->reach >= 0 && state->cone >= SL_ALL_ROUND ? SL_BRIEF_VIEWER : 0U);
     }
-    return (sl_brief){state->x,       state->y,   state->reach,
-                      state->kinds,   state->eye, (uint8_t)state->team,
-                      (uint8_t)traits};
+    uint32_t team = state->team == SIGHTLINE_TEAM_NONE ? 0 : state->team;
+    return (sl_brief){state->x,   state->y,      state->reach,   state->kinds,
+                      state->eye, (uint8_t)team, (uint8_t)traits};
 }
 
 #endif

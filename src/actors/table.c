@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PUBLISH_AHEAD = 8 };
+enum { PUBLISH_AHEAD = 12 };
 
 _Static_assert(sizeof(sl_state) == SL_CACHE_LINE, "a state is one cache line");
 
@@ -78,8 +78,6 @@ void sl_actors_list_pages(sl_actors *actors)
 
 void sl_actors_publish_page(sl_actors *actors, uint32_t page)
 {
-    uint32_t slots[SL_PAGE_SLOTS];
-    sl_scan scan = sl_scan_page(actors->dirty, page);
     size_t first = (size_t)page * SL_PAGE_SLOTS;
     uint32_t held = sl_min_u32(actors->slots - (uint32_t)first, SL_PAGE_SLOTS);
     uint32_t dirty = 0;
@@ -91,10 +89,16 @@ void sl_actors_publish_page(sl_actors *actors, uint32_t page)
         memcpy(&actors->now[first], &actors->next[first], held * sizeof(sl_state));
         return;
     }
+    uint32_t slots[SL_PAGE_SLOTS];
+    sl_scan scan = sl_scan_page(actors->dirty, page);
     uint32_t count = sl_scan_fill(&scan, slots, SL_PAGE_SLOTS);
+    sl_state *now = actors->now;
+    const sl_state *next = actors->next;
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(&actors->now[slots[sl_min_u32(i + PUBLISH_AHEAD, count - 1)]], 1);
-        actors->now[slots[i]] = actors->next[slots[i]];
+        uint32_t ahead = slots[sl_min_u32(i + PUBLISH_AHEAD, count - 1)];
+        __builtin_prefetch(&now[ahead], 1);
+        __builtin_prefetch(&next[ahead]);
+        now[slots[i]] = next[slots[i]];
     }
 }
 

@@ -45,17 +45,21 @@ static inline bool sl_scan_next(sl_scan *scan, uint32_t *index)
     return true;
 }
 
-/* Lists the next indices, at most `most`, and returns how many. A loop over such a list has no
- * branch to mispredict, so its cache misses overlap. */
+/* In the place of sl_scan_next: lists the indices of as many whole words as are sure to fit in
+ * `most`, which is at least 64, and returns how many. A loop over such a list has no branch to
+ * mispredict, so its cache misses overlap. */
 static inline uint32_t sl_scan_fill(sl_scan *scan, uint32_t *indices, uint32_t most)
 {
     sl_scan local = *scan;
-    uint32_t count = 0;
-    while (count < most && sl_scan_next(&local, &indices[count])) {
-        count++;
+    uint32_t *to = indices;
+    while (indices + most - to >= 64 && local.next < local.end) {
+        uint32_t first = local.next * 64;
+        for (uint64_t bits = local.words[local.next++]; bits != 0; bits &= bits - 1) {
+            *to++ = first + sl_lowest_bit(bits);
+        }
     }
     *scan = local;
-    return count;
+    return (uint32_t)(to - indices);
 }
 
 #endif

@@ -130,7 +130,7 @@ static sightline_status obey(sl_fog *fog, sl_order *order, sl_moment moment, sl_
  * others in passing. */
 static bool is_worth_judging_all(const sl_fog *fog, uint32_t altered)
 {
-    enum { QUICK_VERDICTS_FOR_A_SEARCH = 24, VERDICTS_FOR_A_SEARCH = 3 };
+    enum { QUICK_VERDICTS_FOR_A_SEARCH = 16, VERDICTS_FOR_A_SEARCH = 3 };
     uint64_t saved =
         sl_rules_are_plain(&fog->rules)
             ? sl_max_u32(QUICK_VERDICTS_FOR_A_SEARCH / fog->counters.groups, VERDICTS_FOR_A_SEARCH)

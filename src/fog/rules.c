@@ -175,19 +175,21 @@ void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const 
     const sl_field field = rules->counters->fields[SIGHTLINE_SENSE_SIGHT];
     const uint32_t groups = rules->counters->groups;
     const uint32_t words = (uint32_t)sl_words_for(rules->counters->teams);
-    memset(teams, 0, words * sizeof *teams);
+    memset(teams, 0, words > 1 ? words * sizeof *teams : 0);
     sl_spot spots[SL_DOCKET];
     for (size_t i = 0; i < count; i++) {
-        const sl_brief actor = briefs[slots[i]];
-        spots[i] = (sl_spot){sl_cell_sector(&field, actor.x, actor.y) * groups,
-                             (uint16_t)sl_cell_patch(actor.x, actor.y),
-                             (uint16_t)sl_cell_bit(actor.x, actor.y)};
-        if (field.lit[spots[i].lit]) {
-            __builtin_prefetch(field.lit[spots[i].lit]->patches[spots[i].patch]);
+        const sl_brief *actor = &briefs[slots[i]];
+        uint16_t x = (uint16_t)actor->x;
+        uint16_t y = (uint16_t)actor->y;
+        uint32_t first_group = sl_cell_sector(&field, x, y) * groups;
+        uint32_t patch = sl_cell_patch(x, y);
+        const sl_lit *lit = field.lit[first_group];
+        spots[i] = (sl_spot){first_group, (uint16_t)patch, (uint16_t)sl_cell_bit(x, y)};
+        if (lit) {
+            __builtin_prefetch(lit->patches[patch]);
         }
-        if ((actor.traits & SL_BRIEF_TEAMLESS) == 0) {
-            teams[actor.team / 64][i] = sl_bit(actor.team);
-        }
+        teams[actor->team / 64][i] = (uint64_t)((actor->traits & SL_BRIEF_TEAMLESS) == 0)
+                                     << actor->team % 64;
     }
     for (uint32_t group = 0; group < groups; group++) {
         rules->kernels.who_each(&field.lit[group], spots, count,

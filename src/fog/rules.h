@@ -48,12 +48,13 @@ sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor);
  */
 bool sl_rules_are_plain(const sl_rules *rules);
 
-static inline bool sl_rules_actor_is_plain(const sl_rules *rules, const sl_brief *actor)
+/* `finds` is that of sight. */
+static inline bool sl_rules_actor_is_plain(const sl_brief *actor, uint32_t finds)
 {
-    return (actor->traits & SL_BRIEF_TARGET) != 0 && (actor->kinds & rules->senses[0].finds) != 0;
+    return (actor->traits & SL_BRIEF_TARGET) != 0 && (actor->kinds & finds) != 0;
 }
 
-enum { SL_DOCKET = 128 };
+enum { SL_DOCKET = 192 };
 
 /* sl_rules_know's `in_sight` for up to SL_DOCKET plain actors, quickly. `teams` is by word of the
  * set, and then by actor. */

@@ -5,7 +5,7 @@
 #include "fog/stamp.h"
 
 /* Fewer footprints than this are not worth sorting on one thread. */
-enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 128 };
+enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 256 };
 
 /* The unit of sl_crew.job_size, and its rough cost. */
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };

@@ -103,48 +103,58 @@ typedef struct docket {
     sl_stock stock;
 } docket;
 
+/* Puts the teams that have these actors in sight in `next`, and lists the actors for which they are
+ * not those of `now`, or that have one of `holds`, unless that is NULL. Returns how many. */
+SL_INLINED uint32_t record_plain(sl_verdict_column seen, size_t words, const uint32_t *slots,
+                                 size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET],
+                                 const sl_hold_pair *holds, uint32_t *listed)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = slots[i];
+        uint64_t differing = holds && holds[slot].next;
+        for (size_t word = 0; word < words; word++) {
+            differing |= seen.now[slot * words + word] ^ teams[word][i];
+            seen.next[slot * words + word] = teams[word][i];
+        }
+        listed[found] = (uint32_t)slot;
+        found += differing != 0;
+    }
+    return (uint32_t)found;
+}
+
 /* Judges the plain ones, and leaves in `slots` the others, and those that a hold may concern. */
 static void judge_plain(sl_verdicts *verdicts, docket *cases)
 {
     const sl_brief *briefs = verdicts->actors->briefs;
-    const size_t words = verdicts->words;
+    const uint32_t finds = verdicts->rules->senses[SIGHTLINE_SENSE_SIGHT].finds;
     uint32_t plain[SL_DOCKET];
     size_t count = 0;
     uint32_t others = 0;
     for (size_t i = 0, end = cases->count; i < end; i++) {
         uint32_t slot = cases->slots[i];
-        if (sl_rules_actor_is_plain(verdicts->rules, &briefs[slot])) {
+        if (__builtin_expect(sl_rules_actor_is_plain(&briefs[slot], finds), 1)) {
             plain[count++] = slot;
         } else {
             cases->slots[others++] = slot;
         }
     }
+    cases->count = others;
     if (count == 0) {
         return;
     }
     uint64_t teams[SL_TEAM_WORDS][SL_DOCKET];
     sl_rules_know_plainly(verdicts->rules, briefs, plain, count, teams);
     const sl_verdict_column seen = verdicts->seen;
-    const sl_hold_pair *holds = verdicts->holds.slots;
-    uint32_t changed = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = plain[i] * words;
-        uint64_t differing = seen.now[first] ^ teams[0][i];
-        seen.next[first] = teams[0][i];
-        for (size_t word = 1; word < words; word++) {
-            differing |= seen.now[first + word] ^ teams[word][i];
-            seen.next[first + word] = teams[word][i];
-        }
-        if (holds) {
-            cases->slots[others] = plain[i];
-            others += (differing != 0) | (holds[plain[i]].next != NULL);
-        } else {
-            cases->changed[changed] = plain[i];
-            changed += differing != 0;
-        }
+    if (verdicts->holds.slots) {
+        cases->count += record_plain(seen, verdicts->words, plain, count, teams,
+                                     verdicts->holds.slots, &cases->slots[others]);
+    } else if (verdicts->words == 1) {
+        cases->changed_count = record_plain(seen, 1, plain, count, teams, NULL, cases->changed);
+    } else {
+        cases->changed_count =
+            record_plain(seen, verdicts->words, plain, count, teams, NULL, cases->changed);
     }
-    cases->count = others;
-    cases->changed_count = changed;
 }
 
 /* Ranks mostly run with slots, so one atomic usually marks a whole word of them. */

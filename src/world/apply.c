@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { APPLY_NS = 15, PUBLISH_NS = 8 };
+enum { APPLY_NS = 20, PUBLISH_NS = 8, PAGE_NS = 300 };
 
 static void survey_page(sightline_world *world, uint32_t page, sl_findings *findings)
 {
@@ -53,7 +53,8 @@ static void apply_to_actors(sightline_world *world)
         return;
     }
     uint32_t width =
-        sl_min_u32(sl_crew_width(crew, (world->queue.taken + actors->dirty_count) * APPLY_NS),
+        sl_min_u32(sl_crew_width(crew, (world->queue.taken + actors->dirty_count) * APPLY_NS +
+                                           (uint64_t)actors->dirty_page_count * PAGE_NS),
                    actors->dirty_page_count);
     memset(world->findings, 0, width * sizeof *world->findings);
     sl_crew_run(crew, width, actors->dirty_page_count, apply_job, world);
