@@ -17,4 +17,21 @@ typedef struct sl_quadrant {
     const int32_t *half_widths; /* by row, the last column in range; and so also the reverse */
 } sl_quadrant;
 
+static inline size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
+{
+    return (uint32_t)left / 32 * quadrant->stride;
+}
+
+/* Lines that no blocker has stopped, as slopes x / y. Both ends count, since sight grazes a corner.
+ */
+typedef struct sl_gap {
+    float low, high;
+} sl_gap;
+
+/* A gap, and the first row and column of the tile that it comes to next. */
+typedef struct sl_lead {
+    sl_gap gap;
+    int32_t top, left;
+} sl_lead;
+
 #endif

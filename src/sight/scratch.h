@@ -3,7 +3,6 @@
 #define SL_SIGHT_SCRATCH_H
 
 #include "sight/quadrant.h"
-#include "sight/sweep.h"
 #include "sight/tours.h"
 #include "sight/window.h"
 
@@ -50,9 +49,21 @@ static inline uint32_t *sl_scratch_quadrant(void *scratch, int32_t radius)
     return (uint32_t *)scratch + SL_SHEET_COUNT * sl_sheet_words(radius);
 }
 
+/* A blocker in range fills an angle of at least 1 / (radius + 1), so a quarter turn has under
+ * 2 * radius + 8 gaps. Room for this many is whole cache lines. */
+static inline size_t sl_sweep_gaps(int32_t radius)
+{
+    return (size_t)radius / 4 * 8 + 24;
+}
+
+static inline sl_lead *sl_scratch_leads(void *scratch, int32_t radius)
+{
+    return (sl_lead *)(sl_scratch_quadrant(scratch, radius) + 2 * sl_quadrant_words(radius));
+}
+
 static inline sl_gap *sl_scratch_gaps(void *scratch, int32_t radius)
 {
-    return (sl_gap *)(sl_scratch_quadrant(scratch, radius) + 2 * sl_quadrant_words(radius));
+    return (sl_gap *)(sl_scratch_leads(scratch, radius) + sl_sweep_gaps(radius));
 }
 
 static inline int32_t *sl_scratch_half_widths(void *scratch, int32_t radius)
@@ -65,7 +76,7 @@ static inline size_t sl_scratch_common_size(int32_t radius)
 {
     size_t words = SL_SHEET_COUNT * sl_sheet_words(radius) + 2 * sl_quadrant_words(radius) +
                    sl_quadrant_stride(radius);
-    return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * sizeof(sl_gap);
+    return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * (sizeof(sl_lead) + sizeof(sl_gap));
 }
 
 enum { SL_OCTANTS = 8, SL_COLUMN_TURN = 4 };

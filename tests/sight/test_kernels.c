@@ -114,6 +114,13 @@ static void look_at_random(stage *scene, rng *random, int32_t radius, bool game_
     }
 }
 
+/* Round 0 has the usual mode. */
+static void round_by_turns(uint64_t round)
+{
+    static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    assert_int_equal(fesetround(modes[round % COUNT_OF(modes)]), 0);
+}
+
 static void play(uint64_t seed, uint64_t maps, sightline_model model, int32_t radius,
                  bool game_rules)
 {
@@ -134,8 +141,10 @@ static void play(uint64_t seed, uint64_t maps, sightline_model model, int32_t ra
         }
         for (int look = 0; look < 500 / radius; look++) {
             scene.optics.model = game_rules ? (sightline_model)rng_below(&random, 4) : model;
+            round_by_turns((uint64_t)look);
             look_at_random(&scene, &random, radius, game_rules);
         }
+        round_by_turns(0);
         stage_close(&scene);
     }
 }
@@ -212,7 +221,6 @@ static void the_ground_is_exact_across_a_wide_view(void **state)
 static void no_rounding_mode_changes_what_the_ground_hides(void **state)
 {
     (void)state;
-    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
     rng random = rng_for_test(10);
     for (uint64_t round = 0; round < 40 * number_from_environment("SIGHTLINE_ROUNDS", 1); round++) {
         enum { SIDE = 49 };
@@ -231,7 +239,7 @@ static void no_rounding_mode_changes_what_the_ground_hides(void **state)
         scene.optics.target_height = (uint16_t)rng_below(&random, 2);
         sl_viewer viewer = viewer_at(24, 24, random_reach(&random, 23));
         viewer.eye = (uint16_t)rng_below(&random, 60);
-        assert_int_equal(fesetround(modes[round % COUNT_OF(modes)]), 0);
+        round_by_turns(round + 1);
         assert_true(assert_kernels_agree(&scene, &viewer) > 0);
         stage_close(&scene);
     }

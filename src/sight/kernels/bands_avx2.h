@@ -7,6 +7,9 @@
 #include "sight/kernels/lanes_avx2.h"
 #include "sight/kernels/masks.h"
 
+/* With this many nibbles in the first band, enough of the others is hidden to look for it. */
+enum { SL_CROWDED_BAND = 20 };
+
 typedef struct sl_bands {
     sl_words range[SL_BANDS]; /* and on the grid */
     sl_words opaque[SL_BANDS];
@@ -49,9 +52,10 @@ SL_INLINE uint64_t sl_bytes_set(sl_words words)
         _mm256_cmpeq_epi8((__m256i)words, _mm256_setzero_si256()));
 }
 
-/* Adds the shadows that one band casts on the bands from `first` up to `end`. */
-SL_INLINE void sl_cast_band(const sl_band_shadows *tables, size_t band, size_t first, size_t end,
-                            sl_bands *quadrants)
+/* Adds the shadows that one band casts on the bands from `first` up to `end`. Returns how many
+ * nibbles that took. */
+SL_INLINE uint32_t sl_cast_band(const sl_band_shadows *tables, size_t band, size_t first,
+                                size_t end, sl_bands *quadrants)
 {
     /* For each nibble, 16 times the set of its cells. */
     sl_words sets[SL_QUADRANTS][2];
@@ -69,6 +73,7 @@ SL_INLINE void sl_cast_band(const sl_band_shadows *tables, size_t band, size_t f
         }
     }
     uint64_t nibbles = sl_bytes_set(any & 0x0F0F0F0F) | sl_bytes_set(any & 0xF0F0F0F0) << 32;
+    uint32_t count = (uint32_t)_mm_popcnt_u64(nibbles);
     for (; nibbles != 0; nibbles &= nibbles - 1) {
         size_t nibble = _tzcnt_u64(nibbles);
         const uint32_t *of_nibble = tables->of_nibble[band][nibble][0];
@@ -89,6 +94,36 @@ SL_INLINE void sl_cast_band(const sl_band_shadows *tables, size_t band, size_t f
             quadrants[q].shadow[b] = shadows[q][b];
         }
     }
+    return count;
+}
+
+/* A blocker hides nothing nearer than itself. So a band's casters matter only as far out as the
+ * last column in which that band or a later one still has a clear cell. */
+SL_INLINE void sl_drop_casters(size_t band, sl_bands *quadrants)
+{
+    __m256i clear[SL_QUADRANTS] = {0};
+#pragma GCC unroll 4
+    for (size_t q = 0; q < SL_QUADRANTS; q++) {
+#pragma GCC unroll 4
+        for (size_t b = band; b < SL_BANDS; b++) {
+            clear[q] |= (__m256i)(quadrants[q].range[b] & ~quadrants[q].shadow[b]);
+        }
+    }
+    /* Lane q of each half becomes the union of the rows of quadrant q. */
+    __m256i south =
+        _mm256_unpacklo_epi32(clear[0], clear[1]) | _mm256_unpackhi_epi32(clear[0], clear[1]);
+    __m256i north =
+        _mm256_unpacklo_epi32(clear[2], clear[3]) | _mm256_unpackhi_epi32(clear[2], clear[3]);
+    __m256i all = _mm256_unpacklo_epi64(south, north) | _mm256_unpackhi_epi64(south, north);
+    sl_words columns = (sl_words)(all | _mm256_permute2x128_si256(all, all, 1));
+#pragma GCC unroll 5
+    for (int shift = 1; shift < 32; shift *= 2) {
+        columns |= columns >> shift;
+    }
+#pragma GCC unroll 4
+    for (size_t q = 0; q < SL_QUADRANTS; q++) {
+        quadrants[q].casters[band] &= columns[q];
+    }
 }
 
 SL_INLINE void sl_shade_bands(sl_shadows tables, size_t count, sl_bands *quadrants)
@@ -103,15 +138,16 @@ SL_INLINE void sl_shade_bands(sl_shadows tables, size_t count, sl_bands *quadran
             quadrant->shadow[b] = shadow[b];
         }
     }
-    if (count < SL_BANDS) {
-        sl_cast_band(tables.bands, 0, 0, count, quadrants);
-    } else {
-        /* In two parts, for want of registers. */
-        sl_cast_band(tables.bands, 0, 0, 2, quadrants);
+    /* Four bands go in two parts, for want of registers. */
+    uint32_t nibbles = sl_cast_band(tables.bands, 0, 0, count < SL_BANDS ? count : 2, quadrants);
+    if (count == SL_BANDS) {
         sl_cast_band(tables.bands, 0, 2, count, quadrants);
     }
 #pragma GCC unroll 4
     for (size_t band = 1; band < count; band++) {
+        if (count == SL_BANDS && nibbles >= SL_CROWDED_BAND) {
+            sl_drop_casters(band, quadrants);
+        }
         sl_cast_band(tables.bands, band, band, count, quadrants);
     }
 }
@@ -150,9 +186,7 @@ SL_INLINE void sl_unfold_bands(const sl_bands *quadrants, size_t count, size_t s
         int32_t last = radius - (int32_t)b * SL_LANES;
         int32_t first = b + 1 < count ? last - 7 : sl_max_i32(last - 7, 0);
         sl_words rows = sl_band_in_strip(quadrants + SL_NORTHWARD, b, strip, radius);
-        sl_ints order = (b + 1 < count ? 7 : last - first) - sl_lanes_counting(0);
-        sl_lanes_store(words + first,
-                       (sl_words)_mm256_permutevar8x32_epi32((__m256i)rows, (__m256i)order));
+        sl_lanes_store(words + first, sl_lanes_back_from(rows, b + 1 < count ? 7 : last - first));
     }
 #pragma GCC unroll 4
     for (size_t b = 0; b < count; b++) {

@@ -66,8 +66,9 @@ SL_INLINE sl_floats sl_lanes_choose(sl_ints comparison, sl_floats yes, sl_floats
 
 SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)
 {
-    sl_words shift = (sl_words)(first & (first > 0) & 31);
-    return (sl_words)(first < 32) << shift;
+    /* -2^first as a float, since not every processor shifts each lane by its own count. */
+    sl_ints power = ((first & (first > 0) & 31) << 23) + (INT32_MIN + (127 << 23));
+    return (sl_words)(__builtin_convertvector((sl_floats)power, sl_ints) & (first < 32));
 }
 
 SL_INLINE sl_ints sl_lanes_root(sl_ints squares)

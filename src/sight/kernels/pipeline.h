@@ -40,6 +40,31 @@ sl_call_near_lines(const sl_near_shadows *tables, sl_plane opaque, int32_t reach
     sl_write_near_lines(tables, opaque, reach, words);
 }
 
+/* The disc of radius SL_NEAR_SIDE is the greatest near one, and one more cell on each axis. */
+static inline void sl_write_tipped_lines(const sl_near_shadows *tables, sl_plane opaque,
+                                         uint32_t *words)
+{
+    enum { RADIUS = SL_NEAR_SIDE, SIDE = 2 * RADIUS + 1, LAST = RADIUS - 1 };
+    sl_call_near_lines(tables, opaque, SL_NEAR_REACH, words + 1);
+    uint32_t across = words[RADIUS] & ~sl_plane_row(opaque, -LAST, 0);
+    uint32_t north = words[1] & ~sl_plane_row(opaque, -LAST, -LAST) & 1U << LAST;
+    uint32_t south = words[SIDE - 2] & ~sl_plane_row(opaque, -LAST, LAST) & 1U << LAST;
+    for (size_t row = 1; row < SIDE; row += SL_LANES) {
+        sl_lanes_store(words + row, sl_lanes_load(words + row) << 1);
+        sl_lanes_store(words + SIDE + row, (sl_words){0});
+    }
+    words[0] = north << 1;
+    words[RADIUS] |= across & 1;
+    words[SIDE - 1] = south << 1;
+    words[SIDE] = 0;
+    words[SIDE + RADIUS] = across >> 2 * LAST & 1;
+}
+
+SL_INLINE bool sl_is_inland(const sl_window *window)
+{
+    return window->west + window->east + window->north + window->south == 4 * window->radius;
+}
+
 /* For a window of one strip. */
 static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words)
 {
@@ -77,22 +102,24 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
         sl_sunk sunk = sl_find_sunk(gaze, window, terrain, scratch);
-        sl_plane seen = opaque.middle
-                            ? sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch)
-                            : sl_look_over_ground(window, sunk, scratch);
-        sl_write_disc(*window, &seen, words);
+        if (opaque.middle) {
+            sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch, words);
+        } else {
+            sl_look_over_ground(window, sunk, scratch, words);
+        }
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);
     } else if (tables.near && window->reach <= SL_NEAR_REACH) {
         sl_call_near_lines(tables.near, opaque, window->reach, words);
-        if (window->west + window->east + window->north + window->south < 4 * window->radius) {
+        if (!sl_is_inland(window)) {
             sl_take_out_off_grid(window, words);
         }
+    } else if (tables.near && window->reach == SL_NEAR_REACH + 1 && sl_is_inland(window)) {
+        sl_write_tipped_lines(tables.near, opaque, words);
     } else if (shortcuts.far && tables.bands && window->reach <= SL_FAR_REACH) {
         shortcuts.far(&terrain->shadows, opaque, window, words);
     } else {
-        sl_plane seen = sl_look_by_quadrants(tables.far, window, opaque, NULL, scratch);
-        sl_write_disc(*window, &seen, words);
+        sl_look_by_quadrants(tables.far, window, opaque, NULL, scratch, words);
     }
 }
 

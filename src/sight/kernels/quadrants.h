@@ -4,17 +4,14 @@
 
 #include "sight/kernels/masks.h"
 #include "sight/kernels/relief.h"
+#include "sight/kernels/sweep.h"
+#include "sight/kernels/trim.h"
 #include "sight/scratch.h"
 
 /* The rows of the strip from column `left` that have a cell in range. */
 SL_INLINE int32_t sl_strip_rows(const sl_quadrant *quadrant, int32_t left)
 {
     return sl_min_i32(quadrant->rows, quadrant->half_widths[left] + 1);
-}
-
-SL_INLINE size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
-{
-    return (uint32_t)left / 32 * quadrant->stride;
 }
 
 /* Fills `opaque`, and returns whether it may hold a blocker. */
@@ -106,8 +103,8 @@ SL_INLINE void sl_unfold(const sl_quadrant *quadrant, uint32_t number, sl_plane 
 }
 
 /* What the steps above come to where there is no blocker. */
-__attribute__((noinline)) static sl_plane sl_look_over_ground(const sl_window *window, sl_sunk sunk,
-                                                              void *scratch)
+__attribute__((noinline)) static void sl_look_over_ground(const sl_window *window, sl_sunk sunk,
+                                                          void *scratch, uint32_t *words)
 {
     sl_plane seen = sl_scratch_sheet(scratch, window->radius, SL_SHEET_SEEN);
     int32_t columns = sl_max_i32(window->west, window->east) + 1;
@@ -130,13 +127,16 @@ __attribute__((noinline)) static sl_plane sl_look_over_ground(const sl_window *w
             sl_lanes_store(west + y, ~sl_lanes_mirror(sl_lanes_load(west + y)));
         }
     }
-    return seen;
+    sl_write_disc(*window, &seen, words);
 }
 
-/* Returns a sheet of the cells that are seen, range apart. `opaque` is not empty; `sunk` is NULL if
- * the ground hides nothing. */
-static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const sl_window *window,
-                                            sl_plane opaque, const sl_sunk *sunk, void *scratch)
+/* Writes the cells that are seen. `opaque` is not empty; `sunk` is NULL if the ground hides
+ * nothing.
+ */
+__attribute__((noinline)) static void sl_look_by_quadrants(const sl_far_shadows *tables,
+                                                           const sl_window *window, sl_plane opaque,
+                                                           const sl_sunk *sunk, void *scratch,
+                                                           uint32_t *words)
 {
     int32_t radius = window->radius;
     sl_plane seen = sl_scratch_sheet(scratch, radius, SL_SHEET_SEEN);
@@ -146,6 +146,13 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
     for (int32_t y = 0; y <= radius; y += SL_LANES) {
         *(sl_ints *)(half_widths + y) = sl_disc_half_widths(window->reach, sl_lanes_counting(y));
     }
+    if (!by_masks) {
+        /* A sweep leaves out what lies past its last gap. */
+        memset(sl_plane_word(seen, -radius - 1, 0) - seen.stride / 2, 0,
+               ((size_t)radius / 32 + 1) * 2 * (size_t)seen.stride * sizeof(uint32_t));
+    }
+    sl_window cut = *window;
+    cut.north = cut.south = 0;
     for (uint32_t number = 0; number < SL_QUADRANTS; number++) {
         sl_quadrant quadrant = {
             .opaque = room,
@@ -161,7 +168,8 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
         } else if (by_masks) {
             sl_shade_by_masks(tables, &quadrant);
         } else {
-            sl_sweep(quadrant, sl_scratch_gaps(scratch, radius), sl_sweep_gaps(radius));
+            sl_sweep(&quadrant, sl_scratch_leads(scratch, radius),
+                     sl_scratch_gaps(scratch, radius));
         }
         if (sunk) {
             sl_take_out_sunk(sunk, number, &quadrant);
@@ -170,8 +178,10 @@ static inline sl_plane sl_look_by_quadrants(const sl_far_shadows *tables, const 
             sl_light_faces(&quadrant);
         }
         sl_unfold(&quadrant, number, seen);
+        int32_t *rows = number & SL_NORTHWARD ? &cut.north : &cut.south;
+        *rows = sl_max_i32(*rows, quadrant.rows - 1);
     }
-    return seen;
+    sl_write_disc(cut, &seen, words);
 }
 
 #endif

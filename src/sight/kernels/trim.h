@@ -13,6 +13,12 @@ SL_INLINE void sl_write_disc(sl_window window, const sl_plane *seen, uint32_t *w
     sl_words shift = (sl_words){0} + (uint32_t)(plane.shift - window.radius) % 32;
     size_t count = sl_footprint_words((uint32_t)window.side);
     for (int32_t row = (window.side - 1) & -SL_LANES; row >= 0; row -= SL_LANES) {
+        if (row + SL_LANES <= window.radius - window.north || row > window.radius + window.south) {
+            for (size_t at = (size_t)row; at < count; at += (size_t)window.side) {
+                sl_lanes_store(words + at, (sl_words){0});
+            }
+            continue;
+        }
         sl_ints dy = sl_lanes_counting(row - window.radius);
         sl_ints half =
             sl_disc_half_widths(window.reach, dy) | (dy < -window.north) | (dy > window.south);
