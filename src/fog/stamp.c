@@ -10,6 +10,9 @@ enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 256 };
 /* The unit of sl_crew.job_size, and its rough cost. */
 enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
 
+/* About what it costs to read one drawn tile, as an sl_weight. */
+enum { TILE_WEIGHT = 320 };
+
 /* Of the weight of all footprints. */
 enum { FIRST_PERCENT_DRAWN = 45, LEAST_PERCENT_DRAWN = 33 };
 
@@ -185,9 +188,9 @@ static sl_method choose_method(sl_stamper *stamper)
     bool drawn = site->counters->drawn;
     bool was_busy = stamper->busy;
     uint64_t percent = drawn ? LEAST_PERCENT_DRAWN : FIRST_PERCENT_DRAWN;
-    stamper->busy = load->count >= sl_counters_most_tiles(site->counters) &&
-                    100 * sl_weight(load->count, load->reach) >=
-                        percent * (site->store->weight + load->weight_gained);
+    uint64_t weight = sl_weight(load->count, load->reach);
+    stamper->busy = weight >= TILE_WEIGHT * sl_counters_most_tiles(site->counters) &&
+                    100 * weight >= percent * (site->store->weight + load->weight_gained);
     if (stamper->busy && (drawn || was_busy)) {
         return SL_DRAW_ALL;
     }
