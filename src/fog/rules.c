@@ -169,6 +169,13 @@ static void add_onlookers(const sl_rules *rules, size_t count, uint32_t words,
     }
 }
 
+SL_PREFETCHER prefetch_spot(sl_lit *const *lit, sl_spot spot)
+{
+    if (lit[spot.lit]) {
+        __builtin_prefetch(lit[spot.lit]->patches[spot.patch]);
+    }
+}
+
 void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const uint32_t *slots,
                            size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET])
 {
@@ -181,17 +188,16 @@ void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const 
         const sl_brief *actor = &briefs[slots[i]];
         uint16_t x = (uint16_t)actor->x;
         uint16_t y = (uint16_t)actor->y;
-        uint32_t first_group = sl_cell_sector(&field, x, y) * groups;
-        uint32_t patch = sl_cell_patch(x, y);
-        const sl_lit *lit = field.lit[first_group];
-        spots[i] = (sl_spot){first_group, (uint16_t)patch, (uint16_t)sl_cell_bit(x, y)};
-        if (lit) {
-            __builtin_prefetch(lit->patches[patch]);
-        }
+        spots[i] = (sl_spot){sl_cell_sector(&field, x, y) * groups, (uint16_t)sl_cell_patch(x, y),
+                             (uint16_t)sl_cell_bit(x, y)};
+        prefetch_spot(field.lit, spots[i]);
         teams[actor->team / 64][i] = (uint64_t)((actor->traits & SL_BRIEF_TEAMLESS) == 0)
                                      << actor->team % 64;
     }
     for (uint32_t group = 0; group < groups; group++) {
+        for (size_t i = 0; group + 1 < groups && i < count; i++) {
+            prefetch_spot(&field.lit[group + 1], spots[i]);
+        }
         rules->kernels.who_each(&field.lit[group], spots, count,
                                 group % GROUPS_IN_WORD * SL_GROUP_TEAMS,
                                 teams[group / GROUPS_IN_WORD]);
