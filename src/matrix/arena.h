@@ -8,8 +8,9 @@
 typedef struct sl_arena {
     sl_memory *memory;
     char *block;
-    uint64_t used; /* ck_pr; may pass the block's size */
-    void *spills;  /* ck_pr; a chain */
+    /* Every job writes these, so they have a line to themselves. */
+    _Alignas(SL_CACHE_LINE) uint64_t used; /* ck_pr; may pass the block's size */
+    void *spills;                          /* ck_pr; a chain */
 } sl_arena;
 
 enum { SL_PURSE_SLACK = 32 };

@@ -9,19 +9,31 @@
 
 #define SL_PEERLESS 0U
 
+/* The half of a peerage that does not depend on where the actor stands. */
+static inline uint32_t sl_own_peerage(const sl_optics *optics, const sl_stance *stance)
+{
+    uint32_t eye = optics->terrain->layers.bits[SL_BITS_LOW] ? stance->eye : 0;
+    if (optics->model == SIGHTLINE_MODEL_TERRAIN || stance->cone != SL_FULL_CIRCLE ||
+        (stance->flags & SL_FLYING) || eye >= INT16_MAX) {
+        return SL_PEERLESS;
+    }
+    return (eye + 1) << 16;
+}
+
+static inline uint32_t sl_peerage_at(const sl_layers *layers, uint32_t own, int32_t x, int32_t y)
+{
+    if (own == SL_PEERLESS || sl_bit_at(layers, SL_BITS_WALL, x, y) ||
+        sl_bit_at(layers, SL_BITS_BLOCKED, x, y) || sl_bit_at(layers, SL_BITS_BRUSH, x, y)) {
+        return SL_PEERLESS;
+    }
+    return own | sl_value_at(layers, SL_VALUES_HEIGHT, x, y);
+}
+
 /* Equal for peers, and below 2^31. */
 static inline uint32_t sl_peerage(const sl_optics *optics, const sl_stance *stance)
 {
-    const sl_layers *layers = &optics->terrain->layers;
-    uint32_t eye = layers->bits[SL_BITS_LOW] ? stance->eye : 0;
-    if (optics->model == SIGHTLINE_MODEL_TERRAIN || stance->cone != SL_FULL_CIRCLE ||
-        (stance->flags & SL_FLYING) || eye >= INT16_MAX ||
-        sl_bit_at(layers, SL_BITS_WALL, stance->x, stance->y) ||
-        sl_bit_at(layers, SL_BITS_BLOCKED, stance->x, stance->y) ||
-        sl_bit_at(layers, SL_BITS_BRUSH, stance->x, stance->y)) {
-        return SL_PEERLESS;
-    }
-    return (eye + 1) << 16 | sl_value_at(layers, SL_VALUES_HEIGHT, stance->x, stance->y);
+    return sl_peerage_at(&optics->terrain->layers, sl_own_peerage(optics, stance), stance->x,
+                         stance->y);
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-enum { SPOTS = 300, ROOM = SPOTS + SL_KERNEL_SLACK };
+enum { SPOTS = 300, ROOM = SPOTS + SL_KERNEL_SLACK, LONGEST = SL_KERNEL_SORT_LIMIT + 50 };
 
 static sl_pair_kernels fast_kernels(void)
 {
@@ -38,8 +38,8 @@ static void sieves_keep_the_same_spots(void **state)
             spots.peerages[i] = rng_below(&random, 2);
             spots.who[i] = rng_below(&random, 4) * 85 << 24 | i;
         }
-        uint32_t rows[9];
-        for (size_t i = 0; i < 9; i++) {
+        uint32_t rows[SL_LENS_ROWS + 9];
+        for (size_t i = 0; i < COUNT_OF(rows); i++) {
             rows[i] = (uint32_t)rng_next(&random);
         }
         sl_sieve sieve = {.end_seat = 700, .juniors = round % 5 < 2, .peerage = 1};
@@ -48,7 +48,8 @@ static void sieves_keep_the_same_spots(void **state)
         sieve.first_seat = rng_below(&random, 500);
         sieve.friends = round % 3 ? 255 : SL_ANY_TEAM;
         sieve.stepped = round % 5 == 0 ? any_cell(&random, corner) : SL_NO_CELL;
-        sieve.left = sl_cell_x(sieve.cell) - 15;
+        sieve.wide = round % 7 < 3;
+        sieve.left = sl_cell_x(sieve.cell) - (sieve.wide ? 31 : 15);
         uint32_t begin = rng_below(&random, SPOTS);
         sl_run runs[2] = {{begin / 3, begin / 2, rows}, {begin, SPOTS, rows + 1}};
         uint32_t results[2][4][ROOM];
@@ -110,20 +111,20 @@ static void entries_of_any_number_are_sorted_and_found(void **state)
     (void)state;
     rng random = rng_for_test(2);
     sl_pair_kernels twins[2] = {sl_pair_kernels_for(SIGHTLINE_SIMD_SCALAR), fast_kernels()};
-    for (uint32_t round = 2; round < 2 * SPOTS; round++) {
+    for (uint32_t round = 2; round < 2 * LONGEST; round += round < 300 || round % 2 == 0 ? 1 : 13) {
         const sl_pair_kernels *kernels = &twins[round % 2];
         uint32_t count = round / 2;
-        uint32_t ascending[ROOM];
-        uint32_t shuffled[ROOM] = {0};
+        uint32_t ascending[LONGEST];
+        uint32_t shuffled[LONGEST + SL_KERNEL_SLACK] = {0};
         for (uint32_t i = 0; i < count; i++) {
-            ascending[i] = sl_entry(i * 50000 + rng_below(&random, 50000), i % 4);
+            ascending[i] = sl_entry(i * 15000 + rng_below(&random, 15000), i % 4);
             uint32_t other = rng_below(&random, i + 1);
             shuffled[i] = shuffled[other];
             shuffled[other] = ascending[i];
         }
         uint32_t place = rng_below(&random, count);
         assert_int_equal(kernels->find(shuffled, count, shuffled[place]), place);
-        uint32_t sorted[ROOM];
+        uint32_t sorted[LONGEST + SL_KERNEL_SLACK];
         sl_sort_entries(kernels, shuffled, count, sorted);
         assert_memory_equal(sorted, ascending, count * sizeof(uint32_t));
     }

@@ -25,39 +25,38 @@ static sightline_status list_touched(const sl_matrix *matrix, uint32_t index, sl
     return SIGHTLINE_OK;
 }
 
-/* Counts each row's changes, and makes room for them. A wanted row that was not made is emptied. */
+/* Makes room for the most changes that the rows can have. A wanted row that was not made is empty.
+ */
 static sightline_status open_part(sl_matrix *matrix, sl_purse *purse, sl_part *part)
 {
     const sl_sparse *sparse = &matrix->sparse;
     size_t added = SL_CHANGE_SLACK;
     size_t dropped = SL_CHANGE_SLACK;
-    uint32_t sorting = 0;
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
             const sl_revision *next = &part->revisions[i + LOOK_AHEAD];
-            __builtin_prefetch(sparse->drafts[next->seat].changes);
+            const sl_draft *draft = &sparse->drafts[next->seat];
+            __builtin_prefetch(draft->made ? draft : draft->amendments);
             __builtin_prefetch(&sparse->owned.shelves[next->slot]);
             __builtin_prefetch(&matrix->schedule.rows[next->seat].pairs);
         }
         sl_revision *row = &part->revisions[i];
-        const sl_draft *draft = &sparse->drafts[row->seat];
-        if (draft->made) {
-            row->added = draft->added;
-            row->dropped = draft->dropped;
-        } else if (sl_bitset_has(sparse->wanted, row->seat)) {
-            row->dropped = sparse->owned.shelves[row->slot].count;
-        } else {
-            for (const sl_amendment *one = draft->amendments; one; one = one->next) {
-                row->added += one->added;
-                row->dropped += !one->added;
-            }
-            sorting = sl_max_u32(sorting, sl_max_u32(row->added, row->dropped));
+        sl_draft *draft = &sparse->drafts[row->seat];
+        if (sl_bitset_has(sparse->wanted, row->seat)) {
+            draft->made = true;
+            added += draft->count;
+            dropped += sparse->owned.shelves[row->slot].count;
+            continue;
         }
-        added += row->added;
-        dropped += row->dropped;
+        for (const sl_amendment *one = draft->amendments; one; one = one->next) {
+            row->added += one->added;
+            row->dropped += !one->added;
+        }
+        added += 2 * (size_t)row->added; /* half of it for sorting */
+        dropped += 2 * (size_t)row->dropped;
     }
-    SL_TRY(sl_purse_take_words(purse, added + sorting, &part->added));
-    return sl_purse_take_words(purse, dropped + sorting, &part->dropped);
+    SL_TRY(sl_purse_take_words(purse, added, &part->added));
+    return sl_purse_take_words(purse, dropped, &part->dropped);
 }
 
 static void sort_changes(const sl_pair_kernels *kernels, uint32_t *changes, uint32_t count,
@@ -81,24 +80,34 @@ static void sort_amendments(const sl_sparse *sparse, const sl_revision *row, uin
     sort_changes(&sparse->spots.kernels, dropped + row->dropped, row->dropped, dropped);
 }
 
-/* Appends the changes of one row to the part's. */
-static void gather_row(sl_sparse *sparse, const sl_revision *row, sl_part *part)
+static void replace_row(sl_matrix *matrix, sl_revision *row, uint32_t *added, uint32_t *dropped)
 {
-    const sl_draft *draft = &sparse->drafts[row->seat];
-    uint32_t *added = part->added + part->added_count;
-    uint32_t *dropped = part->dropped + part->dropped_count;
-    if (draft->made) {
-        sl_copy_entries(added, draft->changes, row->added);
-        sl_copy_entries(dropped, draft->changes + row->added, row->dropped);
-    } else if (!sl_bitset_has(sparse->wanted, row->seat)) {
-        sort_amendments(sparse, row, added, dropped);
-        sl_shelf_promise(&sparse->owned, row->slot,
-                         sl_max_u32(row->added, row->dropped) - row->dropped);
-    } else if (row->dropped > 0) {
-        sl_copy_entries(dropped, sl_shelf_entries(&sparse->owned, row->slot), row->dropped);
+    sl_sparse *sparse = &matrix->sparse;
+    sl_draft *draft = &sparse->drafts[row->seat];
+    sl_entries fresh = {draft->entries, draft->count};
+    sl_entries old = {sl_shelf_entries(&sparse->owned, row->slot),
+                      sparse->owned.shelves[row->slot].count};
+    sl_difference changes = sl_subtract_entries(&sparse->spots.kernels, fresh, old, added, dropped);
+    row->added = changes.added;
+    row->dropped = changes.dropped;
+    draft->row_replaced = sl_shelf_replace(&sparse->owned, row->slot, fresh);
+    if (sl_is_relisted(matrix, row->seat)) {
+        draft->list_replaced =
+            sl_shelf_replace(&sparse->listed, row->slot, sl_draft_juniors(draft));
     }
-    part->added_count += row->added;
-    part->dropped_count += row->dropped;
+}
+
+SL_PREFETCHER prefetch_row(const sl_matrix *matrix, const sl_revision *row)
+{
+    const sl_sparse *sparse = &matrix->sparse;
+    const sl_draft *draft = &sparse->drafts[row->seat];
+    if (draft->made) {
+        sl_prefetch_words(draft->entries, draft->count + draft->juniors);
+        sl_prefetch_shelf(&sparse->owned, row->slot);
+    }
+    if (sl_is_relisted(matrix, row->seat)) {
+        sl_prefetch_shelf(&sparse->listed, row->slot);
+    }
 }
 
 /* A removed actor's pairs have left the tally already. */
@@ -106,13 +115,36 @@ static void tally_row(const sl_matrix *matrix, uint32_t seat, sl_tally *gained)
 {
     sl_draft *draft = &matrix->sparse.drafts[seat];
     uint32_t pairs = matrix->schedule.rows[seat].pairs;
-    if (!sl_bitset_has(matrix->sparse.wanted, seat) ||
-        sl_bitset_has(matrix->roster.leaving, seat)) {
+    if (!draft->made || sl_bitset_has(matrix->roster.leaving, seat)) {
         draft->pairs += pairs;
     }
     gained->pairs += (uint64_t)draft->pairs - pairs;
     gained->work += (uint64_t)sl_row_work(&matrix->schedule, draft->pairs) -
                     sl_row_work(&matrix->schedule, pairs);
+}
+
+static void compare_rows(sl_matrix *matrix, sl_part *part)
+{
+    sl_sparse *sparse = &matrix->sparse;
+    for (uint32_t i = 0; i < part->revision_count; i++) {
+        if (i + LOOK_AHEAD < part->revision_count) {
+            prefetch_row(matrix, &part->revisions[i + LOOK_AHEAD]);
+        }
+        sl_revision *row = &part->revisions[i];
+        uint32_t *added = part->added + part->added_count;
+        uint32_t *dropped = part->dropped + part->dropped_count;
+        if (sparse->drafts[row->seat].made) {
+            replace_row(matrix, row, added, dropped);
+        } else {
+            sort_amendments(sparse, row, added, dropped);
+            sl_shelf_promise(&sparse->owned, row->slot,
+                             sl_max_u32(row->added, row->dropped) - row->dropped);
+        }
+        part->added_count += row->added;
+        part->dropped_count += row->dropped;
+        tally_row(matrix, row->seat, &part->gained);
+    }
+    part->compared = true;
 }
 
 /* Counts the changes for each elder's part, in every second counter. */
@@ -177,10 +209,7 @@ static sightline_status compare_part(void *context, uint32_t job, uint32_t worke
     *part = (sl_part){0};
     SL_TRY(list_touched(matrix, job, &purse, part));
     SL_TRY(open_part(matrix, &purse, part));
-    for (uint32_t i = 0; i < part->revision_count; i++) {
-        gather_row(&matrix->sparse, &part->revisions[i], part);
-        tally_row(matrix, part->revisions[i].seat, &part->gained);
-    }
+    compare_rows(matrix, part);
     memset(part->added + part->added_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     memset(part->dropped + part->dropped_count, 0, SL_CHANGE_SLACK * sizeof(uint32_t));
     part->count.hidden = count_deltas(part->dropped, part->dropped_count);
@@ -225,12 +254,13 @@ static sightline_status fill_inbox(void *context, uint32_t job, uint32_t worker)
     sl_matrix *matrix = context;
     sl_part *parts = matrix->sparse.parts;
     sl_part *own = &parts[job];
+    size_t most = 0;
     for (uint32_t owners = job; owners < matrix->sparse.part_count; owners++) {
-        own->inbox_count += parts[owners].starts[2 * job + 2] - parts[owners].starts[2 * job];
+        most += parts[owners].starts[2 * job + 2] - parts[owners].starts[2 * job];
     }
     sl_purse purse = {.arena = &matrix->arena};
     void *taken = NULL;
-    SL_TRY(sl_purse_take(&purse, own->inbox_count * sizeof(sl_notice), &taken));
+    SL_TRY(sl_purse_take(&purse, most * sizeof(sl_notice), &taken));
     own->inbox = taken;
     own->inbox_dropped = collect(matrix, job, false, own->inbox);
     own->inbox_count =
@@ -253,14 +283,15 @@ static sightline_status make_room(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-static void choose_parts(sl_sparse *sparse, uint32_t seats)
+/* Returns their number. */
+static uint32_t choose_parts(sl_sparse *sparse, uint32_t seats)
 {
     uint32_t most = sl_jobs_for(sparse->nanoseconds, SL_MOST_PARTS);
     sparse->part_shift = 6;
     while ((seats - 1) >> sparse->part_shift >= most) {
         sparse->part_shift++;
     }
-    sparse->part_count = ((seats - 1) >> sparse->part_shift) + 1;
+    return ((seats - 1) >> sparse->part_shift) + 1;
 }
 
 sightline_status sl_sparse_compare(sl_walk *walk, sl_row_load load)
@@ -268,10 +299,13 @@ sightline_status sl_sparse_compare(sl_walk *walk, sl_row_load load)
     sl_matrix *matrix = walk->matrix;
     sl_sparse *sparse = &matrix->sparse;
     sparse->nanoseconds = load.rows * NS_PER_ROW + load.pairs * NS_PER_PAIR;
-    choose_parts(sparse, matrix->roster.count);
+    uint32_t count = choose_parts(sparse, matrix->roster.count);
     void *taken = NULL;
-    SL_TRY(sl_arena_take(&matrix->arena, sparse->part_count * sizeof(sl_part), &taken));
+    SL_TRY(sl_arena_take(&matrix->arena, count * sizeof(sl_part), &taken));
     sparse->parts = taken;
+    for (; sparse->part_count < count; sparse->part_count++) {
+        sparse->parts[sparse->part_count].compared = false;
+    }
     SL_TRY(sl_share_out(walk->crew, sparse->nanoseconds, sparse->part_count, compare_part, matrix));
 
     uint64_t changes = 0;

@@ -22,40 +22,23 @@ sightline_status sl_desk_count(sl_desk *desk, const sl_pair_spot *own);
 sightline_status sl_desk_answer(sl_desk *desk, const sl_pair_spot *own, bool juniors,
                                 uint32_t stepped);
 
-/* Sorts the entries of the catch. They last until its next use. */
-sl_fresh_row sl_desk_sort(sl_desk *desk);
-
-/* Makes the actor's draft. `row` is followed by the kernels' slack. It spoils the catch, but for
- * its juniors. */
-sightline_status sl_desk_draft(sl_desk *desk, const sl_pair_spot *own, sl_fresh_row row);
-
-/* After that, replaces the list of the rows that list the actor. */
-sightline_status sl_desk_relist(sl_desk *desk, const sl_pair_spot *own, sl_entries juniors);
+/* Makes the actor's draft from the catch, whose entries it spoils. */
+sightline_status sl_desk_draft(sl_desk *desk, uint32_t seat, bool juniors);
 
 /* Neighbours in place are far apart in memory, so what an actor needs is asked for in two early
- * steps. The work on others hides the wait. */
-enum { SL_DESK_LOOK_AHEAD = 2 };
+ * steps. */
+enum { SL_DESK_LOOK_AHEAD = 3 };
 
-SL_PREFETCHER sl_desk_prefetch_heads(const sl_desk *desk, const sl_pair_spot *next, bool juniors)
+SL_PREFETCHER sl_desk_prefetch_heads(const sl_desk *desk, const sl_pair_spot *next)
 {
-    const sl_sparse *sparse = &desk->matrix->sparse;
-    uint32_t slot = sl_who_slot(next->who);
-    __builtin_prefetch(&desk->scene->footprints[slot]);
-    __builtin_prefetch(&sparse->drafts[next->seat]);
-    __builtin_prefetch(&sparse->owned.shelves[slot]);
-    if (juniors) {
-        __builtin_prefetch(&sparse->listed.shelves[slot]);
-    }
+    __builtin_prefetch(&desk->scene->footprints[sl_who_slot(next->who)]);
+    __builtin_prefetch(&desk->matrix->sparse.drafts[next->seat]);
 }
 
-SL_PREFETCHER sl_desk_prefetch_lists(const sl_desk *desk, const sl_pair_spot *next, bool juniors)
+SL_PREFETCHER sl_desk_prefetch_words(const sl_desk *desk, const sl_pair_spot *next)
 {
-    uint32_t slot = sl_who_slot(next->who);
-    sl_prefetch_words(desk->scene->footprints[slot].words, desk->scene->footprints[slot].side);
-    sl_prefetch_shelf(&desk->matrix->sparse.owned, slot);
-    if (juniors) {
-        sl_prefetch_shelf(&desk->matrix->sparse.listed, slot);
-    }
+    const sl_footprint *footprint = &desk->scene->footprints[sl_who_slot(next->who)];
+    sl_prefetch_words(footprint->words, footprint->side);
 }
 
 #endif

@@ -18,7 +18,9 @@ static void sift_spot(const sl_spot_columns *all, const sl_sieve *by, const uint
     uint32_t hostile = sl_who_team(all->who[i]) != by->friends;
     uint32_t kept = (reached | reaches) & (seated | junior) & hostile;
     uint32_t peer = kept & reached & (all->peerages[i] == by->peerage);
-    uint32_t seen = peer & rows[y % 8] >> ((uint32_t)(x - by->left) % 32);
+    uint32_t column = (uint32_t)(x - by->left);
+    uint32_t strip = by->wide ? column / 32 % 2 : 0;
+    uint32_t seen = peer & rows[strip * SL_LENS_ROWS + (uint32_t)y % 8] >> (column % 32);
     caught->spots[caught->spot_count] = i;
     caught->spot_count += kept & ~peer;
     caught->entries[caught->entry_count] = sl_entry(seat, SL_OWNER_SEES | reaches * SL_ELDER_SEES);

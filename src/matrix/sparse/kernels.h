@@ -5,7 +5,11 @@
 #include <sightline/world.h>
 
 /* Kernels may read this many items past the end of any array, and write as many past a result. */
-enum { SL_KERNEL_SLACK = 8, SL_KERNEL_SORT_LIMIT = 128, SL_ANY_TEAM = 256 };
+enum { SL_KERNEL_SLACK = 8, SL_KERNEL_SORT_LIMIT = 1024, SL_ANY_TEAM = 256 };
+
+/* A lens is a footprint of one or two strips, each with empty rows above and below, so that any
+ * band of eight rows is one vector of it. */
+enum { SL_LENS_MARGIN = 40, SL_LENS_ROWS = 2 * SL_LENS_MARGIN };
 
 #define SL_NO_PEERS UINT32_MAX
 #define SL_NO_CELL UINT32_MAX
@@ -61,9 +65,11 @@ typedef struct sl_sieve {
     uint32_t stepped; /* with `juniors`: the cell that the viewer has come from, or SL_NO_CELL */
     uint32_t friends; /* or SL_ANY_TEAM */
     /* Those of this peerage within `reach` are answered at once. Cell (x, y) is seen if the run's
-     * rows[y % 8] has bit x - left. */
+     * rows[y % 8] has bit x - left. If the sieve is `wide`, bits from 32 on are SL_LENS_ROWS
+     * further. */
     uint32_t peerage; /* or SL_NO_PEERS */
     int32_t left;
+    bool wide;
 } sl_sieve;
 
 /* Spots that lie side by side. */
@@ -105,7 +111,7 @@ typedef struct sl_pair_kernels {
     /* Writes what is only in the fresh row and what is only in the old, neither of them empty. An
      * entry whose answer changed is both dropped and added. It reads nothing past the rows. */
     sl_difference (*subtract)(sl_entries fresh, sl_entries old, uint32_t *added, uint32_t *dropped);
-    /* Sorts at most SL_KERNEL_SORT_LIMIT different values below 2^31. Writes nothing past them. */
+    /* Sorts at most SL_KERNEL_SORT_LIMIT different values below 2^31. */
     void (*sort)(const uint32_t *values, uint32_t count, uint32_t *sorted);
     /* The index of a value that is among the `count` values once. It reads whole vectors of 8. */
     uint32_t (*find)(const uint32_t *values, uint32_t count, uint32_t value);

@@ -79,8 +79,8 @@ typedef struct sifted {
     __m256i short_sighted;
 } sifted;
 
-static inline sifted sift_vector(const sl_spot_columns *all, const sl_sieve *by, __m256i rows,
-                                 size_t i)
+static inline sifted sift_vector(const sl_spot_columns *all, const sl_sieve *by,
+                                 const __m256i *rows, bool wide, size_t i)
 {
     __m256i cells = load(all->cells + i);
     __m256i offset = _mm256_sub_epi16(cells, spread(by->cell));
@@ -92,19 +92,24 @@ static inline sifted sift_vector(const sl_spot_columns *all, const sl_sieve *by,
         out = _mm256_or_si256(out, are_friends(all, by, i));
     }
     __m256i alike = _mm256_cmpeq_epi32(load(all->peerages + i), spread(by->peerage));
-    __m256i row = _mm256_permutevar8x32_epi32(rows, _mm256_srli_epi32(cells, 16));
-    /* 31 - (x - left), which brings the cell's bit to the top. */
-    __m256i rise =
-        _mm256_and_si256(_mm256_sub_epi32(_mm256_set1_epi32(by->left + 31), cells), spread(31));
+    __m256i y = _mm256_srli_epi32(cells, 16);
+    __m256i row = _mm256_permutevar8x32_epi32(rows[0], y);
+    /* 31 - (x - left), which brings the cell's bit to the top. It is negative in the second strip.
+     */
+    __m256i rise = _mm256_sub_epi32(_mm256_set1_epi32(by->left + 31), cells);
+    if (wide) {
+        __m256i second = _mm256_srai_epi32(_mm256_slli_epi32(rise, 26), 31);
+        row = _mm256_blendv_epi8(row, _mm256_permutevar8x32_epi32(rows[1], y), second);
+    }
+    rise = _mm256_and_si256(rise, spread(31));
     return (sifted){~lanes_of(out), lanes_of(_mm256_andnot_si256(unreached, alike)),
                     lanes_of(_mm256_sllv_epi32(row, rise)), short_sighted};
 }
 
-/* Inlined once for each value of `juniors`. */
-__attribute__((always_inline)) static inline void sift_runs(const sl_spot_columns *spots,
-                                                            const sl_sieve *sieve,
-                                                            const sl_run *runs, uint32_t run_count,
-                                                            bool juniors, sl_catch *caught)
+/* Inlined, so that the usual values of `juniors` and `wide` have loops of their own. */
+__attribute__((always_inline)) static inline void
+sift_runs(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
+          uint32_t run_count, bool juniors, bool wide, sl_catch *caught)
 {
     const sl_spot_columns all = *spots;
     const sl_sieve by = *sieve;
@@ -112,9 +117,9 @@ __attribute__((always_inline)) static inline void sift_runs(const sl_spot_column
     uint32_t *younger = caught->juniors + caught->junior_count;
     uint32_t pairs = 0;
     for (const sl_run *run = runs; run < runs + run_count; run++) {
-        __m256i rows = load(run->rows);
+        __m256i rows[2] = {load(run->rows), load(run->rows + (wide ? SL_LENS_ROWS : 0))};
         for (size_t i = run->begin, end = run->end; i < end; i += 8) {
-            sifted found = sift_vector(&all, &by, rows, i);
+            sifted found = sift_vector(&all, &by, rows, wide, i);
             uint32_t near = _bzhi_u32(found.near, end - i < 8 ? (uint32_t)(end - i) : 8);
             __m256i seats = load(all.seats + i);
             uint32_t kept =
@@ -178,10 +183,12 @@ static void find_crossers(const sl_spot_columns *spots, const sl_sieve *sieve, c
 static void sift(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
                  uint32_t run_count, sl_catch *caught)
 {
-    if (sieve->juniors) {
-        sift_runs(spots, sieve, runs, run_count, true, caught);
+    if (sieve->wide) {
+        sift_runs(spots, sieve, runs, run_count, sieve->juniors, true, caught);
+    } else if (sieve->juniors) {
+        sift_runs(spots, sieve, runs, run_count, true, false, caught);
     } else {
-        sift_runs(spots, sieve, runs, run_count, false, caught);
+        sift_runs(spots, sieve, runs, run_count, false, false, caught);
     }
     if (sieve->stepped != SL_NO_CELL) {
         find_crossers(spots, sieve, runs, run_count, caught);
@@ -265,34 +272,111 @@ static sl_difference subtract(sl_entries fresh, sl_entries old, uint32_t *added,
     return counts;
 }
 
-/* A value's place is the number of smaller ones. For short lists that beats any branching. */
+/* The stages of a sorting network within one vector. Each orders every value with its partner, and
+ * goes on to the nearer ones. */
+static inline __m256i order_pairs(__m256i values)
+{
+    __m256i partners = _mm256_shuffle_epi32(values, 0xB1);
+    return _mm256_blend_epi32(_mm256_min_epu32(values, partners),
+                              _mm256_max_epu32(values, partners), 0xAA);
+}
+
+static inline __m256i order_in_fours(__m256i values, __m256i partners)
+{
+    return order_pairs(_mm256_blend_epi32(_mm256_min_epu32(values, partners),
+                                          _mm256_max_epu32(values, partners), 0xCC));
+}
+
+static inline __m256i order_in_eights(__m256i values, __m256i partners)
+{
+    values = _mm256_blend_epi32(_mm256_min_epu32(values, partners),
+                                _mm256_max_epu32(values, partners), 0xF0);
+    return order_in_fours(values, _mm256_shuffle_epi32(values, 0x4E));
+}
+
+static inline __m256i reversed(__m256i values)
+{
+    return _mm256_permutevar8x32_epi32(values, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+static inline __m256i sort_vector(__m256i values)
+{
+    values = order_pairs(values);
+    values = order_in_fours(values, _mm256_shuffle_epi32(values, 0x1B));
+    return order_in_eights(values, reversed(values));
+}
+
+/* Merges each two sorted runs of `run` vectors, by Batcher's bitonic network. Vectors from `count`
+ * on would be greater than all, so they are left out. */
+__attribute__((always_inline)) static inline void merge_runs(__m256i *vectors, uint32_t count,
+                                                             uint32_t run)
+{
+#pragma GCC unroll 8
+    for (uint32_t high = run; high < count; high++) {
+        if (high & run) {
+            uint32_t low = high ^ (2 * run - 1);
+            __m256i turned = reversed(vectors[high]);
+            vectors[high] = reversed(_mm256_max_epu32(vectors[low], turned));
+            vectors[low] = _mm256_min_epu32(vectors[low], turned);
+        }
+    }
+#pragma GCC unroll 2
+    for (uint32_t gap = run / 2; gap > 0; gap /= 2) {
+#pragma GCC unroll 8
+        for (uint32_t high = gap; high < count; high++) {
+            if (high & gap) {
+                __m256i low = vectors[high - gap];
+                vectors[high - gap] = _mm256_min_epu32(low, vectors[high]);
+                vectors[high] = _mm256_max_epu32(low, vectors[high]);
+            }
+        }
+    }
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < count; i++) {
+        vectors[i] =
+            order_in_eights(vectors[i], _mm256_permute2x128_si256(vectors[i], vectors[i], 1));
+    }
+}
+
+/* Sorts the first 8 * `size` values, or as many as there are. It is inlined for each size, so that
+ * it takes no branch and stays in registers. */
+__attribute__((always_inline)) static inline void sort_block(const uint32_t *values, uint32_t count,
+                                                             uint32_t size, __m256i *vectors)
+{
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < size; i++) {
+        __m256i inside =
+            _mm256_cmpgt_epi32(spread(count), _mm256_add_epi32(lane_numbers(), spread(8 * i)));
+        __m256i own = load(values + sl_min_u32(8 * i, count));
+        vectors[i] = sort_vector(_mm256_blendv_epi8(spread(UINT32_MAX), own, inside));
+    }
+#pragma GCC unroll 3
+    for (uint32_t run = 1; run < size; run *= 2) {
+        merge_runs(vectors, size, run);
+    }
+}
+
 static void sort(const uint32_t *values, uint32_t count, uint32_t *sorted)
 {
-    for (uint32_t first = 0; first < count; first += 32) {
-        uint32_t left = count - first < 32 ? count - first : 32;
-        __m256i a = load(values + first);
-        __m256i b = load(values + first + (left > 8 ? 8 : 0));
-        __m256i c = load(values + first + (left > 16 ? 16 : 0));
-        __m256i d = load(values + first + (left > 24 ? 24 : 0));
-        __m256i below_a = _mm256_setzero_si256();
-        __m256i below_b = below_a;
-        __m256i below_c = below_a;
-        __m256i below_d = below_a;
-        for (uint32_t i = 0; i < count; i++) {
-            __m256i other = spread(values[i]);
-            below_a = _mm256_sub_epi32(below_a, _mm256_cmpgt_epi32(a, other));
-            below_b = _mm256_sub_epi32(below_b, _mm256_cmpgt_epi32(b, other));
-            below_c = _mm256_sub_epi32(below_c, _mm256_cmpgt_epi32(c, other));
-            below_d = _mm256_sub_epi32(below_d, _mm256_cmpgt_epi32(d, other));
+    __m256i vectors[SL_KERNEL_SORT_LIMIT / 8];
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint32_t left = count - first;
+        if (left <= 16) {
+            sort_block(values + first, left, 2, vectors + first / 8);
+        } else if (left <= 32) {
+            sort_block(values + first, left, 4, vectors + first / 8);
+        } else if (left <= 48) {
+            sort_block(values + first, left, 6, vectors + first / 8);
+        } else {
+            sort_block(values + first, left, 8, vectors + first / 8);
         }
-        uint32_t places[32];
-        _mm256_storeu_si256((__m256i *)places, below_a);
-        _mm256_storeu_si256((__m256i *)(places + 8), below_b);
-        _mm256_storeu_si256((__m256i *)(places + 16), below_c);
-        _mm256_storeu_si256((__m256i *)(places + 24), below_d);
-        for (uint32_t i = 0; i < left; i++) {
-            sorted[places[i]] = values[first + i];
-        }
+    }
+    uint32_t size = (count + 7) / 8;
+    for (uint32_t run = 8; run < size; run *= 2) {
+        merge_runs(vectors, size, run);
+    }
+    for (uint32_t i = 0; i < size; i++) {
+        _mm256_storeu_si256((__m256i *)sorted + i, vectors[i]);
     }
 }
 

@@ -6,25 +6,31 @@
 
 enum { LOOK_AHEAD = 12 };
 
-static void shelve(sl_shelves *shelves, uint32_t slot, const sl_fresh_row *row)
+static void shelve(sl_shelves *shelves, uint32_t slot, sl_entries list)
 {
-    shelves->shelves[slot].count = row->count;
-    if (row->count == 0) {
-        return;
-    }
-    memcpy(sl_shelf_entries(shelves, slot), row->entries, row->count * sizeof(uint32_t));
-    if (shelves->record_size > 0) {
-        memcpy(sl_shelf_record(shelves, slot, 0), row->records, row->count * shelves->record_size);
+    shelves->shelves[slot].count = list.count;
+    if (list.count > 0) {
+        memcpy(sl_shelf_entries(shelves, slot), list.items, list.count * sizeof(uint32_t));
     }
 }
 
-static void shelve_remainder(sl_sparse *sparse, uint32_t slot, const sl_remainder *remainder)
+/* Writes what did not fit before, or has records. */
+static void shelve_draft(sl_matrix *matrix, const sl_revision *row)
 {
-    if (remainder->row.entries) {
-        shelve(&sparse->owned, slot, &remainder->row);
+    sl_sparse *sparse = &matrix->sparse;
+    const sl_draft *draft = &sparse->drafts[row->seat];
+    if (!draft->row_replaced) {
+        shelve(&sparse->owned, row->slot, (sl_entries){draft->entries, draft->count});
     }
-    if (remainder->juniors.entries) {
-        shelve(&sparse->listed, slot, &remainder->juniors);
+    if (sparse->owned.record_size > 0 && draft->count > 0) {
+        memcpy(sl_shelf_record(&sparse->owned, row->slot, 0), sl_draft_records(draft),
+               draft->count * sparse->owned.record_size);
+    }
+    if (sl_is_relisted(matrix, row->seat)) {
+        if (!draft->list_replaced) {
+            shelve(&sparse->listed, row->slot, sl_draft_juniors(draft));
+        }
+        sparse->listed.shelves[row->slot].promised = 0;
     }
 }
 
@@ -50,17 +56,12 @@ static void publish_rows(sl_matrix *matrix, const sl_part *part)
         sl_draft *draft = &sparse->drafts[row.seat];
         added = (sl_entries){added.items + added.count, row.added};
         dropped = (sl_entries){dropped.items + dropped.count, row.dropped};
-        if (!draft->made) {
+        if (draft->made) {
+            shelve_draft(matrix, &row);
+        } else {
             sl_shelf_amend(&sparse->owned, row.slot, dropped, added);
-        } else if (draft->remainder) {
-            shelve_remainder(sparse, row.slot, draft->remainder);
         }
         sparse->owned.shelves[row.slot].promised = 0;
-        if (sl_is_relisted(matrix, row.seat)) {
-            sl_shelf *listed = &sparse->listed.shelves[row.slot];
-            listed->count = draft->made ? listed->count : 0;
-            listed->promised = 0;
-        }
         matrix->schedule.rows[row.seat].pairs = draft->pairs;
         *draft = (sl_draft){0};
     }
@@ -185,6 +186,7 @@ void sl_sparse_publish(sl_walk *walk)
         sparse->stale[word] &= walk->matrix->slice.whole ? 0 : ~sparse->wanted[word];
         sparse->touched[word] = 0;
     }
+    sparse->part_count = 0;
 }
 
 static sightline_status renumber_rack(void *context, uint32_t job, uint32_t worker)

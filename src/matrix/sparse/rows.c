@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    NS_PER_ROW = 150,
+    NS_PER_ROW = 80,
     NS_PER_PAIR = 6,
     NS_PER_CALLED_PAIR = 100,
     MOST_JOBS = 4096,
@@ -17,28 +17,34 @@ enum {
     CROWD_PAIR_BYTES = 32 /* a delta */
 };
 
+/* A zone is the bands of all tiers that start within 64 rows of cells. */
+enum { ZONE_SHIFT = 6, MOST_ZONES = SIGHTLINE_MAX_SIDE >> ZONE_SHIFT };
+
 typedef struct drafting {
     const sl_walk *walk;
     uint32_t jobs;
-    bool by_seat, weighing;
+    bool weighing;
+    uint32_t before[MOST_ZONES + 1]; /* the spots in earlier zones */
 } drafting;
 
-/* The wanted rows that a job has yet to list. */
-typedef struct course {
-    sl_scan seats;
-    const sl_band *band;
-    sl_span numbers; /* of spots */
-} course;
+/* The rows that a job has listed and not yet taken. */
+typedef struct tray {
+    const drafting *round;
+    uint32_t worker;
+    sl_desk desk;
+    uint32_t count;
+    sl_pair_spot spots[ROWS_AT_ONCE];
+} tray;
 
 /* A pair that stays in range keeps its record, and any other starts from zero. */
-static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_fresh_row *row)
+static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_draft *draft)
 {
     size_t size = owned->record_size;
     const uint32_t *old = sl_shelf_entries(owned, slot);
     uint32_t old_count = owned->shelves[slot].count;
-    char *records = memset(row->records, 0, row->count * size);
-    for (uint32_t i = 0, j = 0; i < row->count && j < old_count;) {
-        uint32_t seat = sl_entry_seat(row->entries[i]);
+    char *records = memset(sl_draft_records(draft), 0, draft->count * size);
+    for (uint32_t i = 0, j = 0; i < draft->count && j < old_count;) {
+        uint32_t seat = sl_entry_seat(draft->entries[i]);
         uint32_t old_seat = sl_entry_seat(old[j]);
         if (seat == old_seat) {
             memcpy(records + i * size, sl_shelf_record(owned, slot, j), size);
@@ -48,127 +54,63 @@ static void carry_records(const sl_shelves *owned, uint32_t slot, const sl_fresh
     }
 }
 
-static sightline_status ask_callbacks(sl_desk *desk, const sl_pair_spot *own, sl_batch *batch,
-                                      sl_fresh_row *row)
+static void ask_callbacks(const sl_matrix *matrix, uint32_t slot, const sl_draft *draft,
+                          sl_batch *batch)
 {
-    const sl_matrix *matrix = desk->matrix;
     size_t size = matrix->options.record_size;
-    uint32_t slot = sl_who_slot(own->who);
-    SL_TRY(sl_desk_answer(desk, own, false, SL_NO_CELL));
-    matrix->sparse.drafts[own->seat].pairs = desk->found.caught.pairs;
-    row->count = desk->found.caught.entry_count;
-    void *records = NULL;
-    SL_TRY(sl_purse_take(&desk->purse, row->count * size, &records));
-    row->records = records;
-    SL_TRY(sl_purse_take_words(&desk->purse, row->count + SL_KERNEL_SLACK, &row->entries));
-    sl_sort_entries(&matrix->sparse.spots.kernels, desk->found.caught.entries, row->count,
-                    row->entries);
     if (size > 0) {
-        carry_records(&matrix->sparse.owned, slot, row);
+        carry_records(&matrix->sparse.owned, slot, draft);
     }
-    for (uint32_t i = 0; i < row->count; i++) {
-        sl_batch_add(batch, sl_slot_at(&matrix->roster, sl_entry_seat(row->entries[i])), slot,
-                     &row->entries[i], size > 0 ? row->records + i * size : NULL);
+    for (uint32_t i = 0; i < draft->count; i++) {
+        sl_batch_add(batch, sl_slot_at(&matrix->roster, sl_entry_seat(draft->entries[i])), slot,
+                     &draft->entries[i], size > 0 ? sl_draft_records(draft) + i * size : NULL);
     }
-    return SIGHTLINE_OK;
 }
 
 /* Without records, a pair that the game's line of sight blocked is not stored. */
-static void drop_unseen(sl_fresh_row *row)
+static void drop_unseen(sl_draft *draft)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < row->count; i++) {
-        row->entries[kept] = row->entries[i];
-        kept += (row->entries[i] & SL_ENTRY_ANSWER) != 0;
+    for (uint32_t i = 0; i < draft->count; i++) {
+        draft->entries[kept] = draft->entries[i];
+        kept += (draft->entries[i] & SL_ENTRY_ANSWER) != 0;
     }
-    row->count = kept;
+    draft->count = kept;
 }
 
-static sightline_status draft_by_callbacks(sl_desk *desk, const sl_pair_spot *listed,
-                                           uint32_t count, uint32_t worker)
-{
-    sl_fresh_row rows[ROWS_AT_ONCE];
-    sl_batch batch;
-    sl_batch_start(&batch, &desk->matrix->options, desk->scene, worker);
-    for (uint32_t i = 0; i < count; i++) {
-        sl_desk_prefetch_heads(desk, &listed[sl_min_u32(i + 1, count - 1)], false);
-        sl_desk_prefetch_lists(desk, &listed[i], false);
-        SL_TRY(ask_callbacks(desk, &listed[i], &batch, &rows[i]));
-    }
-    sl_batch_flush(&batch);
-    for (uint32_t i = 0; i < count; i++) {
-        if (desk->matrix->options.record_size == 0) {
-            drop_unseen(&rows[i]);
-        }
-        SL_TRY(sl_desk_draft(desk, &listed[i], rows[i]));
-    }
-    return SIGHTLINE_OK;
-}
-
-static sightline_status draft_row(sl_desk *desk, const sl_pair_spot *own, bool juniors)
-{
-    const sl_catch *caught = &desk->found.caught;
-    SL_TRY(sl_desk_answer(desk, own, juniors, SL_NO_CELL));
-    desk->matrix->sparse.drafts[own->seat].pairs = caught->pairs;
-    SL_TRY(sl_desk_draft(desk, own, sl_desk_sort(desk)));
-    return juniors ? sl_desk_relist(desk, own, (sl_entries){caught->juniors, caught->junior_count})
-                   : SIGHTLINE_OK;
-}
-
-static sightline_status draft_by_rules(sl_desk *desk, const sl_pair_spot *listed, uint32_t count)
-{
-    bool juniors = desk->matrix->sparse.relisting;
-    for (uint32_t i = 0; i < count + 2 * SL_DESK_LOOK_AHEAD; i++) {
-        if (i < count) {
-            sl_desk_prefetch_heads(desk, &listed[i], juniors);
-        }
-        if (i - SL_DESK_LOOK_AHEAD < count) {
-            sl_desk_prefetch_lists(desk, &listed[i - SL_DESK_LOOK_AHEAD], juniors);
-        }
-        if (i >= 2 * SL_DESK_LOOK_AHEAD) {
-            SL_TRY(draft_row(desk, &listed[i - 2 * SL_DESK_LOOK_AHEAD], juniors));
-        }
-    }
-    return SIGHTLINE_OK;
-}
-
-/* Both list the next wanted spots, at most ROWS_AT_ONCE of them, and none only at the end. */
-static uint32_t list_by_seat(const sl_desk *desk, course *left, sl_pair_spot *listed)
+static sightline_status draft_row(sl_desk *desk, const sl_pair_spot *own, sl_batch *batch)
 {
     const sl_matrix *matrix = desk->matrix;
-    uint32_t count = 0;
-    for (uint32_t seat = 0; count < ROWS_AT_ONCE && sl_scan_next(&left->seats, &seat);) {
-        uint32_t slot = sl_slot_at(&matrix->roster, seat);
-        const sl_stance *stance = &matrix->watch.stances[slot];
-        if (sl_has_spot(&matrix->sparse.spots, stance)) {
-            listed[count++] = sl_spot_from(desk->scene->optics, stance, seat, slot);
-        }
+    SL_TRY(sl_desk_answer(desk, own, matrix->sparse.relisting, SL_NO_CELL));
+    SL_TRY(sl_desk_draft(desk, own->seat, matrix->sparse.relisting));
+    if (sl_has_callbacks(&matrix->options)) {
+        ask_callbacks(matrix, sl_who_slot(own->who), &matrix->sparse.drafts[own->seat], batch);
     }
-    return count;
+    return SIGHTLINE_OK;
 }
 
-static uint32_t list_by_place(const sl_desk *desk, course *left, sl_pair_spot *listed)
+static sightline_status draft_listed(sl_desk *desk, const sl_pair_spot *listed, uint32_t count,
+                                     uint32_t worker)
 {
-    const sl_spot_columns *columns = &desk->matrix->sparse.spots.columns;
-    const uint64_t *wanted = desk->matrix->sparse.wanted;
-    uint32_t indices[ROWS_AT_ONCE] = {0};
-    uint32_t count = 0;
-    while (left->numbers.begin < left->numbers.end && count < ROWS_AT_ONCE) {
-        const sl_band *band = left->band;
-        uint32_t offset = band->begin - band->before;
-        uint32_t end = offset + sl_min_u32(left->numbers.end, band->before + band->count);
-        uint32_t index = offset + left->numbers.begin;
-        for (; index < end && count < ROWS_AT_ONCE; index++) {
-            indices[count] = index;
-            count += sl_bitset_has(wanted, columns->seats[index]);
+    sl_batch batch;
+    sl_batch_start(&batch, &desk->matrix->options, desk->scene, worker);
+    for (uint32_t i = 0; i < count + 2 * SL_DESK_LOOK_AHEAD; i++) {
+        if (i < count) {
+            sl_desk_prefetch_heads(desk, &listed[i]);
         }
-        left->numbers.begin = index - offset;
-        left->band += index == end;
+        if (i - SL_DESK_LOOK_AHEAD < count) {
+            sl_desk_prefetch_words(desk, &listed[i - SL_DESK_LOOK_AHEAD]);
+        }
+        if (i >= 2 * SL_DESK_LOOK_AHEAD) {
+            SL_TRY(draft_row(desk, &listed[i - 2 * SL_DESK_LOOK_AHEAD], &batch));
+        }
     }
-    for (uint32_t i = 0; i < count; i++) {
-        listed[i] = sl_spot_at(columns, indices[i]);
+    sl_batch_flush(&batch);
+    const sightline_pair_options *options = &desk->matrix->options;
+    for (uint32_t i = 0; i < count && options->line_of_sight && options->record_size == 0; i++) {
+        drop_unseen(&desk->matrix->sparse.drafts[listed[i].seat]);
     }
-    return count;
+    return SIGHTLINE_OK;
 }
 
 static sightline_status weigh_listed(sl_desk *desk, const sl_pair_spot *listed, uint32_t count)
@@ -180,39 +122,130 @@ static sightline_status weigh_listed(sl_desk *desk, const sl_pair_spot *listed, 
     return SIGHTLINE_OK;
 }
 
-static sightline_status take_rows(void *context, uint32_t job, uint32_t worker)
+static void open_tray(tray *own, const drafting *round, uint32_t worker)
 {
-    const drafting *round = context;
-    const sl_matrix *matrix = round->walk->matrix;
-    const sl_spots *spots = &matrix->sparse.spots;
-    sl_desk desk;
-    sl_desk_open(&desk, round->walk);
-    course left = {.seats =
-                       sl_scan_marks(matrix->sparse.wanted, matrix->roster.count, round->jobs, job),
-                   .numbers = sl_share(spots->count, round->jobs, job)};
-    left.band = sl_spots_band_of(spots, left.numbers.begin);
-    sl_pair_spot listed[ROWS_AT_ONCE];
-    for (uint32_t count = 1; count > 0;) {
-        count = (round->by_seat ? list_by_seat : list_by_place)(&desk, &left, listed);
-        if (round->weighing) {
-            SL_TRY(weigh_listed(&desk, listed, count));
-        } else if (sl_has_callbacks(&matrix->options)) {
-            SL_TRY(draft_by_callbacks(&desk, listed, count, worker));
-        } else {
-            SL_TRY(draft_by_rules(&desk, listed, count));
+    own->round = round;
+    own->worker = worker;
+    own->count = 0;
+    sl_desk_open(&own->desk, round->walk);
+}
+
+static sightline_status empty_tray(tray *own)
+{
+    uint32_t count = own->count;
+    own->count = 0;
+    return own->round->weighing ? weigh_listed(&own->desk, own->spots, count)
+                                : draft_listed(&own->desk, own->spots, count, own->worker);
+}
+
+static sightline_status take_by_seat(void *context, uint32_t job, uint32_t worker)
+{
+    tray own;
+    open_tray(&own, context, worker);
+    const sl_matrix *matrix = own.desk.matrix;
+    const sl_optics *optics = own.desk.scene->optics;
+    sl_scan scan = sl_scan_marks(matrix->sparse.wanted, matrix->roster.count, own.round->jobs, job);
+    for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
+        uint32_t slot = sl_slot_at(&matrix->roster, seat);
+        const sl_stance *stance = &matrix->watch.stances[slot];
+        if (sl_has_spot(&matrix->sparse.spots, stance)) {
+            own.spots[own.count] = sl_spot_from(&matrix->sparse.spots, optics, stance, seat, slot);
+            sl_spot_ground(&own.spots[own.count++], &optics->terrain->layers);
+            SL_TRY(own.count == ROWS_AT_ONCE ? empty_tray(&own) : SIGHTLINE_OK);
+        }
+    }
+    return empty_tray(&own);
+}
+
+static sightline_status take_run(tray *own, sl_span run)
+{
+    const sl_spot_columns *columns = &own->desk.matrix->sparse.spots.columns;
+    const uint64_t *wanted = own->desk.matrix->sparse.wanted;
+    for (uint32_t first = run.begin; first < run.end; first += 64) {
+        uint64_t bits = 0;
+        for (uint32_t i = sl_min_u32(first + 64, run.end); i-- > first;) {
+            bits = 2 * bits + sl_bitset_has(wanted, columns->seats[i]);
+        }
+        for (; bits != 0; bits &= bits - 1) {
+            own->spots[own->count++] = sl_spot_at(columns, first + sl_lowest_bit(bits));
+        }
+        SL_TRY(own->count + 64 > ROWS_AT_ONCE ? empty_tray(own) : SIGHTLINE_OK);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sl_span bands_in_zone(const sl_spots *spots, const sl_tier *tier, uint32_t zone)
+{
+    uint32_t last = (1U << tier->band_shift) - 1;
+    uint32_t bottom = sl_min_u32((zone + 1) << ZONE_SHIFT, (uint32_t)spots->height);
+    return (sl_span){tier->first_band + (((zone << ZONE_SHIFT) + last) >> tier->band_shift),
+                     tier->first_band + ((bottom + last) >> tier->band_shift)};
+}
+
+/* The same share of each band is much the same columns of cells. Such a block is nearly square, so
+ * its actors have most of their neighbours in common. */
+static sightline_status take_block(tray *own, uint32_t zone, sl_span share, uint32_t whole)
+{
+    const sl_spots *spots = &own->desk.matrix->sparse.spots;
+    for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
+        sl_span bands = bands_in_zone(spots, tier, zone);
+        for (uint32_t i = bands.begin; i < bands.end && tier->used; i++) {
+            const sl_band *band = &spots->bands[i];
+            SL_TRY(take_run(own,
+                            (sl_span){band->begin + sl_job_start(band->count, whole, share.begin),
+                                      band->begin + sl_job_start(band->count, whole, share.end)}));
         }
     }
     return SIGHTLINE_OK;
 }
 
+static sightline_status take_by_place(void *context, uint32_t job, uint32_t worker)
+{
+    tray own;
+    open_tray(&own, context, worker);
+    const uint32_t *before = own.round->before;
+    sl_span share = sl_share(own.desk.matrix->sparse.spots.count, own.round->jobs, job);
+    for (uint32_t zone = 0; before[zone] < share.end; zone++) {
+        uint32_t begin = sl_max_u32(share.begin, before[zone]);
+        uint32_t end = sl_min_u32(share.end, before[zone + 1]);
+        if (begin < end) {
+            SL_TRY(take_block(&own, zone, (sl_span){begin - before[zone], end - before[zone]},
+                              before[zone + 1] - before[zone]));
+        }
+    }
+    return empty_tray(&own);
+}
+
+static void count_zones(const sl_spots *spots, uint32_t *before)
+{
+    before[0] = 0;
+    for (uint32_t zone = 0; before[zone] < spots->count; zone++) {
+        before[zone + 1] = before[zone];
+        for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
+            sl_span bands = bands_in_zone(spots, tier, zone);
+            for (uint32_t band = bands.begin; band < bands.end; band++) {
+                before[zone + 1] += spots->bands[band].count;
+            }
+        }
+    }
+}
+
 static sightline_status run_over_rows(const sl_walk *walk, uint64_t rows, uint64_t nanoseconds,
                                       bool weighing)
 {
-    uint32_t spots = walk->matrix->sparse.spots.count;
-    drafting round = {walk, 0, rows * FEW_ROWS < spots, weighing};
-    nanoseconds += rows * NS_PER_ROW + (round.by_seat ? 0 : spots);
-    round.jobs = rows ? sl_jobs_for(nanoseconds / 2, sl_min_u32(spots, MOST_JOBS)) : 0;
-    return sl_share_out(walk->crew, nanoseconds, round.jobs, take_rows, &round);
+    if (rows == 0) {
+        return SIGHTLINE_OK;
+    }
+    const sl_spots *spots = &walk->matrix->sparse.spots;
+    bool by_seat = rows * FEW_ROWS < spots->count;
+    nanoseconds += rows * NS_PER_ROW + (by_seat ? 0 : spots->count);
+    drafting round = {
+        walk, sl_jobs_for(nanoseconds / 2, sl_min_u32(spots->count, MOST_JOBS)), weighing, {0}};
+    if (!by_seat) {
+        count_zones(spots, round.before);
+    }
+    return sl_share_out(walk->crew, nanoseconds, round.jobs, by_seat ? take_by_seat : take_by_place,
+                        &round);
 }
 
 sightline_status sl_sparse_weigh(const sl_walk *walk, sl_row_load load)
@@ -231,11 +264,17 @@ static sightline_status count_pairs(sl_desk *desk, uint32_t stride, uint64_t lim
 {
     const sl_spots *spots = &desk->matrix->sparse.spots;
     *pairs = 0;
-    for (uint32_t number = stride / 2; number < spots->count && *pairs <= limit; number += stride) {
-        const sl_band *band = sl_spots_band_of(spots, number);
-        sl_pair_spot spot = sl_spot_at(&spots->columns, band->begin + number - band->before);
-        SL_TRY(sl_desk_count(desk, &spot));
-        *pairs += desk->found.caught.pairs;
+    uint32_t next = stride / 2;
+    for (const sl_band *band = spots->bands; band < spots->bands + spots->band_count; band++) {
+        for (; next < band->count; next += stride) {
+            sl_pair_spot spot = sl_spot_at(&spots->columns, band->begin + next);
+            SL_TRY(sl_desk_count(desk, &spot));
+            *pairs += desk->found.caught.pairs;
+            if (*pairs > limit) {
+                return SIGHTLINE_OK;
+            }
+        }
+        next -= band->count;
     }
     return SIGHTLINE_OK;
 }

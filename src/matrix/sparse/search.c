@@ -12,7 +12,7 @@ enum { LENS_BAND_SHIFT = 3 };
 typedef struct search {
     const sl_spots *spots;
     sl_found *found;
-    sl_sieve sieve;
+    const sl_sieve *sieve;
     sl_run runs[RUNS_AT_ONCE]; /* yet to be sifted */
     uint32_t run_count;
 } search;
@@ -52,7 +52,7 @@ static inline sightline_status sift_runs(search *hunt)
     if (needed > hunt->found->room) {
         SL_TRY(sl_found_reserve(hunt->found, needed));
     }
-    hunt->spots->kernels.sift(&hunt->spots->columns, &hunt->sieve, hunt->runs, hunt->run_count,
+    hunt->spots->kernels.sift(&hunt->spots->columns, hunt->sieve, hunt->runs, hunt->run_count,
                               caught);
     hunt->run_count = 0;
     return SIGHTLINE_OK;
@@ -62,7 +62,7 @@ static sightline_status search_run(search *hunt, sl_run run)
 {
     const sl_spots *spots = hunt->spots;
     while (run.begin < run.end) {
-        if (spots->enemies && sl_who_team(spots->columns.who[run.begin]) == hunt->sieve.friends) {
+        if (spots->enemies && sl_who_team(spots->columns.who[run.begin]) == hunt->sieve->friends) {
             run.begin = spots->friends_end[run.begin];
             continue;
         }
@@ -79,8 +79,8 @@ static sightline_status search_run(search *hunt, sl_run run)
 static sightline_status search_tier(search *hunt, const sl_tier *tier, int32_t window)
 {
     const sl_spots *spots = hunt->spots;
-    int32_t x = sl_cell_x(hunt->sieve.cell);
-    int32_t y = sl_cell_y(hunt->sieve.cell);
+    int32_t x = sl_cell_x(hunt->sieve->cell);
+    int32_t y = sl_cell_y(hunt->sieve->cell);
     const sl_band *bands = &spots->bands[tier->first_band];
     int32_t last = sl_min_i32(y + window, spots->height - 1) >> tier->band_shift;
     for (int32_t index = sl_max_i32(y - window, 0) >> tier->band_shift; index <= last; index++) {
@@ -92,47 +92,49 @@ static sightline_status search_tier(search *hunt, const sl_tier *tier, int32_t w
         }
         const uint32_t *bins = &spots->bins[band->begin];
         sl_run run = {bins[from >> band->shift], bins[(to >> band->shift) + 1], hunt->found->lens};
-        if (hunt->sieve.peerage != SL_NO_PEERS) {
-            run.rows += SL_LENS_MARGIN + (index << LENS_BAND_SHIFT) - y;
+        if (hunt->sieve->peerage != SL_NO_PEERS) {
+            run.rows += sl_min_i32(sl_max_i32(SL_LENS_MARGIN + (index << LENS_BAND_SHIFT) - y, 0),
+                                   SL_LENS_ROWS - 8);
         }
         SL_TRY(search_run(hunt, run));
     }
     return sift_runs(hunt);
 }
 
-static bool fit_lens(search *hunt, const sl_probe *probe)
+static bool fit_lens(sl_found *found, sl_probe *probe)
 {
     const sl_footprint *footprint = probe->footprint;
-    if (footprint == NULL || sl_footprint_strips(footprint->side) != 1) {
+    uint32_t side = footprint ? footprint->side : 0;
+    if (side == 0 || sl_footprint_strips(side) > 2) {
         return false;
     }
-    sl_found *found = hunt->found;
-    if (footprint->side < found->lens_side) {
+    if (side < found->lens_side) {
         memset(found->lens, 0, sizeof found->lens);
     }
-    found->lens_side = footprint->side;
-    memcpy(&found->lens[SL_LENS_MARGIN - footprint->side / 2], footprint->words,
-           footprint->side * sizeof(uint32_t));
-    hunt->sieve.left = footprint->x - footprint->side / 2;
+    found->lens_side = side;
+    for (size_t strip = 0; strip < sl_footprint_strips(side); strip++) {
+        memcpy(&found->lens[strip * SL_LENS_ROWS + SL_LENS_MARGIN - side / 2],
+               &footprint->words[strip * side], side * sizeof(uint32_t));
+    }
+    probe->sieve.left = footprint->x - footprint->side / 2;
+    probe->sieve.wide = side > 32;
     return true;
 }
 
-sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_found *found)
+sightline_status sl_spots_find(const sl_spots *spots, sl_probe *probe, sl_found *found)
 {
+    sl_sieve *sieve = &probe->sieve;
     search hunt; /* a whole initialiser would clear the runs too, for every row */
     hunt.spots = spots;
     hunt.found = found;
-    hunt.sieve = (sl_sieve){.cell = probe->cell,
-                            .first_seat = probe->first_seat,
-                            .end_seat = probe->end_seat,
-                            .juniors = probe->juniors,
-                            .stepped = probe->stepped ? *probe->stepped : SL_NO_CELL,
-                            .friends = probe->friends};
+    hunt.sieve = sieve;
     hunt.run_count = 0;
-    bool has_lens = fit_lens(&hunt, probe);
-    int32_t radius = probe->reach >= 0 ? sl_reach_radius(probe->reach) : -1;
-    int32_t margin =
-        probe->stepped ? sl_reach_radius(sl_squared_distance(probe->cell, *probe->stepped)) : 0;
+    uint32_t peerage = fit_lens(found, probe) ? sieve->peerage : SL_NO_PEERS;
+    int32_t reach = sieve->reach;
+    int32_t radius = reach >= 0 ? sl_reach_radius(reach) : -1;
+    int32_t step = sieve->stepped != SL_NO_CELL
+                       ? sl_reach_radius(sl_squared_distance(sieve->cell, sieve->stepped))
+                       : 0;
     sl_catch_empty(&found->caught);
     for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
         if (!tier->used || (radius < 0 && tier->radius < 0)) {
@@ -141,10 +143,9 @@ sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_
         int32_t window = sl_max_i32(radius >= 0 ? radius + tier->bulge : 0,
                                     tier->radius >= 0 ? tier->radius + probe->bulge : 0);
         bool exact = tier->bulge == 0 && probe->bulge == 0;
-        hunt.sieve.reach = exact ? probe->reach : 2 * window * window;
-        hunt.sieve.peerage =
-            has_lens && exact && tier->band_shift == LENS_BAND_SHIFT ? probe->peerage : SL_NO_PEERS;
-        SL_TRY(search_tier(&hunt, tier, window + margin));
+        sieve->reach = exact ? reach : 2 * window * window;
+        sieve->peerage = exact && tier->band_shift == LENS_BAND_SHIFT ? peerage : SL_NO_PEERS;
+        SL_TRY(search_tier(&hunt, tier, window + step));
     }
     return SIGHTLINE_OK;
 }

@@ -69,7 +69,7 @@ static inline bool sl_shelf_replace(sl_shelves *shelves, uint32_t slot, sl_entri
         sl_shelf_promise(shelves, slot, most - shelf->count);
         return false;
     }
-    if (fresh.count > 0) {
+    if (fresh.items && fresh.count > 0) {
         sl_copy_entries(sl_shelf_entries(shelves, slot), fresh.items, fresh.count);
     }
     shelf->count = fresh.count;

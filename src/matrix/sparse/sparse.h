@@ -2,12 +2,12 @@
  * with records in all pairs in range, and each actor is told which rows list it.
  *
  * A step follows up the actors that changed, to learn which rows are stale (stir.c). It makes those
- * of the slice anew in order of place, and notes how each differs (rows.c, desk.c). It gathers the
- * changes in order of seat, which is that of the deltas, and sorts them by elder (changes.c).
- * Publishing tells the elders (publish.c).
+ * of the slice anew in order of place, where footprints are at hand (rows.c). It compares them with
+ * the old in order of seat, which is that of the deltas, and sorts the changes by elder
+ * (changes.c). Publishing tells the elders (publish.c).
  *
- * A new row replaces the old one at once if it fits, because the old one is then in the cache. No
- * query runs during a step, and a step that fails takes the changes back.
+ * A new row that fits replaces the old one as they are compared, while both are in the cache. No
+ * query runs during a step, and a step that fails takes the changes back (undo.c).
  *
  * An actor that has found its juniors along with its elders need not be told of changes: it is
  * *relisted*. All are when all rows are made and many pairs change. */
@@ -34,27 +34,15 @@ typedef struct sl_amendment {
     bool added;
 } sl_amendment;
 
-/* A new row. With the game's callbacks, its answers and records are filled in later. */
-typedef struct sl_fresh_row {
-    uint32_t *entries;
-    char *records;
-    uint32_t count;
-} sl_fresh_row;
-
-/* What must wait for publishing, since it has records or does not fit. Either may be NULL. */
-typedef struct sl_remainder {
-    sl_fresh_row row, juniors;
-} sl_remainder;
-
 /* What this step does to one row. It is all zero between steps. */
 typedef struct sl_draft {
     union {
-        uint32_t *changes; /* if the row is made anew: the added, then the dropped, each sorted */
-        void *amendments;  /* otherwise; ck_pr */
+        /* If it is made anew. Its records follow, or if it is relisted its juniors. */
+        uint32_t *entries;
+        void *amendments; /* otherwise; ck_pr */
     };
-    sl_remainder *remainder;
-    uint32_t added, dropped;
-    uint32_t pairs; /* if the row is not made anew, what it gains; ck_pr */
+    uint32_t count, juniors;
+    uint32_t pairs; /* if it is not made anew, what it gains; ck_pr */
     bool made;
     bool row_replaced, list_replaced; /* on their shelves */
 } sl_draft;
@@ -79,6 +67,7 @@ typedef struct sl_notice {
 typedef struct sl_part {
     _Alignas(SL_CACHE_LINE) sl_revision *revisions; /* each job writes its own part all along */
     uint32_t revision_count;
+    bool compared; /* the revisions and their changes are complete */
     uint32_t *added, *dropped;
     size_t added_count, dropped_count;
     sl_notice *notices; /* by the elder's part p: from starts[2p] dropped, from [2p + 1] added */
@@ -103,11 +92,27 @@ typedef struct sl_sparse {
     uint32_t *weights; /* pairs in range now; for a budget */
     uint32_t *struck;  /* by slot: entries that a long list is about to lose; zero between steps */
     sl_part *parts;
-    uint32_t part_count, part_shift;
+    uint32_t part_count; /* zero between steps */
+    uint32_t part_shift;
     bool amending;  /* the actors that changed are made anew and relisted, and amend other rows */
     bool relisting; /* all are relisted, so no notices are sent */
     uint64_t nanoseconds; /* an estimate for comparing the rows */
 } sl_sparse;
+
+static inline size_t sl_draft_entry_bytes(uint32_t count)
+{
+    return (count * sizeof(uint32_t) + 15) / 16 * 16;
+}
+
+static inline sl_entries sl_draft_juniors(const sl_draft *draft)
+{
+    return (sl_entries){draft->juniors > 0 ? draft->entries + draft->count : NULL, draft->juniors};
+}
+
+static inline char *sl_draft_records(const sl_draft *draft)
+{
+    return (char *)draft->entries + sl_draft_entry_bytes(draft->count);
+}
 
 /* Sends a change, which names the owner, from the elder. Any number of jobs may at once. */
 static inline sightline_status sl_sparse_amend(const sl_sparse *sparse, sl_purse *purse,

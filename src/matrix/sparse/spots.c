@@ -43,12 +43,13 @@ void sl_spots_destroy(sl_spots *spots, sl_memory *memory)
     sl_release(memory, spots->bins);
 }
 
-/* The blind, then radii below 16, 64 and 256, and the rest. Large bodies count as far-sighted. */
+/* The blind, then radii below 16, 64 and 256, and the rest. Large bodies count as far-sighted, so
+ * that the search of the short-sighted stays exact. */
 static uint32_t tier_of(int32_t reach, int32_t bulge)
 {
     uint32_t tier =
         (uint32_t)((reach >= 0) + (reach >= 16 * 16) + (reach >= 64 * 64) + (reach >= 256 * 256));
-    return bulge > 3 ? sl_max_u32(tier, 2) : tier;
+    return bulge > 0 ? sl_max_u32(tier, 2) : tier;
 }
 
 static uint32_t band_in_tier(const sl_spots *spots, uint32_t tier, const sl_stance *stance)
@@ -81,7 +82,7 @@ static sightline_status reserve_columns(sl_spots *spots, sl_memory *memory, uint
 
 static sightline_status empty_bands(sl_spots *spots, sl_memory *memory, const sl_scene *scene)
 {
-    static const uint32_t band_shifts[SL_TIERS] = {3, 3, 4, 6, 8};
+    static const uint32_t band_shifts[SL_TIERS] = {3, 3, 3, 6, 8};
     spots->height = scene->actors->grid.height;
     spots->band_count = 0;
     spots->taken = 0;
@@ -196,9 +197,10 @@ static void deal_change(const sorting *sort, uint32_t seat, uint32_t *places)
             (sl_move){{.cell = SL_NO_CELL, .seat = seat, .who = slot}, cell, SL_NO_CELL};
     }
     if (to != NO_BAND) {
-        sort->moves[places[to]++] = (sl_move){
-            sl_spot_from(scene->optics, stance, seat, slot), from == to ? cell : SL_NO_CELL,
-            from != NO_BAND && is_step(sort->spots, &before, stance) ? cell : SL_NO_CELL};
+        sort->moves[places[to]++] =
+            (sl_move){sl_spot_from(sort->spots, scene->optics, stance, seat, slot),
+                      from == to ? cell : SL_NO_CELL,
+                      from != NO_BAND && is_step(sort->spots, &before, stance) ? cell : SL_NO_CELL};
     }
 }
 
@@ -226,7 +228,7 @@ static sightline_status deal_slots(void *context, uint32_t job, uint32_t worker)
         uint32_t band = band_of(sort->spots, stance);
         if (band != NO_BAND) {
             sort->all[places[band]++] =
-                sl_spot_from(optics, stance, matrix->roster.by_slot[slot] - 1, slot);
+                sl_spot_from(sort->spots, optics, stance, matrix->roster.by_slot[slot] - 1, slot);
         }
     }
     return SIGHTLINE_OK;
@@ -243,6 +245,16 @@ static void make_room(const sorting *sort)
     }
 }
 
+/* The terrain is read band by band, where neighbours share its cache lines. A spot that leaves has
+ * no peerage. */
+static void ground_spots(const sorting *sort, errand task)
+{
+    const sl_layers layers = sort->walk->scene->optics->terrain->layers;
+    for (uint32_t i = task.first; i < task.first + task.count; i++) {
+        sl_spot_ground(sort->afresh ? &sort->all[i] : &sort->moves[i].spot, &layers);
+    }
+}
+
 static sightline_status run_errands(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
@@ -252,6 +264,7 @@ static sightline_status run_errands(void *context, uint32_t job, uint32_t worker
     sl_span errands = sl_share(sort->errand_count, sort->errand_jobs, job);
     for (uint32_t i = errands.begin; i < errands.end; i++) {
         errand task = sort->errands[i];
+        ground_spots(sort, task);
         /* A copy, since other jobs write the bands beside it. */
         sl_band band = sort->spots->bands[task.band];
         if (sort->afresh) {
@@ -277,12 +290,12 @@ static void sum_up(const sorting *sort)
             tier->bulge = sl_max_i32(tier->bulge, sort->chunks[i].bulges[index]);
         }
         tier->radius = tier->reach >= 0 ? sl_reach_radius(tier->reach) : -1;
+        uint32_t before = spots->count;
         uint32_t end = index + 1 < SL_TIERS ? tier[1].first_band : spots->band_count;
         for (uint32_t band = tier->first_band; band < end; band++) {
-            spots->bands[band].before = spots->count;
             spots->count += spots->bands[band].count;
         }
-        tier->used = spots->count > spots->bands[tier->first_band].before;
+        tier->used = spots->count > before;
     }
 }
 
@@ -336,16 +349,6 @@ sightline_status sl_spots_update(const sl_walk *walk)
     spots->low_walls = low_walls;
     SL_TRY(empty_bands(spots, matrix->memory, walk->scene));
     return sort_spots(walk, true);
-}
-
-const sl_band *sl_spots_band_of(const sl_spots *spots, uint32_t number)
-{
-    uint32_t low = 0;
-    for (uint32_t high = spots->band_count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(spots->bands[middle].before <= number ? &low : &high) = middle;
-    }
-    return &spots->bands[low];
 }
 
 void sl_spots_renumber(sl_spots *spots, uint32_t band, const uint32_t *numbers)

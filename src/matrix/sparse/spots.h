@@ -39,8 +39,7 @@ typedef struct sl_move {
 /* Bin b holds the x from left + (b << shift) on, and begins at spot bins[begin + b]. */
 typedef struct sl_band {
     uint32_t begin, count;
-    uint32_t room;   /* more than `count`, unless both are 0 */
-    uint32_t before; /* the spots in earlier bands */
+    uint32_t room; /* more than `count`, unless both are 0 */
     int16_t left, right;
     uint32_t shift;
 } sl_band;
@@ -67,18 +66,10 @@ typedef struct sl_spots {
 /* Whom to look for: all that may be in range of a viewer, whose body counts `bulge` cells beyond
  * its own. If any body bulges, some others are found too. */
 typedef struct sl_probe {
-    uint32_t cell;
-    int32_t reach, bulge;
-    uint32_t first_seat, end_seat, friends; /* as in a sieve */
-    bool juniors;                           /* likewise */
-    const uint32_t *stepped; /* if not NULL, the cell that a sieve has as such; no body may bulge */
+    sl_sieve sieve; /* the search spoils its `reach` and `peerage`, and sets `left` and `wide` */
+    int32_t bulge;  /* 0, as must be that of all bodies, if the viewer has `stepped` */
     const sl_footprint *footprint; /* if not NULL, most peers are answered from it */
-    uint32_t peerage;
 } sl_probe;
-
-/* A lens is a footprint of one strip, with empty rows above and below, so that any band of eight
- * rows that a search of the short-sighted tiers comes to is one vector of it. */
-enum { SL_LENS_MARGIN = 24, SL_LENS_ROWS = 2 * SL_LENS_MARGIN + 8 };
 
 /* A catch that grows out of the purse. Each array has room for all that is caught, and slack. Start
  * it as {purse}. */
@@ -87,7 +78,7 @@ typedef struct sl_found {
     sl_catch caught;
     uint32_t room;
     uint32_t lens_side;
-    uint32_t lens[SL_LENS_ROWS]; /* the viewer's row is at SL_LENS_MARGIN */
+    uint32_t lens[2 * SL_LENS_ROWS]; /* the viewer's row is at SL_LENS_MARGIN */
 } sl_found;
 
 static inline bool sl_has_spot(const sl_spots *spots, const sl_stance *stance)
@@ -106,15 +97,22 @@ static inline sl_pair_spot sl_spot_at(const sl_spot_columns *columns, uint32_t i
                           columns->who[index], columns->peerages[index]};
 }
 
-static inline sl_pair_spot sl_spot_from(const sl_optics *optics, const sl_stance *stance,
-                                        uint32_t seat, uint32_t slot)
+/* Its peerage is yet to be grounded. Where size and stealth count, who has either has no peers. */
+static inline sl_pair_spot sl_spot_from(const sl_spots *spots, const sl_optics *optics,
+                                        const sl_stance *stance, uint32_t seat, uint32_t slot)
 {
+    bool special =
+        spots->bodies && (stance->width * stance->height > 1 || (stance->flags & SL_STEALTH));
     return (sl_pair_spot){sl_pack_cell(stance->x, stance->y), stance->reach, seat,
-                          (uint32_t)(uint8_t)stance->team << 24 | slot, sl_peerage(optics, stance)};
+                          (uint32_t)(uint8_t)stance->team << 24 | slot,
+                          special ? SL_PEERLESS : sl_own_peerage(optics, stance)};
 }
 
-/* The band that holds the spot of this number, counting through all bands from 0 to `count`. */
-const sl_band *sl_spots_band_of(const sl_spots *spots, uint32_t number);
+static inline void sl_spot_ground(sl_pair_spot *spot, const sl_layers *layers)
+{
+    spot->peerage =
+        sl_peerage_at(layers, spot->peerage, sl_cell_x(spot->cell), sl_cell_y(spot->cell));
+}
 
 struct sl_walk;
 
@@ -129,6 +127,6 @@ void sl_spots_renumber(sl_spots *spots, uint32_t band, const uint32_t *numbers);
 /* Makes each array of the catch hold this many. They keep their contents. */
 sightline_status sl_found_reserve(sl_found *found, uint32_t needed);
 
-sightline_status sl_spots_find(const sl_spots *spots, const sl_probe *probe, sl_found *found);
+sightline_status sl_spots_find(const sl_spots *spots, sl_probe *probe, sl_found *found);
 
 #endif

@@ -35,11 +35,13 @@ typedef struct follower {
 static sl_probe probe_of_edit(const sl_roster *roster, sightline_rect rect)
 {
     int32_t half = sl_max_i32(rect.x1 - rect.x0, rect.y1 - rect.y0) / 2 + 1;
-    return (sl_probe){.cell = sl_pack_cell((rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2),
-                      .reach = half * half,
-                      .bulge = half,
-                      .end_seat = roster->count,
-                      .friends = SL_ANY_TEAM};
+    return (sl_probe){
+        .sieve = {.cell = sl_pack_cell((rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2),
+                  .reach = half * half,
+                  .end_seat = roster->count,
+                  .stepped = SL_NO_CELL,
+                  .friends = SL_ANY_TEAM},
+        .bulge = half};
 }
 
 static sightline_status mark_viewers(void *context, uint32_t job, uint32_t worker)
@@ -151,12 +153,13 @@ static sightline_status recount(follower *own, uint32_t seat, const sl_state *in
     if (!sl_has_spot(spots, &here)) {
         return SIGHTLINE_OK;
     }
-    sl_probe probe = {.cell = sl_pack_cell(here.x, here.y),
-                      .reach = here.reach,
-                      .bulge = sl_bulge_of(spots, &here),
-                      .first_seat = seat + 1,
-                      .end_seat = desk->matrix->roster.count,
-                      .friends = spots->enemies ? here.team : SL_ANY_TEAM};
+    sl_probe probe = {.sieve = {.cell = sl_pack_cell(here.x, here.y),
+                                .reach = here.reach,
+                                .first_seat = seat + 1,
+                                .end_seat = desk->matrix->roster.count,
+                                .stepped = SL_NO_CELL,
+                                .friends = spots->enemies ? here.team : SL_ANY_TEAM},
+                      .bulge = sl_bulge_of(spots, &here)};
     SL_TRY(sl_spots_find(spots, &probe, &desk->found));
     for (uint32_t i = 0; i < desk->found.caught.spot_count; i++) {
         uint32_t spot = desk->found.caught.spots[i];
@@ -181,8 +184,7 @@ static sightline_status recount_crossers(follower *own, const sl_pair_spot *acto
     return SIGHTLINE_OK;
 }
 
-/* Compares the juniors in the catch with the rows that list the actor. It spoils the catch, and
- * leaves them sorted at the start of its entries. */
+/* Compares the juniors in the catch with the rows that list the actor. It spoils the catch. */
 static sightline_status compare_juniors(follower *own, const sl_pair_spot *actor)
 {
     const sl_sparse *sparse = &own->desk.matrix->sparse;
@@ -218,17 +220,13 @@ static sightline_status compare_juniors(follower *own, const sl_pair_spot *actor
 static sightline_status follow_spot(follower *own, const sl_move *move)
 {
     sl_desk *desk = &own->desk;
-    const sl_catch *caught = &desk->found.caught;
     const sl_pair_spot *actor = &move->spot;
     SL_TRY(sl_desk_answer(desk, actor, true, move->stepped));
     SL_TRY(recount_crossers(own, actor));
-    if (!desk->matrix->sparse.amending) {
-        return compare_juniors(own, actor);
+    if (desk->matrix->sparse.amending) {
+        SL_TRY(sl_desk_draft(desk, actor->seat, true));
     }
-    desk->matrix->sparse.drafts[actor->seat].pairs = caught->pairs;
-    SL_TRY(sl_desk_draft(desk, actor, sl_desk_sort(desk)));
-    SL_TRY(compare_juniors(own, actor));
-    return sl_desk_relist(desk, actor, (sl_entries){caught->entries, caught->junior_count});
+    return compare_juniors(own, actor);
 }
 
 static sightline_status follow(follower *own, const sl_move *move)
@@ -258,6 +256,7 @@ static sightline_status follow_moves(void *context, uint32_t job, uint32_t worke
     (void)worker;
     const stirring *stir = context;
     const sl_spots *spots = &stir->walk->matrix->sparse.spots;
+    const sl_shelves *listed = &stir->walk->matrix->sparse.listed;
     sl_span share = sl_share(spots->move_count, stir->jobs, job);
     const sl_move *moves = &spots->moves[share.begin];
     uint32_t count = share.end - share.begin;
@@ -265,10 +264,13 @@ static sightline_status follow_moves(void *context, uint32_t job, uint32_t worke
     sl_desk_open(&own.desk, stir->walk);
     for (uint32_t i = 0; i < count + 2 * SL_DESK_LOOK_AHEAD; i++) {
         if (i < count) {
-            sl_desk_prefetch_heads(&own.desk, &moves[i].spot, true);
+            sl_desk_prefetch_heads(&own.desk, &moves[i].spot);
+            __builtin_prefetch(&listed->shelves[sl_who_slot(moves[i].spot.who)]);
         }
         if (i - SL_DESK_LOOK_AHEAD < count) {
-            sl_desk_prefetch_lists(&own.desk, &moves[i - SL_DESK_LOOK_AHEAD].spot, true);
+            const sl_pair_spot *next = &moves[i - SL_DESK_LOOK_AHEAD].spot;
+            sl_desk_prefetch_words(&own.desk, next);
+            sl_prefetch_shelf(listed, sl_who_slot(next->who));
         }
         if (i >= 2 * SL_DESK_LOOK_AHEAD) {
             SL_TRY(follow(&own, &moves[i - 2 * SL_DESK_LOOK_AHEAD]));

@@ -20,26 +20,38 @@ void sl_sparse_list_all(sl_sparse *sparse, const sl_roster *roster)
     }
 }
 
+/* Returns whether any of the part's actors was relisted. */
+static bool restore_rows(sl_sparse *sparse, const sl_part *part)
+{
+    sl_entries added = {part->added, 0};
+    sl_entries dropped = {part->dropped, 0};
+    bool relisted = false;
+    for (uint32_t i = 0; i < part->revision_count; i++) {
+        sl_revision row = part->revisions[i];
+        added = (sl_entries){added.items + added.count, row.added};
+        dropped = (sl_entries){dropped.items + dropped.count, row.dropped};
+        if (sparse->drafts[row.seat].row_replaced) {
+            sl_shelf_amend(&sparse->owned, row.slot, added, dropped);
+        }
+        relisted = relisted || sparse->drafts[row.seat].list_replaced;
+    }
+    return relisted;
+}
+
 void sl_sparse_abandon(sl_sparse *sparse, const sl_roster *roster)
 {
-    size_t drafts = sl_block_size(sparse->drafts) / sizeof(sl_draft);
     bool relisted = false;
-    for (uint32_t seat = 0; seat < roster->count && seat < drafts; seat++) {
-        const sl_draft *draft = &sparse->drafts[seat];
-        if (draft->row_replaced) {
-            sl_shelf_amend(&sparse->owned, sl_slot_at(roster, seat),
-                           (sl_entries){draft->changes, draft->added},
-                           (sl_entries){draft->changes + draft->added, draft->dropped});
-        }
-        relisted = relisted || draft->list_replaced;
-        sparse->drafts[seat] = (sl_draft){0};
+    while (sparse->part_count > 0) {
+        const sl_part *part = &sparse->parts[--sparse->part_count];
+        relisted = (part->compared && restore_rows(sparse, part)) || relisted;
     }
     if (relisted) {
         sl_sparse_list_all(sparse, roster);
     }
     sl_shelves_break_promises(&sparse->owned);
     sl_shelves_break_promises(&sparse->listed);
-    if (sparse->touched) {
+    if (sparse->drafts) {
+        memset(sparse->drafts, 0, sl_block_size(sparse->drafts));
         memset(sparse->touched, 0, sl_block_size(sparse->touched));
     }
 }

@@ -237,7 +237,6 @@ sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
 {
     sl_matrix *matrix = walk->matrix;
     sl_sparse *sparse = &matrix->sparse;
-    sparse->part_count = 0;
     sparse->amending = sparse->relisting = false;
     sparse->spots.kernels = sl_pair_kernels_for(walk->scene->optics->simd);
     SL_TRY(reserve(matrix));
