@@ -17,11 +17,11 @@ typedef struct filing {
     uint32_t failures; /* ck_pr; a bit for each status. Relaxed: the end of the round orders it */
 } filing;
 
-sightline_status sl_moves_check(const sl_moves *moves, const sl_registry *given)
+sightline_status sl_moves_check(const sl_moves *moves, const sl_registry *registry)
 {
-    const sl_registry registry = *given;
+    const sl_registry local = *registry;
     for (size_t i = 0; i < moves->count; i++) {
-        if (!sl_registry_holds(&registry, moves->actors[i].bits, SL_TENANT_ACTOR)) {
+        if (!sl_registry_holds(&local, moves->actors[i].bits, SL_TENANT_ACTOR)) {
             return SIGHTLINE_ERROR_HANDLE;
         }
     }

@@ -110,12 +110,12 @@ void sl_lane_push_moves(sl_lane *lane, const sightline_actor *actors,
         sl_lane_push(lane, SL_VERB_MOVE, actors[i].bits)->position = positions[i];
         /* Mostly the next are of the same page, and fill its chunk. */
         sl_chunk *chunk = lane->filling.chains[page].last;
-        const sl_chunk *following = lane->spare ? lane->spare : chunk;
+        uintptr_t following = (uintptr_t)lane->spare; /* may be 0: a prefetch never faults */
         size_t at = chunk->used;
         for (i++; i < count && at + sizeof(sl_command) <= SL_CHUNK_BYTES &&
                   sl_handle_slot(actors[i].bits) >> SL_PAGE_SHIFT == page;
              i++, at += sizeof(sl_command)) {
-            __builtin_prefetch((const char *)following + at, 1);
+            __builtin_prefetch((const void *)(following + at), 1);
             sl_command *command = (sl_command *)(chunk->bytes + at);
             sl_command_address(command, SL_VERB_MOVE, actors[i].bits);
             command->position = positions[i];

@@ -23,11 +23,14 @@ static inline void sl_sanitizer_release(void *channel)
 #endif
 }
 
+/* NULL is no channel. */
 static inline void sl_sanitizer_acquire(void *channel)
 {
     (void)channel;
 #ifdef SL_THREAD_SANITIZER
-    __tsan_acquire(channel);
+    if (channel) {
+        __tsan_acquire(channel);
+    }
 #endif
 }
 

@@ -27,9 +27,7 @@ static inline void *sl_shared_get(const void *place)
     void *block = ck_pr_load_ptr((void *const *)place);
     /* Pairs with the release in sl_shared_make: the block's first contents are visible. */
     ck_pr_fence_acquire();
-    if (block) {
-        sl_sanitizer_acquire(block);
-    }
+    sl_sanitizer_acquire(block);
     return block;
 }
 

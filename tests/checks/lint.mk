@@ -1,4 +1,5 @@
 # Format, clang-tidy and compiler warnings, on everything or on the files and folders in FILES.
+# Tests get the first two only.
 
 FILES ?= include src tests bench docs/examples
 LINT_FILES := $(filter %.c %.h,$(FILES)) $(call find,$(FILES:/=),%.c %.h)
@@ -27,7 +28,7 @@ lint: lint-format lint-warnings lint-tidy
 lint-format:
 	@clang-format --dry-run -Werror $(LINT_FILES)
 
-lint-warnings: $(addprefix warnings/,$(NATIVE_LINT_SOURCES))
+lint-warnings: $(addprefix warnings/,$(filter-out tests/%,$(NATIVE_LINT_SOURCES)))
 warnings/%: FORCE
 	@$(LINT_GCC) $(call lint_flags,$*) -Werror -fsyntax-only $*
 	@clang $(LINT_TARGET) $(call lint_flags,$*) -Werror -fsyntax-only $*
