@@ -37,11 +37,35 @@ static size_t share_for(const sl_registry *registry)
     return sl_max_u32(LEAST_SHARE, LEAST_MEAN_RUN * sl_pages_for(registry->slots));
 }
 
-bool sl_moves_are_bulky(const sl_moves *moves, const sl_registry *registry,
-                        const sightline_pool *pool)
+static size_t shares_for(size_t count, const sl_registry *registry)
 {
-    return moves->count >= LEAST_SHARES * share_for(registry) && moves->count <= UINT32_MAX &&
-           sightline_pool_threads(pool) > 1;
+    return (count + share_for(registry) - 1) / share_for(registry);
+}
+
+static sightline_status make_room(sl_queue *queue, size_t count, const sl_registry *registry)
+{
+    sl_lane *lane = queue->lanes;
+    size_t runs = shares_for(count, registry) * sl_pages_for(registry->slots);
+    SL_TRY(sl_reserve(queue->memory, SL_ACCOUNT_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
+    SL_TRY(sl_lane_reserve(lane, queue->memory, registry->slots, runs, sizeof(sl_command)));
+    size_t needed = lane->filling.bulk_count + count;
+    if (needed > sl_block_size(lane->filling.bulk) / sizeof(sl_command)) {
+        /* Few hosts move an actor twice in a frame, so the slack ends at a move for each slot. */
+        bool capped = needed <= registry->slots && 2 * needed > registry->slots;
+        SL_TRY(sl_resize(queue->memory, SL_ACCOUNT_ACTORS, capped ? registry->slots : 2 * needed,
+                         sizeof(sl_command), &lane->filling.bulk));
+        /* The others were for such batches. */
+        sl_lane_release_spare(lane, queue->memory,
+                              sl_chunks_for(registry->slots, runs, sizeof(sl_command)));
+    }
+    return SIGHTLINE_OK;
+}
+
+bool sl_queue_expect_bulk(sl_queue *queue, size_t count, const sl_registry *registry,
+                          const sightline_pool *pool)
+{
+    return count >= LEAST_SHARES * share_for(registry) && count <= UINT32_MAX &&
+           sightline_pool_threads(pool) > 1 && make_room(queue, count, registry) == SIGHTLINE_OK;
 }
 
 static size_t page_of(sightline_actor actor)
@@ -105,19 +129,6 @@ static void file_job(void *context, uint32_t job, uint32_t worker)
     }
 }
 
-static sightline_status make_room(sl_queue *queue, size_t count, size_t runs, uint32_t slots)
-{
-    sl_lane *lane = queue->lanes;
-    size_t needed = lane->filling.bulk_count + count;
-    if (needed > sl_block_size(lane->filling.bulk) / sizeof(sl_command)) {
-        SL_TRY(sl_resize(queue->memory, SL_ACCOUNT_ACTORS, needed > slots ? 2 * needed : slots,
-                         sizeof(sl_command), &lane->filling.bulk));
-        sl_lane_release_spare(lane, queue->memory, 0); /* they were for such batches */
-    }
-    SL_TRY(sl_reserve(queue->memory, SL_ACCOUNT_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
-    return sl_lane_reserve(lane, queue->memory, slots, runs, sizeof(sl_command));
-}
-
 static void push_runs(sl_lane *lane, const filing *work, size_t shares)
 {
     for (size_t share = 0; share < shares; share++) {
@@ -136,22 +147,17 @@ static void push_runs(sl_lane *lane, const filing *work, size_t shares)
 }
 
 sightline_status sl_queue_bulk(sl_queue *queue, const sl_moves *moves, const sl_registry *registry,
-                               uint32_t slots, sightline_pool *pool)
+                               sightline_pool *pool)
 {
     filing work = {.moves = moves,
                    .registry = registry,
                    .share = share_for(registry),
                    .pages = sl_pages_for(registry->slots)};
-    size_t shares = (moves->count - 1) / work.share + 1;
-    sightline_status room = make_room(queue, moves->count, shares * work.pages, slots);
-    if (room != SIGHTLINE_OK) {
-        SL_TRY(sl_moves_check(moves, registry));
-        return room;
-    }
+    uint32_t shares = (uint32_t)shares_for(moves->count, registry);
     sl_lane *lane = queue->lanes;
     work.bulk = &lane->filling.bulk[lane->filling.bulk_count];
     work.ends = queue->run_ends;
-    sl_pool_run(pool, (uint32_t)shares / 2, (uint32_t)shares, file_job, &work);
+    sl_pool_run_aloof(pool, shares, shares, file_job, &work);
     if (work.failures != 0) {
         return work.failures >> SIGHTLINE_ERROR_HANDLE & 1 ? SIGHTLINE_ERROR_HANDLE
                                                            : SIGHTLINE_ERROR_ARGUMENT;

@@ -20,12 +20,13 @@ typedef struct sl_moves {
  */
 sightline_status sl_moves_check(const sl_moves *moves, const sl_registry *registry);
 
-/* Whether the batch repays that pool's threads. */
-bool sl_moves_are_bulky(const sl_moves *moves, const sl_registry *registry,
-                        const sightline_pool *pool);
+/* Makes room for a batch of so many moves, if it repays that pool's threads. False if it does not,
+ * or there is no room: the batch is then queued the plain way. */
+bool sl_queue_expect_bulk(sl_queue *queue, size_t count, const sl_registry *registry,
+                          const sightline_pool *pool);
 
-/* Checks them too, and queues all or none. `slots` is the most that the world has room for. */
+/* After that: checks them, and queues all or none. */
 sightline_status sl_queue_bulk(sl_queue *queue, const sl_moves *moves, const sl_registry *registry,
-                               uint32_t slots, sightline_pool *pool);
+                               sightline_pool *pool);
 
 #endif

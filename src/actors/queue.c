@@ -61,10 +61,8 @@ static sightline_status reserve_pages(sl_side *side, sl_memory *memory, uint32_t
 sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots, size_t count,
                                  size_t size)
 {
-    uint32_t pages = sl_pages_for((uint32_t)slots);
-    SL_TRY(reserve_pages(&lane->filling, memory, pages));
-    /* At worst every page that is touched ends in a chunk that holds one command. */
-    size_t chunks = count < pages ? count : pages + count / (SL_CHUNK_BYTES / size);
+    SL_TRY(reserve_pages(&lane->filling, memory, sl_pages_for((uint32_t)slots)));
+    size_t chunks = sl_chunks_for(slots, count, size);
     size_t before = lane->spare_count;
     while (lane->spare_count < chunks) {
         sl_chunk *chunk = NULL;

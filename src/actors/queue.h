@@ -74,7 +74,15 @@ typedef struct sl_queue {
 sightline_status sl_queue_create(sl_queue *queue, sl_memory *memory, uint32_t lanes);
 void sl_queue_destroy(sl_queue *queue);
 
-/* Makes room for `count` commands of `size` bytes, for any of that many slots. */
+/* The chunks that `count` commands of `size` bytes may take, for any of that many slots. At worst
+ * every page that is touched ends in a chunk that holds one command. */
+static inline size_t sl_chunks_for(size_t slots, size_t count, size_t size)
+{
+    size_t pages = sl_pages_for((uint32_t)slots);
+    return count < pages ? count : pages + count / (SL_CHUNK_BYTES / size);
+}
+
+/* Makes room for those. */
 sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots, size_t count,
                                  size_t size);
 

@@ -13,6 +13,9 @@ enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGH
 /* About what it costs to read one drawn tile, as an sl_weight. */
 enum { TILE_WEIGHT = 320 };
 
+/* In steps. */
+enum { LEAST_SPELL = 3, MOST_PATIENCE = 30 };
+
 /* Of the weight of all footprints. */
 enum { FIRST_PERCENT_DRAWN = 45, LEAST_PERCENT_DRAWN = 33 };
 
@@ -179,21 +182,28 @@ static sightline_status open_fields(const sl_site *site)
 }
 
 /* Drawing a footprint costs about a third of counting its change, but all must be drawn, every tile
- * read, and all counted once more when the frames grow calm. So it starts only in the second busy
- * frame in a row, which also leaves out a lone mass spawn, and it ends at a lower share. */
+ * read, and all counted once more when the steps grow calm. So it never starts in a lone busy step,
+ * such as a mass spawn, it ends at a lower share than it starts at, and after a spell too short to
+ * repay that count it waits longer. */
 static sl_method choose_method(sl_stamper *stamper)
 {
     const sl_site *site = &stamper->site;
     const sl_load *load = &site->stale->load;
     bool drawn = site->counters->drawn;
-    bool was_busy = stamper->busy;
     uint64_t percent = drawn ? LEAST_PERCENT_DRAWN : FIRST_PERCENT_DRAWN;
     uint64_t weight = sl_weight(load->count, load->reach);
-    stamper->busy = weight >= TILE_WEIGHT * sl_counters_most_tiles(site->counters) &&
-                    100 * weight >= percent * (site->store->weight + load->weight_gained);
-    if (stamper->busy && (drawn || was_busy)) {
-        return SL_DRAW_ALL;
+    if (weight >= TILE_WEIGHT * sl_counters_most_tiles(site->counters) &&
+        100 * weight >= percent * (site->store->weight + load->weight_gained)) {
+        stamper->busy_steps += stamper->busy_steps < UINT32_MAX;
+        return drawn || stamper->busy_steps > 1 + stamper->patience ? SL_DRAW_ALL
+                                                                    : SL_COUNT_CHANGES;
     }
+    if (drawn) {
+        bool repaid = stamper->busy_steps > stamper->patience + LEAST_SPELL;
+        stamper->patience =
+            repaid ? 0 : sl_min_u32(2 * stamper->patience + LEAST_SPELL, MOST_PATIENCE);
+    }
+    stamper->busy_steps = 0;
     return drawn ? SL_COUNT_ALL : SL_COUNT_CHANGES;
 }
 
@@ -233,6 +243,20 @@ static void restart(sl_counters *counters, sl_crew *crew, bool drawn)
     }
 }
 
+static sightline_status stamp_by(sl_stamper *stamper, sl_crew *crew, sl_method method)
+{
+    const sl_site *site = &stamper->site;
+    uint32_t width = width_for(site, crew, method);
+    SL_TRY(hire(stamper, width, method));
+    SL_TRY(order_work(site, crew, method, width));
+    stamper->began = true;
+    if (method != SL_COUNT_CHANGES) {
+        restart(site->counters, crew, method == SL_DRAW_ALL);
+    }
+    return width > 1 ? stamp_together(stamper, crew, width)
+                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper->labourers);
+}
+
 sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
 {
     const sl_site *site = &stamper->site;
@@ -250,15 +274,10 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
     SL_TRY(open_fields(site));
     SL_TRY(sl_footprints_prepare(store));
     sl_method method = choose_method(stamper);
-    uint32_t width = width_for(site, crew, method);
-    SL_TRY(hire(stamper, width, method));
-    SL_TRY(order_work(site, crew, method, width));
-    stamper->began = true;
-    if (method != SL_COUNT_CHANGES) {
-        restart(site->counters, crew, method == SL_DRAW_ALL);
-    }
-    return width > 1 ? stamp_together(stamper, crew, width)
-                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper->labourers);
+    sightline_status status = stamp_by(stamper, crew, method);
+    /* A crowd that gathered while the tiles were drawn has no digits yet. Drawing needs none. */
+    return status != SIGHTLINE_OK && method == SL_COUNT_ALL ? stamp_by(stamper, crew, SL_DRAW_ALL)
+                                                            : status;
 }
 
 void sl_stamper_restore(sl_stamper *stamper, sl_crew *crew)

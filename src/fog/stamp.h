@@ -18,8 +18,9 @@ typedef struct sl_stamper {
     sl_mailbox *mailboxes;  /* by job */
     uint32_t labourer_count;
     sl_plot *plots;
-    bool busy;  /* nearly all footprints were stale in the last step in which any was */
-    bool began; /* this step may have changed footprints and counters */
+    uint32_t busy_steps; /* in a row, of those in which any footprint was stale */
+    uint32_t patience;   /* the busy steps beyond the first that pass before drawing starts */
+    bool began;          /* this step may have changed footprints and counters */
 } sl_stamper;
 
 void sl_stamper_destroy(sl_stamper *stamper);

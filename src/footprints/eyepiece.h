@@ -14,12 +14,12 @@ typedef struct sl_known_disc {
 typedef struct sl_eyepiece {
     void *scratch;
     uint32_t *words;
-    size_t used; /* of the words. There is room for any footprint up to SL_BATCH_WORDS */
+    size_t used; /* of the words. While it is at most SL_BATCH_WORDS, any footprint fits */
     uint32_t widest_side;
     uint32_t unobstructed; /* bits: the senses from which the terrain hides nothing */
     int32_t reach, radius; /* of the last look */
     /* By radius: remembered whole discs that this worker has met in this step, and so has in its
-     * cache. */
+     * cache. Their words stay as they are, since a step renews a footprint once. */
     sl_known_disc known[SL_KNOWN_DISCS];
 } sl_eyepiece;
 

@@ -77,6 +77,7 @@ static void add_times(sl_crew *crew, const sl_errand *errand, uint64_t start)
 {
     crew->jobs_ns += sl_now_ns() - start;
     crew->longest_jobs_ns += errand->crew.longest_jobs_ns;
+    crew->threads_used = sl_max_u32(crew->threads_used, errand->crew.threads_used + errand->away);
 }
 
 void sl_crew_send(sl_crew *crew, sl_errand *errand, uint64_t nanoseconds,
@@ -86,10 +87,10 @@ void sl_crew_send(sl_crew *crew, sl_errand *errand, uint64_t nanoseconds,
     errand->task = (sl_task){.run = run, .context = context};
     errand->crew = (sl_crew){.pool = crew->pool,
                              .threads = sl_max_u32(crew->threads / THREADS_FOR_EACH_ON_ERRAND, 1),
-                             .time_jobs = crew->time_jobs};
+                             .time_jobs = crew->time_jobs,
+                             .threads_used = 1};
     errand->away = sl_crew_width(crew, nanoseconds) > 1;
     if (errand->away) {
-        crew->threads_used = sl_max_u32(crew->threads_used, 2);
         sl_pool_start(crew->pool, &errand->task);
         crew->jobs_ns += sl_now_ns() - start;
     } else {
@@ -103,7 +104,7 @@ void sl_crew_await(sl_crew *crew, sl_errand *errand)
     if (errand->away) {
         uint64_t start = sl_now_ns();
         sl_pool_finish(crew->pool, &errand->task);
-        errand->away = false;
         add_times(crew, errand, start);
+        errand->away = false;
     }
 }

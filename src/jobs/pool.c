@@ -274,7 +274,8 @@ static void run_alone(uint32_t count, sl_job *job, void *context)
     }
 }
 
-void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context)
+static void run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context,
+                bool aloof)
 {
     width = sl_min_u32(sl_min_u32(width, count), sightline_pool_threads(pool));
     sl_job_share shares[SL_MAX_SHARES];
@@ -286,12 +287,24 @@ void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *j
     }
     announce(pool);
     sl_round_work(round, 0, NULL);
-    help_until(pool, &round->gate, ck_pr_load_64(&round->serial));
+    help_until(pool, &round->gate, aloof ? UINT64_MAX : ck_pr_load_64(&round->serial));
     sl_rounds_close(&pool->rounds, round);
+}
+
+void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context)
+{
+    run(pool, width, count, job, context, false);
+}
+
+void sl_pool_run_aloof(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job,
+                       void *context)
+{
+    run(pool, width, count, job, context, true);
 }
 
 void sl_pool_start(sightline_pool *pool, sl_task *task)
 {
+    task->rounds_before = ck_pr_load_64(&pool->rounds.serials);
     sl_tasks_add(&pool->tasks, task);
     announce(pool);
 }
@@ -301,7 +314,7 @@ void sl_pool_finish(sightline_pool *pool, sl_task *task)
     if (sl_tasks_take_back(&pool->tasks, task)) {
         sl_task_run(task);
     }
-    help_until(pool, &task->unfinished, 0);
+    help_until(pool, &task->unfinished, task->rounds_before);
     sl_task_collect(task);
 }
 

@@ -14,10 +14,16 @@
  * particular order, even then. */
 void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context);
 
+/* The same for jobs that open no round, from a caller that must run no other round's jobs while it
+ * waits: those may call back into the host. */
+void sl_pool_run_aloof(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job,
+                       void *context);
+
 /* Offers the task to a worker. */
 void sl_pool_start(sightline_pool *pool, sl_task *task);
 
-/* Runs the task here if nobody has taken it, and otherwise helps with rounds until it is done. */
+/* Runs the task here if nobody has taken it, and otherwise helps with later rounds until it is
+ * done. */
 void sl_pool_finish(sightline_pool *pool, sl_task *task);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct sl_task {
     void *context;
     /* The pool's, from here on. */
     struct sl_task *previous, *next; /* NULL unless it is queued */
+    uint64_t rounds_before;          /* the serial of the last round before its start */
     uint32_t unfinished;             /* ck_pr */
 } sl_task;
 

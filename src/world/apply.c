@@ -85,6 +85,26 @@ static void cross_on_errand(void *context)
     cross(world, &world->crossing.crew, false);
 }
 
+static sightline_status update_places(sightline_world *world)
+{
+    const sl_survey *survey = &world->step.survey;
+    if (survey->crossings == 0) {
+        return SIGHTLINE_OK;
+    }
+    if (survey->large || world->large_places.heads) {
+        SL_TRY(sl_places_reserve(&world->large_places, &world->actors));
+    }
+    world->step.crossed = true;
+    /* Only the search around an edit reads the places before the look phase is over. */
+    if (world->taken.edits.count > 0 || survey->blockers) {
+        cross(world, &world->crew, false);
+    } else {
+        sl_crew_send(&world->crew, &world->crossing, (uint64_t)survey->crossings * SL_CROSSING_NS,
+                     cross_on_errand, world);
+    }
+    return SIGHTLINE_OK;
+}
+
 static sightline_status edit(sightline_world *world, const sl_edit *wanted)
 {
     bool changed = false;
@@ -144,20 +164,9 @@ sightline_status sl_world_apply(sightline_world *world)
 {
     world->step.demand_before = world->footprints.demand;
     apply_to_actors(world);
-    if (world->step.survey.crossings > 0) {
-        if (world->step.survey.large || world->large_places.heads) {
-            SL_TRY(sl_places_reserve(&world->large_places, &world->actors));
-        }
-        world->step.crossed = true;
-        sl_crew_send(&world->crew, &world->crossing,
-                     (uint64_t)world->step.survey.crossings * SL_CROSSING_NS, cross_on_errand,
-                     world);
-    }
+    SL_TRY(update_places(world));
     SL_TRY(apply_to_terrain(world));
     SL_TRY(raise_demand(world));
-    if (world->applied.count > 0) {
-        sl_crew_await(&world->crew, &world->crossing);
-    }
     return sl_stale_mark_edited(&world->stale, &world->footprints, &world->places, &world->crew,
                                 world->applied.items, world->applied.count);
 }

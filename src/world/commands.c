@@ -101,9 +101,10 @@ static sightline_status move(sightline_world *world, uint32_t lane_index, sl_mov
     SL_TRY(require_batch(world, moves.actors,
                          moves.positions ? (const void *)moves.positions : moves.cells,
                          moves.count));
-    if (lane_index == 0 && sl_moves_are_bulky(&moves, &world->registry, world->crew.pool)) {
-        uint32_t slots = sl_max_u32(world->registry.slots, world->actors.capacity);
-        return sl_queue_bulk(&world->queue, &moves, &world->registry, slots, world->crew.pool);
+    sightline_pool *pool = world->crew.pool;
+    if (lane_index == 0 &&
+        sl_queue_expect_bulk(&world->queue, moves.count, &world->registry, pool)) {
+        return sl_queue_bulk(&world->queue, &moves, &world->registry, pool);
     }
     SL_TRY(sl_moves_check(&moves, &world->registry));
     sl_lane *lane = &world->queue.lanes[lane_index];

@@ -33,9 +33,27 @@ static void drawing_starts_in_the_second_busy_frame_and_ends_with_a_calm_one(voi
     static const struct {
         uint32_t percent;
         bool drawn;
-    } frames[] = {{0, false},  {5, false},  {100, false}, {5, false},  {100, false},
-                  {100, true}, {40, true},  {0, true},    {100, true}, {20, false},
-                  {40, false}, {40, false}, {60, false},  {60, true},  {1, false}};
+    } frames[] = {{0, false},
+                  {5, false},
+                  {100, false},
+                  {5, false},
+                  {100, false},
+                  {100, true},
+                  {40, true},
+                  {0, true},
+                  {100, true},
+                  {20, false},
+                  {40, false},
+                  {40, false},
+                  {60, false},
+                  {60, true},
+                  {1, false},
+                  /* That spell was too short. */
+                  {100, false},
+                  {100, false},
+                  {100, false},
+                  {100, false},
+                  {100, true}};
     for (uint32_t threads = 1; threads <= 3; threads += 2) {
         skirmish game;
         skirmish_start(&game, skirmish_options(threads), 1);
@@ -79,7 +97,7 @@ static void an_alliance_in_a_still_frame_finds_the_drawn_cells_lit(void **state)
 
 /* A crowd that gathers while the tiles are drawn needs its digits only when they are counted again.
  */
-static void counting_afresh_may_run_out_of_memory(void **state)
+static void a_calm_frame_is_drawn_if_counting_it_would_need_memory(void **state)
 {
     (void)state;
     counting_allocator counter = {0};
@@ -96,8 +114,11 @@ static void counting_afresh_may_run_out_of_memory(void **state)
 
     move_to(game.world, game.units[0], 94, 95);
     counting_allocator_refuse(&counter, 0, UINT32_MAX);
-    assert_status(sightline_world_step(game.world), SIGHTLINE_ERROR_MEMORY);
+    assert_ok(sightline_world_step(game.world));
+    assert_true(draws(game.world));
     counting_allocator_refuse(&counter, 0, 0);
+    assert_ok(sightline_world_check(game.world, NULL));
+    move_to(game.world, game.units[0], 95, 95);
     step(game.world);
     assert_false(draws(game.world));
     assert_int_not_equal(skirmish_end(&game), 0);
@@ -208,16 +229,41 @@ static void a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_non
     assert_int_equal(play_bulk(3, random), play_bulk(1, random));
 }
 
+static void a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room(void **state)
+{
+    (void)state;
+    static sightline_actor batch[BULK_MOVES];
+    static sightline_cell cells[BULK_MOVES];
+    sightline_world_options options = sightline_world_defaults(BULK_SIDE, BULK_SIDE);
+    options.threads = 2;
+    sightline_world *world = world_of(options);
+    sightline_actor actor = spawn(world, unit(0, 0, 0, 0));
+    for (int32_t i = 0; i < BULK_MOVES; i++) {
+        batch[i] = actor;
+        cells[i] = (sightline_cell){i == BULK_MOVES - 1 ? 9 : 1, 3};
+    }
+    /* The plain way takes a little more than the moves' bytes, and the other twice as many. */
+    assert_ok(sightline_world_set_budget(world, memory_of(world).total +
+                                                    BULK_MOVES * sizeof(sl_command) * 3 / 2));
+    assert_ok(sightline_actors_move_to_cells(world, batch, cells, BULK_MOVES));
+    assert_int_equal(world->queue.lanes[0].filling.bulk_count, 0);
+    assert_ok(sightline_world_set_budget(world, UINT64_MAX));
+    step(world);
+    assert_int_equal(fog_at(world, 0, 9, 3), SIGHTLINE_FOG_VISIBLE);
+    sightline_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drawing_starts_in_the_second_busy_frame_and_ends_with_a_calm_one),
         cmocka_unit_test(wide_sources_that_stand_still_are_not_drawn_in_every_frame),
         cmocka_unit_test(an_alliance_in_a_still_frame_finds_the_drawn_cells_lit),
-        cmocka_unit_test(counting_afresh_may_run_out_of_memory),
+        cmocka_unit_test(a_calm_frame_is_drawn_if_counting_it_would_need_memory),
         cmocka_unit_test(a_whole_disc_is_looked_at_again_when_anything_cuts_or_resizes_it),
         cmocka_unit_test(the_actors_of_many_teams_are_judged_rightly_sector_by_sector),
         cmocka_unit_test(a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_none),
+        cmocka_unit_test(a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
