@@ -14,7 +14,7 @@
  * particular order, even then. */
 void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context);
 
-/* The same for jobs that open no round, from a caller that must run no other round's jobs while it
+/* The same for a caller that must run no other round's jobs while it
  * waits: those may call back into the host. */
 void sl_pool_run_aloof(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job,
                        void *context);

@@ -1,5 +1,6 @@
 #include <pthread.h>
 
+#include "jobs/clock.h"
 #include "jobs/meeting.h"
 #include "jobs/shake.h"
 #include "support/random.h"
@@ -149,6 +150,41 @@ static void a_waiting_caller_helps_the_rounds_inside_its_own(void **state)
     sightline_pool_destroy(worlds.pool);
 }
 
+typedef struct lure {
+    sightline_pool *pool;
+    atomic_uint arrived, helped;
+} lure;
+
+static void dawdle(void *context, uint32_t job, uint32_t worker)
+{
+    (void)job;
+    sl_sleep_ns(1000000);
+    if (worker != 0) {
+        count_up(&((lure *)context)->helped);
+    }
+}
+
+/* The helper opens a round that only the waiting caller could join. */
+static void lure_the_caller(void *context, uint32_t job, uint32_t worker)
+{
+    (void)job;
+    lure *self = context;
+    count_up(&self->arrived);
+    if (wait_for(&self->arrived, 2) && worker != 0) {
+        sl_pool_run(self->pool, 2, 30, dawdle, self);
+    }
+}
+
+static void an_aloof_caller_helps_no_other_round(void **state)
+{
+    (void)state;
+    lure bait = {.pool = pool_of(2)};
+    sl_pool_run_aloof(bait.pool, 2, 2, lure_the_caller, &bait);
+    assert_int_equal(bait.arrived, 2);
+    assert_int_equal(bait.helped, 0);
+    sightline_pool_destroy(bait.pool);
+}
+
 static void note_order(void *context, uint32_t job, uint32_t worker)
 {
     (void)worker;
@@ -181,6 +217,7 @@ int main(void)
         cmocka_unit_test(rounds_beyond_the_slots_run_on_their_caller),
         cmocka_unit_test(a_waiting_caller_helps_the_rounds_inside_its_own),
         cmocka_unit_test(only_a_shaken_build_shuffles_jobs),
+        cmocka_unit_test(an_aloof_caller_helps_no_other_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
