@@ -79,7 +79,7 @@ static inline size_t sl_scratch_common_size(int32_t radius)
     return words * sizeof(uint32_t) + sl_sweep_gaps(radius) * (sizeof(sl_lead) + sizeof(sl_gap));
 }
 
-enum { SL_OCTANTS = 8, SL_COLUMN_TURN = 4 };
+enum { SL_OCTANTS = 8 };
 
 /* The part for the ground, for a window that goes at most `extent` cells any way within the grid.
  * `stride` is in cells, and the rest in bytes from its start. What comes before the

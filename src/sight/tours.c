@@ -23,15 +23,21 @@ static uint16_t place_of(int32_t n, int32_t m)
     return (uint16_t)((sl_column_start((size_t)n) + (size_t)m) * SL_HEIGHT_BYTES);
 }
 
-static sl_stop stop_at(sightline_cell step, int32_t n, int32_t m)
+static sl_stop stop_at(int32_t reach, sightline_cell step, int32_t n, int32_t m)
 {
     const int32_t stride = SL_TOUR_STRIDE;
+    int32_t doubled = (m * 65536 + n / 2) / n;
+    bool has_next = 2 * (m + 1) <= n && n * n + (m + 1) * (m + 1) <= reach;
     return (sl_stop){
-        .direction = twins_of(-((m * 65536 + n / 2) / n)),
+        .direction = twins_of(-doubled),
+        .share = twins_of(doubled % SL_SECTOR_WIDTH * 32768 / SL_SECTOR_WIDTH),
         .kept = twins_of(n == step.x ? INT16_MIN : INT16_MAX),
         .column = (uint16_t)(n * SL_COLUMN_BYTES),
         .previous = (uint16_t)(sl_max_i32(n - step.x, 1) * SL_COLUMN_BYTES),
         .place = place_of(n, m),
+        .next = place_of(n, m + has_next),
+        .sector = (uint8_t)(doubled / SL_SECTOR_WIDTH),
+        .turns = (uint8_t)((n - 1) / SL_COLUMN_TURN),
         .cells = {(uint16_t)(n * stride + m), (uint16_t)(m * stride + n),
                   (uint16_t)(n * stride + n - m), (uint16_t)((n - m) * stride + n)},
     };
@@ -55,7 +61,7 @@ static void list_stops(int32_t radius, int32_t reach, sl_stop *stops)
          ways = farey_next(ways, radius)) {
         sightline_cell step = ways.now;
         for (int32_t n = step.x, m = step.y; n * n + m * m <= reach; n += step.x, m += step.y) {
-            *stops++ = stop_at(step, n, m);
+            *stops++ = stop_at(reach, step, n, m);
         }
     }
 }

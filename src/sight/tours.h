@@ -10,7 +10,11 @@
 enum { SL_TOUR_RADIUS = 72, SL_TOURS = 2 * SL_TOUR_RADIUS };
 
 /* What the kernel keeps for each column, and for each height. */
-enum { SL_COLUMN_BYTES = 160, SL_HEIGHT_BYTES = 32 };
+enum { SL_COLUMN_BYTES = 224, SL_HEIGHT_BYTES = 32 };
+
+/* It takes this many columns at a turn. A sector of directions is in the units of a stop's, and too
+ * narrow for two cells of one column. */
+enum { SL_COLUMN_TURN = 4, SL_SECTOR_WIDTH = 65536 / SL_TOUR_RADIUS - 2 };
 
 /* The cells from one row of a folded window to the next: odd in cache lines of heights, so that a
  * column of them spreads over the cache's sets. It is the same for all tours, which lets a kernel
@@ -37,10 +41,14 @@ typedef struct sl_twins {
 typedef struct sl_stop {
     sl_twins direction; /* -2 * m / n in 15 bits, so that half of an octant takes the whole range */
     sl_twins kept;      /* caps the horizon of the stop before: INT16_MIN in a new direction */
+    sl_twins share;     /* how far it is through its sector, in 15 bits */
     uint16_t column;    /* n, in bytes */
     uint16_t previous;  /* likewise the first column that this horizon lacks */
     uint16_t place;     /* sl_column_start(n) + m, in bytes */
-    uint16_t cells[4];  /* in the folded window: (m, n), (n, m), (n - m, n) and (n, n - m) */
+    uint16_t next;      /* the place of the next target of its column, or else its own */
+    uint8_t sector;
+    uint8_t turns;     /* the whole ones before it */
+    uint16_t cells[4]; /* in the folded window: (m, n), (n, m), (n - m, n) and (n, n - m) */
 } sl_stop;
 
 /* The same for column n. */

@@ -200,7 +200,7 @@ static void the_greatest_radius_is_exact(void **state)
     }
 }
 
-/* Far past the tours, and wide enough for every direction. */
+/* At the end of the tours and far past it, and wide enough for every direction. */
 static void the_ground_is_exact_across_a_wide_view(void **state)
 {
     (void)state;
@@ -212,6 +212,10 @@ static void the_ground_is_exact_across_a_wide_view(void **state)
         scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
         sl_viewer viewer = viewer_at(rng_between(&random, 0, 9), 5, 170 * 170);
         viewer.eye = kinds[i] == PLANE ? 0 : 300;
+        assert_true(assert_kernels_agree(&scene, &viewer) > 10);
+        viewer.x = 90;
+        viewer.reach = 73 * 73 - 1;
+        viewer.eye *= 30;
         assert_true(assert_kernels_agree(&scene, &viewer) > 10);
         stage_close(&scene);
     }

@@ -14,7 +14,7 @@
 #include "sight/kernels/relief.h"
 
 /* Bounds on a scaled steepness or tilt, and on a height above or below the eye. */
-enum { SL_HILLS_RANGE = 32000, SL_HILLS_HEIGHT = 30000 };
+enum { SL_HILLS_RANGE = 30000, SL_HILLS_HEIGHT = 30000 };
 
 enum { SL_HILLS_ROW = SL_TOUR_STRIDE * SL_QUADRANTS };
 
@@ -37,6 +37,7 @@ typedef struct sl_hill_column {
     __m256i base, tilt;
     __m256i whole, fraction; /* of scale / column; the second in 15 bits */
     __m256i lift;            /* the steepness that the target height adds */
+    __m256i rise, fall;      /* for sectors_avx2.h */
 } sl_hill_column;
 
 _Static_assert(sizeof(sl_hill_column) == SL_COLUMN_BYTES, "tours hold offsets");
@@ -44,9 +45,7 @@ _Static_assert(sizeof(__m256i) == SL_HEIGHT_BYTES, "tours hold offsets");
 
 typedef struct sl_hills {
     __m256i half_scale, target_height;
-    /* More than a clearance can be off: by 0.98 for each steepness in it, of which a lift is one,
-     * and by 0.99 for each of its two products with a direction. */
-    __m256i error;
+    __m256i error;           /* more than a clearance can be off */
     sl_hill_column *columns; /* those before column 1 hide nothing */
     __m256i *heights;        /* above the eye, by column: each target's, and one more */
     uint8_t *sunk;
@@ -98,10 +97,14 @@ SL_INLINE bool sl_all_below(__m256i values, int16_t limit)
     return _mm256_testz_si256(excess, excess) != 0;
 }
 
-/* Returns at least the size of every steepness and half step, a target's included, or UINT16_MAX if
- * a height does not fit. */
-__attribute__((noinline)) static __m256i sl_gather_hills(const sl_relief *relief, sl_tour tour,
-                                                         __m256i *heights)
+/* The greatest sizes in each lane. */
+typedef struct sl_hill_sizes {
+    __m256i height, step; /* a target's height included */
+    __m256i range;        /* at least that of every steepness and half step */
+} sl_hill_sizes;
+
+__attribute__((noinline)) static sl_hill_sizes sl_gather_hills(const sl_relief *relief,
+                                                               sl_tour tour, __m256i *heights)
 {
     __m256i eye = _mm256_set1_epi16((int16_t)relief->eye_level);
     __m256i target_height = _mm256_set1_epi16((int16_t)relief->target_height);
@@ -126,8 +129,8 @@ __attribute__((noinline)) static __m256i sl_gather_hills(const sl_relief *relief
         steepest = (sl_shorts)_mm256_max_epu16((__m256i)steepest, size);
     }
     __m256i range = _mm256_max_epu16((__m256i)steepest, _mm256_srli_epi16((__m256i)steps, 1));
-    return _mm256_adds_epu16(
-        range, _mm256_set1_epi16(sl_all_below((__m256i)highest, SL_HILLS_HEIGHT) ? 2 : -1));
+    return (sl_hill_sizes){(__m256i)highest, (__m256i)steps,
+                           _mm256_adds_epu16(range, _mm256_set1_epi16(2))};
 }
 
 SL_INLINE __m256i sl_half_scale(__m256i range)
@@ -138,6 +141,15 @@ SL_INLINE __m256i sl_half_scale(__m256i range)
                      __builtin_convertvector(0.5F * SL_HILLS_RANGE / odd, sl_ints) << 16);
 }
 
+/* A clearance has two steepnesses, perhaps a lift, and two products of a tilt with a direction.
+ * Each is off by little more than 1/2 + its height or tilt / 65536, which is always under 1. */
+SL_INLINE __m256i sl_hill_error(const sl_hill_sizes *sizes, __m256i half_scale, bool lifted)
+{
+    __m256i sum = _mm256_adds_epi16(sizes->height, _mm256_mullo_epi16(sizes->step, half_scale));
+    return _mm256_add_epi16(_mm256_set1_epi16(lifted ? 5 : 4),
+                            _mm256_cmpgt_epi16(_mm256_set1_epi16(32000), sum));
+}
+
 /* Within 0.98 of height * scale / column. */
 SL_INLINE __m256i sl_hill_steepness(const sl_hill_column *column, __m256i height)
 {
@@ -145,18 +157,18 @@ SL_INLINE __m256i sl_hill_steepness(const sl_hill_column *column, __m256i height
                             _mm256_mulhrs_epi16(height, column->fraction));
 }
 
-SL_INLINE sl_hill_column sl_scale_column(const sl_hills *hills, const sl_tour_column *shares)
+SL_INLINE void sl_scale_column(const sl_hills *hills, const sl_tour_column *shares,
+                               sl_hill_column *column)
 {
     __m256i scale = _mm256_add_epi16(hills->half_scale, hills->half_scale);
     __m256i high = sl_spread(&shares->high);
     __m256i low = sl_spread(&shares->low);
-    sl_hill_column column = {.whole = _mm256_mulhrs_epi16(scale, high)};
+    column->whole = _mm256_mulhrs_epi16(scale, high);
     /* The terms wrap, but what is left of them is less than one in size. */
-    column.fraction = _mm256_sub_epi16(
+    column->fraction = _mm256_sub_epi16(
         _mm256_add_epi16(_mm256_mullo_epi16(scale, high), _mm256_mulhrs_epi16(scale, low)),
-        _mm256_slli_epi16(column.whole, 15));
-    column.lift = sl_hill_steepness(&column, hills->target_height);
-    return column;
+        _mm256_slli_epi16(column->whole, 15));
+    column->lift = sl_hill_steepness(column, hills->target_height);
 }
 
 SL_INLINE __m256i sl_hill_at(const sl_hill_column *column, __m256i direction)
@@ -206,14 +218,30 @@ SL_INLINE __m256i sl_settle_hill(sl_hills *hills, const sl_stop *stop, __m256i e
     __m256i direction = sl_spread(&stop->direction);
     __m256i target = _mm256_add_epi16(hills->heights[place], hills->target_height);
     __m256i hidden = _mm256_setzero_si256();
-    uint32_t first = n > SL_COLUMN_TURN && !sl_any_greater(earlier, floor) ? n - SL_COLUMN_TURN : 1;
-    for (uint32_t k = first; k < n; k++) {
-        if (sl_any_greater(sl_hill_at(&hills->columns[k], direction), floor)) {
+    int32_t first = sl_any_greater(earlier, floor) ? 1 : (int32_t)n - 1;
+    for (int32_t end = (int32_t)n; end > first; end -= SL_COLUMN_TURN) {
+        if (!sl_any_greater(sl_hill_turn(hills->columns + end, direction), floor)) {
+            continue;
+        }
+        uint32_t doubtful = 0;
+#pragma GCC unroll 4
+        for (int32_t back = 1; back <= SL_COLUMN_TURN; back++) {
+            __m256i steepness = sl_hill_at(hills->columns + end - back, direction);
+            doubtful |= (uint32_t)sl_any_greater(steepness, floor) << back;
+        }
+        for (; doubtful != 0; doubtful &= doubtful - 1) {
+            uint32_t k = (uint32_t)end - sl_lowest_bit(doubtful);
             hidden |= sl_column_hides(hills->heights, k, n, m, target);
             hills->patience--;
         }
     }
     return hidden;
+}
+
+/* Bits 0 to 7 and 16 to 23 are the signs of `clearance`, and the others those of `certainty`. */
+SL_INLINE uint32_t sl_hill_signs(__m256i clearance, __m256i certainty)
+{
+    return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
 }
 
 /* The signs of `clearance`, mended in the lanes where it is too small to be sure. */
@@ -226,7 +254,20 @@ __attribute__((noinline)) static uint32_t sl_resolve_hill(sl_hills *hills, const
                                        _mm256_sub_epi16(target, hills->error), in_doubt);
     __m256i hidden =
         _mm256_blendv_epi8(clearance, sl_settle_hill(hills, stop, earlier, floor), in_doubt);
-    return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(hidden, hidden));
+    return sl_hill_signs(hidden, hidden);
+}
+
+SL_INLINE bool sl_in_doubt(uint32_t signs)
+{
+    return __builtin_expect((signs & 0xFF00FF00) != 0, 0);
+}
+
+SL_INLINE void sl_record_hill(uint8_t *sunk, sl_stop stop, uint32_t signs)
+{
+    sunk[stop.cells[0]] = (uint8_t)signs;
+    sunk[stop.cells[1]] = (uint8_t)(signs >> 4);
+    sunk[stop.cells[2]] = (uint8_t)(signs >> 16);
+    sunk[stop.cells[3]] = (uint8_t)(signs >> 20);
 }
 
 /* Records whether a target is hidden, and returns whether there is patience left. */
@@ -234,26 +275,26 @@ SL_INLINE bool sl_judge_hill(sl_hills *hills, uint8_t *sunk, const sl_stop *stop
                              __m256i horizon, __m256i target)
 {
     __m256i clearance = _mm256_subs_epi16(target, horizon);
-    __m256i certainty = _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error);
-    uint32_t signs = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(clearance, certainty));
-    if (__builtin_expect((signs & 0xFF00FF00) != 0, 0)) {
+    uint32_t signs =
+        sl_hill_signs(clearance, _mm256_sub_epi16(_mm256_abs_epi16(clearance), hills->error));
+    if (sl_in_doubt(signs)) {
         signs = sl_resolve_hill(hills, stop, earlier, target, clearance);
         if (hills->patience <= 0) {
             return false;
         }
     }
-    /* Bits 0 to 7 and 16 to 23 are the lanes. */
-    sl_stop copy = *stop;
-    sunk[copy.cells[0]] = (uint8_t)signs;
-    sunk[copy.cells[1]] = (uint8_t)(signs >> 4);
-    sunk[copy.cells[2]] = (uint8_t)(signs >> 16);
-    sunk[copy.cells[3]] = (uint8_t)(signs >> 20);
+    sl_record_hill(sunk, *stop, signs);
     return true;
 }
 
-SL_INLINE const __m256i *sl_hill_pair(const __m256i *heights, const sl_stop *stop)
+SL_INLINE const __m256i *sl_hill_pair(const __m256i *heights, size_t place)
 {
-    return (const __m256i *)((const char *)heights + stop->place);
+    return (const __m256i *)((const char *)heights + place);
+}
+
+SL_INLINE __m256i sl_hill_tilt(const sl_hills *hills, const __m256i *pair)
+{
+    return _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), hills->half_scale);
 }
 
 /* The first direction meets every column at a cell, and sets each up. */
@@ -267,21 +308,50 @@ SL_INLINE bool sl_pass_axes(sl_hills *hills, sl_tour tour, size_t extent)
         column->tilt = _mm256_setzero_si256();
     }
     for (size_t i = 0; i < extent; i++) {
-        const __m256i *pair = sl_hill_pair(fixed.heights, &tour.stops[i]);
-        sl_hill_column column = sl_scale_column(&fixed, &tour.columns[i]);
-        column.base = sl_hill_steepness(&column, pair[0]);
-        column.tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), fixed.half_scale);
-        fixed.columns[i + 1] = column;
+        const __m256i *pair = sl_hill_pair(fixed.heights, tour.stops[i].place);
+        sl_hill_column *column = &fixed.columns[i + 1];
+        sl_scale_column(&fixed, &tour.columns[i], column);
+        __m256i steepness = sl_hill_steepness(column, pair[0]);
+        column->tilt = sl_hill_tilt(&fixed, pair);
+        column->base = steepness;
         if (!sl_judge_hill(hills, fixed.sunk, &tour.stops[i], (__m256i)horizon, (__m256i)horizon,
-                           _mm256_add_epi16(column.base, column.lift))) {
+                           _mm256_add_epi16(steepness, column->lift))) {
             return false;
         }
-        horizon = sl_greater(horizon, column.base);
+        horizon = sl_greater(horizon, steepness);
     }
     return true;
 }
 
-/* The other directions. Each target moves its column to the next segment. */
+/* The greater of `horizon` and the columns from `first` up to the turn before `end`. It may take in
+ * a few earlier ones. */
+SL_INLINE __m256i sl_walk_hills(sl_shorts horizon, const sl_hill_column *first,
+                                const sl_hill_column *end, __m256i direction)
+{
+    for (end -= SL_COLUMN_TURN; end > first; end -= SL_COLUMN_TURN) {
+        horizon = sl_greater(horizon, sl_hill_turn(end, direction));
+    }
+    return (__m256i)horizon;
+}
+
+SL_INLINE sl_hill_column *sl_hill_column_at(const sl_hills *hills, size_t offset)
+{
+    return (sl_hill_column *)((char *)hills->columns + offset);
+}
+
+/* Moves a target's column to the next segment, and returns the steepness of the target. */
+SL_INLINE __m256i sl_pass_hill(const sl_hills *hills, const sl_stop *stop, sl_hill_column *column,
+                               __m256i direction)
+{
+    const __m256i *pair = sl_hill_pair(hills->heights, stop->place);
+    __m256i steepness = sl_hill_steepness(column, pair[0]);
+    __m256i tilt = sl_hill_tilt(hills, pair);
+    column->base = _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction));
+    column->tilt = tilt;
+    return _mm256_add_epi16(steepness, column->lift);
+}
+
+/* The other directions. */
 __attribute__((noinline)) static bool sl_pass_hills(sl_hills *hills, const sl_stop *stop,
                                                     const sl_stop *end)
 {
@@ -289,50 +359,17 @@ __attribute__((noinline)) static bool sl_pass_hills(sl_hills *hills, const sl_st
     sl_shorts horizon = {0};
     for (; stop != end; stop++) {
         __m256i direction = sl_spread(&stop->direction);
-        sl_hill_column *column = (sl_hill_column *)((char *)fixed.columns + stop->column);
-        sl_shorts earlier = (sl_shorts)_mm256_min_epi16((__m256i)horizon, sl_spread(&stop->kept));
-        const sl_hill_column *first = (sl_hill_column *)((char *)fixed.columns + stop->previous);
-        for (const sl_hill_column *turn = column - SL_COLUMN_TURN; turn > first;
-             turn -= SL_COLUMN_TURN) {
-            earlier = sl_greater(earlier, sl_hill_turn(turn, direction));
-        }
-        horizon = sl_greater(earlier, sl_hill_turn(column, direction));
-
-        const __m256i *pair = sl_hill_pair(fixed.heights, stop);
-        __m256i steepness = sl_hill_steepness(column, pair[0]);
-        __m256i tilt = _mm256_mullo_epi16(_mm256_sub_epi16(pair[0], pair[1]), fixed.half_scale);
-        column->base = _mm256_sub_epi16(steepness, _mm256_mulhrs_epi16(tilt, direction));
-        column->tilt = tilt;
-        if (!sl_judge_hill(hills, fixed.sunk, stop, (__m256i)earlier, (__m256i)horizon,
-                           _mm256_add_epi16(steepness, column->lift))) {
+        sl_hill_column *column = sl_hill_column_at(&fixed, stop->column);
+        __m256i earlier =
+            sl_walk_hills((sl_shorts)_mm256_min_epi16((__m256i)horizon, sl_spread(&stop->kept)),
+                          sl_hill_column_at(&fixed, stop->previous), column, direction);
+        horizon = sl_greater((sl_shorts)earlier, sl_hill_turn(column, direction));
+        __m256i target = sl_pass_hill(&fixed, stop, column, direction);
+        if (!sl_judge_hill(hills, fixed.sunk, stop, earlier, (__m256i)horizon, target)) {
             return false;
         }
     }
     return true;
-}
-
-static inline bool sl_survey_hills(const sl_relief *relief, sl_tour tour)
-{
-    if (relief->eye_level > UINT16_MAX) {
-        return false;
-    }
-    sl_hill_column *columns = (sl_hill_column *)relief->room + SL_COLUMN_TURN;
-    __m256i *heights = (__m256i *)(columns + relief->extent + 1);
-    __m256i range = sl_gather_hills(relief, tour, heights);
-    if (!sl_all_below(range, SL_HILLS_RANGE / 2)) {
-        return false;
-    }
-    sl_hills hills = {
-        .half_scale = sl_half_scale(range),
-        .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
-        .error = _mm256_set1_epi16(relief->target_height ? 5 : 4),
-        .columns = columns,
-        .heights = heights,
-        .sunk = relief->sunk.cells,
-        .patience = relief->extent * relief->extent * (relief->extent + 32) / 32 + 32,
-    };
-    return sl_pass_axes(&hills, tour, (size_t)relief->extent) &&
-           sl_pass_hills(&hills, tour.stops + relief->extent, tour.stops + tour.count);
 }
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "sight/kernels/bands_avx2.h"
 #include "sight/kernels/close_avx2.h"
-#include "sight/kernels/hills_avx2.h"
 #include "sight/kernels/kernels.h"
 #include "sight/kernels/pipeline.h"
+#include "sight/kernels/sectors_avx2.h"
 
 SL_INLINE sl_shortcuts sl_own_shortcuts(void)
 {
