@@ -54,7 +54,7 @@ static void race_on_hills(const named_terrain *ground, uint32_t units, int radiu
     report_scene(ground->name, &played);
     contender *all[] = {contender_baseline(&played, &BASELINE_RAY_SWEEP),
                         contender_engine(&played, "1 thread")};
-    report_race(all, CONTENDERS_IN(all), options_frames(15));
+    report_race(all, CONTENDERS_IN(all), options_frames(30));
     report_at_least("times as fast as the ray sweep", contender_ratio(all[0], all[1]), target);
     report_wrong_cells(all[0], all[1]);
     contenders_destroy(all, CONTENDERS_IN(all));

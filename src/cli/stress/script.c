@@ -71,7 +71,8 @@ static bool make_moves(author *pen, role *cast, turn *next)
     next->by_cells = chance(pen, 30);
     pen->huddle.x += (int32_t)roll(pen, 5) - 2;
     pen->huddle.y += (int32_t)roll(pen, 5) - 2;
-    uint32_t moving = chance(pen, 60) ? 100 : roll(pen, 30);
+    /* Two busy turns in a row are drawn; the others must reach the counters often enough. */
+uint32_t moving = chance(pen, 45) ? 100 : roll(pen, 45);
     for (uint32_t i = 0; next->moves != NULL && i < actors + AGAIN; i++) {
         uint32_t actor = i < actors ? i : roll(pen, actors);
         if (cast[actor].alive && chance(pen, moving)) {
