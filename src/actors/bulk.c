@@ -5,7 +5,7 @@
 #include <ck_pr.h>
 #include <string.h>
 
-/* A share has so many moves, or more if that keeps its runs from being shorter on the whole. */
+/* A share has so many moves; in a world of many pages more, so that its runs stay long. */
 enum { LEAST_SHARE = 4096, LEAST_MEAN_RUN = 16, LEAST_SHARES = 4 };
 
 typedef struct filing {

@@ -5,8 +5,8 @@
  * planes are a digit. A tile starts with one and gains another whenever a carry needs it; six
  * count more than every actor and source together, so nothing ever wraps.
  *
- * While nearly every footprint changes in every frame, the tiles are drawn instead: each frame
- * ORs all footprints into one plane, which is emptied again when it has been read. */
+ * While about half of all footprints or more change in every frame, the tiles are drawn instead:
+ * each frame ORs all footprints into one plane, which is emptied again when it has been read. */
 #ifndef SL_FOG_COUNTERS_H
 #define SL_FOG_COUNTERS_H
 

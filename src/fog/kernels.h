@@ -65,7 +65,7 @@ SL_INLINED void sl_who_each(uint32_t (*who)(const uint64_t *, uint64_t), sl_lit 
     }
 }
 
-/* Compilers vectorise it well enough for NEON. */
+/* NEON uses it too: it takes four rows at a time, for the compiler to vectorise. */
 void sl_draw_plain(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);
 
 sl_fog_kernels sl_fog_kernels_plain(void);

@@ -47,8 +47,7 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
     }
 }
 
-/* Two steps ahead of a look: its brief and its footprint's head; then the state, if it needs that.
- */
+/* Far ahead of a look, its brief and its footprint's head; nearer, its state if it needs that. */
 SL_PREFETCHER prefetch_ahead(const sl_actors *actors, const sl_footprint *footprints,
                              const uint32_t *slots, uint32_t plain)
 {

@@ -4,10 +4,8 @@
 
 #include "fog/abacus.h"
 #include "fog/canvas.h"
+#include "fog/method.h"
 #include "footprints/eyepiece.h"
-
-/* How a step brings the tiles up to date. */
-typedef enum sl_method { SL_COUNT_CHANGES, SL_COUNT_ALL, SL_DRAW_ALL } sl_method;
 
 typedef struct sl_labourer {
     alignas(SL_CACHE_LINE) sl_site site;

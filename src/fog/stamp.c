@@ -1,29 +1,10 @@
-/* The bins are cut into plots. The first worker to claim a plot owns its tiles for the round, and
- * writes them with plain vectors. Counts for any other tile go by mail, and drawings by atomics. A
- * worker that finds no plot left to claim takes footprints from an unfinished one, and owns no
- * tile. So nobody waits, and one battle in one corner splits as well as a whole map. */
 #include "fog/stamp.h"
 
 /* Fewer footprints than this are not worth sorting on one thread. */
-enum { LEAST_SORTED = 256, PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 256 };
+enum { LEAST_SORTED = 256 };
 
-/* The unit of sl_crew.job_size, and its rough cost. */
-enum { TYPICAL_REACH = 144, FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
-
-/* About what it costs to read one drawn tile, as an sl_weight. */
-enum { TILE_WEIGHT = 320 };
-
-/* In steps. */
-enum { LEAST_SPELL = 3, MOST_PATIENCE = 30 };
-
-/* Of the weight of all footprints. */
-enum { FIRST_PERCENT_DRAWN = 45, LEAST_PERCENT_DRAWN = 33 };
-
-typedef struct stamping {
-    alignas(SL_CACHE_LINE) uint32_t mail_full; /* ck_pr; written at most once by each job */
-    uint32_t width, plot_count, batch;
-    sl_stamper *stamper;
-} stamping;
+/* The rough cost of a footprint. */
+enum { FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
 
 void sl_stamper_destroy(sl_stamper *stamper)
 {
@@ -35,115 +16,6 @@ void sl_stamper_destroy(sl_stamper *stamper)
     sl_release(memory, stamper->labourers);
     sl_release(memory, stamper->mailboxes);
     sl_release(memory, stamper->plots);
-}
-
-/* The atomics here and below are relaxed: they only deal out work whose data the start of the
- * round made visible, and no two jobs get the same. */
-static sightline_status work_plot(stamping *work, sl_labourer *self, sl_plot *plot)
-{
-    while (ck_pr_load_32(&plot->next) < plot->end && ck_pr_load_32(&work->mail_full) == 0) {
-        uint32_t begin = ck_pr_faa_32(&plot->next, work->batch);
-        SL_TRY(sl_labourer_stamp(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
-                                 plot->end));
-        if (self->abacus.mailbox->count >= SL_MAIL_QUOTA) {
-            ck_pr_store_32(&work->mail_full, 1);
-        }
-    }
-    return sl_labourer_flush(self);
-}
-
-static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    stamping *work = context;
-    sl_stamper *stamper = work->stamper;
-    sl_labourer *self = &stamper->labourers[job];
-    self->abacus.mailbox = &stamper->mailboxes[job];
-    /* Each job starts with the same plots in every frame, whose tiles its cache may still hold. */
-    uint32_t first = sl_share(work->plot_count, work->width, job).begin;
-    for (uint32_t i = 0; i < work->plot_count; i++) {
-        sl_plot *plot = &stamper->plots[(first + i) % work->plot_count];
-        if (ck_pr_load_32(&plot->owned) == 0 && ck_pr_fas_32(&plot->owned, 1) == 0) {
-            self->claim = plot->claim;
-            SL_TRY(work_plot(work, self, plot));
-        }
-    }
-    self->claim = (sl_claim){0, 0};
-    for (uint32_t i = 0; i < work->plot_count; i++) {
-        SL_TRY(work_plot(work, self, &stamper->plots[(first + i) % work->plot_count]));
-    }
-    sl_mailbox_sort(self->abacus.mailbox);
-    return SIGHTLINE_OK;
-}
-
-/* More plots balance the work better, but each cut within a team sends mail across it. */
-static uint32_t plots_wanted(const sl_stale *stale, uint32_t width)
-{
-    uint32_t busy = 0;
-    for (uint32_t bin = 0; bin < stale->bins.count; bin++) {
-        busy += stale->starts[bin + 1] > stale->starts[bin];
-    }
-    return sl_max_u32(width, sl_min_u32(busy / BINS_IN_PLOT, width * PLOTS_FOR_EACH_WORKER));
-}
-
-/* Cuts the bins into at most 2 * wanted + 1 plots of about equal work, between teams if it can. */
-static uint32_t lay_out_plots(sl_stamper *stamper, uint32_t wanted)
-{
-    const sl_bins *bins = &stamper->site.stale->bins;
-    const uint32_t *starts = stamper->site.stale->starts;
-    uint32_t half = starts[bins->count] / (2 * wanted) + 1;
-    uint32_t count = 0;
-    uint32_t first = 0;
-    for (uint32_t team_end = bins->regions, bin = 1; bin <= bins->count; bin++) {
-        uint32_t held = starts[bin] - starts[first];
-        bool cut = held >= 2 * half && starts[team_end] - starts[bin] >= half;
-        if (bin == team_end) {
-            cut = held >= half || bin == bins->count;
-            team_end += bins->regions;
-        }
-        if (cut) {
-            stamper->plots[count++] =
-                (sl_plot){starts[first], 0, starts[bin], {first, bin - first}};
-            first = bin;
-        }
-    }
-    return count;
-}
-
-static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (plots[i].next < plots[i].end) {
-            plots[i].owned = 0;
-            plots[kept++] = plots[i];
-        }
-    }
-    return kept;
-}
-
-static sightline_status stamp_together(sl_stamper *stamper, sl_crew *crew, uint32_t width)
-{
-    const sl_load *load = &stamper->site.stale->load;
-    uint32_t count = stamper->site.stale->sorted_count;
-    uint32_t most = 2 * width * PLOTS_FOR_EACH_WORKER;
-    SL_TRY(sl_resize(stamper->site.counters->memory, SL_ACCOUNT_FRAME, most + 1, sizeof(sl_plot),
-                     &stamper->plots));
-    stamping work = {.stamper = stamper,
-                     .width = width,
-                     .plot_count =
-                         lay_out_plots(stamper, plots_wanted(stamper->site.stale, width))};
-    uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
-                     (load->reach / load->count / 2 + TYPICAL_REACH / 2);
-    work.batch = sl_min_u32((uint32_t)batch, count / (2 * width)) + 1;
-    while (work.plot_count > 0) {
-        work.mail_full = 0;
-        SL_TRY(sl_crew_share(crew, width, count / work.batch + 1, stamp_job, &work));
-        SL_TRY(sl_mail_deliver(stamper->mailboxes, width, stamper->site.counters,
-                               stamper->site.kernels, crew));
-        work.plot_count = drop_finished_plots(stamper->plots, work.plot_count);
-    }
-    return SIGHTLINE_OK;
 }
 
 static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t worker)
@@ -179,32 +51,6 @@ static sightline_status open_fields(const sl_site *site)
                                 store->optics[sense].coarseness));
     }
     return SIGHTLINE_OK;
-}
-
-/* Drawing a footprint costs about a third of counting its change, but all must be drawn, every tile
- * read, and all counted once more when the steps grow calm. So it never starts in a lone busy step,
- * such as a mass spawn, it ends at a lower share than it starts at, and after a spell too short to
- * repay that count it waits longer. */
-static sl_method choose_method(sl_stamper *stamper)
-{
-    const sl_site *site = &stamper->site;
-    const sl_load *load = &site->stale->load;
-    bool drawn = site->counters->drawn;
-    uint64_t percent = drawn ? LEAST_PERCENT_DRAWN : FIRST_PERCENT_DRAWN;
-    uint64_t weight = sl_weight(load->count, load->reach);
-    if (weight >= TILE_WEIGHT * sl_counters_most_tiles(site->counters) &&
-        100 * weight >= percent * (site->store->weight + load->weight_gained)) {
-        stamper->busy_steps += stamper->busy_steps < UINT32_MAX;
-        return drawn || stamper->busy_steps > 1 + stamper->patience ? SL_DRAW_ALL
-                                                                    : SL_COUNT_CHANGES;
-    }
-    if (drawn) {
-        bool repaid = stamper->busy_steps > stamper->patience + LEAST_SPELL;
-        stamper->patience =
-            repaid ? 0 : sl_min_u32(2 * stamper->patience + LEAST_SPELL, MOST_PATIENCE);
-    }
-    stamper->busy_steps = 0;
-    return drawn ? SL_COUNT_ALL : SL_COUNT_CHANGES;
 }
 
 static uint32_t width_for(const sl_site *site, const sl_crew *crew, sl_method method)
@@ -253,7 +99,8 @@ static sightline_status stamp_by(sl_stamper *stamper, sl_crew *crew, sl_method m
     if (method != SL_COUNT_CHANGES) {
         restart(site->counters, crew, method == SL_DRAW_ALL);
     }
-    return width > 1 ? stamp_together(stamper, crew, width)
+    return width > 1 ? sl_plots_stamp(&stamper->plots, stamper->labourers, stamper->mailboxes, crew,
+                                      width)
                      : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper->labourers);
 }
 
@@ -273,7 +120,7 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
     SL_TRY(sl_slab_expect(store->slab, load->slab_growth));
     SL_TRY(open_fields(site));
     SL_TRY(sl_footprints_prepare(store));
-    sl_method method = choose_method(stamper);
+    sl_method method = sl_method_choose(&stamper->tempo, site);
     sightline_status status = stamp_by(stamper, crew, method);
     /* A crowd that gathered while the tiles were drawn has no digits yet. Drawing needs none. */
     return status != SIGHTLINE_OK && method == SL_COUNT_ALL ? stamp_by(stamper, crew, SL_DRAW_ALL)

@@ -2,15 +2,7 @@
 #ifndef SL_FOG_STAMP_H
 #define SL_FOG_STAMP_H
 
-#include "fog/labourer.h"
-
-/* A run of bins, and how far the workers have come in it. */
-typedef struct sl_plot {
-    alignas(SL_CACHE_LINE) uint32_t next; /* ck_pr */
-    uint32_t owned;                       /* ck_pr */
-    uint32_t end;
-    sl_claim claim;
-} sl_plot;
+#include "fog/plots.h"
 
 typedef struct sl_stamper {
     sl_site site;
@@ -18,9 +10,8 @@ typedef struct sl_stamper {
     sl_mailbox *mailboxes;  /* by job */
     uint32_t labourer_count;
     sl_plot *plots;
-    uint32_t busy_steps; /* in a row, of those in which any footprint was stale */
-    uint32_t patience;   /* the busy steps beyond the first that pass before drawing starts */
-    bool began;          /* this step may have changed footprints and counters */
+    sl_tempo tempo;
+    bool began; /* this step may have changed footprints and counters */
 } sl_stamper;
 
 void sl_stamper_destroy(sl_stamper *stamper);
