@@ -33,6 +33,9 @@ warnings/%: FORCE
 	@$(LINT_GCC) $(call lint_flags,$*) -Werror -fsyntax-only $*
 	@clang $(LINT_TARGET) $(call lint_flags,$*) -Werror -fsyntax-only $*
 
+# How far the analyser follows each function. Its own default, 225000, takes three times as long.
+ANALYZER_NODES ?= 75000
 lint-tidy: $(addprefix tidy/,$(NATIVE_LINT_SOURCES))
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(LINT_TARGET) $(call lint_flags,$*) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LINT_TARGET) $(call lint_flags,$*) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)

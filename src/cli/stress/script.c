@@ -72,7 +72,7 @@ static bool make_moves(author *pen, role *cast, turn *next)
     pen->huddle.x += (int32_t)roll(pen, 5) - 2;
     pen->huddle.y += (int32_t)roll(pen, 5) - 2;
     /* Two busy turns in a row are drawn; the others must reach the counters often enough. */
-uint32_t moving = chance(pen, 45) ? 100 : roll(pen, 45);
+    uint32_t moving = chance(pen, 45) ? 100 : roll(pen, 45);
     for (uint32_t i = 0; next->moves != NULL && i < actors + AGAIN; i++) {
         uint32_t actor = i < actors ? i : roll(pen, actors);
         if (cast[actor].alive && chance(pen, moving)) {
