@@ -90,18 +90,19 @@ void suite_lull(void)
     scene played = scene_crowd(&ground, 100000);
     report_scene(ground.name, &played);
     contender *engine = contender_engine(&played, "1 thread");
-    static const double SHARES[] = {100, 100, 100, 1, 1};
+    /* A spell long enough that the world draws in the next one too. */
+    static const double SHARES[] = {100, 100, 100, 100, 100, 100, 1, 1};
     double sums[COUNT_OF(SHARES)] = {0};
-    contender_warm(engine, 1);
+    contender_warm(engine, 6);
     play_share(engine, 1);
-    for (uint32_t round = 0; round < options_frames(20); round++) {
+    for (uint32_t round = 0; round < options_frames(15); round++) {
         for (size_t i = 0; i < COUNT_OF(SHARES); i++) {
             sums[i] += play_share(engine, SHARES[i]);
         }
     }
-    report_figure("the first busy frame, times a later one", sums[0] / sums[2]);
-    report_figure("the first frame with 1% moving, times a busy one", sums[3] / sums[2]);
-    report_figure("the second, times a busy one", sums[4] / sums[2]);
+    report_figure("the first busy frame, times a later one", sums[0] / sums[5]);
+    report_figure("the first frame with 1% moving, times a busy one", sums[6] / sums[5]);
+    report_figure("the second, times a busy one", sums[7] / sums[5]);
     contenders_destroy(&engine, 1);
     terrain_free(&ground.cells);
 }

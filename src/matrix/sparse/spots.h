@@ -3,7 +3,8 @@
  * They are sorted by tier, which goes by radius, then by band of rows, then by x. A search spreads
  * over each tier only as far as that tier's actors see, so a few watchtowers cost the rest little.
  * Each band has room to grow, so that a step touches only those in which something changes. The
- * order within a run depends on slots and on earlier steps, so no result may. */
+ * order within a run depends on slots and on earlier steps, so no answer may. Only the frame in
+ * which a crowd is refused for its memory can. */
 #ifndef SL_MATRIX_SPARSE_SPOTS_H
 #define SL_MATRIX_SPARSE_SPOTS_H
 

@@ -92,6 +92,21 @@ __attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const
     return relief.sunk;
 }
 
+/* The ground costs far more than the walls, so in a large window it is surveyed only as far as they
+ * let the viewer see. */
+static inline void sl_write_among_walls_and_hills(const sl_gaze *gaze, sl_window window,
+                                                  const sl_terrain *terrain, sl_plane opaque,
+                                                  void *scratch, uint32_t *words)
+{
+    enum { LARGE_RADIUS = 60 };
+    if (window.radius >= LARGE_RADIUS) {
+        sl_look_by_quadrants(NULL, &window, opaque, NULL, scratch, words);
+        window = sl_window_narrowed(window, words);
+    }
+    sl_sunk sunk = sl_find_sunk(gaze, &window, terrain, scratch);
+    sl_look_by_quadrants(terrain->shadows.far, &window, opaque, &sunk, scratch, words);
+}
+
 /* Blockers that are too high get a lit face here like any other; they are taken out after. */
 SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
                               const sl_terrain *terrain, sl_plane high, void *scratch,
@@ -101,11 +116,11 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
     sl_shadows tables = terrain->shadows;
     sl_plane opaque = sl_find_opaque(gaze, window, high, scratch);
     if (gaze->model == SIGHTLINE_MODEL_TERRAIN && gaze->layers->values[SL_VALUES_HEIGHT]) {
-        sl_sunk sunk = sl_find_sunk(gaze, window, terrain, scratch);
         if (opaque.middle) {
-            sl_look_by_quadrants(tables.far, window, opaque, &sunk, scratch, words);
+            sl_write_among_walls_and_hills(gaze, *window, terrain, opaque, scratch, words);
         } else {
-            sl_look_over_ground(window, sunk, scratch, words);
+            sl_look_over_ground(window, sl_find_sunk(gaze, window, terrain, scratch), scratch,
+                                words);
         }
     } else if (opaque.middle == NULL) {
         sl_write_disc(*window, NULL, words);

@@ -39,6 +39,36 @@ SL_INLINE void sl_write_disc(sl_window window, const sl_plane *seen, uint32_t *w
     }
 }
 
+/* The window, narrowed to the rectangle around a footprint of it, as if the grid ended there. */
+static inline sl_window sl_window_narrowed(sl_window window, const uint32_t *words)
+{
+    sightline_rect bounds = {0, 0, 0, 0};
+    for (int32_t left = sl_window_first_strip(&window); left <= window.east; left += 32) {
+        const uint32_t *rows = words + sl_window_word(&window, left, 0);
+        for (int32_t dy = -window.north; dy <= window.south; dy += SL_LANES) {
+            sl_words cells =
+                sl_lanes_load(rows + dy) & (sl_words)(sl_lanes_counting(dy) <= window.south);
+            uint32_t lanes = sl_lanes_true(cells != 0);
+            if (lanes == 0) {
+                continue;
+            }
+            uint32_t columns = 0;
+            for (size_t lane = 0; lane < SL_LANES; lane++) {
+                columns |= cells[lane];
+            }
+            bounds = (sightline_rect){sl_min_i32(bounds.x0, left + __builtin_ctz(columns)),
+                                      sl_min_i32(bounds.y0, dy + __builtin_ctz(lanes)),
+                                      sl_max_i32(bounds.x1, left + 31 - __builtin_clz(columns)),
+                                      sl_max_i32(bounds.y1, dy + 31 - __builtin_clz(lanes))};
+        }
+    }
+    window.west = -bounds.x0;
+    window.north = -bounds.y0;
+    window.east = bounds.x1;
+    window.south = bounds.y1;
+    return window;
+}
+
 static inline void sl_take_out(const sl_window *given, sl_plane hidden, uint32_t *words)
 {
     sl_window window = *given;
