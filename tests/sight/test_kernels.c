@@ -200,6 +200,24 @@ static void the_greatest_radius_is_exact(void **state)
     }
 }
 
+static void far_sight_among_close_walls_is_exact(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(20);
+    for (uint32_t density = 100; density <= 700; density += 300) {
+        stage scene = {0};
+        open_random(&scene, &random, 70, 50, HILLS, density);
+        scene.optics.model = SIGHTLINE_MODEL_TERRAIN;
+        for (int look = 0; look < 4; look++) {
+            int32_t x = rng_between(&random, 0, 69);
+            sl_viewer viewer = viewer_at(x, rng_between(&random, 0, 49), 64 * 64);
+            viewer.eye = look % 2 ? UINT16_MAX : 50;
+            assert_true(assert_kernels_agree(&scene, &viewer) > 0);
+        }
+        stage_close(&scene);
+    }
+}
+
 /* At the end of the tours and far past it, and wide enough for every direction. */
 static void the_ground_is_exact_across_a_wide_view(void **state)
 {
@@ -273,6 +291,7 @@ int main(void)
         cmocka_unit_test(the_ground_hides_what_the_rules_say),
         cmocka_unit_test(cones_brush_low_walls_blockers_and_coarse_grids_follow_the_rules),
         cmocka_unit_test(the_greatest_radius_is_exact),
+        cmocka_unit_test(far_sight_among_close_walls_is_exact),
         cmocka_unit_test(the_ground_is_exact_across_a_wide_view),
         cmocka_unit_test(no_rounding_mode_changes_what_the_ground_hides),
         cmocka_unit_test(every_edge_of_a_cone_is_exact),
