@@ -74,7 +74,7 @@ static uint32_t lay_out_plots(sl_plot *plots, const sl_stale *stale, uint32_t wa
 {
     const sl_bins *bins = &stale->bins;
     const uint32_t *starts = stale->starts;
-    uint32_t half = starts[bins->count] / (2 * wanted) + 1;
+    uint32_t half = starts[bins->count] / sl_max_u32(2 * wanted, 1) + 1;
     uint32_t count = 0;
     uint32_t first = 0;
     for (uint32_t team_end = bins->regions, bin = 1; bin <= bins->count; bin++) {
@@ -113,12 +113,13 @@ sightline_status sl_plots_stamp(sl_plot **plots, sl_labourer *labourers, sl_mail
                      2 * width * PLOTS_FOR_EACH_WORKER + 1, sizeof(sl_plot), plots));
     uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
                      (stale->load.reach / stale->load.count / 2 + TYPICAL_REACH / 2);
-    stamping work = {.width = width,
-                     .plot_count = lay_out_plots(*plots, stale, plots_wanted(stale, width)),
-                     .batch = sl_min_u32((uint32_t)batch, stale->sorted_count / (2 * width)) + 1,
-                     .plots = *plots,
-                     .labourers = labourers,
-                     .mailboxes = mailboxes};
+    stamping work = {
+        .width = width,
+        .plot_count = lay_out_plots(*plots, stale, plots_wanted(stale, width)),
+        .batch = sl_min_u32((uint32_t)batch, stale->sorted_count / sl_max_u32(2 * width, 1)) + 1,
+        .plots = *plots,
+        .labourers = labourers,
+        .mailboxes = mailboxes};
     while (work.plot_count > 0) {
         work.mail_full = 0;
         SL_TRY(sl_crew_share(crew, width, stale->sorted_count / work.batch + 1, stamp_job, &work));
