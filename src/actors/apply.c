@@ -65,7 +65,7 @@ typedef struct folio {
     uint64_t *dirty;
 } folio;
 
-SL_INLINED void apply_move(const folio *in, const sl_command *command)
+SL_INLINE void apply_move(const folio *in, const sl_command *command)
 {
     sl_state *state = &in->states[command->slot];
     __builtin_prefetch(&in->briefs[command->slot], 1); /* for the survey */

@@ -19,12 +19,7 @@ typedef struct filing {
 
 sightline_status sl_moves_check(const sl_moves *moves, const sl_registry *registry)
 {
-    const sl_registry local = *registry;
-    for (size_t i = 0; i < moves->count; i++) {
-        if (!sl_registry_holds(&local, moves->actors[i].bits, SL_TENANT_ACTOR)) {
-            return SIGHTLINE_ERROR_HANDLE;
-        }
-    }
+    SL_TRY(sl_registry_require(registry, moves->actors, moves->count));
     bool finite = true;
     for (size_t i = 0; moves->positions && i < moves->count; i++) {
         finite &= sl_point_is_finite(moves->positions[i]);

@@ -31,6 +31,19 @@ static inline bool sl_registry_holds(const sl_registry *registry, uint64_t handl
            (lease | registry->leases[slot]) == (handle >> SL_SLOT_BITS << SL_TENANT_BITS | tenant);
 }
 
+/* SIGHTLINE_ERROR_HANDLE unless every handle is an actor's that takes commands. */
+static inline sightline_status sl_registry_require(const sl_registry *registry,
+                                                   const sightline_actor *actors, size_t count)
+{
+    const sl_registry local = *registry;
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_registry_holds(&local, actors[i].bits, SL_TENANT_ACTOR)) {
+            return SIGHTLINE_ERROR_HANDLE;
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
 void sl_registry_destroy(sl_registry *registry);
 
 /* Makes room for `count` calls of sl_registry_take. */

@@ -46,11 +46,11 @@ size_t sl_block_size(const void *block);
 /* The bytes that the budget still allows. */
 uint64_t sl_memory_left(const sl_memory *memory);
 
-/* For the few functions of a hot loop that a compiler would rather call. */
-#define SL_INLINED static inline __attribute__((always_inline))
+/* For kernels, and the few functions of a hot loop that a compiler would rather call. */
+#define SL_INLINE static inline __attribute__((always_inline))
 
 /* For a function that only prefetches: gcc takes a call of it to have no effect, and drops it. */
-#define SL_PREFETCHER SL_INLINED void
+#define SL_PREFETCHER SL_INLINE void
 
 /* Returns from the calling function unless the call gives SIGHTLINE_OK. */
 #define SL_TRY(call)                             \

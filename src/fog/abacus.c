@@ -172,13 +172,12 @@ static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_sli
 SL_PREFETCHER prefetch_slide(const sl_slide *slide)
 {
     const sightline_rect blocks = slide->blocks;
-    for (uint32_t row = (uint32_t)blocks.y0 % 8; row <= (uint32_t)(blocks.y1 - (blocks.y0 & ~7));
-         row++) {
-        for (uint32_t column = (uint32_t)blocks.x0 % 2;
-             column <= (uint32_t)(blocks.x1 - (blocks.x0 & ~1)); column++) {
-            const sl_digit *digit = &slide->tiles[row / 8][column / 2]->lowest;
-            __builtin_prefetch(digit->planes[row % 8 * 2 + column % 2][0], 1);
-            __builtin_prefetch(digit->planes[row % 8 * 2 + column % 2][2], 1);
+    for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
+        for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
+            const sl_tile *tile =
+                slide->tiles[(row >> 3) - (blocks.y0 >> 3)][(column >> 1) - (blocks.x0 >> 1)];
+            __builtin_prefetch(tile->lowest.planes[sl_block_in_tile(column, row)][0], 1);
+            __builtin_prefetch(tile->lowest.planes[sl_block_in_tile(column, row)][2], 1);
         }
     }
 }

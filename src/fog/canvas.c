@@ -37,11 +37,6 @@ static uint32_t *block_at(const sl_canvas_bits *bits, int32_t column, int32_t ro
            (row * SL_BLOCK_ROWS - bits->top);
 }
 
-static uint32_t block_in_tile(int32_t column, int32_t row)
-{
-    return (uint32_t)row % TILE_BLOCK_ROWS * 2 + (uint32_t)column % 2;
-}
-
 static void move_block(uint32_t *restrict to, uint32_t *restrict from)
 {
     for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
@@ -54,7 +49,7 @@ static void pour_own(const sl_canvas_bits *bits, sightline_rect blocks, sl_tile 
 {
     for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
         uint32_t *from = block_at(bits, column, blocks.y0);
-        uint32_t block = block_in_tile(column, blocks.y0);
+        uint32_t block = sl_block_in_tile(column, blocks.y0);
         for (int32_t row = blocks.y0; row <= blocks.y1; row++, block += 2, from += SL_BLOCK_ROWS) {
             move_block(tile->drawing.own[block], from);
         }
@@ -72,11 +67,11 @@ static void pour_shared(const sl_canvas_bits *bits, sightline_rect blocks, sl_lo
             uint64_t pairs[SL_BLOCK_ROWS / 2];
             memcpy(pairs, block_at(bits, column, row), sizeof pairs);
             memset(block_at(bits, column, row), 0, sizeof pairs);
-            uint64_t *shared = tile->drawing.shared[block_in_tile(column, row)];
+            uint64_t *shared = tile->drawing.shared[sl_block_in_tile(column, row)];
             for (size_t i = 0; i < SL_BLOCK_ROWS / 2; i++) {
                 if ((pairs[i] & ~ck_pr_load_64(&shared[i])) != 0) {
                     ck_pr_or_64(&shared[i], pairs[i]);
-                    touched |= 1U << block_in_tile(column, row);
+                    touched |= 1U << sl_block_in_tile(column, row);
                 }
             }
         }

@@ -76,9 +76,15 @@ SL_PREFETCHER sl_drawing_prefetch(const sl_drawing *drawing)
     }
 }
 
+/* The place in its tile of the block at that column and row of blocks. */
+static inline uint32_t sl_block_in_tile(int32_t column, int32_t row)
+{
+    return (uint32_t)row % 8 * 2 + (uint32_t)column % 2;
+}
+
 static inline uint32_t sl_change_block(const sl_change *change)
 {
-    return (change->row & 7U) * 2 + (change->column & 1U);
+    return sl_block_in_tile(change->column, change->row);
 }
 
 static inline uint32_t sl_change_sector(const sl_field *field, const sl_change *change)

@@ -53,8 +53,8 @@ typedef struct sl_fog_kernels {
 } sl_fog_kernels;
 
 /* The loop of `who_each`, around each instruction set's own `who`. */
-SL_INLINED void sl_who_each(uint32_t (*who)(const uint64_t *, uint64_t), sl_lit *const *lit,
-                            const sl_spot *spots, size_t count, uint32_t shift, uint64_t *teams)
+SL_INLINE void sl_who_each(uint32_t (*who)(const uint64_t *, uint64_t), sl_lit *const *lit,
+                           const sl_spot *spots, size_t count, uint32_t shift, uint64_t *teams)
 {
     for (size_t i = 0; i < count; i++) {
         const sl_lit *group = lit[spots[i].lit];

@@ -68,9 +68,8 @@ static inline slider slider_of(const sl_footprint *footprint, sightline_rect blo
                     sl_rows_from(first_row), footprint->words, first_row};
 }
 
-static inline __attribute__((always_inline)) void next_blocks(slider *from, int32_t step,
-                                                              int32_t side, int32_t strips,
-                                                              __m256i blocks[SL_SLIDE_STRIPS + 1])
+SL_INLINE void next_blocks(slider *from, int32_t step, int32_t side, int32_t strips,
+                           __m256i blocks[SL_SLIDE_STRIPS + 1])
 {
     __m256i inside = sl_rows_inside(from->rows, _mm256_set1_epi32(side));
     from->rows = _mm256_add_epi32(from->rows, _mm256_set1_epi32(SL_BLOCK_ROWS));
@@ -109,8 +108,8 @@ static sightline_status carry_rows(const sl_slide *move, const overflows *left, 
 }
 
 /* Inlined for constant `strips` and `columns`, so that the blocks of a row stay in registers. */
-static inline __attribute__((always_inline)) sightline_status
-slide_shape(const sl_slide *move, int32_t strips, uint32_t columns, sl_memory *memory)
+SL_INLINE sightline_status slide_shape(const sl_slide *move, int32_t strips, uint32_t columns,
+                                       sl_memory *memory)
 {
     const sightline_rect blocks = move->blocks;
     const int32_t side = move->after->side;
@@ -160,8 +159,7 @@ static sightline_status slide(const sl_slide *move, sl_memory *memory)
 
 /* Whole blocks, so that each load is served by the one store before it. Their number depends on
  * the side alone, which keeps the loop predictable. */
-static inline __attribute__((always_inline)) void
-draw_strips(sl_canvas_bits bits, const sl_footprint *footprint, uint32_t strips)
+SL_INLINE void draw_strips(sl_canvas_bits bits, const sl_footprint *footprint, uint32_t strips)
 {
     const int32_t side = footprint->side;
     const uint32_t *words = footprint->words;

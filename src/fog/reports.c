@@ -163,8 +163,8 @@ static uint64_t hash_word(uint64_t id, sl_list_kind kind, uint32_t word, uint64_
 }
 
 /* Publishes one actor's set in one column, and returns what that adds to the hash. */
-SL_INLINED uint64_t publish_column(sightline_actor_delta *all, size_t *cursors, const subject *of,
-                                   sl_verdict_column column, uint32_t words, sl_list_kind coming)
+SL_INLINE uint64_t publish_column(sightline_actor_delta *all, size_t *cursors, const subject *of,
+                                  sl_verdict_column column, uint32_t words, sl_list_kind coming)
 {
     static const sightline_reason reasons[2][2] = {
         {SIGHTLINE_REASON_ENTERED, SIGHTLINE_REASON_LEFT},

@@ -105,9 +105,9 @@ typedef struct docket {
 
 /* Puts the teams that have these actors in sight in `next`, and lists the actors for which they are
  * not those of `now`, or that have one of `holds`, unless that is NULL. Returns how many. */
-SL_INLINED uint32_t record_plain(sl_verdict_column seen, size_t words, const uint32_t *slots,
-                                 size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET],
-                                 const sl_hold_pair *holds, uint32_t *listed)
+SL_INLINE uint32_t record_plain(sl_verdict_column seen, size_t words, const uint32_t *slots,
+                                size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET],
+                                const sl_hold_pair *holds, uint32_t *listed)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {

@@ -28,8 +28,8 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
 void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
 
 /* Whether nothing cuts its disc: no terrain, no cone and no edge of the grid. */
-SL_INLINED bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprints *store,
-                                   uint32_t sense, const sl_viewer *viewer)
+SL_INLINE bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprints *store,
+                                  uint32_t sense, const sl_viewer *viewer)
 {
     if (((eyepiece->unobstructed >> sense & 1) | viewer->flying) == 0) {
         return false;
@@ -44,9 +44,9 @@ SL_INLINED bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footpri
 
 /* Sets `*fresh` to a viewer's footprint. Its words last until `used` is set back. `kept` may be its
  * remembered footprint, which spares the look if both are the same whole disc. */
-SL_INLINED void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *store, uint32_t sense,
-                                 uint32_t team, const sl_viewer *viewer, const sl_footprint *kept,
-                                 sl_footprint *fresh)
+SL_INLINE void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *store, uint32_t sense,
+                                uint32_t team, const sl_viewer *viewer, const sl_footprint *kept,
+                                sl_footprint *fresh)
 {
     if (viewer->reach != eyepiece->reach) {
         eyepiece->reach = viewer->reach;

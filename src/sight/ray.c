@@ -36,8 +36,7 @@ static inline bool stops(const sl_gaze *gaze, const uint32_t *walls, int32_t x, 
 
 /* Between two steps the line stays in its lane of cells, or changes lane before, at or after the
  * border between the steps: `past` is then above, at or below `drift`. */
-__attribute__((always_inline)) static inline bool is_clear(const sl_gaze *gaze,
-                                                           const uint32_t *walls, ray line)
+SL_INLINE bool is_clear(const sl_gaze *gaze, const uint32_t *walls, ray line)
 {
     int32_t x = gaze->viewer->x;
     int32_t y = gaze->viewer->y;

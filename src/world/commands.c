@@ -2,18 +2,6 @@
 #include "actors/bulk.h"
 #include "world/describe.h"
 
-static sightline_status require_actors(const sightline_world *world, const sightline_actor *actors,
-                                       size_t count)
-{
-    const sl_registry registry = world->registry;
-    for (size_t i = 0; i < count; i++) {
-        if (!sl_registry_holds(&registry, actors[i].bits, SL_TENANT_ACTOR)) {
-            return SIGHTLINE_ERROR_HANDLE;
-        }
-    }
-    return SIGHTLINE_OK;
-}
-
 static sightline_status require_batch(const sightline_world *world, const void *first,
                                       const void *second, size_t count)
 {
@@ -63,7 +51,7 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
 {
     SL_TRY(require_batch(world, actors, options, count));
     SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
-    SL_TRY(require_actors(world, actors, count));
+    SL_TRY(sl_registry_require(&world->registry, actors, count));
     SL_TRY(require_descriptions(world, options, count, fields));
     SL_TRY(reserve(world, world->queue.lanes, count, SL_LONG_COMMAND));
     for (size_t i = 0; i < count; i++) {
@@ -78,7 +66,7 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
                                          size_t count)
 {
     SL_TRY(require_batch(world, actors, actors, count));
-    SL_TRY(require_actors(world, actors, count));
+    SL_TRY(sl_registry_require(&world->registry, actors, count));
     SL_TRY(reserve(world, world->queue.lanes, count, sizeof(sl_command)));
     for (size_t i = 0; i < count; i++) {
         if (!sl_registry_holds(&world->registry, actors[i].bits, SL_TENANT_ACTOR)) {
@@ -177,7 +165,7 @@ sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor 
 {
     SL_TRY(sl_world_require_open(world));
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(require_actors(world, &actor, 1));
+    SL_TRY(sl_registry_require(&world->registry, &actor, 1));
     if (frames == 0) {
         return SIGHTLINE_OK;
     }

@@ -2,6 +2,8 @@
 #ifndef SL_MATRIX_SPARSE_ENTRY_H
 #define SL_MATRIX_SPARSE_ENTRY_H
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -27,10 +29,8 @@ static inline bool sl_change_is_delta(uint32_t change)
     return (change & (SL_ENTRY_QUIET | SL_ENTRY_ANSWER)) - 1 < SL_ENTRY_ANSWER;
 }
 
-/* Asks for a short list ahead of its use. It must be inlined: a compiler drops a call that has no
- * effect. */
-__attribute__((always_inline)) static inline void sl_prefetch_words(const uint32_t *words,
-                                                                    uint32_t count)
+/* Asks for a short list ahead of its use. */
+SL_PREFETCHER sl_prefetch_words(const uint32_t *words, uint32_t count)
 {
     if (words) {
         __builtin_prefetch(words);

@@ -107,9 +107,8 @@ static inline sifted sift_vector(const sl_spot_columns *all, const sl_sieve *by,
 }
 
 /* Inlined, so that the usual values of `juniors` and `wide` have loops of their own. */
-__attribute__((always_inline)) static inline void
-sift_runs(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
-          uint32_t run_count, bool juniors, bool wide, sl_catch *caught)
+SL_INLINE void sift_runs(const sl_spot_columns *spots, const sl_sieve *sieve, const sl_run *runs,
+                         uint32_t run_count, bool juniors, bool wide, sl_catch *caught)
 {
     const sl_spot_columns all = *spots;
     const sl_sieve by = *sieve;
@@ -308,8 +307,7 @@ static inline __m256i sort_vector(__m256i values)
 
 /* Merges each two sorted runs of `run` vectors, by Batcher's bitonic network. Vectors from `count`
  * on would be greater than all, so they are left out. */
-__attribute__((always_inline)) static inline void merge_runs(__m256i *vectors, uint32_t count,
-                                                             uint32_t run)
+SL_INLINE void merge_runs(__m256i *vectors, uint32_t count, uint32_t run)
 {
 #pragma GCC unroll 8
     for (uint32_t high = run; high < count; high++) {
@@ -340,8 +338,7 @@ __attribute__((always_inline)) static inline void merge_runs(__m256i *vectors, u
 
 /* Sorts the first 8 * `size` values, or as many as there are. It is inlined for each size, so that
  * it takes no branch and stays in registers. */
-__attribute__((always_inline)) static inline void sort_block(const uint32_t *values, uint32_t count,
-                                                             uint32_t size, __m256i *vectors)
+SL_INLINE void sort_block(const uint32_t *values, uint32_t count, uint32_t size, __m256i *vectors)
 {
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < size; i++) {

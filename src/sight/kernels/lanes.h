@@ -11,8 +11,6 @@
 #define SL_LANES 4
 #endif
 
-#define SL_INLINE __attribute__((always_inline)) static inline
-
 /* The scratch holds different types from one look to the next. */
 typedef uint32_t sl_words __attribute__((vector_size(4 * SL_LANES), may_alias));
 typedef uint16_t sl_halves __attribute__((vector_size(4 * SL_LANES), may_alias));
