@@ -95,10 +95,11 @@ objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 
 CLI_SOURCES := $(call sources,src/cli)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,src))
-VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/options.c src/base/checksum.c
+VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/checksum.c
 
 VERSION := $(shell sed -n 's/.*define SIGHTLINE_VERSION "\(.*\)"/\1/p' include/sightline/common.h)
-SOVERSION := 0
+# Programs are compiled again for each minor version, so the soname holds the minor version too.
+SOVERSION := $(basename $(VERSION))
 
 STATIC := $(BUILD)/libsightline.a
 SHARED := $(BUILD)/libsightline.so

@@ -33,7 +33,6 @@ typedef struct sightline_actor_options {
     bool ghost;   /* teams remember where they last saw it */
     bool always_visible; /* to every team */
     bool passenger;      /* neither sees, blocks nor is seen */
-    uint8_t reserved[5];
 } sightline_actor_options;
 
 /* Which options sightline_actor_set takes. The id never changes. */

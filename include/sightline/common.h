@@ -16,8 +16,8 @@
 extern "C" {
 #endif
 
-#define SIGHTLINE_VERSION "0.1.0"
-#define SIGHTLINE_VERSION_NUMBER 100 /* 10000 * major + 100 * minor + patch */
+#define SIGHTLINE_VERSION "0.2.0"
+#define SIGHTLINE_VERSION_NUMBER 200 /* 10000 * major + 100 * minor + patch */
 
 #define SIGHTLINE_MAX_SIDE 16384 /* cells */
 #define SIGHTLINE_MAX_TEAMS 256
@@ -47,7 +47,7 @@ typedef enum sightline_status {
     SIGHTLINE_ERROR_BUFFER = 10,      /* the caller's buffer is too small */
     SIGHTLINE_ERROR_UNSUPPORTED = 11, /* this processor lacks the instruction set */
     SIGHTLINE_ERROR_DAMAGED = 12,     /* bytes are cut or changed, or a self-check failed */
-    SIGHTLINE_ERROR_VERSION = 13,     /* bytes or options of a newer release */
+    SIGHTLINE_ERROR_VERSION = 13,     /* bytes of a newer release */
     SIGHTLINE_ERROR_SEQUENCE = 14     /* a packet is missing, repeated or out of order */
 } sightline_status;
 

@@ -38,7 +38,6 @@ typedef struct sightline_pair_check {
     double distance;           /* world units, between the exact positions */
     void *record;              /* for `refresh_records`; otherwise NULL */
     bool a_sees_b, b_sees_a;
-    uint8_t reserved[14];
 } sightline_pair_check;
 
 /* Workers call it during a step, several at once, each with its own `worker` below the pool's
@@ -68,7 +67,6 @@ typedef struct sightline_pair_options {
     sightline_pair_callback *refresh_records;
     void *context; /* for both */
     bool overlap;  /* the callbacks are safe while the host runs, between begin and end */
-    uint8_t reserved[7];
 } sightline_pair_options;
 
 /* [any] Use sightline_pair_defaults; this is for languages that cannot call inline C. */
@@ -105,7 +103,6 @@ typedef struct sightline_pair_stats {
     uint64_t checked;  /* brought up to date by the last step */
     uint64_t response; /* frames: the option, or the length of a lap under the budget */
     uint64_t oldest;   /* the greatest age of any answer */
-    uint64_t reserved[4];
 } sightline_pair_stats;
 
 /* [frame] */
@@ -122,7 +119,6 @@ typedef struct sightline_pair_delta {
 typedef struct sightline_pair_deltas {
     const sightline_pair_delta *shown, *hidden;
     size_t shown_count, hidden_count;
-    uint64_t reserved[4];
 } sightline_pair_deltas;
 
 /* [frame] */
@@ -146,7 +142,6 @@ typedef struct sightline_pair {
     bool checked; /* false for a new pair that the walk has not reached: it is not visible */
     bool visible, a_sees_b, b_sees_a;
     bool swapped; /* b was spawned first, and so was the `a` of the record's callback */
-    uint8_t reserved[19];
 } sightline_pair;
 
 /* [query] All that is stored. An actor sees itself, at age 0. */

@@ -18,13 +18,12 @@ typedef struct sightline_filter {
     /* Also those that the asker's team does not see, such as cloaked ones. Without it, an asker
      * that has no team gets those without stealth. */
     bool unseen_too;
-    uint8_t reserved[6];
 } sightline_filter;
 
 /* [any] */
 static inline sightline_filter sightline_filter_defaults(void)
 {
-    sightline_filter filter = {sizeof filter, 0, {{0}}, 0, false, false, {0}};
+    sightline_filter filter = {sizeof filter, 0, {{0}}, 0, false, false};
     return filter;
 }
 

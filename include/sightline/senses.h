@@ -55,7 +55,6 @@ typedef struct sightline_sense {
     uint32_t finds;      /* actors that have any of these kinds */
     uint32_t coarseness; /* its cells are 2^coarseness cells wide */
     bool with_sight;     /* whatever stamps sense 0 stamps this too, with that reach and cone */
-    uint8_t reserved[7]; /* zero */
 } sightline_sense;
 
 /* A handle. All zero is null. */
@@ -87,7 +86,6 @@ typedef struct sightline_source_options {
     uint32_t cone;   /* degrees from edge to edge, 1 to 360 */
     bool in_cells;
     bool flying; /* a flying source of sense 0 is a reveal */
-    uint8_t reserved[2];
 } sightline_source_options;
 
 /* [any] Use sightline_source_defaults; this is for languages that cannot call inline C. */

@@ -27,7 +27,6 @@ typedef struct sightline_actor_delta {
     sightline_actor actor; /* stale if it was removed */
     uint64_t id;
     sightline_reason reason;
-    uint32_t reserved;
 } sightline_actor_delta;
 
 /* Where and when a team last saw an actor. */
@@ -38,7 +37,6 @@ typedef struct sightline_ghost {
     sightline_point position;
     sightline_cell cell;
     uint16_t team, width, height;
-    uint16_t reserved;
 } sightline_ghost;
 
 /* The net changes of the last step or refresh. Cells are in rows of patches, and actors in order
@@ -58,7 +56,6 @@ typedef struct sightline_deltas {
     /* Besides the cells shown, `explored` lost all that is not visible, or gained everything.
      * At most one is set. */
     bool explored_forgotten, explored_all;
-    uint8_t reserved[62];
 } sightline_deltas;
 
 /* [frame] */

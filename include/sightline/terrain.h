@@ -24,7 +24,6 @@ typedef struct sightline_ground {
     uint16_t height, wall_top, brush;
     bool wall;
     bool blocked; /* by an actor */
-    uint32_t reserved[2];
 } sightline_ground;
 
 /* [query] */
@@ -48,7 +47,6 @@ typedef enum sightline_obstacle {
 typedef struct sightline_line {
     sightline_obstacle obstacle;
     sightline_cell cell; /* that stops the line, nearest the viewer; otherwise the target */
-    uint32_t reserved[3];
 } sightline_line;
 
 /* [query] Whether a viewer at `from` with that eye and no limit of range would see `to`. */

@@ -61,7 +61,6 @@ SIGHTLINE_API sightline_status sightline_view_apply(sightline_view *view, const 
 typedef struct sightline_view_actor {
     uint64_t id;             /* the team's own: see wire.h */
     sightline_reason reason; /* why it was shown or hidden; a snapshot knows ENTERED and LEFT */
-    uint32_t reserved;
 } sightline_view_actor;
 
 /* As sightline_ghost, under the id that the actor had. */
@@ -71,7 +70,6 @@ typedef struct sightline_view_ghost {
     sightline_point position;
     sightline_cell cell;
     uint16_t team, width, height;
-    uint16_t reserved;
 } sightline_view_ghost;
 
 /* Actors and ghosts are in order of id. A contact is only its actor's cell: they are in order of
@@ -96,7 +94,6 @@ typedef struct sightline_view_state {
     /* What the last packet changed, be it a snapshot. A contact that moves is lost and gained. */
     sightline_view_lists gained, lost;
     sightline_rect changed; /* holds every cell that changed; (0, 0, -1, -1) if none did */
-    uint64_t reserved[8];
 } sightline_view_state;
 
 /* [view] */

@@ -44,7 +44,6 @@ typedef struct sightline_world_options {
     uint32_t actor_capacity; /* actors and sources to make room for at once */
     bool reserve_grids;      /* take every team's fog for the whole map now, not on first use */
     bool time_jobs;          /* fill in sightline_stats.longest_jobs_ns */
-    uint8_t reserved[2];
 } sightline_world_options;
 
 /* [any] Use sightline_world_defaults; this is for languages that cannot call inline C. */
@@ -140,7 +139,6 @@ typedef struct sightline_stats {
     uint64_t phase_ns[8];     /* wall time, by sightline_phase */
     uint64_t serial_ns;       /* the part of that which is not split into jobs */
     uint64_t longest_jobs_ns; /* the sum, over the rounds of jobs, of each round's longest job */
-    uint64_t reserved[8];
 } sightline_stats;
 
 /* [frame] */
@@ -156,7 +154,6 @@ typedef struct sightline_memory {
     uint64_t pairs;
     uint64_t frame;       /* deltas, and the workers' scratch */
     uint64_t allocations; /* calls to the allocator since the world was made */
-    uint64_t reserved[8];
 } sightline_memory;
 
 /* [frame] */

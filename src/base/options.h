@@ -1,19 +1,30 @@
-/* Option structs start with their own size, so that they can grow. */
+/* Every public option struct starts with a `struct_size` member, which its `_defaults` call sets.
+ * The library accepts only its own size. That catches options that were never initialised, and
+ * programs that were compiled against the headers of another minor version. */
 #ifndef SL_BASE_OPTIONS_H
 #define SL_BASE_OPTIONS_H
 
 #include <sightline/common.h>
 
-/* Lays the caller's struct over `options`, which holds the defaults. `first_size` is the size
- * that the struct had in its first release: anything smaller was never initialised. A larger one
- * is SIGHTLINE_ERROR_VERSION unless the part that this release does not know is all zero. */
-sightline_status sl_options_read(void *options, size_t size, size_t first_size, const void *given);
+#include <string.h>
 
-/* A later release may give `reserved` bytes a meaning, so any that is set is
- * SIGHTLINE_ERROR_VERSION. */
-sightline_status sl_options_unused(const uint8_t *reserved, size_t size);
+/* Returns SIGHTLINE_ERROR_ARGUMENT unless `options` points to a struct that states `size`. */
+static inline sightline_status sl_options_check(const void *options, size_t size)
+{
+    const uint32_t *struct_size = options;
+    return struct_size != NULL && *struct_size == size ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
+}
 
-/* Fills the caller's struct of `given_size` bytes from `options`, and sets its size. */
-void sl_options_write(void *given, size_t given_size, const void *options, size_t size);
+/* Implements the public `_options_init` calls: copies `defaults` to the caller's struct. A struct
+ * of any other size only has its `struct_size` cleared, so that every call refuses it. */
+static inline void sl_options_init(void *options, size_t caller_size, const void *defaults,
+                                   size_t size)
+{
+    if (options != NULL && caller_size == size) {
+        memcpy(options, defaults, size);
+    } else if (options != NULL && caller_size >= sizeof(uint32_t)) {
+        memset(options, 0, sizeof(uint32_t));
+    }
+}
 
 #endif

@@ -134,8 +134,8 @@ static uint64_t add(const sl_reports *reports, uint32_t team, sl_haunt *haunt,
         sightline_actor handle = deltas->hidden[i].actor;
         const sl_state *actor = &reports->verdicts->actors->now[sl_handle_slot(handle.bits)];
         sightline_ghost ghost = {
-            handle,       actor->id,     last, actor->position, {actor->x, actor->y}, actor->team,
-            actor->width, actor->height, 0};
+            handle,      actor->id,    last,         actor->position, {actor->x, actor->y},
+            actor->team, actor->width, actor->height};
         if ((actor->flags & SL_GHOST) != 0 && actor->x >= 0 &&
             !place_is_visible(reports, team, &ghost)) {
             hash += sl_ghost_hash(team, &ghost);

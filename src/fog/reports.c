@@ -183,7 +183,7 @@ SL_INLINE uint64_t publish_column(sightline_actor_delta *all, size_t *cursors, c
             sightline_actor_delta *entry = &all[lists[list_of(bit, before)]++];
             __builtin_prefetch((char *)entry + 2 * SL_CACHE_LINE, 1);
             *entry = (sightline_actor_delta){of->actor, of->id,
-                                             reasons[witnesses >> bit & 1][before >> bit & 1], 0};
+                                             reasons[witnesses >> bit & 1][before >> bit & 1]};
         }
     }
     return hash;

@@ -360,20 +360,19 @@ sightline_status sightline_pool_create(const sightline_pool_options *options, si
         return SIGHTLINE_ERROR_ARGUMENT;
     }
     *pool = NULL;
-    sightline_pool_options chosen = sightline_pool_defaults();
-    SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
+    SL_TRY(sl_options_check(options, sizeof *options));
     sl_memory memory;
-    SL_TRY(sl_memory_init(&memory, chosen.allocator, UINT64_MAX));
+    SL_TRY(sl_memory_init(&memory, options->allocator, UINT64_MAX));
     sightline_pool *made = NULL;
     SL_TRY(sl_allocate(&memory, SL_ACCOUNT_FRAME, 1, sizeof *made, &made));
     made->memory = memory;
-    made->host = chosen.job_system;
+    made->host = options->job_system;
     made->spare_processors = SIGHTLINE_MAX_THREADS; /* the host's job system knows its own */
     made->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     made->progress = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     sl_tasks_init(&made->tasks);
 
-    sightline_status status = sightline_pool_set_threads(made, chosen.threads);
+    sightline_status status = sightline_pool_set_threads(made, options->threads);
     if (status != SIGHTLINE_OK) {
         sightline_pool_destroy(made);
         return status;

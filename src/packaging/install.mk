@@ -1,4 +1,4 @@
-# install, uninstall, dist, and the baseline of the binary interface.
+# This file defines the targets that install, uninstall and pack the project.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -23,7 +23,7 @@ fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SOVERSION@|$(SOVERSION)|' \
 # The loader's cache matters only to a real installation, and only root can write it.
 REFRESH_LOADER = if [ -z '$(DESTDIR)' ] && [ -w /etc/ld.so.cache ]; then PATH=$$PATH:/sbin ldconfig; fi
 
-.PHONY: install install-lib uninstall dist abi-baseline abi-check
+.PHONY: install install-lib uninstall dist
 
 install: install-lib $(COMMAND)
 	install -Dm755 $(COMMAND) '$(DESTDIR)$(BINDIR)/sightline'
@@ -60,17 +60,3 @@ dist:
 	tar -czf build/sightline-$(VERSION).tar.gz --transform 's|^|sightline-$(VERSION)/|S' \
 	    --sort=name --owner=0 --group=0 --numeric-owner --exclude=node_modules \
 	    Makefile $(wildcard README.md .ci .clang-* .gitignore bench docs) include src tests
-
-# The view's functions are all in libsightline too, so one baseline holds for both libraries.
-ABI_BASELINE := src/packaging/libsightline.abi
-$(BUILD)/libsightline.abi: $(SHARED) FORCE
-	@readelf -S $< | grep -q debug_info || { echo 'CFLAGS must hold -g for this.' >&2; exit 1; }
-	abidw --suppressions src/packaging/private.abignore --exported-interfaces-only \
-	    --drop-undefined-syms --no-corpus-path --no-comp-dir-path --no-show-locs --no-elf-needed \
-	    --no-architecture --no-parameter-names --short-locs --type-id-style hash --out-file $@ $<
-
-abi-baseline: $(BUILD)/libsightline.abi
-	cp $< $(ABI_BASELINE)
-
-abi-check: $(BUILD)/libsightline.abi
-	abidiff --no-added-syms $(ABI_BASELINE) $<

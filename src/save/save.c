@@ -202,8 +202,8 @@ sightline_status sightline_world_load(const void *save, size_t size,
     *world = NULL;
     sightline_world_options chosen = sightline_world_defaults(0, 0);
     if (options) {
-        SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
-        chosen.struct_size = sizeof chosen;
+        SL_TRY(sl_options_check(options, sizeof *options));
+        chosen = *options;
     }
     sl_reading in;
     const void *attachment = NULL;

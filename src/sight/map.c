@@ -103,12 +103,10 @@ sightline_status sightline_map_create(const sightline_map_options *options, sigh
         return SIGHTLINE_ERROR_ARGUMENT;
     }
     *map = NULL;
-    sightline_map_options known = sightline_map_defaults(0, 0);
-    size_t first_size = offsetof(sightline_map_options, allocator) + sizeof known.allocator;
-    SL_TRY(sl_options_read(&known, sizeof known, first_size, options));
+    SL_TRY(sl_options_check(options, sizeof *options));
     sightline_map *made = NULL;
-    SL_TRY(create_empty(&known, &made));
-    sightline_status status = read_cells(made, &known);
+    SL_TRY(create_empty(options, &made));
+    sightline_status status = read_cells(made, options);
     if (status != SIGHTLINE_OK) {
         sightline_map_release(made);
         return status;

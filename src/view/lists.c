@@ -53,7 +53,7 @@ static sightline_status read_actors(const sl_list_reading *reading, sl_shelf *sh
     sightline_view_actor *actors = shelf->items;
     uint64_t id = 0;
     for (size_t i = 0; i < shelf->count; i++) {
-        actors[i] = (sightline_view_actor){read_id(reading, &id), SIGHTLINE_REASON_ENTERED, 0};
+        actors[i] = (sightline_view_actor){read_id(reading, &id), SIGHTLINE_REASON_ENTERED};
     }
     return SIGHTLINE_OK;
 }
@@ -66,7 +66,7 @@ static sightline_status read_hidden(const sl_list_reading *reading, sl_shelf *sh
     for (size_t i = 0; i < shelf->count; i++) {
         uint64_t code = sl_read_number(reading->reader, UINT64_MAX);
         sightline_reason reason = code & 1 ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
-        actors[i] = (sightline_view_actor){skip_ids(reading, &id, code >> 1), reason, 0};
+        actors[i] = (sightline_view_actor){skip_ids(reading, &id, code >> 1), reason};
     }
     return SIGHTLINE_OK;
 }
@@ -86,7 +86,7 @@ static sightline_status read_shown(const sl_list_reading *reading, sl_shelf *she
     for (size_t i = 0; i < count; i++, bits >>= 1) {
         bits = i % 8 == 0 ? sl_read_byte(reader) : bits;
         sightline_reason reason = bits & 1 ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_ENTERED;
-        actors[i] = (sightline_view_actor){++*last_id, reason, 0};
+        actors[i] = (sightline_view_actor){++*last_id, reason};
     }
     sl_reader_expect(reader, bits == 0);
     return SIGHTLINE_OK;

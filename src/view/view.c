@@ -41,8 +41,8 @@ static void release_to_libc(void *context, void *memory, size_t size)
 
 void sightline_view_options_init(sightline_view_options *options, size_t struct_size)
 {
-    const sightline_view_options defaults = {0};
-    sl_options_write(options, struct_size, &defaults, sizeof defaults);
+    const sightline_view_options defaults = {.struct_size = sizeof defaults};
+    sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
 static sightline_status check_options(const sightline_view_options *options)
@@ -67,8 +67,8 @@ sightline_status sightline_view_create(const sightline_view_options *options, si
         return SIGHTLINE_ERROR_ARGUMENT;
     }
     *view = NULL;
-    sightline_view_options chosen = {0};
-    SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    sightline_view_options chosen = *options;
     SL_TRY(check_options(&chosen));
     if (chosen.allocator.allocate == NULL) {
         chosen.allocator = (sightline_allocator){allocate_from_libc, release_to_libc, NULL};

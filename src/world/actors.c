@@ -8,11 +8,9 @@ sightline_status sightline_actor_get(const sightline_world *world, sightline_act
 {
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_require(options != NULL && options->struct_size >= sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options));
     SL_TRY(sl_world_find(world, actor, &slot));
-    sightline_actor_options found =
-        sl_actor_options_of(&world->actors.now[slot], &world->actors.grid);
-    sl_options_write(options, options->struct_size, &found, sizeof found);
+    *options = sl_actor_options_of(&world->actors.now[slot], &world->actors.grid);
     return SIGHTLINE_OK;
 }
 

@@ -19,32 +19,26 @@ static sightline_world_options default_options(void)
         .model = SIGHTLINE_MODEL_LEVELS,
         .memory_budget = UINT64_C(4) << 30,
         .senses = {
-            {SIGHTLINE_EFFECT_SEE, own, ~SIGHTLINE_KIND_UNDERWATER, 0, false, {0}},
-            {SIGHTLINE_EFFECT_DETECT, own, SIGHTLINE_KIND_ALL, 0, false, {0}},
-            {SIGHTLINE_EFFECT_CONTACT, range, surface, RADAR_COARSENESS, false, {0}},
-            {SIGHTLINE_EFFECT_JAM, range, surface, RADAR_COARSENESS, false, {0}},
-            {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true, {0}},
-            {SIGHTLINE_EFFECT_CONTACT,
-             range,
-             SIGHTLINE_KIND_UNDERWATER,
-             RADAR_COARSENESS,
-             false,
-             {0}},
-            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false, {0}},
-            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false, {0}},
+            {SIGHTLINE_EFFECT_SEE, own, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
+            {SIGHTLINE_EFFECT_DETECT, own, SIGHTLINE_KIND_ALL, 0, false},
+            {SIGHTLINE_EFFECT_CONTACT, range, surface, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_JAM, range, surface, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true},
+            {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
+            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
         }};
 }
 
 void sightline_world_options_init(sightline_world_options *options, size_t struct_size)
 {
     sightline_world_options defaults = default_options();
-    sl_options_write(options, struct_size, &defaults, sizeof defaults);
+    sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
 static sightline_status check_senses(const sightline_sense *senses)
 {
     for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
-        SL_TRY(sl_options_unused(senses[i].reserved, sizeof senses[i].reserved));
         SL_TRY(sl_require((uint32_t)senses[i].effect <= SIGHTLINE_EFFECT_JAM &&
                           (uint32_t)senses[i].model <= SIGHTLINE_MODEL_OF_WORLD));
         if (senses[i].coarseness > SIGHTLINE_MAX_COARSENESS) {
@@ -72,7 +66,6 @@ sightline_status sl_world_check_rules(const sightline_world_options *options)
 
 static sightline_status check_options(const sightline_world_options *options)
 {
-    SL_TRY(sl_options_unused(options->reserved, sizeof options->reserved));
     SL_TRY(sl_world_check_rules(options));
     SL_TRY(sl_require(options->job_size <= LARGEST_JOB_SIZE &&
                       (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
@@ -86,7 +79,6 @@ static sightline_status check_options(const sightline_world_options *options)
 static void choose_what_was_left_open(sightline_world *world)
 {
     sightline_world_options *options = &world->options;
-    options->struct_size = sizeof *options;
     if (options->simd == SIGHTLINE_SIMD_AUTO) {
         options->simd = sightline_simd_available(SIGHTLINE_SIMD_AVX2)   ? SIGHTLINE_SIMD_AVX2
                         : sightline_simd_available(SIGHTLINE_SIMD_NEON) ? SIGHTLINE_SIMD_NEON
@@ -178,8 +170,8 @@ sightline_status sightline_world_create(const sightline_world_options *options,
 {
     SL_TRY(sl_require(world != NULL));
     *world = NULL;
-    sightline_world_options chosen = default_options();
-    SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    sightline_world_options chosen = *options;
     if (chosen.map) {
         chosen.width = sl_map_width(chosen.map);
         chosen.height = sl_map_height(chosen.map);

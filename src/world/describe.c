@@ -29,13 +29,13 @@ static sightline_source_options default_source(void)
 void sightline_actor_options_init(sightline_actor_options *options, size_t struct_size)
 {
     sightline_actor_options defaults = default_actor();
-    sl_options_write(options, struct_size, &defaults, sizeof defaults);
+    sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
 void sightline_source_options_init(sightline_source_options *options, size_t struct_size)
 {
     sightline_source_options defaults = default_source();
-    sl_options_write(options, struct_size, &defaults, sizeof defaults);
+    sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
 static sightline_status read_reach(const sl_grid *grid, bool in_cells, double radius, int32_t given,
@@ -121,43 +121,38 @@ sightline_status sl_describe_actor(const sightline_world *world,
                                    const sightline_actor_options *array, size_t index,
                                    uint32_t fields, sl_state *state)
 {
-    sightline_actor_options options = default_actor();
-    const char *given = (const char *)array + index * array->struct_size;
-    SL_TRY(sl_options_read(&options, sizeof options, sizeof options, given));
-    SL_TRY(sl_options_unused(options.reserved, sizeof options.reserved));
-    return describe(world, &options, fields, state);
+    SL_TRY(sl_options_check(&array[index], sizeof *array));
+    return describe(world, &array[index], fields, state);
 }
 
 sightline_status sl_describe_source(const sightline_world *world,
-                                    const sightline_source_options *given, sl_state *state)
+                                    const sightline_source_options *source, sl_state *state)
 {
-    sightline_source_options source = default_source();
-    SL_TRY(sl_options_read(&source, sizeof source, sizeof source, given));
-    SL_TRY(sl_options_unused(source.reserved, sizeof source.reserved));
-    bool follows = source.follow.bits != 0;
-    bool borrows_team = follows && source.team == SIGHTLINE_TEAM_OF_ACTOR;
-    SL_TRY(sl_require(source.sense < SIGHTLINE_MAX_SENSES));
-    if (follows && !sl_registry_holds(&world->registry, source.follow.bits, SL_TENANT_ACTOR)) {
+    SL_TRY(sl_options_check(source, sizeof *source));
+    bool follows = source->follow.bits != 0;
+    bool borrows_team = follows && source->team == SIGHTLINE_TEAM_OF_ACTOR;
+    SL_TRY(sl_require(source->sense < SIGHTLINE_MAX_SENSES));
+    if (follows && !sl_registry_holds(&world->registry, source->follow.bits, SL_TENANT_ACTOR)) {
         return SIGHTLINE_ERROR_HANDLE;
     }
     sightline_actor_options like = default_actor();
-    like.team = borrows_team ? SIGHTLINE_TEAM_NONE : source.team;
-    like.position = source.position;
-    like.sight = source.radius;
-    like.inner_sight = source.inner_radius;
-    like.cell = source.cell;
-    like.reach = source.reach;
-    like.inner_reach = source.inner_reach;
-    like.eye = source.eye;
-    like.facing = source.facing;
-    like.cone = source.cone;
-    like.in_cells = source.in_cells;
-    like.flying = source.flying;
+    like.team = borrows_team ? SIGHTLINE_TEAM_NONE : source->team;
+    like.position = source->position;
+    like.sight = source->radius;
+    like.inner_sight = source->inner_radius;
+    like.cell = source->cell;
+    like.reach = source->reach;
+    like.inner_reach = source->inner_reach;
+    like.eye = source->eye;
+    like.facing = source->facing;
+    like.cone = source->cone;
+    like.in_cells = source->in_cells;
+    like.flying = source->flying;
     SL_TRY(describe(world, &like, SL_ALL_FIELDS & ~(follows ? SIGHTLINE_SET_POSITION : 0), state));
     state->flags |= borrows_team ? SL_SOURCE | SL_TEAM_OF_LEADER : SL_SOURCE;
-    state->sense = (uint8_t)source.sense;
-    state->last_frame = source.frames;
-    state->leader = follows ? sl_handle_slot(source.follow.bits) : SL_NO_SLOT;
+    state->sense = (uint8_t)source->sense;
+    state->last_frame = source->frames;
+    state->leader = follows ? sl_handle_slot(source->follow.bits) : SL_NO_SLOT;
     return SIGHTLINE_OK;
 }
 
@@ -169,7 +164,8 @@ static double radius_of(int32_t reach, const sl_grid *grid)
 
 sightline_actor_options sl_actor_options_of(const sl_state *state, const sl_grid *grid)
 {
-    return (sightline_actor_options){.team = state->team,
+    return (sightline_actor_options){.struct_size = sizeof(sightline_actor_options),
+                                     .team = state->team,
                                      .id = state->id,
                                      .position = state->position,
                                      .sight = radius_of(state->reach, grid),

@@ -9,7 +9,7 @@ static const sightline_pair_options pair_defaults = {.struct_size = sizeof pair_
 
 void sightline_pair_options_init(sightline_pair_options *options, size_t struct_size)
 {
-    sl_options_write(options, struct_size, &pair_defaults, sizeof pair_defaults);
+    sl_options_init(options, struct_size, &pair_defaults, sizeof pair_defaults);
 }
 
 static sightline_status require_matrix(const sightline_world *world, const void *result)
@@ -22,27 +22,24 @@ sightline_status sightline_pairs_enable(sightline_world *world,
                                         const sightline_pair_options *options)
 {
     SL_TRY(sl_world_require_idle(world));
-    sightline_pair_options chosen = pair_defaults;
-    SL_TRY(sl_options_read(&chosen, sizeof chosen, sizeof chosen, options));
-    SL_TRY(sl_options_unused(chosen.reserved, sizeof chosen.reserved));
-    SL_TRY(sl_require((chosen.record_size > 0) == (chosen.refresh_records != NULL)));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_require((options->record_size > 0) == (options->refresh_records != NULL)));
     if (world->matrix) {
         return SIGHTLINE_ERROR_STATE;
     }
-    if (chosen.range == SIGHTLINE_PAIR_RANGE_ALL &&
+    if (options->range == SIGHTLINE_PAIR_RANGE_ALL &&
         world->registry.actors > SIGHTLINE_MAX_DENSE_ACTORS) {
         return SIGHTLINE_ERROR_LIMIT;
     }
-    return sl_matrix_create(&world->memory, &chosen, &world->matrix);
+    return sl_matrix_create(&world->memory, options, &world->matrix);
 }
 
 sightline_status sightline_pairs_get_options(const sightline_world *world,
                                              sightline_pair_options *options)
 {
     SL_TRY(require_matrix(world, options));
-    SL_TRY(sl_require(options->struct_size >= sizeof *options));
-    sl_options_write(options, options->struct_size, sl_matrix_options(world->matrix),
-                     sizeof *options);
+    SL_TRY(sl_options_check(options, sizeof *options));
+    *options = *sl_matrix_options(world->matrix);
     return SIGHTLINE_OK;
 }
 

@@ -13,8 +13,8 @@ sightline_status sl_query_open(sl_query *query, const sightline_world *world,
                         .scene = sl_world_scene(world),
                         .matrix = world->matrix};
     if (filter) {
-        SL_TRY(sl_options_read(&query->filter, sizeof *filter, sizeof *filter, filter));
-        SL_TRY(sl_options_unused(query->filter.reserved, sizeof filter->reserved));
+        SL_TRY(sl_options_check(filter, sizeof *filter));
+        query->filter = *filter;
     }
     SL_TRY(sl_require(query->filter.within >= 0 && __builtin_isfinite(query->filter.within)));
     return needs_matrix && world->matrix == NULL ? SIGHTLINE_ERROR_STATE : SIGHTLINE_OK;

@@ -5,10 +5,10 @@
 sightline_status sightline_world_get_options(const sightline_world *world,
                                              sightline_world_options *options)
 {
-    SL_TRY(sl_require(world != NULL && options != NULL && options->struct_size >= sizeof *options));
-    sightline_world_options chosen = world->options;
-    chosen.threads = sightline_pool_threads(world->crew.pool);
-    sl_options_write(options, options->struct_size, &chosen, sizeof chosen);
+    SL_TRY(sl_require(world != NULL));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    *options = world->options;
+    options->threads = sightline_pool_threads(world->crew.pool);
     return SIGHTLINE_OK;
 }
 

@@ -14,6 +14,10 @@
 #define assert_status(call, status) assert_int_equal((call), (status))
 #define assert_ok(call) assert_status(call, SIGHTLINE_OK)
 
+/* Compares two ghosts up to the end of their last member, since padding holds no defined value. */
+#define assert_ghost_equal(type, a, b) \
+    assert_memory_equal((a), (b), offsetof(type, height) + sizeof((a)->height))
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Zeroed memory for `free`. Ends the program if there is none. */

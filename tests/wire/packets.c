@@ -149,8 +149,8 @@ static void assert_ghosts(sightline_view_lists known, sightline_world *world, ui
         }
         const sightline_ghost *real = &ghosts[at];
         sightline_view_ghost expected = {id,         real->frame, real->position, real->cell,
-                                         real->team, real->width, real->height,   0};
-        assert_memory_equal(&known.ghosts[i], &expected, sizeof expected);
+                                         real->team, real->width, real->height};
+        assert_ghost_equal(sightline_view_ghost, &known.ghosts[i], &expected);
     }
 }
 

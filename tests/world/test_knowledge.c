@@ -191,9 +191,9 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
     sightline_actor scout;
     sightline_actor building;
     sightline_world *world = haunted_world(&scout, &building);
-    const sightline_ghost expected = {building, 42, 1, {6.5, 0.5}, {6, 0}, 1, 3, 1, 0};
+    const sightline_ghost expected = {building, 42, 1, {6.5, 0.5}, {6, 0}, 1, 3, 1};
     assert_int_equal(deltas_of(world, 0).ghosts_added_count, 1);
-    assert_memory_equal(deltas_of(world, 0).ghosts_added, &expected, sizeof expected);
+    assert_ghost_equal(sightline_ghost, deltas_of(world, 0).ghosts_added, &expected);
 
     assert_ok(sightline_actor_remove(world, building));
     step(world);
@@ -203,7 +203,7 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
     move_to(world, scout, 8, 0);
     step(world);
     assert_int_equal(deltas_of(world, 0).ghosts_dropped_count, 1);
-    assert_memory_equal(deltas_of(world, 0).ghosts_dropped, &expected, sizeof expected);
+    assert_ghost_equal(sightline_ghost, deltas_of(world, 0).ghosts_dropped, &expected);
     assert_int_equal(ghost_count(world), 0);
     sightline_world_destroy(world);
 }

@@ -1,8 +1,6 @@
 /* What outlives a world or a release: handles, and the option structs of a compiled program. */
 #include "world/stage.h"
 
-#define NEWER SIGHTLINE_ERROR_VERSION
-
 /* Hands out the same addresses to each world in turn, as malloc often does. */
 typedef struct shelf {
     _Alignas(max_align_t) char bytes[1 << 18];
@@ -44,85 +42,69 @@ static void a_world_at_the_address_of_the_last_refuses_its_handles(void **state)
     assert_in_range(accepted, 0, 2); /* two tags may be the same by chance */
 }
 
-static void an_option_in_reserved_bytes_is_of_a_newer_release(void **state)
+static void options_that_state_another_size_are_refused(void **state)
 {
     (void)state;
-    sightline_world *world = NULL;
-    sightline_world_options rules = sightline_world_defaults(8, 8);
-    rules.reserved[1] = 1;
-    assert_status(sightline_world_create(&rules, &world), NEWER);
-    rules.reserved[1] = 0;
-    rules.senses[SIGHTLINE_MAX_SENSES - 1].reserved[6] = 1;
-    assert_status(sightline_world_create(&rules, &world), NEWER);
+    const int errors[] = {-8, -1, 1, 8};
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        sightline_world *world = flat_world(8, 8);
+        sightline_actor_options actor = target(0, 1, 1);
+        sightline_actor handle = spawn(world, actor);
+        step(world);
+        sightline_world_options rules = sightline_world_defaults(8, 8);
+        sightline_pool_options pool = sightline_pool_defaults();
+        sightline_map_options map = sightline_map_defaults(8, 8);
+        sightline_view_options client = sightline_view_defaults(8, 8, 0);
+        sightline_source_options source = carried(SIGHTLINE_SENSE_RADAR, handle, 9);
+        sightline_pair_options pairs = sightline_pair_defaults();
+        sightline_filter filter = sightline_filter_defaults();
+        uint32_t *sizes[] = {&rules.struct_size,  &pool.struct_size,  &map.struct_size,
+                             &client.struct_size, &actor.struct_size, &source.struct_size,
+                             &pairs.struct_size,  &filter.struct_size};
+        for (size_t j = 0; j < COUNT_OF(sizes); j++) {
+            *sizes[j] += (uint32_t)errors[i];
+        }
 
-    world = flat_world(8, 8);
-    sightline_actor_options actor = target(0, 1, 1);
-    sightline_actor handle = spawn(world, actor);
-    step(world);
-    actor.reserved[4] = 1;
-    assert_status(sightline_actor_set(world, handle, &actor, SIGHTLINE_SET_EYE), NEWER);
-    assert_status(sightline_actor_spawn(world, &actor, &handle), NEWER);
-    sightline_source_options source = carried(SIGHTLINE_SENSE_RADAR, handle, 9);
-    source.reserved[1] = 1;
-    assert_status(sightline_source_add(world, &source, NULL), NEWER);
-    sightline_pair_options pairs = sightline_pair_defaults();
-    pairs.reserved[6] = 1;
-    assert_status(sightline_pairs_enable(world, &pairs), NEWER);
-    sightline_filter filter = sightline_filter_defaults();
-    filter.reserved[5] = 1;
-    size_t count = 0;
-    assert_status(sightline_team_actors_in_rect(world, 0, one_cell(1, 1), &filter, NULL, 0, &count),
-                  NEWER);
-    sightline_world_destroy(world);
+        const sightline_status refused = SIGHTLINE_ERROR_ARGUMENT;
+        sightline_world *other = NULL;
+        sightline_view *view = NULL;
+        size_t count = 0;
+        assert_status(sightline_world_create(&rules, &other), refused);
+        assert_status(sightline_world_get_options(world, &rules), refused);
+        assert_status(sightline_pool_create(&pool, &rules.pool), refused);
+        assert_status(sightline_map_create(&map, &rules.map), refused);
+        assert_status(sightline_view_create(&client, &view), refused);
+        assert_status(sightline_actor_get(world, handle, &actor), refused);
+        assert_status(sightline_actor_set(world, handle, &actor, SIGHTLINE_SET_EYE), refused);
+        assert_status(sightline_actor_spawn(world, &actor, &handle), refused);
+        assert_status(sightline_source_add(world, &source, NULL), refused);
+        assert_status(sightline_pairs_enable(world, &pairs), refused);
+        assert_status(
+            sightline_team_actors_in_rect(world, 0, one_cell(1, 1), &filter, NULL, 0, &count),
+            refused);
+        sightline_world_destroy(world);
+    }
 }
 
-/* The sizes are those of release 0.1, and stay as they are when a struct grows. */
-static void structs_of_the_first_release_are_read_and_filled(void **state)
+static void init_writes_no_defaults_into_a_struct_of_another_size(void **state)
 {
     (void)state;
-    sightline_world_options rules = sightline_world_defaults(8, 8);
-    sightline_pool_options pool = sightline_pool_defaults();
-    sightline_map_options map = sightline_map_defaults(8, 8);
-    sightline_view_options client = sightline_view_defaults(8, 8, 0);
-    sightline_actor_options actor = target(0, 1, 1);
-    sightline_source_options source = beacon(SIGHTLINE_SENSE_RADAR, 0, actor.cell, 9);
-    sightline_pair_options pairs = sightline_pair_defaults();
-    sightline_filter filter = sightline_filter_defaults();
-    rules.struct_size = 304;
-    pool.struct_size = 48;
-    map.struct_size = 72;
-    client.struct_size = 40;
-    actor.struct_size = 104;
-    source.struct_size = 88;
-    pairs.struct_size = 64;
-    filter.struct_size = 56;
-
-    sightline_view *view = NULL;
-    size_t count = 0;
-    assert_ok(sightline_view_create(&client, &view));
-    assert_ok(sightline_pool_create(&pool, &rules.pool));
-    assert_ok(sightline_map_create(&map, &rules.map));
-    sightline_world *world = world_of(rules);
-    sightline_actor handle = spawn(world, actor);
-    add_source(world, source);
-    assert_ok(sightline_pairs_enable(world, &pairs));
-    step(world);
-    assert_ok(sightline_actor_sees(world, handle, &filter, NULL, 0, &count));
-    assert_ok(sightline_actor_get(world, handle, &actor));
-    assert_ok(sightline_pairs_get_options(world, &pairs));
-    assert_ok(sightline_world_get_options(world, &rules));
-    sightline_world_destroy(world);
-    sightline_map_release(rules.map);
-    sightline_pool_destroy(rules.pool);
-    sightline_view_destroy(view);
+    sightline_actor_options actor = sightline_actor_defaults();
+    actor.eye = 77;
+    sightline_actor_options_init(&actor, sizeof actor - 8);
+    assert_int_equal(actor.struct_size, 0);
+    assert_int_equal(actor.eye, 77);
+    sightline_actor_options_init(&actor, sizeof actor);
+    assert_int_equal(actor.struct_size, sizeof actor);
+    assert_int_equal(actor.eye, 1);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_at_the_address_of_the_last_refuses_its_handles),
-        cmocka_unit_test(an_option_in_reserved_bytes_is_of_a_newer_release),
-        cmocka_unit_test(structs_of_the_first_release_are_read_and_filled),
+        cmocka_unit_test(options_that_state_another_size_are_refused),
+        cmocka_unit_test(init_writes_no_defaults_into_a_struct_of_another_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

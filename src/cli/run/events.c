@@ -175,7 +175,7 @@ static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas,
         for (size_t i = 0, fresh = 0; i < count; i++) {
             sightline_actor_options options = sightline_actor_defaults();
             (void)sightline_actor_get(world, actors[i], &options);
-            shown[i] = (sightline_actor_delta){actors[i], options.id, SIGHTLINE_REASON_ENTERED, 0};
+            shown[i] = (sightline_actor_delta){actors[i], options.id, SIGHTLINE_REASON_ENTERED};
             if (fresh < deltas.shown_count && deltas.shown[fresh].actor.bits == actors[i].bits) {
                 shown[i] = deltas.shown[fresh++];
             }

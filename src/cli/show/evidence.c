@@ -31,7 +31,7 @@ bool witness_in_range(const witness *self)
 
 static sightline_line line_to(const evidence *self, sightline_actor viewer, sightline_cell cell)
 {
-    sightline_line line = {SIGHTLINE_OBSTACLE_OFF_MAP, cell, {0}};
+    sightline_line line = {SIGHTLINE_OBSTACLE_OFF_MAP, cell};
     (void)sightline_line_from_actor(self->game->world, viewer, cell, &line);
     return line;
 }
