@@ -31,7 +31,12 @@ find = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)),\
 
 ## Configurations, each with its own folder
 
-CONFIG ?= release
+# Tests run with assertions, so `make test` passes itself on to the checked configuration unless the
+# user has named one.
+ifeq ($(origin CONFIG),undefined)
+    CONFIG := release
+    CHECKED_MAKE = $(MAKE) CONFIG=checked
+endif
 CFLAGS ?= -O2 -g
 BUILD := $(if $(filter release,$(CONFIG)),build,build/$(CONFIG))
 OBJ := $(BUILD)/obj
@@ -42,7 +47,7 @@ ifeq ($(CONFIG),asan)
     CONFIG_FLAGS := $(SANITIZE) -fsanitize=address,undefined,float-cast-overflow
 else ifeq ($(CONFIG),tsan)
     CONFIG_FLAGS := $(SANITIZE) -fsanitize=thread -DSL_SHAKE
-else ifeq ($(CONFIG),shake)
+else ifeq ($(CONFIG),schedfuzz)
     CONFIG_FLAGS := -DSL_SHAKE
 else ifeq ($(CONFIG),clang)
     CC := clang
@@ -55,8 +60,11 @@ else ifeq ($(CONFIG),arm64)
     CC := aarch64-linux-gnu-gcc
     AR := aarch64-linux-gnu-ar
     CONFIG_FLAGS := -g0 -isystem $(SYSROOT)/include -L$(SYSROOT)/lib
-else ifneq ($(CONFIG),release)
-    $(error CONFIG must be release, asan, tsan, shake, clang, fuzz, coverage or arm64)
+else ifeq ($(filter release checked,$(CONFIG)),)
+    $(error CONFIG must be release, checked, asan, tsan, schedfuzz, clang, fuzz, coverage or arm64)
+endif
+ifneq ($(CONFIG),release)
+    CONFIG_FLAGS += -DSL_ASSERTIONS
 endif
 
 ## Flags
@@ -95,7 +103,7 @@ objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 
 CLI_SOURCES := $(call sources,src/cli)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,src))
-VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/checksum.c
+VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/hash.c
 
 VERSION := $(shell sed -n 's/.*define SIGHTLINE_VERSION "\(.*\)"/\1/p' include/sightline/common.h)
 # Programs are compiled again for each minor version, so the soname holds the minor version too.
@@ -120,8 +128,14 @@ lib: $(STATIC) $(SHARED) $(VIEW_STATIC) $(VIEW_SHARED)
 demo: $(COMMAND)
 	$(COMMAND) demo
 
+ifdef CHECKED_MAKE
+.PHONY: test planted
+test stress planted:
+	+@$(CHECKED_MAKE) $@
+else
 stress: $(COMMAND)
 	$(COMMAND) stress --threads 1,2,8,64 --seconds 1200
+endif
 
 clean:
 	rm -rf build

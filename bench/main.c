@@ -1,8 +1,8 @@
 /* sightline-bench: the engine against its baselines and its targets. */
 #include "cli/bench/apart.h"
-#include "cli/common/clock.h"
 #include "harness/must.h"
 #include "harness/options.h"
+#include "platform/clock.h"
 #include "suites/suites.h"
 
 #include <stdio.h>
@@ -65,12 +65,12 @@ static bool run_suite(size_t index)
 {
     const suite *chosen = &SUITES[index];
     printf("== %s: %s\n", chosen->name, chosen->about);
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     int status = apart_run(run_in_child, &index).exit_status;
     if (status != 0) {
         printf("%s FAILED with status %d\n", chosen->name, status);
     }
-    printf("(%.1f s)\n\n", (double)(clock_ns() - start) / 1e9);
+    printf("(%.1f s)\n\n", (double)(sl_now_ns() - start) / 1e9);
     return status == 0;
 }
 

@@ -18,8 +18,10 @@ export SIGHTLINE_DATA ?= ../shared/data
 
 .PHONY: test test-programs
 test-programs: $(CHOSEN_TESTS)
+ifndef CHECKED_MAKE
 test: test-programs
 	@tests/run $(CHOSEN_TESTS)
+endif
 
 $(OBJ)/tests/%.o: private FILE_FLAGS += -Itests
 $(call objects,$(TEST_SOURCES)): | $(call need,stdint.h,libc6-dev) \

@@ -4,6 +4,7 @@
 #include "baselines/counters.h"
 #include "baselines/tcod_window.h"
 #include "harness/must.h"
+#include "platform/intrinsics.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static void count_difference(incremental *self, const placed_unit *unit, const u
                 shifted(&old[old_row * row_words + word], word, row_words, was.x - unit->cell.x);
             uint32_t start = (uint32_t)(corner + row * self->grid.stride + word * WORD_BITS);
             for (uint64_t left = now ^ before; left; left &= left - 1) {
-                uint32_t bit = (uint32_t)__builtin_ctzll(left);
+                uint32_t bit = sl_lowest_bit(left);
                 uint16_t gained = now >> bit & 1;
                 uint16_t count = (uint16_t)(cells[start + bit] + 2 * gained - 1);
                 cells[start + bit] = count;

@@ -1,8 +1,8 @@
 #include "harness/contender.h"
 
 #include "baselines/counters.h"
-#include "cli/common/clock.h"
 #include "harness/must.h"
+#include "platform/clock.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -69,9 +69,9 @@ static frame_cost play_engine(contender *self)
 {
     uint64_t hook_ns = 0;
     if (self->before_step) {
-        uint64_t start = clock_ns();
+        uint64_t start = sl_now_ns();
         self->before_step(self);
-        hook_ns = clock_ns() - start;
+        hook_ns = sl_now_ns() - start;
     }
     frame_cost cost;
     must(rig_frame(&self->engine, &self->load, &cost), self->name);
@@ -121,9 +121,9 @@ static frame_cost play_baseline(contender *self)
 {
     baseline_frame frame = {.units = self->placed};
     frame.count = order_by_place(self, self->method->every_unit || !self->started);
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     self->method->play(self->state, &frame);
-    frame_cost cost = {.ns = clock_ns() - start, .moves = self->load.moved_count};
+    frame_cost cost = {.ns = sl_now_ns() - start, .moves = self->load.moved_count};
     for (size_t i = 0; i < frame.pair_count; i++) {
         hash_pair(self, frame.pairs[i].a, frame.pairs[i].b, frame.pairs[i].shown);
     }

@@ -4,6 +4,7 @@
 
 #include "baselines/baseline.h"
 #include "cli/bench/rig.h"
+#include "platform/compiler.h"
 
 typedef struct contender contender;
 
@@ -29,8 +30,7 @@ struct contender {
 #define CONTENDERS_IN(array) (sizeof(array) / sizeof(contender *))
 
 /* The spawns are queued and no more, so the caller can add to the first frame. */
-__attribute__((format(printf, 2, 3))) contender *contender_engine(const scene *played,
-                                                                  const char *name_format, ...);
+SL_PRINTF_LIKE(2) contender *contender_engine(const scene *played, const char *name_format, ...);
 contender *contender_baseline(const scene *played, const baseline *method);
 
 /* The first frame, which is not timed. */

@@ -3,10 +3,11 @@
 #define BENCH_HARNESS_MUST_H
 
 #include "cli/common/array.h"
+#include "platform/compiler.h"
 
 #include <sightline/common.h>
 
-__attribute__((format(printf, 1, 2))) _Noreturn void give_up(const char *format, ...);
+SL_PRINTF_LIKE(1) _Noreturn void give_up(const char *format, ...);
 
 void must(sightline_status status, const char *doing);
 

@@ -3,6 +3,7 @@
 #define BENCH_HARNESS_OPTIONS_H
 
 #include "cli/common/settings.h"
+#include "platform/compiler.h"
 
 typedef struct bench_options {
     const char *data;  /* a folder with maps/ and heightmaps/ */
@@ -22,6 +23,6 @@ bool options_parse(int argc, char **argv);
 uint32_t options_frames(uint32_t usual);
 
 /* Whether --only lets the case of this name run. */
-__attribute__((format(printf, 1, 2))) bool options_want(const char *name_format, ...);
+SL_PRINTF_LIKE(1) bool options_want(const char *name_format, ...);
 
 #endif

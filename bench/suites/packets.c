@@ -1,9 +1,9 @@
 /* The size of packets, and what encoding them adds to a frame. */
-#include "cli/common/clock.h"
 #include "harness/must.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"
+#include "platform/clock.h"
 #include "suites/suites.h"
 
 #include <stdlib.h>
@@ -25,9 +25,9 @@ static void record_frame(recording *all)
 {
     for (uint32_t team = 0; team < all->teams; team++) {
         size_t size = 0;
-        uint64_t start = clock_ns();
+        uint64_t start = sl_now_ns();
         must(sightline_wire_encode(all->world, team, all->buffer, ROOM, &size), "encoding");
-        all->encode_ns += (double)(clock_ns() - start);
+        all->encode_ns += (double)(sl_now_ns() - start);
         all->bytes += (double)size;
         size_t at = all->log_size;
         all->log_size += sizeof size + size;
@@ -43,14 +43,14 @@ static double replay(const recording *all, const terrain *grid, uint32_t team)
     sightline_view_options options = sightline_view_defaults(grid->width, grid->height, team);
     sightline_view *view = NULL;
     must(sightline_view_create(&options, &view), "making a view");
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     for (size_t at = 0, size = 0, i = 0; at < all->log_size; at += sizeof size + size, i++) {
         memcpy(&size, all->log + at, sizeof size);
         if (i % all->teams == team) {
             must(sightline_view_apply(view, all->log + at + sizeof size, size), "applying");
         }
     }
-    double took = (double)(clock_ns() - start);
+    double took = (double)(sl_now_ns() - start);
     sightline_view_state state;
     must(sightline_view_get(view, &state), "reading a view");
     must(sightline_team_visible_cells(all->world, team, all->buffer, ROOM), "reading the fog");

@@ -1,9 +1,9 @@
 /* Many small matches on one pool and one map, and what the pool costs when it has no work. */
-#include "cli/common/clock.h"
 #include "harness/must.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"
+#include "platform/clock.h"
 #include "suites/suites.h"
 
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static void fleet_play(fleet *all)
         workload_advance(&match->load);
         rig_gather(&match->engine, &match->load);
     }
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     for (size_t i = 0; i < all->count; i++) {
         must(rig_hand_in(&all->matches[i]->engine, &all->matches[i]->load), "moving");
     }
@@ -62,7 +62,7 @@ static void fleet_play(fleet *all)
     for (size_t i = 0; i < all->count; i++) {
         must(rig_fetch(&all->matches[i]->engine, &all->matches[i]->load, &cost), "reading deltas");
     }
-    cost.ns = clock_ns() - start;
+    cost.ns = sl_now_ns() - start;
     for (size_t i = 0; i < all->count; i++) {
         cost.moves += all->matches[i]->load.moved_count;
     }
@@ -187,12 +187,12 @@ void suite_idle(void)
 
     /* The kernel charges a running thread late, so let the frames' own time be booked first. */
     usleep(20000);
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     double used = process_cpu_ns();
     usleep(500000);
     used = process_cpu_ns() - used;
     report_at_most("percent of one processor, while idle",
-                   100 * used / (double)(clock_ns() - start), 0.1);
+                   100 * used / (double)(sl_now_ns() - start), 0.1);
     contenders_destroy(&engine, 1);
     terrain_free(&ground.cells);
 }

@@ -68,7 +68,7 @@ typedef struct folio {
 SL_INLINE void apply_move(const folio *in, const sl_command *command)
 {
     sl_state *state = &in->states[command->slot];
-    __builtin_prefetch(&in->briefs[command->slot], 1); /* for the survey */
+    SL_PREFETCH_FOR_WRITE(&in->briefs[command->slot]); /* for the survey */
     if (!is_addressed(state, command)) {
         return;
     }
@@ -88,14 +88,14 @@ static const sl_command *apply_moves(const folio *given, const sl_command *comma
     const folio in = *given;
     for (const char *next = following; command < end && command->verb <= SL_VERB_MOVE_TO_CELL;
          command++, next += sizeof *command) {
-        __builtin_prefetch(next);
+        SL_PREFETCH(next);
         /* If a longer command lies between, this takes some other bytes for a slot. */
         uint16_t ahead = 0;
         memcpy(&ahead,
                (const char *)(end - command > AHEAD ? command + AHEAD : command) +
                    offsetof(sl_command, slot),
                sizeof ahead);
-        __builtin_prefetch(&in.states[ahead % SL_PAGE_SLOTS], 1);
+        SL_PREFETCH_FOR_WRITE(&in.states[ahead % SL_PAGE_SLOTS]);
         apply_move(&in, command);
     }
     return command;

@@ -1,8 +1,8 @@
 #include "actors/bulk.h"
 
-#include "jobs/pool.h"
+#include "jobs/parallel_for.h"
+#include "platform/atomic.h"
 
-#include <ck_pr.h>
 #include <string.h>
 
 /* A share has so many moves; in a world of many pages more, so that its runs stay long. */
@@ -41,14 +41,14 @@ static sightline_status make_room(sl_queue *queue, size_t count, const sl_regist
 {
     sl_lane *lane = queue->lanes;
     size_t runs = shares_for(count, registry) * sl_pages_for(registry->slots);
-    SL_TRY(sl_reserve(queue->memory, SL_ACCOUNT_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
+    SL_TRY(sl_grow(queue->memory, SL_MEMORY_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
     SL_TRY(sl_lane_reserve(lane, queue->memory, registry->slots, runs, sizeof(sl_command)));
     size_t needed = lane->filling.bulk_count + count;
-    if (needed > sl_block_size(lane->filling.bulk) / sizeof(sl_command)) {
+    if (needed > sl_allocation_size(lane->filling.bulk) / sizeof(sl_command)) {
         /* Few hosts move an actor twice in a frame, so the slack ends at a move for each slot. */
         bool capped = needed <= registry->slots && 2 * needed > registry->slots;
-        SL_TRY(sl_resize(queue->memory, SL_ACCOUNT_ACTORS, capped ? registry->slots : 2 * needed,
-                         sizeof(sl_command), &lane->filling.bulk));
+        SL_TRY(sl_grow_exact(queue->memory, SL_MEMORY_ACTORS, capped ? registry->slots : 2 * needed,
+                             sizeof(sl_command), &lane->filling.bulk));
         /* The others were for such batches. */
         sl_lane_release_spare(lane, queue->memory,
                               sl_chunks_for(registry->slots, runs, sizeof(sl_command)));
@@ -107,21 +107,21 @@ static void copy_by_page(const sl_moves moves, size_t pages, uint32_t *cursors, 
     }
 }
 
-static void file_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status file_job(void *context, sl_job job)
 {
-    (void)worker;
     filing *work = context;
     const sl_moves *all = work->moves;
-    size_t first = job * work->share;
+    size_t first = job.index * work->share;
     sl_moves own = {all->actors + first, all->positions ? all->positions + first : NULL,
                     all->positions ? NULL : all->cells + first,
                     all->count - first < work->share ? all->count - first : work->share};
     sightline_status status = sl_moves_check(&own, work->registry);
     if (status == SIGHTLINE_OK) {
-        copy_by_page(own, work->pages, &work->ends[job * work->pages], &work->bulk[first]);
+        copy_by_page(own, work->pages, &work->ends[job.index * work->pages], &work->bulk[first]);
     } else {
         ck_pr_or_32(&work->failures, 1U << status);
     }
+    return SIGHTLINE_OK;
 }
 
 static void push_runs(sl_lane *lane, const filing *work, size_t shares)
@@ -152,7 +152,10 @@ sightline_status sl_queue_bulk(sl_queue *queue, const sl_moves *moves, const sl_
     sl_lane *lane = queue->lanes;
     work.bulk = &lane->filling.bulk[lane->filling.bulk_count];
     work.ends = queue->run_ends;
-    sl_pool_run_aloof(pool, shares, shares, file_job, &work);
+    /* A command must not call back into the host, as the jobs of another world's step might. */
+    sl_dispatcher dispatcher = sl_dispatcher_for(pool);
+    dispatcher.wait_mode = SL_WAIT_IDLE;
+    sl_parallel_for(&dispatcher, shares, 1, file_job, &work);
     if (work.failures != 0) {
         return work.failures >> SIGHTLINE_ERROR_HANDLE & 1 ? SIGHTLINE_ERROR_HANDLE
                                                            : SIGHTLINE_ERROR_ARGUMENT;

@@ -8,11 +8,11 @@ sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors)
     if (places->heads == NULL) {
         places->columns = (uint32_t)((actors->grid.width - 1) >> shift) + 1;
         places->rows = (uint32_t)((actors->grid.height - 1) >> shift) + 1;
-        SL_TRY(sl_allocate(actors->memory, SL_ACCOUNT_GRIDS, (size_t)places->columns * places->rows,
+        SL_TRY(sl_allocate(actors->memory, SL_MEMORY_GRIDS, (size_t)places->columns * places->rows,
                            sizeof(uint32_t), &places->heads));
     }
-    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_link),
-                     &places->links);
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_link),
+                         &places->links);
 }
 
 void sl_places_destroy(sl_places *places, sl_memory *memory)
@@ -63,14 +63,13 @@ SL_PREFETCHER prefetch_neighbours(const crossing_round *work, int32_t list, uint
 {
     const sl_places *places = work->places;
     sl_link link = work->entering ? (sl_link){places->heads[list], slot + 1} : places->links[slot];
-    __builtin_prefetch(&places->links[link.next - (link.next != 0)], 1);
-    __builtin_prefetch(&places->links[link.previous - (link.previous != 0)], 1);
+    SL_PREFETCH_FOR_WRITE(&places->links[link.next - (link.next != 0)]);
+    SL_PREFETCH_FOR_WRITE(&places->links[link.previous - (link.previous != 0)]);
 }
 
 /* Every job reads all crossings, and takes those of the lists that it owns. */
-static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status cross_job(void *context, sl_job job)
 {
-    (void)worker;
     const crossing_round *work = context;
     const sl_actors *actors = work->actors;
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
@@ -84,8 +83,8 @@ static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
                                                                               : crossings[c].from);
             owned[count] = (uint16_t)c;
             lists[count] = list;
-            count +=
-                (list != NO_LIST) & (((uint32_t)list / HEADS_IN_LINE & (work->jobs - 1)) == job);
+            count += (list != NO_LIST) &
+                     (((uint32_t)list / HEADS_IN_LINE & (work->jobs - 1)) == job.index);
         }
         for (uint32_t c = 0; c < count; c++) {
             prefetch_neighbours(work, lists[c], crossings[owned[c]].slot);
@@ -97,19 +96,19 @@ static sightline_status cross_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,
+void sl_places_cross(sl_places *places, sl_dispatcher *dispatcher, const sl_actors *actors,
                      const sl_crossing *crossings, size_t total, bool back)
 {
     if (total == 0 || places->heads == NULL) {
         return;
     }
     crossing_round work = {places, actors, crossings, 1, false, back};
-    uint32_t width = sl_crew_width(crew, total * SL_CROSSING_NS / 2);
+    uint32_t width = sl_workers_for(dispatcher, total, SL_CROSSINGS_PER_JOB);
     while (work.jobs * 2 <= width) {
         work.jobs *= 2;
     }
     /* All leave before any enters, so an actor's links have one owner in each round. */
-    sl_crew_run(crew, work.jobs, work.jobs, cross_job, &work);
+    sl_parallel_for(dispatcher, work.jobs, 1, cross_job, &work);
     work.entering = true;
-    sl_crew_run(crew, work.jobs, work.jobs, cross_job, &work);
+    sl_parallel_for(dispatcher, work.jobs, 1, cross_job, &work);
 }

@@ -4,7 +4,7 @@
 #define SL_ACTORS_PLACES_H
 
 #include "actors/table.h"
-#include "jobs/crew.h"
+#include "jobs/parallel_for.h"
 
 /* Actors that cover several cells are also in a second set of lists, by squares of 64 x 64. */
 enum { SL_PATCH_SHIFT = 3, SL_LARGE_SHIFT = 6 };
@@ -57,11 +57,11 @@ static inline uint32_t sl_places_next(const sl_places *places, uint32_t slot)
 sightline_status sl_places_reserve(sl_places *places, const sl_actors *actors);
 void sl_places_destroy(sl_places *places, sl_memory *memory);
 
-enum { SL_CROSSING_NS = 30 };
+enum { SL_CROSSINGS_PER_JOB = 1300 };
 
 /* Carries out the `total` crossings of this step, or takes them back. Those of a page start at
  * the index of its first slot. */
-void sl_places_cross(sl_places *places, sl_crew *crew, const sl_actors *actors,
+void sl_places_cross(sl_places *places, sl_dispatcher *dispatcher, const sl_actors *actors,
                      const sl_crossing *crossings, size_t total, bool back);
 
 #endif

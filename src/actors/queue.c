@@ -3,7 +3,7 @@
 sightline_status sl_queue_create(sl_queue *queue, sl_memory *memory, uint32_t lanes)
 {
     queue->memory = memory;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_ACTORS, lanes, sizeof(sl_lane), &queue->lanes));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_ACTORS, lanes, sizeof(sl_lane), &queue->lanes));
     queue->lane_count = lanes;
     return SIGHTLINE_OK;
 }
@@ -51,8 +51,8 @@ void sl_queue_destroy(sl_queue *queue)
 static sightline_status reserve_pages(sl_side *side, sl_memory *memory, uint32_t pages)
 {
     if (pages > side->page_capacity) {
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, pages, sizeof(sl_chain), &side->chains));
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, pages, sizeof(uint32_t), &side->pages));
+        SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, pages, sizeof(sl_chain), &side->chains));
+        SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, pages, sizeof(uint32_t), &side->pages));
         side->page_capacity = pages;
     }
     return SIGHTLINE_OK;
@@ -66,7 +66,7 @@ sightline_status sl_lane_reserve(sl_lane *lane, sl_memory *memory, size_t slots,
     size_t before = lane->spare_count;
     while (lane->spare_count < chunks) {
         sl_chunk *chunk = NULL;
-        sightline_status status = sl_allocate(memory, SL_ACCOUNT_ACTORS, 1, sizeof *chunk, &chunk);
+        sightline_status status = sl_allocate(memory, SL_MEMORY_ACTORS, 1, sizeof *chunk, &chunk);
         if (status != SIGHTLINE_OK) {
             sl_lane_release_spare(lane, memory, before);
             return status;
@@ -113,7 +113,7 @@ void sl_lane_push_moves(sl_lane *lane, const sightline_actor *actors,
         for (i++; i < count && at + sizeof(sl_command) <= SL_CHUNK_BYTES &&
                   sl_handle_slot(actors[i].bits) >> SL_PAGE_SHIFT == page;
              i++, at += sizeof(sl_command)) {
-            __builtin_prefetch((const void *)(following + at), 1);
+            SL_PREFETCH_FOR_WRITE((const void *)(following + at));
             sl_command *command = (sl_command *)(chunk->bytes + at);
             sl_command_address(command, SL_VERB_MOVE, actors[i].bits);
             command->position = positions[i];

@@ -20,8 +20,8 @@ sightline_status sl_registry_reserve(sl_registry *registry, size_t count)
         return SIGHTLINE_ERROR_LIMIT;
     }
     sl_memory *memory = registry->memory;
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, slots, sizeof(uint32_t), &registry->leases));
-    return sl_reserve(memory, SL_ACCOUNT_ACTORS, slots, sizeof(uint32_t), &registry->vacant);
+    SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &registry->leases));
+    return sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &registry->vacant);
 }
 
 void sl_registry_set(sl_registry *registry, uint32_t slot, sl_tenant tenant)

@@ -1,6 +1,6 @@
 #include "actors/sources.h"
 
-#include "base/shared.h"
+#include "base/lazy.h"
 
 void sl_sources_attach(sl_actors *actors, uint32_t slot, uint32_t leader)
 {

@@ -2,9 +2,11 @@
 #ifndef SL_ACTORS_STATE_H
 #define SL_ACTORS_STATE_H
 
-#include "base/bits.h"
+#include "base/bitset.h"
 
 #include <sightline/senses.h>
+
+#include <math.h>
 
 #define SL_NO_SLOT UINT32_MAX
 
@@ -91,14 +93,14 @@ static inline sightline_rect sl_body(const sl_state *state, const sl_grid *grid)
 
 static inline bool sl_point_is_finite(sightline_point point)
 {
-    return __builtin_isfinite(point.x) && __builtin_isfinite(point.y);
+    return isfinite(point.x) && isfinite(point.y);
 }
 
 /* The cell that holds a point given in cells. One step outside moves onto the edge; farther out
  * is (-1, -1), off the map. */
 static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
 {
-    if (__builtin_expect(x >= 0 && x < grid->width && y >= 0 && y < grid->height, 1)) {
+    if (SL_LIKELY(x >= 0 && x < grid->width && y >= 0 && y < grid->height)) {
         return (sightline_cell){(int32_t)x, (int32_t)y};
     }
     if (x >= -1 && x < grid->width + 1 && y >= -1 && y < grid->height + 1) {

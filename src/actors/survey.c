@@ -31,10 +31,9 @@ static bool survey_change(const sl_state *now, const sl_state *next, sl_page *pa
 
 /* Takes the walkers among one word's dirty slots, and needs no `now` for them. Sets the word's
  * changes, and returns the end of the crossings. */
-__attribute__((noinline)) static sl_crossing *survey_walkers(sl_actors *actors, uint32_t word,
-                                                             sl_crossing *crossing,
-                                                             sl_survey *found,
-                                                             sl_page_changes *changes)
+SL_NOINLINE static sl_crossing *survey_walkers(sl_actors *actors, uint32_t word,
+                                               sl_crossing *crossing, sl_survey *found,
+                                               sl_page_changes *changes)
 {
     const sl_state *states = &actors->next[(size_t)word * 64];
     sl_brief *briefs = &actors->briefs[(size_t)word * 64];

@@ -1,6 +1,6 @@
 #include "actors/table.h"
 
-#include "base/shared.h"
+#include "base/atomic_bitset.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ void sl_actors_destroy(sl_actors *actors)
 
 static sightline_status resize(sl_actors *actors, size_t count, size_t item_size, void *pointer)
 {
-    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, count, item_size, pointer);
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, count, item_size, pointer);
 }
 
 sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity)
@@ -50,8 +50,8 @@ sightline_status sl_actors_expect(sl_actors *actors, size_t count, bool follower
     if (followers) {
         SL_TRY(resize(actors, actors->capacity, sizeof(sl_link), &actors->followers));
     }
-    return sl_reserve(actors->memory, SL_ACCOUNT_ACTORS, actors->ranks + count, sizeof(uint32_t),
-                      &actors->order);
+    return sl_grow(actors->memory, SL_MEMORY_ACTORS, actors->ranks + count, sizeof(uint32_t),
+                   &actors->order);
 }
 
 void sl_actors_admit(sl_actors *actors, uint32_t slot)
@@ -62,8 +62,8 @@ void sl_actors_admit(sl_actors *actors, uint32_t slot)
 
 void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot)
 {
-    if (sl_shared_mark(actors->dirty, slot)) {
-        sl_shared_mark(actors->page_marks, slot >> SL_PAGE_SHIFT);
+    if (sl_atomic_bitset_add(actors->dirty, slot)) {
+        sl_atomic_bitset_add(actors->page_marks, slot >> SL_PAGE_SHIFT);
     }
 }
 
@@ -96,8 +96,8 @@ void sl_actors_publish_page(sl_actors *actors, uint32_t page)
     const sl_state *next = actors->next;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t ahead = slots[sl_min_u32(i + PUBLISH_AHEAD, count - 1)];
-        __builtin_prefetch(&now[ahead], 1);
-        __builtin_prefetch(&next[ahead]);
+        SL_PREFETCH_FOR_WRITE(&now[ahead]);
+        SL_PREFETCH(&next[ahead]);
         now[slots[i]] = next[slots[i]];
     }
 }
@@ -145,7 +145,7 @@ void sl_actors_settle(sl_actors *actors)
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
         uint32_t page = actors->dirty_pages[i];
         memset(&actors->dirty[(size_t)page * SL_PAGE_WORDS], 0, SL_PAGE_WORDS * sizeof(uint64_t));
-        sl_bitset_drop(actors->page_marks, page);
+        sl_bitset_remove(actors->page_marks, page);
     }
     actors->dirty_page_count = 0;
     actors->dirty_count = 0;

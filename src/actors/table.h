@@ -6,8 +6,9 @@
 #define SL_ACTORS_TABLE_H
 
 #include "actors/brief.h"
+#include "base/bit_scan.h"
+#include "base/hash.h"
 #include "base/memory.h"
-#include "base/scan.h"
 
 /* Slots are dealt to jobs by the page. */
 enum { SL_PAGE_SHIFT = 10, SL_PAGE_SLOTS = 1 << SL_PAGE_SHIFT, SL_PAGE_WORDS = SL_PAGE_SLOTS / 64 };
@@ -90,7 +91,7 @@ static inline sightline_actor sl_actor_handle(const sl_actors *actors, const sl_
 
 static inline sl_scan sl_scan_page(const uint64_t *slots, uint32_t page)
 {
-    return sl_scan_words(slots, (sl_span){page * SL_PAGE_WORDS, (page + 1) * SL_PAGE_WORDS});
+    return sl_scan_words(slots, (sl_range){page * SL_PAGE_WORDS, (page + 1) * SL_PAGE_WORDS});
 }
 
 static inline uint32_t sl_pages_for(uint32_t slots)

@@ -1,4 +1,5 @@
-/* An array that grows at its end. */
+/* A growable array of items of one size. A zeroed list is empty, and its owner frees `items` with
+ * sl_release. Its memory is counted under SL_MEMORY_ACTORS. */
 #ifndef SL_BASE_LIST_H
 #define SL_BASE_LIST_H
 
@@ -15,7 +16,7 @@ static inline sightline_status sl_list_append(sl_list *list, sl_memory *memory, 
                                               size_t count, size_t item_size)
 {
     if (count > 0) {
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_ACTORS, list->count + count, item_size, &list->items));
+        SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, list->count + count, item_size, &list->items));
         memcpy((char *)list->items + list->count * item_size, items, count * item_size);
         list->count += count;
     }

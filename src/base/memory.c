@@ -1,15 +1,17 @@
 #include "base/memory.h"
 
-#include <ck_pr.h>
+#include "platform/atomic.h"
+#include "platform/intrinsics.h"
+#include "platform/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-/* Sits just below each block. */
+/* This header lies just below each block. `start` is the address that the allocator returned. */
 typedef struct header {
     void *start;
     size_t size;
-    sl_account account;
+    sl_memory_tag tag;
 } header;
 
 enum { OVERHEAD = sizeof(header) + SL_CACHE_LINE };
@@ -28,7 +30,8 @@ sightline_status sl_memory_init(sl_memory *memory, sightline_allocator allocator
     return SIGHTLINE_OK;
 }
 
-/* The accounts order nothing, so every atomic here is relaxed. */
+/* Adds to the bytes in use, unless that would pass the budget. The counters order nothing, so every
+ * atomic in this file is relaxed. */
 static bool charge(sl_memory *memory, uint64_t bytes)
 {
     uint64_t total = ck_pr_load_64(&memory->total);
@@ -40,44 +43,42 @@ static bool charge(sl_memory *memory, uint64_t bytes)
     return true;
 }
 
-/* Large columns are read all over in every frame, so most reads of small pages would miss the TLB.
- * Grids and terrain are left out: what is never touched of them must cost nothing. */
-static void advise_huge_pages(char *start, size_t size, sl_account account)
+/* Large actor arrays are read all over in every frame, so with small pages most reads would miss
+ * the TLB. Grids and terrain are left out, because the parts that are never touched must cost
+ * nothing. */
+static bool wants_huge_pages(sl_memory_tag tag)
 {
-    const size_t huge = (size_t)2 << 20;
-    size_t skipped = -(uintptr_t)start % huge;
-    if (account != SL_ACCOUNT_GRIDS && account != SL_ACCOUNT_TERRAIN && size >= skipped + huge) {
-        (void)madvise(start + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
-    }
+    return tag != SL_MEMORY_GRIDS && tag != SL_MEMORY_TERRAIN;
 }
 
-sightline_status sl_allocate(sl_memory *memory, sl_account account, size_t count, size_t item_size,
+sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
                              void *pointer)
 {
+    SL_ASSERT(tag < SL_MEMORY_TAG_COUNT);
     size_t size = 0;
-    size_t gross = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) ||
-        __builtin_add_overflow(size, OVERHEAD, &gross) || !charge(memory, gross)) {
+    size_t total_size = 0;
+    if (sl_multiply_overflows(count, item_size, &size) ||
+        sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size)) {
         return SIGHTLINE_ERROR_BUDGET;
     }
     const sightline_allocator *allocator = &memory->allocator;
     /* calloc leaves the pages of a large block untouched until they are used. */
-    char *start =
-        allocator->allocate ? allocator->allocate(allocator->context, gross) : calloc(1, gross);
+    char *start = allocator->allocate ? allocator->allocate(allocator->context, total_size)
+                                      : calloc(1, total_size);
     if (start == NULL) {
-        ck_pr_sub_64(&memory->total, gross);
+        ck_pr_sub_64(&memory->total, total_size);
         return SIGHTLINE_ERROR_MEMORY;
     }
     if (allocator->allocate) {
-        memset(start, 0, gross);
-    } else {
-        advise_huge_pages(start, gross, account);
+        memset(start, 0, total_size);
+    } else if (wants_huge_pages(tag)) {
+        sl_advise_huge_pages(start, total_size);
     }
-    ck_pr_add_64(&memory->accounts[account], gross);
+    ck_pr_add_64(&memory->bytes_by_tag[tag], total_size);
     ck_pr_inc_64(&memory->allocations);
 
     void *block = start + OVERHEAD - (uintptr_t)(start + OVERHEAD) % SL_CACHE_LINE;
-    ((header *)block)[-1] = (header){start, size, account};
+    ((header *)block)[-1] = (header){start, size, tag};
     memcpy(pointer, &block, sizeof block);
     return SIGHTLINE_OK;
 }
@@ -88,56 +89,58 @@ void sl_release(sl_memory *memory, void *block)
         return;
     }
     header head = *header_of(block);
-    size_t gross = head.size + OVERHEAD;
+    size_t total_size = head.size + OVERHEAD;
+    SL_ASSERT(total_size <= ck_pr_load_64(&memory->bytes_by_tag[head.tag]));
+    /* The allocator is copied, because `memory` may lie in the block. */
     sightline_allocator allocator = memory->allocator;
-    ck_pr_sub_64(&memory->total, gross);
-    ck_pr_sub_64(&memory->accounts[head.account], gross);
+    ck_pr_sub_64(&memory->total, total_size);
+    ck_pr_sub_64(&memory->bytes_by_tag[head.tag], total_size);
     if (allocator.release) {
-        allocator.release(allocator.context, head.start, gross);
+        allocator.release(allocator.context, head.start, total_size);
     } else {
         free(head.start);
     }
 }
 
-size_t sl_block_size(const void *block)
+size_t sl_allocation_size(const void *block)
 {
     return block ? header_of(block)->size : 0;
 }
 
-static sightline_status grow(sl_memory *memory, sl_account account, size_t count, size_t slack,
+static sightline_status grow(sl_memory *memory, sl_memory_tag tag, size_t count, size_t slack,
                              size_t item_size, void *pointer)
 {
     void *old = NULL;
     memcpy(&old, pointer, sizeof old);
     size_t size = 0;
-    if (!__builtin_mul_overflow(count, item_size, &size) && size <= sl_block_size(old)) {
+    if (!sl_multiply_overflows(count, item_size, &size) && size <= sl_allocation_size(old)) {
         return SIGHTLINE_OK;
     }
     void *block = NULL;
-    sightline_status status = sl_allocate(memory, account, count + slack, item_size, &block);
+    sightline_status status = sl_allocate(memory, tag, count + slack, item_size, &block);
     if (status == SIGHTLINE_ERROR_BUDGET && slack > 0) {
-        status = sl_allocate(memory, account, count, item_size, &block);
+        status = sl_allocate(memory, tag, count, item_size, &block);
     }
     SL_TRY(status);
     if (old) {
-        memcpy(block, old, sl_block_size(old));
+        memcpy(block, old, sl_allocation_size(old));
     }
     sl_release(memory, old);
     memcpy(pointer, &block, sizeof block);
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_resize(sl_memory *memory, sl_account account, size_t count, size_t item_size,
-                           void *pointer)
+sightline_status sl_grow_exact(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
+                               void *pointer)
 {
-    return grow(memory, account, count, 0, item_size, pointer);
+    return grow(memory, tag, count, 0, item_size, pointer);
 }
 
-sightline_status sl_reserve(sl_memory *memory, sl_account account, size_t count, size_t item_size,
-                            void *pointer)
+sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
+                         void *pointer)
 {
     size_t slack = count < SIZE_MAX / 2 ? count / 2 + 8 : 0;
-    return grow(memory, account, count, slack, item_size, pointer);
+    return grow(memory, tag, count, slack, item_size, pointer);
 }
 
 uint64_t sl_memory_left(const sl_memory *memory)

@@ -4,7 +4,7 @@
 #ifndef SL_BASE_OPTIONS_H
 #define SL_BASE_OPTIONS_H
 
-#include <sightline/common.h>
+#include "base/status.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@
 static inline sightline_status sl_options_check(const void *options, size_t size)
 {
     const uint32_t *struct_size = options;
-    return struct_size != NULL && *struct_size == size ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
+    return sl_require(struct_size != NULL && *struct_size == size);
 }
 
 /* Implements the public `_options_init` calls: copies `defaults` to the caller's struct. A struct

@@ -2,16 +2,24 @@
 
 #include <string.h>
 
-enum { STEP = 16, FINE_LIMIT = 512, FIRST_SHEET = 4096, LARGEST_SHEET = 1 << 20, STOCKED = 32 };
+enum {
+    ALIGNMENT = 16,
+    LINEAR_CLASS_LIMIT = 512,
+    FIRST_PAGE_SIZE = 4096,
+    LARGEST_PAGE_SIZE = 1 << 20,
+    REFILL_COUNT = 32
+};
 
-/* Steps of 16 bytes up to 512, and then four steps to each doubling. */
-static size_t class_of(size_t size, size_t *rounded)
+/* Returns the size class of a block, and stores the size of that class. The classes go up in steps
+ * of 16 bytes to 512, and then in four steps to each doubling. */
+static size_t size_class_of(size_t size, size_t *rounded)
 {
+    SL_ASSERT(size <= SL_SLAB_LARGEST);
     size_t class = 0;
-    size_t step = STEP;
-    if (size > FINE_LIMIT) {
-        class = FINE_LIMIT / STEP - 4;
-        for (step = FINE_LIMIT / 4; size > step * 8; step *= 2) {
+    size_t step = ALIGNMENT;
+    if (size > LINEAR_CLASS_LIMIT) {
+        class = LINEAR_CLASS_LIMIT / ALIGNMENT - 4;
+        for (step = LINEAR_CLASS_LIMIT / 4; size > step * 8; step *= 2) {
             class += 4;
         }
     }
@@ -23,135 +31,137 @@ static size_t class_of(size_t size, size_t *rounded)
 size_t sl_slab_round(size_t size)
 {
     if (size <= SL_SLAB_LARGEST) {
-        class_of(size, &size);
+        size_class_of(size, &size);
     }
     return size;
 }
 
 void sl_slab_init(sl_slab *slab, sl_memory *memory)
 {
-    *slab =
-        (sl_slab){.memory = memory, .lock = PTHREAD_MUTEX_INITIALIZER, .sheet_size = FIRST_SHEET};
+    *slab = (sl_slab){
+        .memory = memory, .lock = PTHREAD_MUTEX_INITIALIZER, .next_page_size = FIRST_PAGE_SIZE};
 }
 
 void sl_slab_destroy(sl_slab *slab)
 {
-    while (slab->sheets) {
-        void *sheet = slab->sheets;
-        slab->sheets = *(void **)sheet;
-        sl_release(slab->memory, sheet);
+    while (slab->pages) {
+        void *page = slab->pages;
+        slab->pages = *(void **)page;
+        sl_release(slab->memory, page);
     }
     pthread_mutex_destroy(&slab->lock);
 }
 
-static sightline_status add_sheet(sl_slab *slab, size_t least)
+static sightline_status add_page(sl_slab *slab, size_t min_size)
 {
-    size_t size = slab->sheet_size > least ? slab->sheet_size : least;
-    char *sheet = NULL;
-    SL_TRY(sl_allocate(slab->memory, SL_ACCOUNT_ACTORS, 1, STEP + size, &sheet));
-    memcpy(sheet, &slab->sheets, sizeof slab->sheets);
-    slab->sheets = sheet;
-    slab->fresh = sheet + STEP;
-    slab->fresh_size = size;
-    if (slab->sheet_size < LARGEST_SHEET) {
-        slab->sheet_size += slab->sheet_size / 4;
+    size_t size = slab->next_page_size > min_size ? slab->next_page_size : min_size;
+    char *page = NULL;
+    SL_TRY(sl_allocate(slab->memory, SL_MEMORY_ACTORS, 1, ALIGNMENT + size, &page));
+    memcpy(page, &slab->pages, sizeof slab->pages);
+    slab->pages = page;
+    slab->unused = page + ALIGNMENT;
+    slab->unused_size = size;
+    if (slab->next_page_size < LARGEST_PAGE_SIZE) {
+        slab->next_page_size += slab->next_page_size / 4;
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_slab_expect(sl_slab *slab, size_t size)
+sightline_status sl_slab_reserve(sl_slab *slab, size_t size)
 {
-    return size > slab->idle_size + slab->fresh_size + LARGEST_SHEET
-               ? add_sheet(slab, size - slab->idle_size)
+    return size > slab->free_size + slab->unused_size + LARGEST_PAGE_SIZE
+               ? add_page(slab, size - slab->free_size)
                : SIGHTLINE_OK;
 }
 
-static sightline_status take_locked(sl_slab *slab, size_t size, void *pointer)
+static sightline_status allocate_locked(sl_slab *slab, size_t size, void *pointer)
 {
-    size_t class = class_of(size, &size);
-    void *block = slab->idle[class];
+    size_t class = size_class_of(size, &size);
+    void *block = slab->free_lists[class];
     if (block) {
-        slab->idle[class] = *(void **)block;
-        slab->idle_size -= size;
+        slab->free_lists[class] = *(void **)block;
+        slab->free_size -= size;
     } else {
-        if (slab->fresh_size < size) {
-            SL_TRY(add_sheet(slab, size));
+        if (slab->unused_size < size) {
+            SL_TRY(add_page(slab, size));
         }
-        block = slab->fresh;
-        slab->fresh += size;
-        slab->fresh_size -= size;
+        block = slab->unused;
+        slab->unused += size;
+        slab->unused_size -= size;
     }
     memcpy(pointer, &block, sizeof block);
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_slab_take(sl_slab *slab, size_t size, void *pointer)
+sightline_status sl_slab_allocate(sl_slab *slab, size_t size, void *pointer)
 {
     if (size > SL_SLAB_LARGEST) {
-        return sl_allocate(slab->memory, SL_ACCOUNT_ACTORS, 1, size, pointer);
+        return sl_allocate(slab->memory, SL_MEMORY_ACTORS, 1, size, pointer);
     }
     pthread_mutex_lock(&slab->lock);
-    sightline_status status = take_locked(slab, size, pointer);
+    sightline_status status = allocate_locked(slab, size, pointer);
     pthread_mutex_unlock(&slab->lock);
     return status;
 }
 
-void sl_slab_give(sl_slab *slab, void *block, size_t size)
+void sl_slab_free(sl_slab *slab, void *block, size_t size)
 {
     if (size > SL_SLAB_LARGEST) {
         sl_release(slab->memory, block);
         return;
     }
-    sl_stock_close(&(sl_stock){slab, size, block, block, 1});
+    sl_slab_cache_flush(&(sl_slab_cache){slab, size, block, block, 1});
 }
 
-void sl_stock_give(sl_stock *stock, void *block)
+void sl_slab_cache_free(sl_slab_cache *cache, void *block)
 {
-    *(void **)block = stock->first;
-    stock->first = block;
-    stock->last = stock->count++ == 0 ? block : stock->last;
+    SL_ASSERT(block != NULL);
+    *(void **)block = cache->first;
+    cache->first = block;
+    cache->last = cache->count++ == 0 ? block : cache->last;
 }
 
-/* It adds a sheet only for the first block. */
-static sightline_status restock(sl_stock *stock)
+/* Moves a few blocks into an empty cache. Only the first may need a new page. The caller holds the
+ * lock. */
+static sightline_status refill_cache(sl_slab_cache *cache)
 {
-    sl_slab *slab = stock->slab;
+    sl_slab *slab = cache->slab;
     size_t size = 0;
-    size_t class = class_of(stock->size, &size);
+    size_t class = size_class_of(cache->size, &size);
     do {
         void *block = NULL;
-        SL_TRY(take_locked(slab, size, &block));
-        sl_stock_give(stock, block);
-    } while (stock->count < STOCKED && (slab->idle[class] || slab->fresh_size >= size));
+        SL_TRY(allocate_locked(slab, size, &block));
+        sl_slab_cache_free(cache, block);
+    } while (cache->count < REFILL_COUNT && (slab->free_lists[class] || slab->unused_size >= size));
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_stock_take(sl_stock *stock, void *pointer)
+sightline_status sl_slab_cache_allocate(sl_slab_cache *cache, void *pointer)
 {
-    if (stock->count == 0) {
-        pthread_mutex_lock(&stock->slab->lock);
-        sightline_status status = restock(stock);
-        pthread_mutex_unlock(&stock->slab->lock);
+    if (cache->count == 0) {
+        pthread_mutex_lock(&cache->slab->lock);
+        sightline_status status = refill_cache(cache);
+        pthread_mutex_unlock(&cache->slab->lock);
         SL_TRY(status);
     }
-    memcpy(pointer, &stock->first, sizeof stock->first);
-    stock->first = *(void **)stock->first;
-    stock->count--;
+    memcpy(pointer, &cache->first, sizeof cache->first);
+    cache->first = *(void **)cache->first;
+    cache->count--;
     return SIGHTLINE_OK;
 }
 
-void sl_stock_close(sl_stock *stock)
+void sl_slab_cache_flush(sl_slab_cache *cache)
 {
-    if (stock->count == 0) {
+    if (cache->count == 0) {
         return;
     }
-    sl_slab *slab = stock->slab;
+    sl_slab *slab = cache->slab;
     size_t size = 0;
-    size_t class = class_of(stock->size, &size);
+    size_t class = size_class_of(cache->size, &size);
     pthread_mutex_lock(&slab->lock);
-    *(void **)stock->last = slab->idle[class];
-    slab->idle[class] = stock->first;
-    slab->idle_size += stock->count * size;
+    *(void **)cache->last = slab->free_lists[class];
+    slab->free_lists[class] = cache->first;
+    slab->free_size += cache->count * size;
     pthread_mutex_unlock(&slab->lock);
-    stock->count = 0;
+    cache->count = 0;
 }

@@ -1,4 +1,5 @@
-#include <sightline/common.h>
+/* The public calls that name a status and the version. The view library has them too. */
+#include "base/status.h"
 
 const char *sightline_status_text(sightline_status status)
 {

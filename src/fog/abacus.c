@@ -1,5 +1,7 @@
 #include "fog/abacus.h"
 
+#include "base/atomic_bitset.h"
+
 /* Two footprints this NEAR share nearly all their blocks, and are compared in one pass. There is
  * room for one more footprint's changes while there are fewer than ENOUGH_CHANGES. */
 enum { NEAR = 8, ENOUGH_CHANGES = 64, MOST_COUNTED = 2 * ENOUGH_CHANGES };
@@ -12,8 +14,9 @@ enum { WIDEST_SLIDE = SL_SLIDE_STRIPS * SL_BLOCK_WIDTH };
 sightline_status sl_abacus_prepare(sl_abacus *abacus, sl_memory *memory, uint32_t side)
 {
     abacus->change_count = 0;
-    return sl_resize(memory, SL_ACCOUNT_FRAME, ENOUGH_CHANGES + 2 * sl_changes_bound(side + NEAR),
-                     sizeof(sl_change), &abacus->changes);
+    return sl_grow_exact(memory, SL_MEMORY_FRAME,
+                         ENOUGH_CHANGES + 2 * sl_changes_bound(side + NEAR), sizeof(sl_change),
+                         &abacus->changes);
 }
 
 void sl_abacus_destroy(sl_abacus *abacus, sl_memory *memory)
@@ -24,7 +27,7 @@ void sl_abacus_destroy(sl_abacus *abacus, sl_memory *memory)
 static void touch_own(const sl_field *field, sl_lot *lot, uint32_t sector, uint32_t blocks)
 {
     if (lot->touched == 0) {
-        sl_shared_mark(field->touched, sector);
+        sl_atomic_bitset_add(field->touched, sector);
     }
     lot->touched |= blocks;
 }
@@ -46,8 +49,8 @@ static sightline_status count_changes(sl_mailbox *mailbox, const sl_site *site, 
             continue;
         }
         uint32_t block = sl_change_block(change);
-        __builtin_prefetch(change->tile->lowest.planes[block][0], 1);
-        __builtin_prefetch(change->tile->lowest.planes[block][2], 1);
+        SL_PREFETCH_FOR_WRITE(change->tile->lowest.planes[block][0]);
+        SL_PREFETCH_FOR_WRITE(change->tile->lowest.planes[block][2]);
         touch_own(field, lot, sector, 1U << block);
         owned[owned_count++] = change;
     }
@@ -111,7 +114,7 @@ static inline void touch_slide(const sl_field *field, sl_lot *lots, const uint32
     /* Two bits for each row of blocks, and one for each column, running on into the second tile. */
     uint32_t down = UINT32_MAX >> (30 - 2 * (blocks.y1 - blocks.y0)) << 2 * (blocks.y0 & 7);
     uint32_t across = ((2U << (blocks.x1 - blocks.x0)) - 1) << (blocks.x0 & 1);
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (uint32_t corner = 0; corner < 4; corner++) {
         touch_own(field, &lots[sectors[corner]], sectors[corner],
                   down >> 16 * (corner / 2) & (across >> 2 * (corner % 2) & 3) * 0x5555);
@@ -142,7 +145,7 @@ static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_sli
     uint32_t right = (uint32_t)blocks.x1 / 2;
     uint32_t upper = (uint32_t)blocks.y0 / 8;
     uint32_t lower = (uint32_t)blocks.y1 / 8;
-    sl_lot *lots = sl_shared_get(&field->layers[team]);
+    sl_lot *lots = sl_lazy_load(&field->layers[team]);
     /* Bins run in the order of tiles, so the two corners answer for all four. */
     if (last_left > (blocks.x0 + 1) * SL_BLOCK_WIDTH ||
         (blocks.x1 - blocks.x0 + 1) * SL_BLOCK_WIDTH < after->side ||
@@ -154,9 +157,9 @@ static inline bool plan_slide(const sl_site *site, const sl_claim *claim, sl_sli
     const uint32_t sectors[4] = {upper * field->columns + left, upper * field->columns + right,
                                  lower * field->columns + left, lower * field->columns + right};
     uint32_t touched = SL_ALL_BLOCKS;
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t corner = 0; corner < 4; corner++) {
-        slide->tiles[corner / 2][corner % 2] = sl_shared_get(&lots[sectors[corner]].tile);
+        slide->tiles[corner / 2][corner % 2] = sl_lazy_load(&lots[sectors[corner]].tile);
         touched &= lots[sectors[corner]].touched;
         if (slide->tiles[corner / 2][corner % 2] == NULL) {
             return false;
@@ -176,8 +179,8 @@ SL_PREFETCHER prefetch_slide(const sl_slide *slide)
         for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
             const sl_tile *tile =
                 slide->tiles[(row >> 3) - (blocks.y0 >> 3)][(column >> 1) - (blocks.x0 >> 1)];
-            __builtin_prefetch(tile->lowest.planes[sl_block_in_tile(column, row)][0], 1);
-            __builtin_prefetch(tile->lowest.planes[sl_block_in_tile(column, row)][2], 1);
+            SL_PREFETCH_FOR_WRITE(tile->lowest.planes[sl_block_in_tile(column, row)][0]);
+            SL_PREFETCH_FOR_WRITE(tile->lowest.planes[sl_block_in_tile(column, row)][2]);
         }
     }
 }

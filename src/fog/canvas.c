@@ -10,11 +10,11 @@ sightline_status sl_canvas_prepare(sl_canvas *canvas, sl_memory *memory, uint32_
     size_t strips = (TILE_SIDE + 2 * margin) / SL_BLOCK_WIDTH + 1;
     size_t stride = TILE_SIDE + 2 * margin + SL_BLOCK_ROWS;
     if (canvas->key != 0) { /* a step failed */
-        memset(canvas->bits.words, 0, sl_block_size(canvas->bits.words));
+        memset(canvas->bits.words, 0, sl_allocation_size(canvas->bits.words));
         canvas->key = 0;
     }
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, strips * stride, sizeof(uint32_t),
-                     &canvas->bits.words));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, strips * stride, sizeof(uint32_t),
+                         &canvas->bits.words));
     canvas->margin = (int32_t)margin;
     canvas->bits.stride = stride;
     return SIGHTLINE_OK;
@@ -102,9 +102,9 @@ static sightline_status pour_tile(const sl_canvas_bits *bits, const sl_site *sit
     uint32_t column = (uint32_t)blocks.x0 / 2;
     uint32_t row = (uint32_t)blocks.y0 / TILE_BLOCK_ROWS;
     uint32_t sector = row * field->columns + column;
-    sl_lot *lots = sl_shared_get(&field->layers[team]);
+    sl_lot *lots = sl_lazy_load(&field->layers[team]);
     sl_lot *lot = lots ? &lots[sector] : NULL;
-    sl_tile *tile = lot ? sl_shared_get(&lot->tile) : NULL;
+    sl_tile *tile = lot ? sl_lazy_load(&lot->tile) : NULL;
     if (tile == NULL) {
         if (is_blank(bits, blocks)) {
             return SIGHTLINE_OK;
@@ -152,9 +152,9 @@ SL_PREFETCHER prefetch_next_tiles(const sl_site *site, sl_claim claim,
     uint32_t team = sl_layer_team(footprint->layer);
     uint32_t column = (uint32_t)(footprint->x >> SL_TILE_SHIFT) + 1;
     uint32_t first = (uint32_t)(footprint->y >> SL_TILE_SHIFT);
-    sl_lot *lots = column < field->columns ? sl_shared_get(&field->layers[team]) : NULL;
+    sl_lot *lots = column < field->columns ? sl_lazy_load(&field->layers[team]) : NULL;
     for (uint32_t row = first; lots && row < sl_min_u32(first + 2, field->rows); row++) {
-        const sl_tile *tile = sl_shared_get(&lots[row * field->columns + column].tile);
+        const sl_tile *tile = sl_lazy_load(&lots[row * field->columns + column].tile);
         if (tile && sl_claim_has(claim, site, team, column, row)) {
             sl_drawing_prefetch(&tile->drawing);
         }

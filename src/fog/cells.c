@@ -1,8 +1,11 @@
 #include "fog/cells.h"
 
+#include "base/atomic_bitset.h"
+#include "base/hash.h"
+
 #include <string.h>
 
-enum { PATCH_NS = 20, PATCH_ROWS = 8, MOST_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT };
+enum { PATCHES_PER_JOB = 1000, PATCH_ROWS = 8, MOST_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT };
 
 enum { CHARTS_AHEAD = 2, DELTAS_AHEAD = 4 * SL_CACHE_LINE };
 
@@ -22,8 +25,8 @@ sightline_status sl_cells_create(sl_cells *cells, const sl_rules *rules)
     cells->rules = rules;
     cells->memory = rules->counters->memory;
     cells->rows = field_of(cells)->rows;
-    SL_TRY(sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, teams, sizeof(sl_atlas), &cells->atlases));
-    return sl_allocate(cells->memory, SL_ACCOUNT_GRIDS, (size_t)teams * cells->rows,
+    SL_TRY(sl_allocate(cells->memory, SL_MEMORY_GRIDS, teams, sizeof(sl_atlas), &cells->atlases));
+    return sl_allocate(cells->memory, SL_MEMORY_GRIDS, (size_t)teams * cells->rows,
                        sizeof(uint32_t), &cells->counts);
 }
 
@@ -39,7 +42,7 @@ void sl_cells_destroy(sl_cells *cells)
     sl_release(cells->memory, cells->atlases);
     sl_release(cells->memory, cells->counts);
     sl_release(cells->memory, cells->bands);
-    sl_outbox_destroy(&cells->deltas, cells->memory);
+    sl_output_buffer_destroy(&cells->deltas, cells->memory);
 }
 
 sightline_status sl_cells_need_chart(sl_cells *cells, uint32_t team, uint32_t sector,
@@ -47,11 +50,10 @@ sightline_status sl_cells_need_chart(sl_cells *cells, uint32_t team, uint32_t se
 {
     void *leaves = NULL;
     void *found = NULL;
-    SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS,
-                          field_of(cells)->sectors * sizeof(sl_leaf), &cells->atlases[team].leaves,
-                          &leaves));
-    SL_TRY(sl_shared_need(cells->memory, SL_ACCOUNT_GRIDS, sizeof(sl_chart),
-                          &((sl_leaf *)leaves)[sector].chart, &found));
+    SL_TRY(sl_lazy_get(cells->memory, SL_MEMORY_GRIDS, field_of(cells)->sectors * sizeof(sl_leaf),
+                       &cells->atlases[team].leaves, &leaves));
+    SL_TRY(sl_lazy_get(cells->memory, SL_MEMORY_GRIDS, sizeof(sl_chart),
+                       &((sl_leaf *)leaves)[sector].chart, &found));
     *chart = found;
     return SIGHTLINE_OK;
 }
@@ -84,7 +86,7 @@ uint64_t sl_cells_lit(const sl_cells *cells, uint32_t team, uint32_t sector, uin
     }
     uint64_t lit = 0;
     sl_teams givers = cells->rules->ties[team].takes;
-    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+    for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
         lit |= sl_counters_lit(cells->rules->counters, field_of(cells), giver, sector, patch);
     }
     return lit;
@@ -103,7 +105,7 @@ static void gather(const sl_cells *cells, uint32_t team, uint32_t sector, uint64
     memset(lit, 0, SL_TILE_PATCHES * sizeof *lit);
     sl_lit *const *groups = &field_of(cells)->lit[(size_t)sector * cells->rules->counters->groups];
     sl_teams givers = cells->rules->ties[team].takes;
-    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+    for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
         const sl_lit *group = groups[giver / SL_GROUP_TEAMS];
         for (uint64_t rest = group ? patches : 0; rest != 0; rest &= rest - 1) {
             lit[sl_lowest_bit(rest)] |= group->patches[sl_lowest_bit(rest)][giver % SL_GROUP_TEAMS];
@@ -144,12 +146,12 @@ sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, 
     if (patches != 0) {
         sl_chart *chart = NULL;
         SL_TRY(sl_cells_need_chart(cells, team, sector, &chart));
-        sl_leaf *leaves = sl_shared_get(&cells->atlases[team].leaves);
+        sl_leaf *leaves = sl_lazy_load(&cells->atlases[team].leaves);
         leaves[sector].changed = patches;
         /* A relaxed sum: the end of the round orders it. */
         ck_pr_add_32(count_of(cells, team, sector / field_of(cells)->columns),
                      sl_count_bits(patches));
-        sl_shared_mark(cells->changed.words, team);
+        sl_atomic_bitset_add(cells->changed.words, team);
     }
     return SIGHTLINE_OK;
 }
@@ -159,7 +161,7 @@ sightline_status sl_cells_plan(sl_cells *cells)
     size_t bands = 0;
     cells->total = 0;
     sl_teams teams = cells->changed;
-    for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
         cells->atlases[team].first_delta = cells->total;
         cells->atlases[team].delta_count = 0;
         for (uint32_t row = 0; row < cells->rows; row++) {
@@ -167,11 +169,11 @@ sightline_status sl_cells_plan(sl_cells *cells)
             bands += *count_of(cells, team, row) > 0;
         }
     }
-    SL_TRY(sl_reserve(cells->memory, SL_ACCOUNT_FRAME, bands, sizeof(sl_swath), &cells->bands));
+    SL_TRY(sl_grow(cells->memory, SL_MEMORY_FRAME, bands, sizeof(sl_swath), &cells->bands));
     /* Row by row, since the teams of one row read the same lit cells. */
     for (uint32_t row = 0; bands > 0 && row < cells->rows; row++) {
         teams = cells->changed;
-        for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+        for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
             sl_atlas *atlas = &cells->atlases[team];
             uint32_t *count = count_of(cells, team, row);
             if (*count > 0) {
@@ -182,8 +184,8 @@ sightline_status sl_cells_plan(sl_cells *cells)
             }
         }
     }
-    return sl_outbox_reserve(&cells->deltas, cells->memory, cells->total,
-                             sizeof(sightline_cell_delta));
+    return sl_output_buffer_reserve(&cells->deltas, cells->memory, cells->total,
+                                    sizeof(sightline_cell_delta));
 }
 
 /* The hash is the sum of this over all patches, less what it would be if they were all dark. */
@@ -222,7 +224,7 @@ static uint64_t publish_chart(const sl_cells *cells, uint32_t team, uint32_t sec
         sl_patch before = leaf.chart->patches[patch];
         sl_patch after = {lit[patch * stride], (before.explored | lit[patch * stride]) & tracked};
         sightline_cell_delta *delta = cursors[patch / 8]++;
-        __builtin_prefetch((char *)delta + DELTAS_AHEAD, 1);
+        SL_PREFETCH_FOR_WRITE((char *)delta + DELTAS_AHEAD);
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
@@ -239,20 +241,17 @@ SL_PREFETCHER prefetch_changed(const sl_cells *cells, uint32_t team, uint32_t se
     uint64_t lines = leaf.changed | leaf.changed >> 1;
     for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << IN_LINE) - 1); lines != 0;
          lines &= lines - 1) {
-        __builtin_prefetch(&leaf.chart->patches[sl_lowest_bit(lines)], 1);
+        SL_PREFETCH_FOR_WRITE(&leaf.chart->patches[sl_lowest_bit(lines)]);
     }
     const sl_lit *lit = lit_of(cells, team, sector);
     bool sparse = lit && sl_count_bits(leaf.changed) < SL_TILE_PATCHES / 4;
     for (lines = sparse ? leaf.changed : 0; lines != 0; lines &= lines - 1) {
-        __builtin_prefetch(lit->patches[sl_lowest_bit(lines)]);
+        SL_PREFETCH(lit->patches[sl_lowest_bit(lines)]);
     }
 }
 
-static sightline_status publish_job(void *context, uint32_t job, uint32_t worker)
+static void publish_band(sl_cells *cells, sl_swath *band)
 {
-    (void)worker;
-    sl_cells *cells = context;
-    sl_swath *band = &cells->bands[job];
     sl_leaf *leaves = cells->atlases[band->team].leaves;
     uint32_t first = band->row * field_of(cells)->columns;
     uint32_t end = first + field_of(cells)->columns;
@@ -269,8 +268,8 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
             prefetch_changed(cells, band->team, sector);
         }
         sectors[count++] = sector;
-        uint64_t rows = sl_count_in_bytes(leaves[sector].changed);
-#pragma GCC unroll 8
+        uint64_t rows = sl_count_bits_by_byte(leaves[sector].changed);
+        SL_UNROLL(8)
         for (uint32_t row = 0; row < PATCH_ROWS; row++) {
             counts[row] += (uint8_t)(rows >> 8 * row);
         }
@@ -289,22 +288,31 @@ static sightline_status publish_job(void *context, uint32_t job, uint32_t worker
         leaves[sectors[i]].changed = 0;
     }
     band->hash = hash;
+}
+
+static sightline_status publish_job(void *context, sl_job job)
+{
+    sl_cells *cells = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        publish_band(cells, &cells->bands[i]);
+    }
     return SIGHTLINE_OK;
 }
 
-void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas)
+void sl_cells_publish(sl_cells *cells, sl_dispatcher *dispatcher, sightline_deltas *deltas)
 {
     if (cells->band_count == 0) {
         return;
     }
-    const sightline_cell_delta *all = sl_outbox_open(&cells->deltas, cells->memory, 0);
-    sl_crew_run(crew, sl_crew_width(crew, cells->total * PATCH_NS), cells->band_count, publish_job,
-                cells);
+    const sightline_cell_delta *all = sl_output_buffer_commit(&cells->deltas, cells->memory, 0);
+    sl_parallel_for(dispatcher, cells->band_count,
+                    sl_grain_for(dispatcher, cells->band_count, cells->total, PATCHES_PER_JOB),
+                    publish_job, cells);
     for (uint32_t i = 0; i < cells->band_count; i++) {
         cells->hash += cells->bands[i].hash;
     }
     cells->band_count = 0;
-    for (uint32_t team = 0; sl_teams_take(&cells->changed, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&cells->changed, &team);) {
         deltas[team].cells = &all[cells->atlases[team].first_delta];
         deltas[team].cell_count = cells->atlases[team].delta_count;
     }
@@ -344,7 +352,7 @@ void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas)
 
 void sl_cells_abandon(sl_cells *cells)
 {
-    for (uint32_t team = 0; sl_teams_take(&cells->changed, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&cells->changed, &team);) {
         for (uint32_t sector = 0; sector < field_of(cells)->sectors; sector++) {
             cells->atlases[team].leaves[sector].changed = 0;
         }

@@ -2,7 +2,7 @@
 #ifndef SL_FOG_CELLS_H
 #define SL_FOG_CELLS_H
 
-#include "base/outbox.h"
+#include "base/output_buffer.h"
 #include "fog/rules.h"
 
 #include <sightline/teams.h>
@@ -30,7 +30,7 @@ typedef enum sl_exploring {
 } sl_exploring;
 
 typedef struct sl_atlas {
-    /* By sector. This and each chart by sl_shared_get, since the host may read while a step adds to
+    /* By sector. This and each chart by sl_lazy_load, since the host may read while a step adds to
      * them. */
     sl_leaf *leaves;
     bool all_explored;
@@ -53,7 +53,7 @@ typedef struct sl_cells {
     uint32_t rows;     /* of sectors */
     sl_atlas *atlases; /* by team */
     uint64_t hash;
-    sl_outbox deltas;
+    sl_output_buffer deltas;
 
     /* Of the frame being made. */
     sl_teams changed;
@@ -69,8 +69,8 @@ void sl_cells_destroy(sl_cells *cells);
 /* From any thread. NULL if the team has never seen into the sector. */
 static inline sl_chart *sl_cells_chart(const sl_cells *cells, uint32_t team, uint32_t sector)
 {
-    sl_leaf *leaves = sl_shared_get(&cells->atlases[team].leaves);
-    return leaves ? sl_shared_get(&leaves[sector].chart) : NULL;
+    sl_leaf *leaves = sl_lazy_load(&cells->atlases[team].leaves);
+    return leaves ? sl_lazy_load(&leaves[sector].chart) : NULL;
 }
 
 /* From any job. */
@@ -97,7 +97,7 @@ sightline_status sl_cells_note(sl_cells *cells, uint32_t team, uint32_t sector, 
 sightline_status sl_cells_plan(sl_cells *cells);
 
 /* Writes the deltas, points each changed team's entry of `deltas` at them, and applies them. */
-void sl_cells_publish(sl_cells *cells, sl_crew *crew, sightline_deltas *deltas);
+void sl_cells_publish(sl_cells *cells, sl_dispatcher *dispatcher, sightline_deltas *deltas);
 
 /* After that: carries out a team's `exploring`. */
 void sl_cells_explore(sl_cells *cells, uint32_t team, sightline_deltas *deltas);

@@ -46,7 +46,7 @@ static sightline_status count_footprint(audit *work, const sl_field *field,
             int32_t x = left + (int32_t)sl_lowest_bit(bits);
             uint32_t **counts = &work->counts[sl_cell_sector(field, x, y)];
             if (*counts == NULL) {
-                SL_TRY(sl_allocate(work->fog->counters.memory, SL_ACCOUNT_FRAME, TILE_CELLS,
+                SL_TRY(sl_allocate(work->fog->counters.memory, SL_MEMORY_FRAME, TILE_CELLS,
                                    sizeof(uint32_t), counts));
             }
             (*counts)[y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE]++;
@@ -102,7 +102,7 @@ static const char *check_atlas(const sl_cells *cells, uint32_t team)
         const sl_chart *chart = sl_cells_chart(cells, team, sector);
         bool may_see = sl_teams_has(&cells->rules->spectators, team);
         sl_teams givers = cells->rules->ties[team].takes;
-        for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+        for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
             may_see |= sl_field_tile(&cells->rules->counters->fields[0], giver, sector) != NULL;
         }
         for (uint32_t i = 0; (chart || may_see) && i < SL_TILE_PATCHES; i++) {
@@ -135,7 +135,7 @@ static const char *check_verdict(const sl_verdicts *verdicts, uint32_t slot, uin
     if (!sl_teams_equal(visible, sl_verdict_of(verdicts, verdicts->seen.now, slot))) {
         return "the teams that see an actor are not those that the senses give";
     }
-    if (!sl_teams_equal(sl_teams_less(known.sensed, visible),
+    if (!sl_teams_equal(sl_teams_minus(known.sensed, visible),
                         sl_verdict_of(verdicts, verdicts->contact.now, slot))) {
         return "an actor's contacts are not those that the senses give";
     }
@@ -172,7 +172,7 @@ static sightline_status run(audit *work, uint64_t frame)
     const sl_counters *counters = &work->fog->counters;
     SL_TRY(sl_footprints_prepare(work->store));
     SL_TRY(sl_eyepiece_prepare(&work->eyepiece, work->store));
-    SL_TRY(sl_allocate(counters->memory, SL_ACCOUNT_FRAME, counters->fields[0].sectors,
+    SL_TRY(sl_allocate(counters->memory, SL_MEMORY_FRAME, counters->fields[0].sectors,
                        sizeof(uint32_t *), &work->counts));
     check_footprints(work);
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {

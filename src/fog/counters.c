@@ -1,8 +1,10 @@
 #include "fog/counters.h"
 
+#include "base/atomic_bitset.h"
+
 #include <string.h>
 
-enum { WIPE_NS = 100 };
+enum { TILES_PER_JOB = 200 };
 
 static void destroy_layer(sl_memory *memory, sl_lot *layer, uint32_t sectors)
 {
@@ -43,11 +45,11 @@ sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const s
     field->columns = ((uint32_t)(grid->width - 1) >> shift) + 1;
     field->rows = ((uint32_t)(grid->height - 1) >> shift) + 1;
     field->sectors = field->columns * field->rows;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_GRIDS, (size_t)field->sectors * counters->groups,
-                     sizeof(sl_lit *), &field->lit));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_GRIDS, sl_words_for(field->sectors), sizeof(uint64_t),
-                     &field->touched));
-    return sl_allocate(memory, SL_ACCOUNT_GRIDS, counters->teams, sizeof(sl_lot *), &field->layers);
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, (size_t)field->sectors * counters->groups,
+                         sizeof(sl_lit *), &field->lit));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, sl_words_for(field->sectors), sizeof(uint64_t),
+                         &field->touched));
+    return sl_allocate(memory, SL_MEMORY_GRIDS, counters->teams, sizeof(sl_lot *), &field->layers);
 }
 
 sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_field *field,
@@ -55,7 +57,7 @@ sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_fiel
 {
     sl_lit **place = &field->lit[(size_t)sector * counters->groups + team / SL_GROUP_TEAMS];
     if (*place == NULL) {
-        SL_TRY(sl_allocate(counters->memory, SL_ACCOUNT_GRIDS, 1, sizeof(sl_lit), place));
+        SL_TRY(sl_allocate(counters->memory, SL_MEMORY_GRIDS, 1, sizeof(sl_lit), place));
     }
     *lit = *place;
     return SIGHTLINE_OK;
@@ -85,14 +87,13 @@ typedef struct wiping {
     uint32_t jobs;
 } wiping;
 
-static sightline_status wipe_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status wipe_job(void *context, sl_job job)
 {
-    (void)worker;
     const wiping *work = context;
     const sl_counters *counters = work->counters;
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sl_field *field = &counters->fields[sense];
-        sl_span span = sl_share(field->sectors, work->jobs, job);
+        sl_range span = sl_split_range(field->sectors, work->jobs, job.index);
         for (uint32_t team = 0; field->layers && team < counters->teams; team++) {
             for (uint32_t sector = span.begin; field->layers[team] && sector < span.end; sector++) {
                 if (field->layers[team][sector].tile) {
@@ -104,11 +105,12 @@ static sightline_status wipe_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-void sl_counters_wipe(sl_counters *counters, sl_crew *crew, bool drawn)
+void sl_counters_wipe(sl_counters *counters, sl_dispatcher *dispatcher, bool drawn)
 {
     counters->drawn = drawn;
-    wiping work = {counters, sl_crew_width(crew, sl_counters_most_tiles(counters) * WIPE_NS)};
-    sl_crew_run(crew, work.jobs, work.jobs, wipe_job, &work);
+    wiping work = {counters,
+                   sl_workers_for(dispatcher, sl_counters_most_tiles(counters), TILES_PER_JOB)};
+    sl_parallel_for(dispatcher, work.jobs, 1, wipe_job, &work);
 }
 
 void sl_field_touch_all(const sl_field *field)
@@ -127,7 +129,7 @@ void sl_counters_touch(const sl_counters *counters, const sl_change *change)
     /* Relaxed: other jobs only add bits, and the end of the round orders them. */
     if ((ck_pr_load_32(&lot->touched) & block) == 0) {
         ck_pr_or_32(&lot->touched, block);
-        sl_shared_mark(field->touched, sector);
+        sl_atomic_bitset_add(field->touched, sector);
     }
 }
 

@@ -10,7 +10,7 @@
 #ifndef SL_FOG_COUNTERS_H
 #define SL_FOG_COUNTERS_H
 
-#include "base/shared.h"
+#include "base/lazy.h"
 #include "footprints/changes.h"
 #include "footprints/stale.h"
 
@@ -36,13 +36,13 @@ typedef struct sl_tile {
         sl_digit lowest;
         sl_drawing drawing;
     };
-    sl_digit *higher[SL_DIGITS - 1]; /* by sl_shared_get; NULL from some digit on */
+    sl_digit *higher[SL_DIGITS - 1]; /* by sl_lazy_load; NULL from some digit on */
 } sl_tile;
 
 /* A team's place for a tile. Those of a map lie together, so finding the touched ones reads no
  * tile. */
 typedef struct sl_lot {
-    sl_tile *tile;    /* by sl_shared_get */
+    sl_tile *tile;    /* by sl_lazy_load */
     uint32_t touched; /* the blocks that this step has changed; when drawn, those of `shared` */
 } sl_lot;
 
@@ -56,7 +56,7 @@ typedef struct sl_lit {
 /* One sense's grid. A sector is the place of a tile. Everything in it is made on first use. */
 typedef struct sl_field {
     uint32_t columns, rows, sectors;
-    sl_lot **layers;   /* by team, by sl_shared_get; then by sector */
+    sl_lot **layers;   /* by team, by sl_lazy_load; then by sector */
     sl_lit **lit;      /* by sector, then by group */
     uint64_t *touched; /* a bit for each sector with a touched tile */
 } sl_field;
@@ -70,9 +70,9 @@ typedef struct sl_counters {
 
 SL_PREFETCHER sl_drawing_prefetch(const sl_drawing *drawing)
 {
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t at = 0; at < sizeof drawing->own; at += SL_CACHE_LINE) {
-        __builtin_prefetch((const char *)drawing->own + at, 1);
+        SL_PREFETCH_FOR_WRITE((const char *)drawing->own + at);
     }
 }
 
@@ -143,11 +143,10 @@ static inline sightline_status sl_counters_need_tile(const sl_counters *counters
 {
     void *layer = NULL;
     void *found = NULL;
-    SL_TRY(sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, field->sectors * sizeof(sl_lot),
-                          &field->layers[team], &layer));
+    SL_TRY(sl_lazy_get(counters->memory, SL_MEMORY_GRIDS, field->sectors * sizeof(sl_lot),
+                       &field->layers[team], &layer));
     *lot = (sl_lot *)layer + sector;
-    SL_TRY(
-        sl_shared_need(counters->memory, SL_ACCOUNT_GRIDS, sizeof(sl_tile), &(*lot)->tile, &found));
+    SL_TRY(sl_lazy_get(counters->memory, SL_MEMORY_GRIDS, sizeof(sl_tile), &(*lot)->tile, &found));
     *tile = found;
     return SIGHTLINE_OK;
 }
@@ -157,8 +156,8 @@ static inline sightline_status sl_tile_need_digit(sl_tile *tile, sl_memory *memo
                                                   sl_digit **digit)
 {
     void *found = NULL;
-    SL_TRY(sl_shared_need(memory, SL_ACCOUNT_GRIDS, sizeof(sl_digit), &tile->higher[index - 1],
-                          &found));
+    SL_TRY(
+        sl_lazy_get(memory, SL_MEMORY_GRIDS, sizeof(sl_digit), &tile->higher[index - 1], &found));
     *digit = found;
     return SIGHTLINE_OK;
 }
@@ -177,7 +176,7 @@ sightline_status sl_counters_need_lit(const sl_counters *counters, const sl_fiel
 uint64_t sl_counters_most_tiles(const sl_counters *counters);
 
 /* Empties every tile, for all footprints to be counted afresh or drawn. Keeps all memory. */
-void sl_counters_wipe(sl_counters *counters, sl_crew *crew, bool drawn);
+void sl_counters_wipe(sl_counters *counters, sl_dispatcher *dispatcher, bool drawn);
 
 /* Between rounds. The field need not be open. */
 void sl_field_touch_all(const sl_field *field);

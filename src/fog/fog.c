@@ -32,9 +32,9 @@ sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *optio
     wire_up(fog, options, store, stale);
     sl_memory *memory = fog->counters.memory;
     uint32_t teams = options->teams;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_FRAME, teams, sizeof(sightline_deltas), &fog->deltas));
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_GRIDS, teams, sizeof(sl_haunt), &fog->ghosts.haunts));
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_GRIDS, teams, sizeof(sl_ties), &fog->rules.ties));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_FRAME, teams, sizeof(sightline_deltas), &fog->deltas));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_GRIDS, teams, sizeof(sl_haunt), &fog->ghosts.haunts));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_GRIDS, teams, sizeof(sl_ties), &fog->rules.ties));
     for (uint32_t team = 0; team < teams; team++) {
         sl_teams_add(&fog->rules.everyone, team);
         sl_rules_share(&fog->rules, team, team, true);
@@ -86,11 +86,11 @@ static sightline_status reveal_actor(sl_fog *fog, const sl_order *order, sl_mome
     sl_verdicts *verdicts = &fog->verdicts;
     uint32_t slot = sl_handle_slot(order->actor.bits);
     sl_bitset_add(verdicts->suspects, slot);
-    sl_stock stock = sl_holds_stock(&verdicts->holds);
+    sl_slab_cache stock = sl_holds_stock(&verdicts->holds);
     sightline_status status = sl_holds_extend(&verdicts->holds, &stock, slot,
                                               sl_verdict_of(verdicts, verdicts->seen.now, slot),
                                               order->team, moment.last + order->frames + 1);
-    sl_stock_close(&stock);
+    sl_slab_cache_flush(&stock);
     return status;
 }
 
@@ -103,7 +103,7 @@ static bool switch_to(sl_rules *rules, const sl_order *order, bool on)
         sl_rules_share(rules, order->giver, order->team, on);
     } else if (order->kind == SL_ORDER_SPECTATE) {
         was_on = sl_teams_has(&rules->spectators, order->team);
-        sl_teams_put(&rules->spectators, order->team, on);
+        sl_teams_set(&rules->spectators, order->team, on);
     }
     return was_on;
 }
@@ -138,7 +138,7 @@ static bool is_worth_judging_all(const sl_fog *fog, uint32_t altered)
     return altered * saved > fog->verdicts.actors->slots;
 }
 
-sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merging)
+sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_merging *merging)
 {
     sl_verdicts *verdicts = &fog->verdicts;
     const sl_actors *actors = verdicts->actors;
@@ -159,7 +159,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
     }
     bool stirred = false;
     if (retied || fog->stamper.began) {
-        SL_TRY(sl_settle(&settling, crew, &fog->sectors, &stirred));
+        SL_TRY(sl_settle(&settling, dispatcher, &fog->sectors, &stirred));
         SL_TRY(sl_cells_plan(&fog->cells));
     }
     uint32_t held = verdicts->holds.count;
@@ -168,30 +168,30 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merg
         uint64_t expected = everyone
                                 ? actors->slots
                                 : held + merging->altered + fog->stamper.site.stale->load.count / 2;
-        SL_TRY(sl_verdicts_judge(verdicts, crew, merging->moment, expected));
-        SL_TRY(sl_reports_plan(&fog->reports, crew));
+        SL_TRY(sl_verdicts_judge(verdicts, dispatcher, merging->moment, expected));
+        SL_TRY(sl_reports_plan(&fog->reports, dispatcher));
         SL_TRY(sl_ghosts_plan(&fog->ghosts));
     }
     return SIGHTLINE_OK;
 }
 
-void sl_fog_publish(sl_fog *fog, sl_crew *crew, sl_moment moment)
+void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_moment moment)
 {
-    for (uint32_t team = 0; sl_teams_take(&fog->reported, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&fog->reported, &team);) {
         fog->deltas[team] = (sightline_deltas){0};
     }
     fog->reported = sl_teams_or(fog->cells.changed, fog->exploring);
-    sl_reports_publish(&fog->reports, crew, fog->deltas, &fog->reported);
-    sl_cells_publish(&fog->cells, crew, fog->deltas);
-    for (uint32_t team = 0; sl_teams_take(&fog->exploring, &team);) {
+    sl_reports_publish(&fog->reports, dispatcher, fog->deltas, &fog->reported);
+    sl_cells_publish(&fog->cells, dispatcher, fog->deltas);
+    for (uint32_t team = 0; sl_teams_pop(&fog->exploring, &team);) {
         sl_cells_explore(&fog->cells, team, &fog->deltas[team]);
     }
-    sl_ghosts_publish(&fog->ghosts, crew, fog->deltas, moment.last);
+    sl_ghosts_publish(&fog->ghosts, dispatcher, fog->deltas, moment.last);
     fog->orders_obeyed = 0;
     fog->stamper.began = false;
 }
 
-void sl_fog_abandon(sl_fog *fog, sl_crew *crew, const sl_order *orders)
+void sl_fog_abandon(sl_fog *fog, sl_dispatcher *dispatcher, const sl_order *orders)
 {
     while (fog->orders_obeyed > 0) {
         const sl_order *order = &orders[--fog->orders_obeyed];
@@ -199,7 +199,7 @@ void sl_fog_abandon(sl_fog *fog, sl_crew *crew, const sl_order *orders)
     }
     fog->exploring = (sl_teams){{0}};
     if (fog->stamper.began) {
-        sl_stamper_restore(&fog->stamper, crew);
+        sl_stamper_restore(&fog->stamper, dispatcher);
         sl_settle_quietly(&fog->counters, &fog->rules.kernels);
         fog->stamper.began = false;
     }

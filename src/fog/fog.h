@@ -3,6 +3,7 @@
 #define SL_FOG_FOG_H
 
 #include "actors/places.h"
+#include "base/hash.h"
 #include "fog/ghosts.h"
 #include "fog/stamp.h"
 
@@ -59,13 +60,13 @@ void sl_fog_destroy(sl_fog *fog);
 sightline_status sl_fog_reserve_grids(sl_fog *fog);
 
 /* Works out the deltas and makes room for them, but changes nothing that [frame] calls read. */
-sightline_status sl_fog_merge(sl_fog *fog, sl_crew *crew, const sl_merging *merging);
+sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_merging *merging);
 
 /* Cannot fail. The actors must still be those of the last frame. */
-void sl_fog_publish(sl_fog *fog, sl_crew *crew, sl_moment moment);
+void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_moment moment);
 
 /* Returns to the last frame, whose terrain and demand must be back already. */
-void sl_fog_abandon(sl_fog *fog, sl_crew *crew, const sl_order *orders);
+void sl_fog_abandon(sl_fog *fog, sl_dispatcher *dispatcher, const sl_order *orders);
 
 static inline uint64_t sl_fog_hash(const sl_fog *fog)
 {

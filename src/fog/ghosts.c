@@ -1,6 +1,8 @@
 #include "fog/ghosts.h"
 
-enum { GHOST_NS = 5, SIEVE_BITS = 16384 };
+#include "base/hash.h"
+
+enum { GHOSTS_PER_JOB = 4000, SIEVE_BITS = 16384 };
 
 static uint32_t team_count(const sl_ghosts *ghosts)
 {
@@ -11,8 +13,8 @@ void sl_ghosts_destroy(sl_ghosts *ghosts)
 {
     sl_memory *memory = ghosts->reports->verdicts->actors->memory;
     for (uint32_t team = 0; ghosts->haunts && team < team_count(ghosts); team++) {
-        sl_outbox_destroy(&ghosts->haunts[team].ghosts, memory);
-        sl_outbox_destroy(&ghosts->haunts[team].dropped, memory);
+        sl_output_buffer_destroy(&ghosts->haunts[team].ghosts, memory);
+        sl_output_buffer_destroy(&ghosts->haunts[team].dropped, memory);
     }
     sl_release(memory, ghosts->haunts);
 }
@@ -27,10 +29,10 @@ sightline_status sl_ghosts_plan(sl_ghosts *ghosts)
         haunt->growing = more > 0;
         if (haunt->count + more > 0) {
             ghosts->total += haunt->count + more;
-            SL_TRY(sl_outbox_reserve(&haunt->ghosts, memory, haunt->count + more,
-                                     sizeof(sightline_ghost)));
-            SL_TRY(
-                sl_outbox_reserve(&haunt->dropped, memory, haunt->count, sizeof(sightline_ghost)));
+            SL_TRY(sl_output_buffer_reserve(&haunt->ghosts, memory, haunt->count + more,
+                                            sizeof(sightline_ghost)));
+            SL_TRY(sl_output_buffer_reserve(&haunt->dropped, memory, haunt->count,
+                                            sizeof(sightline_ghost)));
         }
     }
     return SIGHTLINE_OK;
@@ -153,16 +155,14 @@ typedef struct seance {
     uint64_t last;
 } seance;
 
-static sightline_status team_job(void *context, uint32_t team, uint32_t worker)
+static void publish_team(const seance *work, uint32_t team)
 {
-    (void)worker;
-    const seance *work = context;
     const sl_reports *reports = work->ghosts->reports;
     sl_memory *memory = reports->verdicts->actors->memory;
     sl_haunt *haunt = &work->ghosts->haunts[team];
     sightline_deltas *deltas = &work->deltas[team];
-    sl_outbox_open(&haunt->ghosts, memory, haunt->count * sizeof(sightline_ghost));
-    sl_outbox_open(&haunt->dropped, memory, 0);
+    sl_output_buffer_commit(&haunt->ghosts, memory, haunt->count * sizeof(sightline_ghost));
+    sl_output_buffer_commit(&haunt->dropped, memory, 0);
     uint64_t hash = 0;
     if (deltas->cell_count > 0 || deltas->shown_count > 0) {
         hash += drop(reports, team, haunt, deltas);
@@ -171,15 +171,25 @@ static sightline_status team_job(void *context, uint32_t team, uint32_t worker)
         hash += add(reports, team, haunt, deltas, work->last);
     }
     ck_pr_add_64(&work->ghosts->hash, hash); /* a relaxed sum: the end of the round orders it */
+}
+
+static sightline_status team_job(void *context, sl_job job)
+{
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        publish_team(context, i);
+    }
     return SIGHTLINE_OK;
 }
 
-void sl_ghosts_publish(sl_ghosts *ghosts, sl_crew *crew, sightline_deltas *deltas, uint64_t last)
+void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher, sightline_deltas *deltas,
+                       uint64_t last)
 {
     if (ghosts->total > 0) {
         seance work = {ghosts, deltas, last};
-        sl_crew_run(crew, sl_crew_width(crew, ghosts->total * GHOST_NS), team_count(ghosts),
-                    team_job, &work);
+        uint32_t teams = team_count(ghosts);
+        sl_parallel_for(dispatcher, teams,
+                        sl_grain_for(dispatcher, teams, ghosts->total, GHOSTS_PER_JOB), team_job,
+                        &work);
         ghosts->total = 0;
     }
 }

@@ -5,7 +5,7 @@
 #include "fog/reports.h"
 
 typedef struct sl_haunt {
-    sl_outbox ghosts, dropped;
+    sl_output_buffer ghosts, dropped;
     size_t count;
     bool growing; /* in the frame being made */
 } sl_haunt;
@@ -23,7 +23,8 @@ void sl_ghosts_destroy(sl_ghosts *ghosts);
 sightline_status sl_ghosts_plan(sl_ghosts *ghosts);
 
 /* After the cells and reports are published, and while the actors are still those of `last`. */
-void sl_ghosts_publish(sl_ghosts *ghosts, sl_crew *crew, sightline_deltas *deltas, uint64_t last);
+void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher, sightline_deltas *deltas,
+                       uint64_t last);
 
 /* What one ghost adds to `hash`. */
 uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost);

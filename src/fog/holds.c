@@ -1,6 +1,6 @@
 #include "fog/holds.h"
 
-#include "base/shared.h"
+#include "base/lazy.h"
 
 #include <string.h>
 
@@ -13,19 +13,19 @@ void sl_holds_destroy(sl_holds *holds, sl_memory *memory)
 
 sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors)
 {
-    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_slot_words(actors->capacity),
-                     sizeof(uint64_t), &holds->holding));
-    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_hold_pair),
-                     &holds->slots);
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_slot_words(actors->capacity),
+                         sizeof(uint64_t), &holds->holding));
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_hold_pair),
+                         &holds->slots);
 }
 
-static sightline_status make_writable(sl_holds *holds, sl_stock *stock, sl_hold_pair *pair,
+static sightline_status make_writable(sl_holds *holds, sl_slab_cache *stock, sl_hold_pair *pair,
                                       sl_teams seen)
 {
     if (pair->next != pair->now && pair->next != NULL) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_stock_take(stock, &pair->next));
+    SL_TRY(sl_slab_cache_allocate(stock, &pair->next));
     if (pair->now) {
         memcpy(pair->next, pair->now, sl_hold_size(holds));
     } else {
@@ -36,16 +36,16 @@ static sightline_status make_writable(sl_holds *holds, sl_stock *stock, sl_hold_
 }
 
 /* Frees `next`, unless it is the last frame's too, and puts another in its place. */
-static void replace_next(sl_stock *stock, sl_hold_pair *pair, sl_hold *next)
+static void replace_next(sl_slab_cache *stock, sl_hold_pair *pair, sl_hold *next)
 {
     if (pair->next && pair->next != pair->now) {
-        sl_stock_give(stock, pair->next);
+        sl_slab_cache_free(stock, pair->next);
     }
     pair->next = next;
 }
 
-sightline_status sl_holds_extend(sl_holds *holds, sl_stock *stock, uint32_t slot, sl_teams seen,
-                                 uint32_t team, uint64_t end)
+sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
+                                 sl_teams seen, uint32_t team, uint64_t end)
 {
     SL_TRY(make_writable(holds, stock, &holds->slots[slot], seen));
     sl_hold *hold = holds->slots[slot].next;
@@ -68,7 +68,7 @@ static sl_teams still_held(sl_hold *hold, uint32_t teams, uint64_t frame)
     return held;
 }
 
-sightline_status sl_holds_renew(sl_holds *holds, sl_stock *stock, uint32_t slot,
+sightline_status sl_holds_renew(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
                                 const sl_state *actor, sl_moment moment, sl_teams seen,
                                 sl_teams *visible)
 {
@@ -77,8 +77,8 @@ sightline_status sl_holds_renew(sl_holds *holds, sl_stock *stock, uint32_t slot,
         replace_next(stock, pair, NULL);
         return SIGHTLINE_OK;
     }
-    sl_teams left = sl_teams_less(pair->now ? pair->now->in_sight : seen, *visible);
-    for (uint32_t team = 0; actor->hide_delay > 0 && sl_teams_take(&left, &team);) {
+    sl_teams left = sl_teams_minus(pair->now ? pair->now->in_sight : seen, *visible);
+    for (uint32_t team = 0; actor->hide_delay > 0 && sl_teams_pop(&left, &team);) {
         SL_TRY(
             sl_holds_extend(holds, stock, slot, seen, team, moment.last + actor->hide_delay + 1));
     }
@@ -95,7 +95,7 @@ sightline_status sl_holds_renew(sl_holds *holds, sl_stock *stock, uint32_t slot,
     return SIGHTLINE_OK;
 }
 
-void sl_holds_mark_due(const sl_holds *holds, sl_span words, uint64_t frame, uint64_t *suspects)
+void sl_holds_mark_due(const sl_holds *holds, sl_range words, uint64_t frame, uint64_t *suspects)
 {
     for (uint32_t word = words.begin; holds->count > 0 && word < words.end; word++) {
         for (uint64_t rest = holds->holding[word] & ~suspects[word]; rest != 0; rest &= rest - 1) {
@@ -105,7 +105,7 @@ void sl_holds_mark_due(const sl_holds *holds, sl_span words, uint64_t frame, uin
     }
 }
 
-int32_t sl_holds_publish(sl_holds *holds, sl_stock *stock, uint32_t slot)
+int32_t sl_holds_publish(sl_holds *holds, sl_slab_cache *stock, uint32_t slot)
 {
     sl_hold_pair *pair = &holds->slots[slot];
     int32_t gained = (pair->next != NULL) - (pair->now != NULL);
@@ -114,7 +114,7 @@ int32_t sl_holds_publish(sl_holds *holds, sl_stock *stock, uint32_t slot)
         ck_pr_xor_64(&holds->holding[slot / 64], sl_bit(slot));
     }
     if (pair->now && pair->now != pair->next) {
-        sl_stock_give(stock, pair->now);
+        sl_slab_cache_free(stock, pair->now);
     }
     pair->now = pair->next;
     return gained;
@@ -122,9 +122,9 @@ int32_t sl_holds_publish(sl_holds *holds, sl_stock *stock, uint32_t slot)
 
 void sl_holds_abandon(sl_holds *holds)
 {
-    sl_stock stock = sl_holds_stock(holds);
-    for (size_t slot = 0; slot < sl_block_size(holds->slots) / sizeof(sl_hold_pair); slot++) {
+    sl_slab_cache stock = sl_holds_stock(holds);
+    for (size_t slot = 0; slot < sl_allocation_size(holds->slots) / sizeof(sl_hold_pair); slot++) {
         replace_next(&stock, &holds->slots[slot], holds->slots[slot].now);
     }
-    sl_stock_close(&stock);
+    sl_slab_cache_flush(&stock);
 }

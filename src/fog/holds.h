@@ -4,7 +4,7 @@
 
 #include "actors/table.h"
 #include "base/slab.h"
-#include "base/teams.h"
+#include "base/team_set.h"
 
 /* An actor has one only while some team holds it. */
 typedef struct sl_hold {
@@ -37,9 +37,9 @@ static inline size_t sl_hold_size(const sl_holds *holds)
 }
 
 /* For the calls below that make or free holds. The job closes it. */
-static inline sl_stock sl_holds_stock(const sl_holds *holds)
+static inline sl_slab_cache sl_holds_stock(const sl_holds *holds)
 {
-    return (sl_stock){.slab = holds->slab, .size = sl_hold_size(holds)};
+    return (sl_slab_cache){.slab = holds->slab, .size = sl_hold_size(holds)};
 }
 
 void sl_holds_destroy(sl_holds *holds, sl_memory *memory);
@@ -48,20 +48,20 @@ void sl_holds_destroy(sl_holds *holds, sl_memory *memory);
 sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors);
 
 /* Holds the actor for one team until just before `end`. `seen` is who saw it in the last frame. */
-sightline_status sl_holds_extend(sl_holds *holds, sl_stock *stock, uint32_t slot, sl_teams seen,
-                                 uint32_t team, uint64_t end);
+sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
+                                 sl_teams seen, uint32_t team, uint64_t end);
 
 /* Brings the actor's hold up to this frame, and adds the teams that hold it to `*visible`, which
  * enters as those that have it in sight. */
-sightline_status sl_holds_renew(sl_holds *holds, sl_stock *stock, uint32_t slot,
+sightline_status sl_holds_renew(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
                                 const sl_state *actor, sl_moment moment, sl_teams seen,
                                 sl_teams *visible);
 
 /* Marks the actors in these words of slots that have a hold which ends by this frame. */
-void sl_holds_mark_due(const sl_holds *holds, sl_span words, uint64_t frame, uint64_t *suspects);
+void sl_holds_mark_due(const sl_holds *holds, sl_range words, uint64_t frame, uint64_t *suspects);
 
 /* From any job, each for its own slots. Returns what the job must add to `count`. */
-int32_t sl_holds_publish(sl_holds *holds, sl_stock *stock, uint32_t slot);
+int32_t sl_holds_publish(sl_holds *holds, sl_slab_cache *stock, uint32_t slot);
 
 void sl_holds_abandon(sl_holds *holds);
 

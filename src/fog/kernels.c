@@ -1,5 +1,7 @@
 #include "fog/kernels.h"
 
+#include "platform/cpu_features.h"
+
 #include <string.h>
 
 static sightline_status count_one(const sl_change *change, sl_memory *memory)
@@ -63,7 +65,7 @@ static void cut_patches(const uint32_t rows[SL_BLOCK_ROWS], uint64_t patches[SL_
 {
     for (uint32_t patch = 0; patch < SL_BLOCK_PATCHES; patch++) {
         uint64_t cells = 0;
-#pragma GCC unroll 8
+        SL_UNROLL(8)
         for (uint32_t row = 0; row < SL_BLOCK_ROWS; row++) {
             cells |= (uint64_t)(rows[row] >> 8 * patch & 0xFF) << 8 * row;
         }
@@ -118,9 +120,9 @@ sl_fog_kernels sl_fog_kernels_plain(void)
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)
 {
-#if defined(__x86_64__)
+#if defined(SL_HAS_AVX2_KERNELS)
     return simd == SIGHTLINE_SIMD_AVX2 ? sl_fog_kernels_avx2() : sl_fog_kernels_plain();
-#elif defined(__aarch64__)
+#elif defined(SL_HAS_NEON_KERNELS)
     return simd == SIGHTLINE_SIMD_NEON ? sl_fog_kernels_neon() : sl_fog_kernels_plain();
 #else
     (void)simd;

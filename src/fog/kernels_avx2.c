@@ -24,7 +24,7 @@ static inline sightline_status carry_on(sl_tile *tile, uint32_t block, __m256i c
                                         sl_memory *memory)
 {
     /* A digit that is there takes a carry of nothing faster than a branch on it is mispredicted. */
-    sl_digit *digit = sl_shared_get(&tile->higher[0]);
+    sl_digit *digit = sl_lazy_load(&tile->higher[0]);
     uint32_t next = 1;
     if (digit) {
         carry = ripple_block(digit->planes[block], carry, down);
@@ -74,7 +74,7 @@ SL_INLINE void next_blocks(slider *from, int32_t step, int32_t side, int32_t str
     __m256i inside = sl_rows_inside(from->rows, _mm256_set1_epi32(side));
     from->rows = _mm256_add_epi32(from->rows, _mm256_set1_epi32(SL_BLOCK_ROWS));
     blocks[0] = _mm256_setzero_si256();
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (int32_t strip = 0; strip < strips; strip++) {
         __m256i rows = sl_rows_load(from->words,
                                     from->first_row + strip * side + step * SL_BLOCK_ROWS, inside);
@@ -116,7 +116,7 @@ SL_INLINE sightline_status slide_shape(const sl_slide *move, int32_t strips, uin
     slider from = slider_of(move->before, blocks);
     slider to = slider_of(move->after, blocks);
     block_planes *tops[2][SLIDE_COLUMNS]; /* the first block of each column in each row of tiles */
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (uint32_t i = 0; i < columns; i++) {
         uint32_t column = (uint32_t)blocks.x0 % 2 + i;
         tops[0][i] = &move->tiles[0][column / 2]->lowest.planes[column % 2];
@@ -131,7 +131,7 @@ SL_INLINE sightline_status slide_shape(const sl_slide *move, int32_t strips, uin
         next_blocks(&from, step, side, strips, before);
         next_blocks(&to, step, side, strips, after);
         __m256i any = _mm256_setzero_si256();
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (uint32_t i = 0; i < columns; i++) {
             __m256i carry = ripple_block(tops[row / 8][i][row % 8 * 2],
                                          _mm256_xor_si256(before[i], after[i]), before[i]);
@@ -176,7 +176,7 @@ SL_INLINE void draw_strips(sl_canvas_bits bits, const sl_footprint *footprint, u
         __m256i inside = sl_rows_inside(rows, _mm256_set1_epi32(side));
         __m256i spilt = _mm256_setzero_si256();
         __m256i *block = first;
-#pragma GCC unroll 2
+        SL_UNROLL(2)
         for (uint32_t strip = 0; strip < strips; strip++, block += stride) {
             __m256i cells = sl_rows_load(words, row + (int32_t)strip * side, inside);
             *block |= spilt | _mm256_sllv_epi32(cells, left);
@@ -235,7 +235,7 @@ static void light(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE
 static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
 {
     __m256i *blocks = (__m256i *)drawing->own;
-#pragma GCC unroll 16
+    SL_UNROLL(16)
     for (size_t block = 0; block < SL_TILE_BLOCKS; block++) {
         cut_patches(blocks[block], &patches[block * SL_BLOCK_PATCHES]);
         blocks[block] = _mm256_setzero_si256();

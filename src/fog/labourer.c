@@ -40,10 +40,10 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
     const char *bytes = (const char *)footprint->words;
     size_t size = sl_min_u32(footprint->room, MOST_BYTES);
     for (size_t at = 0; at < size; at += SL_CACHE_LINE) {
-        __builtin_prefetch(bytes + at, 1);
+        SL_PREFETCH_FOR_WRITE(bytes + at);
     }
     if (size > 0) {
-        __builtin_prefetch(bytes + size - 1, 1);
+        SL_PREFETCH_FOR_WRITE(bytes + size - 1);
     }
 }
 
@@ -51,16 +51,16 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
 SL_PREFETCHER prefetch_ahead(const sl_actors *actors, const sl_footprint *footprints,
                              const uint32_t *slots, uint32_t plain)
 {
-    __builtin_prefetch(&actors->briefs[slots[FAR_AHEAD]]);
-    __builtin_prefetch(&footprints[slots[FAR_AHEAD]], 1);
-    __builtin_prefetch(&footprints[slots[FAR_AHEAD]].room, 1);
+    SL_PREFETCH(&actors->briefs[slots[FAR_AHEAD]]);
+    SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]]);
+    SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]].room);
     if ((actors->briefs[slots[NEAR_AHEAD]].traits & plain) == 0) {
-        __builtin_prefetch(&actors->next[slots[NEAR_AHEAD]]);
+        SL_PREFETCH(&actors->next[slots[NEAR_AHEAD]]);
     }
 }
 
 /* Fills the batch from the start of the span, as far as the eyepiece has room. */
-static void look(sl_labourer *self, sl_span span, uint32_t end, uint32_t column, batch *work)
+static void look(sl_labourer *self, sl_range span, uint32_t end, uint32_t column, batch *work)
 {
     const sl_footprints *store = self->site.store;
     const sl_actors *actors = store->actors;
@@ -120,12 +120,12 @@ static sightline_status keep(sl_footprints *store, const batch *work)
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_labourer_stamp(sl_labourer *self, sl_span span, uint32_t end)
+sightline_status sl_labourer_stamp(sl_labourer *self, sl_range span, uint32_t end)
 {
     sl_footprints *store = self->site.store;
     for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
         batch work;
-        for (sl_span rest = span; rest.begin < rest.end; rest.begin += (uint32_t)work.count) {
+        for (sl_range rest = span; rest.begin < rest.end; rest.begin += (uint32_t)work.count) {
             look(self, rest, end, sl_lowest_bit(columns), &work);
             SL_TRY(stamp(self, &work));
             SL_TRY(keep(store, &work));

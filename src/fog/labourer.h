@@ -21,7 +21,7 @@ sightline_status sl_labourer_prepare(sl_labourer *self, const sl_site *site, sl_
 void sl_labourer_destroy(sl_labourer *self, sl_memory *memory);
 
 /* Takes a span of the sorted footprints, and reads ahead as far as `end`. */
-sightline_status sl_labourer_stamp(sl_labourer *self, sl_span span, uint32_t end);
+sightline_status sl_labourer_stamp(sl_labourer *self, sl_range span, uint32_t end);
 
 /* Passes on what it still holds, before its claim changes or the round ends. */
 sightline_status sl_labourer_flush(sl_labourer *self);

@@ -3,7 +3,7 @@
 #include "fog/crowd.h"
 
 /* A route with more than one thread's share, and at least this many changes, is crowded. */
-enum { DELIVERY_NS = 10, LEAST_CROWD = 256, BATCH = 32 };
+enum { CHANGES_PER_JOB = 2000, LEAST_CROWD = 256, BATCH = 32 };
 
 void sl_mailbox_destroy(sl_mailbox *mailbox, sl_memory *memory)
 {
@@ -15,8 +15,9 @@ sightline_status sl_mailbox_reserve(sl_mailbox *mailbox, sl_memory *memory, size
 {
     if (mailbox->count + count > mailbox->capacity) {
         size_t capacity = 2 * (mailbox->count + count);
-        SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, capacity, sizeof(sl_change), &mailbox->changes));
-        SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, capacity, sizeof(void *), &mailbox->sorted));
+        SL_TRY(
+            sl_grow_exact(memory, SL_MEMORY_FRAME, capacity, sizeof(sl_change), &mailbox->changes));
+        SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, capacity, sizeof(void *), &mailbox->sorted));
         mailbox->capacity = (uint32_t)capacity;
     }
     return SIGHTLINE_OK;
@@ -58,8 +59,8 @@ static sightline_status deliver_alone(const delivery *work, const sl_mailbox *ma
         const sl_change *const *changes = &mailbox->sorted[at];
         uint32_t count = sl_min_u32(BATCH, end - at);
         for (uint32_t i = 0; i < count; i++) {
-            __builtin_prefetch(changes[i]->cells);
-            __builtin_prefetch(changes[i]->tile->lowest.planes[sl_change_block(changes[i])], 1);
+            SL_PREFETCH(changes[i]->cells);
+            SL_PREFETCH_FOR_WRITE(changes[i]->tile->lowest.planes[sl_change_block(changes[i])]);
         }
         SL_TRY(work->kernels->count(changes, count, work->counters->memory));
         for (uint32_t i = 0; i < count; i++) {
@@ -82,23 +83,25 @@ static sightline_status deliver_crowded(const delivery *work, const sl_mailbox *
     return sl_crowd_flush(&crowd, work->counters->memory);
 }
 
-/* First a job for each mailbox's part of the crowded routes, then one for each other route. */
-static sightline_status deliver_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status deliver_crowded_job(void *context, sl_job job)
 {
-    (void)worker;
     const delivery *work = context;
-    if (job < work->mailbox_count) {
-        return work->crowded ? deliver_crowded(work, &work->mailboxes[job]) : SIGHTLINE_OK;
-    }
-    uint32_t route = job - work->mailbox_count;
-    for (uint32_t i = 0; (work->crowded & sl_bit(route)) == 0 && i < work->mailbox_count; i++) {
-        SL_TRY(deliver_alone(work, &work->mailboxes[i], route));
+    return deliver_crowded(work, &work->mailboxes[job.index]);
+}
+
+static sightline_status deliver_job(void *context, sl_job job)
+{
+    const delivery *work = context;
+    for (uint32_t route = job.range.begin; route < job.range.end; route++) {
+        for (uint32_t i = 0; (work->crowded & sl_bit(route)) == 0 && i < work->mailbox_count; i++) {
+            SL_TRY(deliver_alone(work, &work->mailboxes[i], route));
+        }
     }
     return SIGHTLINE_OK;
 }
 
 sightline_status sl_mail_deliver(sl_mailbox *mailboxes, uint32_t count, const sl_counters *counters,
-                                 const sl_fog_kernels *kernels, sl_crew *crew)
+                                 const sl_fog_kernels *kernels, sl_dispatcher *dispatcher)
 {
     uint64_t total = 0;
     uint64_t loads[SL_MAIL_ROUTES] = {0};
@@ -113,11 +116,14 @@ sightline_status sl_mail_deliver(sl_mailbox *mailboxes, uint32_t count, const sl
         return SIGHTLINE_OK;
     }
     delivery work = {mailboxes, count, counters, kernels, 0};
-    uint32_t width = sl_crew_width(crew, total * DELIVERY_NS);
+    uint32_t width = sl_workers_for(dispatcher, total, CHANGES_PER_JOB);
     for (uint32_t route = 0; route < SL_MAIL_ROUTES; route++) {
         if (loads[route] >= LEAST_CROWD && loads[route] * width > total) {
             work.crowded |= sl_bit(route);
         }
     }
-    return sl_crew_run(crew, width, count + SL_MAIL_ROUTES, deliver_job, &work);
+    SL_TRY(sl_parallel_for(dispatcher, work.crowded ? count : 0, 1, deliver_crowded_job, &work));
+    return sl_parallel_for(dispatcher, SL_MAIL_ROUTES,
+                           sl_grain_for(dispatcher, SL_MAIL_ROUTES, total, CHANGES_PER_JOB),
+                           deliver_job, &work);
 }

@@ -25,6 +25,6 @@ void sl_mailbox_sort(sl_mailbox *mailbox);
 
 /* Counts what the sorted mailboxes hold, and empties them. */
 sightline_status sl_mail_deliver(sl_mailbox *mailboxes, uint32_t count, const sl_counters *counters,
-                                 const sl_fog_kernels *kernels, sl_crew *crew);
+                                 const sl_fog_kernels *kernels, sl_dispatcher *dispatcher);
 
 #endif

@@ -2,7 +2,7 @@
 
 enum { PLOTS_FOR_EACH_WORKER = 8, BINS_IN_PLOT = 256 };
 
-/* That of the footprints which sl_crew.job_size counts. */
+/* That of the footprints which the option job_size counts. */
 enum { TYPICAL_REACH = 144 };
 
 /* A run of bins, and how far the workers have come in it. */
@@ -27,8 +27,8 @@ static sightline_status work_plot(stamping *work, sl_labourer *self, sl_plot *pl
 {
     while (ck_pr_load_32(&plot->next) < plot->end && ck_pr_load_32(&work->mail_full) == 0) {
         uint32_t begin = ck_pr_faa_32(&plot->next, work->batch);
-        SL_TRY(sl_labourer_stamp(self, (sl_span){begin, sl_min_u32(begin + work->batch, plot->end)},
-                                 plot->end));
+        SL_TRY(sl_labourer_stamp(
+            self, (sl_range){begin, sl_min_u32(begin + work->batch, plot->end)}, plot->end));
         if (self->abacus.mailbox->count >= SL_MAIL_QUOTA) {
             ck_pr_store_32(&work->mail_full, 1);
         }
@@ -36,14 +36,13 @@ static sightline_status work_plot(stamping *work, sl_labourer *self, sl_plot *pl
     return sl_labourer_flush(self);
 }
 
-static sightline_status stamp_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status stamp_job(void *context, sl_job job)
 {
-    (void)worker;
     stamping *work = context;
-    sl_labourer *self = &work->labourers[job];
-    self->abacus.mailbox = &work->mailboxes[job];
+    sl_labourer *self = &work->labourers[job.index];
+    self->abacus.mailbox = &work->mailboxes[job.index];
     /* Each job starts with the same plots in every frame, whose tiles its cache may still hold. */
-    uint32_t first = sl_share(work->plot_count, work->width, job).begin;
+    uint32_t first = sl_split_range(work->plot_count, work->width, job.index).begin;
     for (uint32_t i = 0; i < work->plot_count; i++) {
         sl_plot *plot = &work->plots[(first + i) % work->plot_count];
         if (ck_pr_load_32(&plot->owned) == 0 && ck_pr_fas_32(&plot->owned, 1) == 0) {
@@ -105,13 +104,13 @@ static uint32_t drop_finished_plots(sl_plot *plots, uint32_t count)
 }
 
 sightline_status sl_plots_stamp(sl_plot **plots, sl_labourer *labourers, sl_mailbox *mailboxes,
-                                sl_crew *crew, uint32_t width)
+                                sl_dispatcher *dispatcher, uint32_t width, uint32_t job_size)
 {
     const sl_site *site = &labourers->site;
     const sl_stale *stale = site->stale;
-    SL_TRY(sl_resize(site->counters->memory, SL_ACCOUNT_FRAME,
-                     2 * width * PLOTS_FOR_EACH_WORKER + 1, sizeof(sl_plot), plots));
-    uint64_t batch = (uint64_t)crew->job_size * TYPICAL_REACH /
+    SL_TRY(sl_grow_exact(site->counters->memory, SL_MEMORY_FRAME,
+                         2 * width * PLOTS_FOR_EACH_WORKER + 1, sizeof(sl_plot), plots));
+    uint64_t batch = (uint64_t)job_size * TYPICAL_REACH /
                      (stale->load.reach / stale->load.count / 2 + TYPICAL_REACH / 2);
     stamping work = {
         .width = width,
@@ -122,8 +121,13 @@ sightline_status sl_plots_stamp(sl_plot **plots, sl_labourer *labourers, sl_mail
         .mailboxes = mailboxes};
     while (work.plot_count > 0) {
         work.mail_full = 0;
-        SL_TRY(sl_crew_share(crew, width, stale->sorted_count / work.batch + 1, stamp_job, &work));
-        SL_TRY(sl_mail_deliver(mailboxes, width, site->counters, site->kernels, crew));
+        uint64_t longest_before = dispatcher->longest_jobs_ns;
+        SL_TRY(sl_parallel_for(dispatcher, width, 1, stamp_job, &work));
+        /* The workers share the batches, so what more threads could not shorten is one batch. */
+        dispatcher->longest_jobs_ns =
+            longest_before +
+            (dispatcher->longest_jobs_ns - longest_before) / (stale->sorted_count / work.batch + 1);
+        SL_TRY(sl_mail_deliver(mailboxes, width, site->counters, site->kernels, dispatcher));
         work.plot_count = drop_finished_plots(*plots, work.plot_count);
     }
     return SIGHTLINE_OK;

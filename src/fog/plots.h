@@ -12,6 +12,6 @@ typedef struct sl_plot sl_plot;
 /* Stamps the sorted footprints with `width` prepared labourers, and as many empty mailboxes.
  * `*plots` is scratch that it grows. */
 sightline_status sl_plots_stamp(sl_plot **plots, sl_labourer *labourers, sl_mailbox *mailboxes,
-                                sl_crew *crew, uint32_t width);
+                                sl_dispatcher *dispatcher, uint32_t width, uint32_t job_size);
 
 #endif

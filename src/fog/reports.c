@@ -1,18 +1,20 @@
 #include "fog/reports.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
-enum { REPORT_NS = 25, JOBS_FOR_EACH_WORKER = 2 };
+enum { ACTORS_PER_JOB = 800, JOBS_FOR_EACH_WORKER = 2 };
 
 void sl_reports_destroy(sl_reports *reports)
 {
-    sl_outbox_destroy(&reports->deltas, reports->verdicts->actors->memory);
+    sl_output_buffer_destroy(&reports->deltas, reports->verdicts->actors->memory);
     sl_release(reports->verdicts->actors->memory, reports->tallies);
 }
 
-static sl_span ranks_of(const sl_reports *reports, uint32_t job)
+static uint32_t rank_words(const sl_reports *reports)
 {
-    return sl_share(sl_words_for(reports->verdicts->actors->ranks), reports->jobs, job);
+    return (uint32_t)sl_words_for(reports->verdicts->actors->ranks);
 }
 
 /* The slots of the next few actors with anything to publish, in order of spawning. */
@@ -50,23 +52,22 @@ static void tally_column(size_t *tallies, sl_verdict_column column, size_t words
 
 static void tally_haunting(size_t *tallies, const sl_verdicts *verdicts, uint32_t slot)
 {
-    sl_teams hidden = sl_teams_less(sl_verdict_of(verdicts, verdicts->seen.now, slot),
-                                    sl_verdict_of(verdicts, verdicts->seen.next, slot));
+    sl_teams hidden = sl_teams_minus(sl_verdict_of(verdicts, verdicts->seen.now, slot),
+                                     sl_verdict_of(verdicts, verdicts->seen.next, slot));
     if (sl_teams_any(hidden) && (verdicts->actors->now[slot].flags & SL_GHOST) != 0) {
-        for (uint32_t team = 0; sl_teams_take(&hidden, &team);) {
+        for (uint32_t team = 0; sl_teams_pop(&hidden, &team);) {
             tallies[team * SL_LIST_KINDS + SL_LIST_HAUNTING]++;
         }
     }
 }
 
-static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status tally_job(void *context, sl_job job)
 {
-    (void)worker;
     const sl_reports *reports = context;
     const sl_verdicts *verdicts = reports->verdicts;
-    size_t *tallies = &reports->tallies[job * reports->stride];
+    size_t *tallies = &reports->tallies[job.index * reports->stride];
     memset(tallies, 0, reports->stride * sizeof *tallies);
-    sl_scan scan = sl_scan_words(verdicts->changed, ranks_of(reports, job));
+    sl_scan scan = sl_scan_words(verdicts->changed, job.range);
     uint32_t slots[SL_DOCKET];
     for (uint32_t count = 0; (count = next_changed(verdicts->actors, &scan, slots)) > 0;) {
         tally_column(tallies + SL_LIST_SHOWN, verdicts->seen, verdicts->words, slots, count);
@@ -81,7 +82,7 @@ static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_reports_plan(sl_reports *reports, sl_crew *crew)
+sightline_status sl_reports_plan(sl_reports *reports, sl_dispatcher *dispatcher)
 {
     const sl_verdicts *verdicts = reports->verdicts;
     sl_memory *memory = verdicts->actors->memory;
@@ -91,12 +92,15 @@ sightline_status sl_reports_plan(sl_reports *reports, sl_crew *crew)
     }
     const size_t line = SL_CACHE_LINE / sizeof(size_t);
     size_t lists = (size_t)verdicts->rules->counters->teams * SL_LIST_KINDS;
-    reports->width = sl_crew_width(crew, (uint64_t)verdicts->changed_count * REPORT_NS);
-    reports->jobs = reports->width > 1 ? reports->width * JOBS_FOR_EACH_WORKER : 1;
+    /* Each job has its own tallies for every list, so the jobs are few. */
+    uint32_t workers = sl_workers_for(dispatcher, verdicts->changed_count, ACTORS_PER_JOB);
+    reports->grain =
+        sl_divide_up(rank_words(reports), workers > 1 ? workers * JOBS_FOR_EACH_WORKER : 1);
+    reports->jobs = sl_divide_up(rank_words(reports), reports->grain);
     reports->stride = (lists / line + 1) * line;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, (reports->jobs + 1) * reports->stride,
-                     sizeof(size_t), &reports->tallies));
-    sl_crew_run(crew, reports->width, reports->jobs, tally_job, reports);
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, (reports->jobs + 1) * reports->stride,
+                         sizeof(size_t), &reports->tallies));
+    sl_parallel_for(dispatcher, rank_words(reports), reports->grain, tally_job, reports);
 
     /* Each tally becomes the index at which that job starts in that list. */
     size_t total = 0;
@@ -111,7 +115,7 @@ sightline_status sl_reports_plan(sl_reports *reports, sl_crew *crew)
         reports->tallies[reports->jobs * reports->stride + list] = at - total;
         total = list % SL_LIST_KINDS == SL_LIST_HAUNTING ? total : at;
     }
-    return sl_outbox_reserve(&reports->deltas, memory, total, sizeof(sightline_actor_delta));
+    return sl_output_buffer_reserve(&reports->deltas, memory, total, sizeof(sightline_actor_delta));
 }
 
 /* A team may learn that an actor is new only if it would have seen it there a frame ago. */
@@ -124,7 +128,7 @@ static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_state *ac
         (actor->kinds & rules->senses[SIGHTLINE_SENSE_SIGHT].finds) == 0) {
         return witnesses;
     }
-    for (uint32_t team = 0; sl_teams_take(&seeing, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&seeing, &team);) {
         if (sl_cells_any_visible(reports->cells, team, sl_body(actor, &rules->grid))) {
             sl_teams_add(&witnesses, team);
         }
@@ -181,7 +185,7 @@ SL_INLINE uint64_t publish_column(sightline_actor_delta *all, size_t *cursors, c
         for (uint64_t teams = before ^ after; teams != 0; teams &= teams - 1) {
             uint32_t bit = sl_lowest_bit(teams);
             sightline_actor_delta *entry = &all[lists[list_of(bit, before)]++];
-            __builtin_prefetch((char *)entry + 2 * SL_CACHE_LINE, 1);
+            SL_PREFETCH_FOR_WRITE((char *)entry + 2 * SL_CACHE_LINE);
             *entry = (sightline_actor_delta){of->actor, of->id,
                                              reasons[witnesses >> bit & 1][before >> bit & 1]};
         }
@@ -212,11 +216,11 @@ static uint64_t publish_actors(const sl_reports *reports, size_t *cursors, const
     sightline_actor_delta *all = reports->deltas.items;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < AHEAD && i < count; i++) {
-        __builtin_prefetch(&actors->next[slots[i]]);
+        SL_PREFETCH(&actors->next[slots[i]]);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = slots[i];
-        __builtin_prefetch(&actors->next[slots[sl_min_u32(i + AHEAD, count - 1)]]);
+        SL_PREFETCH(&actors->next[slots[sl_min_u32(i + AHEAD, count - 1)]]);
         subject of = {sl_actor_handle(actors, actors->next, slot), actors->next[slot].id, {{0}}};
         if (sl_actors_may_come_or_go(actors, slot)) {
             of.witnesses = witnesses_of(reports, slot);
@@ -230,24 +234,24 @@ static uint64_t publish_actors(const sl_reports *reports, size_t *cursors, const
     return hash;
 }
 
-static sightline_status write_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status write_job(void *context, sl_job job)
 {
-    (void)worker;
     sl_reports *reports = context;
     sl_verdicts *verdicts = reports->verdicts;
     uint64_t hash = 0;
-    sl_span span = ranks_of(reports, job);
+    sl_range span = job.range;
     sl_scan scan = sl_scan_words(verdicts->changed, span);
-    sl_stock stock = sl_holds_stock(&verdicts->holds);
+    sl_slab_cache stock = sl_holds_stock(&verdicts->holds);
     int32_t holds_gained = 0;
     uint32_t slots[SL_DOCKET];
     for (uint32_t count = 0; (count = next_changed(verdicts->actors, &scan, slots)) > 0;) {
-        hash += publish_actors(reports, &reports->tallies[job * reports->stride], slots, count);
+        hash +=
+            publish_actors(reports, &reports->tallies[job.index * reports->stride], slots, count);
         for (uint32_t i = 0; verdicts->holds.slots && i < count; i++) {
             holds_gained += sl_holds_publish(&verdicts->holds, &stock, slots[i]);
         }
     }
-    sl_stock_close(&stock);
+    sl_slab_cache_flush(&stock);
     memset(&verdicts->changed[span.begin], 0, (span.end - span.begin) * sizeof(uint64_t));
     /* Relaxed sums: the end of the round orders them. */
     ck_pr_add_64(&reports->hash, hash);
@@ -263,14 +267,14 @@ static const sightline_actor_delta *list_at(const sl_reports *reports, uint32_t 
     return *count > 0 ? &all[reports->tallies[(size_t)team * SL_LIST_KINDS + kind]] : NULL;
 }
 
-void sl_reports_publish(sl_reports *reports, sl_crew *crew, sightline_deltas *deltas,
+void sl_reports_publish(sl_reports *reports, sl_dispatcher *dispatcher, sightline_deltas *deltas,
                         sl_teams *reported)
 {
     if (reports->jobs == 0) {
         return;
     }
     sl_verdicts *verdicts = reports->verdicts;
-    sl_outbox_open(&reports->deltas, verdicts->actors->memory, 0);
+    sl_output_buffer_commit(&reports->deltas, verdicts->actors->memory, 0);
     for (uint32_t team = 0; team < verdicts->rules->counters->teams; team++) {
         sightline_deltas *own = &deltas[team];
         own->shown = list_at(reports, team, SL_LIST_SHOWN, &own->shown_count);
@@ -281,6 +285,6 @@ void sl_reports_publish(sl_reports *reports, sl_crew *crew, sightline_deltas *de
             sl_teams_add(reported, team);
         }
     }
-    sl_crew_run(crew, reports->width, reports->jobs, write_job, reports);
+    sl_parallel_for(dispatcher, rank_words(reports), reports->grain, write_job, reports);
     verdicts->changed_count = 0;
 }

@@ -18,11 +18,11 @@ typedef enum sl_list_kind {
 typedef struct sl_reports {
     sl_verdicts *verdicts;
     const sl_cells *cells;
-    sl_outbox deltas;
+    sl_output_buffer deltas;
     uint64_t hash;
 
     /* Of the frame being made. */
-    uint32_t jobs, width;
+    uint32_t jobs, grain;
     size_t stride;   /* between two jobs' tallies */
     size_t *tallies; /* by job, team and kind; after the last job's come the totals */
 } sl_reports;
@@ -30,7 +30,7 @@ typedef struct sl_reports {
 void sl_reports_destroy(sl_reports *reports);
 
 /* Counts the lists, and makes room for them. */
-sightline_status sl_reports_plan(sl_reports *reports, sl_crew *crew);
+sightline_status sl_reports_plan(sl_reports *reports, sl_dispatcher *dispatcher);
 
 static inline size_t sl_reports_total(const sl_reports *reports, uint32_t team, sl_list_kind kind)
 {
@@ -41,7 +41,7 @@ static inline size_t sl_reports_total(const sl_reports *reports, uint32_t team, 
 
 /* Writes the lists, points the entries of `deltas` at them, adds their teams to `reported`, and
  * publishes the verdicts. The cells and actors must still be the last frame's. */
-void sl_reports_publish(sl_reports *reports, sl_crew *crew, sightline_deltas *deltas,
+void sl_reports_publish(sl_reports *reports, sl_dispatcher *dispatcher, sightline_deltas *deltas,
                         sl_teams *reported);
 
 /* What one actor's verdicts add to `hash`. */

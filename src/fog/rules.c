@@ -6,16 +6,16 @@ enum { GROUPS_IN_WORD = 64 / SL_GROUP_TEAMS };
 
 static bool has_others(sl_teams teams, uint32_t team)
 {
-    sl_teams_put(&teams, team, false);
+    sl_teams_set(&teams, team, false);
     return sl_teams_any(teams);
 }
 
 void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on)
 {
-    sl_teams_put(&rules->ties[from].gives, to, on);
-    sl_teams_put(&rules->ties[to].takes, from, on);
-    sl_teams_put(&rules->givers, from, has_others(rules->ties[from].gives, from));
-    sl_teams_put(&rules->takers, to, has_others(rules->ties[to].takes, to));
+    sl_teams_set(&rules->ties[from].gives, to, on);
+    sl_teams_set(&rules->ties[to].takes, from, on);
+    sl_teams_set(&rules->givers, from, has_others(rules->ties[from].gives, from));
+    sl_teams_set(&rules->takers, to, has_others(rules->ties[to].takes, to));
 }
 
 /* The teams whose own sources have lit any of these cells of the field. */
@@ -43,7 +43,7 @@ static sl_teams lighting(const sl_rules *rules, const sl_field *field, sightline
 static sl_teams with_allies(const sl_rules *rules, sl_teams teams)
 {
     sl_teams givers = sl_teams_and(teams, rules->givers);
-    for (uint32_t giver = 0; sl_teams_take(&givers, &giver);) {
+    for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
         teams = sl_teams_or(teams, rules->ties[giver].gives);
     }
     return teams;
@@ -172,7 +172,7 @@ static void add_onlookers(const sl_rules *rules, size_t count, uint32_t words,
 SL_PREFETCHER prefetch_spot(sl_lit *const *lit, sl_spot spot)
 {
     if (lit[spot.lit]) {
-        __builtin_prefetch(lit[spot.lit]->patches[spot.patch]);
+        SL_PREFETCH(lit[spot.lit]->patches[spot.patch]);
     }
 }
 

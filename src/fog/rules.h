@@ -2,7 +2,7 @@
 #ifndef SL_FOG_RULES_H
 #define SL_FOG_RULES_H
 
-#include "base/teams.h"
+#include "base/team_set.h"
 #include "fog/kernels.h"
 
 /* Both sets hold the team itself. */

@@ -1,8 +1,10 @@
 #include "fog/settle.h"
 
+#include "base/atomic_bitset.h"
+
 #include <string.h>
 
-enum { TILE_NS = 250, JOBS_FOR_EACH_WORKER = 16 };
+enum { TILES_PER_JOB = 80 };
 
 /* Moves what other jobs have drawn in a tile to the owner's part. */
 static void gather_drawing(sl_tile *tile, uint32_t blocks)
@@ -22,7 +24,7 @@ static void gather_drawing(sl_tile *tile, uint32_t blocks)
 static uint64_t replace_all(sl_lit *lit, uint32_t member, const uint64_t *fresh)
 {
     uint64_t patches = 0;
-#pragma GCC unroll 16
+    SL_UNROLL(16)
     for (size_t patch = SL_TILE_PATCHES; patch-- > 0;) {
         patches = 2 * patches + (lit->patches[patch][member] != fresh[patch]);
         lit->patches[patch][member] = fresh[patch];
@@ -37,7 +39,7 @@ static uint64_t replace_blocks(sl_lit *lit, uint32_t member, const uint64_t *fre
     for (; blocks != 0; blocks &= blocks - 1) {
         size_t first = (size_t)sl_lowest_bit(blocks) * SL_BLOCK_PATCHES;
         uint64_t differing = 0;
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t i = SL_BLOCK_PATCHES; i-- > 0;) {
             uint64_t difference = lit->patches[first + i][member] ^ fresh[first + i];
             lit->patches[first + i][member] = fresh[first + i];
@@ -78,7 +80,7 @@ typedef struct doubts {
 
 static void add_doubts(doubts *all, sl_teams teams, uint64_t patches)
 {
-    for (uint32_t team = 0; sl_teams_take(&teams, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
         all->patches[team] =
             sl_teams_has(&all->teams, team) ? all->patches[team] | patches : patches;
         sl_teams_add(&all->teams, team);
@@ -88,7 +90,7 @@ static void add_doubts(doubts *all, sl_teams teams, uint64_t patches)
 static sightline_status note_cells(const sl_settling *settling, uint32_t sector, doubts *all)
 {
     add_doubts(all, settling->retied, UINT64_MAX);
-    for (uint32_t team = 0; sl_teams_take(&all->teams, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&all->teams, &team);) {
         uint64_t patches = all->patches[team];
         if (!sl_rules_sees_alone(settling->rules, team) || sl_teams_has(&settling->retied, team)) {
             patches = sl_cells_differing(settling->cells, team, sector, patches);
@@ -117,7 +119,7 @@ static void plan_visit(const sl_settling *settling, uint32_t listed, visit *made
         const sl_lot *lot = layers[team] ? &layers[team][sector] : NULL;
         if (lot && (settling->redrawn ? lot->tile != NULL : lot->touched != 0)) {
             made->teams[count++] = (uint8_t)team;
-            __builtin_prefetch(settling->redrawn ? (void *)lot->tile : (void *)lot->tile->higher);
+            SL_PREFETCH(settling->redrawn ? (void *)lot->tile : (void *)lot->tile->higher);
         }
     }
     made->count = count;
@@ -133,9 +135,9 @@ SL_PREFETCHER prefetch_tile(const sl_counters *counters, const visit *to, uint32
     bool lit_is_near = index > 0 && blocks == SL_ALL_BLOCKS &&
                        to->teams[index - 1] / SL_GROUP_TEAMS == team / SL_GROUP_TEAMS;
     for (uint32_t rest = lit && !lit_is_near ? blocks : 0; rest != 0; rest &= rest - 1) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (uint32_t i = 0; i < SL_BLOCK_PATCHES; i++) {
-            __builtin_prefetch(lit->patches[sl_lowest_bit(rest) * SL_BLOCK_PATCHES + i], 1);
+            SL_PREFETCH_FOR_WRITE(lit->patches[sl_lowest_bit(rest) * SL_BLOCK_PATCHES + i]);
         }
     }
     if (counters->drawn) {
@@ -145,10 +147,10 @@ SL_PREFETCHER prefetch_tile(const sl_counters *counters, const visit *to, uint32
     const sl_digit *second = lot->tile->higher[0] ? lot->tile->higher[0] : &lot->tile->lowest;
     for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
-        __builtin_prefetch(lot->tile->lowest.planes[block][0]);
-        __builtin_prefetch(lot->tile->lowest.planes[block][2]);
-        __builtin_prefetch(second->planes[block][0]);
-        __builtin_prefetch(second->planes[block][2]);
+        SL_PREFETCH(lot->tile->lowest.planes[block][0]);
+        SL_PREFETCH(lot->tile->lowest.planes[block][2]);
+        SL_PREFETCH(second->planes[block][0]);
+        SL_PREFETCH(second->planes[block][2]);
     }
 }
 
@@ -188,15 +190,14 @@ static sightline_status settle_sector(const sl_settling *settling, const visit *
 typedef struct settle_round {
     const sl_settling *settling;
     const uint32_t *sectors; /* each above its sense */
-    uint32_t count, jobs;
+    uint32_t count;
     uint64_t stirred;
 } settle_round;
 
-static sightline_status settle_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status settle_job(void *context, sl_job job)
 {
-    (void)worker;
     settle_round *work = context;
-    sl_span span = sl_share(work->count, work->jobs, job);
+    sl_range span = job.range;
     visit visits[2];
     bool stirred = false;
     plan_visit(work->settling, work->sectors[span.begin], &visits[span.begin % 2]);
@@ -209,13 +210,13 @@ static sightline_status settle_job(void *context, uint32_t job, uint32_t worker)
         SL_TRY(settle_sector(work->settling, &visits[i % 2], next, &stirred));
     }
     if (stirred) {
-        sl_shared_mark(&work->stirred, 0);
+        sl_atomic_bitset_add(&work->stirred, 0);
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_settle(const sl_settling *settling, sl_crew *crew, uint32_t **sectors,
-                           bool *stirred)
+sightline_status sl_settle(const sl_settling *settling, sl_dispatcher *dispatcher,
+                           uint32_t **sectors, bool *stirred)
 {
     sl_counters *counters = settling->counters;
     if (sl_teams_any(settling->retied)) {
@@ -227,20 +228,20 @@ sightline_status sl_settle(const sl_settling *settling, sl_crew *crew, uint32_t 
         if (field->layers == NULL) {
             continue;
         }
-        SL_TRY(sl_reserve(counters->memory, SL_ACCOUNT_FRAME,
-                          (size_t)field->sectors + (sense == 0 ? 0 : work.count), sizeof(uint32_t),
-                          sectors));
+        SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME,
+                       (size_t)field->sectors + (sense == 0 ? 0 : work.count), sizeof(uint32_t),
+                       sectors));
         sl_scan scan = sl_scan_all(field->touched, field->sectors);
         for (uint32_t sector = 0; sl_scan_next(&scan, &sector);) {
             (*sectors)[work.count++] = sector * SIGHTLINE_MAX_SENSES + sense;
         }
         memset(field->touched, 0, sl_words_for(field->sectors) * sizeof(uint64_t));
     }
-    uint32_t width =
-        sl_crew_width(crew, (uint64_t)work.count * sl_min_u32(counters->teams, 8) * TILE_NS);
     work.sectors = *sectors;
-    work.jobs = sl_min_u32(work.count, width > 1 ? width * JOBS_FOR_EACH_WORKER : 1);
-    SL_TRY(sl_crew_run(crew, width, work.jobs, settle_job, &work));
+    uint64_t tiles = (uint64_t)work.count * sl_min_u32(counters->teams, 8);
+    SL_TRY(sl_parallel_for(dispatcher, work.count,
+                           sl_grain_for(dispatcher, work.count, tiles, TILES_PER_JOB), settle_job,
+                           &work));
     *stirred = work.stirred != 0;
     return SIGHTLINE_OK;
 }
@@ -258,7 +259,7 @@ void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels)
                             NULL);
                 }
             }
-            sl_bitset_drop(field->touched, sector);
+            sl_bitset_remove(field->touched, sector);
         }
     }
 }

@@ -17,8 +17,8 @@ typedef struct sl_settling {
 } sl_settling;
 
 /* `sectors` is scratch that it grows. Sets `*stirred` if any lit cell changed. */
-sightline_status sl_settle(const sl_settling *settling, sl_crew *crew, uint32_t **sectors,
-                           bool *stirred);
+sightline_status sl_settle(const sl_settling *settling, sl_dispatcher *dispatcher,
+                           uint32_t **sectors, bool *stirred);
 
 /* After a failed step: brings the lit cells alone back to the drawn tiles. Allocates nothing. */
 void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels);

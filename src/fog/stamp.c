@@ -3,8 +3,9 @@
 /* Fewer footprints than this are not worth sorting on one thread. */
 enum { LEAST_SORTED = 256 };
 
-/* The rough cost of a footprint. */
-enum { FIXED_NS = 100, TERRAIN_NS_FOR_EACH_REACH = 6, WEIGHT_IN_NS = 5 };
+/* The work of a footprint is counted in units of reach, which is the square of its radius. Each
+ * footprint also has a fixed cost, and the `terrain` model multiplies the cost of its reach. */
+enum { WORK_PER_JOB = 40000, FIXED_WORK = 200, TERRAIN_FACTOR = 12 };
 
 void sl_stamper_destroy(sl_stamper *stamper)
 {
@@ -18,21 +19,20 @@ void sl_stamper_destroy(sl_stamper *stamper)
     sl_release(memory, stamper->plots);
 }
 
-static sightline_status stamp_alone_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status stamp_alone_job(void *context, sl_job job)
 {
     (void)job;
-    (void)worker;
     sl_labourer *self = context;
     uint32_t count = self->site.stale->sorted_count;
-    SL_TRY(sl_labourer_stamp(self, (sl_span){0, count}, count));
+    SL_TRY(sl_labourer_stamp(self, (sl_range){0, count}, count));
     return sl_labourer_flush(self);
 }
 
 static sightline_status hire(sl_stamper *stamper, uint32_t width, sl_method method)
 {
     sl_memory *memory = stamper->site.counters->memory;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_labourer), &stamper->labourers));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME, width, sizeof(sl_mailbox), &stamper->mailboxes));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, width, sizeof(sl_labourer), &stamper->labourers));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, width, sizeof(sl_mailbox), &stamper->mailboxes));
     stamper->labourer_count = sl_max_u32(stamper->labourer_count, width);
     for (uint32_t i = 0; i < width; i++) {
         SL_TRY(sl_labourer_prepare(&stamper->labourers[i], &stamper->site, method));
@@ -53,58 +53,59 @@ static sightline_status open_fields(const sl_site *site)
     return SIGHTLINE_OK;
 }
 
-static uint32_t width_for(const sl_site *site, const sl_crew *crew, sl_method method)
+static uint32_t width_for(const sl_site *site, const sl_dispatcher *dispatcher, sl_method method)
 {
     const sl_load *load = &site->stale->load;
     bool terrain = site->store->optics[0].model == SIGHTLINE_MODEL_TERRAIN;
-    uint64_t ns = (uint64_t)load->count * FIXED_NS +
-                  (terrain ? load->reach * TERRAIN_NS_FOR_EACH_REACH : load->reach / 2);
+    uint64_t work =
+        (uint64_t)load->count * FIXED_WORK + load->reach * (terrain ? TERRAIN_FACTOR : 1);
     if (method == SL_COUNT_ALL) {
-        return sl_crew_width(crew, ns + site->store->weight / WEIGHT_IN_NS);
+        return sl_workers_for(dispatcher, work + site->store->weight / 2, WORK_PER_JOB);
     }
-    return sl_min_u32(sl_crew_width(crew, ns), load->count);
+    return sl_min_u32(sl_workers_for(dispatcher, work, WORK_PER_JOB), load->count);
 }
 
-static sightline_status order_work(const sl_site *site, sl_crew *crew, sl_method method,
+static sightline_status order_work(const sl_site *site, sl_dispatcher *dispatcher, sl_method method,
                                    uint32_t width)
 {
     sl_stale *stale = site->stale;
     if (method != SL_COUNT_CHANGES) {
-        return sl_stale_sort_all(stale, site->store, crew);
+        return sl_stale_sort_all(stale, site->store, dispatcher);
     }
     if (width > 1 || stale->load.count >= LEAST_SORTED + stale->bins.count / 4) {
-        return sl_stale_sort(stale, site->store, crew);
+        return sl_stale_sort(stale, site->store, dispatcher);
     }
     sl_stale_list(stale, site->store->actors);
     return SIGHTLINE_OK;
 }
 
-static void restart(sl_counters *counters, sl_crew *crew, bool drawn)
+static void restart(sl_counters *counters, sl_dispatcher *dispatcher, bool drawn)
 {
     if (drawn != counters->drawn) {
-        sl_counters_wipe(counters, crew, drawn);
+        sl_counters_wipe(counters, dispatcher, drawn);
     }
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         sl_field_touch_all(&counters->fields[sense]);
     }
 }
 
-static sightline_status stamp_by(sl_stamper *stamper, sl_crew *crew, sl_method method)
+static sightline_status stamp_by(sl_stamper *stamper, sl_dispatcher *dispatcher, uint32_t job_size,
+                                 sl_method method)
 {
     const sl_site *site = &stamper->site;
-    uint32_t width = width_for(site, crew, method);
+    uint32_t width = width_for(site, dispatcher, method);
     SL_TRY(hire(stamper, width, method));
-    SL_TRY(order_work(site, crew, method, width));
+    SL_TRY(order_work(site, dispatcher, method, width));
     stamper->began = true;
     if (method != SL_COUNT_CHANGES) {
-        restart(site->counters, crew, method == SL_DRAW_ALL);
+        restart(site->counters, dispatcher, method == SL_DRAW_ALL);
     }
-    return width > 1 ? sl_plots_stamp(&stamper->plots, stamper->labourers, stamper->mailboxes, crew,
-                                      width)
-                     : sl_crew_run(crew, 1, 1, stamp_alone_job, stamper->labourers);
+    return width > 1 ? sl_plots_stamp(&stamper->plots, stamper->labourers, stamper->mailboxes,
+                                      dispatcher, width, job_size)
+                     : sl_parallel_for(dispatcher, 1, 1, stamp_alone_job, stamper->labourers);
 }
 
-sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
+sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, uint32_t job_size)
 {
     const sl_site *site = &stamper->site;
     const sl_footprints *store = site->store;
@@ -113,27 +114,27 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew)
         return SIGHTLINE_OK;
     }
     /* Refused before any of it is taken, so that the world is left with room to go on. */
-    if (load->growth >
-        sl_memory_left(store->actors->memory) + store->slab->idle_size + store->slab->fresh_size) {
+    if (load->growth > sl_memory_left(store->actors->memory) + sl_slab_spare_bytes(store->slab)) {
         return SIGHTLINE_ERROR_BUDGET;
     }
-    SL_TRY(sl_slab_expect(store->slab, load->slab_growth));
+    SL_TRY(sl_slab_reserve(store->slab, load->slab_growth));
     SL_TRY(open_fields(site));
     SL_TRY(sl_footprints_prepare(store));
     sl_method method = sl_method_choose(&stamper->tempo, site);
-    sightline_status status = stamp_by(stamper, crew, method);
+    sightline_status status = stamp_by(stamper, dispatcher, job_size, method);
     /* A crowd that gathered while the tiles were drawn has no digits yet. Drawing needs none. */
-    return status != SIGHTLINE_OK && method == SL_COUNT_ALL ? stamp_by(stamper, crew, SL_DRAW_ALL)
-                                                            : status;
+    return status != SIGHTLINE_OK && method == SL_COUNT_ALL
+               ? stamp_by(stamper, dispatcher, job_size, SL_DRAW_ALL)
+               : status;
 }
 
-void sl_stamper_restore(sl_stamper *stamper, sl_crew *crew)
+void sl_stamper_restore(sl_stamper *stamper, sl_dispatcher *dispatcher)
 {
     const sl_site *site = &stamper->site;
     sl_footprints *store = site->store;
     sl_labourer *self = stamper->labourers;
     (void)sl_labourer_prepare(self, site, SL_DRAW_ALL);
-    sl_counters_wipe(site->counters, crew, true);
+    sl_counters_wipe(site->counters, dispatcher, true);
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
         if ((store->actors->now[slot].flags & SL_ALIVE) == 0) {
             sl_footprints_forget(store, slot, store->demand.columns);

@@ -16,10 +16,10 @@ typedef struct sl_stamper {
 
 void sl_stamper_destroy(sl_stamper *stamper);
 
-sightline_status sl_stamper_run(sl_stamper *stamper, sl_crew *crew);
+sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, uint32_t job_size);
 
 /* After a failure, with the last frame's terrain and demand back in place: restores its footprints
  * and draws them all. That needs no memory that the last frame did not have. */
-void sl_stamper_restore(sl_stamper *stamper, sl_crew *crew);
+void sl_stamper_restore(sl_stamper *stamper, sl_dispatcher *dispatcher);
 
 #endif

@@ -1,5 +1,7 @@
 #include "fog/suspects.h"
 
+#include "base/atomic_bitset.h"
+
 /* The cells of the finest grid under a rectangle of a sense's cells, widened by a margin. */
 static sightline_rect refined(const sl_grid *grid, sightline_rect rect, uint32_t coarseness,
                               int32_t margin)
@@ -24,15 +26,15 @@ static void follow(const sl_manhunt *hunt, const sightline_sense *sense, trails 
     while (open->count > 0) {
         size_t left = 0;
         for (size_t i = 0; i < open->count; i++) {
-            __builtin_prefetch(&hunt->actors->briefs[open->slots[i]]);
-            __builtin_prefetch(&hunt->places->links[open->slots[i]]);
+            SL_PREFETCH(&hunt->actors->briefs[open->slots[i]]);
+            SL_PREFETCH(&hunt->places->links[open->slots[i]]);
         }
         for (size_t i = 0; i < open->count; i++) {
             uint32_t slot = open->slots[i];
             const sl_brief *actor = &hunt->actors->briefs[slot];
             uint64_t cell = sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness));
             if ((open->cells[i] & cell) != 0 && (actor->kinds & sense->finds) != 0) {
-                sl_shared_mark(hunt->suspects, slot);
+                sl_atomic_bitset_add(hunt->suspects, slot);
             }
             open->cells[left] = open->cells[i];
             open->slots[left] = sl_places_next(hunt->places, slot);
@@ -93,7 +95,7 @@ static void suspect_large(const sl_manhunt *hunt, uint32_t coarseness, const sl_
             for (; slot != SL_NO_SLOT; slot = sl_places_next(hunt->large_places, slot)) {
                 sightline_rect body = sl_body(&hunt->actors->next[slot], grid);
                 if (stirs_body(stir, sector, sl_rect_coarsened(body, coarseness))) {
-                    sl_shared_mark(hunt->suspects, slot);
+                    sl_atomic_bitset_add(hunt->suspects, slot);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { VERDICT_NS = 12, JOBS_FOR_EACH_WORKER = 8 };
+enum { ACTORS_PER_JOB = 1600 };
 
 /* From this many groups of teams on, an actor's lit cells lie in so many pages of memory that it
  * pays to take the suspects sector by sector. Sectors share a bucket on a large map. */
@@ -25,8 +25,8 @@ static sightline_status reserve_column(sl_verdicts *verdicts, sl_verdict_column 
 {
     const sl_actors *actors = verdicts->actors;
     size_t size = verdicts->words * sizeof(uint64_t);
-    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, size, &column->next));
-    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, size, &column->now);
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, size, &column->next));
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, size, &column->now);
 }
 
 sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool holds)
@@ -39,15 +39,15 @@ sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool 
     if (holds || verdicts->holds.holding) {
         SL_TRY(sl_holds_reserve(&verdicts->holds, actors));
     }
-    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_slot_words(actors->capacity),
-                     sizeof(uint64_t), &verdicts->suspects));
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_slot_words(actors->capacity),
+                         sizeof(uint64_t), &verdicts->suspects));
     if (verdicts->rules->counters->groups >= MANY_GROUPS) {
-        SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(uint32_t),
-                         &verdicts->by_sector));
+        SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(uint32_t),
+                             &verdicts->by_sector));
     }
-    size_t ranks = sl_block_size(actors->order) / sizeof(uint32_t);
-    return sl_resize(actors->memory, SL_ACCOUNT_ACTORS, sl_words_for(ranks), sizeof(uint64_t),
-                     &verdicts->changed);
+    size_t ranks = sl_allocation_size(actors->order) / sizeof(uint32_t);
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_words_for(ranks), sizeof(uint64_t),
+                         &verdicts->changed);
 }
 
 void sl_verdicts_suspect_all(sl_verdicts *verdicts)
@@ -62,7 +62,6 @@ void sl_verdicts_suspect_all(sl_verdicts *verdicts)
 typedef struct court {
     sl_verdicts *verdicts;
     sl_moment moment;
-    uint32_t jobs;
     bool plain, by_sector;
 } court;
 
@@ -73,7 +72,7 @@ static bool record(const sl_verdicts *verdicts, const sl_verdict_column *column,
     return !sl_teams_equal(teams, sl_teams_load(column->now, verdicts->words, slot));
 }
 
-static sightline_status judge(const court *work, sl_stock *stock, uint32_t slot, bool *changed)
+static sightline_status judge(const court *work, sl_slab_cache *stock, uint32_t slot, bool *changed)
 {
     sl_verdicts *verdicts = work->verdicts;
     const sl_state *actor = &verdicts->actors->next[slot];
@@ -90,7 +89,7 @@ static sightline_status judge(const court *work, sl_stock *stock, uint32_t slot,
     *changed |= record(verdicts, &verdicts->seen, slot, visible);
     if (verdicts->contact.now) {
         *changed |=
-            record(verdicts, &verdicts->contact, slot, sl_teams_less(known.sensed, visible));
+            record(verdicts, &verdicts->contact, slot, sl_teams_minus(known.sensed, visible));
     }
     return SIGHTLINE_OK;
 }
@@ -100,7 +99,7 @@ typedef struct docket {
     uint32_t slots[SL_DOCKET], changed[SL_DOCKET + 1];
     uint32_t count, changed_count;
     uint32_t changed_in_all; /* the job's dockets */
-    sl_stock stock;
+    sl_slab_cache stock;
 } docket;
 
 /* Puts the teams that have these actors in sight in `next`, and lists the actors for which they are
@@ -133,7 +132,7 @@ static void judge_plain(sl_verdicts *verdicts, docket *cases)
     uint32_t others = 0;
     for (size_t i = 0, end = cases->count; i < end; i++) {
         uint32_t slot = cases->slots[i];
-        if (__builtin_expect(sl_rules_actor_is_plain(&briefs[slot], finds), 1)) {
+        if (SL_LIKELY(sl_rules_actor_is_plain(&briefs[slot], finds))) {
             plain[count++] = slot;
         } else {
             cases->slots[others++] = slot;
@@ -178,7 +177,7 @@ static sightline_status judge_docket(const court *work, docket *cases)
         judge_plain(work->verdicts, cases);
     }
     for (uint32_t i = 0; i < cases->count; i++) {
-        __builtin_prefetch(&work->verdicts->actors->next[cases->slots[i]]);
+        SL_PREFETCH(&work->verdicts->actors->next[cases->slots[i]]);
     }
     for (uint32_t i = 0; i < cases->count; i++) {
         bool differs = false;
@@ -191,7 +190,7 @@ static sightline_status judge_docket(const court *work, docket *cases)
     return SIGHTLINE_OK;
 }
 
-static sightline_status judge_by_slot(const court *work, sl_span words, docket *cases)
+static sightline_status judge_by_slot(const court *work, sl_range words, docket *cases)
 {
     sl_scan scan = sl_scan_words(work->verdicts->suspects, words);
     while ((cases->count = sl_scan_fill(&scan, cases->slots, SL_DOCKET)) > 0) {
@@ -206,7 +205,7 @@ static uint32_t bucket_of(const sl_verdicts *verdicts, uint32_t slot)
     return sl_cell_sector(verdicts->rules->counters->fields, actor->x, actor->y) % BUCKETS;
 }
 
-static sightline_status judge_by_sector(const court *work, sl_span words, docket *cases)
+static sightline_status judge_by_sector(const court *work, sl_range words, docket *cases)
 {
     const sl_verdicts *verdicts = work->verdicts;
     uint32_t *sorted = &verdicts->by_sector[(size_t)words.begin * 64];
@@ -230,19 +229,18 @@ static sightline_status judge_by_sector(const court *work, sl_span words, docket
     return SIGHTLINE_OK;
 }
 
-static sightline_status judge_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status judge_job(void *context, sl_job job)
 {
-    (void)worker;
     const court *work = context;
     sl_verdicts *verdicts = work->verdicts;
-    sl_span words = sl_share(sl_words_for(verdicts->actors->slots), work->jobs, job);
+    sl_range words = job.range;
     sl_holds_mark_due(&verdicts->holds, words, work->moment.frame, verdicts->suspects);
     docket cases;
     cases.changed_in_all = 0;
     cases.stock = sl_holds_stock(&verdicts->holds);
     sightline_status status =
         (work->by_sector ? judge_by_sector : judge_by_slot)(work, words, &cases);
-    sl_stock_close(&cases.stock);
+    sl_slab_cache_flush(&cases.stock);
     for (uint32_t word = words.begin; word < words.end; word++) {
         verdicts->suspects[word] = 0;
     }
@@ -250,28 +248,31 @@ static sightline_status judge_job(void *context, uint32_t job, uint32_t worker)
     return status;
 }
 
-sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_crew *crew, sl_moment moment,
-                                   uint64_t expected)
+sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_dispatcher *dispatcher,
+                                   sl_moment moment, uint64_t expected)
 {
-    uint32_t width = sl_crew_width(crew, expected * verdicts->rules->counters->groups * VERDICT_NS);
+    uint32_t words = (uint32_t)sl_words_for(verdicts->actors->slots);
+    uint64_t cost = expected * verdicts->rules->counters->groups;
     bool by_sector = verdicts->by_sector && expected >= BUCKETS;
     /* Sorted jobs each read the lit cells of the whole map, so there are as few as can be. */
-    court work = {verdicts, moment, width > 1 && !by_sector ? width * JOBS_FOR_EACH_WORKER : width,
-                  sl_rules_are_plain(verdicts->rules), by_sector};
-    return sl_crew_run(crew, width, work.jobs, judge_job, &work);
+    uint32_t grain = by_sector
+                         ? sl_divide_up(words, sl_workers_for(dispatcher, cost, ACTORS_PER_JOB))
+                         : sl_grain_for(dispatcher, words, cost, ACTORS_PER_JOB);
+    court work = {verdicts, moment, sl_rules_are_plain(verdicts->rules), by_sector};
+    return sl_parallel_for(dispatcher, words, grain, judge_job, &work);
 }
 
 static void restore_column(const sl_verdict_column *column)
 {
     if (column->now) {
-        memcpy(column->next, column->now, sl_block_size(column->now));
+        memcpy(column->next, column->now, sl_allocation_size(column->now));
     }
 }
 
 static void clear(uint64_t *bits)
 {
     if (bits) {
-        memset(bits, 0, sl_block_size(bits));
+        memset(bits, 0, sl_allocation_size(bits));
     }
 }
 

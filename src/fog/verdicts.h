@@ -43,8 +43,8 @@ void sl_verdicts_suspect_all(sl_verdicts *verdicts);
 
 /* Adds the actors whose hold ends to the suspects, fills in `next` and `changed`, and clears the
  * suspects. About `expected` of them are marked. */
-sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_crew *crew, sl_moment moment,
-                                   uint64_t expected);
+sightline_status sl_verdicts_judge(sl_verdicts *verdicts, sl_dispatcher *dispatcher,
+                                   sl_moment moment, uint64_t expected);
 
 void sl_verdicts_abandon(sl_verdicts *verdicts);
 

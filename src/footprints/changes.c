@@ -1,5 +1,7 @@
 #include "footprints/changes.h"
 
+#include "platform/cpu_features.h"
+
 /* The footprint's bits in the 32 cells from (x, y) to the right. */
 static uint32_t word_at(const sl_footprint *footprint, int32_t x, int32_t y)
 {
@@ -42,9 +44,9 @@ size_t sl_diff_plain(const sl_footprint *before, const sl_footprint *after, sl_c
 
 sl_diff_kernel *sl_diff_kernel_for(sightline_simd simd)
 {
-#if defined(__x86_64__)
+#if defined(SL_HAS_AVX2_KERNELS)
     return simd == SIGHTLINE_SIMD_AVX2 ? sl_diff_avx2 : sl_diff_plain;
-#elif defined(__aarch64__)
+#elif defined(SL_HAS_NEON_KERNELS)
     return simd == SIGHTLINE_SIMD_NEON ? sl_diff_neon : sl_diff_plain;
 #else
     (void)simd;

@@ -2,7 +2,7 @@
 #ifndef SL_FOOTPRINTS_CHANGES_H
 #define SL_FOOTPRINTS_CHANGES_H
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/footprint.h"
 
 #include <sightline/world.h>

@@ -1,13 +1,15 @@
 /* Finds the footprints that an edit of the terrain can reach. */
 #include "actors/places.h"
 #include "footprints/stale.h"
+#include "platform/atomic.h"
 
-#include <ck_pr.h>
 #include <string.h>
 
 /* From MANY edits on, a bitmap of the edited patches rules out most footprints first. From
  * TOO_MANY on it alone decides, so the cost is never edits times footprints. */
-enum { MANY = 6, TOO_MANY = 64, SCAN_NS = 3, LOCAL_SHARE = 8 };
+enum { MANY = 6, TOO_MANY = 64, LOCAL_SHARE = 8 };
+
+enum { SLOTS_PER_JOB = 6400 };
 
 /* The terrain model interpolates between cells that lie just outside the disc. */
 enum { MARGIN = 2 };
@@ -17,7 +19,7 @@ typedef struct search {
     const sl_footprints *store;
     const sl_edit *edits;
     size_t count;
-    uint32_t jobs, row_words, columns;
+    uint32_t row_words, columns;
 } search;
 
 /* The bits of one word of a row that lie between two columns. */
@@ -117,12 +119,11 @@ static inline void try_slot(const search *work, uint32_t slot, sl_load *load)
     }
 }
 
-static sightline_status search_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status search_job(void *context, sl_job job)
 {
-    (void)worker;
     const search *work = context;
     uint32_t slots = work->store->actors->slots;
-    sl_span words = sl_share(sl_words_for(slots), work->jobs, job);
+    sl_range words = job.range;
     sl_load load = {0};
     for (uint32_t slot = words.begin * 64; slot < sl_min_u32(words.end * 64, slots); slot++) {
         try_slot(work, slot, &load);
@@ -183,8 +184,8 @@ static void search_locally(const search *work, const sl_places *places)
 }
 
 sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
-                                      const sl_places *places, sl_crew *crew, const sl_edit *edits,
-                                      size_t count)
+                                      const sl_places *places, sl_dispatcher *dispatcher,
+                                      const sl_edit *edits, size_t count)
 {
     const sl_actors *actors = store->actors;
     if (count == 0 || actors->slots == 0) {
@@ -192,18 +193,20 @@ sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *stor
     }
     sightline_rect all =
         patches_of((sightline_rect){0, 0, actors->grid.width, actors->grid.height});
-    uint32_t width = sl_crew_width(crew, (uint64_t)actors->slots * SCAN_NS);
     search work = {
-        stale, store, edits, count, width, (uint32_t)all.x1 / 64 + 1, obstructed_columns(store)};
+        stale, store, edits, count, (uint32_t)all.x1 / 64 + 1, obstructed_columns(store)};
     if (count >= MANY) {
-        SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_GRIDS, ((size_t)all.y1 + 1) * work.row_words,
-                         sizeof(uint64_t), &stale->edited));
+        SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_GRIDS, ((size_t)all.y1 + 1) * work.row_words,
+                             sizeof(uint64_t), &stale->edited));
         paint(&work, true);
     }
     if (is_local(&work, places)) {
         search_locally(&work, places);
     } else {
-        sl_crew_run(crew, width, work.jobs, search_job, &work);
+        uint32_t words = (uint32_t)sl_words_for(actors->slots);
+        sl_parallel_for(dispatcher, words,
+                        sl_grain_for(dispatcher, words, actors->slots, SLOTS_PER_JOB), search_job,
+                        &work);
     }
     if (count >= MANY) {
         paint(&work, false);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-/* Unlike sl_resize, it starts again from zero. */
+/* Unlike sl_grow_exact, it starts again from zero. */
 static sightline_status renew_scratch(sl_memory *memory, size_t size, void **scratch)
 {
-    if (size > sl_block_size(*scratch)) {
+    if (size > sl_allocation_size(*scratch)) {
         void *old = *scratch;
-        SL_TRY(sl_allocate(memory, SL_ACCOUNT_FRAME, 1, size, scratch));
+        SL_TRY(sl_allocate(memory, SL_MEMORY_FRAME, 1, size, scratch));
         sl_release(memory, old);
     }
     return SIGHTLINE_OK;
@@ -29,9 +29,9 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
     }
     memset(eyepiece->known, 0, sizeof eyepiece->known);
     SL_TRY(renew_scratch(memory, scratch, &eyepiece->scratch));
-    return sl_resize(memory, SL_ACCOUNT_FRAME,
-                     SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_LOOK_SLACK,
-                     sizeof(uint32_t), &eyepiece->words);
+    return sl_grow_exact(memory, SL_MEMORY_FRAME,
+                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_LOOK_SLACK,
+                         sizeof(uint32_t), &eyepiece->words);
 }
 
 void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)

@@ -3,18 +3,17 @@
 
 #include <string.h>
 
-enum { SORT_NS = 2 };
+enum { FOOTPRINTS_PER_JOB = 10000 };
 
 typedef struct sorting {
     sl_stale *stale;
     const sl_footprints *store;
     const uint64_t *chosen; /* stale->slots or stale->all */
-    size_t words;
-    size_t stride; /* between two jobs' tallies: whole cache lines */
+    size_t stride;          /* between two jobs' tallies: whole cache lines */
     uint32_t jobs;
 } sorting;
 
-static void choose_all(const sorting *work, sl_span words)
+static void choose_all(const sorting *work, sl_range words)
 {
     sl_stale *stale = work->stale;
     uint32_t slots = work->store->actors->slots;
@@ -33,14 +32,13 @@ static void choose_all(const sorting *work, sl_span words)
     }
 }
 
-static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status tally_job(void *context, sl_job job)
 {
-    (void)worker;
     const sorting *work = context;
     const sl_stale *stale = work->stale;
-    uint32_t *tallies = &stale->tallies[job * work->stride];
+    uint32_t *tallies = &stale->tallies[job.index * work->stride];
     memset(tallies, 0, stale->bins.count * sizeof *tallies);
-    sl_span words = sl_share(work->words, work->jobs, job);
+    sl_range words = job.range;
     if (work->chosen == stale->all) {
         choose_all(work, words);
     }
@@ -51,13 +49,12 @@ static sightline_status tally_job(void *context, uint32_t job, uint32_t worker)
     return SIGHTLINE_OK;
 }
 
-static sightline_status deal_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status deal_job(void *context, sl_job job)
 {
-    (void)worker;
     const sorting *work = context;
     const sl_stale *stale = work->stale;
-    uint32_t *cursors = &stale->tallies[job * work->stride];
-    sl_scan scan = sl_scan_words(work->chosen, sl_share(work->words, work->jobs, job));
+    uint32_t *cursors = &stale->tallies[job.index * work->stride];
+    sl_scan scan = sl_scan_words(work->chosen, job.range);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         stale->sorted[cursors[stale->bin_of[slot]]++] = slot;
     }
@@ -81,32 +78,36 @@ static void tallies_to_cursors(const sorting *work)
     stale->sorted_count = at;
 }
 
-static sightline_status sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew,
+static sightline_status sort(sl_stale *stale, const sl_footprints *store, sl_dispatcher *dispatcher,
                              const uint64_t *chosen, uint64_t count)
 {
     const sl_actors *actors = store->actors;
     const size_t line = SL_CACHE_LINE / sizeof(uint32_t);
-    uint32_t width = sl_crew_width(crew, count * SORT_NS);
-    sorting work = {
-        stale, store, chosen, sl_words_for(actors->slots), (stale->bins.count / line + 1) * line,
-        width};
-    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_FRAME, stale->bins.count + 1, sizeof(uint32_t),
-                     &stale->starts));
-    SL_TRY(sl_resize(actors->memory, SL_ACCOUNT_FRAME, width * work.stride, sizeof(uint32_t),
-                     &stale->tallies));
-    sl_crew_run(crew, width, width, tally_job, &work);
+    uint32_t words = (uint32_t)sl_words_for(actors->slots);
+    /* Each job has its own tallies for every bin, so there is only one job for each worker. */
+    uint32_t grain =
+        sl_max_u32(1, sl_divide_up(words, sl_workers_for(dispatcher, count, FOOTPRINTS_PER_JOB)));
+    sorting work = {stale, store, chosen, (stale->bins.count / line + 1) * line,
+                    sl_divide_up(words, grain)};
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, stale->bins.count + 1, sizeof(uint32_t),
+                         &stale->starts));
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, work.jobs * work.stride, sizeof(uint32_t),
+                         &stale->tallies));
+    sl_parallel_for(dispatcher, words, grain, tally_job, &work);
     tallies_to_cursors(&work);
-    return sl_crew_run(crew, width, width, deal_job, &work);
+    return sl_parallel_for(dispatcher, words, grain, deal_job, &work);
 }
 
-sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew)
+sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store,
+                               sl_dispatcher *dispatcher)
 {
-    return sort(stale, store, crew, stale->slots, stale->load.count);
+    return sort(stale, store, dispatcher, stale->slots, stale->load.count);
 }
 
-sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store, sl_crew *crew)
+sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store,
+                                   sl_dispatcher *dispatcher)
 {
-    return sort(stale, store, crew, stale->all, store->actors->slots);
+    return sort(stale, store, dispatcher, stale->all, store->actors->slots);
 }
 
 void sl_stale_list(sl_stale *stale, const sl_actors *actors)

@@ -41,12 +41,12 @@ sightline_status sl_stale_reserve(sl_stale *stale, const sl_actors *actors)
 {
     sl_memory *memory = actors->memory;
     uint32_t capacity = actors->capacity;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
-                     &stale->slots));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
-                     &stale->all));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint16_t), &stale->bin_of));
-    return sl_resize(memory, SL_ACCOUNT_ACTORS, capacity, sizeof(uint32_t), &stale->sorted);
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
+                         &stale->slots));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
+                         &stale->all));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint16_t), &stale->bin_of));
+    return sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint32_t), &stale->sorted);
 }
 
 void sl_stale_clear(sl_stale *stale, const sl_actors *actors)

@@ -4,7 +4,7 @@
 
 #include "actors/survey.h"
 #include "footprints/store.h"
-#include "jobs/crew.h"
+#include "jobs/parallel_for.h"
 
 /* A tile is 64 x 64 cells, and a region is one tile or, on a large map, a row of several. A bin is
  * one region of one team, or of several where there are very many. Working bin by bin keeps the
@@ -64,8 +64,8 @@ void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store);
 
 /* Marks whoever could see one of the edits. */
 sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
-                                      const sl_places *places, sl_crew *crew, const sl_edit *edits,
-                                      size_t count);
+                                      const sl_places *places, sl_dispatcher *dispatcher,
+                                      const sl_edit *edits, size_t count);
 
 /* For the two above, from the job that owns the slot's word. */
 void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, sl_load *load);
@@ -73,7 +73,9 @@ void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, s
 /* Each fills in `sorted`: with the stale slots in order; with those by bin; and by bin with them
  * and all others that have a footprint. */
 void sl_stale_list(sl_stale *stale, const sl_actors *actors);
-sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store, sl_crew *crew);
-sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store, sl_crew *crew);
+sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store,
+                               sl_dispatcher *dispatcher);
+sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store,
+                                   sl_dispatcher *dispatcher);
 
 #endif

@@ -14,7 +14,7 @@ size_t sl_footprint_growth(const sl_footprint *footprint, int32_t radius)
 static void free_buffer(sl_footprints *store, const sl_footprint *footprint)
 {
     if (footprint->words) {
-        sl_slab_give(store->slab, footprint->words, footprint->room);
+        sl_slab_free(store->slab, footprint->words, footprint->room);
     }
 }
 
@@ -22,7 +22,7 @@ void sl_footprints_forget(sl_footprints *store, uint32_t slot, uint32_t columns)
 {
     for (; columns != 0; columns &= columns - 1) {
         sl_footprint *column = store->columns[sl_lowest_bit(columns)];
-        if (slot < sl_block_size(column) / sizeof *column) {
+        if (slot < sl_allocation_size(column) / sizeof *column) {
             free_buffer(store, &column[slot]);
             column[slot] = (sl_footprint){0};
         }
@@ -42,8 +42,8 @@ void sl_footprints_destroy(sl_footprints *store)
 sightline_status sl_footprints_reserve(sl_footprints *store)
 {
     for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
-        SL_TRY(sl_resize(store->actors->memory, SL_ACCOUNT_ACTORS, store->actors->capacity,
-                         sizeof(sl_footprint), &store->columns[sl_lowest_bit(columns)]));
+        SL_TRY(sl_grow_exact(store->actors->memory, SL_MEMORY_ACTORS, store->actors->capacity,
+                             sizeof(sl_footprint), &store->columns[sl_lowest_bit(columns)]));
     }
     return SIGHTLINE_OK;
 }
@@ -86,7 +86,7 @@ sightline_status sl_footprints_enlarge(sl_footprints *store, sl_footprint *kept,
 {
     size_t size = sl_slab_round(size_for(side));
     uint32_t *buffer = NULL;
-    SL_TRY(sl_slab_take(store->slab, size, &buffer));
+    SL_TRY(sl_slab_allocate(store->slab, size, &buffer));
     free_buffer(store, kept);
     kept->words = buffer;
     kept->room = (uint32_t)size;

@@ -8,6 +8,8 @@
 #include "footprints/viewer.h"
 #include "sight/look.h"
 
+#include <string.h>
+
 /* A layer is a sense and a team. Team none has one too, but no counters. */
 enum { SL_LAYER_TEAM_BITS = 9, SL_LAYER_NO_TEAM = 1 << (SL_LAYER_TEAM_BITS - 1) };
 
@@ -97,7 +99,7 @@ static inline sightline_status sl_footprints_keep(sl_footprints *store, sl_footp
         if (size > kept->room) {
             SL_TRY(sl_footprints_enlarge(store, kept, fresh->side));
         }
-        __builtin_memcpy(kept->words, fresh->words, size);
+        memcpy(kept->words, fresh->words, size);
     }
     kept->x = fresh->x;
     kept->y = fresh->y;

@@ -1,112 +1,124 @@
-/* Who is woken, who spins and who sleeps.
+/* The worker pool decides which threads are woken, which spin and which sleep.
  *
- * A helper is one of the pool's threads while it is awake, or one task given to the host's job
- * system. No result depends on a helper turning up: a round's owner claims whatever is left, and
- * a task's owner takes it back. The atomics in this file pass no data; rounds.c and tasks.c do. */
+ * A helper is one of the pool's threads while it is awake, or one call that was submitted to the
+ * host's job system. No result depends on a helper turning up: a group's owner claims whatever jobs
+ * are left, and a task's owner takes it back. The atomics in this file pass no data between
+ * threads; those in job_group.c and task_queue.c do. */
 #include "jobs/pool.h"
 
+#include "base/integers.h"
 #include "base/options.h"
-#include "jobs/handover.h"
-#include "jobs/processors.h"
-#include "jobs/threads.h"
+#include "jobs/schedule_fuzz.h"
+#include "jobs/worker_threads.h"
+#include "platform/atomic.h"
+#include "platform/processors.h"
 
 enum {
-    SPIN_NS = 50000, /* about what it costs to sleep and be woken */
-    NAP_NS = 2000000,
-    WAKES_AT_ONCE = 4 /* each of those wakes more, so that no thread pays for them all */
+    SPIN_NS = 50000, /* A thread spins for about as long as it takes to sleep and be woken. */
+    BACKOFF_NS = 2000000,
+    WAKES_AT_ONCE = 4 /* Each woken thread wakes more, so that no thread pays for them all. */
 };
 
-/* The census counts helpers, in one word so that one exchange decides on a wake. */
+/* sightline_pool.helper_counts packs three counts into one word, so that one compare-and-swap
+ * decides on a wake. Each constant is the value 1 in its count. */
 enum {
-    FIELD = 1 << 10,
+    COUNT_LIMIT = 1 << 10,
     AWAKE = 1,
-    SEARCHING = FIELD,      /* awake, and without work */
-    NAPPING = FIELD * FIELD /* not counted as awake; see give_way */
+    SEARCHING = COUNT_LIMIT,                /* A searching helper is awake, and has no work. */
+    BACKING_OFF = COUNT_LIMIT * COUNT_LIMIT /* A helper that backs off does not count as awake. */
 };
 
 struct sightline_pool {
+    /* These members are atomic, and change often. */
     struct {
-        _Alignas(SL_CACHE_LINE) uint32_t census; /* ck_pr */
-        uint32_t sleeping_callers;               /* ck_pr */
-        uint32_t host_tasks;                     /* ck_pr; submitted, and not yet ended */
-        uint32_t waker_processor; /* ck_pr; of whoever last woke a thread. Only a hint */
+        _Alignas(SL_CACHE_LINE) uint32_t helper_counts;
+        uint32_t sleeping_callers;
+        uint32_t host_calls;      /* These calls were submitted to the host, and have not ended. */
+        uint32_t waker_processor; /* A thread was last woken from this processor. It is a hint. */
     };
+    /* Idle threads spin on this atomic, which changes whenever there is new work. */
     struct {
-        _Alignas(SL_CACHE_LINE) uint32_t offers; /* ck_pr; changes when there is new work */
+        _Alignas(SL_CACHE_LINE) uint32_t work_epoch;
     };
+    /* These members change only with the thread count. `threads` is atomic. */
     struct {
-        _Alignas(SL_CACHE_LINE) uint32_t threads; /* ck_pr */
-        uint32_t spare_processors;                /* beside the caller's */
-        sl_threads *own_threads;
+        _Alignas(SL_CACHE_LINE) uint32_t threads;
+        uint32_t spare_processors; /* Helpers have this many processors, besides the caller's. */
+        sl_worker_threads *own_threads;
         sightline_job_system host;
     };
-    sl_rounds rounds;
-    sl_tasks tasks;
-    pthread_mutex_t lock; /* for `progress` alone */
+    sl_group_table groups;
+    sl_task_queue tasks;
+    pthread_mutex_t lock; /* The lock serves only `progress`, on which callers sleep. */
     pthread_cond_t progress;
     sl_memory memory;
 };
 
-static uint32_t counted(uint32_t census, uint32_t field)
+static uint32_t count_of(uint32_t helper_counts, uint32_t state)
 {
-    return census / field % FIELD;
+    return helper_counts / state % COUNT_LIMIT;
 }
 
-static void recount(sightline_pool *pool, int change)
+static void add_to_counts(sightline_pool *pool, int change)
 {
-    ck_pr_add_32(&pool->census, (uint32_t)change);
+    ck_pr_add_32(&pool->helper_counts, (uint32_t)change);
 }
 
-static bool crowded(const sightline_pool *pool)
+static bool is_oversubscribed(const sightline_pool *pool)
 {
-    return counted(ck_pr_load_32(&pool->census), AWAKE) > pool->spare_processors;
+    return count_of(ck_pr_load_32(&pool->helper_counts), AWAKE) > pool->spare_processors;
 }
 
-static void serve_host(void *argument);
+static void help_on_host_thread(void *argument);
 
-/* Counts in one more helper, if `wanted` of them are not searching already. */
-static bool enlist(sightline_pool *pool, uint32_t wanted)
+/* Counts one more helper as awake and searching, unless `wanted` helpers are searching already or
+ * no thread or processor is left for it. */
+static bool try_reserve_helper(sightline_pool *pool, uint32_t wanted)
 {
-    uint32_t helpers = ck_pr_load_32(&pool->threads) - 1;
-    uint32_t census = ck_pr_load_32(&pool->census);
+    uint32_t max_helpers = ck_pr_load_32(&pool->threads) - 1;
+    uint32_t counts = ck_pr_load_32(&pool->helper_counts);
     do {
-        uint32_t awake = counted(census, AWAKE);
-        uint32_t searching = counted(census, SEARCHING);
-        uint32_t napping = counted(census, NAPPING);
-        if (searching >= wanted || awake + napping >= helpers ||
-            (awake >= pool->spare_processors && searching + napping > 0)) {
+        uint32_t awake = count_of(counts, AWAKE);
+        uint32_t searching = count_of(counts, SEARCHING);
+        uint32_t backing_off = count_of(counts, BACKING_OFF);
+        SL_ASSERT(searching <= awake);
+        if (searching >= wanted || awake + backing_off >= max_helpers ||
+            (awake >= pool->spare_processors && searching + backing_off > 0)) {
             return false;
         }
-    } while (!ck_pr_cas_32_value(&pool->census, census, census + AWAKE + SEARCHING, &census));
+    } while (
+        !ck_pr_cas_32_value(&pool->helper_counts, counts, counts + AWAKE + SEARCHING, &counts));
     return true;
 }
 
-/* Follows every offer, and every helper that stops searching. */
-static void recruit(sightline_pool *pool)
+/* Wakes helpers for the work that is waiting. It must be called after new work is offered, and
+ * after a helper stops searching. */
+static void wake_helpers(sightline_pool *pool)
 {
-    /* One side writes work and reads the census, and the other writes the census and reads the
-     * work. With a full fence on both, at least one of them sees the other. */
+    /* One side writes work and reads the helper counts, and the other writes the counts and reads
+     * the work. With a full fence on both, at least one of them sees the other. */
     ck_pr_fence_atomic_load();
-    if (counted(ck_pr_load_32(&pool->census), AWAKE) + 1 >= ck_pr_load_32(&pool->threads)) {
+    if (count_of(ck_pr_load_32(&pool->helper_counts), AWAKE) + 1 >= ck_pr_load_32(&pool->threads)) {
         return;
     }
-    uint32_t wanted = sl_rounds_seats(&pool->rounds) + sl_tasks_queued(&pool->tasks);
-    for (uint32_t i = 0; i < WAKES_AT_ONCE && enlist(pool, wanted); i++) {
-        sl_shake();
+    uint32_t wanted = sl_group_vacancies(&pool->groups) + sl_task_queue_length(&pool->tasks);
+    for (uint32_t i = 0; i < WAKES_AT_ONCE && try_reserve_helper(pool, wanted); i++) {
+        sl_fuzz_pause();
         if (pool->host.submit != NULL) {
-            ck_pr_inc_32(&pool->host_tasks);
-            pool->host.submit(pool->host.context, serve_host, pool);
+            ck_pr_inc_32(&pool->host_calls);
+            pool->host.submit(pool->host.context, help_on_host_thread, pool);
         } else {
             ck_pr_store_32(&pool->waker_processor, sl_current_processor());
-            sl_threads_wake(pool->own_threads);
+            sl_worker_threads_wake(pool->own_threads);
         }
     }
 }
 
-/* Follows every write that sleep_until may be waiting for. */
+/* Wakes the callers that are in sleep_until_progress. It must be called after every write that they
+ * may be waiting for. */
 static void wake_callers(sightline_pool *pool)
 {
-    /* Pairs with the fence in sleep_until, in the same way as the one in recruit. */
+    /* This fence pairs with the one in sleep_until_progress, as described in wake_helpers. */
     ck_pr_fence_memory();
     if (ck_pr_load_32(&pool->sleeping_callers) != 0) {
         pthread_mutex_lock(&pool->lock);
@@ -115,35 +127,35 @@ static void wake_callers(sightline_pool *pool)
     }
 }
 
-static void announce(sightline_pool *pool)
+static void announce_work(sightline_pool *pool)
 {
-    /* Pairs with offers_so_far: whoever sees the new number finds the work. */
+    /* This fence pairs with load_work_epoch, so whoever sees the new epoch finds the work. */
     ck_pr_fence_release();
-    ck_pr_inc_32(&pool->offers);
-    recruit(pool);
+    ck_pr_inc_32(&pool->work_epoch);
+    wake_helpers(pool);
     wake_callers(pool);
 }
 
-static uint32_t offers_so_far(const sightline_pool *pool)
+static uint32_t load_work_epoch(const sightline_pool *pool)
 {
-    uint32_t offers = ck_pr_load_32(&pool->offers);
+    uint32_t epoch = ck_pr_load_32(&pool->work_epoch);
     ck_pr_fence_acquire();
-    return offers;
+    return epoch;
 }
 
-/* Whether there is an offer after `seen`, or `*pending` is 0. `pending` may be NULL. */
-static bool has_news(const sightline_pool *pool, uint32_t seen, const uint32_t *pending)
+/* Returns whether work was offered since `epoch`, or `*pending` is 0. `pending` may be NULL. */
+static bool has_progress(const sightline_pool *pool, uint32_t epoch, const uint32_t *pending)
 {
-    return ck_pr_load_32(&pool->offers) != seen || (pending && ck_pr_load_32(pending) == 0);
+    return ck_pr_load_32(&pool->work_epoch) != epoch || (pending && ck_pr_load_32(pending) == 0);
 }
 
-/* False if there was no news by the deadline, or another thread needs the processor. */
-static bool spin_until(const sightline_pool *pool, uint32_t seen, const uint32_t *pending,
-                       uint64_t deadline)
+/* Returns false if there was no progress by the deadline, or another thread needs the processor. */
+static bool spin_until_progress(const sightline_pool *pool, uint32_t epoch, const uint32_t *pending,
+                                uint64_t deadline)
 {
-    while (!SL_SHAKEN && !crowded(pool) && sl_now_ns() < deadline) {
+    while (!SL_FUZZING_SCHEDULE && !is_oversubscribed(pool) && sl_now_ns() < deadline) {
         for (int i = 0; i < 32; i++) {
-            if (has_news(pool, seen, pending)) {
+            if (has_progress(pool, epoch, pending)) {
                 return true;
             }
             ck_pr_stall();
@@ -152,184 +164,182 @@ static bool spin_until(const sightline_pool *pool, uint32_t seen, const uint32_t
     return false;
 }
 
-static void sleep_until(sightline_pool *pool, uint32_t seen, const uint32_t *pending)
+static void sleep_until_progress(sightline_pool *pool, uint32_t epoch, const uint32_t *pending)
 {
-    sl_shake();
+    sl_fuzz_pause();
     pthread_mutex_lock(&pool->lock);
     ck_pr_inc_32(&pool->sleeping_callers);
-    ck_pr_fence_atomic_load(); /* see wake_callers */
-    while (!has_news(pool, seen, pending)) {
+    ck_pr_fence_atomic_load(); /* This fence pairs with the one in wake_callers. */
+    while (!has_progress(pool, epoch, pending)) {
         pthread_cond_wait(&pool->progress, &pool->lock);
     }
     ck_pr_dec_32(&pool->sleeping_callers);
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void help_round(sightline_pool *pool, sl_round *round, uint32_t worker,
+static void help_group(sightline_pool *pool, sl_job_group *group, uint32_t worker,
                        const uint32_t *while_set)
 {
-    sl_round_work(round, worker, while_set);
-    if (sl_round_leave(round)) {
+    sl_group_work(group, worker, while_set);
+    if (sl_group_leave(group)) {
         wake_callers(pool);
     }
 }
 
-/* A caller waits until `*pending` is 0, and meanwhile helps the rounds that opened `after` a
- * serial: those may be what it is waiting for, while an earlier one may enclose its own. */
-static void help_until(sightline_pool *pool, const uint32_t *pending, uint64_t after)
+/* Waits until `*pending` is 0, and meanwhile helps the groups whose serial is above `after`. The
+ * caller may be waiting for one of those, whereas an earlier group may enclose its own. */
+static void help_until_done(sightline_pool *pool, const uint32_t *pending, uint64_t after)
 {
     while (ck_pr_load_32(pending) != 0) {
-        uint32_t seen = offers_so_far(pool);
+        uint32_t epoch = load_work_epoch(pool);
         uint32_t worker = 0;
-        sl_round *round = sl_rounds_join(&pool->rounds, after, &worker);
-        if (round != NULL) {
-            help_round(pool, round, worker, pending);
-        } else if (!spin_until(pool, seen, pending, sl_now_ns() + SPIN_NS)) {
-            sleep_until(pool, seen, pending);
+        sl_job_group *group = sl_group_join(&pool->groups, after, &worker);
+        if (group != NULL) {
+            help_group(pool, group, worker, pending);
+        } else if (!spin_until_progress(pool, epoch, pending, sl_now_ns() + SPIN_NS)) {
+            sleep_until_progress(pool, epoch, pending);
         }
     }
 }
 
-/* A searching helper works on one round or task. False if there was none. */
+/* Has a searching helper work on one group or task. Returns false if there was none. */
 static bool help_once(sightline_pool *pool)
 {
     uint32_t worker = 0;
-    sl_round *round = sl_rounds_join(&pool->rounds, 0, &worker);
-    sl_task *task = round == NULL ? sl_tasks_take(&pool->tasks) : NULL;
-    if (round == NULL && task == NULL) {
+    sl_job_group *group = sl_group_join(&pool->groups, 0, &worker);
+    sl_task *task = group == NULL ? sl_task_queue_pop(&pool->tasks) : NULL;
+    if (group == NULL && task == NULL) {
         return false;
     }
-    recount(pool, -SEARCHING);
-    recruit(pool);
-    if (round != NULL) {
-        help_round(pool, round, worker, NULL);
+    add_to_counts(pool, -SEARCHING);
+    wake_helpers(pool);
+    if (group != NULL) {
+        help_group(pool, group, worker, NULL);
     } else {
         sl_task_run(task);
         wake_callers(pool);
     }
-    recount(pool, SEARCHING);
+    add_to_counts(pool, SEARCHING);
     return true;
 }
 
-static void stand_down(sightline_pool *pool)
+/* Takes a searching helper out of the counts. Work may have been offered just before, by a caller
+ * that counted on this helper, so another is woken if need be. */
+static void stop_helping(sightline_pool *pool)
 {
-    sl_shake();
-    recount(pool, -AWAKE - SEARCHING);
-    recruit(pool);
+    sl_fuzz_pause();
+    add_to_counts(pool, -AWAKE - SEARCHING);
+    wake_helpers(pool);
 }
 
-/* A helper with no processor to run on naps first, and nobody else is woken meanwhile. Short rounds
- * thus run on as many threads as there are processors, while jobs that are long or blocked are
- * joined by one more thread after each nap, until all take part. */
-static void give_way(sightline_pool *pool)
+/* A helper with no processor to run on first sleeps for a while, and nobody else is woken
+ * meanwhile. Short loops thus run on as many threads as there are processors, while jobs that are
+ * long or blocked are joined by one more thread after each backoff, until all take part. */
+static void back_off_if_oversubscribed(sightline_pool *pool)
 {
-    if (crowded(pool)) {
-        recount(pool, NAPPING - AWAKE - SEARCHING);
-        sl_sleep_ns(NAP_NS);
-        recount(pool, AWAKE + SEARCHING - NAPPING);
+    if (is_oversubscribed(pool)) {
+        add_to_counts(pool, BACKING_OFF - AWAKE - SEARCHING);
+        sl_sleep_ns(BACKOFF_NS);
+        add_to_counts(pool, AWAKE + SEARCHING - BACKING_OFF);
     }
 }
 
-static void serve_thread(void *argument)
+/* One of the pool's own threads runs this each time that it is woken. */
+static void help_on_own_thread(void *argument)
 {
     sightline_pool *pool = argument;
-    give_way(pool);
+    back_off_if_oversubscribed(pool);
     /* A scheduler may put a thread that mostly sleeps beside its waker, and leave it there for
      * longer than a frame lasts, while another processor idles. */
-    if (!crowded(pool)) {
+    if (!is_oversubscribed(pool)) {
         sl_leave_processor(ck_pr_load_32(&pool->waker_processor));
     }
     uint64_t deadline = sl_now_ns() + SPIN_NS;
     for (;;) {
-        uint32_t seen = offers_so_far(pool);
+        uint32_t epoch = load_work_epoch(pool);
         if (help_once(pool)) {
             deadline = sl_now_ns() + SPIN_NS;
-        } else if (!spin_until(pool, seen, NULL, deadline)) {
+        } else if (!spin_until_progress(pool, epoch, NULL, deadline)) {
             break;
         }
     }
-    stand_down(pool);
+    stop_helping(pool);
 }
 
-/* The host's threads have other work, so this never waits. */
-static void serve_host(void *argument)
+/* The host's job system runs this. Its threads have other work, so the helper never spins. */
+static void help_on_host_thread(void *argument)
 {
     sightline_pool *pool = argument;
     while (help_once(pool)) {
     }
-    stand_down(pool);
-    /* Under the lock, because the pool may be freed as soon as the count is seen at 0. */
+    stop_helping(pool);
+    /* The count changes under the lock, because the pool may be freed as soon as it is seen at 0.
+     */
     pthread_mutex_lock(&pool->lock);
-    if (ck_pr_dec_32_is_zero(&pool->host_tasks)) {
+    if (ck_pr_dec_32_is_zero(&pool->host_calls)) {
         pthread_cond_broadcast(&pool->progress);
     }
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void run_alone(uint32_t count, sl_job *job, void *context)
+static void run_on_caller(uint32_t job_count, sl_group_function *run, void *context)
 {
-    uint32_t salt = SL_SHAKEN ? (uint32_t)sl_shake_random() : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        job(context, sl_shake_order(i, count, salt), 0);
+    uint32_t seed = (uint32_t)sl_fuzz_random();
+    for (uint32_t i = 0; i < job_count; i++) {
+        run(context, sl_fuzz_job_order(i, job_count, seed), 0);
     }
 }
 
-static void run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context,
-                bool aloof)
+void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count,
+                 sl_group_function *run, void *context, sl_wait_mode wait_mode)
 {
-    width = sl_min_u32(sl_min_u32(width, count), sightline_pool_threads(pool));
-    sl_job_share shares[SL_MAX_SHARES];
-    sl_round *round =
-        width > 1 ? sl_rounds_open(&pool->rounds, shares, width, count, job, context) : NULL;
-    if (round == NULL) {
-        run_alone(count, job, context);
+    worker_count = sl_min_u32(sl_min_u32(worker_count, job_count), sightline_pool_threads(pool));
+    sl_job_range ranges[SL_MAX_JOB_RANGES];
+    sl_job_group *group = NULL;
+    if (worker_count > 1) {
+        group = sl_group_open(&pool->groups, ranges, worker_count, job_count, run, context);
+    }
+    if (group == NULL) {
+        run_on_caller(job_count, run, context);
         return;
     }
-    announce(pool);
-    sl_round_work(round, 0, NULL);
-    help_until(pool, &round->gate, aloof ? UINT64_MAX : ck_pr_load_64(&round->serial));
-    sl_rounds_close(&pool->rounds, round);
+    announce_work(pool);
+    sl_group_work(group, 0, NULL);
+    uint64_t help_after = wait_mode == SL_WAIT_IDLE ? UINT64_MAX : ck_pr_load_64(&group->serial);
+    help_until_done(pool, &group->helpers, help_after);
+    sl_group_close(&pool->groups, group);
 }
 
-void sl_pool_run(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job, void *context)
+void sl_task_start(sightline_pool *pool, sl_task *task)
 {
-    run(pool, width, count, job, context, false);
+    task->last_serial_before = ck_pr_load_64(&pool->groups.last_serial);
+    sl_task_queue_push(&pool->tasks, task);
+    announce_work(pool);
 }
 
-void sl_pool_run_aloof(sightline_pool *pool, uint32_t width, uint32_t count, sl_job *job,
-                       void *context)
+void sl_task_wait(sightline_pool *pool, sl_task *task)
 {
-    run(pool, width, count, job, context, true);
-}
-
-void sl_pool_start(sightline_pool *pool, sl_task *task)
-{
-    task->rounds_before = ck_pr_load_64(&pool->rounds.serials);
-    sl_tasks_add(&pool->tasks, task);
-    announce(pool);
-}
-
-void sl_pool_finish(sightline_pool *pool, sl_task *task)
-{
-    if (sl_tasks_take_back(&pool->tasks, task)) {
+    if (sl_task_queue_remove(&pool->tasks, task)) {
         sl_task_run(task);
     }
-    help_until(pool, &task->unfinished, task->rounds_before);
-    sl_task_collect(task);
+    help_until_done(pool, &task->unfinished, task->last_serial_before);
+    sl_task_acquire_results(task);
 }
 
 /* The new threads start before the old ones stop, so that a failure changes nothing. */
 static sightline_status replace_threads(sightline_pool *pool, uint32_t threads)
 {
-    sl_threads *started = NULL;
+    sl_worker_threads *started = NULL;
     if (threads > 1) {
-        SL_TRY(sl_threads_start(&pool->memory, threads - 1, serve_thread, pool, &started));
+        SL_TRY(sl_worker_threads_start(&pool->memory, threads - 1, help_on_own_thread, pool,
+                                       &started));
     }
-    sl_threads_stop(&pool->memory, pool->own_threads);
+    sl_worker_threads_stop(&pool->memory, pool->own_threads);
     pool->own_threads = started;
-    ck_pr_store_32(&pool->census, 0);
+    ck_pr_store_32(&pool->helper_counts, 0);
     /* A quota limits time, not how many threads run at once, so it does not count here. */
-    pool->spare_processors = SL_SHAKEN ? SIGHTLINE_MAX_THREADS : sl_affinity_processors() - 1;
+    pool->spare_processors =
+        SL_FUZZING_SCHEDULE ? SIGHTLINE_MAX_THREADS : sl_affinity_processors() - 1;
     return SIGHTLINE_OK;
 }
 
@@ -364,13 +374,14 @@ sightline_status sightline_pool_create(const sightline_pool_options *options, si
     sl_memory memory;
     SL_TRY(sl_memory_init(&memory, options->allocator, UINT64_MAX));
     sightline_pool *made = NULL;
-    SL_TRY(sl_allocate(&memory, SL_ACCOUNT_FRAME, 1, sizeof *made, &made));
+    SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *made, &made));
     made->memory = memory;
     made->host = options->job_system;
-    made->spare_processors = SIGHTLINE_MAX_THREADS; /* the host's job system knows its own */
+    /* A host's job system limits its own threads. replace_threads sets this for the pool's own. */
+    made->spare_processors = SIGHTLINE_MAX_THREADS;
     made->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     made->progress = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    sl_tasks_init(&made->tasks);
+    sl_task_queue_init(&made->tasks);
 
     sightline_status status = sightline_pool_set_threads(made, options->threads);
     if (status != SIGHTLINE_OK) {
@@ -386,14 +397,14 @@ void sightline_pool_destroy(sightline_pool *pool)
     if (pool == NULL) {
         return;
     }
-    sl_threads_stop(&pool->memory, pool->own_threads);
+    sl_worker_threads_stop(&pool->memory, pool->own_threads);
     pthread_mutex_lock(&pool->lock);
-    while (ck_pr_load_32(&pool->host_tasks) != 0) {
+    while (ck_pr_load_32(&pool->host_calls) != 0) {
         pthread_cond_wait(&pool->progress, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_destroy(&pool->progress);
     pthread_mutex_destroy(&pool->lock);
-    sl_tasks_destroy(&pool->tasks);
+    sl_task_queue_destroy(&pool->tasks);
     sl_release(&pool->memory, pool);
 }

@@ -1,6 +1,6 @@
 #include "matrix/arena.h"
 
-#include <ck_pr.h>
+#include "platform/atomic.h"
 
 enum { PURSE_BYTES = 4096, SMALLEST_ARENA = 8 * PURSE_BYTES };
 
@@ -29,7 +29,7 @@ sightline_status sl_arena_restart(sl_arena *arena)
         return SIGHTLINE_OK;
     }
     sl_arena_empty(arena);
-    return sl_reserve(arena->memory, SL_ACCOUNT_PAIRS, needed + SMALLEST_ARENA, 1, &arena->block);
+    return sl_grow(arena->memory, SL_MEMORY_PAIRS, needed + SMALLEST_ARENA, 1, &arena->block);
 }
 
 /* Both atomics only keep jobs apart. The end of the round orders them before any other reader. */
@@ -37,12 +37,12 @@ sightline_status sl_arena_take(sl_arena *arena, size_t size, void **taken)
 {
     size = (size + SL_CACHE_LINE - 1) / SL_CACHE_LINE * SL_CACHE_LINE;
     uint64_t offset = ck_pr_faa_64(&arena->used, size);
-    if (offset + size <= sl_block_size(arena->block)) {
+    if (offset + size <= sl_allocation_size(arena->block)) {
         *taken = arena->block + offset;
         return SIGHTLINE_OK;
     }
     void **spill = NULL;
-    SL_TRY(sl_allocate(arena->memory, SL_ACCOUNT_PAIRS, SL_CACHE_LINE + size, 1, &spill));
+    SL_TRY(sl_allocate(arena->memory, SL_MEMORY_PAIRS, SL_CACHE_LINE + size, 1, &spill));
     *spill = ck_pr_fas_ptr(&arena->spills, spill);
     *taken = (char *)spill + SL_CACHE_LINE;
     return SIGHTLINE_OK;

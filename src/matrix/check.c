@@ -1,4 +1,5 @@
 /* The self-check of the store. */
+#include "base/hash.h"
 #include "matrix/lookup.h"
 #include "matrix/store.h"
 

@@ -4,6 +4,8 @@
 
 #include "matrix/matrix.h"
 
+#include <math.h>
+
 /* An answer has a bit for each direction. */
 enum { SL_ELDER_SEES = 1, SL_OWNER_SEES = 2, SL_BOTH_SEE = 3 };
 
@@ -31,7 +33,7 @@ static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint
 
 static inline double sl_distance(sightline_point a, sightline_point b)
 {
-    return __builtin_sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 /* The directions in which a pair is in range. `a` is the elder. */

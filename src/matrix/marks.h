@@ -2,23 +2,9 @@
 #ifndef SL_MATRIX_MARKS_H
 #define SL_MATRIX_MARKS_H
 
-#include "base/scan.h"
-
-#include <ck_pr.h>
-
-/* A union needs no order, and the end of the round publishes it. Looking first keeps the line
- * shared between cores once its seats are marked. */
-static inline void sl_mark_word(uint64_t *word, uint64_t bits)
-{
-    if ((ck_pr_load_64(word) & bits) != bits) {
-        ck_pr_or_64(word, bits);
-    }
-}
-
-static inline void sl_mark(uint64_t *marks, uint32_t seat)
-{
-    sl_mark_word(&marks[seat / 64], sl_bit(seat));
-}
+#include "base/atomic_bitset.h"
+#include "base/bit_scan.h"
+#include "platform/atomic.h"
 
 /* The seats below `count` that a word stands for. It must stand for one at least. */
 static inline uint64_t sl_seats_in_word(size_t word, uint32_t count)
@@ -39,7 +25,7 @@ static inline uint32_t sl_count_marks(const uint64_t *marks, uint32_t seats)
 static inline sl_scan sl_scan_marks(const uint64_t *marks, uint32_t seats, uint32_t jobs,
                                     uint32_t job)
 {
-    return sl_scan_words(marks, sl_share(sl_words_for(seats), jobs, job));
+    return sl_scan_words(marks, sl_split_range(sl_words_for(seats), jobs, job));
 }
 
 #endif

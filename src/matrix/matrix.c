@@ -19,7 +19,7 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
         return SIGHTLINE_ERROR_LIMIT;
     }
     sl_matrix *matrix = NULL;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_PAIRS, 1, sizeof *matrix, &matrix));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_PAIRS, 1, sizeof *matrix, &matrix));
     matrix->memory = memory;
     matrix->arena.memory = memory;
     matrix->options = *options;
@@ -119,7 +119,8 @@ uint32_t sl_matrix_actor_limit(const sl_matrix *matrix)
 }
 
 /* Takes in who came, went and changed. */
-static sightline_status catch_up(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene)
+static sightline_status catch_up(sl_matrix *matrix, sl_dispatcher *dispatcher,
+                                 const sl_scene *scene)
 {
     sl_roster *roster = &matrix->roster;
     if (!matrix->watch.current || scene->actors->dirty_count > 0) {
@@ -128,7 +129,7 @@ static sightline_status catch_up(sl_matrix *matrix, sl_crew *crew, const sl_scen
     SL_TRY(sl_schedule_admit(&matrix->schedule, matrix->memory, roster, matrix->stamp - 1, 1));
     /* Past this share, following up each change costs more than it can save. */
     uint32_t most = roster->count / (matrix->schedule.dense ? 2 : 3) + 4;
-    SL_TRY(sl_watch_update(&matrix->watch, matrix->memory, crew, scene, roster,
+    SL_TRY(sl_watch_update(&matrix->watch, matrix->memory, dispatcher, scene, roster,
                            sl_matrix_needs_fog(matrix), most));
     if (roster->count > roster->settled) {
         matrix->any_stirred = matrix->stamp;
@@ -136,7 +137,7 @@ static sightline_status catch_up(sl_matrix *matrix, sl_crew *crew, const sl_scen
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_matrix_walk(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene,
+sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance)
 {
     if (advance && !sl_matrix_has_its_callbacks(matrix)) {
@@ -144,8 +145,8 @@ sightline_status sl_matrix_walk(sl_matrix *matrix, sl_crew *crew, const sl_scene
     }
     matrix->stamp = advance ? scene->frame : scene->frame + 1;
     SL_TRY(sl_arena_restart(&matrix->arena));
-    SL_TRY(catch_up(matrix, crew, scene));
-    sl_walk walk = {matrix, crew, scene};
+    SL_TRY(catch_up(matrix, dispatcher, scene));
+    sl_walk walk = {matrix, dispatcher, scene};
     return matrix->schedule.dense ? sl_dense_walk(&walk, advance) : sl_sparse_walk(&walk, advance);
 }
 
@@ -173,13 +174,13 @@ void sl_matrix_sum_up(sl_matrix *matrix, uint64_t frame, uint64_t checked)
     };
 }
 
-void sl_matrix_publish(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene)
+void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene)
 {
-    sl_walk walk = {matrix, crew, scene};
+    sl_walk walk = {matrix, dispatcher, scene};
     sl_news_turn(&matrix->news, matrix->memory);
     (matrix->schedule.dense ? sl_dense_publish : sl_sparse_publish)(&walk);
-    uint64_t checked =
-        sl_schedule_commit(&matrix->schedule, crew, &matrix->roster, &matrix->slice, scene->frame);
+    uint64_t checked = sl_schedule_commit(&matrix->schedule, dispatcher, &matrix->roster,
+                                          &matrix->slice, scene->frame);
     sl_roster_settle(&matrix->roster);
     close_gaps(&walk);
     sl_matrix_sum_up(matrix, scene->frame, checked);

@@ -3,7 +3,7 @@
 #define SL_MATRIX_MATRIX_H
 
 #include "actors/places.h"
-#include "jobs/crew.h"
+#include "jobs/parallel_for.h"
 #include "sight/look.h"
 
 #include <sightline/pairs.h>
@@ -39,11 +39,11 @@ uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 /* Does all that can fail. A refresh, which does not `advance`, only ends the pairs of removed
  * actors. It is followed by one of the two calls below, and until then the last frame's deltas,
  * hash and count of checks stay readable from other threads. */
-sightline_status sl_matrix_walk(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene,
+sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance);
 
 /* Cannot fail. It is called before the actors are published, with the scene of the walk. */
-void sl_matrix_publish(sl_matrix *matrix, sl_crew *crew, const sl_scene *scene);
+void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene);
 
 /* Returns to the last frame. It is also called if the walk failed, or never began. */
 void sl_matrix_abandon(sl_matrix *matrix);

@@ -1,6 +1,6 @@
 #include "matrix/news.h"
 
-#include <ck_pr.h>
+#include "platform/atomic.h"
 
 /* A small game's count of deltas wavers by more than any share of itself. */
 enum { SPARE_DELTAS = 128 };
@@ -14,11 +14,11 @@ void sl_news_destroy(sl_news *news, sl_memory *memory)
 sightline_status sl_news_reserve(sl_news *news, sl_memory *memory)
 {
     uint64_t count = news->next.shown + news->next.hidden;
-    if (news->deltas && count <= sl_block_size(news->deltas) / sizeof(sightline_pair_delta)) {
+    if (news->deltas && count <= sl_allocation_size(news->deltas) / sizeof(sightline_pair_delta)) {
         return SIGHTLINE_OK;
     }
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, count + SPARE_DELTAS, sizeof(sightline_pair_delta),
-                      &news->larger);
+    return sl_grow(memory, SL_MEMORY_PAIRS, count + SPARE_DELTAS, sizeof(sightline_pair_delta),
+                   &news->larger);
 }
 
 void sl_news_turn(sl_news *news, sl_memory *memory)

@@ -2,6 +2,7 @@
 #ifndef SL_MATRIX_NEWS_H
 #define SL_MATRIX_NEWS_H
 
+#include "base/hash.h"
 #include "matrix/roster.h"
 
 #include <sightline/pairs.h>

@@ -14,16 +14,16 @@ void sl_roster_destroy(sl_roster *roster, sl_memory *memory)
 static sightline_status reserve_seats(sl_roster *roster, sl_memory *memory, size_t count)
 {
     size_t words = sl_words_for(count);
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, count, sizeof(sl_seat), &roster->seats));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, count + 1, sizeof(uint32_t), &roster->renumbered));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &roster->vacant));
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &roster->leaving);
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, count, sizeof(sl_seat), &roster->seats));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, count + 1, sizeof(uint32_t), &roster->renumbered));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, words, sizeof(uint64_t), &roster->vacant));
+    return sl_grow(memory, SL_MEMORY_PAIRS, words, sizeof(uint64_t), &roster->leaving);
 }
 
 sightline_status sl_roster_admit(sl_roster *roster, sl_memory *memory, const sl_actors *actors,
                                  const sl_state *states)
 {
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, actors->slots, sizeof(uint32_t), &roster->by_slot));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, actors->slots, sizeof(uint32_t), &roster->by_slot));
     roster->slots = actors->slots;
 
     uint32_t first = actors->ranks;

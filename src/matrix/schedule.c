@@ -1,6 +1,6 @@
 #include "matrix/schedule.h"
 
-#include "matrix/rounds.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -52,14 +52,14 @@ sightline_status sl_schedule_admit(sl_schedule *schedule, sl_memory *memory,
     rewind_queue(schedule);
     /* What was dropped, what waits, and what goes to the back: each is at most every seat. */
     size_t places = 3 * (size_t)roster->count;
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, roster->count, sizeof(sl_row), &schedule->rows));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, places, sizeof(uint32_t), &schedule->queue));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, roster->count, sizeof(sl_row), &schedule->rows));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, places, sizeof(uint32_t), &schedule->queue));
     if (schedule->dense) {
         /* A lap has a cut a frame, and a row a few at most unless the pace is very slow. */
         size_t usual = 2 * (size_t)sl_min_u32(schedule->response, roster->count) + 2;
         size_t needed = schedule->end_cut + cuts;
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, needed > usual ? needed : usual, sizeof(sl_cut),
-                          &schedule->cuts));
+        SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, needed > usual ? needed : usual, sizeof(sl_cut),
+                       &schedule->cuts));
     }
     for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
         schedule->rows[seat] = (sl_row){last_frame, schedule->dense ? seat : 0, true};
@@ -123,13 +123,13 @@ static void start_survey(survey *read, const sl_schedule *schedule, const sl_ros
     read->frame = frame;
 }
 
-static void run_survey(survey *read, sl_crew *crew, uint32_t first, uint32_t places,
-                       sl_crew_job *job)
+static void run_survey(survey *read, sl_dispatcher *dispatcher, uint32_t first, uint32_t places,
+                       sl_part_function *job)
 {
     read->first = first;
     read->places = places;
     read->jobs = sl_min_u32((places + SHORTEST_STRETCH - 1) / SHORTEST_STRETCH, MOST_STRETCHES);
-    (void)sl_share_out(crew, (uint64_t)places * NS_PER_ROW, read->jobs, job, read);
+    (void)sl_run_parts(dispatcher, (uint64_t)places * NS_PER_ROW, read->jobs, job, read);
 }
 
 static uint32_t work_of(const survey *read, uint32_t seat)
@@ -143,7 +143,7 @@ static sightline_status sum_work(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     survey *read = context;
     const uint32_t *queue = read->schedule->queue + read->first;
-    sl_span places = sl_share(read->places, read->jobs, job);
+    sl_range places = sl_split_range(read->places, read->jobs, job);
     stretch own = {0, 0, 0};
     for (uint32_t place = places.begin; place < places.end; place++) {
         if (!sl_seat_is_gone(read->roster, queue[place])) {
@@ -162,22 +162,22 @@ static bool takes_stretch(const survey *read, const stretch *rows, uint64_t spen
 }
 
 /* Takes whole stretches before `end` while it can. Returns the work of the last row taken. */
-static uint32_t take_stretches(survey *read, sl_crew *crew, uint64_t quota, uint32_t end,
-                               sl_slice *slice)
+static uint32_t take_stretches(survey *read, sl_dispatcher *dispatcher, uint64_t quota,
+                               uint32_t end, sl_slice *slice)
 {
     uint64_t waiting = slice->tail - slice->end;
     uint64_t likely =
         quota < slice->tally.work ? waiting * 9 / 8 / (slice->tally.work / (quota + 1)) : waiting;
     uint32_t last = 0;
     while (likely > SHORTEST_STRETCH && slice->end < end) {
-        run_survey(read, crew, slice->end, sl_min_u32((uint32_t)likely, end - slice->end),
+        run_survey(read, dispatcher, slice->end, sl_min_u32((uint32_t)likely, end - slice->end),
                    sum_work);
         for (uint32_t job = 0; job < read->jobs; job++) {
             const stretch *rows = &read->stretches[job];
             if (!takes_stretch(read, rows, slice->work, quota)) {
                 return last;
             }
-            slice->end = read->first + sl_share(read->places, read->jobs, job).end;
+            slice->end = read->first + sl_split_range(read->places, read->jobs, job).end;
             slice->work += rows->sum;
             last = rows->living ? work_of(read, rows->last) : last;
         }
@@ -185,11 +185,11 @@ static uint32_t take_stretches(survey *read, sl_crew *crew, uint64_t quota, uint
     return last;
 }
 
-static void take_rows(survey *read, sl_crew *crew, uint32_t end, sl_slice *slice)
+static void take_rows(survey *read, sl_dispatcher *dispatcher, uint32_t end, sl_slice *slice)
 {
     const sl_schedule *schedule = read->schedule;
     uint64_t quota = take_quota(schedule, slice);
-    uint32_t last = take_stretches(read, crew, quota, end, slice);
+    uint32_t last = take_stretches(read, dispatcher, quota, end, slice);
     for (; slice->end < end; slice->end++) {
         uint32_t seat = schedule->queue[slice->end];
         if (sl_seat_is_gone(read->roster, seat)) {
@@ -245,8 +245,8 @@ static void take_columns(const sl_schedule *schedule, const sl_roster *roster, u
     }
 }
 
-sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                          uint64_t frame, bool advance)
+sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_dispatcher *dispatcher,
+                          const sl_roster *roster, uint64_t frame, bool advance)
 {
     sl_slice slice = {
         .whole = advance && sl_schedule_is_exact(schedule),
@@ -265,7 +265,7 @@ sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_crew *crew, const sl_r
     } else if (advance && !slice.whole) {
         survey read;
         start_survey(&read, schedule, roster, frame, NULL);
-        take_rows(&read, crew, slice.tail, &slice);
+        take_rows(&read, dispatcher, slice.tail, &slice);
     }
     if (slice.whole) {
         slice.column = 0;
@@ -274,15 +274,15 @@ sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_crew *crew, const sl_r
     return slice;
 }
 
-void sl_schedule_trim(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                      const uint32_t *pairs, sl_slice *slice)
+void sl_schedule_trim(const sl_schedule *schedule, sl_dispatcher *dispatcher,
+                      const sl_roster *roster, const uint32_t *pairs, sl_slice *slice)
 {
     survey read;
     start_survey(&read, schedule, roster, 0, pairs);
     uint32_t end = slice->end;
     slice->end = schedule->head;
     slice->work = 0;
-    take_rows(&read, crew, end, slice);
+    take_rows(&read, dispatcher, end, slice);
 }
 
 /* Drops the cuts that an earlier lap made in this row, up to `column`. */
@@ -305,7 +305,7 @@ static sightline_status finish_rows(void *context, uint32_t job, uint32_t worker
     survey *read = context;
     const sl_schedule *schedule = read->schedule;
     const uint32_t *queue = schedule->queue + read->first;
-    sl_span places = sl_share(read->places, read->jobs, job);
+    sl_range places = sl_split_range(read->places, read->jobs, job);
     uint32_t *back = schedule->queue + schedule->tail + places.begin;
     stretch own = {0, 0, 0};
     for (uint32_t place = places.begin; place < places.end; place++) {
@@ -323,7 +323,7 @@ static sightline_status finish_rows(void *context, uint32_t job, uint32_t worker
 }
 
 /* Returns the pairs that were left in the rows before `end`. */
-static uint64_t send_back(sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
+static uint64_t send_back(sl_schedule *schedule, sl_dispatcher *dispatcher, const sl_roster *roster,
                           uint32_t end, uint64_t frame)
 {
     for (uint32_t place = schedule->head; place < end && schedule->dense; place++) {
@@ -331,11 +331,11 @@ static uint64_t send_back(sl_schedule *schedule, sl_crew *crew, const sl_roster 
     }
     survey read;
     start_survey(&read, schedule, roster, frame, NULL);
-    run_survey(&read, crew, schedule->head, end - schedule->head, finish_rows);
+    run_survey(&read, dispatcher, schedule->head, end - schedule->head, finish_rows);
     const uint32_t *back = schedule->queue + schedule->tail;
     uint64_t pairs = 0;
     for (uint32_t job = 0; job < read.jobs; job++) {
-        const uint32_t *seats = back + sl_share(read.places, read.jobs, job).begin;
+        const uint32_t *seats = back + sl_split_range(read.places, read.jobs, job).begin;
         memmove(schedule->queue + schedule->tail, seats,
                 read.stretches[job].living * sizeof *seats);
         schedule->tail += read.stretches[job].living;
@@ -347,15 +347,15 @@ static uint64_t send_back(sl_schedule *schedule, sl_crew *crew, const sl_roster 
     return pairs;
 }
 
-uint64_t sl_schedule_commit(sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                            const sl_slice *slice, uint64_t frame)
+uint64_t sl_schedule_commit(sl_schedule *schedule, sl_dispatcher *dispatcher,
+                            const sl_roster *roster, const sl_slice *slice, uint64_t frame)
 {
     uint64_t pairs = 0;
     schedule->tail = slice->tail;
     schedule->tally = slice->tally;
     schedule->carry = slice->carry;
     if (schedule->head < slice->end) {
-        pairs = send_back(schedule, crew, roster, slice->end, frame);
+        pairs = send_back(schedule, dispatcher, roster, slice->end, frame);
     }
     if (slice->column > schedule->cursor) {
         uint32_t seat = schedule->queue[schedule->head];

@@ -4,7 +4,7 @@
 #ifndef SL_MATRIX_SCHEDULE_H
 #define SL_MATRIX_SCHEDULE_H
 
-#include "jobs/crew.h"
+#include "jobs/parallel_for.h"
 #include "matrix/roster.h"
 
 /* The pairs that one seat owns. */
@@ -80,14 +80,14 @@ sightline_status sl_schedule_admit(sl_schedule *schedule, sl_memory *memory,
 
 /* Neither changes the schedule. A refresh, which does not `advance`, takes no pair. Trimming cuts
  * a slice of whole rows down to the budget, by the `pairs` that each of its seats has now. */
-sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                          uint64_t frame, bool advance);
-void sl_schedule_trim(const sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                      const uint32_t *pairs, sl_slice *slice);
+sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_dispatcher *dispatcher,
+                          const sl_roster *roster, uint64_t frame, bool advance);
+void sl_schedule_trim(const sl_schedule *schedule, sl_dispatcher *dispatcher,
+                      const sl_roster *roster, const uint32_t *pairs, sl_slice *slice);
 
 /* Sends the slice to the back, before the roster settles. Returns its number of pairs. */
-uint64_t sl_schedule_commit(sl_schedule *schedule, sl_crew *crew, const sl_roster *roster,
-                            const sl_slice *slice, uint64_t frame);
+uint64_t sl_schedule_commit(sl_schedule *schedule, sl_dispatcher *dispatcher,
+                            const sl_roster *roster, const sl_slice *slice, uint64_t frame);
 
 /* Goes over to roster->renumbered. */
 void sl_schedule_close(sl_schedule *schedule, const sl_roster *roster);

@@ -36,7 +36,7 @@ struct sl_matrix {
 /* What a step's jobs share. */
 typedef struct sl_walk {
     sl_matrix *matrix;
-    sl_crew *crew;
+    sl_dispatcher *dispatcher;
     const sl_scene *scene;
 } sl_walk;
 

@@ -1,7 +1,7 @@
 #include "matrix/watch.h"
 
 #include "matrix/marks.h"
-#include "matrix/rounds.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -86,7 +86,7 @@ static void mark_seats(const sl_roster *roster, const uint64_t *slots, uint32_t 
 {
     sl_scan scan = sl_scan_all(slots, SL_PAGE_SLOTS);
     for (uint32_t i = 0; sl_scan_next(&scan, &i);) {
-        sl_mark(marks, sl_seat_of(roster, page << SL_PAGE_SHIFT | i));
+        sl_atomic_bitset_add(marks, sl_seat_of(roster, page << SL_PAGE_SHIFT | i));
     }
 }
 
@@ -114,7 +114,7 @@ static sightline_status mark_stealthy(void *context, uint32_t job, uint32_t work
         size_t word = (size_t)slot * scene->team_words;
         if (memcmp(&watch->seen[word], &scene->seen[word], size) != 0) {
             memcpy(&watch->seen[word], &scene->seen[word], size);
-            sl_mark(watch->changed, sl_seat_of(read->roster, slot));
+            sl_atomic_bitset_add(watch->changed, sl_seat_of(read->roster, slot));
         }
     }
     return SIGHTLINE_OK;
@@ -125,32 +125,32 @@ static sightline_status reserve(sl_watch *watch, sl_memory *memory, const sl_sce
 {
     size_t slots = scene->actors->slots;
     size_t pages = (slots + SL_PAGE_SLOTS - 1) / SL_PAGE_SLOTS;
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, slots, sizeof(sl_stance), &watch->stances));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, pages, sizeof(sl_page_news), &watch->pages));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, slots, sizeof(sl_stance), &watch->stances));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, pages, sizeof(sl_page_news), &watch->pages));
     if (stealth) {
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, sl_words_for(slots), sizeof(uint64_t),
-                          &watch->stealthy));
-        SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, slots * scene->team_words, sizeof(uint64_t),
-                          &watch->seen));
+        SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, sl_words_for(slots), sizeof(uint64_t),
+                       &watch->stealthy));
+        SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, slots * scene->team_words, sizeof(uint64_t),
+                       &watch->seen));
     }
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, sl_words_for(seats) + 1, sizeof(uint64_t),
-                      &watch->changed);
+    return sl_grow(memory, SL_MEMORY_PAIRS, sl_words_for(seats) + 1, sizeof(uint64_t),
+                   &watch->changed);
 }
 
-sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_crew *crew,
+sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_dispatcher *dispatcher,
                                  const sl_scene *scene, sl_roster *roster, bool stealth,
                                  uint32_t most)
 {
     SL_TRY(reserve(watch, memory, scene, stealth, roster->count));
     if (watch->changed_count > 0 || !watch->current) {
-        memset(watch->changed, 0, sl_block_size(watch->changed));
+        memset(watch->changed, 0, sl_allocation_size(watch->changed));
     }
     const sl_actors *actors = scene->actors;
     reading read = {watch, scene, roster, stealth, 0};
     uint32_t slots = watch->current ? actors->dirty_count : actors->slots;
     uint32_t pages =
         watch->current ? actors->dirty_page_count : (slots + SL_PAGE_SLOTS - 1) / SL_PAGE_SLOTS;
-    SL_TRY(sl_share_out(crew, (uint64_t)slots * NS_PER_SLOT, pages, read_page, &read));
+    SL_TRY(sl_run_parts(dispatcher, (uint64_t)slots * NS_PER_SLOT, pages, read_page, &read));
 
     uint32_t changes = 0;
     for (uint32_t i = 0; i < pages; i++) {
@@ -159,11 +159,12 @@ sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_crew *cr
     }
     watch->many = !watch->current || changes > most;
     uint64_t marks = roster->leavers + (watch->many ? 0 : changes);
-    SL_TRY(sl_share_out(crew, marks * NS_PER_SLOT, marks ? pages : 0, mark_page, &read));
+    SL_TRY(sl_run_parts(dispatcher, marks * NS_PER_SLOT, marks ? pages : 0, mark_page, &read));
 
     uint64_t stealthy = stealth ? sl_count_marks(watch->stealthy, actors->slots) : 0;
-    read.stealth_jobs = stealthy ? sl_jobs_for(stealthy * NS_PER_SLOT, MOST_STEALTH_JOBS) : 0;
-    SL_TRY(sl_share_out(crew, stealthy * NS_PER_SLOT, read.stealth_jobs, mark_stealthy, &read));
+    read.stealth_jobs = stealthy ? sl_parts_for(stealthy * NS_PER_SLOT, MOST_STEALTH_JOBS) : 0;
+    SL_TRY(
+        sl_run_parts(dispatcher, stealthy * NS_PER_SLOT, read.stealth_jobs, mark_stealthy, &read));
     watch->changed_count = marks + stealthy ? sl_count_marks(watch->changed, roster->count) : 0;
     watch->current = true;
     return SIGHTLINE_OK;

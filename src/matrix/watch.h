@@ -57,7 +57,7 @@ void sl_watch_destroy(sl_watch *watch, sl_memory *memory);
 /* Brings the stances up to the scene, marks the changed actors unless they are more than `most`,
  * and dismisses the removed ones from the roster. With `stealth`, who sees a stealthy actor is a
  * change too. */
-sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_crew *crew,
+sightline_status sl_watch_update(sl_watch *watch, sl_memory *memory, sl_dispatcher *dispatcher,
                                  const sl_scene *scene, sl_roster *roster, bool stealth,
                                  uint32_t most);
 

@@ -1,5 +1,5 @@
 /* A save as a whole: its envelope, the rules of its world, and the order of its parts. */
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "base/options.h"
 #include "matrix/state.h"
 #include "save/parts.h"

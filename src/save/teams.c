@@ -42,8 +42,8 @@ void sl_save_orders(sl_scribe *out, const sightline_world *world)
         sl_put_number(out, (sl_teams_has(&rules->spectators, team) ? SPECTATOR : 0) |
                                (world->fog.cells.atlases[team].all_explored ? ALL_EXPLORED : 0));
         sl_teams takers = rules->ties[team].gives;
-        sl_teams_put(&takers, team, false);
-        for (uint32_t taker = 0; sl_teams_take(&takers, &taker);) {
+        sl_teams_set(&takers, team, false);
+        for (uint32_t taker = 0; sl_teams_pop(&takers, &taker);) {
             sl_put_number(out, taker + 1);
         }
         sl_put_number(out, 0);
@@ -158,8 +158,9 @@ static sightline_status get_ghosts(sl_reading *in, sightline_world *world, uint3
 {
     sl_haunt *haunt = &world->fog.ghosts.haunts[team];
     size_t count = sl_get_count(in, LEAST_GHOST_SIZE);
-    SL_TRY(sl_outbox_reserve(&haunt->ghosts, &world->memory, count, sizeof(sightline_ghost)));
-    sightline_ghost *ghosts = sl_outbox_open(&haunt->ghosts, &world->memory, 0);
+    SL_TRY(
+        sl_output_buffer_reserve(&haunt->ghosts, &world->memory, count, sizeof(sightline_ghost)));
+    sightline_ghost *ghosts = sl_output_buffer_commit(&haunt->ghosts, &world->memory, 0);
     for (; haunt->count < count && !in->damaged; haunt->count++) {
         ghosts[haunt->count] = get_ghost(in, world);
         world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[haunt->count]);

@@ -150,8 +150,9 @@ static sightline_status read_arrays(sl_reading *in, sightline_cell size, sl_memo
     for (uint32_t next = 0; get_tile(in, size, &next, &saved, &layers);) {
         for (; layers != 0; layers &= layers - 1) {
             uint32_t layer = sl_lowest_bit(layers);
-            SL_TRY(sl_resize(memory, SL_ACCOUNT_TERRAIN, (size_t)size.x * (size_t)size.y,
-                             layer == WALL ? sizeof(uint8_t) : sizeof(uint16_t), &arrays[layer]));
+            SL_TRY(sl_grow_exact(memory, SL_MEMORY_TERRAIN, (size_t)size.x * (size_t)size.y,
+                                 layer == WALL ? sizeof(uint8_t) : sizeof(uint16_t),
+                                 &arrays[layer]));
             for (int32_t i = 0; i < saved.width * saved.height; i++) {
                 uint16_t value = saved.cells[layer][i / saved.width][i % saved.width];
                 int32_t at = (saved.y + i / saved.width) * size.x + saved.x + i % saved.width;

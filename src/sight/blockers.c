@@ -1,6 +1,7 @@
 #include "sight/blockers.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
+#include "base/hash.h"
 
 typedef struct sl_crowd {
     uint32_t cell;
@@ -40,8 +41,7 @@ static sightline_status grow(sl_blockers *blockers, size_t count, sl_memory *mem
     while (grown.capacity < 2 * count) {
         grown.capacity *= 2;
     }
-    SL_TRY(
-        sl_allocate(memory, SL_ACCOUNT_TERRAIN, grown.capacity, sizeof(sl_crowd), &grown.crowds));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, grown.capacity, sizeof(sl_crowd), &grown.crowds));
     for (size_t at = 0; at < blockers->capacity; at++) {
         if (blockers->crowds[at].others != 0) {
             *find(&grown, blockers->crowds[at].cell) = blockers->crowds[at];

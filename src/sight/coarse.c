@@ -1,6 +1,6 @@
 #include "sight/coarse.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 
 sightline_status sl_coarse_reserve(sl_layers *coarse, const sl_layers *fine, uint32_t coarseness,
                                    sl_memory *memory)

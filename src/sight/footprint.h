@@ -6,6 +6,7 @@
 #ifndef SL_SIGHT_FOOTPRINT_H
 #define SL_SIGHT_FOOTPRINT_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,7 +24,7 @@ typedef struct sl_footprint {
 /* The largest whole radius within a reach, which must not be negative. */
 static inline int32_t sl_reach_radius(int32_t reach)
 {
-    return (int32_t)__builtin_sqrt((double)reach);
+    return (int32_t)sqrt((double)reach);
 }
 
 static inline uint32_t sl_footprint_strips(uint32_t side)

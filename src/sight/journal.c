@@ -13,9 +13,9 @@ enum { LARGEST_KEPT = 4 << 20 };
 
 static sightline_status remember(sl_journal *journal, sl_old_run run)
 {
-    if ((journal->count + 1) * sizeof run > sl_block_size(journal->runs)) {
-        SL_TRY(sl_reserve(journal->memory, SL_ACCOUNT_TERRAIN, journal->count + 256, sizeof run,
-                          &journal->runs));
+    if ((journal->count + 1) * sizeof run > sl_allocation_size(journal->runs)) {
+        SL_TRY(sl_grow(journal->memory, SL_MEMORY_TERRAIN, journal->count + 256, sizeof run,
+                       &journal->runs));
     }
     journal->runs[journal->count++] = run;
     return SIGHTLINE_OK;
@@ -108,7 +108,7 @@ void sl_journal_undo(sl_journal *journal)
 void sl_journal_forget(sl_journal *journal)
 {
     journal->count = 0;
-    if (sl_block_size(journal->runs) > LARGEST_KEPT) {
+    if (sl_allocation_size(journal->runs) > LARGEST_KEPT) {
         sl_release(journal->memory, journal->runs);
         journal->runs = NULL;
     }

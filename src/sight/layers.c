@@ -8,7 +8,7 @@ static sightline_status copy_layer(sl_memory *memory, const void *shared, size_t
 {
     enum { PAGE = 4096 };
     char *copy = NULL;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_TERRAIN, size, 1, &copy));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, size, 1, &copy));
     for (size_t at = 0; shared && at < size; at += PAGE) {
         const char *page = (const char *)shared + at;
         size_t length = size - at < PAGE ? size - at : PAGE;

@@ -1,5 +1,6 @@
 #include "sight/look.h"
 
+#include "platform/cpu_features.h"
 #include "sight/kernels/kernels.h"
 #include "sight/map.h"
 #include "sight/scratch.h"
@@ -84,12 +85,12 @@ size_t sl_look_scratch_size(const sl_optics *optics, int32_t radius)
 
 void sl_look(const sl_optics *optics, const sl_viewer *viewer, void *scratch, uint32_t *words)
 {
-#if defined(__x86_64__)
+#if defined(SL_HAS_AVX2_KERNELS)
     if (optics->simd == SIGHTLINE_SIMD_AVX2) {
         sl_look_avx2(optics, viewer, scratch, words);
         return;
     }
-#elif defined(__aarch64__)
+#elif defined(SL_HAS_NEON_KERNELS)
     if (optics->simd == SIGHTLINE_SIMD_NEON) {
         sl_look_neon(optics, viewer, scratch, words);
         return;

@@ -86,7 +86,7 @@ static sightline_status create_empty(const sightline_map_options *options, sight
     sl_memory memory = {0};
     sightline_map *made = NULL;
     SL_TRY(sl_memory_init(&memory, options->allocator, UINT64_MAX));
-    SL_TRY(sl_allocate(&memory, SL_ACCOUNT_TERRAIN, 1, sizeof *made, &made));
+    SL_TRY(sl_allocate(&memory, SL_MEMORY_TERRAIN, 1, sizeof *made, &made));
     *made = (sightline_map){
         .layers = {.width = (int32_t)options->width, .height = (int32_t)options->height},
         .memory = memory,
@@ -126,15 +126,15 @@ static sightline_status build_shadows(sightline_map *map, sl_shadow_table table)
 {
     sl_shadows *own = &map->shadows;
     if (table == SL_TABLE_NEAR && own->near == NULL) {
-        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->near, &own->near));
+        SL_TRY(sl_allocate(&map->memory, SL_MEMORY_TERRAIN, 1, sizeof *own->near, &own->near));
         sl_near_shadows_fill(own->near);
     }
     if (table == SL_TABLE_FAR && own->far == NULL) {
-        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->far, &own->far));
+        SL_TRY(sl_allocate(&map->memory, SL_MEMORY_TERRAIN, 1, sizeof *own->far, &own->far));
         sl_far_shadows_fill(own->far);
     }
     if (table == SL_TABLE_BANDS && own->bands == NULL) {
-        SL_TRY(sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *own->bands, &own->bands));
+        SL_TRY(sl_allocate(&map->memory, SL_MEMORY_TERRAIN, 1, sizeof *own->bands, &own->bands));
         sl_band_shadows_fill(own->bands);
     }
     return SIGHTLINE_OK;
@@ -154,8 +154,8 @@ sightline_status sl_map_tours(sightline_map *map, int32_t radius)
     sightline_status status = SIGHTLINE_OK;
     pthread_mutex_lock(&map->lock);
     if (map->tours == NULL) {
-        status = sl_allocate(&map->memory, SL_ACCOUNT_TERRAIN, SL_TOURS, sizeof *map->tours,
-                             &map->tours);
+        status =
+            sl_allocate(&map->memory, SL_MEMORY_TERRAIN, SL_TOURS, sizeof *map->tours, &map->tours);
     }
     if (status == SIGHTLINE_OK) {
         status = sl_tours_build(map->tours, radius, &map->memory);

@@ -2,11 +2,11 @@
 #ifndef SL_SIGHT_MAP_H
 #define SL_SIGHT_MAP_H
 
+#include "platform/thread.h"
 #include "sight/layers.h"
 #include "sight/shadows.h"
 #include "sight/tours.h"
 
-#include <pthread.h>
 #include <sightline/map.h>
 
 struct sightline_map {

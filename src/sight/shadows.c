@@ -1,6 +1,6 @@
 #include "sight/shadows.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/footprint.h"
 #include "sight/layers.h"
 

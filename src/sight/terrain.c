@@ -1,6 +1,6 @@
 #include "sight/terrain.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/coarse.h"
 #include "sight/map.h"
 #include "sight/terrain_state.h"
@@ -8,7 +8,7 @@
 sightline_status sl_terrain_create(sightline_map *map, sl_memory *memory, sl_terrain **terrain)
 {
     sl_terrain *made = NULL;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_TERRAIN, 1, sizeof *made, &made));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, 1, sizeof *made, &made));
     sl_map_hold(map);
     made->layers = map->layers;
     made->coarse[0] = &made->layers;
@@ -59,7 +59,7 @@ bool sl_terrain_edited_near(const sl_terrain *terrain, int32_t x, int32_t y)
 static sightline_status mark_tiles(sl_terrain *terrain, sightline_rect rect)
 {
     size_t last = tile_of(terrain, terrain->layers.width - 1, terrain->layers.height - 1);
-    SL_TRY(sl_resize(terrain->memory, SL_ACCOUNT_TERRAIN, last + 1, 1, &terrain->edited_tiles));
+    SL_TRY(sl_grow_exact(terrain->memory, SL_MEMORY_TERRAIN, last + 1, 1, &terrain->edited_tiles));
     for (int32_t y = rect.y0 - rect.y0 % SL_TERRAIN_TILE; y <= rect.y1; y += SL_TERRAIN_TILE) {
         for (size_t at = tile_of(terrain, rect.x0, y); at <= tile_of(terrain, rect.x1, y); at++) {
             terrain->edited_tiles[at] = 1;
@@ -75,7 +75,7 @@ sightline_status sl_terrain_coarsen(sl_terrain *terrain, uint32_t coarseness)
     }
     const sl_layers *fine = &terrain->layers;
     sl_layers *coarse = NULL;
-    SL_TRY(sl_allocate(terrain->memory, SL_ACCOUNT_TERRAIN, 1, sizeof *coarse, &coarse));
+    SL_TRY(sl_allocate(terrain->memory, SL_MEMORY_TERRAIN, 1, sizeof *coarse, &coarse));
     sightline_status status = sl_coarse_reserve(coarse, fine, coarseness, terrain->memory);
     if (status != SIGHTLINE_OK) {
         release_coarse(coarse, terrain->memory);
@@ -150,8 +150,8 @@ static sightline_status edit_ground(sl_terrain *terrain, const sl_edit *edit, bo
 sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool *changed)
 {
     *changed = false;
-    SL_TRY(sl_reserve(terrain->memory, SL_ACCOUNT_TERRAIN, terrain->edit_count + 1, sizeof *edit,
-                      &terrain->edits));
+    SL_TRY(sl_grow(terrain->memory, SL_MEMORY_TERRAIN, terrain->edit_count + 1, sizeof *edit,
+                   &terrain->edits));
     if (edit->kind == SL_EDIT_BLOCK) {
         SL_TRY(
             sl_blockers_reserve(&terrain->blockers, &terrain->layers, edit->rect, terrain->memory));

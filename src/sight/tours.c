@@ -76,7 +76,7 @@ static sightline_status build_tour(sl_tour *tour, int32_t radius, int32_t reach,
         count += column_at(reach, n).targets;
     }
     size_t size = count * sizeof *tour->stops + (size_t)radius * sizeof *tour->columns;
-    SL_TRY(sl_allocate(memory, SL_ACCOUNT_TERRAIN, size, 1, &tour->stops));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, size, 1, &tour->stops));
     tour->columns = (sl_tour_column *)(tour->stops + count);
     tour->count = count;
     list_stops(radius, reach, tour->stops);

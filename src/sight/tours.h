@@ -3,7 +3,7 @@
 #ifndef SL_SIGHT_TOURS_H
 #define SL_SIGHT_TOURS_H
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "base/memory.h"
 
 /* Past this radius, bounds on the horizon are faster than a walk along each line. */

@@ -2,7 +2,7 @@
 #ifndef SL_SIGHT_WINDOW_H
 #define SL_SIGHT_WINDOW_H
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/coarse.h"
 #include "sight/look.h"
 #include "sight/terrain_state.h"

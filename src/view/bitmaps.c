@@ -1,6 +1,6 @@
 #include "view/bitmaps.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "view/format.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ static uint64_t read_rows(sl_reader *reader)
     uint64_t cells = rows == SL_PATCH_WHOLE ? UINT64_MAX : 0;
     for (; rows != 0; rows &= rows - 1) {
         uint64_t row = sl_read_byte(reader);
-        sl_reader_expect(reader, row != 0);
+        sl_reader_require(reader, row != 0);
         cells |= row << 8 * sl_lowest_bit(rows);
     }
     return cells;
@@ -31,7 +31,7 @@ static patch read_patch(const sl_bitmaps *bitmaps, sl_reader *reader, uint32_t *
     uint64_t code = sl_read_number(reader, UINT32_MAX);
     uint32_t index = *next + (uint32_t)(code >> 1);
     uint64_t cells = code & 1 ? sl_bit((size_t)sl_read_number(reader, 63)) : read_rows(reader);
-    if (!sl_reader_expect(reader, index < across * sl_patches_across(bitmaps->height))) {
+    if (!sl_reader_require(reader, index < across * sl_patches_across(bitmaps->height))) {
         return (patch){0};
     }
     *next = index + 1;
@@ -50,7 +50,7 @@ static void check_list(const sl_bitmaps *bitmaps, sl_reader *reader)
         patch one = read_patch(bitmaps, reader, &next);
         uint64_t in_grid = columns_in_grid(bitmaps, one.x) * UINT64_C(0x0101010101010101) >>
                            8 * (8 - sl_min_u32(bitmaps->height - one.y, 8));
-        sl_reader_expect(reader, (one.cells & ~in_grid) == 0);
+        sl_reader_require(reader, (one.cells & ~in_grid) == 0);
     }
 }
 

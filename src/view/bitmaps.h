@@ -2,7 +2,7 @@
 #ifndef SL_VIEW_BITMAPS_H
 #define SL_VIEW_BITMAPS_H
 
-#include "view/reader.h"
+#include "base/byte_reader.h"
 
 #include <sightline/common.h>
 

@@ -36,7 +36,7 @@ static sightline_status open_list(const sl_list_reading *reading, sl_shelf *shel
 /* The id that lies `gap` ids past `*id`, to which it also moves `*id`. */
 static uint64_t skip_ids(const sl_list_reading *reading, uint64_t *id, uint64_t gap)
 {
-    if (sl_reader_expect(reading->reader, gap < reading->after->last_id - *id)) {
+    if (sl_reader_require(reading->reader, gap < reading->after->last_id - *id)) {
         *id += gap + 1;
     }
     return *id;
@@ -88,7 +88,7 @@ static sightline_status read_shown(const sl_list_reading *reading, sl_shelf *she
         sightline_reason reason = bits & 1 ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_ENTERED;
         actors[i] = (sightline_view_actor){++*last_id, reason};
     }
-    sl_reader_expect(reader, bits == 0);
+    sl_reader_require(reader, bits == 0);
     return SIGHTLINE_OK;
 }
 
@@ -100,7 +100,7 @@ static double read_coordinate(sl_reader *reader)
     }
     double value = 0;
     memcpy(&value, &bits, sizeof value);
-    sl_reader_expect(reader, isfinite(value));
+    sl_reader_require(reader, isfinite(value));
     return value;
 }
 
@@ -177,8 +177,8 @@ static sightline_status complete(const sl_list_reading *reading, ledger_step *st
     SL_TRY(step(&after->actors, &before->actors.known, &actors, allocator));
     SL_TRY(step(&after->ghosts, &before->ghosts.known, &ghosts, allocator));
     SL_TRY(step(&after->contacts, &before->contacts.known, &contacts, allocator));
-    sl_reader_expect(reading->reader, after->actors.known.count + after->contacts.known.count <=
-                                          SIGHTLINE_MAX_ACTORS);
+    sl_reader_require(reading->reader, after->actors.known.count + after->contacts.known.count <=
+                                           SIGHTLINE_MAX_ACTORS);
     return SIGHTLINE_OK;
 }
 

@@ -2,8 +2,8 @@
 #ifndef SL_VIEW_LISTS_H
 #define SL_VIEW_LISTS_H
 
+#include "base/byte_reader.h"
 #include "view/ledger.h"
-#include "view/reader.h"
 
 #include <sightline/view.h>
 

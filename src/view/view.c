@@ -1,8 +1,9 @@
 /* The public calls of a view. A packet is read to its end before any of it counts. */
 #include <sightline/view.h>
 
-#include "base/bits.h"
-#include "base/checksum.h"
+#include "base/bitset.h"
+#include "base/hash.h"
+#include "base/little_endian.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "view/bitmaps.h"

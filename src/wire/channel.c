@@ -16,7 +16,7 @@ static void destroy(sl_annex *annex, sl_memory *memory)
 
 sl_channel *sl_channel_of(const sightline_world *world, uint32_t team)
 {
-    sl_annex **annexes = sl_shared_get(&world->annexes);
+    sl_annex **annexes = sl_lazy_load(&world->annexes);
     return annexes ? (sl_channel *)annexes[team] : NULL;
 }
 
@@ -37,9 +37,9 @@ static sightline_status keep_up(sl_annex *annex)
 static sightline_status create(sightline_world *world, uint32_t team, sl_channel **channel)
 {
     void *annexes = NULL;
-    SL_TRY(sl_shared_need(&world->memory, SL_ACCOUNT_FRAME,
-                          world->options.teams * sizeof(sl_annex *), &world->annexes, &annexes));
-    SL_TRY(sl_allocate(&world->memory, SL_ACCOUNT_FRAME, 1, sizeof **channel, channel));
+    SL_TRY(sl_lazy_get(&world->memory, SL_MEMORY_FRAME, world->options.teams * sizeof(sl_annex *),
+                       &world->annexes, &annexes));
+    SL_TRY(sl_allocate(&world->memory, SL_MEMORY_FRAME, 1, sizeof **channel, channel));
     **channel = (sl_channel){.annex = {0, keep_up, destroy}, .world = world, .team = team};
     ((sl_annex **)annexes)[team] = &(*channel)->annex;
     return SIGHTLINE_OK;
@@ -48,9 +48,9 @@ static sightline_status create(sightline_world *world, uint32_t team, sl_channel
 sightline_status sl_channel_reserve(sl_channel *channel, size_t sorted, size_t named)
 {
     sl_memory *memory = &channel->world->memory;
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_FRAME, 2 * (sorted > named ? sorted : named),
-                      sizeof(uint64_t), &channel->words));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_FRAME, named, sizeof(sl_sighting), &channel->sightings));
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, 2 * (sorted > named ? sorted : named), sizeof(uint64_t),
+                   &channel->words));
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, named, sizeof(sl_sighting), &channel->sightings));
     return sl_names_reserve(&channel->names, memory, named);
 }
 

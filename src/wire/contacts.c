@@ -11,10 +11,9 @@ void sl_contacts_destroy(sl_contacts *contacts, sl_memory *memory)
 
 sightline_status sl_contacts_reserve(sl_contacts *contacts, sl_memory *memory, size_t count)
 {
-    SL_TRY(
-        sl_reserve(memory, SL_ACCOUNT_ACTORS, count, sizeof(sightline_actor), &contacts->actors));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_FRAME, count, sizeof(uint32_t), &contacts->cells));
-    return sl_reserve(memory, SL_ACCOUNT_FRAME, count, sizeof(uint32_t), &contacts->cells_before);
+    SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, count, sizeof(sightline_actor), &contacts->actors));
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, count, sizeof(uint32_t), &contacts->cells));
+    return sl_grow(memory, SL_MEMORY_FRAME, count, sizeof(uint32_t), &contacts->cells_before);
 }
 
 void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint32_t team)
@@ -71,11 +70,11 @@ static uint8_t *write_surplus(uint8_t *out, cell_list all, cell_list less)
     for (size_t i = 0; i < all.count; i++) {
         count += !take_match(&rest, all.cells[i]);
     }
-    out = sl_write_number(out, count);
+    out = sl_leb128_write(out, count);
     uint32_t last = 0;
     for (size_t i = 0; count > 0 && i < all.count; i++) {
         if (!take_match(&less, all.cells[i])) {
-            out = sl_write_number(out, all.cells[i] - last);
+            out = sl_leb128_write(out, all.cells[i] - last);
             last = all.cells[i];
         }
     }

@@ -14,7 +14,7 @@ typedef struct sl_contacts {
 
 static inline size_t sl_contacts_bound(size_t count)
 {
-    return SL_NUMBER_BYTES + count * SL_PLACE_BYTES;
+    return SL_LEB128_MAX_BYTES + count * SL_PLACE_BYTES;
 }
 
 void sl_contacts_destroy(sl_contacts *contacts, sl_memory *memory);

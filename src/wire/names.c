@@ -44,8 +44,8 @@ static sightline_status grow(sl_names *names, sl_memory *memory, uint32_t capaci
     while (1U << bits < capacity * 2) {
         bits++;
     }
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, capacity + 1, sizeof(sl_name), &names->entries));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_ACTORS, 1U << bits, sizeof(uint32_t), &names->table));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity + 1, sizeof(sl_name), &names->entries));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, 1U << bits, sizeof(uint32_t), &names->table));
     names->capacity = capacity;
     names->table_bits = bits;
     return SIGHTLINE_OK;

@@ -3,16 +3,16 @@
 #include "wire/sort.h"
 
 /* An id and an age; a cell, a team and a size; a position. */
-enum { GHOST_BYTES = 2 * SL_NUMBER_BYTES + 8 + 16 };
+enum { GHOST_BYTES = 2 * SL_LEB128_MAX_BYTES + 8 + 16 };
 
 static size_t ids_bound(size_t count)
 {
-    return (count + 1) * SL_NUMBER_BYTES;
+    return (count + 1) * SL_LEB128_MAX_BYTES;
 }
 
 static size_t ghosts_bound(size_t count)
 {
-    return SL_NUMBER_BYTES + count * GHOST_BYTES;
+    return SL_LEB128_MAX_BYTES + count * GHOST_BYTES;
 }
 
 /* The ids that lie between `*last` and the name's, to which it also moves `*last`. */
@@ -27,17 +27,17 @@ static uint8_t *write_coordinate(uint8_t *out, double value)
 {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return sl_write_bytes(out, bits, sizeof bits);
+    return sl_write_little_endian(out, bits, sizeof bits);
 }
 
 static uint8_t *write_ghost(uint8_t *out, const sightline_ghost *ghost, uint64_t frame)
 {
-    out = sl_write_number(out, frame - ghost->frame);
-    out = sl_write_number(out, (uint64_t)ghost->cell.x);
-    out = sl_write_number(out, (uint64_t)ghost->cell.y);
-    out = sl_write_number(out, ghost->team == SIGHTLINE_TEAM_NONE ? 0 : ghost->team + 1U);
-    out = sl_write_number(out, ghost->width - 1U);
-    out = sl_write_number(out, ghost->height - 1U);
+    out = sl_leb128_write(out, frame - ghost->frame);
+    out = sl_leb128_write(out, (uint64_t)ghost->cell.x);
+    out = sl_leb128_write(out, (uint64_t)ghost->cell.y);
+    out = sl_leb128_write(out, ghost->team == SIGHTLINE_TEAM_NONE ? 0 : ghost->team + 1U);
+    out = sl_leb128_write(out, ghost->width - 1U);
+    out = sl_leb128_write(out, ghost->height - 1U);
     return write_coordinate(write_coordinate(out, ghost->position.x), ghost->position.y);
 }
 
@@ -50,11 +50,11 @@ static uint8_t *write_ghosts(uint8_t *out, const sl_channel *channel, const sigh
         words[i] = sl_sort_word(sl_names_find(&channel->names, ghosts[i].actor), i);
     }
     sl_sort_words(words, count, NULL, NULL);
-    out = sl_write_number(out, count);
+    out = sl_leb128_write(out, count);
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++) {
         sl_name *name = &channel->names.entries[sl_word_key(words[i])];
-        out = sl_write_number(out, gap_to(name, &last));
+        out = sl_leb128_write(out, gap_to(name, &last));
         if (dropped) {
             sl_name_drop(name);
         } else {
@@ -73,18 +73,18 @@ static uint8_t *write_hidden(uint8_t *out, const sl_channel *channel,
     uint64_t *words = channel->words;
     /* A loop of its own, so that the cache misses overlap. */
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&names->entries[*sl_names_bucket(names, hidden[i].actor)]);
+        SL_PREFETCH(&names->entries[*sl_names_bucket(names, hidden[i].actor)]);
     }
     for (size_t i = 0; i < count; i++) {
         words[i] = sl_sort_word(sl_names_find(names, hidden[i].actor),
                                 hidden[i].reason == SIGHTLINE_REASON_REMOVED);
     }
     sl_sort_words(words, count, NULL, NULL);
-    out = sl_write_number(out, count);
+    out = sl_leb128_write(out, count);
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++) {
         sl_name *name = &names->entries[sl_word_key(words[i])];
-        out = sl_write_number(out, gap_to(name, &last) << 1 | sl_word_index(words[i]));
+        out = sl_leb128_write(out, gap_to(name, &last) << 1 | sl_word_index(words[i]));
         if (!sl_name_is_ghost(name)) {
             sl_name_drop(name);
         }
@@ -97,13 +97,13 @@ static uint8_t *write_shown(uint8_t *out, sl_channel *channel, const sightline_a
 {
     const sl_actors *actors = &channel->world->actors;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(sl_names_bucket(&channel->names, shown[i].actor));
+        SL_PREFETCH(sl_names_bucket(&channel->names, shown[i].actor));
         channel->sightings[i] = sl_sighting_of_actor(
             &actors->grid, shown[i].actor, &actors->now[sl_handle_slot(shown[i].actor.bits)],
             shown[i].reason);
     }
     sl_channel_name(channel, count, false);
-    out = sl_write_number(out, count);
+    out = sl_leb128_write(out, count);
     memset(out, 0, (count + 7) / 8);
     for (size_t i = 0; i < count; i++) {
         bool spawned = shown[sl_word_index(channel->words[i])].reason == SIGHTLINE_REASON_SPAWNED;
@@ -119,7 +119,7 @@ static sightline_status make_room(sl_channel *channel, const sightline_deltas *d
     size_t bound = ids_bound(deltas->ghosts_dropped_count) +
                    ghosts_bound(deltas->ghosts_added_count) + ids_bound(deltas->hidden_count) +
                    ids_bound(deltas->shown_count / 8 + 1) + 2 * sl_contacts_bound(contacts);
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_FRAME, bound, 1, &channel->news));
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, bound, 1, &channel->news));
     SL_TRY(sl_contacts_reserve(&channel->contacts, memory, contacts));
     return sl_channel_reserve(channel,
                               deltas->ghosts_dropped_count + deltas->hidden_count + contacts,
@@ -158,7 +158,7 @@ static size_t count_seen(const sl_names *names)
 
 size_t sl_knowledge_bound(const sl_channel *channel)
 {
-    return SL_NUMBER_BYTES + ids_bound(count_seen(&channel->names)) +
+    return SL_LEB128_MAX_BYTES + ids_bound(count_seen(&channel->names)) +
            ghosts_bound(channel->world->fog.ghosts.haunts[channel->team].count) +
            sl_contacts_bound(channel->contacts.count);
 }
@@ -167,12 +167,12 @@ uint8_t *sl_write_knowledge(uint8_t *out, const sl_channel *channel)
 {
     const sl_names *names = &channel->names;
     const sl_haunt *haunt = &channel->world->fog.ghosts.haunts[channel->team];
-    out = sl_write_number(out, names->last_id);
-    out = sl_write_number(out, count_seen(names));
+    out = sl_leb128_write(out, names->last_id);
+    out = sl_leb128_write(out, count_seen(names));
     uint64_t last = 0;
     for (uint32_t i = 1; i <= names->count; i++) {
         if (sl_name_is_seen(&names->entries[i])) {
-            out = sl_write_number(out, gap_to(&names->entries[i], &last));
+            out = sl_leb128_write(out, gap_to(&names->entries[i], &last));
         }
     }
     out = write_ghosts(out, channel, haunt->ghosts.items, haunt->count, false);

@@ -10,7 +10,7 @@ static inline uint8_t *write_patch(uint8_t *out, uint32_t gap, uint64_t cells)
 {
     const uint64_t low_seven = 0x7F * LOW_BITS;
     uint64_t single = (cells & (cells - 1)) == 0;
-    out = sl_write_number(out, (uint64_t)gap << 1 | single);
+    out = sl_leb128_write(out, (uint64_t)gap << 1 | single);
     if (cells == UINT64_MAX) {
         *out = SL_PATCH_WHOLE;
         return out + 1;
@@ -21,7 +21,7 @@ static inline uint8_t *write_patch(uint8_t *out, uint32_t gap, uint64_t cells)
     uint64_t if_single = 0 - single;
     out[0] = (uint8_t)((rows & ~if_single) | (sl_lowest_bit(cells) & if_single));
     out[1] = (uint8_t)cells;
-#pragma GCC unroll 7
+    SL_UNROLL(7)
     for (uint32_t row = 1; row < 8; row++) {
         out[1 + (uint8_t)(sums >> 8 * (row - 1))] = (uint8_t)(cells >> 8 * row);
     }
@@ -34,7 +34,7 @@ uint8_t *sl_write_changed_patches(uint8_t *out, const sightline_deltas *deltas, 
     size_t count = deltas->cell_count;
     uint32_t across = sl_patches_across(width);
     uint32_t next = 0;
-    out = sl_write_number(out, count);
+    out = sl_leb128_write(out, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t index = ((uint32_t)patches[i].y * across + (uint32_t)patches[i].x) / 8;
         out = write_patch(out, index - next, patches[i].shown | patches[i].hidden);
@@ -66,7 +66,7 @@ uint8_t *sl_write_layer(uint8_t *out, const sightline_world *world, uint32_t tea
     uint32_t columns = world->fog.counters.fields[0].columns;
     uint32_t across = sl_patches_across(world->options.width);
     uint32_t next = 0;
-    out = sl_write_number(out, sl_count_layer(world, team, layer));
+    out = sl_leb128_write(out, sl_count_layer(world, team, layer));
     for (uint32_t row = 0; row < sl_patches_across(world->options.height); row++) {
         for (uint32_t column = 0; column < columns; column++) {
             const sl_chart *chart =

@@ -12,7 +12,7 @@ typedef enum sl_fog_layer {
 
 static inline size_t sl_patches_bound(size_t count)
 {
-    return SL_NUMBER_BYTES + count * (SL_PLACE_BYTES + 1 + 8);
+    return SL_LEB128_MAX_BYTES + count * (SL_PLACE_BYTES + 1 + 8);
 }
 
 /* The cells that were shown or hidden, on a grid that is `width` cells wide. */

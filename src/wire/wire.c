@@ -1,13 +1,15 @@
 /* The public calls of the server's side: whole packets, and the team's ids. */
 #include <sightline/wire.h>
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "view/format.h"
 #include "wire/news.h"
 #include "wire/patches.h"
 
 /* The header, a snapshot's two sides, and the checksum. */
-enum { ENVELOPE_BYTES = 3 + 2 * SL_NUMBER_BYTES + 2 * SL_PLACE_BYTES + SL_PACKET_CHECKSUM_BYTES };
+enum {
+    ENVELOPE_BYTES = 3 + 2 * SL_LEB128_MAX_BYTES + 2 * SL_PLACE_BYTES + SL_PACKET_CHECKSUM_BYTES
+};
 
 /* A packet that is about to be written. */
 typedef struct plan {
@@ -37,7 +39,7 @@ static uint8_t *write_header(uint8_t *out, const sl_channel *channel, uint8_t fl
     *out++ = SL_PACKET_VERSION;
     *out++ = flags;
     *out++ = (uint8_t)channel->team;
-    return sl_write_number(sl_write_number(out, world->revision), world->revision - world->frame);
+    return sl_leb128_write(sl_leb128_write(out, world->revision), world->revision - world->frame);
 }
 
 static uint8_t *write_changes(uint8_t *out, const sl_channel *channel)
@@ -58,7 +60,7 @@ static uint8_t *write_snapshot(uint8_t *out, const sl_channel *channel)
     bool all_explored = world->fog.cells.atlases[channel->team].all_explored;
     out = write_header(out, channel,
                        SL_PACKET_SNAPSHOT | (all_explored ? SL_PACKET_EXPLORED_ALL : 0));
-    out = sl_write_number(sl_write_number(out, world->options.width), world->options.height);
+    out = sl_leb128_write(sl_leb128_write(out, world->options.width), world->options.height);
     out = sl_write_layer(out, world, channel->team, SL_FOG_VISIBLE);
     if (!all_explored) {
         out = sl_write_layer(out, world, channel->team, SL_FOG_REMEMBERED);
@@ -90,8 +92,8 @@ static sightline_status write_packet(sightline_world *world, uint32_t team, bool
     }
     uint8_t *end =
         next.snapshot ? write_snapshot(packet, next.channel) : write_changes(packet, next.channel);
-    end =
-        sl_write_bytes(end, sl_checksum(packet, (size_t)(end - packet)), SL_PACKET_CHECKSUM_BYTES);
+    end = sl_write_little_endian(end, sl_checksum(packet, (size_t)(end - packet)),
+                                 SL_PACKET_CHECKSUM_BYTES);
     *size = (size_t)(end - packet);
     next.channel->sent = true;
     return SIGHTLINE_OK;

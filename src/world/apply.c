@@ -1,10 +1,12 @@
 /* The first phase of a step, how it is taken back, and how its actors are published. */
 #include "actors/sources.h"
+#include "platform/clock.h"
 #include "world/world.h"
 
 #include <string.h>
 
-enum { APPLY_NS = 20, PUBLISH_NS = 8, PAGE_NS = 300 };
+/* Visiting a dirty page costs about as much as applying COMMANDS_PER_PAGE commands. */
+enum { COMMANDS_PER_JOB = 1000, COMMANDS_PER_PAGE = 15, PUBLISHED_PER_JOB = 2500 };
 
 static void survey_page(sightline_world *world, uint32_t page, sl_findings *findings)
 {
@@ -17,53 +19,58 @@ static void survey_page(sightline_world *world, uint32_t page, sl_findings *find
 }
 
 /* Without followers no page touches another, and each is surveyed while it is in the cache. */
-static sightline_status apply_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status apply_job(void *context, sl_job job)
 {
     sightline_world *world = context;
-    uint32_t page = world->actors.dirty_pages[job];
-    sl_queue_apply_page(&world->queue, &world->actors, page, world->step.moment.last);
-    if (world->actors.follower_count == 0) {
-        survey_page(world, page, &world->findings[worker]);
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        uint32_t page = world->actors.dirty_pages[i];
+        sl_queue_apply_page(&world->queue, &world->actors, page, world->step.moment.last);
+        if (world->actors.follower_count == 0) {
+            survey_page(world, page, &world->findings[job.worker]);
+        }
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status follow_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status follow_job(void *context, sl_job job)
 {
-    (void)worker;
     sl_actors *actors = context;
-    sl_sources_follow_page(actors, actors->dirty_pages[job]);
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        sl_sources_follow_page(actors, actors->dirty_pages[i]);
+    }
     return SIGHTLINE_OK;
 }
 
-static sightline_status survey_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status survey_job(void *context, sl_job job)
 {
     sightline_world *world = context;
-    survey_page(world, world->actors.dirty_pages[job], &world->findings[worker]);
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        survey_page(world, world->actors.dirty_pages[i], &world->findings[job.worker]);
+    }
     return SIGHTLINE_OK;
 }
 
 static void apply_to_actors(sightline_world *world)
 {
     sl_actors *actors = &world->actors;
-    sl_crew *crew = &world->crew;
+    sl_dispatcher *dispatcher = &world->dispatcher;
     sl_sources_mark_due(actors, world->step.moment.frame);
     sl_actors_list_pages(actors);
     if (actors->dirty_page_count == 0) {
         return;
     }
-    uint32_t width =
-        sl_min_u32(sl_crew_width(crew, (world->queue.taken + actors->dirty_count) * APPLY_NS +
-                                           (uint64_t)actors->dirty_page_count * PAGE_NS),
-                   actors->dirty_page_count);
-    memset(world->findings, 0, width * sizeof *world->findings);
-    sl_crew_run(crew, width, actors->dirty_page_count, apply_job, world);
+    uint64_t work = world->queue.taken + actors->dirty_count +
+                    (uint64_t)actors->dirty_page_count * COMMANDS_PER_PAGE;
+    uint32_t grain = sl_grain_for(dispatcher, actors->dirty_page_count, work, COMMANDS_PER_JOB);
+    uint32_t workers = sl_min_u32(dispatcher->threads, sl_pages_for(actors->slots));
+    memset(world->findings, 0, workers * sizeof *world->findings);
+    sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
     if (actors->follower_count > 0) {
-        sl_crew_run(crew, width, actors->dirty_page_count, follow_job, actors);
+        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
         sl_actors_list_pages(actors);
-        sl_crew_run(crew, width, actors->dirty_page_count, survey_job, world);
+        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, survey_job, world);
     }
-    for (uint32_t i = 0; i < width; i++) {
+    for (uint32_t i = 0; i < workers; i++) {
         sl_survey_add(&world->step.survey, &world->findings[i].survey);
         sl_load_add(&world->stale.load, &world->findings[i].load);
     }
@@ -72,17 +79,50 @@ static void apply_to_actors(sightline_world *world)
     actors->soonest = sl_sooner(actors->soonest, world->step.survey.soonest);
 }
 
-static void cross(sightline_world *world, sl_crew *crew, bool back)
+static void cross(sightline_world *world, sl_dispatcher *dispatcher, bool back)
 {
     size_t total = world->step.survey.crossings;
-    sl_places_cross(&world->places, crew, &world->actors, world->crossings, total, back);
-    sl_places_cross(&world->large_places, crew, &world->actors, world->crossings, total, back);
+    sl_places_cross(&world->places, dispatcher, &world->actors, world->crossings, total, back);
+    sl_places_cross(&world->large_places, dispatcher, &world->actors, world->crossings, total,
+                    back);
 }
 
-static void cross_on_errand(void *context)
+static void run_grid_update(void *context)
 {
     sightline_world *world = context;
-    cross(world, &world->crossing.crew, false);
+    cross(world, &world->grid_update.dispatcher, false);
+}
+
+/* The update splits badly, so it runs beside the look phase on a quarter of the threads. */
+static void start_grid_update(sightline_world *world)
+{
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    world->grid_update =
+        (sl_grid_update){.task = {.run = run_grid_update, .context = world},
+                         .dispatcher = {.pool = dispatcher->pool,
+                                        .threads = sl_max_u32(dispatcher->threads / 4, 1),
+                                        .time_jobs = dispatcher->time_jobs,
+                                        .threads_used = 1},
+                         .running = true};
+    uint64_t start = sl_now_ns();
+    sl_task_start(dispatcher->pool, &world->grid_update.task);
+    dispatcher->loops_ns += sl_now_ns() - start;
+}
+
+void sl_world_wait_for_grid_update(sightline_world *world)
+{
+    sl_grid_update *update = &world->grid_update;
+    if (!update->running) {
+        return;
+    }
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    uint64_t start = sl_now_ns();
+    sl_task_wait(dispatcher->pool, &update->task);
+    update->running = false;
+    dispatcher->loops_ns += sl_now_ns() - start;
+    dispatcher->longest_jobs_ns += update->dispatcher.longest_jobs_ns;
+    dispatcher->threads_used =
+        sl_max_u32(dispatcher->threads_used, update->dispatcher.threads_used + 1);
 }
 
 static sightline_status update_places(sightline_world *world)
@@ -96,11 +136,12 @@ static sightline_status update_places(sightline_world *world)
     }
     world->step.crossed = true;
     /* Only the search around an edit reads the places before the look phase is over. */
-    if (world->taken.edits.count > 0 || survey->blockers) {
-        cross(world, &world->crew, false);
+    bool needed_now = world->taken.edits.count > 0 || survey->blockers;
+    if (needed_now ||
+        sl_workers_for(&world->dispatcher, survey->crossings, SL_CROSSINGS_PER_JOB / 2) == 1) {
+        cross(world, &world->dispatcher, false);
     } else {
-        sl_crew_send(&world->crew, &world->crossing, (uint64_t)survey->crossings * SL_CROSSING_NS,
-                     cross_on_errand, world);
+        start_grid_update(world);
     }
     return SIGHTLINE_OK;
 }
@@ -167,8 +208,8 @@ sightline_status sl_world_apply(sightline_world *world)
     SL_TRY(update_places(world));
     SL_TRY(apply_to_terrain(world));
     SL_TRY(raise_demand(world));
-    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->places, &world->crew,
-                                world->applied.items, world->applied.count);
+    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->places,
+                                &world->dispatcher, world->applied.items, world->applied.count);
 }
 
 void sl_world_unapply(sightline_world *world)
@@ -180,19 +221,20 @@ void sl_world_unapply(sightline_world *world)
     }
     store->demand = world->step.demand_before;
     sl_terrain_undo(world->terrain);
-    sl_crew_await(&world->crew, &world->crossing);
+    sl_world_wait_for_grid_update(world);
     if (world->step.crossed) {
-        cross(world, &world->crew, true);
+        cross(world, &world->dispatcher, true);
     }
     sl_sources_revive(&world->actors);
     sl_actors_distrust_briefs(&world->actors);
 }
 
-static sightline_status publish_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status publish_job(void *context, sl_job job)
 {
-    (void)worker;
     sl_actors *actors = context;
-    sl_actors_publish_page(actors, actors->dirty_pages[job]);
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        sl_actors_publish_page(actors, actors->dirty_pages[i]);
+    }
     return SIGHTLINE_OK;
 }
 
@@ -212,9 +254,10 @@ static void bury_page(sightline_world *world, uint32_t page)
 void sl_world_publish_actors(sightline_world *world)
 {
     sl_actors *actors = &world->actors;
-    sl_crew_run(&world->crew,
-                sl_crew_width(&world->crew, (uint64_t)actors->dirty_count * PUBLISH_NS),
-                actors->dirty_page_count, publish_job, actors);
+    uint32_t pages = actors->dirty_page_count;
+    sl_parallel_for(&world->dispatcher, pages,
+                    sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
+                    publish_job, actors);
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
         if (actors->pages[actors->dirty_pages[i]].deaths) {
             bury_page(world, actors->dirty_pages[i]);

@@ -89,7 +89,7 @@ static sightline_status move(sightline_world *world, uint32_t lane_index, sl_mov
     SL_TRY(require_batch(world, moves.actors,
                          moves.positions ? (const void *)moves.positions : moves.cells,
                          moves.count));
-    sightline_pool *pool = world->crew.pool;
+    sightline_pool *pool = world->dispatcher.pool;
     if (lane_index == 0 &&
         sl_queue_expect_bulk(&world->queue, moves.count, &world->registry, pool)) {
         return sl_queue_bulk(&world->queue, &moves, &world->registry, pool);

@@ -1,8 +1,10 @@
 /* A world's options, its beginning and its end. */
+#include "base/hash.h"
 #include "base/options.h"
-#include "jobs/clock.h"
+#include "platform/clock.h"
 #include "world/world.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEFAULT_JOB_SIZE = 64, LARGEST_JOB_SIZE = 1 << 20, RADAR_COARSENESS = 2 };
@@ -53,7 +55,7 @@ static sightline_status check_senses(const sightline_sense *senses)
 sightline_status sl_world_check_rules(const sightline_world_options *options)
 {
     SL_TRY(sl_require(options->width > 0 && options->height > 0 && options->teams > 0 &&
-                      __builtin_isfinite(options->cell_size) && options->cell_size > 0 &&
+                      isfinite(options->cell_size) && options->cell_size > 0 &&
                       (uint32_t)options->model <= SIGHTLINE_MODEL_RANGE &&
                       options->tolerance <= UINT16_MAX && options->target_height <= UINT16_MAX &&
                       options->handle_tag <= UINT16_MAX));
@@ -107,7 +109,7 @@ static sightline_status create_terrain(sightline_world *world)
     return status;
 }
 
-static sightline_status create_crew(sightline_world *world)
+static sightline_status create_dispatcher(sightline_world *world)
 {
     const sightline_world_options *options = &world->options;
     if (options->pool == NULL) {
@@ -116,9 +118,8 @@ static sightline_status create_crew(sightline_world *world)
         own.allocator = options->allocator;
         SL_TRY(sightline_pool_create(&own, &world->own_pool));
     }
-    world->crew = (sl_crew){.pool = options->pool ? options->pool : world->own_pool,
-                            .job_size = options->job_size,
-                            .time_jobs = options->time_jobs};
+    world->dispatcher = (sl_dispatcher){.pool = options->pool ? options->pool : world->own_pool,
+                                        .time_jobs = options->time_jobs};
     return SIGHTLINE_OK;
 }
 
@@ -162,7 +163,7 @@ static sightline_status build(sightline_world *world)
         SL_TRY(sl_fog_reserve_grids(&world->fog));
     }
     sl_world_rehash(world);
-    return create_crew(world);
+    return create_dispatcher(world);
 }
 
 sightline_status sightline_world_create(const sightline_world_options *options,
@@ -181,7 +182,7 @@ sightline_status sightline_world_create(const sightline_world_options *options,
     sl_memory memory;
     sightline_world *made = NULL;
     SL_TRY(sl_memory_init(&memory, chosen.allocator, chosen.memory_budget));
-    SL_TRY(sl_allocate(&memory, SL_ACCOUNT_FRAME, 1, sizeof *made, &made));
+    SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *made, &made));
     made->memory = memory;
     made->options = chosen;
     choose_what_was_left_open(made);

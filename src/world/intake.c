@@ -20,8 +20,8 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
     world->columns_short = true;
     SL_TRY(sl_actors_reserve(actors, slots));
     SL_TRY(sl_places_reserve(&world->places, actors));
-    SL_TRY(sl_resize(&world->memory, SL_ACCOUNT_ACTORS, actors->capacity, sizeof(sl_crossing),
-                     &world->crossings));
+    SL_TRY(sl_grow_exact(&world->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_crossing),
+                         &world->crossings));
     SL_TRY(sl_footprints_reserve(&world->footprints));
     SL_TRY(sl_stale_reserve(&world->stale, actors));
     world->stale.bins = sl_bins_for(&actors->grid, world->options.teams, actors->capacity);
@@ -59,8 +59,8 @@ sightline_status sl_world_expect(sightline_world *world, size_t count)
         return SIGHTLINE_ERROR_BUDGET;
     }
     SL_TRY(sl_registry_reserve(&world->registry, count));
-    SL_TRY(sl_reserve(&world->memory, SL_ACCOUNT_ACTORS, world->arrivals.count + count,
-                      sizeof(sl_arrival), &world->arrivals.items));
+    SL_TRY(sl_grow(&world->memory, SL_MEMORY_ACTORS, world->arrivals.count + count,
+                   sizeof(sl_arrival), &world->arrivals.items));
     return sl_lane_reserve(&world->queue.lanes[0], &world->memory, slots, count, SL_LONG_COMMAND);
 }
 
@@ -117,9 +117,9 @@ sightline_status sl_world_take_commands(sightline_world *world)
     sl_memory *memory = &world->memory;
     SL_TRY(sl_list_drain(&world->taken.edits, &world->queued.edits, memory, sizeof(sl_edit)));
     SL_TRY(sl_list_drain(&world->taken.orders, &world->queued.orders, memory, sizeof(sl_order)));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_FRAME,
-                     sl_min_u32(world->crew.threads, sl_pages_for(world->registry.slots)),
-                     sizeof(sl_findings), &world->findings));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME,
+                         sl_min_u32(world->dispatcher.threads, sl_pages_for(world->registry.slots)),
+                         sizeof(sl_findings), &world->findings));
     world->queued_layer_bytes = 0;
     admit_arrivals(world);
     sl_queue_take(&world->queue, &world->actors);

@@ -5,6 +5,8 @@
 #include "base/options.h"
 #include "matrix/judge.h"
 
+#include <math.h>
+
 sightline_status sl_query_open(sl_query *query, const sightline_world *world,
                                const sightline_filter *filter, bool needs_matrix)
 {
@@ -16,7 +18,7 @@ sightline_status sl_query_open(sl_query *query, const sightline_world *world,
         SL_TRY(sl_options_check(filter, sizeof *filter));
         query->filter = *filter;
     }
-    SL_TRY(sl_require(query->filter.within >= 0 && __builtin_isfinite(query->filter.within)));
+    SL_TRY(sl_require(query->filter.within >= 0 && isfinite(query->filter.within)));
     return needs_matrix && world->matrix == NULL ? SIGHTLINE_ERROR_STATE : SIGHTLINE_OK;
 }
 
@@ -180,8 +182,8 @@ sightline_status sightline_team_actors_in_disc(const sightline_world *world, uin
 {
     listing list = {.radius = radius};
     SL_TRY(open_area(&list, world, team, filter, actors, capacity));
-    SL_TRY(sl_require(count != NULL && sl_point_is_finite(centre) && radius >= 0 &&
-                      __builtin_isfinite(radius)));
+    SL_TRY(
+        sl_require(count != NULL && sl_point_is_finite(centre) && radius >= 0 && isfinite(radius)));
     list.query.origin = centre;
     sightline_cell low =
         sl_query_nearest_cell(&list.query, (sightline_point){centre.x - radius, centre.y - radius});

@@ -1,13 +1,12 @@
 /* The queries for one actor, asked for many at once on the world's pool. */
-#include "matrix/rounds.h"
 #include "world/queries.h"
 
-enum { NS_PER_ASKER = 500, MOST_JOBS = 4096 };
+enum { ASKERS_PER_JOB = 40 };
 
 typedef struct batch {
     sl_query query;
     const sightline_actor *askers;
-    size_t asker_count, share;
+    size_t asker_count;
     size_t each; /* results for one asker */
     size_t *counts;
     /* A list in some direction, or else the nearest by some eyes. */
@@ -30,11 +29,10 @@ static size_t answer(const batch *work, size_t asker)
                          first ? work->actors + first : work->actors, work->each);
 }
 
-static sightline_status answer_share(void *context, uint32_t job, uint32_t worker)
+static sightline_status answer_share(void *context, sl_job job)
 {
-    (void)worker;
     const batch *work = context;
-    for (size_t i = job * work->share; i < (job + 1) * work->share && i < work->asker_count; i++) {
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         work->counts[i] = answer(work, i);
     }
     return SIGHTLINE_OK;
@@ -45,19 +43,20 @@ static sightline_status run(const sightline_world *world, batch *work)
     if (work->asker_count == 0) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_require(work->askers != NULL && work->counts != NULL &&
+    SL_TRY(sl_require(work->askers != NULL && work->asker_count <= UINT32_MAX &&
+                      work->counts != NULL &&
                       (work->actors != NULL || work->targets != NULL || work->each == 0) &&
                       work->each <= SIZE_MAX / sizeof(sightline_target) / work->asker_count));
     for (size_t i = 0; i < work->asker_count; i++) {
         uint32_t slot = 0;
         SL_TRY(sl_world_find(world, work->askers[i], &slot));
     }
-    /* A crew of its own, since other threads may be asking too. */
-    sl_crew crew = {.pool = world->crew.pool, .threads = sightline_pool_threads(world->crew.pool)};
-    uint64_t nanoseconds = work->asker_count * NS_PER_ASKER;
-    uint32_t jobs = sl_jobs_for(nanoseconds, MOST_JOBS);
-    work->share = (work->asker_count + jobs - 1) / jobs;
-    return sl_share_out(&crew, nanoseconds, jobs, answer_share, work);
+    /* The batch has a dispatcher of its own, since other threads may be asking too. */
+    sl_dispatcher dispatcher = sl_dispatcher_for(world->dispatcher.pool);
+    uint32_t count = (uint32_t)work->asker_count;
+    return sl_parallel_for(&dispatcher, count,
+                           sl_grain_for(&dispatcher, count, count, ASKERS_PER_JOB), answer_share,
+                           work);
 }
 
 static sightline_status run_lists(const sightline_world *world, const sightline_actor *askers,

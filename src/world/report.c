@@ -1,4 +1,5 @@
 /* What a world tells about itself, and the settings that can change. */
+#include "base/hash.h"
 #include "base/options.h"
 #include "world/world.h"
 
@@ -8,7 +9,7 @@ sightline_status sightline_world_get_options(const sightline_world *world,
     SL_TRY(sl_require(world != NULL));
     SL_TRY(sl_options_check(options, sizeof *options));
     *options = world->options;
-    options->threads = sightline_pool_threads(world->crew.pool);
+    options->threads = sightline_pool_threads(world->dispatcher.pool);
     return SIGHTLINE_OK;
 }
 
@@ -54,12 +55,12 @@ sightline_status sightline_world_memory(const sightline_world *world, sightline_
 {
     SL_TRY(sl_require(world != NULL && memory != NULL));
     /* Relaxed: while a step runs, each figure is true of some moment in it. */
-    const uint64_t *accounts = world->memory.accounts;
-    *memory = (sightline_memory){.actors = ck_pr_load_64(&accounts[SL_ACCOUNT_ACTORS]),
-                                 .grids = ck_pr_load_64(&accounts[SL_ACCOUNT_GRIDS]),
-                                 .terrain = ck_pr_load_64(&accounts[SL_ACCOUNT_TERRAIN]),
-                                 .pairs = ck_pr_load_64(&accounts[SL_ACCOUNT_PAIRS]),
-                                 .frame = ck_pr_load_64(&accounts[SL_ACCOUNT_FRAME]),
+    const uint64_t *accounts = world->memory.bytes_by_tag;
+    *memory = (sightline_memory){.actors = ck_pr_load_64(&accounts[SL_MEMORY_ACTORS]),
+                                 .grids = ck_pr_load_64(&accounts[SL_MEMORY_GRIDS]),
+                                 .terrain = ck_pr_load_64(&accounts[SL_MEMORY_TERRAIN]),
+                                 .pairs = ck_pr_load_64(&accounts[SL_MEMORY_PAIRS]),
+                                 .frame = ck_pr_load_64(&accounts[SL_MEMORY_FRAME]),
                                  .allocations = ck_pr_load_64(&world->memory.allocations)};
     memory->total =
         memory->actors + memory->grids + memory->terrain + memory->pairs + memory->frame;

@@ -1,9 +1,9 @@
 /* A step. Its stages do all that can fail, and change nothing that the host may be reading. Then
  * it is either published, which cannot fail, or abandoned, which restores the last frame. */
-#include "jobs/clock.h"
+#include "platform/clock.h"
 #include "world/world.h"
 
-enum { KEEP_UP_NS = 50 };
+enum { DELTAS_PER_JOB = 400 };
 
 sl_scene sl_world_scene(const sightline_world *world)
 {
@@ -32,8 +32,9 @@ static sl_scene next_scene(const sightline_world *world)
 
 static sightline_status look(sightline_world *world)
 {
-    sightline_status status = sl_stamper_run(&world->fog.stamper, &world->crew);
-    sl_crew_await(&world->crew, &world->crossing);
+    sightline_status status =
+        sl_stamper_run(&world->fog.stamper, &world->dispatcher, world->options.job_size);
+    sl_world_wait_for_grid_update(world);
     return status;
 }
 
@@ -46,13 +47,13 @@ static sightline_status merge(sightline_world *world)
                           .order_count = world->taken.orders.count,
                           .moment = world->step.moment,
                           .altered = survey->altered};
-    return sl_fog_merge(&world->fog, &world->crew, &merging);
+    return sl_fog_merge(&world->fog, &world->dispatcher, &merging);
 }
 
 static sightline_status walk(sightline_world *world)
 {
     sl_scene scene = next_scene(world);
-    return sl_matrix_walk(world->matrix, &world->crew, &scene, scene.frame != world->frame);
+    return sl_matrix_walk(world->matrix, &world->dispatcher, &scene, scene.frame != world->frame);
 }
 
 static sightline_status run_phase(sightline_world *world, sightline_phase phase)
@@ -103,12 +104,12 @@ static void publish(sightline_world *world)
     if (world->matrix) {
         uint64_t start = sl_now_ns();
         sl_scene scene = next_scene(world);
-        sl_matrix_publish(world->matrix, &world->crew, &scene);
+        sl_matrix_publish(world->matrix, &world->dispatcher, &scene);
         stats->pairs_checked = sl_matrix_checks(world->matrix);
         stats->phase_ns[SIGHTLINE_PHASE_WALK] += sl_now_ns() - start;
     }
     uint64_t start = sl_now_ns();
-    sl_fog_publish(&world->fog, &world->crew, world->step.moment);
+    sl_fog_publish(&world->fog, &world->dispatcher, world->step.moment);
     sl_world_publish_actors(world);
     sl_terrain_commit(world->terrain);
     world->taken.edits.count = 0;
@@ -126,12 +127,12 @@ static void publish_stats(sightline_world *world)
     stats->actors = world->actors.actor_count;
     stats->sources = world->actors.source_count;
     stats->footprints_computed = world->stale.load.count - world->stale.load.erased;
-    stats->threads_used = world->crew.threads_used;
-    stats->longest_jobs_ns = world->crew.longest_jobs_ns;
+    stats->threads_used = world->dispatcher.threads_used;
+    stats->longest_jobs_ns = world->dispatcher.longest_jobs_ns;
     for (size_t phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         stats->serial_ns += stats->phase_ns[phase];
     }
-    stats->serial_ns -= world->crew.jobs_ns;
+    stats->serial_ns -= world->dispatcher.loops_ns;
 }
 
 static void abandon(sightline_world *world)
@@ -140,14 +141,18 @@ static void abandon(sightline_world *world)
         sl_matrix_abandon(world->matrix);
     }
     sl_world_unapply(world);
-    sl_fog_abandon(&world->fog, &world->crew, world->taken.orders.items);
+    sl_fog_abandon(&world->fog, &world->dispatcher, world->taken.orders.items);
 }
 
-static sightline_status keep_up_job(void *context, uint32_t team, uint32_t worker)
+static sightline_status keep_up_job(void *context, sl_job job)
 {
-    (void)worker;
-    sl_annex *annex = ((sl_annex **)context)[team];
-    return annex ? annex->keep_up(annex) : SIGHTLINE_OK;
+    sl_annex **annexes = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        if (annexes[i]) {
+            SL_TRY(annexes[i]->keep_up(annexes[i]));
+        }
+    }
+    return SIGHTLINE_OK;
 }
 
 static sightline_status keep_annexes_up(sightline_world *world)
@@ -159,19 +164,21 @@ static sightline_status keep_annexes_up(sightline_world *world)
             unread += 1 + deltas->shown_count + deltas->hidden_count;
         }
     }
-    return sl_crew_run(&world->crew, sl_crew_width(&world->crew, unread * KEEP_UP_NS),
-                       unread > 0 ? world->options.teams : 0, keep_up_job, (void *)world->annexes);
+    uint32_t teams = unread > 0 ? world->options.teams : 0;
+    return sl_parallel_for(&world->dispatcher, teams,
+                           sl_grain_for(&world->dispatcher, teams, unread, DELTAS_PER_JOB),
+                           keep_up_job, (void *)world->annexes);
 }
 
 static sightline_status start(sightline_world *world, bool advance, uint32_t most_threads)
 {
     SL_TRY(sl_world_require_idle(world));
     uint64_t began = sl_now_ns();
-    sl_crew *crew = &world->crew;
-    crew->threads = sl_min_u32(sightline_pool_threads(crew->pool), most_threads);
-    crew->threads_used = 1;
-    crew->jobs_ns = 0;
-    crew->longest_jobs_ns = 0;
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    dispatcher->threads = sl_min_u32(sightline_pool_threads(dispatcher->pool), most_threads);
+    dispatcher->threads_used = 1;
+    dispatcher->loops_ns = 0;
+    dispatcher->longest_jobs_ns = 0;
     SL_TRY(keep_annexes_up(world));
     world->step = (sl_step){.moment = {world->frame, world->frame + advance}};
     SL_TRY(sl_world_take_commands(world));
@@ -220,7 +227,7 @@ sightline_status sightline_world_begin(sightline_world *world)
     }
     world->task = (sl_task){.run = run_all_stages, .context = world};
     ck_pr_store_32(&world->activity, SL_BEGUN);
-    sl_pool_start(world->crew.pool, &world->task);
+    sl_task_start(world->dispatcher.pool, &world->task);
     return SIGHTLINE_OK;
 }
 
@@ -231,7 +238,7 @@ sightline_status sightline_world_end(sightline_world *world)
         return SIGHTLINE_ERROR_STATE;
     }
     ck_pr_store_32(&world->activity, SL_STEPPING);
-    sl_pool_finish(world->crew.pool, &world->task);
+    sl_task_wait(world->dispatcher.pool, &world->task);
     return finish(world);
 }
 
@@ -253,7 +260,7 @@ static uint64_t weight_of(const sightline_world *world)
  * worlds that finish last. */
 static uint32_t threads_for(const many *work, const sightline_world *world)
 {
-    if (world == NULL || world->crew.pool != work->pool) {
+    if (world == NULL || world->dispatcher.pool != work->pool) {
         return SIGHTLINE_MAX_THREADS;
     }
     const uint64_t spare = 4;
@@ -261,21 +268,21 @@ static uint32_t threads_for(const many *work, const sightline_world *world)
     return sl_max_u32(1, (uint32_t)(spare * threads * weight_of(world) / work->weight));
 }
 
-static void step_job(void *context, uint32_t job, uint32_t worker)
+static sightline_status step_job(void *context, sl_job job)
 {
-    (void)worker;
     many *work = context;
-    sightline_world *world = work->worlds[job];
+    sightline_world *world = work->worlds[job.index];
     sightline_status status = step_whole(world, true, threads_for(work, world));
     if (work->statuses) {
-        work->statuses[job] = status;
+        work->statuses[job.index] = status;
     }
     /* A relaxed minimum: the end of the round orders it. */
-    uint64_t failure = (uint64_t)job << 32 | status;
+    uint64_t failure = (uint64_t)job.index << 32 | status;
     uint64_t first = ck_pr_load_64(&work->first_failure);
     while (status != SIGHTLINE_OK && failure < first &&
            !ck_pr_cas_64_value(&work->first_failure, first, failure, &first)) {
     }
+    return SIGHTLINE_OK;
 }
 
 /* Two workers must never step one world. */
@@ -305,6 +312,7 @@ sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *co
     for (size_t i = 0; i < count; i++) {
         work.weight += weight_of(worlds[i]);
     }
-    sl_pool_run(pool, sightline_pool_threads(pool), (uint32_t)count, step_job, &work);
+    sl_dispatcher dispatcher = sl_dispatcher_for(pool);
+    sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
     return (sightline_status)(uint32_t)work.first_failure;
 }

@@ -7,7 +7,7 @@
 #include "actors/survey.h"
 #include "base/list.h"
 #include "fog/fog.h"
-#include "jobs/pool.h"
+#include "jobs/parallel_for.h"
 #include "matrix/matrix.h"
 
 #include <sightline/sightline.h>
@@ -35,6 +35,13 @@ typedef struct sl_findings {
     alignas(SL_CACHE_LINE) sl_survey survey;
     sl_load load;
 } sl_findings;
+
+/* This task moves actors between the spatial grids' buckets while the look phase runs. */
+typedef struct sl_grid_update {
+    sl_task task;
+    sl_dispatcher dispatcher;
+    bool running;
+} sl_grid_update;
 
 /* The step in hand. */
 typedef struct sl_step {
@@ -77,7 +84,7 @@ struct sightline_world {
     sl_queue queue;
     sl_terrain *terrain;
     sl_matrix *matrix;  /* NULL until it is turned on */
-    sl_annex **annexes; /* by team, for its packets; by sl_shared_get, and NULL until then */
+    sl_annex **annexes; /* by team, for its packets; by sl_lazy_load, and NULL until then */
 
     alignas(SL_CACHE_LINE) sl_memory memory;
     sl_slab slab;
@@ -91,9 +98,9 @@ struct sightline_world {
     sl_mandates taken; /* kept until a step succeeds */
     sl_list applied;   /* sl_edit: those of this step that changed a cell */
     sl_findings *findings;
-    sl_crew crew;
+    sl_dispatcher dispatcher;
     sl_task task;
-    alignas(SL_CACHE_LINE) sl_errand crossing; /* updates the places during the look phase */
+    alignas(SL_CACHE_LINE) sl_grid_update grid_update;
     alignas(SL_CACHE_LINE) sl_step step;
 };
 
@@ -119,11 +126,6 @@ static inline sightline_status sl_world_require_open(const sightline_world *worl
         return SIGHTLINE_ERROR_ARGUMENT;
     }
     return sl_world_activity(world) == SL_STEPPING ? SIGHTLINE_ERROR_BUSY : SIGHTLINE_OK;
-}
-
-static inline sightline_status sl_require(bool condition)
-{
-    return condition ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
 }
 
 static inline sightline_status sl_world_require_team(const sightline_world *world, uint32_t team)
@@ -192,6 +194,9 @@ void sl_world_recycle_commands(sightline_world *world);
 
 /* Folds the commands into the actors and the terrain, and finds what that makes stale. */
 sightline_status sl_world_apply(sightline_world *world);
+
+/* Waits for the task that sl_world_apply may have started. */
+void sl_world_wait_for_grid_update(sightline_world *world);
 
 /* Takes that back, but for the actors' `next`, which keeps the commands for the next try. */
 void sl_world_unapply(sightline_world *world);

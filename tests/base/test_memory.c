@@ -5,91 +5,91 @@
 #include "support/allocator.h"
 #include "support/testing.h"
 
-typedef struct owner {
+typedef struct memory_fixture {
     counting_allocator counter;
     sl_memory memory;
-} owner;
+} memory_fixture;
 
-static sl_memory *open_accounts(owner *accounts, uint64_t budget)
+static sl_memory *init_memory(memory_fixture *fixture, uint64_t budget)
 {
-    memset(accounts, 0, sizeof *accounts);
-    sightline_allocator allocator = counting_allocator_use(&accounts->counter);
-    assert_ok(sl_memory_init(&accounts->memory, allocator, budget));
-    return &accounts->memory;
+    memset(fixture, 0, sizeof *fixture);
+    sightline_allocator allocator = counting_allocator_use(&fixture->counter);
+    assert_ok(sl_memory_init(&fixture->memory, allocator, budget));
+    return &fixture->memory;
 }
 
 static void blocks_are_zeroed_aligned_and_accounted_for(void **state)
 {
     (void)state;
     static const char zeros[300];
-    owner accounts;
-    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    memory_fixture fixture;
+    sl_memory *memory = init_memory(&fixture, UINT64_MAX);
     for (size_t size = 0; size < sizeof zeros; size += 23) {
         char *block = NULL;
-        assert_ok(sl_allocate(memory, SL_ACCOUNT_PAIRS, size, 1, &block));
+        assert_ok(sl_allocate(memory, SL_MEMORY_PAIRS, size, 1, &block));
         assert_int_equal((uintptr_t)block % SL_CACHE_LINE, 0);
         assert_memory_equal(block, zeros, size);
-        assert_int_equal(sl_block_size(block), size);
-        assert_int_equal(memory->total, accounts.counter.live_bytes);
-        assert_int_equal(memory->accounts[SL_ACCOUNT_PAIRS], memory->total);
+        assert_int_equal(sl_allocation_size(block), size);
+        assert_int_equal(memory->total, fixture.counter.live_bytes);
+        assert_int_equal(memory->bytes_by_tag[SL_MEMORY_PAIRS], memory->total);
         sl_release(memory, block);
     }
-    assert_int_equal(memory->allocations, accounts.counter.calls);
-    assert_int_equal(memory->total + memory->accounts[SL_ACCOUNT_PAIRS], 0);
-    assert_all_released(&accounts.counter);
+    assert_int_equal(memory->allocations, fixture.counter.calls);
+    assert_int_equal(memory->total + memory->bytes_by_tag[SL_MEMORY_PAIRS], 0);
+    assert_all_released(&fixture.counter);
 }
 
 static void the_budget_is_checked_before_the_allocator_is_asked(void **state)
 {
     (void)state;
-    owner accounts;
-    sl_memory *memory = open_accounts(&accounts, 1000);
+    memory_fixture fixture;
+    sl_memory *memory = init_memory(&fixture, 1000);
     char *block = NULL;
-    assert_status(sl_allocate(memory, SL_ACCOUNT_GRIDS, 1001, 1, &block), SIGHTLINE_ERROR_BUDGET);
+    assert_status(sl_allocate(memory, SL_MEMORY_GRIDS, 1001, 1, &block), SIGHTLINE_ERROR_BUDGET);
     assert_int_equal(sl_memory_left(memory), 1000);
     memory->budget = UINT64_MAX;
-    assert_status(sl_allocate(memory, SL_ACCOUNT_GRIDS, SIZE_MAX / 2 + 2, 2, &block),
+    assert_status(sl_allocate(memory, SL_MEMORY_GRIDS, SIZE_MAX / 2 + 2, 2, &block),
                   SIGHTLINE_ERROR_BUDGET);
-    assert_status(sl_reserve(memory, SL_ACCOUNT_GRIDS, SIZE_MAX - 8, 1, &block),
+    assert_status(sl_grow(memory, SL_MEMORY_GRIDS, SIZE_MAX - 8, 1, &block),
                   SIGHTLINE_ERROR_BUDGET);
     assert_null(block);
-    assert_int_equal(accounts.counter.calls, 0);
+    assert_int_equal(fixture.counter.calls, 0);
 }
 
 static void growing_keeps_the_contents_and_a_failure_changes_nothing(void **state)
 {
     (void)state;
-    owner accounts;
-    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    memory_fixture fixture;
+    sl_memory *memory = init_memory(&fixture, UINT64_MAX);
     uint32_t *items = NULL;
-    assert_ok(sl_resize(memory, SL_ACCOUNT_ACTORS, 3, sizeof *items, &items));
+    assert_ok(sl_grow_exact(memory, SL_MEMORY_ACTORS, 3, sizeof *items, &items));
     items[2] = 42;
     uint64_t total = memory->total;
 
-    counting_allocator_refuse(&accounts.counter, 0, 1);
-    assert_status(sl_resize(memory, SL_ACCOUNT_ACTORS, 9, sizeof *items, &items),
+    counting_allocator_refuse(&fixture.counter, 0, 1);
+    assert_status(sl_grow_exact(memory, SL_MEMORY_ACTORS, 9, sizeof *items, &items),
                   SIGHTLINE_ERROR_MEMORY);
     assert_int_equal(memory->total, total);
-    assert_ok(sl_resize(memory, SL_ACCOUNT_ACTORS, 9, sizeof *items, &items));
-    assert_int_equal(sl_block_size(items), 9 * sizeof *items);
+    assert_ok(sl_grow_exact(memory, SL_MEMORY_ACTORS, 9, sizeof *items, &items));
+    assert_int_equal(sl_allocation_size(items), 9 * sizeof *items);
     assert_int_equal(items[2], 42);
     assert_int_equal(items[8], 0);
     sl_release(memory, items);
-    assert_all_released(&accounts.counter);
+    assert_all_released(&fixture.counter);
 }
 
 static void reserving_leaves_slack_while_the_budget_allows(void **state)
 {
     (void)state;
-    owner accounts;
-    sl_memory *memory = open_accounts(&accounts, 100000);
+    memory_fixture fixture;
+    sl_memory *memory = init_memory(&fixture, 100000);
     char *block = NULL;
     for (size_t count = 1; count <= 10000; count++) {
-        assert_ok(sl_reserve(memory, SL_ACCOUNT_FRAME, count, 1, &block));
+        assert_ok(sl_grow(memory, SL_MEMORY_FRAME, count, 1, &block));
     }
-    assert_in_range(accounts.counter.calls, 1, 20);
-    assert_ok(sl_reserve(memory, SL_ACCOUNT_FRAME, 80000, 1, &block));
-    assert_int_equal(sl_block_size(block), 80000);
+    assert_in_range(fixture.counter.calls, 1, 20);
+    assert_ok(sl_grow(memory, SL_MEMORY_FRAME, 80000, 1, &block));
+    assert_int_equal(sl_allocation_size(block), 80000);
     memory->budget = 10;
     assert_int_equal(sl_memory_left(memory), 0);
     sl_release(memory, block);
@@ -111,53 +111,53 @@ static void *churn(void *memory)
 {
     for (size_t turn = 0; turn < TURNS; turn++) {
         void *block = NULL;
-        if (sl_allocate(memory, SL_ACCOUNT_FRAME, turn % 100, 1, &block) == SIGHTLINE_OK) {
+        if (sl_allocate(memory, SL_MEMORY_FRAME, turn % 100, 1, &block) == SIGHTLINE_OK) {
             sl_release(memory, block);
         }
     }
     return NULL;
 }
 
-static void the_accounts_balance_across_threads(void **state)
+static void the_counters_balance_across_threads(void **state)
 {
     (void)state;
-    owner accounts;
-    sl_memory *memory = open_accounts(&accounts, UINT64_MAX);
+    memory_fixture fixture;
+    sl_memory *memory = init_memory(&fixture, UINT64_MAX);
     pthread_t other;
     assert_int_equal(pthread_create(&other, NULL, churn, memory), 0);
     churn(memory);
     pthread_join(other, NULL);
     assert_int_equal(memory->allocations, 2 * TURNS);
     assert_int_equal(memory->total, 0);
-    assert_int_equal(memory->accounts[SL_ACCOUNT_FRAME], 0);
+    assert_int_equal(memory->bytes_by_tag[SL_MEMORY_FRAME], 0);
 }
 
-static void a_stock_hands_out_distinct_blocks_and_gives_all_back(void **state)
+static void a_slab_cache_hands_out_distinct_blocks_and_gives_all_back(void **state)
 {
     (void)state;
     enum { BLOCKS = 100, SIZE = 48 };
-    owner accounts;
+    memory_fixture fixture;
     sl_slab slab;
-    sl_slab_init(&slab, open_accounts(&accounts, UINT64_MAX));
+    sl_slab_init(&slab, init_memory(&fixture, UINT64_MAX));
     uint64_t calls = 0;
     for (int round = 0; round < 2; round++) {
-        calls = accounts.counter.calls;
-        sl_stock stock = {.slab = &slab, .size = SIZE};
+        calls = fixture.counter.calls;
+        sl_slab_cache cache = {.slab = &slab, .size = SIZE};
         char *blocks[BLOCKS];
         for (int i = 0; i < BLOCKS; i++) {
-            assert_ok(sl_stock_take(&stock, &blocks[i]));
+            assert_ok(sl_slab_cache_allocate(&cache, &blocks[i]));
             memset(blocks[i], i, SIZE);
         }
         for (int i = 0; i < BLOCKS; i++) {
             assert_int_equal(blocks[i][0] + blocks[i][SIZE - 1], 2 * i);
-            sl_stock_give(&stock, blocks[i]);
+            sl_slab_cache_free(&cache, blocks[i]);
         }
-        sl_stock_close(&stock);
-        assert_true(slab.idle_size >= (size_t)BLOCKS * SIZE);
+        sl_slab_cache_flush(&cache);
+        assert_true(slab.free_size >= (size_t)BLOCKS * SIZE);
     }
-    assert_int_equal(accounts.counter.calls, calls);
+    assert_int_equal(fixture.counter.calls, calls);
     sl_slab_destroy(&slab);
-    assert_all_released(&accounts.counter);
+    assert_all_released(&fixture.counter);
 }
 
 int main(void)
@@ -168,8 +168,8 @@ int main(void)
         cmocka_unit_test(growing_keeps_the_contents_and_a_failure_changes_nothing),
         cmocka_unit_test(reserving_leaves_slack_while_the_budget_allows),
         cmocka_unit_test(half_an_allocator_is_refused),
-        cmocka_unit_test(the_accounts_balance_across_threads),
-        cmocka_unit_test(a_stock_hands_out_distinct_blocks_and_gives_all_back),
+        cmocka_unit_test(the_counters_balance_across_threads),
+        cmocka_unit_test(a_slab_cache_hands_out_distinct_blocks_and_gives_all_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,5 +37,5 @@ warnings/%: FORCE
 ANALYZER_NODES ?= 75000
 lint-tidy: $(addprefix tidy/,$(NATIVE_LINT_SOURCES))
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(LINT_TARGET) $(call lint_flags,$*) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- -DSL_ASSERTIONS $(LINT_TARGET) $(call lint_flags,$*) -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)

@@ -12,8 +12,10 @@ mutate = mkdir -p $(@D); sed -E '$1' $< >$@; \
     ! cmp -s $< $@ || { echo '$< no longer has the line to plant a fault in.' >&2; exit 1; }
 
 .PHONY: planted
+ifndef CHECKED_MAKE
 planted: caught/dropped-delta caught/dropped-delta-by-stress caught/lost-carry-by-stress
 	@$(MAKE) CONFIG=tsan caught/race caught/plain-add caught/plain-flip
+endif
 
 $(PLANTED)/race: $(OBJ)/tests/checks/planted_race.o $(STATIC)
 	$(call say,LINK) $(LINK) $^ $(LIB_LIBS) -o $@
@@ -21,7 +23,7 @@ caught/race: $(PLANTED)/race FORCE
 	@$(call must_report,$<,data race .* in take_turns)
 
 $(PLANTED)/plain_add.c: src/base/memory.c
-	@$(call mutate,s/ck_pr_add_64\(&(memory->accounts\[account\]). gross\)/\1 += gross/)
+	@$(call mutate,s/ck_pr_add_64\(&(memory->bytes_by_tag\[tag\]). total_size\)/\1 += total_size/)
 $(PLANTED)/plain_add: $(PLANTED)/plain_add.c $(OBJ)/tests/base/test_memory.o $$(TEST_ARCHIVE) $(STATIC)
 	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
 caught/plain-add: $(PLANTED)/plain_add FORCE

@@ -1,4 +1,4 @@
-/* Two jobs of one round write the same plain word, one after the other. ThreadSanitizer must report
+/* Two jobs of one group write the same plain word, one after the other. ThreadSanitizer must report
  * it: if it does not, the pool is ordering its jobs by accident, and hides real races too. */
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include "jobs/pool.h"
 
 typedef struct shared {
-    atomic_uint turn; /* relaxed, so that it orders nothing */
+    atomic_uint turn; /* The turn is relaxed, so that it orders nothing. */
     _Alignas(SL_CACHE_LINE) uint64_t word;
 } shared;
 
@@ -53,7 +53,7 @@ int main(void)
         return EXIT_FAILURE;
     }
     shared data = {0};
-    sl_pool_run(pool, 2, 4, take_turns, &data);
+    sl_pool_run(pool, 2, 4, take_turns, &data, SL_WAIT_HELPING);
     sightline_pool_destroy(pool);
     return EXIT_SUCCESS;
 }

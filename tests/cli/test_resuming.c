@@ -1,5 +1,5 @@
 /* run --save and --load. */
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "cli/shell.h"
 
 #include <string.h>

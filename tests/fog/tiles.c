@@ -14,7 +14,7 @@ sl_memory unlimited_memory(void)
 void tile_open(counted_tile *self, sl_memory *memory, int32_t count)
 {
     memset(self, 0, sizeof *self);
-    assert_ok(sl_allocate(memory, SL_ACCOUNT_GRIDS, 1, sizeof(sl_tile), &self->tile));
+    assert_ok(sl_allocate(memory, SL_MEMORY_GRIDS, 1, sizeof(sl_tile), &self->tile));
     for (int32_t i = 0; i < TILE_SIDE * TILE_SIDE; i++) {
         tile_set(self, memory, i % TILE_SIDE, i / TILE_SIDE, count);
     }

@@ -1,6 +1,6 @@
 #include "fuzz/harness.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "cli/run/save.h"
 
 #include <sanitizer/common_interface_defs.h>

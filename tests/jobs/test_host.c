@@ -1,6 +1,7 @@
-/* A pool on the host's job system, which may run a task at once, on another thread, or late. */
-#include "jobs/clock.h"
-#include "jobs/meeting.h"
+/* These tests put a pool on a host's job system, which runs a call at once, on a thread, or late.
+ */
+#include "jobs/pool_helpers.h"
+#include "platform/clock.h"
 #include "support/testing.h"
 
 enum { MOST_TASKS = 4096 };
@@ -19,14 +20,14 @@ typedef struct host {
 
 static void submit_now(void *context, void (*task)(void *argument), void *argument)
 {
-    count_up(&((host *)context)->submitted);
+    increment(&((host *)context)->submitted);
     task(argument);
 }
 
 static void submit_for_later(void *context, void (*task)(void *argument), void *argument)
 {
     host *system = context;
-    system->tasks[count_up(&system->submitted)] = (host_task){.run = task, .argument = argument};
+    system->tasks[increment(&system->submitted)] = (host_task){.run = task, .argument = argument};
 }
 
 static void *run_task(void *argument)
@@ -39,7 +40,7 @@ static void *run_task(void *argument)
 static void submit_to_a_thread(void *context, void (*task)(void *argument), void *argument)
 {
     host *system = context;
-    host_task *slot = &system->tasks[count_up(&system->submitted)];
+    host_task *slot = &system->tasks[increment(&system->submitted)];
     *slot = (host_task){.run = task, .argument = argument};
     pthread_create(&slot->thread, NULL, run_task, slot);
 }
@@ -59,14 +60,14 @@ static void set_flag(void *context)
     *(bool *)context = true;
 }
 
-static void assert_rounds_and_tasks_work(sightline_pool *pool)
+static void assert_groups_and_tasks_work(sightline_pool *pool)
 {
     for (uint32_t count = 0; count < 30; count++) {
         bool ran = false;
         sl_task task = {.run = set_flag, .context = &ran};
-        sl_pool_start(pool, &task);
-        assert_true(round_is_sound(pool, 4, count));
-        sl_pool_finish(pool, &task);
+        sl_task_start(pool, &task);
+        assert_true(group_runs_correctly(pool, 4, count));
+        sl_task_wait(pool, &task);
         assert_true(ran);
     }
 }
@@ -76,7 +77,7 @@ static void the_host_may_run_a_task_inside_submit(void **state)
     (void)state;
     static host system;
     sightline_pool *pool = hosted_pool((sightline_job_system){submit_now, &system}, 4);
-    assert_rounds_and_tasks_work(pool);
+    assert_groups_and_tasks_work(pool);
     assert_true(system.submitted > 0);
     sightline_pool_destroy(pool);
 }
@@ -86,12 +87,12 @@ static void the_hosts_threads_all_take_part(void **state)
     (void)state;
     static host system;
     sightline_pool *pool = hosted_pool((sightline_job_system){submit_to_a_thread, &system}, 4);
-    assert_true(all_meet(pool, 4));
-    assert_rounds_and_tasks_work(pool);
+    assert_true(all_run_at_once(pool, 4));
+    assert_groups_and_tasks_work(pool);
     assert_ok(sightline_pool_set_threads(pool, 12));
-    assert_true(all_meet(pool, 12));
+    assert_true(all_run_at_once(pool, 12));
     assert_ok(sightline_pool_set_threads(pool, 2));
-    assert_rounds_and_tasks_work(pool);
+    assert_groups_and_tasks_work(pool);
     sightline_pool_destroy(pool);
     for (uint32_t i = 0; i < system.submitted; i++) {
         pthread_join(system.tasks[i].thread, NULL);
@@ -103,7 +104,7 @@ static void *run_all_late(void *context)
     host *system = context;
     for (uint32_t i = 0; i < system->submitted; i++) {
         sl_sleep_ns(5000000);
-        count_up(&system->late_runs);
+        increment(&system->late_runs);
         run_task(&system->tasks[i]);
     }
     return NULL;
@@ -114,7 +115,7 @@ static void only_destroying_waits_for_a_task_that_has_not_started(void **state)
     (void)state;
     static host system;
     sightline_pool *pool = hosted_pool((sightline_job_system){submit_for_later, &system}, 4);
-    assert_rounds_and_tasks_work(pool);
+    assert_groups_and_tasks_work(pool);
     assert_int_equal(system.submitted, 3);
 
     pthread_t late;
@@ -124,13 +125,13 @@ static void only_destroying_waits_for_a_task_that_has_not_started(void **state)
     pthread_join(late, NULL);
 }
 
-static void a_narrow_round_submits_nothing(void **state)
+static void a_group_of_one_worker_submits_nothing(void **state)
 {
     (void)state;
     static host system;
     sightline_pool *pool = hosted_pool((sightline_job_system){submit_now, &system}, 8);
-    assert_true(round_is_sound(pool, 1, 100));
-    assert_true(round_is_sound(pool, 8, 1));
+    assert_true(group_runs_correctly(pool, 1, 100));
+    assert_true(group_runs_correctly(pool, 8, 1));
     assert_int_equal(system.submitted, 0);
     sightline_pool_destroy(pool);
 }
@@ -141,7 +142,7 @@ int main(void)
         cmocka_unit_test(the_host_may_run_a_task_inside_submit),
         cmocka_unit_test(the_hosts_threads_all_take_part),
         cmocka_unit_test(only_destroying_waits_for_a_task_that_has_not_started),
-        cmocka_unit_test(a_narrow_round_submits_nothing),
+        cmocka_unit_test(a_group_of_one_worker_submits_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,50 +1,50 @@
 #include <stdlib.h>
 
-#include "jobs/meeting.h"
+#include "jobs/pool_helpers.h"
 #include "support/random.h"
 #include "support/testing.h"
 
-typedef struct errand {
+typedef struct test_task {
     sl_task task;
     sightline_pool *pool;
     atomic_uint started;
     uint32_t runs;
-    bool sound;
+    bool correct;
     pthread_t thread;
-} errand;
+} test_task;
 
-static void run_a_round(void *context)
+static void run_a_group(void *context)
 {
-    errand *work = context;
-    count_up(&work->started);
+    test_task *work = context;
+    increment(&work->started);
     work->runs++;
     work->thread = pthread_self();
-    work->sound = round_is_sound(work->pool, 3, 10);
+    work->correct = group_runs_correctly(work->pool, 3, 10);
 }
 
-static void meet_the_caller(void *context)
+static void wait_for_the_caller(void *context)
 {
-    errand *work = context;
-    count_up(&work->started);
-    work->sound = all_meet(work->pool, 2);
+    test_task *work = context;
+    increment(&work->started);
+    work->correct = all_run_at_once(work->pool, 2);
 }
 
-static errand *start(sightline_pool *pool, void (*run)(void *context))
+static test_task *start(sightline_pool *pool, void (*run)(void *context))
 {
-    errand *work = zeroed(1, sizeof *work);
+    test_task *work = zeroed(1, sizeof *work);
     work->task = (sl_task){.run = run, .context = work};
     work->pool = pool;
-    sl_pool_start(pool, &work->task);
+    sl_task_start(pool, &work->task);
     return work;
 }
 
 static void with_one_thread_a_task_runs_when_it_is_finished(void **state)
 {
     (void)state;
-    sightline_pool *pool = pool_of(1);
-    errand *work = start(pool, run_a_round);
+    sightline_pool *pool = create_pool(1);
+    test_task *work = start(pool, run_a_group);
     assert_int_equal(work->runs, 0);
-    sl_pool_finish(pool, &work->task);
+    sl_task_wait(pool, &work->task);
     assert_int_equal(work->runs, 1);
     assert_true(work->thread == pthread_self());
     free(work);
@@ -54,24 +54,24 @@ static void with_one_thread_a_task_runs_when_it_is_finished(void **state)
 static void a_task_runs_beside_its_caller(void **state)
 {
     (void)state;
-    sightline_pool *pool = pool_of(2);
-    errand *work = start(pool, run_a_round);
+    sightline_pool *pool = create_pool(2);
+    test_task *work = start(pool, run_a_group);
     assert_true(wait_for(&work->started, 1));
-    sl_pool_finish(pool, &work->task);
-    assert_true(work->sound);
+    sl_task_wait(pool, &work->task);
+    assert_true(work->correct);
     assert_true(work->thread != pthread_self());
     free(work);
     sightline_pool_destroy(pool);
 }
 
-static void a_finishing_caller_helps_with_the_rounds_of_its_task(void **state)
+static void a_finishing_caller_helps_with_the_groups_of_its_task(void **state)
 {
     (void)state;
-    sightline_pool *pool = pool_of(2);
-    errand *work = start(pool, meet_the_caller);
+    sightline_pool *pool = create_pool(2);
+    test_task *work = start(pool, wait_for_the_caller);
     assert_true(wait_for(&work->started, 1));
-    sl_pool_finish(pool, &work->task);
-    assert_true(work->sound);
+    sl_task_wait(pool, &work->task);
+    assert_true(work->correct);
     free(work);
     sightline_pool_destroy(pool);
 }
@@ -80,17 +80,18 @@ static void tasks_finish_in_any_order_and_are_freed_at_once(void **state)
 {
     (void)state;
     rng random = rng_for_test(3);
-    sightline_pool *pool = pool_of(3);
-    errand *running[16] = {0};
+    sightline_pool *pool = create_pool(3);
+    test_task *running[16] = {0};
     for (uint32_t turn = 0; turn < 1000 + COUNT_OF(running); turn++) {
-        errand **slot = &running[turn < 1000 ? rng_below(&random, COUNT_OF(running)) : turn - 1000];
+        test_task **slot =
+            &running[turn < 1000 ? rng_below(&random, COUNT_OF(running)) : turn - 1000];
         if (*slot != NULL) {
-            sl_pool_finish(pool, &(*slot)->task);
+            sl_task_wait(pool, &(*slot)->task);
             assert_int_equal((*slot)->runs, 1);
-            assert_true((*slot)->sound);
+            assert_true((*slot)->correct);
             free(*slot);
         }
-        *slot = turn < 1000 ? start(pool, run_a_round) : NULL;
+        *slot = turn < 1000 ? start(pool, run_a_group) : NULL;
     }
     sightline_pool_destroy(pool);
 }
@@ -100,7 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_one_thread_a_task_runs_when_it_is_finished),
         cmocka_unit_test(a_task_runs_beside_its_caller),
-        cmocka_unit_test(a_finishing_caller_helps_with_the_rounds_of_its_task),
+        cmocka_unit_test(a_finishing_caller_helps_with_the_groups_of_its_task),
         cmocka_unit_test(tasks_finish_in_any_order_and_are_freed_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,11 @@
-/* The pool's own threads: how many, their names and signals, their rest, and failure to start. */
+/* These tests cover the pool's own threads: their number, names, signals, sleep and failed starts.
+ */
 #include <errno.h>
 #include <signal.h>
 #include <time.h>
 
-#include "jobs/clock.h"
-#include "jobs/meeting.h"
+#include "jobs/pool_helpers.h"
+#include "platform/clock.h"
 #include "support/allocator.h"
 #include "support/testing.h"
 
@@ -35,18 +36,18 @@ int __wrap_pthread_join(pthread_t id, void **result)
     return __real_pthread_join(id, result);
 }
 
-static void the_thread_count_changes_between_rounds(void **state)
+static void the_thread_count_changes_between_groups(void **state)
 {
     (void)state;
-    sightline_pool *pool = pool_of(1);
+    sightline_pool *pool = create_pool(1);
     assert_int_equal(threads_alive, 0);
     static const uint32_t counts[] = {4, 4, 2, 9, 1, 3};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         assert_ok(sightline_pool_set_threads(pool, counts[i]));
         assert_int_equal(sightline_pool_threads(pool), counts[i]);
         assert_int_equal(threads_alive, counts[i] - 1);
-        assert_true(all_meet(pool, counts[i]));
-        assert_true(round_is_sound(pool, counts[i], 20));
+        assert_true(all_run_at_once(pool, counts[i]));
+        assert_true(group_runs_correctly(pool, counts[i], 20));
     }
     assert_ok(sightline_pool_set_threads(pool, 0));
     assert_int_equal(sightline_pool_threads(pool), sightline_default_threads());
@@ -69,7 +70,7 @@ static void a_hosted_pool_starts_no_thread(void **state)
     sightline_pool *pool = NULL;
     assert_ok(sightline_pool_create(&options, &pool));
     assert_ok(sightline_pool_set_threads(pool, 16));
-    assert_true(round_is_sound(pool, 16, 50));
+    assert_true(group_runs_correctly(pool, 16, 50));
     assert_int_equal(threads_alive, 0);
     sightline_pool_destroy(pool);
 }
@@ -95,7 +96,7 @@ static void a_thread_that_cannot_start_leaves_nothing_behind(void **state)
     threads_allowed = UINT32_MAX;
     assert_int_equal(sightline_pool_threads(pool), 5);
     assert_int_equal(threads_alive, 4);
-    assert_true(all_meet(pool, 5));
+    assert_true(all_run_at_once(pool, 5));
     sightline_pool_destroy(pool);
     assert_all_released(&counter);
 }
@@ -115,7 +116,7 @@ static void a_refused_allocation_leaves_nothing_behind(void **state)
         assert_status(status, pool ? SIGHTLINE_OK : SIGHTLINE_ERROR_MEMORY);
     }
     assert_status(sightline_pool_set_threads(pool, 4), SIGHTLINE_ERROR_MEMORY);
-    assert_true(all_meet(pool, 3));
+    assert_true(all_run_at_once(pool, 3));
     sightline_pool_destroy(pool);
     assert_all_released(&counter);
 }
@@ -139,7 +140,7 @@ static void misuse_gets_a_status(void **state)
 static void workers_have_names(void **state)
 {
     (void)state;
-    sightline_pool *pool = pool_of(13);
+    sightline_pool *pool = create_pool(13);
     char name[16];
     assert_int_equal(pthread_getname_np(newest[0], name, sizeof name), 0);
     assert_string_equal(name, "sightline-1");
@@ -158,7 +159,7 @@ static void note_mask(void *context, uint32_t job, uint32_t worker)
     (void)job;
     masks *seen = context;
     pthread_sigmask(SIG_BLOCK, NULL, &seen->of_worker[worker]);
-    count_up(&seen->arrived);
+    increment(&seen->arrived);
     wait_for(&seen->arrived, 2);
 }
 
@@ -169,9 +170,9 @@ static void workers_block_signals_and_the_caller_keeps_its_mask(void **state)
     sigemptyset(&own);
     sigaddset(&own, SIGUSR2);
     pthread_sigmask(SIG_SETMASK, &own, NULL);
-    sightline_pool *pool = pool_of(2);
+    sightline_pool *pool = create_pool(2);
     masks seen = {0};
-    sl_pool_run(pool, 2, 2, note_mask, &seen);
+    sl_pool_run(pool, 2, 2, note_mask, &seen, SL_WAIT_HELPING);
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGALRM, SIGCHLD, SIGUSR1};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         assert_false(sigismember(&seen.of_worker[0], signals[i]));
@@ -195,12 +196,12 @@ static uint64_t workers_cpu_ns(void)
     return total;
 }
 
-/* True once the workers spend not one nanosecond in a tenth of a second. */
+/* Returns true once the workers spend not one nanosecond in a tenth of a second. */
 static bool workers_come_to_rest(sightline_pool *pool)
 {
     for (int tries = 0; tries < 100; tries++) {
         uint64_t before = workers_cpu_ns();
-        assert_true(round_is_sound(pool, 1, 50));
+        assert_true(group_runs_correctly(pool, 1, 50));
         sl_sleep_ns(100000000);
         if (workers_cpu_ns() == before) {
             return true;
@@ -209,12 +210,12 @@ static bool workers_come_to_rest(sightline_pool *pool)
     return false;
 }
 
-static void idle_workers_use_no_cpu_and_narrow_rounds_do_not_wake_them(void **state)
+static void idle_workers_use_no_cpu_and_groups_of_one_worker_do_not_wake_them(void **state)
 {
     (void)state;
     for (uint32_t threads = 2; threads <= 8; threads += 6) {
-        sightline_pool *pool = pool_of(threads);
-        assert_true(all_meet(pool, threads));
+        sightline_pool *pool = create_pool(threads);
+        assert_true(all_run_at_once(pool, threads));
         assert_true(workers_cpu_ns() > 0);
         assert_true(workers_come_to_rest(pool));
         sightline_pool_destroy(pool);
@@ -224,14 +225,14 @@ static void idle_workers_use_no_cpu_and_narrow_rounds_do_not_wake_them(void **st
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_thread_count_changes_between_rounds),
+        cmocka_unit_test(the_thread_count_changes_between_groups),
         cmocka_unit_test(a_hosted_pool_starts_no_thread),
         cmocka_unit_test(a_thread_that_cannot_start_leaves_nothing_behind),
         cmocka_unit_test(a_refused_allocation_leaves_nothing_behind),
         cmocka_unit_test(misuse_gets_a_status),
         cmocka_unit_test(workers_have_names),
         cmocka_unit_test(workers_block_signals_and_the_caller_keeps_its_mask),
-        cmocka_unit_test(idle_workers_use_no_cpu_and_narrow_rounds_do_not_wake_them),
+        cmocka_unit_test(idle_workers_use_no_cpu_and_groups_of_one_worker_do_not_wake_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,7 @@ static sl_slice plain_slice(const sl_schedule *schedule, const sl_roster *roster
     return slice;
 }
 
-static void assert_sent_back(const sl_schedule *schedule, const sl_roster *roster, sl_span taken,
+static void assert_sent_back(const sl_schedule *schedule, const sl_roster *roster, sl_range taken,
                              uint32_t back, uint64_t frame)
 {
     for (uint32_t place = taken.begin; place < taken.end; place++) {
@@ -69,11 +69,11 @@ static void long_slices_are_those_taken_row_by_row(void **state)
         }
         assert_ok(sl_schedule_admit(&schedule, &world->memory, &roster, frame - 1, 0));
         sl_slice plain = plain_slice(&schedule, &roster, frame, schedule.tally.work);
-        sl_slice slice = sl_schedule_plan(&schedule, &world->crew, &roster, frame, true);
+        sl_slice slice = sl_schedule_plan(&schedule, &world->dispatcher, &roster, frame, true);
         assert_int_equal(slice.end, plain.end);
         assert_int_equal(slice.work, plain.work);
-        sl_span taken = {schedule.head, slice.end};
-        sl_schedule_commit(&schedule, &world->crew, &roster, &slice, frame);
+        sl_range taken = {schedule.head, slice.end};
+        sl_schedule_commit(&schedule, &world->dispatcher, &roster, &slice, frame);
         assert_sent_back(&schedule, &roster, taken, slice.tail, frame);
     }
     sl_schedule_destroy(&schedule, &world->memory);

@@ -1,6 +1,6 @@
 #include "save/keepsake.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "save/stream.h"
 #include "support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "sight/stage.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/coarse.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Every fast path against the plain rules. $SIGHTLINE_ROUNDS multiplies the random cases. */
 #include "sight/stage.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 
 #include <fenv.h>
 #include <stdlib.h>

@@ -64,7 +64,7 @@ static void *visit(void *argument)
     void *scratch = NULL;
     if (sl_terrain_create(guest->map, &memory, &optics.terrain) == SIGHTLINE_OK &&
         sl_look_prepare(&optics, guest->radius) == SIGHTLINE_OK &&
-        sl_allocate(&memory, SL_ACCOUNT_FRAME, sl_look_scratch_size(&optics, guest->radius), 1,
+        sl_allocate(&memory, SL_MEMORY_FRAME, sl_look_scratch_size(&optics, guest->radius), 1,
                     &scratch) == SIGHTLINE_OK) {
         uint32_t words[128];
         sl_viewer viewer = viewer_at(0, 0, guest->radius * guest->radius);

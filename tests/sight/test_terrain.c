@@ -1,7 +1,7 @@
 /* Edits, their journal and the coarse grids, against plain arrays. */
 #include "sight/stage.h"
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "sight/terrain_state.h"
 
 enum { WIDTH = 70, HEIGHT = 37, CELLS = WIDTH * HEIGHT };

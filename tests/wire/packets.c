@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bits.h"
-#include "base/checksum.h"
+#include "base/bitset.h"
+#include "base/hash.h"
 #include "support/testing.h"
 #include "view/format.h"
 #include "wire/writer.h"
@@ -38,7 +38,7 @@ packet packet_sealed(const uint8_t *body, size_t size)
 {
     packet made = {zeroed(size + SL_PACKET_CHECKSUM_BYTES, 1), size + SL_PACKET_CHECKSUM_BYTES};
     memcpy(made.bytes, body, size);
-    sl_write_bytes(made.bytes + size, sl_checksum(body, size), SL_PACKET_CHECKSUM_BYTES);
+    sl_write_little_endian(made.bytes + size, sl_checksum(body, size), SL_PACKET_CHECKSUM_BYTES);
     return made;
 }
 

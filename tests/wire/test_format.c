@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "support/random.h"
 #include "support/testing.h"
 #include "wire/packets.h"
@@ -113,7 +113,7 @@ static void stored_packets_of_format_1_still_open_and_are_still_written(void **s
 /* A patch as the manual words it. */
 static uint8_t *write_plainly(uint8_t *out, uint32_t gap, uint64_t cells)
 {
-    out = sl_write_number(out, 2 * gap + (sl_count_bits(cells) == 1));
+    out = sl_leb128_write(out, 2 * gap + (sl_count_bits(cells) == 1));
     if (sl_count_bits(cells) == 1 || cells == UINT64_MAX) {
         *out = (uint8_t)sl_lowest_bit(cells);
         return out + 1;

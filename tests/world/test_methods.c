@@ -1,5 +1,6 @@
 /* When a world draws its tiles instead of counting in them, and the other shortcuts of a step. Each
  * `step` runs the self-check, which takes none. */
+#include "base/hash.h"
 #include "support/allocator.h"
 #include "support/random.h"
 #include "world/skirmish.h"

@@ -1,16 +1,16 @@
 #include "cli/bench/projection.h"
 
 #include "cli/bench/rig.h"
-#include "cli/common/clock.h"
+#include "platform/clock.h"
 
 /* `context` is the sum of the tasks' nanoseconds. */
 static void run_at_once(void *context, void (*task)(void *argument), void *argument)
 {
     uint64_t *task_ns = context;
     uint64_t before = *task_ns; /* a task may submit others */
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     task(argument);
-    *task_ns = before + (clock_ns() - start);
+    *task_ns = before + (sl_now_ns() - start);
 }
 
 /* Plays one frame to find the share of handing in the moves that the pool's jobs take. */
@@ -20,9 +20,9 @@ static sightline_status measure_hand_in(rig *test, workload *load, const uint64_
     workload_advance(load);
     rig_gather(test, load);
     uint64_t before = *task_ns;
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     sightline_status status = rig_hand_in(test, load);
-    *share = tally_ratio(*task_ns - before, clock_ns() - start);
+    *share = tally_ratio(*task_ns - before, sl_now_ns() - start);
     return status == SIGHTLINE_OK ? sightline_world_step(test->world) : status;
 }
 

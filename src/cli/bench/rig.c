@@ -1,6 +1,7 @@
 #include "cli/bench/rig.h"
 
-#include "cli/common/clock.h"
+#include "platform/clock.h"
+#include "platform/intrinsics.h"
 
 #include <stdlib.h>
 
@@ -99,8 +100,7 @@ static sightline_status count_work(const rig *test, const workload *load, frame_
         sightline_deltas deltas = {0};
         status = sightline_team_deltas(test->world, team, &deltas);
         for (size_t i = 0; i < deltas.cell_count; i++) {
-            cost->cells_changed +=
-                (uint64_t)__builtin_popcountll(deltas.cells[i].shown | deltas.cells[i].hidden);
+            cost->cells_changed += sl_count_bits(deltas.cells[i].shown | deltas.cells[i].hidden);
         }
     }
     return status;
@@ -111,16 +111,16 @@ sightline_status rig_frame(rig *test, const workload *load, frame_cost *cost)
     *cost = (frame_cost){0};
     rig_gather(test, load);
 
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     sightline_status status = rig_hand_in(test, load);
-    cost->hand_in_ns = clock_ns() - start;
+    cost->hand_in_ns = sl_now_ns() - start;
     if (status == SIGHTLINE_OK) {
         status = sightline_world_step(test->world);
     }
     if (status == SIGHTLINE_OK) {
         status = rig_fetch(test, load, cost);
     }
-    cost->ns = clock_ns() - start;
+    cost->ns = sl_now_ns() - start;
 
     return status == SIGHTLINE_OK ? count_work(test, load, cost) : status;
 }

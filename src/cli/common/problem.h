@@ -2,6 +2,8 @@
 #ifndef CLI_COMMON_PROBLEM_H
 #define CLI_COMMON_PROBLEM_H
 
+#include "platform/compiler.h"
+
 #include <sightline/common.h>
 
 enum {
@@ -15,15 +17,13 @@ typedef struct problem {
     char text[2048];
 } problem;
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-
 /* These all return false, so that a caller can end with `return problem_input(...)`. */
-bool problem_input(problem *why, const char *format, ...) PRINTF_LIKE(2);
-bool problem_failure(problem *why, const char *format, ...) PRINTF_LIKE(2);
+bool problem_input(problem *why, const char *format, ...) SL_PRINTF_LIKE(2);
+bool problem_failure(problem *why, const char *format, ...) SL_PRINTF_LIKE(2);
 bool problem_memory(problem *why);
 
 /* Puts "CONTEXT: " or "FILE:LINE: " before the message. Line 0 is left out. */
-bool problem_within(problem *why, const char *format, ...) PRINTF_LIKE(2);
+bool problem_within(problem *why, const char *format, ...) SL_PRINTF_LIKE(2);
 bool problem_at(problem *why, const char *file, uint64_t line);
 
 /* True for SIGHTLINE_OK. Any other status becomes "cannot ACTION: ...". */
@@ -34,6 +34,6 @@ void disarm_controls(char *text);
 
 /* To standard error, with control characters from users' files made harmless. */
 void problem_print(const problem *why);
-void print_warning(const char *format, ...) PRINTF_LIKE(1);
+void print_warning(const char *format, ...) SL_PRINTF_LIKE(1);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
+#include "platform/intrinsics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -162,7 +163,7 @@ static bool take_place(const sentence *s, const field *keys, uint64_t given, uin
     }
     uint64_t extra = given & of_place;
     return extra == 0 ||
-           problem_input(s->why, "%s= does not go with %s=", keys[__builtin_ctzll(extra)].name,
+           problem_input(s->why, "%s= does not go with %s=", keys[sl_lowest_bit(extra)].name,
                          keys[AT_LEADER].name);
 }
 

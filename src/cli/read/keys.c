@@ -2,6 +2,7 @@
 
 #include "cli/common/numbers.h"
 #include "cli/read/lines.h"
+#include "platform/intrinsics.h"
 
 #include <math.h>
 #include <string.h>
@@ -152,7 +153,7 @@ uint32_t actor_values_fields(const actor_values *self)
 {
     uint32_t fields = 0;
     for (uint64_t rest = self->given & (GIVEN(KEY_RANGE) - 1); rest != 0; rest &= rest - 1) {
-        fields |= field_of_key[__builtin_ctzll(rest)];
+        fields |= field_of_key[sl_lowest_bit(rest)];
     }
     return fields;
 }

@@ -1,6 +1,7 @@
 #include "cli/read/words.h"
 
 #include "cli/read/lines.h"
+#include "platform/intrinsics.h"
 
 #include <string.h>
 
@@ -117,5 +118,5 @@ bool words_need(const words *self, const field *table, uint64_t given, uint64_t 
 {
     uint64_t missing = needed & ~given;
     return missing == 0 ||
-           problem_input(why, "%s needs %s=", self->command, table[__builtin_ctzll(missing)].name);
+           problem_input(why, "%s needs %s=", self->command, table[sl_lowest_bit(missing)].name);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/common/array.h"
 #include "cli/run/checks.h"
+#include "platform/intrinsics.h"
 
 #include <math.h>
 
@@ -98,7 +99,7 @@ static bool set_range(player *game, member *actor, uint32_t sense, double radius
 static bool set_ranges(player *game, member *actor, const actor_values *values, problem *why)
 {
     for (uint64_t rest = values->given >> KEY_RANGE; rest != 0; rest &= rest - 1) {
-        uint32_t sense = (uint32_t)__builtin_ctzll(rest);
+        uint32_t sense = sl_lowest_bit(rest);
         if (!set_range(game, actor, sense, values->ranges[sense], why)) {
             return false;
         }
@@ -123,7 +124,7 @@ static bool check_complete(const player *game, const order *spawn, problem *why)
     if (missing == 0) {
         return true;
     }
-    const char *key = actor_key_name(game->names, __builtin_ctzll(missing));
+    const char *key = actor_key_name(game->names, (int)sl_lowest_bit(missing));
     if (game->trace == NULL) {
         return problem_input(why, "spawn needs %s=", key);
     }

@@ -1,5 +1,7 @@
 #include "cli/run/census.h"
 
+#include "platform/intrinsics.h"
+
 #include <stdlib.h>
 
 bool count_actors(const player *game, uint32_t team, actor_count *count, problem *why)
@@ -37,7 +39,7 @@ static uint64_t count_bits(const uint8_t *bits, size_t size)
     uint64_t count = 0;
     for (size_t i = 0; i < size; i++) {
         if (bits[i] != 0) {
-            count += (uint64_t)__builtin_popcount(bits[i]);
+            count += sl_count_bits(bits[i]);
         }
     }
     return count;

@@ -2,6 +2,7 @@
  * adds, so an id that was used again is hidden before it is visible. */
 #include "cli/run/cells.h"
 #include "cli/run/observer.h"
+#include "platform/intrinsics.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +90,7 @@ static void write_cells(events *self, uint32_t team, const sightline_deltas *del
     for (size_t i = 0; i < deltas->cell_count; i++) {
         const sightline_cell_delta *patch = &deltas->cells[i];
         for (uint64_t rest = shown ? patch->shown : patch->hidden; rest != 0; rest &= rest - 1) {
-            int bit = __builtin_ctzll(rest);
+            int bit = (int)sl_lowest_bit(rest);
             end_row(self, put_cell(begin_row(self), patch->x + bit % 8, patch->y + bit / 8), "");
         }
     }

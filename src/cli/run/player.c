@@ -1,9 +1,10 @@
 #include "cli/run/player.h"
 
-#include "cli/common/clock.h"
 #include "cli/run/apply.h"
 #include "cli/run/cast.h"
 #include "cli/run/resume.h"
+#include "platform/clock.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static bool check_options(const play_options *options, problem *why)
     if (options->scenario != NULL && options->trace.given != 0) {
         const field *flags = trace_flags(&(trace_options){0}).fields;
         return problem_input(why, "--%s is for traces, and does not apply to a scenario",
-                             flags[__builtin_ctzll(options->trace.given)].name);
+                             flags[sl_lowest_bit(options->trace.given)].name);
     }
     const char *played = options->scenario != NULL ? options->scenario : options->trace.path;
     if (options->load != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
@@ -180,10 +181,10 @@ static bool make_frame(player *self, problem *why)
         }
         self->steps++;
     }
-    uint64_t start = clock_ns();
+    uint64_t start = sl_now_ns();
     sightline_status status =
         self->refreshed ? sightline_world_refresh(self->world) : sightline_world_step(self->world);
-    self->step_ns = clock_ns() - start;
+    self->step_ns = sl_now_ns() - start;
     if (!succeeded(status, "step", why)) {
         return problem_within(why, "frame %" PRId64, self->frame);
     }

@@ -1,6 +1,6 @@
 /* One line on a terminal that shows how far a long run has come. */
-#include "cli/common/clock.h"
 #include "cli/run/observer.h"
+#include "platform/clock.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ static bool start(void *state, const player *game, results *files, problem *why)
 {
     (void)game;
     (void)why;
-    *(progress *)state = (progress){files, isatty(STDERR_FILENO), false, clock_ns() + FIRST_NS};
+    *(progress *)state = (progress){files, isatty(STDERR_FILENO), false, sl_now_ns() + FIRST_NS};
     return true;
 }
 
@@ -25,10 +25,10 @@ static bool show(void *state, const player *game, problem *why)
 {
     (void)why;
     progress *self = state;
-    if (!self->on_terminal || clock_ns() < self->due_ns) {
+    if (!self->on_terminal || sl_now_ns() < self->due_ns) {
         return true;
     }
-    self->due_ns = clock_ns() + EVERY_NS;
+    self->due_ns = sl_now_ns() + EVERY_NS;
     /* Rows that go to the same screen would be garbled by it. */
     if (self->files->on_stdout != NULL && isatty(STDOUT_FILENO)) {
         return true;

@@ -2,6 +2,7 @@
 
 #include "cli/common/array.h"
 #include "cli/run/attachment.h"
+#include "platform/intrinsics.h"
 
 #include <errno.h>
 #include <string.h>
@@ -140,7 +141,7 @@ static bool check_fields(const player *game, const field *table, uint64_t among,
                          const void *now, const void *then, problem *why)
 {
     for (; among != 0; among &= among - 1) {
-        int index = __builtin_ctzll(among);
+        int index = (int)sl_lowest_bit(among);
         field_value asked = field_format(&table[index], now);
         field_value saved = field_format(&table[index], then);
         if (strcmp(asked.text, saved.text) != 0) {

@@ -3,6 +3,7 @@
 #include "cli/run/cells.h"
 #include "cli/run/census.h"
 #include "cli/run/observer.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,12 +22,12 @@ typedef struct stats {
 
 static void add_patch(tally *self, const sightline_cell_delta *patch, size_t row_bytes)
 {
-    self->visible += (uint64_t)__builtin_popcountll(patch->shown);
-    self->visible -= (uint64_t)__builtin_popcountll(patch->hidden);
+    self->visible += sl_count_bits(patch->shown);
+    self->visible -= sl_count_bits(patch->hidden);
     size_t at = (size_t)patch->y * row_bytes + (size_t)patch->x / 8;
     for (uint64_t rest = patch->shown; rest != 0; rest >>= 8, at += row_bytes) {
         uint8_t fresh = (uint8_t)(rest & ~(uint64_t)self->explored_bits[at]);
-        self->explored += (uint64_t)__builtin_popcount(fresh);
+        self->explored += sl_count_bits(fresh);
         self->explored_bits[at] |= fresh;
     }
 }

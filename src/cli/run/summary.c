@@ -2,6 +2,7 @@
 #include "cli/run/census.h"
 #include "cli/run/observer.h"
 #include "cli/run/sketch.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,7 +60,7 @@ static bool count_frame(void *state, const player *game, problem *why)
         self->teams[team].actor_deltas += deltas.shown_count + deltas.hidden_count;
         for (size_t i = 0; i < deltas.cell_count; i++) {
             self->teams[team].cell_deltas +=
-                (uint64_t)__builtin_popcountll(deltas.cells[i].shown | deltas.cells[i].hidden);
+                sl_count_bits(deltas.cells[i].shown | deltas.cells[i].hidden);
         }
     }
     sightline_pair_deltas pairs;

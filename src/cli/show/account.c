@@ -2,13 +2,14 @@
 
 #include "cli/show/scene.h"
 #include "cli/show/viewers.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static label_text first_sense(const evidence *facts, uint32_t senses)
 {
-    return sense_name(facts->game, (uint32_t)__builtin_ctz(senses));
+    return sense_name(facts->game, sl_lowest_bit(senses));
 }
 
 static uint32_t covering_with(const evidence *facts, sightline_effect effect)

@@ -1,6 +1,7 @@
 #include "cli/show/evidence.h"
 
 #include "cli/show/scene.h"
+#include "platform/intrinsics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ static uint32_t senses_on(const evidence *self, uint32_t senses, uint32_t team, 
 {
     uint32_t found = 0;
     for (uint32_t rest = senses; rest != 0; rest &= rest - 1) {
-        uint32_t sense = (uint32_t)__builtin_ctz(rest);
+        uint32_t sense = sl_lowest_bit(rest);
         bool covered = false;
         (void)sightline_sense_covers(self->game->world, sense, team, cell, &covered);
         found |= (uint32_t)covered << sense;

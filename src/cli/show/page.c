@@ -9,6 +9,7 @@
 #include "cli/show/record_actors.h"
 #include "cli/show/record_ground.h"
 #include "cli/show/scene.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,8 +45,7 @@ static void add_costs(costs *sum, const player *game)
         sightline_deltas deltas = {0};
         (void)sightline_team_deltas(game->world, team, &deltas);
         for (size_t i = 0; i < deltas.cell_count; i++) {
-            sum->cells +=
-                (uint64_t)__builtin_popcountll(deltas.cells[i].shown | deltas.cells[i].hidden);
+            sum->cells += sl_count_bits(deltas.cells[i].shown | deltas.cells[i].hidden);
         }
         sum->actors += deltas.shown_count + deltas.hidden_count;
     }

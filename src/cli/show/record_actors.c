@@ -2,6 +2,7 @@
 
 #include "cli/common/array.h"
 #include "cli/show/scene.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 
@@ -143,7 +144,7 @@ static void describe_teams(const sightline_team_set *set, tape *to)
 {
     for (size_t word = 0; word < COUNT_OF(set->words); word++) {
         for (uint64_t rest = set->words[word]; rest != 0; rest &= rest - 1) {
-            tape_number(to, 64 * word + (size_t)__builtin_ctzll(rest) + 1);
+            tape_number(to, 64 * word + sl_lowest_bit(rest) + 1);
         }
     }
     tape_number(to, 0);
@@ -232,7 +233,7 @@ static void record_changes(recorded_actor *actor, tape *entry)
         tape_number(entry, actor->changed);
     }
     for (unsigned rest = actor->changed; rest != 0; rest &= rest - 1) {
-        tape_append(entry, &actor->parts[__builtin_ctz(rest)]);
+        tape_append(entry, &actor->parts[sl_lowest_bit(rest)]);
     }
     actor->changed = 0;
     actor->is_new = false;

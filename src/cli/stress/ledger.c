@@ -1,6 +1,7 @@
 #include "cli/stress/ledger.h"
 
 #include "cli/stress/digest.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -207,7 +208,7 @@ static uint64_t size_of_set(const sightline_team_set *set)
 {
     uint64_t size = 0;
     for (size_t i = 0; i < SIGHTLINE_MAX_TEAMS / 64; i++) {
-        size += set->words[i] != 0 ? (uint64_t)__builtin_popcountll(set->words[i]) : 0;
+        size += set->words[i] != 0 ? sl_count_bits(set->words[i]) : 0;
     }
     return size;
 }

@@ -1,11 +1,11 @@
 /* sightline stress: plays seeded games until the time is up or one goes wrong. */
 #include "cli/commands.h"
 #include "cli/common/array.h"
-#include "cli/common/clock.h"
 #include "cli/common/flags.h"
 #include "cli/common/numbers.h"
 #include "cli/common/output.h"
 #include "cli/stress/game.h"
+#include "platform/clock.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -75,7 +75,7 @@ static const char usage[] =
 
 static double seconds_so_far(const campaign *self)
 {
-    return (double)(clock_ns() - self->started_ns) / 1e9;
+    return (double)(sl_now_ns() - self->started_ns) / 1e9;
 }
 
 /* Between games, and without what malloc merely keeps for later. 0 if the system does not say. */
@@ -154,7 +154,7 @@ static bool play_all(campaign *self, output *out, problem *why)
     /* Left to itself, malloc lets each thread's arena keep up to 64 MB that malloc_trim cannot
      * reach, which would look like growth. */
     (void)mallopt(M_TRIM_THRESHOLD, 1 << 18);
-    self->started_ns = clock_ns();
+    self->started_ns = sl_now_ns();
     double interval = (double)(self->seconds > 0 ? self->seconds : DEFAULT_SECONDS) / REPORTS;
     double due = interval;
     for (bool last = false; !last;) {

@@ -1,6 +1,6 @@
 /* Growing and shrinking the triangle. */
-#include "matrix/rounds.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -19,19 +19,19 @@ void sl_dense_destroy(sl_dense *dense, sl_memory *memory)
 static sightline_status resize(sl_dense *dense, sl_memory *memory, uint32_t rows,
                                size_t record_size)
 {
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, sl_dense_pair_offset(rows) + 1, record_size,
-                     &dense->records));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, sl_dense_word_offset(rows) + 1, sizeof(uint64_t),
-                     &dense->words));
-    SL_TRY(
-        sl_resize(memory, SL_ACCOUNT_PAIRS, sl_words_for(rows), sizeof(uint64_t), &dense->taken));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(uint64_t), &dense->stirred));
-    SL_TRY(
-        sl_resize(memory, SL_ACCOUNT_PAIRS, sl_words_for(rows), sizeof(uint64_t), &dense->recent));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, sl_dense_row_words(rows), sizeof(uint32_t),
-                     &dense->busy));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(sl_piece), &dense->pieces));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, rows, sizeof(sl_bundle), &dense->bundles));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, sl_dense_pair_offset(rows) + 1, record_size,
+                         &dense->records));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, sl_dense_word_offset(rows) + 1, sizeof(uint64_t),
+                         &dense->words));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, sl_words_for(rows), sizeof(uint64_t),
+                         &dense->taken));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, rows, sizeof(uint64_t), &dense->stirred));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, sl_words_for(rows), sizeof(uint64_t),
+                         &dense->recent));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, sl_dense_row_words(rows), sizeof(uint32_t),
+                         &dense->busy));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, rows, sizeof(sl_piece), &dense->pieces));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, rows, sizeof(sl_bundle), &dense->bundles));
     dense->rows = rows;
     return SIGHTLINE_OK;
 }
@@ -157,7 +157,7 @@ void sl_dense_close(sl_walk *walk)
     uint32_t first_gap = sl_next_set(roster->vacant, 0, roster->count);
     uint64_t pairs = sl_dense_pair_offset(roster->count - first_gap);
     uint64_t nanoseconds = pairs * (size + 1) / 16;
-    closing close = {matrix, first_gap, sl_jobs_for(nanoseconds, 256)};
-    (void)sl_share_out(walk->crew, nanoseconds, close.jobs, squeeze_rows, &close);
+    closing close = {matrix, first_gap, sl_parts_for(nanoseconds, 256)};
+    (void)sl_run_parts(walk->dispatcher, nanoseconds, close.jobs, squeeze_rows, &close);
     move_rows_up(&matrix->dense, roster, size, first_gap);
 }

@@ -1,8 +1,8 @@
 /* One step of the triangle: new rows are made beside the old, and replace them when published. */
 #include "footprints/viewer.h"
 #include "matrix/peers.h"
-#include "matrix/rounds.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -301,13 +301,13 @@ sightline_status sl_dense_walk(sl_walk *walk, bool advance)
     sl_dense *dense = &matrix->dense;
     SL_TRY(sl_dense_reserve(dense, matrix->memory, matrix->roster.count + 1,
                             matrix->options.record_size));
-    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->crew, &matrix->roster,
+    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->dispatcher, &matrix->roster,
                                      walk->scene->frame, advance);
     stir_changed(matrix, walk->scene);
     mark_slice(matrix);
     list_busy(matrix, matrix->stamp - 1);
     uint64_t nanoseconds = list_pieces(matrix);
-    SL_TRY(sl_share_out(walk->crew, nanoseconds, dense->bundle_count, walk_bundle, walk));
+    SL_TRY(sl_run_parts(walk->dispatcher, nanoseconds, dense->bundle_count, walk_bundle, walk));
     for (uint32_t i = 0; i < dense->bundle_count; i++) {
         dense->bundles[i].before = sl_news_add(&matrix->news, dense->bundles[i].count);
     }
@@ -356,6 +356,6 @@ void sl_dense_publish(sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
     uint64_t deltas = matrix->news.count.shown + matrix->news.count.hidden;
-    (void)sl_share_out(walk->crew, matrix->dense.nanoseconds + deltas * 5,
+    (void)sl_run_parts(walk->dispatcher, matrix->dense.nanoseconds + deltas * 5,
                        matrix->dense.bundle_count, publish_bundle, matrix);
 }

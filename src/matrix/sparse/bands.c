@@ -1,6 +1,7 @@
 #include "matrix/sparse/bands.h"
 
-#include <ck_pr.h>
+#include "platform/atomic.h"
+
 #include <string.h>
 
 /* Costs, in spots that slide by one place: of a move besides those, and of sorting a spot. */

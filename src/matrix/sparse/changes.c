@@ -1,6 +1,6 @@
 /* From drafts to changes, sorted for their elders, and room for all that they will write. */
-#include "matrix/rounds.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static sightline_status list_touched(const sl_matrix *matrix, uint32_t index, sl
     for (uint32_t i = 0; sl_scan_next(&scan, &i);) {
         part->revisions[part->revision_count++] =
             (sl_revision){first + i, sl_slot_at(&matrix->roster, first + i), 0, 0};
-        __builtin_prefetch(&sparse->drafts[first + i]);
+        SL_PREFETCH(&sparse->drafts[first + i]);
     }
     return SIGHTLINE_OK;
 }
@@ -36,9 +36,9 @@ static sightline_status open_part(sl_matrix *matrix, sl_purse *purse, sl_part *p
         if (i + LOOK_AHEAD < part->revision_count) {
             const sl_revision *next = &part->revisions[i + LOOK_AHEAD];
             const sl_draft *draft = &sparse->drafts[next->seat];
-            __builtin_prefetch(draft->made ? draft : draft->amendments);
-            __builtin_prefetch(&sparse->owned.shelves[next->slot]);
-            __builtin_prefetch(&matrix->schedule.rows[next->seat].pairs);
+            SL_PREFETCH(draft->made ? draft : draft->amendments);
+            SL_PREFETCH(&sparse->owned.shelves[next->slot]);
+            SL_PREFETCH(&matrix->schedule.rows[next->seat].pairs);
         }
         sl_revision *row = &part->revisions[i];
         sl_draft *draft = &sparse->drafts[row->seat];
@@ -275,8 +275,8 @@ static sightline_status make_room(void *context, uint32_t job, uint32_t worker)
     sl_matrix *matrix = context;
     sl_sparse *sparse = &matrix->sparse;
     uint32_t racks = sparse->owned.rack_count;
-    uint32_t end = sl_job_start(racks, sparse->part_count, job + 1);
-    for (uint32_t rack = sl_job_start(racks, sparse->part_count, job); rack < end; rack++) {
+    uint32_t end = sl_part_start(racks, sparse->part_count, job + 1);
+    for (uint32_t rack = sl_part_start(racks, sparse->part_count, job); rack < end; rack++) {
         SL_TRY(sl_shelves_make_room(&sparse->owned, matrix->memory, rack));
         SL_TRY(sl_shelves_make_room(&sparse->listed, matrix->memory, rack));
     }
@@ -286,7 +286,7 @@ static sightline_status make_room(void *context, uint32_t job, uint32_t worker)
 /* Returns their number. */
 static uint32_t choose_parts(sl_sparse *sparse, uint32_t seats)
 {
-    uint32_t most = sl_jobs_for(sparse->nanoseconds, SL_MOST_PARTS);
+    uint32_t most = sl_parts_for(sparse->nanoseconds, SL_MOST_PARTS);
     sparse->part_shift = 6;
     while ((seats - 1) >> sparse->part_shift >= most) {
         sparse->part_shift++;
@@ -306,7 +306,8 @@ sightline_status sl_sparse_compare(sl_walk *walk, sl_row_load load)
     for (; sparse->part_count < count; sparse->part_count++) {
         sparse->parts[sparse->part_count].compared = false;
     }
-    SL_TRY(sl_share_out(walk->crew, sparse->nanoseconds, sparse->part_count, compare_part, matrix));
+    SL_TRY(sl_run_parts(walk->dispatcher, sparse->nanoseconds, sparse->part_count, compare_part,
+                        matrix));
 
     uint64_t changes = 0;
     for (sl_part *part = sparse->parts; part < sparse->parts + sparse->part_count; part++) {
@@ -318,9 +319,9 @@ sightline_status sl_sparse_compare(sl_walk *walk, sl_row_load load)
     /* The deltas are the largest need. If they fail, no list has yet grown for nothing. */
     SL_TRY(sl_news_reserve(&matrix->news, matrix->memory));
     if (!sparse->relisting) {
-        SL_TRY(sl_share_out(walk->crew, changes * 2, sparse->part_count, fill_inbox, matrix));
+        SL_TRY(sl_run_parts(walk->dispatcher, changes * 2, sparse->part_count, fill_inbox, matrix));
     }
-    SL_TRY(sl_share_out(walk->crew, changes, sparse->part_count, make_room, matrix));
+    SL_TRY(sl_run_parts(walk->dispatcher, changes, sparse->part_count, make_room, matrix));
     sparse->nanoseconds = load.rows * NS_PER_ROW + changes * 10;
     return SIGHTLINE_OK;
 }

@@ -31,8 +31,8 @@ enum { SL_DESK_LOOK_AHEAD = 3 };
 
 SL_PREFETCHER sl_desk_prefetch_heads(const sl_desk *desk, const sl_pair_spot *next)
 {
-    __builtin_prefetch(&desk->scene->footprints[sl_who_slot(next->who)]);
-    __builtin_prefetch(&desk->matrix->sparse.drafts[next->seat]);
+    SL_PREFETCH(&desk->scene->footprints[sl_who_slot(next->who)]);
+    SL_PREFETCH(&desk->matrix->sparse.drafts[next->seat]);
 }
 
 SL_PREFETCHER sl_desk_prefetch_words(const sl_desk *desk, const sl_pair_spot *next)

@@ -33,10 +33,10 @@ static inline bool sl_change_is_delta(uint32_t change)
 SL_PREFETCHER sl_prefetch_words(const uint32_t *words, uint32_t count)
 {
     if (words) {
-        __builtin_prefetch(words);
-        __builtin_prefetch(words + count / 3);
-        __builtin_prefetch(words + count - count / 3);
-        __builtin_prefetch(words + count);
+        SL_PREFETCH(words);
+        SL_PREFETCH(words + count / 3);
+        SL_PREFETCH(words + count - count / 3);
+        SL_PREFETCH(words + count);
     }
 }
 

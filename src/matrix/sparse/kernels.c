@@ -2,6 +2,7 @@
 
 #include "matrix/judge.h"
 #include "matrix/sparse/entry.h"
+#include "platform/cpu_features.h"
 
 static void sift_spot(const sl_spot_columns *all, const sl_sieve *by, const uint32_t *rows,
                       uint32_t i, sl_catch *caught)
@@ -59,7 +60,7 @@ static sl_difference subtract(sl_entries fresh, sl_entries old, uint32_t *added,
     while (i < fresh.count && j < old.count) {
         uint32_t now = fresh.items[i];
         uint32_t was = old.items[j];
-        if (__builtin_expect((now ^ was) - 1 < SL_ENTRY_ANSWER, 0)) {
+        if (SL_UNLIKELY((now ^ was) - 1 < SL_ENTRY_ANSWER)) {
             uint32_t quiet =
                 (now & SL_ENTRY_ANSWER) && (was & SL_ENTRY_ANSWER) ? SL_ENTRY_QUIET : 0;
             added[adds++] = now | quiet;
@@ -107,7 +108,7 @@ static uint32_t find(const uint32_t *values, uint32_t count, uint32_t value)
 sl_pair_kernels sl_pair_kernels_for(sightline_simd simd)
 {
     sl_pair_kernels kernels = {sift, subtract, sort, find};
-#if defined(__x86_64__)
+#if defined(SL_HAS_AVX2_KERNELS)
     if (simd == SIGHTLINE_SIMD_AVX2) {
         sl_pair_kernels_use_avx2(&kernels);
     }

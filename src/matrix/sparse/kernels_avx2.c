@@ -309,7 +309,7 @@ static inline __m256i sort_vector(__m256i values)
  * on would be greater than all, so they are left out. */
 SL_INLINE void merge_runs(__m256i *vectors, uint32_t count, uint32_t run)
 {
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (uint32_t high = run; high < count; high++) {
         if (high & run) {
             uint32_t low = high ^ (2 * run - 1);
@@ -318,9 +318,9 @@ SL_INLINE void merge_runs(__m256i *vectors, uint32_t count, uint32_t run)
             vectors[low] = _mm256_min_epu32(vectors[low], turned);
         }
     }
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (uint32_t gap = run / 2; gap > 0; gap /= 2) {
-#pragma GCC unroll 8
+        SL_UNROLL(8)
         for (uint32_t high = gap; high < count; high++) {
             if (high & gap) {
                 __m256i low = vectors[high - gap];
@@ -329,7 +329,7 @@ SL_INLINE void merge_runs(__m256i *vectors, uint32_t count, uint32_t run)
             }
         }
     }
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (uint32_t i = 0; i < count; i++) {
         vectors[i] =
             order_in_eights(vectors[i], _mm256_permute2x128_si256(vectors[i], vectors[i], 1));
@@ -340,14 +340,14 @@ SL_INLINE void merge_runs(__m256i *vectors, uint32_t count, uint32_t run)
  * it takes no branch and stays in registers. */
 SL_INLINE void sort_block(const uint32_t *values, uint32_t count, uint32_t size, __m256i *vectors)
 {
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (uint32_t i = 0; i < size; i++) {
         __m256i inside =
             _mm256_cmpgt_epi32(spread(count), _mm256_add_epi32(lane_numbers(), spread(8 * i)));
         __m256i own = load(values + sl_min_u32(8 * i, count));
         vectors[i] = sort_vector(_mm256_blendv_epi8(spread(UINT32_MAX), own, inside));
     }
-#pragma GCC unroll 3
+    SL_UNROLL(3)
     for (uint32_t run = 1; run < size; run *= 2) {
         merge_runs(vectors, size, run);
     }

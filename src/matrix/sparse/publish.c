@@ -1,6 +1,6 @@
 /* Writing a step's changes: the rows and deltas by the owner's part, the rest by the elder's. */
-#include "matrix/rounds.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -41,13 +41,13 @@ static void publish_rows(sl_matrix *matrix, const sl_part *part)
     sl_entries added = {part->added, 0};
     sl_entries dropped = {part->dropped, 0};
     for (uint32_t i = 0; i < part->revision_count; i++) {
-        __builtin_prefetch(&sparse->drafts[rows[i].seat]);
-        __builtin_prefetch(&sparse->owned.shelves[rows[i].slot]);
+        SL_PREFETCH(&sparse->drafts[rows[i].seat]);
+        SL_PREFETCH(&sparse->owned.shelves[rows[i].slot]);
     }
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
             const sl_revision *next = &rows[i + LOOK_AHEAD];
-            __builtin_prefetch(&matrix->schedule.rows[next->seat].pairs);
+            SL_PREFETCH(&matrix->schedule.rows[next->seat].pairs);
             if (!sparse->drafts[next->seat].made && next->added + next->dropped > 0) {
                 sl_prefetch_shelf(&sparse->owned, next->slot);
             }
@@ -75,18 +75,18 @@ static void publish_deltas(sl_matrix *matrix, const sl_part *part)
     sl_pen pen = sl_news_pen(&matrix->news, part->before);
     for (uint32_t i = 0; i < part->revision_count; i++) {
         if (i + LOOK_AHEAD < part->revision_count) {
-            __builtin_prefetch(&seats[part->revisions[i + LOOK_AHEAD].seat]);
+            SL_PREFETCH(&seats[part->revisions[i + LOOK_AHEAD].seat]);
         }
         sl_revision row = part->revisions[i];
         const sl_seat owner = seats[row.seat];
         for (const uint32_t *end = dropped + row.dropped; dropped < end; dropped++) {
-            __builtin_prefetch(&seats[sl_entry_seat(dropped[SL_CHANGE_SLACK])]);
+            SL_PREFETCH(&seats[sl_entry_seat(dropped[SL_CHANGE_SLACK])]);
             if (sl_change_is_delta(*dropped)) {
                 sl_pen_hide(&pen, &seats[sl_entry_seat(*dropped)], &owner);
             }
         }
         for (const uint32_t *end = added + row.added; added < end; added++) {
-            __builtin_prefetch(&seats[sl_entry_seat(added[SL_CHANGE_SLACK])]);
+            SL_PREFETCH(&seats[sl_entry_seat(added[SL_CHANGE_SLACK])]);
             if (sl_change_is_delta(*added)) {
                 sl_pen_show(&pen, &seats[sl_entry_seat(*added)], &owner);
             }
@@ -136,7 +136,7 @@ static void deliver_notices(sl_sparse *sparse, const sl_part *part)
     const sl_notice *inbox = part->inbox;
     bool any_long = false;
     for (size_t i = 0; i < part->inbox_count; i++) {
-        __builtin_prefetch(&sparse->listed.shelves[inbox[i].elder]);
+        SL_PREFETCH(&sparse->listed.shelves[inbox[i].elder]);
     }
     for (size_t i = 0; i < part->inbox_dropped; i++) {
         if (i + LOOK_AHEAD < part->inbox_dropped) {
@@ -152,8 +152,8 @@ static void deliver_notices(sl_sparse *sparse, const sl_part *part)
     for (size_t i = part->inbox_dropped; i < part->inbox_count; i++) {
         if (i + LOOK_AHEAD < part->inbox_count) {
             uint32_t next = inbox[i + LOOK_AHEAD].elder;
-            __builtin_prefetch(sl_shelf_entries(&sparse->listed, next) +
-                               sparse->listed.shelves[next].count);
+            SL_PREFETCH(sl_shelf_entries(&sparse->listed, next) +
+                        sparse->listed.shelves[next].count);
         }
         sl_shelf_push(&sparse->listed, inbox[i].elder, inbox[i].entry);
     }
@@ -180,7 +180,7 @@ void sl_sparse_publish(sl_walk *walk)
     if (sparse->part_count == 0) {
         return;
     }
-    (void)sl_share_out(walk->crew, sparse->nanoseconds, 2 * sparse->part_count, publish_part,
+    (void)sl_run_parts(walk->dispatcher, sparse->nanoseconds, 2 * sparse->part_count, publish_part,
                        walk->matrix);
     for (size_t word = 0; word < sl_words_for(walk->matrix->roster.count); word++) {
         sparse->stale[word] &= walk->matrix->slice.whole ? 0 : ~sparse->wanted[word];
@@ -211,14 +211,14 @@ void sl_sparse_close(sl_walk *walk)
     sl_matrix *matrix = walk->matrix;
     sl_sparse *sparse = &matrix->sparse;
     const sl_roster *roster = &matrix->roster;
-    (void)sl_share_out(walk->crew, 2 * matrix->schedule.tally.work, sparse->owned.rack_count,
+    (void)sl_run_parts(walk->dispatcher, 2 * matrix->schedule.tally.work, sparse->owned.rack_count,
                        renumber_rack, matrix);
-    (void)sl_share_out(walk->crew, 2 * (uint64_t)sparse->spots.count, sparse->spots.band_count,
-                       renumber_band, matrix);
+    (void)sl_run_parts(walk->dispatcher, 2 * (uint64_t)sparse->spots.count,
+                       sparse->spots.band_count, renumber_band, matrix);
     /* A seat only moves down, so no mark is met twice. */
     sl_scan scan = sl_scan_all(sparse->stale, roster->count);
     for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
-        sl_bitset_drop(sparse->stale, seat);
+        sl_bitset_remove(sparse->stale, seat);
         if (seat < roster->count && !sl_seat_is_gone(roster, seat)) {
             sl_bitset_add(sparse->stale, roster->renumbered[seat]);
         }

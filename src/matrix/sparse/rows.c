@@ -1,8 +1,8 @@
 /* Making or weighing the wanted rows. Many are taken in order of place, where neighbours share
  * what they read. A few are taken by seat, which spares looking through all the spots. */
 #include "matrix/marks.h"
-#include "matrix/rounds.h"
 #include "matrix/sparse/desk.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -157,7 +157,7 @@ static sightline_status take_by_seat(void *context, uint32_t job, uint32_t worke
     return empty_tray(&own);
 }
 
-static sightline_status take_run(tray *own, sl_span run)
+static sightline_status take_run(tray *own, sl_range run)
 {
     const sl_spot_columns *columns = &own->desk.matrix->sparse.spots.columns;
     const uint64_t *wanted = own->desk.matrix->sparse.wanted;
@@ -174,26 +174,26 @@ static sightline_status take_run(tray *own, sl_span run)
     return SIGHTLINE_OK;
 }
 
-static sl_span bands_in_zone(const sl_spots *spots, const sl_tier *tier, uint32_t zone)
+static sl_range bands_in_zone(const sl_spots *spots, const sl_tier *tier, uint32_t zone)
 {
     uint32_t last = (1U << tier->band_shift) - 1;
     uint32_t bottom = sl_min_u32((zone + 1) << ZONE_SHIFT, (uint32_t)spots->height);
-    return (sl_span){tier->first_band + (((zone << ZONE_SHIFT) + last) >> tier->band_shift),
-                     tier->first_band + ((bottom + last) >> tier->band_shift)};
+    return (sl_range){tier->first_band + (((zone << ZONE_SHIFT) + last) >> tier->band_shift),
+                      tier->first_band + ((bottom + last) >> tier->band_shift)};
 }
 
 /* The same share of each band is much the same columns of cells. Such a block is nearly square, so
  * its actors have most of their neighbours in common. */
-static sightline_status take_block(tray *own, uint32_t zone, sl_span share, uint32_t whole)
+static sightline_status take_block(tray *own, uint32_t zone, sl_range share, uint32_t whole)
 {
     const sl_spots *spots = &own->desk.matrix->sparse.spots;
     for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
-        sl_span bands = bands_in_zone(spots, tier, zone);
+        sl_range bands = bands_in_zone(spots, tier, zone);
         for (uint32_t i = bands.begin; i < bands.end && tier->used; i++) {
             const sl_band *band = &spots->bands[i];
-            SL_TRY(take_run(own,
-                            (sl_span){band->begin + sl_job_start(band->count, whole, share.begin),
-                                      band->begin + sl_job_start(band->count, whole, share.end)}));
+            SL_TRY(take_run(
+                own, (sl_range){band->begin + sl_part_start(band->count, whole, share.begin),
+                                band->begin + sl_part_start(band->count, whole, share.end)}));
         }
     }
     return SIGHTLINE_OK;
@@ -204,12 +204,12 @@ static sightline_status take_by_place(void *context, uint32_t job, uint32_t work
     tray own;
     open_tray(&own, context, worker);
     const uint32_t *before = own.round->before;
-    sl_span share = sl_share(own.desk.matrix->sparse.spots.count, own.round->jobs, job);
+    sl_range share = sl_split_range(own.desk.matrix->sparse.spots.count, own.round->jobs, job);
     for (uint32_t zone = 0; before[zone] < share.end; zone++) {
         uint32_t begin = sl_max_u32(share.begin, before[zone]);
         uint32_t end = sl_min_u32(share.end, before[zone + 1]);
         if (begin < end) {
-            SL_TRY(take_block(&own, zone, (sl_span){begin - before[zone], end - before[zone]},
+            SL_TRY(take_block(&own, zone, (sl_range){begin - before[zone], end - before[zone]},
                               before[zone + 1] - before[zone]));
         }
     }
@@ -222,7 +222,7 @@ static void count_zones(const sl_spots *spots, uint32_t *before)
     for (uint32_t zone = 0; before[zone] < spots->count; zone++) {
         before[zone + 1] = before[zone];
         for (const sl_tier *tier = spots->tiers; tier < spots->tiers + SL_TIERS; tier++) {
-            sl_span bands = bands_in_zone(spots, tier, zone);
+            sl_range bands = bands_in_zone(spots, tier, zone);
             for (uint32_t band = bands.begin; band < bands.end; band++) {
                 before[zone + 1] += spots->bands[band].count;
             }
@@ -240,12 +240,12 @@ static sightline_status run_over_rows(const sl_walk *walk, uint64_t rows, uint64
     bool by_seat = rows * FEW_ROWS < spots->count;
     nanoseconds += rows * NS_PER_ROW + (by_seat ? 0 : spots->count);
     drafting round = {
-        walk, sl_jobs_for(nanoseconds / 2, sl_min_u32(spots->count, MOST_JOBS)), weighing, {0}};
+        walk, sl_parts_for(nanoseconds / 2, sl_min_u32(spots->count, MOST_JOBS)), weighing, {0}};
     if (!by_seat) {
         count_zones(spots, round.before);
     }
-    return sl_share_out(walk->crew, nanoseconds, round.jobs, by_seat ? take_by_seat : take_by_place,
-                        &round);
+    return sl_run_parts(walk->dispatcher, nanoseconds, round.jobs,
+                        by_seat ? take_by_seat : take_by_place, &round);
 }
 
 sightline_status sl_sparse_weigh(const sl_walk *walk, sl_row_load load)

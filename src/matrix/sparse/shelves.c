@@ -19,10 +19,10 @@ sightline_status sl_shelves_cover(sl_shelves *shelves, sl_memory *memory, uint32
     if (racks <= shelves->rack_count) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, (size_t)racks * SL_RACK_SLOTS, sizeof(sl_shelf),
-                      &shelves->shelves));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, racks, sizeof(sl_rack), &shelves->racks));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, racks, 1, &shelves->cramped));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, (size_t)racks * SL_RACK_SLOTS, sizeof(sl_shelf),
+                   &shelves->shelves));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, racks, sizeof(sl_rack), &shelves->racks));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, racks, 1, &shelves->cramped));
     shelves->rack_count = racks;
     return SIGHTLINE_OK;
 }
@@ -57,10 +57,10 @@ sightline_status sl_shelves_make_room(sl_shelves *shelves, sl_memory *memory, ui
     for (uint32_t i = 0; i < SL_RACK_SLOTS; i++) {
         offsets[i + 1] = offsets[i] + room_for(&row[i]);
     }
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, offsets[SL_RACK_SLOTS], sizeof(uint32_t),
-                      &shelves->racks[rack].entries));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, offsets[SL_RACK_SLOTS], shelves->record_size,
-                      &shelves->racks[rack].records));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, offsets[SL_RACK_SLOTS], sizeof(uint32_t),
+                   &shelves->racks[rack].entries));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, offsets[SL_RACK_SLOTS], shelves->record_size,
+                   &shelves->racks[rack].records));
     /* The lists keep their order, so in these two orders none lands on one that has yet to move. */
     for (uint32_t i = 0; i < SL_RACK_SLOTS; i++) {
         row[i].room = offsets[i + 1] - offsets[i];

@@ -3,12 +3,11 @@
 #ifndef SL_MATRIX_SPARSE_SHELVES_H
 #define SL_MATRIX_SPARSE_SHELVES_H
 
-#include "base/bits.h"
+#include "base/bitset.h"
 #include "base/memory.h"
 #include "matrix/sparse/entry.h"
 #include "matrix/sparse/kernels.h"
-
-#include <ck_pr.h>
+#include "platform/atomic.h"
 
 enum { SL_RACK_SLOTS = 64 };
 

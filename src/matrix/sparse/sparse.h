@@ -125,7 +125,7 @@ static inline sightline_status sl_sparse_amend(const sl_sparse *sparse, sl_purse
     const sl_amendment *next = ck_pr_fas_ptr(&sparse->drafts[owner].amendments, taken);
     *(sl_amendment *)taken =
         (sl_amendment){next, sl_entry(elder, change & (SL_ENTRY_QUIET | SL_ENTRY_ANSWER)), added};
-    sl_mark(sparse->touched, owner);
+    sl_atomic_bitset_add(sparse->touched, owner);
     return SIGHTLINE_OK;
 }
 

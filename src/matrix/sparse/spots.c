@@ -1,9 +1,9 @@
 /* Keeping the spots sorted. The actors that changed are dealt to their bands, a chunk to a job, and
  * each band takes in its own. To sort afresh, all actors are dealt to empty bands. */
 #include "matrix/marks.h"
-#include "matrix/rounds.h"
 #include "matrix/sparse/bands.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,14 +68,14 @@ static sightline_status reserve_columns(sl_spots *spots, sl_memory *memory, uint
 {
     size_t size = sizeof(uint32_t);
     size_t room = (size_t)capacity + SL_KERNEL_SLACK;
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.cells));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.reaches));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.seats));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.who));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->columns.peerages));
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, room, size, &spots->bins));
-    SL_TRY(
-        sl_resize(memory, SL_ACCOUNT_PAIRS, spots->enemies ? room : 0, size, &spots->friends_end));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->columns.cells));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->columns.reaches));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->columns.seats));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->columns.who));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->columns.peerages));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, room, size, &spots->bins));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_PAIRS, spots->enemies ? room : 0, size,
+                         &spots->friends_end));
     spots->capacity = capacity;
     return SIGHTLINE_OK;
 }
@@ -90,7 +90,8 @@ static sightline_status empty_bands(sl_spots *spots, sl_memory *memory, const sl
         spots->tiers[tier] = (sl_tier){spots->band_count, band_shifts[tier], -1, -1, 0, false};
         spots->band_count += ((uint32_t)(spots->height - 1) >> band_shifts[tier]) + 1;
     }
-    SL_TRY(sl_resize(memory, SL_ACCOUNT_PAIRS, spots->band_count, sizeof(sl_band), &spots->bands));
+    SL_TRY(
+        sl_grow_exact(memory, SL_MEMORY_PAIRS, spots->band_count, sizeof(sl_band), &spots->bands));
     for (uint32_t band = 0; band < spots->band_count; band++) {
         spots->bands[band] = (sl_band){.left = INT16_MAX, .right = -1};
     }
@@ -135,14 +136,14 @@ static sightline_status count_chunk(void *context, uint32_t job, uint32_t worker
     SL_TRY(sl_purse_take_words(&purse, spots->band_count, &own.places));
     memset(own.places, 0, spots->band_count * sizeof(uint32_t));
     if (sort->afresh) {
-        sl_span slots = sl_share(matrix->roster.slots, sort->chunk_count, job);
+        sl_range slots = sl_split_range(matrix->roster.slots, sort->chunk_count, job);
         for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
             count_stance(spots, &matrix->watch.stances[slot], &own);
         }
     } else {
         sl_scan scan = scan_chunk(sort, job);
         for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
-            __builtin_prefetch(&sort->walk->scene->actors->now[sl_slot_at(&matrix->roster, seat)]);
+            SL_PREFETCH(&sort->walk->scene->actors->now[sl_slot_at(&matrix->roster, seat)]);
         }
         scan = scan_chunk(sort, job);
         for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
@@ -222,7 +223,7 @@ static sightline_status deal_slots(void *context, uint32_t job, uint32_t worker)
     const sl_matrix *matrix = sort->walk->matrix;
     const sl_optics *optics = sort->walk->scene->optics;
     uint32_t *places = sort->chunks[job].places;
-    sl_span slots = sl_share(matrix->roster.slots, sort->chunk_count, job);
+    sl_range slots = sl_split_range(matrix->roster.slots, sort->chunk_count, job);
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         const sl_stance *stance = &matrix->watch.stances[slot];
         uint32_t band = band_of(sort->spots, stance);
@@ -261,7 +262,7 @@ static sightline_status run_errands(void *context, uint32_t job, uint32_t worker
     const sorting *sort = context;
     sl_matrix *matrix = sort->walk->matrix;
     sl_purse purse = {.arena = &matrix->arena};
-    sl_span errands = sl_share(sort->errand_count, sort->errand_jobs, job);
+    sl_range errands = sl_split_range(sort->errand_count, sort->errand_jobs, job);
     for (uint32_t i = errands.begin; i < errands.end; i++) {
         errand task = sort->errands[i];
         ground_spots(sort, task);
@@ -308,8 +309,8 @@ static sightline_status sort_spots(const sl_walk *walk, bool afresh)
     sorting sort = {.walk = walk,
                     .spots = spots,
                     .afresh = afresh,
-                    .chunk_count = sl_jobs_for(pass, MOST_CHUNKS)};
-    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, count_chunk, &sort));
+                    .chunk_count = sl_parts_for(pass, MOST_CHUNKS)};
+    SL_TRY(sl_run_parts(walk->dispatcher, pass, sort.chunk_count, count_chunk, &sort));
 
     sl_purse purse = {.arena = &matrix->arena};
     void *taken = NULL;
@@ -319,8 +320,8 @@ static sightline_status sort_spots(const sl_walk *walk, bool afresh)
     SL_TRY(sl_purse_take(&purse, count * (afresh ? sizeof *sort.all : sizeof *sort.moves), &taken));
     sort.all = taken;
     sort.moves = taken;
-    SL_TRY(sl_share_out(walk->crew, pass, sort.chunk_count, afresh ? deal_slots : deal_changes,
-                        &sort));
+    SL_TRY(sl_run_parts(walk->dispatcher, pass, sort.chunk_count,
+                        afresh ? deal_slots : deal_changes, &sort));
 
     if (afresh) {
         make_room(&sort);
@@ -328,8 +329,8 @@ static sightline_status sort_spots(const sl_walk *walk, bool afresh)
         spots->moves = sort.moves;
         spots->move_count = count;
     }
-    sort.errand_jobs = sl_jobs_for(2 * pass, sort.errand_count);
-    SL_TRY(sl_share_out(walk->crew, 2 * pass, sort.errand_jobs, run_errands, &sort));
+    sort.errand_jobs = sl_parts_for(2 * pass, sort.errand_count);
+    SL_TRY(sl_run_parts(walk->dispatcher, 2 * pass, sort.errand_jobs, run_errands, &sort));
     sum_up(&sort);
     return SIGHTLINE_OK;
 }

@@ -2,8 +2,8 @@
  * that list it, so only rows that really differ become stale. When the step is amending, those get
  * the difference instead, and need no search of their own. */
 #include "matrix/marks.h"
-#include "matrix/rounds.h"
 #include "matrix/sparse/desk.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ static sightline_status mark_viewers(void *context, uint32_t job, uint32_t worke
     const sl_spots *spots = &matrix->sparse.spots;
     sl_desk desk;
     sl_desk_open(&desk, stir->walk);
-    sl_span edits = sl_share(desk.scene->edit_count, stir->jobs, job);
+    sl_range edits = sl_split_range(desk.scene->edit_count, stir->jobs, job);
     uint64_t viewers = 0;
     for (uint32_t edit = edits.begin; edit < edits.end; edit++) {
         if (viewers > 2 * (uint64_t)spots->count) {
@@ -62,7 +62,8 @@ static sightline_status mark_viewers(void *context, uint32_t job, uint32_t worke
         sl_probe probe = probe_of_edit(&matrix->roster, desk.scene->edits[edit].rect);
         SL_TRY(sl_spots_find(spots, &probe, &desk.found));
         for (uint32_t i = 0; i < desk.found.caught.spot_count; i++) {
-            sl_mark(matrix->watch.changed, spots->columns.seats[desk.found.caught.spots[i]]);
+            sl_atomic_bitset_add(matrix->watch.changed,
+                                 spots->columns.seats[desk.found.caught.spots[i]]);
         }
         viewers += desk.found.caught.spot_count;
     }
@@ -78,8 +79,8 @@ sightline_status sl_sparse_mark_viewers(const sl_walk *walk)
     if (watch->many || nanoseconds == 0) {
         return SIGHTLINE_OK;
     }
-    stirring stir = {walk, sl_jobs_for(nanoseconds, MOST_JOBS), 0};
-    SL_TRY(sl_share_out(walk->crew, nanoseconds, stir.jobs, mark_viewers, &stir));
+    stirring stir = {walk, sl_parts_for(nanoseconds, MOST_JOBS), 0};
+    SL_TRY(sl_run_parts(walk->dispatcher, nanoseconds, stir.jobs, mark_viewers, &stir));
     watch->changed_count = sl_count_marks(watch->changed, seats);
     watch->many = stir.swamped != 0;
     return SIGHTLINE_OK;
@@ -95,7 +96,7 @@ static sightline_status post_letters(follower *own)
                                    one.kind == ADDED));
         } else {
             uint32_t owner = sl_entry_seat(one.change);
-            sl_mark(sparse->touched, owner);
+            sl_atomic_bitset_add(sparse->touched, owner);
             /* A sum, which is read after the round. */
             ck_pr_add_32(&sparse->drafts[owner].pairs, one.kind == NEARER ? 1 : UINT32_MAX);
         }
@@ -110,10 +111,10 @@ static inline sightline_status tell_owner(follower *own, letter one)
     const sl_sparse *sparse = &own->desk.matrix->sparse;
     uint32_t owner = sl_entry_seat(one.change);
     if (!sparse->amending) {
-        sl_mark(sparse->stale, owner);
+        sl_atomic_bitset_add(sparse->stale, owner);
         return SIGHTLINE_OK;
     }
-    __builtin_prefetch(&sparse->drafts[owner]);
+    SL_PREFETCH(&sparse->drafts[owner]);
     own->letters[own->letter_count] = one;
     own->letter_count += !sl_bitset_has(sparse->stale, owner);
     return own->letter_count == LETTERS ? post_letters(own) : SIGHTLINE_OK;
@@ -257,7 +258,7 @@ static sightline_status follow_moves(void *context, uint32_t job, uint32_t worke
     const stirring *stir = context;
     const sl_spots *spots = &stir->walk->matrix->sparse.spots;
     const sl_shelves *listed = &stir->walk->matrix->sparse.listed;
-    sl_span share = sl_share(spots->move_count, stir->jobs, job);
+    sl_range share = sl_split_range(spots->move_count, stir->jobs, job);
     const sl_move *moves = &spots->moves[share.begin];
     uint32_t count = share.end - share.begin;
     follower own = {.letter_count = 0};
@@ -265,7 +266,7 @@ static sightline_status follow_moves(void *context, uint32_t job, uint32_t worke
     for (uint32_t i = 0; i < count + 2 * SL_DESK_LOOK_AHEAD; i++) {
         if (i < count) {
             sl_desk_prefetch_heads(&own.desk, &moves[i].spot);
-            __builtin_prefetch(&listed->shelves[sl_who_slot(moves[i].spot.who)]);
+            SL_PREFETCH(&listed->shelves[sl_who_slot(moves[i].spot.who)]);
         }
         if (i - SL_DESK_LOOK_AHEAD < count) {
             const sl_pair_spot *next = &moves[i - SL_DESK_LOOK_AHEAD].spot;
@@ -308,6 +309,6 @@ sightline_status sl_sparse_stir(const sl_walk *walk, bool advance)
     }
     sl_row_load load = sl_sparse_load(walk, matrix->watch.changed_count);
     uint64_t nanoseconds = load.rows * NS_PER_ACTOR + load.pairs * NS_PER_PAIR;
-    stirring stir = {walk, sl_jobs_for(nanoseconds / 2, MOST_JOBS), 0};
-    return sl_share_out(walk->crew, nanoseconds, stir.jobs, follow_moves, &stir);
+    stirring stir = {walk, sl_parts_for(nanoseconds / 2, MOST_JOBS), 0};
+    return sl_run_parts(walk->dispatcher, nanoseconds, stir.jobs, follow_moves, &stir);
 }

@@ -51,7 +51,7 @@ void sl_sparse_abandon(sl_sparse *sparse, const sl_roster *roster)
     sl_shelves_break_promises(&sparse->owned);
     sl_shelves_break_promises(&sparse->listed);
     if (sparse->drafts) {
-        memset(sparse->drafts, 0, sl_block_size(sparse->drafts));
-        memset(sparse->touched, 0, sl_block_size(sparse->touched));
+        memset(sparse->drafts, 0, sl_allocation_size(sparse->drafts));
+        memset(sparse->touched, 0, sl_allocation_size(sparse->touched));
     }
 }

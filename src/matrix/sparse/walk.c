@@ -1,7 +1,7 @@
 /* One step of the sparse store: which rows it touches, and the phases in order. */
 #include "matrix/marks.h"
-#include "matrix/rounds.h"
 #include "matrix/store.h"
+#include "matrix/work_split.h"
 
 #include <string.h>
 
@@ -40,13 +40,13 @@ static sightline_status reserve(sl_matrix *matrix)
     size_t words = sl_words_for(seats) + 1;
     SL_TRY(sl_shelves_cover(&sparse->owned, memory, matrix->roster.slots));
     SL_TRY(sl_shelves_cover(&sparse->listed, memory, matrix->roster.slots));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->stale));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->wanted));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, words, sizeof(uint64_t), &sparse->touched));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(sl_draft), &sparse->drafts));
-    SL_TRY(sl_reserve(memory, SL_ACCOUNT_PAIRS, seats, sizeof(uint32_t), &sparse->weights));
-    return sl_reserve(memory, SL_ACCOUNT_PAIRS, matrix->roster.slots, sizeof(uint32_t),
-                      &sparse->struck);
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, words, sizeof(uint64_t), &sparse->stale));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, words, sizeof(uint64_t), &sparse->wanted));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, words, sizeof(uint64_t), &sparse->touched));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, seats, sizeof(sl_draft), &sparse->drafts));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, seats, sizeof(uint32_t), &sparse->weights));
+    return sl_grow(memory, SL_MEMORY_PAIRS, matrix->roster.slots, sizeof(uint32_t),
+                   &sparse->struck);
 }
 
 sl_row_load sl_sparse_load(const sl_walk *walk, uint64_t rows)
@@ -57,10 +57,10 @@ sl_row_load sl_sparse_load(const sl_walk *walk, uint64_t rows)
     return (sl_row_load){rows, rows * (pairs / (roster->count - roster->vacancies + 1) + 1)};
 }
 
-static sightline_status run_marking(const sl_walk *walk, uint64_t marks, sl_crew_job *job)
+static sightline_status run_marking(const sl_walk *walk, uint64_t marks, sl_part_function *job)
 {
-    marking round = {walk->matrix, marks ? sl_jobs_for(marks * NS_PER_MARK, MOST_JOBS) : 0};
-    return sl_share_out(walk->crew, marks * NS_PER_MARK, round.jobs, job, &round);
+    marking round = {walk->matrix, marks ? sl_parts_for(marks * NS_PER_MARK, MOST_JOBS) : 0};
+    return sl_run_parts(walk->dispatcher, marks * NS_PER_MARK, round.jobs, job, &round);
 }
 
 /* Seats that follow each other in the queue are mostly neighbours, and are marked together. */
@@ -70,14 +70,14 @@ static sightline_status mark_slice(void *context, uint32_t job, uint32_t worker)
     const marking *round = context;
     const sl_matrix *matrix = round->matrix;
     const uint32_t *queue = matrix->schedule.queue + matrix->schedule.head;
-    sl_span places = sl_share(matrix->slice.end - matrix->schedule.head, round->jobs, job);
+    sl_range places = sl_split_range(matrix->slice.end - matrix->schedule.head, round->jobs, job);
     for (uint32_t place = places.begin; place < places.end;) {
         uint32_t word = queue[place] / 64;
         uint64_t bits = 0;
         for (; place < places.end && queue[place] / 64 == word; place++) {
             bits |= sl_bit(queue[place]);
         }
-        sl_mark_word(&matrix->sparse.wanted[word], bits & matrix->sparse.stale[word]);
+        sl_atomic_set_bits(&matrix->sparse.wanted[word], bits & matrix->sparse.stale[word]);
     }
     return SIGHTLINE_OK;
 }
@@ -137,7 +137,7 @@ static sightline_status start_weights(void *context, uint32_t job, uint32_t work
     const marking *round = context;
     const sl_sparse *sparse = &round->matrix->sparse;
     const sl_schedule *schedule = &round->matrix->schedule;
-    sl_span places = sl_share(round->matrix->slice.end - schedule->head, round->jobs, job);
+    sl_range places = sl_split_range(round->matrix->slice.end - schedule->head, round->jobs, job);
     for (uint32_t place = places.begin; place < places.end; place++) {
         uint32_t seat = schedule->queue[schedule->head + place];
         sparse->weights[seat] =
@@ -157,7 +157,7 @@ static sightline_status keep_to_budget(const sl_walk *walk)
     }
     SL_TRY(run_marking(walk, matrix->slice.end - matrix->schedule.head, start_weights));
     SL_TRY(sl_sparse_weigh(walk, load));
-    sl_schedule_trim(&matrix->schedule, walk->crew, &matrix->roster, matrix->sparse.weights,
+    sl_schedule_trim(&matrix->schedule, walk->dispatcher, &matrix->roster, matrix->sparse.weights,
                      &matrix->slice);
     return SIGHTLINE_OK;
 }
@@ -204,7 +204,7 @@ static sightline_status choose_slice(const sl_walk *walk, bool advance)
         !(advance && sl_schedule_is_exact(&matrix->schedule))) {
         SL_TRY(weigh_newcomers(walk));
     }
-    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->crew, &matrix->roster,
+    matrix->slice = sl_schedule_plan(&matrix->schedule, walk->dispatcher, &matrix->roster,
                                      walk->scene->frame, advance);
     return advance && matrix->schedule.budget > 0 ? keep_to_budget(walk) : SIGHTLINE_OK;
 }

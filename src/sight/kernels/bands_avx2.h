@@ -25,12 +25,12 @@ SL_INLINE bool sl_fold_bands(sl_plane plane, const sl_window *window, size_t cou
     uint32_t east = sl_columns(0, 0, window->east);
     uint32_t west = sl_columns(0, 0, window->west);
     sl_words found = {0};
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t b = 0; b < count; b++) {
         int32_t top = (int32_t)b * SL_LANES;
         sl_ints y = sl_lanes_counting(top);
         sl_words disc = ~sl_lanes_bits_from(sl_disc_half_widths(window->reach, y) + 1);
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t q = 0; q < SL_QUADRANTS; q++) {
             int32_t dx = q & SL_WESTWARD ? -31 : 0;
             sl_words cells = q & SL_NORTHWARD
@@ -61,13 +61,13 @@ SL_INLINE uint32_t sl_cast_band(const sl_band_shadows *tables, size_t band, size
     sl_words sets[SL_QUADRANTS][2];
     sl_words shadows[SL_QUADRANTS][SL_BANDS];
     sl_words any = {0};
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t q = 0; q < SL_QUADRANTS; q++) {
         sl_words casters = quadrants[q].casters[band];
         sets[q][0] = casters << 4 & 0xF0F0F0F0;
         sets[q][1] = casters & 0xF0F0F0F0;
         any |= casters;
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t b = first; b < end; b++) {
             shadows[q][b] = quadrants[q].shadow[b];
         }
@@ -77,19 +77,19 @@ SL_INLINE uint32_t sl_cast_band(const sl_band_shadows *tables, size_t band, size
     for (; nibbles != 0; nibbles &= nibbles - 1) {
         size_t nibble = _tzcnt_u64(nibbles);
         const uint32_t *of_nibble = tables->of_nibble[band][nibble][0];
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t q = 0; q < SL_QUADRANTS; q++) {
             size_t set = ((const uint8_t *)sets[q])[nibble];
             const sl_words *shadow = (const sl_words *)(of_nibble + set * (SL_FAR_SIDE / 16));
-#pragma GCC unroll 4
+            SL_UNROLL(4)
             for (size_t b = first; b < end; b++) {
                 shadows[q][b] |= shadow[b];
             }
         }
     }
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t q = 0; q < SL_QUADRANTS; q++) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t b = first; b < end; b++) {
             quadrants[q].shadow[b] = shadows[q][b];
         }
@@ -102,9 +102,9 @@ SL_INLINE uint32_t sl_cast_band(const sl_band_shadows *tables, size_t band, size
 SL_INLINE void sl_drop_casters(size_t band, sl_bands *quadrants)
 {
     __m256i clear[SL_QUADRANTS] = {0};
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t q = 0; q < SL_QUADRANTS; q++) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t b = band; b < SL_BANDS; b++) {
             clear[q] |= (__m256i)(quadrants[q].range[b] & ~quadrants[q].shadow[b]);
         }
@@ -116,11 +116,11 @@ SL_INLINE void sl_drop_casters(size_t band, sl_bands *quadrants)
         _mm256_unpacklo_epi32(clear[2], clear[3]) | _mm256_unpackhi_epi32(clear[2], clear[3]);
     __m256i all = _mm256_unpacklo_epi64(south, north) | _mm256_unpackhi_epi64(south, north);
     sl_words columns = (sl_words)(all | _mm256_permute2x128_si256(all, all, 1));
-#pragma GCC unroll 5
+    SL_UNROLL(5)
     for (int shift = 1; shift < 32; shift *= 2) {
         columns |= columns >> shift;
     }
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t q = 0; q < SL_QUADRANTS; q++) {
         quadrants[q].casters[band] &= columns[q];
     }
@@ -133,7 +133,7 @@ SL_INLINE void sl_shade_bands(sl_shadows tables, size_t count, sl_bands *quadran
         sl_words shadow[SL_BANDS] = {{0}};
         sl_find_casters(tables.far, quadrant->opaque, count, quadrant->casters, corners);
         sl_add_masks(tables.far->of_corner, corners, count, shadow);
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t b = 0; b < count; b++) {
             quadrant->shadow[b] = shadow[b];
         }
@@ -143,7 +143,7 @@ SL_INLINE void sl_shade_bands(sl_shadows tables, size_t count, sl_bands *quadran
     if (count == SL_BANDS) {
         sl_cast_band(tables.bands, 0, 2, count, quadrants);
     }
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t band = 1; band < count; band++) {
         if (count == SL_BANDS && nibbles >= SL_CROWDED_BAND) {
             sl_drop_casters(band, quadrants);
@@ -155,7 +155,7 @@ SL_INLINE void sl_shade_bands(sl_shadows tables, size_t count, sl_bands *quadran
 SL_INLINE void sl_light_bands(size_t count, sl_bands *quadrant)
 {
     sl_words before = {0};
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t b = 0; b < count; b++) {
         sl_words clear = quadrant->range[b] & ~quadrant->shadow[b];
         sl_words ground = clear & ~quadrant->opaque[b];
@@ -181,14 +181,14 @@ SL_INLINE sl_words sl_band_in_strip(const sl_bands *pair, size_t band, size_t st
 SL_INLINE void sl_unfold_bands(const sl_bands *quadrants, size_t count, size_t strip,
                                int32_t radius, uint32_t *words)
 {
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t b = count; b-- > 0;) {
         int32_t last = radius - (int32_t)b * SL_LANES;
         int32_t first = b + 1 < count ? last - 7 : sl_max_i32(last - 7, 0);
         sl_words rows = sl_band_in_strip(quadrants + SL_NORTHWARD, b, strip, radius);
         sl_lanes_store(words + first, sl_lanes_back_from(rows, b + 1 < count ? 7 : last - first));
     }
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t b = 0; b < count; b++) {
         sl_lanes_store(words + radius + b * SL_LANES,
                        sl_band_in_strip(quadrants, b, strip, radius));
@@ -236,8 +236,8 @@ SL_INLINE void sl_look_in_bands(sl_shadows tables, sl_plane plane, const sl_wind
     }
 }
 
-__attribute__((noinline)) static void sl_look_far(const sl_shadows *tables, sl_plane plane,
-                                                  const sl_window *window, uint32_t *words)
+SL_NOINLINE static void sl_look_far(const sl_shadows *tables, sl_plane plane,
+                                    const sl_window *window, uint32_t *words)
 {
     if (window->radius < (SL_BANDS - 1) * SL_LANES) {
         sl_look_in_bands(*tables, plane, window, SL_BANDS - 1, words);

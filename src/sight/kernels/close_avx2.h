@@ -28,14 +28,13 @@ SL_INLINE sl_words sl_close_fold(sl_plane plane)
 }
 
 /* The last row hides nothing in range. Inlined, gcc would pick each byte out of a register. */
-__attribute__((noinline)) static sl_words sl_close_shadow(const uint64_t (*of_row)[256],
-                                                          const sl_words *cells)
+SL_NOINLINE static sl_words sl_close_shadow(const uint64_t (*of_row)[256], const sl_words *cells)
 {
     const uint8_t *sets = (const uint8_t *)cells;
     uint64_t shadows[SL_QUADRANTS] = {0};
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t y = 0; y < SL_CLOSE_SIDE - 1; y++) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t q = 0; q < SL_QUADRANTS; q++) {
             shadows[q] |= of_row[y][sets[y * SL_QUADRANTS + q]];
         }

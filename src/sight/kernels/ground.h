@@ -53,8 +53,8 @@ SL_INLINE sl_ints sl_height_at(const sl_survey *survey, size_t cell, size_t mirr
 }
 
 /* The rule itself, as a bit for each lane that is `in_doubt`. Its sums are below 2^29. */
-__attribute__((noinline)) static uint32_t sl_hidden_exactly(const sl_survey *survey, int32_t n,
-                                                            int32_t m, uint32_t in_doubt)
+SL_NOINLINE static uint32_t sl_hidden_exactly(const sl_survey *survey, int32_t n, int32_t m,
+                                              uint32_t in_doubt)
 {
     size_t along = survey->along;
     size_t aside = survey->aside;
@@ -130,7 +130,7 @@ SL_INLINE uint32_t sl_judge(const sl_survey *survey, int32_t n, int32_t m, const
     sl_floats lower = sector->middle + sector->tilt * (offset);
     uint32_t hidden = sl_lanes_true(lower > target);
     uint32_t perhaps = sl_lanes_true(upper > target);
-    if (__builtin_expect(perhaps != hidden, 0)) {
+    if (SL_UNLIKELY(perhaps != hidden)) {
         hidden |= sl_hidden_exactly(survey, n, m, perhaps & ~hidden);
     }
     return hidden;
@@ -151,11 +151,11 @@ SL_INLINE void sl_survey_column(const sl_survey *given, int32_t n, int32_t last)
     sl_words offset = (sl_words){0} + 0x80000000;
     size_t cell = (size_t)n * survey.along;
     size_t mirrored = (size_t)n * survey.aside;
-    sl_floats height = __builtin_convertvector(sl_height_at(&survey, cell, mirrored), sl_floats);
+    sl_floats height = SL_CONVERT_VECTOR(sl_height_at(&survey, cell, mirrored), sl_floats);
     sl_bend bend = {0};
     for (int32_t m = 0; m <= last; m++) {
         sl_sector *sector = survey.sectors + (direction >> 32);
-        bend.offset = __builtin_convertvector((sl_ints)offset, sl_floats) * 0x1p-32F;
+        bend.offset = SL_CONVERT_VECTOR((sl_ints)offset, sl_floats) * 0x1p-32F;
         sl_floats target = (height + (float)survey.target_height) * share + leeway;
         uint32_t hidden = sl_judge(given, n, m, sector, bend.offset, target);
         survey.sunk[cell] = (uint8_t)hidden;
@@ -164,7 +164,7 @@ SL_INLINE void sl_survey_column(const sl_survey *given, int32_t n, int32_t last)
         }
         cell += survey.aside;
         mirrored += survey.along;
-        sl_floats ahead = __builtin_convertvector(sl_height_at(&survey, cell, mirrored), sl_floats);
+        sl_floats ahead = SL_CONVERT_VECTOR(sl_height_at(&survey, cell, mirrored), sl_floats);
         bend.steepness = height * share;
         bend.before = bend.after;
         bend.after = (ahead - height) * sector_width;
@@ -181,7 +181,7 @@ SL_INLINE void sl_survey_column(const sl_survey *given, int32_t n, int32_t last)
     }
 }
 
-__attribute__((noinline)) static void sl_survey_ground(const sl_relief *relief)
+SL_NOINLINE static void sl_survey_ground(const sl_relief *relief)
 {
     sl_survey survey = {
         .sectors = (sl_sector *)relief->room,

@@ -19,7 +19,7 @@ enum { SL_HILLS_RANGE = 30000, SL_HILLS_HEIGHT = 30000 };
 enum { SL_HILLS_ROW = SL_TOUR_STRIDE * SL_QUADRANTS };
 
 /* For values that a loop carries: gcc would copy an __m256i on every round. */
-typedef int16_t sl_shorts __attribute__((vector_size(32)));
+typedef int16_t sl_shorts SL_VECTOR(32);
 
 SL_INLINE sl_shorts sl_greater(sl_shorts a, __m256i b)
 {
@@ -72,7 +72,7 @@ SL_INLINE __m256i sl_gather_column(const uint16_t *steep, const uint16_t *level,
     sl_shorts highest = lowest;
     sl_shorts before = (sl_shorts)_mm256_sub_epi16(ground, eye);
     heights[0] = (__m256i)before;
-#pragma GCC unroll 37
+    SL_UNROLL(37)
     for (size_t q = 1; q <= SL_TOUR_RADIUS / 2 + 1; q++) {
         ground = sl_four_cells(steep + q * SL_QUADRANTS, level + q * SL_HILLS_ROW,
                                diagonal - q * SL_QUADRANTS, diagonal - q * SL_HILLS_ROW);
@@ -103,8 +103,8 @@ typedef struct sl_hill_sizes {
     __m256i range;        /* at least that of every steepness and half step */
 } sl_hill_sizes;
 
-__attribute__((noinline)) static sl_hill_sizes sl_gather_hills(const sl_relief *relief,
-                                                               sl_tour tour, __m256i *heights)
+SL_NOINLINE static sl_hill_sizes sl_gather_hills(const sl_relief *relief, sl_tour tour,
+                                                 __m256i *heights)
 {
     __m256i eye = _mm256_set1_epi16((int16_t)relief->eye_level);
     __m256i target_height = _mm256_set1_epi16((int16_t)relief->target_height);
@@ -135,10 +135,10 @@ __attribute__((noinline)) static sl_hill_sizes sl_gather_hills(const sl_relief *
 
 SL_INLINE __m256i sl_half_scale(__m256i range)
 {
-    sl_floats even = __builtin_convertvector((sl_ints)range & UINT16_MAX, sl_floats);
-    sl_floats odd = __builtin_convertvector((sl_ints)range >> 16, sl_floats);
-    return (__m256i)(__builtin_convertvector(0.5F * SL_HILLS_RANGE / even, sl_ints) |
-                     __builtin_convertvector(0.5F * SL_HILLS_RANGE / odd, sl_ints) << 16);
+    sl_floats even = SL_CONVERT_VECTOR((sl_ints)range & UINT16_MAX, sl_floats);
+    sl_floats odd = SL_CONVERT_VECTOR((sl_ints)range >> 16, sl_floats);
+    return (__m256i)(SL_CONVERT_VECTOR(0.5F * SL_HILLS_RANGE / even, sl_ints) |
+                     SL_CONVERT_VECTOR(0.5F * SL_HILLS_RANGE / odd, sl_ints) << 16);
 }
 
 /* A clearance has two steepnesses, perhaps a lift, and two products of a tilt with a direction.
@@ -224,7 +224,7 @@ SL_INLINE __m256i sl_settle_hill(sl_hills *hills, const sl_stop *stop, __m256i e
             continue;
         }
         uint32_t doubtful = 0;
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (int32_t back = 1; back <= SL_COLUMN_TURN; back++) {
             __m256i steepness = sl_hill_at(hills->columns + end - back, direction);
             doubtful |= (uint32_t)sl_any_greater(steepness, floor) << back;
@@ -245,9 +245,8 @@ SL_INLINE uint32_t sl_hill_signs(__m256i clearance, __m256i certainty)
 }
 
 /* The signs of `clearance`, mended in the lanes where it is too small to be sure. */
-__attribute__((noinline)) static uint32_t sl_resolve_hill(sl_hills *hills, const sl_stop *stop,
-                                                          __m256i earlier, __m256i target,
-                                                          __m256i clearance)
+SL_NOINLINE static uint32_t sl_resolve_hill(sl_hills *hills, const sl_stop *stop, __m256i earlier,
+                                            __m256i target, __m256i clearance)
 {
     __m256i in_doubt = _mm256_cmpgt_epi16(hills->error, _mm256_abs_epi16(clearance));
     __m256i floor = _mm256_blendv_epi8(_mm256_set1_epi16(INT16_MAX),
@@ -259,7 +258,7 @@ __attribute__((noinline)) static uint32_t sl_resolve_hill(sl_hills *hills, const
 
 SL_INLINE bool sl_in_doubt(uint32_t signs)
 {
-    return __builtin_expect((signs & 0xFF00FF00) != 0, 0);
+    return SL_UNLIKELY((signs & 0xFF00FF00) != 0);
 }
 
 SL_INLINE void sl_record_hill(uint8_t *sunk, sl_stop stop, uint32_t signs)
@@ -352,8 +351,7 @@ SL_INLINE __m256i sl_pass_hill(const sl_hills *hills, const sl_stop *stop, sl_hi
 }
 
 /* The other directions. */
-__attribute__((noinline)) static bool sl_pass_hills(sl_hills *hills, const sl_stop *stop,
-                                                    const sl_stop *end)
+SL_NOINLINE static bool sl_pass_hills(sl_hills *hills, const sl_stop *stop, const sl_stop *end)
 {
     const sl_hills fixed = *hills;
     sl_shorts horizon = {0};

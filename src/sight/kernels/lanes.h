@@ -12,10 +12,10 @@
 #endif
 
 /* The scratch holds different types from one look to the next. */
-typedef uint32_t sl_words __attribute__((vector_size(4 * SL_LANES), may_alias));
-typedef uint16_t sl_halves __attribute__((vector_size(4 * SL_LANES), may_alias));
-typedef int32_t sl_ints __attribute__((vector_size(4 * SL_LANES), may_alias));
-typedef float sl_floats __attribute__((vector_size(4 * SL_LANES), may_alias));
+typedef uint32_t sl_words SL_VECTOR(4 * SL_LANES);
+typedef uint16_t sl_halves SL_VECTOR(4 * SL_LANES);
+typedef int32_t sl_ints SL_VECTOR(4 * SL_LANES);
+typedef float sl_floats SL_VECTOR(4 * SL_LANES);
 
 /* Bit i is set if lane i of a comparison holds. */
 SL_INLINE uint32_t sl_lanes_true(sl_ints comparison);

@@ -73,7 +73,7 @@ SL_INLINE uint32_t sl_row_above(const uint16_t *values, const uint16_t *extra, u
 {
     uint16x8_t bits = {1, 2, 4, 8, 16, 32, 64, 128};
     uint32_t above = 0;
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t at = 0; at < 32; at += 8) {
         uint16x8_t sums = vld1q_u16(values + at);
         if (extra) {

@@ -68,7 +68,7 @@ SL_INLINE sl_words sl_lanes_bits_from(sl_ints first)
 {
     /* -2^first as a float, since not every processor shifts each lane by its own count. */
     sl_ints power = ((first & (first > 0) & 31) << 23) + (INT32_MIN + (127 << 23));
-    return (sl_words)(__builtin_convertvector((sl_floats)power, sl_ints) & (first < 32));
+    return (sl_words)(SL_CONVERT_VECTOR((sl_floats)power, sl_ints) & (first < 32));
 }
 
 SL_INLINE sl_ints sl_lanes_root(sl_ints squares)

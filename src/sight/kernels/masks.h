@@ -20,7 +20,7 @@ SL_INLINE void sl_add_pairs(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words
         uint64_t bits = rows[0] | (uint64_t)rows[1] << 32;
         do {
             const sl_words *mask = (const sl_words *)of_pair[sl_lowest_bit(bits)];
-#pragma GCC unroll 8
+            SL_UNROLL(8)
             for (size_t v = first; v < end; v++) {
                 shadow[v] |= mask[v];
             }
@@ -34,7 +34,7 @@ SL_INLINE void sl_add_masks(const uint32_t (*masks)[SL_FAR_SIDE], const sl_words
                             size_t vectors, sl_words *shadow)
 {
     uint32_t rows = 0;
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t v = 0; v < vectors; v++) {
         rows |= sl_lanes_true(cells[v] != 0) << (v * SL_LANES);
     }
@@ -55,7 +55,7 @@ SL_INLINE void sl_find_casters(const sl_far_shadows *tables, const sl_words *opa
                                sl_words *cells, sl_words *corners)
 {
     sl_words before = {0};
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
         sl_words axis = (sl_words)(y == 0);
@@ -77,7 +77,7 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
     sl_words corners[SL_MASK_VECTORS];
     sl_words shadow[SL_MASK_VECTORS] = {{0}};
     uint32_t columns = sl_columns(0, 0, quadrant->columns - 1);
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t v = 0; v < vectors; v++) {
         sl_ints y = sl_lanes_counting((int32_t)v * SL_LANES);
         /* Lanes past the last row hold any number, so the sum is unsigned. */
@@ -88,7 +88,7 @@ SL_INLINE void sl_shade_vectors(const sl_far_shadows *tables, const sl_quadrant 
     sl_find_casters(tables, in_range, vectors, cells, corners);
     sl_add_masks(tables->of_cell, cells, vectors, shadow);
     sl_add_masks(tables->of_corner, corners, vectors, shadow);
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t v = 0; v < vectors; v++) {
         sl_lanes_store(quadrant->clear + v * SL_LANES, ~shadow[v]);
     }

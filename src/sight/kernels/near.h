@@ -29,7 +29,7 @@ SL_INLINE sl_words sl_near_above(const sl_quarter *rows, size_t v)
 
 SL_INLINE void sl_near_add(sl_quarter *shadow, const void *entry)
 {
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         shadow->words[v] |= ((const sl_words *)entry)[v];
     }
@@ -51,7 +51,7 @@ SL_INLINE void sl_fold_near(sl_plane plane, bool northward, size_t v, sl_words d
 /* The reverse, for rows that have the viewer at bit `radius`. */
 SL_INLINE void sl_unfold_near(const sl_quarter *pair, int32_t radius, sl_words *rows)
 {
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         sl_words east = pair[0].words[v];
         sl_words west = sl_lanes_mirror(pair[SL_WESTWARD].words[v]);
@@ -65,7 +65,7 @@ SL_INLINE void sl_near_cell_shadows(const sl_near_shadows *tables, const sl_quar
 {
     /* For each nibble, 16 times the set of its cells. */
     sl_quarter sets[SL_QUADRANTS][2];
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t i = 0; i < (size_t)SL_QUADRANTS * SL_NEAR_VECTORS; i++) {
         size_t q = i / SL_NEAR_VECTORS;
         size_t v = i % SL_NEAR_VECTORS;
@@ -73,11 +73,11 @@ SL_INLINE void sl_near_cell_shadows(const sl_near_shadows *tables, const sl_quar
         sets[q][1].words[v] = opaque[q].words[v] & 0xF0F0F0F0;
     }
     size_t count = tables->nibbles_within[reach];
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t i = 0; i < count; i++) {
         const uint16_t *of_nibble = (const uint16_t *)tables->of_nibble[i];
         size_t nibble = tables->nibbles[i];
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t q = 0; q < SL_QUADRANTS; q++) {
             sl_near_add(&shadows[q], of_nibble + ((const uint8_t *)sets[q])[nibble]);
         }
@@ -101,7 +101,7 @@ SL_INLINE sl_words sl_near_corners(const sl_near_shadows *tables, const sl_quart
 SL_INLINE void sl_near_corner_shadows(const sl_near_shadows *tables, const sl_quarter *opaque,
                                       sl_quarter *shadow)
 {
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         sl_words corners = sl_near_corners(tables, opaque, v);
         for (uint32_t lanes = sl_lanes_true(corners != 0); lanes != 0; lanes &= lanes - 1) {
@@ -117,12 +117,12 @@ SL_INLINE void sl_near_corner_shadows(const sl_near_shadows *tables, const sl_qu
 SL_INLINE void sl_near_light(const sl_quarter *opaque, const sl_quarter *shadow, sl_quarter *seen)
 {
     sl_quarter light;
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         sl_words ground = ~(shadow->words[v] | opaque->words[v]);
         light.words[v] = ground | sl_near_beside(ground);
     }
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         sl_words faces = opaque->words[v] & (light.words[v] | sl_near_above(&light, v));
         seen->words[v] = (seen->words[v] & ~shadow->words[v]) | faces;
@@ -134,18 +134,18 @@ SL_INLINE void sl_near_shade(const sl_near_shadows *tables, const sl_quarter *op
 {
     sl_quarter shadows[SL_QUADRANTS] = {0};
     sl_words corners = {0};
-#pragma GCC unroll 8
+    SL_UNROLL(8)
     for (size_t i = 0; i < (size_t)SL_QUADRANTS * SL_NEAR_VECTORS; i++) {
         corners |= sl_near_corners(tables, &opaque[i / SL_NEAR_VECTORS], i % SL_NEAR_VECTORS);
     }
     if (sl_lanes_any(corners)) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t q = 0; q < SL_QUADRANTS; q++) {
             sl_near_corner_shadows(tables, &opaque[q], &shadows[q]);
         }
     }
     sl_near_cell_shadows(tables, opaque, reach, shadows);
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (size_t q = 0; q < SL_QUADRANTS; q++) {
         sl_near_light(&opaque[q], &shadows[q], &seen[q]);
     }
@@ -156,7 +156,7 @@ SL_INLINE void sl_write_near(const sl_quarter *seen, int32_t radius, uint32_t *w
 {
     sl_words rows[2 * SL_NEAR_VECTORS];
     sl_unfold_near(seen + SL_NORTHWARD, radius, rows);
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (int32_t y = SL_NEAR_SIDE - SL_LANES; y >= 0; y -= SL_LANES) {
         if (radius - y >= SL_LANES - 1) {
             sl_lanes_store(words + radius - y - (SL_LANES - 1), sl_lanes_flip(rows[y / SL_LANES]));
@@ -165,7 +165,7 @@ SL_INLINE void sl_write_near(const sl_quarter *seen, int32_t radius, uint32_t *w
         }
     }
     sl_unfold_near(seen, radius, rows);
-#pragma GCC unroll 4
+    SL_UNROLL(4)
     for (int32_t y = 0; y < SL_NEAR_SIDE; y += SL_LANES) {
         if (radius >= y) {
             sl_lanes_store(words + radius + y, rows[y / SL_LANES]);
@@ -182,7 +182,7 @@ SL_INLINE void sl_look_near(const sl_near_shadows *tables, sl_plane plane, int32
     sl_near_add(&disc, tables->discs[reach]);
     sl_quarter opaque[SL_QUADRANTS];
     sl_words found = {0};
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t v = 0; v < SL_NEAR_VECTORS; v++) {
         sl_fold_near(plane, false, v, disc.words[v], opaque);
         sl_fold_near(plane, true, v, disc.words[v], opaque + SL_NORTHWARD);

@@ -20,7 +20,7 @@ SL_INLINE uint32_t sl_rows_above(const uint16_t *heights, size_t width, size_t r
                                  uint16_t ceiling, uint32_t *words)
 {
     uint32_t any = 0;
-#pragma GCC unroll 2
+    SL_UNROLL(2)
     for (size_t row = 0; row < rows; row++) {
         words[row] = sl_row_above(heights + row * width, NULL, ceiling);
         any |= words[row];

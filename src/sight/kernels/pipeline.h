@@ -34,8 +34,8 @@ SL_INLINE void sl_write_near_lines(const sl_near_shadows *tables, sl_plane opaqu
 }
 
 /* One copy for all but the commonest case. */
-__attribute__((noinline)) static void
-sl_call_near_lines(const sl_near_shadows *tables, sl_plane opaque, int32_t reach, uint32_t *words)
+SL_NOINLINE static void sl_call_near_lines(const sl_near_shadows *tables, sl_plane opaque,
+                                           int32_t reach, uint32_t *words)
 {
     sl_write_near_lines(tables, opaque, reach, words);
 }
@@ -76,8 +76,8 @@ static inline void sl_take_out_off_grid(const sl_window *window, uint32_t *words
     }
 }
 
-__attribute__((noinline)) static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
-                                                      const sl_terrain *terrain, void *scratch)
+SL_NOINLINE static sl_sunk sl_find_sunk(const sl_gaze *gaze, const sl_window *window,
+                                        const sl_terrain *terrain, void *scratch)
 {
     sl_relief relief = sl_relief_of(gaze, window, scratch);
     if (relief.extent == 0) {
@@ -138,9 +138,8 @@ SL_INLINE void sl_write_lines(const sl_gaze *gaze, const sl_window *window,
     }
 }
 
-__attribute__((noinline)) static void sl_write_by_all_rules(const sl_optics *optics,
-                                                            const sl_viewer *viewer, void *scratch,
-                                                            uint32_t *words)
+SL_NOINLINE static void sl_write_by_all_rules(const sl_optics *optics, const sl_viewer *viewer,
+                                              void *scratch, uint32_t *words)
 {
     sl_window window = sl_window_of(optics, viewer);
     sl_gaze gaze = sl_gaze_of(optics, viewer);
@@ -183,9 +182,8 @@ SL_INLINE bool sl_is_plain(const sl_optics *optics, const sl_viewer *viewer)
 }
 
 /* What all the rules come to for a plain window on a grid with heights. */
-__attribute__((noinline)) static void sl_write_among_levels(const sl_optics *optics,
-                                                            const sl_viewer *viewer, void *scratch,
-                                                            uint32_t *words)
+SL_NOINLINE static void sl_write_among_levels(const sl_optics *optics, const sl_viewer *viewer,
+                                              void *scratch, uint32_t *words)
 {
     const sl_layers *layers = &optics->terrain->layers;
     const sl_near_shadows *tables = optics->terrain->shadows.near;

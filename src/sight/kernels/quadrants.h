@@ -103,8 +103,8 @@ SL_INLINE void sl_unfold(const sl_quadrant *quadrant, uint32_t number, sl_plane 
 }
 
 /* What the steps above come to where there is no blocker. */
-__attribute__((noinline)) static void sl_look_over_ground(const sl_window *window, sl_sunk sunk,
-                                                          void *scratch, uint32_t *words)
+SL_NOINLINE static void sl_look_over_ground(const sl_window *window, sl_sunk sunk, void *scratch,
+                                            uint32_t *words)
 {
     sl_plane seen = sl_scratch_sheet(scratch, window->radius, SL_SHEET_SEEN);
     int32_t columns = sl_max_i32(window->west, window->east) + 1;
@@ -133,10 +133,9 @@ __attribute__((noinline)) static void sl_look_over_ground(const sl_window *windo
 /* Writes the cells that are seen. `opaque` is not empty; `sunk` is NULL if the ground hides
  * nothing.
  */
-__attribute__((noinline)) static void sl_look_by_quadrants(const sl_far_shadows *tables,
-                                                           const sl_window *window, sl_plane opaque,
-                                                           const sl_sunk *sunk, void *scratch,
-                                                           uint32_t *words)
+SL_NOINLINE static void sl_look_by_quadrants(const sl_far_shadows *tables, const sl_window *window,
+                                             sl_plane opaque, const sl_sunk *sunk, void *scratch,
+                                             uint32_t *words)
 {
     int32_t radius = window->radius;
     sl_plane seen = sl_scratch_sheet(scratch, radius, SL_SHEET_SEEN);

@@ -40,7 +40,7 @@ SL_INLINE void sl_bound_sector(const sl_hill_column *column, size_t turns, __m25
     sl_shorts lower = first;
     sl_shorts fall = {0};
     for (size_t turn = 1; turn <= turns; turn++) {
-#pragma GCC unroll 4
+        SL_UNROLL(4)
         for (size_t i = 0; i < SL_COLUMN_TURN; i++, column++) {
             __m256i steepness = sl_hill_at(column, direction);
             first = sl_greater(first, steepness);
@@ -73,8 +73,8 @@ SL_INLINE uint32_t sl_judge_by_bounds(const sl_hill_bounds *bounds, __m256i shar
     return sl_hill_signs(clearance, _mm256_subs_epi16(_mm256_max_epi16(clearance, depth), error));
 }
 
-__attribute__((noinline)) static bool sl_pass_sectors(sl_hills *hills, const sl_stop *stop,
-                                                      const sl_stop *end, size_t extent)
+SL_NOINLINE static bool sl_pass_sectors(sl_hills *hills, const sl_stop *stop, const sl_stop *end,
+                                        size_t extent)
 {
     const sl_hills fixed = *hills;
     const sl_shorts none = (sl_shorts){0} + INT16_MIN;

@@ -31,8 +31,8 @@ typedef struct sl_tile {
 SL_INLINE sl_tile sl_tile_at(const sl_quadrant *quadrant, int32_t top, int32_t left)
 {
     sl_tile tile = {.top = top, .left = left, .y = sl_lanes_counting(top)};
-    sl_floats rows = sl_lanes_max_floats(__builtin_convertvector(tile.y, sl_floats),
-                                         (sl_floats){0} + SL_FIRST_ROW);
+    sl_floats rows =
+        sl_lanes_max_floats(SL_CONVERT_VECTOR(tile.y, sl_floats), (sl_floats){0} + SL_FIRST_ROW);
     tile.over = rows * (1 + SL_PUSH);
     tile.under = rows * (1 - SL_PUSH);
     tile.word = sl_strip_start(quadrant, left) + (size_t)top;
@@ -43,7 +43,7 @@ SL_INLINE sl_tile sl_tile_at(const sl_quadrant *quadrant, int32_t top, int32_t l
 /* The cells past one place in each row. */
 SL_INLINE sl_words sl_cells_past(const sl_tile *tile, sl_floats x)
 {
-    return sl_lanes_bits_from(__builtin_convertvector(x, sl_ints) + (1 - tile->left));
+    return sl_lanes_bits_from(SL_CONVERT_VECTOR(x, sl_ints) + (1 - tile->left));
 }
 
 /* The slopes that the blockers of a tile stop, with neither end counted. A row has at most 16 runs,
@@ -62,14 +62,13 @@ SL_INLINE void sl_add_wedge(sl_wedges *wedges, float low, float high)
 /* Twice the column of the one cell in each row. */
 SL_INLINE sl_ints sl_twice_column(const sl_tile *tile, sl_words cell)
 {
-    sl_words power = (sl_words) __builtin_convertvector((sl_ints)cell, sl_floats);
+    sl_words power = (sl_words)SL_CONVERT_VECTOR((sl_ints)cell, sl_floats);
     return (sl_ints)(power >> 22 & 0x1FE) + 2 * (tile->left - 127);
 }
 
 SL_INLINE sl_floats sl_slopes(sl_ints twice_x, sl_ints twice_y)
 {
-    return __builtin_convertvector(twice_x, sl_floats) /
-           __builtin_convertvector(twice_y, sl_floats);
+    return SL_CONVERT_VECTOR(twice_x, sl_floats) / SL_CONVERT_VECTOR(twice_y, sl_floats);
 }
 
 /* Adds the wedges of at most one run in each row, and returns the other cells that they hide. Equal
@@ -152,8 +151,8 @@ SL_INLINE sl_gap *sl_find_gaps(const sl_wedges *wedges, float limit, sl_gap *gap
 /* The blockers in range that a gap may touch, if only at a corner. */
 SL_INLINE sl_words sl_touched(const sl_quadrant *quadrant, const sl_tile *tile, sl_gap gap)
 {
-    sl_ints first = __builtin_convertvector(gap.low * (tile->under - 0.5F) + 0.49F, sl_ints);
-    sl_ints last = __builtin_convertvector(gap.high * (tile->over + 0.5F) + 0.51F, sl_ints);
+    sl_ints first = SL_CONVERT_VECTOR(gap.low * (tile->under - 0.5F) + 0.49F, sl_ints);
+    sl_ints last = SL_CONVERT_VECTOR(gap.high * (tile->over + 0.5F) + 0.51F, sl_ints);
     last = sl_lanes_min(last, (sl_ints)sl_lanes_load(quadrant->half_widths + tile->top));
     return tile->opaque & sl_lanes_bits_from(first - tile->left) &
            ~sl_lanes_bits_from(last + (1 - tile->left));
@@ -200,7 +199,7 @@ SL_INLINE bool sl_send_on(const sl_quadrant *quadrant, sl_lead *lead)
 
 /* Fills `clear` from `opaque`, and cuts the quadrant down to the part in which a cell may be seen.
  * `leads` is room for the gaps that are still to follow, and `parts` for those of one tile. */
-__attribute__((noinline)) static void sl_sweep(sl_quadrant *whole, sl_lead *leads, sl_gap *parts)
+SL_NOINLINE static void sl_sweep(sl_quadrant *whole, sl_lead *leads, sl_gap *parts)
 {
     const sl_quadrant quadrant = *whole;
     memset(quadrant.clear, 0, sl_strip_start(&quadrant, quadrant.columns + 63) * sizeof(uint32_t));

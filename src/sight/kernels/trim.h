@@ -56,10 +56,11 @@ static inline sl_window sl_window_narrowed(sl_window window, const uint32_t *wor
             for (size_t lane = 0; lane < SL_LANES; lane++) {
                 columns |= cells[lane];
             }
-            bounds = (sightline_rect){sl_min_i32(bounds.x0, left + __builtin_ctz(columns)),
-                                      sl_min_i32(bounds.y0, dy + __builtin_ctz(lanes)),
-                                      sl_max_i32(bounds.x1, left + 31 - __builtin_clz(columns)),
-                                      sl_max_i32(bounds.y1, dy + 31 - __builtin_clz(lanes))};
+            bounds =
+                (sightline_rect){sl_min_i32(bounds.x0, left + (int32_t)sl_lowest_bit(columns)),
+                                 sl_min_i32(bounds.y0, dy + (int32_t)sl_lowest_bit(lanes)),
+                                 sl_max_i32(bounds.x1, left + (int32_t)sl_highest_bit(columns)),
+                                 sl_max_i32(bounds.y1, dy + (int32_t)sl_highest_bit(lanes))};
         }
     }
     window.west = -bounds.x0;

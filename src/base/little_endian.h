@@ -1,0 +1,32 @@
+/* Little-endian integers in byte arrays, the same on every machine. */
+#ifndef SL_BASE_LITTLE_ENDIAN_H
+#define SL_BASE_LITTLE_ENDIAN_H
+
+#include "platform/assert.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Compilers turn each of these two functions into one load. */
+static inline uint64_t sl_load_32(const uint8_t *bytes)
+{
+    return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24;
+}
+
+static inline uint64_t sl_load_64(const uint8_t *bytes)
+{
+    return sl_load_32(bytes) | sl_load_32(bytes + 4) << 32;
+}
+
+/* Writes the low `count` bytes of the value, and returns the address after them. */
+static inline uint8_t *sl_write_little_endian(uint8_t *out, uint64_t value, size_t count)
+{
+    SL_ASSERT(count <= sizeof value);
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (uint8_t)(value >> 8 * i);
+    }
+    return out + count;
+}
+
+#endif

@@ -1,0 +1,32 @@
+#include "base/output_buffer.h"
+
+#include <string.h>
+
+sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory, size_t count,
+                                          size_t item_size)
+{
+    if (count * item_size <= sl_allocation_size(buffer->items) && !buffer->oversized) {
+        return SIGHTLINE_OK;
+    }
+    return sl_grow(memory, SL_MEMORY_FRAME, count, item_size, &buffer->replacement);
+}
+
+void *sl_output_buffer_commit(sl_output_buffer *buffer, sl_memory *memory, size_t kept_bytes)
+{
+    if (buffer->replacement) {
+        if (kept_bytes > 0) {
+            SL_ASSERT(kept_bytes <= sl_allocation_size(buffer->items));
+            SL_ASSERT(kept_bytes <= sl_allocation_size(buffer->replacement));
+            memcpy(buffer->replacement, buffer->items, kept_bytes);
+        }
+        sl_release(memory, buffer->items);
+        *buffer = (sl_output_buffer){buffer->replacement, NULL, false};
+    }
+    return buffer->items;
+}
+
+void sl_output_buffer_destroy(sl_output_buffer *buffer, sl_memory *memory)
+{
+    sl_release(memory, buffer->items);
+    sl_release(memory, buffer->replacement);
+}

@@ -1,0 +1,48 @@
+/* Atomics and fences. This is the only file that includes Concurrency Kit.
+ *
+ * Code calls the ck_pr_* operations directly. All of them are relaxed, and a struct member that is
+ * accessed through them says "atomic" in its comment. To pass plain data between threads, put one
+ * of the fences below on each side of the atomic.
+ *
+ * ThreadSanitizer sees neither ck's assembly nor its fences, so each fence also tells the sanitizer
+ * of its edge: from a release to the later acquires of the same `channel`, which is any address. */
+#ifndef SL_PLATFORM_ATOMIC_H
+#define SL_PLATFORM_ATOMIC_H
+
+#include <ck_pr.h>
+
+#if defined(__SANITIZE_THREAD__)
+#define SL_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define SL_THREAD_SANITIZER
+#endif
+#endif
+
+#ifdef SL_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
+/* The release fence goes before the atomic write that publishes the data. */
+static inline void sl_fence_release(void *channel)
+{
+    (void)channel;
+#ifdef SL_THREAD_SANITIZER
+    __tsan_release(channel);
+#endif
+    ck_pr_fence_release();
+}
+
+/* The acquire fence goes after the atomic read that saw that write. `channel` may be NULL. */
+static inline void sl_fence_acquire(void *channel)
+{
+    (void)channel;
+    ck_pr_fence_acquire();
+#ifdef SL_THREAD_SANITIZER
+    if (channel) {
+        __tsan_acquire(channel);
+    }
+#endif
+}
+
+#endif

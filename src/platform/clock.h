@@ -1,0 +1,12 @@
+/* The monotonic clock. Time steers waiting and fills in statistics, but never decides a result. */
+#ifndef SL_PLATFORM_CLOCK_H
+#define SL_PLATFORM_CLOCK_H
+
+#include <stdint.h>
+
+uint64_t sl_now_ns(void);
+
+/* Sleeps for less than a second. A signal may end the sleep early. */
+void sl_sleep_ns(uint32_t nanoseconds);
+
+#endif

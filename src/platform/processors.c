@@ -1,0 +1,182 @@
+#include "platform/processors.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <sightline/pool.h>
+
+/* A mounted hierarchy of control groups that may hold CPU quotas. */
+typedef struct cgroup_mount {
+    bool unified;           /* The hierarchy is cgroup v2. */
+    const char *root_group; /* This group is mounted at `path`. */
+    const char *path;
+} cgroup_mount;
+
+static uint32_t lesser(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+uint32_t sl_affinity_processors(void)
+{
+    /* One set holds 1,024 processors, and the call would fail on a machine with more. */
+    cpu_set_t sets[8];
+    return sched_getaffinity(0, sizeof sets, sets) == 0 ? (uint32_t)CPU_COUNT_S(sizeof sets, sets)
+                                                        : 1;
+}
+
+uint32_t sl_current_processor(void)
+{
+    return (uint32_t)sched_getcpu();
+}
+
+void sl_leave_processor(uint32_t processor)
+{
+    cpu_set_t allowed;
+    if (sl_current_processor() == processor &&
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cpu_set_t others = allowed;
+        CPU_CLR(processor, &others);
+        if (sched_setaffinity(0, sizeof others, &others) == 0) {
+            (void)sched_setaffinity(0, sizeof allowed, &allowed);
+        }
+    }
+}
+
+static FILE *open_in(const char *folder, const char *name)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
+}
+
+/* Returns the file's first or second number, or at most 0 if it is missing or says "max" or -1. */
+static long long read_number(const char *folder, const char *name, bool second)
+{
+    FILE *file = open_in(folder, name);
+    if (file == NULL) {
+        return 0;
+    }
+    char line[64];
+    char *rest = fgets(line, sizeof line, file);
+    fclose(file);
+    long long first = rest != NULL ? strtoll(rest, &rest, 10) : 0;
+    return second && first > 0 ? strtoll(rest, NULL, 10) : first;
+}
+
+static uint32_t quota_of_group(const char *folder, bool unified)
+{
+    long long quota = read_number(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", false);
+    if (quota <= 0) {
+        return UINT32_MAX;
+    }
+    long long period = read_number(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
+    long long processors = period > 0 ? (quota - 1) / period + 1 : UINT32_MAX;
+    return processors < UINT32_MAX ? (uint32_t)processors : UINT32_MAX;
+}
+
+/* Returns whether a comma-separated list of controllers has "cpu". The list is overwritten. */
+static bool lists_cpu(char *list)
+{
+    while (list != NULL) {
+        if (strcmp(strsep(&list, ","), "cpu") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Parses a line of /proc/self/mountinfo: "ID PARENT DEVICE ROOT PATH OPTIONS... - TYPE SOURCE
+ * OPTIONS". Returns false for a mount that can hold no CPU quota. The result points into `line`. */
+static bool parse_mount(char *line, cgroup_mount *found)
+{
+    char *tail = strstr(line, " - ");
+    if (tail == NULL) {
+        return false;
+    }
+    *tail = '\0';
+    tail += 3;
+    for (int i = 0; i < 3; i++) {
+        strsep(&line, " ");
+    }
+    found->root_group = strsep(&line, " ");
+    found->path = strsep(&line, " ");
+    const char *type = strsep(&tail, " ");
+    strsep(&tail, " ");
+    found->unified = strcmp(type, "cgroup2") == 0;
+    return found->path != NULL &&
+           (found->unified || (strcmp(type, "cgroup") == 0 && lists_cpu(strsep(&tail, "\n"))));
+}
+
+/* Returns this process's group, from a line "ID:CONTROLLERS:GROUP", as a path below the mount. It
+ * is "" if the group lies outside what is mounted. The result may point into `line`. */
+static const char *find_own_group(const char *root, const cgroup_mount *mounted,
+                                  char line[PATH_MAX])
+{
+    FILE *file = open_in(root, "proc/self/cgroup");
+    if (file == NULL) {
+        return "";
+    }
+    const char *group = NULL;
+    while (group == NULL && fgets(line, PATH_MAX, file) != NULL) {
+        char *rest = line;
+        strsep(&rest, ":");
+        char *controllers = strsep(&rest, ":");
+        if (rest != NULL && (mounted->unified ? *controllers == '\0' : lists_cpu(controllers))) {
+            group = strsep(&rest, "\n");
+        }
+    }
+    fclose(file);
+    size_t prefix = strcmp(mounted->root_group, "/") == 0 ? 0 : strlen(mounted->root_group);
+    bool below = group != NULL && strncmp(group, mounted->root_group, prefix) == 0 &&
+                 group[prefix] == '/' && strncmp(group, "/..", 3) != 0;
+    return below ? group + prefix : "";
+}
+
+static uint32_t quota_of_mount(const char *root, const cgroup_mount *mounted)
+{
+    char line[PATH_MAX];
+    char folder[PATH_MAX];
+    const char *group = find_own_group(root, mounted, line);
+    if (snprintf(folder, sizeof folder, "%s%s%s", root, mounted->path, group) >= PATH_MAX) {
+        return UINT32_MAX;
+    }
+    char *group_start = folder + strlen(folder) - strlen(group);
+    uint32_t least = quota_of_group(folder, mounted->unified);
+    for (char *slash; (slash = strrchr(group_start, '/')) != NULL;) {
+        *slash = '\0';
+        least = lesser(least, quota_of_group(folder, mounted->unified));
+    }
+    return least;
+}
+
+/* Returns the least quota in any hierarchy, in processors, or UINT32_MAX if there is none. */
+static uint32_t quota_processors(const char *root)
+{
+    FILE *mounts = open_in(root, "proc/self/mountinfo");
+    if (mounts == NULL) {
+        return UINT32_MAX;
+    }
+    uint32_t least = UINT32_MAX;
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, mounts) != NULL) {
+        cgroup_mount mounted;
+        if (parse_mount(line, &mounted)) {
+            least = lesser(least, quota_of_mount(root, &mounted));
+        }
+    }
+    fclose(mounts);
+    return least;
+}
+
+uint32_t sl_usable_processors(uint32_t affinity, const char *root)
+{
+    return lesser(lesser(affinity, quota_processors(root)), SIGHTLINE_MAX_THREADS);
+}
+
+uint32_t sightline_default_threads(void)
+{
+    return sl_usable_processors(sl_affinity_processors(), "");
+}
