@@ -2,7 +2,7 @@
 #ifndef BENCH_BASELINES_COUNTERS_H
 #define BENCH_BASELINES_COUNTERS_H
 
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 #include "cli/bench/scene.h"
 
 typedef struct counters {
@@ -23,7 +23,7 @@ static inline uint16_t *counters_at(const counters *grid, uint32_t team, int32_t
 /* A fog hash is the sum of this over the visible cells, so that any two fogs can be compared. */
 static inline uint64_t fog_hash_term(uint32_t team, int32_t x, int32_t y)
 {
-    return dice_mix((uint64_t)(team + 1) << 32 | (uint64_t)y << 16 | (uint64_t)x);
+    return random_mix((uint64_t)(team + 1) << 32 | (uint64_t)y << 16 | (uint64_t)x);
 }
 
 /* `state` is any struct that begins with its counters. */

@@ -47,7 +47,7 @@ contender *contender_baseline(const scene *played, const baseline *method)
 static void hash_pair(contender *self, uint64_t a, uint64_t b, bool shown)
 {
     uint64_t pair = a < b ? a << 32 | b : b << 32 | a;
-    self->pair_hash += dice_mix(dice_mix(pair) + self->load.frame * 2 + shown);
+    self->pair_hash += random_mix(random_mix(pair) + self->load.frame * 2 + shown);
 }
 
 static void hash_engine_pairs(contender *self)

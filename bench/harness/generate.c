@@ -1,5 +1,5 @@
 /* The generated grounds of grounds.h. */
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 #include "harness/grounds.h"
 #include "harness/must.h"
 
@@ -16,7 +16,7 @@ static named_terrain blank(const char *name, uint32_t side)
 /* From 0 to 255, with no likeness between neighbours. */
 static uint32_t speckle(uint32_t x, uint32_t y, uint32_t salt)
 {
-    return (uint32_t)(dice_mix((uint64_t)salt << 40 | (uint64_t)y << 20 | x) >> 56);
+    return (uint32_t)(random_mix((uint64_t)salt << 40 | (uint64_t)y << 20 | x) >> 56);
 }
 
 /* From 0 to 65535: speckles that are `span` cells apart, blended. */

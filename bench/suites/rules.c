@@ -1,5 +1,5 @@
 /* A real game's mix of rules, against the same units with sight alone. */
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 #include "harness/must.h"
 #include "harness/options.h"
 #include "harness/report.h"
@@ -41,7 +41,7 @@ static void equip(const contender *game)
         uint32_t rank_in_team = unit / TEAMS;
         if (rank_in_team % UNITS_A_RADAR == 0) {
             radar.follow = actor;
-            radar.radius = LEAST_RADAR + dice_below(&random, MOST_RADAR - LEAST_RADAR + 1);
+            radar.radius = LEAST_RADAR + random_below(&random, MOST_RADAR - LEAST_RADAR + 1);
             must(sightline_source_add(game->engine.world, &radar, NULL), "adding radar");
         }
         if (rank_in_team % UNITS_A_CLOAK == 1) {
@@ -59,11 +59,11 @@ static int32_t crater_end(int32_t start, uint32_t side)
 static void dig_craters(contender *game)
 {
     const terrain *ground = game->load.scene.ground;
-    uint64_t random = dice_mix(game->load.frame);
+    uint64_t random = random_mix(game->load.frame);
     for (int edit = 0; edit < EDITS_A_FRAME; edit++) {
         sightline_cell at;
-        at.x = (int32_t)dice_below(&random, ground->width);
-        at.y = (int32_t)dice_below(&random, ground->height);
+        at.x = (int32_t)random_below(&random, ground->width);
+        at.y = (int32_t)random_below(&random, ground->height);
         sightline_rect crater = {at.x, at.y, crater_end(at.x, ground->width),
                                  crater_end(at.y, ground->height)};
         uint32_t height = ground->heights[terrain_index(ground, at)];

@@ -1,6 +1,6 @@
 #include "cli/bench/workload.h"
 
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,7 +74,7 @@ static void scatter(workload *load, uint32_t free_cells)
             if (!is_free(load, cell)) {
                 continue;
             }
-            bool extra = dice_below(&load->random, free_cells--) < spare;
+            bool extra = random_below(&load->random, free_cells--) < spare;
             spare -= extra;
             for (uint32_t i = 0; i < each + extra; i++) {
                 load->units[placed++].cell = cell;
@@ -82,7 +82,7 @@ static void scatter(workload *load, uint32_t free_cells)
         }
     }
     for (uint32_t left = count; left > 1; left--) {
-        workload_unit *other = &load->units[dice_below(&load->random, left)];
+        workload_unit *other = &load->units[random_below(&load->random, left)];
         workload_unit last = load->units[left - 1];
         load->units[left - 1] = *other;
         *other = last;
@@ -91,7 +91,7 @@ static void scatter(workload *load, uint32_t free_cells)
 
 sightline_status workload_create(workload *load, const scene *wanted)
 {
-    *load = (workload){.scene = *wanted, .random = dice_mix(wanted->seed)};
+    *load = (workload){.scene = *wanted, .random = random_mix(wanted->seed)};
     choose_bounds(load);
     uint32_t free_cells = count_free(load);
     if (free_cells == 0) {
@@ -126,9 +126,9 @@ static bool step_unit(workload *load, workload_unit *unit)
     if (unit->steps > 0 && try_step(load, unit)) {
         return true;
     }
-    uint32_t first = dice_below(&load->random, HEADINGS);
+    uint32_t first = random_below(&load->random, HEADINGS);
     unit->steps =
-        (uint8_t)(FEWEST_STEPS + dice_below(&load->random, MOST_STEPS - FEWEST_STEPS + 1));
+        (uint8_t)(FEWEST_STEPS + random_below(&load->random, MOST_STEPS - FEWEST_STEPS + 1));
     for (uint32_t turn = 0; turn < HEADINGS; turn++) {
         unit->heading = (uint8_t)((first + turn) % HEADINGS);
         if (try_step(load, unit)) {
@@ -152,7 +152,7 @@ void workload_advance(workload *load)
     load->moved_count = 0;
     uint32_t wanted = movers_in_frame(load);
     for (uint32_t i = 0; wanted > 0; i++) {
-        if (dice_below(&load->random, load->scene.units - i) >= wanted) {
+        if (random_below(&load->random, load->scene.units - i) >= wanted) {
             continue;
         }
         wanted--;
@@ -165,7 +165,7 @@ void workload_advance(workload *load)
 double workload_sight(const workload *load, uint32_t unit)
 {
     sight_range range = load->scene.sight;
-    double share = ldexp((double)(dice_mix(dice_mix(~load->scene.seed) + unit) >> 32), -32);
+    double share = ldexp((double)(random_mix(random_mix(~load->scene.seed) + unit) >> 32), -32);
     if (range.least == floor(range.least) && range.most == floor(range.most)) {
         return range.least + floor(share * (range.most - range.least + 1));
     }

@@ -3,7 +3,7 @@
 #ifndef CLI_STRESS_AUTHOR_H
 #define CLI_STRESS_AUTHOR_H
 
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 #include "cli/stress/shapes.h"
 
 #include <sightline/common.h>
@@ -34,7 +34,7 @@ typedef struct author {
 
 static inline uint32_t roll(author *self, uint32_t bound)
 {
-    return dice_below(&self->dice, bound);
+    return random_below(&self->dice, bound);
 }
 
 static inline bool chance(author *self, uint32_t percent)

@@ -2,14 +2,14 @@
 #ifndef CLI_STRESS_DIGEST_H
 #define CLI_STRESS_DIGEST_H
 
-#include "cli/bench/dice.h"
+#include "cli/common/random.h"
 #include "cli/common/problem.h"
 
 #include <sightline/sightline.h>
 
 static inline void digest_add(uint64_t *digest, uint64_t value)
 {
-    *digest = dice_mix(*digest + value + 1);
+    *digest = random_mix(*digest + value + 1);
 }
 
 void digest_bytes(uint64_t *digest, const void *bytes, size_t size);

@@ -47,7 +47,7 @@ void game_free(game *self)
 /* Never in the plain play. */
 static bool one_in(play *self, uint32_t times)
 {
-    return self->pool != NULL && dice_below(&self->dice, times) == 0;
+    return self->pool != NULL && random_below(&self->dice, times) == 0;
 }
 
 static void *allocate_counted(void *context, size_t size)
@@ -68,7 +68,7 @@ static sightline_world_options choose_running(play *self)
     sightline_world_options running = sightline_world_defaults(0, 0);
     running.threads = self->pool != NULL ? sightline_pool_threads(self->pool) : 1;
     running.pool = self->game->shape.worlds == 1 && one_in(self, 4) ? NULL : self->pool;
-    running.job_size = one_in(self, 2) ? 1U << dice_below(&self->dice, 10) : 0;
+    running.job_size = one_in(self, 2) ? 1U << random_below(&self->dice, 10) : 0;
     running.simd = one_in(self, 4) ? SIGHTLINE_SIMD_SCALAR : SIGHTLINE_SIMD_AUTO;
     running.reserve_grids = one_in(self, 8);
     if (one_in(self, 2)) {
@@ -92,7 +92,7 @@ static bool at_each_table(play *self, table_task *task, problem *why)
 
 static bool queue_turn(play *self, table *at, problem *why)
 {
-    handing how = self->pool != NULL ? dice_below(&self->dice, HANDING_COUNT) : HAND_SINGLY;
+    handing how = self->pool != NULL ? random_below(&self->dice, HANDING_COUNT) : HAND_SINGLY;
     return seat_queue(&at->seat, how, why);
 }
 
@@ -112,7 +112,7 @@ static bool step_alone(play *self, table *at, problem *why)
     sightline_world *world = at->seat.game.world;
     sightline_memory memory;
     if (one_in(self, 3) && sightline_world_memory(world, &memory) == SIGHTLINE_OK) {
-        uint64_t spare = UINT64_C(1) << (8 + dice_below(&self->dice, 16));
+        uint64_t spare = UINT64_C(1) << (8 + random_below(&self->dice, 16));
         (void)sightline_world_set_budget(world, memory.total + spare);
         sightline_status status = advance(&at->seat);
         (void)sightline_world_set_budget(world, at->seat.settings.world.memory_budget);
@@ -265,7 +265,7 @@ bool game_play_on(game *self, sightline_pool *pool, problem *why)
 {
     play one = {.game = self,
                 .pool = pool,
-                .dice = dice_mix(dice_mix(self->seed) + sightline_pool_threads(pool)),
+                .dice = random_mix(random_mix(self->seed) + sightline_pool_threads(pool)),
                 .tables = calloc(self->shape.worlds, sizeof(table))};
     if (one.tables == NULL) {
         return problem_memory(why);

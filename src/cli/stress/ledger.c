@@ -145,8 +145,8 @@ static void enter_pairs(ledger *self, const sightline_pair_delta *pairs, size_t 
                         uint64_t sign)
 {
     for (size_t i = 0; i < count; i++) {
-        self->accounts[pairs[i].a_id % self->ids].partners += sign * dice_mix(pairs[i].b.bits);
-        self->accounts[pairs[i].b_id % self->ids].partners += sign * dice_mix(pairs[i].a.bits);
+        self->accounts[pairs[i].a_id % self->ids].partners += sign * random_mix(pairs[i].b.bits);
+        self->accounts[pairs[i].b_id % self->ids].partners += sign * random_mix(pairs[i].a.bits);
     }
 }
 
@@ -193,13 +193,13 @@ static uint64_t sum_of_partners(ledger *self, const sightline_world *world, sigh
     size_t count = 0;
     (void)sightline_actor_sees(world, actor, &all, self->partners, self->ids, &count);
     for (size_t i = 0; i < count && i < self->ids; i++) {
-        sum += dice_mix(self->partners[i].bits);
+        sum += random_mix(self->partners[i].bits);
     }
     (void)sightline_actor_seen_by(world, actor, &all, self->partners, self->ids, &count);
     for (size_t i = 0; i < count && i < self->ids; i++) {
         bool counted = false;
         (void)sightline_pair_sees(world, actor, self->partners[i], &counted);
-        sum += counted ? 0 : dice_mix(self->partners[i].bits);
+        sum += counted ? 0 : random_mix(self->partners[i].bits);
     }
     return sum;
 }

@@ -113,13 +113,13 @@ bool script_make(script *self, uint64_t seed, uint32_t world, problem *why)
     self->turns = calloc(self->shape.turns, sizeof *self->turns);
     role *cast = calloc(self->shape.actors, sizeof *cast);
     author pen = {.out = open_memstream(&self->text, &self->text_size),
-                  .dice = dice_mix(seed),
+                  .dice = random_mix(seed),
                   .shape = self->shape};
     bool ok = self->turns != NULL && cast != NULL && pen.out != NULL;
     if (ok) {
         author_settings(&pen);
         self->cell_size = pen.cell_size;
-        pen.dice = dice_mix(pen.dice + world);
+        pen.dice = random_mix(pen.dice + world);
         ok = write_turns(self, &pen, cast);
     }
     free(cast);
