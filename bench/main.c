@@ -1,6 +1,6 @@
 /* sightline-bench: the engine against its baselines and its targets. */
-#include "cli/bench/apart.h"
-#include "harness/must.h"
+#include "cli/bench/subprocess.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "platform/clock.h"
 #include "suites/suites.h"

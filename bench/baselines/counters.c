@@ -1,6 +1,6 @@
 #include "baselines/counters.h"
 
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 counters counters_create(const scene *played, int32_t margin)
 {

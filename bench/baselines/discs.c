@@ -2,7 +2,7 @@
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
 #include "baselines/disc_kernels.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Each unordered pair gets one ray a frame, with no limit of range. */
 #include "baselines/baseline.h"
 #include "baselines/ray.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 typedef struct every_pair {
     const terrain *ground;

@@ -2,7 +2,7 @@
  * keeps a list of the partners that it sees; the deltas are the difference of two lists. */
 #include "baselines/baseline.h"
 #include "baselines/ray.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_BASELINES_RAY_H
 #define BENCH_BASELINES_RAY_H
 
-#include "cli/bench/ground.h"
+#include "cli/bench/bench_terrain.h"
 
 #include <stdlib.h>
 

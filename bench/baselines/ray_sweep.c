@@ -2,7 +2,7 @@
  * runs of cells, which are removed and added whole. It gives no deltas. */
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "baselines/tcod_window.h"
 
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "harness/chart.h"
 
 #include "cli/common/output.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <math.h>
 

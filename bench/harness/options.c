@@ -1,6 +1,6 @@
 #include "harness/options.h"
 
-#include "harness/must.h"
+#include "harness/fatal.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "harness/report.h"
 
-#include "cli/bench/words.h"
-#include "harness/must.h"
+#include "cli/bench/format.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 
 #include <inttypes.h>

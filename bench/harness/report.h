@@ -2,7 +2,7 @@
 #ifndef BENCH_HARNESS_REPORT_H
 #define BENCH_HARNESS_REPORT_H
 
-#include "harness/contender.h"
+#include "harness/variant.h"
 
 /* A heading that states the scene. */
 void report_scene(const char *ground_name, const scene *played);

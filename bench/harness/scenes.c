@@ -1,7 +1,7 @@
 #include "harness/scenes.h"
 
-#include "cli/bench/apart.h"
-#include "harness/must.h"
+#include "cli/bench/subprocess.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 
 scene scene_crowd(const named_terrain *ground, uint32_t units)

@@ -2,8 +2,8 @@
 #ifndef BENCH_HARNESS_SCENES_H
 #define BENCH_HARNESS_SCENES_H
 
-#include "cli/bench/rig.h"
-#include "harness/grounds.h"
+#include "cli/bench/driver.h"
+#include "harness/maps.h"
 
 /* 8 teams, sight 12, `levels`, all moving. */
 scene scene_crowd(const named_terrain *ground, uint32_t units);

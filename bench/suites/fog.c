@@ -1,5 +1,5 @@
 /* Fog of war in the `levels` model, against libtcod. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,5 +1,5 @@
 /* The `terrain` and `open` models, each against the way in which engines do it today. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,5 +1,5 @@
 /* The size of packets, and what encoding them adds to a frame. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

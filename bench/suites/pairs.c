@@ -1,6 +1,6 @@
 /* The visibility matrix. Its baselines keep no fog, so they are set against the engine's walk
  * phase; the ratio to the engine's whole frame is printed beside that. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,6 +1,6 @@
 /* A real game's mix of rules, against the same units with sight alone. */
 #include "cli/common/random.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,5 +1,5 @@
 /* How the cost of the large scene follows threads, movement and size. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,7 +1,7 @@
 /* Varies one thing at a time around a middling scene, to find where the cost jumps. */
-#include "cli/bench/words.h"
+#include "cli/bench/format.h"
 #include "harness/chart.h"
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -1,5 +1,5 @@
 /* Many small matches on one pool and one map, and what the pool costs when it has no work. */
-#include "harness/must.h"
+#include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
 #include "harness/scenes.h"

@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "base/options.h"
 #include "matrix/state.h"
-#include "save/parts.h"
-#include "wire/state.h"
+#include "save/sections.h"
+#include "wire/saved_ids.h"
 
 #include <string.h>
 

@@ -6,9 +6,9 @@
 #include "base/little_endian.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "view/bitmaps.h"
-#include "view/format.h"
-#include "view/lists.h"
+#include "view/decode_cells.h"
+#include "view/packet_format.h"
+#include "view/decode_actors.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "wire/channel.h"
 
-#include "wire/news.h"
-#include "wire/sort.h"
+#include "wire/encode_actors.h"
+#include "wire/key_sort.h"
 
 static void destroy(sl_annex *annex, sl_memory *memory)
 {

@@ -3,8 +3,8 @@
 #ifndef SL_WIRE_CHANNEL_H
 #define SL_WIRE_CHANNEL_H
 
-#include "wire/contacts.h"
-#include "wire/names.h"
+#include "wire/encode_contacts.h"
+#include "wire/id_table.h"
 #include "wire/sightings.h"
 
 typedef struct sl_channel {

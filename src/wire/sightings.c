@@ -1,6 +1,6 @@
 #include "wire/sightings.h"
 
-#include "wire/sort.h"
+#include "wire/key_sort.h"
 
 sl_sighting sl_sighting_of_ghost(const sl_grid *grid, const sightline_ghost *ghost)
 {

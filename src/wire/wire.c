@@ -2,9 +2,9 @@
 #include <sightline/wire.h>
 
 #include "base/hash.h"
-#include "view/format.h"
-#include "wire/news.h"
-#include "wire/patches.h"
+#include "view/packet_format.h"
+#include "wire/encode_actors.h"
+#include "wire/encode_cells.h"
 
 /* The header, a snapshot's two sides, and the checksum. */
 enum {

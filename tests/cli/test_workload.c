@@ -1,8 +1,8 @@
 /* The moves that benchmarks play, and the arithmetic of their figures. */
 #include "support/testing.h"
 
-#include "cli/bench/tally.h"
-#include "cli/bench/trials.h"
+#include "cli/bench/frame_stats.h"
+#include "cli/bench/tune_table.h"
 #include "cli/bench/workload.h"
 
 #include <math.h>

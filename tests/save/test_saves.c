@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "save/keepsake.h"
+#include "save/golden_world.h"
 #include "support/game.h"
 #include "support/testing.h"
 

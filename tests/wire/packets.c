@@ -6,7 +6,7 @@
 #include "base/bitset.h"
 #include "base/hash.h"
 #include "support/testing.h"
-#include "view/format.h"
+#include "view/packet_format.h"
 #include "wire/writer.h"
 
 packet packet_of(sightline_world *world, uint32_t team)

@@ -7,7 +7,7 @@
 #include "support/random.h"
 #include "support/testing.h"
 #include "wire/packets.h"
-#include "wire/patches.h"
+#include "wire/encode_cells.h"
 
 /* Packets for team 0 on this grid, each after its size in two bytes, the low one first. The fuzzer
  * starts from the same file. It must open in every release: never write it again. */

@@ -5,8 +5,8 @@
 #include "support/random.h"
 #include "support/testing.h"
 #include "wire/packets.h"
-#include "wire/sort.h"
-#include "wire/state.h"
+#include "wire/key_sort.h"
+#include "wire/saved_ids.h"
 
 typedef struct field {
     sightline_world *world;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "support/testing.h"
-#include "wire/match.h"
+#include "wire/random_game.h"
 #include "wire/packets.h"
 
 /* Team 0 watches a stage, has radar over the wings, and knows nothing of what lies behind. Each

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "support/testing.h"
-#include "wire/match.h"
+#include "wire/random_game.h"
 #include "wire/packets.h"
 
 enum { FRAMES = 40, MOST_TEAMS = 4 };

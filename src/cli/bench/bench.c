@@ -1,6 +1,6 @@
 /* sightline bench */
-#include "cli/bench/apart.h"
-#include "cli/bench/figures.h"
+#include "cli/bench/subprocess.h"
+#include "cli/bench/result.h"
 #include "cli/bench/plan.h"
 #include "cli/commands.h"
 #include "cli/common/array.h"

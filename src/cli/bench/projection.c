@@ -1,6 +1,6 @@
 #include "cli/bench/projection.h"
 
-#include "cli/bench/rig.h"
+#include "cli/bench/driver.h"
 #include "platform/clock.h"
 
 /* `context` is the sum of the tasks' nanoseconds. */

@@ -2,7 +2,7 @@
 #ifndef CLI_BENCH_SCENE_H
 #define CLI_BENCH_SCENE_H
 
-#include "cli/bench/ground.h"
+#include "cli/bench/bench_terrain.h"
 
 typedef enum layout {
     LAYOUT_SCATTERED, /* evenly over all free cells */

@@ -1,7 +1,7 @@
 /* sightline tune */
 #include "cli/bench/plan.h"
-#include "cli/bench/rig.h"
-#include "cli/bench/trials.h"
+#include "cli/bench/driver.h"
+#include "cli/bench/tune_table.h"
 #include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/run/player.h"

@@ -1,0 +1,42 @@
+#include "harness/fatal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void give_up(const char *format, ...)
+{
+    fflush(stdout);
+    fputs("sightline-bench: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(EXIT_FAILURE);
+}
+
+void must(sightline_status status, const char *doing)
+{
+    if (status != SIGHTLINE_OK) {
+        give_up("%s: %s", doing, sightline_status_text(status));
+    }
+}
+
+void *must_allocate(size_t count, size_t size)
+{
+    void *items = calloc(count ? count : 1, size);
+    if (!items) {
+        give_up("out of memory");
+    }
+    return items;
+}
+
+void *must_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    items = array_reserve(items, capacity, needed, size);
+    if (!items) {
+        give_up("out of memory");
+    }
+    return items;
+}

@@ -1,0 +1,38 @@
+#include "cli/bench/subprocess.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static double peak_mb(const struct rusage *usage)
+{
+    return (double)usage->ru_maxrss * 1024 / 1e6;
+}
+
+apart_result apart_run(int (*work)(void *context), void *context)
+{
+    (void)fflush(NULL); /* or both processes would write what is buffered */
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL); /* stopping the command must stop its work */
+        exit(work(context));
+    }
+    int status = 0;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
+        return (apart_result){-1, 0};
+    }
+    return (apart_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                          peak_mb(&usage)};
+}
+
+double apart_peak_mb(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return peak_mb(&usage);
+}

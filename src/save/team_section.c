@@ -1,0 +1,191 @@
+/* What the teams have been ordered, and what they remember. */
+#include "save/sections.h"
+
+enum { SPECTATOR = 1, ALL_EXPLORED = 2, LEAST_GHOST_SIZE = 25 };
+
+static void put_holds(sl_scribe *out, const sightline_world *world)
+{
+    const sl_holds *holds = &world->fog.verdicts.holds;
+    sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? world->actors.slots : 0);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        const sl_hold *hold = holds->slots[slot].now;
+        for (uint32_t team = 0; team < holds->teams; team++) {
+            if (hold->ends[team] > world->frame) {
+                sl_put_number(out, slot + 1);
+                sl_put_number(out, team);
+                sl_put_number(out, hold->ends[team] - world->frame - 1);
+            }
+        }
+    }
+    sl_put_number(out, 0);
+}
+
+static sightline_status get_holds(sl_reading *in, sightline_world *world)
+{
+    const sl_actors *actors = &world->actors;
+    for (uint32_t number = 0; (number = sl_get_u32(in, actors->slots)) != 0;) {
+        sl_order order = {.kind = SL_ORDER_REVEAL_ACTOR,
+                          .actor = sl_actor_handle(actors, actors->next, number - 1)};
+        order.team = sl_get_u32(in, world->options.teams - 1);
+        order.frames = sl_get_u32(in, UINT32_MAX);
+        sl_get_assured(in, sl_is_actor(&actors->next[number - 1]));
+        world->wants_holds = true;
+        SL_TRY(sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order));
+    }
+    return sl_get_status(in);
+}
+
+void sl_save_orders(sl_scribe *out, const sightline_world *world)
+{
+    const sl_rules *rules = &world->fog.rules;
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        sl_put_number(out, (sl_teams_has(&rules->spectators, team) ? SPECTATOR : 0) |
+                               (world->fog.cells.atlases[team].all_explored ? ALL_EXPLORED : 0));
+        sl_teams takers = rules->ties[team].gives;
+        sl_teams_set(&takers, team, false);
+        for (uint32_t taker = 0; sl_teams_pop(&takers, &taker);) {
+            sl_put_number(out, taker + 1);
+        }
+        sl_put_number(out, 0);
+    }
+    put_holds(out, world);
+}
+
+sightline_status sl_load_orders(sl_reading *in, sightline_world *world)
+{
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        uint32_t switches = sl_get_u32(in, SPECTATOR | ALL_EXPLORED);
+        if (switches & SPECTATOR) {
+            SL_TRY(sightline_team_reveal_all(world, team, true));
+        }
+        if (switches & ALL_EXPLORED) {
+            SL_TRY(sightline_team_explore_all(world, team));
+        }
+        for (uint32_t number = 0; (number = sl_get_u32(in, world->options.teams)) != 0;) {
+            SL_TRY(sightline_team_share(world, team, number - 1, true));
+        }
+    }
+    return get_holds(in, world);
+}
+
+static void put_explored(sl_scribe *out, const sl_cells *cells, uint32_t team, uint32_t sectors)
+{
+    for (uint32_t sector = 0; cells->atlases[team].leaves && sector < sectors; sector++) {
+        const sl_chart *chart = sl_cells_chart(cells, team, sector);
+        uint64_t whole = 0;
+        uint64_t partly = 0;
+        for (uint32_t patch = 0; chart && patch < SL_TILE_PATCHES; patch++) {
+            uint64_t explored = chart->patches[patch].explored;
+            whole |= (uint64_t)(explored == UINT64_MAX) << patch;
+            partly |= (uint64_t)(explored != UINT64_MAX && explored != 0) << patch;
+        }
+        if ((whole | partly) != 0) {
+            sl_put_number(out, sector + 1);
+            sl_put_word(out, whole, sizeof whole);
+            sl_put_word(out, partly, sizeof partly);
+        }
+        for (; partly != 0; partly &= partly - 1) {
+            sl_put_word(out, chart->patches[sl_lowest_bit(partly)].explored, sizeof(uint64_t));
+        }
+    }
+    sl_put_number(out, 0);
+}
+
+static sightline_status get_explored(sl_reading *in, sl_cells *cells, uint32_t team,
+                                     uint32_t sectors)
+{
+    for (uint32_t number = 0; (number = sl_get_u32(in, sectors)) != 0;) {
+        sl_chart *chart = NULL;
+        SL_TRY(sl_cells_need_chart(cells, team, number - 1, &chart));
+        uint64_t whole = sl_get_word(in, sizeof whole);
+        uint64_t partly = sl_get_word(in, sizeof partly);
+        for (uint32_t patch = 0; patch < SL_TILE_PATCHES; patch++) {
+            uint64_t explored = whole & sl_bit(patch) ? UINT64_MAX : 0;
+            explored |= sl_get_word(in, partly & sl_bit(patch) ? sizeof explored : 0);
+            sl_get_assured(in, (explored & ~sl_cells_in_grid(cells, number - 1, patch)) == 0 &&
+                                   !cells->atlases[team].all_explored);
+            chart->patches[patch].explored |= explored;
+        }
+    }
+    return sl_get_status(in);
+}
+
+static void put_ghosts(sl_scribe *out, const sl_haunt *haunt)
+{
+    const sightline_ghost *ghosts = haunt->ghosts.items;
+    sl_put_number(out, haunt->count);
+    for (size_t i = 0; i < haunt->count; i++) {
+        const sightline_ghost *ghost = &ghosts[i];
+        const uint64_t numbers[] = {sl_handle_slot(ghost->actor.bits),
+                                    sl_handle_generation(ghost->actor.bits),
+                                    ghost->id,
+                                    ghost->frame,
+                                    (uint32_t)ghost->cell.x,
+                                    (uint32_t)ghost->cell.y,
+                                    ghost->width,
+                                    ghost->height};
+        for (size_t n = 0; n < sizeof numbers / sizeof numbers[0]; n++) {
+            sl_put_number(out, numbers[n]);
+        }
+        sl_save_team(out, ghost->team);
+        sl_put_real(out, ghost->position.x);
+        sl_put_real(out, ghost->position.y);
+    }
+}
+
+static sightline_ghost get_ghost(sl_reading *in, const sightline_world *world)
+{
+    sightline_ghost ghost = {0};
+    uint32_t slot = sl_get_u32(in, UINT32_MAX);
+    uint32_t generation = sl_get_u32(in, SL_LAST_GENERATION);
+    ghost.actor.bits = sl_handle(world->actors.tag, generation, slot);
+    ghost.id = sl_get_number(in, UINT64_MAX);
+    ghost.frame = sl_get_number(in, world->frame);
+    ghost.cell.x = (int32_t)sl_get_u32(in, world->options.width - 1);
+    ghost.cell.y = (int32_t)sl_get_u32(in, world->options.height - 1);
+    ghost.width = (uint16_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    ghost.height = (uint16_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    ghost.team = sl_load_team(in, world);
+    ghost.position.x = sl_get_real(in);
+    ghost.position.y = sl_get_real(in);
+    sl_get_assured(in, slot < world->actors.slots && generation > 0 &&
+                           generation <= world->actors.now[slot].generation && ghost.width > 0 &&
+                           ghost.height > 0);
+    return ghost;
+}
+
+static sightline_status get_ghosts(sl_reading *in, sightline_world *world, uint32_t team)
+{
+    sl_haunt *haunt = &world->fog.ghosts.haunts[team];
+    size_t count = sl_get_count(in, LEAST_GHOST_SIZE);
+    SL_TRY(
+        sl_output_buffer_reserve(&haunt->ghosts, &world->memory, count, sizeof(sightline_ghost)));
+    sightline_ghost *ghosts = sl_output_buffer_commit(&haunt->ghosts, &world->memory, 0);
+    for (; haunt->count < count && !in->damaged; haunt->count++) {
+        ghosts[haunt->count] = get_ghost(in, world);
+        world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[haunt->count]);
+    }
+    return sl_get_status(in);
+}
+
+void sl_save_memories(sl_scribe *out, const sightline_world *world)
+{
+    const sl_fog *fog = &world->fog;
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        put_explored(out, &fog->cells, team, fog->counters.fields[0].sectors);
+        put_ghosts(out, &fog->ghosts.haunts[team]);
+    }
+}
+
+sightline_status sl_load_memories(sl_reading *in, sightline_world *world)
+{
+    sl_fog *fog = &world->fog;
+    fog->cells.hash = 0;
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        SL_TRY(get_explored(in, &fog->cells, team, fog->counters.fields[0].sectors));
+        SL_TRY(get_ghosts(in, world, team));
+        fog->cells.hash += sl_cells_hash_team(&fog->cells, team);
+        fog->deltas[team] = (sightline_deltas){0};
+    }
+    return SIGHTLINE_OK;
+}

@@ -1,0 +1,122 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "save/golden_world.h"
+#include "support/allocator.h"
+#include "support/random.h"
+#include "support/testing.h"
+
+enum { FORMAT_AT = 8, FORMAT_END = 12 };
+
+static int make_save(void **state)
+{
+    sightline_world *world = keepsake_create();
+    bytes *save = zeroed(1, sizeof *save);
+    *save = save_of(world);
+    sightline_world_destroy(world);
+    *state = save;
+    return 0;
+}
+
+static int free_save(void **state)
+{
+    free(((bytes *)*state)->data);
+    free(*state);
+    return 0;
+}
+
+/* A world that loads must be sound, and able to step. */
+static sightline_status try_load(bytes save, sightline_world_options options)
+{
+    options.threads = 1;
+    sightline_world *world = NULL;
+    sightline_status status = sightline_world_load(save.data, save.size, &options, &world);
+    assert_int_equal(world != NULL, status == SIGHTLINE_OK);
+    if (world && options.allocator.allocate == NULL) {
+        (void)sightline_world_step(world);
+        assert_ok(sightline_world_check(world, NULL));
+    }
+    sightline_world_destroy(world);
+    return status;
+}
+
+static void every_cut_and_every_changed_byte_is_refused(void **state)
+{
+    bytes save = *(bytes *)*state;
+    sightline_world_options options = sightline_world_defaults(0, 0);
+    for (size_t i = 0; i < save.size; i++) {
+        assert_status(try_load((bytes){save.data, i}, options), SIGHTLINE_ERROR_DAMAGED);
+        save.data[i] ^= 0x10;
+        assert_status(try_load(save, options), i >= FORMAT_AT && i < FORMAT_END
+                                                   ? SIGHTLINE_ERROR_VERSION
+                                                   : SIGHTLINE_ERROR_DAMAGED);
+        save.data[i] ^= 0x10;
+    }
+    assert_ok(try_load(save, options));
+    assert_status(try_load((bytes){NULL, 5}, options), SIGHTLINE_ERROR_ARGUMENT);
+}
+
+static void nonsense_under_a_right_checksum_is_refused_or_makes_a_sound_world(void **state)
+{
+    bytes save = *(bytes *)*state;
+    rng random = rng_for_test(4200);
+    bytes changed = {zeroed(save.size, 1), save.size};
+    uint32_t refused = 0;
+    for (int round = 0; round < 600; round++) {
+        memcpy(changed.data, save.data, save.size);
+        changed.data[FORMAT_END + rng_below(&random, (uint32_t)save.size - FORMAT_END)] =
+            (uint8_t)rng_below(&random, 140);
+        reseal(changed);
+        sightline_status status = try_load(changed, sightline_world_defaults(0, 0));
+        assert_true(status == SIGHTLINE_OK || status == SIGHTLINE_ERROR_DAMAGED);
+        refused += status != SIGHTLINE_OK;
+    }
+    assert_in_range(refused, 50, 550);
+    free(changed.data);
+}
+
+static void a_map_that_is_not_the_saved_one_is_refused(void **state)
+{
+    uint8_t walls[12][70] = {{0}};
+    uint16_t heights[12][70] = {{0}};
+    walls[5][66] = 1;
+    for (int variant = 0; variant < 4; variant++) {
+        heights[2][68] = variant == 1 ? 39999 : 40000;
+        walls[0][0] = variant == 2;
+        sightline_map_options ground = sightline_map_defaults(70, variant == 3 ? 11 : 12);
+        ground.walls = walls[0];
+        ground.heights = heights[0];
+        sightline_world_options options = sightline_world_defaults(0, 0);
+        assert_ok(sightline_map_create(&ground, &options.map));
+        assert_status(try_load(*(bytes *)*state, options),
+                      variant == 0 ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT);
+        sightline_map_release(options.map);
+    }
+}
+
+static void a_load_that_runs_out_of_memory_says_so_and_leaks_nothing(void **state)
+{
+    sightline_status status = SIGHTLINE_ERROR_MEMORY;
+    uint64_t granted = 0;
+    for (; status == SIGHTLINE_ERROR_MEMORY; granted++) {
+        counting_allocator counter = {0};
+        sightline_world_options options = sightline_world_defaults(0, 0);
+        options.allocator = counting_allocator_use(&counter);
+        counting_allocator_refuse(&counter, granted, 1);
+        status = try_load(*(bytes *)*state, options);
+        assert_all_released(&counter);
+    }
+    assert_ok(status);
+    assert_true(granted > 50);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_cut_and_every_changed_byte_is_refused),
+        cmocka_unit_test(nonsense_under_a_right_checksum_is_refused_or_makes_a_sound_world),
+        cmocka_unit_test(a_map_that_is_not_the_saved_one_is_refused),
+        cmocka_unit_test(a_load_that_runs_out_of_memory_says_so_and_leaks_nothing),
+    };
+    return cmocka_run_group_tests(tests, make_save, free_save);
+}
