@@ -3,7 +3,7 @@
 
 # What the library, the command and the tests need on Debian and Ubuntu.
 PACKAGES := gcc libc6-dev libck-dev libspng-dev zlib1g-dev libcsv-dev libjansson-dev \
-    libcmocka-dev libenet-dev
+    uthash-dev libcmocka-dev libenet-dev
 INSTALL_MISSING := src/packaging/install-missing
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -160,7 +160,7 @@ OR_SETUP := , or run 'make setup'
 $(call objects,$(filter-out $(VIEW_SOURCES),$(LIB_SOURCES))): | $(call need,ck_pr.h,libck-dev)
 $(call objects,$(VIEW_SOURCES)): | $(call need,stdlib.h,libc6-dev)
 $(call objects,$(CLI_SOURCES)): | $(call need,spng.h,libspng-dev) $(call need,csv.h,libcsv-dev) \
-    $(call need,jansson.h,libjansson-dev)
+    $(call need,jansson.h,libjansson-dev) $(call need,uthash.h,uthash-dev)
 
 # Rewritten only when the compiler or its flags change, which then rebuilds everything.
 QUOTED_FLAGS := '$(subst ','\'',$(COMPILE) $(LDFLAGS))'

@@ -1,7 +1,7 @@
 /* `explain` names the true cause, for each rule. */
 #include "cli/shell.h"
-#include "cli/show/evidence.h"
-#include "cli/show/scene.h"
+#include "cli/show/explain_facts.h"
+#include "cli/show/game_queries.h"
 #include "support/random.h"
 
 #include <stdlib.h>
@@ -152,14 +152,14 @@ static void without_holds_the_evidence_adds_up_to_the_librarys_verdict(void **st
 {
     (void)state;
     rng dice = rng_for_test(6);
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     options.scenario = "s";
     for (int round = 0; round < 40; round++) {
         write_random_game(&dice);
-        player game;
+        game_state game;
         problem why = {0};
-        assert_true(player_open(&game, &options, &why));
-        assert_int_equal(player_next(&game, &why), READ_OK);
+        assert_true(playback_open(&game, &options, &why));
+        assert_int_equal(playback_next(&game, &why), READ_OK);
         size_t count = 0;
         sightline_actor *actors = list_actors(&game, &count, &why);
         assert_int_equal(count, RANDOM_ACTORS);
@@ -168,7 +168,7 @@ static void without_holds_the_evidence_adds_up_to_the_librarys_verdict(void **st
             assert_int_equal(evidence_in_sight(&facts), facts.visible);
         }
         free(actors);
-        player_close(&game);
+        playback_close(&game);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Each limit that a file or a flag can meet, at the limit and one past it. */
-#include "cli/pictures.h"
+#include "cli/png_files.h"
 #include "cli/read/limits.h"
 #include "cli/shell.h"
 #include "support/random.h"
@@ -113,9 +113,9 @@ static void a_small_file_that_claims_a_huge_size_is_refused(void **state)
     write_text("m", "height 16384\nwidth 16384\nmap\n");
     assert_fails("confined run - --map m", 2, "the file ends after 0 of its 16384 rows");
     write_png("p.png", (struct spng_ihdr){1, 1, 16, 0, 0, 0, 0}, (uint8_t[]){0, 0}, 2);
-    claim_png_size("p.png", 16384, 16384);
+    overwrite_png_size("p.png", 16384, 16384);
     assert_fails("confined run - --heightmap p.png", 2, "cannot hold 16384 x 16384 pixels");
-    claim_png_size("p.png", 2000000000, 2000000000);
+    overwrite_png_size("p.png", 2000000000, 2000000000);
     assert_fails("confined run - --heightmap p.png", 2, "the limit is 1 to 16384 a side");
 }
 
@@ -132,7 +132,7 @@ static void a_huge_picture_that_is_cut_or_changed_is_refused_undecoded(void **st
     write_png("p.png", (struct spng_ihdr){SIDE, 8 * ROWS, 1, 0, 0, 0, 0}, noise,
               (size_t)SIDE * ROWS);
     free(noise);
-    claim_png_size("p.png", SIDE, SIDE);
+    overwrite_png_size("p.png", SIDE, SIDE);
     assert_fails("head -c -20 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
     assert_fails("head -c -12 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
     assert_fails("{ head -c -20 p.png; printf oops; tail -c 16 p.png; } >q.png; "
@@ -156,7 +156,7 @@ static void input_without_end_is_refused(void **state)
     uint8_t *rows = zeroed(SIDE, SIDE);
     write_png("p.png", (struct spng_ihdr){SIDE, SIDE, 8, 0, 0, 0, 0}, rows, (size_t)SIDE * SIDE);
     free(rows);
-    claim_png_size("p.png", 1, 1);
+    overwrite_png_size("p.png", 1, 1);
     assert_fails("confined run - --heightmap p.png", 2, "far more data than 1 x 1 pixels need");
     assert_fails("confined run /dev/zero", 2, "a zero byte");
     assert_fails("tr '\\0' x </dev/zero | confined run --trace - --grid 1x1", 2, "line is longer");

@@ -1,6 +1,6 @@
 /* `run` on maps and matches of real games. The reference gets its input from the plain readers
  * here, which share nothing with the command's. */
-#include "cli/replay.h"
+#include "cli/event_checker.h"
 #include "cli/shell.h"
 #include "support/random.h"
 
@@ -130,16 +130,16 @@ static void assert_agrees_on(const char *name, sightline_model model, uint32_t t
               "| cmp - real.csv && "
               "sightline run real.scenario --threads 7 --job-size 1 --events - | cmp - real.csv");
 
-    replay client;
-    replay_open(&client, "real.csv", truth);
+    event_checker client;
+    event_checker_open(&client, "real.csv", truth);
     sightline_pair_options pairs = sightline_pair_defaults();
     for (int frame = 1; frame <= FRAMES; frame++) {
         play_frame(&again, truth, eye, NULL);
         ref_step(truth);
-        replay_through(&client, frame);
-        replay_compare(&client, truth, &pairs);
+        event_checker_advance(&client, frame);
+        event_checker_compare(&client, truth, &pairs);
     }
-    replay_close(&client);
+    event_checker_close(&client);
     ref_world_destroy(truth);
 }
 
@@ -167,7 +167,7 @@ static void agrees_with_the_reference_on_real_heights(void **state)
 
 typedef struct match {
     ref_world *truth;
-    replay client;
+    event_checker client;
     size_t actor_of[REPLAY_IDS]; /* 1 + the reference's number, or 0 */
     long listed[REPLAY_IDS];
     bool snapshots;
@@ -193,8 +193,8 @@ static void end_frame(match *self, long frame, bool last)
         return;
     }
     ref_step(self->truth);
-    replay_through(&self->client, frame);
-    replay_compare(&self->client, self->truth, NULL);
+    event_checker_advance(&self->client, frame);
+    event_checker_compare(&self->client, self->truth, NULL);
 }
 
 static void take_number(char **rest, double *value)
@@ -248,7 +248,7 @@ static void assert_match_agrees(const char *trace, const char *ground, bool snap
                     .every = number_from_environment("SIGHTLINE_EVERY", 100)};
     output_of("sightline run --events match.csv --trace \"$DATA/%s\" %s \"$DATA/%s\"", trace,
               snapshots ? "--snapshots --map" : "--neutral 0 --tolerance 8 --heightmap", ground);
-    replay_open(&self->client, "match.csv", truth);
+    event_checker_open(&self->client, "match.csv", truth);
 
     char *text = read_text(data_path(trace));
     char *lines = strchr(text, '\n') + 1;
@@ -263,7 +263,7 @@ static void assert_match_agrees(const char *trace, const char *ground, bool snap
         take_row(self, row, frame);
     }
     end_frame(self, frame, true);
-    replay_close(&self->client);
+    event_checker_close(&self->client);
     ref_world_destroy(truth);
     free(text);
     free(self);
@@ -289,13 +289,13 @@ static void assert_fog_is_the_games_own(const char *map)
               map, map, map, map);
     sightline_world_options rules = sightline_world_defaults(fog.width, fog.height);
     ref_world *blank = ref_world_create(&rules, NULL);
-    replay client;
-    replay_open(&client, "fog.csv", blank);
-    replay_through(&client, 0);
+    event_checker client;
+    event_checker_open(&client, "fog.csv", blank);
+    event_checker_advance(&client, 0);
     for (size_t cell = 0; cell < (size_t)fog.width * fog.height; cell++) {
         assert_int_equal(client.cells[cell], fog.samples[cell] == 2);
     }
-    replay_close(&client);
+    event_checker_close(&client);
     ref_world_destroy(blank);
     free(fog.samples);
     free(fog.walls);

@@ -1,7 +1,7 @@
 /* sightline stress. That it catches faults is shown by `make planted`. */
 #include "cli/shell.h"
 
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 #include "cli/stress/digest.h"
 #include "cli/stress/game.h"
 
@@ -46,18 +46,18 @@ static void assert_scenario_plays_as(const game *played, uint32_t world, uint32_
     assert_int_equal(fclose(file), 0);
 
     problem why = {0};
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     options.scenario = "game.scenario";
-    player run;
-    assert_done(player_open(&run, &options, &why), &why);
+    game_state run;
+    assert_done(playback_open(&run, &options, &why), &why);
     for (uint32_t i = 0; i < turns; i++) {
         const marks *expected = &played->marks[i * played->shape.worlds + world];
-        assert_done(player_next(&run, &why) == READ_OK, &why);
+        assert_done(playback_next(&run, &why) == READ_OK, &why);
         assert_int_equal(sightline_world_hash(run.world), expected->state);
         assert_int_equal(digest_deltas(run.world, run.teams), expected->deltas);
     }
-    assert_int_equal(player_next(&run, &why), READ_END);
-    player_close(&run);
+    assert_int_equal(playback_next(&run, &why), READ_END);
+    playback_close(&run);
 }
 
 static void the_scenario_of_a_game_plays_the_same_frames(void **state)

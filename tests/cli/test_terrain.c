@@ -1,5 +1,5 @@
 /* The readers of walls and heights, called directly. */
-#include "cli/pictures.h"
+#include "cli/png_files.h"
 #include "cli/read/layers.h"
 #include "cli/shell.h"
 

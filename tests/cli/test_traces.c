@@ -1,4 +1,4 @@
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 #include "cli/shell.h"
 
 #include <stdlib.h>
@@ -222,23 +222,23 @@ static void memory_does_not_grow_while_ids_are_born_and_die(void **state)
     }
     fclose(csv);
 
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     options.trace.path = "churn.csv";
     options.trace.snapshots = true;
     options.settings.grid = (extent){UNITS, UNITS};
     options.settings.world.threads = 1;
-    player game;
+    game_state game;
     problem why = {0};
-    assert_true(player_open(&game, &options, &why));
+    assert_true(playback_open(&game, &options, &why));
     sightline_memory early = {0};
     sightline_memory late = {0};
-    while (player_next(&game, &why) == READ_OK) {
+    while (playback_next(&game, &why) == READ_OK) {
         assert_ok(sightline_world_memory(game.world, game.steps <= 20 ? &early : &late));
     }
     assert_int_equal(game.steps, FRAMES);
-    assert_int_equal(game.roster.count, 2 * UNITS);
+    assert_int_equal(game.actors.count, 2 * UNITS);
     assert_int_equal(late.total, early.total);
-    player_close(&game);
+    playback_close(&game);
 }
 
 int main(void)

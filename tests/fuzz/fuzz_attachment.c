@@ -22,7 +22,7 @@ static const char TRACE[] = "frame,id,team,x,y,sight,detect,event\n"
                             "102,newer,0,1,1,40,,\n"
                             "102,newest,0,2,1,0,,\n";
 
-static void go_on(play_options options, const char *text, const uint8_t *save, size_t size)
+static void go_on(playback_options options, const char *text, const uint8_t *save, size_t size)
 {
     options.stream = stream_of(text, strlen(text));
     options.load = "fuzzed.save";
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char head_of_trace[] = "sightline run\0\1\1";
     uint8_t *save = sealed_copy_of(data, size);
-    play_options options = frugal_options();
+    playback_options options = frugal_options();
     bool of_trace = memmem(save, size, head_of_trace, sizeof head_of_trace - 1) != NULL;
     *(of_trace ? &options.trace.path : &options.scenario) = "rest";
     go_on(options, of_trace ? TRACE : SCENARIO, save, size);

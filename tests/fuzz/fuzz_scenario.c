@@ -39,7 +39,7 @@ static bool read_through(FILE *stream, const settings *flags)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    play_options options = frugal_options();
+    playback_options options = frugal_options();
     options.scenario = NAME;
     options.stream = stream_of(data, size);
     if (read_through(options.stream, &options.settings)) {

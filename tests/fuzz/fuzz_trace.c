@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    play_options options = frugal_options();
+    playback_options options = frugal_options();
     options.settings.grid = (extent){40, 24};
     options.settings.world.teams = 4;
     options.settings.given |= GIVEN(SETTING_GRID) | (size % 16 != 0 ? GIVEN(SETTING_TEAMS) : 0);

@@ -55,27 +55,27 @@ FILE *stream_of(const void *data, size_t size)
     return stream;
 }
 
-play_options frugal_options(void)
+playback_options frugal_options(void)
 {
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     options.settings.world.threads = 1;
     options.settings.world.memory_budget = FUZZ_BUDGET;
     options.settings.given = GIVEN(SETTING_THREADS) | GIVEN(SETTING_MEMORY_BUDGET);
     return options;
 }
 
-static void require_label(const player *game, uint64_t id)
+static void require_label(const game_state *game, uint64_t id)
 {
-    label found = roster_label(&game->roster, id);
+    label found = id_map_label(&game->actors, id);
     require(!(id & NAMED_ID) || (found.name != NULL && strlen(found.name) <= MAX_NAME_BYTES),
             "an id in the deltas has its name");
 }
 
-static void name_deltas(const player *game, uint32_t team)
+static void name_deltas(const game_state *game, uint32_t team)
 {
     sightline_deltas deltas;
     require(sightline_team_deltas(game->world, team, &deltas) == SIGHTLINE_OK, "a team has deltas");
-    (void)label_format(player_team_label(game, team));
+    (void)label_format(game_team_label(game, team));
     for (size_t i = 0; i < deltas.shown_count; i++) {
         require_label(game, deltas.shown[i].id);
     }
@@ -90,7 +90,7 @@ static void name_deltas(const player *game, uint32_t team)
     }
 }
 
-static void save_and_load(const player *game)
+static void save_and_load(const game_state *game)
 {
     char *save = NULL;
     size_t size = 0;
@@ -98,32 +98,32 @@ static void save_and_load(const player *game)
     FILE *out = open_memstream(&save, &size);
     require(out != NULL && save_game(game, out, &why) && fclose(out) == 0, why.text);
 
-    play_options options = frugal_options();
+    playback_options options = frugal_options();
     options.settings.world.memory_budget = UINT32_MAX;
     *(game->trace != NULL ? &options.trace.path : &options.scenario) = "rest";
     const char *rest = game->trace != NULL ? "frame,id,team,x,y\n" : "\n";
     options.stream = stream_of(rest, strlen(rest));
     options.load = "fuzzed.save";
     options.load_stream = stream_of(save, size);
-    player loaded;
-    require(player_open(&loaded, &options, &why), why.text);
+    game_state loaded;
+    require(playback_open(&loaded, &options, &why), why.text);
     require(sightline_world_hash(loaded.world) == sightline_world_hash(game->world) &&
                 loaded.frame == game->frame,
             "a game loads as it was saved");
-    player_close(&loaded);
+    playback_close(&loaded);
     (void)fclose(options.stream);
     (void)fclose(options.load_stream);
     free(save);
 }
 
-void play_briefly(const play_options *options)
+void play_briefly(const playback_options *options)
 {
-    player game;
+    game_state game;
     problem why = {0};
-    read_result result = player_open(&game, options, &why) ? READ_OK : READ_FAILED;
+    read_result result = playback_open(&game, options, &why) ? READ_OK : READ_FAILED;
     int frames = 0;
     while (result == READ_OK && frames < MOST_FRAMES &&
-           (result = player_next(&game, &why)) == READ_OK) {
+           (result = playback_next(&game, &why)) == READ_OK) {
         frames++;
         for (uint32_t team = 0; team < game.teams; team++) {
             name_deltas(&game, team);
@@ -138,5 +138,5 @@ void play_briefly(const play_options *options)
     if (result == READ_END && game.unplayed_line == 0) {
         save_and_load(&game);
     }
-    player_close(&game);
+    playback_close(&game);
 }

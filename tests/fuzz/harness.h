@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_HARNESS_H
 #define TESTS_FUZZ_HARNESS_H
 
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -27,10 +27,10 @@ uint8_t *sealed_copy_of(const uint8_t *data, size_t size);
 FILE *stream_of(const void *data, size_t size);
 
 /* One thread, within the budget. */
-play_options frugal_options(void);
+playback_options frugal_options(void);
 
 /* Plays the first frames, names every actor in their deltas, and checks the world. A game
  * that comes to its end must save, and load again. */
-void play_briefly(const play_options *options);
+void play_briefly(const playback_options *options);
 
 #endif

@@ -4,7 +4,7 @@
 #include "cli/bench/tune_table.h"
 #include "cli/commands.h"
 #include "cli/common/array.h"
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,7 +23,7 @@ static const char usage[] =
 typedef struct tune {
     bool generated;    /* the game is `runs`, not `file` */
     plan runs;         /* one scene for each trial, in either case */
-    play_options file; /* its settings take each trial's threads and job size */
+    playback_options file; /* its settings take each trial's threads and job size */
     uint32_t rounds, most_frames;
     char usual_threads[64];
     tally *costs; /* by trial */
@@ -93,7 +93,7 @@ static bool check_one_game(const plan *runs, problem *why)
     return true;
 }
 
-static bool check_file(const play_options *file, problem *why)
+static bool check_file(const playback_options *file, problem *why)
 {
     if (!file->scenario && !file->trace.path) {
         return problem_input(why,
@@ -112,11 +112,11 @@ static bool check_file(const play_options *file, problem *why)
     return true;
 }
 
-static bool time_steps(player *game, uint32_t most_frames, tally *costs, problem *why)
+static bool time_steps(game_state *game, uint32_t most_frames, tally *costs, problem *why)
 {
-    read_result result = player_next(game, why);
+    read_result result = playback_next(game, why);
     for (uint32_t frame = 0; result == READ_OK && frame < most_frames; frame++) {
-        result = player_next(game, why);
+        result = playback_next(game, why);
         if (result == READ_OK &&
             !succeeded(tally_add(costs, &(frame_cost){.ns = game->step_ns}), "keep times", why)) {
             return false;
@@ -140,11 +140,11 @@ static bool play_trial(tune *self, size_t index, uint64_t *hash, problem *why)
     self->file.settings.world.threads = wanted->world.threads;
     self->file.settings.world.job_size = wanted->world.job_size;
     self->file.settings.given |= GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
-    player game;
-    bool ok = player_open(&game, &self->file, why) &&
+    game_state game;
+    bool ok = playback_open(&game, &self->file, why) &&
               time_steps(&game, self->most_frames, &self->costs[index], why);
     *hash = ok ? sightline_world_hash(game.world) : 0;
-    player_close(&game);
+    playback_close(&game);
     return ok;
 }
 
@@ -192,7 +192,7 @@ static void run_trials(tune *self, problem *why)
 void command_tune(int argc, char **argv, problem *why)
 {
     tune self = {.generated = names_units(argc, argv),
-                 .file = play_defaults(),
+                 .file = playback_defaults(),
                  .rounds = DEFAULT_ROUNDS,
                  .most_frames = MAX_FRAMES};
     if (parse_flags(&self, argc, argv, why) && check_one_game(&self.runs, why) &&

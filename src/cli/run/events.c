@@ -1,7 +1,7 @@
 /* --events: every delta as a row of CSV. All that a frame takes away comes before all that it
  * adds, so an id that was used again is hidden before it is visible. */
-#include "cli/run/cells.h"
-#include "cli/run/observer.h"
+#include "cli/run/csv_fields.h"
+#include "cli/playback/observer.h"
 #include "platform/intrinsics.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ typedef struct events {
     const char *path;
     bool reasons;
     output *file;
-    const player *game;
+    const game_state *game;
     char start[MAX_CELL_BYTES + 64]; /* of the rows at hand: frame, team and event */
     size_t start_length;
     size_t used;
@@ -35,7 +35,7 @@ static void set_start(events *self, uint32_t team, const char *event)
     char *to = put_signed(self->start, self->game->frame);
     *to++ = ',';
     if (team != SIGHTLINE_TEAM_NONE) {
-        to = put_label(to, player_team_label(self->game, team));
+        to = put_label(to, game_team_label(self->game, team));
     }
     *to++ = ',';
     to = stpcpy(to, event);
@@ -79,7 +79,7 @@ static char *put_cell(char *to, int32_t x, int32_t y)
 
 static char *put_id(const events *self, char *to, uint64_t id)
 {
-    return put_label(to, roster_label(&self->game->roster, id));
+    return put_label(to, id_map_label(&self->game->actors, id));
 }
 
 static void write_cells(events *self, uint32_t team, const sightline_deltas *deltas, bool shown)
@@ -131,8 +131,8 @@ static void write_pairs(events *self, const char *event, const sightline_pair_de
         set_start(self, SIGHTLINE_TEAM_NONE, event);
     }
     for (size_t i = 0; i < count; i++) {
-        label a = roster_label(&self->game->roster, pairs[i].a_id);
-        label b = roster_label(&self->game->roster, pairs[i].b_id);
+        label a = id_map_label(&self->game->actors, pairs[i].a_id);
+        label b = id_map_label(&self->game->actors, pairs[i].b_id);
         bool ordered = label_compare(a, b) < 0;
         char *to = put_label(begin_row(self), ordered ? a : b);
         *to++ = ',';
@@ -191,7 +191,7 @@ static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas,
     return ok || problem_memory(why);
 }
 
-static bool write_frame(void *state, const player *game, problem *why)
+static bool write_frame(void *state, const game_state *game, problem *why)
 {
     events *self = state;
     sightline_pair_deltas pairs = {0};
@@ -222,7 +222,7 @@ static bool write_frame(void *state, const player *game, problem *why)
     return output_check(self->file, why);
 }
 
-static bool write_header(void *state, const player *game, results *files, problem *why)
+static bool write_header(void *state, const game_state *game, results *files, problem *why)
 {
     events *self = state;
     if (self->path == NULL) {

@@ -1,5 +1,5 @@
 /* One line on a terminal that shows how far a long run has come. */
-#include "cli/run/observer.h"
+#include "cli/playback/observer.h"
 #include "platform/clock.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@ typedef struct progress {
     uint64_t due_ns;
 } progress;
 
-static bool start(void *state, const player *game, results *files, problem *why)
+static bool start(void *state, const game_state *game, results *files, problem *why)
 {
     (void)game;
     (void)why;
@@ -21,7 +21,7 @@ static bool start(void *state, const player *game, results *files, problem *why)
     return true;
 }
 
-static bool show(void *state, const player *game, problem *why)
+static bool show(void *state, const game_state *game, problem *why)
 {
     (void)why;
     progress *self = state;
@@ -33,7 +33,7 @@ static bool show(void *state, const player *game, problem *why)
     if (self->files->on_stdout != NULL && isatty(STDOUT_FILENO)) {
         return true;
     }
-    (void)fprintf(stderr, "\rframe %" PRId64 ", %zu actors", game->frame, game->roster.alive);
+    (void)fprintf(stderr, "\rframe %" PRId64 ", %zu actors", game->frame, game->actors.alive);
     uint64_t read = player_bytes_read(game);
     if (read < game->file_bytes) {
         (void)fprintf(stderr, ", %" PRIu64 "%% of the file", 100 * read / game->file_bytes);
@@ -52,7 +52,7 @@ static void erase(void *state)
     self->showing = false;
 }
 
-static bool finish(void *state, const player *game, problem *why)
+static bool finish(void *state, const game_state *game, problem *why)
 {
     (void)game;
     (void)why;

@@ -1,8 +1,8 @@
 /* `run` and `demo`: a player, and the observers that the flags ask for. */
 #include "cli/commands.h"
 #include "cli/common/array.h"
-#include "cli/run/battle.h"
-#include "cli/run/observer.h"
+#include "cli/run/demo_scenario.h"
+#include "cli/playback/observer.h"
 #include "cli/show/observers.h"
 
 static const char run_usage[] =
@@ -24,16 +24,16 @@ static const observer *const observers[] = {
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
 
 static const field load_flags[] = {{"load", "FILE", "go on from a save, with its rules and terrain",
-                                    field_text, MEMBER(play_options, load), 0, 0},
+                                    field_text, MEMBER(playback_options, load), 0, 0},
                                    {0}};
 
 typedef struct run {
-    play_options options;
+    playback_options options;
     void *states[OBSERVER_COUNT];
     uint64_t given[OBSERVER_COUNT];
     size_t active[OBSERVER_COUNT]; /* indices of those that take part */
     size_t active_count;
-    player game;
+    game_state game;
     results files;
 } run;
 
@@ -76,7 +76,7 @@ static bool begin(run *self, problem *why)
             observers[i]->prepare(self->states[i], &self->options);
         }
     }
-    if (!player_open(&self->game, &self->options, why)) {
+    if (!playback_open(&self->game, &self->options, why)) {
         return false;
     }
     results_start(&self->files, &self->options, &self->game);
@@ -108,7 +108,7 @@ static bool play(run *self, problem *why)
         return false;
     }
     read_result result;
-    while ((result = player_next(&self->game, why)) == READ_OK) {
+    while ((result = playback_next(&self->game, why)) == READ_OK) {
         if (!notify(self, false, why)) {
             return false;
         }
@@ -125,12 +125,12 @@ static void release(run *self)
         free(self->states[i]);
     }
     results_close(&self->files);
-    player_close(&self->game);
+    playback_close(&self->game);
 }
 
 void command_run(int argc, char **argv, problem *why)
 {
-    run self = {.options = play_defaults()};
+    run self = {.options = playback_defaults()};
     if (parse_flags(&self, false, argc, argv, why)) {
         play(&self, why);
     }
@@ -139,7 +139,7 @@ void command_run(int argc, char **argv, problem *why)
 
 void command_demo(int argc, char **argv, problem *why)
 {
-    run self = {.options = play_defaults()};
+    run self = {.options = playback_defaults()};
     if (parse_flags(&self, true, argc, argv, why) && battle_open(&self.options, why)) {
         play(&self, why);
     }

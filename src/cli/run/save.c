@@ -1,8 +1,8 @@
 /* --save */
 #include "cli/run/save.h"
 
-#include "cli/run/attachment.h"
-#include "cli/run/observer.h"
+#include "cli/playback/attachment.h"
+#include "cli/playback/observer.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ static bool write_world(sightline_world *world, const char *attachment, size_t a
     return succeeded(status, "save", why);
 }
 
-bool save_game(const player *game, FILE *out, problem *why)
+bool save_game(const game_state *game, FILE *out, problem *why)
 {
     if (game->unplayed_line != 0) {
         problem_input(why, "no step follows, so a save would lose the lines from here on; "
@@ -53,7 +53,7 @@ bool save_game(const player *game, FILE *out, problem *why)
     return ok;
 }
 
-static bool open_file(void *state, const player *game, results *files, problem *why)
+static bool open_file(void *state, const game_state *game, results *files, problem *why)
 {
     (void)game;
     saving *self = state;
@@ -61,7 +61,7 @@ static bool open_file(void *state, const player *game, results *files, problem *
     return self->file != NULL;
 }
 
-static bool write_file(void *state, const player *game, problem *why)
+static bool write_file(void *state, const game_state *game, problem *why)
 {
     const saving *self = state;
     return save_game(game, self->file->stream, why) && output_flush(self->file, why);

@@ -2,9 +2,9 @@
 #ifndef CLI_RUN_SAVE_H
 #define CLI_RUN_SAVE_H
 
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 
 /* Of a player that has come to the end of its file. A failed write shows in ferror. */
-bool save_game(const player *game, FILE *out, problem *why);
+bool save_game(const game_state *game, FILE *out, problem *why);
 
 #endif

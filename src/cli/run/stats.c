@@ -1,8 +1,8 @@
 /* --stats: a row of totals for each frame and team. The counts of cells follow the deltas, so a
  * quiet frame costs nothing however large the map is. */
-#include "cli/run/cells.h"
-#include "cli/run/census.h"
-#include "cli/run/observer.h"
+#include "cli/run/csv_fields.h"
+#include "cli/playback/team_counts.h"
+#include "cli/playback/observer.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -32,7 +32,7 @@ static void add_patch(tally *self, const sightline_cell_delta *patch, size_t row
     }
 }
 
-static bool follow_deltas(stats *self, const player *game, uint32_t team, problem *why)
+static bool follow_deltas(stats *self, const game_state *game, uint32_t team, problem *why)
 {
     tally *totals = &self->teams[team];
     sightline_deltas deltas;
@@ -60,21 +60,21 @@ static bool follow_deltas(stats *self, const player *game, uint32_t team, proble
     return true;
 }
 
-static bool write_row(const stats *self, const player *game, uint32_t team, problem *why)
+static bool write_row(const stats *self, const game_state *game, uint32_t team, problem *why)
 {
     actor_count actors;
     if (!count_actors(game, team, &actors, why)) {
         return false;
     }
     char name[MAX_CELL_BYTES + 1];
-    *put_label(name, player_team_label(game, team)) = '\0';
+    *put_label(name, game_team_label(game, team)) = '\0';
     (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
                   game->frame, name, self->teams[team].visible, self->teams[team].explored,
                   actors.enemies_seen);
     return output_check(self->file, why);
 }
 
-static bool write_frame(void *state, const player *game, problem *why)
+static bool write_frame(void *state, const game_state *game, problem *why)
 {
     stats *self = state;
     for (uint32_t team = 0; team < game->teams; team++) {
@@ -87,7 +87,7 @@ static bool write_frame(void *state, const player *game, problem *why)
     return true;
 }
 
-static bool write_header(void *state, const player *game, results *files, problem *why)
+static bool write_header(void *state, const game_state *game, results *files, problem *why)
 {
     stats *self = state;
     self->resumed = game->past != NULL;

@@ -1,7 +1,7 @@
 /* What `run` prints for a person when no output takes its place. */
-#include "cli/run/census.h"
-#include "cli/run/observer.h"
-#include "cli/run/sketch.h"
+#include "cli/playback/team_counts.h"
+#include "cli/playback/observer.h"
+#include "cli/run/ascii_map.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ typedef struct summary {
     uint64_t bins[BIN_COUNT];
 } summary;
 
-static bool keep_files(void *state, const player *game, results *files, problem *why)
+static bool keep_files(void *state, const game_state *game, results *files, problem *why)
 {
     (void)game;
     (void)why;
@@ -43,7 +43,7 @@ static void count_step(summary *self, uint64_t ns)
     self->bins[(size_t)fmin(BIN_COUNT - 1, log((double)ns + 1) * BINS_PER_E)]++;
 }
 
-static bool count_frame(void *state, const player *game, problem *why)
+static bool count_frame(void *state, const game_state *game, problem *why)
 {
     summary *self = state;
     if (self->files->no_summary) {
@@ -80,7 +80,7 @@ static double percentile_ms(const summary *self, double share)
     return fmin(exp(((double)bin + 0.5) / BINS_PER_E), (double)self->slowest_ns) / 1e6;
 }
 
-static bool count_teams(summary *self, const player *game, problem *why)
+static bool count_teams(summary *self, const game_state *game, problem *why)
 {
     uint8_t *bits = malloc(bitmap_bytes(game));
     bool ok = bits != NULL || problem_memory(why);
@@ -97,7 +97,7 @@ static bool count_teams(summary *self, const player *game, problem *why)
     return ok;
 }
 
-static void print_fog(const summary *self, const player *game)
+static void print_fog(const summary *self, const game_state *game)
 {
     uint32_t teams[MAX_SKETCHES];
     size_t count = 0;
@@ -112,7 +112,7 @@ static void print_fog(const summary *self, const player *game)
     }
 }
 
-static void print_teams(const summary *self, const player *game)
+static void print_teams(const summary *self, const game_state *game)
 {
     printf("%-8s %8s %10s %10s %12s %12s %12s\n", "team", "actors", "visible", "explored",
            "enemies seen", "cell deltas", "actor deltas");
@@ -123,13 +123,13 @@ static void print_teams(const summary *self, const player *game)
         }
         printf("%-8s %8" PRIu64 " %10" PRIu64 " %10" PRIu64 " %12" PRIu64 " %12" PRIu64
                " %12" PRIu64 "\n",
-               label_printable(player_team_label(game, team)).text, totals->actors.own,
+               label_printable(game_team_label(game, team)).text, totals->actors.own,
                totals->visible, totals->explored, totals->actors.enemies_seen, totals->cell_deltas,
                totals->actor_deltas);
     }
 }
 
-static void print_times(const summary *self, const player *game)
+static void print_times(const summary *self, const game_state *game)
 {
     sightline_world_options options = sightline_world_defaults(0, 0);
     (void)sightline_world_get_options(game->world, &options);
@@ -147,7 +147,7 @@ static void print_times(const summary *self, const player *game)
            simd_name(options.simd), sightline_world_hash(game->world));
 }
 
-static bool print_summary(void *state, const player *game, problem *why)
+static bool print_summary(void *state, const game_state *game, problem *why)
 {
     summary *self = state;
     if (self->files->no_summary) {

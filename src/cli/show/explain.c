@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
-#include "cli/show/account.h"
-#include "cli/show/scene.h"
+#include "cli/show/explain_text.h"
+#include "cli/show/game_queries.h"
 
 #include <inttypes.h>
 
@@ -31,17 +31,17 @@ static const field flags[] = {
     {0}};
 
 /* A trace may keep an id that looks like a number as a name. */
-static const member *find_target(inquiry *self, const player *game)
+static const member *find_target(inquiry *self, const game_state *game)
 {
-    const member *named = roster_find(&game->roster, (label){0, self->actor_name});
+    const member *named = id_map_find(&game->actors, (label){0, self->actor_name});
     if (named != NULL) {
         self->id = (label){0, self->actor_name};
         return named;
     }
-    return roster_find(&game->roster, self->id);
+    return id_map_find(&game->actors, self->id);
 }
 
-static void follow_sight(inquiry *self, const player *game, uint32_t team)
+static void follow_sight(inquiry *self, const game_state *game, uint32_t team)
 {
     history *past = &self->past;
     bool visible = false;
@@ -63,7 +63,7 @@ static void follow_sight(inquiry *self, const player *game, uint32_t team)
     }
 }
 
-static void follow(inquiry *self, const player *game)
+static void follow(inquiry *self, const game_state *game)
 {
     const member *target = find_target(self, game);
     self->alive = target != NULL;
@@ -81,7 +81,7 @@ static void follow(inquiry *self, const player *game)
     }
 }
 
-static bool answer(const inquiry *self, const player *game, problem *why)
+static bool answer(const inquiry *self, const game_state *game, problem *why)
 {
     uint32_t team = 0;
     if (!check_frame(game, self->frame, why) || !find_team(game, self->team_name, &team, why)) {
@@ -97,20 +97,20 @@ static bool answer(const inquiry *self, const player *game, problem *why)
     }
     printf("Frame %" PRId64 ": team %s does not see actor %s.\n"
            "It was removed: its last frame was %" PRId64 ".\n",
-           game->frame, label_printable(player_team_label(game, team)).text,
+           game->frame, label_printable(game_team_label(game, team)).text,
            label_printable(self->id).text, self->last_alive);
     print_ghosts(game, team, self->id);
     return true;
 }
 
-static bool play(inquiry *self, player *game, problem *why)
+static bool play(inquiry *self, game_state *game, problem *why)
 {
     int64_t number = 0;
     self->id = parse_whole(self->actor_name, 0, INT64_MAX, &number, &(problem){0})
                    ? (label){(uint64_t)number, NULL}
                    : (label){0, self->actor_name};
     read_result result;
-    while ((result = player_next(game, why)) == READ_OK) {
+    while ((result = playback_next(game, why)) == READ_OK) {
         follow(self, game);
         if (frame_reached(game, self->frame)) {
             return true;
@@ -122,7 +122,7 @@ static bool play(inquiry *self, player *game, problem *why)
 void command_explain(int argc, char **argv, problem *why)
 {
     inquiry self = {0};
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     flag_group groups[] = {{"The question", flags, &self, NULL, 0},
                            settings_flags(&options.settings),
                            trace_flags(&options.trace)};
@@ -134,9 +134,9 @@ void command_explain(int argc, char **argv, problem *why)
         problem_input(why, "give --team TEAM and --actor ID; see 'sightline explain --help'");
         return;
     }
-    player game;
-    if (player_open(&game, &options, why) && play(&self, &game, why)) {
+    game_state game;
+    if (playback_open(&game, &options, why) && play(&self, &game, why)) {
         answer(&self, &game, why);
     }
-    player_close(&game);
+    playback_close(&game);
 }

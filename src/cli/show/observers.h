@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_OBSERVERS_H
 #define CLI_SHOW_OBSERVERS_H
 
-#include "cli/run/observer.h"
+#include "cli/playback/observer.h"
 
 extern const observer picture_observer, page_observer;
 

@@ -1,7 +1,7 @@
 #include "cli/show/record_actors.h"
 
 #include "cli/common/array.h"
-#include "cli/show/scene.h"
+#include "cli/show/game_queries.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -81,7 +81,7 @@ static bool index_handles(recorded_actors *self)
     return true;
 }
 
-static bool take_roll(recorded_actors *self, const player *game, const sightline_actor *living,
+static bool take_roll(recorded_actors *self, const game_state *game, const sightline_actor *living,
                       size_t count, tape *entry)
 {
     recorded_actor *actors = array_reserve(self->actors, &self->capacity, count, sizeof *actors);
@@ -107,7 +107,7 @@ static bool same_outlook(const sightline_actor_options *a, const sightline_actor
            a->flying == b->flying && a->blocks == b->blocks && a->passenger == b->passenger;
 }
 
-static void read_options(recorded_actors *self, const player *game, recorded_actor *actor)
+static void read_options(recorded_actors *self, const game_state *game, recorded_actor *actor)
 {
     sightline_actor_options now = actor_now(game, actor->handle);
     actor->looks_anew = actor->is_new || !same_outlook(&now, &actor->now);
@@ -151,7 +151,7 @@ static void describe_teams(const sightline_team_set *set, tape *to)
 }
 
 /* The window and its bits are separate parts: a step over open ground changes only the first. */
-static void keep_footprint(recorded_actors *self, const player *game, recorded_actor *actor)
+static void keep_footprint(recorded_actors *self, const game_state *game, recorded_actor *actor)
 {
     sightline_rect window = {0, 0, -1, -1};
     (void)sightline_actor_footprint(game->world, actor->handle, &window, NULL, 0);
@@ -175,7 +175,7 @@ static void keep_footprint(recorded_actors *self, const player *game, recorded_a
 }
 
 /* The matrix's stored answers, as the steps between ascending serials. */
-static void describe_sees(recorded_actors *self, const player *game, const recorded_actor *actor)
+static void describe_sees(recorded_actors *self, const game_state *game, const recorded_actor *actor)
 {
     sightline_filter filter = sightline_filter_defaults();
     filter.unseen_too = true;
@@ -193,12 +193,12 @@ static void describe_sees(recorded_actors *self, const player *game, const recor
     tape_number(&self->scratch, 0);
 }
 
-static void describe(recorded_actors *self, const player *game, recorded_actor *actor)
+static void describe(recorded_actors *self, const game_state *game, recorded_actor *actor)
 {
     const sightline_actor_options *now = &actor->now;
     tape *to = &self->scratch;
     if (actor->is_new) {
-        tape_text(to, label_format(roster_label(&game->roster, now->id)).text);
+        tape_text(to, label_format(id_map_label(&game->actors, now->id)).text);
         keep(self, actor, PART_NAME);
     }
     describe_traits(now, to);
@@ -239,7 +239,7 @@ static void record_changes(recorded_actor *actor, tape *entry)
     actor->is_new = false;
 }
 
-bool record_actors(recorded_actors *self, const player *game, tape *entry, problem *why)
+bool record_actors(recorded_actors *self, const game_state *game, tape *entry, problem *why)
 {
     size_t count = 0;
     sightline_actor *living = list_actors(game, &count, why);

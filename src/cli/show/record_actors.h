@@ -3,7 +3,7 @@
 #ifndef CLI_SHOW_RECORD_ACTORS_H
 #define CLI_SHOW_RECORD_ACTORS_H
 
-#include "cli/show/tape.h"
+#include "cli/show/recording.h"
 
 typedef struct recorded_actor recorded_actor;
 typedef struct serial_of_handle serial_of_handle;
@@ -23,7 +23,7 @@ typedef struct recorded_actors {
     bool teams_used[SIGHTLINE_MAX_TEAMS];
 } recorded_actors;
 
-bool record_actors(recorded_actors *self, const player *game, tape *entry, problem *why);
+bool record_actors(recorded_actors *self, const game_state *game, tape *entry, problem *why);
 void recorded_actors_free(recorded_actors *self);
 
 #endif

@@ -1,15 +1,15 @@
 #include "cli/show/viewers.h"
 
-#include "cli/show/scene.h"
+#include "cli/show/game_queries.h"
 
 #include <math.h>
 
 static void print_actor(const evidence *facts, const sightline_actor_options *actor)
 {
-    const player *game = facts->game;
-    printf("actor %s", label_printable(roster_label(&game->roster, actor->id)).text);
+    const game_state *game = facts->game;
+    printf("actor %s", label_printable(id_map_label(&game->actors, actor->id)).text);
     if (actor->team != facts->team) {
-        printf(" of team %s", label_printable(player_team_label(game, actor->team)).text);
+        printf(" of team %s", label_printable(game_team_label(game, actor->team)).text);
     }
 }
 
@@ -27,10 +27,10 @@ static bool same_cell(sightline_cell a, sightline_cell b)
 
 static void print_blocker(const evidence *facts, const witness *it)
 {
-    const player *game = facts->game;
+    const game_state *game = facts->game;
     sightline_cell cell = it->line.cell;
-    for (size_t i = 0; i < game->roster.count; i++) {
-        sightline_actor_options each = actor_now(game, game->roster.members[i].actor);
+    for (size_t i = 0; i < game->actors.count; i++) {
+        sightline_actor_options each = actor_now(game, game->actors.members[i].actor);
         if (each.blocks && !each.passenger && each.cell.x >= 0 && each.id != it->viewer.id &&
             same_cell(cell, nearest_cell(covered_cells(game, each.cell, each.width, each.height),
                                          cell))) {
@@ -126,10 +126,10 @@ void print_viewers(const evidence *facts, const witness *all, size_t count)
  * Returns that radius in cells, or 0 if there is none. */
 static double find_carrier(const evidence *facts, uint32_t sense, witness *best)
 {
-    const player *game = facts->game;
+    const game_state *game = facts->game;
     double best_radius = 0;
-    for (size_t i = 0; i < game->roster.count; i++) {
-        const member *each = &game->roster.members[i];
+    for (size_t i = 0; i < game->actors.count; i++) {
+        const member *each = &game->actors.members[i];
         if (each->extra == NULL || each->extra->ranges[sense] == 0) {
             continue;
         }
@@ -185,7 +185,7 @@ static void print_sense(const evidence *facts, uint32_t sense)
 
 void print_other_senses(const evidence *facts)
 {
-    const player *game = facts->game;
+    const game_state *game = facts->game;
     uint32_t useless = senses_with(game, SIGHTLINE_EFFECT_JAM) |
                        (facts->target.stealth ? 0 : senses_with(game, SIGHTLINE_EFFECT_DETECT));
     for (uint32_t sense = 1; sense < SIGHTLINE_MAX_SENSES; sense++) {

@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_VIEWERS_H
 #define CLI_SHOW_VIEWERS_H
 
-#include "cli/show/evidence.h"
+#include "cli/show/explain_facts.h"
 
 /* Who sees the target, who is in range and what stops each, and who is nearest of the rest. */
 void print_viewers(const evidence *facts, const witness *all, size_t count);

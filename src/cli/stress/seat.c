@@ -1,6 +1,6 @@
 #include "cli/stress/seat.h"
 
-#include "cli/run/apply.h"
+#include "cli/playback/apply.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -56,17 +56,17 @@ bool seat_open(seat *self, const script *plot, sightline_world_options *running,
     if (!self->text || !self->movers || !self->positions || !self->cells) {
         return problem_memory(why);
     }
-    play_options options = play_defaults();
+    playback_options options = playback_defaults();
     options.scenario = "the game without its moves";
     options.stream = self->text;
     options.settings.world.threads = 1;
     options.settings.given = GIVEN(SETTING_THREADS);
-    return player_open(&self->game, &options, why) && make_world(self, running, why);
+    return playback_open(&self->game, &options, why) && make_world(self, running, why);
 }
 
 void seat_close(seat *self)
 {
-    player_close(&self->game);
+    playback_close(&self->game);
     if (self->text != NULL) {
         (void)fclose(self->text);
     }
@@ -77,16 +77,16 @@ void seat_close(seat *self)
 
 static bool queue_text(seat *self, problem *why)
 {
-    player *game = &self->game;
-    roster_sweep(&game->roster);
-    roster_sweep(&game->sources);
+    game_state *game = &self->game;
+    id_map_sweep(&game->actors);
+    id_map_sweep(&game->sources);
     order *next = &game->pending;
     while (scenario_next(game->scenario, next, why) == READ_OK) {
         if (next->kind == ORDER_STEP || next->kind == ORDER_REFRESH) {
             self->refreshes = next->kind == ORDER_REFRESH;
             return true;
         }
-        if (!apply_order(game, next, why)) {
+        if (!apply_command(game, next, why)) {
             return false;
         }
     }
@@ -163,7 +163,7 @@ bool seat_queue(seat *self, handing how, problem *why)
     }
     for (size_t i = 0; i < next->move_count; i++) {
         move one = next->moves[i];
-        self->movers[i] = roster_find(&self->game.roster, (label){one.actor, NULL})->actor;
+        self->movers[i] = id_map_find(&self->game.actors, (label){one.actor, NULL})->actor;
         self->positions[i] = place_position(one.to, self->script->cell_size);
         self->cells[i] = (sightline_cell){(one.to.x - QUARTERS / 2) / QUARTERS,
                                           (one.to.y - QUARTERS / 2) / QUARTERS};

@@ -2,7 +2,7 @@
 #ifndef CLI_STRESS_SEAT_H
 #define CLI_STRESS_SEAT_H
 
-#include "cli/run/player.h"
+#include "cli/playback/playback.h"
 #include "cli/stress/script.h"
 
 enum { SEAT_LANES = 4 };
@@ -12,7 +12,7 @@ typedef enum handing { HAND_SINGLY, HAND_BATCH, HAND_LANES, HANDING_COUNT } hand
 typedef struct seat {
     const script *script;
     FILE *text;
-    player game; /* reads and applies the commands; the seat makes and steps its world */
+    game_state game; /* reads and applies the commands; the seat makes and steps its world */
     settings settings;
     uint32_t queued; /* turns so far */
     bool refreshes;  /* the last of those ends in a refresh */

@@ -1,0 +1,10 @@
+/* The battle that `demo` plays. */
+#ifndef CLI_RUN_DEMO_SCENARIO_H
+#define CLI_RUN_DEMO_SCENARIO_H
+
+#include "cli/playback/playback.h"
+
+/* Makes it the scenario of `options`. The caller closes options->stream. */
+bool battle_open(playback_options *options, problem *why);
+
+#endif

@@ -1,0 +1,69 @@
+#include "cli/png_files.h"
+
+#include "cli/shell.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void encode(const char *path, struct spng_ihdr header, const uint8_t *rows, size_t size,
+                   struct spng_text *text)
+{
+    FILE *file = create_file(path);
+    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
+    assert_int_equal(spng_set_png_file(encoder, file), 0);
+    assert_int_equal(spng_set_ihdr(encoder, &header), 0);
+    assert_int_equal(spng_set_gama(encoder, 1.0), 0);
+    if (header.color_type == SPNG_COLOR_TYPE_INDEXED) {
+        struct spng_plte palette = {.n_entries = 1U << header.bit_depth};
+        for (uint32_t i = 0; i < palette.n_entries; i++) {
+            uint8_t grey = (uint8_t)(255 - i);
+            palette.entries[i] = (struct spng_plte_entry){grey, grey, grey, 255};
+        }
+        assert_int_equal(spng_set_plte(encoder, &palette), 0);
+    }
+    if (text != NULL) {
+        assert_int_equal(spng_set_text(encoder, text, 1), 0);
+    }
+    assert_int_equal(spng_encode_image(encoder, rows, size, SPNG_FMT_RAW, SPNG_ENCODE_FINALIZE), 0);
+    spng_ctx_free(encoder);
+    fclose(file);
+}
+
+void write_png(const char *path, struct spng_ihdr header, const uint8_t *rows, size_t size)
+{
+    encode(path, header, rows, size, NULL);
+}
+
+void write_png_with_text(const char *path, size_t text_bytes)
+{
+    struct spng_text text = {.keyword = "Comment",
+                             .type = SPNG_ZTXT,
+                             .length = text_bytes,
+                             .text = memset(zeroed(text_bytes + 1, 1), 'a', text_bytes)};
+    encode(path, (struct spng_ihdr){.width = 1, .height = 1, .bit_depth = 8}, (uint8_t[]){0}, 1,
+           &text);
+    free(text.text);
+}
+
+static uint32_t checksum(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = UINT32_MAX;
+    for (size_t bit = 0; bit < 8 * size; bit++) {
+        crc = crc >> 1 ^ ((crc ^ (uint32_t)bytes[bit / 8] >> bit % 8) & 1 ? 0xEDB88320U : 0);
+    }
+    return ~crc;
+}
+
+void overwrite_png_size(const char *path, uint32_t width, uint32_t height)
+{
+    enum { TYPE = 12, SIZE = 16, CRC = 29, END = 33 };
+    uint8_t start[END];
+    FILE *file = fopen(path, "r+b");
+    assert_int_equal(fread(start, 1, END, file), END);
+    memcpy(start + SIZE, (uint32_t[]){htonl(width), htonl(height)}, 8);
+    memcpy(start + CRC, (uint32_t[]){htonl(checksum(start + TYPE, CRC - TYPE))}, 4);
+    rewind(file);
+    fwrite(start, 1, END, file);
+    fclose(file);
+}
