@@ -48,7 +48,7 @@ static sightline_status open_fields(const sl_site *site)
     for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
         SL_TRY(sl_counters_open(site->counters, sense, &store->actors->grid,
-                                store->optics[sense].coarseness));
+                                store->fov[sense].coarseness));
     }
     return SIGHTLINE_OK;
 }
@@ -56,7 +56,7 @@ static sightline_status open_fields(const sl_site *site)
 static uint32_t width_for(const sl_site *site, const sl_dispatcher *dispatcher, sl_method method)
 {
     const sl_load *load = &site->stale->load;
-    bool terrain = site->store->optics[0].model == SIGHTLINE_MODEL_TERRAIN;
+    bool terrain = site->store->fov[0].model == SIGHTLINE_MODEL_TERRAIN;
     uint64_t work =
         (uint64_t)load->count * FIXED_WORK + load->reach * (terrain ? TERRAIN_FACTOR : 1);
     if (method == SL_COUNT_ALL) {

@@ -3,7 +3,7 @@
 #define SL_FOOTPRINTS_CHANGES_H
 
 #include "base/bitset.h"
-#include "sight/footprint.h"
+#include "fov/footprint.h"
 
 #include <sightline/world.h>
 

@@ -85,14 +85,14 @@ static bool disc_meets(const sl_footprint *footprint, sightline_rect rect, uint3
 
 static bool is_reached(const search *work, const sl_footprint *footprint)
 {
-    const sl_optics *optics = &work->store->optics[sl_layer_sense(footprint->layer)];
-    if (footprint->side == 0 || optics->model == SIGHTLINE_MODEL_RANGE ||
-        (work->count >= MANY && !window_is_painted(work, footprint, optics->coarseness))) {
+    const sl_fov_params *fov = &work->store->fov[sl_layer_sense(footprint->layer)];
+    if (footprint->side == 0 || fov->model == SIGHTLINE_MODEL_RANGE ||
+        (work->count >= MANY && !window_is_painted(work, footprint, fov->coarseness))) {
         return false;
     }
     bool reached = work->count >= TOO_MANY;
     for (size_t i = 0; i < work->count && !reached; i++) {
-        reached = disc_meets(footprint, work->edits[i].rect, optics->coarseness);
+        reached = disc_meets(footprint, work->edits[i].rect, fov->coarseness);
     }
     return reached;
 }
@@ -102,7 +102,7 @@ static uint32_t obstructed_columns(const sl_footprints *store)
 {
     uint32_t columns = store->demand.columns;
     for (uint32_t sense = 1; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        columns &= ~((uint32_t)(store->optics[sense].model == SIGHTLINE_MODEL_RANGE) << sense);
+        columns &= ~((uint32_t)(store->fov[sense].model == SIGHTLINE_MODEL_RANGE) << sense);
     }
     return columns;
 }
@@ -142,7 +142,7 @@ static sightline_rect patches_near(const search *work, const sl_edit *edit)
     for (uint32_t columns = work->columns; columns != 0; columns &= columns - 1) {
         uint32_t sense = sl_lowest_bit(columns);
         reach = sl_max_i32(reach, (sl_footprints_widest(store, sense) + 1)
-                                      << store->optics[sense].coarseness);
+                                      << store->fov[sense].coarseness);
     }
     return patches_of(
         (sightline_rect){sl_max_i32(edit->rect.x0 - reach, 0), sl_max_i32(edit->rect.y0 - reach, 0),

@@ -22,15 +22,15 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
     for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
         int32_t radius = sl_footprints_widest(store, sense);
-        size_t size = sl_look_scratch_size(&store->optics[sense], radius);
+        size_t size = sl_fov_scratch_bytes(&store->fov[sense], radius);
         scratch = size > scratch ? size : scratch;
         eyepiece->widest_side = sl_max_u32(eyepiece->widest_side, 2 * (uint32_t)radius + 1);
-        eyepiece->unobstructed |= (uint32_t)sl_look_is_unobstructed(&store->optics[sense]) << sense;
+        eyepiece->unobstructed |= (uint32_t)sl_fov_is_unobstructed(&store->fov[sense]) << sense;
     }
     memset(eyepiece->known, 0, sizeof eyepiece->known);
     SL_TRY(renew_scratch(memory, scratch, &eyepiece->scratch));
     return sl_grow_exact(memory, SL_MEMORY_FRAME,
-                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_LOOK_SLACK,
+                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_FOV_PADDING_WORDS,
                          sizeof(uint32_t), &eyepiece->words);
 }
 
@@ -50,7 +50,7 @@ void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const s
     }
     uint32_t sense = column != 0 ? column : state->sense;
     sl_viewer viewer;
-    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, store->optics[sense].coarseness);
+    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, store->fov[sense].coarseness);
     sl_eyepiece_view(eyepiece, store, sense, state->team, &viewer, kept, fresh);
 }
 

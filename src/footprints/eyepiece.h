@@ -35,7 +35,7 @@ SL_INLINE bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprin
         return false;
     }
     const sl_grid *grid = &store->actors->grid;
-    uint32_t coarseness = sense == SIGHTLINE_SENSE_SIGHT ? 0 : store->optics[sense].coarseness;
+    uint32_t coarseness = sense == SIGHTLINE_SENSE_SIGHT ? 0 : store->fov[sense].coarseness;
     int32_t radius = eyepiece->radius;
     return viewer->cone >= SL_ALL_ROUND && viewer->x >= radius && viewer->y >= radius &&
            (viewer->x + radius) << coarseness < grid->width &&
@@ -67,7 +67,7 @@ SL_INLINE void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *stor
     }
     fresh->words = &eyepiece->words[eyepiece->used];
     eyepiece->used += sl_footprint_words(fresh->side);
-    sl_look(&store->optics[sense], viewer, eyepiece->scratch, fresh->words);
+    sl_fov_compute(&store->fov[sense], viewer, eyepiece->scratch, fresh->words);
 }
 
 /* The same for the footprint that `states[slot]` has in a column. */

@@ -72,7 +72,7 @@ void sl_load_add(sl_load *total, const sl_load *part)
 static inline void mark(sl_stale *stale, const sl_footprints *store, uint32_t slot,
                         const sl_state *state, sl_load *load)
 {
-    uint32_t coarseness = store->optics[state->sense].coarseness;
+    uint32_t coarseness = store->fov[state->sense].coarseness;
     uint32_t shift = SL_TILE_SHIFT + coarseness;
     sl_bitset_add(stale->slots, slot);
     stale->bin_of[slot] = sl_bin_of(&stale->bins, state->team, (uint32_t)state->x >> shift,
@@ -105,7 +105,7 @@ static bool body_differs(const sl_actors *actors, uint32_t slot)
 static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
 {
     const sl_state *state = &store->actors->next[slot];
-    int32_t reach = sl_coarse_reach(state->reach, store->optics[state->sense].coarseness);
+    int32_t reach = sl_coarse_reach(state->reach, store->fov[state->sense].coarseness);
     size_t growth = sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
     load->growth += growth;
     load->slab_growth += growth <= SL_SLAB_LARGEST ? growth : 0;
@@ -115,7 +115,7 @@ static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
 
 static uint64_t weight_of(const sl_footprints *store, const sl_state *state)
 {
-    uint32_t coarseness = store->optics[state->sense].coarseness;
+    uint32_t coarseness = store->fov[state->sense].coarseness;
     return sl_is_looking(state) ? sl_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
                                 : 0;
 }
@@ -169,7 +169,7 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
         } else if (!looked || now->reach != next->reach) {
             mark(stale, store, slot, next, &found);
             add_demand(&found, store, slot);
-        } else if (looks_differently(now, next, store->optics[next->sense].coarseness) ||
+        } else if (looks_differently(now, next, store->fov[next->sense].coarseness) ||
                    body_differs(actors, slot)) {
             mark(stale, store, slot, next, &found);
         }

@@ -54,7 +54,7 @@ int32_t sl_footprints_widest(const sl_footprints *store, uint32_t sense)
     if (store->demand.columns >> sense & 1) {
         reach = sl_max_i32(reach, store->demand.reach[0]);
     }
-    return sl_reach_radius(sl_coarse_reach(reach, store->optics[sense].coarseness));
+    return sl_reach_radius(sl_coarse_reach(reach, store->fov[sense].coarseness));
 }
 
 void sl_footprints_narrow(sl_footprints *store, int32_t lost)
@@ -77,7 +77,7 @@ sightline_status sl_footprints_prepare(const sl_footprints *store)
 {
     for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
-        SL_TRY(sl_look_prepare(&store->optics[sense], sl_footprints_widest(store, sense)));
+        SL_TRY(sl_fov_prepare(&store->fov[sense], sl_footprints_widest(store, sense)));
     }
     return SIGHTLINE_OK;
 }

@@ -6,7 +6,7 @@
 #include "actors/table.h"
 #include "base/slab.h"
 #include "footprints/viewer.h"
-#include "sight/look.h"
+#include "fov/fov.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ static inline void sl_demand_add(sl_demand *total, const sl_demand *part)
 typedef struct sl_footprints {
     const sl_actors *actors;
     sl_slab *slab;
-    sl_optics optics[SIGHTLINE_MAX_SENSES];
+    sl_fov_params fov[SIGHTLINE_MAX_SENSES];
     /* By slot. Column 0 holds the footprint of each one's own sense, and column s that of
      * sense s, which goes with sight. A footprint's buffer never shrinks while its owner lives,
      * so a failed step can put the old one back without allocating. */

@@ -3,7 +3,7 @@
 #define SL_FOOTPRINTS_VIEWER_H
 
 #include "actors/state.h"
-#include "sight/look.h"
+#include "fov/fov.h"
 
 static inline int32_t sl_coarse_reach(int32_t reach, uint32_t coarseness)
 {

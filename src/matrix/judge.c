@@ -48,7 +48,7 @@ static bool sees_cell(const sightline_pair_options *options, const sl_scene *sce
     }
     sl_viewer viewer = sl_viewer_of(scene->states, slot, &scene->actors->grid, 0);
     viewer.reach = INT32_MAX;
-    return sl_look_at(scene->optics, &viewer, x, y);
+    return sl_fov_sees_cell(scene->fov, &viewer, x, y);
 }
 
 static bool sees_actor(const sightline_pair_options *options, const sl_scene *scene,
@@ -75,8 +75,8 @@ static bool are_peers(const sl_scene *scene, const sl_state *a, const sl_state *
 {
     sl_stance one = sl_stance_of(a);
     sl_stance other = sl_stance_of(b);
-    uint32_t peerage = sl_peerage(scene->optics, &one);
-    return peerage != SL_PEERLESS && peerage == sl_peerage(scene->optics, &other);
+    uint32_t peerage = sl_peerage(scene->fov, &one);
+    return peerage != SL_PEERLESS && peerage == sl_peerage(scene->fov, &other);
 }
 
 uint32_t sl_judge_sight(const sightline_pair_options *options, const sl_scene *scene,

@@ -4,7 +4,7 @@
 
 #include "actors/places.h"
 #include "jobs/parallel_for.h"
-#include "sight/look.h"
+#include "fov/fov.h"
 
 #include <sightline/pairs.h>
 
@@ -16,7 +16,7 @@ typedef struct sl_scene {
     const sl_state *states; /* actors->next during a step, else actors->now */
     const sl_places *places;
     const sl_footprint *footprints; /* of sense 0, by slot */
-    const sl_optics *optics;        /* of sense 0 */
+    const sl_fov_params *fov;        /* of sense 0 */
     const uint64_t *seen;           /* team_words for each slot: the teams that see that actor */
     uint32_t teams, team_words;
     int32_t widest;       /* no footprint has a larger radius */

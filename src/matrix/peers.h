@@ -4,16 +4,16 @@
 #define SL_MATRIX_PEERS_H
 
 #include "matrix/watch.h"
-#include "sight/cone.h"
-#include "sight/terrain_state.h"
+#include "fov/cone.h"
+#include "terrain/terrain.h"
 
 #define SL_PEERLESS 0U
 
 /* The half of a peerage that does not depend on where the actor stands. */
-static inline uint32_t sl_own_peerage(const sl_optics *optics, const sl_stance *stance)
+static inline uint32_t sl_own_peerage(const sl_fov_params *fov, const sl_stance *stance)
 {
-    uint32_t eye = optics->terrain->layers.bits[SL_BITS_LOW] ? stance->eye : 0;
-    if (optics->model == SIGHTLINE_MODEL_TERRAIN || stance->cone != SL_FULL_CIRCLE ||
+    uint32_t eye = fov->terrain->layers.bits[SL_BITS_LOW_WALL] ? stance->eye : 0;
+    if (fov->model == SIGHTLINE_MODEL_TERRAIN || stance->cone != SL_FULL_CIRCLE ||
         (stance->flags & SL_FLYING) || eye >= INT16_MAX) {
         return SL_PEERLESS;
     }
@@ -30,9 +30,9 @@ static inline uint32_t sl_peerage_at(const sl_layers *layers, uint32_t own, int3
 }
 
 /* Equal for peers, and below 2^31. */
-static inline uint32_t sl_peerage(const sl_optics *optics, const sl_stance *stance)
+static inline uint32_t sl_peerage(const sl_fov_params *fov, const sl_stance *stance)
 {
-    return sl_peerage_at(&optics->terrain->layers, sl_own_peerage(optics, stance), stance->x,
+    return sl_peerage_at(&fov->terrain->layers, sl_own_peerage(fov, stance), stance->x,
                          stance->y);
 }
 

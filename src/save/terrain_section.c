@@ -201,7 +201,7 @@ void sl_save_edits(sl_scribe *out, const sightline_world *world)
     tile base;
     for (uint32_t index = 0; index < tile_count(size_of(map)); index++) {
         sightline_cell corner = corner_of(size_of(map), index);
-        if (sl_terrain_edited_near(world->terrain, corner.x, corner.y)) {
+        if (sl_terrain_tile_is_edited(world->terrain, corner.x, corner.y)) {
             uint32_t layers = fill_tile(&edited, map, world->terrain, index);
             fill_tile(&base, map, NULL, index);
             if (memcmp(edited.cells, base.cells, sizeof base.cells) != 0) {

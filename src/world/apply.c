@@ -220,7 +220,7 @@ void sl_world_unapply(sightline_world *world)
         sl_footprints_forget(store, slot, new_columns);
     }
     store->demand = world->step.demand_before;
-    sl_terrain_undo(world->terrain);
+    sl_terrain_roll_back(world->terrain);
     sl_world_wait_for_grid_update(world);
     if (world->step.crossed) {
         cross(world, &world->dispatcher, true);

@@ -128,7 +128,7 @@ static void set_up_senses(sightline_world *world)
     const sightline_world_options *options = &world->options;
     for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
         const sightline_sense *sense = &options->senses[i];
-        world->footprints.optics[i] = (sl_optics){
+        world->footprints.fov[i] = (sl_fov_params){
             .terrain = world->terrain,
             .model = sense->model == SIGHTLINE_MODEL_OF_WORLD ? options->model : sense->model,
             .simd = options->simd,

@@ -11,7 +11,7 @@ sl_scene sl_world_scene(const sightline_world *world)
                       .states = world->actors.now,
                       .places = &world->places,
                       .footprints = world->footprints.columns[0],
-                      .optics = &world->footprints.optics[SIGHTLINE_SENSE_SIGHT],
+                      .fov = &world->footprints.fov[SIGHTLINE_SENSE_SIGHT],
                       .seen = world->fog.verdicts.seen.now,
                       .teams = world->options.teams,
                       .team_words = world->fog.verdicts.words,

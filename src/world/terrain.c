@@ -87,7 +87,7 @@ sightline_status sightline_line_between(const sightline_world *world, sightline_
                         .cone = SL_ALL_ROUND};
     *line = origin.x < 0 || target.x < 0
                 ? (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_OFF_MAP, .cell = target}
-                : sl_look_explain(&world->footprints.optics[0], &viewer, target.x, target.y);
+                : sl_fov_explain(&world->footprints.fov[0], &viewer, target.x, target.y);
     return SIGHTLINE_OK;
 }
 
@@ -105,7 +105,7 @@ sightline_status sightline_line_from_actor(const sightline_world *world, sightli
         *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_NO_SIGHT, .cell = to};
     } else {
         sl_viewer viewer = sl_viewer_of(world->actors.now, slot, &world->actors.grid, 0);
-        *line = sl_look_explain(&world->footprints.optics[0], &viewer, to.x, to.y);
+        *line = sl_fov_explain(&world->footprints.fov[0], &viewer, to.x, to.y);
     }
     return SIGHTLINE_OK;
 }

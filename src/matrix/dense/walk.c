@@ -144,7 +144,7 @@ static lookout lookout_of(const sl_walk *walk, uint32_t owner)
     lookout own = {&walk->matrix->watch.stances[owner], SL_PEERLESS, {0}};
     if (walk->matrix->options.rules == SIGHTLINE_PAIR_RULES_SIGHT &&
         sl_is_looking(&scene->states[owner])) {
-        own.peerage = sl_peerage(scene->optics, own.stance);
+        own.peerage = sl_peerage(scene->fov, own.stance);
         own.viewer = sl_viewer_of(scene->states, owner, &scene->actors->grid, 0);
         own.viewer.reach = INT32_MAX;
     }
@@ -156,7 +156,7 @@ static uint32_t judge_from(const sl_walk *walk, const lookout *own, uint32_t eld
     const sl_scene *scene = walk->scene;
     const sl_stance *other = &walk->matrix->watch.stances[elder];
     if (own->peerage == SL_PEERLESS || other->flags == 0 ||
-        sl_peerage(scene->optics, other) != own->peerage) {
+        sl_peerage(scene->fov, other) != own->peerage) {
         return judge(walk, elder, owner);
     }
     if (walk->matrix->options.who == SIGHTLINE_PAIR_WHO_ENEMIES &&
@@ -167,7 +167,7 @@ static uint32_t judge_from(const sl_walk *walk, const lookout *own, uint32_t eld
     int32_t dy = other->y - own->stance->y;
     bool clear = dx * dx + dy * dy <= own->stance->reach
                      ? sl_footprint_has(&scene->footprints[owner], other->x, other->y)
-                     : sl_look_at(scene->optics, &own->viewer, other->x, other->y);
+                     : sl_fov_sees_cell(scene->fov, &own->viewer, other->x, other->y);
     return (uint32_t)clear * (other->reach >= 0 ? SL_BOTH_SEE : SL_OWNER_SEES);
 }
 

@@ -143,14 +143,14 @@ static sightline_status take_by_seat(void *context, uint32_t job, uint32_t worke
     tray own;
     open_tray(&own, context, worker);
     const sl_matrix *matrix = own.desk.matrix;
-    const sl_optics *optics = own.desk.scene->optics;
+    const sl_fov_params *fov = own.desk.scene->fov;
     sl_scan scan = sl_scan_marks(matrix->sparse.wanted, matrix->roster.count, own.round->jobs, job);
     for (uint32_t seat = 0; sl_scan_next(&scan, &seat);) {
         uint32_t slot = sl_slot_at(&matrix->roster, seat);
         const sl_stance *stance = &matrix->watch.stances[slot];
         if (sl_has_spot(&matrix->sparse.spots, stance)) {
-            own.spots[own.count] = sl_spot_from(&matrix->sparse.spots, optics, stance, seat, slot);
-            sl_spot_ground(&own.spots[own.count++], &optics->terrain->layers);
+            own.spots[own.count] = sl_spot_from(&matrix->sparse.spots, fov, stance, seat, slot);
+            sl_spot_ground(&own.spots[own.count++], &fov->terrain->layers);
             SL_TRY(own.count == ROWS_AT_ONCE ? empty_tray(&own) : SIGHTLINE_OK);
         }
     }

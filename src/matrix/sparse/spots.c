@@ -199,7 +199,7 @@ static void deal_change(const sorting *sort, uint32_t seat, uint32_t *places)
     }
     if (to != NO_BAND) {
         sort->moves[places[to]++] =
-            (sl_move){sl_spot_from(sort->spots, scene->optics, stance, seat, slot),
+            (sl_move){sl_spot_from(sort->spots, scene->fov, stance, seat, slot),
                       from == to ? cell : SL_NO_CELL,
                       from != NO_BAND && is_step(sort->spots, &before, stance) ? cell : SL_NO_CELL};
     }
@@ -221,7 +221,7 @@ static sightline_status deal_slots(void *context, uint32_t job, uint32_t worker)
     (void)worker;
     const sorting *sort = context;
     const sl_matrix *matrix = sort->walk->matrix;
-    const sl_optics *optics = sort->walk->scene->optics;
+    const sl_fov_params *fov = sort->walk->scene->fov;
     uint32_t *places = sort->chunks[job].places;
     sl_range slots = sl_split_range(matrix->roster.slots, sort->chunk_count, job);
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
@@ -229,7 +229,7 @@ static sightline_status deal_slots(void *context, uint32_t job, uint32_t worker)
         uint32_t band = band_of(sort->spots, stance);
         if (band != NO_BAND) {
             sort->all[places[band]++] =
-                sl_spot_from(sort->spots, optics, stance, matrix->roster.by_slot[slot] - 1, slot);
+                sl_spot_from(sort->spots, fov, stance, matrix->roster.by_slot[slot] - 1, slot);
         }
     }
     return SIGHTLINE_OK;
@@ -250,7 +250,7 @@ static void make_room(const sorting *sort)
  * no peerage. */
 static void ground_spots(const sorting *sort, errand task)
 {
-    const sl_layers layers = sort->walk->scene->optics->terrain->layers;
+    const sl_layers layers = sort->walk->scene->fov->terrain->layers;
     for (uint32_t i = task.first; i < task.first + task.count; i++) {
         sl_spot_ground(sort->afresh ? &sort->all[i] : &sort->moves[i].spot, &layers);
     }
@@ -339,7 +339,7 @@ sightline_status sl_spots_update(const sl_walk *walk)
 {
     sl_matrix *matrix = walk->matrix;
     sl_spots *spots = &matrix->sparse.spots;
-    bool low_walls = walk->scene->optics->terrain->layers.bits[SL_BITS_LOW] != NULL;
+    bool low_walls = walk->scene->fov->terrain->layers.bits[SL_BITS_LOW_WALL] != NULL;
     matrix->watch.many = matrix->watch.many || low_walls != spots->low_walls;
     if (!matrix->watch.many) {
         SL_TRY(matrix->watch.changed_count > 0 ? sort_spots(walk, false) : SIGHTLINE_OK);

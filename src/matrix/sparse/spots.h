@@ -11,7 +11,7 @@
 #include "matrix/arena.h"
 #include "matrix/peers.h"
 #include "matrix/sparse/kernels.h"
-#include "sight/footprint.h"
+#include "fov/footprint.h"
 
 enum { SL_TIERS = 5, SL_LONGEST_STEP = 2 /* cells along either axis */ };
 
@@ -99,14 +99,14 @@ static inline sl_pair_spot sl_spot_at(const sl_spot_columns *columns, uint32_t i
 }
 
 /* Its peerage is yet to be grounded. Where size and stealth count, who has either has no peers. */
-static inline sl_pair_spot sl_spot_from(const sl_spots *spots, const sl_optics *optics,
+static inline sl_pair_spot sl_spot_from(const sl_spots *spots, const sl_fov_params *fov,
                                         const sl_stance *stance, uint32_t seat, uint32_t slot)
 {
     bool special =
         spots->bodies && (stance->width * stance->height > 1 || (stance->flags & SL_STEALTH));
     return (sl_pair_spot){sl_pack_cell(stance->x, stance->y), stance->reach, seat,
                           (uint32_t)(uint8_t)stance->team << 24 | slot,
-                          special ? SL_PEERLESS : sl_own_peerage(optics, stance)};
+                          special ? SL_PEERLESS : sl_own_peerage(fov, stance)};
 }
 
 static inline void sl_spot_ground(sl_pair_spot *spot, const sl_layers *layers)

@@ -238,7 +238,7 @@ sightline_status sl_sparse_walk(sl_walk *walk, bool advance)
     sl_matrix *matrix = walk->matrix;
     sl_sparse *sparse = &matrix->sparse;
     sparse->amending = sparse->relisting = false;
-    sparse->spots.kernels = sl_pair_kernels_for(walk->scene->optics->simd);
+    sparse->spots.kernels = sl_pair_kernels_for(walk->scene->fov->simd);
     SL_TRY(reserve(matrix));
     SL_TRY(take_in_changes(walk, advance));
     SL_TRY(choose_slice(walk, advance));

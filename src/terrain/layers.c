@@ -1,0 +1,58 @@
+#include "terrain/layers.h"
+
+#include <string.h>
+
+/* Makes a block that starts as a copy of `shared`, or as zero. Pages of zeros are not written, so
+ * the empty parts of a large map stay out of memory. */
+static sightline_status copy_layer(sl_memory *memory, const void *shared, size_t size, void *own)
+{
+    enum { PAGE = 4096 };
+    char *copy = NULL;
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, size, 1, &copy));
+    for (size_t at = 0; shared && at < size; at += PAGE) {
+        const char *page = (const char *)shared + at;
+        size_t length = size - at < PAGE ? size - at : PAGE;
+        if (page[0] != 0 || memcmp(page, page + 1, length - 1) != 0) {
+            memcpy(copy + at, page, length);
+        }
+    }
+    memcpy(own, &copy, sizeof copy);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_layers_own_bits(sl_layers *layers, const sl_layers *base, sl_bit_layer layer,
+                                    sl_memory *memory)
+{
+    const uint32_t *shared = base ? base->bits[layer] : NULL;
+    if (layers->bits[layer] != shared) {
+        return SIGHTLINE_OK;
+    }
+    size_t words =
+        sl_word_index(layers, layers->width + SL_BITS_MARGIN, layers->height + SL_BITS_MARGIN);
+    return copy_layer(memory, shared, words * sizeof *shared, &layers->bits[layer]);
+}
+
+sightline_status sl_layers_own_values(sl_layers *layers, const sl_layers *base,
+                                      sl_value_layer layer, sl_memory *memory)
+{
+    const uint16_t *shared = base ? base->values[layer] : NULL;
+    if (layers->values[layer] != shared) {
+        return SIGHTLINE_OK;
+    }
+    size_t count = sl_value_index(layers, SL_VALUES_MARGIN, layers->height);
+    return copy_layer(memory, shared, count * sizeof *shared, &layers->values[layer]);
+}
+
+void sl_layers_release(sl_layers *layers, const sl_layers *base, sl_memory *memory)
+{
+    for (size_t layer = 0; layer < SL_BITS_COUNT; layer++) {
+        if (base == NULL || layers->bits[layer] != base->bits[layer]) {
+            sl_release(memory, layers->bits[layer]);
+        }
+    }
+    for (size_t layer = 0; layer < SL_VALUES_COUNT; layer++) {
+        if (base == NULL || layers->values[layer] != base->values[layer]) {
+            sl_release(memory, layers->values[layer]);
+        }
+    }
+}
