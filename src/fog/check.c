@@ -120,7 +120,7 @@ static const char *check_atlas(const sl_cells *cells, uint32_t team)
 
 static const char *check_verdict(const sl_verdicts *verdicts, uint32_t slot, uint64_t frame)
 {
-    const sl_state *actor = &verdicts->actors->now[slot];
+    const sl_actor_state *actor = &verdicts->actors->now[slot];
     sl_knowledge known = {{{0}}, {{0}}};
     if (sl_is_actor(actor)) {
         known = sl_rules_know(verdicts->rules, actor);

@@ -2,10 +2,10 @@
 #ifndef SL_FOG_FOG_H
 #define SL_FOG_FOG_H
 
-#include "actors/places.h"
 #include "base/hash.h"
 #include "fog/ghosts.h"
 #include "fog/stamp.h"
+#include "spatial/spatial_grid.h"
 
 typedef enum sl_order_kind {
     SL_ORDER_SHARE,
@@ -44,7 +44,7 @@ typedef struct sl_fog {
 
 /* What a step hands to the fog, once the counters are up to date. */
 typedef struct sl_merging {
-    const sl_places *places, *large_places;
+    const sl_spatial_grid *places, *large_places;
     sl_order *orders;
     size_t order_count;
     sl_moment moment;

@@ -46,12 +46,12 @@ uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost)
 
 static bool place_is_visible(const sl_reports *reports, uint32_t team, const sightline_ghost *ghost)
 {
-    sl_state body = {.x = (int16_t)ghost->cell.x,
-                     .y = (int16_t)ghost->cell.y,
-                     .width = (uint8_t)ghost->width,
-                     .height = (uint8_t)ghost->height};
+    sl_actor_state body = {.x = (int16_t)ghost->cell.x,
+                           .y = (int16_t)ghost->cell.y,
+                           .width = (uint8_t)ghost->width,
+                           .height = (uint8_t)ghost->height};
     return sl_cells_any_visible(reports->cells, team,
-                                sl_body(&body, &reports->verdicts->rules->grid));
+                                sl_body_rect(&body, &reports->verdicts->rules->grid));
 }
 
 static bool actor_is_visible(const sl_verdicts *verdicts, uint32_t team, sightline_actor actor)
@@ -134,7 +134,7 @@ static uint64_t add(const sl_reports *reports, uint32_t team, sl_haunt *haunt,
     uint64_t hash = 0;
     for (size_t i = 0; i < deltas->hidden_count; i++) {
         sightline_actor handle = deltas->hidden[i].actor;
-        const sl_state *actor = &reports->verdicts->actors->now[sl_handle_slot(handle.bits)];
+        const sl_actor_state *actor = &reports->verdicts->actors->now[sl_handle_slot(handle.bits)];
         sightline_ghost ghost = {
             handle,      actor->id,    last,         actor->position, {actor->x, actor->y},
             actor->team, actor->width, actor->height};

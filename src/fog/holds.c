@@ -69,7 +69,7 @@ static sl_teams still_held(sl_hold *hold, uint32_t teams, uint64_t frame)
 }
 
 sightline_status sl_holds_renew(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
-                                const sl_state *actor, sl_moment moment, sl_teams seen,
+                                const sl_actor_state *actor, sl_moment moment, sl_teams seen,
                                 sl_teams *visible)
 {
     sl_hold_pair *pair = &holds->slots[slot];

@@ -2,7 +2,7 @@
 #ifndef SL_FOG_HOLDS_H
 #define SL_FOG_HOLDS_H
 
-#include "actors/table.h"
+#include "actors/actor_table.h"
 #include "base/slab.h"
 #include "base/team_set.h"
 
@@ -54,7 +54,7 @@ sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *stock, uint32_t
 /* Brings the actor's hold up to this frame, and adds the teams that hold it to `*visible`, which
  * enters as those that have it in sight. */
 sightline_status sl_holds_renew(sl_holds *holds, sl_slab_cache *stock, uint32_t slot,
-                                const sl_state *actor, sl_moment moment, sl_teams seen,
+                                const sl_actor_state *actor, sl_moment moment, sl_teams seen,
                                 sl_teams *visible);
 
 /* Marks the actors in these words of slots that have a hold which ends by this frame. */

@@ -51,10 +51,10 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
 SL_PREFETCHER prefetch_ahead(const sl_actors *actors, const sl_footprint *footprints,
                              const uint32_t *slots, uint32_t plain)
 {
-    SL_PREFETCH(&actors->briefs[slots[FAR_AHEAD]]);
+    SL_PREFETCH(&actors->hot[slots[FAR_AHEAD]]);
     SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]]);
     SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]].room);
-    if ((actors->briefs[slots[NEAR_AHEAD]].traits & plain) == 0) {
+    if ((actors->hot[slots[NEAR_AHEAD]].flags & plain) == 0) {
         SL_PREFETCH(&actors->next[slots[NEAR_AHEAD]]);
     }
 }
@@ -66,19 +66,19 @@ static void look(sl_labourer *self, sl_range span, uint32_t end, uint32_t column
     const sl_actors *actors = store->actors;
     const uint64_t *stale = self->site.stale->slots;
     const uint32_t *slots = &self->site.stale->sorted[span.begin];
-    const uint32_t plain = column == 0 ? SL_BRIEF_VIEWER : 0;
+    const uint32_t plain = column == 0 ? SL_HOT_FAST_LOOK : 0;
     const size_t most = sl_min_u32(span.end - span.begin, SL_BATCH);
     const size_t readable = end - span.begin;
     sl_footprint *footprints = store->columns[column];
     sl_eyepiece *eyepiece = &self->eyepiece;
-    sl_viewer viewer = {.inner_reach = SIGHTLINE_REACH_NONE, .cone = SL_ALL_ROUND};
+    sl_viewer viewer = {.inner_reach = SIGHTLINE_REACH_NONE, .cone = SL_FULL_CIRCLE};
     eyepiece->used = 0;
     size_t i = 0;
     for (; i < most && eyepiece->used <= SL_BATCH_WORDS; i++) {
         if (i + FAR_AHEAD < readable) {
             prefetch_ahead(actors, footprints, &slots[i], plain);
         }
-        const sl_brief *brief = &actors->briefs[slots[i]];
+        const sl_actor_hot *brief = &actors->hot[slots[i]];
         sl_footprint *kept = &footprints[slots[i]];
         work->kept[i] = kept;
         if (kept->disc == 0) {
@@ -86,13 +86,13 @@ static void look(sl_labourer *self, sl_range span, uint32_t end, uint32_t column
         }
         if (!sl_bitset_has(stale, slots[i])) {
             work->fresh[i] = *kept;
-        } else if (brief->traits & plain) {
+        } else if (brief->flags & plain) {
             viewer.x = brief->x;
             viewer.y = brief->y;
             viewer.reach = brief->reach;
             viewer.eye = brief->eye;
-            viewer.flying = (brief->traits & SL_BRIEF_FLYING) != 0;
-            sl_eyepiece_view(eyepiece, store, SIGHTLINE_SENSE_SIGHT, sl_brief_team(brief), &viewer,
+            viewer.flying = (brief->flags & SL_HOT_FLYING) != 0;
+            sl_eyepiece_view(eyepiece, store, SIGHTLINE_SENSE_SIGHT, sl_hot_team(brief), &viewer,
                              kept, &work->fresh[i]);
         } else {
             sl_eyepiece_look(eyepiece, store, actors->next, slots[i], column, kept,

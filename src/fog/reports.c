@@ -14,7 +14,7 @@ void sl_reports_destroy(sl_reports *reports)
 
 static uint32_t rank_words(const sl_reports *reports)
 {
-    return (uint32_t)sl_words_for(reports->verdicts->actors->ranks);
+    return (uint32_t)sl_words_for(reports->verdicts->actors->spawn_index_count);
 }
 
 /* The slots of the next few actors with anything to publish, in order of spawning. */
@@ -22,7 +22,7 @@ static uint32_t next_changed(const sl_actors *actors, sl_scan *scan, uint32_t sl
 {
     uint32_t count = sl_scan_fill(scan, slots, SL_DOCKET);
     for (uint32_t i = 0; i < count; i++) {
-        slots[i] = actors->order[slots[i]];
+        slots[i] = actors->by_spawn_index[slots[i]];
     }
     return count;
 }
@@ -75,7 +75,7 @@ static sightline_status tally_job(void *context, sl_job job)
             tally_column(tallies + SL_LIST_GAINED, verdicts->contact, verdicts->words, slots,
                          count);
         }
-        for (uint32_t i = 0; verdicts->actors->ghostly && i < count; i++) {
+        for (uint32_t i = 0; verdicts->actors->has_ghosts && i < count; i++) {
             tally_haunting(tallies, verdicts, slots[i]);
         }
     }
@@ -119,7 +119,7 @@ sightline_status sl_reports_plan(sl_reports *reports, sl_dispatcher *dispatcher)
 }
 
 /* A team may learn that an actor is new only if it would have seen it there a frame ago. */
-static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_state *actor,
+static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_actor_state *actor,
                                    sl_teams seeing)
 {
     const sl_rules *rules = reports->verdicts->rules;
@@ -129,7 +129,7 @@ static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_state *ac
         return witnesses;
     }
     for (uint32_t team = 0; sl_teams_pop(&seeing, &team);) {
-        if (sl_cells_any_visible(reports->cells, team, sl_body(actor, &rules->grid))) {
+        if (sl_cells_any_visible(reports->cells, team, sl_body_rect(actor, &rules->grid))) {
             sl_teams_add(&witnesses, team);
         }
     }
@@ -140,7 +140,7 @@ static sl_teams witnesses_of_birth(const sl_reports *reports, const sl_state *ac
 static sl_teams witnesses_of(const sl_reports *reports, uint32_t slot)
 {
     const sl_verdicts *verdicts = reports->verdicts;
-    const sl_state *actor = &verdicts->actors->next[slot];
+    const sl_actor_state *actor = &verdicts->actors->next[slot];
     if ((actor->flags & SL_ALIVE) == 0) {
         return sl_rules_know(verdicts->rules, actor).in_sight;
     }
@@ -222,7 +222,7 @@ static uint64_t publish_actors(const sl_reports *reports, size_t *cursors, const
         uint32_t slot = slots[i];
         SL_PREFETCH(&actors->next[slots[sl_min_u32(i + AHEAD, count - 1)]]);
         subject of = {sl_actor_handle(actors, actors->next, slot), actors->next[slot].id, {{0}}};
-        if (sl_actors_may_come_or_go(actors, slot)) {
+        if (sl_actors_may_be_spawned_or_removed(actors, slot)) {
             of.witnesses = witnesses_of(reports, slot);
         }
         hash += publish_column(all, cursors, &of, verdicts->seen, verdicts->words, SL_LIST_SHOWN);

@@ -63,7 +63,7 @@ sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect
 }
 
 /* The teams for which any sense with that effect finds the actor in any of these cells. */
-static sl_teams finding(const sl_rules *rules, const sl_state *actor, sightline_effect effect,
+static sl_teams finding(const sl_rules *rules, const sl_actor_state *actor, sightline_effect effect,
                         sightline_rect cells)
 {
     sl_teams teams = {{0}};
@@ -77,7 +77,7 @@ static sl_teams finding(const sl_rules *rules, const sl_state *actor, sightline_
     return with_allies(rules, teams);
 }
 
-static sl_teams seeing(const sl_rules *rules, const sl_state *actor, sightline_rect body)
+static sl_teams seeing(const sl_rules *rules, const sl_actor_state *actor, sightline_rect body)
 {
     sl_teams teams = finding(rules, actor, SIGHTLINE_EFFECT_SEE, body);
     if ((actor->flags & SL_STEALTH) == 0) {
@@ -100,13 +100,13 @@ static sl_teams seeing(const sl_rules *rules, const sl_state *actor, sightline_r
     return teams;
 }
 
-static bool is_jammed(const sl_rules *rules, const sl_state *actor, sightline_rect cells)
+static bool is_jammed(const sl_rules *rules, const sl_actor_state *actor, sightline_rect cells)
 {
     sl_teams jamming = finding(rules, actor, SIGHTLINE_EFFECT_JAM, cells);
     return actor->team != SIGHTLINE_TEAM_NONE && sl_teams_has(&jamming, actor->team);
 }
 
-static sl_teams sensing(const sl_rules *rules, const sl_state *actor, sightline_rect body)
+static sl_teams sensing(const sl_rules *rules, const sl_actor_state *actor, sightline_rect body)
 {
     sl_teams teams = finding(rules, actor, SIGHTLINE_EFFECT_CONTACT, body);
     if (!sl_teams_any(teams) || !is_jammed(rules, actor, body)) {
@@ -124,7 +124,7 @@ static sl_teams sensing(const sl_rules *rules, const sl_state *actor, sightline_
     return teams;
 }
 
-sl_teams sl_rules_insiders(const sl_rules *rules, const sl_state *actor)
+sl_teams sl_rules_insiders(const sl_rules *rules, const sl_actor_state *actor)
 {
     if ((actor->flags & (SL_ALWAYS_VISIBLE | SL_PASSENGER)) == SL_ALWAYS_VISIBLE) {
         return rules->everyone;
@@ -132,11 +132,11 @@ sl_teams sl_rules_insiders(const sl_rules *rules, const sl_state *actor)
     return actor->team == SIGHTLINE_TEAM_NONE ? (sl_teams){{0}} : rules->ties[actor->team].gives;
 }
 
-sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor)
+sl_knowledge sl_rules_know(const sl_rules *rules, const sl_actor_state *actor)
 {
     sl_knowledge known = {sl_rules_insiders(rules, actor), {{0}}};
     if (actor->x >= 0 && (actor->flags & SL_PASSENGER) == 0) {
-        sightline_rect body = sl_body(actor, &rules->grid);
+        sightline_rect body = sl_body_rect(actor, &rules->grid);
         known.in_sight =
             sl_teams_or(sl_teams_or(known.in_sight, rules->spectators), seeing(rules, actor, body));
         known.sensed = sensing(rules, actor, body);
@@ -176,7 +176,7 @@ SL_PREFETCHER prefetch_spot(sl_lit *const *lit, sl_spot spot)
     }
 }
 
-void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const uint32_t *slots,
+void sl_rules_know_plainly(const sl_rules *rules, const sl_actor_hot *briefs, const uint32_t *slots,
                            size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET])
 {
     const sl_field field = rules->counters->fields[SIGHTLINE_SENSE_SIGHT];
@@ -185,13 +185,13 @@ void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const 
     memset(teams, 0, words > 1 ? words * sizeof *teams : 0);
     sl_spot spots[SL_DOCKET];
     for (size_t i = 0; i < count; i++) {
-        const sl_brief *actor = &briefs[slots[i]];
+        const sl_actor_hot *actor = &briefs[slots[i]];
         uint16_t x = (uint16_t)actor->x;
         uint16_t y = (uint16_t)actor->y;
         spots[i] = (sl_spot){sl_cell_sector(&field, x, y) * groups, (uint16_t)sl_cell_patch(x, y),
                              (uint16_t)sl_cell_bit(x, y)};
         prefetch_spot(field.lit, spots[i]);
-        teams[actor->team / 64][i] = (uint64_t)((actor->traits & SL_BRIEF_TEAMLESS) == 0)
+        teams[actor->team / 64][i] = (uint64_t)((actor->flags & SL_HOT_NO_TEAM) == 0)
                                      << actor->team % 64;
     }
     for (uint32_t group = 0; group < groups; group++) {

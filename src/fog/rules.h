@@ -38,10 +38,10 @@ static inline bool sl_rules_sees_alone(const sl_rules *rules, uint32_t team)
 sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells);
 
 /* The teams that see the actor wherever it is. */
-sl_teams sl_rules_insiders(const sl_rules *rules, const sl_state *actor);
+sl_teams sl_rules_insiders(const sl_rules *rules, const sl_actor_state *actor);
 
 /* Takes the actor as it is, alive or not. */
-sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor);
+sl_knowledge sl_rules_know(const sl_rules *rules, const sl_actor_state *actor);
 
 /* Whether sl_rules_know_plainly answers for plain actors: no other sense in use shows or senses
  * any.
@@ -49,16 +49,16 @@ sl_knowledge sl_rules_know(const sl_rules *rules, const sl_state *actor);
 bool sl_rules_are_plain(const sl_rules *rules);
 
 /* `finds` is that of sight. */
-static inline bool sl_rules_actor_is_plain(const sl_brief *actor, uint32_t finds)
+static inline bool sl_rules_actor_is_plain(const sl_actor_hot *actor, uint32_t finds)
 {
-    return (actor->traits & SL_BRIEF_TARGET) != 0 && (actor->kinds & finds) != 0;
+    return (actor->flags & SL_HOT_FAST_VISIBILITY) != 0 && (actor->kinds & finds) != 0;
 }
 
 enum { SL_DOCKET = 192 };
 
 /* sl_rules_know's `in_sight` for up to SL_DOCKET plain actors, quickly. `teams` is by word of the
  * set, and then by actor. */
-void sl_rules_know_plainly(const sl_rules *rules, const sl_brief *briefs, const uint32_t *slots,
+void sl_rules_know_plainly(const sl_rules *rules, const sl_actor_hot *briefs, const uint32_t *slots,
                            size_t count, uint64_t teams[SL_TEAM_WORDS][SL_DOCKET]);
 
 #endif

@@ -26,18 +26,18 @@ static void follow(const sl_manhunt *hunt, const sightline_sense *sense, trails 
     while (open->count > 0) {
         size_t left = 0;
         for (size_t i = 0; i < open->count; i++) {
-            SL_PREFETCH(&hunt->actors->briefs[open->slots[i]]);
+            SL_PREFETCH(&hunt->actors->hot[open->slots[i]]);
             SL_PREFETCH(&hunt->places->links[open->slots[i]]);
         }
         for (size_t i = 0; i < open->count; i++) {
             uint32_t slot = open->slots[i];
-            const sl_brief *actor = &hunt->actors->briefs[slot];
+            const sl_actor_hot *actor = &hunt->actors->hot[slot];
             uint64_t cell = sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness));
             if ((open->cells[i] & cell) != 0 && (actor->kinds & sense->finds) != 0) {
                 sl_atomic_bitset_add(hunt->suspects, slot);
             }
             open->cells[left] = open->cells[i];
-            open->slots[left] = sl_places_next(hunt->places, slot);
+            open->slots[left] = sl_spatial_next(hunt->places, slot);
             left += open->slots[left] != SL_NO_SLOT;
         }
         open->count = left;
@@ -50,7 +50,7 @@ static void open_trails(const sl_manhunt *hunt, const sightline_sense *sense, in
     uint32_t coarseness = sense->coarseness;
     sightline_rect lists = sl_rect_coarsened(
         refined(&hunt->actors->grid, (sightline_rect){x, y, x + 7, y + 7}, coarseness, 0),
-        SL_PATCH_SHIFT);
+        SL_BUCKET_SHIFT);
     for (int32_t row = lists.y0; row <= lists.y1; row++) {
         for (int32_t column = lists.x0; column <= lists.x1; column++) {
             sightline_rect under = {column * 8, row * 8, column * 8 + 7, row * 8 + 7};
@@ -59,7 +59,7 @@ static void open_trails(const sl_manhunt *hunt, const sightline_sense *sense, in
                 continue;
             }
             open->slots[open->count] =
-                sl_places_first(hunt->places, (uint32_t)column, (uint32_t)row);
+                sl_spatial_first(hunt->places, (uint32_t)column, (uint32_t)row);
             open->cells[open->count] = cells;
             open->count += open->slots[open->count] != SL_NO_SLOT;
             if (open->count == SL_TILE_PATCHES) {
@@ -88,12 +88,12 @@ static void suspect_large(const sl_manhunt *hunt, uint32_t coarseness, const sl_
 {
     const sl_grid *grid = &hunt->actors->grid;
     sightline_rect lists = sl_rect_coarsened(
-        refined(grid, sector, coarseness, SIGHTLINE_MAX_ACTOR_SIDE / 2), SL_LARGE_SHIFT);
+        refined(grid, sector, coarseness, SIGHTLINE_MAX_ACTOR_SIDE / 2), SL_LARGE_BUCKET_SHIFT);
     for (int32_t row = lists.y0; row <= lists.y1; row++) {
         for (int32_t column = lists.x0; column <= lists.x1; column++) {
-            uint32_t slot = sl_places_first(hunt->large_places, (uint32_t)column, (uint32_t)row);
-            for (; slot != SL_NO_SLOT; slot = sl_places_next(hunt->large_places, slot)) {
-                sightline_rect body = sl_body(&hunt->actors->next[slot], grid);
+            uint32_t slot = sl_spatial_first(hunt->large_places, (uint32_t)column, (uint32_t)row);
+            for (; slot != SL_NO_SLOT; slot = sl_spatial_next(hunt->large_places, slot)) {
+                sightline_rect body = sl_body_rect(&hunt->actors->next[slot], grid);
                 if (stirs_body(stir, sector, sl_rect_coarsened(body, coarseness))) {
                     sl_atomic_bitset_add(hunt->suspects, slot);
                 }

@@ -2,8 +2,8 @@
 #ifndef SL_FOG_SUSPECTS_H
 #define SL_FOG_SUSPECTS_H
 
-#include "actors/places.h"
 #include "fog/counters.h"
+#include "spatial/spatial_grid.h"
 
 /* What changed in one sector. */
 typedef struct sl_stir {
@@ -15,7 +15,7 @@ typedef struct sl_stir {
 typedef struct sl_manhunt {
     uint64_t *suspects; /* bits by slot; NULL if every actor is one already */
     const sl_actors *actors;
-    const sl_places *places, *large_places;
+    const sl_spatial_grid *places, *large_places;
 } sl_manhunt;
 
 /* From any job. */

@@ -45,7 +45,7 @@ sightline_status sl_verdicts_reserve(sl_verdicts *verdicts, bool contacts, bool 
         SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(uint32_t),
                              &verdicts->by_sector));
     }
-    size_t ranks = sl_allocation_size(actors->order) / sizeof(uint32_t);
+    size_t ranks = sl_allocation_size(actors->by_spawn_index) / sizeof(uint32_t);
     return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_words_for(ranks), sizeof(uint64_t),
                          &verdicts->changed);
 }
@@ -75,7 +75,7 @@ static bool record(const sl_verdicts *verdicts, const sl_verdict_column *column,
 static sightline_status judge(const court *work, sl_slab_cache *stock, uint32_t slot, bool *changed)
 {
     sl_verdicts *verdicts = work->verdicts;
-    const sl_state *actor = &verdicts->actors->next[slot];
+    const sl_actor_state *actor = &verdicts->actors->next[slot];
     sl_knowledge known = {{{0}}, {{0}}};
     if (sl_is_actor(actor)) {
         known = sl_rules_know(verdicts->rules, actor);
@@ -125,7 +125,7 @@ SL_INLINE uint32_t record_plain(sl_verdict_column seen, size_t words, const uint
 /* Judges the plain ones, and leaves in `slots` the others, and those that a hold may concern. */
 static void judge_plain(sl_verdicts *verdicts, docket *cases)
 {
-    const sl_brief *briefs = verdicts->actors->briefs;
+    const sl_actor_hot *briefs = verdicts->actors->hot;
     const uint32_t finds = verdicts->rules->senses[SIGHTLINE_SENSE_SIGHT].finds;
     uint32_t plain[SL_DOCKET];
     size_t count = 0;
@@ -159,7 +159,7 @@ static void judge_plain(sl_verdicts *verdicts, docket *cases)
 /* Ranks mostly run with slots, so one atomic usually marks a whole word of them. */
 static void mark_changed(sl_verdicts *verdicts, const docket *cases)
 {
-    const uint32_t *ranks = verdicts->actors->rank;
+    const uint32_t *ranks = verdicts->actors->spawn_index;
     for (uint32_t i = 0; i < cases->changed_count;) {
         uint32_t word = ranks[cases->changed[i]] / 64;
         uint64_t bits = 0;
@@ -201,7 +201,7 @@ static sightline_status judge_by_slot(const court *work, sl_range words, docket 
 
 static uint32_t bucket_of(const sl_verdicts *verdicts, uint32_t slot)
 {
-    const sl_brief *actor = &verdicts->actors->briefs[slot];
+    const sl_actor_hot *actor = &verdicts->actors->hot[slot];
     return sl_cell_sector(verdicts->rules->counters->fields, actor->x, actor->y) % BUCKETS;
 }
 

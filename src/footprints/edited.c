@@ -1,7 +1,7 @@
 /* Finds the footprints that an edit of the terrain can reach. */
-#include "actors/places.h"
 #include "footprints/stale.h"
 #include "platform/atomic.h"
+#include "spatial/spatial_grid.h"
 
 #include <string.h>
 
@@ -31,8 +31,8 @@ static uint64_t bits_between(int32_t word, int32_t first, int32_t last)
 
 static sightline_rect patches_of(sightline_rect cells)
 {
-    return (sightline_rect){cells.x0 >> SL_PATCH_SHIFT, cells.y0 >> SL_PATCH_SHIFT,
-                            cells.x1 >> SL_PATCH_SHIFT, cells.y1 >> SL_PATCH_SHIFT};
+    return (sightline_rect){cells.x0 >> SL_BUCKET_SHIFT, cells.y0 >> SL_BUCKET_SHIFT,
+                            cells.x1 >> SL_BUCKET_SHIFT, cells.y1 >> SL_BUCKET_SHIFT};
 }
 
 static void paint(const search *work, bool edited)
@@ -152,7 +152,7 @@ static sightline_rect patches_near(const search *work, const sl_edit *edit)
 
 /* Whether so little of the map is near an edit that following its lists beats reading every slot.
  */
-static bool is_local(const search *work, const sl_places *places)
+static bool is_local(const search *work, const sl_spatial_grid *places)
 {
     uint64_t most = (uint64_t)places->columns * places->rows / LOCAL_SHARE;
     uint64_t patches = 0;
@@ -163,14 +163,14 @@ static bool is_local(const search *work, const sl_places *places)
     return patches <= most && patches < work->store->actors->slots;
 }
 
-static void search_locally(const search *work, const sl_places *places)
+static void search_locally(const search *work, const sl_spatial_grid *places)
 {
     for (size_t i = 0; i < work->count; i++) {
         sightline_rect near = patches_near(work, &work->edits[i]);
         for (uint32_t row = (uint32_t)near.y0; row <= (uint32_t)near.y1; row++) {
             for (uint32_t column = (uint32_t)near.x0; column <= (uint32_t)near.x1; column++) {
-                uint32_t slot = sl_places_first(places, column, row);
-                for (; slot != SL_NO_SLOT; slot = sl_places_next(places, slot)) {
+                uint32_t slot = sl_spatial_first(places, column, row);
+                for (; slot != SL_NO_SLOT; slot = sl_spatial_next(places, slot)) {
                     try_slot(work, slot, &work->stale->load);
                 }
             }
@@ -184,7 +184,7 @@ static void search_locally(const search *work, const sl_places *places)
 }
 
 sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
-                                      const sl_places *places, sl_dispatcher *dispatcher,
+                                      const sl_spatial_grid *places, sl_dispatcher *dispatcher,
                                       const sl_edit *edits, size_t count)
 {
     const sl_actors *actors = store->actors;

@@ -30,7 +30,8 @@ sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints 
     memset(eyepiece->known, 0, sizeof eyepiece->known);
     SL_TRY(renew_scratch(memory, scratch, &eyepiece->scratch));
     return sl_grow_exact(memory, SL_MEMORY_FRAME,
-                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) + SL_FOV_PADDING_WORDS,
+                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) +
+                             SL_FOV_PADDING_WORDS,
                          sizeof(uint32_t), &eyepiece->words);
 }
 
@@ -40,11 +41,12 @@ void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)
     sl_release(memory, eyepiece->words);
 }
 
-void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_state *states,
-                      uint32_t slot, uint32_t column, const sl_footprint *kept, sl_footprint *fresh)
+void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store,
+                      const sl_actor_state *states, uint32_t slot, uint32_t column,
+                      const sl_footprint *kept, sl_footprint *fresh)
 {
-    const sl_state *state = &states[slot];
-    if (!sl_is_looking(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
+    const sl_actor_state *state = &states[slot];
+    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
         *fresh = (sl_footprint){0};
         return;
     }
@@ -55,7 +57,7 @@ void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const s
 }
 
 sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
-                                   const sl_state *states, uint32_t slot, uint32_t column)
+                                   const sl_actor_state *states, uint32_t slot, uint32_t column)
 {
     sl_footprint fresh = {0};
     eyepiece->used = 0;

@@ -37,7 +37,7 @@ SL_INLINE bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprin
     const sl_grid *grid = &store->actors->grid;
     uint32_t coarseness = sense == SIGHTLINE_SENSE_SIGHT ? 0 : store->fov[sense].coarseness;
     int32_t radius = eyepiece->radius;
-    return viewer->cone >= SL_ALL_ROUND && viewer->x >= radius && viewer->y >= radius &&
+    return viewer->cone >= SL_FULL_CIRCLE && viewer->x >= radius && viewer->y >= radius &&
            (viewer->x + radius) << coarseness < grid->width &&
            (viewer->y + radius) << coarseness < grid->height;
 }
@@ -71,12 +71,12 @@ SL_INLINE void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *stor
 }
 
 /* The same for the footprint that `states[slot]` has in a column. */
-void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store, const sl_state *states,
-                      uint32_t slot, uint32_t column, const sl_footprint *kept,
-                      sl_footprint *fresh);
+void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store,
+                      const sl_actor_state *states, uint32_t slot, uint32_t column,
+                      const sl_footprint *kept, sl_footprint *fresh);
 
 /* The same with no batch and no shortcut. */
 sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
-                                   const sl_state *states, uint32_t slot, uint32_t column);
+                                   const sl_actor_state *states, uint32_t slot, uint32_t column);
 
 #endif

@@ -70,7 +70,7 @@ void sl_load_add(sl_load *total, const sl_load *part)
 }
 
 static inline void mark(sl_stale *stale, const sl_footprints *store, uint32_t slot,
-                        const sl_state *state, sl_load *load)
+                        const sl_actor_state *state, sl_load *load)
 {
     uint32_t coarseness = store->fov[state->sense].coarseness;
     uint32_t shift = SL_TILE_SHIFT + coarseness;
@@ -87,24 +87,25 @@ void sl_stale_mark(sl_stale *stale, const sl_footprints *store, uint32_t slot, s
 }
 
 /* Both states are looking. */
-static bool looks_differently(const sl_state *a, const sl_state *b, uint32_t coarseness)
+static bool looks_differently(const sl_actor_state *a, const sl_actor_state *b, uint32_t coarseness)
 {
     return ((a->x ^ b->x) | (a->y ^ b->y)) >> coarseness != 0 || a->reach != b->reach ||
            a->team != b->team || a->eye != b->eye || ((a->flags ^ b->flags) & SL_FLYING) != 0 ||
            a->cone != b->cone ||
-           (a->cone < SL_ALL_ROUND && (a->facing != b->facing || a->inner_reach != b->inner_reach));
+           (a->cone < SL_FULL_CIRCLE &&
+            (a->facing != b->facing || a->inner_reach != b->inner_reach));
 }
 
 /* A blocker sees past itself, and so do its followers. */
 static bool body_differs(const sl_actors *actors, uint32_t slot)
 {
-    uint32_t body = actors->next[slot].leader == SL_NO_SLOT ? slot : actors->next[slot].leader;
+    uint32_t body = actors->next[slot].parent == SL_NO_SLOT ? slot : actors->next[slot].parent;
     return sl_blocking_differs(&actors->now[body], &actors->next[body]);
 }
 
 static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
 {
-    const sl_state *state = &store->actors->next[slot];
+    const sl_actor_state *state = &store->actors->next[slot];
     int32_t reach = sl_coarse_reach(state->reach, store->fov[state->sense].coarseness);
     size_t growth = sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
     load->growth += growth;
@@ -113,11 +114,12 @@ static void add_demand(sl_load *load, const sl_footprints *store, uint32_t slot)
     load->demand.reach[state->sense] = sl_max_i32(load->demand.reach[state->sense], state->reach);
 }
 
-static uint64_t weight_of(const sl_footprints *store, const sl_state *state)
+static uint64_t weight_of(const sl_footprints *store, const sl_actor_state *state)
 {
     uint32_t coarseness = store->fov[state->sense].coarseness;
-    return sl_is_looking(state) ? sl_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
-                                : 0;
+    return sl_has_footprint(state)
+               ? sl_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
+               : 0;
 }
 
 /* The common case of `mark`, a word at a time. */
@@ -128,7 +130,7 @@ static void mark_stepped(sl_stale *stale, const sl_actors *actors, uint32_t word
     uint64_t reach = 0;
     for (uint64_t rest = stepped; rest != 0; rest &= rest - 1) {
         uint32_t slot = word * 64 + sl_lowest_bit(rest);
-        const sl_brief *actor = &actors->briefs[slot];
+        const sl_actor_hot *actor = &actors->hot[slot];
         stale->bin_of[slot] = sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
                                         (uint32_t)actor->y >> SL_TILE_SHIFT);
         if (actor->reach < 0) {
@@ -148,20 +150,21 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
     const sl_actors *actors = store->actors;
     sl_load found = {0};
     for (uint32_t word = 0; word < SL_PAGE_WORDS; word++) {
-        mark_stepped(stale, actors, page * SL_PAGE_WORDS + word, changes->stepped[word], &found);
+        mark_stepped(stale, actors, page * SL_PAGE_WORDS + word, changes->changed_cell[word],
+                     &found);
     }
-    sl_scan scan = sl_scan_all(changes->others, SL_PAGE_SLOTS);
+    sl_scan scan = sl_scan_all(changes->general, SL_PAGE_SLOTS);
     for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
         uint32_t slot = page * SL_PAGE_SLOTS + index;
-        const sl_state *now = &actors->now[slot];
-        const sl_state *next = &actors->next[slot];
-        bool looked = sl_is_looking(now);
+        const sl_actor_state *now = &actors->now[slot];
+        const sl_actor_state *next = &actors->next[slot];
+        bool looked = sl_has_footprint(now);
         found.weight_gained += weight_of(store, next) - weight_of(store, now);
         if (looked && now->sense == SIGHTLINE_SENSE_SIGHT &&
-            (!sl_is_looking(next) || next->reach < now->reach)) {
+            (!sl_has_footprint(next) || next->reach < now->reach)) {
             found.reach_lost = sl_max_i32(found.reach_lost, now->reach);
         }
-        if (!sl_is_looking(next)) {
+        if (!sl_has_footprint(next)) {
             if (looked) {
                 mark(stale, store, slot, now, &found);
                 found.erased++;
@@ -180,7 +183,7 @@ void sl_stale_survey_page(sl_stale *stale, const sl_footprints *store, uint32_t 
 void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store)
 {
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-        if (!sl_bitset_has(stale->slots, slot) && sl_is_looking(&store->actors->next[slot])) {
+        if (!sl_bitset_has(stale->slots, slot) && sl_has_footprint(&store->actors->next[slot])) {
             sl_stale_mark(stale, store, slot, &stale->load);
         }
     }

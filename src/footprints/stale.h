@@ -2,7 +2,7 @@
 #ifndef SL_FOOTPRINTS_STALE_H
 #define SL_FOOTPRINTS_STALE_H
 
-#include "actors/survey.h"
+#include "actors/change_summary.h"
 #include "footprints/store.h"
 #include "jobs/parallel_for.h"
 
@@ -64,7 +64,7 @@ void sl_stale_mark_all(sl_stale *stale, const sl_footprints *store);
 
 /* Marks whoever could see one of the edits. */
 sightline_status sl_stale_mark_edited(sl_stale *stale, const sl_footprints *store,
-                                      const sl_places *places, sl_dispatcher *dispatcher,
+                                      const sl_spatial_grid *places, sl_dispatcher *dispatcher,
                                       const sl_edit *edits, size_t count);
 
 /* For the two above, from the job that owns the slot's word. */

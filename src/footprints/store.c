@@ -66,8 +66,8 @@ void sl_footprints_narrow(sl_footprints *store, int32_t lost)
     /* Mostly many share the longest, and the search ends at once. */
     *longest = 0;
     for (uint32_t slot = 0; slot < store->actors->slots && *longest < lost; slot++) {
-        const sl_state *state = &store->actors->now[slot];
-        if (sl_is_looking(state) && state->sense == SIGHTLINE_SENSE_SIGHT) {
+        const sl_actor_state *state = &store->actors->now[slot];
+        if (sl_has_footprint(state) && state->sense == SIGHTLINE_SENSE_SIGHT) {
             *longest = sl_max_i32(*longest, state->reach);
         }
     }

@@ -3,7 +3,7 @@
 #ifndef SL_FOOTPRINTS_STORE_H
 #define SL_FOOTPRINTS_STORE_H
 
-#include "actors/table.h"
+#include "actors/actor_table.h"
 #include "base/slab.h"
 #include "footprints/viewer.h"
 #include "fov/fov.h"

@@ -2,7 +2,7 @@
 #ifndef SL_FOOTPRINTS_VIEWER_H
 #define SL_FOOTPRINTS_VIEWER_H
 
-#include "actors/state.h"
+#include "actors/actor_state.h"
 #include "fov/fov.h"
 
 static inline int32_t sl_coarse_reach(int32_t reach, uint32_t coarseness)
@@ -11,10 +11,10 @@ static inline int32_t sl_coarse_reach(int32_t reach, uint32_t coarseness)
 }
 
 /* `states[slot]` must be looking. A source that follows a blocker sees past it too. */
-static inline void sl_viewer_fill(sl_viewer *viewer, const sl_state *states, uint32_t slot,
+static inline void sl_viewer_fill(sl_viewer *viewer, const sl_actor_state *states, uint32_t slot,
                                   const sl_grid *grid, uint32_t coarseness)
 {
-    const sl_state *state = &states[slot];
+    const sl_actor_state *state = &states[slot];
     viewer->x = state->x;
     viewer->y = state->y;
     viewer->reach = state->reach;
@@ -31,14 +31,14 @@ static inline void sl_viewer_fill(sl_viewer *viewer, const sl_state *states, uin
         viewer->reach = sl_coarse_reach(state->reach, coarseness);
         viewer->inner_reach = sl_coarse_reach(state->inner_reach, coarseness);
     } else if (state->flags & (SL_BLOCKS | SL_SOURCE)) {
-        const sl_state *body = state->leader == SL_NO_SLOT ? state : &states[state->leader];
+        const sl_actor_state *body = state->parent == SL_NO_SLOT ? state : &states[state->parent];
         viewer->blocks = sl_is_blocking(body);
-        viewer->body = sl_body(body, grid);
+        viewer->body = sl_body_rect(body, grid);
     }
 }
 
-static inline sl_viewer sl_viewer_of(const sl_state *states, uint32_t slot, const sl_grid *grid,
-                                     uint32_t coarseness)
+static inline sl_viewer sl_viewer_of(const sl_actor_state *states, uint32_t slot,
+                                     const sl_grid *grid, uint32_t coarseness)
 {
     sl_viewer viewer;
     sl_viewer_fill(&viewer, states, slot, grid, coarseness);

@@ -2,9 +2,8 @@
 #ifndef SL_FOV_CONE_H
 #define SL_FOV_CONE_H
 
+#include "base/angle.h"
 #include "fov/window.h"
-
-enum { SL_FULL_CIRCLE = 360 };
 
 typedef struct sl_cone {
     sightline_cell first, last; /* the directions of its edges, 16384 long */

@@ -13,8 +13,8 @@ static const char *check_roster(const sl_matrix *matrix, const sl_scene *scene)
     const sl_roster *roster = &matrix->roster;
     const sl_actors *actors = scene->actors;
     uint32_t seat = 0;
-    for (uint32_t rank = 0; rank < actors->ranks && roster->count > 0; rank++) {
-        uint32_t slot = actors->order[rank];
+    for (uint32_t rank = 0; rank < actors->spawn_index_count && roster->count > 0; rank++) {
+        uint32_t slot = actors->by_spawn_index[rank];
         if (slot == SL_NO_SLOT || !sl_is_actor(&scene->states[slot])) {
             continue;
         }
@@ -71,7 +71,7 @@ static const char *check_pair(const sl_matrix *matrix, const sl_scene *scene, ui
         return NULL;
     }
     sightline_pair truth =
-        sl_matrix_judge(matrix, scene, sl_slot_at(roster, elder), sl_slot_at(roster, owner), 0);
+        sl_matrix_test_pair(matrix, scene, sl_slot_at(roster, elder), sl_slot_at(roster, owner), 0);
     bool same = truth.a_sees_b == ((entry & SL_ELDER_SEES) != 0) &&
                 truth.b_sees_a == ((entry & SL_OWNER_SEES) != 0);
     return same ? NULL : "a fresh answer of the matrix is wrong";

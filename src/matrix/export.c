@@ -1,13 +1,13 @@
 /* Writing the stream of state.h. Seats are numbered without their gaps, and frames as ages. */
-#include "matrix/state.h"
+#include "matrix/serialize.h"
 #include "matrix/store.h"
 
-static void put(const sl_state_sink *sink, uint64_t value)
+static void put(const sl_matrix_sink *sink, uint64_t value)
 {
     sink->number(sink->context, value);
 }
 
-static void put_options(const sl_matrix *matrix, const sl_state_sink *sink)
+static void put_options(const sl_matrix *matrix, const sl_matrix_sink *sink)
 {
     const sightline_pair_options *options = &matrix->options;
     put(sink, options->response);
@@ -20,7 +20,7 @@ static void put_options(const sl_matrix *matrix, const sl_state_sink *sink)
     put(sink, matrix->own_line_of_sight);
 }
 
-static void put_schedule(const sl_matrix *matrix, uint64_t frame, const sl_state_sink *sink)
+static void put_schedule(const sl_matrix *matrix, uint64_t frame, const sl_matrix_sink *sink)
 {
     const sl_schedule *schedule = &matrix->schedule;
     const sl_roster *roster = &matrix->roster;
@@ -50,7 +50,7 @@ static void put_schedule(const sl_matrix *matrix, uint64_t frame, const sl_state
     }
 }
 
-static void put_triangle(const sl_matrix *matrix, const sl_state_sink *sink)
+static void put_triangle(const sl_matrix *matrix, const sl_matrix_sink *sink)
 {
     uint32_t rows = matrix->roster.count;
     for (size_t word = 0; word < sl_dense_word_offset(rows); word++) {
@@ -63,7 +63,7 @@ static void put_triangle(const sl_matrix *matrix, const sl_state_sink *sink)
 }
 
 /* Each entry is the seats skipped since the last one, above the answer. */
-static void put_row(const sl_matrix *matrix, uint32_t slot, const sl_state_sink *sink)
+static void put_row(const sl_matrix *matrix, uint32_t slot, const sl_matrix_sink *sink)
 {
     const sl_shelves *owned = &matrix->sparse.owned;
     const uint32_t *entries = sl_shelf_entries(owned, slot);
@@ -78,7 +78,7 @@ static void put_row(const sl_matrix *matrix, uint32_t slot, const sl_state_sink 
     }
 }
 
-static void put_lists(const sl_matrix *matrix, const sl_state_sink *sink)
+static void put_lists(const sl_matrix *matrix, const sl_matrix_sink *sink)
 {
     const sl_roster *roster = &matrix->roster;
     for (uint32_t seat = 0; seat < roster->count; seat++) {
@@ -93,7 +93,7 @@ static void put_lists(const sl_matrix *matrix, const sl_state_sink *sink)
     }
 }
 
-void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_state_sink *sink)
+void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink)
 {
     const sl_roster *roster = &matrix->roster;
     put_options(matrix, sink);

@@ -1,12 +1,12 @@
 /* Reading what export.c wrote, and trusting none of it. */
+#include "matrix/serialize.h"
 #include "matrix/setup.h"
-#include "matrix/state.h"
 #include "matrix/store.h"
 
 enum { UNREAD = SIGHTLINE_MAX_ACTORS + 1 };
 
 typedef struct reader {
-    const sl_state_source *source;
+    const sl_matrix_source *source;
     uint64_t frame;
     bool damaged;
 } reader;
@@ -58,8 +58,9 @@ static sightline_status get_roster(reader *in, sl_matrix *matrix, const sl_scene
     if (rows > 0) {
         SL_TRY(sl_roster_admit(&matrix->roster, matrix->memory, scene->actors, scene->states));
     }
-    SL_TRY(expect(in, rows == matrix->roster.count && scene->actors->ranks - scene->actors->gaps <=
-                                                          sl_matrix_actor_limit(matrix)));
+    SL_TRY(expect(in, rows == matrix->roster.count &&
+                          scene->actors->spawn_index_count - scene->actors->spawn_index_gaps <=
+                              sl_matrix_actor_limit(matrix)));
     SL_TRY(sl_schedule_admit(&matrix->schedule, matrix->memory, &matrix->roster, in->frame, 0));
     sl_roster_settle(&matrix->roster);
     return SIGHTLINE_OK;
@@ -194,7 +195,7 @@ static sightline_status get_state(reader *in, sl_matrix *matrix, const sl_scene 
 }
 
 sightline_status sl_matrix_import(sl_memory *memory, const sl_scene *scene,
-                                  const sl_state_source *source, sl_matrix **imported)
+                                  const sl_matrix_source *source, sl_matrix **imported)
 {
     reader in = {source, scene->frame, false};
     sl_matrix *matrix = NULL;

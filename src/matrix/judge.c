@@ -5,28 +5,28 @@
 
 /* The cells by which an actor on the map can be seen. */
 static sightline_rect outline(const sightline_pair_options *options, const sl_scene *scene,
-                              const sl_state *state)
+                              const sl_actor_state *state)
 {
     if (options->rules == SIGHTLINE_PAIR_RULES_GAME) {
-        return sl_body(state, &scene->actors->grid);
+        return sl_body_rect(state, &scene->actors->grid);
     }
     return (sightline_rect){state->x, state->y, state->x, state->y};
 }
 
-static bool reaches(const sl_state *viewer, sightline_rect cells)
+static bool reaches(const sl_actor_state *viewer, sightline_rect cells)
 {
     int32_t dx = sl_max_i32(sl_max_i32(cells.x0 - viewer->x, viewer->x - cells.x1), 0);
     int32_t dy = sl_max_i32(sl_max_i32(cells.y0 - viewer->y, viewer->y - cells.y1), 0);
     return dx * dx + dy * dy <= viewer->reach;
 }
 
-static bool can_be_seen(const sl_state *state)
+static bool can_be_seen(const sl_actor_state *state)
 {
-    return sl_is_placed(state) && !(state->flags & SL_PASSENGER);
+    return sl_is_actor_on_map(state) && !(state->flags & SL_PASSENGER);
 }
 
 uint32_t sl_judge_states(const sightline_pair_options *options, const sl_scene *scene,
-                         const sl_state *a, const sl_state *b)
+                         const sl_actor_state *a, const sl_actor_state *b)
 {
     if (!can_be_seen(a) || !can_be_seen(b) || !sl_pair_is_kept(options, a, b)) {
         return 0;
@@ -71,7 +71,7 @@ static bool is_cloaked(const sl_scene *scene, uint32_t viewer, uint32_t target)
            !sl_scene_team_sees(scene, scene->states[viewer].team, target);
 }
 
-static bool are_peers(const sl_scene *scene, const sl_state *a, const sl_state *b)
+static bool are_peers(const sl_scene *scene, const sl_actor_state *a, const sl_actor_state *b)
 {
     sl_stance one = sl_stance_of(a);
     sl_stance other = sl_stance_of(b);
@@ -90,8 +90,8 @@ uint32_t sl_judge_sight(const sightline_pair_options *options, const sl_scene *s
     if (options->line_of_sight) {
         return answer;
     }
-    const sl_state *a = &scene->states[elder];
-    const sl_state *b = &scene->states[owner];
+    const sl_actor_state *a = &scene->states[elder];
+    const sl_actor_state *b = &scene->states[owner];
     bool by_own_cells = options->rules == SIGHTLINE_PAIR_RULES_SIGHT ||
                         a->width * a->height * b->width * b->height == 1;
     if (answer == SL_BOTH_SEE && by_own_cells && are_peers(scene, a, b)) {
@@ -114,7 +114,7 @@ void sl_batch_start(sl_batch *batch, const sightline_pair_options *options, cons
 
 static sightline_pair_actor describe(const sl_scene *scene, uint32_t slot)
 {
-    const sl_state *state = &scene->states[slot];
+    const sl_actor_state *state = &scene->states[slot];
     return (sightline_pair_actor){
         .actor = sl_actor_handle(scene->actors, scene->states, slot),
         .id = state->id,
@@ -134,7 +134,7 @@ void sl_batch_add(sl_batch *batch, uint32_t elder, uint32_t owner, uint32_t *ans
         return;
     }
     uint32_t place = seen ? batch->count++ : SL_BATCH_PAIRS - ++batch->unseen;
-    const sl_state *states = batch->scene->states;
+    const sl_actor_state *states = batch->scene->states;
     batch->answers[place] = answer;
     batch->records[place] = record;
     batch->checks[place] = (sightline_pair_check){

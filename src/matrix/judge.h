@@ -14,8 +14,8 @@ static inline bool sl_are_enemies(uint32_t team, uint32_t other)
     return team != other && team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE;
 }
 
-static inline bool sl_pair_is_kept(const sightline_pair_options *options, const sl_state *a,
-                                   const sl_state *b)
+static inline bool sl_pair_is_kept(const sightline_pair_options *options, const sl_actor_state *a,
+                                   const sl_actor_state *b)
 {
     return options->who == SIGHTLINE_PAIR_WHO_ALL || sl_are_enemies(a->team, b->team);
 }
@@ -38,7 +38,7 @@ static inline double sl_distance(sightline_point a, sightline_point b)
 
 /* The directions in which a pair is in range. `a` is the elder. */
 uint32_t sl_judge_states(const sightline_pair_options *options, const sl_scene *scene,
-                         const sl_state *a, const sl_state *b);
+                         const sl_actor_state *a, const sl_actor_state *b);
 
 static inline uint32_t sl_judge_range(const sightline_pair_options *options, const sl_scene *scene,
                                       uint32_t elder, uint32_t owner)

@@ -22,7 +22,7 @@ static sightline_pair start_pair(const sl_scene *scene, uint32_t a, uint32_t b)
 {
     return (sightline_pair){
         .distance = sl_distance(scene->states[a].position, scene->states[b].position),
-        .swapped = scene->actors->rank[b] < scene->actors->rank[a],
+        .swapped = scene->actors->spawn_index[b] < scene->actors->spawn_index[a],
     };
 }
 
@@ -95,8 +95,8 @@ sightline_pair sl_matrix_pair(const sl_matrix *matrix, const sl_scene *scene, ui
     return pair;
 }
 
-sightline_pair sl_matrix_judge(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
-                               uint32_t b, uint32_t worker)
+sightline_pair sl_matrix_test_pair(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
+                                   uint32_t b, uint32_t worker)
 {
     sightline_pair pair = start_pair(scene, a, b);
     if (a == b) {

@@ -10,8 +10,8 @@ sightline_pair_stats sl_matrix_stats(const sl_matrix *matrix);
 /* `a` and `b` are the slots of living actors, and may be the same. */
 sightline_pair sl_matrix_pair(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
                               uint32_t b);
-sightline_pair sl_matrix_judge(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
-                               uint32_t b, uint32_t worker);
+sightline_pair sl_matrix_test_pair(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
+                                   uint32_t b, uint32_t worker);
 
 typedef enum sl_direction { SL_SEES = 1, SL_IS_SEEN_BY = 2 } sl_direction;
 

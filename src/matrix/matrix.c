@@ -98,7 +98,7 @@ sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callb
     return SIGHTLINE_OK;
 }
 
-bool sl_matrix_has_its_callbacks(const sl_matrix *matrix)
+bool sl_matrix_has_callbacks(const sl_matrix *matrix)
 {
     return callbacks_fit(matrix, matrix->options.line_of_sight, matrix->options.refresh_records);
 }
@@ -108,7 +108,7 @@ bool sl_matrix_needs_fog(const sl_matrix *matrix)
     return matrix->options.rules == SIGHTLINE_PAIR_RULES_GAME;
 }
 
-bool sl_matrix_holds_host(const sl_matrix *matrix)
+bool sl_matrix_blocks_host(const sl_matrix *matrix)
 {
     return sl_has_callbacks(&matrix->options) && !matrix->options.overlap;
 }
@@ -140,7 +140,7 @@ static sightline_status catch_up(sl_matrix *matrix, sl_dispatcher *dispatcher,
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance)
 {
-    if (advance && !sl_matrix_has_its_callbacks(matrix)) {
+    if (advance && !sl_matrix_has_callbacks(matrix)) {
         return SIGHTLINE_ERROR_STATE;
     }
     matrix->stamp = advance ? scene->frame : scene->frame + 1;
@@ -186,7 +186,7 @@ void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_sc
     sl_matrix_sum_up(matrix, scene->frame, checked);
 }
 
-void sl_matrix_abandon(sl_matrix *matrix)
+void sl_matrix_roll_back(sl_matrix *matrix)
 {
     sl_sparse_abandon(&matrix->sparse, &matrix->roster);
     sl_roster_undo(&matrix->roster);
@@ -200,7 +200,7 @@ uint64_t sl_matrix_hash(const sl_matrix *matrix)
     return matrix->news.hash;
 }
 
-uint64_t sl_matrix_checks(const sl_matrix *matrix)
+uint64_t sl_matrix_pairs_checked(const sl_matrix *matrix)
 {
     return matrix->stats.checked;
 }

@@ -21,18 +21,19 @@ static sightline_status reserve_seats(sl_roster *roster, sl_memory *memory, size
 }
 
 sightline_status sl_roster_admit(sl_roster *roster, sl_memory *memory, const sl_actors *actors,
-                                 const sl_state *states)
+                                 const sl_actor_state *states)
 {
     SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, actors->slots, sizeof(uint32_t), &roster->by_slot));
     roster->slots = actors->slots;
 
-    uint32_t first = actors->ranks;
-    while (first > 0 && sl_seat_of(roster, actors->order[first - 1]) == SL_NO_SEAT) {
+    uint32_t first = actors->spawn_index_count;
+    while (first > 0 && sl_seat_of(roster, actors->by_spawn_index[first - 1]) == SL_NO_SEAT) {
         first--;
     }
-    SL_TRY(reserve_seats(roster, memory, (size_t)roster->count + actors->ranks - first));
-    for (uint32_t rank = first; rank < actors->ranks; rank++) {
-        uint32_t slot = actors->order[rank];
+    SL_TRY(
+        reserve_seats(roster, memory, (size_t)roster->count + actors->spawn_index_count - first));
+    for (uint32_t rank = first; rank < actors->spawn_index_count; rank++) {
+        uint32_t slot = actors->by_spawn_index[rank];
         if (slot != SL_NO_SLOT && sl_is_actor(&states[slot])) {
             roster->seats[roster->count] =
                 (sl_seat){sl_actor_handle(actors, states, slot), states[slot].id};

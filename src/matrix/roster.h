@@ -4,7 +4,7 @@
 #ifndef SL_MATRIX_ROSTER_H
 #define SL_MATRIX_ROSTER_H
 
-#include "actors/table.h"
+#include "actors/actor_table.h"
 
 #define SL_NO_SEAT UINT32_MAX
 
@@ -68,7 +68,7 @@ void sl_roster_destroy(sl_roster *roster, sl_memory *memory);
 
 /* Seats the actors of `states` that have none. */
 sightline_status sl_roster_admit(sl_roster *roster, sl_memory *memory, const sl_actors *actors,
-                                 const sl_state *states);
+                                 const sl_actor_state *states);
 
 /* One of these ends each step. */
 void sl_roster_settle(sl_roster *roster);

@@ -14,6 +14,6 @@ sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callb
                                          sightline_pair_callback *refresh_records, void *context);
 
 /* False for a loaded one until they are given again. */
-bool sl_matrix_has_its_callbacks(const sl_matrix *matrix);
+bool sl_matrix_has_callbacks(const sl_matrix *matrix);
 
 #endif

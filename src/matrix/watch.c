@@ -41,7 +41,7 @@ static uint64_t slots_to_read(const reading *read, size_t word)
 static void read_word(const reading *read, size_t word, uint64_t *changed, uint64_t *removed)
 {
     sl_stance *stances = &read->watch->stances[word * 64];
-    const sl_state *states = &read->scene->states[word * 64];
+    const sl_actor_state *states = &read->scene->states[word * 64];
     uint64_t slots = slots_to_read(read, word);
     uint64_t differ = 0;
     uint64_t gone = 0;

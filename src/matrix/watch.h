@@ -32,9 +32,9 @@ typedef struct sl_watch {
     bool many; /* too many changed to mark them */
 } sl_watch;
 
-static inline sl_stance sl_stance_of(const sl_state *state)
+static inline sl_stance sl_stance_of(const sl_actor_state *state)
 {
-    if (!sl_is_placed(state) || (state->flags & SL_PASSENGER)) {
+    if (!sl_is_actor_on_map(state) || (state->flags & SL_PASSENGER)) {
         return (sl_stance){0};
     }
     return (sl_stance){

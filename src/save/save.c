@@ -1,7 +1,7 @@
 /* A save as a whole: its envelope, the rules of its world, and the order of its parts. */
 #include "base/hash.h"
 #include "base/options.h"
-#include "matrix/state.h"
+#include "matrix/serialize.h"
 #include "save/sections.h"
 #include "wire/saved_ids.h"
 
@@ -81,7 +81,7 @@ static bool source_bytes(void *in, void *bytes, size_t size)
 /* The parts that a world has only if it uses them. */
 static sightline_status put_extras(sl_scribe *out, const sightline_world *world)
 {
-    sl_state_sink sink = {sink_number, sink_bytes, out};
+    sl_matrix_sink sink = {sink_number, sink_bytes, out};
     sl_put_number(out, world->matrix ? HAS_MATRIX : 0);
     if (world->matrix) {
         sl_scene scene = sl_world_scene(world);
@@ -93,7 +93,7 @@ static sightline_status put_extras(sl_scribe *out, const sightline_world *world)
 static sightline_status get_extras(sl_reading *in, sightline_world *world)
 {
     uint32_t extras = sl_get_u32(in, ALL_EXTRAS);
-    sl_state_source source = {source_number, source_bytes, in, in->left};
+    sl_matrix_source source = {source_number, source_bytes, in, in->left};
     if (extras & HAS_MATRIX) {
         sl_scene scene = sl_world_scene(world);
         SL_TRY(sl_matrix_import(&world->memory, &scene, &source, &world->matrix));

@@ -3,9 +3,9 @@
 #include "wire/encode_actors.h"
 #include "wire/key_sort.h"
 
-static void destroy(sl_annex *annex, sl_memory *memory)
+static void destroy(sl_team_hook *hook, sl_memory *memory)
 {
-    sl_channel *channel = (sl_channel *)annex;
+    sl_channel *channel = (sl_channel *)hook;
     sl_names_destroy(&channel->names, memory);
     sl_contacts_destroy(&channel->contacts, memory);
     sl_release(memory, channel->news);
@@ -16,18 +16,18 @@ static void destroy(sl_annex *annex, sl_memory *memory)
 
 sl_channel *sl_channel_of(const sightline_world *world, uint32_t team)
 {
-    sl_annex **annexes = sl_lazy_load(&world->annexes);
-    return annexes ? (sl_channel *)annexes[team] : NULL;
+    sl_team_hook **team_hooks = sl_lazy_load(&world->team_hooks);
+    return team_hooks ? (sl_channel *)team_hooks[team] : NULL;
 }
 
 /* Ids must follow every frame, asked for or not. Across a gap, an id that stayed would tell that
  * its actor had not been replaced in the fog meanwhile. */
-static sightline_status keep_up(sl_annex *annex)
+static sightline_status keep_up(sl_team_hook *hook)
 {
-    sl_channel *channel = (sl_channel *)annex;
-    if (channel->started && channel->annex.revision != channel->world->revision) {
+    sl_channel *channel = (sl_channel *)hook;
+    if (channel->started && channel->hook.revision != channel->world->revision) {
         SL_TRY(sl_news_take(channel));
-        channel->annex.revision = channel->world->revision;
+        channel->hook.revision = channel->world->revision;
         channel->follows = channel->sent;
         channel->sent = false;
     }
@@ -36,12 +36,13 @@ static sightline_status keep_up(sl_annex *annex)
 
 static sightline_status create(sightline_world *world, uint32_t team, sl_channel **channel)
 {
-    void *annexes = NULL;
-    SL_TRY(sl_lazy_get(&world->memory, SL_MEMORY_FRAME, world->options.teams * sizeof(sl_annex *),
-                       &world->annexes, &annexes));
+    void *team_hooks = NULL;
+    SL_TRY(sl_lazy_get(&world->memory, SL_MEMORY_FRAME,
+                       world->options.teams * sizeof(sl_team_hook *), &world->team_hooks,
+                       &team_hooks));
     SL_TRY(sl_allocate(&world->memory, SL_MEMORY_FRAME, 1, sizeof **channel, channel));
-    **channel = (sl_channel){.annex = {0, keep_up, destroy}, .world = world, .team = team};
-    ((sl_annex **)annexes)[team] = &(*channel)->annex;
+    **channel = (sl_channel){.hook = {0, keep_up, destroy}, .world = world, .team = team};
+    ((sl_team_hook **)team_hooks)[team] = &(*channel)->hook;
     return SIGHTLINE_OK;
 }
 
@@ -113,7 +114,7 @@ static sightline_status start(sl_channel *channel)
     name_actors(channel);
     sl_contacts_locate(&channel->contacts, world, channel->words);
     channel->started = true;
-    channel->annex.revision = world->revision;
+    channel->hook.revision = world->revision;
     return SIGHTLINE_OK;
 }
 
@@ -124,5 +125,5 @@ sightline_status sl_channel_open(sightline_world *world, uint32_t team, sl_chann
     if (*channel == NULL) {
         SL_TRY(create(world, team, channel));
     }
-    return (*channel)->started ? keep_up(&(*channel)->annex) : start(*channel);
+    return (*channel)->started ? keep_up(&(*channel)->hook) : start(*channel);
 }

@@ -8,11 +8,11 @@
 #include "wire/sightings.h"
 
 typedef struct sl_channel {
-    sl_annex annex;
+    sl_team_hook hook;
     sightline_world *world;
     uint32_t team;
     bool started;       /* it has been up to date */
-    bool sent, follows; /* a packet was written for the annex's revision; and for the one before */
+    bool sent, follows; /* a packet was written for the hook's revision; and for the one before */
     sl_names names;
     sl_contacts contacts;
 

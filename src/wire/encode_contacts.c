@@ -23,7 +23,7 @@ void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint
     contacts->count = 0;
     for (size_t i = 0; i < contacts->count_before; i++) {
         uint32_t slot = 0;
-        if (sl_world_find(world, contacts->actors[i], &slot) == SIGHTLINE_OK &&
+        if (sl_world_find_actor(world, contacts->actors[i], &slot) == SIGHTLINE_OK &&
             sl_bitset_has(&verdicts->contact.now[(size_t)slot * verdicts->words], team)) {
             sl_contacts_add(contacts, contacts->actors[i]);
         }
@@ -33,7 +33,7 @@ void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint
 void sl_contacts_locate(sl_contacts *contacts, const sightline_world *world, uint64_t *words)
 {
     for (size_t i = 0; i < contacts->count; i++) {
-        const sl_state *actor = &world->actors.now[sl_handle_slot(contacts->actors[i].bits)];
+        const sl_actor_state *actor = &world->actors.now[sl_handle_slot(contacts->actors[i].bits)];
         words[i] = sl_sort_word((uint32_t)(actor->y * world->actors.grid.width + actor->x), 0);
     }
     sl_sort_words(words, contacts->count, NULL, NULL);

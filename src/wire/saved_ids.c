@@ -20,8 +20,8 @@ static bool tour_next(tour *walk)
     const sl_actors *actors = &world->actors;
     const sl_verdicts *verdicts = &world->fog.verdicts;
     uint32_t team = walk->channel->team;
-    while (walk->at < actors->ranks) {
-        uint32_t slot = actors->order[walk->at++];
+    while (walk->at < actors->spawn_index_count) {
+        uint32_t slot = actors->by_spawn_index[walk->at++];
         if (slot != SL_NO_SLOT &&
             sl_bitset_has(&verdicts->seen.now[(size_t)slot * verdicts->words], team)) {
             walk->actor = sl_actor_handle(actors, actors->now, slot);
@@ -29,15 +29,17 @@ static bool tour_next(tour *walk)
         }
     }
     const sl_haunt *haunt = &world->fog.ghosts.haunts[team];
-    if (walk->at - actors->ranks == haunt->count) {
+    if (walk->at - actors->spawn_index_count == haunt->count) {
         return false;
     }
-    walk->actor = ((const sightline_ghost *)haunt->ghosts.items)[walk->at++ - actors->ranks].actor;
+    walk->actor =
+        ((const sightline_ghost *)haunt->ghosts.items)[walk->at++ - actors->spawn_index_count]
+            .actor;
     walk->ghost = true;
     return true;
 }
 
-static void export_team(sl_channel *channel, const sl_state_sink *sink)
+static void export_team(sl_channel *channel, const sl_matrix_sink *sink)
 {
     sl_names *names = &channel->names;
     sl_names_sweep(names);
@@ -53,7 +55,7 @@ static void export_team(sl_channel *channel, const sl_state_sink *sink)
     }
 }
 
-sightline_status sl_wire_export(const sightline_world *world, const sl_state_sink *sink)
+sightline_status sl_wire_export(const sightline_world *world, const sl_matrix_sink *sink)
 {
     for (uint32_t team = 0; team < world->options.teams; team++) {
         sl_channel *channel = sl_channel_of(world, team);
@@ -66,7 +68,7 @@ sightline_status sl_wire_export(const sightline_world *world, const sl_state_sin
     return SIGHTLINE_OK;
 }
 
-static sightline_status take(const sl_state_source *source, uint64_t least, uint64_t most,
+static sightline_status take(const sl_matrix_source *source, uint64_t least, uint64_t most,
                              uint64_t *value)
 {
     return source->number(source->context, value) && *value >= least && *value <= most
@@ -75,7 +77,7 @@ static sightline_status take(const sl_state_source *source, uint64_t least, uint
 }
 
 /* Moves `*id` up by a gap from the stream. Half of the ids stay free, which no game can use up. */
-static sightline_status skip_ids(const sl_state_source *source, uint64_t *id)
+static sightline_status skip_ids(const sl_matrix_source *source, uint64_t *id)
 {
     uint64_t gap = 0;
     SL_TRY(take(source, 0, SL_ID_LIMIT / 2, &gap));
@@ -84,7 +86,7 @@ static sightline_status skip_ids(const sl_state_source *source, uint64_t *id)
 }
 
 /* The channel has just given fresh ids to the right things, and these are now replaced. */
-static sightline_status import_team(sl_channel *channel, const sl_state_source *source)
+static sightline_status import_team(sl_channel *channel, const sl_matrix_source *source)
 {
     sl_names *names = &channel->names;
     uint32_t count = names->count;
@@ -113,7 +115,7 @@ static sightline_status import_team(sl_channel *channel, const sl_state_source *
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_wire_import(sightline_world *world, const sl_state_source *source)
+sightline_status sl_wire_import(sightline_world *world, const sl_matrix_source *source)
 {
     for (uint64_t last = 0;;) {
         uint64_t mark = 0;

@@ -4,11 +4,11 @@
 
 sl_sighting sl_sighting_of_ghost(const sl_grid *grid, const sightline_ghost *ghost)
 {
-    sl_state state = {.id = ghost->id,
-                      .team = ghost->team,
-                      .width = (uint8_t)ghost->width,
-                      .height = (uint8_t)ghost->height};
-    sl_state_put(&state, ghost->position, ghost->cell);
+    sl_actor_state state = {.id = ghost->id,
+                            .team = ghost->team,
+                            .width = (uint8_t)ghost->width,
+                            .height = (uint8_t)ghost->height};
+    sl_state_set_location(&state, ghost->position, ghost->cell);
     sl_sighting sighting =
         sl_sighting_of_actor(grid, ghost->actor, &state, SIGHTLINE_REASON_ENTERED);
     sighting.occasion = ghost->frame;

@@ -3,7 +3,7 @@
 #ifndef SL_WIRE_SIGHTINGS_H
 #define SL_WIRE_SIGHTINGS_H
 
-#include "actors/state.h"
+#include "actors/actor_state.h"
 
 #include <sightline/teams.h>
 
@@ -17,7 +17,7 @@ typedef struct sl_sighting {
 } sl_sighting;
 
 static inline sl_sighting sl_sighting_of_actor(const sl_grid *grid, sightline_actor actor,
-                                               const sl_state *state, sightline_reason reason)
+                                               const sl_actor_state *state, sightline_reason reason)
 {
     return (sl_sighting){
         .actor = actor,

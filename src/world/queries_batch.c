@@ -49,7 +49,7 @@ static sightline_status run(const sightline_world *world, batch *work)
                       work->each <= SIZE_MAX / sizeof(sightline_target) / work->asker_count));
     for (size_t i = 0; i < work->asker_count; i++) {
         uint32_t slot = 0;
-        SL_TRY(sl_world_find(world, work->askers[i], &slot));
+        SL_TRY(sl_world_find_actor(world, work->askers[i], &slot));
     }
     /* The batch has a dispatcher of its own, since other threads may be asking too. */
     sl_dispatcher dispatcher = sl_dispatcher_for(world->dispatcher.pool);

@@ -35,8 +35,8 @@ static void consider(void *context, uint32_t slot)
     if (!sl_query_admits(&search->query, slot)) {
         return;
     }
-    const sl_state *state = &search->query.scene.states[slot];
-    sightline_target target = {{search->query.scene.actors->rank[slot]},
+    const sl_actor_state *state = &search->query.scene.states[slot];
+    sightline_target target = {{search->query.scene.actors->spawn_index[slot]},
                                state->id,
                                sl_distance(search->query.origin, state->position)};
     if (search->count == search->k) {
@@ -77,7 +77,7 @@ static void search_map(hunt *search)
 {
     const sl_scene *scene = &search->query.scene;
     sightline_cell cell = sl_query_nearest_cell(&search->query, search->query.origin);
-    sightline_cell patch = {cell.x >> SL_PATCH_SHIFT, cell.y >> SL_PATCH_SHIFT};
+    sightline_cell patch = {cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT};
     int32_t rings = (int32_t)sl_max_u32(scene->places->columns, scene->places->rows);
     for (int32_t ring = 0; ring < rings; ring++) {
         if ((uint32_t)(ring * ring) > scene->actors->slots) {
@@ -87,7 +87,7 @@ static void search_map(hunt *search)
         }
         search_ring(search, patch, ring);
         /* Less half a cell, for rounding. */
-        if (is_settled(search, ((ring << SL_PATCH_SHIFT) - 0.5) * scene->actors->grid.cell_size)) {
+        if (is_settled(search, ((ring << SL_BUCKET_SHIFT) - 0.5) * scene->actors->grid.cell_size)) {
             return;
         }
     }
@@ -109,7 +109,8 @@ size_t sl_query_nearest(const sl_query *query, uint32_t slot, sightline_eyes eye
     for (size_t size = search.count; size-- > 0;) {
         sightline_target farthest = targets[0];
         replace_farthest(targets, size, targets[size]);
-        farthest.actor = sl_actor_handle(actors, actors->now, actors->order[farthest.actor.bits]);
+        farthest.actor =
+            sl_actor_handle(actors, actors->now, actors->by_spawn_index[farthest.actor.bits]);
         targets[size] = farthest;
     }
     return search.count;
@@ -133,7 +134,7 @@ sightline_status sightline_actor_nearest_enemies(const sightline_world *world,
     uint32_t slot = 0;
     SL_TRY(sl_query_open_nearest(&query, world, filter, eyes));
     SL_TRY(sl_require(count != NULL && (targets != NULL || k == 0)));
-    SL_TRY(sl_world_find(world, actor, &slot));
+    SL_TRY(sl_world_find_actor(world, actor, &slot));
     *count = sl_query_nearest(&query, slot, eyes, targets, k);
     return SIGHTLINE_OK;
 }

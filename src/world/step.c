@@ -9,7 +9,7 @@ sl_scene sl_world_scene(const sightline_world *world)
 {
     return (sl_scene){.actors = &world->actors,
                       .states = world->actors.now,
-                      .places = &world->places,
+                      .places = &world->spatial_grid,
                       .footprints = world->footprints.columns[0],
                       .fov = &world->footprints.fov[SIGHTLINE_SENSE_SIGHT],
                       .seen = world->fog.verdicts.seen.now,
@@ -40,9 +40,9 @@ static sightline_status look(sightline_world *world)
 
 static sightline_status merge(sightline_world *world)
 {
-    const sl_survey *survey = &world->step.survey;
-    sl_merging merging = {.places = &world->places,
-                          .large_places = &world->large_places,
+    const sl_change_summary *survey = &world->step.survey;
+    sl_merging merging = {.places = &world->spatial_grid,
+                          .large_places = &world->large_spatial_grid,
                           .orders = world->taken.orders.items,
                           .order_count = world->taken.orders.count,
                           .moment = world->step.moment,
@@ -105,7 +105,7 @@ static void publish(sightline_world *world)
         uint64_t start = sl_now_ns();
         sl_scene scene = next_scene(world);
         sl_matrix_publish(world->matrix, &world->dispatcher, &scene);
-        stats->pairs_checked = sl_matrix_checks(world->matrix);
+        stats->pairs_checked = sl_matrix_pairs_checked(world->matrix);
         stats->phase_ns[SIGHTLINE_PHASE_WALK] += sl_now_ns() - start;
     }
     uint64_t start = sl_now_ns();
@@ -138,18 +138,18 @@ static void publish_stats(sightline_world *world)
 static void abandon(sightline_world *world)
 {
     if (world->matrix) {
-        sl_matrix_abandon(world->matrix);
+        sl_matrix_roll_back(world->matrix);
     }
-    sl_world_unapply(world);
+    sl_world_roll_back_apply(world);
     sl_fog_abandon(&world->fog, &world->dispatcher, world->taken.orders.items);
 }
 
 static sightline_status keep_up_job(void *context, sl_job job)
 {
-    sl_annex **annexes = context;
+    sl_team_hook **team_hooks = context;
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        if (annexes[i]) {
-            SL_TRY(annexes[i]->keep_up(annexes[i]));
+        if (team_hooks[i]) {
+            SL_TRY(team_hooks[i]->keep_up(team_hooks[i]));
         }
     }
     return SIGHTLINE_OK;
@@ -158,16 +158,16 @@ static sightline_status keep_up_job(void *context, sl_job job)
 static sightline_status keep_annexes_up(sightline_world *world)
 {
     uint64_t unread = 0;
-    for (uint32_t team = 0; world->annexes && team < world->options.teams; team++) {
+    for (uint32_t team = 0; world->team_hooks && team < world->options.teams; team++) {
         const sightline_deltas *deltas = &world->fog.deltas[team];
-        if (world->annexes[team] && world->annexes[team]->revision != world->revision) {
+        if (world->team_hooks[team] && world->team_hooks[team]->revision != world->revision) {
             unread += 1 + deltas->shown_count + deltas->hidden_count;
         }
     }
     uint32_t teams = unread > 0 ? world->options.teams : 0;
     return sl_parallel_for(&world->dispatcher, teams,
                            sl_grain_for(&world->dispatcher, teams, unread, DELTAS_PER_JOB),
-                           keep_up_job, (void *)world->annexes);
+                           keep_up_job, (void *)world->team_hooks);
 }
 
 static sightline_status start(sightline_world *world, bool advance, uint32_t most_threads)
@@ -222,7 +222,7 @@ sightline_status sightline_world_refresh(sightline_world *world)
 sightline_status sightline_world_begin(sightline_world *world)
 {
     SL_TRY(start(world, true, SIGHTLINE_MAX_THREADS));
-    if (world->matrix && sl_matrix_holds_host(world->matrix)) {
+    if (world->matrix && sl_matrix_blocks_host(world->matrix)) {
         run_stages(world, SIGHTLINE_PHASE_WALK);
     }
     world->task = (sl_task){.run = run_all_stages, .context = world};
@@ -233,7 +233,7 @@ sightline_status sightline_world_begin(sightline_world *world)
 
 sightline_status sightline_world_end(sightline_world *world)
 {
-    SL_TRY(sl_world_require_open(world));
+    SL_TRY(sl_world_require_not_stepping(world));
     if (sl_world_activity(world) != SL_BEGUN) {
         return SIGHTLINE_ERROR_STATE;
     }
@@ -252,7 +252,7 @@ typedef struct many {
 
 static uint64_t weight_of(const sightline_world *world)
 {
-    return world ? (uint64_t)world->registry.actors + world->registry.sources + 1 : 1;
+    return world ? (uint64_t)world->handles.actors + world->handles.sources + 1 : 1;
 }
 
 /* Among many worlds, one that split its rounds would find no helper free, and would still pay for

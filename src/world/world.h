@@ -2,9 +2,9 @@
 #ifndef SL_WORLD_WORLD_H
 #define SL_WORLD_WORLD_H
 
-#include "actors/queue.h"
-#include "actors/registry.h"
-#include "actors/survey.h"
+#include "actors/change_summary.h"
+#include "actors/command_queue.h"
+#include "actors/handle_pool.h"
 #include "base/list.h"
 #include "fog/fog.h"
 #include "jobs/parallel_for.h"
@@ -19,22 +19,22 @@ typedef enum sl_activity {
 } sl_activity;
 
 /* A spawned actor or source that no step has admitted yet. */
-typedef struct sl_arrival {
-    uint32_t slot, leader;
+typedef struct sl_pending_spawn {
+    uint32_t slot, parent;
     bool source;
-} sl_arrival;
+} sl_pending_spawn;
 
 /* Commands that are not filed by slot. */
-typedef struct sl_mandates {
+typedef struct sl_world_commands {
     sl_list edits;  /* sl_edit */
     sl_list orders; /* sl_order */
-} sl_mandates;
+} sl_world_commands;
 
 /* What one worker found in the pages that it surveyed. */
-typedef struct sl_findings {
-    alignas(SL_CACHE_LINE) sl_survey survey;
+typedef struct sl_worker_summary {
+    alignas(SL_CACHE_LINE) sl_change_summary survey;
     sl_load load;
-} sl_findings;
+} sl_worker_summary;
 
 /* This task moves actors between the spatial grids' buckets while the look phase runs. */
 typedef struct sl_grid_update {
@@ -48,7 +48,7 @@ typedef struct sl_step {
     sl_moment moment;
     uint32_t next_stage;
     sightline_status status;
-    sl_survey survey;
+    sl_change_summary survey;
     sl_demand demand_before;
     bool crossed; /* the places are those of `next` */
     bool spawned_many;
@@ -56,21 +56,21 @@ typedef struct sl_step {
 } sl_step;
 
 /* The head of what a layer above keeps for one team. */
-typedef struct sl_annex {
+typedef struct sl_team_hook {
     uint64_t revision; /* the last for which it was up to date */
     /* Before a step, from any job: the last chance to read the deltas. A failure is the step's. */
-    sightline_status (*keep_up)(struct sl_annex *annex);
-    void (*destroy)(struct sl_annex *annex, sl_memory *memory);
-} sl_annex;
+    sightline_status (*keep_up)(struct sl_team_hook *hook);
+    void (*destroy)(struct sl_team_hook *hook, sl_memory *memory);
+} sl_team_hook;
 
 struct sightline_world {
     /* The host's side. A running step touches none of it. */
-    sl_registry registry;
+    sl_handle_pool handles;
     sl_list arrivals;
-    sl_mandates queued;
+    sl_world_commands queued;
     uint64_t queued_layer_bytes; /* that the queued edits will copy */
     uint32_t edited_layers;      /* bits: those that any edit so far has asked for */
-    bool wants_contacts, wants_holds, columns_short;
+    bool wants_contacts, wants_holds, columns_need_growth;
     bool listed;       /* while sightline_worlds_step looks for repeats */
     uint32_t activity; /* ck_pr, since callbacks read it on workers */
 
@@ -81,23 +81,23 @@ struct sightline_world {
     uint64_t revision; /* steps and refreshes */
     uint64_t hash;
     sightline_stats stats;
-    sl_queue queue;
+    sl_command_queue queue;
     sl_terrain *terrain;
-    sl_matrix *matrix;  /* NULL until it is turned on */
-    sl_annex **annexes; /* by team, for its packets; by sl_lazy_load, and NULL until then */
+    sl_matrix *matrix;         /* NULL until it is turned on */
+    sl_team_hook **team_hooks; /* by team, for its packets; by sl_lazy_load, and NULL until then */
 
     alignas(SL_CACHE_LINE) sl_memory memory;
     sl_slab slab;
     alignas(SL_CACHE_LINE) sl_actors actors;
-    sl_places places, large_places;
-    sl_crossing *crossings;
+    sl_spatial_grid spatial_grid, large_spatial_grid;
+    sl_bucket_move *crossings;
     sl_footprints footprints;
     sl_stale stale;
     sl_fog fog;
 
-    sl_mandates taken; /* kept until a step succeeds */
-    sl_list applied;   /* sl_edit: those of this step that changed a cell */
-    sl_findings *findings;
+    sl_world_commands taken; /* kept until a step succeeds */
+    sl_list applied;         /* sl_edit: those of this step that changed a cell */
+    sl_worker_summary *findings;
     sl_dispatcher dispatcher;
     sl_task task;
     alignas(SL_CACHE_LINE) sl_grid_update grid_update;
@@ -120,7 +120,7 @@ static inline sightline_status sl_world_require_idle(const sightline_world *worl
 }
 
 /* For [command] calls. */
-static inline sightline_status sl_world_require_open(const sightline_world *world)
+static inline sightline_status sl_world_require_not_stepping(const sightline_world *world)
 {
     if (world == NULL) {
         return SIGHTLINE_ERROR_ARGUMENT;
@@ -141,8 +141,8 @@ static inline sightline_status sl_world_require_cell(const sightline_world *worl
 }
 
 /* The slot of an actor of the last frame. */
-static inline sightline_status sl_world_find(const sightline_world *world, sightline_actor actor,
-                                             uint32_t *slot)
+static inline sightline_status sl_world_find_actor(const sightline_world *world,
+                                                   sightline_actor actor, uint32_t *slot)
 {
     const sl_actors *actors = &world->actors;
     uint32_t generation = sl_handle_generation(actor.bits);
@@ -171,21 +171,21 @@ void sl_world_rehash(sightline_world *world);
 sightline_status sl_world_reserve(sightline_world *world, uint32_t slots);
 
 /* Asks the next step for the columns behind one of the world's `wants_` flags. */
-static inline void sl_world_want(sightline_world *world, bool *wanted)
+static inline void sl_world_request_columns(sightline_world *world, bool *wanted)
 {
-    world->columns_short |= !*wanted;
+    world->columns_need_growth |= !*wanted;
     *wanted = true;
 }
 
 /* Asks for those that an actor or source needs. */
-void sl_world_want_for(sightline_world *world, const sl_state *state);
+void sl_world_request_columns_for(sightline_world *world, const sl_actor_state *state);
 
 /* Whether any command waits for a step. */
 bool sl_world_has_commands(const sightline_world *world);
 
 /* Makes room to spawn `count` actors or sources with sl_world_spawn. */
-sightline_status sl_world_expect(sightline_world *world, size_t count);
-uint64_t sl_world_spawn(sightline_world *world, const sl_state *state);
+sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count);
+uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state);
 
 /* The first and last parts of a step, which run on the caller: hands the queued commands to the
  * step; and, however it ended, takes back the room that they took. */
@@ -199,7 +199,7 @@ sightline_status sl_world_apply(sightline_world *world);
 void sl_world_wait_for_grid_update(sightline_world *world);
 
 /* Takes that back, but for the actors' `next`, which keeps the commands for the next try. */
-void sl_world_unapply(sightline_world *world);
+void sl_world_roll_back_apply(sightline_world *world);
 
 /* Makes the actors' `next` their `now`, and frees the slots of those that went. */
 void sl_world_publish_actors(sightline_world *world);

@@ -1,6 +1,6 @@
 /* Every stored answer, in every frame of seeded games, against what was true at its age. */
+#include "matrix/serialize.h"
 #include "matrix/skirmish.h"
-#include "matrix/state.h"
 #include "support/testing.h"
 #include "world/world.h"
 
@@ -231,10 +231,10 @@ static void reload(audit *books)
     sightline_world *world = books->game->worlds[1];
     sl_scene scene = sl_world_scene(world);
     stream *saved = zeroed(1, sizeof *saved);
-    sl_matrix_export(world->matrix, &scene, &(sl_state_sink){put_number, put_bytes, saved});
+    sl_matrix_export(world->matrix, &scene, &(sl_matrix_sink){put_number, put_bytes, saved});
     sl_matrix_destroy(world->matrix);
     size_t whole = saved->count;
-    sl_state_source source = {get_number, get_bytes, saved, whole};
+    sl_matrix_source source = {get_number, get_bytes, saved, whole};
     saved->count = rng_below(&books->game->random, (uint32_t)whole);
     assert_status(sl_matrix_import(&world->memory, &scene, &source, &world->matrix),
                   SIGHTLINE_ERROR_DAMAGED);

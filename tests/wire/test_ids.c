@@ -4,8 +4,8 @@
 #include "support/allocator.h"
 #include "support/random.h"
 #include "support/testing.h"
-#include "wire/packets.h"
 #include "wire/key_sort.h"
+#include "wire/packets.h"
 #include "wire/saved_ids.h"
 
 typedef struct field {
@@ -148,7 +148,7 @@ static sightline_status import(stream from, uint64_t *scout_id)
     spawn(it.world, 1, 3, 1);
     walk_to(it, 0);
     sightline_status status =
-        sl_wire_import(it.world, &(sl_state_source){next_number, NULL, &from, from.count});
+        sl_wire_import(it.world, &(sl_matrix_source){next_number, NULL, &from, from.count});
     *scout_id = status == SIGHTLINE_OK ? id_of(it, it.scout) : 0;
     sightline_world_destroy(it.world);
     return status;

@@ -1,5 +1,5 @@
 /* Worked examples of what one actor sees. */
-#include "world/stage.h"
+#include "world/helpers.h"
 
 static void assert_view_in(sightline_world *world, sightline_actor_options viewer, const char *view)
 {
@@ -11,7 +11,7 @@ static void assert_view_in(sightline_world *world, sightline_actor_options viewe
 
 static void assert_view(const char *map, sightline_actor_options viewer, const char *view)
 {
-    assert_view_in(drawn_world(map), viewer, view);
+    assert_view_in(picture_world(map), viewer, view);
 }
 
 static sightline_world_options with_model(sightline_model model)
@@ -44,8 +44,8 @@ static void a_position_on_a_border_is_in_the_later_cell(void **state)
     (void)state;
     sightline_world_options options = sightline_world_defaults(5, 1);
     options.cell_size = 78.125;
-    assert_view_in(world_of(options), at_point(234.375, 0, 78.125), "..ooo");
-    assert_view_in(world_of(options), at_point(234.374, 0, 78.125), ".ooo.");
+    assert_view_in(create_world(options), at_point(234.375, 0, 78.125), "..ooo");
+    assert_view_in(create_world(options), at_point(234.374, 0, 78.125), ".ooo.");
 }
 
 static void one_step_outside_is_on_the_edge_and_two_are_off_the_map(void **state)
@@ -88,15 +88,15 @@ static void high_ground_is_hidden_and_casts_a_shadow_in_levels(void **state)
     (void)state;
     sightline_world_options options = with_model(SIGHTLINE_MODEL_LEVELS);
     options.tolerance = 1;
-    assert_view_in(drawn_world_of(options, "01200"), unit(0, 0, 0, FAR), "oo...");
-    assert_view_in(drawn_world_of(options, "01200"), unit(0, 1, 0, FAR), "ooooo");
+    assert_view_in(picture_world_with(options, "01200"), unit(0, 0, 0, FAR), "oo...");
+    assert_view_in(picture_world_with(options, "01200"), unit(0, 1, 0, FAR), "ooooo");
 }
 
 static void the_open_model_has_no_shadows_and_no_walls(void **state)
 {
     (void)state;
-    assert_view_in(drawn_world_of(with_model(SIGHTLINE_MODEL_OPEN), "0#0100"), unit(0, 0, 0, FAR),
-                   "ooo.oo");
+    assert_view_in(picture_world_with(with_model(SIGHTLINE_MODEL_OPEN), "0#0100"),
+                   unit(0, 0, 0, FAR), "ooo.oo");
 }
 
 static void a_line_may_touch_the_terrain_but_not_cut_it(void **state)
@@ -105,9 +105,9 @@ static void a_line_may_touch_the_terrain_but_not_cut_it(void **state)
     sightline_world_options options = with_model(SIGHTLINE_MODEL_TERRAIN);
     sightline_actor_options viewer = unit(0, 0, 0, FAR);
     viewer.eye = 2;
-    assert_view_in(drawn_world_of(options, "0010050"), viewer, "ooo.oo.");
+    assert_view_in(picture_world_with(options, "0010050"), viewer, "ooo.oo.");
     options.target_height = 1;
-    assert_view_in(drawn_world_of(options, "0010050"), viewer, "oooooo.");
+    assert_view_in(picture_world_with(options, "0010050"), viewer, "oooooo.");
 }
 
 static void the_terrain_between_two_cells_is_interpolated(void **state)
@@ -116,8 +116,8 @@ static void the_terrain_between_two_cells_is_interpolated(void **state)
     sightline_world_options options = with_model(SIGHTLINE_MODEL_TERRAIN);
     sightline_actor_options viewer = unit(0, 0, 0, FAR);
     viewer.eye = 3;
-    assert_view_in(drawn_world_of(options, "030 000"), viewer, "oo. ooo");
-    assert_view_in(drawn_world_of(options, "030 010"), viewer, "oo. oo.");
+    assert_view_in(picture_world_with(options, "030 000"), viewer, "oo. ooo");
+    assert_view_in(picture_world_with(options, "030 010"), viewer, "oo. oo.");
 }
 
 static void a_flying_actor_sees_over_everything(void **state)
@@ -190,7 +190,7 @@ static void a_blocker_sees_past_itself_and_is_seen_by_its_face(void **state)
 static void blockers_and_a_wall_in_one_cell_go_independently(void **state)
 {
     (void)state;
-    sightline_world *world = drawn_world("..#..");
+    sightline_world *world = picture_world("..#..");
     sightline_actor_options tank = target(1, 2, 0);
     tank.blocks = true;
     sightline_actor first = spawn(world, tank);

@@ -1,7 +1,7 @@
 /* What changes from frame to frame, and the ways in which incremental fog goes wrong. */
 #include <stdlib.h>
 
-#include "world/stage.h"
+#include "world/helpers.h"
 
 static void cell_deltas_are_masks_of_eight_by_eight_cells_in_rows(void **state)
 {
@@ -30,7 +30,7 @@ static void only_net_changes_are_reported(void **state)
     move_to(world, right, 1, 0);
     assert_ok(sightline_actor_remove(world, spawn(world, unit(0, 4, 0, 1))));
     step(world);
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     assert_fog(world, 0, "ooo...ooo");
     sightline_world_destroy(world);
 }
@@ -134,7 +134,7 @@ static void no_cell_stays_lit_after_a_wall_is_built_and_the_actor_leaves(void **
 static void a_door_that_opens_shows_the_room_to_an_actor_that_never_moves(void **state)
 {
     (void)state;
-    sightline_world *world = drawn_world(".#..#.");
+    sightline_world *world = picture_world(".#..#.");
     spawn(world, unit(0, 0, 0, FAR));
     sightline_actor inside = spawn(world, target(1, 3, 0));
     step(world);
@@ -142,7 +142,7 @@ static void a_door_that_opens_shows_the_room_to_an_actor_that_never_moves(void *
     assert_ok(sightline_terrain_clear(world, one_cell(1, 0)));
     step(world);
     assert_fog(world, 0, "ooooo.");
-    assert_told(world, 0, inside, SIGHTLINE_REASON_ENTERED);
+    assert_only_actor_delta(world, 0, inside, SIGHTLINE_REASON_ENTERED);
     sightline_world_destroy(world);
 }
 
@@ -158,8 +158,8 @@ static void an_actor_that_changes_team_and_moves_sees_for_the_new_team_alone(voi
     step(world);
     assert_fog(world, 0, "---....");
     assert_fog(world, 1, "..ooo..");
-    assert_told(world, 0, actor, SIGHTLINE_REASON_LEFT);
-    assert_told(world, 1, actor, SIGHTLINE_REASON_ENTERED);
+    assert_only_actor_delta(world, 0, actor, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 1, actor, SIGHTLINE_REASON_ENTERED);
     sightline_world_destroy(world);
 }
 
@@ -171,10 +171,10 @@ static void an_enemy_that_comes_and_goes_in_sight_is_reported_at_once(void **sta
     step(world);
     sightline_actor enemy = spawn(world, target(1, 2, 0));
     step(world);
-    assert_told(world, 0, enemy, SIGHTLINE_REASON_SPAWNED);
+    assert_only_actor_delta(world, 0, enemy, SIGHTLINE_REASON_SPAWNED);
     assert_ok(sightline_actor_remove(world, enemy));
     step(world);
-    assert_told(world, 0, enemy, SIGHTLINE_REASON_REMOVED);
+    assert_only_actor_delta(world, 0, enemy, SIGHTLINE_REASON_REMOVED);
     sightline_world_destroy(world);
 }
 
@@ -186,10 +186,10 @@ static void an_enemy_that_comes_and_goes_in_the_fog_is_never_reported(void **sta
     step(world);
     sightline_actor enemy = spawn(world, unit(1, 3, 0, FAR));
     step(world);
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     assert_ok(sightline_actor_remove(world, enemy));
     step(world);
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     sightline_world_destroy(world);
 }
 
@@ -213,7 +213,7 @@ static void an_aircraft_far_off_the_map_reveals_no_edge(void **state)
     move_to(world, aircraft, 4, 0);
     step(world);
     assert_fog(world, 0, "ooooo");
-    assert_told(world, 1, aircraft, SIGHTLINE_REASON_ENTERED);
+    assert_only_actor_delta(world, 1, aircraft, SIGHTLINE_REASON_ENTERED);
     sightline_world_destroy(world);
 }
 
@@ -241,7 +241,7 @@ static void only_actors_that_can_see_an_edit_are_recomputed(void **state)
     (void)state;
     sightline_world_options options = sightline_world_defaults(200, 200);
     options.model = SIGHTLINE_MODEL_TERRAIN;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     for (int32_t i = 0; i < 100; i++) {
         spawn(world, unit(0, 10 + 20 * (i % 10), 10 + 20 * (i / 10), 36));
     }
@@ -261,7 +261,8 @@ static void a_refresh_applies_commands_and_advances_no_timer(void **state)
     (void)state;
     sightline_world *world = flat_world(7, 1);
     sightline_actor actor = spawn(world, unit(0, 0, 0, 0));
-    sightline_source_options flare = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){6, 0}, 0);
+    sightline_source_options flare =
+        fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){6, 0}, 0);
     flare.frames = 1;
     add_source(world, flare);
     step(world);
@@ -280,13 +281,14 @@ static void a_timer_set_during_a_step_counts_from_the_next(void **state)
     (void)state;
     sightline_world *world = flat_world(3, 1);
     sightline_actor enemy = spawn(world, target(1, 0, 0));
-    sightline_source_options flare = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){2, 0}, 0);
+    sightline_source_options flare =
+        fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){2, 0}, 0);
     flare.frames = 1;
     assert_ok(sightline_world_begin(world));
     add_source(world, flare);
     assert_ok(sightline_actor_reveal(world, enemy, 0, 1));
     assert_ok(sightline_world_end(world));
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     step(world);
     assert_fog(world, 0, "..o");
     assert_true(sees(world, 0, enemy));

@@ -1,11 +1,11 @@
 /* Worked examples of what a team knows of actors: sharing, size, holds, reasons and ghosts. */
-#include "world/stage.h"
+#include "world/helpers.h"
 
 static sightline_world *three_team_world(uint32_t width)
 {
     sightline_world_options options = sightline_world_defaults(width, 1);
     options.teams = 3;
-    return world_of(options);
+    return create_world(options);
 }
 
 static void a_building_is_visible_by_its_corner(void **state)
@@ -52,7 +52,8 @@ static void borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explor
     (void)state;
     sightline_world *world = flat_world(7, 1);
     sightline_actor ally = spawn(world, unit(0, 0, 0, 1));
-    sightline_source_options scan = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){5, 0}, 1);
+    sightline_source_options scan =
+        fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){5, 0}, 1);
     scan.flying = true;
     scan.frames = 2;
     add_source(world, scan);
@@ -65,7 +66,7 @@ static void borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explor
     assert_ok(sightline_team_share(world, 0, 1, false));
     step(world);
     assert_fog(world, 1, "--..---");
-    assert_told(world, 1, ally, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 1, ally, SIGHTLINE_REASON_LEFT);
     sightline_world_destroy(world);
 }
 
@@ -81,12 +82,12 @@ static void a_hide_delay_steadies_a_unit_that_paces_along_the_edge_of_sight(void
     for (int32_t frame = 0; frame < 7; frame++) {
         move_to(world, pacer, 3 - frame % 2, 0);
         step(world);
-        assert_told_nothing(world, 0);
+        assert_no_deltas(world, 0);
     }
     step(world);
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     step(world);
-    assert_told(world, 0, pacer, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, pacer, SIGHTLINE_REASON_LEFT);
     sightline_world_destroy(world);
 }
 
@@ -104,7 +105,7 @@ static void an_actor_is_revealed_to_one_team_until_the_later_end(void **state)
     assert_false(sees(world, 1, sniper));
     assert_fog(world, 0, "...");
     step(world);
-    assert_told(world, 0, sniper, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, sniper, SIGHTLINE_REASON_LEFT);
     sightline_world_destroy(world);
 }
 
@@ -117,8 +118,8 @@ static void an_always_visible_actor_is_so_even_off_the_map(void **state)
     options.stealth = true;
     sightline_actor wonder = spawn(world, options);
     step(world);
-    assert_told(world, 0, wonder, SIGHTLINE_REASON_SPAWNED);
-    assert_told(world, 1, wonder, SIGHTLINE_REASON_SPAWNED);
+    assert_only_actor_delta(world, 0, wonder, SIGHTLINE_REASON_SPAWNED);
+    assert_only_actor_delta(world, 1, wonder, SIGHTLINE_REASON_SPAWNED);
     sightline_world_destroy(world);
 }
 
@@ -136,7 +137,7 @@ static void a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held(void **stat
     options.passenger = true;
     assert_ok(sightline_actor_set(world, rider, &options, SIGHTLINE_SET_PASSENGER));
     step(world);
-    assert_told(world, 0, rider, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, rider, SIGHTLINE_REASON_LEFT);
     assert_fog(world, 0, "ooooo");
     assert_fog(world, 1, ".---.");
     assert_true(sees(world, 1, rider));
@@ -152,12 +153,12 @@ static void a_reason_tells_of_no_birth_or_death_that_was_not_watched(void **stat
     sightline_actor enemy = spawn(world, target(1, 5, 0));
     move_to(world, scout, 4, 0);
     step(world);
-    assert_told(world, 0, enemy, SIGHTLINE_REASON_ENTERED);
+    assert_only_actor_delta(world, 0, enemy, SIGHTLINE_REASON_ENTERED);
     move_to(world, enemy, 8, 0);
     assert_ok(sightline_actor_remove(world, enemy));
     step(world);
-    assert_told(world, 0, enemy, SIGHTLINE_REASON_LEFT);
-    assert_told(world, 1, enemy, SIGHTLINE_REASON_REMOVED);
+    assert_only_actor_delta(world, 0, enemy, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 1, enemy, SIGHTLINE_REASON_REMOVED);
     sightline_world_destroy(world);
 }
 
@@ -197,7 +198,7 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
 
     assert_ok(sightline_actor_remove(world, building));
     step(world);
-    assert_told_nothing(world, 0);
+    assert_no_deltas(world, 0);
     assert_int_equal(ghost_count(world), 1);
 
     move_to(world, scout, 8, 0);
@@ -220,7 +221,7 @@ static void a_ghost_goes_when_its_actor_is_seen_elsewhere(void **state)
 
     move_to(world, building, 6, 0);
     step(world);
-    assert_told(world, 0, building, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, building, SIGHTLINE_REASON_LEFT);
     assert_int_equal(ghost_count(world), 0); /* the team sees that its last place is empty */
     sightline_world_destroy(world);
 }
@@ -256,11 +257,11 @@ static void a_spectator_sees_everything_and_shares_none_of_it(void **state)
     step(world);
     assert_fog(world, 0, "ooo");
     assert_true(sees(world, 0, spy));
-    assert_told_nothing(world, 1);
+    assert_no_deltas(world, 1);
     assert_ok(sightline_team_reveal_all(world, 0, false));
     step(world);
     assert_fog(world, 0, "---");
-    assert_told(world, 0, spy, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, spy, SIGHTLINE_REASON_LEFT);
     sightline_world_destroy(world);
 }
 

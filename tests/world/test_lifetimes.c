@@ -1,5 +1,5 @@
 /* What outlives a world or a release: handles, and the option structs of a compiled program. */
-#include "world/stage.h"
+#include "world/helpers.h"
 
 /* Hands out the same addresses to each world in turn, as malloc often does. */
 typedef struct shelf {
@@ -33,7 +33,7 @@ static void a_world_at_the_address_of_the_last_refuses_its_handles(void **state)
     uint32_t accepted = 0;
     for (int match = 0; match < 10; match++) {
         memory.used = 0;
-        sightline_world *world = world_of(options);
+        sightline_world *world = create_world(options);
         sightline_actor own = spawn(world, target(0, 1, 1));
         accepted += sightline_actor_remove(world, last) == SIGHTLINE_OK;
         last = own;
@@ -55,7 +55,7 @@ static void options_that_state_another_size_are_refused(void **state)
         sightline_pool_options pool = sightline_pool_defaults();
         sightline_map_options map = sightline_map_defaults(8, 8);
         sightline_view_options client = sightline_view_defaults(8, 8, 0);
-        sightline_source_options source = carried(SIGHTLINE_SENSE_RADAR, handle, 9);
+        sightline_source_options source = attached_source(SIGHTLINE_SENSE_RADAR, handle, 9);
         sightline_pair_options pairs = sightline_pair_defaults();
         sightline_filter filter = sightline_filter_defaults();
         uint32_t *sizes[] = {&rules.struct_size,  &pool.struct_size,  &map.struct_size,

@@ -1,29 +1,30 @@
 /* What a world takes from its allocator, and when. */
 #include "support/allocator.h"
-#include "world/skirmish.h"
-#include "world/stage.h"
+#include "world/helpers.h"
+#include "world/sample_game.h"
 
 /* Each lap, one unit dies and is replaced, a wall comes and goes, and a flare is lit. */
-static void play_lap(skirmish *game)
+static void play_lap(sample_game *game)
 {
-    sightline_source_options flare = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){9, 9}, 50);
+    sightline_source_options flare =
+        fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){9, 9}, 50);
     flare.frames = 3;
     add_source(game->world, flare);
     assert_ok(sightline_actor_remove(game->world, game->units[0]));
     game->units[0] = spawn(game->world, unit(0, 0, 0, 30));
     assert_ok(sightline_terrain_wall(game->world, one_cell(40, 40), 0));
-    skirmish_play(game, SKIRMISH_LAP / 2);
+    sample_game_play(game, SAMPLE_GAME_LAP / 2);
     assert_ok(sightline_terrain_clear(game->world, one_cell(40, 40)));
-    skirmish_play(game, SKIRMISH_LAP / 2);
+    sample_game_play(game, SAMPLE_GAME_LAP / 2);
 }
 
 static void play_steady_game(uint32_t threads, bool pairs)
 {
     counting_allocator counter = {0};
-    sightline_world_options options = skirmish_options(threads);
+    sightline_world_options options = sample_game_options(threads);
     options.allocator = counting_allocator_use(&counter);
-    skirmish game;
-    skirmish_start(&game, options, 1);
+    sample_game game;
+    sample_game_start(&game, options, 1);
     sightline_pair_options pair_options = sightline_pair_defaults();
     pair_options.response = 4;
     if (pairs) {
@@ -37,7 +38,7 @@ static void play_steady_game(uint32_t threads, bool pairs)
         play_lap(&game);
     }
     assert_int_equal(counter.calls, calls);
-    assert_int_not_equal(skirmish_end(&game), 0);
+    assert_int_not_equal(sample_game_end(&game), 0);
     assert_all_released(&counter);
 }
 
@@ -59,26 +60,26 @@ static void the_report_adds_up_to_what_the_allocator_gave(void **state)
 {
     (void)state;
     counting_allocator counter = {0};
-    sightline_world_options options = skirmish_options(0);
+    sightline_world_options options = sample_game_options(0);
     sightline_pool_options pool = sightline_pool_defaults();
-    sightline_map_options map = sightline_map_defaults(SKIRMISH_SIDE, SKIRMISH_SIDE);
+    sightline_map_options map = sightline_map_defaults(SAMPLE_GAME_SIDE, SAMPLE_GAME_SIDE);
     assert_ok(sightline_pool_create(&pool, &options.pool));
     assert_ok(sightline_map_create(&map, &options.map));
     options.allocator = counting_allocator_use(&counter);
-    skirmish game;
-    skirmish_start(&game, options, 1);
-    skirmish_play(&game, 2);
+    sample_game game;
+    sample_game_start(&game, options, 1);
+    sample_game_play(&game, 2);
     assert_int_equal(memory_of(game.world).pairs, 0);
     sightline_pair_options pairs = sightline_pair_defaults();
     assert_ok(sightline_pairs_enable(game.world, &pairs));
-    skirmish_play(&game, 2);
+    sample_game_play(&game, 2);
 
     sightline_memory it = memory_of(game.world);
     assert_int_equal(it.total, counter.live_bytes);
     assert_int_equal(it.allocations, counter.calls);
     assert_int_equal(it.total, it.actors + it.grids + it.terrain + it.pairs + it.frame);
     assert_true(it.actors > 0 && it.grids > 0 && it.terrain > 0 && it.pairs > 0 && it.frame > 0);
-    assert_int_not_equal(skirmish_end(&game), 0);
+    assert_int_not_equal(sample_game_end(&game), 0);
     assert_all_released(&counter);
     sightline_map_release(options.map);
     sightline_pool_destroy(options.pool);
@@ -89,7 +90,7 @@ static void reserved_grids_do_not_grow_as_a_team_explores(void **state)
     (void)state;
     sightline_world_options options = sightline_world_defaults(500, 500);
     options.reserve_grids = true;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     sightline_actor scout = spawn(world, unit(0, 0, 0, 100));
     step(world);
     uint64_t grids = memory_of(world).grids;
@@ -105,7 +106,7 @@ static uint64_t allocations_while_growing(uint32_t capacity)
 {
     sightline_world_options options = sightline_world_defaults(8, 8);
     options.actor_capacity = capacity;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     uint64_t first = memory_of(world).allocations;
     for (int frame = 0; frame < 300; frame++) {
         for (int i = 0; i < 10; i++) {
@@ -133,8 +134,8 @@ static void an_edit_is_private_to_one_of_the_worlds_on_a_map(void **state)
     map.allocator = counting_allocator_use(&counter);
     sightline_world_options options = sightline_world_defaults(0, 0);
     assert_ok(sightline_map_create(&map, &options.map));
-    sightline_world *editor = world_of(options);
-    sightline_world *bystander = world_of(options);
+    sightline_world *editor = create_world(options);
+    sightline_world *bystander = create_world(options);
     sightline_map_release(options.map);
 
     spawn(editor, unit(0, 0, 0, FAR));
@@ -161,7 +162,7 @@ static uint64_t bytes_for_two_units(uint32_t side, uint32_t teams)
     options.teams = teams;
     options.threads = 1;
     options.allocator = counting_allocator_use(&counter);
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     spawn(world, unit(0, 0, 0, 144));
     spawn(world, unit(1, (int32_t)side - 1, (int32_t)side - 1, 144));
     assert_ok(sightline_world_step(world));
@@ -189,7 +190,7 @@ static sightline_world *far_sighted_world(sightline_pool *pool, int32_t units)
     sightline_world_options options = sightline_world_defaults(128, 128);
     options.pool = pool;
     options.threads = 1;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     for (int32_t i = 0; i < units; i++) {
         spawn(world, unit((uint32_t)i % 2, i * 37 % 128, i * 11 % 128, 28 * 28));
     }
@@ -225,7 +226,7 @@ static void an_edit_whose_layer_would_pass_the_budget_is_refused_when_queued(voi
     (void)state;
     sightline_world_options options = sightline_world_defaults(4096, 4096);
     options.memory_budget = 48 << 20;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     assert_ok(sightline_terrain_height(world, one_cell(1, 1), 5));
     assert_status(sightline_terrain_brush(world, one_cell(1, 1), 5), SIGHTLINE_ERROR_BUDGET);
     step(world);

@@ -1,7 +1,7 @@
 /* Wrong calls get a status, and change nothing. */
 #include <math.h>
 
-#include "world/stage.h"
+#include "world/helpers.h"
 
 #define assert_bad(call) assert_status(call, SIGHTLINE_ERROR_ARGUMENT)
 
@@ -15,7 +15,7 @@ static sightline_world *small_world(sightline_actor *actor)
     sightline_world_options options = sightline_world_defaults(4, 3);
     options.lanes = 1;
     options.threads = 2;
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     sightline_pair_options pairs = sightline_pair_defaults();
     assert_ok(sightline_pairs_enable(world, &pairs));
     *actor = spawn(world, unit(0, 0, 0, 4));
@@ -26,8 +26,8 @@ static sightline_world *small_world(sightline_actor *actor)
 static void assert_nothing_queued_and_destroy(sightline_world *world)
 {
     step(world);
-    assert_told_nothing(world, 0);
-    assert_told_nothing(world, 1);
+    assert_no_deltas(world, 0);
+    assert_no_deltas(world, 1);
     assert_fog(world, 0, "ooo. oo.. o...");
     assert_int_equal(stats_of(world).actors, 1);
     sightline_world_destroy(world);
@@ -48,7 +48,7 @@ static void assert_actor_commands(sightline_world *world, sightline_actor actor,
     assert_status(sightline_actor_remove(world, actor), status);
     assert_status(sightline_actors_remove(world, &actor, 1), status);
     if (actor.bits != 0) {
-        sightline_source_options source = carried(SIGHTLINE_SENSE_SIGHT, actor, FAR);
+        sightline_source_options source = attached_source(SIGHTLINE_SENSE_SIGHT, actor, FAR);
         assert_status(sightline_source_add(world, &source, NULL), status);
     }
 }
@@ -263,7 +263,7 @@ static void null_stale_foreign_and_made_up_handles_are_refused(void **state)
     sightline_world *world = small_world(&actor);
     sightline_actor foreign;
     sightline_world *other = small_world(&foreign);
-    sightline_source_options idle = carried(SIGHTLINE_SENSE_DETECT, actor, 0);
+    sightline_source_options idle = attached_source(SIGHTLINE_SENSE_DETECT, actor, 0);
     sightline_source source = add_source(world, idle);
     sightline_actor stale = spawn(world, target(SIGHTLINE_TEAM_NONE, 3, 2));
     step(world);

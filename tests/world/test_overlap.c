@@ -4,7 +4,7 @@
 
 #include "support/allocator.h"
 #include "support/random.h"
-#include "world/stage.h"
+#include "world/helpers.h"
 
 enum {
     SIDE = 150,
@@ -115,7 +115,7 @@ static sightline_status command(match *game, uint32_t kind, sightline_actor *act
 {
     sightline_world *world = game->world;
     sightline_actor_options options = any_unit(game->next_id, &dice);
-    sightline_source_options radar = carried(SIGHTLINE_SENSE_RADAR, *actor, 900);
+    sightline_source_options radar = attached_source(SIGHTLINE_SENSE_RADAR, *actor, 900);
     radar.frames = 3;
     uint32_t team = rng_below(&dice, TEAMS);
     switch (kind) {
@@ -173,7 +173,7 @@ static match start_match(uint32_t threads, sightline_allocator allocator, rng di
     options.lanes = TEAMS;
     options.threads = threads;
     options.allocator = allocator;
-    match game = {.world = world_of(options)};
+    match game = {.world = create_world(options)};
     sightline_pair_options pairs = sightline_pair_defaults();
     pairs.response = 2;
     assert_ok(sightline_pairs_enable(game.world, &pairs));

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "support/random.h"
-#include "world/stage.h"
+#include "world/helpers.h"
 
 #define WIDTH 150
 #define HEIGHT 101
@@ -87,7 +87,7 @@ static void spawn_unit(replay *it, size_t index)
     it->units[index] = spawn(it->world, options);
     if (it->game->all_rules && below(it, 5) == 0) {
         uint32_t sense = below(it, 6);
-        add_source(it->world, carried(sense, it->units[index], (int32_t)below(it, 600)));
+        add_source(it->world, attached_source(sense, it->units[index], (int32_t)below(it, 600)));
     }
 }
 
@@ -174,7 +174,7 @@ static void replay_once(const pinned_game *game, uint32_t threads, sightline_sim
     options.threads = threads;
     options.simd = simd;
     options.job_size = 4;
-    replay it = {.game = game, .random = {game->model}, .world = world_of(options)};
+    replay it = {.game = game, .random = {game->model}, .world = create_world(options)};
     sightline_pair_options pairs = sightline_pair_defaults();
     pairs.response = game->response;
     pairs.range = game->range;

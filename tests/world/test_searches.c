@@ -1,7 +1,7 @@
 /* Searches that stay near their subject must still find everyone. */
 #include "support/random.h"
 #include "support/testing.h"
-#include "world/stage.h"
+#include "world/helpers.h"
 
 enum { SIDE = 512 };
 
@@ -15,17 +15,17 @@ static void an_edit_on_a_large_map_reaches_all_who_see_it_and_few_others(void **
                                           .finds = SIGHTLINE_KIND_GROUND,
                                           .coarseness = 2,
                                           .with_sight = true};
-    sightline_world *world = world_of(options);
+    sightline_world *world = create_world(options);
     for (uint32_t i = 0; i < 900; i++) {
         uint32_t side = i < 150 ? 70 : SIDE;
         sightline_cell cell = {(int32_t)rng_below(&random, side),
                                (int32_t)rng_below(&random, side)};
         int32_t reach = (int32_t)rng_below(&random, 120);
         if (i % 5 == 0) {
-            add_source(world, beacon(SIGHTLINE_SENSE_SIGHT, 0, cell, reach));
+            add_source(world, fixed_source(SIGHTLINE_SENSE_SIGHT, 0, cell, reach));
         } else if (i % 5 == 1) {
-            add_source(world, carried(SIGHTLINE_SENSE_DETECT,
-                                      spawn(world, target(0, cell.x, cell.y)), 4 * reach));
+            add_source(world, attached_source(SIGHTLINE_SENSE_DETECT,
+                                              spawn(world, target(0, cell.x, cell.y)), 4 * reach));
         } else {
             spawn(world, unit(0, cell.x, cell.y, reach));
         }

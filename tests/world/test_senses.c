@@ -1,5 +1,5 @@
 /* Worked examples of senses and their sources. */
-#include "world/stage.h"
+#include "world/helpers.h"
 
 static sightline_actor spawn_of_kind(sightline_world *world, int32_t x, uint32_t kinds)
 {
@@ -17,7 +17,7 @@ static void stealth_needs_sight_and_a_detector_on_the_same_cell(void **state)
     options.width = 3;
     sightline_actor spy = spawn(world, options);
     sightline_actor detector = spawn(world, target(0, 6, 0));
-    add_source(world, carried(SIGHTLINE_SENSE_DETECT, detector, 1));
+    add_source(world, attached_source(SIGHTLINE_SENSE_DETECT, detector, 1));
     step(world);
     assert_false(sees(world, 0, spy));
     assert_fog(world, 0, ".........");
@@ -28,7 +28,7 @@ static void stealth_needs_sight_and_a_detector_on_the_same_cell(void **state)
 
     move_to(world, detector, 4, 0);
     step(world);
-    assert_told(world, 0, spy, SIGHTLINE_REASON_ENTERED);
+    assert_only_actor_delta(world, 0, spy, SIGHTLINE_REASON_ENTERED);
     sightline_world_destroy(world);
 }
 
@@ -36,8 +36,8 @@ static void stealth_needs_sight_and_a_detector_on_the_same_cell(void **state)
 static void radar_without_sight_gives_contacts_and_lifts_no_fog(void **state)
 {
     (void)state;
-    sightline_world *world = drawn_world("..##.9.........");
-    add_source(world, carried(SIGHTLINE_SENSE_RADAR, spawn(world, target(0, 1, 0)), 64));
+    sightline_world *world = picture_world("..##.9.........");
+    add_source(world, attached_source(SIGHTLINE_SENSE_RADAR, spawn(world, target(0, 1, 0)), 64));
     sightline_actor_options options = target(1, 11, 0);
     options.stealth = true;
     sightline_actor enemy = spawn(world, options);
@@ -58,10 +58,10 @@ static void a_contact_ends_when_it_is_jammed_or_seen(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(16, 1);
-    add_source(world, beacon(SIGHTLINE_SENSE_RADAR, 0, (sightline_cell){0, 0}, FAR));
+    add_source(world, fixed_source(SIGHTLINE_SENSE_RADAR, 0, (sightline_cell){0, 0}, FAR));
     sightline_actor near = spawn(world, target(1, 7, 0));
     sightline_actor far = spawn(world, target(1, 8, 0));
-    sightline_source jammer = add_source(world, carried(SIGHTLINE_SENSE_JAMMER, far, 0));
+    sightline_source jammer = add_source(world, attached_source(SIGHTLINE_SENSE_JAMMER, far, 0));
     step(world);
     assert_true(has_contact(world, 0, near));
     assert_false(has_contact(world, 0, far));
@@ -77,7 +77,7 @@ static void a_contact_ends_when_it_is_jammed_or_seen(void **state)
 static void an_air_target_is_seen_by_range_alone(void **state)
 {
     (void)state;
-    sightline_world *world = drawn_world(".#9...");
+    sightline_world *world = picture_world(".#9...");
     spawn(world, unit(0, 0, 0, 16));
     sightline_actor_options options = target(1, 4, 0);
     options.flying = true;
@@ -99,10 +99,10 @@ static void only_sonar_finds_what_is_under_water(void **state)
     sightline_world *world = flat_world(4, 1);
     sightline_actor ship = spawn(world, unit(0, 0, 0, FAR));
     sightline_actor submarine = spawn_of_kind(world, 2, SIGHTLINE_KIND_UNDERWATER);
-    add_source(world, carried(SIGHTLINE_SENSE_RADAR, ship, FAR));
+    add_source(world, attached_source(SIGHTLINE_SENSE_RADAR, ship, FAR));
     step(world);
     assert_false(sees(world, 0, submarine) || has_contact(world, 0, submarine));
-    add_source(world, carried(SIGHTLINE_SENSE_SONAR, ship, FAR));
+    add_source(world, attached_source(SIGHTLINE_SENSE_SONAR, ship, FAR));
     step(world);
     assert_true(has_contact(world, 0, submarine));
     sightline_world_destroy(world);
@@ -117,8 +117,8 @@ static void a_sense_of_the_games_own_is_stopped_only_by_whole_coarse_walls(void 
                                           .model = SIGHTLINE_MODEL_LEVELS,
                                           .finds = warm,
                                           .coarseness = 1};
-    sightline_world *world = drawn_world_of(options, "..##..##.. ..#...##..");
-    add_source(world, beacon(7, 0, (sightline_cell){0, 0}, FAR));
+    sightline_world *world = picture_world_with(options, "..##..##.. ..#...##..");
+    add_source(world, fixed_source(7, 0, (sightline_cell){0, 0}, FAR));
     sightline_actor behind_gap = spawn_of_kind(world, 5, warm);
     sightline_actor behind_wall = spawn_of_kind(world, 8, warm);
     sightline_actor cold = spawn_of_kind(world, 1, SIGHTLINE_KIND_GROUND);
@@ -134,7 +134,7 @@ static void a_tracker_follows_an_enemy_and_goes_with_it(void **state)
     (void)state;
     sightline_world *world = flat_world(9, 1);
     sightline_actor enemy = spawn(world, target(1, 1, 0));
-    sightline_source_options options = carried(SIGHTLINE_SENSE_SIGHT, enemy, 1);
+    sightline_source_options options = attached_source(SIGHTLINE_SENSE_SIGHT, enemy, 1);
     options.team = 0;
     sightline_source tracker = add_source(world, options);
     step(world);
@@ -152,8 +152,9 @@ static void a_tracker_follows_an_enemy_and_goes_with_it(void **state)
 static void an_open_ended_reveal_lasts_until_it_is_removed(void **state)
 {
     (void)state;
-    sightline_world *world = drawn_world(".#.#.");
-    sightline_source_options options = beacon(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){2, 0}, 4);
+    sightline_world *world = picture_world(".#.#.");
+    sightline_source_options options =
+        fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){2, 0}, 4);
     options.flying = true;
     sightline_source reveal = add_source(world, options);
     for (int frame = 0; frame < 300; frame++) {

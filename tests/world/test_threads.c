@@ -2,17 +2,17 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "world/skirmish.h"
-#include "world/stage.h"
+#include "world/helpers.h"
+#include "world/sample_game.h"
 
 #define FRAMES 6
 #define HOSTS 4
 
-static void assert_ends_as_alone(skirmish *game, uint32_t frames)
+static void assert_ends_as_alone(sample_game *game, uint32_t frames)
 {
-    uint64_t hash = skirmish_end(game);
+    uint64_t hash = sample_game_end(game);
     assert_ok(game->status);
-    assert_int_equal(hash, skirmish_hash(game->seed, frames));
+    assert_int_equal(hash, sample_game_hash(game->seed, frames));
 }
 
 static sightline_pool *pool_of(uint32_t threads, sightline_job_system job_system)
@@ -27,7 +27,7 @@ static sightline_pool *pool_of(uint32_t threads, sightline_job_system job_system
 
 static sightline_world_options on_pool(sightline_pool *pool)
 {
-    sightline_world_options options = skirmish_options(0);
+    sightline_world_options options = sample_game_options(0);
     options.pool = pool;
     return options;
 }
@@ -37,7 +37,7 @@ typedef struct host {
     pthread_t thread;
     uint32_t index;
     sightline_world_options options;
-    skirmish *game;
+    sample_game *game;
     uint64_t frame, sum;
     sightline_status status;
 } host;
@@ -64,9 +64,9 @@ static void join_hosts(host *hosts)
 static void *move_in_lane(void *argument)
 {
     host *it = argument;
-    for (uint32_t i = 0; i < SKIRMISH_UNITS && it->status == SIGHTLINE_OK; i++) {
+    for (uint32_t i = 0; i < SAMPLE_GAME_UNITS && it->status == SIGHTLINE_OK; i++) {
         if (i % HOSTS >= it->index) {
-            sightline_cell cell = skirmish_cell(it->game, i, it->frame + i % HOSTS - it->index);
+            sightline_cell cell = sample_game_cell(it->game, i, it->frame + i % HOSTS - it->index);
             it->status = sightline_lane_move_to_cells(it->game->world, it->index,
                                                       &it->game->units[i], &cell, 1);
         }
@@ -77,11 +77,11 @@ static void *move_in_lane(void *argument)
 static void the_highest_lane_has_the_last_word_also_while_a_step_runs(void **state)
 {
     (void)state;
-    sightline_world_options options = skirmish_options(3);
+    sightline_world_options options = sample_game_options(3);
     options.lanes = HOSTS;
-    skirmish game;
-    skirmish_start(&game, options, 1);
-    skirmish_move(&game);
+    sample_game game;
+    sample_game_start(&game, options, 1);
+    sample_game_move(&game);
     for (uint64_t frame = 1; frame < FRAMES; frame++) {
         host hosts[HOSTS];
         for (size_t i = 0; i < HOSTS; i++) {
@@ -101,7 +101,7 @@ static void *read_frame(void *argument)
 {
     host *it = argument;
     const sightline_world *world = it->game->world;
-    uint8_t bits[SKIRMISH_SIDE * SKIRMISH_SIDE / 8] = {0};
+    uint8_t bits[SAMPLE_GAME_SIDE * SAMPLE_GAME_SIDE / 8] = {0};
     sightline_deltas deltas = {0};
     it->status = sightline_team_visible_cells(world, 0, bits, sizeof bits);
     it->sum = sightline_world_hash(world) + sightline_team_deltas(world, 0, &deltas);
@@ -111,7 +111,7 @@ static void *read_frame(void *argument)
     for (size_t i = 0; i < deltas.cell_count; i++) {
         it->sum = it->sum * 31 + deltas.cells[i].shown;
     }
-    for (size_t i = 0; i < SKIRMISH_UNITS; i++) {
+    for (size_t i = 0; i < SAMPLE_GAME_UNITS; i++) {
         bool visible = false;
         it->sum = it->sum * 31 + sightline_team_sees_actor(world, 0, it->game->units[i], &visible);
         it->sum = it->sum * 31 + visible;
@@ -122,18 +122,18 @@ static void *read_frame(void *argument)
 static void threads_read_the_last_frame_while_a_step_runs_and_actors_spawn(void **state)
 {
     (void)state;
-    skirmish game;
-    skirmish_start(&game, skirmish_options(3), 2);
-    skirmish_play(&game, 1);
+    sample_game game;
+    sample_game_start(&game, sample_game_options(3), 2);
+    sample_game_play(&game, 1);
     for (int frame = 0; frame < FRAMES; frame++) {
         host before = {.game = &game};
         host hosts[HOSTS] = {before, before, before, before};
         read_frame(&before);
-        skirmish_move(&game);
+        sample_game_move(&game);
         assert_ok(sightline_world_begin(game.world));
         start_hosts(hosts, read_frame);
         for (int32_t i = 0; i < 1000; i++) {
-            spawn(game.world, target(1, i % SKIRMISH_SIDE, frame));
+            spawn(game.world, target(1, i % SAMPLE_GAME_SIDE, frame));
         }
         join_hosts(hosts);
         assert_ok(sightline_world_end(game.world));
@@ -141,20 +141,20 @@ static void threads_read_the_last_frame_while_a_step_runs_and_actors_spawn(void 
             assert_int_equal(hosts[i].sum, before.sum);
         }
     }
-    assert_int_not_equal(skirmish_end(&game), 0);
+    assert_int_not_equal(sample_game_end(&game), 0);
 }
 
 static void *play_whole_game(void *argument)
 {
     host *it = argument;
-    skirmish_start(it->game, it->options, it->index);
-    skirmish_play(it->game, FRAMES);
+    sample_game_start(it->game, it->options, it->index);
+    sample_game_play(it->game, FRAMES);
     return NULL;
 }
 
 static void play_on_host_threads(sightline_world_options options)
 {
-    skirmish games[HOSTS];
+    sample_game games[HOSTS];
     host hosts[HOSTS];
     for (size_t i = 0; i < HOSTS; i++) {
         hosts[i] = (host){.options = options, .game = &games[i]};
@@ -169,8 +169,8 @@ static void play_on_host_threads(sightline_world_options options)
 static void threads_create_and_play_worlds_on_one_map_at_once(void **state)
 {
     (void)state;
-    sightline_world_options options = skirmish_options(2);
-    sightline_map_options map = sightline_map_defaults(SKIRMISH_SIDE, SKIRMISH_SIDE);
+    sightline_world_options options = sample_game_options(2);
+    sightline_map_options map = sightline_map_defaults(SAMPLE_GAME_SIDE, SAMPLE_GAME_SIDE);
     assert_ok(sightline_map_create(&map, &options.map));
     play_on_host_threads(options);
     sightline_map_release(options.map);
@@ -189,15 +189,15 @@ static void one_call_steps_many_worlds(void **state)
     (void)state;
     enum { WORLDS = 9 };
     sightline_pool *pool = pool_of(3, (sightline_job_system){0});
-    skirmish games[WORLDS];
+    sample_game games[WORLDS];
     sightline_world *worlds[WORLDS];
     for (uint32_t i = 0; i < WORLDS; i++) {
-        skirmish_start(&games[i], i % 3 == 0 ? skirmish_options(2) : on_pool(pool), i);
+        sample_game_start(&games[i], i % 3 == 0 ? sample_game_options(2) : on_pool(pool), i);
         worlds[i] = games[i].world;
     }
     for (int frame = 0; frame < FRAMES; frame++) {
         for (size_t i = 0; i < WORLDS; i++) {
-            skirmish_move(&games[i]);
+            sample_game_move(&games[i]);
         }
         assert_ok(sightline_worlds_step(pool, worlds, WORLDS, NULL));
     }
@@ -211,10 +211,10 @@ static void a_world_that_fails_holds_up_no_other(void **state)
 {
     (void)state;
     sightline_pool *pool = pool_of(2, (sightline_job_system){0});
-    skirmish games[2];
+    sample_game games[2];
     for (uint32_t i = 0; i < 2; i++) {
-        skirmish_start(&games[i], on_pool(pool), i);
-        skirmish_move(&games[i]);
+        sample_game_start(&games[i], on_pool(pool), i);
+        sample_game_move(&games[i]);
     }
     sightline_world *worlds[] = {games[0].world, games[1].world};
     sightline_status statuses[2];
@@ -272,10 +272,10 @@ static void play_on_host_jobs(host_manner manner)
 {
     host_jobs jobs = {.manner = manner, .lock = PTHREAD_MUTEX_INITIALIZER};
     sightline_pool *pool = pool_of(3, (sightline_job_system){submit, &jobs});
-    skirmish game;
-    skirmish_start(&game, on_pool(pool), manner);
-    skirmish_play(&game, FRAMES - 1);
-    skirmish_move(&game);
+    sample_game game;
+    sample_game_start(&game, on_pool(pool), manner);
+    sample_game_play(&game, FRAMES - 1);
+    sample_game_move(&game);
     assert_ok(sightline_world_begin(game.world));
     assert_ok(sightline_world_end(game.world));
     assert_ends_as_alone(&game, FRAMES);
@@ -306,16 +306,16 @@ static void the_thread_count_changes_between_frames(void **state)
     (void)state;
     static const uint32_t counts[FRAMES] = {1, 7, 2, 12, 1, 3};
     sightline_pool *pool = pool_of(1, (sightline_job_system){0});
-    skirmish own;
-    skirmish shared;
-    skirmish_start(&own, skirmish_options(2), 5);
-    skirmish_start(&shared, on_pool(pool), 5);
+    sample_game own;
+    sample_game shared;
+    sample_game_start(&own, sample_game_options(2), 5);
+    sample_game_start(&shared, on_pool(pool), 5);
     assert_status(sightline_world_set_threads(shared.world, 2), SIGHTLINE_ERROR_STATE);
     for (size_t i = 0; i < FRAMES; i++) {
         assert_ok(sightline_world_set_threads(own.world, counts[i]));
         assert_ok(sightline_pool_set_threads(pool, counts[i]));
-        skirmish_play(&own, 1);
-        skirmish_play(&shared, 1);
+        sample_game_play(&own, 1);
+        sample_game_play(&shared, 1);
         assert_in_range(stats_of(own.world).threads_used, counts[i] > 1 ? 2 : 1, counts[i]);
         assert_in_range(stats_of(shared.world).threads_used, counts[i] > 1 ? 2 : 1, counts[i]);
     }

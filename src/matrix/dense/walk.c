@@ -143,7 +143,7 @@ static lookout lookout_of(const sl_walk *walk, uint32_t owner)
     const sl_scene *scene = walk->scene;
     lookout own = {&walk->matrix->watch.stances[owner], SL_PEERLESS, {0}};
     if (walk->matrix->options.rules == SIGHTLINE_PAIR_RULES_SIGHT &&
-        sl_is_looking(&scene->states[owner])) {
+        sl_has_footprint(&scene->states[owner])) {
         own.peerage = sl_peerage(scene->fov, own.stance);
         own.viewer = sl_viewer_of(scene->states, owner, &scene->actors->grid, 0);
         own.viewer.reach = INT32_MAX;
@@ -203,7 +203,7 @@ static void refresh_by_rules(const sl_walk *walk, const sl_piece *piece)
 static void refresh_by_callbacks(const sl_walk *walk, const sl_piece *piece, uint32_t worker)
 {
     const sl_matrix *matrix = walk->matrix;
-    const sl_state *states = walk->scene->states;
+    const sl_actor_state *states = walk->scene->states;
     size_t size = matrix->options.record_size;
     uint32_t owner = sl_slot_at(&matrix->roster, piece->seat);
     sl_batch batch;

@@ -127,7 +127,7 @@ static sightline_status tell_range(follower *own, uint32_t spot, difference kind
 }
 
 /* Whether the spot's actor is in range of one in this state. */
-static bool is_near(const sl_desk *desk, const sl_state *state, const sl_stance *stance,
+static bool is_near(const sl_desk *desk, const sl_actor_state *state, const sl_stance *stance,
                     uint32_t spot)
 {
     const sl_spots *spots = &desk->matrix->sparse.spots;
@@ -144,8 +144,8 @@ static bool is_near(const sl_desk *desk, const sl_state *state, const sl_stance 
 }
 
 /* Tells each junior that is in range of one state of the actor only. */
-static sightline_status recount(follower *own, uint32_t seat, const sl_state *in,
-                                const sl_state *out, difference kind)
+static sightline_status recount(follower *own, uint32_t seat, const sl_actor_state *in,
+                                const sl_actor_state *out, difference kind)
 {
     sl_desk *desk = &own->desk;
     const sl_spots *spots = &desk->matrix->sparse.spots;

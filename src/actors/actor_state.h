@@ -1,0 +1,139 @@
+/* All that the commands so far say about one actor or source. */
+#ifndef SL_ACTORS_ACTOR_STATE_H
+#define SL_ACTORS_ACTOR_STATE_H
+
+#include "base/angle.h"
+#include "base/bitset.h"
+
+#include <sightline/senses.h>
+
+#include <math.h>
+
+#define SL_NO_SLOT UINT32_MAX
+
+enum {
+    SL_ALIVE = 1 << 0,
+    SL_SOURCE = 1 << 1, /* it has no body: it stamps a sense, and is neither seen nor paired */
+    SL_FLYING = 1 << 2,
+    SL_STEALTH = 1 << 3,
+    SL_BLOCKS = 1 << 4,
+    SL_GHOST = 1 << 5,
+    SL_ALWAYS_VISIBLE = 1 << 6,
+    SL_PASSENGER = 1 << 7,
+    SL_TEAM_OF_PARENT = 1 << 8,
+    SL_EXPIRED = 1 << 9 /* a source that a step ended, and that is revived if the step fails */
+};
+
+enum { SL_MAX_REACH = SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS };
+
+/* One cache line. A removed actor keeps its last values, less SL_ALIVE, until its slot is reused.
+ */
+typedef struct sl_actor_state {
+    sightline_point position;
+    union {
+        uint64_t id;         /* of an actor */
+        uint64_t last_frame; /* of a source; 0 is without end */
+    };
+    int16_t x, y; /* its cell, or -1 and -1 off the map */
+    int32_t reach, inner_reach;
+    uint32_t kinds;
+    uint32_t generation;
+    uint32_t parent; /* the slot that a source follows, or SL_NO_SLOT */
+    uint16_t team, flags, eye, facing, cone, hide_delay;
+    uint8_t width, height, sense;
+    uint8_t unused; /* zero */
+} sl_actor_state;
+
+/* What turns positions into cells. */
+typedef struct sl_grid {
+    int32_t width, height;
+    double cell_size;
+} sl_grid;
+
+static inline bool sl_is_actor(const sl_actor_state *state)
+{
+    return (state->flags & (SL_ALIVE | SL_SOURCE)) == SL_ALIVE;
+}
+
+/* A living actor on the map. */
+static inline bool sl_is_actor_on_map(const sl_actor_state *state)
+{
+    return sl_is_actor(state) && state->x >= 0;
+}
+
+/* Whether it has a footprint. */
+static inline bool sl_has_footprint(const sl_actor_state *state)
+{
+    return (state->flags & (SL_ALIVE | SL_PASSENGER)) == SL_ALIVE && state->x >= 0 &&
+           state->reach >= 0;
+}
+
+static inline bool sl_is_large(const sl_actor_state *state)
+{
+    return (state->width | state->height) > 1;
+}
+
+static inline bool sl_is_blocking(const sl_actor_state *state)
+{
+    return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_actor_on_map(state);
+}
+
+/* The cells that an actor on the map covers. */
+static inline sightline_rect sl_body_rect(const sl_actor_state *state, const sl_grid *grid)
+{
+    int32_t x = state->x - state->width / 2;
+    int32_t y = state->y - state->height / 2;
+    return (sightline_rect){sl_max_i32(x, 0), sl_max_i32(y, 0),
+                            sl_min_i32(x + state->width, grid->width) - 1,
+                            sl_min_i32(y + state->height, grid->height) - 1};
+}
+
+#ifdef __FAST_MATH__
+#error "Positions become cells in strict floating point: build without -ffast-math."
+#endif
+
+static inline bool sl_point_is_finite(sightline_point point)
+{
+    return isfinite(point.x) && isfinite(point.y);
+}
+
+/* The cell that holds a point given in cells. One step outside moves onto the edge; farther out
+ * is (-1, -1), off the map. */
+static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
+{
+    if (SL_LIKELY(x >= 0 && x < grid->width && y >= 0 && y < grid->height)) {
+        return (sightline_cell){(int32_t)x, (int32_t)y};
+    }
+    if (x >= -1 && x < grid->width + 1 && y >= -1 && y < grid->height + 1) {
+        return (sightline_cell){sl_min_i32(sl_max_i32((int32_t)x, 0), grid->width - 1),
+                                sl_min_i32(sl_max_i32((int32_t)y, 0), grid->height - 1)};
+    }
+    return (sightline_cell){-1, -1};
+}
+
+static inline sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point position)
+{
+    return sl_cell_at(grid, position.x / grid->cell_size, position.y / grid->cell_size);
+}
+
+static inline void sl_state_set_location(sl_actor_state *state, sightline_point position,
+                                         sightline_cell cell)
+{
+    state->position = position;
+    state->x = (int16_t)cell.x;
+    state->y = (int16_t)cell.y;
+}
+
+static inline void sl_state_move_to(sl_actor_state *state, const sl_grid *grid,
+                                    sightline_point position)
+{
+    sl_state_set_location(state, position, sl_grid_cell(grid, position));
+}
+
+/* To the centre of any cell. */
+void sl_state_move_to_cell(sl_actor_state *state, const sl_grid *grid, sightline_cell cell);
+
+/* The reach of a radius in world units, or why it has none. */
+sightline_status sl_grid_reach(const sl_grid *grid, double radius, int32_t *reach);
+
+#endif

@@ -1,0 +1,207 @@
+/* The commands for actors and sources. Each checks everything and makes room before it queues. */
+#include "actors/bulk_moves.h"
+#include "world/actor_options.h"
+
+static sightline_status require_batch(const sightline_world *world, const void *first,
+                                      const void *second, size_t count)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    return sl_require(count == 0 || (first != NULL && second != NULL));
+}
+
+static sightline_status reserve(sightline_world *world, sl_lane *lane, size_t count, size_t size)
+{
+    return sl_lane_reserve(lane, &world->memory, world->handles.slots, count, size);
+}
+
+static sightline_status require_descriptions(sightline_world *world,
+                                             const sightline_actor_options *options, size_t count,
+                                             uint32_t fields)
+{
+    for (size_t i = 0; i < count; i++) {
+        sl_actor_state state;
+        SL_TRY(sl_actor_state_from_options(world, options, i, fields, &state));
+        sl_world_request_columns_for(world, &state);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_spawn(sightline_world *world,
+                                        const sightline_actor_options *options, size_t count,
+                                        sightline_actor *actors)
+{
+    SL_TRY(require_batch(world, options, actors, count));
+    uint32_t limit = world->matrix ? sl_matrix_actor_limit(world->matrix) : SIGHTLINE_MAX_ACTORS;
+    if (count > limit || world->handles.actors + count > limit) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    SL_TRY(require_descriptions(world, options, count, SL_ALL_FIELDS));
+    SL_TRY(sl_world_reserve_spawns(world, count));
+    for (size_t i = 0; i < count; i++) {
+        sl_actor_state state;
+        (void)sl_actor_state_from_options(world, options, i, SL_ALL_FIELDS, &state);
+        actors[i].bits = sl_world_spawn(world, &state);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_set(sightline_world *world, const sightline_actor *actors,
+                                      const sightline_actor_options *options, size_t count,
+                                      uint32_t fields)
+{
+    SL_TRY(require_batch(world, actors, options, count));
+    SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
+    SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
+    SL_TRY(require_descriptions(world, options, count, fields));
+    SL_TRY(reserve(world, world->queue.lanes, count, SL_STATE_COMMAND_BYTES));
+    for (size_t i = 0; i < count; i++) {
+        sl_actor_state state;
+        (void)sl_actor_state_from_options(world, options, i, fields, &state);
+        sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, actors[i].bits, &state, fields);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_remove(sightline_world *world, const sightline_actor *actors,
+                                         size_t count)
+{
+    SL_TRY(require_batch(world, actors, actors, count));
+    SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
+    SL_TRY(reserve(world, world->queue.lanes, count, sizeof(sl_command)));
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_handles_is_valid(&world->handles, actors[i].bits, SL_SLOT_ACTOR)) {
+            while (i-- > 0) { /* it is in the batch twice */
+                sl_handles_set_kind(&world->handles, sl_handle_slot(actors[i].bits), SL_SLOT_ACTOR);
+            }
+            return SIGHTLINE_ERROR_HANDLE;
+        }
+        sl_handles_set_kind(&world->handles, sl_handle_slot(actors[i].bits), SL_SLOT_REMOVED);
+    }
+    for (size_t i = 0; i < count; i++) {
+        sl_lane_push(world->queue.lanes, SL_COMMAND_REMOVE, actors[i].bits);
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Lane 0 is the one for commands, and the host's own lanes follow. */
+static sightline_status move(sightline_world *world, uint32_t lane_index, sl_move_batch moves)
+{
+    SL_TRY(require_batch(world, moves.actors,
+                         moves.positions ? (const void *)moves.positions : moves.cells,
+                         moves.count));
+    sightline_pool *pool = world->dispatcher.pool;
+    if (lane_index == 0 &&
+        sl_queue_reserve_bulk(&world->queue, moves.count, &world->handles, pool)) {
+        return sl_queue_push_bulk(&world->queue, &moves, &world->handles, pool);
+    }
+    SL_TRY(sl_move_batch_check(&moves, &world->handles));
+    sl_lane *lane = &world->queue.lanes[lane_index];
+    SL_TRY(reserve(world, lane, moves.count, sizeof(sl_command)));
+    if (moves.positions) {
+        sl_lane_push_moves(lane, moves.actors, moves.positions, moves.count);
+        return SIGHTLINE_OK;
+    }
+    for (size_t i = 0; i < moves.count; i++) {
+        sl_lane_push(lane, SL_COMMAND_MOVE_TO_CELL, moves.actors[i].bits)->cell = moves.cells[i];
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_actors_move(sightline_world *world, const sightline_actor *actors,
+                                       const sightline_point *positions, size_t count)
+{
+    return move(world, 0, (sl_move_batch){actors, positions, NULL, count});
+}
+
+sightline_status sightline_actors_move_to_cells(sightline_world *world,
+                                                const sightline_actor *actors,
+                                                const sightline_cell *cells, size_t count)
+{
+    return move(world, 0, (sl_move_batch){actors, NULL, cells, count});
+}
+
+sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
+                                     const sightline_actor *actors,
+                                     const sightline_point *positions, size_t count)
+{
+    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    return move(world, lane + 1, (sl_move_batch){actors, positions, NULL, count});
+}
+
+sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t lane,
+                                              const sightline_actor *actors,
+                                              const sightline_cell *cells, size_t count)
+{
+    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    return move(world, lane + 1, (sl_move_batch){actors, NULL, cells, count});
+}
+
+sightline_status sightline_actor_spawn(sightline_world *world,
+                                       const sightline_actor_options *options,
+                                       sightline_actor *actor)
+{
+    return sightline_actors_spawn(world, options, 1, actor);
+}
+
+sightline_status sightline_actor_move(sightline_world *world, sightline_actor actor,
+                                      sightline_point position)
+{
+    return sightline_actors_move(world, &actor, &position, 1);
+}
+
+sightline_status sightline_actor_set(sightline_world *world, sightline_actor actor,
+                                     const sightline_actor_options *options, uint32_t fields)
+{
+    return sightline_actors_set(world, &actor, options, 1, fields);
+}
+
+sightline_status sightline_actor_remove(sightline_world *world, sightline_actor actor)
+{
+    return sightline_actors_remove(world, &actor, 1);
+}
+
+sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
+                                        uint32_t team, uint32_t frames)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_handles_require_actors(&world->handles, &actor, 1));
+    if (frames == 0) {
+        return SIGHTLINE_OK;
+    }
+    sl_world_request_columns(world, &world->wants_holds);
+    sl_order order = {
+        .kind = SL_ORDER_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
+    return sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order);
+}
+
+sightline_status sightline_source_add(sightline_world *world,
+                                      const sightline_source_options *options,
+                                      sightline_source *source)
+{
+    sl_actor_state state;
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_source_state_from_options(world, options, &state));
+    if (world->handles.sources == SIGHTLINE_MAX_SOURCES) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    SL_TRY(sl_world_reserve_spawns(world, 1));
+    sl_world_request_columns_for(world, &state);
+    uint64_t handle = sl_world_spawn(world, &state);
+    if (source) {
+        source->bits = handle;
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_source_remove(sightline_world *world, sightline_source source)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    if (!sl_handles_is_valid(&world->handles, source.bits, SL_SLOT_SOURCE)) {
+        return SIGHTLINE_ERROR_HANDLE;
+    }
+    SL_TRY(reserve(world, world->queue.lanes, 1, sizeof(sl_command)));
+    sl_handles_set_kind(&world->handles, sl_handle_slot(source.bits), SL_SLOT_REMOVED);
+    sl_lane_push(world->queue.lanes, SL_COMMAND_REMOVE, source.bits);
+    return SIGHTLINE_OK;
+}

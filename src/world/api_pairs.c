@@ -1,0 +1,127 @@
+/* The public calls of the visibility matrix. */
+#include "base/options.h"
+#include "matrix/lookup.h"
+#include "matrix/setup.h"
+#include "world/world.h"
+
+static const sightline_pair_options pair_defaults = {.struct_size = sizeof pair_defaults,
+                                                     .response = 1};
+
+void sightline_pair_options_init(sightline_pair_options *options, size_t struct_size)
+{
+    sl_options_init(options, struct_size, &pair_defaults, sizeof pair_defaults);
+}
+
+static sightline_status require_matrix(const sightline_world *world, const void *result)
+{
+    SL_TRY(sl_require(world != NULL && result != NULL));
+    return world->matrix ? SIGHTLINE_OK : SIGHTLINE_ERROR_STATE;
+}
+
+sightline_status sightline_pairs_enable(sightline_world *world,
+                                        const sightline_pair_options *options)
+{
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_require((options->record_size > 0) == (options->refresh_records != NULL)));
+    if (world->matrix) {
+        return SIGHTLINE_ERROR_STATE;
+    }
+    if (options->range == SIGHTLINE_PAIR_RANGE_ALL &&
+        world->handles.actors > SIGHTLINE_MAX_DENSE_ACTORS) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    return sl_matrix_create(&world->memory, options, &world->matrix);
+}
+
+sightline_status sightline_pairs_get_options(const sightline_world *world,
+                                             sightline_pair_options *options)
+{
+    SL_TRY(require_matrix(world, options));
+    SL_TRY(sl_options_check(options, sizeof *options));
+    *options = *sl_matrix_options(world->matrix);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_pairs_set_callbacks(sightline_world *world,
+                                               sightline_pair_callback *line_of_sight,
+                                               sightline_pair_callback *refresh_records,
+                                               void *context)
+{
+    SL_TRY(sl_world_require_idle(world));
+    return world->matrix
+               ? sl_matrix_set_callbacks(world->matrix, line_of_sight, refresh_records, context)
+               : SIGHTLINE_ERROR_STATE;
+}
+
+sightline_status sightline_pairs_set_pace(sightline_world *world, uint32_t response,
+                                          uint64_t budget)
+{
+    SL_TRY(sl_world_require_idle(world));
+    return world->matrix ? sl_matrix_set_pace(world->matrix, response, budget)
+                         : SIGHTLINE_ERROR_STATE;
+}
+
+sightline_status sightline_pairs_stats(const sightline_world *world, sightline_pair_stats *stats)
+{
+    SL_TRY(require_matrix(world, stats));
+    *stats = sl_matrix_stats(world->matrix);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_pairs_deltas(const sightline_world *world, sightline_pair_deltas *deltas)
+{
+    SL_TRY(require_matrix(world, deltas));
+    *deltas = sl_matrix_deltas(world->matrix);
+    return SIGHTLINE_OK;
+}
+
+static sightline_status find_pair(const sightline_world *world, sightline_actor a,
+                                  sightline_actor b, const void *result, uint32_t slots[2])
+{
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(require_matrix(world, result));
+    SL_TRY(sl_world_find_actor(world, a, &slots[0]));
+    return sl_world_find_actor(world, b, &slots[1]);
+}
+
+sightline_status sightline_pair_get(const sightline_world *world, sightline_actor a,
+                                    sightline_actor b, sightline_pair *pair)
+{
+    uint32_t slots[2];
+    SL_TRY(find_pair(world, a, b, pair, slots));
+    sl_scene scene = sl_world_scene(world);
+    *pair = sl_matrix_pair(world->matrix, &scene, slots[0], slots[1]);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_pair_check_now(const sightline_world *world, sightline_actor a,
+                                          sightline_actor b, uint32_t worker, sightline_pair *pair)
+{
+    uint32_t slots[2];
+    SL_TRY(find_pair(world, a, b, pair, slots));
+    if (!sl_matrix_has_callbacks(world->matrix)) {
+        return SIGHTLINE_ERROR_STATE;
+    }
+    sl_scene scene = sl_world_scene(world);
+    *pair = sl_matrix_test_pair(world->matrix, &scene, slots[0], slots[1], worker);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_pair_visible(const sightline_world *world, sightline_actor a,
+                                        sightline_actor b, bool *visible)
+{
+    uint32_t slots[2];
+    SL_TRY(find_pair(world, a, b, visible, slots));
+    *visible = sl_matrix_directions(world->matrix, slots[0], slots[1]) != 0;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_pair_sees(const sightline_world *world, sightline_actor a,
+                                     sightline_actor b, bool *sees)
+{
+    uint32_t slots[2];
+    SL_TRY(find_pair(world, a, b, sees, slots));
+    *sees = (sl_matrix_directions(world->matrix, slots[0], slots[1]) & SL_SEES) != 0;
+    return SIGHTLINE_OK;
+}

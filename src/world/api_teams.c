@@ -1,0 +1,159 @@
+/* The public calls on what a team sees. */
+#include "world/world.h"
+
+#include <string.h>
+
+sightline_status sightline_team_deltas(const sightline_world *world, uint32_t team,
+                                       sightline_deltas *deltas)
+{
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_require(deltas != NULL));
+    *deltas = world->fog.deltas[team];
+    return SIGHTLINE_OK;
+}
+
+static const sl_chart *chart_at(const sightline_world *world, uint32_t team, int32_t x, int32_t y)
+{
+    return sl_cells_chart(&world->fog.cells, team,
+                          sl_cell_sector(&world->fog.counters.fields[0], x, y));
+}
+
+sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
+                                    sightline_cell cell, sightline_fog *fog)
+{
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_world_require_cell(world, cell));
+    SL_TRY(sl_require(fog != NULL));
+    const sl_chart *chart = chart_at(world, team, cell.x, cell.y);
+    sl_patch patch = chart ? chart->patches[sl_cell_patch(cell.x, cell.y)] : (sl_patch){0, 0};
+    uint64_t bit = sl_bit(sl_cell_bit(cell.x, cell.y));
+    bool explored = (patch.explored & bit) != 0 || world->fog.cells.atlases[team].all_explored;
+    *fog = patch.visible & bit ? SIGHTLINE_FOG_VISIBLE
+           : explored          ? SIGHTLINE_FOG_EXPLORED
+                               : SIGHTLINE_FOG_UNSEEN;
+    return SIGHTLINE_OK;
+}
+
+static sightline_status copy_bitmap(const sightline_world *world, uint32_t team, bool explored,
+                                    uint8_t *bits, size_t size)
+{
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_require(bits != NULL));
+    const sl_grid *grid = &world->actors.grid;
+    size_t stride = ((size_t)grid->width + 7) / 8;
+    if (size < stride * (size_t)grid->height) {
+        return SIGHTLINE_ERROR_BUFFER;
+    }
+    bool all = explored && world->fog.cells.atlases[team].all_explored;
+    sightline_rect whole = {0, 0, grid->width - 1, grid->height - 1};
+    memset(bits, 0, stride * (size_t)grid->height);
+    for (int32_t y = 0; y < grid->height; y += 8) {
+        for (int32_t x = 0; x < grid->width; x += 8) {
+            const sl_chart *chart = chart_at(world, team, x, y);
+            sl_patch patch = chart ? chart->patches[sl_cell_patch(x, y)] : (sl_patch){0, 0};
+            uint64_t cells = all        ? sl_patch_within(x, y, whole)
+                             : explored ? patch.explored
+                                        : patch.visible;
+            for (size_t row = (size_t)y; cells != 0; row++, cells >>= 8) {
+                bits[row * stride + (size_t)x / 8] = (uint8_t)cells;
+            }
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_team_visible_cells(const sightline_world *world, uint32_t team,
+                                              uint8_t *bits, size_t size)
+{
+    return copy_bitmap(world, team, false, bits, size);
+}
+
+sightline_status sightline_team_explored_cells(const sightline_world *world, uint32_t team,
+                                               uint8_t *bits, size_t size)
+{
+    return copy_bitmap(world, team, true, bits, size);
+}
+
+sightline_status sightline_actor_known_to(const sightline_world *world, sightline_actor actor,
+                                          sightline_team_set *visible, sightline_team_set *contact)
+{
+    uint32_t slot = 0;
+    SL_TRY(sl_require(world != NULL));
+    SL_TRY(sl_world_find_actor(world, actor, &slot));
+    const sl_verdicts *verdicts = &world->fog.verdicts;
+    if (visible) {
+        *visible = sl_verdict_of(verdicts, verdicts->seen.now, slot);
+    }
+    if (contact) {
+        *contact = sl_verdict_of(verdicts, verdicts->contact.now, slot);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_team_sees_actor(const sightline_world *world, uint32_t team,
+                                           sightline_actor actor, bool *visible)
+{
+    sl_teams teams;
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_require(visible != NULL));
+    SL_TRY(sightline_actor_known_to(world, actor, &teams, NULL));
+    *visible = sl_teams_has(&teams, team);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t team,
+                                       const sightline_ghost **ghosts, size_t *count)
+{
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_require(ghosts != NULL && count != NULL));
+    *ghosts = world->fog.ghosts.haunts[team].ghosts.items;
+    *count = world->fog.ghosts.haunts[team].count;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_sense_covers(const sightline_world *world, uint32_t sense, uint32_t team,
+                                        sightline_cell cell, bool *covered)
+{
+    SL_TRY(sl_world_require_idle(world));
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_world_require_cell(world, cell));
+    SL_TRY(sl_require(covered != NULL && sense < SIGHTLINE_MAX_SENSES));
+    if (world->options.senses[sense].with_sight) {
+        return SIGHTLINE_ERROR_STATE;
+    }
+    sl_teams teams = sl_rules_covering(&world->fog.rules, sense,
+                                       (sightline_rect){cell.x, cell.y, cell.x, cell.y});
+    *covered = sl_teams_has(&teams, team);
+    return SIGHTLINE_OK;
+}
+
+static sightline_status queue_order(sightline_world *world, sl_order order)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_world_require_team(world, order.team));
+    SL_TRY(sl_world_require_team(world, order.giver));
+    bool idle = order.kind == SL_ORDER_SHARE && order.giver == order.team;
+    return sl_list_append(&world->queued.orders, &world->memory, &order, idle ? 0 : 1,
+                          sizeof order);
+}
+
+sightline_status sightline_team_share(sightline_world *world, uint32_t from, uint32_t to, bool on)
+{
+    return queue_order(world,
+                       (sl_order){.kind = SL_ORDER_SHARE, .team = to, .giver = from, .on = on});
+}
+
+sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)
+{
+    return queue_order(world, (sl_order){.kind = SL_ORDER_SPECTATE, .team = team, .on = on});
+}
+
+sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team)
+{
+    return queue_order(world, (sl_order){.kind = SL_ORDER_EXPLORE, .team = team});
+}
+
+sightline_status sightline_team_forget(sightline_world *world, uint32_t team)
+{
+    return queue_order(world, (sl_order){.kind = SL_ORDER_FORGET, .team = team});
+}

@@ -1,0 +1,274 @@
+/* The first phase of a step, how it is taken back, and how its actors are published. */
+#include "actors/sources.h"
+#include "platform/clock.h"
+#include "world/world.h"
+
+#include <string.h>
+
+/* Visiting a dirty page costs about as much as applying COMMANDS_PER_PAGE commands. */
+enum { COMMANDS_PER_JOB = 1000, COMMANDS_PER_PAGE = 15, PUBLISHED_PER_JOB = 2500 };
+
+static void survey_page(sightline_world *world, uint32_t page, sl_worker_summary *findings)
+{
+    sl_actors *actors = &world->actors;
+    sl_sources_expire_page(actors, page, world->step.moment.frame);
+    sl_page_changes changes;
+    sl_summarize_page(actors, page, world->fog.verdicts.suspects, world->crossings,
+                      &findings->survey, &changes);
+    sl_stale_survey_page(&world->stale, &world->footprints, page, &changes, &findings->load);
+}
+
+/* Without followers no page touches another, and each is surveyed while it is in the cache. */
+static sightline_status apply_job(void *context, sl_job job)
+{
+    sightline_world *world = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        uint32_t page = world->actors.dirty_pages[i];
+        sl_queue_apply_page(&world->queue, &world->actors, page, world->step.moment.last);
+        if (world->actors.follower_count == 0) {
+            survey_page(world, page, &world->findings[job.worker]);
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status follow_job(void *context, sl_job job)
+{
+    sl_actors *actors = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        sl_sources_follow_page(actors, actors->dirty_pages[i]);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status survey_job(void *context, sl_job job)
+{
+    sightline_world *world = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        survey_page(world, world->actors.dirty_pages[i], &world->findings[job.worker]);
+    }
+    return SIGHTLINE_OK;
+}
+
+static void apply_to_actors(sightline_world *world)
+{
+    sl_actors *actors = &world->actors;
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    sl_sources_mark_expiring(actors, world->step.moment.frame);
+    sl_actors_list_dirty_pages(actors);
+    if (actors->dirty_page_count == 0) {
+        return;
+    }
+    uint64_t work = world->queue.taken + actors->dirty_count +
+                    (uint64_t)actors->dirty_page_count * COMMANDS_PER_PAGE;
+    uint32_t grain = sl_grain_for(dispatcher, actors->dirty_page_count, work, COMMANDS_PER_JOB);
+    uint32_t workers = sl_min_u32(dispatcher->threads, sl_pages_for(actors->slots));
+    memset(world->findings, 0, workers * sizeof *world->findings);
+    sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
+    if (actors->follower_count > 0) {
+        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
+        sl_actors_list_dirty_pages(actors);
+        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, survey_job, world);
+    }
+    for (uint32_t i = 0; i < workers; i++) {
+        sl_change_summary_add(&world->step.survey, &world->findings[i].survey);
+        sl_load_add(&world->stale.load, &world->findings[i].load);
+    }
+    actors->dirty_count = world->step.survey.dirty;
+    actors->has_ghosts |= world->step.survey.ghosts;
+    actors->earliest_expiry =
+        sl_earlier_expiry(actors->earliest_expiry, world->step.survey.earliest_expiry);
+}
+
+static void cross(sightline_world *world, sl_dispatcher *dispatcher, bool back)
+{
+    size_t total = world->step.survey.crossings;
+    sl_spatial_apply_moves(&world->spatial_grid, dispatcher, &world->actors, world->crossings,
+                           total, back);
+    sl_spatial_apply_moves(&world->large_spatial_grid, dispatcher, &world->actors, world->crossings,
+                           total, back);
+}
+
+static void run_grid_update(void *context)
+{
+    sightline_world *world = context;
+    cross(world, &world->grid_update.dispatcher, false);
+}
+
+/* The update splits badly, so it runs beside the look phase on a quarter of the threads. */
+static void start_grid_update(sightline_world *world)
+{
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    world->grid_update =
+        (sl_grid_update){.task = {.run = run_grid_update, .context = world},
+                         .dispatcher = {.pool = dispatcher->pool,
+                                        .threads = sl_max_u32(dispatcher->threads / 4, 1),
+                                        .time_jobs = dispatcher->time_jobs,
+                                        .threads_used = 1},
+                         .running = true};
+    uint64_t start = sl_now_ns();
+    sl_task_start(dispatcher->pool, &world->grid_update.task);
+    dispatcher->loops_ns += sl_now_ns() - start;
+}
+
+void sl_world_wait_for_grid_update(sightline_world *world)
+{
+    sl_grid_update *update = &world->grid_update;
+    if (!update->running) {
+        return;
+    }
+    sl_dispatcher *dispatcher = &world->dispatcher;
+    uint64_t start = sl_now_ns();
+    sl_task_wait(dispatcher->pool, &update->task);
+    update->running = false;
+    dispatcher->loops_ns += sl_now_ns() - start;
+    dispatcher->longest_jobs_ns += update->dispatcher.longest_jobs_ns;
+    dispatcher->threads_used =
+        sl_max_u32(dispatcher->threads_used, update->dispatcher.threads_used + 1);
+}
+
+static sightline_status update_places(sightline_world *world)
+{
+    const sl_change_summary *survey = &world->step.survey;
+    if (survey->crossings == 0) {
+        return SIGHTLINE_OK;
+    }
+    if (survey->large || world->large_spatial_grid.heads) {
+        SL_TRY(sl_spatial_reserve(&world->large_spatial_grid, &world->actors));
+    }
+    world->step.crossed = true;
+    /* Only the search around an edit reads the places before the look phase is over. */
+    bool needed_now = world->taken.edits.count > 0 || survey->blockers;
+    if (needed_now ||
+        sl_workers_for(&world->dispatcher, survey->crossings, SL_BUCKET_MOVES_PER_JOB / 2) == 1) {
+        cross(world, &world->dispatcher, false);
+    } else {
+        start_grid_update(world);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status edit(sightline_world *world, const sl_edit *wanted)
+{
+    bool changed = false;
+    SL_TRY(sl_terrain_edit(world->terrain, wanted, &changed));
+    return sl_list_append(&world->applied, &world->memory, wanted, changed ? 1 : 0, sizeof *wanted);
+}
+
+static sightline_status edit_for_body(sightline_world *world, const sl_actor_state *actor,
+                                      sl_edit_kind kind)
+{
+    return sl_is_blocking(actor)
+               ? edit(world, &(sl_edit){sl_body_rect(actor, &world->actors.grid), kind, 0})
+               : SIGHTLINE_OK;
+}
+
+static sightline_status apply_to_terrain(sightline_world *world)
+{
+    const sl_edit *edits = world->taken.edits.items;
+    for (size_t i = 0; i < world->taken.edits.count; i++) {
+        SL_TRY(edit(world, &edits[i]));
+    }
+    const sl_actors *actors = &world->actors;
+    for (uint32_t i = 0; world->step.survey.blockers && i < actors->dirty_page_count; i++) {
+        uint32_t page = actors->dirty_pages[i];
+        sl_scan scan = sl_scan_page(actors->dirty, page);
+        for (uint32_t slot = 0; actors->pages[page].blockers && sl_scan_next(&scan, &slot);) {
+            if (sl_blocking_differs(&actors->now[slot], &actors->next[slot])) {
+                SL_TRY(edit_for_body(world, &actors->now[slot], SL_EDIT_UNBLOCK));
+                SL_TRY(edit_for_body(world, &actors->next[slot], SL_EDIT_BLOCK));
+            }
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+/* A sense that goes with sight is first stamped when there is an actor for it to find. */
+static sightline_status raise_demand(sightline_world *world)
+{
+    sl_demand *demand = &world->footprints.demand;
+    sl_demand_add(demand, &world->stale.load.demand);
+    uint32_t columns = demand->columns;
+    for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        const sightline_sense *sense = &world->options.senses[i];
+        if (sense->with_sight && (sense->finds & world->step.survey.kinds) != 0) {
+            demand->columns |= 1U << i;
+            demand->senses |= 1U << i;
+        }
+    }
+    if (demand->columns != columns) {
+        SL_TRY(sl_footprints_reserve(&world->footprints));
+        sl_stale_mark_all(&world->stale, &world->footprints);
+    }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_world_apply(sightline_world *world)
+{
+    world->step.demand_before = world->footprints.demand;
+    apply_to_actors(world);
+    SL_TRY(update_places(world));
+    SL_TRY(apply_to_terrain(world));
+    SL_TRY(raise_demand(world));
+    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->spatial_grid,
+                                &world->dispatcher, world->applied.items, world->applied.count);
+}
+
+void sl_world_roll_back_apply(sightline_world *world)
+{
+    sl_footprints *store = &world->footprints;
+    uint32_t new_columns = store->demand.columns & ~world->step.demand_before.columns;
+    for (uint32_t slot = 0; new_columns != 0 && slot < world->actors.slots; slot++) {
+        sl_footprints_forget(store, slot, new_columns);
+    }
+    store->demand = world->step.demand_before;
+    sl_terrain_roll_back(world->terrain);
+    sl_world_wait_for_grid_update(world);
+    if (world->step.crossed) {
+        cross(world, &world->dispatcher, true);
+    }
+    sl_sources_roll_back_expiry(&world->actors);
+    sl_actors_invalidate_hot(&world->actors);
+}
+
+static sightline_status publish_job(void *context, sl_job job)
+{
+    sl_actors *actors = context;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        sl_actors_publish_page(actors, actors->dirty_pages[i]);
+    }
+    return SIGHTLINE_OK;
+}
+
+static void bury_page(sightline_world *world, uint32_t page)
+{
+    sl_actors *actors = &world->actors;
+    sl_scan scan = sl_scan_page(actors->dirty, page);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        if ((actors->next[slot].flags & SL_ALIVE) == 0) {
+            sl_footprints_forget(&world->footprints, slot, world->footprints.demand.columns);
+            sl_actors_unlink(actors, slot);
+            sl_handles_free(&world->handles, slot);
+        }
+    }
+}
+
+void sl_world_publish_actors(sightline_world *world)
+{
+    sl_actors *actors = &world->actors;
+    uint32_t pages = actors->dirty_page_count;
+    sl_parallel_for(&world->dispatcher, pages,
+                    sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
+                    publish_job, actors);
+    for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
+        if (actors->pages[actors->dirty_pages[i]].deaths) {
+            bury_page(world, actors->dirty_pages[i]);
+        }
+    }
+    actors->hash += world->step.survey.hash;
+    actors->actor_count += (uint32_t)world->step.survey.actors_gained;
+    actors->source_count += (uint32_t)world->step.survey.sources_gained;
+    sl_actors_clear_dirty(actors);
+    world->footprints.weight += world->stale.load.weight_gained;
+    sl_footprints_narrow(&world->footprints, world->stale.load.reach_lost);
+}

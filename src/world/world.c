@@ -1,0 +1,236 @@
+/* A world's options, its beginning and its end. */
+#include "world/world.h"
+#include "base/hash.h"
+#include "base/options.h"
+#include "platform/clock.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DEFAULT_JOB_SIZE = 64, LARGEST_JOB_SIZE = 1 << 20, RADAR_COARSENESS = 2 };
+
+static sightline_world_options default_options(void)
+{
+    const uint32_t surface = SIGHTLINE_KIND_GROUND | SIGHTLINE_KIND_AIR;
+    const sightline_model own = SIGHTLINE_MODEL_OF_WORLD;
+    const sightline_model range = SIGHTLINE_MODEL_RANGE;
+    return (sightline_world_options){
+        .struct_size = sizeof(sightline_world_options),
+        .teams = 2,
+        .cell_size = 1,
+        .model = SIGHTLINE_MODEL_LEVELS,
+        .memory_budget = UINT64_C(4) << 30,
+        .senses = {
+            {SIGHTLINE_EFFECT_SEE, own, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
+            {SIGHTLINE_EFFECT_DETECT, own, SIGHTLINE_KIND_ALL, 0, false},
+            {SIGHTLINE_EFFECT_CONTACT, range, surface, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_JAM, range, surface, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true},
+            {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
+            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
+        }};
+}
+
+void sightline_world_options_init(sightline_world_options *options, size_t struct_size)
+{
+    sightline_world_options defaults = default_options();
+    sl_options_init(options, struct_size, &defaults, sizeof defaults);
+}
+
+static sightline_status check_senses(const sightline_sense *senses)
+{
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        SL_TRY(sl_require((uint32_t)senses[i].effect <= SIGHTLINE_EFFECT_JAM &&
+                          (uint32_t)senses[i].model <= SIGHTLINE_MODEL_OF_WORLD));
+        if (senses[i].coarseness > SIGHTLINE_MAX_COARSENESS) {
+            return SIGHTLINE_ERROR_LIMIT;
+        }
+    }
+    return sl_require(senses[0].effect == SIGHTLINE_EFFECT_SEE &&
+                      senses[0].model == SIGHTLINE_MODEL_OF_WORLD && senses[0].coarseness == 0 &&
+                      !senses[0].with_sight);
+}
+
+sightline_status sl_world_check_rules(const sightline_world_options *options)
+{
+    SL_TRY(sl_require(options->width > 0 && options->height > 0 && options->teams > 0 &&
+                      isfinite(options->cell_size) && options->cell_size > 0 &&
+                      (uint32_t)options->model <= SIGHTLINE_MODEL_RANGE &&
+                      options->tolerance <= UINT16_MAX && options->target_height <= UINT16_MAX &&
+                      options->handle_tag <= UINT16_MAX));
+    if (options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE ||
+        options->teams > SIGHTLINE_MAX_TEAMS) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    return check_senses(options->senses);
+}
+
+static sightline_status check_options(const sightline_world_options *options)
+{
+    SL_TRY(sl_world_check_rules(options));
+    SL_TRY(sl_require(options->job_size <= LARGEST_JOB_SIZE &&
+                      (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
+    if (options->threads > SIGHTLINE_MAX_THREADS || options->lanes > SIGHTLINE_MAX_LANES ||
+        options->actor_capacity > SIGHTLINE_MAX_ACTORS + SIGHTLINE_MAX_SOURCES) {
+        return SIGHTLINE_ERROR_LIMIT;
+    }
+    return sightline_simd_available(options->simd) ? SIGHTLINE_OK : SIGHTLINE_ERROR_UNSUPPORTED;
+}
+
+static void choose_what_was_left_open(sightline_world *world)
+{
+    sightline_world_options *options = &world->options;
+    if (options->simd == SIGHTLINE_SIMD_AUTO) {
+        options->simd = sightline_simd_available(SIGHTLINE_SIMD_AVX2)   ? SIGHTLINE_SIMD_AVX2
+                        : sightline_simd_available(SIGHTLINE_SIMD_NEON) ? SIGHTLINE_SIMD_NEON
+                                                                        : SIGHTLINE_SIMD_SCALAR;
+    }
+    if (options->job_size == 0) {
+        options->job_size = DEFAULT_JOB_SIZE;
+    }
+    if (options->handle_tag == 0) {
+        /* The address alone would not do: the next match is often given that of the last. */
+        options->handle_tag = (uint32_t)(sl_mix((uintptr_t)world, sl_now_ns()) % UINT16_MAX) + 1;
+    }
+}
+
+static sightline_status create_terrain(sightline_world *world)
+{
+    sightline_world_options *options = &world->options;
+    if (options->map) {
+        return sl_terrain_create(options->map, &world->memory, &world->terrain);
+    }
+    sightline_map_options blank = sightline_map_defaults(options->width, options->height);
+    blank.allocator = options->allocator;
+    SL_TRY(sightline_map_create(&blank, &options->map));
+    sightline_status status = sl_terrain_create(options->map, &world->memory, &world->terrain);
+    sightline_map_release(options->map);
+    return status;
+}
+
+static sightline_status create_dispatcher(sightline_world *world)
+{
+    const sightline_world_options *options = &world->options;
+    if (options->pool == NULL) {
+        sightline_pool_options own = sightline_pool_defaults();
+        own.threads = options->threads;
+        own.allocator = options->allocator;
+        SL_TRY(sightline_pool_create(&own, &world->own_pool));
+    }
+    world->dispatcher = (sl_dispatcher){.pool = options->pool ? options->pool : world->own_pool,
+                                        .time_jobs = options->time_jobs};
+    return SIGHTLINE_OK;
+}
+
+static void set_up_senses(sightline_world *world)
+{
+    const sightline_world_options *options = &world->options;
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        const sightline_sense *sense = &options->senses[i];
+        world->footprints.fov[i] = (sl_fov_params){
+            .terrain = world->terrain,
+            .model = sense->model == SIGHTLINE_MODEL_OF_WORLD ? options->model : sense->model,
+            .simd = options->simd,
+            .coarseness = sense->coarseness,
+            .tolerance = (uint16_t)options->tolerance,
+            .target_height = (uint16_t)options->target_height};
+        world->wants_contacts |= sense->with_sight && sense->effect == SIGHTLINE_EFFECT_CONTACT;
+    }
+}
+
+/* The world can be destroyed from the moment that the fog is made. */
+static sightline_status build(sightline_world *world)
+{
+    const sightline_world_options *options = &world->options;
+    sl_memory *memory = &world->memory;
+    uint16_t tag = (uint16_t)options->handle_tag;
+    sl_grid grid = {(int32_t)options->width, (int32_t)options->height, options->cell_size};
+    sl_slab_init(&world->slab, memory);
+    world->handles = (sl_handle_pool){.memory = memory, .tag = tag};
+    world->actors = (sl_actors){.memory = memory, .grid = grid, .tag = tag};
+    world->large_spatial_grid.large = true;
+    world->footprints = (sl_footprints){
+        .actors = &world->actors, .slab = &world->slab, .demand = {.senses = 1, .columns = 1}};
+
+    SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->stale));
+    SL_TRY(create_terrain(world));
+    set_up_senses(world);
+    SL_TRY(sl_queue_create(&world->queue, memory, options->lanes + 1));
+    SL_TRY(sl_handles_reserve(&world->handles, options->actor_capacity));
+    SL_TRY(sl_world_reserve(world, options->actor_capacity));
+    if (options->reserve_grids) {
+        SL_TRY(sl_fog_reserve_grids(&world->fog));
+    }
+    sl_world_rehash(world);
+    return create_dispatcher(world);
+}
+
+sightline_status sightline_world_create(const sightline_world_options *options,
+                                        sightline_world **world)
+{
+    SL_TRY(sl_require(world != NULL));
+    *world = NULL;
+    SL_TRY(sl_options_check(options, sizeof *options));
+    sightline_world_options chosen = *options;
+    if (chosen.map) {
+        chosen.width = sl_map_width(chosen.map);
+        chosen.height = sl_map_height(chosen.map);
+    }
+    SL_TRY(check_options(&chosen));
+
+    sl_memory memory;
+    sightline_world *made = NULL;
+    SL_TRY(sl_memory_init(&memory, chosen.allocator, chosen.memory_budget));
+    SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *made, &made));
+    made->memory = memory;
+    made->options = chosen;
+    choose_what_was_left_open(made);
+    sightline_status status = build(made);
+    if (status != SIGHTLINE_OK) {
+        sightline_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return SIGHTLINE_OK;
+}
+
+void sightline_world_destroy(sightline_world *world)
+{
+    if (sl_world_require_not_stepping(world) != SIGHTLINE_OK) {
+        return;
+    }
+    if (sl_world_activity(world) == SL_BEGUN) {
+        (void)sightline_world_end(world);
+    }
+    sl_memory *memory = &world->memory;
+    sightline_pool_destroy(world->own_pool);
+    if (world->matrix) {
+        sl_matrix_destroy(world->matrix);
+    }
+    for (uint32_t team = 0; world->team_hooks && team < world->options.teams; team++) {
+        if (world->team_hooks[team]) {
+            world->team_hooks[team]->destroy(world->team_hooks[team], memory);
+        }
+    }
+    sl_release(memory, world->team_hooks);
+    sl_fog_destroy(&world->fog);
+    sl_stale_destroy(&world->stale, memory);
+    sl_footprints_destroy(&world->footprints);
+    sl_spatial_destroy(&world->spatial_grid, memory);
+    sl_spatial_destroy(&world->large_spatial_grid, memory);
+    sl_actors_destroy(&world->actors);
+    sl_queue_destroy(&world->queue);
+    sl_handles_destroy(&world->handles);
+    sl_slab_destroy(&world->slab);
+    if (world->terrain) {
+        sl_terrain_destroy(world->terrain);
+    }
+    void *blocks[] = {
+        world->arrivals.items,    world->queued.edits.items, world->queued.orders.items,
+        world->taken.edits.items, world->taken.orders.items, world->applied.items,
+        world->crossings,         world->findings,           world};
+    for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) {
+        sl_release(memory, blocks[i]);
+    }
+}

@@ -1,0 +1,99 @@
+/* The self-check can fail: one bit of each thing that it recounts is changed behind its back. */
+#include "matrix/store.h"
+#include "world/helpers.h"
+#include "world/world.h"
+
+#include <string.h>
+
+enum { SIDE = 40, X = 10, Y = 10 };
+
+/* Slot 0 is of team 0 and sees slot 1, which is of team 1. Slot 2 is only a contact of team 0. */
+static int set_up(void **state)
+{
+    sightline_world *world = flat_world(SIDE, SIDE);
+    sightline_pair_options pairs = sightline_pair_defaults();
+    assert_ok(sightline_pairs_enable(world, &pairs));
+    sightline_actor viewer = spawn(world, unit(0, X, Y, 25));
+    spawn(world, target(1, X + 1, Y));
+    spawn(world, target(1, X + 20, Y));
+    add_source(world, attached_source(SIGHTLINE_SENSE_RADAR, viewer, FAR));
+    step(world);
+    *state = world;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    sightline_world_destroy(*state);
+    return 0;
+}
+
+/* Changes the lowest bit there, and then changes it back. */
+static void assert_found(sightline_world *world, void *where, const char *words)
+{
+    const char *fault = NULL;
+    *(uint8_t *)where ^= 1;
+    sightline_status status = sightline_world_check(world, &fault);
+    *(uint8_t *)where ^= 1;
+    assert_status(status, SIGHTLINE_ERROR_DAMAGED);
+    if (strstr(fault, words) == NULL) {
+        fail_msg("expected \"%s\" in \"%s\"", words, fault);
+    }
+    assert_ok(sightline_world_check(world, &fault));
+    assert_null(fault);
+}
+
+static void a_wrong_list_of_who_stands_where_is_found(void **state)
+{
+    sightline_world *world = *state;
+    assert_found(world, &world->spatial_grid.heads[0], "listed where it does not stand");
+    assert_found(world, &world->actors.hash, "hash is not that of the actors");
+
+    uint32_t *head = &world->spatial_grid.heads[Y / 8 * world->spatial_grid.columns + (X + 20) / 8];
+    const char *fault = NULL;
+    *head = 0;
+    assert_status(sightline_world_check(world, &fault), SIGHTLINE_ERROR_DAMAGED);
+    assert_string_equal(fault, "an actor is not listed where it stands");
+}
+
+static void a_wrong_footprint_counter_or_cell_is_found(void **state)
+{
+    sightline_world *world = *state;
+    const sl_field *field = &world->fog.counters.fields[SIGHTLINE_SENSE_SIGHT];
+    sl_patch *patch = &sl_cells_chart(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
+    assert_found(world, world->footprints.columns[0][0].words, "a remembered footprint");
+    assert_found(world, sl_field_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
+    assert_found(world, field->lit[0]->patches[0], "lit with no footprint");
+    assert_found(world, &patch->visible, "a team's visible cells");
+    assert_found(world, &patch->explored, "not explored");
+    assert_found(world, &world->fog.cells.hash, "hash is not that of the fog");
+}
+
+static void a_wrong_verdict_on_an_actor_is_found(void **state)
+{
+    sightline_world *world = *state;
+    assert_found(world, &world->fog.verdicts.seen.now[1], "the teams that see an actor");
+    assert_found(world, &world->fog.verdicts.contact.now[2], "an actor's contacts");
+    assert_found(world, &world->fog.reports.hash, "hash is not that of the fog");
+    assert_found(world, &world->fog.ghosts.hash, "hash is not that of the fog");
+}
+
+static void a_wrong_matrix_is_found(void **state)
+{
+    sightline_world *world = *state;
+    assert_found(world, &world->matrix->roster.seats[1].actor, "the matrix's seats");
+    assert_found(world, &world->matrix->news.hash, "the matrix's hash");
+}
+
+#define DAMAGING(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        DAMAGING(a_wrong_list_of_who_stands_where_is_found),
+        DAMAGING(a_wrong_footprint_counter_or_cell_is_found),
+        DAMAGING(a_wrong_verdict_on_an_actor_is_found),
+        DAMAGING(a_wrong_matrix_is_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
