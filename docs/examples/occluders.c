@@ -1,21 +1,22 @@
-/* A game with its own line of sight. Trucks drive between a guard and an intruder, and Sightline
- * holds no terrain at all: it asks the game about the pairs in range. */
-#include <sightline/sightline.h>
-
+/* This example gives the visibility matrix the game's own line of sight. Trucks drive between a
+ * guard and an intruder. The world has no terrain, and asks the game about each pair in range. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRUCKS = 2, FRAMES = 40, GUARD = 1, INTRUDER = 2 };
+#include <sightline/sightline.h>
+
+enum { TRUCK_COUNT = 2, FRAME_COUNT = 40, GUARD_ID = 1, INTRUDER_ID = 2 };
 
 typedef struct truck {
     sightline_point centre;
     double radius, speed;
 } truck;
 
-/* This stands for the raycast of a physics engine. */
-static bool hits(const truck *obstacle, const sightline_pair_check *pair)
+/* Returns whether the segment between the two actors passes through the truck. A real game would
+ * call the raycast of its physics engine here. */
+static bool blocks_line(const truck *obstacle, const sightline_pair_check *pair)
 {
     double dx = pair->b.position.x - pair->a.position.x;
     double dy = pair->b.position.y - pair->a.position.y;
@@ -26,15 +27,16 @@ static bool hits(const truck *obstacle, const sightline_pair_check *pair)
     return hypot(cx - along * dx, cy - along * dy) < obstacle->radius;
 }
 
-/* Workers call this side by side. It only reads, so it needs no scratch for each `worker`. */
+/* Several workers call this at the same time. It only reads the trucks, so it needs no scratch
+ * memory for each `worker`. */
 static void line_of_sight(void *context, sightline_pair_check *checks, size_t count,
                           uint32_t worker)
 {
     (void)worker;
     const truck *trucks = context;
     for (size_t i = 0; i < count; i++) {
-        for (size_t t = 0; t < TRUCKS; t++) {
-            if (hits(&trucks[t], &checks[i])) {
+        for (size_t t = 0; t < TRUCK_COUNT; t++) {
+            if (blocks_line(&trucks[t], &checks[i])) {
                 checks[i].a_sees_b = false;
                 checks[i].b_sees_a = false;
             }
@@ -42,7 +44,7 @@ static void line_of_sight(void *context, sightline_pair_check *checks, size_t co
     }
 }
 
-static void require(sightline_status status)
+static void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
         fprintf(stderr, "occluders: %s\n", sightline_status_text(status));
@@ -58,40 +60,41 @@ static void spawn(sightline_world *world, uint64_t id, uint32_t team, sightline_
     options.position = position;
     options.sight = 40;
     sightline_actor actor;
-    require(sightline_actor_spawn(world, &options, &actor));
+    check(sightline_actor_spawn(world, &options, &actor));
 }
 
-static void report(int frame, const sightline_pair_delta *deltas, size_t count, const char *news)
+static void print_deltas(int frame, const sightline_pair_delta *deltas, size_t count,
+                         const char *change)
 {
     for (size_t i = 0; i < count; i++) {
         printf("frame %d: %" PRIu64 " and %" PRIu64 " %s\n", frame, deltas[i].a_id, deltas[i].b_id,
-               news);
+               change);
     }
 }
 
 int main(void)
 {
-    truck trucks[TRUCKS] = {{{28, 22}, 2.5, 1}, {{36, 60}, 3.5, -1}};
+    truck trucks[TRUCK_COUNT] = {{{28, 22}, 2.5, 1}, {{36, 60}, 3.5, -1}};
 
     sightline_world_options options = sightline_world_defaults(64, 64);
     sightline_world *world = NULL;
-    require(sightline_world_create(&options, &world));
+    check(sightline_world_create(&options, &world));
     sightline_pair_options pairs = sightline_pair_defaults();
     pairs.line_of_sight = line_of_sight;
     pairs.context = trucks;
-    require(sightline_pairs_enable(world, &pairs));
-    spawn(world, GUARD, 0, (sightline_point){20, 32});
-    spawn(world, INTRUDER, 1, (sightline_point){44, 32});
+    check(sightline_pairs_enable(world, &pairs));
+    spawn(world, GUARD_ID, 0, (sightline_point){20, 32});
+    spawn(world, INTRUDER_ID, 1, (sightline_point){44, 32});
 
-    for (int frame = 1; frame <= FRAMES; frame++) {
-        for (size_t t = 0; t < TRUCKS; t++) {
+    for (int frame = 1; frame <= FRAME_COUNT; frame++) {
+        for (size_t t = 0; t < TRUCK_COUNT; t++) {
             trucks[t].centre.y += trucks[t].speed;
         }
-        require(sightline_world_step(world));
+        check(sightline_world_step(world));
         sightline_pair_deltas deltas;
-        require(sightline_pairs_deltas(world, &deltas));
-        report(frame, deltas.hidden, deltas.hidden_count, "lose each other");
-        report(frame, deltas.shown, deltas.shown_count, "see each other");
+        check(sightline_pairs_deltas(world, &deltas));
+        print_deltas(frame, deltas.hidden, deltas.hidden_count, "lose each other");
+        print_deltas(frame, deltas.shown, deltas.shown_count, "see each other");
     }
     sightline_world_destroy(world);
     return EXIT_SUCCESS;

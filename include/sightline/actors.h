@@ -1,4 +1,6 @@
-/* Actors: the units and buildings that see and are seen. */
+/* Actors are the units and buildings that see and are seen. This header spawns, moves, changes,
+ * removes and lists them. The world owns its actors, and the game keeps their handles. Every call
+ * copies what it needs from the caller's options and arrays. */
 #ifndef SIGHTLINE_ACTORS_H
 #define SIGHTLINE_ACTORS_H
 
@@ -10,36 +12,46 @@ extern "C" {
 #endif
 
 typedef struct sightline_actor_options {
-    uint32_t struct_size;
-    uint32_t team; /* or SIGHTLINE_TEAM_NONE; default 0 */
-    uint64_t id;   /* the game's own; handed back in deltas, and not checked for repeats */
+    uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
+    uint32_t team;        /* The team may be SIGHTLINE_TEAM_NONE. The default is 0. */
+    /* The id is the game's own number for the actor. Deltas return it, and the library does not
+     * check that it is unique. Do not send it to clients: use the wire id of wire.h. */
+    uint64_t id;
     sightline_point position;
-    double sight;       /* world units; 0 sees nothing */
-    double inner_sight; /* world units; seen all round, whatever the cone */
-    /* With `in_cells`, these three replace the three above, and no floating point decides
-     * anything. A reach is a squared radius in cells, or SIGHTLINE_REACH_NONE. */
+    double sight;       /* This is the sight radius in world units. With 0, it sees nothing. */
+    double inner_sight; /* Within this radius, the actor also sees outside its cone. */
+    /* With `in_cells`, these three members replace `position`, `sight` and `inner_sight`, so that
+     * no result depends on floating point. A reach is a squared radius in cells, or
+     * SIGHTLINE_REACH_NONE. */
     sightline_cell cell;
     int32_t reach, inner_reach;
-    uint32_t eye;           /* 0 to 65535; default 1 */
-    uint32_t facing;        /* degrees, 0 to 359; 0 is +x and 90 is +y */
-    uint32_t cone;          /* degrees from edge to edge, 1 to 360; default 360 */
-    uint32_t width, height; /* cells covered, 1 to SIGHTLINE_MAX_ACTOR_SIDE; default 1 */
-    uint32_t kinds;         /* which senses find it; default SIGHTLINE_KIND_GROUND */
-    uint32_t hide_delay;    /* frames that it stays visible out of sight, 0 to 65535 */
-    bool in_cells;
-    bool flying;  /* sees over everything; to be seen over everything is SIGHTLINE_KIND_AIR */
-    bool stealth; /* is seen only where a detector reaches too */
-    bool blocks;  /* the cells that it covers are walls to everyone else */
-    bool ghost;   /* teams remember where they last saw it */
-    bool always_visible; /* to every team */
-    bool passenger;      /* neither sees, blocks nor is seen */
+    uint32_t eye;    /* The eye is 0 to 65535 above the ground. The default is 1. */
+    uint32_t facing; /* The facing is 0 to 359 degrees, where 0 is +x and 90 is +y. */
+    uint32_t cone;   /* The cone of sight is 1 to 360 degrees wide. The default is 360. */
+    /* The actor covers this many cells a side, from 1 (the default) to SIGHTLINE_MAX_ACTOR_SIDE. */
+    uint32_t width, height;
+    /* These SIGHTLINE_KIND_ bits decide which senses find the actor. The default is GROUND. */
+    uint32_t kinds;
+    /* The actor stays visible for this many frames after it leaves sight, from 0 to 65535. */
+    uint32_t hide_delay;
+    bool in_cells; /* The library reads `cell`, `reach` and `inner_reach`. */
+    /* A flying actor sees over everything. To be seen over everything, it needs
+     * SIGHTLINE_KIND_AIR. */
+    bool flying;
+    bool stealth;        /* The actor is seen only where a detector covers it too. */
+    bool blocks;         /* The cells that the actor covers are walls to everyone else. */
+    bool ghost;          /* Teams remember where they last saw the actor. */
+    bool always_visible; /* Every team sees the actor, wherever it is. */
+    bool passenger;      /* The actor sees nothing, blocks nothing, and is hidden from enemies. */
 } sightline_actor_options;
 
-/* Which options sightline_actor_set takes. The id never changes. */
+/* These bits name the options that sightline_actor_set changes. With `in_cells`, POSITION means
+ * `cell`, SIGHT means `reach`, and INNER_SIGHT means `inner_reach`. SIZE means `width` and
+ * `height`. An actor's id never changes. */
 #define SIGHTLINE_SET_TEAM (1U << 0)
-#define SIGHTLINE_SET_POSITION (1U << 1)    /* or cell */
-#define SIGHTLINE_SET_SIGHT (1U << 2)       /* or reach */
-#define SIGHTLINE_SET_INNER_SIGHT (1U << 3) /* or inner_reach */
+#define SIGHTLINE_SET_POSITION (1U << 1)
+#define SIGHTLINE_SET_SIGHT (1U << 2)
+#define SIGHTLINE_SET_INNER_SIGHT (1U << 3)
 #define SIGHTLINE_SET_EYE (1U << 4)
 #define SIGHTLINE_SET_FACING (1U << 5)
 #define SIGHTLINE_SET_CONE (1U << 6)
@@ -53,11 +65,13 @@ typedef struct sightline_actor_options {
 #define SIGHTLINE_SET_ALWAYS_VISIBLE (1U << 14)
 #define SIGHTLINE_SET_PASSENGER (1U << 15)
 
-/* [any] Use sightline_actor_defaults; this is for languages that cannot call inline C. */
+/* [any] Fills `*options` with the defaults, for languages that cannot call the inline
+ * sightline_actor_defaults. `struct_size` must be sizeof *options; any other size gives options
+ * that every call refuses. */
 SIGHTLINE_API void sightline_actor_options_init(sightline_actor_options *options,
                                                 size_t struct_size);
 
-/* [any] */
+/* [any] Returns the options of a ground actor of team 0 at (0, 0) that has no sight. */
 static inline sightline_actor_options sightline_actor_defaults(void)
 {
     sightline_actor_options options;
@@ -65,21 +79,25 @@ static inline sightline_actor_options sightline_actor_defaults(void)
     return options;
 }
 
-/* [command] The handle takes commands at once, and queries from the next frame on. */
+/* [command] Adds an actor, and sets `*actor` to its handle. Commands accept the handle at once.
+ * Calls that read the frame return SIGHTLINE_ERROR_PENDING for it until the next step or
+ * refresh. */
 SIGHTLINE_API sightline_status sightline_actor_spawn(sightline_world *world,
                                                      const sightline_actor_options *options,
                                                      sightline_actor *actor);
 
-/* [command] */
+/* [command] Moves the actor to a position in world units. */
 SIGHTLINE_API sightline_status sightline_actor_move(sightline_world *world, sightline_actor actor,
                                                     sightline_point position);
 
-/* [command] Changes the options that `fields` names, and reads no other. */
+/* [command] Changes the options that the SIGHTLINE_SET_ bits of `fields` name, and ignores the
+ * other options. */
 SIGHTLINE_API sightline_status sightline_actor_set(sightline_world *world, sightline_actor actor,
                                                    const sightline_actor_options *options,
                                                    uint32_t fields);
 
-/* [command] The handle takes no more commands, and answers queries until the next frame. */
+/* [command] Removes the actor. Commands refuse its handle at once, but calls that read the frame
+ * accept it until the next step or refresh. */
 SIGHTLINE_API sightline_status sightline_actor_remove(sightline_world *world,
                                                       sightline_actor actor);
 
@@ -87,9 +105,11 @@ SIGHTLINE_API sightline_status sightline_actor_remove(sightline_world *world,
 SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
                                                       uint32_t team, uint32_t frames);
 
-/* [command] Batches. Every array holds `count` entries, and all are queued or none. An actor that
- * is moved twice ends at the later place; one that is removed twice is SIGHTLINE_ERROR_HANDLE. The
- * pool's threads help to queue a very large batch of moves. */
+/* [command] The next five calls are the batch forms of spawn, move, set and remove. Every array
+ * holds `count` entries, and a batch is queued either whole or not at all. An actor that is moved
+ * twice ends at the later position. Removing an actor twice returns SIGHTLINE_ERROR_HANDLE. The
+ * pool's threads help to queue a batch of about 16,000 moves or more, so pass all moves in one
+ * call. */
 SIGHTLINE_API sightline_status sightline_actors_spawn(sightline_world *world,
                                                       const sightline_actor_options *options,
                                                       size_t count, sightline_actor *actors);
@@ -108,10 +128,13 @@ SIGHTLINE_API sightline_status sightline_actors_set(sightline_world *world,
 SIGHTLINE_API sightline_status sightline_actors_remove(sightline_world *world,
                                                        const sightline_actor *actors, size_t count);
 
-/* Moves from several threads at once, without a lock: one thread at a time in each lane, from 0 to
- * options.lanes - 1, also while a step runs. They must not overlap a call that spawns or removes an
- * actor or a source. A step applies the other commands first and then each lane in order, so the
- * highest lane has the last word whatever the timing. */
+/* The next two calls queue moves from several threads at once, without a lock. A lane is a separate
+ * queue, numbered from 0 to sightline_world_options.lanes - 1. One thread at a time may use each
+ * lane, also while a step runs. These calls must not overlap a call that spawns or removes an actor
+ * or a source.
+ *
+ * A step applies the other commands first, and then each lane in order. So if two lanes move one
+ * actor, the higher lane wins, whatever the timing. Both arrays hold `count` entries. */
 SIGHTLINE_API sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
                                                    const sightline_actor *actors,
                                                    const sightline_point *positions, size_t count);
@@ -120,34 +143,38 @@ SIGHTLINE_API sightline_status sightline_lane_move_to_cells(sightline_world *wor
                                                             const sightline_cell *cells,
                                                             size_t count);
 
-/* [query] The actor as of the last frame, in both kinds of unit. `cell` is (-1, -1) off the map,
- * and `sight` is one that gives its reach. `options` must come from sightline_actor_defaults. */
+/* [query] Gets the actor's options as of the last frame, both in world units and in cells. `cell`
+ * is (-1, -1) if the actor is off the map. `sight` is a radius that gives the actor's reach, and
+ * may differ from the one that was set. `*options` must come from sightline_actor_defaults. */
 SIGHTLINE_API sightline_status sightline_actor_get(const sightline_world *world,
                                                    sightline_actor actor,
                                                    sightline_actor_options *options);
 
-/* [query] The cells that the actor sees: one byte for each cell of `*window`, row by row, 1 if
- * seen. The window is cut to the grid, and is (0, 0, -1, -1) if it sees nothing. If `capacity` is
- * too small, only the window is set, with SIGHTLINE_ERROR_BUFFER. */
+/* [query] Gets the actor's footprint, which is the set of cells that it sees. `*window` becomes a
+ * rectangle around the footprint, clipped to the grid, or (0, 0, -1, -1) if the actor sees nothing.
+ * `cells` receives one byte for each cell of the window, row by row: 1 if the cell is seen, and
+ * otherwise 0. If that is more than `capacity` bytes, the call sets only the window and returns
+ * SIGHTLINE_ERROR_BUFFER. */
 SIGHTLINE_API sightline_status sightline_actor_footprint(const sightline_world *world,
                                                          sightline_actor actor,
                                                          sightline_rect *window, uint8_t *cells,
                                                          size_t capacity);
 
-/* Calls that list actors set `*count` to the number that there are, and write the first
- * `capacity` of them in order of spawning. `actors` may be NULL if `capacity` is 0. */
+/* The calls that list actors set `*count` to the number of actors that match, and write the first
+ * `capacity` of them to `actors`, in order of spawning. A count above `capacity` is not an error.
+ * `actors` may be NULL if `capacity` is 0. */
 
-/* [query] Every living actor. */
+/* [query] Lists every living actor. */
 SIGHTLINE_API sightline_status sightline_world_actors(const sightline_world *world,
                                                       sightline_actor *actors, size_t capacity,
                                                       size_t *count);
 
-/* [query] The actors whose own cell this is. */
+/* [query] Lists the actors whose position is in the cell. */
 SIGHTLINE_API sightline_status sightline_cell_actors(const sightline_world *world,
                                                      sightline_cell cell, sightline_actor *actors,
                                                      size_t capacity, size_t *count);
 
-/* [query] The actors that have this cell in their footprint. */
+/* [query] Lists the actors that have the cell in their footprint. */
 SIGHTLINE_API sightline_status sightline_cell_viewers(const sightline_world *world,
                                                       sightline_cell cell, sightline_actor *actors,
                                                       size_t capacity, size_t *count);

@@ -1,4 +1,5 @@
-/* Statuses, limits and the small values that every other header uses. */
+/* This header defines the statuses, limits and small value types that all other headers use.
+ * The library has no global state. sightline.h explains the thread-safety tags, such as [any]. */
 #ifndef SIGHTLINE_COMMON_H
 #define SIGHTLINE_COMMON_H
 
@@ -17,79 +18,88 @@ extern "C" {
 #endif
 
 #define SIGHTLINE_VERSION "0.2.0"
-#define SIGHTLINE_VERSION_NUMBER 200 /* 10000 * major + 100 * minor + patch */
+/* The version number is 10000 * major + 100 * minor + patch. */
+#define SIGHTLINE_VERSION_NUMBER 200
 
-#define SIGHTLINE_MAX_SIDE 16384 /* cells */
+/* A call that would pass one of these limits returns SIGHTLINE_ERROR_LIMIT. */
+#define SIGHTLINE_MAX_SIDE 16384 /* A grid has at most this many cells a side. */
 #define SIGHTLINE_MAX_TEAMS 256
 #define SIGHTLINE_MAX_ACTORS 4194304
 #define SIGHTLINE_MAX_SOURCES 4194304
-#define SIGHTLINE_MAX_RADIUS 1024        /* cells */
-#define SIGHTLINE_MAX_ACTOR_SIDE 64      /* cells */
-#define SIGHTLINE_MAX_DENSE_ACTORS 32768 /* with SIGHTLINE_PAIR_RANGE_ALL */
+#define SIGHTLINE_MAX_RADIUS 1024        /* This bounds every sense's radius, in cells. */
+#define SIGHTLINE_MAX_ACTOR_SIDE 64      /* An actor covers at most this many cells a side. */
+#define SIGHTLINE_MAX_DENSE_ACTORS 32768 /* This limit applies with SIGHTLINE_PAIR_RANGE_ALL. */
 #define SIGHTLINE_MAX_THREADS 256
 #define SIGHTLINE_MAX_LANES 256
 #define SIGHTLINE_MAX_SENSES 8
-#define SIGHTLINE_MAX_COARSENESS 6 /* a sense's cell is at most 2^6 cells wide */
+#define SIGHTLINE_MAX_COARSENESS 6 /* A sense's cell is at most 2^6 cells wide. */
 
+/* An actor with this team lifts nobody's fog, but it can be seen and takes part in the matrix. */
 #define SIGHTLINE_TEAM_NONE 0xFFFFU
 
+/* Every call that can fail returns a status. The library never prints or aborts. */
 typedef enum sightline_status {
     SIGHTLINE_OK = 0,
-    SIGHTLINE_ERROR_ARGUMENT = 1,     /* NULL, not finite, or outside its range */
-    SIGHTLINE_ERROR_HANDLE = 2,       /* null, removed, or of another world */
-    SIGHTLINE_ERROR_PENDING = 3,      /* the actor is in no frame yet: step first */
-    SIGHTLINE_ERROR_LIMIT = 4,        /* past one of the SIGHTLINE_MAX_ limits */
-    SIGHTLINE_ERROR_MEMORY = 5,       /* the allocator refused */
-    SIGHTLINE_ERROR_BUDGET = 6,       /* the world would pass its memory budget */
-    SIGHTLINE_ERROR_THREAD = 7,       /* a thread could not be started */
-    SIGHTLINE_ERROR_BUSY = 8,         /* a step is running */
-    SIGHTLINE_ERROR_STATE = 9,        /* what the call needs was not begun or turned on */
-    SIGHTLINE_ERROR_BUFFER = 10,      /* the caller's buffer is too small */
-    SIGHTLINE_ERROR_UNSUPPORTED = 11, /* this processor lacks the instruction set */
-    SIGHTLINE_ERROR_DAMAGED = 12,     /* bytes are cut or changed, or a self-check failed */
-    SIGHTLINE_ERROR_VERSION = 13,     /* bytes of a newer release */
-    SIGHTLINE_ERROR_SEQUENCE = 14     /* a packet is missing, repeated or out of order */
+    SIGHTLINE_ERROR_ARGUMENT = 1,     /* An argument is NULL, not finite or out of range. */
+    SIGHTLINE_ERROR_HANDLE = 2,       /* A handle is null, stale or from another world. */
+    SIGHTLINE_ERROR_PENDING = 3,      /* The actor is not in a frame yet. Step first. */
+    SIGHTLINE_ERROR_LIMIT = 4,        /* A SIGHTLINE_MAX_ limit would be exceeded. */
+    SIGHTLINE_ERROR_MEMORY = 5,       /* The allocator returned NULL. */
+    SIGHTLINE_ERROR_BUDGET = 6,       /* The world would exceed its memory budget. */
+    SIGHTLINE_ERROR_THREAD = 7,       /* A thread could not be started. */
+    SIGHTLINE_ERROR_BUSY = 8,         /* A step is running. */
+    SIGHTLINE_ERROR_STATE = 9,        /* Something that the call needs is not begun or enabled. */
+    SIGHTLINE_ERROR_BUFFER = 10,      /* The caller's buffer is too small. */
+    SIGHTLINE_ERROR_UNSUPPORTED = 11, /* This processor lacks the instruction set. */
+    SIGHTLINE_ERROR_DAMAGED = 12,     /* Bytes are truncated or corrupt, or a self-check failed. */
+    SIGHTLINE_ERROR_VERSION = 13,     /* A save or packet has a newer format. */
+    SIGHTLINE_ERROR_SEQUENCE = 14     /* A packet is missing, repeated or out of order. */
 } sightline_status;
 
+/* A world is one match; see world.h. */
 typedef struct sightline_world sightline_world;
 
-/* A handle. All zero is null. It means something only to its world, and to that world's saves. */
+/* This handle names an actor, and all zero is the null handle. A handle is valid only in its own
+ * world, and in worlds loaded from that world's saves. It holds a generation, so it becomes stale
+ * when its actor is removed, and calls then return SIGHTLINE_ERROR_HANDLE. */
 typedef struct sightline_actor {
     uint64_t bits;
 } sightline_actor;
 
-/* In world units. */
+/* A point is a position in world units, which are the game's own unit of length. */
 typedef struct sightline_point {
     double x, y;
 } sightline_point;
 
+/* A cell is a column and a row of the grid. Cell (0, 0) is the first of a map's first row. */
 typedef struct sightline_cell {
     int32_t x, y;
 } sightline_cell;
 
-/* In cells, both corners included: x0 <= x1 and y0 <= y1. */
+/* A rectangle is in cells and includes both corners, so x0 <= x1 and y0 <= y1. */
 typedef struct sightline_rect {
     int32_t x0, y0, x1, y1;
 } sightline_rect;
 
-/* Team t is bit t % 64 of words[t / 64]. */
+/* In a set of teams, team t is bit t % 64 of words[t / 64]. */
 typedef struct sightline_team_set {
     uint64_t words[SIGHTLINE_MAX_TEAMS / 64];
 } sightline_team_set;
 
-/* All zero means malloc and free. Workers call both functions, so they must be thread-safe, and
- * must not call the library. `allocate` returns memory aligned as malloc's is, or NULL.
- * `release` is given the size that was asked for. */
+/* An allocator replaces malloc and free, which are used if it is all zero. Worker threads call both
+ * functions, so they must be thread-safe, and they must not call the library. `allocate` returns
+ * memory that is aligned as malloc's is, or NULL. `release` receives the size that was
+ * allocated. */
 typedef struct sightline_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory, size_t size);
     void *context;
 } sightline_allocator;
 
-/* [any] A short English phrase, never NULL. */
+/* [any] Returns a short English description of the status. The text is static and never NULL. */
 SIGHTLINE_API const char *sightline_status_text(sightline_status status);
 
-/* [any] The SIGHTLINE_VERSION of the library in use. */
+/* [any] Returns the SIGHTLINE_VERSION of the library that the program is running with. */
 SIGHTLINE_API const char *sightline_version(void);
 
 #ifdef __cplusplus

@@ -1,4 +1,7 @@
-/* The visibility matrix: a stored answer for each pair of actors, refreshed a slice a frame. */
+/* The visibility matrix stores, for each pair of actors, whether each sees the other. Every step
+ * updates some of the pairs, in a pass called the walk, so a lookup casts no ray. This header
+ * enables the matrix and reads single pairs, and queries.h has the searches. The world owns the
+ * matrix and its records. Pairs reveal hidden actors, so never send them to a client. */
 #ifndef SIGHTLINE_PAIRS_H
 #define SIGHTLINE_PAIRS_H
 
@@ -8,71 +11,99 @@
 extern "C" {
 #endif
 
+/* This chooses whether an actor's sight radius limits its pairs. */
 typedef enum sightline_pair_range {
-    SIGHTLINE_PAIR_RANGE_SIGHT = 0,
-    SIGHTLINE_PAIR_RANGE_ALL = 1 /* an actor with any sight has no limit of range */
+    SIGHTLINE_PAIR_RANGE_SIGHT = 0, /* The matrix keeps the pairs in range of either actor. */
+    SIGHTLINE_PAIR_RANGE_ALL = 1    /* An actor that has any sight has unlimited range. */
 } sightline_pair_range;
 
+/* This chooses which pairs the matrix keeps. */
 typedef enum sightline_pair_who {
+    /* The matrix keeps pairs of any teams. */
     SIGHTLINE_PAIR_WHO_ALL = 0,
-    SIGHTLINE_PAIR_WHO_ENEMIES = 1 /* two different teams, neither of them none */
+    /* The matrix keeps pairs of two different teams, neither of them SIGHTLINE_TEAM_NONE. */
+    SIGHTLINE_PAIR_WHO_ENEMIES = 1
 } sightline_pair_who;
 
+/* This chooses what it means for actor a to see actor b. */
 typedef enum sightline_pair_rules {
-    SIGHTLINE_PAIR_RULES_SIGHT = 0, /* a sees b if b's own cell is in a's footprint */
-    SIGHTLINE_PAIR_RULES_GAME = 1   /* size and stealth count too */
+    /* Actor b's own cell is in a's footprint. */
+    SIGHTLINE_PAIR_RULES_SIGHT = 0,
+    /* Any cell that b covers is in a's footprint. If b has stealth, a's team must see it too. */
+    SIGHTLINE_PAIR_RULES_GAME = 1
 } sightline_pair_rules;
 
-/* An actor in the frame being made. */
+/* A callback receives this description of an actor in the frame that is being computed. */
 typedef struct sightline_pair_actor {
     sightline_actor actor;
     uint64_t id;
     sightline_point position;
-    sightline_cell cell; /* (-1, -1) off the map */
+    sightline_cell cell; /* The cell is (-1, -1) if the actor is off the map. */
     uint16_t team, eye, facing, cone;
 } sightline_pair_actor;
 
-/* One pair, as a callback gets it. */
+/* A callback receives one check for each pair. */
 typedef struct sightline_pair_check {
-    sightline_pair_actor a, b; /* a was spawned first */
-    double distance;           /* world units, between the exact positions */
-    void *record;              /* for `refresh_records`; otherwise NULL */
+    sightline_pair_actor a, b; /* Actor a was spawned first. */
+    double distance;           /* This is in world units, between the exact positions. */
+    void *record;              /* The record is NULL except in `refresh_records`. */
     bool a_sees_b, b_sees_a;
 } sightline_pair_check;
 
-/* Workers call it during a step, several at once, each with its own `worker` below the pool's
- * thread count. Worlds that step at the same time use the same numbers. How pairs fall into batches
- * is not fixed, and a step that fails and is tried again repeats them. Queries give
- * SIGHTLINE_ERROR_BUSY meanwhile. It must not queue commands, end the step or destroy the world:
- * with `overlap`, nothing can tell those calls from the host's. */
+/* Worker threads call a pair callback during a step, several at a time, with batches of at most 64
+ * checks. Each has its own `worker` index below the pool's thread count, which can select scratch
+ * memory. Worlds that step at the same time use the same indices.
+ *
+ * The division of pairs into batches may vary. If a step fails and is tried again, the callback
+ * gets its pairs again. The library rolls the records back for that, but not the game's own side
+ * effects.
+ *
+ * Queries return SIGHTLINE_ERROR_BUSY inside a callback. A callback must not queue commands, end
+ * the step or destroy the world. With `overlap`, the library cannot detect that mistake, because it
+ * cannot tell those calls from the game's own. */
 typedef void sightline_pair_callback(void *context, sightline_pair_check *checks, size_t count,
                                      uint32_t worker);
 
-#define SIGHTLINE_MAX_PAIR_RECORD 256 /* bytes */
+/* A pair's record has at most this many bytes. */
+#define SIGHTLINE_MAX_PAIR_RECORD 256
 
 typedef struct sightline_pair_options {
-    uint32_t struct_size;
-    uint32_t response; /* frames; no answer is older. Default 1, which is exact */
-    uint64_t budget;   /* checks a frame, in place of `response`; 0 is none */
-    sightline_pair_range range;
-    sightline_pair_who who;
-    sightline_pair_rules rules;
-    uint32_t record_size; /* bytes of the game's own for each pair; needs `refresh_records` */
+    uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
+    /* Every answer was true at the end of one of the last `response` frames. The default is 1,
+     * which is exact. */
+    uint32_t response;
+    /* A budget above 0 replaces `response`: each step checks this many pairs. sightline_pairs_stats
+     * gives the response that results. */
+    uint64_t budget;
+    sightline_pair_range range; /* The default is SIGHTLINE_PAIR_RANGE_SIGHT. */
+    sightline_pair_who who;     /* The default is SIGHTLINE_PAIR_WHO_ALL. */
+    sightline_pair_rules rules; /* The default is SIGHTLINE_PAIR_RULES_SIGHT. */
+    /* The matrix keeps this many bytes of the game's own for each pair. That requires
+     * `refresh_records`. */
+    uint32_t record_size;
 
-    /* Replaces terrain, blockers and cones. It gets the pairs in range, with each direction that is
-     * in range set to true, and clears those that are blocked. */
+    /* This optional callback replaces terrain, blocking actors and cones for the matrix. It
+     * receives the pairs in range, with each direction that is in range set to true, and clears the
+     * directions that are blocked. No pair is skipped as unchanged. The fog still uses the world's
+     * terrain, so in a world without any, a team sees all that is in range. */
     sightline_pair_callback *line_of_sight;
-    /* Gets the pairs in range (with RANGE_ALL, all pairs) and their new answers, and updates each
-     * `record`. A record is zero when its pair is new, or has come back into range. */
+    /* This optional callback updates each pair's `record` whenever the walk checks the pair. It
+     * receives the pairs in range, visible or not, with their new answers. With RANGE_ALL, every
+     * pair is in range. A record starts as zero, and does so again after the walk has found its
+     * pair out of range or excluded by `who`. */
     sightline_pair_callback *refresh_records;
-    void *context; /* for both */
-    bool overlap;  /* the callbacks are safe while the host runs, between begin and end */
+    void *context; /* Both callbacks receive this pointer. */
+    /* Set this if the callbacks may run beside the game's own code, between sightline_world_begin
+     * and sightline_world_end. Otherwise they finish before sightline_world_begin returns. */
+    bool overlap;
 } sightline_pair_options;
 
-/* [any] Use sightline_pair_defaults; this is for languages that cannot call inline C. */
+/* [any] Fills `*options` with the defaults, for languages that cannot call the inline
+ * sightline_pair_defaults. `struct_size` must be sizeof *options; any other size gives options that
+ * every call refuses. */
 SIGHTLINE_API void sightline_pair_options_init(sightline_pair_options *options, size_t struct_size);
 
-/* [any] */
+/* [any] Returns the options of an exact matrix of all pairs in range. */
 static inline sightline_pair_options sightline_pair_defaults(void)
 {
     sightline_pair_options options;
@@ -80,76 +111,87 @@ static inline sightline_pair_options sightline_pair_defaults(void)
     return options;
 }
 
-/* [owner] Turns the matrix on, once. Until then the calls below give SIGHTLINE_ERROR_STATE. */
+/* [owner] Turns the matrix on, which can be done only once. Until then, the calls below return
+ * SIGHTLINE_ERROR_STATE. Only the response, the budget and the callbacks can be changed later. */
 SIGHTLINE_API sightline_status sightline_pairs_enable(sightline_world *world,
                                                       const sightline_pair_options *options);
 
-/* [frame] The options in force. `options` must come from sightline_pair_defaults. */
+/* [frame] Gets the options in force. `*options` must come from sightline_pair_defaults. */
 SIGHTLINE_API sightline_status sightline_pairs_get_options(const sightline_world *world,
                                                            sightline_pair_options *options);
 
-/* [owner] Gives the callbacks anew, as after a load. Exactly those that the matrix was turned on
- * with must be set. A step of a loaded world that lacks them is SIGHTLINE_ERROR_STATE. */
+/* [owner] Sets the callbacks again, as is needed after a load. Give a function for exactly those
+ * callbacks that the matrix was enabled with. Until then, a step of the loaded world returns
+ * SIGHTLINE_ERROR_STATE. */
 SIGHTLINE_API sightline_status
 sightline_pairs_set_callbacks(sightline_world *world, sightline_pair_callback *line_of_sight,
                               sightline_pair_callback *refresh_records, void *context);
 
-/* [owner] Changes `response` and `budget`, from the next step on. */
+/* [owner] Changes `response` and `budget` from the next step on. After a lower response, that step
+ * checks every pair that has become overdue. */
 SIGHTLINE_API sightline_status sightline_pairs_set_pace(sightline_world *world, uint32_t response,
                                                         uint64_t budget);
 
+/* These statistics describe the progress of the walk. */
 typedef struct sightline_pair_stats {
-    uint64_t pairs;    /* in one lap of the walk: those in range, or all with RANGE_ALL */
-    uint64_t checked;  /* brought up to date by the last step */
-    uint64_t response; /* frames: the option, or the length of a lap under the budget */
-    uint64_t oldest;   /* the greatest age of any answer */
+    uint64_t pairs;    /* One cycle of the walk has this many pairs: those in range, or all. */
+    uint64_t checked;  /* The last step brought this many pairs up to date. */
+    uint64_t response; /* This is the option or, with a budget, the frames that one cycle takes. */
+    uint64_t oldest;   /* This is the greatest age of any answer, in frames. */
 } sightline_pair_stats;
 
-/* [frame] */
+/* [frame] Gets the progress of the walk. */
 SIGHTLINE_API sightline_status sightline_pairs_stats(const sightline_world *world,
                                                      sightline_pair_stats *stats);
 
+/* A pair delta names one pair that became visible or hidden. */
 typedef struct sightline_pair_delta {
-    sightline_actor a, b; /* a was spawned first; stale if removed */
+    sightline_actor a, b; /* Actor a was spawned first. A removed actor's handle is stale. */
     uint64_t a_id, b_id;
 } sightline_pair_delta;
 
-/* Take `hidden` before `shown`. Both are in order of the spawning of b, and then of a. The arrays
- * last as a team's deltas do. */
+/* Handle `hidden` before `shown`. Both lists are ordered by the spawning of b, and then of a. The
+ * arrays are valid until the next step, end or refresh that succeeds. */
 typedef struct sightline_pair_deltas {
     const sightline_pair_delta *shown, *hidden;
     size_t shown_count, hidden_count;
 } sightline_pair_deltas;
 
-/* [frame] */
+/* [frame] Gets the pairs that became visible or hidden in the last step or refresh. */
 SIGHTLINE_API sightline_status sightline_pairs_deltas(const sightline_world *world,
                                                       sightline_pair_deltas *deltas);
 
-/* [query] The stored answers: whether either sees the other, and whether a sees b. */
+/* [query] Gets the stored answer to whether either actor sees the other. */
 SIGHTLINE_API sightline_status sightline_pair_visible(const sightline_world *world,
                                                       sightline_actor a, sightline_actor b,
                                                       bool *visible);
+
+/* [query] Gets the stored answer to whether a sees b. */
 SIGHTLINE_API sightline_status sightline_pair_sees(const sightline_world *world, sightline_actor a,
                                                    sightline_actor b, bool *sees);
 
-/* A pair from the side of the `a` that was asked about. */
+/* This describes a pair, with `a` and `b` in the order in which the caller passed them. */
 typedef struct sightline_pair {
-    double distance; /* world units, between the exact positions of the last frame */
-    uint64_t age;    /* frames since the answer was true; 0 is the last frame */
-    /* Lasts until the next step or refresh. NULL without records, and for a pair that is not
-     * checked, not in range or left out by `who`. */
+    double distance; /* This is in world units, between the exact positions in the last frame. */
+    uint64_t age;    /* The answer was true this many frames ago. 0 means the last frame. */
+    /* The record is valid until the next step or refresh. It is NULL if the matrix has no records,
+     * or if the pair is not yet checked, out of range or excluded by `who`. */
     const void *record;
-    bool checked; /* false for a new pair that the walk has not reached: it is not visible */
+    bool checked; /* A new pair is unchecked, and not visible, until the walk reaches it. */
     bool visible, a_sees_b, b_sees_a;
-    bool swapped; /* b was spawned first, and so was the `a` of the record's callback */
+    /* If this is set, b was spawned first, so `refresh_records` had the two actors in the other
+     * order. A record that holds a difference, such as a's health minus b's, must then be
+     * negated. */
+    bool swapped;
 } sightline_pair;
 
-/* [query] All that is stored. An actor sees itself, at age 0. */
+/* [query] Gets all that is stored for the pair. An actor sees itself, with an age of 0. */
 SIGHTLINE_API sightline_status sightline_pair_get(const sightline_world *world, sightline_actor a,
                                                   sightline_actor b, sightline_pair *pair);
 
-/* [query] What the walk would answer in the last frame. It stores nothing and gives no record.
- * `line_of_sight`, if set, is called on this thread with this `worker`. */
+/* [query] Computes the pair's answer for the last frame, however old the stored one is. It stores
+ * nothing and gives no record. If `line_of_sight` is set, it is called on this thread with this
+ * `worker`. */
 SIGHTLINE_API sightline_status sightline_pair_check_now(const sightline_world *world,
                                                         sightline_actor a, sightline_actor b,
                                                         uint32_t worker, sightline_pair *pair);

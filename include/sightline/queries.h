@@ -1,4 +1,7 @@
-/* What game AI asks: whom an actor sees, who sees it, and which targets are near. */
+/* These queries are for game AI: whom an actor sees, who sees it, and which targets are near. They
+ * write into the caller's arrays, and allocate nothing. A query that reads the visibility matrix
+ * returns SIGHTLINE_ERROR_STATE until sightline_pairs_enable is called, and its answers are as old
+ * as the matrix's (see pairs.h). */
 #ifndef SIGHTLINE_QUERIES_H
 #define SIGHTLINE_QUERIES_H
 
@@ -8,71 +11,86 @@
 extern "C" {
 #endif
 
-/* Which actors a query may give. NULL stands for the defaults. */
+/* A filter limits which actors a query returns. A NULL filter means the defaults. */
 typedef struct sightline_filter {
-    uint32_t struct_size;
-    uint32_t kinds;                /* only those with any of these kinds; 0, the default, is all */
-    sightline_team_set skip_teams; /* such as allies */
-    double within;                 /* world units from the asking actor; 0 is without limit */
-    bool enemies_only;             /* only those of another team, neither team being none */
-    /* Also those that the asker's team does not see, such as cloaked ones. Without it, an asker
-     * that has no team gets those without stealth. */
+    uint32_t struct_size;          /* The defaults function sets this member. Leave it unchanged. */
+    uint32_t kinds;                /* An actor must have one of these kinds. 0 allows all kinds. */
+    sightline_team_set skip_teams; /* Actors of these teams, such as allies, are left out. */
+    /* An actor must be within this many world units of the asker. 0 means no limit. */
+    double within;
+    /* An actor must be of another team than the asker, and neither team may be
+     * SIGHTLINE_TEAM_NONE. */
+    bool enemies_only;
+    /* A query normally returns only actors that the asker's team sees, so that no turret shoots at
+     * a cloaked unit. If the asker has no team, it returns those without stealth. Set this to get
+     * the others too, for example to learn of a hidden watcher. */
     bool unseen_too;
 } sightline_filter;
 
-/* [any] */
+/* [any] Returns a filter that allows every actor that the asker's team sees. */
 static inline sightline_filter sightline_filter_defaults(void)
 {
     sightline_filter filter = {sizeof filter, 0, {{0}}, 0, false, false};
     return filter;
 }
 
-/* Calls that list actors set `*count` to the number that there are, and write the first
- * `capacity` of them in order of spawning. `actors` may be NULL if `capacity` is 0. */
+/* The calls that list actors set `*count` to the number of actors that match, and write the first
+ * `capacity` of them to `actors`, in order of spawning. A count above `capacity` is not an error.
+ * `actors` may be NULL if `capacity` is 0. */
 
-/* [query] By the matrix: everyone whom the actor sees, and everyone who sees it, but itself. */
+/* [query] Lists the other actors that this actor sees, according to the matrix. */
 SIGHTLINE_API sightline_status sightline_actor_sees(const sightline_world *world,
                                                     sightline_actor actor,
                                                     const sightline_filter *filter,
                                                     sightline_actor *actors, size_t capacity,
                                                     size_t *count);
+
+/* [query] Lists the other actors that see this actor, according to the matrix. */
 SIGHTLINE_API sightline_status sightline_actor_seen_by(const sightline_world *world,
                                                        sightline_actor actor,
                                                        const sightline_filter *filter,
                                                        sightline_actor *actors, size_t capacity,
                                                        size_t *count);
 
-/* [query] The actors on the map that the team sees, whose exact position is at most `radius` world
- * units from `centre`, or whose own cell is in `rect`. Either may reach past the grid. These need
- * no matrix, and ignore `within`. */
+/* [query] Lists the actors on the map that the team sees, and whose exact position is at most
+ * `radius` world units from `centre`. The disc may extend past the grid. The call needs no matrix,
+ * and ignores the filter's `within`. */
 SIGHTLINE_API sightline_status sightline_team_actors_in_disc(
     const sightline_world *world, uint32_t team, sightline_point centre, double radius,
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *count);
+
+/* [query] Does the same for the actors whose own cell is in `rect`, which may extend past the
+ * grid. */
 SIGHTLINE_API sightline_status sightline_team_actors_in_rect(const sightline_world *world,
                                                              uint32_t team, sightline_rect rect,
                                                              const sightline_filter *filter,
                                                              sightline_actor *actors,
                                                              size_t capacity, size_t *count);
 
+/* This chooses whose sight a search for targets uses. */
 typedef enum sightline_eyes {
-    SIGHTLINE_EYES_OWN = 0, /* those that the actor sees, by the matrix */
-    SIGHTLINE_EYES_TEAM = 1 /* those on the map that its team sees; needs no matrix */
+    SIGHTLINE_EYES_OWN = 0, /* The asker must see the target, according to the matrix. */
+    SIGHTLINE_EYES_TEAM = 1 /* Its team must see the target on the map. No matrix is needed. */
 } sightline_eyes;
 
+/* A target is one result of a search for the nearest enemies. */
 typedef struct sightline_target {
     sightline_actor actor;
     uint64_t id;
-    double distance; /* world units, between the exact positions of the last frame */
+    double distance; /* This is in world units, between the exact positions in the last frame. */
 } sightline_target;
 
-/* [query] The nearest `k` enemies, whatever `enemies_only` says: nearest first, and at equal
- * distance in order of spawning. `*count` is the number written. */
+/* [query] Writes the nearest `k` enemies to `targets`, which has room for `k`, and sets `*count` to
+ * the number written. The nearest comes first, and ties go by order of spawning. The call returns
+ * only enemies, whatever the filter's `enemies_only` says. */
 SIGHTLINE_API sightline_status sightline_actor_nearest_enemies(
     const sightline_world *world, sightline_actor actor, sightline_eyes eyes,
     const sightline_filter *filter, sightline_target *targets, size_t k, size_t *count);
 
-/* [query] Batches, which run on the world's pool. Asker i gets counts[i], and the `capacity` or `k`
- * results from i * capacity or i * k on. If any handle is bad, nothing is written. */
+/* [query] The next three calls answer for many askers at once, on the world's pool. `counts` holds
+ * `asker_count` entries. `actors` holds asker_count * capacity entries, and `targets` holds
+ * asker_count * k. Asker i gets counts[i], and its results start at i * capacity or i * k. If any
+ * handle is invalid, nothing is written. */
 SIGHTLINE_API sightline_status sightline_actors_see(
     const sightline_world *world, const sightline_actor *askers, size_t asker_count,
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *counts);

@@ -1,5 +1,6 @@
-/* Saved games. A save loads on any machine, with any thread count, in every later release, and the
- * same commands then give the same deltas. Handles stay valid. */
+/* This header saves a world to bytes, and loads it again. The caller owns the bytes. A save loads
+ * on any machine, with any thread count, and in every later release. After a load, handles stay
+ * valid, and the same commands give the same deltas and hashes as in the original world. */
 #ifndef SIGHTLINE_SAVE_H
 #define SIGHTLINE_SAVE_H
 
@@ -10,26 +11,35 @@
 extern "C" {
 #endif
 
-/* [owner] Saves the last frame and its map, and beside them `attachment`: any bytes of the game's
- * own, or NULL and 0. Sets `*size` to the length of the save. If that is more than `capacity`, the
- * result is SIGHTLINE_ERROR_BUFFER; to ask for the length, pass NULL and 0.
- * SIGHTLINE_ERROR_STATE while commands are queued: step or refresh first. */
+/* [owner] Writes the last frame and its map to `buffer`, and sets `*size` to the length of the
+ * save. If that is more than `capacity`, the call returns SIGHTLINE_ERROR_BUFFER. So to learn the
+ * length, call it first with a NULL buffer and a capacity of 0.
+ *
+ * `attachment` is any bytes of the game's own, which are stored under the same checksum, or NULL
+ * with a size of 0. The call returns SIGHTLINE_ERROR_STATE while commands are queued, so step or
+ * refresh first. */
 SIGHTLINE_API sightline_status sightline_world_save(sightline_world *world, const void *attachment,
                                                     size_t attachment_size, void *buffer,
                                                     size_t capacity, size_t *size);
 
-/* [any] Makes a new world, with no deltas, from bytes that need not be trusted: a save that is cut
- * or changed is SIGHTLINE_ERROR_DAMAGED, and one of a newer format is SIGHTLINE_ERROR_VERSION.
+/* [any] Creates a world from a save. The caller must destroy the world, which has no deltas until
+ * its next step or refresh.
  *
- * The rules come from the save, and how the world runs from `options`, which may be NULL. With
- * `options->map` the world shares that map in place of making its own; it must hold what the saved
- * world's map did, or the result is SIGHTLINE_ERROR_ARGUMENT. Pair callbacks are not saved: give
- * them again with sightline_pairs_set_callbacks. */
+ * Untrusted bytes are safe, and the load stays within the memory budget of `options`. A truncated
+ * or corrupt save returns SIGHTLINE_ERROR_DAMAGED, and one of a newer format returns
+ * SIGHTLINE_ERROR_VERSION. No world is created then.
+ *
+ * The rules come from the save. How the world runs, such as its threads, lanes, allocator and
+ * budget, comes from `options`, which may be NULL for the defaults. If `options->map` is set, the
+ * world shares that map instead of creating its own. It must equal the saved map, or the call
+ * returns SIGHTLINE_ERROR_ARGUMENT. Pair callbacks are not saved, so set them again with
+ * sightline_pairs_set_callbacks. */
 SIGHTLINE_API sightline_status sightline_world_load(const void *save, size_t size,
                                                     const sightline_world_options *options,
                                                     sightline_world **world);
 
-/* [any] Checks a save as loading first does, and points into it at its attachment. */
+/* [any] Checks the format and checksum of a save, and points `*attachment` at the game's own bytes
+ * inside it, without copying them. Untrusted bytes are safe. */
 SIGHTLINE_API sightline_status sightline_save_attachment(const void *save, size_t size,
                                                          const void **attachment,
                                                          size_t *attachment_size);

@@ -1,4 +1,9 @@
-/* What each team sees, and how that changed in the last frame. */
+/* This header tells the server what each team sees, and how that changed in the last frame. It also
+ * has the commands that change what a whole team sees. The world owns the arrays that these calls
+ * return.
+ *
+ * The results hold handles and the game's own ids, which reveal hidden actors to a client that
+ * cheats. Send clients the packets of wire.h instead. */
 #ifndef SIGHTLINE_TEAMS_H
 #define SIGHTLINE_TEAMS_H
 
@@ -8,14 +13,16 @@
 extern "C" {
 #endif
 
-/* The changes in a patch of 8 x 8 cells. Cell (x + i, y + j) is bit 8 * j + i. */
+/* A cell delta holds the changes in one patch of 8 x 8 cells. Cell (x + i, y + j) is bit 8 * j + i
+ * of each mask. */
 typedef struct sightline_cell_delta {
-    int32_t x, y; /* multiples of 8 */
+    int32_t x, y; /* Both coordinates are multiples of 8. */
     uint64_t shown, hidden;
 } sightline_cell_delta;
 
-/* A reason never says more than the team could know: an actor that is born or dies where the team
- * is not looking just enters or leaves. Contacts only enter and leave. */
+/* A reason says why an actor was shown or hidden. It never says more than the team could know, so
+ * an actor that is spawned or removed where the team is not looking only enters or leaves. Contacts
+ * always enter and leave. */
 typedef enum sightline_reason {
     SIGHTLINE_REASON_ENTERED = 0,
     SIGHTLINE_REASON_SPAWNED = 1,
@@ -23,15 +30,16 @@ typedef enum sightline_reason {
     SIGHTLINE_REASON_REMOVED = 3
 } sightline_reason;
 
+/* An actor delta names one actor that a team gained or lost. */
 typedef struct sightline_actor_delta {
-    sightline_actor actor; /* stale if it was removed */
-    uint64_t id;
+    sightline_actor actor; /* The handle is stale if the actor was removed. */
+    uint64_t id;           /* This is the game's own id, from sightline_actor_options. */
     sightline_reason reason;
 } sightline_actor_delta;
 
-/* Where and when a team last saw an actor. */
+/* A ghost records where and when a team last saw an actor. */
 typedef struct sightline_ghost {
-    sightline_actor actor; /* may be stale: the team does not know */
+    sightline_actor actor; /* The handle may be stale, since a ghost can outlast its actor. */
     uint64_t id;
     uint64_t frame;
     sightline_point position;
@@ -39,41 +47,48 @@ typedef struct sightline_ghost {
     uint16_t team, width, height;
 } sightline_ghost;
 
-/* The net changes of the last step or refresh. Cells are in rows of patches, and actors in order
- * of spawning. Take `hidden` before `shown`: an id may be in both, as two actors. The arrays are
- * the world's, and last until the next step, end or refresh that succeeds. */
+/* The deltas are a team's net changes in the last step or refresh. Patches are ordered row by row,
+ * and actors in order of spawning. Handle `hidden` before `shown`, because an id that was removed
+ * and spawned again is in both. The arrays are valid until the next step, end or refresh that
+ * succeeds.
+ *
+ * The elements may contain padding, so compare them member by member and not with memcmp. */
 typedef struct sightline_deltas {
     const sightline_cell_delta *cells;
     size_t cell_count;
     const sightline_actor_delta *shown, *hidden;
     size_t shown_count, hidden_count;
-    /* A contact is an actor that the team senses but does not see. Its identity is for the
-     * server alone. */
+    /* A contact is an actor that the team senses, as by radar, but does not see. Only the server
+     * may know which actor it is. */
     const sightline_actor_delta *contacts_gained, *contacts_lost;
     size_t contacts_gained_count, contacts_lost_count;
-    const sightline_ghost *ghosts_added, *ghosts_dropped; /* oldest first */
+    const sightline_ghost *ghosts_added, *ghosts_dropped; /* The oldest ghost comes first. */
     size_t ghosts_added_count, ghosts_dropped_count;
-    /* Besides the cells shown, `explored` lost all that is not visible, or gained everything.
-     * At most one is set. */
+    /* The explored cells always gain the cells that are shown. `explored_forgotten` says that they
+     * also lost every cell that is not visible, and `explored_all` that they gained every cell. At
+     * most one of the two is set. */
     bool explored_forgotten, explored_all;
 } sightline_deltas;
 
-/* [frame] */
+/* [frame] Gets the team's changes in the last step or refresh. */
 SIGHTLINE_API sightline_status sightline_team_deltas(const sightline_world *world, uint32_t team,
                                                      sightline_deltas *deltas);
 
+/* For each team, a cell is in one of these states. */
 typedef enum sightline_fog {
-    SIGHTLINE_FOG_UNSEEN = 0,
-    SIGHTLINE_FOG_EXPLORED = 1, /* but not visible now */
-    SIGHTLINE_FOG_VISIBLE = 2
+    SIGHTLINE_FOG_UNSEEN = 0,   /* The cell is not explored. */
+    SIGHTLINE_FOG_EXPLORED = 1, /* The cell is explored, but not visible in this frame. */
+    SIGHTLINE_FOG_VISIBLE = 2   /* The cell is visible in this frame. */
 } sightline_fog;
 
-/* [frame] */
+/* [frame] Gets the state of one cell for the team. */
 SIGHTLINE_API sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
                                                   sightline_cell cell, sightline_fog *fog);
 
-/* [frame] Whole bitmaps. A row takes (width + 7) / 8 bytes, and cell x is bit x % 8 of its byte
- * x / 8. `size` is the room in bytes. Visible cells count as explored. */
+/* [frame] The next two calls copy a team's whole bitmap of visible or explored cells. Visible cells
+ * count as explored. A row takes (width + 7) / 8 bytes, and in each row, cell x is bit x % 8 of
+ * byte x / 8. `size` is the size of `bits` in bytes. If it is too small for `height` rows, the
+ * calls return SIGHTLINE_ERROR_BUFFER. */
 SIGHTLINE_API sightline_status sightline_team_visible_cells(const sightline_world *world,
                                                             uint32_t team, uint8_t *bits,
                                                             size_t size);
@@ -81,42 +96,54 @@ SIGHTLINE_API sightline_status sightline_team_explored_cells(const sightline_wor
                                                              uint32_t team, uint8_t *bits,
                                                              size_t size);
 
-/* [frame] */
+/* [frame] Tells whether the actor is visible to the team. */
 SIGHTLINE_API sightline_status sightline_team_sees_actor(const sightline_world *world,
                                                          uint32_t team, sightline_actor actor,
                                                          bool *visible);
 
-/* [frame] The teams that see the actor, and those to which it is a contact. Either may be NULL. */
+/* [frame] Gets the teams that see the actor, and the teams for which it is a contact. Either
+ * pointer may be NULL. */
 SIGHTLINE_API sightline_status sightline_actor_known_to(const sightline_world *world,
                                                         sightline_actor actor,
                                                         sightline_team_set *visible,
                                                         sightline_team_set *contact);
 
-/* [frame] The actors that the team sees, its own too, and its contacts. See actors.h for lists. */
+/* The calls that list actors set `*count` to the number of actors that match, and write the first
+ * `capacity` of them to `actors`, in order of spawning. A count above `capacity` is not an error.
+ * `actors` may be NULL if `capacity` is 0. */
+
+/* [frame] Lists the actors that the team sees, including its own. */
 SIGHTLINE_API sightline_status sightline_team_actors(const sightline_world *world, uint32_t team,
                                                      sightline_actor *actors, size_t capacity,
                                                      size_t *count);
+
+/* [frame] Lists the team's contacts. */
 SIGHTLINE_API sightline_status sightline_team_contacts(const sightline_world *world, uint32_t team,
                                                        sightline_actor *actors, size_t capacity,
                                                        size_t *count);
 
-/* [frame] All of the team's ghosts, oldest first. The array lasts as the deltas do. */
+/* [frame] Points `*ghosts` at all of the team's ghosts, oldest first. The array is valid as long as
+ * the deltas are. */
 SIGHTLINE_API sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t team,
                                                      const sightline_ghost **ghosts, size_t *count);
 
-/* [command] Gives team `to` all that the sources of `from` sense, and shows it the actors of
- * `from`. It works one way, and is not passed on. Sharing with oneself changes nothing. */
+/* [command] Starts or stops sharing. Team `to` gets all that the sources of team `from` sense, and
+ * sees the actors of `from`. Sharing works one way and is not transitive, so an alliance takes two
+ * calls. Sharing with the same team changes nothing. */
 SIGHTLINE_API sightline_status sightline_team_share(sightline_world *world, uint32_t from,
                                                     uint32_t to, bool on);
 
-/* [command] For spectators: every cell, and every actor on the map but passengers, is visible.
- * This is not shared. */
+/* [command] Makes the team a spectator, or stops that. A spectator sees every cell, and every actor
+ * on the map except passengers. It does not share this with other teams. */
 SIGHTLINE_API sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team,
                                                          bool on);
 
-/* [command] Makes every cell explored, or only those visible in the next frame. Of the two, the
- * later command counts. Neither touches ghosts. */
+/* [command] Makes every cell explored for the team. Its ghosts are unchanged. */
 SIGHTLINE_API sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team);
+
+/* [command] Makes the team forget every explored cell that is not visible in the next frame. Its
+ * ghosts are unchanged. If this and sightline_team_explore_all are both queued, the later one
+ * applies. */
 SIGHTLINE_API sightline_status sightline_team_forget(sightline_world *world, uint32_t team);
 
 #ifdef __cplusplus

@@ -1,8 +1,7 @@
-/* The client's side of the network: what one team knows, built from the packets of wire.h. These
- * calls are also in libsightline-view, which needs only libc.
- *
- * A call that is [view] runs on one thread at a time for each view; those that take a const view
- * may overlap each other. */
+/* This header is the client's side of the network. A view holds what one team knows, and is built
+ * from the packets of wire.h. The caller owns the view, and the view owns the arrays that it
+ * returns. These calls are also in libsightline-view, which needs only libc. sightline.h explains
+ * the tags [any] and [view]. */
 #ifndef SIGHTLINE_VIEW_H
 #define SIGHTLINE_VIEW_H
 
@@ -16,16 +15,18 @@ extern "C" {
 typedef struct sightline_view sightline_view;
 
 typedef struct sightline_view_options {
-    uint32_t struct_size;
-    uint32_t width, height; /* cells, as in the server's world */
-    uint32_t team;
+    uint32_t struct_size;   /* The defaults function sets this member. Leave it unchanged. */
+    uint32_t width, height; /* The size in cells must be that of the server's world. */
+    uint32_t team;          /* The view accepts only this team's packets. */
     sightline_allocator allocator;
 } sightline_view_options;
 
-/* [any] Use sightline_view_defaults; this is for languages that cannot call inline C. */
+/* [any] Fills `*options` with the defaults, for languages that cannot call the inline
+ * sightline_view_defaults. `struct_size` must be sizeof *options; any other size gives options that
+ * every call refuses. */
 SIGHTLINE_API void sightline_view_options_init(sightline_view_options *options, size_t struct_size);
 
-/* [any] */
+/* [any] Returns the options of one team's view of a grid of that many cells. */
 static inline sightline_view_options sightline_view_defaults(uint32_t width, uint32_t height,
                                                              uint32_t team)
 {
@@ -37,33 +38,38 @@ static inline sightline_view_options sightline_view_defaults(uint32_t width, uin
     return options;
 }
 
-/* [any] The view knows nothing, and waits for a snapshot. */
+/* [any] Creates an empty view, whose first packet must be a snapshot. The caller must destroy it
+ * with sightline_view_destroy. */
 SIGHTLINE_API sightline_status sightline_view_create(const sightline_view_options *options,
                                                      sightline_view **view);
 
-/* [view] NULL is allowed. */
+/* [view] Frees the view. `view` may be NULL. */
 SIGHTLINE_API void sightline_view_destroy(sightline_view *view);
 
-/* [view] Applies one whole packet. Any bytes are safe, and after an error nothing has changed:
+/* [view] Applies one whole packet of `size` bytes. Untrusted bytes are safe, and after an error the
+ * view is unchanged. The errors are:
  *
- *   SIGHTLINE_ERROR_SEQUENCE  changes that do not follow the view's revision, or a snapshot that
- *                             is no newer than it
- *   SIGHTLINE_ERROR_DAMAGED   cut, changed, or at odds with what the view holds
- *   SIGHTLINE_ERROR_VERSION   of a newer format
- *   SIGHTLINE_ERROR_ARGUMENT  for another team or size of grid
- *   SIGHTLINE_ERROR_MEMORY    the same packet can be tried again
+ *   SIGHTLINE_ERROR_SEQUENCE  The packet's changes are not of the next revision, or come before
+ *                             any snapshot; or it is a snapshot that is no newer than the view.
+ *   SIGHTLINE_ERROR_DAMAGED   The packet is truncated or corrupt, or contradicts the view.
+ *   SIGHTLINE_ERROR_VERSION   The packet has a newer format.
+ *   SIGHTLINE_ERROR_ARGUMENT  The packet is for another team or another size of grid.
+ *   SIGHTLINE_ERROR_MEMORY    The allocator returned NULL. The same packet can be tried again.
  *
- * If the right packet will not come, ask the server for a snapshot. To follow a server that has
- * gone back to an earlier save, make a new view. */
+ * If the right packet will not arrive, ask the server for a snapshot. To follow a server that has
+ * loaded an earlier save, create a new view. */
 SIGHTLINE_API sightline_status sightline_view_apply(sightline_view *view, const void *packet,
                                                     size_t size);
 
+/* A view knows only an actor's wire id. The game sends the actor's own state under that id. */
 typedef struct sightline_view_actor {
-    uint64_t id;             /* the team's own: see wire.h */
-    sightline_reason reason; /* why it was shown or hidden; a snapshot knows ENTERED and LEFT */
+    uint64_t id; /* This is the wire id; see wire.h. */
+    /* The reason says why the actor was shown or hidden. A snapshot gives only ENTERED and LEFT. */
+    sightline_reason reason;
 } sightline_view_actor;
 
-/* As sightline_ghost, under the id that the actor had. */
+/* A ghost records where and when the team last saw an actor, under the wire id that the actor
+ * had. */
 typedef struct sightline_view_ghost {
     uint64_t id;
     uint64_t frame;
@@ -72,8 +78,9 @@ typedef struct sightline_view_ghost {
     uint16_t team, width, height;
 } sightline_view_ghost;
 
-/* Actors and ghosts are in order of id. A contact is only its actor's cell: they are in order of
- * rows, and a cell is listed once for each. */
+/* Actors and ghosts are ordered by id. A contact is only the cell of its actor. Contacts are
+ * ordered row by row, and a cell is listed once for each contact in it. The elements may contain
+ * padding, so compare them member by member and not with memcmp. */
 typedef struct sightline_view_lists {
     const sightline_view_actor *actors;
     const sightline_view_ghost *ghosts;
@@ -81,28 +88,35 @@ typedef struct sightline_view_lists {
     size_t actor_count, ghost_count, contact_count;
 } sightline_view_lists;
 
-/* The arrays are the view's, and last until the next packet that is applied. */
+/* The arrays of the state are valid until the next packet is applied. */
 typedef struct sightline_view_state {
     uint64_t frame;
-    uint64_t revision; /* the server's steps and refreshes */
+    uint64_t revision; /* This counts the server's steps and refreshes. */
 
-    /* Laid out as by sightline_team_visible_cells, with `stride` bytes in a row. */
+    /* In these bitmaps, cell (x, y) is bit x % 8 of byte y * stride + x / 8. */
     const uint8_t *visible, *explored;
     size_t stride;
-    sightline_view_lists known;
+    sightline_view_lists known; /* These lists hold all that the team knows of actors. */
 
-    /* What the last packet changed, be it a snapshot. A contact that moves is lost and gained. */
+    /* These lists hold what the last packet changed. Handle `lost` before `gained`. After a
+     * snapshot they are its differences from what the view held, so the same code handles a
+     * reconnection. A contact that moves is both lost and gained. */
     sightline_view_lists gained, lost;
-    sightline_rect changed; /* holds every cell that changed; (0, 0, -1, -1) if none did */
+    /* This rectangle contains every cell that changed, or is (0, 0, -1, -1) if none did. */
+    sightline_rect changed;
 } sightline_view_state;
 
-/* [view] */
+/* [view] Gets what the team knows, and what the last packet changed. */
 SIGHTLINE_API sightline_status sightline_view_get(const sightline_view *view,
                                                   sightline_view_state *state);
 
-/* [view] Paints the cells of `rect` into a texture of the whole grid, at one byte a cell: cell
- * (x, y) is texture[y * pitch + x], and becomes shades[its sightline_fog]. The rectangle is cut to
- * the grid, and may be empty. `size` is the texture's room in bytes. */
+/* [view] Writes the cells of `rect` into a texture of the whole grid, at one byte a cell. Cell (x,
+ * y) is texture[y * pitch + x], and becomes shades[0] if unseen, shades[1] if explored, and
+ * shades[2] if visible. The rectangle is clipped to the grid and may be empty, so the state's
+ * `changed` can be passed as it is.
+ *
+ * `pitch` must be at least the grid's width. `size` is the size of the texture in bytes. If it is
+ * less than (height - 1) * pitch + width, the call returns SIGHTLINE_ERROR_BUFFER. */
 SIGHTLINE_API sightline_status sightline_view_texture(const sightline_view *view,
                                                       sightline_rect rect, const uint8_t shades[3],
                                                       uint8_t *texture, size_t pitch, size_t size);

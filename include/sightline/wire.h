@@ -1,10 +1,12 @@
-/* The server's side of the network: packets that tell a team's clients what the team knows, and no
- * more. view.h reads them.
+/* This header is the server's side of the network. It encodes packets that tell a team's clients
+ * what the team knows, and nothing more. view.h decodes them. The caller owns the packet buffers
+ * and the transport, which must deliver each packet once and in order.
  *
- * Each call here is [team]: as [frame], but one thread at a time for each team. From a team's first
- * call on, the world keeps ids for it. The team's first call after a step or refresh brings them up
- * to date, and may allocate; if that fails, nothing has changed and it can be tried again. Without
- * such a call, the next step does that work. */
+ * From the first of these calls for a team, the world keeps wire ids for that team. They take about
+ * 60 bytes for each actor that the team sees, plus scratch memory for its busiest frame, under the
+ * world's budget. The team's first call after a step or refresh updates the ids, and may allocate.
+ * If that fails, nothing has changed, and the call can be tried again. If there is no such call,
+ * the next step updates them. */
 #ifndef SIGHTLINE_WIRE_H
 #define SIGHTLINE_WIRE_H
 
@@ -14,36 +16,45 @@
 extern "C" {
 #endif
 
-/* [team] The room in bytes that sightline_wire_encode needs until the next step or refresh. */
+/* [team] Sets `*bound` to the capacity in bytes that sightline_wire_encode needs for this team,
+ * until the next step or refresh. */
 SIGHTLINE_API sightline_status sightline_wire_bound(sightline_world *world, uint32_t team,
                                                     size_t *bound);
 
-/* [team] Writes the packet of the last step or refresh, and sets `*size`. Send one for each, in
- * order. It holds only the changes, unless no packet was written for the team for the step or
- * refresh before, or the world was just loaded: then it is a snapshot.
+/* [team] Writes the team's packet for the last step or refresh, and sets `*size` to its length.
+ * Send one packet for each step and each refresh. The packet normally holds only the changes. It is
+ * a snapshot if no packet was written for this team for the step or refresh before, or if the world
+ * was just loaded.
  *
- * If `capacity` is below the bound, nothing is written, `*size` is the bound, and the result is
+ * If `capacity` is below the bound, the call writes nothing, sets `*size` to the bound, and returns
  * SIGHTLINE_ERROR_BUFFER. `packet` may be NULL if `capacity` is 0. */
 SIGHTLINE_API sightline_status sightline_wire_encode(sightline_world *world, uint32_t team,
                                                      void *packet, size_t capacity, size_t *size);
 
-/* [team] The same two for a snapshot: all that the team knows, for a client that joins late or has
- * missed a packet. That client goes on with the packet of the next step or refresh. */
+/* [team] Sets `*bound` to the capacity in bytes that sightline_wire_snapshot needs for this
+ * team. */
 SIGHTLINE_API sightline_status sightline_wire_snapshot_bound(sightline_world *world, uint32_t team,
                                                              size_t *bound);
+
+/* [team] Writes a snapshot, which holds all that the team knows, and treats the buffer as
+ * sightline_wire_encode does. Send it in place of this frame's packet to a client that joins late
+ * or has missed a packet. That client continues with the packet of the next step or refresh. */
 SIGHTLINE_API sightline_status sightline_wire_snapshot(sightline_world *world, uint32_t team,
                                                        void *packet, size_t capacity, size_t *size);
 
-/* A team knows actors by ids of its own, which count up from 1 and are never used again. An actor
- * gets a new one each time that it is shown, and leaves it to its ghost. */
+/* A team's clients know actors by wire ids, which count up from 1 for each team and are never
+ * reused. An actor gets a new wire id each time that it is shown, and keeps it while it stays
+ * visible. If it leaves a ghost, the ghost takes over the id. */
 
-/* [team] The id of an actor that the team sees. For any other, SIGHTLINE_ERROR_HANDLE and 0. */
+/* [team] Gets the wire id under which to send the actor's state to the team. If the team does not
+ * see the actor, the call sets `*id` to 0 and returns SIGHTLINE_ERROR_HANDLE. */
 SIGHTLINE_API sightline_status sightline_wire_id(sightline_world *world, uint32_t team,
                                                  sightline_actor actor, uint64_t *id);
 
-/* [team] The actor that the team sees under an id, which may be any number that a client sent.
- * If `ghost` is not NULL, ghosts are found too and it says which this is; a ghost's handle may be
- * stale. For any other id, SIGHTLINE_ERROR_HANDLE and a null handle. */
+/* [team] Gets the actor that the team sees under a wire id. An untrusted id from a client is safe:
+ * for one that names nothing visible, the call sets `*actor` to null and returns
+ * SIGHTLINE_ERROR_HANDLE. If `ghost` is not NULL, the call also finds ghosts, and `*ghost` tells
+ * whether it found one. A ghost's handle may be stale. */
 SIGHTLINE_API sightline_status sightline_wire_actor(sightline_world *world, uint32_t team,
                                                     uint64_t id, sightline_actor *actor,
                                                     bool *ghost);

@@ -1,4 +1,6 @@
-/* A world: one match. Commands are queued, and a step makes a frame of them. */
+/* A world is one match: a grid, its teams and its actors. This header creates, steps and inspects
+ * worlds. Commands from the other headers are queued, and a step applies them all at once to make
+ * the next frame. The caller owns the world, and the world owns every array that it returns. */
 #ifndef SIGHTLINE_WORLD_H
 #define SIGHTLINE_WORLD_H
 
@@ -11,7 +13,8 @@
 extern "C" {
 #endif
 
-/* Every instruction set gives the same bits. */
+/* The instruction set changes only the speed, and never a result. AUTO chooses the best one that
+ * the processor has, and SCALAR uses no vector instructions. */
 typedef enum sightline_simd {
     SIGHTLINE_SIMD_AUTO = 0,
     SIGHTLINE_SIMD_SCALAR = 1,
@@ -20,37 +23,58 @@ typedef enum sightline_simd {
 } sightline_simd;
 
 typedef struct sightline_world_options {
-    uint32_t struct_size;
+    uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
 
-    /* The rules. A save keeps these. */
-    uint32_t width, height; /* cells, for a flat and empty grid; ignored if `map` is set */
-    uint32_t teams;         /* default 2 */
-    sightline_map *map;     /* the world takes a hold of its own */
-    double cell_size;       /* world units; default 1 */
-    sightline_model model;  /* default SIGHTLINE_MODEL_LEVELS */
-    uint32_t tolerance;     /* 0 to 65535 */
-    uint32_t target_height; /* 0 to 65535 */
-    uint32_t handle_tag;    /* 1 to 65535, put in every handle; 0 picks one by chance */
-    sightline_sense senses[SIGHTLINE_MAX_SENSES];
+    /* The members from here to `senses` are the rules of the match, which a save stores. */
 
-    /* How it runs. None of these changes a result. */
-    sightline_pool *pool; /* must outlive the world; NULL gives it a pool of its own */
-    uint32_t threads;     /* of its own pool, the caller included; 0 is the default count */
-    uint32_t lanes;       /* for sightline_lane_move; default 0 */
-    uint32_t job_size;    /* footprints of radius 12 in one job; 0 is the default, 64 */
+    uint32_t width, height; /* Without a map, the grid is flat and has this size in cells. */
+    uint32_t teams;         /* Teams are numbered from 0. The default count is 2. */
+    sightline_map *map;     /* The map is optional. The world takes its own reference to it. */
+    double cell_size;       /* A cell is this many world units wide. The default is 1. */
+    sightline_model model;  /* The default model is SIGHTLINE_MODEL_LEVELS. */
+    /* In the OPEN and LEVELS models, a viewer sees ground up to this much higher than its own. The
+     * range is 0 to 65535, and the default is 0. */
+    uint32_t tolerance;
+    /* In the TERRAIN model, a line of sight aims this far above the target's ground. The range is 0
+     * to 65535, and the default is 0. */
+    uint32_t target_height;
+    /* Every handle holds this tag, from 1 to 65535, so that a handle of another world is refused. 0
+     * picks a random tag, which two worlds share one time in 65,535. Set it if lockstep peers
+     * compare handles, or if two saves of one game must be the same bytes. */
+    uint32_t handle_tag;
+    sightline_sense senses[SIGHTLINE_MAX_SENSES]; /* senses.h lists the default senses. */
+
+    /* The remaining members say how the world runs. None changes a result, and none is saved. */
+
+    /* A shared pool must outlive the world. With NULL, the world creates a pool of its own. */
+    sightline_pool *pool;
+    /* The world's own pool has this many threads, including the caller. 0 means
+     * sightline_default_threads(). */
+    uint32_t threads;
+    uint32_t lanes;    /* sightline_lane_move can use this many lanes. The default is 0. */
+    uint32_t job_size; /* One job computes this many footprints of radius 12. 0 means 64. */
     sightline_simd simd;
     sightline_allocator allocator;
-    uint64_t memory_budget;  /* bytes, beside a shared map and the pool; default 4 GiB */
-    uint32_t actor_capacity; /* actors and sources to make room for at once */
-    bool reserve_grids;      /* take every team's fog for the whole map now, not on first use */
-    bool time_jobs;          /* fill in sightline_stats.longest_jobs_ns */
+    /* A call that would take the world past this many bytes returns SIGHTLINE_ERROR_BUDGET. A
+     * shared map and the pool do not count. The default is 4 GiB. */
+    uint64_t memory_budget;
+    /* The world allocates room for this many actors and sources when it is created. That room, and
+     * the queue of commands, still grow on demand. */
+    uint32_t actor_capacity;
+    /* If this is set, every team's fog is allocated for the whole map when the world is created.
+     * Otherwise each part is allocated when the team first sees it. */
+    bool reserve_grids;
+    bool time_jobs; /* If this is set, steps measure sightline_stats.longest_jobs_ns. */
 } sightline_world_options;
 
-/* [any] Use sightline_world_defaults; this is for languages that cannot call inline C. */
+/* [any] Fills `*options` with the defaults, for languages that cannot call the inline
+ * sightline_world_defaults. `struct_size` must be sizeof *options; any other size gives options
+ * that every call refuses. */
 SIGHTLINE_API void sightline_world_options_init(sightline_world_options *options,
                                                 size_t struct_size);
 
-/* [any] */
+/* [any] Returns the default options for a flat, empty grid of that many cells. The size is ignored
+ * if `map` is then set. */
 static inline sightline_world_options sightline_world_defaults(uint32_t width, uint32_t height)
 {
     sightline_world_options options;
@@ -60,103 +84,111 @@ static inline sightline_world_options sightline_world_defaults(uint32_t width, u
     return options;
 }
 
-/* [any] Whether this build and this processor can run that instruction set. */
+/* [any] Returns whether this build and this processor can run the instruction set. */
 SIGHTLINE_API bool sightline_simd_available(sightline_simd simd);
 
-/* [any] */
+/* [any] Creates a world, which the caller must destroy with sightline_world_destroy. Nothing is
+ * visible until the first step. */
 SIGHTLINE_API sightline_status sightline_world_create(const sightline_world_options *options,
                                                       sightline_world **world);
 
-/* [owner] Ends a step that was begun. NULL is allowed. */
+/* [owner] Frees the world. If a step was begun, this call ends it first. `world` may be NULL. */
 SIGHTLINE_API void sightline_world_destroy(sightline_world *world);
 
-/* [frame] The options in force, with the size, threads, job size, tag and instruction set that
- * were chosen. `options` must come from sightline_world_defaults. */
+/* [frame] Gets the options in force, with the size, thread count, job size, handle tag and
+ * instruction set that the library chose. `*options` must come from sightline_world_defaults. */
 SIGHTLINE_API sightline_status sightline_world_get_options(const sightline_world *world,
                                                            sightline_world_options *options);
 
-/* [owner] For a world with a pool of its own; SIGHTLINE_ERROR_STATE on a shared one. */
+/* [owner] Changes the thread count of the world's own pool. It returns SIGHTLINE_ERROR_STATE if the
+ * world is on a shared pool. */
 SIGHTLINE_API sightline_status sightline_world_set_threads(sightline_world *world,
                                                            uint32_t threads);
 
-/* [owner] Bytes. A budget below what is in use stops only further growth. A spawn or edit that
- * plainly cannot fit is refused when it is queued. A queued edit cannot be withdrawn, so a step
- * that it still takes past the budget fails until the budget is raised. */
+/* [owner] Changes the memory budget. A budget below the bytes in use only stops further growth. A
+ * spawn or edit that clearly cannot fit is refused when it is queued. A queued edit cannot be
+ * withdrawn, so if it still takes a step past the budget, the step fails until the budget is
+ * raised. */
 SIGHTLINE_API sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes);
 
-/* [owner] Applies the queued commands and makes the next frame. If it fails, the last frame is
- * still there to read, no command is lost, more can be queued, and it can be tried again. */
+/* [owner] Applies the queued commands and makes the next frame. If the step fails, the last frame
+ * is still readable and no command is lost. The caller can queue more commands and try again. */
 SIGHTLINE_API sightline_status sightline_world_step(sightline_world *world);
 
-/* [owner] The first half of a step: returns while the workers compute. With one thread, the work
- * is done in sightline_world_end. Pair callbacks have finished on return, unless `overlap`. */
+/* [owner] Begins a step with the commands queued so far, and returns while the workers compute it.
+ * With one thread, sightline_world_end does the work. Pair callbacks have finished when this call
+ * returns, unless sightline_pair_options.overlap is set. */
 SIGHTLINE_API sightline_status sightline_world_begin(sightline_world *world);
 
-/* One thread, after a begin that succeeded. Helps the workers, then publishes the frame or fails
- * as sightline_world_step does. */
+/* Ends the step: it helps the workers with what is left, and then publishes the frame or fails as
+ * sightline_world_step does. Call it from one thread, after sightline_world_begin has succeeded. */
 SIGHTLINE_API sightline_status sightline_world_end(sightline_world *world);
 
-/* [owner] Applies the queued commands and gives their deltas, without advancing the frame number,
- * any timer or the walk of the matrix. */
+/* [owner] Applies the queued commands and reports their deltas as a step does, but advances neither
+ * the frame number, nor any timer, nor the walk of the matrix. */
 SIGHTLINE_API sightline_status sightline_world_refresh(sightline_world *world);
 
-/* [owner] of each. Steps distinct worlds side by side on `pool`. Each that is on that pool splits
- * its own work only as far as its share of all the actors and sources warrants. `statuses` holds
- * `count` entries or is NULL. Returns the first failure; the other worlds have stepped all the
- * same. A list that names a world twice is SIGHTLINE_ERROR_ARGUMENT: nothing steps, and no status
- * is set. */
+/* [owner] Steps `count` worlds in parallel on `pool`. The caller must be the owner of each. A world
+ * that uses this pool splits its own work over threads in proportion to its part of all the actors
+ * and sources.
+ *
+ * The call returns the first failure, and the other worlds step regardless. `statuses` is NULL, or
+ * receives one status for each world. If `worlds` names a world twice, the call returns
+ * SIGHTLINE_ERROR_ARGUMENT, steps nothing and sets no status. */
 SIGHTLINE_API sightline_status sightline_worlds_step(sightline_pool *pool,
                                                      sightline_world *const *worlds, size_t count,
                                                      sightline_status *statuses);
 
-/* [frame] The number of steps so far. 0 for NULL. */
+/* [frame] Returns the number of steps so far, or 0 for NULL. */
 SIGHTLINE_API uint64_t sightline_world_frame(const sightline_world *world);
 
-/* [frame] A hash of the frame: the actors' ids, teams and cells, what each team sees, has
- * explored and remembers, and the visible pairs. It is kept up by the step, so reading it is
- * free, and is the same on every machine for the same commands. 0 for NULL. */
+/* [frame] Returns a hash of the frame, or 0 for NULL. It covers the actors' ids, teams and cells,
+ * what each team sees, has explored and remembers, and the visible pairs. The same commands give
+ * the same hash on every machine. The step maintains it, so reading it costs nothing. */
 SIGHTLINE_API uint64_t sightline_world_hash(const sightline_world *world);
 
-/* [owner] Recomputes every footprint, counter, bitmap and actor's visibility the plain way, and
- * returns SIGHTLINE_ERROR_DAMAGED if any differs. `fault`, if not NULL, then gets a static text. */
+/* [owner] Recomputes every footprint, counter, bitmap and actor's visibility with slow reference
+ * code, and returns SIGHTLINE_ERROR_DAMAGED if any differs from the world's. `*fault` then points
+ * to a static description, unless `fault` is NULL. */
 SIGHTLINE_API sightline_status sightline_world_check(sightline_world *world, const char **fault);
 
+/* A step runs these phases in order. */
 typedef enum sightline_phase {
-    SIGHTLINE_PHASE_APPLY = 0,   /* commands and edits; ordering by place */
-    SIGHTLINE_PHASE_LOOK = 1,    /* footprints and counters */
-    SIGHTLINE_PHASE_MERGE = 2,   /* counters into cell and actor deltas */
-    SIGHTLINE_PHASE_WALK = 3,    /* the matrix and its deltas */
-    SIGHTLINE_PHASE_PUBLISH = 4, /* the fog's results into the arrays that the caller reads */
-    SIGHTLINE_PHASE_COUNT = 5    /* of this release; a later one may fill in up to 8 */
+    SIGHTLINE_PHASE_APPLY = 0,   /* This phase applies commands and edits, and sorts by place. */
+    SIGHTLINE_PHASE_LOOK = 1,    /* This phase computes footprints and updates the counters. */
+    SIGHTLINE_PHASE_MERGE = 2,   /* This phase turns counters into cell and actor deltas. */
+    SIGHTLINE_PHASE_WALK = 3,    /* This phase updates the matrix and its deltas. */
+    SIGHTLINE_PHASE_PUBLISH = 4, /* This phase writes the arrays that the caller reads. */
+    SIGHTLINE_PHASE_COUNT = 5    /* A later release may have up to 8 phases. */
 } sightline_phase;
 
-/* Of the last step or refresh that succeeded. */
+/* These statistics describe the last step or refresh that succeeded. */
 typedef struct sightline_stats {
-    uint64_t actors, sources; /* alive */
+    uint64_t actors, sources; /* These count the actors and sources that are alive. */
     uint64_t footprints_computed;
     uint64_t pairs_checked;
-    uint64_t threads_used;    /* the most that any phase asked for */
-    uint64_t phase_ns[8];     /* wall time, by sightline_phase */
-    uint64_t serial_ns;       /* the part of that which is not split into jobs */
-    uint64_t longest_jobs_ns; /* the sum, over the rounds of jobs, of each round's longest job */
+    uint64_t threads_used;    /* No phase asked for more threads than this. */
+    uint64_t phase_ns[8];     /* This is the wall time of each sightline_phase. */
+    uint64_t serial_ns;       /* This much of the wall time was not split into jobs. */
+    uint64_t longest_jobs_ns; /* With `time_jobs`, this sums the longest job of each loop. */
 } sightline_stats;
 
-/* [frame] */
+/* [frame] Gets the work and the time of the last step or refresh. */
 SIGHTLINE_API sightline_status sightline_world_stats(const sightline_world *world,
                                                      sightline_stats *stats);
 
-/* Bytes that the world holds of its allocator. */
+/* These are the bytes that the world has allocated, in total and by use. */
 typedef struct sightline_memory {
     uint64_t total;
-    uint64_t actors;  /* their columns, footprints and queued commands */
-    uint64_t grids;   /* counters, fog and who stands where */
-    uint64_t terrain; /* the layers of the map that this world has edited */
-    uint64_t pairs;
-    uint64_t frame;       /* deltas, and the workers' scratch */
-    uint64_t allocations; /* calls to the allocator since the world was made */
+    uint64_t actors;      /* This counts actor records, footprints and queued commands. */
+    uint64_t grids;       /* This counts counters, fog and the spatial index. */
+    uint64_t terrain;     /* This counts the layers of the map that this world has edited. */
+    uint64_t pairs;       /* This counts the visibility matrix. */
+    uint64_t frame;       /* This counts deltas and the workers' scratch memory. */
+    uint64_t allocations; /* This is the number of allocations since the world was created. */
 } sightline_memory;
 
-/* [frame] */
+/* [frame] Gets the memory that the world is using. */
 SIGHTLINE_API sightline_status sightline_world_memory(const sightline_world *world,
                                                       sightline_memory *memory);
 

@@ -11,7 +11,7 @@ LIBRARIES := sightline sightline-view
 CMAKE_FILES := sightline-config.cmake sightline-config-version.cmake
 CMAKEDIR = $(LIBDIR)/cmake/sightline
 
-# $(call fill_in,TEMPLATE,FILE)
+# $(call fill_in,TEMPLATE,FILE) writes the template to FILE with its @NAMES@ replaced.
 sed_text = $(subst &,\&,$(subst |,\|,$1))
 fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SOVERSION@|$(SOVERSION)|' \
     -e 's|@PREFIX@|$(call sed_text,$(PREFIX))|' \

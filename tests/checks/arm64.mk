@@ -10,5 +10,5 @@ $(SYSROOT)/lib/libck.so:
 ifeq ($(CONFIG),arm64)
 export TEST_RUNNER := qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(SYSROOT)/lib
 # These start other programs, which would run outside the emulator.
-override SKIP += tests/cli/ enet occluders
+override SKIP += tests/cli/ tests/docs/ enet occluders
 endif

@@ -35,17 +35,6 @@ static void help_and_version_go_to_standard_output(void **state)
     assert_null(strstr(output_of("sightline demo -h"), "--grid"));
 }
 
-static void the_manuals_name_every_flag_of_run(void **state)
-{
-    (void)state;
-    assert_string_equal(
-        output_of("sightline run --help | sed -n 's/^  \\(--[a-z-]*\\).*/\\1/p' >flags && "
-                  "test -s flags && tr -d '\\\\' <\"$PROJECT/src/cli/sightline.1\" >man && "
-                  "for flag in $(cat flags); do grep -q -e $flag man && "
-                  "grep -q -e $flag \"$PROJECT/docs/command.md\" || echo $flag; done"),
-        "");
-}
-
 static void wrong_use_is_named(void **state)
 {
     (void)state;
@@ -194,7 +183,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
-        cmocka_unit_test(the_manuals_name_every_flag_of_run),
         IN_FRESH_FOLDER(wrong_use_is_named),
         IN_FRESH_FOLDER(the_summary_shows_the_fog_and_the_totals),
         IN_FRESH_FOLDER(a_file_is_replaced_whole_and_keeps_its_mode),

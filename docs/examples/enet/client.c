@@ -1,4 +1,5 @@
-/* A client: it keeps its team's view, and prints a line for each frame that it has. */
+/* This is the client of the ENet server. It keeps its team's view, and prints a line for each
+ * packet that it applies. */
 #include <enet/enet.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -7,25 +8,27 @@
 
 #include "common.h"
 
-enum { PATIENCE_MS = 10000 };
+enum { TIMEOUT_MS = 10000 };
 
-typedef struct settings {
+typedef struct client_flags {
     const char *server;
     uint32_t port, team, frames;
-    uint32_t lose, reconnect; /* the packet, from 1, at which to play that mishap; 0 for never */
-} settings;
+    /* These two simulate network faults. Packets count from 1, and 0 means never. */
+    uint32_t lose;      /* The client ignores this packet. */
+    uint32_t reconnect; /* The client disconnects after this packet, and connects again. */
+} client_flags;
 
-typedef struct client {
-    settings chosen;
+typedef struct game_client {
+    client_flags flags;
     ENetAddress address;
     ENetHost *host;
     ENetPeer *server;
     sightline_view *view;
     uint32_t received, applied;
     bool awaits_snapshot;
-} client;
+} game_client;
 
-static settings read_settings(int argc, char **argv)
+static client_flags parse_flags(int argc, char **argv)
 {
     static const struct option options[] = {{"server", 1, NULL, 's'},
                                             {"port", 1, NULL, 'p'},
@@ -34,19 +37,19 @@ static settings read_settings(int argc, char **argv)
                                             {"lose", 1, NULL, 'l'},
                                             {"reconnect", 1, NULL, 'r'},
                                             {0}};
-    settings chosen = {.server = LOOPBACK, .port = DEFAULT_PORT, .frames = UINT32_MAX};
+    client_flags flags = {.server = LOOPBACK, .port = DEFAULT_PORT, .frames = UINT32_MAX};
     for (;;) {
         int option = getopt_long(argc, argv, "", options, NULL);
         if (option == -1 && optind == argc) {
-            return chosen;
+            return flags;
         }
         switch (option) {
-        case 's': chosen.server = optarg; break;
-        case 'p': chosen.port = number_of(optarg, 1, UINT16_MAX); break;
-        case 't': chosen.team = number_of(optarg, 0, TEAMS - 1); break;
-        case 'f': chosen.frames = number_of(optarg, 1, UINT32_MAX); break;
-        case 'l': chosen.lose = number_of(optarg, 2, UINT32_MAX); break;
-        case 'r': chosen.reconnect = number_of(optarg, 1, UINT32_MAX); break;
+        case 's': flags.server = optarg; break;
+        case 'p': flags.port = parse_number(optarg, 1, UINT16_MAX); break;
+        case 't': flags.team = parse_number(optarg, 0, TEAM_COUNT - 1); break;
+        case 'f': flags.frames = parse_number(optarg, 1, UINT32_MAX); break;
+        case 'l': flags.lose = parse_number(optarg, 2, UINT32_MAX); break;
+        case 'r': flags.reconnect = parse_number(optarg, 1, UINT32_MAX); break;
         default:
             die("usage: enet-client [--server IP] [--port N] [--team N] [--frames N] [--lose N] "
                 "[--reconnect N]");
@@ -54,68 +57,69 @@ static settings read_settings(int argc, char **argv)
     }
 }
 
-static void join(client *self)
+static void connect_to_server(game_client *client)
 {
-    self->server = enet_host_connect(self->host, &self->address, 1, self->chosen.team);
-    if (self->server == NULL) {
+    client->server = enet_host_connect(client->host, &client->address, 1, client->flags.team);
+    if (client->server == NULL) {
         die("cannot connect");
     }
-    self->awaits_snapshot = true;
+    client->awaits_snapshot = true;
     puts("connecting");
 }
 
-static void print_view(const client *self)
+static void print_view(const game_client *client)
 {
     sightline_view_state state;
-    must(sightline_view_get(self->view, &state));
-    summary known = {.frame = state.frame,
-                     .team = self->chosen.team,
-                     .visible = state.visible,
-                     .explored = state.explored,
-                     .actors = state.known.actor_count,
-                     .ghosts = state.known.ghost_count,
-                     .contacts = state.known.contact_count};
+    check(sightline_view_get(client->view, &state));
+    frame_summary known = {.frame = state.frame,
+                           .team = client->flags.team,
+                           .visible = state.visible,
+                           .explored = state.explored,
+                           .actor_count = state.known.actor_count,
+                           .ghost_count = state.known.ghost_count,
+                           .contact_count = state.known.contact_count};
     for (size_t i = 0; i < state.known.actor_count; i++) {
-        known.sum_of_ids += state.known.actors[i].id;
+        known.wire_id_sum += state.known.actors[i].id;
     }
     print_summary(&known);
 }
 
-static void take(client *self, const ENetPacket *packet)
+/* Applies a packet to the view. If one is missing or damaged, asks once for a snapshot. */
+static void apply_packet(game_client *client, const ENetPacket *packet)
 {
-    sightline_status status = sightline_view_apply(self->view, packet->data, packet->dataLength);
+    sightline_status status = sightline_view_apply(client->view, packet->data, packet->dataLength);
     if (status == SIGHTLINE_OK) {
-        self->awaits_snapshot = false;
-        self->applied++;
-        print_view(self);
+        client->awaits_snapshot = false;
+        client->applied++;
+        print_view(client);
     } else if (status != SIGHTLINE_ERROR_SEQUENCE && status != SIGHTLINE_ERROR_DAMAGED) {
         die(sightline_status_text(status));
-    } else if (!self->awaits_snapshot) {
+    } else if (!client->awaits_snapshot) {
         printf("asking for a snapshot: %s\n", sightline_status_text(status));
         ENetPacket *request = enet_packet_create("?", 1, ENET_PACKET_FLAG_RELIABLE);
-        if (request == NULL || enet_peer_send(self->server, 0, request) != 0) {
+        if (request == NULL || enet_peer_send(client->server, 0, request) != 0) {
             die("cannot send");
         }
-        self->awaits_snapshot = true;
+        client->awaits_snapshot = true;
     }
 }
 
-/* Returns false once the server has hung up. */
-static bool wait_for_event(client *self)
+/* Waits for one network event and handles it. Returns false once the server has disconnected. */
+static bool wait_for_event(game_client *client)
 {
     ENetEvent event;
-    if (enet_host_service(self->host, &event, PATIENCE_MS) <= 0 ||
-        (event.type == ENET_EVENT_TYPE_DISCONNECT && self->applied == 0)) {
+    if (enet_host_service(client->host, &event, TIMEOUT_MS) <= 0 ||
+        (event.type == ENET_EVENT_TYPE_DISCONNECT && client->applied == 0)) {
         die("the server does not answer");
     }
     if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-        if (++self->received != self->chosen.lose) {
-            take(self, event.packet);
+        if (++client->received != client->flags.lose) {
+            apply_packet(client, event.packet);
         }
         enet_packet_destroy(event.packet);
-        if (self->received == self->chosen.reconnect) {
-            enet_peer_disconnect_now(self->server, 0);
-            join(self);
+        if (client->received == client->flags.reconnect) {
+            enet_peer_disconnect_now(client->server, 0);
+            connect_to_server(client);
         }
     }
     return event.type != ENET_EVENT_TYPE_DISCONNECT;
@@ -123,25 +127,25 @@ static bool wait_for_event(client *self)
 
 int main(int argc, char **argv)
 {
-    client self = {.chosen = read_settings(argc, argv)};
-    self.address.port = (uint16_t)self.chosen.port;
+    game_client client = {.flags = parse_flags(argc, argv)};
+    client.address.port = (uint16_t)client.flags.port;
     if (enet_initialize() != 0 ||
-        enet_address_set_host_ip(&self.address, self.chosen.server) != 0) {
+        enet_address_set_host_ip(&client.address, client.flags.server) != 0) {
         die("--server needs an IPv4 address");
     }
-    self.host = enet_host_create(NULL, 1, 1, 0, 0);
-    if (self.host == NULL) {
+    client.host = enet_host_create(NULL, 1, 1, 0, 0);
+    if (client.host == NULL) {
         die("cannot open a socket");
     }
-    sightline_view_options options = sightline_view_defaults(SIDE, SIDE, self.chosen.team);
-    must(sightline_view_create(&options, &self.view));
+    sightline_view_options options = sightline_view_defaults(MAP_SIZE, MAP_SIZE, client.flags.team);
+    check(sightline_view_create(&options, &client.view));
 
-    join(&self);
-    while (self.applied < self.chosen.frames && wait_for_event(&self)) {
+    connect_to_server(&client);
+    while (client.applied < client.flags.frames && wait_for_event(&client)) {
     }
-    enet_peer_disconnect_now(self.server, 0);
-    enet_host_destroy(self.host);
+    enet_peer_disconnect_now(client.server, 0);
+    enet_host_destroy(client.host);
     enet_deinitialize();
-    sightline_view_destroy(self.view);
+    sightline_view_destroy(client.view);
     return 0;
 }

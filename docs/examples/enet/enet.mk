@@ -1,4 +1,4 @@
-# The server and client over ENet: `make examples`. The client links only the view's library.
+# `make examples` builds the ENet server and client. The client links only libsightline-view.
 
 ENET_OBJ := $(OBJ)/docs/examples/enet
 

@@ -1,4 +1,5 @@
-/* A stand-in for a game: two teams that wander on either side of a wall. */
+/* This module is the game that the example server runs: two teams move about on a map with a wall.
+ * The caller destroys the world that game_start creates. */
 #ifndef EXAMPLE_GAME_H
 #define EXAMPLE_GAME_H
 
@@ -8,14 +9,16 @@
 
 typedef struct game {
     sightline_world *world;
-    sightline_actor units[UNITS];
-    sightline_point positions[UNITS], velocities[UNITS];
+    sightline_actor units[UNIT_COUNT];
+    sightline_point positions[UNIT_COUNT], velocities[UNIT_COUNT];
 } game;
 
 void game_start(game *match, uint32_t threads);
+
+/* Moves every unit, and steps the world. */
 void game_tick(game *match);
 
-/* Prints what the world itself says that the team knows. */
+/* Prints what the team knows according to the world, for comparison with a client's view. */
 void game_print(const game *match, uint32_t team);
 
 #endif

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.13)
 project(minimal C)
 
-find_package(sightline 0.1 REQUIRED)
+find_package(sightline 0.2 REQUIRED)
 
 add_executable(minimal minimal.c)
 target_link_libraries(minimal PRIVATE sightline::sightline)
