@@ -15,8 +15,8 @@ enum { FIRST_PERCENT_DRAWN = 45, LEAST_PERCENT_DRAWN = 33 };
  * repay that count it waits longer. */
 sl_method sl_method_choose(sl_tempo *tempo, const sl_site *site)
 {
-    const sl_load *load = &site->stale->load;
-    bool drawn = site->counters->drawn;
+    const sl_dirty_cost *load = &site->stale->cost;
+    bool drawn = site->counters->redraw_mode;
     uint64_t percent = drawn ? LEAST_PERCENT_DRAWN : FIRST_PERCENT_DRAWN;
     uint64_t weight = sl_weight(load->count, load->reach);
     if (weight >= TILE_WEIGHT * sl_counters_most_tiles(site->counters) &&

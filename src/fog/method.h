@@ -2,7 +2,7 @@
 #ifndef SL_FOG_METHOD_H
 #define SL_FOG_METHOD_H
 
-#include "fog/site.h"
+#include "fog/coverage/stamp_ctx.h"
 
 typedef enum sl_method { SL_COUNT_CHANGES, SL_COUNT_ALL, SL_DRAW_ALL } sl_method;
 

@@ -59,7 +59,7 @@ static sightline_status stamp_job(void *context, sl_job job)
 }
 
 /* More plots balance the work better, but each cut within a team sends mail across it. */
-static uint32_t plots_wanted(const sl_stale *stale, uint32_t width)
+static uint32_t plots_wanted(const sl_dirty_footprints *stale, uint32_t width)
 {
     uint32_t busy = 0;
     for (uint32_t bin = 0; bin < stale->bins.count; bin++) {
@@ -69,7 +69,7 @@ static uint32_t plots_wanted(const sl_stale *stale, uint32_t width)
 }
 
 /* Cuts the bins into at most 2 * wanted + 1 plots of about equal work, between teams if it can. */
-static uint32_t lay_out_plots(sl_plot *plots, const sl_stale *stale, uint32_t wanted)
+static uint32_t lay_out_plots(sl_plot *plots, const sl_dirty_footprints *stale, uint32_t wanted)
 {
     const sl_bins *bins = &stale->bins;
     const uint32_t *starts = stale->starts;
@@ -107,11 +107,11 @@ sightline_status sl_plots_stamp(sl_plot **plots, sl_labourer *labourers, sl_mail
                                 sl_dispatcher *dispatcher, uint32_t width, uint32_t job_size)
 {
     const sl_site *site = &labourers->site;
-    const sl_stale *stale = site->stale;
+    const sl_dirty_footprints *stale = site->stale;
     SL_TRY(sl_grow_exact(site->counters->memory, SL_MEMORY_FRAME,
                          2 * width * PLOTS_FOR_EACH_WORKER + 1, sizeof(sl_plot), plots));
     uint64_t batch = (uint64_t)job_size * TYPICAL_REACH /
-                     (stale->load.reach / stale->load.count / 2 + TYPICAL_REACH / 2);
+                     (stale->cost.reach / stale->cost.count / 2 + TYPICAL_REACH / 2);
     stamping work = {
         .width = width,
         .plot_count = lay_out_plots(*plots, stale, plots_wanted(stale, width)),

@@ -5,7 +5,7 @@
 #ifndef SL_FOG_PLOTS_H
 #define SL_FOG_PLOTS_H
 
-#include "fog/labourer.h"
+#include "fog/coverage/stamp_worker.h"
 
 typedef struct sl_plot sl_plot;
 

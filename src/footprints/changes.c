@@ -18,13 +18,13 @@ static uint32_t word_at(const sl_footprint *footprint, int32_t x, int32_t y)
     return (uint32_t)((high << SL_BLOCK_WIDTH | low) >> (column & (SL_BLOCK_WIDTH - 1)));
 }
 
-size_t sl_diff_plain(const sl_footprint *before, const sl_footprint *after, sl_change *changes)
+size_t sl_diff_plain(const sl_footprint *before, const sl_footprint *after, sl_block_delta *changes)
 {
     sightline_rect blocks = sl_blocks_around(before, after);
     size_t count = 0;
     for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
         for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
-            sl_change *change = &changes[count];
+            sl_block_delta *change = &changes[count];
             uint32_t any = 0;
             for (int32_t i = 0; i < SL_BLOCK_ROWS; i++) {
                 int32_t x = column * SL_BLOCK_WIDTH;
@@ -35,7 +35,7 @@ size_t sl_diff_plain(const sl_footprint *before, const sl_footprint *after, sl_c
             }
             change->column = (uint16_t)column;
             change->row = (uint16_t)row;
-            change->layer = after->layer;
+            change->team_sense = after->team_sense;
             count += any != 0;
         }
     }

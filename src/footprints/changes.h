@@ -12,19 +12,19 @@ enum { SL_BLOCK_WIDTH = 32, SL_BLOCK_ROWS = 8, SL_BLOCK_X_SHIFT = 5, SL_BLOCK_Y_
 
 struct sl_tile;
 
-typedef struct sl_change {
+typedef struct sl_block_delta {
     uint32_t cells[SL_BLOCK_ROWS]; /* whose counter changes by one */
     uint32_t down[SL_BLOCK_ROWS];  /* of those, the ones that fall; other bits mean nothing */
     struct sl_tile *tile;          /* for the counters to fill in */
     uint16_t column, row;          /* in blocks */
-    uint16_t layer;
-} sl_change;
+    uint16_t team_sense;
+} sl_block_delta;
 
 /* Writes the blocks in which two footprints of one layer differ, and returns how many. One of the
  * two may be empty, with the other's place and words. It may scribble on the entries after the
  * last, up to sl_changes_bound of the side of the square that holds both. */
 typedef size_t sl_diff_kernel(const sl_footprint *before, const sl_footprint *after,
-                              sl_change *changes);
+                              sl_block_delta *changes);
 
 sl_diff_kernel sl_diff_plain, sl_diff_avx2, sl_diff_neon;
 

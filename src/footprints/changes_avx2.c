@@ -3,15 +3,15 @@
 
 #include "footprints/rows_avx2.h"
 
-static inline sl_change *emit(sl_change *change, __m256i before, __m256i after, int32_t column,
-                              int32_t row, uint16_t layer)
+static inline sl_block_delta *emit(sl_block_delta *change, __m256i before, __m256i after,
+                                   int32_t column, int32_t row, uint16_t team_sense)
 {
     __m256i cells = _mm256_xor_si256(before, after);
     _mm256_storeu_si256((__m256i *)change->cells, cells);
     _mm256_storeu_si256((__m256i *)change->down, before);
     change->column = (uint16_t)column;
     change->row = (uint16_t)row;
-    change->layer = layer;
+    change->team_sense = team_sense;
     return change + !_mm256_testz_si256(cells, cells);
 }
 
@@ -57,19 +57,19 @@ static inline __m256i read_block(reader *from, int32_t step, int32_t row)
                            _mm256_sllv_epi32(from->low, from->high_shift));
 }
 
-size_t sl_diff_avx2(const sl_footprint *before, const sl_footprint *after, sl_change *changes)
+size_t sl_diff_avx2(const sl_footprint *before, const sl_footprint *after, sl_block_delta *changes)
 {
     sightline_rect blocks = sl_blocks_around(before, after);
     reader old = reader_of(before, blocks.x0);
     reader new = reader_of(after, blocks.x0);
-    uint16_t layer = after->layer;
-    sl_change *change = changes;
+    uint16_t team_sense = after->team_sense;
+    sl_block_delta *change = changes;
     for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
         old.low = read_strip(&old, 0, row);
         new.low = read_strip(&new, 0, row);
         for (int32_t step = 0; step <= blocks.x1 - blocks.x0; step++) {
             change = emit(change, read_block(&old, step, row), read_block(&new, step, row),
-                          blocks.x0 + step, row, layer);
+                          blocks.x0 + step, row, team_sense);
         }
     }
     return (size_t)(change - changes);

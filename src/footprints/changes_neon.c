@@ -36,7 +36,7 @@ static uint32x4_t words_at(const sl_footprint *footprint, int32_t x, int32_t y)
 
 /* Fills in four rows of a change, and returns their cells. */
 static uint32x4_t diff_rows(const sl_footprint *before, const sl_footprint *after,
-                            sl_change *change, int32_t first)
+                            sl_block_delta *change, int32_t first)
 {
     int32_t x = change->column * SL_BLOCK_WIDTH;
     int32_t y = change->row * SL_BLOCK_ROWS + first;
@@ -47,15 +47,15 @@ static uint32x4_t diff_rows(const sl_footprint *before, const sl_footprint *afte
     return cells;
 }
 
-size_t sl_diff_neon(const sl_footprint *before, const sl_footprint *after, sl_change *changes)
+size_t sl_diff_neon(const sl_footprint *before, const sl_footprint *after, sl_block_delta *changes)
 {
     sightline_rect blocks = sl_blocks_around(before, after);
-    sl_change *change = changes;
+    sl_block_delta *change = changes;
     for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
         for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
             change->column = (uint16_t)column;
             change->row = (uint16_t)row;
-            change->layer = after->layer;
+            change->team_sense = after->team_sense;
             uint32x4_t upper = diff_rows(before, after, change, 0);
             change += vmaxvq_u32(vorrq_u32(upper, diff_rows(before, after, change, LANES))) != 0;
         }

@@ -1,12 +1,12 @@
 /* Orders the stale footprints by bin: a counting sort, in which each job has a share of slots. */
-#include "footprints/stale.h"
+#include "footprints/dirty.h"
 
 #include <string.h>
 
 enum { FOOTPRINTS_PER_JOB = 10000 };
 
 typedef struct sorting {
-    sl_stale *stale;
+    sl_dirty_footprints *stale;
     const sl_footprints *store;
     const uint64_t *chosen; /* stale->slots or stale->all */
     size_t stride;          /* between two jobs' tallies: whole cache lines */
@@ -15,7 +15,7 @@ typedef struct sorting {
 
 static void choose_all(const sorting *work, sl_range words)
 {
-    sl_stale *stale = work->stale;
+    sl_dirty_footprints *stale = work->stale;
     uint32_t slots = work->store->actors->slots;
     for (uint32_t word = words.begin; word < words.end; word++) {
         uint64_t all = stale->slots[word];
@@ -25,7 +25,7 @@ static void choose_all(const sorting *work, sl_range words)
             const sl_footprint *kept = &work->store->columns[0][slot];
             all |= (uint64_t)sl_footprint_is_counted(kept) << slot % 64;
             stale->bin_of[slot] =
-                sl_bin_of(&stale->bins, sl_layer_team(kept->layer),
+                sl_bin_of(&stale->bins, sl_unpack_team(kept->team_sense),
                           (uint32_t)kept->x >> SL_TILE_SHIFT, (uint32_t)kept->y >> SL_TILE_SHIFT);
         }
         stale->all[word] = all;
@@ -35,7 +35,7 @@ static void choose_all(const sorting *work, sl_range words)
 static sightline_status tally_job(void *context, sl_job job)
 {
     const sorting *work = context;
-    const sl_stale *stale = work->stale;
+    const sl_dirty_footprints *stale = work->stale;
     uint32_t *tallies = &stale->tallies[job.index * work->stride];
     memset(tallies, 0, stale->bins.count * sizeof *tallies);
     sl_range words = job.range;
@@ -52,7 +52,7 @@ static sightline_status tally_job(void *context, sl_job job)
 static sightline_status deal_job(void *context, sl_job job)
 {
     const sorting *work = context;
-    const sl_stale *stale = work->stale;
+    const sl_dirty_footprints *stale = work->stale;
     uint32_t *cursors = &stale->tallies[job.index * work->stride];
     sl_scan scan = sl_scan_words(work->chosen, job.range);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
@@ -63,7 +63,7 @@ static sightline_status deal_job(void *context, sl_job job)
 
 static void tallies_to_cursors(const sorting *work)
 {
-    sl_stale *stale = work->stale;
+    sl_dirty_footprints *stale = work->stale;
     uint32_t at = 0;
     for (uint32_t bin = 0; bin < stale->bins.count; bin++) {
         stale->starts[bin] = at;
@@ -78,8 +78,8 @@ static void tallies_to_cursors(const sorting *work)
     stale->sorted_count = at;
 }
 
-static sightline_status sort(sl_stale *stale, const sl_footprints *store, sl_dispatcher *dispatcher,
-                             const uint64_t *chosen, uint64_t count)
+static sightline_status sort(sl_dirty_footprints *stale, const sl_footprints *store,
+                             sl_dispatcher *dispatcher, const uint64_t *chosen, uint64_t count)
 {
     const sl_actors *actors = store->actors;
     const size_t line = SL_CACHE_LINE / sizeof(uint32_t);
@@ -98,19 +98,19 @@ static sightline_status sort(sl_stale *stale, const sl_footprints *store, sl_dis
     return sl_parallel_for(dispatcher, words, grain, deal_job, &work);
 }
 
-sightline_status sl_stale_sort(sl_stale *stale, const sl_footprints *store,
+sightline_status sl_dirty_sort(sl_dirty_footprints *stale, const sl_footprints *store,
                                sl_dispatcher *dispatcher)
 {
-    return sort(stale, store, dispatcher, stale->slots, stale->load.count);
+    return sort(stale, store, dispatcher, stale->slots, stale->cost.count);
 }
 
-sightline_status sl_stale_sort_all(sl_stale *stale, const sl_footprints *store,
-                                   sl_dispatcher *dispatcher)
+sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *stale, const sl_footprints *store,
+                                          sl_dispatcher *dispatcher)
 {
     return sort(stale, store, dispatcher, stale->all, store->actors->slots);
 }
 
-void sl_stale_list(sl_stale *stale, const sl_actors *actors)
+void sl_dirty_list_unsorted(sl_dirty_footprints *stale, const sl_actors *actors)
 {
     uint32_t count = 0;
     sl_scan scan = sl_scan_all(stale->slots, actors->slots);

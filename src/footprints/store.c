@@ -18,7 +18,7 @@ static void free_buffer(sl_footprints *store, const sl_footprint *footprint)
     }
 }
 
-void sl_footprints_forget(sl_footprints *store, uint32_t slot, uint32_t columns)
+void sl_footprints_clear_slot(sl_footprints *store, uint32_t slot, uint32_t columns)
 {
     for (; columns != 0; columns &= columns - 1) {
         sl_footprint *column = store->columns[sl_lowest_bit(columns)];
@@ -32,7 +32,7 @@ void sl_footprints_forget(sl_footprints *store, uint32_t slot, uint32_t columns)
 void sl_footprints_destroy(sl_footprints *store)
 {
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-        sl_footprints_forget(store, slot, store->demand.columns);
+        sl_footprints_clear_slot(store, slot, store->in_use.columns);
     }
     for (uint32_t column = 0; column < SIGHTLINE_MAX_SENSES; column++) {
         sl_release(store->actors->memory, store->columns[column]);
@@ -41,25 +41,25 @@ void sl_footprints_destroy(sl_footprints *store)
 
 sightline_status sl_footprints_reserve(sl_footprints *store)
 {
-    for (uint32_t columns = store->demand.columns; columns != 0; columns &= columns - 1) {
+    for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
         SL_TRY(sl_grow_exact(store->actors->memory, SL_MEMORY_ACTORS, store->actors->capacity,
                              sizeof(sl_footprint), &store->columns[sl_lowest_bit(columns)]));
     }
     return SIGHTLINE_OK;
 }
 
-int32_t sl_footprints_widest(const sl_footprints *store, uint32_t sense)
+int32_t sl_footprints_max_radius(const sl_footprints *store, uint32_t sense)
 {
-    int32_t reach = store->demand.reach[sense];
-    if (store->demand.columns >> sense & 1) {
-        reach = sl_max_i32(reach, store->demand.reach[0]);
+    int32_t reach = store->in_use.reach[sense];
+    if (store->in_use.columns >> sense & 1) {
+        reach = sl_max_i32(reach, store->in_use.reach[0]);
     }
     return sl_reach_radius(sl_coarse_reach(reach, store->fov[sense].coarseness));
 }
 
-void sl_footprints_narrow(sl_footprints *store, int32_t lost)
+void sl_footprints_shrink_max_reach(sl_footprints *store, int32_t lost)
 {
-    int32_t *longest = &store->demand.reach[SIGHTLINE_SENSE_SIGHT];
+    int32_t *longest = &store->in_use.reach[SIGHTLINE_SENSE_SIGHT];
     if (lost == 0 || lost < *longest) {
         return;
     }
@@ -75,9 +75,9 @@ void sl_footprints_narrow(sl_footprints *store, int32_t lost)
 
 sightline_status sl_footprints_prepare(const sl_footprints *store)
 {
-    for (uint32_t senses = store->demand.senses; senses != 0; senses &= senses - 1) {
+    for (uint32_t senses = store->in_use.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
-        SL_TRY(sl_fov_prepare(&store->fov[sense], sl_footprints_widest(store, sense)));
+        SL_TRY(sl_fov_prepare(&store->fov[sense], sl_footprints_max_radius(store, sense)));
     }
     return SIGHTLINE_OK;
 }

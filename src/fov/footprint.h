@@ -16,9 +16,9 @@ typedef struct sl_footprint {
     int16_t x, y;  /* the viewer's cell */
     uint16_t side; /* 2 * radius + 1, or 0 if nothing is seen */
     /* For the owner. */
-    uint16_t layer; /* whose counters hold it */
-    int32_t disc;   /* one more than the reach, if it is known to be the whole disc; else 0 */
-    uint32_t room;  /* the bytes of the buffer of `words` */
+    uint16_t team_sense; /* whose counters hold it */
+    int32_t disc;        /* one more than the reach, if it is known to be the whole disc; else 0 */
+    uint32_t room;       /* the bytes of the buffer of `words` */
 } sl_footprint;
 
 /* The largest whole radius within a reach, which must not be negative. */

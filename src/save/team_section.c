@@ -5,11 +5,11 @@ enum { SPECTATOR = 1, ALL_EXPLORED = 2, LEAST_GHOST_SIZE = 25 };
 
 static void put_holds(sl_scribe *out, const sightline_world *world)
 {
-    const sl_holds *holds = &world->fog.verdicts.holds;
+    const sl_holds *holds = &world->fog.visibility.holds;
     sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? world->actors.slots : 0);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         const sl_hold *hold = holds->slots[slot].now;
-        for (uint32_t team = 0; team < holds->teams; team++) {
+        for (uint32_t team = 0; team < holds->team_count; team++) {
             if (hold->ends[team] > world->frame) {
                 sl_put_number(out, slot + 1);
                 sl_put_number(out, team);
@@ -24,8 +24,8 @@ static sightline_status get_holds(sl_reading *in, sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
     for (uint32_t number = 0; (number = sl_get_u32(in, actors->slots)) != 0;) {
-        sl_order order = {.kind = SL_ORDER_REVEAL_ACTOR,
-                          .actor = sl_actor_handle(actors, actors->next, number - 1)};
+        sl_team_command order = {.kind = SL_TEAM_COMMAND_REVEAL_ACTOR,
+                                 .actor = sl_actor_handle(actors, actors->next, number - 1)};
         order.team = sl_get_u32(in, world->options.teams - 1);
         order.frames = sl_get_u32(in, UINT32_MAX);
         sl_get_assured(in, sl_is_actor(&actors->next[number - 1]));
@@ -40,8 +40,8 @@ void sl_save_orders(sl_scribe *out, const sightline_world *world)
     const sl_rules *rules = &world->fog.rules;
     for (uint32_t team = 0; team < world->options.teams; team++) {
         sl_put_number(out, (sl_teams_has(&rules->spectators, team) ? SPECTATOR : 0) |
-                               (world->fog.cells.atlases[team].all_explored ? ALL_EXPLORED : 0));
-        sl_teams takers = rules->ties[team].gives;
+                               (world->fog.cells.by_team[team].all_explored ? ALL_EXPLORED : 0));
+        sl_teams takers = rules->sharing[team].gives_to;
         sl_teams_set(&takers, team, false);
         for (uint32_t taker = 0; sl_teams_pop(&takers, &taker);) {
             sl_put_number(out, taker + 1);
@@ -68,53 +68,55 @@ sightline_status sl_load_orders(sl_reading *in, sightline_world *world)
     return get_holds(in, world);
 }
 
-static void put_explored(sl_scribe *out, const sl_cells *cells, uint32_t team, uint32_t sectors)
+static void put_explored(sl_scribe *out, const sl_cell_visibility *cells, uint32_t team,
+                         uint32_t tile_count)
 {
-    for (uint32_t sector = 0; cells->atlases[team].leaves && sector < sectors; sector++) {
-        const sl_chart *chart = sl_cells_chart(cells, team, sector);
+    for (uint32_t tile_index = 0; cells->by_team[team].tiles && tile_index < tile_count;
+         tile_index++) {
+        const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
         uint64_t whole = 0;
         uint64_t partly = 0;
-        for (uint32_t patch = 0; chart && patch < SL_TILE_PATCHES; patch++) {
-            uint64_t explored = chart->patches[patch].explored;
+        for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
+            uint64_t explored = tile->patches[patch].explored;
             whole |= (uint64_t)(explored == UINT64_MAX) << patch;
             partly |= (uint64_t)(explored != UINT64_MAX && explored != 0) << patch;
         }
         if ((whole | partly) != 0) {
-            sl_put_number(out, sector + 1);
+            sl_put_number(out, tile_index + 1);
             sl_put_word(out, whole, sizeof whole);
             sl_put_word(out, partly, sizeof partly);
         }
         for (; partly != 0; partly &= partly - 1) {
-            sl_put_word(out, chart->patches[sl_lowest_bit(partly)].explored, sizeof(uint64_t));
+            sl_put_word(out, tile->patches[sl_lowest_bit(partly)].explored, sizeof(uint64_t));
         }
     }
     sl_put_number(out, 0);
 }
 
-static sightline_status get_explored(sl_reading *in, sl_cells *cells, uint32_t team,
-                                     uint32_t sectors)
+static sightline_status get_explored(sl_reading *in, sl_cell_visibility *cells, uint32_t team,
+                                     uint32_t tile_count)
 {
-    for (uint32_t number = 0; (number = sl_get_u32(in, sectors)) != 0;) {
-        sl_chart *chart = NULL;
-        SL_TRY(sl_cells_need_chart(cells, team, number - 1, &chart));
+    for (uint32_t number = 0; (number = sl_get_u32(in, tile_count)) != 0;) {
+        sl_fog_tile *tile = NULL;
+        SL_TRY(sl_cells_need_tile(cells, team, number - 1, &tile));
         uint64_t whole = sl_get_word(in, sizeof whole);
         uint64_t partly = sl_get_word(in, sizeof partly);
         for (uint32_t patch = 0; patch < SL_TILE_PATCHES; patch++) {
             uint64_t explored = whole & sl_bit(patch) ? UINT64_MAX : 0;
             explored |= sl_get_word(in, partly & sl_bit(patch) ? sizeof explored : 0);
             sl_get_assured(in, (explored & ~sl_cells_in_grid(cells, number - 1, patch)) == 0 &&
-                                   !cells->atlases[team].all_explored);
-            chart->patches[patch].explored |= explored;
+                                   !cells->by_team[team].all_explored);
+            tile->patches[patch].explored |= explored;
         }
     }
     return sl_get_status(in);
 }
 
-static void put_ghosts(sl_scribe *out, const sl_haunt *haunt)
+static void put_ghosts(sl_scribe *out, const sl_team_ghosts *team_ghosts)
 {
-    const sightline_ghost *ghosts = haunt->ghosts.items;
-    sl_put_number(out, haunt->count);
-    for (size_t i = 0; i < haunt->count; i++) {
+    const sightline_ghost *ghosts = team_ghosts->ghosts.items;
+    sl_put_number(out, team_ghosts->count);
+    for (size_t i = 0; i < team_ghosts->count; i++) {
         const sightline_ghost *ghost = &ghosts[i];
         const uint64_t numbers[] = {sl_handle_slot(ghost->actor.bits),
                                     sl_handle_generation(ghost->actor.bits),
@@ -156,14 +158,14 @@ static sightline_ghost get_ghost(sl_reading *in, const sightline_world *world)
 
 static sightline_status get_ghosts(sl_reading *in, sightline_world *world, uint32_t team)
 {
-    sl_haunt *haunt = &world->fog.ghosts.haunts[team];
+    sl_team_ghosts *team_ghosts = &world->fog.ghosts.by_team[team];
     size_t count = sl_get_count(in, LEAST_GHOST_SIZE);
-    SL_TRY(
-        sl_output_buffer_reserve(&haunt->ghosts, &world->memory, count, sizeof(sightline_ghost)));
-    sightline_ghost *ghosts = sl_output_buffer_commit(&haunt->ghosts, &world->memory, 0);
-    for (; haunt->count < count && !in->damaged; haunt->count++) {
-        ghosts[haunt->count] = get_ghost(in, world);
-        world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[haunt->count]);
+    SL_TRY(sl_output_buffer_reserve(&team_ghosts->ghosts, &world->memory, count,
+                                    sizeof(sightline_ghost)));
+    sightline_ghost *ghosts = sl_output_buffer_commit(&team_ghosts->ghosts, &world->memory, 0);
+    for (; team_ghosts->count < count && !in->damaged; team_ghosts->count++) {
+        ghosts[team_ghosts->count] = get_ghost(in, world);
+        world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[team_ghosts->count]);
     }
     return sl_get_status(in);
 }
@@ -172,8 +174,8 @@ void sl_save_memories(sl_scribe *out, const sightline_world *world)
 {
     const sl_fog *fog = &world->fog;
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        put_explored(out, &fog->cells, team, fog->counters.fields[0].sectors);
-        put_ghosts(out, &fog->ghosts.haunts[team]);
+        put_explored(out, &fog->cells, team, fog->counters.senses[0].tile_count);
+        put_ghosts(out, &fog->ghosts.by_team[team]);
     }
 }
 
@@ -182,7 +184,7 @@ sightline_status sl_load_memories(sl_reading *in, sightline_world *world)
     sl_fog *fog = &world->fog;
     fog->cells.hash = 0;
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        SL_TRY(get_explored(in, &fog->cells, team, fog->counters.fields[0].sectors));
+        SL_TRY(get_explored(in, &fog->cells, team, fog->counters.senses[0].tile_count));
         SL_TRY(get_ghosts(in, world, team));
         fog->cells.hash += sl_cells_hash_team(&fog->cells, team);
         fog->deltas[team] = (sightline_deltas){0};

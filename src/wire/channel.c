@@ -66,30 +66,30 @@ void sl_channel_name(sl_channel *channel, size_t count, bool ghosts)
 
 static bool has_verdict(const sl_channel *channel, const uint64_t *column, uint32_t slot)
 {
-    return column &&
-           sl_bitset_has(&column[(size_t)slot * channel->world->fog.verdicts.words], channel->team);
+    return column && sl_bitset_has(&column[(size_t)slot * channel->world->fog.visibility.words],
+                                   channel->team);
 }
 
 static void name_ghosts(sl_channel *channel)
 {
-    const sl_haunt *haunt = &channel->world->fog.ghosts.haunts[channel->team];
-    const sightline_ghost *ghosts = haunt->ghosts.items;
-    for (size_t i = 0; i < haunt->count; i++) {
+    const sl_team_ghosts *team_ghosts = &channel->world->fog.ghosts.by_team[channel->team];
+    const sightline_ghost *ghosts = team_ghosts->ghosts.items;
+    for (size_t i = 0; i < team_ghosts->count; i++) {
         channel->sightings[i] = sl_sighting_of_ghost(&channel->world->actors.grid, &ghosts[i]);
     }
-    sl_channel_name(channel, haunt->count, true);
+    sl_channel_name(channel, team_ghosts->count, true);
 }
 
 /* Also collects the contacts. */
 static void name_actors(sl_channel *channel)
 {
     const sl_actors *actors = &channel->world->actors;
-    const sl_verdicts *verdicts = &channel->world->fog.verdicts;
+    const sl_actor_visibility *visibility = &channel->world->fog.visibility;
     size_t count = 0;
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        if (has_verdict(channel, verdicts->contact.now, slot)) {
+        if (has_verdict(channel, visibility->contact.now, slot)) {
             sl_contacts_add(&channel->contacts, sl_actor_handle(actors, actors->now, slot));
-        } else if (has_verdict(channel, verdicts->seen.now, slot)) {
+        } else if (has_verdict(channel, visibility->seen.now, slot)) {
             channel->sightings[count++] =
                 sl_sighting_of_actor(&actors->grid, sl_actor_handle(actors, actors->now, slot),
                                      &actors->now[slot], SIGHTLINE_REASON_ENTERED);
@@ -102,11 +102,11 @@ static void name_actors(sl_channel *channel)
 static sightline_status start(sl_channel *channel)
 {
     sightline_world *world = channel->world;
-    size_t known = world->fog.ghosts.haunts[channel->team].count;
+    size_t known = world->fog.ghosts.by_team[channel->team].count;
     size_t contacts = 0;
     for (uint32_t slot = 0; slot < world->actors.slots; slot++) {
-        known += has_verdict(channel, world->fog.verdicts.seen.now, slot);
-        contacts += has_verdict(channel, world->fog.verdicts.contact.now, slot);
+        known += has_verdict(channel, world->fog.visibility.seen.now, slot);
+        contacts += has_verdict(channel, world->fog.visibility.contact.now, slot);
     }
     SL_TRY(sl_channel_reserve(channel, contacts, known));
     SL_TRY(sl_contacts_reserve(&channel->contacts, &world->memory, contacts));

@@ -159,14 +159,14 @@ static size_t count_seen(const sl_names *names)
 size_t sl_knowledge_bound(const sl_channel *channel)
 {
     return SL_LEB128_MAX_BYTES + ids_bound(count_seen(&channel->names)) +
-           ghosts_bound(channel->world->fog.ghosts.haunts[channel->team].count) +
+           ghosts_bound(channel->world->fog.ghosts.by_team[channel->team].count) +
            sl_contacts_bound(channel->contacts.count);
 }
 
 uint8_t *sl_write_knowledge(uint8_t *out, const sl_channel *channel)
 {
     const sl_names *names = &channel->names;
-    const sl_haunt *haunt = &channel->world->fog.ghosts.haunts[channel->team];
+    const sl_team_ghosts *team_ghosts = &channel->world->fog.ghosts.by_team[channel->team];
     out = sl_leb128_write(out, names->last_id);
     out = sl_leb128_write(out, count_seen(names));
     uint64_t last = 0;
@@ -175,6 +175,6 @@ uint8_t *sl_write_knowledge(uint8_t *out, const sl_channel *channel)
             out = sl_leb128_write(out, gap_to(&names->entries[i], &last));
         }
     }
-    out = write_ghosts(out, channel, haunt->ghosts.items, haunt->count, false);
+    out = write_ghosts(out, channel, team_ghosts->ghosts.items, team_ghosts->count, false);
     return sl_write_contacts(out, &channel->contacts);
 }

@@ -43,7 +43,7 @@ uint8_t *sl_write_changed_patches(uint8_t *out, const sightline_deltas *deltas, 
     return out;
 }
 
-static uint64_t cells_of(sl_patch patch, sl_fog_layer layer)
+static uint64_t cells_of(sl_fog_patch patch, sl_fog_layer layer)
 {
     return layer == SL_FOG_VISIBLE ? patch.visible : patch.explored & ~patch.visible;
 }
@@ -51,10 +51,11 @@ static uint64_t cells_of(sl_patch patch, sl_fog_layer layer)
 size_t sl_count_layer(const sightline_world *world, uint32_t team, sl_fog_layer layer)
 {
     size_t count = 0;
-    for (uint32_t sector = 0; sector < world->fog.counters.fields[0].sectors; sector++) {
-        const sl_chart *chart = sl_cells_chart(&world->fog.cells, team, sector);
-        for (uint32_t patch = 0; chart && patch < SL_TILE_PATCHES; patch++) {
-            count += cells_of(chart->patches[patch], layer) != 0;
+    for (uint32_t tile_index = 0; tile_index < world->fog.counters.senses[0].tile_count;
+         tile_index++) {
+        const sl_fog_tile *tile = sl_cells_find_tile(&world->fog.cells, team, tile_index);
+        for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
+            count += cells_of(tile->patches[patch], layer) != 0;
         }
     }
     return count;
@@ -63,16 +64,16 @@ size_t sl_count_layer(const sightline_world *world, uint32_t team, sl_fog_layer 
 uint8_t *sl_write_layer(uint8_t *out, const sightline_world *world, uint32_t team,
                         sl_fog_layer layer)
 {
-    uint32_t columns = world->fog.counters.fields[0].columns;
+    uint32_t columns = world->fog.counters.senses[0].columns;
     uint32_t across = sl_patches_across(world->options.width);
     uint32_t next = 0;
     out = sl_leb128_write(out, sl_count_layer(world, team, layer));
     for (uint32_t row = 0; row < sl_patches_across(world->options.height); row++) {
         for (uint32_t column = 0; column < columns; column++) {
-            const sl_chart *chart =
-                sl_cells_chart(&world->fog.cells, team, row / 8 * columns + column);
-            for (uint32_t i = 0; chart && i < 8; i++) {
-                uint64_t cells = cells_of(chart->patches[row % 8 * 8 + i], layer);
+            const sl_fog_tile *tile =
+                sl_cells_find_tile(&world->fog.cells, team, row / 8 * columns + column);
+            for (uint32_t i = 0; tile && i < 8; i++) {
+                uint64_t cells = cells_of(tile->patches[row % 8 * 8 + i], layer);
                 if (cells != 0) {
                     uint32_t index = row * across + column * 8 + i;
                     out = write_patch(out, index - next, cells);

@@ -18,13 +18,13 @@ sightline_status sl_contacts_reserve(sl_contacts *contacts, sl_memory *memory, s
 
 void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint32_t team)
 {
-    const sl_verdicts *verdicts = &world->fog.verdicts;
+    const sl_actor_visibility *visibility = &world->fog.visibility;
     contacts->count_before = contacts->count;
     contacts->count = 0;
     for (size_t i = 0; i < contacts->count_before; i++) {
         uint32_t slot = 0;
         if (sl_world_find_actor(world, contacts->actors[i], &slot) == SIGHTLINE_OK &&
-            sl_bitset_has(&verdicts->contact.now[(size_t)slot * verdicts->words], team)) {
+            sl_bitset_has(&visibility->contact.now[(size_t)slot * visibility->words], team)) {
             sl_contacts_add(contacts, contacts->actors[i]);
         }
     }

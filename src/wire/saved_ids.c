@@ -18,22 +18,22 @@ static bool tour_next(tour *walk)
 {
     const sightline_world *world = walk->channel->world;
     const sl_actors *actors = &world->actors;
-    const sl_verdicts *verdicts = &world->fog.verdicts;
+    const sl_actor_visibility *visibility = &world->fog.visibility;
     uint32_t team = walk->channel->team;
     while (walk->at < actors->spawn_index_count) {
         uint32_t slot = actors->by_spawn_index[walk->at++];
         if (slot != SL_NO_SLOT &&
-            sl_bitset_has(&verdicts->seen.now[(size_t)slot * verdicts->words], team)) {
+            sl_bitset_has(&visibility->seen.now[(size_t)slot * visibility->words], team)) {
             walk->actor = sl_actor_handle(actors, actors->now, slot);
             return true;
         }
     }
-    const sl_haunt *haunt = &world->fog.ghosts.haunts[team];
-    if (walk->at - actors->spawn_index_count == haunt->count) {
+    const sl_team_ghosts *team_ghosts = &world->fog.ghosts.by_team[team];
+    if (walk->at - actors->spawn_index_count == team_ghosts->count) {
         return false;
     }
     walk->actor =
-        ((const sightline_ghost *)haunt->ghosts.items)[walk->at++ - actors->spawn_index_count]
+        ((const sightline_ghost *)team_ghosts->ghosts.items)[walk->at++ - actors->spawn_index_count]
             .actor;
     walk->ghost = true;
     return true;

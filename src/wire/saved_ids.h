@@ -11,7 +11,7 @@
  * that has any, which may allocate; a second export of the same frame cannot fail. */
 sightline_status sl_wire_export(const sightline_world *world, const sl_matrix_sink *sink);
 
-/* Into a new world that has its actors, verdicts, ghosts and revision. The stream is untrusted:
+/* Into a new world that has its actors, visibility, ghosts and revision. The stream is untrusted:
  * SIGHTLINE_ERROR_DAMAGED if it makes no sense. After a failure the world can only be destroyed. */
 sightline_status sl_wire_import(sightline_world *world, const sl_matrix_source *source);
 

@@ -30,7 +30,7 @@ static sightline_status make_plan(sightline_world *world, uint32_t team, bool sn
     made->bound += sl_patches_bound(sl_count_layer(world, team, SL_FOG_VISIBLE)) +
                    sl_patches_bound(sl_count_layer(world, team, SL_FOG_REMEMBERED)) +
                    sl_knowledge_bound(channel);
-    return sl_channel_reserve(channel, world->fog.ghosts.haunts[team].count, 0);
+    return sl_channel_reserve(channel, world->fog.ghosts.by_team[team].count, 0);
 }
 
 static uint8_t *write_header(uint8_t *out, const sl_channel *channel, uint8_t flags)
@@ -57,7 +57,7 @@ static uint8_t *write_changes(uint8_t *out, const sl_channel *channel)
 static uint8_t *write_snapshot(uint8_t *out, const sl_channel *channel)
 {
     const sightline_world *world = channel->world;
-    bool all_explored = world->fog.cells.atlases[channel->team].all_explored;
+    bool all_explored = world->fog.cells.by_team[channel->team].all_explored;
     out = write_header(out, channel,
                        SL_PACKET_SNAPSHOT | (all_explored ? SL_PACKET_EXPLORED_ALL : 0));
     out = sl_leb128_write(sl_leb128_write(out, world->options.width), world->options.height);

@@ -63,7 +63,7 @@ static size_t list_by_rank(const sightline_world *world, const uint64_t *column,
     for (uint32_t rank = 0; rank < actors->spawn_index_count; rank++) {
         uint32_t slot = actors->by_spawn_index[rank];
         if (slot != SL_NO_SLOT &&
-            (column ? sl_bitset_has(&column[(size_t)slot * world->fog.verdicts.words], team)
+            (column ? sl_bitset_has(&column[(size_t)slot * world->fog.visibility.words], team)
                     : sl_is_actor(&actors->now[slot]))) {
             if (count < capacity) {
                 listed[count] = sl_actor_handle(actors, actors->now, slot);
@@ -89,7 +89,7 @@ static sightline_status list_known(const sightline_world *world, uint32_t team, 
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(require_list(actors, capacity, count));
     const uint64_t *column =
-        contacts ? world->fog.verdicts.contact.now : world->fog.verdicts.seen.now;
+        contacts ? world->fog.visibility.contact.now : world->fog.visibility.seen.now;
     *count = column ? list_by_rank(world, column, team, actors, capacity) : 0;
     return SIGHTLINE_OK;
 }
@@ -113,7 +113,8 @@ static sightline_status list_at_cell(const sightline_world *world, sightline_cel
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(require_list(actors, capacity, count));
-    int32_t radius = viewers ? sl_footprints_widest(&world->footprints, SIGHTLINE_SENSE_SIGHT) : 0;
+    int32_t radius =
+        viewers ? sl_footprints_max_radius(&world->footprints, SIGHTLINE_SENSE_SIGHT) : 0;
     sightline_rect lists = sl_rect_coarsened(
         window_around(&world->actors.grid, cell.x, cell.y, radius), SL_BUCKET_SHIFT);
     sl_result_heap roll = {&world->actors, actors, capacity, 0};

@@ -170,8 +170,8 @@ sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor 
         return SIGHTLINE_OK;
     }
     sl_world_request_columns(world, &world->wants_holds);
-    sl_order order = {
-        .kind = SL_ORDER_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
+    sl_team_command order = {
+        .kind = SL_TEAM_COMMAND_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
     return sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order);
 }
 

@@ -12,10 +12,11 @@ sightline_status sightline_team_deltas(const sightline_world *world, uint32_t te
     return SIGHTLINE_OK;
 }
 
-static const sl_chart *chart_at(const sightline_world *world, uint32_t team, int32_t x, int32_t y)
+static const sl_fog_tile *chart_at(const sightline_world *world, uint32_t team, int32_t x,
+                                   int32_t y)
 {
-    return sl_cells_chart(&world->fog.cells, team,
-                          sl_cell_sector(&world->fog.counters.fields[0], x, y));
+    return sl_cells_find_tile(&world->fog.cells, team,
+                              sl_cell_tile_index(&world->fog.counters.senses[0], x, y));
 }
 
 sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
@@ -24,10 +25,10 @@ sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(sl_require(fog != NULL));
-    const sl_chart *chart = chart_at(world, team, cell.x, cell.y);
-    sl_patch patch = chart ? chart->patches[sl_cell_patch(cell.x, cell.y)] : (sl_patch){0, 0};
+    const sl_fog_tile *tile = chart_at(world, team, cell.x, cell.y);
+    sl_fog_patch patch = tile ? tile->patches[sl_cell_patch(cell.x, cell.y)] : (sl_fog_patch){0, 0};
     uint64_t bit = sl_bit(sl_cell_bit(cell.x, cell.y));
-    bool explored = (patch.explored & bit) != 0 || world->fog.cells.atlases[team].all_explored;
+    bool explored = (patch.explored & bit) != 0 || world->fog.cells.by_team[team].all_explored;
     *fog = patch.visible & bit ? SIGHTLINE_FOG_VISIBLE
            : explored          ? SIGHTLINE_FOG_EXPLORED
                                : SIGHTLINE_FOG_UNSEEN;
@@ -44,13 +45,13 @@ static sightline_status copy_bitmap(const sightline_world *world, uint32_t team,
     if (size < stride * (size_t)grid->height) {
         return SIGHTLINE_ERROR_BUFFER;
     }
-    bool all = explored && world->fog.cells.atlases[team].all_explored;
+    bool all = explored && world->fog.cells.by_team[team].all_explored;
     sightline_rect whole = {0, 0, grid->width - 1, grid->height - 1};
     memset(bits, 0, stride * (size_t)grid->height);
     for (int32_t y = 0; y < grid->height; y += 8) {
         for (int32_t x = 0; x < grid->width; x += 8) {
-            const sl_chart *chart = chart_at(world, team, x, y);
-            sl_patch patch = chart ? chart->patches[sl_cell_patch(x, y)] : (sl_patch){0, 0};
+            const sl_fog_tile *tile = chart_at(world, team, x, y);
+            sl_fog_patch patch = tile ? tile->patches[sl_cell_patch(x, y)] : (sl_fog_patch){0, 0};
             uint64_t cells = all        ? sl_patch_within(x, y, whole)
                              : explored ? patch.explored
                                         : patch.visible;
@@ -80,12 +81,12 @@ sightline_status sightline_actor_known_to(const sightline_world *world, sightlin
     uint32_t slot = 0;
     SL_TRY(sl_require(world != NULL));
     SL_TRY(sl_world_find_actor(world, actor, &slot));
-    const sl_verdicts *verdicts = &world->fog.verdicts;
+    const sl_actor_visibility *visibility = &world->fog.visibility;
     if (visible) {
-        *visible = sl_verdict_of(verdicts, verdicts->seen.now, slot);
+        *visible = sl_team_set_at(visibility, visibility->seen.now, slot);
     }
     if (contact) {
-        *contact = sl_verdict_of(verdicts, verdicts->contact.now, slot);
+        *contact = sl_team_set_at(visibility, visibility->contact.now, slot);
     }
     return SIGHTLINE_OK;
 }
@@ -106,8 +107,8 @@ sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t te
 {
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_require(ghosts != NULL && count != NULL));
-    *ghosts = world->fog.ghosts.haunts[team].ghosts.items;
-    *count = world->fog.ghosts.haunts[team].count;
+    *ghosts = world->fog.ghosts.by_team[team].ghosts.items;
+    *count = world->fog.ghosts.by_team[team].count;
     return SIGHTLINE_OK;
 }
 
@@ -127,33 +128,35 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
     return SIGHTLINE_OK;
 }
 
-static sightline_status queue_order(sightline_world *world, sl_order order)
+static sightline_status queue_order(sightline_world *world, sl_team_command order)
 {
     SL_TRY(sl_world_require_not_stepping(world));
     SL_TRY(sl_world_require_team(world, order.team));
     SL_TRY(sl_world_require_team(world, order.giver));
-    bool idle = order.kind == SL_ORDER_SHARE && order.giver == order.team;
+    bool idle = order.kind == SL_TEAM_COMMAND_SHARE && order.giver == order.team;
     return sl_list_append(&world->queued.orders, &world->memory, &order, idle ? 0 : 1,
                           sizeof order);
 }
 
 sightline_status sightline_team_share(sightline_world *world, uint32_t from, uint32_t to, bool on)
 {
-    return queue_order(world,
-                       (sl_order){.kind = SL_ORDER_SHARE, .team = to, .giver = from, .on = on});
+    return queue_order(
+        world,
+        (sl_team_command){.kind = SL_TEAM_COMMAND_SHARE, .team = to, .giver = from, .on = on});
 }
 
 sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)
 {
-    return queue_order(world, (sl_order){.kind = SL_ORDER_SPECTATE, .team = team, .on = on});
+    return queue_order(world,
+                       (sl_team_command){.kind = SL_TEAM_COMMAND_SPECTATE, .team = team, .on = on});
 }
 
 sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team)
 {
-    return queue_order(world, (sl_order){.kind = SL_ORDER_EXPLORE, .team = team});
+    return queue_order(world, (sl_team_command){.kind = SL_TEAM_COMMAND_EXPLORE, .team = team});
 }
 
 sightline_status sightline_team_forget(sightline_world *world, uint32_t team)
 {
-    return queue_order(world, (sl_order){.kind = SL_ORDER_FORGET, .team = team});
+    return queue_order(world, (sl_team_command){.kind = SL_TEAM_COMMAND_FORGET, .team = team});
 }

@@ -13,9 +13,10 @@ static void survey_page(sightline_world *world, uint32_t page, sl_worker_summary
     sl_actors *actors = &world->actors;
     sl_sources_expire_page(actors, page, world->step.moment.frame);
     sl_page_changes changes;
-    sl_summarize_page(actors, page, world->fog.verdicts.suspects, world->crossings,
+    sl_summarize_page(actors, page, world->fog.visibility.marked, world->crossings,
                       &findings->survey, &changes);
-    sl_stale_survey_page(&world->stale, &world->footprints, page, &changes, &findings->load);
+    sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, &changes,
+                       &findings->load);
 }
 
 /* Without followers no page touches another, and each is surveyed while it is in the cache. */
@@ -72,7 +73,7 @@ static void apply_to_actors(sightline_world *world)
     }
     for (uint32_t i = 0; i < workers; i++) {
         sl_change_summary_add(&world->step.survey, &world->findings[i].survey);
-        sl_load_add(&world->stale.load, &world->findings[i].load);
+        sl_dirty_cost_add(&world->dirty_footprints.cost, &world->findings[i].load);
     }
     actors->dirty_count = world->step.survey.dirty;
     actors->has_ghosts |= world->step.survey.ghosts;
@@ -186,8 +187,8 @@ static sightline_status apply_to_terrain(sightline_world *world)
 /* A sense that goes with sight is first stamped when there is an actor for it to find. */
 static sightline_status raise_demand(sightline_world *world)
 {
-    sl_demand *demand = &world->footprints.demand;
-    sl_demand_add(demand, &world->stale.load.demand);
+    sl_senses_in_use *demand = &world->footprints.in_use;
+    sl_senses_in_use_add(demand, &world->dirty_footprints.cost.in_use);
     uint32_t columns = demand->columns;
     for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
         const sightline_sense *sense = &world->options.senses[i];
@@ -198,30 +199,30 @@ static sightline_status raise_demand(sightline_world *world)
     }
     if (demand->columns != columns) {
         SL_TRY(sl_footprints_reserve(&world->footprints));
-        sl_stale_mark_all(&world->stale, &world->footprints);
+        sl_dirty_mark_all(&world->dirty_footprints, &world->footprints);
     }
     return SIGHTLINE_OK;
 }
 
 sightline_status sl_world_apply(sightline_world *world)
 {
-    world->step.demand_before = world->footprints.demand;
+    world->step.demand_before = world->footprints.in_use;
     apply_to_actors(world);
     SL_TRY(update_places(world));
     SL_TRY(apply_to_terrain(world));
     SL_TRY(raise_demand(world));
-    return sl_stale_mark_edited(&world->stale, &world->footprints, &world->spatial_grid,
+    return sl_dirty_mark_edited(&world->dirty_footprints, &world->footprints, &world->spatial_grid,
                                 &world->dispatcher, world->applied.items, world->applied.count);
 }
 
 void sl_world_roll_back_apply(sightline_world *world)
 {
     sl_footprints *store = &world->footprints;
-    uint32_t new_columns = store->demand.columns & ~world->step.demand_before.columns;
+    uint32_t new_columns = store->in_use.columns & ~world->step.demand_before.columns;
     for (uint32_t slot = 0; new_columns != 0 && slot < world->actors.slots; slot++) {
-        sl_footprints_forget(store, slot, new_columns);
+        sl_footprints_clear_slot(store, slot, new_columns);
     }
-    store->demand = world->step.demand_before;
+    store->in_use = world->step.demand_before;
     sl_terrain_roll_back(world->terrain);
     sl_world_wait_for_grid_update(world);
     if (world->step.crossed) {
@@ -246,7 +247,7 @@ static void bury_page(sightline_world *world, uint32_t page)
     sl_scan scan = sl_scan_page(actors->dirty, page);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         if ((actors->next[slot].flags & SL_ALIVE) == 0) {
-            sl_footprints_forget(&world->footprints, slot, world->footprints.demand.columns);
+            sl_footprints_clear_slot(&world->footprints, slot, world->footprints.in_use.columns);
             sl_actors_unlink(actors, slot);
             sl_handles_free(&world->handles, slot);
         }
@@ -269,6 +270,6 @@ void sl_world_publish_actors(sightline_world *world)
     actors->actor_count += (uint32_t)world->step.survey.actors_gained;
     actors->source_count += (uint32_t)world->step.survey.sources_gained;
     sl_actors_clear_dirty(actors);
-    world->footprints.weight += world->stale.load.weight_gained;
-    sl_footprints_narrow(&world->footprints, world->stale.load.reach_lost);
+    world->footprints.weight += world->dirty_footprints.cost.weight_gained;
+    sl_footprints_shrink_max_reach(&world->footprints, world->dirty_footprints.cost.reach_lost);
 }

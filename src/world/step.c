@@ -12,10 +12,10 @@ sl_scene sl_world_scene(const sightline_world *world)
                       .places = &world->spatial_grid,
                       .footprints = world->footprints.columns[0],
                       .fov = &world->footprints.fov[SIGHTLINE_SENSE_SIGHT],
-                      .seen = world->fog.verdicts.seen.now,
+                      .seen = world->fog.visibility.seen.now,
                       .teams = world->options.teams,
-                      .team_words = world->fog.verdicts.words,
-                      .widest = sl_footprints_widest(&world->footprints, SIGHTLINE_SENSE_SIGHT),
+                      .team_words = world->fog.visibility.words,
+                      .widest = sl_footprints_max_radius(&world->footprints, SIGHTLINE_SENSE_SIGHT),
                       .frame = world->frame};
 }
 
@@ -23,7 +23,7 @@ static sl_scene next_scene(const sightline_world *world)
 {
     sl_scene scene = sl_world_scene(world);
     scene.states = world->actors.next;
-    scene.seen = world->fog.verdicts.seen.next;
+    scene.seen = world->fog.visibility.seen.next;
     scene.frame = world->step.moment.frame;
     scene.edits = world->applied.items;
     scene.edit_count = world->applied.count;
@@ -41,12 +41,12 @@ static sightline_status look(sightline_world *world)
 static sightline_status merge(sightline_world *world)
 {
     const sl_change_summary *survey = &world->step.survey;
-    sl_merging merging = {.places = &world->spatial_grid,
-                          .large_places = &world->large_spatial_grid,
-                          .orders = world->taken.orders.items,
-                          .order_count = world->taken.orders.count,
-                          .moment = world->step.moment,
-                          .altered = survey->altered};
+    sl_merge_inputs merging = {.spatial_grid = &world->spatial_grid,
+                               .large_spatial_grid = &world->large_spatial_grid,
+                               .commands = world->taken.orders.items,
+                               .command_count = world->taken.orders.count,
+                               .frames = world->step.moment,
+                               .marked_count = survey->altered};
     return sl_fog_merge(&world->fog, &world->dispatcher, &merging);
 }
 
@@ -126,7 +126,8 @@ static void publish_stats(sightline_world *world)
     *stats = world->step.stats;
     stats->actors = world->actors.actor_count;
     stats->sources = world->actors.source_count;
-    stats->footprints_computed = world->stale.load.count - world->stale.load.erased;
+    stats->footprints_computed =
+        world->dirty_footprints.cost.count - world->dirty_footprints.cost.erased;
     stats->threads_used = world->dispatcher.threads_used;
     stats->longest_jobs_ns = world->dispatcher.longest_jobs_ns;
     for (size_t phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
@@ -141,7 +142,7 @@ static void abandon(sightline_world *world)
         sl_matrix_roll_back(world->matrix);
     }
     sl_world_roll_back_apply(world);
-    sl_fog_abandon(&world->fog, &world->dispatcher, world->taken.orders.items);
+    sl_fog_roll_back(&world->fog, &world->dispatcher, world->taken.orders.items);
 }
 
 static sightline_status keep_up_job(void *context, sl_job job)
@@ -195,7 +196,7 @@ static sightline_status finish(sightline_world *world)
     } else {
         abandon(world);
     }
-    sl_stale_clear(&world->stale, &world->actors);
+    sl_dirty_clear(&world->dirty_footprints, &world->actors);
     sl_world_recycle_commands(world);
     world->applied.count = 0;
     ck_pr_store_32(&world->activity, SL_IDLE);

@@ -9,7 +9,7 @@ enum { SLOT_BYTES = 224, LEAST_MASS_SPAWN = 4096 };
  * widest is a state. */
 static uint64_t growth_to(const sightline_world *world, size_t slots)
 {
-    uint64_t each = SLOT_BYTES + 2 * sizeof(uint64_t) * world->fog.verdicts.words;
+    uint64_t each = SLOT_BYTES + 2 * sizeof(uint64_t) * world->fog.visibility.words;
     uint32_t capacity = world->actors.capacity;
     return slots > capacity ? (slots - capacity) * each + capacity * sizeof(sl_actor_state) : 0;
 }
@@ -23,9 +23,11 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
     SL_TRY(sl_grow_exact(&world->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_bucket_move),
                          &world->crossings));
     SL_TRY(sl_footprints_reserve(&world->footprints));
-    SL_TRY(sl_stale_reserve(&world->stale, actors));
-    world->stale.bins = sl_bins_for(&actors->grid, world->options.teams, actors->capacity);
-    SL_TRY(sl_verdicts_reserve(&world->fog.verdicts, world->wants_contacts, world->wants_holds));
+    SL_TRY(sl_dirty_reserve(&world->dirty_footprints, actors));
+    world->dirty_footprints.bins =
+        sl_bins_for(&actors->grid, world->options.teams, actors->capacity);
+    SL_TRY(
+        sl_visibility_reserve(&world->fog.visibility, world->wants_contacts, world->wants_holds));
     world->columns_need_growth = false;
     return SIGHTLINE_OK;
 }
@@ -117,7 +119,8 @@ sightline_status sl_world_take_commands(sightline_world *world)
     }
     sl_memory *memory = &world->memory;
     SL_TRY(sl_list_drain(&world->taken.edits, &world->queued.edits, memory, sizeof(sl_edit)));
-    SL_TRY(sl_list_drain(&world->taken.orders, &world->queued.orders, memory, sizeof(sl_order)));
+    SL_TRY(sl_list_drain(&world->taken.orders, &world->queued.orders, memory,
+                         sizeof(sl_team_command)));
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME,
                          sl_min_u32(world->dispatcher.threads, sl_pages_for(world->handles.slots)),
                          sizeof(sl_worker_summary), &world->findings));
@@ -132,8 +135,8 @@ void sl_world_recycle_commands(sightline_world *world)
     sl_queue_recycle(&world->queue);
     if (world->step.spawned_many) {
         sl_queue_trim(&world->queue, world->actors.slots);
-        world->fog.cells.deltas.oversized = true;
-        world->fog.reports.deltas.oversized = true;
+        world->fog.cells.output.oversized = true;
+        world->fog.actor_deltas.output.oversized = true;
         if (world->arrivals.count == 0) {
             sl_release(&world->memory, world->arrivals.items);
             world->arrivals.items = NULL;

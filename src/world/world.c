@@ -151,9 +151,9 @@ static sightline_status build(sightline_world *world)
     world->actors = (sl_actors){.memory = memory, .grid = grid, .tag = tag};
     world->large_spatial_grid.large = true;
     world->footprints = (sl_footprints){
-        .actors = &world->actors, .slab = &world->slab, .demand = {.senses = 1, .columns = 1}};
+        .actors = &world->actors, .slab = &world->slab, .in_use = {.senses = 1, .columns = 1}};
 
-    SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->stale));
+    SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->dirty_footprints));
     SL_TRY(create_terrain(world));
     set_up_senses(world);
     SL_TRY(sl_queue_create(&world->queue, memory, options->lanes + 1));
@@ -215,7 +215,7 @@ void sightline_world_destroy(sightline_world *world)
     }
     sl_release(memory, world->team_hooks);
     sl_fog_destroy(&world->fog);
-    sl_stale_destroy(&world->stale, memory);
+    sl_dirty_destroy(&world->dirty_footprints, memory);
     sl_footprints_destroy(&world->footprints);
     sl_spatial_destroy(&world->spatial_grid, memory);
     sl_spatial_destroy(&world->large_spatial_grid, memory);

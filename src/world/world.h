@@ -27,13 +27,13 @@ typedef struct sl_pending_spawn {
 /* Commands that are not filed by slot. */
 typedef struct sl_world_commands {
     sl_list edits;  /* sl_edit */
-    sl_list orders; /* sl_order */
+    sl_list orders; /* sl_team_command */
 } sl_world_commands;
 
 /* What one worker found in the pages that it surveyed. */
 typedef struct sl_worker_summary {
     alignas(SL_CACHE_LINE) sl_change_summary survey;
-    sl_load load;
+    sl_dirty_cost load;
 } sl_worker_summary;
 
 /* This task moves actors between the spatial grids' buckets while the look phase runs. */
@@ -45,11 +45,11 @@ typedef struct sl_grid_update {
 
 /* The step in hand. */
 typedef struct sl_step {
-    sl_moment moment;
+    sl_frame_ids moment;
     uint32_t next_stage;
     sightline_status status;
     sl_change_summary survey;
-    sl_demand demand_before;
+    sl_senses_in_use demand_before;
     bool crossed; /* the places are those of `next` */
     bool spawned_many;
     sightline_stats stats;
@@ -92,7 +92,7 @@ struct sightline_world {
     sl_spatial_grid spatial_grid, large_spatial_grid;
     sl_bucket_move *crossings;
     sl_footprints footprints;
-    sl_stale stale;
+    sl_dirty_footprints dirty_footprints;
     sl_fog fog;
 
     sl_world_commands taken; /* kept until a step succeeds */

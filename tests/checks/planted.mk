@@ -30,15 +30,15 @@ caught/plain-add: $(PLANTED)/plain_add FORCE
 	@$(call must_report,$<,data race .* in sl_allocate)
 
 # The atomic add of the fog's counters, made plain.
-$(PLANTED)/plain_flip.c: src/fog/crowd.c
+$(PLANTED)/plain_flip.c: src/fog/coverage/atomic_count.c
 	@$(call mutate,s/uint32_t before = ck_pr_load_32\(word\);/*word ^= bits; return *word ^ bits; &/)
-$(PLANTED)/plain_flip: $(PLANTED)/plain_flip.c $(call objects,tests/fog/test_crowd.c tests/fog/tiles.c) \
+$(PLANTED)/plain_flip: $(PLANTED)/plain_flip.c $(call objects,tests/fog/test_atomic_count.c tests/fog/reference_tile.c) \
     $$(TEST_ARCHIVE) $(STATIC)
 	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
 caught/plain-flip: $(PLANTED)/plain_flip FORCE
 	@$(call must_report,$<,data race .* in flip)
 
-$(PLANTED)/dropped_delta.c: src/fog/reports.c
+$(PLANTED)/dropped_delta.c: src/fog/teams/actor_deltas.c
 	@$(call mutate,s/own->hidden = .*;/& own->hidden_count -= own->hidden_count > 1;/)
 $(PLANTED)/dropped_delta: $(PLANTED)/dropped_delta.c $(OBJ)/tests/world/test_games.o \
     $$(TEST_ARCHIVE) $(STATIC)
@@ -58,7 +58,7 @@ caught/dropped-delta-by-stress: $(PLANTED)/sightline-dropped_delta $(COMMAND) FO
 	@! cmp -s $<.csv $<.sound.csv || { echo 'The scenario does not repeat the fault.'; exit 1; }
 
 # Only the shared counters lose it, so this also shows that stress reaches them.
-$(PLANTED)/lost_carry.c: src/fog/crowd.c
+$(PLANTED)/lost_carry.c: src/fog/coverage/atomic_count.c
 	@$(call mutate,s/cells &= flip.*;/& cells \&= plane == 3 ? 0 : cells;/)
 caught/lost-carry-by-stress: $(PLANTED)/sightline-lost_carry FORCE
 	@$(call must_report,$< stress --threads 8 --seed 21 --games 1 --scenario $<.scenario,threads 8: )

@@ -1,7 +1,7 @@
 /* The fog's kernels of each instruction set, the plain ones included, against the same plain
  * integers. So each equals its twin. */
-#include "fog/kernels.h"
-#include "fog/tiles.h"
+#include "fog/coverage/kernels.h"
+#include "fog/reference_tile.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -69,13 +69,13 @@ static void assert_diff(sightline_simd simd, const sl_footprint *before, const s
 {
     uint32_t side = sl_max_u32(before->side, after->side) +
                     (uint32_t)sl_max_i32(abs(before->x - after->x), abs(before->y - after->y));
-    sl_change *changes = zeroed(sl_changes_bound(side), sizeof *changes);
+    sl_block_delta *changes = zeroed(sl_changes_bound(side), sizeof *changes);
     counted_tile *sums = zeroed(TILES, sizeof *sums);
     size_t count = sl_diff_kernel_for(simd)(before, after, changes);
-    for (const sl_change *change = changes; change < changes + count; change++) {
+    for (const sl_block_delta *change = changes; change < changes + count; change++) {
         assert_in_range(change->column, 0, GRID / SL_BLOCK_WIDTH - 1);
         assert_in_range(change->row, 0, GRID / SL_BLOCK_ROWS - 1);
-        assert_int_equal(change->layer, after->layer);
+        assert_int_equal(change->team_sense, after->team_sense);
         assert_memory_not_equal(change->cells, (uint32_t[SL_BLOCK_ROWS]){0}, sizeof change->cells);
         tile_expect(&sums[change->row / 8 * 2 + change->column / 2], change);
     }
@@ -114,7 +114,7 @@ static void a_diff_lists_just_the_cells_that_differ(void **state)
 /* One below a carry out of some digit, or on it. */
 static int32_t count_at_a_brink(rng *random, uint32_t digits)
 {
-    int32_t brink = 1 << SL_DIGIT_PLANES * (1 + rng_below(random, digits));
+    int32_t brink = 1 << SL_GROUP_PLANES * (1 + rng_below(random, digits));
     return brink - rng_between(random, 0, 1);
 }
 
@@ -123,11 +123,12 @@ static void count_once(sightline_simd simd, rng *random)
     enum { BATCH = 14 };
     sl_memory memory = unlimited_memory();
     counted_tile counted;
-    tile_open(&counted, &memory, count_at_a_brink(random, SL_DIGITS - 1));
-    sl_change changes[BATCH];
-    const sl_change *batch[BATCH];
+    tile_open(&counted, &memory, count_at_a_brink(random, SL_PLANE_GROUPS - 1));
+    sl_block_delta changes[BATCH];
+    const sl_block_delta *batch[BATCH];
     for (size_t i = 0; i < BATCH; i++) {
-        changes[i] = (sl_change){.tile = counted.tile, .column = (uint16_t)rng_below(random, 9)};
+        changes[i] =
+            (sl_block_delta){.tile = counted.tile, .column = (uint16_t)rng_below(random, 9)};
         changes[i].row = (uint16_t)rng_below(random, 20);
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
             changes[i].cells[row] = random_bits(random);
@@ -225,7 +226,7 @@ static void light_once(sightline_simd simd, rng *random)
     sl_memory memory = unlimited_memory();
     counted_tile counted;
     tile_open(&counted, &memory, 0);
-    uint32_t planes = SL_DIGIT_PLANES * (1 + rng_below(random, SL_DIGITS));
+    uint32_t planes = SL_GROUP_PLANES * (1 + rng_below(random, SL_PLANE_GROUPS));
     uint64_t expected[SL_TILE_PATCHES] = {0};
     for (int32_t i = 0; i < TILE_SIDE * TILE_SIDE; i++) {
         int32_t x = i % TILE_SIDE;
@@ -310,9 +311,9 @@ static void who_once(sightline_simd simd, rng *random)
 {
     uint64_t cells = UINT64_C(1) << rng_below(random, 64);
     cells |= rng_percent(random, 50) ? rng_next(random) : 0;
-    uint32_t expected = rng_below(random, 1U << SL_GROUP_TEAMS);
-    uint64_t teams[SL_GROUP_TEAMS];
-    for (size_t i = 0; i < SL_GROUP_TEAMS; i++) {
+    uint32_t expected = rng_below(random, 1U << SL_COVERAGE_TEAMS);
+    uint64_t teams[SL_COVERAGE_TEAMS];
+    for (size_t i = 0; i < SL_COVERAGE_TEAMS; i++) {
         teams[i] = rng_next(random) & ~cells;
         while ((expected >> i & 1) != 0 && (teams[i] & cells) == 0) {
             teams[i] |= UINT64_C(1) << rng_below(random, 64);
@@ -330,12 +331,12 @@ static void one_lit_cell_is_enough_to_name_a_team(void **state)
 static void who_each_once(sightline_simd simd, rng *random)
 {
     enum { SPOTS = 20 };
-    sl_lit lit;
-    for (size_t i = 0; i < (size_t)SL_TILE_PATCHES * SL_GROUP_TEAMS; i++) {
-        lit.patches[i / SL_GROUP_TEAMS][i % SL_GROUP_TEAMS] = rng_next(random);
+    sl_coverage lit;
+    for (size_t i = 0; i < (size_t)SL_TILE_PATCHES * SL_COVERAGE_TEAMS; i++) {
+        lit.patches[i / SL_COVERAGE_TEAMS][i % SL_COVERAGE_TEAMS] = rng_next(random);
     }
-    sl_lit *groups[] = {NULL, &lit};
-    uint32_t shift = SL_GROUP_TEAMS * rng_below(random, 64 / SL_GROUP_TEAMS);
+    sl_coverage *groups[] = {NULL, &lit};
+    uint32_t shift = SL_COVERAGE_TEAMS * rng_below(random, 64 / SL_COVERAGE_TEAMS);
     sl_spot spots[SPOTS];
     uint64_t teams[SPOTS];
     uint64_t expected[SPOTS];
@@ -344,7 +345,7 @@ static void who_each_once(sightline_simd simd, rng *random)
         spots[i].patch = (uint16_t)rng_below(random, SL_TILE_PATCHES);
         spots[i].bit = (uint16_t)rng_below(random, 64);
         teams[i] = expected[i] = sl_bit(rng_below(random, 64));
-        for (uint32_t team = 0; groups[spots[i].lit] && team < SL_GROUP_TEAMS; team++) {
+        for (uint32_t team = 0; groups[spots[i].lit] && team < SL_COVERAGE_TEAMS; team++) {
             expected[i] |= (lit.patches[spots[i].patch][team] >> spots[i].bit & 1)
                            << (shift + team);
         }

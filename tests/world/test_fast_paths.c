@@ -11,7 +11,7 @@
 
 static bool draws(const sightline_world *world)
 {
-    return world->fog.counters.drawn;
+    return world->fog.counters.redraw_mode;
 }
 
 static void move_some(sample_game *game, uint32_t percent)

@@ -59,11 +59,12 @@ static void a_wrong_list_of_who_stands_where_is_found(void **state)
 static void a_wrong_footprint_counter_or_cell_is_found(void **state)
 {
     sightline_world *world = *state;
-    const sl_field *field = &world->fog.counters.fields[SIGHTLINE_SENSE_SIGHT];
-    sl_patch *patch = &sl_cells_chart(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
+    const sl_sense_grid *field = &world->fog.counters.senses[SIGHTLINE_SENSE_SIGHT];
+    sl_fog_patch *patch =
+        &sl_cells_find_tile(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
     assert_found(world, world->footprints.columns[0][0].words, "a remembered footprint");
-    assert_found(world, sl_field_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
-    assert_found(world, field->lit[0]->patches[0], "lit with no footprint");
+    assert_found(world, sl_find_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
+    assert_found(world, field->coverage[0]->patches[0], "lit with no footprint");
     assert_found(world, &patch->visible, "a team's visible cells");
     assert_found(world, &patch->explored, "not explored");
     assert_found(world, &world->fog.cells.hash, "hash is not that of the fog");
@@ -72,9 +73,9 @@ static void a_wrong_footprint_counter_or_cell_is_found(void **state)
 static void a_wrong_verdict_on_an_actor_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_found(world, &world->fog.verdicts.seen.now[1], "the teams that see an actor");
-    assert_found(world, &world->fog.verdicts.contact.now[2], "an actor's contacts");
-    assert_found(world, &world->fog.reports.hash, "hash is not that of the fog");
+    assert_found(world, &world->fog.visibility.seen.now[1], "the teams that see an actor");
+    assert_found(world, &world->fog.visibility.contact.now[2], "an actor's contacts");
+    assert_found(world, &world->fog.actor_deltas.hash, "hash is not that of the fog");
     assert_found(world, &world->fog.ghosts.hash, "hash is not that of the fog");
 }
 
