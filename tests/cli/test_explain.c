@@ -1,4 +1,5 @@
 /* `explain` names the true cause, for each rule. */
+#include "cli/playback/playback.h"
 #include "cli/shell.h"
 #include "cli/show/explain_facts.h"
 #include "cli/show/game_queries.h"

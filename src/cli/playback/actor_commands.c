@@ -1,93 +1,98 @@
 #include "cli/playback/actor_commands.h"
 
-#include "cli/common/array.h"
-#include "cli/playback/validate.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <math.h>
 
-static void note_placing(game_state *game, sightline_point given, sightline_point at)
+static void update_position_stats(game_state *game, sightline_point in_file,
+                                  sightline_point in_world)
 {
-    placings *all = &game->placings;
-    if (all->count++ == 0) {
-        all->least = all->most = given;
+    position_stats *stats = &game->positions;
+    if (stats->count++ == 0) {
+        stats->min = stats->max = in_file;
     }
-    all->least = (sightline_point){fmin(all->least.x, given.x), fmin(all->least.y, given.y)};
-    all->most = (sightline_point){fmax(all->most.x, given.x), fmax(all->most.y, given.y)};
-    double x = at.x / game->settings.world.cell_size;
-    double y = at.y / game->settings.world.cell_size;
-    all->off_map +=
+    stats->min = (sightline_point){fmin(stats->min.x, in_file.x), fmin(stats->min.y, in_file.y)};
+    stats->max = (sightline_point){fmax(stats->max.x, in_file.x), fmax(stats->max.y, in_file.y)};
+    double x = in_world.x / game->settings.world.cell_size;
+    double y = in_world.y / game->settings.world.cell_size;
+    stats->off_map +=
         x < -1 || y < -1 || x >= game->terrain.width + 1 || y >= game->terrain.height + 1;
 }
 
-/* Mirrors cells, not just the axis: a unit on the line between two cells, as in a game of whole
- * coordinates, would otherwise land a row too far. */
-static double flip(const game_state *game, double y)
+/* Mirrors a y coordinate for --flip-y. The result stays inside the mirrored cell. With a simple
+ * subtraction, a position on the border of two cells, as in a game with integer coordinates, would
+ * land one row too far. */
+static double flip_y(const game_state *game, double y)
 {
     double size = game->settings.world.cell_size;
     double cells = y / size;
     double row = game->terrain.height - 1 - floor(cells);
-    double within = 1 - (cells - floor(cells));
-    return (row + fmax(1e-6, fmin(within, 1 - 1e-6))) * size;
+    double fraction = 1 - (cells - floor(cells));
+    return (row + fmax(1e-6, fmin(fraction, 1 - 1e-6))) * size;
 }
 
-/* Makes the values' position a whole one in the world's own coordinates. */
-static void place(game_state *game, const member *actor, actor_values *values)
+/* Converts the position in `values` to the world's coordinates. A coordinate that the command
+ * leaves out keeps the actor's current value. */
+static void resolve_position(game_state *game, const id_entry *actor, actor_values *values)
 {
-    sightline_point given = values->options.position;
-    sightline_point *at = &values->options.position;
+    sightline_point in_file = values->options.position;
+    sightline_point *position = &values->options.position;
     if (game->trace != NULL) {
         const trace_options *options = &game->trace->options;
-        at->x -= options->origin.x;
-        at->y -= options->origin.y;
+        position->x -= options->origin.x;
+        position->y -= options->origin.y;
         if (options->flip_y) {
-            at->y = flip(game, at->y);
+            position->y = flip_y(game, position->y);
             values->options.facing = (360 - values->options.facing) % 360;
         }
     }
     if (!(values->given & GIVEN(KEY_X))) {
-        at->x = actor->position.x;
+        position->x = actor->position.x;
     }
     if (!(values->given & GIVEN(KEY_Y))) {
-        at->y = actor->position.y;
+        position->y = actor->position.y;
     }
     if ((values->given & KEYS_OF_POSITION) == KEYS_OF_POSITION) {
-        note_placing(game, given, *at);
+        update_position_stats(game, in_file, *position);
     }
 }
 
+/* Checks the team and the radii, and notes whether the game uses sight or ghosts. */
 static bool check_values(game_state *game, const actor_values *values, problem *why)
 {
     const sightline_actor_options *options = &values->options;
     game->any_sight |= options->sight > 0;
     game->any_ghost |= options->ghost;
-    return check_team(game, options->team, why) &&
-           check_radius(game, "sight", options->sight, why) &&
-           check_radius(game, "inner-sight", options->inner_sight, why);
+    return game_check_team(game, options->team, why) &&
+           game_check_radius(game, "sight", options->sight, why) &&
+           game_check_radius(game, "inner-sight", options->inner_sight, why);
 }
 
-/* A radius such as detect= is a source that follows the actor, made anew when it changes. */
-static bool set_range(game_state *game, member *actor, uint32_t sense, double radius, problem *why)
+/* A key such as detect= attaches a source to the actor. When the radius changes, the source is
+ * removed and added again. */
+static bool set_attached_source(game_state *game, id_entry *actor, uint32_t sense, double radius,
+                                problem *why)
 {
-    if (radius == (actor->extra != NULL ? actor->extra->ranges[sense] : 0)) {
+    if (radius == (actor->attached != NULL ? actor->attached->radii[sense] : 0)) {
         return true;
     }
-    if (!check_radius(game, game->names->senses[sense], radius, why)) {
+    if (!game_check_radius(game, game->names->senses[sense], radius, why)) {
         return false;
     }
-    if (actor->extra == NULL) {
-        actor->extra = calloc(1, sizeof *actor->extra);
+    if (actor->attached == NULL) {
+        actor->attached = calloc(1, sizeof *actor->attached);
     }
-    if (actor->extra == NULL) {
+    if (actor->attached == NULL) {
         return problem_memory(why);
     }
 
-    sightline_source *source = &actor->extra->sources[sense];
-    if (actor->extra->ranges[sense] > 0 &&
+    sightline_source *source = &actor->attached->handles[sense];
+    if (actor->attached->radii[sense] > 0 &&
         !succeeded(sightline_source_remove(game->world, *source), "remove a source", why)) {
         return false;
     }
-    actor->extra->ranges[sense] = radius;
+    actor->attached->radii[sense] = radius;
     sightline_source_options options = sightline_source_defaults();
     options.sense = sense;
     options.follow = actor->actor;
@@ -96,29 +101,32 @@ static bool set_range(game_state *game, member *actor, uint32_t sense, double ra
            succeeded(sightline_source_add(game->world, &options, source), "add a source", why);
 }
 
-static bool set_ranges(game_state *game, member *actor, const actor_values *values, problem *why)
+static bool set_attached_sources(game_state *game, id_entry *actor, const actor_values *values,
+                                 problem *why)
 {
     for (uint64_t rest = values->given >> KEY_RANGE; rest != 0; rest &= rest - 1) {
         uint32_t sense = sl_lowest_bit(rest);
-        if (!set_range(game, actor, sense, values->ranges[sense], why)) {
+        if (!set_attached_source(game, actor, sense, values->ranges[sense], why)) {
             return false;
         }
     }
     return true;
 }
 
-static void stop_walk(game_state *game, member *actor)
+/* Ends the actor's walk, if it has one. The last walk of the array takes its place. */
+static void stop_walk(game_state *game, id_entry *actor)
 {
-    if (actor->walk == 0) {
+    if (actor->walk_number == 0) {
         return;
     }
+    SL_ASSERT(game->walks[actor->walk_number - 1].actor == actor);
     walk *last = &game->walks[--game->walk_count];
-    game->walks[actor->walk - 1] = *last;
-    game->actors.members[last->member].walk = actor->walk;
-    actor->walk = 0;
+    game->walks[actor->walk_number - 1] = *last;
+    last->actor->walk_number = actor->walk_number;
+    actor->walk_number = 0;
 }
 
-static bool check_complete(const game_state *game, const order *spawn, problem *why)
+static bool check_required_keys(const game_state *game, const order *spawn, problem *why)
 {
     uint64_t missing = (GIVEN(KEY_TEAM) | KEYS_OF_POSITION) & ~spawn->actor.given;
     if (missing == 0) {
@@ -132,31 +140,41 @@ static bool check_complete(const game_state *game, const order *spawn, problem *
                          label_format(spawn->id).text, key);
 }
 
-static member *add_actor(game_state *game, order *spawn, problem *why)
+static bool check_room_for_actor(const game_state *game, problem *why)
+{
+    bool dense = settings_want_pairs(&game->settings) &&
+                 game->settings.pairs.range == SIGHTLINE_PAIR_RANGE_ALL;
+    size_t limit = dense ? SIGHTLINE_MAX_DENSE_ACTORS : SIGHTLINE_MAX_ACTORS;
+    return game->actors.alive_count < limit || problem_input(why, "past the limit of %zu actors%s",
+                                                             limit, dense ? " with range=all" : "");
+}
+
+static id_entry *add_actor(game_state *game, order *spawn, problem *why)
 {
     actor_values *values = &spawn->actor;
-    if (!check_complete(game, spawn, why) || !check_values(game, values, why) ||
+    if (!check_required_keys(game, spawn, why) || !check_values(game, values, why) ||
         !check_room_for_actor(game, why)) {
         return NULL;
     }
-    member *actor = roster_add(&game->actors, spawn->id);
+    id_entry *actor = id_map_add(&game->actors, spawn->id);
     if (actor == NULL) {
         problem_memory(why);
         return NULL;
     }
-    place(game, actor, values);
+    resolve_position(game, actor, values);
     actor->position = values->options.position;
-    values->options.id = actor->id;
+    values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
-    return succeeded(status, "spawn", why) && set_ranges(game, actor, values, why) ? actor : NULL;
+    return succeeded(status, "spawn", why) && set_attached_sources(game, actor, values, why) ? actor
+                                                                                             : NULL;
 }
 
-static bool change_actor(game_state *game, member *actor, actor_values *values, problem *why)
+static bool change_actor(game_state *game, id_entry *actor, actor_values *values, problem *why)
 {
     if (!check_values(game, values, why)) {
         return false;
     }
-    place(game, actor, values);
+    resolve_position(game, actor, values);
     actor->position = values->options.position;
     if (values->given & KEYS_OF_POSITION) {
         stop_walk(game, actor);
@@ -165,18 +183,18 @@ static bool change_actor(game_state *game, member *actor, actor_values *values, 
     return (fields == 0 ||
             succeeded(sightline_actor_set(game->world, actor->actor, &values->options, fields),
                       "change the actor", why)) &&
-           set_ranges(game, actor, values, why);
+           set_attached_sources(game, actor, values, why);
 }
 
-static bool remove_actor(game_state *game, member *actor, problem *why)
+static bool remove_actor(game_state *game, id_entry *actor, problem *why)
 {
     stop_walk(game, actor);
-    game->listed -= actor->listed > game->steps;
-    roster_remove(&game->actors, actor);
+    game->listed_count -= actor->listed_step > game->steps;
+    id_map_remove(&game->actors, actor);
     return succeeded(sightline_actor_remove(game->world, actor->actor), "remove the actor", why);
 }
 
-bool cast_spawn(game_state *game, order *spawn, problem *why)
+bool apply_spawn(game_state *game, order *spawn, problem *why)
 {
     if (id_map_find(&game->actors, spawn->id) != NULL) {
         return problem_input(why, "id %s is already alive", label_format(spawn->id).text);
@@ -184,21 +202,23 @@ bool cast_spawn(game_state *game, order *spawn, problem *why)
     return add_actor(game, spawn, why) != NULL;
 }
 
-bool cast_set(game_state *game, order *set, problem *why)
+bool apply_set(game_state *game, order *set, problem *why)
 {
-    member *actor = find_actor(game, set->id, why);
+    id_entry *actor = game_find_actor(game, set->id, why);
     return actor != NULL && change_actor(game, actor, &set->actor, why);
 }
 
-bool cast_remove(game_state *game, const order *remove, problem *why)
+bool apply_remove(game_state *game, const order *remove, problem *why)
 {
-    member *actor = find_actor(game, remove->id, why);
+    id_entry *actor = game_find_actor(game, remove->id, why);
     return actor != NULL && remove_actor(game, actor, why);
 }
 
-bool cast_take_row(game_state *game, order *row, problem *why)
+bool apply_trace_row(game_state *game, order *row, problem *why)
 {
-    member *actor = id_map_find(&game->actors, row->id);
+    SL_ASSERT(game->trace != NULL);
+    SL_ASSERT(row->kind == ORDER_UPDATE || row->kind == ORDER_DIE);
+    id_entry *actor = id_map_find(&game->actors, row->id);
     if (actor != NULL && game->trace->header.at[COLUMN_FRAME] < 0) {
         return problem_input(why,
                              "unit %s has a second row, but the header has no column 'frame'; "
@@ -207,7 +227,7 @@ bool cast_take_row(game_state *game, order *row, problem *why)
     }
     if (row->kind == ORDER_DIE) {
         return actor == NULL
-                   ? check_team(game, row->actor.options.team, why)
+                   ? game_check_team(game, row->actor.options.team, why)
                    : change_actor(game, actor, &row->actor, why) && remove_actor(game, actor, why);
     }
     if (actor == NULL) {
@@ -218,79 +238,77 @@ bool cast_take_row(game_state *game, order *row, problem *why)
     if (actor == NULL) {
         return false;
     }
-    game->listed += actor->listed <= game->steps;
-    actor->listed = game->steps + 1;
+    game->listed_count += actor->listed_step <= game->steps;
+    actor->listed_step = game->steps + 1;
     return true;
 }
 
-bool cast_remove_unlisted(game_state *game, problem *why)
+bool remove_unlisted_actors(game_state *game, problem *why)
 {
-    roster *all = &game->actors;
+    SL_ASSERT(game->listed_count <= game->actors.alive_count);
+    id_map *actors = &game->actors;
     bool snapshots = game->trace != NULL && game->trace->options.snapshots;
-    for (size_t i = 0; snapshots && i < all->count && all->alive > game->listed; i++) {
-        member *actor = &all->members[i];
-        if (actor->alive && actor->listed <= game->steps && !remove_actor(game, actor, why)) {
+    for (size_t i = 0; snapshots && i < actors->count && actors->alive_count > game->listed_count;
+         i++) {
+        id_entry *actor = actors->entries[i];
+        if (actor->alive && actor->listed_step <= game->steps && !remove_actor(game, actor, why)) {
             return false;
         }
     }
-    game->listed = 0;
+    game->listed_count = 0;
     return true;
 }
 
-static bool start_walk(game_state *game, member *actor, const walk_order *route, problem *why)
+static bool start_walk(game_state *game, id_entry *actor, const walk_order *route, problem *why)
 {
     if (!isfinite(actor->position.x + route->by.x * route->frames) ||
         !isfinite(actor->position.y + route->by.y * route->frames)) {
         return problem_input(why, "the walk is too long for its positions to be finite");
     }
     stop_walk(game, actor);
-    walk *walks =
-        array_reserve(game->walks, &game->walk_capacity, game->walk_count + 1, sizeof *walks);
-    if (walks == NULL) {
-        return problem_memory(why);
-    }
-    game->walks = walks;
-    walks[game->walk_count++] = (walk){(uint32_t)(actor - game->actors.members), 0, route->frames,
-                                       actor->position, route->by};
-    actor->walk = (uint32_t)game->walk_count;
-    return true;
+    walk added = {actor, 0, route->frames, actor->position, route->by};
+    return game_add_walk(game, added) || problem_memory(why);
 }
 
-/* Goes by the ids of the range or by the roster, whichever is shorter. */
-bool cast_walk(game_state *game, const order *start, problem *why)
+/* The command names a range of ids. The loop runs over that range or over the id map, whichever is
+ * shorter. */
+bool apply_walk(game_state *game, const order *start, problem *why)
 {
     uint64_t first = start->id.number;
-    uint64_t ids = start->walk.last_id - first + 1;
-    bool by_id = ids < game->actors.count;
-    bool any = false;
-    for (uint64_t i = 0; i < (by_id ? ids : game->actors.count); i++) {
-        member *actor =
-            by_id ? id_map_find(&game->actors, (label){first + i, NULL}) : &game->actors.members[i];
-        if (actor == NULL || !actor->alive || actor->id - first >= ids) {
+    uint64_t id_count = start->walk.last_id - first + 1;
+    bool by_id = id_count < game->actors.count;
+    bool found = false;
+    for (uint64_t i = 0; i < (by_id ? id_count : game->actors.count); i++) {
+        id_entry *actor =
+            by_id ? id_map_find(&game->actors, (label){first + i, NULL}) : game->actors.entries[i];
+        if (actor == NULL || !actor->alive || actor->world_id - first >= id_count) {
             continue;
         }
-        any = true;
+        found = true;
         if (!start_walk(game, actor, &start->walk, why)) {
             return false;
         }
     }
-    return any || find_actor(game, start->id, why) != NULL;
+    /* If no actor in the range is alive, this look-up fails and supplies the message. */
+    return found || game_find_actor(game, start->id, why) != NULL;
 }
 
-bool cast_advance_walks(game_state *game, problem *why)
+bool advance_walks(game_state *game, problem *why)
 {
+    /* The loop runs backwards, because stop_walk moves the last walk into the gap. */
     for (size_t i = game->walk_count; i-- > 0;) {
         walk *route = &game->walks[i];
-        member *actor = &game->actors.members[route->member];
-        route->done++;
-        /* Dividing last leaves no multiply-add for a compiler to fuse on one machine only. */
-        actor->position.x = route->from.x + route->by.x * route->done / route->frames;
-        actor->position.y = route->from.y + route->by.y * route->done / route->frames;
+        id_entry *actor = route->actor;
+        route->frames_done++;
+        /* The division comes last, so that no compiler can fuse a multiply and an add. A fused
+         * operation would round differently from one machine to another. */
+        actor->position.x = route->start.x + route->offset.x * route->frames_done / route->frames;
+        actor->position.y = route->start.y + route->offset.y * route->frames_done / route->frames;
         if (!succeeded(sightline_actor_move(game->world, actor->actor, actor->position),
                        "move the actor", why)) {
             return false;
         }
-        if (route->done == route->frames) {
+        if (route->frames_done == route->frames) {
             stop_walk(game, actor);
         }
     }

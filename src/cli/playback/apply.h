@@ -1,10 +1,11 @@
-/* Turns orders into calls of the library. */
+/* Turns the commands of a scenario or a trace into calls of the library. */
 #ifndef CLI_PLAYBACK_APPLY_H
 #define CLI_PLAYBACK_APPLY_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
-/* Any order but a step or a refresh. It may change the order. The message names no file or line. */
+/* Applies any command but a step or a refresh, and may change the command while doing so. The
+ * caller adds the file and the line to any message. */
 bool apply_command(game_state *game, order *next, problem *why);
 
 #endif

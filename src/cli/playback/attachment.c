@@ -1,326 +1,376 @@
 #include "cli/playback/attachment.h"
 
-#include "cli/common/array.h"
-#include "cli/run/bytes.h"
+#include "base/byte_reader.h"
+#include "platform/assert.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char MARK[] = "sightline run";
+static const char MAGIC[] = "sightline run";
 
-enum { FORMAT = 1 };
+enum { FORMAT_VERSION = 1 };
 
-typedef enum member_form { VACANT, GONE, NUMBERED, NAMED } member_form;
+/* Each entry of an id map starts with one of these stored values. A removed entry has only a name,
+ * which ghosts still need. */
+typedef enum entry_tag { ENTRY_FREE, ENTRY_REMOVED, ENTRY_NUMBERED, ENTRY_NAMED } entry_tag;
 
 typedef char name_text[MAX_NAME_BYTES + 1];
 
-static void put_point(FILE *out, sightline_point point)
+/* An attachment has three kinds of value. A number is unsigned LEB128, a real is the number that
+ * has the bits of the double, and a text is its bytes followed by a zero byte. */
+
+static void write_number(FILE *out, uint64_t number)
 {
-    bytes_put_real(out, point.x);
-    bytes_put_real(out, point.y);
+    uint8_t bytes[SL_LEB128_MAX_BYTES];
+    (void)fwrite(bytes, 1, (size_t)(sl_leb128_write(bytes, number) - bytes), out);
 }
 
-static sightline_point get_point(bytes *in)
+static void write_real(FILE *out, double real)
 {
-    double x = bytes_real(in);
-    return (sightline_point){x, bytes_real(in)};
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    write_number(out, bits);
 }
 
-static void put_names(FILE *out, const name_text *names, size_t count)
+/* Fails the reader unless the value is finite. */
+static double read_real(sl_reader *in)
+{
+    uint64_t bits = sl_read_number(in, UINT64_MAX);
+    double real = 0;
+    memcpy(&real, &bits, sizeof real);
+    return sl_reader_require(in, isfinite(real)) ? real : 0;
+}
+
+static void write_text(FILE *out, const char *text)
+{
+    (void)fwrite(text, 1, strlen(text) + 1, out);
+}
+
+/* Returns a pointer into the reader's bytes, or "" if the reader fails. */
+static const char *read_text(sl_reader *in, size_t max_length)
+{
+    const char *text = (const char *)in->at;
+    size_t length = strnlen(text, sl_reader_left(in));
+    if (!sl_reader_require(in, length < sl_reader_left(in) && length <= max_length)) {
+        return "";
+    }
+    in->at += length + 1;
+    return text;
+}
+
+static void write_point(FILE *out, sightline_point point)
+{
+    write_real(out, point.x);
+    write_real(out, point.y);
+}
+
+static sightline_point read_point(sl_reader *in)
+{
+    double x = read_real(in);
+    return (sightline_point){x, read_real(in)};
+}
+
+static void write_names(FILE *out, const name_text *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        bytes_put_text(out, names[i]);
+        write_text(out, names[i]);
     }
 }
 
-static void get_names(bytes *in, name_text *names, size_t count)
+static void read_names(sl_reader *in, name_text *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *name = bytes_text(in, MAX_NAME_BYTES);
+        const char *name = read_text(in, MAX_NAME_BYTES);
         memcpy(names[i], name, strlen(name) + 1);
     }
 }
 
-static void put_trace(FILE *out, const game_state *game)
+static void write_trace(FILE *out, const game_state *game)
 {
     const trace *file = game->trace;
-    bytes_put_number(out, (uint64_t)game->frame);
-    bytes_put_number(out, game->teams);
-    bytes_put_number(out, file->team_count);
-    put_names(out, file->team_names, file->team_count);
-    bytes_put_text(out, file->options.neutral != NULL ? file->options.neutral : "");
-    bytes_put_real(out, file->options.defaults.sight);
-    bytes_put_number(out, file->options.defaults.eye);
-    bytes_put_number(out, file->options.snapshots);
-    put_point(out, file->options.origin);
-    bytes_put_number(out, file->options.flip_y);
-    bytes_put_number(out, (uint8_t)file->numbers.delimiter);
-    bytes_put_number(out, (uint8_t)file->numbers.mark);
-    bytes_put_number(out, file->numbers.stated);
+    write_number(out, (uint64_t)game->frame);
+    write_number(out, game->teams);
+    write_number(out, file->team_count);
+    write_names(out, file->team_names, file->team_count);
+    write_text(out, file->options.neutral != NULL ? file->options.neutral : "");
+    write_real(out, file->options.defaults.sight);
+    write_number(out, file->options.defaults.eye);
+    write_number(out, file->options.snapshots);
+    write_point(out, file->options.origin);
+    write_number(out, file->options.flip_y);
+    write_number(out, (uint8_t)file->numbers.delimiter);
+    write_number(out, (uint8_t)file->numbers.mark);
+    write_number(out, file->numbers.stated);
 }
 
-static void get_trace(bytes *in, game_state *game)
+static void read_trace(sl_reader *in, game_state *game)
 {
-    trace_past *file = &game->past->trace;
+    trace_past *file = &game->loaded->trace;
     file->has_frame = game->frame > 0;
-    file->frame = game->frame = (int64_t)bytes_number(in, UINT64_MAX);
-    game->teams = (uint32_t)bytes_number(in, game->teams);
-    file->team_count = (uint32_t)bytes_number(in, game->teams);
-    get_names(in, file->team_names, file->team_count);
+    file->frame = game->frame = (int64_t)sl_read_number(in, UINT64_MAX);
+    game->teams = (uint32_t)sl_read_number(in, game->teams);
+    file->team_count = (uint32_t)sl_read_number(in, game->teams);
+    read_names(in, file->team_names, file->team_count);
 
     file->options = trace_defaults();
-    const char *neutral = bytes_text(in, SIZE_MAX);
+    const char *neutral = read_text(in, SIZE_MAX);
     file->options.neutral = *neutral != '\0' ? neutral : NULL;
-    file->options.defaults.sight = bytes_real(in);
-    file->options.defaults.eye = (uint32_t)bytes_number(in, UINT16_MAX);
-    file->options.snapshots = bytes_number(in, 1);
-    file->options.origin = get_point(in);
-    file->options.flip_y = bytes_number(in, 1);
-    file->numbers.delimiter = (char)bytes_number(in, INT8_MAX);
-    char mark = file->numbers.mark = (char)bytes_number(in, INT8_MAX);
-    file->numbers.stated = bytes_number(in, mark != 0);
-    bytes_expect(in,
-                 file->options.defaults.sight >= 0 && (mark == 0 || mark == '.' || mark == ','));
+    file->options.defaults.sight = read_real(in);
+    file->options.defaults.eye = (uint32_t)sl_read_number(in, UINT16_MAX);
+    file->options.snapshots = sl_read_number(in, 1);
+    file->options.origin = read_point(in);
+    file->options.flip_y = sl_read_number(in, 1);
+    file->numbers.delimiter = (char)sl_read_number(in, INT8_MAX);
+    char mark = file->numbers.mark = (char)sl_read_number(in, INT8_MAX);
+    file->numbers.stated = sl_read_number(in, mark != 0);
+    sl_reader_require(in, file->options.defaults.sight >= 0 &&
+                              (mark == 0 || mark == '.' || mark == ','));
 }
 
-static void put_scenario(FILE *out, const game_state *game)
+static void write_scenario(FILE *out, const game_state *game)
 {
-    put_names(out, game->names->senses, SIGHTLINE_MAX_SENSES);
-    put_names(out, game->names->kinds, KIND_COUNT);
+    write_names(out, game->names->senses, SIGHTLINE_MAX_SENSES);
+    write_names(out, game->names->kinds, KIND_COUNT);
     for (uint32_t team = 0; team < game->teams; team++) {
-        bytes_put_number(out, game->sees_all[team]);
+        write_number(out, game->sees_all[team]);
         for (uint32_t word = 0; 64 * word < game->teams; word++) {
-            bytes_put_number(out, game->shares_with[team].words[word]);
+            write_number(out, game->shares_with[team].words[word]);
         }
     }
 }
 
-static void get_scenario(bytes *in, game_state *game)
+static void read_scenario(sl_reader *in, game_state *game)
 {
-    get_names(in, game->past->names.senses, SIGHTLINE_MAX_SENSES);
-    get_names(in, game->past->names.kinds, KIND_COUNT);
+    read_names(in, game->loaded->names.senses, SIGHTLINE_MAX_SENSES);
+    read_names(in, game->loaded->names.kinds, KIND_COUNT);
     for (uint32_t team = 0; team < game->teams; team++) {
-        game->sees_all[team] = bytes_number(in, 1);
+        game->sees_all[team] = sl_read_number(in, 1);
         for (uint32_t word = 0; 64 * word < game->teams; word++) {
             uint32_t rest = game->teams - 64 * word;
             game->shares_with[team].words[word] =
-                bytes_number(in, rest < 64 ? (UINT64_C(1) << rest) - 1 : UINT64_MAX);
+                sl_read_number(in, rest < 64 ? (UINT64_C(1) << rest) - 1 : UINT64_MAX);
         }
     }
 }
 
-static void put_belongings(FILE *out, const belongings *extra)
+static void write_attached_sources(FILE *out, const attached_sources *attached)
 {
-    for (uint32_t sense = 0; extra != NULL && sense < SIGHTLINE_MAX_SENSES; sense++) {
-        if (extra->ranges[sense] > 0) {
-            bytes_put_number(out, sense + 1);
-            bytes_put_real(out, extra->ranges[sense]);
-            bytes_put_number(out, extra->sources[sense].bits);
+    for (uint32_t sense = 0; attached != NULL && sense < SIGHTLINE_MAX_SENSES; sense++) {
+        if (attached->radii[sense] > 0) {
+            write_number(out, sense + 1);
+            write_real(out, attached->radii[sense]);
+            write_number(out, attached->handles[sense].bits);
         }
     }
-    bytes_put_number(out, 0);
+    write_number(out, 0);
 }
 
-/* This and the like return false if memory runs out. */
-static bool get_belongings(bytes *in, member *owner)
+/* This function and the readers below it return false only if memory runs out. Damaged input fails
+ * the reader instead. */
+static bool read_attached_sources(sl_reader *in, id_entry *entry)
 {
-    for (uint64_t sense; (sense = bytes_number(in, SIGHTLINE_MAX_SENSES)) != 0;) {
-        if (owner->extra == NULL) {
-            owner->extra = calloc(1, sizeof *owner->extra);
+    for (uint64_t sense; (sense = sl_read_number(in, SIGHTLINE_MAX_SENSES)) != 0;) {
+        if (entry->attached == NULL) {
+            entry->attached = calloc(1, sizeof *entry->attached);
         }
-        if (owner->extra == NULL) {
+        if (entry->attached == NULL) {
             return false;
         }
-        owner->extra->ranges[sense - 1] = bytes_real(in);
-        owner->extra->sources[sense - 1].bits = bytes_number(in, UINT64_MAX);
-        bytes_expect(in, owner->extra->ranges[sense - 1] > 0);
+        entry->attached->radii[sense - 1] = read_real(in);
+        entry->attached->handles[sense - 1].bits = sl_read_number(in, UINT64_MAX);
+        sl_reader_require(in, entry->attached->radii[sense - 1] > 0);
     }
     return true;
 }
 
-static void put_member(FILE *out, const member *each)
+static void write_entry(FILE *out, const id_entry *entry)
 {
-    if (each->name != NULL) {
-        bytes_put_number(out, each->alive ? NAMED : GONE);
-        bytes_put_text(out, each->name);
-    } else if (each->alive) {
-        bytes_put_number(out, NUMBERED);
-        bytes_put_number(out, each->id);
+    if (entry->name != NULL) {
+        write_number(out, entry->alive ? ENTRY_NAMED : ENTRY_REMOVED);
+        write_text(out, entry->name);
+    } else if (entry->alive) {
+        write_number(out, ENTRY_NUMBERED);
+        write_number(out, entry->world_id);
     } else {
-        bytes_put_number(out, VACANT);
+        write_number(out, ENTRY_FREE);
     }
-    if (each->alive) {
-        bytes_put_number(out, each->actor.bits);
-        put_point(out, each->position);
-        put_belongings(out, each->extra);
+    if (entry->alive) {
+        write_number(out, entry->actor.bits);
+        write_point(out, entry->position);
+        write_attached_sources(out, entry->attached);
     }
 }
 
-static bool get_member(bytes *in, roster *all, bool of_trace)
+static bool read_entry(sl_reader *in, id_map *map, bool is_trace)
 {
-    member_form form = (member_form)bytes_number(in, NAMED);
+    entry_tag tag = (entry_tag)sl_read_number(in, ENTRY_NAMED);
     label id = {0};
-    if (form == NAMED || form == GONE) {
-        id.name = bytes_text(in, MAX_NAME_BYTES);
-        bytes_expect(in, of_trace && *id.name != '\0');
-    } else if (form == NUMBERED) {
-        id.number = bytes_number(in, INT64_MAX);
+    if (tag == ENTRY_NAMED || tag == ENTRY_REMOVED) {
+        id.name = read_text(in, MAX_NAME_BYTES);
+        sl_reader_require(in, is_trace && *id.name != '\0');
+    } else if (tag == ENTRY_NUMBERED) {
+        id.number = sl_read_number(in, INT64_MAX);
     }
-    if (form == VACANT || form == GONE) {
-        return roster_append_gone(all, id.name);
+    if (tag == ENTRY_FREE || tag == ENTRY_REMOVED) {
+        return id_map_append_removed(map, id.name);
     }
-    if (!bytes_expect(in, id_map_find(all, id) == NULL)) {
+    if (!sl_reader_require(in, id_map_find(map, id) == NULL)) {
         return true;
     }
-    member *added = roster_add(all, id);
+    id_entry *added = id_map_add(map, id);
     if (added == NULL) {
         return false;
     }
-    added->actor.bits = bytes_number(in, UINT64_MAX);
-    added->position = get_point(in);
-    return get_belongings(in, added);
+    added->actor.bits = sl_read_number(in, UINT64_MAX);
+    added->position = read_point(in);
+    return read_attached_sources(in, added);
 }
 
-/* A named member's place is its id in the world, so the places are kept, and the order in which
- * the vacant ones will be filled. */
-static void put_roster(FILE *out, const roster *all)
+/* A named actor's world id contains the index of its entry. So a save keeps every entry at its
+ * index, and also keeps the order of the free list. Lists store 1 + an index, and end with 0. */
+static void write_id_map(FILE *out, const id_map *map)
 {
-    bytes_put_number(out, all->count);
-    for (size_t i = 0; i < all->count; i++) {
-        put_member(out, &all->members[i]);
+    SL_ASSERT(map->removed == NULL);
+    write_number(out, map->count);
+    for (size_t i = 0; i < map->count; i++) {
+        write_entry(out, map->entries[i]);
     }
-    for (uint32_t at = all->vacant; at != 0; at = all->members[at - 1].next) {
-        bytes_put_number(out, at);
+    for (const id_entry *entry = map->free_list; entry != NULL; entry = entry->next) {
+        write_number(out, entry->index + 1);
     }
-    bytes_put_number(out, 0);
+    write_number(out, 0);
 }
 
-static bool get_roster(bytes *in, roster *all, bool of_trace)
+static bool read_id_map(sl_reader *in, id_map *map, bool is_trace)
 {
-    for (uint64_t count = bytes_number(in, INT32_MAX); count > 0 && !in->damaged; count--) {
-        if (!get_member(in, all, of_trace)) {
+    for (uint64_t count = sl_read_number(in, INT32_MAX); count > 0 && !in->failed; count--) {
+        if (!read_entry(in, map, is_trace)) {
             return false;
         }
     }
-    uint32_t *link = &all->vacant;
-    for (uint32_t at; (at = (uint32_t)bytes_number(in, all->count)) != 0;) {
-        member *each = &all->members[at - 1];
-        bool linked = each->next != 0 || link == &each->next;
-        if (bytes_expect(in, !each->alive && each->name == NULL && !linked)) {
-            *link = at;
-            link = &each->next;
+    id_entry **link = &map->free_list;
+    for (uint32_t number; (number = (uint32_t)sl_read_number(in, map->count)) != 0;) {
+        id_entry *entry = map->entries[number - 1];
+        /* An entry that is listed twice would make the free list a cycle. */
+        bool linked = entry->next != NULL || link == &entry->next;
+        if (sl_reader_require(in, !entry->alive && entry->name == NULL && !linked)) {
+            *link = entry;
+            link = &entry->next;
         }
     }
     return true;
 }
 
-static void put_walks(FILE *out, const game_state *game)
+static void write_walks(FILE *out, const game_state *game)
 {
     for (size_t i = 0; i < game->walk_count; i++) {
         const walk *route = &game->walks[i];
-        bytes_put_number(out, route->member + 1);
-        bytes_put_number(out, route->frames);
-        bytes_put_number(out, route->done);
-        put_point(out, route->from);
-        put_point(out, route->by);
+        write_number(out, route->actor->index + 1);
+        write_number(out, route->frames);
+        write_number(out, route->frames_done);
+        write_point(out, route->start);
+        write_point(out, route->offset);
     }
-    bytes_put_number(out, 0);
+    write_number(out, 0);
 }
 
-static bool get_walks(bytes *in, game_state *game)
+static bool read_walks(sl_reader *in, game_state *game)
 {
-    for (uint32_t at; (at = (uint32_t)bytes_number(in, game->actors.count)) != 0;) {
-        walk route = {.member = at - 1, .frames = (uint32_t)bytes_number(in, MAX_STEPS_A_LINE)};
-        route.done = (uint32_t)bytes_number(in, MAX_STEPS_A_LINE);
-        route.from = get_point(in);
-        route.by = get_point(in);
-        member *actor = &game->actors.members[route.member];
-        bytes_expect(in, actor->alive && actor->walk == 0 && route.done < route.frames);
-
-        walk *walks =
-            array_reserve(game->walks, &game->walk_capacity, game->walk_count + 1, sizeof *walks);
-        if (walks == NULL) {
+    for (uint32_t number; (number = (uint32_t)sl_read_number(in, game->actors.count)) != 0;) {
+        walk route = {.actor = game->actors.entries[number - 1]};
+        route.frames = (uint32_t)sl_read_number(in, MAX_STEPS_A_LINE);
+        route.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_A_LINE);
+        route.start = read_point(in);
+        route.offset = read_point(in);
+        bool valid =
+            route.actor->alive && route.actor->walk_number == 0 && route.frames_done < route.frames;
+        if (sl_reader_require(in, valid) && !game_add_walk(game, route)) {
             return false;
         }
-        game->walks = walks;
-        walks[game->walk_count++] = route;
-        actor->walk = (uint32_t)game->walk_count;
     }
     return true;
 }
 
 void attachment_write(const game_state *game, FILE *out)
 {
-    bytes_put_text(out, MARK);
-    bytes_put_number(out, FORMAT);
-    bytes_put_number(out, game->trace != NULL);
+    write_text(out, MAGIC);
+    write_number(out, FORMAT_VERSION);
+    write_number(out, game->trace != NULL);
     if (game->trace != NULL) {
-        put_trace(out, game);
+        write_trace(out, game);
     } else {
-        put_scenario(out, game);
+        write_scenario(out, game);
     }
-    put_roster(out, &game->actors);
-    put_roster(out, &game->sources);
-    put_walks(out, game);
+    write_id_map(out, &game->actors);
+    write_id_map(out, &game->sources);
+    write_walks(out, game);
 }
 
-/* The ids of the living differ, so if each has its actor and the counts agree, none is left out. */
-static bool has_the_worlds_actors(const game_state *game)
+/* Returns whether the living entries are exactly the world's actors. Their ids all differ, so it is
+ * enough that each entry matches an actor and that the counts are equal. */
+static bool ids_match_world(const game_state *game)
 {
     for (size_t i = 0; i < game->actors.count; i++) {
-        const member *each = &game->actors.members[i];
+        const id_entry *entry = game->actors.entries[i];
         sightline_actor_options options = sightline_actor_defaults();
-        if (each->alive &&
-            (sightline_actor_get(game->world, each->actor, &options) != SIGHTLINE_OK ||
-             options.id != each->id)) {
+        if (entry->alive &&
+            (sightline_actor_get(game->world, entry->actor, &options) != SIGHTLINE_OK ||
+             options.id != entry->world_id)) {
             return false;
         }
     }
     size_t count = 0;
     (void)sightline_world_actors(game->world, NULL, 0, &count);
-    return count == game->actors.alive;
+    return count == game->actors.alive_count;
 }
 
-static bool hold_names_of_ghosts(game_state *game, uint32_t team)
+/* Returns false if one of the team's ghosts refers to a name that the id map lacks. */
+static bool retain_ghost_names(game_state *game, uint32_t team)
 {
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
     (void)sightline_team_ghosts(game->world, team, &ghosts, &count);
     for (size_t i = 0; i < count; i++) {
-        uint64_t place = ghosts[i].id & ~NAMED_ID;
-        if (place != ghosts[i].id &&
-            (place >= game->actors.count || game->actors.members[place].name == NULL)) {
+        uint64_t index = ghosts[i].id & ~NAMED_ID;
+        if (index != ghosts[i].id &&
+            (index >= game->actors.count || game->actors.entries[index]->name == NULL)) {
             return false;
         }
-        roster_hold(&game->actors, ghosts[i].id);
+        id_map_retain(&game->actors, ghosts[i].id);
     }
     return true;
 }
 
 bool attachment_read(game_state *game, const void *attachment, size_t size, problem *why)
 {
-    if (size < sizeof MARK || memcmp(attachment, MARK, sizeof MARK) != 0) {
+    SL_ASSERT(game->world != NULL && game->loaded != NULL);
+    SL_ASSERT(game->actors.count == 0 && game->sources.count == 0);
+    if (size < sizeof MAGIC || memcmp(attachment, MAGIC, sizeof MAGIC) != 0) {
         return problem_input(why, "another program saved this world, so it has no ids to go on by");
     }
-    bytes in = {(const uint8_t *)attachment + sizeof MARK, size - sizeof MARK, false};
-    uint64_t format = bytes_number(&in, UINT64_MAX);
-    if (format > FORMAT) {
+    const uint8_t *bytes = attachment;
+    sl_reader in = {.at = bytes + sizeof MAGIC, .end = bytes + size};
+    uint64_t format = sl_read_number(&in, UINT64_MAX);
+    if (format > FORMAT_VERSION) {
         return problem_input(why, "the save is of a newer format: it needs a newer sightline");
     }
-    uint32_t teams = game->teams = game->past->settings.world.teams;
+    uint32_t teams = game->teams = game->loaded->settings.world.teams;
     game->frame = (int64_t)sightline_world_frame(game->world);
-    bool of_trace = game->past->of_trace = bytes_number(&in, 1);
-    if (of_trace) {
-        get_trace(&in, game);
+    bool is_trace = game->loaded->is_trace = sl_read_number(&in, 1);
+    if (is_trace) {
+        read_trace(&in, game);
     } else {
-        get_scenario(&in, game);
+        read_scenario(&in, game);
     }
-    if (!get_roster(&in, &game->actors, of_trace) || !get_roster(&in, &game->sources, false) ||
-        !get_walks(&in, game)) {
+    if (!read_id_map(&in, &game->actors, is_trace) || !read_id_map(&in, &game->sources, false) ||
+        !read_walks(&in, game)) {
         return problem_memory(why);
     }
-    bool sound = bytes_expect(&in, format > 0 && in.left == 0) && has_the_worlds_actors(game);
-    for (uint32_t team = 0; sound && team < teams; team++) {
-        sound = hold_names_of_ghosts(game, team);
+    bool valid =
+        sl_reader_require(&in, format > 0 && sl_reader_left(&in) == 0) && ids_match_world(game);
+    for (uint32_t team = 0; valid && team < teams; team++) {
+        valid = retain_ghost_names(game, team);
     }
-    return sound || problem_input(why, "the save is damaged: its ids do not fit its world");
+    return valid || problem_input(why, "the save is damaged: its ids do not fit its world");
 }

@@ -1,209 +1,179 @@
 #include "cli/playback/id_map.h"
 
 #include "cli/common/array.h"
+#include "cli/common/random.h"
+#include "platform/assert.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-static uint64_t mix(uint64_t bits)
+/* The hash is seeded with an address, which differs from run to run, so that no file can put all
+ * its ids into one hash chain. uthash's own hash has no seed. No result depends on the hash. */
+static unsigned hash_label(label id)
 {
-    bits = (bits ^ bits >> 32) * UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
-    return bits ^ bits >> 32;
-}
-
-/* Seeded by an address, which differs from run to run, so that no file can aim all of its ids at
- * one bucket. No result depends on the buckets. */
-static uint64_t hash_of(label id)
-{
-    static const char anchor = 0;
-    uint64_t hash = mix((uintptr_t)&anchor ^ id.number);
+    static const char seed = 0;
+    uint64_t hash = random_mix((uintptr_t)&seed ^ id.number);
     for (const char *c = id.name; c != NULL && *c != '\0'; c++) {
-        hash = mix(hash ^ (unsigned char)*c);
+        hash = random_mix(hash ^ (unsigned char)*c);
     }
-    return hash;
+    return (unsigned)hash;
 }
 
-static uint32_t *bucket_of(const roster *self, uint64_t hash)
+id_entry *id_map_find(const id_map *map, label id)
 {
-    return &self->buckets[hash & (self->bucket_count - 1)];
+    unsigned hash = hash_label(id);
+    id_entry *entry = NULL;
+    if (id.name != NULL) {
+        HASH_FIND_BYHASHVALUE(hh, map->by_name, id.name, strlen(id.name), hash, entry);
+    } else {
+        HASH_FIND_BYHASHVALUE(hh, map->by_number, &id.number, sizeof id.number, hash, entry);
+    }
+    return entry;
 }
 
-static void push(roster *self, uint32_t *list, member *item)
+static void list_push(id_entry **list, id_entry *entry)
 {
-    item->next = *list;
-    *list = (uint32_t)(item - self->members) + 1;
+    entry->next = *list;
+    *list = entry;
 }
 
-static member *pop(roster *self, uint32_t *list)
+static id_entry *list_pop(id_entry **list)
 {
-    member *item = &self->members[*list - 1];
-    *list = item->next;
-    return item;
+    id_entry *entry = *list;
+    *list = entry->next;
+    return entry;
 }
 
-member *id_map_find(const roster *self, label id)
+/* Returns a new entry at the end of the array, or NULL if memory runs out. */
+static id_entry *append_entry(id_map *map)
 {
-    if (self->alive == 0) {
+    id_entry **entries =
+        array_reserve(map->entries, &map->capacity, map->count + 1, sizeof(id_entry *));
+    if (entries == NULL) {
         return NULL;
     }
-    uint64_t hash = hash_of(id);
-    for (uint32_t at = *bucket_of(self, hash); at != 0; at = self->members[at - 1].next) {
-        member *each = &self->members[at - 1];
-        if (each->hash == hash && label_compare((label){each->id, each->name}, id) == 0) {
-            return each;
-        }
+    map->entries = entries;
+    id_entry *entry = calloc(1, sizeof *entry);
+    if (entry != NULL) {
+        entry->index = (uint32_t)map->count;
+        entries[map->count++] = entry;
     }
-    return NULL;
+    return entry;
 }
 
-static bool grow_buckets(roster *self)
+/* Returns false if memory runs out. */
+static bool copy_name(id_entry *entry, const char *name)
 {
-    size_t count = self->bucket_count == 0 ? 64 : 2 * self->bucket_count;
-    uint32_t *buckets = calloc(count, sizeof *buckets);
-    if (buckets == NULL) {
-        return false;
-    }
-    free(self->buckets);
-    self->buckets = buckets;
-    self->bucket_count = count;
-    for (size_t i = 0; i < self->count; i++) {
-        if (self->members[i].alive) {
-            push(self, bucket_of(self, self->members[i].hash), &self->members[i]);
-        }
-    }
-    return true;
+    SL_ASSERT(entry->name == NULL);
+    entry->name = name != NULL ? strdup(name) : NULL;
+    return name == NULL || entry->name != NULL;
 }
 
-/* Makes room for one more member, and copies its name if it has one. */
-static bool prepare(roster *self, const char *name, char **copy)
+bool id_map_append_removed(id_map *map, const char *name)
 {
-    member *members =
-        array_reserve(self->members, &self->capacity, self->count + 1, sizeof *members);
-    if (members == NULL) {
-        return false;
-    }
-    self->members = members;
-    *copy = name != NULL ? strdup(name) : NULL;
-    return name == NULL || *copy != NULL;
+    id_entry *entry = append_entry(map);
+    return entry != NULL && copy_name(entry, name);
 }
 
-bool roster_append_gone(roster *self, const char *name)
+id_entry *id_map_add(id_map *map, label id)
 {
-    char *copy = NULL;
-    if (!prepare(self, name, &copy)) {
-        return false;
-    }
-    self->members[self->count++] = (member){.name = copy};
-    return true;
-}
-
-member *roster_add(roster *self, label id)
-{
-    char *name = NULL;
-    if ((self->alive == self->bucket_count / 2 && !grow_buckets(self)) ||
-        !prepare(self, id.name, &name)) {
+    SL_ASSERT(id.name != NULL || id.number < NAMED_ID);
+    SL_ASSERT(id_map_find(map, id) == NULL);
+    id_entry *entry = map->free_list != NULL ? list_pop(&map->free_list) : append_entry(map);
+    if (entry == NULL) {
         return NULL;
     }
-    member *members = self->members;
-    member *added = self->vacant != 0 ? pop(self, &self->vacant) : &members[self->count++];
-    *added = (member){.id = name != NULL ? NAMED_ID | (uint64_t)(added - members) : id.number,
-                      .name = name,
-                      .hash = hash_of(id),
-                      .alive = true};
-    push(self, bucket_of(self, added->hash), added);
-    self->alive++;
-    return added;
-}
-
-void roster_remove(roster *self, member *gone)
-{
-    uint32_t *link = bucket_of(self, gone->hash);
-    while (&self->members[*link - 1] != gone) {
-        link = &self->members[*link - 1].next;
+    SL_ASSERT(!entry->alive && entry->references == 0);
+    *entry = (id_entry){.index = entry->index};
+    if (!copy_name(entry, id.name)) {
+        return NULL;
     }
-    pop(self, link);
-    free(gone->extra);
-    gone->extra = NULL;
-    gone->alive = false;
-    self->alive--;
-    gone->holds++; /* the sweep's own, which keeps a release from freeing it sooner */
-    push(self, &self->leaving, gone);
+    unsigned hash = hash_label(id);
+    if (id.name != NULL) {
+        entry->world_id = NAMED_ID | entry->index;
+        HASH_ADD_KEYPTR_BYHASHVALUE(hh, map->by_name, entry->name, (unsigned)strlen(id.name), hash,
+                                    entry);
+    } else {
+        entry->world_id = id.number;
+        HASH_ADD_BYHASHVALUE(hh, map->by_number, world_id, sizeof id.number, hash, entry);
+    }
+    /* uthash clears `tbl` if it ran out of memory. */
+    if (entry->hh.tbl == NULL) {
+        return NULL;
+    }
+    entry->alive = true;
+    map->alive_count++;
+    return entry;
 }
 
-static void let_go(roster *self, member *held)
+void id_map_remove(id_map *map, id_entry *entry)
 {
-    if (--held->holds > 0 || held->alive) {
+    SL_ASSERT(entry->alive && map->entries[entry->index] == entry);
+    id_entry **table = entry->name != NULL ? &map->by_name : &map->by_number;
+    HASH_DELETE(hh, *table, entry);
+    free(entry->attached);
+    entry->attached = NULL;
+    entry->alive = false;
+    map->alive_count--;
+    /* The list's own reference keeps the name until the sweep, even if the last ghost is dropped.
+     */
+    entry->references++;
+    list_push(&map->removed, entry);
+}
+
+static void drop_reference(id_map *map, id_entry *entry)
+{
+    SL_ASSERT(entry->references > 0);
+    if (--entry->references > 0 || entry->alive) {
         return;
     }
-    free(held->name);
-    held->name = NULL;
-    push(self, &self->vacant, held);
+    free(entry->name);
+    entry->name = NULL;
+    list_push(&map->free_list, entry);
 }
 
-void id_map_sweep(roster *self)
+void id_map_sweep(id_map *map)
 {
-    while (self->leaving != 0) {
-        let_go(self, pop(self, &self->leaving));
+    while (map->removed != NULL) {
+        drop_reference(map, list_pop(&map->removed));
     }
 }
 
-void roster_hold(roster *self, uint64_t id)
+static id_entry *named_entry(const id_map *map, uint64_t world_id)
 {
-    if (id & NAMED_ID) {
-        self->members[id & ~NAMED_ID].holds++;
+    uint64_t index = world_id & ~NAMED_ID;
+    SL_ASSERT(index < map->count && map->entries[index]->name != NULL);
+    return map->entries[index];
+}
+
+void id_map_retain(id_map *map, uint64_t world_id)
+{
+    if (world_id & NAMED_ID) {
+        named_entry(map, world_id)->references++;
     }
 }
 
-void roster_release(roster *self, uint64_t id)
+void id_map_release(id_map *map, uint64_t world_id)
 {
-    if (id & NAMED_ID) {
-        let_go(self, &self->members[id & ~NAMED_ID]);
+    if (world_id & NAMED_ID) {
+        drop_reference(map, named_entry(map, world_id));
     }
 }
 
-label id_map_label(const roster *self, uint64_t id)
+label id_map_label(const id_map *map, uint64_t world_id)
 {
-    return id & NAMED_ID ? (label){0, self->members[id & ~NAMED_ID].name} : (label){id, NULL};
+    return world_id & NAMED_ID ? (label){0, named_entry(map, world_id)->name}
+                               : (label){world_id, NULL};
 }
 
-void roster_free(roster *self)
+void id_map_free(id_map *map)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        free(self->members[i].name);
-        free(self->members[i].extra);
+    HASH_CLEAR(hh, map->by_number);
+    HASH_CLEAR(hh, map->by_name);
+    for (size_t i = 0; i < map->count; i++) {
+        free(map->entries[i]->name);
+        free(map->entries[i]->attached);
+        free(map->entries[i]);
     }
-    free(self->members);
-    free(self->buckets);
-    *self = (roster){0};
-}
-
-int label_compare(label a, label b)
-{
-    if (a.name != NULL && b.name != NULL) {
-        return strcmp(a.name, b.name);
-    }
-    if (a.name != NULL || b.name != NULL) {
-        return a.name != NULL ? 1 : -1;
-    }
-    return (a.number > b.number) - (a.number < b.number);
-}
-
-label_text label_format(label id)
-{
-    label_text result;
-    if (id.name != NULL) {
-        (void)snprintf(result.text, sizeof result.text, "%s", id.name);
-    } else {
-        (void)snprintf(result.text, sizeof result.text, "%" PRIu64, id.number);
-    }
-    return result;
-}
-
-label_text label_printable(label id)
-{
-    label_text result = label_format(id);
-    disarm_controls(result.text);
-    return result;
+    free(map->entries);
+    *map = (id_map){0};
 }

@@ -1,77 +1,80 @@
-/* Who is who: the ids and names of a file, and the handles that the world gave them. Its memory
- * follows the members that are alive, not those that have ever been. */
+/* Maps the ids of an input file, which are numbers or names, to the world's handles.
+ *
+ * The world stores a 64-bit id with each actor, here called the world id. For a number it is that
+ * number. For a name it is NAMED_ID plus the index of the entry. Deltas and ghosts carry world ids
+ * after their actor is removed, so a removed entry keeps its name while it has references. Then the
+ * entry is reused, so memory grows with the living ids and not with all the ids of a long trace.
+ *
+ * The map owns its entries and their names. An entry never moves. */
 #ifndef CLI_PLAYBACK_ID_MAP_H
 #define CLI_PLAYBACK_ID_MAP_H
 
-#include "cli/read/order.h"
+#include "cli/playback/label.h"
 
-/* The id that the world has for a named member: this bit, and its index in the roster. */
+/* With this setting uthash reports a failed allocation instead of ending the process. */
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
 #define NAMED_ID (UINT64_C(1) << 63)
 
-/* What few members have. */
-typedef struct belongings {
-    sightline_source sources[SIGHTLINE_MAX_SENSES]; /* from detect= and its like */
-    double ranges[SIGHTLINE_MAX_SENSES];
-} belongings;
+/* These are the sources that keys such as detect= and radar= attach to an actor, by sense. */
+typedef struct attached_sources {
+    sightline_source handles[SIGHTLINE_MAX_SENSES];
+    double radii[SIGHTLINE_MAX_SENSES]; /* A radius of 0 means that the sense has no source. */
+} attached_sources;
 
-typedef struct member {
-    uint64_t id; /* as the world has it */
-    char *name;  /* NULL for a number */
-    uint64_t hash;
+typedef struct id_entry {
+    UT_hash_handle hh;
+    uint64_t world_id;
+    char *name; /* The name is NULL if the id is a number. */
     union {
         sightline_actor actor;
-        sightline_source source; /* in a roster of sources */
+        sightline_source source; /* A map of sources uses this handle instead. */
     };
     sightline_point position;
-    belongings *extra; /* or NULL */
-    uint64_t listed;   /* the last step for which a trace had a row of it, from 1 */
-    uint32_t walk;     /* 1 + its index among the walks, or 0 */
-    uint32_t holds;    /* ghosts that need its name after it has gone */
-    uint32_t next; /* 1 + the index of the next in its bucket, or in its list once it has gone */
+    attached_sources *attached; /* The entry owns this, and most actors have NULL. */
+    uint64_t listed_step;  /* This is the last step, from 1, in which a trace had a row for it. */
+    struct id_entry *next; /* This links the map's `removed` list or its `free_list`. */
+    uint32_t index;        /* This is the entry's index in `entries`. */
+    uint32_t walk_number;  /* This is 1 + the index of the actor's walk, or 0 if it has none. */
+    uint32_t references;   /* Each ghost is one reference, and the `removed` list is another. */
     bool alive;
-} member;
+} id_entry;
 
-/* Start from all zero. */
-typedef struct roster {
-    member *members; /* `alive` tells which count; adding one moves them */
-    size_t count, capacity, alive;
-    uint32_t *buckets;
-    size_t bucket_count;
-    uint32_t leaving, vacant; /* lists: gone since the last sweep, and free to be used again */
-} roster;
+/* An all-zero map is empty. */
+typedef struct id_map {
+    id_entry **entries; /* The array also has the entries that are not alive. */
+    size_t count, capacity, alive_count;
+    id_entry *by_number, *by_name; /* These uthash tables index the living entries. */
+    id_entry *removed;             /* These entries were removed since the last sweep. */
+    id_entry *free_list;           /* These entries are ready for reuse. */
+} id_map;
 
-/* The living member with that id, or NULL. */
-member *id_map_find(const roster *self, label id);
+/* Returns the living entry with that id, or NULL. */
+id_entry *id_map_find(const id_map *map, label id);
 
-/* NULL if memory runs out. The id must not be alive. */
-member *roster_add(roster *self, label id);
+/* Adds an id that is not alive, and copies its name. Returns NULL if memory runs out. */
+id_entry *id_map_add(id_map *map, label id);
 
-/* For a roster that is being loaded: a place whose member has gone, with its name or NULL. It is
- * on no list. False if memory runs out. */
-bool roster_append_gone(roster *self, const char *name);
+/* Appends an entry that is not alive and is on no list, while a map is loaded from a save. `name`
+ * may be NULL. Returns false if memory runs out. */
+bool id_map_append_removed(id_map *map, const char *name);
 
-/* Its id is free at once. Its name lasts until the next sweep, and then for as long as it is held.
+/* Removes an entry. Its id may be added again at once, but id_map_label still knows its name until
+ * the next sweep, and after that for as long as the entry has references. */
+void id_map_remove(id_map *map, id_entry *entry);
+
+/* Recycles the removed entries that have no references. Call it once the frame's deltas are read.
  */
-void roster_remove(roster *self, member *gone);
-void id_map_sweep(roster *self);
-void roster_hold(roster *self, uint64_t id);
-void roster_release(roster *self, uint64_t id);
+void id_map_sweep(id_map *map);
 
-/* The label of an id in the world's deltas or answers. */
-label id_map_label(const roster *self, uint64_t id);
+/* These add and drop a reference to the name behind a world id. They ignore a number. */
+void id_map_retain(id_map *map, uint64_t world_id);
+void id_map_release(id_map *map, uint64_t world_id);
 
-void roster_free(roster *self);
+/* Returns the file's label for a world id. The label borrows its name from the map. */
+label id_map_label(const id_map *map, uint64_t world_id);
 
-/* Numbers ascend and come before names, which go by their bytes. */
-int label_compare(label a, label b);
-
-typedef struct label_text {
-    char text[MAX_NAME_BYTES + 1];
-} label_text;
-
-label_text label_format(label id);
-
-/* For a terminal: control characters become '?'. */
-label_text label_printable(label id);
+void id_map_free(id_map *map);
 
 #endif

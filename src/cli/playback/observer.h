@@ -1,24 +1,24 @@
-/* An observer makes one output of `run` and `demo` from the frames as they are played. */
+/* An observer is a set of callbacks that makes one output of `run` and `demo`, such as the events
+ * file or the picture, from the frames as they are played. */
 #ifndef CLI_PLAYBACK_OBSERVER_H
 #define CLI_PLAYBACK_OBSERVER_H
 
 #include "cli/playback/output_set.h"
 
-typedef bool observer_call(void *state, const game_state *game, problem *why);
+typedef bool observer_callback(void *state, const game_state *game, problem *why);
 
-/* `state` is `state_size` bytes, all zero but for what the flags have set. Any function may be
- * NULL. An observer with flags takes part only if one of them is given. */
+/* The caller owns each observer's `state`: it allocates `state_size` zero bytes, and parses the
+ * flags into them. Any callback may be NULL. */
 typedef struct observer {
-    const field *flags;
+    const field *flags; /* An observer that has flags runs only if one of them is given. */
     size_t state_size;
-    void (*prepare)(const void *state, playback_options *options); /* before the player opens */
-    bool (*begin)(void *state, const game_state *game, results *files, problem *why);
-    observer_call *frame;         /* also after a refresh */
-    observer_call *end;           /* only if all went well */
-    void (*release)(void *state); /* always, even before begin */
+    /* `prepare` runs before the game is opened, and may change what is asked of playback. */
+    void (*prepare)(const void *state, playback_options *options);
+    /* `begin` runs before the first frame, and opens the observer's files. */
+    bool (*begin)(void *state, const game_state *game, output_set *outputs, problem *why);
+    observer_callback *frame;     /* `frame` runs after each step and each refresh. */
+    observer_callback *end;       /* `end` runs only if the whole file was played. */
+    void (*release)(void *state); /* `release` always runs, even if `begin` did not. */
 } observer;
-
-extern const observer events_observer, stats_observer, matrix_observer, summary_observer,
-    hints_observer, progress_observer, save_observer;
 
 #endif

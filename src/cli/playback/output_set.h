@@ -1,33 +1,40 @@
-/* The output files of one run, which appear together at its end or not at all. */
+/* The output files of one run. They replace their targets together at the end of the run, or not at
+ * all. The set owns the files, and observers borrow them. */
 #ifndef CLI_PLAYBACK_OUTPUT_SET_H
 #define CLI_PLAYBACK_OUTPUT_SET_H
 
 #include "cli/common/output.h"
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
-enum { MAX_RESULTS = 12 };
+enum { MAX_OUTPUTS = 12 };
 
-typedef struct results {
-    const char *inputs[3]; /* paths, or NULL */
-    const char *loaded;    /* an input too, but for --save */
+typedef struct output_set {
+    /* These are the paths of the played file, the map and the heightmap. Each may be NULL. */
+    const char *inputs[3];
+    const char *loaded_path; /* Only --save may overwrite the save that was loaded. */
     struct {
         const char *flag;
         output file;
-    } items[MAX_RESULTS];
+    } items[MAX_OUTPUTS];
     size_t count;
-    const char *on_stdout; /* the flag that writes there, or NULL */
-    bool no_summary;       /* an observer's output takes its place */
-} results;
+    /* This flag writes to standard output. It is NULL if none does. */
+    const char *stdout_flag;
+    bool no_summary; /* Another output replaces the summary. */
+} output_set;
 
-void results_start(results *self, const playback_options *options, const game_state *game);
+void output_set_init(output_set *outputs, const playback_options *options, const game_state *game);
 
-/* Opens the file that `flag` names. Refuses one that is an input, or that another flag names. */
-output *results_open(results *self, const char *flag, const char *path, problem *why);
+/* Opens the file that `flag` names, or returns NULL. It refuses a path that is an input, or that
+ * another flag names. */
+output *output_set_open(output_set *outputs, const char *flag, const char *path, problem *why);
 
-/* Whether every write so far went well. */
-bool results_check(const results *self, problem *why);
+/* Returns whether every write so far has succeeded. */
+bool output_set_check(const output_set *outputs, problem *why);
 
-bool results_commit(results *self, problem *why);
-void results_close(results *self);
+/* Flushes every file, and only then renames them, in the order in which they were opened. */
+bool output_set_commit(output_set *outputs, problem *why);
+
+/* Discards whatever was not committed. The set may be all zero. */
+void output_set_close(output_set *outputs);
 
 #endif

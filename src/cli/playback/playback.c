@@ -1,8 +1,9 @@
 #include "cli/playback/playback.h"
 
-#include "cli/playback/apply.h"
 #include "cli/playback/actor_commands.h"
+#include "cli/playback/apply.h"
 #include "cli/playback/resume.h"
+#include "platform/assert.h"
 #include "platform/clock.h"
 #include "platform/intrinsics.h"
 
@@ -37,243 +38,233 @@ static bool check_options(const playback_options *options, problem *why)
     return true;
 }
 
-static FILE *open_input(game_state *self, const playback_options *options, problem *why)
+/* Returns the stream to play, or NULL after a failure. */
+static FILE *open_input(game_state *game, const playback_options *options, problem *why)
 {
-    self->name = options->scenario != NULL ? options->scenario : options->trace.path;
+    game->name = options->scenario != NULL ? options->scenario : options->trace.path;
     FILE *stream = options->stream;
-    if (stream == NULL && strcmp(self->name, "-") == 0) {
-        self->name = "standard input";
+    if (stream == NULL && strcmp(game->name, "-") == 0) {
+        game->name = "standard input";
         stream = stdin;
     } else if (stream == NULL) {
-        stream = self->own_stream = input_open(self->name, why);
+        stream = game->opened_stream = input_open(game->name, why);
     }
     struct stat file;
     if (stream != NULL && fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode)) {
-        self->file_bytes = (uint64_t)file.st_size;
+        game->file_bytes = (uint64_t)file.st_size;
     }
     return stream;
 }
 
-static bool open_scenario(game_state *self, FILE *stream, const playback_options *options, problem *why)
+static bool open_scenario(game_state *game, FILE *stream, const playback_options *options,
+                          problem *why)
 {
     const settings *flags = &options->settings;
-    const past *saved = self->past;
-    self->scenario = malloc(sizeof *self->scenario);
-    if (self->scenario == NULL) {
+    const loaded_save *saved = game->loaded;
+    game->scenario = malloc(sizeof *game->scenario);
+    if (game->scenario == NULL) {
         return problem_memory(why);
     }
-    if (saved != NULL ? !scenario_resume(self->scenario, stream, self->name, flags,
+    if (saved != NULL ? !scenario_resume(game->scenario, stream, game->name, flags,
                                          &saved->settings, &saved->names, why)
-                      : !scenario_start(self->scenario, stream, self->name, flags, why)) {
+                      : !scenario_start(game->scenario, stream, game->name, flags, why)) {
         return false;
     }
-    const preamble *head = &self->scenario->head;
-    self->names = &head->names;
-    self->settings = head->settings;
-    self->teams = self->settings.world.teams;
-    if (saved != NULL && !resume_check_settings(self, options, why)) {
+    const preamble *head = &game->scenario->head;
+    game->names = &head->names;
+    game->settings = head->settings;
+    game->teams = game->settings.world.teams;
+    if (saved != NULL && !resume_check_settings(game, options, why)) {
         return false;
     }
 
-    int culprit = 0;
-    if (terrain_load(&self->terrain, &self->settings, &culprit, why)) {
+    int failed_setting = 0;
+    if (terrain_load(&game->terrain, &game->settings, &failed_setting, why)) {
         return true;
     }
-    if (flags->given & GIVEN(culprit)) {
+    /* The message names a line of the scenario only if the failed setting came from there. */
+    if (flags->given & GIVEN(failed_setting)) {
         return false;
     }
-    return problem_at(why, self->name, head->lines[culprit]);
+    return problem_at(why, game->name, head->lines[failed_setting]);
 }
 
-static bool resume_trace(game_state *self, FILE *stream, const playback_options *options, problem *why)
+static bool resume_trace(game_state *game, FILE *stream, const playback_options *options,
+                         problem *why)
 {
-    self->settings = self->past->settings;
-    settings_override(&self->settings, &options->settings);
-    return trace_resume(self->trace, stream, self->name, &options->trace, &self->past->trace,
+    game->settings = game->loaded->settings;
+    settings_override(&game->settings, &options->settings);
+    return trace_resume(game->trace, stream, game->name, &options->trace, &game->loaded->trace,
                         why) &&
-           resume_check_settings(self, options, why) &&
-           terrain_load(&self->terrain, &self->settings, NULL, why);
+           resume_check_settings(game, options, why) &&
+           terrain_load(&game->terrain, &game->settings, NULL, why);
 }
 
-static bool open_trace(game_state *self, FILE *stream, const playback_options *options, problem *why)
+static bool open_trace(game_state *game, FILE *stream, const playback_options *options,
+                       problem *why)
 {
-    self->trace = malloc(sizeof *self->trace);
-    if (self->trace == NULL) {
+    game->trace = malloc(sizeof *game->trace);
+    if (game->trace == NULL) {
         return problem_memory(why);
     }
-    self->names = &self->trace->names;
-    if (self->past != NULL) {
-        return resume_trace(self, stream, options, why);
+    game->names = &game->trace->names;
+    if (game->loaded != NULL) {
+        return resume_trace(game, stream, options, why);
     }
-    self->settings = options->settings;
-    if (self->settings.given & GIVEN(SETTING_TEAMS)) {
-        self->teams = self->settings.world.teams;
+    game->settings = options->settings;
+    if (game->settings.given & GIVEN(SETTING_TEAMS)) {
+        game->teams = game->settings.world.teams;
     } else {
-        self->settings.world.teams = SIGHTLINE_MAX_TEAMS;
+        game->settings.world.teams = SIGHTLINE_MAX_TEAMS;
     }
-    return trace_start(self->trace, stream, self->name, &options->trace, why) &&
-           terrain_load(&self->terrain, &self->settings, NULL, why);
+    return trace_start(game->trace, stream, game->name, &options->trace, why) &&
+           terrain_load(&game->terrain, &game->settings, NULL, why);
 }
 
-static bool create_world(game_state *self, problem *why)
+static bool create_world(game_state *game, problem *why)
 {
-    if (self->past != NULL) {
-        return resume_finish(self, why);
+    if (game->loaded != NULL) {
+        return resume_finish(game, why);
     }
-    self->settings.world.handle_tag = 1; /* so that a game always saves as the same bytes */
+    /* A fixed tag makes the same game always save as the same bytes. */
+    game->settings.world.handle_tag = 1;
     sightline_map *map = NULL;
-    if (!terrain_create_map(&self->terrain, &map, why)) {
+    if (!terrain_create_map(&game->terrain, &map, why)) {
         return false;
     }
-    bool ok = settings_create_world(&self->settings, map, &self->world, why);
+    bool ok = settings_create_world(&game->settings, map, &game->world, why);
     sightline_map_release(map);
-    return ok || problem_at(why, self->name, 0);
+    return ok || problem_at(why, game->name, 0);
 }
 
-bool playback_open(game_state *self, const playback_options *options, problem *why)
+bool playback_open(game_state *game, const playback_options *options, problem *why)
 {
-    *self = (game_state){0};
+    *game = (game_state){0};
     if (!check_options(options, why)) {
         return false;
     }
-    FILE *stream = open_input(self, options, why);
-    if (stream == NULL || (options->load != NULL && !resume_load(self, options, why))) {
+    FILE *stream = open_input(game, options, why);
+    if (stream == NULL || (options->load != NULL && !resume_load(game, options, why))) {
         return false;
     }
-    if (options->scenario != NULL ? !open_scenario(self, stream, options, why)
-                                  : !open_trace(self, stream, options, why)) {
+    if (options->scenario != NULL ? !open_scenario(game, stream, options, why)
+                                  : !open_trace(game, stream, options, why)) {
         return false;
     }
     if (options->needs_pairs) {
-        self->settings.given |= GIVEN(SETTING_PAIR_RANGE);
+        game->settings.given |= GIVEN(SETTING_PAIR_RANGE);
     }
-    self->teams_before = self->teams;
-    return create_world(self, why);
+    game->previous_teams = game->teams;
+    return create_world(game, why);
 }
 
-/* A ghost carries its actor's id, so a name must last until the last ghost of it has been dropped
- * and reported. Only traces have names. */
-static void hold_names_of_ghosts(game_state *self, bool hold)
+/* A ghost carries its actor's id, so a name must last until its last ghost has been dropped and
+ * reported. Playback retains the names of added ghosts right after a frame, and releases the names
+ * of dropped ghosts just before the next frame. Only traces have names. */
+static void update_ghost_references(game_state *game, bool retain)
 {
-    if (self->trace == NULL || !self->any_ghost) {
+    if (game->trace == NULL || !game->any_ghost) {
         return;
     }
-    for (uint32_t team = 0; team < self->settings.world.teams; team++) {
+    for (uint32_t team = 0; team < game->settings.world.teams; team++) {
         sightline_deltas deltas = {0};
-        (void)sightline_team_deltas(self->world, team, &deltas);
-        for (size_t i = 0; hold && i < deltas.ghosts_added_count; i++) {
-            roster_hold(&self->actors, deltas.ghosts_added[i].id);
+        (void)sightline_team_deltas(game->world, team, &deltas);
+        for (size_t i = 0; retain && i < deltas.ghosts_added_count; i++) {
+            id_map_retain(&game->actors, deltas.ghosts_added[i].id);
         }
-        for (size_t i = 0; !hold && i < deltas.ghosts_dropped_count; i++) {
-            roster_release(&self->actors, deltas.ghosts_dropped[i].id);
+        for (size_t i = 0; !retain && i < deltas.ghosts_dropped_count; i++) {
+            id_map_release(&game->actors, deltas.ghosts_dropped[i].id);
         }
     }
 }
 
-static bool make_frame(game_state *self, problem *why)
+/* Runs one step or one refresh, as the pending command asks. */
+static bool run_frame(game_state *game, problem *why)
 {
-    self->refreshed = self->pending.kind == ORDER_REFRESH;
-    if (!self->refreshed) {
-        self->pending.step.count--;
-        self->frame = self->trace != NULL ? self->pending.step.frame : self->frame + 1;
-        if (!cast_advance_walks(self, why) || !cast_remove_unlisted(self, why)) {
+    SL_ASSERT(game->pending.kind == ORDER_REFRESH || game->pending.step.count > 0);
+    game->refreshed = game->pending.kind == ORDER_REFRESH;
+    if (!game->refreshed) {
+        game->pending.step.count--;
+        game->frame = game->trace != NULL ? game->pending.step.frame : game->frame + 1;
+        if (!advance_walks(game, why) || !remove_unlisted_actors(game, why)) {
             return false;
         }
-        self->steps++;
+        game->steps++;
     }
     uint64_t start = sl_now_ns();
     sightline_status status =
-        self->refreshed ? sightline_world_refresh(self->world) : sightline_world_step(self->world);
-    self->step_ns = sl_now_ns() - start;
+        game->refreshed ? sightline_world_refresh(game->world) : sightline_world_step(game->world);
+    game->step_ns = sl_now_ns() - start;
     if (!succeeded(status, "step", why)) {
-        return problem_within(why, "frame %" PRId64, self->frame);
+        return problem_within(why, "frame %" PRId64, game->frame);
     }
 
-    if (self->trace != NULL && self->trace->team_count > self->teams) {
-        self->teams = self->trace->team_count;
+    if (game->trace != NULL && game->trace->team_count > game->teams) {
+        game->teams = game->trace->team_count;
     }
-    self->unplayed_line = 0;
-    hold_names_of_ghosts(self, true);
+    game->unplayed_line = 0;
+    update_ghost_references(game, true);
     return true;
 }
 
-static read_result blame(const game_state *self, problem *why)
+static read_result fail_at_current_line(const game_state *game, problem *why)
 {
-    problem_at(why, self->name, self->pending.line);
+    problem_at(why, game->name, game->pending.line);
     return READ_FAILED;
 }
 
-read_result playback_next(game_state *self, problem *why)
+read_result playback_next(game_state *game, problem *why)
 {
-    hold_names_of_ghosts(self, false);
-    id_map_sweep(&self->actors);
-    id_map_sweep(&self->sources);
-    self->teams_before = self->teams;
-    self->frame_edited = false;
+    SL_ASSERT(game->world != NULL);
+    SL_ASSERT((game->scenario != NULL) != (game->trace != NULL));
+    update_ghost_references(game, false);
+    id_map_sweep(&game->actors);
+    id_map_sweep(&game->sources);
+    game->previous_teams = game->teams;
+    game->frame_edited = false;
 
-    order *next = &self->pending;
+    order *next = &game->pending;
+    /* A command such as `step 40` stays pending until its count has run down. */
     while (next->kind != ORDER_STEP || next->step.count == 0) {
-        read_result result = self->trace != NULL ? trace_next(self->trace, next, why)
-                                                 : scenario_next(self->scenario, next, why);
+        read_result result = game->trace != NULL ? trace_next(game->trace, next, why)
+                                                 : scenario_next(game->scenario, next, why);
         if (result != READ_OK) {
             return result;
         }
         if (next->kind == ORDER_STEP || next->kind == ORDER_REFRESH) {
             break;
         }
-        if (self->unplayed_line == 0) {
-            self->unplayed_line = next->line;
+        if (game->unplayed_line == 0) {
+            game->unplayed_line = next->line;
         }
-        if (!apply_command(self, next, why)) {
-            return blame(self, why);
+        if (!apply_command(game, next, why)) {
+            return fail_at_current_line(game, why);
         }
     }
-    return make_frame(self, why) ? READ_OK : blame(self, why);
+    return run_frame(game, why) ? READ_OK : fail_at_current_line(game, why);
 }
 
-void playback_close(game_state *self)
+void playback_close(game_state *game)
 {
-    sightline_world_destroy(self->world);
-    if (self->scenario != NULL) {
-        scenario_free(self->scenario);
+    sightline_world_destroy(game->world);
+    if (game->scenario != NULL) {
+        scenario_free(game->scenario);
     }
-    if (self->trace != NULL) {
-        trace_free(self->trace);
+    if (game->trace != NULL) {
+        trace_free(game->trace);
     }
-    if (self->own_stream != NULL) {
-        (void)fclose(self->own_stream);
+    if (game->opened_stream != NULL) {
+        (void)fclose(game->opened_stream);
     }
-    if (self->past != NULL) {
-        free(self->past->bytes);
+    if (game->loaded != NULL) {
+        free(game->loaded->bytes);
     }
-    free(self->past);
-    free(self->scenario);
-    free(self->trace);
-    free(self->walks);
-    roster_free(&self->actors);
-    roster_free(&self->sources);
-    terrain_free(&self->terrain);
-    *self = (game_state){0};
-}
-
-label game_team_label(const game_state *self, uint32_t team)
-{
-    if (team == SIGHTLINE_TEAM_NONE) {
-        return (label){0, "none"};
-    }
-    if (self->trace != NULL && self->trace->team_names[team][0] != '\0') {
-        return (label){0, self->trace->team_names[team]};
-    }
-    return (label){team, NULL};
-}
-
-bool player_is_enemy(const game_state *self, uint32_t team, uint32_t other)
-{
-    return other != SIGHTLINE_TEAM_NONE && other != team &&
-           !(self->shares_with[other].words[team / 64] >> team % 64 & 1);
-}
-
-uint64_t player_bytes_read(const game_state *self)
-{
-    return self->trace != NULL ? self->trace->table.input.bytes : self->scenario->input.bytes;
+    free(game->loaded);
+    free(game->scenario);
+    free(game->trace);
+    free(game->walks);
+    id_map_free(&game->actors);
+    id_map_free(&game->sources);
+    terrain_free(&game->terrain);
+    *game = (game_state){0};
 }

@@ -2,29 +2,32 @@
 
 #include "cli/common/array.h"
 #include "cli/playback/attachment.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <errno.h>
 #include <string.h>
 
+/* A save fixes these settings, so a resumed game may repeat them but not change them. */
 #define SETTINGS_OF_RULES                                                             \
     (GIVEN(SETTING_GRID) | GIVEN(SETTING_MODEL) | GIVEN(SETTING_CELL_SIZE) |          \
      GIVEN(SETTING_TOLERANCE) | GIVEN(SETTING_TARGET_HEIGHT) | GIVEN(SETTING_TEAMS) | \
      (SETTINGS_OF_PAIRS & ~SETTINGS_OF_PACE))
 
-/* Stops at the first bytes of a file that is no save, however long it is. */
-static bool read_bytes(past *saved, FILE *stream, problem *why)
+/* Reads the whole stream. If the first bytes show that it is not a save, the function stops there,
+ * because the stream may be endless. */
+static bool read_bytes(loaded_save *saved, FILE *stream, problem *why)
 {
-    enum { BYTES_A_READ = 65536 };
+    enum { READ_SIZE = 65536 };
     static const char magic[] = "SLSAVE";
     size_t capacity = 0;
     do {
-        uint8_t *bytes = array_reserve(saved->bytes, &capacity, saved->size + BYTES_A_READ, 1);
+        uint8_t *bytes = array_reserve(saved->bytes, &capacity, saved->size + READ_SIZE, 1);
         if (bytes == NULL) {
             return problem_memory(why);
         }
         saved->bytes = bytes;
-        saved->size += fread(bytes + saved->size, 1, BYTES_A_READ, stream);
+        saved->size += fread(bytes + saved->size, 1, READ_SIZE, stream);
         if (ferror(stream)) {
             return problem_failure(why, "cannot read: %s", strerror(errno));
         }
@@ -35,20 +38,20 @@ static bool read_bytes(past *saved, FILE *stream, problem *why)
     return true;
 }
 
-static bool read_file(past *saved, const playback_options *options, problem *why)
+static bool read_file(loaded_save *saved, const playback_options *options, problem *why)
 {
     FILE *stream = options->load_stream;
     if (stream == NULL && strcmp(options->load, "-") == 0) {
         saved->name = "standard input";
         stream = stdin;
     }
-    FILE *own = stream == NULL ? input_open(options->load, why) : NULL;
-    if (stream == NULL && own == NULL) {
+    FILE *opened = stream == NULL ? input_open(options->load, why) : NULL;
+    if (stream == NULL && opened == NULL) {
         return false;
     }
-    bool ok = read_bytes(saved, own != NULL ? own : stream, why);
-    if (own != NULL) {
-        (void)fclose(own);
+    bool ok = read_bytes(saved, opened != NULL ? opened : stream, why);
+    if (opened != NULL) {
+        (void)fclose(opened);
     }
     return ok || problem_at(why, saved->name, 0);
 }
@@ -56,7 +59,7 @@ static bool read_file(past *saved, const playback_options *options, problem *why
 static bool load_world(game_state *game, const sightline_world_options *options, problem *why)
 {
     sightline_status status =
-        sightline_world_load(game->past->bytes, game->past->size, options, &game->world);
+        sightline_world_load(game->loaded->bytes, game->loaded->size, options, &game->world);
     if (status == SIGHTLINE_ERROR_DAMAGED) {
         return problem_input(why, "the save is cut short or damaged");
     }
@@ -70,8 +73,9 @@ static bool load_world(game_state *game, const sightline_world_options *options,
     return succeeded(status, "load", why);
 }
 
-/* The pace is left at its default, so that one that is given anew shows. */
-static settings rules_of(const sightline_world *world)
+/* Returns the world's rules as settings. The response and the budget are not marked as given, so
+ * that resume_finish can tell whether the user gave new ones. */
+static settings settings_from_world(const sightline_world *world)
 {
     settings rules = settings_defaults();
     settings found = settings_defaults();
@@ -86,32 +90,32 @@ static settings rules_of(const sightline_world *world)
 
 static bool open_save(game_state *game, const playback_options *options, problem *why)
 {
-    past *saved = game->past;
+    loaded_save *saved = game->loaded;
     if (!load_world(game, &options->settings.world, why)) {
         return false;
     }
-    saved->settings = rules_of(game->world);
+    saved->settings = settings_from_world(game->world);
     const void *attachment = NULL;
     size_t size = 0;
     (void)sightline_save_attachment(saved->bytes, saved->size, &attachment, &size);
     if (!attachment_read(game, attachment, size, why)) {
         return false;
     }
-    return saved->of_trace == (options->scenario == NULL) ||
+    return saved->is_trace == (options->scenario == NULL) ||
            problem_input(why, "it was saved from a %s, and only another can go on from it",
-                         saved->of_trace ? "trace" : "scenario");
+                         saved->is_trace ? "trace" : "scenario");
 }
 
 bool resume_load(game_state *game, const playback_options *options, problem *why)
 {
-    game->past = calloc(1, sizeof *game->past);
-    if (game->past == NULL) {
+    game->loaded = calloc(1, sizeof *game->loaded);
+    if (game->loaded == NULL) {
         return problem_memory(why);
     }
-    game->past->name = options->load;
+    game->loaded->name = options->load;
     game->any_sight = game->any_ghost = true;
-    return read_file(game->past, options, why) &&
-           (open_save(game, options, why) || problem_at(why, game->past->name, 0));
+    return read_file(game->loaded, options, why) &&
+           (open_save(game, options, why) || problem_at(why, game->loaded->name, 0));
 }
 
 static bool same_sense(const sightline_sense *a, const sightline_sense *b)
@@ -122,7 +126,7 @@ static bool same_sense(const sightline_sense *a, const sightline_sense *b)
 
 static bool check_senses(const game_state *game, problem *why)
 {
-    const past *saved = game->past;
+    const loaded_save *saved = game->loaded;
     for (size_t i = 0; game->scenario != NULL && i < SIGHTLINE_MAX_SENSES; i++) {
         const char *name = game->names->senses[i];
         if (strcmp(name, saved->names.senses[i]) != 0 ||
@@ -136,19 +140,21 @@ static bool check_senses(const game_state *game, problem *why)
     return true;
 }
 
-/* `flags` are those of `among` that the command line gave; the others are the file's. */
-static bool check_fields(const game_state *game, const field *table, uint64_t among, uint64_t flags,
-                         const void *now, const void *then, problem *why)
+/* Compares the fields in the mask `compared` between two structs. The mask `from_flags` tells which
+ * came from the command line, so that the message can name the flag or the file. */
+static bool check_fields(const game_state *game, const field *table, uint64_t compared,
+                         uint64_t from_flags, const void *requested, const void *in_save,
+                         problem *why)
 {
-    for (; among != 0; among &= among - 1) {
-        int index = (int)sl_lowest_bit(among);
-        field_value asked = field_format(&table[index], now);
-        field_value saved = field_format(&table[index], then);
+    for (; compared != 0; compared &= compared - 1) {
+        int index = (int)sl_lowest_bit(compared);
+        field_value asked = field_format(&table[index], requested);
+        field_value saved = field_format(&table[index], in_save);
         if (strcmp(asked.text, saved.text) != 0) {
-            bool flag = (flags & GIVEN(index)) != 0;
-            problem_input(why, "%s%s %s contradicts the save %s, which has %s", flag ? "--" : "",
-                          table[index].name, asked.text, game->past->name, saved.text);
-            return flag ? false : problem_at(why, game->name, 0);
+            bool is_flag = (from_flags & GIVEN(index)) != 0;
+            problem_input(why, "%s%s %s contradicts the save %s, which has %s", is_flag ? "--" : "",
+                          table[index].name, asked.text, game->loaded->name, saved.text);
+            return is_flag ? false : problem_at(why, game->name, 0);
         }
     }
     return true;
@@ -156,21 +162,23 @@ static bool check_fields(const game_state *game, const field *table, uint64_t am
 
 bool resume_check_settings(const game_state *game, const playback_options *options, problem *why)
 {
-    const past *saved = game->past;
+    SL_ASSERT(game->loaded != NULL);
+    const loaded_save *saved = game->loaded;
     if ((settings_want_pairs(&game->settings) || options->needs_pairs) &&
         !settings_want_pairs(&saved->settings)) {
         return problem_input(why, "the matrix is asked for, but the save %s was played without it",
                              saved->name);
     }
-    uint64_t of_trace = game->trace != NULL ? options->trace.given & TRACE_FLAGS_OF_GAME : 0;
+    uint64_t trace_given = game->trace != NULL ? options->trace.given & TRACE_FLAGS_OF_GAME : 0;
     return check_fields(game, setting_fields, SETTINGS_OF_RULES, options->settings.given,
                         &game->settings, &saved->settings, why) &&
-           check_fields(game, trace_flags(&(trace_options){0}).fields, of_trace, of_trace,
+           check_fields(game, trace_flags(&(trace_options){0}).fields, trace_given, trace_given,
                         &options->trace, &saved->trace.options, why) &&
            check_senses(game, why);
 }
 
-/* Loading onto a map is how the library compares it with the saved one. */
+/* The library compares a map with the saved one only while it loads a save onto that map. So this
+ * function loads the world a second time. */
 static bool check_terrain(game_state *game, problem *why)
 {
     if (game->settings.map == NULL && game->settings.heightmap == NULL) {
@@ -182,14 +190,15 @@ static bool check_terrain(game_state *game, problem *why)
     bool ok =
         terrain_create_map(&game->terrain, &options.map, why) && load_world(game, &options, why);
     sightline_map_release(options.map);
-    return ok || problem_at(why, game->past->name, 0);
+    return ok || problem_at(why, game->loaded->name, 0);
 }
 
 bool resume_finish(game_state *game, problem *why)
 {
-    const sightline_pair_options *pace = &game->settings.pairs;
+    SL_ASSERT(game->loaded != NULL && game->world != NULL);
+    const sightline_pair_options *pairs = &game->settings.pairs;
     return check_terrain(game, why) &&
            ((game->settings.given & SETTINGS_OF_PACE) == 0 ||
-            succeeded(sightline_pairs_set_pace(game->world, pace->response, pace->budget),
+            succeeded(sightline_pairs_set_pace(game->world, pairs->response, pairs->budget),
                       "change the pace of the matrix", why));
 }

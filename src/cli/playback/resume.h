@@ -1,16 +1,18 @@
-/* --load: the parts of opening a player that differ when it goes on from a save. */
+/* Resumes a game from a save, for --load. playback_open calls these three functions in this
+ * order. */
 #ifndef CLI_PLAYBACK_RESUME_H
 #define CLI_PLAYBACK_RESUME_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
-/* Before the file is read: gives the player its world, its roster and its past. */
+/* Loads the world, the id maps and `game->loaded` from the save, before the input file is read. */
 bool resume_load(game_state *game, const playback_options *options, problem *why);
 
-/* Once the settings are known: refuses those that contradict the save. */
+/* Refuses any setting of the input file or the flags that contradicts the save. */
 bool resume_check_settings(const game_state *game, const playback_options *options, problem *why);
 
-/* Once the terrain is loaded: refuses another map, and takes up a new pace. */
+/* Refuses terrain files that differ from the saved map, and applies any new response or budget to
+ * the visibility matrix. */
 bool resume_finish(game_state *game, problem *why);
 
 #endif

@@ -1,24 +1,26 @@
 #include "cli/playback/team_counts.h"
 
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <stdlib.h>
 
-bool count_actors(const game_state *game, uint32_t team, actor_count *count, problem *why)
+bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count, problem *why)
 {
-    *count = (actor_count){0};
-    size_t room = game->actors.count;
-    sightline_actor *actors = reallocarray(NULL, room + 1, sizeof *actors);
+    SL_ASSERT(team < game->teams);
+    *count = (team_actor_counts){0};
+    size_t capacity = game->actors.count;
+    sightline_actor *actors = reallocarray(NULL, capacity + 1, sizeof *actors);
     if (actors == NULL) {
         return problem_memory(why);
     }
     size_t seen = 0;
-    sightline_status status = sightline_team_actors(game->world, team, actors, room, &seen);
+    sightline_status status = sightline_team_actors(game->world, team, actors, capacity, &seen);
     sightline_actor_options options = sightline_actor_defaults();
-    for (size_t i = 0; i < seen && i < room && status == SIGHTLINE_OK; i++) {
+    for (size_t i = 0; i < seen && i < capacity && status == SIGHTLINE_OK; i++) {
         status = sightline_actor_get(game->world, actors[i], &options);
         count->own += options.team == team;
-        count->enemies_seen += player_is_enemy(game, team, options.team);
+        count->enemies_seen += game_is_enemy(game, team, options.team);
     }
     free(actors);
     return succeeded(status, "list a team's actors", why);

@@ -1,20 +1,21 @@
-/* Counts of what a team has now, taken from the world. */
+/* Counts the actors and the cells that a team knows in the current frame. */
 #ifndef CLI_PLAYBACK_TEAM_COUNTS_H
 #define CLI_PLAYBACK_TEAM_COUNTS_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
-typedef struct actor_count {
+typedef struct team_actor_counts {
     uint64_t own, enemies_seen;
-} actor_count;
+} team_actor_counts;
 
-bool count_actors(const game_state *game, uint32_t team, actor_count *count, problem *why);
+bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count, problem *why);
 
-/* The size of a bitmap of the whole grid, as the library writes them. */
+/* These return the size of one row and of the whole of the library's bitmaps of the grid. */
 size_t bitmap_row_bytes(const game_state *game);
 size_t bitmap_bytes(const game_state *game);
 
-/* Each leaves the team's bitmap in `bits`. */
+/* These return a number of cells, and leave the team's bitmap in `bits`, which must have room for
+ * bitmap_bytes. */
 uint64_t count_visible(const game_state *game, uint32_t team, uint8_t *bits);
 uint64_t count_explored(const game_state *game, uint32_t team, uint8_t *bits);
 

@@ -61,7 +61,7 @@ static void draw_actor(sketch *self, const game_state *game, uint32_t team, sigh
     }
     char *mark = &self->at[(uint32_t)options.cell.y * self->rows / game->terrain.height]
                           [(uint32_t)options.cell.x * self->columns / game->terrain.width];
-    if (player_is_enemy(game, team, options.team)) {
+    if (game_is_enemy(game, team, options.team)) {
         *mark = 'X';
     } else if (options.team != SIGHTLINE_TEAM_NONE && *mark != 'X') {
         *mark = 'o';
@@ -80,7 +80,7 @@ static void draw(sketch *self, const game_state *game, uint32_t team, size_t cou
         }
     }
     for (size_t i = 0; i < game->actors.count; i++) {
-        draw_actor(self, game, team, game->actors.members[i].actor);
+        draw_actor(self, game, team, game->actors.entries[i]->actor);
     }
 }
 

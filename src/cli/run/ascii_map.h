@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_ASCII_MAP_H
 #define CLI_RUN_ASCII_MAP_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
 enum { MAX_SKETCHES = 2 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_DEMO_SCENARIO_H
 #define CLI_RUN_DEMO_SCENARIO_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
 /* Makes it the scenario of `options`. The caller closes options->stream. */
 bool battle_open(playback_options *options, problem *why);

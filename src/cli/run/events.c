@@ -1,7 +1,7 @@
 /* --events: every delta as a row of CSV. All that a frame takes away comes before all that it
  * adds, so an id that was used again is hidden before it is visible. */
 #include "cli/run/csv_fields.h"
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 #include "platform/intrinsics.h"
 
 #include <stdlib.h>
@@ -200,7 +200,7 @@ static bool write_frame(void *state, const game_state *game, problem *why)
         return false;
     }
     sightline_deltas deltas;
-    for (uint32_t team = 0; team < game->teams_before; team++) {
+    for (uint32_t team = 0; team < game->previous_teams; team++) {
         if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
             return false;
         }
@@ -211,7 +211,7 @@ static bool write_frame(void *state, const game_state *game, problem *why)
         if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
             return false;
         }
-        if (team < game->teams_before) {
+        if (team < game->previous_teams) {
             write_gains(self, team, &deltas);
         } else if (!write_newcomer(self, team, deltas, why)) {
             return false;
@@ -222,18 +222,18 @@ static bool write_frame(void *state, const game_state *game, problem *why)
     return output_check(self->file, why);
 }
 
-static bool write_header(void *state, const game_state *game, results *files, problem *why)
+static bool write_header(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     events *self = state;
     if (self->path == NULL) {
         return problem_input(why, "--reasons adds a column to --events, which is not given");
     }
     self->game = game;
-    self->file = results_open(files, "events", self->path, why);
+    self->file = output_set_open(outputs, "events", self->path, why);
     if (self->file == NULL) {
         return false;
     }
-    files->no_summary = true;
+    outputs->no_summary = true;
     end_row(self, stpcpy(self->buffer, "frame,team,event,actor,other,x,y"), "reason");
     flush(self);
     return true;

@@ -1,5 +1,5 @@
 /* --matrix: the stored answers of the last frame as a table, by team and then by id. */
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,12 +110,12 @@ static void ask_for_pairs(const void *state, playback_options *options)
     options->needs_pairs |= ((const matrix *)state)->wanted;
 }
 
-static bool claim_stdout(void *state, const game_state *game, results *files, problem *why)
+static bool claim_stdout(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     (void)game;
     matrix *self = state;
     if (self->wanted) {
-        self->file = results_open(files, "matrix", "-", why);
+        self->file = output_set_open(outputs, "matrix", "-", why);
     }
     return !self->wanted || self->file != NULL;
 }
@@ -124,8 +124,8 @@ static const field flags[] = {{"matrix", NULL, "print the visibility matrix of t
                                field_switch, MEMBER(matrix, wanted), 0, 0},
                               {0}};
 
-const observer matrix_observer = {.flags = flags,
-                                  .state_size = sizeof(matrix),
-                                  .prepare = ask_for_pairs,
-                                  .begin = claim_stdout,
-                                  .end = print_matrix};
+const observer matrix_table_observer = {.flags = flags,
+                                        .state_size = sizeof(matrix),
+                                        .prepare = ask_for_pairs,
+                                        .begin = claim_stdout,
+                                        .end = print_matrix};

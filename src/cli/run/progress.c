@@ -1,5 +1,5 @@
 /* One line on a terminal that shows how far a long run has come. */
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 #include "platform/clock.h"
 
 #include <inttypes.h>
@@ -8,16 +8,16 @@
 enum { FIRST_NS = 500000000, EVERY_NS = 100000000 };
 
 typedef struct progress {
-    const results *files;
+    const output_set *outputs;
     bool on_terminal, showing;
     uint64_t due_ns;
 } progress;
 
-static bool start(void *state, const game_state *game, results *files, problem *why)
+static bool start(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     (void)game;
     (void)why;
-    *(progress *)state = (progress){files, isatty(STDERR_FILENO), false, sl_now_ns() + FIRST_NS};
+    *(progress *)state = (progress){outputs, isatty(STDERR_FILENO), false, sl_now_ns() + FIRST_NS};
     return true;
 }
 
@@ -30,11 +30,11 @@ static bool show(void *state, const game_state *game, problem *why)
     }
     self->due_ns = sl_now_ns() + EVERY_NS;
     /* Rows that go to the same screen would be garbled by it. */
-    if (self->files->on_stdout != NULL && isatty(STDOUT_FILENO)) {
+    if (self->outputs->stdout_flag != NULL && isatty(STDOUT_FILENO)) {
         return true;
     }
-    (void)fprintf(stderr, "\rframe %" PRId64 ", %zu actors", game->frame, game->actors.alive);
-    uint64_t read = player_bytes_read(game);
+    (void)fprintf(stderr, "\rframe %" PRId64 ", %zu actors", game->frame, game->actors.alive_count);
+    uint64_t read = game_bytes_read(game);
     if (read < game->file_bytes) {
         (void)fprintf(stderr, ", %" PRIu64 "%% of the file", 100 * read / game->file_bytes);
     }

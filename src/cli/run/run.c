@@ -1,8 +1,9 @@
 /* `run` and `demo`: a player, and the observers that the flags ask for. */
 #include "cli/commands.h"
 #include "cli/common/array.h"
+#include "cli/playback/playback.h"
 #include "cli/run/demo_scenario.h"
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 #include "cli/show/observers.h"
 
 static const char run_usage[] =
@@ -17,8 +18,9 @@ static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
 /* In the order in which they are called and their flags are listed. The save is the last file
  * to be renamed, so a run whose output is lost can be played again. */
 static const observer *const observers[] = {
-    &progress_observer, &events_observer, &stats_observer,   &picture_observer, &page_observer,
-    &save_observer,     &matrix_observer, &summary_observer, &hints_observer,
+    &progress_observer,     &events_observer,  &stats_observer,
+    &png_observer,          &html_observer,    &save_observer,
+    &matrix_table_observer, &summary_observer, &warnings_observer,
 };
 
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
@@ -34,7 +36,7 @@ typedef struct run {
     size_t active[OBSERVER_COUNT]; /* indices of those that take part */
     size_t active_count;
     game_state game;
-    results files;
+    output_set outputs;
 } run;
 
 static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *why)
@@ -79,11 +81,11 @@ static bool begin(run *self, problem *why)
     if (!playback_open(&self->game, &self->options, why)) {
         return false;
     }
-    results_start(&self->files, &self->options, &self->game);
+    output_set_init(&self->outputs, &self->options, &self->game);
     for (size_t n = 0; n < self->active_count; n++) {
         size_t i = self->active[n];
         if (observers[i]->begin != NULL &&
-            !observers[i]->begin(self->states[i], &self->game, &self->files, why)) {
+            !observers[i]->begin(self->states[i], &self->game, &self->outputs, why)) {
             return false;
         }
     }
@@ -94,12 +96,12 @@ static bool notify(run *self, bool ended, problem *why)
 {
     for (size_t n = 0; n < self->active_count; n++) {
         size_t i = self->active[n];
-        observer_call *call = ended ? observers[i]->end : observers[i]->frame;
+        observer_callback *call = ended ? observers[i]->end : observers[i]->frame;
         if (call != NULL && !call(self->states[i], &self->game, why)) {
             return false;
         }
     }
-    return results_check(&self->files, why);
+    return output_set_check(&self->outputs, why);
 }
 
 static bool play(run *self, problem *why)
@@ -113,7 +115,7 @@ static bool play(run *self, problem *why)
             return false;
         }
     }
-    return result == READ_END && notify(self, true, why) && results_commit(&self->files, why);
+    return result == READ_END && notify(self, true, why) && output_set_commit(&self->outputs, why);
 }
 
 static void release(run *self)
@@ -124,7 +126,7 @@ static void release(run *self)
         }
         free(self->states[i]);
     }
-    results_close(&self->files);
+    output_set_close(&self->outputs);
     playback_close(&self->game);
 }
 

@@ -2,7 +2,7 @@
 #include "cli/run/save.h"
 
 #include "cli/playback/attachment.h"
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 
 #include <stdlib.h>
 
@@ -53,11 +53,11 @@ bool save_game(const game_state *game, FILE *out, problem *why)
     return ok;
 }
 
-static bool open_file(void *state, const game_state *game, results *files, problem *why)
+static bool open_file(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     (void)game;
     saving *self = state;
-    self->file = results_open(files, "save", self->path, why);
+    self->file = output_set_open(outputs, "save", self->path, why);
     return self->file != NULL;
 }
 

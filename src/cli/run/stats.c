@@ -1,8 +1,8 @@
 /* --stats: a row of totals for each frame and team. The counts of cells follow the deltas, so a
  * quiet frame costs nothing however large the map is. */
-#include "cli/run/csv_fields.h"
 #include "cli/playback/team_counts.h"
-#include "cli/playback/observer.h"
+#include "cli/run/csv_fields.h"
+#include "cli/run/observers.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -62,7 +62,7 @@ static bool follow_deltas(stats *self, const game_state *game, uint32_t team, pr
 
 static bool write_row(const stats *self, const game_state *game, uint32_t team, problem *why)
 {
-    actor_count actors;
+    team_actor_counts actors;
     if (!count_actors(game, team, &actors, why)) {
         return false;
     }
@@ -87,11 +87,11 @@ static bool write_frame(void *state, const game_state *game, problem *why)
     return true;
 }
 
-static bool write_header(void *state, const game_state *game, results *files, problem *why)
+static bool write_header(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     stats *self = state;
-    self->resumed = game->past != NULL;
-    self->file = results_open(files, "stats", self->path, why);
+    self->resumed = game->loaded != NULL;
+    self->file = output_set_open(outputs, "stats", self->path, why);
     if (self->file != NULL) {
         (void)fputs("frame,team,cells_visible,cells_explored,enemies_seen\n", self->file->stream);
     }

@@ -1,7 +1,7 @@
 /* What `run` prints for a person when no output takes its place. */
 #include "cli/playback/team_counts.h"
-#include "cli/playback/observer.h"
 #include "cli/run/ascii_map.h"
+#include "cli/run/observers.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -13,23 +13,23 @@ enum { BINS_PER_E = 100, BIN_COUNT = 30 * BINS_PER_E };
 
 typedef struct team_totals {
     uint64_t cell_deltas, actor_deltas;
-    actor_count actors;
+    team_actor_counts actors;
     uint64_t visible, explored;
 } team_totals;
 
 typedef struct summary {
-    const results *files;
+    const output_set *outputs;
     team_totals teams[SIGHTLINE_MAX_TEAMS];
     uint64_t pairs_shown, pairs_hidden;
     uint64_t steps, total_ns, slowest_ns;
     uint64_t bins[BIN_COUNT];
 } summary;
 
-static bool keep_files(void *state, const game_state *game, results *files, problem *why)
+static bool keep_files(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     (void)game;
     (void)why;
-    ((summary *)state)->files = files;
+    ((summary *)state)->outputs = outputs;
     return true;
 }
 
@@ -46,7 +46,7 @@ static void count_step(summary *self, uint64_t ns)
 static bool count_frame(void *state, const game_state *game, problem *why)
 {
     summary *self = state;
-    if (self->files->no_summary) {
+    if (self->outputs->no_summary) {
         return true;
     }
     if (!game->refreshed) {
@@ -84,7 +84,7 @@ static bool count_teams(summary *self, const game_state *game, problem *why)
 {
     uint8_t *bits = malloc(bitmap_bytes(game));
     bool ok = bits != NULL || problem_memory(why);
-    bool resumed = game->past != NULL;
+    bool resumed = game->loaded != NULL;
     for (uint32_t team = 0; ok && team < game->teams; team++) {
         team_totals *totals = &self->teams[team];
         ok = count_actors(game, team, &totals->actors, why);
@@ -150,7 +150,7 @@ static void print_times(const summary *self, const game_state *game)
 static bool print_summary(void *state, const game_state *game, problem *why)
 {
     summary *self = state;
-    if (self->files->no_summary) {
+    if (self->outputs->no_summary) {
         return true;
     }
     if (!count_teams(self, game, why)) {

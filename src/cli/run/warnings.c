@@ -1,5 +1,5 @@
 /* Warnings about runs that are valid but most likely not what was meant. */
-#include "cli/playback/observer.h"
+#include "cli/run/observers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,7 +26,8 @@ static bool has_default_eyes(const game_state *game)
            game->settings.world.model == SIGHTLINE_MODEL_LEVELS;
 }
 
-static void sample_cell(hints *self, const game_state *game, sightline_actor actor, sightline_cell cell)
+static void sample_cell(hints *self, const game_state *game, sightline_actor actor,
+                        sightline_cell cell)
 {
     sightline_line line;
     sightline_ground here;
@@ -71,7 +72,7 @@ static bool sample_frame(void *state, const game_state *game, problem *why)
     }
     size_t sampled = 0;
     for (size_t i = 0; i < game->actors.count && sampled < SAMPLED_ACTORS; i++) {
-        sampled += sample_actor(self, game, game->actors.members[i].actor);
+        sampled += sample_actor(self, game, game->actors.entries[i]->actor);
     }
     return true;
 }
@@ -93,15 +94,15 @@ static void warn_of_smooth_ground(const hints *self, const game_state *game)
 
 static void warn_of_placings(const game_state *game)
 {
-    const placings *all = &game->placings;
+    const position_stats *all = &game->positions;
     if (all->count == 0 || 2 * all->off_map <= all->count) {
         return;
     }
     double size = game->settings.world.cell_size;
     print_warning("%" PRIu64 "%% of the positions are off the map: they span x %g to %g and y %g "
                   "to %g, and the map is %g x %g units. Check --cell-size%s",
-                  100 * all->off_map / all->count, all->least.x, all->most.x, all->least.y,
-                  all->most.y, game->terrain.width * size, game->terrain.height * size,
+                  100 * all->off_map / all->count, all->min.x, all->max.x, all->min.y, all->max.y,
+                  game->terrain.width * size, game->terrain.height * size,
                   game->trace != NULL ? ", --origin and --flip-y" : "");
 }
 
@@ -114,7 +115,7 @@ static bool warn(void *state, const game_state *game, problem *why)
     } else if (game->steps == 0) {
         print_warning("%s has no frames", game->name);
     }
-    if (game->trace != NULL && game->placings.count > 0 && !game->any_sight) {
+    if (game->trace != NULL && game->positions.count > 0 && !game->any_sight) {
         print_warning("no unit has any sight: add a column 'sight', or give --sight");
     }
     if (game->trace != NULL && game->trace->numbers.doubtful) {
@@ -126,4 +127,5 @@ static bool warn(void *state, const game_state *game, problem *why)
     return true;
 }
 
-const observer hints_observer = {.state_size = sizeof(hints), .frame = sample_frame, .end = warn};
+const observer warnings_observer = {
+    .state_size = sizeof(hints), .frame = sample_frame, .end = warn};

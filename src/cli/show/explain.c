@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
+#include "cli/playback/playback.h"
 #include "cli/show/explain_text.h"
 #include "cli/show/game_queries.h"
 
@@ -31,9 +32,9 @@ static const field flags[] = {
     {0}};
 
 /* A trace may keep an id that looks like a number as a name. */
-static const member *find_target(inquiry *self, const game_state *game)
+static const id_entry *find_target(inquiry *self, const game_state *game)
 {
-    const member *named = id_map_find(&game->actors, (label){0, self->actor_name});
+    const id_entry *named = id_map_find(&game->actors, (label){0, self->actor_name});
     if (named != NULL) {
         self->id = (label){0, self->actor_name};
         return named;
@@ -65,7 +66,7 @@ static void follow_sight(inquiry *self, const game_state *game, uint32_t team)
 
 static void follow(inquiry *self, const game_state *game)
 {
-    const member *target = find_target(self, game);
+    const id_entry *target = find_target(self, game);
     self->alive = target != NULL;
     if (target == NULL) {
         return;

@@ -17,7 +17,7 @@ uint32_t senses_with(const game_state *game, sightline_effect effect)
 
 bool serves_team(const evidence *self, uint32_t other)
 {
-    return other != SIGHTLINE_TEAM_NONE && !player_is_enemy(self->game, self->team, other);
+    return other != SIGHTLINE_TEAM_NONE && !game_is_enemy(self->game, self->team, other);
 }
 
 static bool in_range(sightline_obstacle obstacle)
@@ -64,9 +64,9 @@ static uint32_t senses_by_range_alone(const evidence *self)
 
 static bool within_range_and_cone(const evidence *self, sightline_cell cell)
 {
-    const roster *all = &self->game->actors;
+    const id_map *all = &self->game->actors;
     for (size_t i = 0; i < all->count; i++) {
-        const member *each = &all->members[i];
+        const id_entry *each = all->entries[i];
         if (!each->alive || !serves_team(self, actor_now(self->game, each->actor).team)) {
             continue;
         }

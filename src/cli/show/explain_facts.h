@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_EXPLAIN_FACTS_H
 #define CLI_SHOW_EXPLAIN_FACTS_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
 typedef struct evidence {
     const game_state *game;

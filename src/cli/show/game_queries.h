@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_GAME_QUERIES_H
 #define CLI_SHOW_GAME_QUERIES_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
 /* A frame that a flag names. All zero stands for the last. */
 typedef struct chosen_frame {
@@ -42,6 +42,7 @@ sightline_rect covered_cells(const game_state *game, sightline_cell cell, uint32
                              uint32_t height);
 
 /* A position in cells, held within the cell that the library gave it. */
-sightline_point place_in_cell(const game_state *game, sightline_point position, sightline_cell cell);
+sightline_point place_in_cell(const game_state *game, sightline_point position,
+                              sightline_cell cell);
 
 #endif

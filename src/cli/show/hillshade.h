@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_HILLSHADE_H
 #define CLI_SHOW_HILLSHADE_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 #include "cli/show/palette.h"
 
 enum { RELIEF_BANDS = 256 };

@@ -4,11 +4,11 @@
  * is a frame's number and costs, and what differs from the entry before: terrain, teams, actors.
  * It is private to the page that it is written into. */
 #include "cli/run/csv_fields.h"
+#include "cli/show/game_queries.h"
 #include "cli/show/html_writer.h"
 #include "cli/show/observers.h"
 #include "cli/show/record_actors.h"
 #include "cli/show/record_map.h"
-#include "cli/show/game_queries.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -177,7 +177,7 @@ static bool finish(void *state, const game_state *game, problem *why)
     return output_check(self->file, why);
 }
 
-static bool open_page(void *state, const game_state *game, results *files, problem *why)
+static bool open_page(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     page *self = state;
     if (self->path == NULL) {
@@ -193,7 +193,7 @@ static bool open_page(void *state, const game_state *game, results *files, probl
                              MAX_PAGE_CELLS, game->terrain.width, game->terrain.height);
     }
     self->every = self->every > 0 ? self->every : 1;
-    self->file = results_open(files, "html", self->path, why);
+    self->file = output_set_open(outputs, "html", self->path, why);
     return self->file != NULL && document_begin(&self->document, self->file->stream, why);
 }
 
@@ -215,7 +215,7 @@ static const field flags[] = {
      1000000000},
     {0}};
 
-const observer page_observer = {.flags = flags,
+const observer html_observer = {.flags = flags,
                                 .state_size = sizeof(page),
                                 .begin = open_page,
                                 .frame = follow_frame,

@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_MARKERS_H
 #define CLI_SHOW_MARKERS_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 #include "cli/show/palette.h"
 
 /* In the place of a team: the whole truth, as the server has it. */

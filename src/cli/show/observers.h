@@ -4,6 +4,6 @@
 
 #include "cli/playback/observer.h"
 
-extern const observer picture_observer, page_observer;
+extern const observer png_observer, html_observer;
 
 #endif

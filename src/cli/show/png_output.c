@@ -1,9 +1,9 @@
 /* --png: one frame as a picture. It is drawn and written in bands, so a large map needs little
  * memory. */
+#include "cli/show/game_queries.h"
+#include "cli/show/hillshade.h"
 #include "cli/show/markers.h"
 #include "cli/show/observers.h"
-#include "cli/show/hillshade.h"
-#include "cli/show/game_queries.h"
 
 #include <spng.h>
 #include <stdlib.h>
@@ -142,7 +142,7 @@ static bool draw(picture *self, const game_state *game, problem *why)
     return ok;
 }
 
-static bool open_picture(void *state, const game_state *game, results *files, problem *why)
+static bool open_picture(void *state, const game_state *game, output_set *outputs, problem *why)
 {
     picture *self = state;
     if (self->path == NULL) {
@@ -160,7 +160,7 @@ static bool open_picture(void *state, const game_state *game, results *files, pr
                              "most for this map is %u",
                              MAX_SIDE, MAX_SIDE / side);
     }
-    self->file = results_open(files, "png", self->path, why);
+    self->file = output_set_open(outputs, "png", self->path, why);
     return self->file != NULL;
 }
 
@@ -186,8 +186,8 @@ static const field flags[] = {
      MEMBER(picture, scale), 1, MAX_SCALE},
     {0}};
 
-const observer picture_observer = {.flags = flags,
-                                   .state_size = sizeof(picture),
-                                   .begin = open_picture,
-                                   .frame = draw_if_chosen,
-                                   .end = draw_last};
+const observer png_observer = {.flags = flags,
+                               .state_size = sizeof(picture),
+                               .begin = open_picture,
+                               .frame = draw_if_chosen,
+                               .end = draw_last};

@@ -175,7 +175,8 @@ static void keep_footprint(recorded_actors *self, const game_state *game, record
 }
 
 /* The matrix's stored answers, as the steps between ascending serials. */
-static void describe_sees(recorded_actors *self, const game_state *game, const recorded_actor *actor)
+static void describe_sees(recorded_actors *self, const game_state *game,
+                          const recorded_actor *actor)
 {
     sightline_filter filter = sightline_filter_defaults();
     filter.unseen_too = true;
@@ -246,8 +247,8 @@ bool record_actors(recorded_actors *self, const game_state *game, tape *entry, p
     if (living == NULL) {
         return false;
     }
-    self->obstacles_changed = self->edits != game->edits;
-    self->edits = game->edits;
+    self->obstacles_changed = self->edits != game->edit_count;
+    self->edits = game->edit_count;
     bool ok = count <= MAX_PAGE_ACTORS
                   ? take_roll(self, game, living, count, entry) || problem_memory(why)
                   : problem_input(why,

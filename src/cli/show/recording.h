@@ -2,7 +2,7 @@
 #ifndef CLI_SHOW_RECORDING_H
 #define CLI_SHOW_RECORDING_H
 
-#include "cli/playback/playback.h"
+#include "cli/playback/game_state.h"
 
 /* The most that a page unpacks to, and so the most that a tape holds. */
 #define MAX_RECORDING_MIB 128

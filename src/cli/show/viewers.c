@@ -30,7 +30,7 @@ static void print_blocker(const evidence *facts, const witness *it)
     const game_state *game = facts->game;
     sightline_cell cell = it->line.cell;
     for (size_t i = 0; i < game->actors.count; i++) {
-        sightline_actor_options each = actor_now(game, game->actors.members[i].actor);
+        sightline_actor_options each = actor_now(game, game->actors.entries[i]->actor);
         if (each.blocks && !each.passenger && each.cell.x >= 0 && each.id != it->viewer.id &&
             same_cell(cell, nearest_cell(covered_cells(game, each.cell, each.width, each.height),
                                          cell))) {
@@ -129,14 +129,14 @@ static double find_carrier(const evidence *facts, uint32_t sense, witness *best)
     const game_state *game = facts->game;
     double best_radius = 0;
     for (size_t i = 0; i < game->actors.count; i++) {
-        const member *each = &game->actors.members[i];
-        if (each->extra == NULL || each->extra->ranges[sense] == 0) {
+        const id_entry *each = game->actors.entries[i];
+        if (each->attached == NULL || each->attached->radii[sense] == 0) {
             continue;
         }
         witness it = {.viewer = actor_now(game, each->actor)};
         it.aim = nearest_cell(facts->covered, it.viewer.cell);
         it.distance = hypot(it.aim.x - it.viewer.cell.x, it.aim.y - it.viewer.cell.y);
-        double radius = each->extra->ranges[sense] / game->settings.world.cell_size;
+        double radius = each->attached->radii[sense] / game->settings.world.cell_size;
         if (serves_team(facts, it.viewer.team) && it.viewer.cell.x >= 0 && !it.viewer.passenger &&
             (best_radius == 0 || it.distance - radius < best->distance - best_radius)) {
             *best = it;

@@ -1,0 +1,69 @@
+#include "cli/playback/game_state.h"
+
+#include "cli/common/array.h"
+#include "platform/assert.h"
+
+label game_team_label(const game_state *game, uint32_t team)
+{
+    if (team == SIGHTLINE_TEAM_NONE) {
+        return (label){0, "none"};
+    }
+    if (game->trace != NULL && game->trace->team_names[team][0] != '\0') {
+        return (label){0, game->trace->team_names[team]};
+    }
+    return (label){team, NULL};
+}
+
+bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
+{
+    SL_ASSERT(team < SIGHTLINE_MAX_TEAMS);
+    SL_ASSERT(other < SIGHTLINE_MAX_TEAMS || other == SIGHTLINE_TEAM_NONE);
+    return other != SIGHTLINE_TEAM_NONE && other != team &&
+           !(game->shares_with[other].words[team / 64] >> team % 64 & 1);
+}
+
+uint64_t game_bytes_read(const game_state *game)
+{
+    return game->trace != NULL ? game->trace->table.input.bytes : game->scenario->input.bytes;
+}
+
+bool game_add_walk(game_state *game, walk added)
+{
+    SL_ASSERT(added.actor->alive && added.actor->walk_number == 0);
+    SL_ASSERT(added.frames_done < added.frames);
+    walk *walks =
+        array_reserve(game->walks, &game->walk_capacity, game->walk_count + 1, sizeof *walks);
+    if (walks == NULL) {
+        return false;
+    }
+    game->walks = walks;
+    walks[game->walk_count++] = added;
+    added.actor->walk_number = (uint32_t)game->walk_count;
+    return true;
+}
+
+id_entry *game_find_actor(const game_state *game, label id, problem *why)
+{
+    id_entry *found = id_map_find(&game->actors, id);
+    if (found == NULL) {
+        problem_input(why, "unknown id %s: no such actor is alive", label_format(id).text);
+    }
+    return found;
+}
+
+bool game_check_team(const game_state *game, uint32_t team, problem *why)
+{
+    uint32_t teams = game->settings.world.teams;
+    return team < teams || team == SIGHTLINE_TEAM_NONE || team == SIGHTLINE_TEAM_OF_ACTOR ||
+           problem_input(why, "team %s is out of range: 'teams' is %u, and they count from 0",
+                         label_format(game_team_label(game, team)).text, teams);
+}
+
+bool game_check_radius(const game_state *game, const char *key, double radius, problem *why)
+{
+    double cells = radius / game->settings.world.cell_size;
+    double square = cells * cells;
+    return square + 0.001 < (double)SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS + 1 ||
+           problem_input(why, "%s: %g is %g cells, past the limit of %d; is the cell size right?",
+                         key, radius, cells, SIGHTLINE_MAX_RADIUS);
+}

@@ -1,0 +1,105 @@
+/* The state of a game that is played from a scenario or a trace: the world, the file's reader, and
+ * what the command must remember beside them. playback.h opens, advances and closes it, and it owns
+ * everything that it points to. Code outside playback/ only reads it, between frames. */
+#ifndef CLI_PLAYBACK_GAME_STATE_H
+#define CLI_PLAYBACK_GAME_STATE_H
+
+#include "cli/playback/id_map.h"
+#include "cli/read/scenario.h"
+#include "cli/read/terrain.h"
+#include "cli/read/trace.h"
+
+/* These options say what to play. They must outlive the game. */
+typedef struct playback_options {
+    const char *scenario; /* This is a path or "-". Set either it or trace.path. */
+    trace_options trace;
+    settings settings; /* These come from the flags, and override the file's. */
+    FILE *stream;      /* If set, this is read instead of the path. The caller closes it. */
+    const char *load;  /* This is the path of a save to resume from, or "-", or NULL. */
+    FILE *load_stream; /* If set, this is read instead of `load`. The caller closes it. */
+    bool needs_pairs;  /* This turns the visibility matrix on even if no setting does. */
+} playback_options;
+
+/* A `walk` command moves an actor in a straight line, by an equal distance in each frame. */
+typedef struct walk {
+    id_entry *actor;
+    uint32_t frames_done, frames;
+    sightline_point start, offset;
+} walk;
+
+/* These statistics cover every position in the file, and serve to warn of a wrong scale. */
+typedef struct position_stats {
+    uint64_t count, off_map;
+    sightline_point min, max; /* The bounds are in the file's own coordinates. */
+} position_stats;
+
+/* This is the save that a game was resumed from. */
+typedef struct loaded_save {
+    const char *name; /* Messages call the file by this name. */
+    uint8_t *bytes;
+    size_t size;
+    settings settings; /* These are the rules of the saved world. */
+    bool is_trace;
+    vocabulary names; /* A saved scenario has these names of senses and kinds. */
+    trace_past trace; /* A saved trace has this state instead. */
+} loaded_save;
+
+typedef struct game_state {
+    sightline_world *world;
+    const char *name;  /* Messages call the input file by this name. */
+    settings settings; /* These are the file's settings with the flags applied. */
+    terrain terrain;   /* This is the terrain as loaded. Only the world has later edits. */
+    const vocabulary *names;
+    id_map actors, sources;
+    /* This is NULL unless the game was resumed. Teams in a resumed game already know things that no
+     * delta has reported. */
+    loaded_save *loaded;
+
+    int64_t frame;       /* Events of the current frame carry this number. */
+    uint64_t steps;      /* This counts the steps played from this file. */
+    bool refreshed;      /* The deltas come from a refresh, and `frame` has not advanced. */
+    uint64_t step_ns;    /* This is the time that the library's last step or refresh took. */
+    uint64_t edit_count; /* This counts the terrain edits so far. */
+    bool frame_edited;   /* The current frame edited the terrain, within `edited_area`. */
+    sightline_rect edited_area;
+    /* `teams` counts the teams in play. A trace without --teams gains a team when it first names
+     * it, so the teams from `previous_teams` up are new in the current frame. */
+    uint32_t teams, previous_teams;
+    /* Element t is the set of teams to which team t gives its sight. */
+    sightline_team_set shares_with[SIGHTLINE_MAX_TEAMS];
+    bool sees_all[SIGHTLINE_MAX_TEAMS]; /* The team is a spectator, through reveal-all. */
+
+    position_stats positions;
+    bool any_sight;         /* Some actor or source has had sight. */
+    bool any_ghost;         /* Some actor has been set to leave a ghost. */
+    uint64_t unplayed_line; /* This is the line of the first command since the last frame, or 0. */
+    uint64_t file_bytes;    /* This is the size of the input file, or 0 if that is unknown. */
+
+    FILE *opened_stream; /* This is the input file, if playback opened it. */
+    scenario *scenario;  /* Exactly one of `scenario` and `trace` is set. */
+    trace *trace;
+    walk *walks;
+    size_t walk_count, walk_capacity;
+    size_t listed_count; /* The trace has listed this many living actors for the next step. */
+    order pending;       /* This is the last command read. A step command counts down in it. */
+} game_state;
+
+/* Returns the file's label for a team. SIGHTLINE_TEAM_NONE has the name "none". */
+label game_team_label(const game_state *game, uint32_t team);
+
+/* Returns whether `other` is a real team other than `team`, and does not give `team` its sight. */
+bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other);
+
+/* Returns how much of the input file has been read. */
+uint64_t game_bytes_read(const game_state *game);
+
+/* Appends a walk for an actor that has none. Returns false if memory runs out. */
+bool game_add_walk(game_state *game, walk added);
+
+/* The next three functions check a command before the library sees it, so that the message can use
+ * the file's own terms. game_find_actor returns NULL if the id is not alive. */
+id_entry *game_find_actor(const game_state *game, label id, problem *why);
+bool game_check_team(const game_state *game, uint32_t team, problem *why);
+bool game_check_radius(const game_state *game, const char *key, double radius, problem *why);
+
+#endif
