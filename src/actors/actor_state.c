@@ -1,3 +1,4 @@
+/* Converts cells to positions, and radii to reaches. */
 #include "actors/actor_state.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ sightline_status sl_grid_reach(const sl_grid *grid, double radius, int32_t *reac
     }
     double cells = radius / grid->cell_size;
     double square = cells * cells;
+    /* The margin lets a rounded radius, such as 1.414, reach the cell that was meant. */
     square += 0.001;
     if (square >= SL_MAX_REACH + 1) {
         return SIGHTLINE_ERROR_LIMIT;

@@ -1,9 +1,13 @@
-/* All that the commands so far say about one actor or source. */
+/* The record of one actor or source, and the conversion from world units to cells.
+ *
+ * A record is plain data. The actor table owns two for each slot, and a queued spawn or set command
+ * carries a copy. */
 #ifndef SL_ACTORS_ACTOR_STATE_H
 #define SL_ACTORS_ACTOR_STATE_H
 
 #include "base/angle.h"
 #include "base/bitset.h"
+#include "platform/assert.h"
 
 #include <sightline/senses.h>
 
@@ -13,38 +17,39 @@
 
 enum {
     SL_ALIVE = 1 << 0,
-    SL_SOURCE = 1 << 1, /* it has no body: it stamps a sense, and is neither seen nor paired */
+    SL_SOURCE = 1 << 1, /* A source projects a sense, but is never seen or paired. */
     SL_FLYING = 1 << 2,
     SL_STEALTH = 1 << 3,
     SL_BLOCKS = 1 << 4,
     SL_GHOST = 1 << 5,
     SL_ALWAYS_VISIBLE = 1 << 6,
     SL_PASSENGER = 1 << 7,
-    SL_TEAM_OF_PARENT = 1 << 8,
-    SL_EXPIRED = 1 << 9 /* a source that a step ended, and that is revived if the step fails */
+    SL_TEAM_OF_PARENT = 1 << 8, /* An attached source takes the team of its actor. */
+    SL_EXPIRED = 1 << 9         /* The running step ended this source, and may roll that back. */
 };
 
+/* A reach is a squared radius, in cells. */
 enum { SL_MAX_REACH = SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS };
 
-/* One cache line. A removed actor keeps its last values, less SL_ALIVE, until its slot is reused.
- */
+/* A record fills one cache line. A removed actor loses SL_ALIVE, but keeps its other values until
+ * its slot is reused. */
 typedef struct sl_actor_state {
-    sightline_point position;
+    sightline_point position; /* The position is in world units. */
     union {
-        uint64_t id;         /* of an actor */
-        uint64_t last_frame; /* of a source; 0 is without end */
+        uint64_t id;         /* An actor has the id that the game gave it. */
+        uint64_t last_frame; /* A source expires after this frame, or never if it is 0. */
     };
-    int16_t x, y; /* its cell, or -1 and -1 off the map */
+    int16_t x, y; /* This is the cell. Both are -1 off the map. */
     int32_t reach, inner_reach;
     uint32_t kinds;
     uint32_t generation;
-    uint32_t parent; /* the slot that a source follows, or SL_NO_SLOT */
+    uint32_t parent; /* A source is attached to the actor in this slot, or has SL_NO_SLOT. */
     uint16_t team, flags, eye, facing, cone, hide_delay;
     uint8_t width, height, sense;
-    uint8_t unused; /* zero */
+    uint8_t unused; /* This byte is zero, so that the record has no padding. */
 } sl_actor_state;
 
-/* What turns positions into cells. */
+/* This is the size of the map in cells, and of a cell in world units. */
 typedef struct sl_grid {
     int32_t width, height;
     double cell_size;
@@ -55,13 +60,11 @@ static inline bool sl_is_actor(const sl_actor_state *state)
     return (state->flags & (SL_ALIVE | SL_SOURCE)) == SL_ALIVE;
 }
 
-/* A living actor on the map. */
 static inline bool sl_is_actor_on_map(const sl_actor_state *state)
 {
     return sl_is_actor(state) && state->x >= 0;
 }
 
-/* Whether it has a footprint. */
 static inline bool sl_has_footprint(const sl_actor_state *state)
 {
     return (state->flags & (SL_ALIVE | SL_PASSENGER)) == SL_ALIVE && state->x >= 0 &&
@@ -78,7 +81,7 @@ static inline bool sl_is_blocking(const sl_actor_state *state)
     return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_actor_on_map(state);
 }
 
-/* The cells that an actor on the map covers. */
+/* Returns the cells that an actor on the map occupies, clipped to the map. */
 static inline sightline_rect sl_body_rect(const sl_actor_state *state, const sl_grid *grid)
 {
     int32_t x = state->x - state->width / 2;
@@ -86,6 +89,15 @@ static inline sightline_rect sl_body_rect(const sl_actor_state *state, const sl_
     return (sightline_rect){sl_max_i32(x, 0), sl_max_i32(y, 0),
                             sl_min_i32(x + state->width, grid->width) - 1,
                             sl_min_i32(y + state->height, grid->height) - 1};
+}
+
+/* Returns the square of cells within `radius` of (x, y), clipped to the map. */
+static inline sightline_rect sl_grid_window(const sl_grid *grid, int32_t x, int32_t y,
+                                            int32_t radius)
+{
+    return (sightline_rect){sl_max_i32(x - radius, 0), sl_max_i32(y - radius, 0),
+                            sl_min_i32(x + radius, grid->width - 1),
+                            sl_min_i32(y + radius, grid->height - 1)};
 }
 
 #ifdef __FAST_MATH__
@@ -97,8 +109,8 @@ static inline bool sl_point_is_finite(sightline_point point)
     return isfinite(point.x) && isfinite(point.y);
 }
 
-/* The cell that holds a point given in cells. One step outside moves onto the edge; farther out
- * is (-1, -1), off the map. */
+/* Returns the cell that contains a point given in cells. A point up to one cell outside the map is
+ * clamped to the edge. A point farther out gives (-1, -1), which means off the map. */
 static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
 {
     if (SL_LIKELY(x >= 0 && x < grid->width && y >= 0 && y < grid->height)) {
@@ -119,6 +131,7 @@ static inline sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point p
 static inline void sl_state_set_location(sl_actor_state *state, sightline_point position,
                                          sightline_cell cell)
 {
+    SL_ASSERT(cell.x >= -1 && cell.x < SIGHTLINE_MAX_SIDE && (cell.x < 0) == (cell.y < 0));
     state->position = position;
     state->x = (int16_t)cell.x;
     state->y = (int16_t)cell.y;
@@ -130,10 +143,11 @@ static inline void sl_state_move_to(sl_actor_state *state, const sl_grid *grid,
     sl_state_set_location(state, position, sl_grid_cell(grid, position));
 }
 
-/* To the centre of any cell. */
+/* Moves the state to the centre of a cell, which may be off the map. */
 void sl_state_move_to_cell(sl_actor_state *state, const sl_grid *grid, sightline_cell cell);
 
-/* The reach of a radius in world units, or why it has none. */
+/* Converts a radius in world units to a reach. Fails if the radius is negative, not finite or too
+ * large. */
 sightline_status sl_grid_reach(const sl_grid *grid, double radius, int32_t *reach);
 
 #endif

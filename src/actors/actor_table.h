@@ -1,7 +1,9 @@
-/* The actors and sources of a world, as columns by slot.
+/* The actors and sources of a world, stored as columns that are indexed by slot.
  *
- * Each has two states. Queries read `now`, the last frame. A step folds the commands into `next`,
- * works from that, and copies it to `now` only when nothing more can fail. */
+ * Each slot has two states. Queries read `now`, which is the last frame. A step applies the
+ * commands to `next`, works from that, and copies it to `now` only when nothing more can fail.
+ *
+ * The world owns the table, and the table owns its columns. Only a step or a load changes them. */
 #ifndef SL_ACTORS_ACTOR_TABLE_H
 #define SL_ACTORS_ACTOR_TABLE_H
 
@@ -10,7 +12,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-/* Slots are dealt to jobs by the page. */
+/* A page is a run of slots. Jobs take whole pages, so no two jobs write the same bitset word. */
 enum { SL_PAGE_SHIFT = 10, SL_PAGE_SLOTS = 1 << SL_PAGE_SHIFT, SL_PAGE_WORDS = SL_PAGE_SLOTS / 64 };
 
 /* A handle is the world's tag, a generation and a slot, from the top bit down. */
@@ -20,50 +22,53 @@ enum {
     SL_LAST_GENERATION = (1 << SL_GENERATION_BITS) - 1
 };
 
-/* A node of a list of slots. They are stored plus one, so that zeroed memory is empty. */
+/* This is a node of a doubly linked list of slots. Each link is a slot plus one, so that zeroed
+ * memory is an empty list. */
 typedef struct sl_link {
     uint32_t next, previous;
 } sl_link;
 
 typedef struct sl_page {
-    uint64_t
-        earliest_expiry; /* at most the last frame of any timed source in it; 0 if there is none */
-    /* Of this step. */
-    uint32_t crossings;
-    bool births, deaths, blockers;
+    /* No timed source in the page expires before this frame ends. It is 0 if none is timed. */
+    uint64_t earliest_expiry;
+    /* The other members describe the running step, and are valid only if the page is dirty. */
+    uint32_t bucket_move_count;
+    bool has_spawns, has_removals, blockers_changed;
 } sl_page;
 
 typedef struct sl_actors {
     sl_memory *memory;
     sl_grid grid;
-    uint16_t tag;
-    uint32_t slots;    /* in use or once used */
-    uint32_t capacity; /* of every column */
+    uint16_t tag;      /* Every handle of this world carries the tag. */
+    uint32_t slots;    /* This many slots are in use or have been used. */
+    uint32_t capacity; /* Every column has room for this many slots. */
     sl_actor_state *now, *next;
     sl_actor_hot *hot;
 
-    /* Actors in order of spawning: order[rank[slot]] is slot, and a removed actor leaves
-     * SL_NO_SLOT once its step is published. Publishing may close the gaps, so a rank lasts one
-     * step, but the order between two actors never changes. Sources have no rank. */
+    /* Spawn indices number the actors in order of spawning, so by_spawn_index[spawn_index[slot]] is
+     * `slot`. A removed actor leaves a gap, SL_NO_SLOT, when its step is published. Publishing may
+     * close the gaps, so an index is valid for one step only, but the order of two actors never
+     * changes. Sources have no spawn index. */
     uint32_t *by_spawn_index, *spawn_index;
-    uint32_t spawn_index_count, spawn_index_gaps;
+    uint32_t spawn_index_count, spawn_index_gaps; /* The count includes the gaps. */
 
-    /* The slots whose `next` may differ from `now`, and the pages that hold any, ascending. */
-    uint64_t *dirty;
-    uint32_t *dirty_pages;
+    /* A slot is dirty if its `next` may differ from its `now`. */
+    uint64_t *dirty;       /* This is a bitset of slots. */
+    uint32_t *dirty_pages; /* These pages have dirty slots. The list is in ascending order. */
     uint32_t dirty_page_count;
     uint32_t dirty_count;
-    uint64_t *page_marks; /* dirty_pages, as bits */
+    uint64_t *dirty_page_bits; /* This is the bitset from which `dirty_pages` is built. */
     sl_page *pages;
 
-    /* A list runs from each actor through the sources that follow it. NULL until there is one. */
-    sl_link *followers;
-    uint32_t follower_count;
-    uint64_t *sources;        /* bits: the slots whose `next` is a living source */
-    uint64_t earliest_expiry; /* as a page's, for all pages */
-    bool has_ghosts;          /* an actor has ever had SL_GHOST */
+    /* Each actor's node is the head of a list of its attached sources. The column is NULL until the
+     * first source is attached. */
+    sl_link *attachments;
+    uint32_t attached_count;
+    uint64_t *sources;        /* This bitset has the slots whose `next` is a living source. */
+    uint64_t earliest_expiry; /* This is the earliest `earliest_expiry` of all pages. */
+    bool has_ghosts;          /* Some actor has had SL_GHOST at some time. */
 
-    /* Of the last frame. */
+    /* These totals describe the last frame. */
     uint32_t actor_count, source_count;
     uint64_t hash;
 } sl_actors;
@@ -83,13 +88,15 @@ static inline uint32_t sl_handle_generation(uint64_t handle)
     return (uint32_t)(handle >> SL_SLOT_BITS) & ((1U << SL_GENERATION_BITS) - 1);
 }
 
-/* The handle of the actor in `states[slot]`, where `states` is `now` or `next`. */
+/* Returns the handle of the actor in `states[slot]`, where `states` is `now` or `next`. */
 static inline sightline_actor sl_actor_handle(const sl_actors *actors, const sl_actor_state *states,
                                               uint32_t slot)
 {
+    SL_ASSERT(slot < actors->slots && (states == actors->now || states == actors->next));
     return (sightline_actor){sl_handle(actors->tag, states[slot].generation, slot)};
 }
 
+/* Starts a scan over one page of a bitset of slots. */
 static inline sl_scan sl_scan_page(const uint64_t *slots, uint32_t page)
 {
     return sl_scan_words(slots, (sl_range){page * SL_PAGE_WORDS, (page + 1) * SL_PAGE_WORDS});
@@ -100,13 +107,14 @@ static inline uint32_t sl_pages_for(uint32_t slots)
     return (slots + SL_PAGE_SLOTS - 1) >> SL_PAGE_SHIFT;
 }
 
-/* Bitsets by slot hold whole pages. */
+/* Returns the length in words of a bitset of slots, which always covers whole pages. */
 static inline size_t sl_slot_words(uint32_t slots)
 {
     return (size_t)sl_pages_for(slots) * SL_PAGE_WORDS;
 }
 
-/* What one actor adds to the hash. */
+/* Returns one actor's term in the table's hash. The hash is a sum, so job order cannot change it.
+ */
 static inline uint64_t sl_actor_hash(uint64_t id, int16_t x, int16_t y, uint16_t team)
 {
     return sl_mix(id, ((uint64_t)(uint16_t)x << 16 | (uint16_t)y) << 16 | team);
@@ -117,40 +125,42 @@ static inline uint64_t sl_state_hash(const sl_actor_state *state)
     return sl_is_actor(state) ? sl_actor_hash(state->id, state->x, state->y, state->team) : 0;
 }
 
-/* In a step: whether the slot's actor may have been spawned or removed in it. */
+/* Returns false if the running step has certainly neither spawned nor removed the slot's actor. */
 static inline bool sl_actors_may_be_spawned_or_removed(const sl_actors *actors, uint32_t slot)
 {
     const sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
-    return (page->births | page->deaths) && sl_bitset_has(actors->dirty, slot);
+    return (page->has_spawns | page->has_removals) && sl_bitset_has(actors->dirty, slot);
 }
 
 void sl_actors_destroy(sl_actors *actors);
 
-/* Grows the columns. Nobody may be reading them. */
+/* Grows the columns. They may move, so no other thread may be reading them. */
 sightline_status sl_actors_reserve(sl_actors *actors, uint32_t capacity);
 
-/* Makes room to admit `count` more, of which some follow an actor if `followers`. */
-sightline_status sl_actors_reserve_spawns(sl_actors *actors, size_t count, bool followers);
+/* Makes room for `count` more spawn indices, and for attached sources if `attached` is set. */
+sightline_status sl_actors_reserve_spawns(sl_actors *actors, size_t count, bool attached);
 
-/* Gives a new actor its rank. */
+/* Gives a new actor the next spawn index, for which sl_actors_reserve_spawns has made room. */
 void sl_actors_assign_spawn_index(sl_actors *actors, uint32_t slot);
 
-/* From any job. */
+/* Marks a slot and its page as dirty. Several jobs may call it at once. */
 void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot);
 
-/* Makes dirty_pages from page_marks. */
+/* Builds `dirty_pages` from `dirty_page_bits`. */
 void sl_actors_list_dirty_pages(sl_actors *actors);
 
-/* Copies one dirty page to `now`. */
+/* Copies one dirty page from `next` to `now`. Jobs may publish different pages at once. */
 void sl_actors_publish_page(sl_actors *actors, uint32_t page);
 
-/* After a failed step: the briefs of the dirty slots are no longer the last frame's. */
+/* Takes the dirty slots off the fast paths after a failed step, because their hot records have
+ * stopped matching the last frame. */
 void sl_actors_invalidate_hot(sl_actors *actors);
 
-/* Forgets the rank of a removed actor, or the parent of a source. */
+/* Releases the spawn index of a removed actor, or detaches a removed source from its parent. */
 void sl_actors_unlink(sl_actors *actors, uint32_t slot);
 
-/* After all are published and buried: nothing is dirty any more. */
+/* Marks every slot as clean. The caller has published all dirty pages and unlinked all removed
+ * slots. */
 void sl_actors_clear_dirty(sl_actors *actors);
 
 #endif

@@ -1,3 +1,4 @@
+/* Checks a large batch of moves and sorts it by page, with one counting sort in each job. */
 #include "actors/bulk_moves.h"
 
 #include "jobs/parallel_for.h"
@@ -5,17 +6,20 @@
 
 #include <string.h>
 
-/* A share has so many moves; in a world of many pages more, so that its runs stay long. */
-enum { LEAST_SHARE = 4096, LEAST_MEAN_RUN = 16, LEAST_SHARES = 4 };
+/* A job takes MIN_MOVES_PER_JOB moves. In a world of many pages it takes more, so that its runs
+ * stay long. */
+enum { MIN_MOVES_PER_JOB = 4096, MIN_MEAN_RUN = 16, MIN_JOBS = 4 };
 
-typedef struct filing {
+typedef struct enqueue_context {
     const sl_move_batch *moves;
     const sl_handle_pool *handles;
-    sl_command *bulk;
-    uint32_t *ends; /* by share and page: where its run ends, within the share */
-    size_t share, pages;
-    uint32_t failures; /* ck_pr; a bit for each status. Relaxed: the end of the round orders it */
-} filing;
+    sl_command *bulk_moves;
+    /* For each job and page, this is the end of the run, relative to the job's first move. */
+    uint32_t *run_ends;
+    size_t grain, pages;
+    /* Jobs atomically set one bit for each status. The end of the loop orders the accesses. */
+    uint32_t failures;
+} enqueue_context;
 
 sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle_pool *handles)
 {
@@ -27,30 +31,30 @@ sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle
     return finite ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
 }
 
-static size_t share_for(const sl_handle_pool *handles)
+static size_t moves_per_job(const sl_handle_pool *handles)
 {
-    return sl_max_u32(LEAST_SHARE, LEAST_MEAN_RUN * sl_pages_for(handles->slots));
+    return sl_max_u32(MIN_MOVES_PER_JOB, MIN_MEAN_RUN * sl_pages_for(handles->slots));
 }
 
-static size_t shares_for(size_t count, const sl_handle_pool *handles)
+static size_t job_count(size_t count, const sl_handle_pool *handles)
 {
-    return (count + share_for(handles) - 1) / share_for(handles);
+    return (count + moves_per_job(handles) - 1) / moves_per_job(handles);
 }
 
-static sightline_status make_room(sl_command_queue *queue, size_t count,
-                                  const sl_handle_pool *handles)
+static sightline_status reserve_buffers(sl_command_queue *queue, size_t count,
+                                        const sl_handle_pool *handles)
 {
     sl_lane *lane = queue->lanes;
-    size_t runs = shares_for(count, handles) * sl_pages_for(handles->slots);
+    size_t runs = job_count(count, handles) * sl_pages_for(handles->slots);
     SL_TRY(sl_grow(queue->memory, SL_MEMORY_ACTORS, runs, sizeof(uint32_t), &queue->run_ends));
     SL_TRY(sl_lane_reserve(lane, queue->memory, handles->slots, runs, sizeof(sl_command)));
     size_t needed = lane->filling.bulk_count + count;
-    if (needed > sl_allocation_size(lane->filling.bulk) / sizeof(sl_command)) {
+    if (needed > sl_allocation_size(lane->filling.bulk_moves) / sizeof(sl_command)) {
         /* Few hosts move an actor twice in a frame, so the slack ends at a move for each slot. */
         bool capped = needed <= handles->slots && 2 * needed > handles->slots;
         SL_TRY(sl_grow_exact(queue->memory, SL_MEMORY_ACTORS, capped ? handles->slots : 2 * needed,
-                             sizeof(sl_command), &lane->filling.bulk));
-        /* The others were for such batches. */
+                             sizeof(sl_command), &lane->filling.bulk_moves));
+        /* Batches of this size go to `bulk_moves`, so the chunks kept for them can be freed. */
         sl_lane_release_spare(lane, queue->memory,
                               sl_chunks_for(handles->slots, runs, sizeof(sl_command)));
     }
@@ -60,8 +64,9 @@ static sightline_status make_room(sl_command_queue *queue, size_t count,
 bool sl_queue_reserve_bulk(sl_command_queue *queue, size_t count, const sl_handle_pool *handles,
                            const sightline_pool *pool)
 {
-    return count >= LEAST_SHARES * share_for(handles) && count <= UINT32_MAX &&
-           sightline_pool_threads(pool) > 1 && make_room(queue, count, handles) == SIGHTLINE_OK;
+    return count >= MIN_JOBS * moves_per_job(handles) && count <= UINT32_MAX &&
+           sightline_pool_threads(pool) > 1 &&
+           reserve_buffers(queue, count, handles) == SIGHTLINE_OK;
 }
 
 static size_t page_of(sightline_actor actor)
@@ -69,7 +74,7 @@ static size_t page_of(sightline_actor actor)
     return sl_handle_slot(actor.bits) >> SL_PAGE_SHIFT;
 }
 
-/* The end of the run of one page that starts at `first`. */
+/* Returns the index after the consecutive moves, from `first` on, that are for the same page. */
 static size_t end_of_run(const sl_move_batch *moves, size_t first)
 {
     size_t end = first + 1;
@@ -79,63 +84,66 @@ static size_t end_of_run(const sl_move_batch *moves, size_t first)
     return end;
 }
 
+/* Copies the moves with a stable sort by page, and leaves each cursor at the end of its page's run.
+ */
 static void copy_by_page(const sl_move_batch moves, size_t pages, uint32_t *cursors,
-                         sl_command *bulk)
+                         sl_command *bulk_moves)
 {
     memset(cursors, 0, pages * sizeof *cursors);
     for (size_t i = 0, end = 0; i < moves.count; i = end) {
         end = end_of_run(&moves, i);
         cursors[page_of(moves.actors[i])] += (uint32_t)(end - i);
     }
-    for (uint32_t page = 0, at = 0; page < pages; page++) {
+    for (uint32_t page = 0, offset = 0; page < pages; page++) {
         uint32_t count = cursors[page];
-        cursors[page] = at;
-        at += count;
+        cursors[page] = offset;
+        offset += count;
     }
     for (size_t i = 0; i < moves.count;) {
         size_t page = page_of(moves.actors[i]);
-        sl_command *to = &bulk[cursors[page]];
+        sl_command *command = &bulk_moves[cursors[page]];
         do {
-            sl_command_init(to, moves.positions ? SL_COMMAND_MOVE : SL_COMMAND_MOVE_TO_CELL,
+            sl_command_init(command, moves.positions ? SL_COMMAND_MOVE : SL_COMMAND_MOVE_TO_CELL,
                             moves.actors[i].bits);
             if (moves.positions) {
-                to->position = moves.positions[i];
+                command->position = moves.positions[i];
             } else {
-                to->cell = moves.cells[i];
+                command->cell = moves.cells[i];
             }
-            to++;
+            command++;
         } while (++i < moves.count && page_of(moves.actors[i]) == page);
-        cursors[page] = (uint32_t)(to - bulk);
+        cursors[page] = (uint32_t)(command - bulk_moves);
     }
 }
 
-static sightline_status file_job(void *context, sl_job job)
+static sightline_status enqueue_job(void *context, sl_job job)
 {
-    filing *work = context;
+    enqueue_context *work = context;
     const sl_move_batch *all = work->moves;
-    size_t first = job.index * work->share;
-    sl_move_batch own = {all->actors + first, all->positions ? all->positions + first : NULL,
-                         all->positions ? NULL : all->cells + first,
-                         all->count - first < work->share ? all->count - first : work->share};
-    sightline_status status = sl_move_batch_check(&own, work->handles);
+    size_t first = job.index * work->grain;
+    sl_move_batch range = {all->actors + first, all->positions ? all->positions + first : NULL,
+                           all->positions ? NULL : all->cells + first,
+                           all->count - first < work->grain ? all->count - first : work->grain};
+    sightline_status status = sl_move_batch_check(&range, work->handles);
     if (status == SIGHTLINE_OK) {
-        copy_by_page(own, work->pages, &work->ends[job.index * work->pages], &work->bulk[first]);
+        copy_by_page(range, work->pages, &work->run_ends[job.index * work->pages],
+                     &work->bulk_moves[first]);
     } else {
         ck_pr_or_32(&work->failures, 1U << status);
     }
     return SIGHTLINE_OK;
 }
 
-static void push_runs(sl_lane *lane, const filing *work, size_t shares)
+static void push_runs(sl_lane *lane, const enqueue_context *work, size_t jobs)
 {
-    for (size_t share = 0; share < shares; share++) {
-        const uint32_t *ends = &work->ends[share * work->pages];
-        for (uint32_t page = 0, begin = 0; page < work->pages; begin = ends[page++]) {
-            if (ends[page] > begin) {
+    for (size_t job = 0; job < jobs; job++) {
+        const uint32_t *run_ends = &work->run_ends[job * work->pages];
+        for (uint32_t page = 0, begin = 0; page < work->pages; begin = run_ends[page++]) {
+            if (run_ends[page] > begin) {
                 sl_command *command =
                     sl_lane_push(lane, SL_COMMAND_BULK_RUN, (uint64_t)page * SL_PAGE_SLOTS);
-                command->run.first = lane->filling.bulk_count + share * work->share + begin;
-                command->run.count = ends[page] - begin;
+                command->run.first = lane->filling.bulk_count + job * work->grain + begin;
+                command->run.count = run_ends[page] - begin;
             }
         }
     }
@@ -146,22 +154,26 @@ static void push_runs(sl_lane *lane, const filing *work, size_t shares)
 sightline_status sl_queue_push_bulk(sl_command_queue *queue, const sl_move_batch *moves,
                                     const sl_handle_pool *handles, sightline_pool *pool)
 {
-    filing work = {.moves = moves,
-                   .handles = handles,
-                   .share = share_for(handles),
-                   .pages = sl_pages_for(handles->slots)};
-    uint32_t shares = (uint32_t)shares_for(moves->count, handles);
+    enqueue_context work = {.moves = moves,
+                            .handles = handles,
+                            .grain = moves_per_job(handles),
+                            .pages = sl_pages_for(handles->slots)};
+    uint32_t jobs = (uint32_t)job_count(moves->count, handles);
     sl_lane *lane = queue->lanes;
-    work.bulk = &lane->filling.bulk[lane->filling.bulk_count];
-    work.ends = queue->run_ends;
-    /* A command must not call back into the host, as the jobs of another world's step might. */
+    SL_ASSERT(lane->filling.bulk_count + moves->count <=
+              sl_allocation_size(lane->filling.bulk_moves) / sizeof(sl_command));
+    SL_ASSERT(jobs * work.pages <= sl_allocation_size(queue->run_ends) / sizeof(uint32_t));
+    work.bulk_moves = &lane->filling.bulk_moves[lane->filling.bulk_count];
+    work.run_ends = queue->run_ends;
+    /* The caller must not run other work while it waits. A job of another world's step might call
+     * back into the host, which a command never does. */
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
     dispatcher.wait_mode = SL_WAIT_IDLE;
-    sl_parallel_for(&dispatcher, shares, 1, file_job, &work);
+    sl_parallel_for(&dispatcher, jobs, 1, enqueue_job, &work);
     if (work.failures != 0) {
         return work.failures >> SIGHTLINE_ERROR_HANDLE & 1 ? SIGHTLINE_ERROR_HANDLE
                                                            : SIGHTLINE_ERROR_ARGUMENT;
     }
-    push_runs(lane, &work, shares);
+    push_runs(lane, &work, jobs);
     return SIGHTLINE_OK;
 }

@@ -1,6 +1,8 @@
-/* Queues a large batch of moves on several threads. Each job checks a share of the batch, and
- * copies it to the bulk of lane 0 in order of page. The pages' chains then get one command for each
- * run. */
+/* Queues a large batch of moves on several threads.
+ *
+ * Each job checks one range of the batch, and copies it to lane 0's `bulk_moves`, sorted by page. A
+ * run is the moves of one job for one page. Each run then becomes a single command in that page's
+ * list. The queue owns the copies, so the caller's arrays are not needed after the call. */
 #ifndef SL_ACTORS_BULK_MOVES_H
 #define SL_ACTORS_BULK_MOVES_H
 
@@ -11,21 +13,22 @@
 
 typedef struct sl_move_batch {
     const sightline_actor *actors;
-    const sightline_point *positions; /* or else */
+    const sightline_point *positions; /* If this is NULL, the moves are in `cells`. */
     const sightline_cell *cells;
     size_t count;
 } sl_move_batch;
 
-/* SIGHTLINE_ERROR_HANDLE if any handle is no actor's, else _ARGUMENT if any position is not finite.
- */
+/* Returns SIGHTLINE_ERROR_HANDLE if any handle is not an actor's. Otherwise returns
+ * SIGHTLINE_ERROR_ARGUMENT if any position is not finite. */
 sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle_pool *handles);
 
-/* Makes room for a batch of so many moves, if it repays that pool's threads. False if it does not,
- * or there is no room: the batch is then queued the plain way. */
+/* Makes room for `count` moves. Returns false if the batch is too small to be worth the pool's
+ * threads, or if memory is short. The caller then pushes the moves on its own thread. */
 bool sl_queue_reserve_bulk(sl_command_queue *queue, size_t count, const sl_handle_pool *handles,
                            const sightline_pool *pool);
 
-/* After that: checks them, and queues all or none. */
+/* Checks the moves, and queues all or none of them. sl_queue_reserve_bulk must have returned true.
+ */
 sightline_status sl_queue_push_bulk(sl_command_queue *queue, const sl_move_batch *moves,
                                     const sl_handle_pool *handles, sightline_pool *pool);
 

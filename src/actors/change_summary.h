@@ -1,25 +1,33 @@
-/* How the dirty actors differ from the last frame, for the phases that follow. */
+/* Compares the dirty actors with the last frame, and sums up the differences for the later phases.
+ *
+ * Each worker owns one summary, and the apply phase adds them up after its loop. */
 #ifndef SL_ACTORS_CHANGE_SUMMARY_H
 #define SL_ACTORS_CHANGE_SUMMARY_H
 
-#include "spatial/spatial_grid.h"
+#include "actors/actor_table.h"
+#include "actors/bucket_move.h"
 
 typedef struct sl_change_summary {
-    uint32_t dirty, altered, crossings;
-    int32_t actors_gained, sources_gained; /* net */
-    uint32_t kinds;                        /* of the actors that did more than move */
-    bool large, blockers, ghosts;          /* one of those changed */
-    uint64_t hash;                         /* gained */
+    uint32_t dirty_slots;
+    uint32_t altered_actors; /* Teams may know these actors differently than in the last frame. */
+    uint32_t bucket_moves;
+    int32_t actors_gained, sources_gained; /* These are spawns less removals. */
+    bool blockers_changed;
+    /* These three describe only the actors that took the general path. */
+    uint32_t kinds;
+    bool has_large, has_ghosts;
+    uint64_t hash_delta; /* Publishing adds this to the table's hash. */
     uint64_t earliest_expiry;
 } sl_change_summary;
 
-/* Bits for one page's dirty slots. Those in neither set have only moved within their cell. */
+/* These bitsets classify one page's dirty slots. A slot in neither has only moved within its cell.
+ */
 typedef struct sl_page_changes {
-    uint64_t changed_cell[SL_PAGE_WORDS]; /* have only moved, to another cell */
-    uint64_t general[SL_PAGE_WORDS];
+    uint64_t changed_cell[SL_PAGE_WORDS]; /* These have only moved, to another cell. */
+    uint64_t general[SL_PAGE_WORDS];      /* These may have changed in any way. */
 } sl_page_changes;
 
-/* Whether the cells that it blocks differ. */
+/* Returns whether two states block different cells. */
 static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_state *b)
 {
     return sl_is_blocking(a) != sl_is_blocking(b) ||
@@ -27,11 +35,12 @@ static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_s
             (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
 }
 
-/* Adds one dirty page to `survey`, renews its briefs, lists its crossings, and sets the bits in
- * `altered` of the actors that teams may now know differently. A move within one cell alters
- * nothing. */
+/* Adds one dirty page to `summary`, and updates its hot records. It writes the page's bucket moves
+ * from the index of the page's first slot on. In the bitset `altered`, it adds the actors that
+ * teams may know differently, which a move within one cell does not cause. Jobs may run different
+ * pages at once. */
 void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
-                       sl_bucket_move *crossings, sl_change_summary *survey,
+                       sl_bucket_move *bucket_moves, sl_change_summary *summary,
                        sl_page_changes *changes);
 
 void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *part);

@@ -1,6 +1,7 @@
+/* Allocates and frees the slots behind handles. */
 #include "actors/handle_pool.h"
 
-enum { TENANT_MASK = (1 << SL_SLOT_KIND_BITS) - 1 };
+enum { KIND_MASK = (1 << SL_SLOT_KIND_BITS) - 1 };
 
 void sl_handles_destroy(sl_handle_pool *handles)
 {
@@ -24,28 +25,35 @@ sightline_status sl_handles_reserve(sl_handle_pool *handles, size_t count)
     return sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &handles->free_slots);
 }
 
-void sl_handles_set_kind(sl_handle_pool *handles, uint32_t slot, sl_slot_kind tenant)
+void sl_handles_set_kind(sl_handle_pool *handles, uint32_t slot, sl_slot_kind kind)
 {
-    uint32_t *lease = &handles->entries[slot];
-    uint32_t before = *lease & TENANT_MASK;
-    handles->actors += (uint32_t)((tenant == SL_SLOT_ACTOR) - (before == SL_SLOT_ACTOR));
-    handles->sources += (uint32_t)((tenant == SL_SLOT_SOURCE) - (before == SL_SLOT_SOURCE));
-    *lease += tenant - before;
+    SL_ASSERT(slot < handles->slots);
+    uint32_t *entry = &handles->entries[slot];
+    uint32_t old_kind = *entry & KIND_MASK;
+    handles->actors += (uint32_t)((kind == SL_SLOT_ACTOR) - (old_kind == SL_SLOT_ACTOR));
+    handles->sources += (uint32_t)((kind == SL_SLOT_SOURCE) - (old_kind == SL_SLOT_SOURCE));
+    *entry += kind - old_kind;
 }
 
-uint64_t sl_handles_allocate(sl_handle_pool *handles, sl_slot_kind tenant)
+uint64_t sl_handles_allocate(sl_handle_pool *handles, sl_slot_kind kind)
 {
+    SL_ASSERT(kind == SL_SLOT_ACTOR || kind == SL_SLOT_SOURCE);
+    SL_ASSERT(handles->free_count > 0 ||
+              handles->slots < sl_allocation_size(handles->entries) / sizeof(uint32_t));
     uint32_t slot =
         handles->free_count > 0 ? handles->free_slots[--handles->free_count] : handles->slots++;
+    SL_ASSERT((handles->entries[slot] & KIND_MASK) == SL_SLOT_UNUSED);
     handles->entries[slot] += 1U << SL_SLOT_KIND_BITS;
-    sl_handles_set_kind(handles, slot, tenant);
+    sl_handles_set_kind(handles, slot, kind);
     return sl_handle(handles->tag, handles->entries[slot] >> SL_SLOT_KIND_BITS, slot);
 }
 
 void sl_handles_free(sl_handle_pool *handles, uint32_t slot)
 {
+    SL_ASSERT((handles->entries[slot] & KIND_MASK) != SL_SLOT_UNUSED);
     sl_handles_set_kind(handles, slot, SL_SLOT_UNUSED);
-    /* A slot retires before its generation wraps, so a stale handle never comes back to life. */
+    /* A slot is not reused after its last generation, so a stale handle never becomes valid again.
+     */
     if (handles->entries[slot] >> SL_SLOT_KIND_BITS < SL_LAST_GENERATION) {
         handles->free_slots[handles->free_count++] = slot;
     }

@@ -1,15 +1,18 @@
-/* Which handles take commands. It belongs to the threads that queue them: a running step never
- * reads it, so the host can spawn and remove meanwhile. */
+/* The handle pool allocates slots and generations, and knows which handles accept commands.
+ *
+ * The world owns the pool, and the threads that queue commands use it. A step touches it only on
+ * the host's thread, as it starts and as it publishes. So the host can spawn and remove while the
+ * phases run. */
 #ifndef SL_ACTORS_HANDLE_POOL_H
 #define SL_ACTORS_HANDLE_POOL_H
 
 #include "actors/actor_table.h"
 
 typedef enum sl_slot_kind {
-    SL_SLOT_UNUSED, /* the slot is free, or has used up its generations */
+    SL_SLOT_UNUSED, /* The slot is free, or has used up its generations. */
     SL_SLOT_ACTOR,
     SL_SLOT_SOURCE,
-    SL_SLOT_REMOVED /* removed, but still in the last frame */
+    SL_SLOT_REMOVED /* Its removal is queued, but it is still in the last frame. */
 } sl_slot_kind;
 
 enum { SL_SLOT_KIND_BITS = 2 };
@@ -17,22 +20,24 @@ enum { SL_SLOT_KIND_BITS = 2 };
 typedef struct sl_handle_pool {
     sl_memory *memory;
     uint16_t tag;
-    uint32_t *entries;    /* by slot: its generation, above its tenant */
-    uint32_t *free_slots; /* a stack of the free slots */
-    uint32_t slots, free_count;
-    uint32_t actors, sources;
+    uint32_t *entries;    /* Each slot has `generation << SL_SLOT_KIND_BITS | kind`. */
+    uint32_t *free_slots; /* This is a stack of `free_count` slots. */
+    uint32_t free_count;
+    uint32_t slots;           /* This many slots are in use or have been used. */
+    uint32_t actors, sources; /* These counts include the queued spawns and removals. */
 } sl_handle_pool;
 
+/* Returns whether the handle has this pool's tag, its slot's generation, and the given kind. */
 static inline bool sl_handles_is_valid(const sl_handle_pool *handles, uint64_t handle,
-                                       sl_slot_kind tenant)
+                                       sl_slot_kind kind)
 {
     uint32_t slot = sl_handle_slot(handle);
-    uint64_t lease = (uint64_t)handles->tag << (SL_GENERATION_BITS + SL_SLOT_KIND_BITS);
-    return slot < handles->slots && (lease | handles->entries[slot]) ==
-                                        (handle >> SL_SLOT_BITS << SL_SLOT_KIND_BITS | tenant);
+    uint64_t tag_bits = (uint64_t)handles->tag << (SL_GENERATION_BITS + SL_SLOT_KIND_BITS);
+    return slot < handles->slots && (tag_bits | handles->entries[slot]) ==
+                                        (handle >> SL_SLOT_BITS << SL_SLOT_KIND_BITS | kind);
 }
 
-/* SIGHTLINE_ERROR_HANDLE unless every handle is an actor's that takes commands. */
+/* Returns SIGHTLINE_ERROR_HANDLE unless every handle names an actor that accepts commands. */
 static inline sightline_status sl_handles_require_actors(const sl_handle_pool *handles,
                                                          const sightline_actor *actors,
                                                          size_t count)
@@ -51,14 +56,16 @@ void sl_handles_destroy(sl_handle_pool *handles);
 /* Makes room for `count` calls of sl_handles_allocate. */
 sightline_status sl_handles_reserve(sl_handle_pool *handles, size_t count);
 
-/* The slots that would be in use after that many. */
+/* Returns what `slots` would be after `count` more allocations. */
 size_t sl_handles_slots_after(const sl_handle_pool *handles, size_t count);
 
-uint64_t sl_handles_allocate(sl_handle_pool *handles, sl_slot_kind tenant);
+/* Returns a new handle, for which sl_handles_reserve has made room. */
+uint64_t sl_handles_allocate(sl_handle_pool *handles, sl_slot_kind kind);
 
-/* Changes the tenant of a slot that is taken, to or from SL_SLOT_REMOVED. */
-void sl_handles_set_kind(sl_handle_pool *handles, uint32_t slot, sl_slot_kind tenant);
+/* Changes the kind of a slot and updates the counts. The generation stays the same. */
+void sl_handles_set_kind(sl_handle_pool *handles, uint32_t slot, sl_slot_kind kind);
 
+/* Makes a slot available for reuse, once its removal is published. */
 void sl_handles_free(sl_handle_pool *handles, uint32_t slot);
 
 #endif

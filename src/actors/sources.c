@@ -1,23 +1,26 @@
+/* Moves attached sources with their parents, and expires timed sources. */
 #include "actors/sources.h"
 
-#include "base/lazy.h"
+#include "platform/atomic.h"
 
 void sl_sources_attach(sl_actors *actors, uint32_t slot, uint32_t parent)
 {
-    sl_link *links = actors->followers;
+    SL_ASSERT(actors->attachments != NULL && slot != parent);
+    SL_ASSERT(slot < actors->slots && actors->attachments[slot].previous == 0);
+    sl_link *links = actors->attachments;
     links[slot] = (sl_link){links[parent].next, parent + 1};
     if (links[parent].next != 0) {
         links[links[parent].next - 1].previous = slot + 1;
     }
     links[parent].next = slot + 1;
-    actors->follower_count++;
+    actors->attached_count++;
     sl_actors_mark_dirty(actors, parent);
 }
 
-static void follow(sl_actor_state *source, const sl_actor_state *parent)
+static void copy_from_parent(sl_actor_state *source, const sl_actor_state *parent)
 {
-    const uint16_t taken = SL_ALIVE | SL_FLYING | SL_PASSENGER;
-    source->flags = (uint16_t)((source->flags & ~taken) | (parent->flags & taken));
+    const uint16_t inherited = SL_ALIVE | SL_FLYING | SL_PASSENGER;
+    source->flags = (uint16_t)((source->flags & ~inherited) | (parent->flags & inherited));
     source->position = parent->position;
     source->x = parent->x;
     source->y = parent->y;
@@ -28,12 +31,12 @@ static void follow(sl_actor_state *source, const sl_actor_state *parent)
     }
 }
 
-static void lead(sl_actors *actors, uint32_t parent)
+static void update_attached(sl_actors *actors, uint32_t parent)
 {
-    const sl_link *links = actors->followers;
+    const sl_link *links = actors->attachments;
     for (uint32_t link = links[parent].next; link != 0; link = links[link - 1].next) {
         if (actors->next[link - 1].flags & SL_ALIVE) {
-            follow(&actors->next[link - 1], &actors->next[parent]);
+            copy_from_parent(&actors->next[link - 1], &actors->next[parent]);
             sl_actors_mark_dirty(actors, link - 1);
         }
     }
@@ -41,32 +44,34 @@ static void lead(sl_actors *actors, uint32_t parent)
 
 void sl_sources_follow_page(sl_actors *actors, uint32_t page)
 {
+    SL_ASSERT(actors->attachments != NULL && page < sl_pages_for(actors->slots));
     for (uint32_t word = page * SL_PAGE_WORDS; word < (page + 1) * SL_PAGE_WORDS; word++) {
-        /* Other jobs mark followers here meanwhile. Those lead nobody, so a miss is harmless. */
+        /* Other jobs mark attached sources in this word meanwhile. A source is never a parent, so
+         * missing its bit is harmless. */
         for (uint64_t bits = ck_pr_load_64(&actors->dirty[word]); bits != 0; bits &= bits - 1) {
             uint32_t slot = word * 64 + sl_lowest_bit(bits);
-            if (actors->followers[slot].previous == 0) {
-                lead(actors, slot);
+            if (actors->attachments[slot].previous == 0) {
+                update_attached(actors, slot);
             }
         }
     }
 }
 
-static bool is_due(uint64_t last_frame, uint64_t frame)
+static bool has_expired(uint64_t last_frame, uint64_t frame)
 {
     return last_frame != 0 && last_frame < frame;
 }
 
 void sl_sources_mark_expiring(sl_actors *actors, uint64_t frame)
 {
-    if (!is_due(actors->earliest_expiry, frame)) {
+    if (!has_expired(actors->earliest_expiry, frame)) {
         return;
     }
-    /* The survey of the marked pages adds their own part back. */
+    /* The marked pages add their own earliest expiry again when they are summarized. */
     actors->earliest_expiry = 0;
     for (uint32_t page = 0; page < sl_pages_for(actors->slots); page++) {
-        if (is_due(actors->pages[page].earliest_expiry, frame)) {
-            sl_bitset_add(actors->page_marks, page);
+        if (has_expired(actors->pages[page].earliest_expiry, frame)) {
+            sl_bitset_add(actors->dirty_page_bits, page);
         } else {
             actors->earliest_expiry =
                 sl_earlier_expiry(actors->earliest_expiry, actors->pages[page].earliest_expiry);
@@ -76,7 +81,7 @@ void sl_sources_mark_expiring(sl_actors *actors, uint64_t frame)
 
 void sl_sources_expire_page(sl_actors *actors, uint32_t page, uint64_t frame)
 {
-    if (!is_due(actors->pages[page].earliest_expiry, frame)) {
+    if (!has_expired(actors->pages[page].earliest_expiry, frame)) {
         return;
     }
     uint64_t earliest_expiry = 0;
@@ -86,7 +91,7 @@ void sl_sources_expire_page(sl_actors *actors, uint32_t page, uint64_t frame)
         if ((state->flags & (SL_ALIVE | SL_SOURCE)) != (SL_ALIVE | SL_SOURCE)) {
             continue;
         }
-        if (is_due(state->last_frame, frame)) {
+        if (has_expired(state->last_frame, frame)) {
             state->flags ^= SL_ALIVE | SL_EXPIRED;
             sl_bitset_add(actors->dirty, slot);
         } else {

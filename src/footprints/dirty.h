@@ -5,6 +5,7 @@
 #include "actors/change_summary.h"
 #include "footprints/store.h"
 #include "jobs/parallel_for.h"
+#include "spatial/spatial_grid.h"
 
 /* A tile is 64 x 64 cells, and a region is one tile or, on a large map, a row of several. A bin is
  * one region of one team, or of several where there are very many. Working bin by bin keeps the

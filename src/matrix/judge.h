@@ -4,15 +4,8 @@
 
 #include "matrix/matrix.h"
 
-#include <math.h>
-
 /* An answer has a bit for each direction. */
 enum { SL_ELDER_SEES = 1, SL_OWNER_SEES = 2, SL_BOTH_SEE = 3 };
-
-static inline bool sl_are_enemies(uint32_t team, uint32_t other)
-{
-    return team != other && team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE;
-}
 
 static inline bool sl_pair_is_kept(const sightline_pair_options *options, const sl_actor_state *a,
                                    const sl_actor_state *b)
@@ -23,17 +16,6 @@ static inline bool sl_pair_is_kept(const sightline_pair_options *options, const 
 static inline bool sl_has_callbacks(const sightline_pair_options *options)
 {
     return options->line_of_sight || options->refresh_records;
-}
-
-static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint32_t slot)
-{
-    return team != SIGHTLINE_TEAM_NONE &&
-           sl_bitset_has(&scene->seen[(size_t)slot * scene->team_words], team);
-}
-
-static inline double sl_distance(sightline_point a, sightline_point b)
-{
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 /* The directions in which a pair is in range. `a` is the elder. */

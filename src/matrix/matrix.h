@@ -1,58 +1,52 @@
-/* The visibility matrix: the pair store and its walk. */
+/* The visibility matrix stores, for pairs of actors, whether they see each other. Each step's walk
+ * phase refreshes a slice of the pairs.
+ *
+ * This header is the matrix's part in a step. matrix/setup.h creates a matrix, matrix/lookup.h
+ * reads it, and matrix/serialize.h saves it. The world owns the matrix, and the matrix owns its
+ * pairs and deltas. */
 #ifndef SL_MATRIX_MATRIX_H
 #define SL_MATRIX_MATRIX_H
 
-#include "fov/fov.h"
 #include "jobs/parallel_for.h"
-#include "spatial/spatial_grid.h"
+#include "matrix/scene.h"
 
 #include <sightline/pairs.h>
 
 typedef struct sl_matrix sl_matrix;
 
-/* A frame as the matrix reads it: the one being made during a step, else the last one. */
-typedef struct sl_scene {
-    const sl_actors *actors;
-    const sl_actor_state *states; /* actors->next during a step, else actors->now */
-    const sl_spatial_grid *places;
-    const sl_footprint *footprints; /* of sense 0, by slot */
-    const sl_fov_params *fov;       /* of sense 0 */
-    const uint64_t *seen;           /* team_words for each slot: the teams that see that actor */
-    uint32_t teams, team_words;
-    int32_t widest;       /* no footprint has a larger radius */
-    uint64_t frame;       /* a refresh keeps the last number */
-    const sl_edit *edits; /* those of this step that changed a cell, blockers included */
-    size_t edit_count;
-} sl_scene;
-
 void sl_matrix_destroy(sl_matrix *matrix);
 
-/* Whether the walk reads `seen`, and so must wait for the fog. */
+/* Returns whether the walk reads the scene's `seen`, and so must run after the merge phase. */
 bool sl_matrix_needs_fog(const sl_matrix *matrix);
 
-/* Whether the walk calls the user, who has not allowed that while the host runs. */
+/* Returns whether the walk runs callbacks that the game has not allowed to overlap its own code.
+ * sightline_world_begin must then finish the walk before it returns. */
 bool sl_matrix_blocks_host(const sl_matrix *matrix);
 
-/* The most actors that it can take. */
+/* Returns the most actors that a world with this matrix may have. */
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 
-/* Does all that can fail. A refresh, which does not `advance`, only ends the pairs of removed
- * actors. It is followed by one of the two calls below, and until then the last frame's deltas,
- * hash and count of checks stay readable from other threads. */
+/* Runs the walk phase, which does all of the matrix's work that can fail. In a refresh, `advance`
+ * is false, and the walk only drops the pairs of removed actors. sl_matrix_publish or
+ * sl_matrix_roll_back must follow. Until then, other threads may still read the last frame's
+ * deltas, hash and count of checked pairs. */
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance);
 
-/* Cannot fail. It is called before the actors are published, with the scene of the walk. */
+/* Makes the walk's results visible, and cannot fail. The step calls it with the scene of the walk,
+ * before it publishes the actors. */
 void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene);
 
-/* Returns to the last frame. It is also called if the walk failed, or never began. */
+/* Restores the last frame after a failed step. The walk may have finished, failed or not started.
+ */
 void sl_matrix_roll_back(sl_matrix *matrix);
 
-/* Of the last frame. */
+/* These two functions describe the last frame. */
 uint64_t sl_matrix_hash(const sl_matrix *matrix);
 uint64_t sl_matrix_pairs_checked(const sl_matrix *matrix);
 
-/* NULL, or what is inconsistent in the store. */
+/* Returns a description of the first inconsistency in the stored pairs, or NULL if there is none.
+ */
 const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene);
 
 #endif

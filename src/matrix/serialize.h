@@ -1,6 +1,8 @@
-/* The matrix's logical state, for saved games: a stream of whole numbers, most of them small, and
- * of the game's own records. How those become bytes is the caller's affair. The stream depends
- * only on the commands so far. Saves keep it, so a change to it needs a new format version. */
+/* Writes and reads the matrix's logical state, for saved games.
+ *
+ * The state is a stream of integers, most of them small, and of the game's own records. The caller
+ * owns the stream and encodes it as bytes. The stream depends only on the commands so far. Saves
+ * store it, so a change to it needs a new format version. */
 #ifndef SL_MATRIX_SERIALIZE_H
 #define SL_MATRIX_SERIALIZE_H
 
@@ -17,15 +19,16 @@ typedef struct sl_matrix_source {
     bool (*number)(void *context, uint64_t *value);
     bool (*bytes)(void *context, void *bytes, size_t size);
     void *context;
-    uint64_t most; /* no more numbers and bytes than this are left; it bounds allocations */
+    uint64_t most; /* At most this many numbers and bytes are left, which bounds allocations. */
 } sl_matrix_source;
 
-/* Between steps, on one thread at a time: it uses the matrix's scratch. */
+/* Writes the state. It uses the matrix's scratch memory, so only one thread may call it at a time,
+ * and only between steps. */
 void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink);
 
-/* Makes a matrix for the loaded frame, of which it reads only `actors`, `states` and `frame`. The
- * stream is untrusted: SIGHTLINE_ERROR_DAMAGED if it makes no sense. The matrix has no deltas, and
- * takes no step until sightline_pairs_set_callbacks gives it any callbacks that it had. */
+/* Creates a matrix for a loaded frame, and reads only `actors`, `states` and `frame` of the scene.
+ * The stream is untrusted, and an invalid one gives SIGHTLINE_ERROR_DAMAGED. The new matrix has no
+ * deltas. If it had callbacks, steps fail until sightline_pairs_set_callbacks sets them again. */
 sightline_status sl_matrix_import(sl_memory *memory, const sl_scene *scene,
                                   const sl_matrix_source *source, sl_matrix **imported);
 

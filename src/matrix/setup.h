@@ -1,10 +1,11 @@
-/* Making a matrix, and changing how it runs. */
+/* Creates a matrix and changes its settings. The world calls these functions between steps. */
 #ifndef SL_MATRIX_SETUP_H
 #define SL_MATRIX_SETUP_H
 
 #include "matrix/matrix.h"
 
-/* It is empty: the next walk takes in every actor as new. */
+/* Creates an empty matrix, which the caller frees with sl_matrix_destroy. The next walk treats
+ * every actor as new. */
 sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_options *options,
                                   sl_matrix **created);
 
@@ -13,7 +14,7 @@ sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64
 sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callback *line_of_sight,
                                          sightline_pair_callback *refresh_records, void *context);
 
-/* False for a loaded one until they are given again. */
+/* Returns false for a loaded matrix that had callbacks, until the game sets them again. */
 bool sl_matrix_has_callbacks(const sl_matrix *matrix);
 
 #endif

@@ -1,42 +1,46 @@
+/* A bounded max-heap that keeps the smallest spawn indices. */
 #include "query/result_heap.h"
 
-/* Puts a rank in the place of the top of the heap, which is its greatest. */
-static void replace_top(sightline_actor *heap, size_t size, uint64_t rank)
+/* Replaces the root, which is the largest index, and restores the heap order. */
+static void replace_root(sightline_actor *heap, size_t size, uint64_t index)
 {
-    size_t at = 0;
-    for (size_t child = 1; child < size; at = child, child = 2 * child + 1) {
+    size_t hole = 0;
+    for (size_t child = 1; child < size; hole = child, child = 2 * child + 1) {
         child += child + 1 < size && heap[child + 1].bits > heap[child].bits;
-        if (heap[child].bits < rank) {
+        if (heap[child].bits < index) {
             break;
         }
-        heap[at] = heap[child];
+        heap[hole] = heap[child];
     }
-    heap[at].bits = rank;
+    heap[hole].bits = index;
 }
 
-void sl_result_heap_add(sl_result_heap *roll, uint32_t slot)
+void sl_result_heap_add(sl_result_heap *results, uint32_t slot)
 {
-    sightline_actor *heap = roll->buffer;
-    uint32_t rank = roll->actors->spawn_index[slot];
-    size_t at = roll->count++;
-    if (at < roll->capacity) {
-        for (; at > 0 && heap[(at - 1) / 2].bits < rank; at = (at - 1) / 2) {
-            heap[at] = heap[(at - 1) / 2];
+    sightline_actor *heap = results->buffer;
+    uint32_t index = results->actors->spawn_index[slot];
+    SL_ASSERT(results->actors->by_spawn_index[index] == slot);
+    SL_ASSERT(heap != NULL || results->capacity == 0);
+    size_t hole = results->count++;
+    if (hole < results->capacity) {
+        for (; hole > 0 && heap[(hole - 1) / 2].bits < index; hole = (hole - 1) / 2) {
+            heap[hole] = heap[(hole - 1) / 2];
         }
-        heap[at].bits = rank;
-    } else if (roll->capacity > 0 && rank < heap[0].bits) {
-        replace_top(heap, roll->capacity, rank);
+        heap[hole].bits = index;
+    } else if (results->capacity > 0 && index < heap[0].bits) {
+        replace_root(heap, results->capacity, index);
     }
 }
 
-size_t sl_result_heap_finish(sl_result_heap *roll)
+size_t sl_result_heap_finish(sl_result_heap *results)
 {
-    const sl_actors *actors = roll->actors;
-    sightline_actor *heap = roll->buffer;
-    for (size_t size = roll->count < roll->capacity ? roll->count : roll->capacity; size-- > 0;) {
-        uint32_t last = actors->by_spawn_index[heap[0].bits];
-        replace_top(heap, size, heap[size].bits);
-        heap[size] = sl_actor_handle(actors, actors->now, last);
+    const sl_actors *actors = results->actors;
+    sightline_actor *heap = results->buffer;
+    for (size_t size = results->count < results->capacity ? results->count : results->capacity;
+         size-- > 0;) {
+        uint32_t slot = actors->by_spawn_index[heap[0].bits];
+        replace_root(heap, size, heap[size].bits);
+        heap[size] = sl_actor_handle(actors, actors->now, slot);
     }
-    return roll->count;
+    return results->count;
 }

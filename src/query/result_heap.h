@@ -1,5 +1,7 @@
-/* Collects actors in any order into the caller's buffer, and leaves there the first ones by
- * spawning, in order. It needs no other memory: until the end the buffer is a heap of ranks. */
+/* Collects a query's results in any order, and returns the first `capacity` in order of spawning.
+ *
+ * The caller owns the buffer, and no other memory is needed: until sl_result_heap_finish, the
+ * buffer is a max-heap of spawn indices. */
 #ifndef SL_QUERY_RESULT_HEAP_H
 #define SL_QUERY_RESULT_HEAP_H
 
@@ -9,12 +11,12 @@ typedef struct sl_result_heap {
     const sl_actors *actors;
     sightline_actor *buffer;
     size_t capacity;
-    size_t count; /* of all that were added */
+    size_t count; /* This counts every result, also those that did not fit. */
 } sl_result_heap;
 
-void sl_result_heap_add(sl_result_heap *roll, uint32_t slot);
+void sl_result_heap_add(sl_result_heap *results, uint32_t slot);
 
-/* Turns the buffer into handles of the last frame, and returns `count`. */
-size_t sl_result_heap_finish(sl_result_heap *roll);
+/* Sorts the buffer, converts it to handles of the last frame, and returns `count`. */
+size_t sl_result_heap_finish(sl_result_heap *results);
 
 #endif

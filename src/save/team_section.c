@@ -30,7 +30,8 @@ static sightline_status get_holds(sl_reading *in, sightline_world *world)
         order.frames = sl_get_u32(in, UINT32_MAX);
         sl_get_assured(in, sl_is_actor(&actors->next[number - 1]));
         world->wants_holds = true;
-        SL_TRY(sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order));
+        SL_TRY(
+            sl_list_append(&world->queued.team_commands, &world->memory, &order, 1, sizeof order));
     }
     return sl_get_status(in);
 }

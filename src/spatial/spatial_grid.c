@@ -1,115 +1,124 @@
+/* Moves actors between buckets in parallel. Each job owns some of the buckets, so it needs no
+ * locks. */
 #include "spatial/spatial_grid.h"
 
-enum { NO_LIST = -1, HEADS_IN_LINE = SL_CACHE_LINE / sizeof(uint32_t) };
+enum { NO_BUCKET = -1, HEADS_PER_CACHE_LINE = SL_CACHE_LINE / sizeof(uint32_t) };
 
-sightline_status sl_spatial_reserve(sl_spatial_grid *places, const sl_actors *actors)
+sightline_status sl_spatial_reserve(sl_spatial_grid *grid, const sl_actors *actors)
 {
-    int shift = places->large ? SL_LARGE_BUCKET_SHIFT : SL_BUCKET_SHIFT;
-    if (places->heads == NULL) {
-        places->columns = (uint32_t)((actors->grid.width - 1) >> shift) + 1;
-        places->rows = (uint32_t)((actors->grid.height - 1) >> shift) + 1;
-        SL_TRY(sl_allocate(actors->memory, SL_MEMORY_GRIDS, (size_t)places->columns * places->rows,
-                           sizeof(uint32_t), &places->heads));
+    int shift = grid->large ? SL_LARGE_BUCKET_SHIFT : SL_BUCKET_SHIFT;
+    if (grid->heads == NULL) {
+        grid->columns = (uint32_t)((actors->grid.width - 1) >> shift) + 1;
+        grid->rows = (uint32_t)((actors->grid.height - 1) >> shift) + 1;
+        SL_TRY(sl_allocate(actors->memory, SL_MEMORY_GRIDS, (size_t)grid->columns * grid->rows,
+                           sizeof(uint32_t), &grid->heads));
     }
     return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_link),
-                         &places->links);
+                         &grid->links);
 }
 
-void sl_spatial_destroy(sl_spatial_grid *places, sl_memory *memory)
+void sl_spatial_destroy(sl_spatial_grid *grid, sl_memory *memory)
 {
-    sl_release(memory, places->heads);
-    sl_release(memory, places->links);
+    sl_release(memory, grid->heads);
+    sl_release(memory, grid->links);
 }
 
-static int32_t list_of(const sl_spatial_grid *places, uint32_t place)
+static int32_t bucket_of(const sl_spatial_grid *grid, uint32_t key)
 {
-    if ((place & (places->large ? SL_KEY_LARGE : SL_KEY_ON_MAP)) == 0) {
-        return NO_LIST;
+    if ((key & (grid->large ? SL_KEY_LARGE : SL_KEY_ON_MAP)) == 0) {
+        return NO_BUCKET;
     }
-    int shift = places->large ? SL_LARGE_BUCKET_SHIFT : SL_BUCKET_SHIFT;
-    uint32_t row = place >> SL_KEY_Y_SHIFT;
-    uint32_t column = (uint16_t)place;
-    return (int32_t)((row >> shift) * places->columns + (column >> shift));
+    int shift = grid->large ? SL_LARGE_BUCKET_SHIFT : SL_BUCKET_SHIFT;
+    uint32_t row = key >> SL_KEY_Y_SHIFT;
+    uint32_t column = (uint16_t)key;
+    SL_ASSERT(row >> shift < grid->rows && column >> shift < grid->columns);
+    return (int32_t)((row >> shift) * grid->columns + (column >> shift));
 }
 
-static void leave(sl_spatial_grid *places, int32_t list, uint32_t slot)
+static void remove_slot(sl_spatial_grid *grid, int32_t bucket, uint32_t slot)
 {
-    sl_link link = places->links[slot];
-    *(link.previous ? &places->links[link.previous - 1].next : &places->heads[list]) = link.next;
+    sl_link link = grid->links[slot];
+    SL_ASSERT(link.previous != 0 || grid->heads[bucket] == slot + 1);
+    *(link.previous ? &grid->links[link.previous - 1].next : &grid->heads[bucket]) = link.next;
     if (link.next) {
-        places->links[link.next - 1].previous = link.previous;
+        grid->links[link.next - 1].previous = link.previous;
     }
 }
 
-static void enter(sl_spatial_grid *places, int32_t list, uint32_t slot)
+static void insert_slot(sl_spatial_grid *grid, int32_t bucket, uint32_t slot)
 {
-    uint32_t first = places->heads[list];
-    places->links[slot] = (sl_link){first, 0};
+    uint32_t first = grid->heads[bucket];
+    grid->links[slot] = (sl_link){first, 0};
     if (first) {
-        places->links[first - 1].previous = slot + 1;
+        grid->links[first - 1].previous = slot + 1;
     }
-    places->heads[list] = slot + 1;
+    grid->heads[bucket] = slot + 1;
 }
 
-typedef struct crossing_round {
-    sl_spatial_grid *places;
+typedef struct update_context {
+    sl_spatial_grid *grid;
     const sl_actors *actors;
-    const sl_bucket_move *crossings;
-    uint32_t jobs; /* a power of two */
-    bool entering, back;
-} crossing_round;
+    const sl_bucket_move *moves;
+    uint32_t jobs; /* The number of jobs is a power of two. */
+    bool inserting, roll_back;
+} update_context;
 
-SL_PREFETCHER prefetch_neighbours(const crossing_round *work, int32_t list, uint32_t slot)
+SL_PREFETCHER prefetch_neighbours(const update_context *work, int32_t bucket, uint32_t slot)
 {
-    const sl_spatial_grid *places = work->places;
-    sl_link link = work->entering ? (sl_link){places->heads[list], slot + 1} : places->links[slot];
-    SL_PREFETCH_FOR_WRITE(&places->links[link.next - (link.next != 0)]);
-    SL_PREFETCH_FOR_WRITE(&places->links[link.previous - (link.previous != 0)]);
+    const sl_spatial_grid *grid = work->grid;
+    sl_link link = work->inserting ? (sl_link){grid->heads[bucket], slot + 1} : grid->links[slot];
+    SL_PREFETCH_FOR_WRITE(&grid->links[link.next - (link.next != 0)]);
+    SL_PREFETCH_FOR_WRITE(&grid->links[link.previous - (link.previous != 0)]);
 }
 
-/* Every job reads all crossings, and takes those of the lists that it owns. */
-static sightline_status cross_job(void *context, sl_job job)
+/* Every job reads all moves, and applies those for the buckets that it owns. The heads in one cache
+ * line have the same owner. */
+static sightline_status update_job(void *context, sl_job job)
 {
-    const crossing_round *work = context;
+    const update_context *work = context;
     const sl_actors *actors = work->actors;
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
         uint32_t page = actors->dirty_pages[i];
-        const sl_bucket_move *crossings = &work->crossings[(size_t)page * SL_PAGE_SLOTS];
+        const sl_bucket_move *moves = &work->moves[(size_t)page * SL_PAGE_SLOTS];
         uint16_t owned[SL_PAGE_SLOTS];
-        int32_t lists[SL_PAGE_SLOTS];
+        int32_t buckets[SL_PAGE_SLOTS];
         uint32_t count = 0;
-        for (uint32_t c = 0; c < actors->pages[page].crossings; c++) {
-            int32_t list = list_of(work->places, work->entering != work->back ? crossings[c].to
-                                                                              : crossings[c].from);
+        SL_ASSERT(actors->pages[page].bucket_move_count <= SL_PAGE_SLOTS);
+        for (uint32_t c = 0; c < actors->pages[page].bucket_move_count; c++) {
+            int32_t bucket = bucket_of(
+                work->grid, work->inserting != work->roll_back ? moves[c].to : moves[c].from);
             owned[count] = (uint16_t)c;
-            lists[count] = list;
-            count += (list != NO_LIST) &
-                     (((uint32_t)list / HEADS_IN_LINE & (work->jobs - 1)) == job.index);
+            buckets[count] = bucket;
+            count += (bucket != NO_BUCKET) &
+                     (((uint32_t)bucket / HEADS_PER_CACHE_LINE & (work->jobs - 1)) == job.index);
         }
         for (uint32_t c = 0; c < count; c++) {
-            prefetch_neighbours(work, lists[c], crossings[owned[c]].slot);
+            prefetch_neighbours(work, buckets[c], moves[owned[c]].slot);
         }
         for (uint32_t c = 0; c < count; c++) {
-            (work->entering ? enter : leave)(work->places, lists[c], crossings[owned[c]].slot);
+            (work->inserting ? insert_slot : remove_slot)(work->grid, buckets[c],
+                                                          moves[owned[c]].slot);
         }
     }
     return SIGHTLINE_OK;
 }
 
-void sl_spatial_apply_moves(sl_spatial_grid *places, sl_dispatcher *dispatcher,
-                            const sl_actors *actors, const sl_bucket_move *crossings, size_t total,
-                            bool back)
+void sl_spatial_apply_moves(sl_spatial_grid *grid, sl_dispatcher *dispatcher,
+                            const sl_actors *actors, const sl_bucket_move *moves, size_t total,
+                            bool roll_back)
 {
-    if (total == 0 || places->heads == NULL) {
+    if (total == 0 || grid->heads == NULL) {
         return;
     }
-    crossing_round work = {places, actors, crossings, 1, false, back};
-    uint32_t width = sl_workers_for(dispatcher, total, SL_BUCKET_MOVES_PER_JOB);
-    while (work.jobs * 2 <= width) {
+    SL_ASSERT(sl_allocation_size(grid->links) / sizeof(sl_link) >= actors->slots);
+    update_context work = {grid, actors, moves, 1, false, roll_back};
+    uint32_t workers = sl_workers_for(dispatcher, total, SL_BUCKET_MOVES_PER_JOB);
+    while (work.jobs * 2 <= workers) {
         work.jobs *= 2;
     }
-    /* All leave before any enters, so an actor's links have one owner in each round. */
-    sl_parallel_for(dispatcher, work.jobs, 1, cross_job, &work);
-    work.entering = true;
-    sl_parallel_for(dispatcher, work.jobs, 1, cross_job, &work);
+    /* All removals come before any insertion, so each loop has only one writer for an actor's
+     * links. */
+    sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
+    work.inserting = true;
+    sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
 }

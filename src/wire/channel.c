@@ -22,7 +22,7 @@ sl_channel *sl_channel_of(const sightline_world *world, uint32_t team)
 
 /* Ids must follow every frame, asked for or not. Across a gap, an id that stayed would tell that
  * its actor had not been replaced in the fog meanwhile. */
-static sightline_status keep_up(sl_team_hook *hook)
+static sightline_status before_step(sl_team_hook *hook)
 {
     sl_channel *channel = (sl_channel *)hook;
     if (channel->started && channel->hook.revision != channel->world->revision) {
@@ -41,7 +41,7 @@ static sightline_status create(sightline_world *world, uint32_t team, sl_channel
                        world->options.teams * sizeof(sl_team_hook *), &world->team_hooks,
                        &team_hooks));
     SL_TRY(sl_allocate(&world->memory, SL_MEMORY_FRAME, 1, sizeof **channel, channel));
-    **channel = (sl_channel){.hook = {0, keep_up, destroy}, .world = world, .team = team};
+    **channel = (sl_channel){.hook = {0, before_step, destroy}, .world = world, .team = team};
     ((sl_team_hook **)team_hooks)[team] = &(*channel)->hook;
     return SIGHTLINE_OK;
 }
@@ -125,5 +125,5 @@ sightline_status sl_channel_open(sightline_world *world, uint32_t team, sl_chann
     if (*channel == NULL) {
         SL_TRY(create(world, team, channel));
     }
-    return (*channel)->started ? keep_up(&(*channel)->hook) : start(*channel);
+    return (*channel)->started ? before_step(&(*channel)->hook) : start(*channel);
 }

@@ -1,3 +1,4 @@
+/* The defaults and valid ranges of the options of actors and sources. */
 #include "world/actor_options.h"
 
 #include "base/options.h"
@@ -38,18 +39,19 @@ void sightline_source_options_init(sightline_source_options *options, size_t str
     sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
-static sightline_status read_reach(const sl_grid *grid, bool in_cells, double radius, int32_t given,
-                                   int32_t *reach)
+static sightline_status read_reach(const sl_grid *grid, bool in_cells, double radius,
+                                   int32_t given_reach, int32_t *reach)
 {
     if (!in_cells) {
         return sl_grid_reach(grid, radius, reach);
     }
-    *reach = given;
-    return given > SL_MAX_REACH ? SIGHTLINE_ERROR_LIMIT : sl_require(given >= SIGHTLINE_REACH_NONE);
+    *reach = given_reach;
+    return given_reach > SL_MAX_REACH ? SIGHTLINE_ERROR_LIMIT
+                                      : sl_require(given_reach >= SIGHTLINE_REACH_NONE);
 }
 
-static sightline_status read_place(const sl_grid *grid, const sightline_actor_options *options,
-                                   sl_actor_state *state)
+static sightline_status read_position(const sl_grid *grid, const sightline_actor_options *options,
+                                      sl_actor_state *state)
 {
     if (options->in_cells) {
         sl_state_move_to_cell(state, grid, options->cell);
@@ -60,11 +62,12 @@ static sightline_status read_place(const sl_grid *grid, const sightline_actor_op
     return SIGHTLINE_OK;
 }
 
-/* The fields that are out of range. */
-static uint32_t faulty_fields(const sightline_world *world, const sightline_actor_options *options)
+/* Returns the SIGHTLINE_SET_ flags of the fields that are out of range. */
+static uint32_t invalid_fields(const sightline_world *world, const sightline_actor_options *options)
 {
-    bool team = options->team < world->options.teams || options->team == SIGHTLINE_TEAM_NONE;
-    return (team ? 0 : SIGHTLINE_SET_TEAM) | (options->eye > UINT16_MAX ? SIGHTLINE_SET_EYE : 0) |
+    bool valid_team = options->team < world->options.teams || options->team == SIGHTLINE_TEAM_NONE;
+    return (valid_team ? 0 : SIGHTLINE_SET_TEAM) |
+           (options->eye > UINT16_MAX ? SIGHTLINE_SET_EYE : 0) |
            (options->facing >= SL_FULL_CIRCLE ? SIGHTLINE_SET_FACING : 0) |
            (options->cone - 1 >= SL_FULL_CIRCLE ? SIGHTLINE_SET_CONE : 0) |
            (options->width == 0 || options->height == 0 ? SIGHTLINE_SET_SIZE : 0) |
@@ -80,12 +83,12 @@ static uint16_t flags_of(const sightline_actor_options *options)
                       (options->passenger ? SL_PASSENGER : 0));
 }
 
-static sightline_status describe(const sightline_world *world,
-                                 const sightline_actor_options *options, uint32_t fields,
-                                 sl_actor_state *state)
+static sightline_status convert_fields(const sightline_world *world,
+                                       const sightline_actor_options *options, uint32_t fields,
+                                       sl_actor_state *state)
 {
     const sl_grid *grid = &world->actors.grid;
-    SL_TRY(sl_require((faulty_fields(world, options) & fields) == 0));
+    SL_TRY(sl_require((invalid_fields(world, options) & fields) == 0));
     if ((fields & SIGHTLINE_SET_SIZE) &&
         sl_max_u32(options->width, options->height) > SIGHTLINE_MAX_ACTOR_SIDE) {
         return SIGHTLINE_ERROR_LIMIT;
@@ -105,7 +108,7 @@ static sightline_status describe(const sightline_world *world,
         .width = (uint8_t)options->width,
         .height = (uint8_t)options->height};
     if (fields & SIGHTLINE_SET_POSITION) {
-        SL_TRY(read_place(grid, options, state));
+        SL_TRY(read_position(grid, options, state));
     }
     if (fields & SIGHTLINE_SET_SIGHT) {
         SL_TRY(read_reach(grid, options->in_cells, options->sight, options->reach, &state->reach));
@@ -118,11 +121,11 @@ static sightline_status describe(const sightline_world *world,
 }
 
 sightline_status sl_actor_state_from_options(const sightline_world *world,
-                                             const sightline_actor_options *array, size_t index,
+                                             const sightline_actor_options *options,
                                              uint32_t fields, sl_actor_state *state)
 {
-    SL_TRY(sl_options_check(&array[index], sizeof *array));
-    return describe(world, &array[index], fields, state);
+    SL_TRY(sl_options_check(options, sizeof *options));
+    return convert_fields(world, options, fields, state);
 }
 
 sightline_status sl_source_state_from_options(const sightline_world *world,
@@ -130,36 +133,37 @@ sightline_status sl_source_state_from_options(const sightline_world *world,
                                               sl_actor_state *state)
 {
     SL_TRY(sl_options_check(source, sizeof *source));
-    bool follows = source->follow.bits != 0;
-    bool borrows_team = follows && source->team == SIGHTLINE_TEAM_OF_ACTOR;
+    bool attached = source->follow.bits != 0;
+    bool inherits_team = attached && source->team == SIGHTLINE_TEAM_OF_ACTOR;
     SL_TRY(sl_require(source->sense < SIGHTLINE_MAX_SENSES));
-    if (follows && !sl_handles_is_valid(&world->handles, source->follow.bits, SL_SLOT_ACTOR)) {
+    if (attached && !sl_handles_is_valid(&world->handles, source->follow.bits, SL_SLOT_ACTOR)) {
         return SIGHTLINE_ERROR_HANDLE;
     }
-    sightline_actor_options like = default_actor();
-    like.team = borrows_team ? SIGHTLINE_TEAM_NONE : source->team;
-    like.position = source->position;
-    like.sight = source->radius;
-    like.inner_sight = source->inner_radius;
-    like.cell = source->cell;
-    like.reach = source->reach;
-    like.inner_reach = source->inner_reach;
-    like.eye = source->eye;
-    like.facing = source->facing;
-    like.cone = source->cone;
-    like.in_cells = source->in_cells;
-    like.flying = source->flying;
-    SL_TRY(describe(world, &like, SL_ALL_FIELDS & ~(follows ? SIGHTLINE_SET_POSITION : 0), state));
-    state->flags |= borrows_team ? SL_SOURCE | SL_TEAM_OF_PARENT : SL_SOURCE;
+    sightline_actor_options as_actor = default_actor();
+    as_actor.team = inherits_team ? SIGHTLINE_TEAM_NONE : source->team;
+    as_actor.position = source->position;
+    as_actor.sight = source->radius;
+    as_actor.inner_sight = source->inner_radius;
+    as_actor.cell = source->cell;
+    as_actor.reach = source->reach;
+    as_actor.inner_reach = source->inner_reach;
+    as_actor.eye = source->eye;
+    as_actor.facing = source->facing;
+    as_actor.cone = source->cone;
+    as_actor.in_cells = source->in_cells;
+    as_actor.flying = source->flying;
+    SL_TRY(convert_fields(world, &as_actor,
+                          SL_ALL_FIELDS & ~(attached ? SIGHTLINE_SET_POSITION : 0), state));
+    state->flags |= inherits_team ? SL_SOURCE | SL_TEAM_OF_PARENT : SL_SOURCE;
     state->sense = (uint8_t)source->sense;
     state->last_frame = source->frames;
-    state->parent = follows ? sl_handle_slot(source->follow.bits) : SL_NO_SLOT;
+    state->parent = attached ? sl_handle_slot(source->follow.bits) : SL_NO_SLOT;
     return SIGHTLINE_OK;
 }
 
 static double radius_of(int32_t reach, const sl_grid *grid)
 {
-    /* A radius of 0 would mean no sight at all. */
+    /* A reach of 0 sees one cell, but a radius of 0 sees nothing, so it becomes half a cell. */
     return reach < 0 ? 0 : (reach == 0 ? 0.5 : sqrt(reach)) * grid->cell_size;
 }
 

@@ -1,4 +1,5 @@
-/* Between the public options of actors and sources, and their states. */
+/* Converts the public options of actors and sources to states, and back. The functions keep no
+ * pointer to their arguments. */
 #ifndef SL_WORLD_ACTOR_OPTIONS_H
 #define SL_WORLD_ACTOR_OPTIONS_H
 
@@ -6,14 +7,14 @@
 
 enum { SL_ALL_FIELDS = 2 * SIGHTLINE_SET_PASSENGER - 1 };
 
-/* Checks and converts the named fields of entry `index`, in an array of the caller's struct size.
- */
+/* Checks and converts the fields that the SIGHTLINE_SET_ flags in `fields` name. The other fields
+ * of `state` must not be used. */
 sightline_status sl_actor_state_from_options(const sightline_world *world,
-                                             const sightline_actor_options *array, size_t index,
+                                             const sightline_actor_options *options,
                                              uint32_t fields, sl_actor_state *state);
 
 sightline_status sl_source_state_from_options(const sightline_world *world,
-                                              const sightline_source_options *given,
+                                              const sightline_source_options *source,
                                               sl_actor_state *state);
 
 sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,

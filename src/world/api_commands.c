@@ -1,4 +1,5 @@
-/* The commands for actors and sources. Each checks everything and makes room before it queues. */
+/* The public commands for actors and sources. Each one checks all its arguments and makes room
+ * before it queues anything, so a command that fails has no effect. */
 #include "actors/bulk_moves.h"
 #include "world/actor_options.h"
 
@@ -9,18 +10,20 @@ static sightline_status require_batch(const sightline_world *world, const void *
     return sl_require(count == 0 || (first != NULL && second != NULL));
 }
 
-static sightline_status reserve(sightline_world *world, sl_lane *lane, size_t count, size_t size)
+static sightline_status reserve_commands(sightline_world *world, sl_lane *lane, size_t count,
+                                         size_t size)
 {
     return sl_lane_reserve(lane, &world->memory, world->handles.slots, count, size);
 }
 
-static sightline_status require_descriptions(sightline_world *world,
-                                             const sightline_actor_options *options, size_t count,
-                                             uint32_t fields)
+/* Checks the named fields of every entry, and requests the optional columns that they need. */
+static sightline_status check_actor_options(sightline_world *world,
+                                            const sightline_actor_options *options, size_t count,
+                                            uint32_t fields)
 {
     for (size_t i = 0; i < count; i++) {
         sl_actor_state state;
-        SL_TRY(sl_actor_state_from_options(world, options, i, fields, &state));
+        SL_TRY(sl_actor_state_from_options(world, &options[i], fields, &state));
         sl_world_request_columns_for(world, &state);
     }
     return SIGHTLINE_OK;
@@ -35,11 +38,11 @@ sightline_status sightline_actors_spawn(sightline_world *world,
     if (count > limit || world->handles.actors + count > limit) {
         return SIGHTLINE_ERROR_LIMIT;
     }
-    SL_TRY(require_descriptions(world, options, count, SL_ALL_FIELDS));
+    SL_TRY(check_actor_options(world, options, count, SL_ALL_FIELDS));
     SL_TRY(sl_world_reserve_spawns(world, count));
     for (size_t i = 0; i < count; i++) {
         sl_actor_state state;
-        (void)sl_actor_state_from_options(world, options, i, SL_ALL_FIELDS, &state);
+        (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state);
         actors[i].bits = sl_world_spawn(world, &state);
     }
     return SIGHTLINE_OK;
@@ -52,11 +55,11 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
     SL_TRY(require_batch(world, actors, options, count));
     SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
     SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
-    SL_TRY(require_descriptions(world, options, count, fields));
-    SL_TRY(reserve(world, world->queue.lanes, count, SL_STATE_COMMAND_BYTES));
+    SL_TRY(check_actor_options(world, options, count, fields));
+    SL_TRY(reserve_commands(world, world->queue.lanes, count, SL_STATE_COMMAND_BYTES));
     for (size_t i = 0; i < count; i++) {
         sl_actor_state state;
-        (void)sl_actor_state_from_options(world, options, i, fields, &state);
+        (void)sl_actor_state_from_options(world, &options[i], fields, &state);
         sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, actors[i].bits, &state, fields);
     }
     return SIGHTLINE_OK;
@@ -67,10 +70,11 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
 {
     SL_TRY(require_batch(world, actors, actors, count));
     SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
-    SL_TRY(reserve(world, world->queue.lanes, count, sizeof(sl_command)));
+    SL_TRY(reserve_commands(world, world->queue.lanes, count, sizeof(sl_command)));
     for (size_t i = 0; i < count; i++) {
         if (!sl_handles_is_valid(&world->handles, actors[i].bits, SL_SLOT_ACTOR)) {
-            while (i-- > 0) { /* it is in the batch twice */
+            /* The actor is in the batch twice, so the earlier removals are rolled back. */
+            while (i-- > 0) {
                 sl_handles_set_kind(&world->handles, sl_handle_slot(actors[i].bits), SL_SLOT_ACTOR);
             }
             return SIGHTLINE_ERROR_HANDLE;
@@ -83,12 +87,14 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
     return SIGHTLINE_OK;
 }
 
-/* Lane 0 is the one for commands, and the host's own lanes follow. */
-static sightline_status move(sightline_world *world, uint32_t lane_index, sl_move_batch moves)
+/* Lane 0 takes the ordinary commands, and the host's lane n has the index n + 1. */
+static sightline_status queue_moves(sightline_world *world, uint32_t lane_index,
+                                    sl_move_batch moves)
 {
     SL_TRY(require_batch(world, moves.actors,
                          moves.positions ? (const void *)moves.positions : moves.cells,
                          moves.count));
+    SL_ASSERT(lane_index < world->queue.lane_count);
     sightline_pool *pool = world->dispatcher.pool;
     if (lane_index == 0 &&
         sl_queue_reserve_bulk(&world->queue, moves.count, &world->handles, pool)) {
@@ -96,7 +102,7 @@ static sightline_status move(sightline_world *world, uint32_t lane_index, sl_mov
     }
     SL_TRY(sl_move_batch_check(&moves, &world->handles));
     sl_lane *lane = &world->queue.lanes[lane_index];
-    SL_TRY(reserve(world, lane, moves.count, sizeof(sl_command)));
+    SL_TRY(reserve_commands(world, lane, moves.count, sizeof(sl_command)));
     if (moves.positions) {
         sl_lane_push_moves(lane, moves.actors, moves.positions, moves.count);
         return SIGHTLINE_OK;
@@ -110,14 +116,14 @@ static sightline_status move(sightline_world *world, uint32_t lane_index, sl_mov
 sightline_status sightline_actors_move(sightline_world *world, const sightline_actor *actors,
                                        const sightline_point *positions, size_t count)
 {
-    return move(world, 0, (sl_move_batch){actors, positions, NULL, count});
+    return queue_moves(world, 0, (sl_move_batch){actors, positions, NULL, count});
 }
 
 sightline_status sightline_actors_move_to_cells(sightline_world *world,
                                                 const sightline_actor *actors,
                                                 const sightline_cell *cells, size_t count)
 {
-    return move(world, 0, (sl_move_batch){actors, NULL, cells, count});
+    return queue_moves(world, 0, (sl_move_batch){actors, NULL, cells, count});
 }
 
 sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
@@ -125,7 +131,7 @@ sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
                                      const sightline_point *positions, size_t count)
 {
     SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
-    return move(world, lane + 1, (sl_move_batch){actors, positions, NULL, count});
+    return queue_moves(world, lane + 1, (sl_move_batch){actors, positions, NULL, count});
 }
 
 sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t lane,
@@ -133,7 +139,7 @@ sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t l
                                               const sightline_cell *cells, size_t count)
 {
     SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
-    return move(world, lane + 1, (sl_move_batch){actors, NULL, cells, count});
+    return queue_moves(world, lane + 1, (sl_move_batch){actors, NULL, cells, count});
 }
 
 sightline_status sightline_actor_spawn(sightline_world *world,
@@ -170,9 +176,10 @@ sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor 
         return SIGHTLINE_OK;
     }
     sl_world_request_columns(world, &world->wants_holds);
-    sl_team_command order = {
+    sl_team_command command = {
         .kind = SL_TEAM_COMMAND_REVEAL_ACTOR, .team = team, .actor = actor, .frames = frames};
-    return sl_list_append(&world->queued.orders, &world->memory, &order, 1, sizeof order);
+    return sl_list_append(&world->queued.team_commands, &world->memory, &command, 1,
+                          sizeof command);
 }
 
 sightline_status sightline_source_add(sightline_world *world,
@@ -200,7 +207,7 @@ sightline_status sightline_source_remove(sightline_world *world, sightline_sourc
     if (!sl_handles_is_valid(&world->handles, source.bits, SL_SLOT_SOURCE)) {
         return SIGHTLINE_ERROR_HANDLE;
     }
-    SL_TRY(reserve(world, world->queue.lanes, 1, sizeof(sl_command)));
+    SL_TRY(reserve_commands(world, world->queue.lanes, 1, sizeof(sl_command)));
     sl_handles_set_kind(&world->handles, sl_handle_slot(source.bits), SL_SLOT_REMOVED);
     sl_lane_push(world->queue.lanes, SL_COMMAND_REMOVE, source.bits);
     return SIGHTLINE_OK;

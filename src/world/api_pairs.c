@@ -1,4 +1,4 @@
-/* The public calls of the visibility matrix. */
+/* The public calls that enable, configure and read the visibility matrix. */
 #include "base/options.h"
 #include "matrix/lookup.h"
 #include "matrix/setup.h"

@@ -1,4 +1,4 @@
-/* The public calls on what a team sees. */
+/* The public calls that read what a team sees, and the commands that change a team's vision. */
 #include "world/world.h"
 
 #include <string.h>
@@ -12,8 +12,8 @@ sightline_status sightline_team_deltas(const sightline_world *world, uint32_t te
     return SIGHTLINE_OK;
 }
 
-static const sl_fog_tile *chart_at(const sightline_world *world, uint32_t team, int32_t x,
-                                   int32_t y)
+static const sl_fog_tile *fog_tile_at(const sightline_world *world, uint32_t team, int32_t x,
+                                      int32_t y)
 {
     return sl_cells_find_tile(&world->fog.cells, team,
                               sl_cell_tile_index(&world->fog.counters.senses[0], x, y));
@@ -25,7 +25,7 @@ sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(sl_require(fog != NULL));
-    const sl_fog_tile *tile = chart_at(world, team, cell.x, cell.y);
+    const sl_fog_tile *tile = fog_tile_at(world, team, cell.x, cell.y);
     sl_fog_patch patch = tile ? tile->patches[sl_cell_patch(cell.x, cell.y)] : (sl_fog_patch){0, 0};
     uint64_t bit = sl_bit(sl_cell_bit(cell.x, cell.y));
     bool explored = (patch.explored & bit) != 0 || world->fog.cells.by_team[team].all_explored;
@@ -35,6 +35,7 @@ sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
     return SIGHTLINE_OK;
 }
 
+/* Writes one bit for each cell, row by row. Each row starts at a whole byte. */
 static sightline_status copy_bitmap(const sightline_world *world, uint32_t team, bool explored,
                                     uint8_t *bits, size_t size)
 {
@@ -50,7 +51,7 @@ static sightline_status copy_bitmap(const sightline_world *world, uint32_t team,
     memset(bits, 0, stride * (size_t)grid->height);
     for (int32_t y = 0; y < grid->height; y += 8) {
         for (int32_t x = 0; x < grid->width; x += 8) {
-            const sl_fog_tile *tile = chart_at(world, team, x, y);
+            const sl_fog_tile *tile = fog_tile_at(world, team, x, y);
             sl_fog_patch patch = tile ? tile->patches[sl_cell_patch(x, y)] : (sl_fog_patch){0, 0};
             uint64_t cells = all        ? sl_patch_within(x, y, whole)
                              : explored ? patch.explored
@@ -128,35 +129,37 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
     return SIGHTLINE_OK;
 }
 
-static sightline_status queue_order(sightline_world *world, sl_team_command order)
+static sightline_status queue_team_command(sightline_world *world, sl_team_command command)
 {
     SL_TRY(sl_world_require_not_stepping(world));
-    SL_TRY(sl_world_require_team(world, order.team));
-    SL_TRY(sl_world_require_team(world, order.giver));
-    bool idle = order.kind == SL_TEAM_COMMAND_SHARE && order.giver == order.team;
-    return sl_list_append(&world->queued.orders, &world->memory, &order, idle ? 0 : 1,
-                          sizeof order);
+    SL_TRY(sl_world_require_team(world, command.team));
+    SL_TRY(sl_world_require_team(world, command.giver));
+    bool has_no_effect = command.kind == SL_TEAM_COMMAND_SHARE && command.giver == command.team;
+    return sl_list_append(&world->queued.team_commands, &world->memory, &command,
+                          has_no_effect ? 0 : 1, sizeof command);
 }
 
 sightline_status sightline_team_share(sightline_world *world, uint32_t from, uint32_t to, bool on)
 {
-    return queue_order(
+    return queue_team_command(
         world,
         (sl_team_command){.kind = SL_TEAM_COMMAND_SHARE, .team = to, .giver = from, .on = on});
 }
 
 sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)
 {
-    return queue_order(world,
-                       (sl_team_command){.kind = SL_TEAM_COMMAND_SPECTATE, .team = team, .on = on});
+    return queue_team_command(
+        world, (sl_team_command){.kind = SL_TEAM_COMMAND_SPECTATE, .team = team, .on = on});
 }
 
 sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team)
 {
-    return queue_order(world, (sl_team_command){.kind = SL_TEAM_COMMAND_EXPLORE, .team = team});
+    return queue_team_command(world,
+                              (sl_team_command){.kind = SL_TEAM_COMMAND_EXPLORE, .team = team});
 }
 
 sightline_status sightline_team_forget(sightline_world *world, uint32_t team)
 {
-    return queue_order(world, (sl_team_command){.kind = SL_TEAM_COMMAND_FORGET, .team = team});
+    return queue_team_command(world,
+                              (sl_team_command){.kind = SL_TEAM_COMMAND_FORGET, .team = team});
 }

@@ -1,25 +1,28 @@
-/* The public calls on a world's terrain. */
+/* The public calls that edit and read a world's terrain, and that trace single lines of sight. */
 #include "footprints/viewer.h"
 #include "world/world.h"
 
-/* The first edit of a layer copies all of it. A queued edit cannot be taken back, and one that does
- * not fit would fail every step, so the budget is asked now. */
-static sightline_status afford_layers(sightline_world *world, sl_edit_kind kind, uint32_t value,
-                                      uint32_t *layers, uint64_t *bytes)
+/* Checks that the budget has room for an edit, because the first edit of a layer copies the whole
+ * layer. A queued edit cannot be cancelled, so one that did not fit would make every step fail. The
+ * outputs are the new values for `edited_layers` and `queued_layer_bytes`. */
+static sightline_status check_layer_budget(sightline_world *world, sl_edit_kind kind,
+                                           uint32_t value, uint32_t *layers, uint64_t *bytes)
 {
     enum { WALLS = 1, TOPS = 2, HEIGHTS = 4, BRUSH = 8 };
     uint32_t needed = kind == SL_EDIT_HEIGHT  ? HEIGHTS
                       : kind == SL_EDIT_BRUSH ? BRUSH
                       : value > 0             ? WALLS | TOPS
                                               : WALLS;
-    uint32_t fresh = needed & ~world->edited_layers;
+    uint32_t new_layers = needed & ~world->edited_layers;
     uint64_t cells = (uint64_t)world->options.width * world->options.height;
+    /* Every layer but the walls has 16 bits for each cell, and every layer but the heights has a
+     * bitmap. */
     *layers = world->edited_layers | needed;
     *bytes = world->queued_layer_bytes +
-             sl_count_bits(fresh & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
-             sl_count_bits(fresh & ~(uint32_t)HEIGHTS) * cells / 8;
-    return fresh != 0 && *bytes > sl_memory_left(&world->memory) ? SIGHTLINE_ERROR_BUDGET
-                                                                 : SIGHTLINE_OK;
+             sl_count_bits(new_layers & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
+             sl_count_bits(new_layers & ~(uint32_t)HEIGHTS) * cells / 8;
+    return new_layers != 0 && *bytes > sl_memory_left(&world->memory) ? SIGHTLINE_ERROR_BUDGET
+                                                                      : SIGHTLINE_OK;
 }
 
 static sightline_status queue_edit(sightline_world *world, sightline_rect rect, sl_edit_kind kind,
@@ -31,7 +34,7 @@ static sightline_status queue_edit(sightline_world *world, sightline_rect rect, 
     SL_TRY(sl_require(rect.x0 <= rect.x1 && rect.y0 <= rect.y1 && value <= UINT16_MAX));
     uint32_t layers = 0;
     uint64_t bytes = 0;
-    SL_TRY(afford_layers(world, kind, value, &layers, &bytes));
+    SL_TRY(check_layer_budget(world, kind, value, &layers, &bytes));
     sl_edit edit = {rect, kind, (uint16_t)value};
     SL_TRY(sl_list_append(&world->queued.edits, &world->memory, &edit, 1, sizeof edit));
     world->edited_layers = layers;

@@ -1,4 +1,4 @@
-/* A world's options, its beginning and its end. */
+/* Checks a world's options, and creates and destroys the world. */
 #include "world/world.h"
 #include "base/hash.h"
 #include "base/options.h"
@@ -7,12 +7,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_JOB_SIZE = 64, LARGEST_JOB_SIZE = 1 << 20, RADAR_COARSENESS = 2 };
+enum { DEFAULT_JOB_SIZE = 64, MAX_JOB_SIZE = 1 << 20, RADAR_COARSENESS = 2 };
 
 static sightline_world_options default_options(void)
 {
     const uint32_t surface = SIGHTLINE_KIND_GROUND | SIGHTLINE_KIND_AIR;
-    const sightline_model own = SIGHTLINE_MODEL_OF_WORLD;
+    const sightline_model of_world = SIGHTLINE_MODEL_OF_WORLD;
     const sightline_model range = SIGHTLINE_MODEL_RANGE;
     return (sightline_world_options){
         .struct_size = sizeof(sightline_world_options),
@@ -21,14 +21,14 @@ static sightline_world_options default_options(void)
         .model = SIGHTLINE_MODEL_LEVELS,
         .memory_budget = UINT64_C(4) << 30,
         .senses = {
-            {SIGHTLINE_EFFECT_SEE, own, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
-            {SIGHTLINE_EFFECT_DETECT, own, SIGHTLINE_KIND_ALL, 0, false},
+            {SIGHTLINE_EFFECT_SEE, of_world, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
+            {SIGHTLINE_EFFECT_DETECT, of_world, SIGHTLINE_KIND_ALL, 0, false},
             {SIGHTLINE_EFFECT_CONTACT, range, surface, RADAR_COARSENESS, false},
             {SIGHTLINE_EFFECT_JAM, range, surface, RADAR_COARSENESS, false},
             {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true},
             {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, RADAR_COARSENESS, false},
-            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
-            {SIGHTLINE_EFFECT_SEE, own, 0, 0, false},
+            {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
+            {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
         }};
 }
 
@@ -69,7 +69,7 @@ sightline_status sl_world_check_rules(const sightline_world_options *options)
 static sightline_status check_options(const sightline_world_options *options)
 {
     SL_TRY(sl_world_check_rules(options));
-    SL_TRY(sl_require(options->job_size <= LARGEST_JOB_SIZE &&
+    SL_TRY(sl_require(options->job_size <= MAX_JOB_SIZE &&
                       (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
     if (options->threads > SIGHTLINE_MAX_THREADS || options->lanes > SIGHTLINE_MAX_LANES ||
         options->actor_capacity > SIGHTLINE_MAX_ACTORS + SIGHTLINE_MAX_SOURCES) {
@@ -78,7 +78,7 @@ static sightline_status check_options(const sightline_world_options *options)
     return sightline_simd_available(options->simd) ? SIGHTLINE_OK : SIGHTLINE_ERROR_UNSUPPORTED;
 }
 
-static void choose_what_was_left_open(sightline_world *world)
+static void resolve_automatic_options(sightline_world *world)
 {
     sightline_world_options *options = &world->options;
     if (options->simd == SIGHTLINE_SIMD_AUTO) {
@@ -90,7 +90,7 @@ static void choose_what_was_left_open(sightline_world *world)
         options->job_size = DEFAULT_JOB_SIZE;
     }
     if (options->handle_tag == 0) {
-        /* The address alone would not do: the next match is often given that of the last. */
+        /* The clock is mixed in because a new world often gets the address of the previous one. */
         options->handle_tag = (uint32_t)(sl_mix((uintptr_t)world, sl_now_ns()) % UINT16_MAX) + 1;
     }
 }
@@ -113,10 +113,10 @@ static sightline_status create_dispatcher(sightline_world *world)
 {
     const sightline_world_options *options = &world->options;
     if (options->pool == NULL) {
-        sightline_pool_options own = sightline_pool_defaults();
-        own.threads = options->threads;
-        own.allocator = options->allocator;
-        SL_TRY(sightline_pool_create(&own, &world->own_pool));
+        sightline_pool_options pool_options = sightline_pool_defaults();
+        pool_options.threads = options->threads;
+        pool_options.allocator = options->allocator;
+        SL_TRY(sightline_pool_create(&pool_options, &world->own_pool));
     }
     world->dispatcher = (sl_dispatcher){.pool = options->pool ? options->pool : world->own_pool,
                                         .time_jobs = options->time_jobs};
@@ -139,8 +139,9 @@ static void set_up_senses(sightline_world *world)
     }
 }
 
-/* The world can be destroyed from the moment that the fog is made. */
-static sightline_status build(sightline_world *world)
+/* Creates the parts of a zeroed world. If this fails, sightline_world_destroy frees what was made.
+ */
+static sightline_status create_parts(sightline_world *world)
 {
     const sightline_world_options *options = &world->options;
     sl_memory *memory = &world->memory;
@@ -172,26 +173,26 @@ sightline_status sightline_world_create(const sightline_world_options *options,
     SL_TRY(sl_require(world != NULL));
     *world = NULL;
     SL_TRY(sl_options_check(options, sizeof *options));
-    sightline_world_options chosen = *options;
-    if (chosen.map) {
-        chosen.width = sl_map_width(chosen.map);
-        chosen.height = sl_map_height(chosen.map);
+    sightline_world_options resolved = *options;
+    if (resolved.map) {
+        resolved.width = sl_map_width(resolved.map);
+        resolved.height = sl_map_height(resolved.map);
     }
-    SL_TRY(check_options(&chosen));
+    SL_TRY(check_options(&resolved));
 
     sl_memory memory;
-    sightline_world *made = NULL;
-    SL_TRY(sl_memory_init(&memory, chosen.allocator, chosen.memory_budget));
-    SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *made, &made));
-    made->memory = memory;
-    made->options = chosen;
-    choose_what_was_left_open(made);
-    sightline_status status = build(made);
+    sightline_world *created = NULL;
+    SL_TRY(sl_memory_init(&memory, resolved.allocator, resolved.memory_budget));
+    SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *created, &created));
+    created->memory = memory;
+    created->options = resolved;
+    resolve_automatic_options(created);
+    sightline_status status = create_parts(created);
     if (status != SIGHTLINE_OK) {
-        sightline_world_destroy(made);
+        sightline_world_destroy(created);
         return status;
     }
-    *world = made;
+    *world = created;
     return SIGHTLINE_OK;
 }
 
@@ -226,11 +227,16 @@ void sightline_world_destroy(sightline_world *world)
     if (world->terrain) {
         sl_terrain_destroy(world->terrain);
     }
-    void *blocks[] = {
-        world->arrivals.items,    world->queued.edits.items, world->queued.orders.items,
-        world->taken.edits.items, world->taken.orders.items, world->applied.items,
-        world->crossings,         world->findings,           world};
-    for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) {
-        sl_release(memory, blocks[i]);
+    void *allocations[] = {world->pending_spawns.items,
+                           world->queued.edits.items,
+                           world->queued.team_commands.items,
+                           world->taken.edits.items,
+                           world->taken.team_commands.items,
+                           world->applied_edits.items,
+                           world->bucket_moves,
+                           world->worker_summaries,
+                           world};
+    for (size_t i = 0; i < sizeof allocations / sizeof allocations[0]; i++) {
+        sl_release(memory, allocations[i]);
     }
 }

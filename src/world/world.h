@@ -1,4 +1,7 @@
-/* The inside of a world, and the checks that its public calls share. */
+/* The definition of a world, and the argument checks that its public calls share.
+ *
+ * A world owns every part below, except a pool that the host passed in. It has a reference to its
+ * map. The api_*.c files hold the public calls, and step.c runs the phases of a step. */
 #ifndef SL_WORLD_WORLD_H
 #define SL_WORLD_WORLD_H
 
@@ -14,26 +17,26 @@
 
 typedef enum sl_activity {
     SL_IDLE,
-    SL_STEPPING, /* inside step, begin or end: any other call comes from a callback */
-    SL_BEGUN     /* between begin and end */
+    SL_STEPPING, /* The host is inside a step, begin or end, so any other call is a callback's. */
+    SL_BEGUN     /* The host is between sightline_world_begin and sightline_world_end. */
 } sl_activity;
 
-/* A spawned actor or source that no step has admitted yet. */
+/* This is an actor or source whose spawn is queued, and that no step has taken yet. */
 typedef struct sl_pending_spawn {
     uint32_t slot, parent;
     bool source;
 } sl_pending_spawn;
 
-/* Commands that are not filed by slot. */
+/* These commands belong to no slot, so they do not go through the command queue. */
 typedef struct sl_world_commands {
-    sl_list edits;  /* sl_edit */
-    sl_list orders; /* sl_team_command */
+    sl_list edits;         /* The items are of type sl_edit. */
+    sl_list team_commands; /* The items are of type sl_team_command. */
 } sl_world_commands;
 
-/* What one worker found in the pages that it surveyed. */
+/* This is one worker's sum over the pages that it summarized in the apply phase. */
 typedef struct sl_worker_summary {
-    alignas(SL_CACHE_LINE) sl_change_summary survey;
-    sl_dirty_cost load;
+    alignas(SL_CACHE_LINE) sl_change_summary changes;
+    sl_dirty_cost cost;
 } sl_worker_summary;
 
 /* This task moves actors between the spatial grids' buckets while the look phase runs. */
@@ -43,74 +46,80 @@ typedef struct sl_grid_update {
     bool running;
 } sl_grid_update;
 
-/* The step in hand. */
+/* This is the state of the running step. */
 typedef struct sl_step {
-    sl_frame_ids moment;
-    uint32_t next_stage;
+    sl_frame_ids frames;
+    uint64_t phase_start_ns;
     sightline_status status;
-    sl_change_summary survey;
-    sl_senses_in_use demand_before;
-    bool crossed; /* the places are those of `next` */
-    bool spawned_many;
+    sl_change_summary changes;
+    sl_senses_in_use in_use_before; /* A failed step restores this value. */
+    bool grids_updated; /* The spatial grids follow `next`, so a failed step must roll them back. */
+    bool walked_in_begin; /* sightline_world_begin itself ran the phases up to the walk. */
+    bool mass_spawn;      /* The buffers that the step grew are too large to keep. */
     sightline_stats stats;
 } sl_step;
 
-/* The head of what a layer above keeps for one team. */
+/* A module above the world keeps its data for one team in a struct that starts with this hook. The
+ * packet encoder is the only such module. */
 typedef struct sl_team_hook {
-    uint64_t revision; /* the last for which it was up to date */
-    /* Before a step, from any job: the last chance to read the deltas. A failure is the step's. */
-    sightline_status (*keep_up)(struct sl_team_hook *hook);
+    uint64_t revision; /* The data is up to date for this revision of the world. */
+    /* A job calls this before each step, while the last frame's deltas can still be read. If it
+     * fails, the step fails. */
+    sightline_status (*before_step)(struct sl_team_hook *hook);
     void (*destroy)(struct sl_team_hook *hook, sl_memory *memory);
 } sl_team_hook;
 
 struct sightline_world {
-    /* The host's side. A running step touches none of it. */
+    /* These members belong to the host's threads. The phases of a step do not touch them. */
     sl_handle_pool handles;
-    sl_list arrivals;
+    sl_list pending_spawns; /* The items are of type sl_pending_spawn. */
     sl_world_commands queued;
-    uint64_t queued_layer_bytes; /* that the queued edits will copy */
-    uint32_t edited_layers;      /* bits: those that any edit so far has asked for */
-    bool wants_contacts, wants_holds, columns_need_growth;
-    bool listed;       /* while sightline_worlds_step looks for repeats */
-    uint32_t activity; /* ck_pr, since callbacks read it on workers */
+    uint64_t queued_layer_bytes;      /* The queued edits will allocate this much to copy layers. */
+    uint32_t edited_layers;           /* This has a bit for each layer that any edit has needed. */
+    bool wants_contacts, wants_holds; /* These optional columns are in use. */
+    bool columns_need_growth;         /* The next step must call sl_world_reserve. */
+    bool listed;       /* sightline_worlds_step sets this while it looks for duplicates. */
+    uint32_t activity; /* This sl_activity is atomic, since callbacks read it on workers. */
 
-    /* Fixed, or changed only between steps. */
+    /* These members change only between steps, apart from the contents of the queue, terrain and
+     * matrix. */
     alignas(SL_CACHE_LINE) sightline_world_options options;
-    sightline_pool *own_pool;
+    sightline_pool *own_pool; /* It is NULL if the host passed in a pool. */
     uint64_t frame;
-    uint64_t revision; /* steps and refreshes */
+    uint64_t revision; /* This counts the published steps and refreshes. */
     uint64_t hash;
     sightline_stats stats;
     sl_command_queue queue;
     sl_terrain *terrain;
-    sl_matrix *matrix;         /* NULL until it is turned on */
-    sl_team_hook **team_hooks; /* by team, for its packets; by sl_lazy_load, and NULL until then */
+    sl_matrix *matrix;         /* It is NULL until sightline_pairs_enable. */
+    sl_team_hook **team_hooks; /* Each team has a hook or NULL. sl_lazy_get creates the array. */
 
+    /* The phases of a step write the members from here on. */
     alignas(SL_CACHE_LINE) sl_memory memory;
     sl_slab slab;
     alignas(SL_CACHE_LINE) sl_actors actors;
     sl_spatial_grid spatial_grid, large_spatial_grid;
-    sl_bucket_move *crossings;
+    sl_bucket_move *bucket_moves; /* The array has room for one move per slot. */
     sl_footprints footprints;
     sl_dirty_footprints dirty_footprints;
     sl_fog fog;
 
-    sl_world_commands taken; /* kept until a step succeeds */
-    sl_list applied;         /* sl_edit: those of this step that changed a cell */
-    sl_worker_summary *findings;
+    sl_world_commands taken; /* These commands are kept until a step succeeds. */
+    sl_list applied_edits;   /* These sl_edit items of the step changed a cell. */
+    sl_worker_summary *worker_summaries;
     sl_dispatcher dispatcher;
-    sl_task task;
+    sl_task step_task; /* This task runs the phases between begin and end. */
     alignas(SL_CACHE_LINE) sl_grid_update grid_update;
     alignas(SL_CACHE_LINE) sl_step step;
 };
 
-/* Relaxed: the value only picks a status, and guards no data. */
+/* The load is relaxed, because the value only selects a status and guards no data. */
 static inline sl_activity sl_world_activity(const sightline_world *world)
 {
     return (sl_activity)ck_pr_load_32(&world->activity);
 }
 
-/* For [owner] and [query] calls. */
+/* This check is for the calls that the public headers mark as [owner] or [query]. */
 static inline sightline_status sl_world_require_idle(const sightline_world *world)
 {
     if (world == NULL) {
@@ -119,7 +128,7 @@ static inline sightline_status sl_world_require_idle(const sightline_world *worl
     return sl_world_activity(world) == SL_IDLE ? SIGHTLINE_OK : SIGHTLINE_ERROR_BUSY;
 }
 
-/* For [command] calls. */
+/* This check is for the calls that the public headers mark as [command]. */
 static inline sightline_status sl_world_require_not_stepping(const sightline_world *world)
 {
     if (world == NULL) {
@@ -140,7 +149,15 @@ static inline sightline_status sl_world_require_cell(const sightline_world *worl
                       (uint32_t)cell.y < world->options.height);
 }
 
-/* The slot of an actor of the last frame. */
+/* Checks the output arguments of a call that fills an array and reports a count. */
+static inline sightline_status sl_require_output_list(const void *items, size_t capacity,
+                                                      const size_t *count)
+{
+    return sl_require(count != NULL && (items != NULL || capacity == 0));
+}
+
+/* Finds the slot of an actor of the last frame. An actor whose spawn is still queued gives
+ * SIGHTLINE_ERROR_PENDING. */
 static inline sightline_status sl_world_find_actor(const sightline_world *world,
                                                    sightline_actor actor, uint32_t *slot)
 {
@@ -161,47 +178,56 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
 /* Checks the options that a save keeps. */
 sightline_status sl_world_check_rules(const sightline_world_options *options);
 
-/* The last frame. */
+/* Returns the scene of the last frame. */
 sl_scene sl_world_scene(const sightline_world *world);
 
-/* Sets `hash` from its parts. */
+/* Computes `hash` from the hashes of the actors, the fog and the matrix. */
 void sl_world_rehash(sightline_world *world);
 
-/* Grows every column to hold that many slots. Nobody may be reading them. */
+/* Grows every column to `slots` slots. The columns may move, so no other thread may be reading
+ * them. */
 sightline_status sl_world_reserve(sightline_world *world, uint32_t slots);
 
-/* Asks the next step for the columns behind one of the world's `wants_` flags. */
+/* Sets one of the world's `wants_` flags, so that the next step allocates the columns for it. */
 static inline void sl_world_request_columns(sightline_world *world, bool *wanted)
 {
     world->columns_need_growth |= !*wanted;
     *wanted = true;
 }
 
-/* Asks for those that an actor or source needs. */
+/* Requests the optional columns that an actor or source needs. */
 void sl_world_request_columns_for(sightline_world *world, const sl_actor_state *state);
 
-/* Whether any command waits for a step. */
+/* Returns whether any command is waiting for a step, including those of a step that failed. */
 bool sl_world_has_commands(const sightline_world *world);
 
 /* Makes room to spawn `count` actors or sources with sl_world_spawn. */
 sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count);
+
+/* Queues the spawn of an actor or source, and returns its handle. */
 uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state);
 
-/* The first and last parts of a step, which run on the caller: hands the queued commands to the
- * step; and, however it ended, takes back the room that they took. */
+/* Runs a whole step on at most `max_threads` threads. Without `advance` it is a refresh, which
+ * keeps the frame number. */
+sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t max_threads);
+
+/* Hands the queued commands to a step that is starting. It runs on the host's thread. */
 sightline_status sl_world_take_commands(sightline_world *world);
+
+/* Frees the queue's taken buffers for reuse after any step. It runs on the host's thread. */
 void sl_world_recycle_commands(sightline_world *world);
 
-/* Folds the commands into the actors and the terrain, and finds what that makes stale. */
+/* Runs the apply phase: applies the commands to the actors and the terrain, and marks the
+ * footprints that must be computed again. */
 sightline_status sl_world_apply(sightline_world *world);
 
 /* Waits for the task that sl_world_apply may have started. */
 void sl_world_wait_for_grid_update(sightline_world *world);
 
-/* Takes that back, but for the actors' `next`, which keeps the commands for the next try. */
+/* Rolls back the apply phase. The actors' `next` states keep the commands for the next attempt. */
 void sl_world_roll_back_apply(sightline_world *world);
 
-/* Makes the actors' `next` their `now`, and frees the slots of those that went. */
+/* Copies the actors' `next` states to `now`, and frees the slots of the removed ones. */
 void sl_world_publish_actors(sightline_world *world);
 
 #endif

@@ -1,13 +1,13 @@
-/* The nearest enemies. Until the end, the caller's buffer is a heap with the farthest on top, and
- * holds ranks in place of handles. */
-#include "matrix/judge.h"
-#include "world/queries.h"
+/* Finds the k nearest targets. During the search, the caller's buffer is a max-heap with the
+ * farthest target at its root, and it stores spawn indices in place of handles. */
 
-typedef struct hunt {
+#include "query/nearest.h"
+
+typedef struct nearest_search {
     sl_query query;
     sightline_target *heap;
     size_t count, k;
-} hunt;
+} nearest_search;
 
 static bool is_nearer(const sightline_target *a, const sightline_target *b)
 {
@@ -29,10 +29,11 @@ static void replace_farthest(sightline_target *heap, size_t size, sightline_targ
     heap[hole] = target;
 }
 
-static void consider(void *context, uint32_t slot)
+static void add_candidate(void *context, uint32_t slot)
 {
-    hunt *search = context;
-    if (!sl_query_admits(&search->query, slot)) {
+    nearest_search *search = context;
+    SL_ASSERT(search->k > 0 && search->count <= search->k);
+    if (!sl_query_accepts(&search->query, slot)) {
         return;
     }
     const sl_actor_state *state = &search->query.scene.states[slot];
@@ -53,41 +54,44 @@ static void consider(void *context, uint32_t slot)
     search->heap[hole] = target;
 }
 
-static void search_ring(hunt *search, sightline_cell patch, int32_t ring)
+/* Searches the buckets on the border of the square that extends `ring` buckets from the centre. */
+static void search_ring(nearest_search *search, sightline_cell centre, int32_t ring)
 {
-    for (int32_t down = -ring; down <= ring; down++) {
-        int32_t step = down == -ring || down == ring ? 1 : 2 * ring;
-        for (int32_t across = -ring; across <= ring; across += step) {
-            sl_query_visit_patch(&search->query, patch.x + across, patch.y + down, consider,
-                                 search);
+    for (int32_t dy = -ring; dy <= ring; dy++) {
+        int32_t step = dy == -ring || dy == ring ? 1 : 2 * ring;
+        for (int32_t dx = -ring; dx <= ring; dx += step) {
+            sl_query_visit_bucket(&search->query, centre.x + dx, centre.y + dy, add_candidate,
+                                  search);
         }
     }
 }
 
-/* Whether nobody farther away than this can count. */
-static bool is_settled(const hunt *search, double distance)
+/* Returns whether no actor farther away than `distance` can become a result. */
+static bool can_stop_at(const nearest_search *search, double distance)
 {
     double within = search->query.filter.within;
     return (within > 0 && within < distance) ||
            (search->count == search->k && search->heap[0].distance < distance);
 }
 
-/* Searches rings of patches outward, until looking at every actor would be less work. */
-static void search_map(hunt *search)
+/* Searches rings of buckets outward. Once testing every actor would be less work, it starts again
+ * and does that. */
+static void search_map(nearest_search *search)
 {
     const sl_scene *scene = &search->query.scene;
     sightline_cell cell = sl_query_nearest_cell(&search->query, search->query.origin);
-    sightline_cell patch = {cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT};
-    int32_t rings = (int32_t)sl_max_u32(scene->places->columns, scene->places->rows);
+    sightline_cell centre = {cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT};
+    int32_t rings = (int32_t)sl_max_u32(scene->spatial_grid->columns, scene->spatial_grid->rows);
     for (int32_t ring = 0; ring < rings; ring++) {
         if ((uint32_t)(ring * ring) > scene->actors->slots) {
             search->count = 0;
-            sl_query_visit_map(&search->query, consider, search);
+            sl_query_visit_map(&search->query, add_candidate, search);
             return;
         }
-        search_ring(search, patch, ring);
-        /* Less half a cell, for rounding. */
-        if (is_settled(search, ((ring << SL_BUCKET_SHIFT) - 0.5) * scene->actors->grid.cell_size)) {
+        search_ring(search, centre, ring);
+        /* Every actor within this distance has been visited. The half cell allows for rounding. */
+        if (can_stop_at(search,
+                        ((ring << SL_BUCKET_SHIFT) - 0.5) * scene->actors->grid.cell_size)) {
             return;
         }
     }
@@ -96,12 +100,14 @@ static void search_map(hunt *search)
 size_t sl_query_nearest(const sl_query *query, uint32_t slot, sightline_eyes eyes,
                         sightline_target *targets, size_t k)
 {
-    hunt search = {sl_query_for(query, slot), targets, 0, k};
+    SL_ASSERT(eyes != SIGHTLINE_EYES_OWN || query->matrix != NULL);
+    SL_ASSERT(targets != NULL || k == 0);
+    nearest_search search = {sl_query_for_actor(query, slot), targets, 0, k};
     if (k == 0 || search.query.team == SIGHTLINE_TEAM_NONE) {
         return 0;
     }
     if (eyes == SIGHTLINE_EYES_OWN) {
-        sl_matrix_visit(query->matrix, slot, SL_SEES, consider, &search);
+        sl_matrix_visit(query->matrix, slot, SL_SEES, add_candidate, &search);
     } else {
         search_map(&search);
     }
@@ -114,27 +120,4 @@ size_t sl_query_nearest(const sl_query *query, uint32_t slot, sightline_eyes eye
         targets[size] = farthest;
     }
     return search.count;
-}
-
-sightline_status sl_query_open_nearest(sl_query *query, const sightline_world *world,
-                                       const sightline_filter *filter, sightline_eyes eyes)
-{
-    SL_TRY(sl_require((uint32_t)eyes <= SIGHTLINE_EYES_TEAM));
-    SL_TRY(sl_query_open(query, world, filter, eyes == SIGHTLINE_EYES_OWN));
-    query->filter.enemies_only = true;
-    return SIGHTLINE_OK;
-}
-
-sightline_status sightline_actor_nearest_enemies(const sightline_world *world,
-                                                 sightline_actor actor, sightline_eyes eyes,
-                                                 const sightline_filter *filter,
-                                                 sightline_target *targets, size_t k, size_t *count)
-{
-    sl_query query;
-    uint32_t slot = 0;
-    SL_TRY(sl_query_open_nearest(&query, world, filter, eyes));
-    SL_TRY(sl_require(count != NULL && (targets != NULL || k == 0)));
-    SL_TRY(sl_world_find_actor(world, actor, &slot));
-    *count = sl_query_nearest(&query, slot, eyes, targets, k);
-    return SIGHTLINE_OK;
 }
