@@ -1,9 +1,10 @@
+/* Implements the helpers for the tests of worlds. */
 #include "world/helpers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_DRAWN 256 /* characters */
+#define MAX_PICTURE_LENGTH 256
 
 sightline_world *create_world(sightline_world_options options)
 {
@@ -19,18 +20,18 @@ sightline_world *flat_world(uint32_t width, uint32_t height)
 
 sightline_world *picture_world_with(sightline_world_options options, const char *picture)
 {
-    assert_true(strlen(picture) <= MAX_DRAWN);
-    uint8_t walls[MAX_DRAWN];
-    uint16_t heights[MAX_DRAWN];
-    uint16_t tops[MAX_DRAWN];
-    uint16_t brush[MAX_DRAWN];
+    assert_true(strlen(picture) <= MAX_PICTURE_LENGTH);
+    uint8_t walls[MAX_PICTURE_LENGTH];
+    uint16_t heights[MAX_PICTURE_LENGTH];
+    uint16_t tops[MAX_PICTURE_LENGTH];
+    uint16_t brush[MAX_PICTURE_LENGTH];
     uint32_t count = 0;
-    for (const char *mark = picture; *mark != '\0'; mark++) {
-        if (*mark != ' ') {
-            walls[count] = *mark == '#' || *mark == 't';
-            tops[count] = *mark == 't' ? 3 : 0;
-            heights[count] = (uint16_t)(*mark >= '0' && *mark <= '9' ? *mark - '0' : 0);
-            brush[count++] = (uint16_t)(*mark == 'a' || *mark == 'b' ? *mark : 0);
+    for (const char *symbol = picture; *symbol != '\0'; symbol++) {
+        if (*symbol != ' ') {
+            walls[count] = *symbol == '#' || *symbol == 't';
+            tops[count] = *symbol == 't' ? 3 : 0;
+            heights[count] = (uint16_t)(*symbol >= '0' && *symbol <= '9' ? *symbol - '0' : 0);
+            brush[count++] = (uint16_t)(*symbol == 'a' || *symbol == 'b' ? *symbol : 0);
         }
     }
     uint32_t width = (uint32_t)strcspn(picture, " ");
@@ -164,16 +165,16 @@ void assert_fog(const sightline_world *world, uint32_t team, const char *picture
 {
     sightline_world_options options = sightline_world_defaults(0, 0);
     assert_ok(sightline_world_get_options(world, &options));
-    char *drawn = zeroed(options.width + 1, options.height);
-    char *next = drawn;
+    char *actual = zeroed(options.width + 1, options.height);
+    char *next = actual;
     for (int32_t y = 0; y < (int32_t)options.height; y++) {
         for (int32_t x = 0; x < (int32_t)options.width; x++) {
             *next++ = ".-o"[fog_at(world, team, x, y)];
         }
         *next++ = y + 1 < (int32_t)options.height ? ' ' : '\0';
     }
-    assert_string_equal(drawn, picture);
-    free(drawn);
+    assert_string_equal(actual, picture);
+    free(actual);
 }
 
 void assert_only_actor_delta(const sightline_world *world, uint32_t team, sightline_actor actor,

@@ -1,7 +1,7 @@
-/* Paths that random games do not take. */
+/* Tests code paths that the random games do not reach. */
 #include "world/helpers.h"
 
-static void an_area_with_more_patches_than_actors_lists_just_those_inside(void **state)
+static void an_area_with_more_buckets_than_actors_lists_only_those_inside(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(512, 512);
@@ -28,7 +28,7 @@ static void an_area_with_more_patches_than_actors_lists_just_those_inside(void *
     sightline_world_destroy(world);
 }
 
-static void grids_that_the_budget_cannot_hold_are_not_reserved(void **state)
+static void grids_that_exceed_the_budget_are_not_reserved(void **state)
 {
     (void)state;
     sightline_world_options options = sightline_world_defaults(4096, 4096);
@@ -68,7 +68,7 @@ static void block_every_line(void *context, sightline_pair_check *checks, size_t
     }
 }
 
-static void a_loaded_matrix_judges_nothing_until_it_has_its_callback(void **state)
+static void a_loaded_matrix_tests_no_pair_until_it_has_its_callback(void **state)
 {
     (void)state;
     sightline_world *saved = flat_world(8, 8);
@@ -101,10 +101,10 @@ static void a_loaded_matrix_judges_nothing_until_it_has_its_callback(void **stat
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_area_with_more_patches_than_actors_lists_just_those_inside),
-        cmocka_unit_test(grids_that_the_budget_cannot_hold_are_not_reserved),
+        cmocka_unit_test(an_area_with_more_buckets_than_actors_lists_only_those_inside),
+        cmocka_unit_test(grids_that_exceed_the_budget_are_not_reserved),
         cmocka_unit_test(a_matrix_with_no_pace_or_an_unknown_option_stays_off),
-        cmocka_unit_test(a_loaded_matrix_judges_nothing_until_it_has_its_callback),
+        cmocka_unit_test(a_loaded_matrix_tests_no_pair_until_it_has_its_callback),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

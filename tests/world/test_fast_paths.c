@@ -1,5 +1,5 @@
-/* When a world draws its tiles instead of counting in them, and the other shortcuts of a step. Each
- * `step` runs the self-check, which takes none. */
+/* Tests when a world redraws its tiles instead of counting, and the other fast paths of a step.
+ * Each `step` runs the self-check, which uses no fast path. */
 #include "base/hash.h"
 #include "support/allocator.h"
 #include "support/random.h"
@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static bool draws(const sightline_world *world)
+static bool is_redrawing(const sightline_world *world)
 {
     return world->fog.counters.redraw_mode;
 }
@@ -28,45 +28,46 @@ static void play(sample_game *game, uint32_t percent)
     step(game->world);
 }
 
-static void drawing_starts_in_the_second_busy_frame_and_ends_with_a_calm_one(void **state)
+static void redraws_start_in_the_second_busy_frame_and_end_with_a_calm_one(void **state)
 {
     (void)state;
     static const struct {
         uint32_t percent;
-        bool drawn;
-    } frames[] = {{0, false},
-                  {5, false},
-                  {100, false},
-                  {5, false},
-                  {100, false},
-                  {100, true},
-                  {40, true},
-                  {0, true},
-                  {100, true},
-                  {20, false},
-                  {40, false},
-                  {40, false},
-                  {60, false},
-                  {60, true},
-                  {1, false},
-                  /* That spell was too short. */
-                  {100, false},
-                  {100, false},
-                  {100, false},
-                  {100, false},
-                  {100, true}};
+        bool redraws;
+    } frames[] = {
+        {0, false},
+        {5, false},
+        {100, false},
+        {5, false},
+        {100, false},
+        {100, true},
+        {40, true},
+        {0, true},
+        {100, true},
+        {20, false},
+        {40, false},
+        {40, false},
+        {60, false},
+        {60, true},
+        {1, false},
+        /* That period of redraws was too short to pay off, so the next one starts later. */
+        {100, false},
+        {100, false},
+        {100, false},
+        {100, false},
+        {100, true}};
     for (uint32_t threads = 1; threads <= 3; threads += 2) {
         sample_game game;
         sample_game_start(&game, sample_game_options(threads), 1);
         for (size_t i = 0; i < COUNT_OF(frames); i++) {
             play(&game, frames[i].percent);
-            assert_int_equal(draws(game.world), frames[i].drawn);
+            assert_int_equal(is_redrawing(game.world), frames[i].redraws);
         }
         assert_int_not_equal(sample_game_end(&game), 0);
     }
 }
 
-static void wide_sources_that_stand_still_are_not_drawn_in_every_frame(void **state)
+static void wide_sources_that_stand_still_are_not_redrawn_in_every_frame(void **state)
 {
     (void)state;
     sample_game game;
@@ -78,18 +79,18 @@ static void wide_sources_that_stand_still_are_not_drawn_in_every_frame(void **st
     step(game.world);
     for (int i = 0; i < 3; i++) {
         play(&game, 100);
-        assert_false(draws(game.world));
+        assert_false(is_redrawing(game.world));
     }
     assert_int_not_equal(sample_game_end(&game), 0);
 }
 
-static void an_alliance_in_a_still_frame_finds_the_drawn_cells_lit(void **state)
+static void an_alliance_in_a_still_frame_shares_the_redrawn_cells(void **state)
 {
     (void)state;
     sample_game game;
     sample_game_start(&game, sample_game_options(1), 1);
     sample_game_play(&game, 2);
-    assert_true(draws(game.world));
+    assert_true(is_redrawing(game.world));
     assert_ok(sightline_team_share(game.world, 0, 1, true));
     step(game.world);
     assert_int_equal(deltas_of(game.world, 0).cell_count, 0);
@@ -97,9 +98,8 @@ static void an_alliance_in_a_still_frame_finds_the_drawn_cells_lit(void **state)
     assert_int_not_equal(sample_game_end(&game), 0);
 }
 
-/* A crowd that gathers while the tiles are drawn needs its digits only when they are counted again.
- */
-static void a_calm_frame_is_drawn_if_counting_it_would_need_memory(void **state)
+/* A crowd that gathers during redraws needs more counter planes only when counting resumes. */
+static void a_calm_frame_is_redrawn_if_counting_it_runs_out_of_memory(void **state)
 {
     (void)state;
     counting_allocator counter = {0};
@@ -112,22 +112,22 @@ static void a_calm_frame_is_drawn_if_counting_it_would_need_memory(void **state)
         move_to(game.world, game.units[i], 95, 95);
     }
     step(game.world);
-    assert_true(draws(game.world));
+    assert_true(is_redrawing(game.world));
 
     move_to(game.world, game.units[0], 94, 95);
     counting_allocator_refuse(&counter, 0, UINT32_MAX);
     assert_ok(sightline_world_step(game.world));
-    assert_true(draws(game.world));
+    assert_true(is_redrawing(game.world));
     counting_allocator_refuse(&counter, 0, 0);
     assert_ok(sightline_world_check(game.world, NULL));
     move_to(game.world, game.units[0], 95, 95);
     step(game.world);
-    assert_false(draws(game.world));
+    assert_false(is_redrawing(game.world));
     assert_int_not_equal(sample_game_end(&game), 0);
     assert_all_released(&counter);
 }
 
-static void a_whole_disc_is_looked_at_again_when_anything_cuts_or_resizes_it(void **state)
+static void a_whole_disc_is_recomputed_when_anything_cuts_or_resizes_it(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(40, 40);
@@ -152,7 +152,7 @@ static void a_whole_disc_is_looked_at_again_when_anything_cuts_or_resizes_it(voi
     sightline_world_destroy(world);
 }
 
-static void the_actors_of_many_teams_are_judged_rightly_sector_by_sector(void **state)
+static void the_actors_of_many_teams_are_evaluated_correctly_tile_by_tile(void **state)
 {
     (void)state;
     enum { ACTORS = 1200, WIDTH = 130, HEIGHT = 20, TEAMS = 70 };
@@ -164,9 +164,10 @@ static void the_actors_of_many_teams_are_judged_rightly_sector_by_sector(void **
     sightline_actor actors[ACTORS];
     for (uint32_t i = 0; i < ACTORS; i++) {
         int32_t x = rng_between(&random, -3, WIDTH + 2);
-        sightline_actor_options made = unit(i % TEAMS, x, rng_between(&random, 0, HEIGHT - 1), 5);
-        made.hide_delay = i % 5 == 0 ? 2 : 0;
-        actors[i] = spawn(world, made);
+        sightline_actor_options actor_options =
+            unit(i % TEAMS, x, rng_between(&random, 0, HEIGHT - 1), 5);
+        actor_options.hide_delay = i % 5 == 0 ? 2 : 0;
+        actors[i] = spawn(world, actor_options);
     }
     step(world);
     assert_ok(sightline_team_share(world, 3, TEAMS - 1, true));
@@ -181,7 +182,8 @@ static void the_actors_of_many_teams_are_judged_rightly_sector_by_sector(void **
 
 enum { BULK_ACTORS = 3000, BULK_MOVES = 17000, BULK_SIDE = 64 };
 
-/* Large batches, in which every actor moves several times, among other commands. */
+/* Queues large batches, in which every actor moves several times, between other commands. Returns a
+ * hash of all frames. */
 static uint64_t play_bulk(uint32_t threads, rng random)
 {
     static sightline_actor actors[BULK_ACTORS];
@@ -192,9 +194,9 @@ static uint64_t play_bulk(uint32_t threads, rng random)
     options.threads = threads;
     sightline_world *world = create_world(options);
     for (uint32_t i = 0; i < BULK_ACTORS; i++) {
-        sightline_actor_options made = target(i % 2, 0, 0);
-        made.id = i;
-        actors[i] = spawn(world, made);
+        sightline_actor_options actor_options = target(i % 2, 0, 0);
+        actor_options.id = i;
+        actors[i] = spawn(world, actor_options);
     }
     uint64_t hash = 0;
     for (uint32_t frame = 0; frame < 3; frame++) {
@@ -231,7 +233,7 @@ static void a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_non
     assert_int_equal(play_bulk(3, random), play_bulk(1, random));
 }
 
-static void a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room(void **state)
+static void a_large_batch_is_queued_in_chunks_if_the_bulk_array_does_not_fit(void **state)
 {
     (void)state;
     static sightline_actor batch[BULK_MOVES];
@@ -244,7 +246,8 @@ static void a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room(void 
         batch[i] = actor;
         cells[i] = (sightline_cell){i == BULK_MOVES - 1 ? 9 : 1, 3};
     }
-    /* The plain way takes a little more than the moves' bytes, and the other twice as many. */
+    /* The budget is enough for chunks, which take a little more than the commands' bytes. It is too
+     * small for the bulk array, which takes twice as much. */
     assert_ok(sightline_world_set_budget(world, memory_of(world).total +
                                                     BULK_MOVES * sizeof(sl_command) * 3 / 2));
     assert_ok(sightline_actors_move_to_cells(world, batch, cells, BULK_MOVES));
@@ -258,14 +261,14 @@ static void a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room(void 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(drawing_starts_in_the_second_busy_frame_and_ends_with_a_calm_one),
-        cmocka_unit_test(wide_sources_that_stand_still_are_not_drawn_in_every_frame),
-        cmocka_unit_test(an_alliance_in_a_still_frame_finds_the_drawn_cells_lit),
-        cmocka_unit_test(a_calm_frame_is_drawn_if_counting_it_would_need_memory),
-        cmocka_unit_test(a_whole_disc_is_looked_at_again_when_anything_cuts_or_resizes_it),
-        cmocka_unit_test(the_actors_of_many_teams_are_judged_rightly_sector_by_sector),
+        cmocka_unit_test(redraws_start_in_the_second_busy_frame_and_end_with_a_calm_one),
+        cmocka_unit_test(wide_sources_that_stand_still_are_not_redrawn_in_every_frame),
+        cmocka_unit_test(an_alliance_in_a_still_frame_shares_the_redrawn_cells),
+        cmocka_unit_test(a_calm_frame_is_redrawn_if_counting_it_runs_out_of_memory),
+        cmocka_unit_test(a_whole_disc_is_recomputed_when_anything_cuts_or_resizes_it),
+        cmocka_unit_test(the_actors_of_many_teams_are_evaluated_correctly_tile_by_tile),
         cmocka_unit_test(a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_none),
-        cmocka_unit_test(a_large_batch_is_queued_the_plain_way_if_the_other_has_no_room),
+        cmocka_unit_test(a_large_batch_is_queued_in_chunks_if_the_bulk_array_does_not_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

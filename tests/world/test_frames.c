@@ -1,4 +1,5 @@
-/* What changes from frame to frame, and the ways in which incremental fog goes wrong. */
+/* Tests the deltas from frame to frame, and the cases in which incremental fog typically goes
+ * wrong. */
 #include <stdlib.h>
 
 #include "world/helpers.h"
@@ -66,8 +67,8 @@ static sightline_actor *spawn_crowd(sightline_world *world, size_t count)
     return crowd;
 }
 
-/* The first batch leaves 65,536, at which a counter of 16 bits would read zero. */
-static void seventy_thousand_in_one_cell_light_it_until_the_last_has_gone(void **state)
+/* The first removal leaves 65,536 actors, for which a 16-bit counter would read zero. */
+static void seventy_thousand_in_one_cell_cover_it_until_the_last_has_gone(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(5, 1);
@@ -112,7 +113,7 @@ static void fifty_thousand_removals_are_reported_in_order_and_recompute_nothing(
     sightline_world_destroy(world);
 }
 
-static void no_cell_stays_lit_after_a_wall_is_built_and_the_actor_leaves(void **state)
+static void no_cell_stays_visible_after_a_wall_is_built_and_the_actor_leaves(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(9, 1);
@@ -221,15 +222,15 @@ static void only_actors_whose_cell_changed_are_recomputed(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(40, 40);
-    sightline_actor walker = spawn(world, unit(0, 5, 5, 25));
-    sightline_actor fidget = spawn(world, unit(0, 6, 5, 25));
+    sightline_actor changes_cell = spawn(world, unit(0, 5, 5, 25));
+    sightline_actor stays_in_cell = spawn(world, unit(0, 6, 5, 25));
     spawn(world, unit(1, 7, 5, 25));
     step(world);
     assert_int_equal(stats_of(world).footprints_computed, 3);
     step(world);
     assert_int_equal(stats_of(world).footprints_computed, 0);
-    move_to(world, walker, 5, 6);
-    assert_ok(sightline_actor_move(world, fidget, (sightline_point){6.9, 5.1}));
+    move_to(world, changes_cell, 5, 6);
+    assert_ok(sightline_actor_move(world, stays_in_cell, (sightline_point){6.9, 5.1}));
     assert_ok(sightline_team_share(world, 0, 1, true));
     step(world);
     assert_int_equal(stats_of(world).footprints_computed, 1);
@@ -304,9 +305,9 @@ int main(void)
         cmocka_unit_test(cell_deltas_are_masks_of_eight_by_eight_cells_in_rows),
         cmocka_unit_test(only_net_changes_are_reported),
         cmocka_unit_test(an_id_that_is_spawned_again_is_another_actor),
-        cmocka_unit_test(seventy_thousand_in_one_cell_light_it_until_the_last_has_gone),
+        cmocka_unit_test(seventy_thousand_in_one_cell_cover_it_until_the_last_has_gone),
         cmocka_unit_test(fifty_thousand_removals_are_reported_in_order_and_recompute_nothing),
-        cmocka_unit_test(no_cell_stays_lit_after_a_wall_is_built_and_the_actor_leaves),
+        cmocka_unit_test(no_cell_stays_visible_after_a_wall_is_built_and_the_actor_leaves),
         cmocka_unit_test(a_door_that_opens_shows_the_room_to_an_actor_that_never_moves),
         cmocka_unit_test(an_actor_that_changes_team_and_moves_sees_for_the_new_team_alone),
         cmocka_unit_test(an_enemy_that_comes_and_goes_in_sight_is_reported_at_once),

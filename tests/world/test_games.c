@@ -1,4 +1,5 @@
-/* Random games, held to the reference frame by frame. See support/game.h for longer runs. */
+/* Compares random games with the reference implementation in every frame. support/game.h explains
+ * how to run longer ones. */
 #include "support/game.h"
 #include "support/testing.h"
 
@@ -70,7 +71,8 @@ static void games_of_one_team_and_of_hundreds_match_the_reference(void **state)
     game_play_series((game_plan){.seed = 9200, .shape = shape, .frames = 6}, 1);
 }
 
-/* Its frames are counted from nothing, drawn, counted afresh, and counted by their changes. */
+/* Plays a game whose frames are first counted from empty, then redrawn, then counted from empty
+ * again, and then counted incrementally. */
 static void play_large(uint64_t seed, script_shape shape, bool pairs)
 {
     shape.tidal = true;

@@ -1,4 +1,5 @@
-/* Worked examples of what a team knows of actors: sharing, size, holds, reasons and ghosts. */
+/* Tests what a team knows of actors, with worked examples of sharing, size, holds, reasons and
+ * ghosts. */
 #include "world/helpers.h"
 
 static sightline_world *three_team_world(uint32_t width)
@@ -47,7 +48,7 @@ static void sharing_works_one_way_and_is_not_passed_on(void **state)
     sightline_world_destroy(world);
 }
 
-static void borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explored(void **state)
+static void shared_sight_ends_with_its_source_or_alliance_and_stays_explored(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(7, 1);
@@ -70,28 +71,28 @@ static void borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explor
     sightline_world_destroy(world);
 }
 
-static void a_hide_delay_steadies_a_unit_that_paces_along_the_edge_of_sight(void **state)
+static void a_hide_delay_stops_flicker_at_the_edge_of_sight(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(5, 1);
     spawn(world, unit(0, 0, 0, 4));
     sightline_actor_options options = target(1, 2, 0);
     options.hide_delay = 2;
-    sightline_actor pacer = spawn(world, options);
+    sightline_actor enemy = spawn(world, options);
     step(world);
     for (int32_t frame = 0; frame < 7; frame++) {
-        move_to(world, pacer, 3 - frame % 2, 0);
+        move_to(world, enemy, 3 - frame % 2, 0);
         step(world);
         assert_no_deltas(world, 0);
     }
     step(world);
     assert_no_deltas(world, 0);
     step(world);
-    assert_only_actor_delta(world, 0, pacer, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, enemy, SIGHTLINE_REASON_LEFT);
     sightline_world_destroy(world);
 }
 
-static void an_actor_is_revealed_to_one_team_until_the_later_end(void **state)
+static void two_reveals_to_one_team_last_until_the_later_one_ends(void **state)
 {
     (void)state;
     sightline_world *world = three_team_world(3);
@@ -109,21 +110,21 @@ static void an_actor_is_revealed_to_one_team_until_the_later_end(void **state)
     sightline_world_destroy(world);
 }
 
-static void an_always_visible_actor_is_so_even_off_the_map(void **state)
+static void an_always_visible_actor_is_seen_even_off_the_map(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(3, 1);
     sightline_actor_options options = target(SIGHTLINE_TEAM_NONE, 50, 50);
     options.always_visible = true;
     options.stealth = true;
-    sightline_actor wonder = spawn(world, options);
+    sightline_actor landmark = spawn(world, options);
     step(world);
-    assert_only_actor_delta(world, 0, wonder, SIGHTLINE_REASON_SPAWNED);
-    assert_only_actor_delta(world, 1, wonder, SIGHTLINE_REASON_SPAWNED);
+    assert_only_actor_delta(world, 0, landmark, SIGHTLINE_REASON_SPAWNED);
+    assert_only_actor_delta(world, 1, landmark, SIGHTLINE_REASON_SPAWNED);
     sightline_world_destroy(world);
 }
 
-static void a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held(void **state)
+static void a_passenger_does_not_see_or_block_and_is_hidden_at_once(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(5, 1);
@@ -131,20 +132,20 @@ static void a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held(void **stat
     sightline_actor_options options = unit(1, 2, 0, 1);
     options.blocks = true;
     options.hide_delay = 9;
-    sightline_actor rider = spawn(world, options);
-    assert_ok(sightline_actor_reveal(world, rider, 0, 9));
+    sightline_actor passenger_actor = spawn(world, options);
+    assert_ok(sightline_actor_reveal(world, passenger_actor, 0, 9));
     step(world);
     options.passenger = true;
-    assert_ok(sightline_actor_set(world, rider, &options, SIGHTLINE_SET_PASSENGER));
+    assert_ok(sightline_actor_set(world, passenger_actor, &options, SIGHTLINE_SET_PASSENGER));
     step(world);
-    assert_only_actor_delta(world, 0, rider, SIGHTLINE_REASON_LEFT);
+    assert_only_actor_delta(world, 0, passenger_actor, SIGHTLINE_REASON_LEFT);
     assert_fog(world, 0, "ooooo");
     assert_fog(world, 1, ".---.");
-    assert_true(sees(world, 1, rider));
+    assert_true(sees(world, 1, passenger_actor));
     sightline_world_destroy(world);
 }
 
-static void a_reason_tells_of_no_birth_or_death_that_was_not_watched(void **state)
+static void a_reason_does_not_leak_an_unseen_spawn_or_removal(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(9, 1);
@@ -171,7 +172,7 @@ static size_t ghost_count(const sightline_world *world)
 }
 
 /* Team 0's scout sees a building at (6, 0) in frame 1, and walks away in frame 2. */
-static sightline_world *haunted_world(sightline_actor *scout, sightline_actor *building)
+static sightline_world *world_with_ghost(sightline_actor *scout, sightline_actor *building)
 {
     sightline_world *world = flat_world(9, 1);
     sightline_actor_options options = target(1, 6, 0);
@@ -191,7 +192,7 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
     (void)state;
     sightline_actor scout;
     sightline_actor building;
-    sightline_world *world = haunted_world(&scout, &building);
+    sightline_world *world = world_with_ghost(&scout, &building);
     const sightline_ghost expected = {building, 42, 1, {6.5, 0.5}, {6, 0}, 1, 3, 1};
     assert_int_equal(deltas_of(world, 0).ghosts_added_count, 1);
     assert_ghost_equal(sightline_ghost, deltas_of(world, 0).ghosts_added, &expected);
@@ -209,12 +210,12 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
     sightline_world_destroy(world);
 }
 
-static void a_ghost_goes_when_its_actor_is_seen_elsewhere(void **state)
+static void a_ghost_is_dropped_when_its_actor_is_seen_elsewhere(void **state)
 {
     (void)state;
     sightline_actor scout;
     sightline_actor building;
-    sightline_world *world = haunted_world(&scout, &building);
+    sightline_world *world = world_with_ghost(&scout, &building);
     move_to(world, building, 1, 0);
     step(world);
     assert_int_equal(ghost_count(world), 0);
@@ -222,7 +223,7 @@ static void a_ghost_goes_when_its_actor_is_seen_elsewhere(void **state)
     move_to(world, building, 6, 0);
     step(world);
     assert_only_actor_delta(world, 0, building, SIGHTLINE_REASON_LEFT);
-    assert_int_equal(ghost_count(world), 0); /* the team sees that its last place is empty */
+    assert_int_equal(ghost_count(world), 0); /* The team sees that the last cell is empty. */
     sightline_world_destroy(world);
 }
 
@@ -231,7 +232,7 @@ static void exploring_and_forgetting_change_only_what_is_explored(void **state)
     (void)state;
     sightline_actor scout;
     sightline_actor building;
-    sightline_world *world = haunted_world(&scout, &building);
+    sightline_world *world = world_with_ghost(&scout, &building);
     assert_ok(sightline_team_forget(world, 0));
     assert_ok(sightline_team_explore_all(world, 0));
     step(world);
@@ -270,15 +271,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_building_is_visible_by_its_corner),
         cmocka_unit_test(sharing_works_one_way_and_is_not_passed_on),
-        cmocka_unit_test(borrowed_sight_goes_with_the_reveal_or_the_alliance_and_stays_explored),
-        cmocka_unit_test(a_hide_delay_steadies_a_unit_that_paces_along_the_edge_of_sight),
-        cmocka_unit_test(an_actor_is_revealed_to_one_team_until_the_later_end),
-        cmocka_unit_test(an_always_visible_actor_is_so_even_off_the_map),
-        cmocka_unit_test(a_passenger_neither_sees_nor_blocks_nor_is_seen_nor_held),
-        cmocka_unit_test(a_reason_tells_of_no_birth_or_death_that_was_not_watched),
+        cmocka_unit_test(shared_sight_ends_with_its_source_or_alliance_and_stays_explored),
+        cmocka_unit_test(a_hide_delay_stops_flicker_at_the_edge_of_sight),
+        cmocka_unit_test(two_reveals_to_one_team_last_until_the_later_one_ends),
+        cmocka_unit_test(an_always_visible_actor_is_seen_even_off_the_map),
+        cmocka_unit_test(a_passenger_does_not_see_or_block_and_is_hidden_at_once),
+        cmocka_unit_test(a_reason_does_not_leak_an_unseen_spawn_or_removal),
         cmocka_unit_test(
             the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_is_seen),
-        cmocka_unit_test(a_ghost_goes_when_its_actor_is_seen_elsewhere),
+        cmocka_unit_test(a_ghost_is_dropped_when_its_actor_is_seen_elsewhere),
         cmocka_unit_test(exploring_and_forgetting_change_only_what_is_explored),
         cmocka_unit_test(a_spectator_sees_everything_and_shares_none_of_it),
     };

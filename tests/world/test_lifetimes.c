@@ -1,21 +1,22 @@
-/* What outlives a world or a release: handles, and the option structs of a compiled program. */
+/* Tests that a world refuses handles from an earlier world, and option structs from another version
+ * of the header. */
 #include "world/helpers.h"
 
-/* Hands out the same addresses to each world in turn, as malloc often does. */
-typedef struct shelf {
+/* This allocator gives each world in turn the same addresses, as malloc often does. */
+typedef struct bump_allocator {
     _Alignas(max_align_t) char bytes[1 << 18];
     size_t used;
-} shelf;
+} bump_allocator;
 
-static void *take_from_shelf(void *context, size_t size)
+static void *bump_allocate(void *context, size_t size)
 {
-    shelf *it = context;
-    size_t start = it->used;
-    it->used += (size / sizeof(max_align_t) + 1) * sizeof(max_align_t);
-    return it->used <= sizeof it->bytes ? &it->bytes[start] : NULL;
+    bump_allocator *allocator = context;
+    size_t start = allocator->used;
+    allocator->used += (size / sizeof(max_align_t) + 1) * sizeof(max_align_t);
+    return allocator->used <= sizeof allocator->bytes ? &allocator->bytes[start] : NULL;
 }
 
-static void leave_on_shelf(void *context, void *memory, size_t size)
+static void bump_release(void *context, void *memory, size_t size)
 {
     (void)context;
     (void)memory;
@@ -25,10 +26,10 @@ static void leave_on_shelf(void *context, void *memory, size_t size)
 static void a_world_at_the_address_of_the_last_refuses_its_handles(void **state)
 {
     (void)state;
-    static shelf memory;
+    static bump_allocator memory;
     sightline_world_options options = sightline_world_defaults(8, 8);
     options.threads = 1;
-    options.allocator = (sightline_allocator){take_from_shelf, leave_on_shelf, &memory};
+    options.allocator = (sightline_allocator){bump_allocate, bump_release, &memory};
     sightline_actor last = {0};
     uint32_t accepted = 0;
     for (int match = 0; match < 10; match++) {
@@ -39,40 +40,40 @@ static void a_world_at_the_address_of_the_last_refuses_its_handles(void **state)
         last = own;
         sightline_world_destroy(world);
     }
-    assert_in_range(accepted, 0, 2); /* two tags may be the same by chance */
+    assert_in_range(accepted, 0, 2); /* Two tags may be equal by chance. */
 }
 
 static void options_that_state_another_size_are_refused(void **state)
 {
     (void)state;
-    const int errors[] = {-8, -1, 1, 8};
-    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+    const int size_errors[] = {-8, -1, 1, 8};
+    for (size_t i = 0; i < COUNT_OF(size_errors); i++) {
         sightline_world *world = flat_world(8, 8);
         sightline_actor_options actor = target(0, 1, 1);
         sightline_actor handle = spawn(world, actor);
         step(world);
-        sightline_world_options rules = sightline_world_defaults(8, 8);
+        sightline_world_options world_options = sightline_world_defaults(8, 8);
         sightline_pool_options pool = sightline_pool_defaults();
         sightline_map_options map = sightline_map_defaults(8, 8);
         sightline_view_options client = sightline_view_defaults(8, 8, 0);
         sightline_source_options source = attached_source(SIGHTLINE_SENSE_RADAR, handle, 9);
         sightline_pair_options pairs = sightline_pair_defaults();
         sightline_filter filter = sightline_filter_defaults();
-        uint32_t *sizes[] = {&rules.struct_size,  &pool.struct_size,  &map.struct_size,
-                             &client.struct_size, &actor.struct_size, &source.struct_size,
-                             &pairs.struct_size,  &filter.struct_size};
+        uint32_t *sizes[] = {&world_options.struct_size, &pool.struct_size,  &map.struct_size,
+                             &client.struct_size,        &actor.struct_size, &source.struct_size,
+                             &pairs.struct_size,         &filter.struct_size};
         for (size_t j = 0; j < COUNT_OF(sizes); j++) {
-            *sizes[j] += (uint32_t)errors[i];
+            *sizes[j] += (uint32_t)size_errors[i];
         }
 
         const sightline_status refused = SIGHTLINE_ERROR_ARGUMENT;
         sightline_world *other = NULL;
         sightline_view *view = NULL;
         size_t count = 0;
-        assert_status(sightline_world_create(&rules, &other), refused);
-        assert_status(sightline_world_get_options(world, &rules), refused);
-        assert_status(sightline_pool_create(&pool, &rules.pool), refused);
-        assert_status(sightline_map_create(&map, &rules.map), refused);
+        assert_status(sightline_world_create(&world_options, &other), refused);
+        assert_status(sightline_world_get_options(world, &world_options), refused);
+        assert_status(sightline_pool_create(&pool, &world_options.pool), refused);
+        assert_status(sightline_map_create(&map, &world_options.map), refused);
         assert_status(sightline_view_create(&client, &view), refused);
         assert_status(sightline_actor_get(world, handle, &actor), refused);
         assert_status(sightline_actor_set(world, handle, &actor, SIGHTLINE_SET_EYE), refused);

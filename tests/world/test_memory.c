@@ -1,10 +1,11 @@
-/* What a world takes from its allocator, and when. */
+/* Tests how much memory a world takes from its allocator, and when it allocates. */
 #include "support/allocator.h"
 #include "world/helpers.h"
 #include "world/sample_game.h"
 
-/* Each lap, one unit dies and is replaced, a wall comes and goes, and a flare is lit. */
-static void play_lap(sample_game *game)
+/* Plays one period of the sample game. In it, one unit is replaced, a wall is built and cleared,
+ * and a timed source expires. */
+static void play_period(sample_game *game)
 {
     sightline_source_options flare =
         fixed_source(SIGHTLINE_SENSE_SIGHT, 0, (sightline_cell){9, 9}, 50);
@@ -13,9 +14,9 @@ static void play_lap(sample_game *game)
     assert_ok(sightline_actor_remove(game->world, game->units[0]));
     game->units[0] = spawn(game->world, unit(0, 0, 0, 30));
     assert_ok(sightline_terrain_wall(game->world, one_cell(40, 40), 0));
-    sample_game_play(game, SAMPLE_GAME_LAP / 2);
+    sample_game_play(game, SAMPLE_GAME_PERIOD / 2);
     assert_ok(sightline_terrain_clear(game->world, one_cell(40, 40)));
-    sample_game_play(game, SAMPLE_GAME_LAP / 2);
+    sample_game_play(game, SAMPLE_GAME_PERIOD / 2);
 }
 
 static void play_steady_game(uint32_t threads, bool pairs)
@@ -30,12 +31,12 @@ static void play_steady_game(uint32_t threads, bool pairs)
     if (pairs) {
         assert_ok(sightline_pairs_enable(game.world, &pair_options));
     }
-    for (int lap = 0; lap < 3; lap++) {
-        play_lap(&game);
+    for (int period = 0; period < 3; period++) {
+        play_period(&game);
     }
     uint64_t calls = counter.calls;
-    for (int lap = 0; lap < 6; lap++) {
-        play_lap(&game);
+    for (int period = 0; period < 6; period++) {
+        play_period(&game);
     }
     assert_int_equal(counter.calls, calls);
     assert_int_not_equal(sample_game_end(&game), 0);
@@ -74,11 +75,13 @@ static void the_report_adds_up_to_what_the_allocator_gave(void **state)
     assert_ok(sightline_pairs_enable(game.world, &pairs));
     sample_game_play(&game, 2);
 
-    sightline_memory it = memory_of(game.world);
-    assert_int_equal(it.total, counter.live_bytes);
-    assert_int_equal(it.allocations, counter.calls);
-    assert_int_equal(it.total, it.actors + it.grids + it.terrain + it.pairs + it.frame);
-    assert_true(it.actors > 0 && it.grids > 0 && it.terrain > 0 && it.pairs > 0 && it.frame > 0);
+    sightline_memory report = memory_of(game.world);
+    assert_int_equal(report.total, counter.live_bytes);
+    assert_int_equal(report.allocations, counter.calls);
+    assert_int_equal(report.total,
+                     report.actors + report.grids + report.terrain + report.pairs + report.frame);
+    assert_true(report.actors > 0 && report.grids > 0 && report.terrain > 0 && report.pairs > 0 &&
+                report.frame > 0);
     assert_int_not_equal(sample_game_end(&game), 0);
     assert_all_released(&counter);
     sightline_map_release(options.map);
@@ -135,25 +138,25 @@ static void an_edit_is_private_to_one_of_the_worlds_on_a_map(void **state)
     sightline_world_options options = sightline_world_defaults(0, 0);
     assert_ok(sightline_map_create(&map, &options.map));
     sightline_world *editor = create_world(options);
-    sightline_world *bystander = create_world(options);
+    sightline_world *other = create_world(options);
     sightline_map_release(options.map);
 
     spawn(editor, unit(0, 0, 0, FAR));
     assert_ok(sightline_terrain_clear(editor, one_cell(2, 0)));
     step(editor);
-    spawn(bystander, unit(0, 0, 0, FAR));
-    step(bystander);
+    spawn(other, unit(0, 0, 0, FAR));
+    step(other);
     assert_fog(editor, 0, "ooooo");
-    assert_fog(bystander, 0, "ooo..");
-    assert_true(memory_of(editor).terrain > memory_of(bystander).terrain);
+    assert_fog(other, 0, "ooo..");
+    assert_true(memory_of(editor).terrain > memory_of(other).terrain);
 
     sightline_world_destroy(editor);
-    step(bystander);
-    sightline_world_destroy(bystander);
+    step(other);
+    sightline_world_destroy(other);
     assert_all_released(&counter);
 }
 
-#define LARGEST_MAP ((uint64_t)SIGHTLINE_MAX_SIDE * SIGHTLINE_MAX_SIDE) /* cells */
+#define LARGEST_MAP_CELLS ((uint64_t)SIGHTLINE_MAX_SIDE * SIGHTLINE_MAX_SIDE)
 
 static uint64_t bytes_for_two_units(uint32_t side, uint32_t teams)
 {
@@ -174,7 +177,7 @@ static uint64_t bytes_for_two_units(uint32_t side, uint32_t teams)
 static void an_untouched_part_of_the_map_costs_under_a_bit_a_cell(void **state)
 {
     (void)state;
-    assert_in_range(bytes_for_two_units(SIGHTLINE_MAX_SIDE, 2), 1, LARGEST_MAP / 8);
+    assert_in_range(bytes_for_two_units(SIGHTLINE_MAX_SIDE, 2), 1, LARGEST_MAP_CELLS / 8);
 }
 
 static void an_empty_team_costs_under_a_byte_for_two_thousand_cells(void **state)
@@ -182,7 +185,7 @@ static void an_empty_team_costs_under_a_byte_for_two_thousand_cells(void **state
     (void)state;
     uint64_t two = bytes_for_two_units(SIGHTLINE_MAX_SIDE, 2);
     assert_in_range(bytes_for_two_units(SIGHTLINE_MAX_SIDE, SIGHTLINE_MAX_TEAMS), two,
-                    two + (SIGHTLINE_MAX_TEAMS - 2) * (LARGEST_MAP / 2000));
+                    two + (SIGHTLINE_MAX_TEAMS - 2) * (LARGEST_MAP_CELLS / 2000));
 }
 
 static sightline_world *far_sighted_world(sightline_pool *pool, int32_t units)
@@ -197,7 +200,7 @@ static sightline_world *far_sighted_world(sightline_pool *pool, int32_t units)
     return world;
 }
 
-static void small_worlds_stepped_together_hold_no_scratch_for_helpers(void **state)
+static void small_worlds_stepped_together_allocate_no_scratch_for_other_workers(void **state)
 {
     (void)state;
     enum { WORLDS = 12, UNITS = 100 };
@@ -221,7 +224,7 @@ static void small_worlds_stepped_together_hold_no_scratch_for_helpers(void **sta
     sightline_pool_destroy(pool);
 }
 
-static void an_edit_whose_layer_would_pass_the_budget_is_refused_when_queued(void **state)
+static void an_edit_whose_layer_would_exceed_the_budget_is_refused_when_queued(void **state)
 {
     (void)state;
     sightline_world_options options = sightline_world_defaults(4096, 4096);
@@ -241,7 +244,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_game_allocates_nothing),
-        cmocka_unit_test(an_edit_whose_layer_would_pass_the_budget_is_refused_when_queued),
+        cmocka_unit_test(an_edit_whose_layer_would_exceed_the_budget_is_refused_when_queued),
         cmocka_unit_test(a_steady_game_with_the_matrix_allocates_nothing),
         cmocka_unit_test(the_report_adds_up_to_what_the_allocator_gave),
         cmocka_unit_test(reserved_grids_do_not_grow_as_a_team_explores),
@@ -249,7 +252,7 @@ int main(void)
         cmocka_unit_test(an_edit_is_private_to_one_of_the_worlds_on_a_map),
         cmocka_unit_test(an_untouched_part_of_the_map_costs_under_a_bit_a_cell),
         cmocka_unit_test(an_empty_team_costs_under_a_byte_for_two_thousand_cells),
-        cmocka_unit_test(small_worlds_stepped_together_hold_no_scratch_for_helpers),
+        cmocka_unit_test(small_worlds_stepped_together_allocate_no_scratch_for_other_workers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

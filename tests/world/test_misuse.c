@@ -1,15 +1,15 @@
-/* Wrong calls get a status, and change nothing. */
+/* Tests that a wrong call returns a status and changes nothing. */
 #include <math.h>
 
 #include "world/helpers.h"
 
-#define assert_bad(call) assert_status(call, SIGHTLINE_ERROR_ARGUMENT)
+#define assert_bad_argument(call) assert_status(call, SIGHTLINE_ERROR_ARGUMENT)
 
 static const sightline_cell a_cell = {1, 1};
 static const sightline_point a_point = {1, 1};
 static const sightline_rect a_rect = {1, 1, 2, 2};
 
-/* A world in which team 0 sees its one actor, in frame 1. */
+/* Creates a world at frame 1, in which team 0 has the only actor. */
 static sightline_world *small_world(sightline_actor *actor)
 {
     sightline_world_options options = sightline_world_defaults(4, 3);
@@ -108,22 +108,22 @@ static void assert_team_frame_calls(const sightline_world *world, uint32_t team,
 
 static void assert_team_commands_are_bad(sightline_world *world, uint32_t team)
 {
-    assert_bad(sightline_team_share(world, team, 1, true));
-    assert_bad(sightline_team_share(world, 0, team, true));
-    assert_bad(sightline_team_reveal_all(world, team, true));
-    assert_bad(sightline_team_explore_all(world, team));
-    assert_bad(sightline_team_forget(world, team));
+    assert_bad_argument(sightline_team_share(world, team, 1, true));
+    assert_bad_argument(sightline_team_share(world, 0, team, true));
+    assert_bad_argument(sightline_team_reveal_all(world, team, true));
+    assert_bad_argument(sightline_team_explore_all(world, team));
+    assert_bad_argument(sightline_team_forget(world, team));
 }
 
 static void assert_edits_are_bad(sightline_world *world, sightline_rect rect)
 {
-    assert_bad(sightline_terrain_wall(world, rect, 0));
-    assert_bad(sightline_terrain_clear(world, rect));
-    assert_bad(sightline_terrain_height(world, rect, 9));
-    assert_bad(sightline_terrain_brush(world, rect, 1));
+    assert_bad_argument(sightline_terrain_wall(world, rect, 0));
+    assert_bad_argument(sightline_terrain_clear(world, rect));
+    assert_bad_argument(sightline_terrain_height(world, rect, 9));
+    assert_bad_argument(sightline_terrain_brush(world, rect, 1));
 }
 
-/* Those for the owner, and the queries that name neither an actor nor a cell. */
+/* Makes the [owner] calls, and the queries that name neither an actor nor a cell. */
 static void assert_calls_between_steps(sightline_world *world, sightline_status status)
 {
     sightline_pair_options pairs = sightline_pair_defaults();
@@ -167,10 +167,10 @@ static void a_null_world_is_a_bad_argument(void **state)
     assert_calls_between_steps(NULL, SIGHTLINE_ERROR_ARGUMENT);
     assert_team_commands_are_bad(NULL, 0);
     assert_edits_are_bad(NULL, a_rect);
-    assert_bad(sightline_actor_spawn(NULL, &options, &actor));
-    assert_bad(sightline_actors_spawn(NULL, &options, 1, &actor));
-    assert_bad(sightline_source_remove(NULL, (sightline_source){1}));
-    assert_bad(sightline_world_end(NULL));
+    assert_bad_argument(sightline_actor_spawn(NULL, &options, &actor));
+    assert_bad_argument(sightline_actors_spawn(NULL, &options, 1, &actor));
+    assert_bad_argument(sightline_source_remove(NULL, (sightline_source){1}));
+    assert_bad_argument(sightline_world_end(NULL));
     assert_int_equal(sightline_world_frame(NULL), 0);
     assert_int_equal(sightline_world_hash(NULL), 0);
     sightline_world_destroy(NULL);
@@ -183,23 +183,23 @@ static void commands_refuse_null_input(void **state)
     sightline_actor actor;
     sightline_world *world = small_world(&actor);
     sightline_actor_options options = target(1, 3, 2);
-    assert_bad(sightline_actor_spawn(world, NULL, &(sightline_actor){0}));
-    assert_bad(sightline_actor_spawn(world, &options, NULL));
-    assert_bad(sightline_actors_spawn(world, NULL, 1, &(sightline_actor){0}));
-    assert_bad(sightline_actors_spawn(world, &options, 1, NULL));
-    assert_bad(sightline_actor_set(world, actor, NULL, SIGHTLINE_SET_TEAM));
-    assert_bad(sightline_actors_set(world, NULL, &options, 1, SIGHTLINE_SET_TEAM));
-    assert_bad(sightline_actors_set(world, &actor, NULL, 1, SIGHTLINE_SET_TEAM));
-    assert_bad(sightline_actors_move(world, NULL, &a_point, 1));
-    assert_bad(sightline_actors_move(world, &actor, NULL, 1));
-    assert_bad(sightline_actors_move_to_cells(world, NULL, &a_cell, 1));
-    assert_bad(sightline_actors_move_to_cells(world, &actor, NULL, 1));
-    assert_bad(sightline_lane_move(world, 0, NULL, &a_point, 1));
-    assert_bad(sightline_lane_move(world, 0, &actor, NULL, 1));
-    assert_bad(sightline_lane_move_to_cells(world, 0, NULL, &a_cell, 1));
-    assert_bad(sightline_lane_move_to_cells(world, 0, &actor, NULL, 1));
-    assert_bad(sightline_actors_remove(world, NULL, 1));
-    assert_bad(sightline_source_add(world, NULL, NULL));
+    assert_bad_argument(sightline_actor_spawn(world, NULL, &(sightline_actor){0}));
+    assert_bad_argument(sightline_actor_spawn(world, &options, NULL));
+    assert_bad_argument(sightline_actors_spawn(world, NULL, 1, &(sightline_actor){0}));
+    assert_bad_argument(sightline_actors_spawn(world, &options, 1, NULL));
+    assert_bad_argument(sightline_actor_set(world, actor, NULL, SIGHTLINE_SET_TEAM));
+    assert_bad_argument(sightline_actors_set(world, NULL, &options, 1, SIGHTLINE_SET_TEAM));
+    assert_bad_argument(sightline_actors_set(world, &actor, NULL, 1, SIGHTLINE_SET_TEAM));
+    assert_bad_argument(sightline_actors_move(world, NULL, &a_point, 1));
+    assert_bad_argument(sightline_actors_move(world, &actor, NULL, 1));
+    assert_bad_argument(sightline_actors_move_to_cells(world, NULL, &a_cell, 1));
+    assert_bad_argument(sightline_actors_move_to_cells(world, &actor, NULL, 1));
+    assert_bad_argument(sightline_lane_move(world, 0, NULL, &a_point, 1));
+    assert_bad_argument(sightline_lane_move(world, 0, &actor, NULL, 1));
+    assert_bad_argument(sightline_lane_move_to_cells(world, 0, NULL, &a_cell, 1));
+    assert_bad_argument(sightline_lane_move_to_cells(world, 0, &actor, NULL, 1));
+    assert_bad_argument(sightline_actors_remove(world, NULL, 1));
+    assert_bad_argument(sightline_source_add(world, NULL, NULL));
     assert_nothing_queued_and_destroy(world);
 }
 
@@ -224,35 +224,35 @@ static void queries_refuse_null_output(void **state)
     sightline_world *world = small_world(&actor);
     size_t count = 0;
     const sightline_ghost *ghosts = NULL;
-    assert_bad(sightline_world_get_options(world, NULL));
-    assert_bad(sightline_world_stats(world, NULL));
-    assert_bad(sightline_world_memory(world, NULL));
-    assert_bad(sightline_world_actors(world, NULL, 0, NULL));
-    assert_bad(sightline_world_actors(world, NULL, 1, &count));
-    assert_bad(sightline_actor_get(world, actor, NULL));
-    assert_bad(sightline_actor_footprint(world, actor, NULL, NULL, 0));
-    assert_bad(sightline_actor_footprint(world, actor, &(sightline_rect){0}, NULL, 99));
-    assert_bad(sightline_cell_actors(world, a_cell, NULL, 0, NULL));
-    assert_bad(sightline_cell_actors(world, a_cell, NULL, 1, &count));
-    assert_bad(sightline_cell_viewers(world, a_cell, NULL, 0, NULL));
-    assert_bad(sightline_cell_viewers(world, a_cell, NULL, 1, &count));
-    assert_bad(sightline_team_deltas(world, 0, NULL));
-    assert_bad(sightline_team_fog(world, 0, a_cell, NULL));
-    assert_bad(sightline_team_visible_cells(world, 0, NULL, 99));
-    assert_bad(sightline_team_explored_cells(world, 0, NULL, 99));
-    assert_bad(sightline_team_sees_actor(world, 0, actor, NULL));
-    assert_bad(sightline_team_actors(world, 0, NULL, 0, NULL));
-    assert_bad(sightline_team_actors(world, 0, NULL, 1, &count));
-    assert_bad(sightline_team_contacts(world, 0, NULL, 0, NULL));
-    assert_bad(sightline_team_ghosts(world, 0, NULL, &count));
-    assert_bad(sightline_team_ghosts(world, 0, &ghosts, NULL));
-    assert_bad(sightline_sense_covers(world, 0, 0, a_cell, NULL));
-    assert_bad(sightline_terrain_get(world, a_cell, NULL));
-    assert_bad(sightline_line_between(world, a_point, 1, a_point, NULL));
-    assert_bad(sightline_line_from_actor(world, actor, a_cell, NULL));
-    assert_bad(sightline_pairs_deltas(world, NULL));
-    assert_bad(sightline_pair_sees(world, actor, actor, NULL));
-    assert_bad(sightline_pair_visible(world, actor, actor, NULL));
+    assert_bad_argument(sightline_world_get_options(world, NULL));
+    assert_bad_argument(sightline_world_stats(world, NULL));
+    assert_bad_argument(sightline_world_memory(world, NULL));
+    assert_bad_argument(sightline_world_actors(world, NULL, 0, NULL));
+    assert_bad_argument(sightline_world_actors(world, NULL, 1, &count));
+    assert_bad_argument(sightline_actor_get(world, actor, NULL));
+    assert_bad_argument(sightline_actor_footprint(world, actor, NULL, NULL, 0));
+    assert_bad_argument(sightline_actor_footprint(world, actor, &(sightline_rect){0}, NULL, 99));
+    assert_bad_argument(sightline_cell_actors(world, a_cell, NULL, 0, NULL));
+    assert_bad_argument(sightline_cell_actors(world, a_cell, NULL, 1, &count));
+    assert_bad_argument(sightline_cell_viewers(world, a_cell, NULL, 0, NULL));
+    assert_bad_argument(sightline_cell_viewers(world, a_cell, NULL, 1, &count));
+    assert_bad_argument(sightline_team_deltas(world, 0, NULL));
+    assert_bad_argument(sightline_team_fog(world, 0, a_cell, NULL));
+    assert_bad_argument(sightline_team_visible_cells(world, 0, NULL, 99));
+    assert_bad_argument(sightline_team_explored_cells(world, 0, NULL, 99));
+    assert_bad_argument(sightline_team_sees_actor(world, 0, actor, NULL));
+    assert_bad_argument(sightline_team_actors(world, 0, NULL, 0, NULL));
+    assert_bad_argument(sightline_team_actors(world, 0, NULL, 1, &count));
+    assert_bad_argument(sightline_team_contacts(world, 0, NULL, 0, NULL));
+    assert_bad_argument(sightline_team_ghosts(world, 0, NULL, &count));
+    assert_bad_argument(sightline_team_ghosts(world, 0, &ghosts, NULL));
+    assert_bad_argument(sightline_sense_covers(world, 0, 0, a_cell, NULL));
+    assert_bad_argument(sightline_terrain_get(world, a_cell, NULL));
+    assert_bad_argument(sightline_line_between(world, a_point, 1, a_point, NULL));
+    assert_bad_argument(sightline_line_from_actor(world, actor, a_cell, NULL));
+    assert_bad_argument(sightline_pairs_deltas(world, NULL));
+    assert_bad_argument(sightline_pair_sees(world, actor, actor, NULL));
+    assert_bad_argument(sightline_pair_visible(world, actor, actor, NULL));
     assert_nothing_queued_and_destroy(world);
 }
 
@@ -324,10 +324,10 @@ static void a_batch_with_one_bad_entry_queues_nothing(void **state)
                   SIGHTLINE_ERROR_HANDLE);
     assert_status(sightline_actors_remove(world, with_null, 2), SIGHTLINE_ERROR_HANDLE);
     assert_status(sightline_actors_remove(world, twice, 2), SIGHTLINE_ERROR_HANDLE);
-    assert_bad(sightline_actors_move(world, twice, with_nan, 2));
-    assert_bad(sightline_lane_move(world, 0, twice, with_nan, 2));
-    assert_bad(sightline_actors_set(world, twice, options, 2, SIGHTLINE_SET_TEAM));
-    assert_bad(sightline_actors_spawn(world, options, 2, spawned));
+    assert_bad_argument(sightline_actors_move(world, twice, with_nan, 2));
+    assert_bad_argument(sightline_lane_move(world, 0, twice, with_nan, 2));
+    assert_bad_argument(sightline_actors_set(world, twice, options, 2, SIGHTLINE_SET_TEAM));
+    assert_bad_argument(sightline_actors_spawn(world, options, 2, spawned));
     assert_nothing_queued_and_destroy(world);
 }
 
@@ -343,22 +343,22 @@ static void teams_cells_and_rectangles_out_of_range_are_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(teams); i++) {
         assert_team_frame_calls(world, teams[i], SIGHTLINE_ERROR_ARGUMENT);
         assert_team_commands_are_bad(world, teams[i]);
-        assert_bad(sightline_actor_reveal(world, actor, teams[i], 1));
-        assert_bad(sightline_team_sees_actor(world, teams[i], actor, &answer));
-        assert_bad(sightline_sense_covers(world, 0, teams[i], a_cell, &answer));
+        assert_bad_argument(sightline_actor_reveal(world, actor, teams[i], 1));
+        assert_bad_argument(sightline_team_sees_actor(world, teams[i], actor, &answer));
+        assert_bad_argument(sightline_sense_covers(world, 0, teams[i], a_cell, &answer));
     }
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         assert_cell_queries(world, cells[i], SIGHTLINE_ERROR_ARGUMENT);
-        assert_bad(sightline_team_fog(world, 0, cells[i], &(sightline_fog){0}));
+        assert_bad_argument(sightline_team_fog(world, 0, cells[i], &(sightline_fog){0}));
         assert_edits_are_bad(world, (sightline_rect){0, 0, cells[i].x, cells[i].y});
         assert_edits_are_bad(world, (sightline_rect){cells[i].x, cells[i].y, 3, 2});
     }
     assert_edits_are_bad(world, (sightline_rect){2, 0, 1, 0});
-    assert_bad(sightline_terrain_wall(world, a_rect, 65536));
-    assert_bad(sightline_terrain_height(world, a_rect, 65536));
-    assert_bad(sightline_terrain_brush(world, a_rect, 65536));
-    assert_bad(sightline_sense_covers(world, SIGHTLINE_MAX_SENSES, 0, a_cell, &answer));
-    assert_bad(sightline_lane_move(world, 1, &actor, &a_point, 1));
+    assert_bad_argument(sightline_terrain_wall(world, a_rect, 65536));
+    assert_bad_argument(sightline_terrain_height(world, a_rect, 65536));
+    assert_bad_argument(sightline_terrain_brush(world, a_rect, 65536));
+    assert_bad_argument(sightline_sense_covers(world, SIGHTLINE_MAX_SENSES, 0, a_cell, &answer));
+    assert_bad_argument(sightline_lane_move(world, 1, &actor, &a_point, 1));
     assert_nothing_queued_and_destroy(world);
 }
 
@@ -415,10 +415,10 @@ static void stepping_many_worlds_refuses_a_bad_list(void **state)
     sightline_pool *pool = NULL;
     assert_ok(sightline_pool_create(&options, &pool));
     assert_ok(sightline_worlds_step(pool, NULL, 0, NULL));
-    assert_bad(sightline_worlds_step(NULL, &world, 1, NULL));
-    assert_bad(sightline_worlds_step(pool, NULL, 1, NULL));
-    assert_bad(sightline_worlds_step(pool, (sightline_world *[]){NULL}, 1, NULL));
-    assert_bad(sightline_worlds_step(pool, (sightline_world *[]){world, world}, 2, NULL));
+    assert_bad_argument(sightline_worlds_step(NULL, &world, 1, NULL));
+    assert_bad_argument(sightline_worlds_step(pool, NULL, 1, NULL));
+    assert_bad_argument(sightline_worlds_step(pool, (sightline_world *[]){NULL}, 1, NULL));
+    assert_bad_argument(sightline_worlds_step(pool, (sightline_world *[]){world, world}, 2, NULL));
     assert_int_equal(sightline_world_frame(world), 1);
     assert_ok(sightline_world_begin(world));
     assert_status(sightline_worlds_step(pool, &world, 1, NULL), SIGHTLINE_ERROR_BUSY);

@@ -1,4 +1,4 @@
-/* Each option at the ends of its range and just past them, and each limit. */
+/* Tests each option at the ends of its range and just past them, and tests each limit. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,22 +10,22 @@
 #define BAD SIGHTLINE_ERROR_ARGUMENT
 #define LIMIT SIGHTLINE_ERROR_LIMIT
 
-/* A field of 32 bits that takes `good` and answers `bad` with `status`. */
+/* This describes a 32-bit field that accepts `good`, and refuses `bad` with `status`. */
 typedef struct range_end {
     size_t offset;
     uint32_t good, bad;
     sightline_status status;
-    uint32_t field; /* for sightline_actor_set */
+    uint32_t field; /* This is the flag for sightline_actor_set. */
 } range_end;
 
-static void put(void *options, size_t offset, uint32_t value)
+static void set_field(void *options, size_t offset, uint32_t value)
 {
     memcpy((char *)options + offset, &value, sizeof value);
 }
 
 static const double not_finite[] = {NAN, INFINITY, -INFINITY};
 
-/* A refusal must come before any memory is taken. */
+/* Creates a world and steps it. Invalid options must be refused before any memory is allocated. */
 static sightline_status try_world(sightline_world_options options)
 {
     counting_allocator counter = {0};
@@ -46,7 +46,7 @@ static sightline_status try_world(sightline_world_options options)
 
 #define WORLD(member) offsetof(sightline_world_options, member)
 
-static void world_options_hold_to_their_ranges(void **state)
+static void world_options_are_range_checked(void **state)
 {
     (void)state;
     static const range_end ends[] = {
@@ -72,9 +72,9 @@ static void world_options_hold_to_their_ranges(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         sightline_world_options options = sightline_world_defaults(5, 5);
-        put(&options, ends[i].offset, ends[i].good);
+        set_field(&options, ends[i].offset, ends[i].good);
         assert_ok(try_world(options));
-        put(&options, ends[i].offset, ends[i].bad);
+        set_field(&options, ends[i].offset, ends[i].bad);
         assert_status(try_world(options), ends[i].status);
     }
 }
@@ -102,7 +102,7 @@ static void a_world_needs_a_cell_size_a_budget_and_an_instruction_set_that_work(
     assert_status(try_world(options), SIGHTLINE_ERROR_BUDGET);
 }
 
-static void a_map_holds_to_its_limit(void **state)
+static void the_size_of_a_map_is_limited(void **state)
 {
     (void)state;
     sightline_map *map = NULL;
@@ -117,7 +117,8 @@ static void a_map_holds_to_its_limit(void **state)
     sightline_map_release(map);
 }
 
-/* Spawning with these options, and setting that field from them, must agree. */
+/* Spawns with the options and sets one field from them. Both calls must give the same status, which
+ * is returned. */
 static sightline_status try_actor(sightline_world *world, sightline_actor_options options,
                                   uint32_t field)
 {
@@ -132,7 +133,7 @@ static sightline_status try_actor(sightline_world *world, sightline_actor_option
 #define ACTOR(member) offsetof(sightline_actor_options, member)
 #define MAX_REACH (SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS)
 
-static void actor_options_hold_to_their_ranges(void **state)
+static void actor_options_are_range_checked(void **state)
 {
     (void)state;
     static const range_end ends[] = {
@@ -153,9 +154,9 @@ static void actor_options_hold_to_their_ranges(void **state)
     sightline_world *world = flat_world(5, 5);
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         sightline_actor_options options = unit(0, 2, 2, 4);
-        put(&options, ends[i].offset, ends[i].good);
+        set_field(&options, ends[i].offset, ends[i].good);
         assert_ok(try_actor(world, options, ends[i].field));
-        put(&options, ends[i].offset, ends[i].bad);
+        set_field(&options, ends[i].offset, ends[i].bad);
         assert_status(try_actor(world, options, ends[i].field), ends[i].status);
     }
     sightline_actor_options options = unit(0, 2, 2, 4);
@@ -165,7 +166,7 @@ static void actor_options_hold_to_their_ranges(void **state)
 
 #define SOURCE(member) offsetof(sightline_source_options, member)
 
-static void source_options_hold_to_their_ranges(void **state)
+static void source_options_are_range_checked(void **state)
 {
     (void)state;
     static const range_end ends[] = {
@@ -182,9 +183,9 @@ static void source_options_hold_to_their_ranges(void **state)
     sightline_world *world = flat_world(5, 5);
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         sightline_source_options options = fixed_source(0, 0, (sightline_cell){2, 2}, 4);
-        put(&options, ends[i].offset, ends[i].good);
+        set_field(&options, ends[i].offset, ends[i].good);
         assert_ok(sightline_source_add(world, &options, NULL));
-        put(&options, ends[i].offset, ends[i].bad);
+        set_field(&options, ends[i].offset, ends[i].bad);
         assert_status(sightline_source_add(world, &options, NULL), ends[i].status);
     }
     step(world);
@@ -291,7 +292,7 @@ static void the_greatest_radius_reaches_exactly_that_far_in_the_last_corner(void
     sightline_world_destroy(world);
 }
 
-static void the_triangle_of_unlimited_range_holds_to_its_limit(void **state)
+static void a_matrix_of_unlimited_range_limits_the_number_of_actors(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(5, 5);
@@ -310,7 +311,7 @@ static void the_triangle_of_unlimited_range_holds_to_its_limit(void **state)
 }
 
 /* This takes gigabytes, so it runs only with SIGHTLINE_LARGE=1. */
-static void actors_and_sources_hold_to_their_limits(void **state)
+static void the_numbers_of_actors_and_sources_are_limited(void **state)
 {
     (void)state;
     if (number_from_environment("SIGHTLINE_LARGE", 0) == 0) {
@@ -341,17 +342,17 @@ static void actors_and_sources_hold_to_their_limits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(world_options_hold_to_their_ranges),
+        cmocka_unit_test(world_options_are_range_checked),
         cmocka_unit_test(a_world_needs_a_cell_size_a_budget_and_an_instruction_set_that_work),
-        cmocka_unit_test(a_map_holds_to_its_limit),
-        cmocka_unit_test(actor_options_hold_to_their_ranges),
-        cmocka_unit_test(source_options_hold_to_their_ranges),
+        cmocka_unit_test(the_size_of_a_map_is_limited),
+        cmocka_unit_test(actor_options_are_range_checked),
+        cmocka_unit_test(source_options_are_range_checked),
         cmocka_unit_test(a_radius_is_finite_not_negative_and_within_the_limit),
         cmocka_unit_test(a_position_is_finite_and_a_huge_one_is_off_the_map),
         cmocka_unit_test(the_longest_timers_do_not_wrap),
         cmocka_unit_test(the_greatest_radius_reaches_exactly_that_far_in_the_last_corner),
-        cmocka_unit_test(the_triangle_of_unlimited_range_holds_to_its_limit),
-        cmocka_unit_test(actors_and_sources_hold_to_their_limits),
+        cmocka_unit_test(a_matrix_of_unlimited_range_limits_the_number_of_actors),
+        cmocka_unit_test(the_numbers_of_actors_and_sources_are_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-/* Memory runs out. The game driver checks the status, the last frame and the retry. */
+/* Tests worlds whose allocations fail. In the random games, the game driver checks the status, that
+ * the last frame is intact, and that a retry succeeds. */
 #include "support/game.h"
 #include "world/helpers.h"
 #include "world/sample_game.h"
@@ -6,7 +7,8 @@
 static const script_shape every_rule = {
     .width = 70, .height = 11, .teams = 3, .actors = 12, .radius = 4, .all_rules = true};
 
-/* Until a game ends before it comes to the allocation that would fail. */
+/* Plays the same game again and again, and fails one later allocation each time, until a game ends
+ * before it reaches that allocation. */
 static void fail_each_allocation_in_turn(uint64_t seed, uint32_t threads)
 {
     uint64_t failed_steps = 0;
@@ -77,7 +79,7 @@ static void a_step_fails_for_as_long_as_there_is_no_memory(void **state)
     assert_all_released(&counter);
 }
 
-static void the_budget_is_never_passed_and_raising_it_lets_the_step_through(void **state)
+static void the_budget_is_never_exceeded_and_raising_it_lets_the_step_succeed(void **state)
 {
     (void)state;
     sample_game game;
@@ -107,7 +109,7 @@ int main(void)
         cmocka_unit_test(any_one_allocation_may_fail_with_workers),
         cmocka_unit_test(allocations_may_fail_all_through_a_game),
         cmocka_unit_test(a_step_fails_for_as_long_as_there_is_no_memory),
-        cmocka_unit_test(the_budget_is_never_passed_and_raising_it_lets_the_step_through),
+        cmocka_unit_test(the_budget_is_never_exceeded_and_raising_it_lets_the_step_succeed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,12 @@
-/* Searches that stay near their subject must still find everyone. */
+/* Tests that the searches for the viewers of an edit or a cell, which visit only nearby buckets,
+ * miss no viewer. */
 #include "support/random.h"
 #include "support/testing.h"
 #include "world/helpers.h"
 
 enum { SIDE = 512 };
 
-/* `step` compares every footprint with a fresh one. */
+/* The self-check in `step` compares every footprint with a recomputed one. */
 static void an_edit_on_a_large_map_reaches_all_who_see_it_and_few_others(void **state)
 {
     (void)state;

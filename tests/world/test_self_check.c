@@ -1,4 +1,5 @@
-/* The self-check can fail: one bit of each thing that it recounts is changed behind its back. */
+/* Tests that sightline_world_check finds damage. Each test flips one bit in data that the check
+ * recomputes. */
 #include "matrix/store.h"
 #include "world/helpers.h"
 #include "world/world.h"
@@ -28,26 +29,27 @@ static int tear_down(void **state)
     return 0;
 }
 
-/* Changes the lowest bit there, and then changes it back. */
-static void assert_found(sightline_world *world, void *where, const char *words)
+/* Flips the lowest bit at `address`, expects a fault that contains `expected`, and restores the
+ * bit. */
+static void assert_damage_found(sightline_world *world, void *address, const char *expected)
 {
     const char *fault = NULL;
-    *(uint8_t *)where ^= 1;
+    *(uint8_t *)address ^= 1;
     sightline_status status = sightline_world_check(world, &fault);
-    *(uint8_t *)where ^= 1;
+    *(uint8_t *)address ^= 1;
     assert_status(status, SIGHTLINE_ERROR_DAMAGED);
-    if (strstr(fault, words) == NULL) {
-        fail_msg("expected \"%s\" in \"%s\"", words, fault);
+    if (strstr(fault, expected) == NULL) {
+        fail_msg("expected \"%s\" in \"%s\"", expected, fault);
     }
     assert_ok(sightline_world_check(world, &fault));
     assert_null(fault);
 }
 
-static void a_wrong_list_of_who_stands_where_is_found(void **state)
+static void a_wrong_spatial_grid_or_actor_hash_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_found(world, &world->spatial_grid.heads[0], "listed where it does not stand");
-    assert_found(world, &world->actors.hash, "hash is not that of the actors");
+    assert_damage_found(world, &world->spatial_grid.heads[0], "listed where it does not stand");
+    assert_damage_found(world, &world->actors.hash, "hash is not that of the actors");
 
     uint32_t *head = &world->spatial_grid.heads[Y / 8 * world->spatial_grid.columns + (X + 20) / 8];
     const char *fault = NULL;
@@ -62,39 +64,39 @@ static void a_wrong_footprint_counter_or_cell_is_found(void **state)
     const sl_sense_grid *field = &world->fog.counters.senses[SIGHTLINE_SENSE_SIGHT];
     sl_fog_patch *patch =
         &sl_cells_find_tile(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
-    assert_found(world, world->footprints.columns[0][0].words, "a remembered footprint");
-    assert_found(world, sl_find_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
-    assert_found(world, field->coverage[0]->patches[0], "lit with no footprint");
-    assert_found(world, &patch->visible, "a team's visible cells");
-    assert_found(world, &patch->explored, "not explored");
-    assert_found(world, &world->fog.cells.hash, "hash is not that of the fog");
+    assert_damage_found(world, world->footprints.columns[0][0].words, "a remembered footprint");
+    assert_damage_found(world, sl_find_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
+    assert_damage_found(world, field->coverage[0]->patches[0], "lit with no footprint");
+    assert_damage_found(world, &patch->visible, "a team's visible cells");
+    assert_damage_found(world, &patch->explored, "not explored");
+    assert_damage_found(world, &world->fog.cells.hash, "hash is not that of the fog");
 }
 
-static void a_wrong_verdict_on_an_actor_is_found(void **state)
+static void a_wrong_visibility_of_an_actor_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_found(world, &world->fog.visibility.seen.now[1], "the teams that see an actor");
-    assert_found(world, &world->fog.visibility.contact.now[2], "an actor's contacts");
-    assert_found(world, &world->fog.actor_deltas.hash, "hash is not that of the fog");
-    assert_found(world, &world->fog.ghosts.hash, "hash is not that of the fog");
+    assert_damage_found(world, &world->fog.visibility.seen.now[1], "the teams that see an actor");
+    assert_damage_found(world, &world->fog.visibility.contact.now[2], "an actor's contacts");
+    assert_damage_found(world, &world->fog.actor_deltas.hash, "hash is not that of the fog");
+    assert_damage_found(world, &world->fog.ghosts.hash, "hash is not that of the fog");
 }
 
 static void a_wrong_matrix_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_found(world, &world->matrix->roster.seats[1].actor, "the matrix's seats");
-    assert_found(world, &world->matrix->news.hash, "the matrix's hash");
+    assert_damage_found(world, &world->matrix->roster.seats[1].actor, "the matrix's seats");
+    assert_damage_found(world, &world->matrix->news.hash, "the matrix's hash");
 }
 
-#define DAMAGING(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+#define DAMAGE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DAMAGING(a_wrong_list_of_who_stands_where_is_found),
-        DAMAGING(a_wrong_footprint_counter_or_cell_is_found),
-        DAMAGING(a_wrong_verdict_on_an_actor_is_found),
-        DAMAGING(a_wrong_matrix_is_found),
+        DAMAGE_TEST(a_wrong_spatial_grid_or_actor_hash_is_found),
+        DAMAGE_TEST(a_wrong_footprint_counter_or_cell_is_found),
+        DAMAGE_TEST(a_wrong_visibility_of_an_actor_is_found),
+        DAMAGE_TEST(a_wrong_matrix_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

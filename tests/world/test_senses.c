@@ -1,4 +1,4 @@
-/* Worked examples of senses and their sources. */
+/* Tests senses and their sources, with small worked examples. */
 #include "world/helpers.h"
 
 static sightline_actor spawn_of_kind(sightline_world *world, int32_t x, uint32_t kinds)
@@ -108,7 +108,7 @@ static void only_sonar_finds_what_is_under_water(void **state)
     sightline_world_destroy(world);
 }
 
-static void a_sense_of_the_games_own_is_stopped_only_by_whole_coarse_walls(void **state)
+static void a_custom_sense_is_stopped_only_by_whole_coarse_walls(void **state)
 {
     (void)state;
     const uint32_t warm = 1U << 20;
@@ -129,7 +129,7 @@ static void a_sense_of_the_games_own_is_stopped_only_by_whole_coarse_walls(void 
     sightline_world_destroy(world);
 }
 
-static void a_tracker_follows_an_enemy_and_goes_with_it(void **state)
+static void a_tracker_follows_an_enemy_and_is_removed_with_it(void **state)
 {
     (void)state;
     sightline_world *world = flat_world(9, 1);
@@ -175,8 +175,8 @@ int main(void)
         cmocka_unit_test(a_contact_ends_when_it_is_jammed_or_seen),
         cmocka_unit_test(an_air_target_is_seen_by_range_alone),
         cmocka_unit_test(only_sonar_finds_what_is_under_water),
-        cmocka_unit_test(a_sense_of_the_games_own_is_stopped_only_by_whole_coarse_walls),
-        cmocka_unit_test(a_tracker_follows_an_enemy_and_goes_with_it),
+        cmocka_unit_test(a_custom_sense_is_stopped_only_by_whole_coarse_walls),
+        cmocka_unit_test(a_tracker_follows_an_enemy_and_is_removed_with_it),
         cmocka_unit_test(an_open_ended_reveal_lasts_until_it_is_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
