@@ -4,7 +4,7 @@
 #include "harness/fatal.h"
 
 typedef struct every_pair {
-    const terrain *ground;
+    const terrain_data *ground;
     placed_unit *units; /* by slot */
     bool *visible;      /* the triangle, row by row */
     pair_change *changes;

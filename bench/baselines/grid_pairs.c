@@ -18,7 +18,7 @@ typedef struct list_span {
 } list_span;
 
 typedef struct grid_pairs {
-    const terrain *ground;
+    const terrain_data *ground;
     int32_t radius, columns, rows;
     uint32_t *starts;    /* of each bucket in `sorted` */
     placed_unit *sorted; /* by bucket */

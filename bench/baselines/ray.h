@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Walks the cells that the line enters, and stops at the first wall. */
-static inline bool ray_is_clear(const terrain *ground, sightline_cell from, sightline_cell to)
+static inline bool ray_is_clear(const terrain_data *ground, sightline_cell from, sightline_cell to)
 {
     const uint8_t *at = ground->walls + terrain_index(ground, from);
     const uint8_t *end = ground->walls + terrain_index(ground, to);

@@ -88,7 +88,7 @@ static void plan_rays(ray_sweep *self)
 
 static void *open_ray_sweep(const scene *played)
 {
-    const terrain *ground = played->ground;
+    const terrain_data *ground = played->ground;
     ray_sweep *self = must_allocate(1, sizeof *self);
     self->radius = baseline_radius(played);
     self->side = 2 * self->radius + 1;

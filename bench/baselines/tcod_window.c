@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-tcod_window tcod_window_create(const terrain *ground, int32_t radius)
+tcod_window tcod_window_create(const terrain_data *ground, int32_t radius)
 {
     tcod_window window = {.ground = ground, .radius = radius, .side = 2 * radius + 1};
     window.map = TCOD_map_new(window.side, window.side);
@@ -16,7 +16,7 @@ tcod_window tcod_window_create(const terrain *ground, int32_t radius)
 }
 
 /* With an opaque margin of one radius. */
-static tcod_cell *make_layer(const terrain *ground, size_t margin, uint16_t height)
+static tcod_cell *make_layer(const terrain_data *ground, size_t margin, uint16_t height)
 {
     size_t stride = ground->width + 2 * margin;
     tcod_cell *cells = must_allocate(stride * (ground->height + 2 * margin), sizeof *cells);
@@ -46,7 +46,7 @@ static const tcod_cell *layer_at(tcod_window *window, uint16_t height)
 
 const tcod_cell *tcod_window_look(tcod_window *window, sightline_cell from)
 {
-    const terrain *ground = window->ground;
+    const terrain_data *ground = window->ground;
     size_t side = (size_t)window->side;
     size_t stride = ground->width + side - 1;
     const tcod_cell *corner = layer_at(window, ground->heights[terrain_index(ground, from)]) +

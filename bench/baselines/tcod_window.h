@@ -15,14 +15,14 @@ typedef struct tcod_layer {
 } tcod_layer;
 
 typedef struct tcod_window {
-    const terrain *ground;
+    const terrain_data *ground;
     int32_t radius, side;
     TCOD_Map *map;
     tcod_layer *layers;
     size_t layer_count, layer_capacity;
 } tcod_window;
 
-tcod_window tcod_window_create(const terrain *ground, int32_t radius);
+tcod_window tcod_window_create(const terrain_data *ground, int32_t radius);
 
 /* The side * side cells around `from`, with `fov` set. */
 const tcod_cell *tcod_window_look(tcod_window *window, sightline_cell from);

@@ -151,14 +151,14 @@ static void draw_chart(FILE *file, const chart *drawing)
 
 void chart_write(const chart *drawing, const char *path)
 {
-    output file = {0};
-    problem why = {0};
-    if (output_open(&file, path, &why)) {
+    output_file file = {0};
+    cli_error error = {0};
+    if (output_open(&file, path, &error)) {
         draw_chart(file.stream, drawing);
-        output_commit(&file, &why);
+        output_commit(&file, &error);
     }
     output_close(&file);
-    if (why.exit_status != 0) {
-        give_up("%s", why.text);
+    if (error.exit_status != 0) {
+        give_up("%s", error.text);
     }
 }

@@ -1,7 +1,7 @@
 /* The generated grounds of grounds.h. */
 #include "cli/common/random.h"
-#include "harness/maps.h"
 #include "harness/fatal.h"
+#include "harness/maps.h"
 
 #include <stdio.h>
 
@@ -102,7 +102,7 @@ named_terrain ground_slab(void)
 
 void ground_add_hills(named_terrain *ground)
 {
-    terrain *cells = &ground->cells;
+    terrain_data *cells = &ground->cells;
     for (uint32_t y = 0; y < cells->height; y++) {
         for (uint32_t x = 0; x < cells->width; x++) {
             cells->heights[y * cells->width + x] =

@@ -11,13 +11,13 @@
 
 static named_terrain read_ground(const char *path, bool heights)
 {
-    settings files = settings_defaults();
+    world_settings files = settings_defaults();
     files.map = heights ? NULL : path;
     files.heightmap = heights ? path : NULL;
     named_terrain ground = {0};
-    problem why = {0};
-    if (!terrain_load_tiled(&ground.cells, &files, 1, &why)) {
-        give_up("%s", why.text);
+    cli_error error = {0};
+    if (!terrain_load_tiled(&ground.cells, &files, 1, &error)) {
+        give_up("%s", error.text);
     }
     const char *name = basename(path);
     snprintf(ground.name, sizeof ground.name, "%.*s", (int)strcspn(name, "."), name);

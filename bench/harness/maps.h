@@ -6,7 +6,7 @@
 
 typedef struct named_terrain {
     char name[48];
-    terrain cells;
+    terrain_data cells;
 } named_terrain;
 
 /* --map, or TheFrozenSea from the data folder, or generated islands. */

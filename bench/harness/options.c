@@ -15,18 +15,19 @@ static const char usage[] =
     "Runs the suites named, or all of them. A missed target is printed as MISSED; the exit\n"
     "status is 1 only if a suite fails, or if two answers that must agree do not.\n";
 
-static const field fields[] = {
-    {"quick", NULL, "a tenth of the frames, and a sweep without its largest scenes", field_switch,
-     MEMBER(bench_options, quick), 0, 0},
-    {"frames", "N", "this many in every case", field_whole, MEMBER(bench_options, frames), 1,
-     1000000},
-    {"only", "TEXT", "just the cases with this in their names, shown in brackets below", field_text,
-     MEMBER(bench_options, only), 0, 0},
-    {"phases", NULL, "print the engine's time in each phase too", field_switch,
-     MEMBER(bench_options, phases), 0, 0},
-    {"data", "FOLDER", "with maps/ and heightmaps/; what is not there is generated", field_text,
-     MEMBER(bench_options, data), 0, 0},
-    {"chart", "FILE", "draw the sweep as SVG", field_text, MEMBER(bench_options, chart), 0, 0},
+static const option_spec fields[] = {
+    {"quick", NULL, "a tenth of the frames, and a sweep without its largest scenes",
+     option_parse_bool, OPTION_MEMBER(bench_options, quick), 0, 0},
+    {"frames", "N", "this many in every case", option_parse_integer,
+     OPTION_MEMBER(bench_options, frames), 1, 1000000},
+    {"only", "TEXT", "just the cases with this in their names, shown in brackets below",
+     option_parse_text, OPTION_MEMBER(bench_options, only), 0, 0},
+    {"phases", NULL, "print the engine's time in each phase too", option_parse_bool,
+     OPTION_MEMBER(bench_options, phases), 0, 0},
+    {"data", "FOLDER", "with maps/ and heightmaps/; what is not there is generated",
+     option_parse_text, OPTION_MEMBER(bench_options, data), 0, 0},
+    {"chart", "FILE", "draw the sweep as SVG", option_parse_text,
+     OPTION_MEMBER(bench_options, chart), 0, 0},
     {0}};
 
 bool options_parse(int argc, char **argv)
@@ -35,15 +36,15 @@ bool options_parse(int argc, char **argv)
     options.given = settings_defaults();
     flag_group groups[] = {{"Flags", fields, &options, NULL, 0}, settings_flags(&options.given)};
     groups[1].title = NULL;
-    groups[1].omit = ~(GIVEN(SETTING_MAP) | GIVEN(SETTING_HEIGHTMAP) | GIVEN(SETTING_SIMD) |
-                       GIVEN(SETTING_JOB_SIZE));
-    problem why = {0};
+    groups[1].omitted = ~(OPTION_BIT(SETTING_MAP) | OPTION_BIT(SETTING_HEIGHTMAP) |
+                          OPTION_BIT(SETTING_SIMD) | OPTION_BIT(SETTING_JOB_SIZE));
+    cli_error error = {0};
     bool go_on =
-        flags_parse(&(command_line){usage, groups, COUNT_OF(groups), NULL}, argc, argv, &why);
-    if (why.exit_status != 0) {
+        flags_parse(&(command_line){usage, groups, COUNT_OF(groups), NULL}, argc, argv, &error);
+    if (error.exit_status != 0) {
         /* What follows the cause points to the help of the other program. */
         give_up("%.*s; suites come before flags, and --help lists both",
-                (int)strcspn(why.text, ";"), why.text);
+                (int)strcspn(error.text, ";"), error.text);
     }
     return go_on;
 }

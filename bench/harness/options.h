@@ -6,11 +6,11 @@
 #include "platform/compiler.h"
 
 typedef struct bench_options {
-    const char *data;  /* a folder with maps/ and heightmaps/ */
-    settings given;    /* the map, heightmap, instruction set and job size */
-    const char *only;  /* NULL for every case */
-    const char *chart; /* where the sweep draws, or NULL */
-    uint32_t frames;   /* 0 leaves it to each suite */
+    const char *data;     /* a folder with maps/ and heightmaps/ */
+    world_settings given; /* the map, heightmap, instruction set and job size */
+    const char *only;     /* NULL for every case */
+    const char *chart;    /* where the sweep draws, or NULL */
+    uint32_t frames;      /* 0 leaves it to each suite */
     bool quick, phases;
 } bench_options;
 

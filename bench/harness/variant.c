@@ -93,7 +93,7 @@ static size_t place_of(const workload *load, uint32_t id)
 static size_t order_by_place(contender *self, bool every_unit)
 {
     const workload *load = &self->load;
-    const terrain *ground = load->scene.ground;
+    const terrain_data *ground = load->scene.ground;
     uint32_t count = every_unit ? load->scene.units : load->moved_count;
     size_t places = (size_t)((ground->width >> TILE_SHIFT) + 1) *
                     ((ground->height >> TILE_SHIFT) + 1) * load->scene.world.teams;
@@ -231,7 +231,7 @@ uint64_t contender_fog_hash(const contender *self)
     if (self->method) {
         return self->method->fog_hash(self->state);
     }
-    const terrain *ground = self->load.scene.ground;
+    const terrain_data *ground = self->load.scene.ground;
     size_t row_bytes = (ground->width + 7) / 8;
     size_t size = row_bytes * ground->height;
     uint8_t *bits = must_allocate(size, 1);

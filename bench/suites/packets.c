@@ -38,7 +38,7 @@ static void record_frame(recording *all)
 }
 
 /* Returns the nanoseconds that one client took. */
-static double replay(const recording *all, const terrain *grid, uint32_t team)
+static double replay(const recording *all, const terrain_data *grid, uint32_t team)
 {
     sightline_view_options options = sightline_view_defaults(grid->width, grid->height, team);
     sightline_view *view = NULL;

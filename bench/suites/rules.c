@@ -58,7 +58,7 @@ static int32_t crater_end(int32_t start, uint32_t side)
 
 static void dig_craters(contender *game)
 {
-    const terrain *ground = game->load.scene.ground;
+    const terrain_data *ground = game->load.scene.ground;
     uint64_t random = random_mix(game->load.frame);
     for (int edit = 0; edit < EDITS_A_FRAME; edit++) {
         sightline_cell at;

@@ -1,21 +1,22 @@
 /* The sightline command: finds the subcommand, and turns its problem into an exit status. */
-#include "cli/commands.h"
 #include "cli/common/output.h"
+#include "cli/subcommands.h"
 
 #include <string.h>
 
 typedef struct subcommand {
     const char *name, *summary;
-    void (*run)(int argc, char **argv, problem *why);
+    void (*run)(int argc, char **argv, cli_error *error);
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"demo", "play a built-in battle", command_demo},
-    {"run", "play a scenario or a trace of units", command_run},
-    {"explain", "say why a team does or does not see an actor", command_explain},
-    {"bench", "time generated units on a map", command_bench},
-    {"tune", "find the best thread count and job size for a game", command_tune},
-    {"stress", "check made-up games in the worst shapes at several thread counts", command_stress},
+    {"demo", "play a built-in battle", subcommand_demo},
+    {"run", "play a scenario or a trace of units", subcommand_run},
+    {"explain", "say why a team does or does not see an actor", subcommand_explain},
+    {"bench", "time generated units on a map", subcommand_bench},
+    {"tune", "find the best thread count and job size for a game", subcommand_tune},
+    {"stress", "check made-up games in the worst shapes at several thread counts",
+     subcommand_stress},
     {NULL, NULL, NULL},
 };
 
@@ -33,7 +34,7 @@ static void print_help(FILE *stream)
                 stream);
 }
 
-static void dispatch(int argc, char **argv, problem *why)
+static void dispatch(int argc, char **argv, cli_error *error)
 {
     const char *name = argv[0];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
@@ -46,11 +47,11 @@ static void dispatch(int argc, char **argv, problem *why)
     }
     for (const subcommand *each = subcommands; each->name != NULL; each++) {
         if (strcmp(name, each->name) == 0) {
-            each->run(argc, argv, why);
+            each->run(argc, argv, error);
             return;
         }
     }
-    problem_input(why, "unknown command '%s'; see 'sightline --help'", name);
+    error_bad_input(error, "unknown command '%s'; see 'sightline --help'", name);
 }
 
 int main(int argc, char **argv)
@@ -59,16 +60,16 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_BAD_INPUT;
     }
-    problem why = {0};
+    cli_error error = {0};
     output_handle_signals();
-    dispatch(argc - 1, argv + 1, &why);
+    dispatch(argc - 1, argv + 1, &error);
 
-    output standard;
-    if (why.exit_status == 0 && output_open(&standard, "-", &why)) {
-        output_flush(&standard, &why);
+    output_file standard;
+    if (error.exit_status == 0 && output_open(&standard, "-", &error)) {
+        output_flush(&standard, &error);
     }
-    if (why.exit_status != 0) {
-        problem_print(&why);
+    if (error.exit_status != 0) {
+        error_print(&error);
     }
-    return why.exit_status;
+    return error.exit_status;
 }

@@ -158,11 +158,11 @@ static void without_holds_the_evidence_adds_up_to_the_librarys_verdict(void **st
     for (int round = 0; round < 40; round++) {
         write_random_game(&dice);
         game_state game;
-        problem why = {0};
-        assert_true(playback_open(&game, &options, &why));
-        assert_int_equal(playback_next(&game, &why), READ_OK);
+        cli_error error = {0};
+        assert_true(playback_open(&game, &options, &error));
+        assert_int_equal(playback_next(&game, &error), READ_OK);
         size_t count = 0;
-        sightline_actor *actors = list_actors(&game, &count, &why);
+        sightline_actor *actors = list_actors(&game, &count, &error);
         assert_int_equal(count, RANDOM_ACTORS);
         for (size_t i = 0; i < 3 * count; i++) {
             evidence facts = evidence_gather(&game, (uint32_t)(i % 3), actors[i / 3]);

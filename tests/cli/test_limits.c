@@ -62,7 +62,7 @@ static void text_has_limits(void **state)
                  ":1: the line is longer than the limit");
     assert_limit(MAX_NAME_BYTES, "echo kind $(chars $N k) | scenario --grid 1x1",
                  "past the limit of 255 bytes");
-    assert_limit(MAX_STEPS_A_LINE,
+    assert_limit(MAX_STEPS_PER_LINE,
                  "printf 'spawn 1 team=0 x=0 y=0\\nwalk 1 frames=%s' $N | scenario --grid 1x1",
                  "out of range (1 to 1000000000)");
 }

@@ -1,6 +1,6 @@
 /* The quick ways to read a number or a row, against the libraries' own. */
 #include "cli/common/numbers.h"
-#include "cli/read/rows.h"
+#include "cli/read/csv_reader.h"
 #include "support/random.h"
 #include "support/testing.h"
 
@@ -28,8 +28,8 @@ static void reals_have_the_bits_that_strtod_gives(void **state)
         put_digits(&random, end + rng_percent(&random, 90), 12);
         double expected = strtod(text, &end);
         double value = 0;
-        problem why;
-        assert_int_equal(parse_real(text, &value, &why), end != text);
+        cli_error error;
+        assert_int_equal(parse_real(text, &value, &error), end != text);
         assert_memory_equal(&value, &expected, sizeof value);
     }
 }
@@ -46,8 +46,8 @@ static void whole_numbers_are_those_of_strtoll(void **state)
         int64_t expected = strtoll(text, &end, 10);
         bool valid = errno == 0 && end != text;
         int64_t value = 0;
-        problem why;
-        assert_int_equal(parse_whole(text, INT64_MIN, INT64_MAX, &value, &why), valid);
+        cli_error error;
+        assert_int_equal(parse_integer(text, INT64_MIN, INT64_MAX, &value, &error), valid);
         assert_true(!valid || value == expected);
     }
 }
@@ -58,7 +58,7 @@ static void a_row_without_quotes_splits_as_libcsv_splits_it(void **state)
     (void)state;
     static const char *const pieces[] = {",", ";", "\t", " ", "a", "1", "\xC2\xA0", "\xC3\xA9"};
     rng random = rng_for_test(3);
-    rows *table = zeroed(1, sizeof *table);
+    csv_reader *table = zeroed(1, sizeof *table);
     for (int i = 0; i < 5000; i++) {
         char row[64] = "";
         char *end = row;
@@ -70,19 +70,19 @@ static void a_row_without_quotes_splits_as_libcsv_splits_it(void **state)
         int size =
             snprintf(text, sizeof text, "%s%cz\n%s%c\"z\"\n", row, delimiter, row, delimiter);
         FILE *stream = fmemopen(text, (size_t)size, "r");
-        problem why;
-        rows_start(table, stream);
-        assert_true(rows_split_line(table, delimiter, &why));
+        cli_error error;
+        csv_reader_init(table, stream);
+        assert_true(csv_reader_split_line(table, delimiter, &error));
         char joined[2][160] = {""};
         for (size_t line = 0; line < 2; line++) {
-            assert_int_equal(rows_next(table, &why), READ_OK);
+            assert_int_equal(csv_reader_next(table, &error), READ_OK);
             end = joined[line];
             for (size_t cell = 0; cell < table->count; cell++) {
                 end = stpcpy(stpcpy(end, table->cells[cell]), "|");
             }
         }
         assert_string_equal(joined[0], joined[1]);
-        rows_free(table);
+        csv_reader_free(table);
         fclose(stream);
     }
     free(table);

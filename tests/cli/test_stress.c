@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void assert_done(bool done, const problem *why)
+static void assert_done(bool done, const cli_error *error)
 {
     if (!done) {
-        fail_msg("%s", why->text);
+        fail_msg("%s", error->text);
     }
 }
 
@@ -45,18 +45,18 @@ static void assert_scenario_plays_as(const game *played, uint32_t world, uint32_
     script_print(&played->scripts[world], turns, file);
     assert_int_equal(fclose(file), 0);
 
-    problem why = {0};
+    cli_error error = {0};
     playback_options options = playback_defaults();
     options.scenario = "game.scenario";
     game_state run;
-    assert_done(playback_open(&run, &options, &why), &why);
+    assert_done(playback_open(&run, &options, &error), &error);
     for (uint32_t i = 0; i < turns; i++) {
         const marks *expected = &played->marks[i * played->shape.worlds + world];
-        assert_done(playback_next(&run, &why) == READ_OK, &why);
+        assert_done(playback_next(&run, &error) == READ_OK, &error);
         assert_int_equal(sightline_world_hash(run.world), expected->state);
         assert_int_equal(digest_deltas(run.world, run.teams), expected->deltas);
     }
-    assert_int_equal(playback_next(&run, &why), READ_END);
+    assert_int_equal(playback_next(&run, &error), READ_END);
     playback_close(&run);
 }
 
@@ -64,9 +64,9 @@ static void the_scenario_of_a_game_plays_the_same_frames(void **state)
 {
     (void)state;
     for (uint64_t seed = 30; seed < 30 + SHAPE_COUNT; seed++) {
-        problem why = {0};
+        cli_error error = {0};
         game played;
-        assert_done(game_make(&played, seed, &why) && game_play_plainly(&played, &why), &why);
+        assert_done(game_make(&played, seed, &error) && game_play_plainly(&played, &error), &error);
         assert_scenario_plays_as(&played, played.shape.worlds - 1,
                                  played.shape.turns - (uint32_t)seed % 2);
         game_free(&played);
@@ -77,13 +77,13 @@ static void the_scenario_of_a_game_plays_the_same_frames(void **state)
 static void a_play_that_differs_in_any_hash_is_a_fault_at_that_turn(void **state)
 {
     (void)state;
-    problem why = {0};
+    cli_error error = {0};
     game played;
     sightline_pool *pool = NULL;
     sightline_pool_options options = sightline_pool_defaults();
     options.threads = 2;
     assert_ok(sightline_pool_create(&options, &pool));
-    assert_done(game_make(&played, 8, &why) && game_play_plainly(&played, &why), &why);
+    assert_done(game_make(&played, 8, &error) && game_play_plainly(&played, &error), &error);
     const struct {
         uint64_t *mark;
         uint32_t turn;
@@ -94,8 +94,8 @@ static void a_play_that_differs_in_any_hash_is_a_fault_at_that_turn(void **state
                  {&played.marks[0].packets, 0, "hash of the packets"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         *cases[i].mark ^= 1;
-        assert_false(game_play_on(&played, pool, &why));
-        assert_contains(why.text, cases[i].message);
+        assert_false(game_play_on(&played, pool, &error));
+        assert_contains(error.text, cases[i].message);
         assert_int_equal(played.turn, cases[i].turn);
         *cases[i].mark ^= 1;
     }

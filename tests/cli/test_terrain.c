@@ -1,20 +1,20 @@
 /* The readers of walls and heights, called directly. */
 #include "cli/png_files.h"
-#include "cli/read/layers.h"
+#include "cli/read/terrain_formats.h"
 #include "cli/shell.h"
 
 #include <string.h>
 
 enum { WIDTH = 13, HEIGHT = 11 };
 
-static terrain load(settings from, const char *expected_fault)
+static terrain_data load(world_settings from, const char *expected_fault)
 {
-    terrain ground = {0};
-    problem why = {0};
-    bool ok = terrain_load(&ground, &from, NULL, &why);
-    assert_contains(why.text, expected_fault);
+    terrain_data ground = {0};
+    cli_error error = {0};
+    bool ok = terrain_load(&ground, &from, NULL, &error);
+    assert_contains(error.text, expected_fault);
     if (ok != (*expected_fault == '\0')) {
-        fail_msg("%s", why.text);
+        fail_msg("%s", error.text);
     }
     if (!ok) {
         terrain_free(&ground);
@@ -55,7 +55,8 @@ static void a_grey_png_gives_its_samples_however_it_is_stored(void **state)
         struct spng_ihdr header = {WIDTH, HEIGHT, forms[i / 2].depth, forms[i / 2].type, 0,
                                    0,     i % 2};
         write_grey_png(header, forms[i / 2].channels);
-        terrain ground = load((settings){.map = "grey.png", .heightmap = "grey.png"}, "");
+        terrain_data ground =
+            load((world_settings){.map = "grey.png", .heightmap = "grey.png"}, "");
         assert_int_equal(ground.width, WIDTH);
         assert_int_equal(ground.height, HEIGHT);
         for (uint32_t cell = 0; cell < WIDTH * HEIGHT; cell++) {
@@ -73,7 +74,7 @@ static void a_png_in_colour_is_refused_with_its_first_such_pixel(void **state)
     (void)state;
     write_png("colour.png", (struct spng_ihdr){2, 1, 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, 0},
               (uint8_t[]){9, 9, 9, 1, 1, 2}, 6);
-    load((settings){.heightmap = "colour.png"},
+    load((world_settings){.heightmap = "colour.png"},
          "colour.png: the PNG is in colour: pixel (1, 0) is red 1, green 1, blue 2");
 }
 
@@ -90,11 +91,11 @@ static void a_cut_or_changed_png_is_refused_or_unharmed(void **state)
         uint8_t changed[sizeof bytes];
         memcpy(changed, bytes, size);
         changed[i % size] ^= cut ? 0 : 0x10;
-        terrain ground = {0};
-        problem why = {0};
+        terrain_data ground = {0};
+        cli_error error = {0};
         FILE *stream = fmemopen(changed, cut ? i - size + 1 : size, "rb");
-        bool ok = read_png_heights(stream, "x", &ground, &why);
-        assert_int_equal(why.exit_status, ok ? 0 : EXIT_BAD_INPUT);
+        bool ok = read_png_heights(stream, "x", &ground, &error);
+        assert_int_equal(error.exit_status, ok ? 0 : EXIT_BAD_INPUT);
         assert_false(ok && cut);
         for (uint32_t cell = 0; ok && cell < WIDTH * HEIGHT; cell++) {
             assert_int_equal(ground.heights[cell], sample_of(cell, 8));
@@ -108,23 +109,25 @@ static void raw_heights_are_square_unless_the_grid_is_given(void **state)
 {
     (void)state;
     write_text("four.r16", "\x89P\x01\x02\x03\x04\xFF\xFE");
-    terrain ground = load((settings){.heightmap = "four.r16"}, "");
+    terrain_data ground = load((world_settings){.heightmap = "four.r16"}, "");
     assert_int_equal(ground.width, 2);
     assert_memory_equal(ground.heights, ((uint16_t[]){0x5089, 0x0201, 0x0403, 0xFEFF}), 8);
     terrain_free(&ground);
 
-    ground =
-        load((settings){.heightmap = "four.r16", .grid = {4, 1}, .raw_order = BYTE_ORDER_BIG}, "");
+    ground = load(
+        (world_settings){.heightmap = "four.r16", .grid = {4, 1}, .raw_byte_order = BYTE_ORDER_BIG},
+        "");
     assert_int_equal(ground.width, 4);
     assert_memory_equal(ground.heights, ((uint16_t[]){0x8950, 0x0102, 0x0304, 0xFFFE}), 8);
     terrain_free(&ground);
 
     write_text("three.RAW", "aabbcc");
-    load((settings){.heightmap = "three.RAW"}, "6 bytes are no square of 16-bit heights");
-    load((settings){.heightmap = "three.RAW", .grid = {2, 2}}, "2 x 2 heights of 16 bits take 8");
-    load((settings){.heightmap = "four.r16", .grid = {3, 3}}, "unequal sizes");
+    load((world_settings){.heightmap = "three.RAW"}, "6 bytes are no square of 16-bit heights");
+    load((world_settings){.heightmap = "three.RAW", .grid = {2, 2}},
+         "2 x 2 heights of 16 bits take 8");
+    load((world_settings){.heightmap = "four.r16", .grid = {3, 3}}, "unequal sizes");
     write_text("four.tif", "aabbccdd");
-    load((settings){.heightmap = "four.tif"}, "four.tif: not a PNG, nor named .raw");
+    load((world_settings){.heightmap = "four.tif"}, "four.tif: not a PNG, nor named .raw");
 }
 
 static void a_map_as_people_save_it_reads_as_a_clean_one(void **state)
@@ -136,7 +139,7 @@ static void a_map_as_people_save_it_reads_as_a_clean_one(void **state)
         "\n# mine\nWidth\t4.0 \nHEIGHT  2\n\nMap\n@OT. \n\n GSW@\n\n\n"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         write_text("a.map", forms[i]);
-        terrain ground = load((settings){.map = "a.map"}, "");
+        terrain_data ground = load((world_settings){.map = "a.map"}, "");
         assert_int_equal(ground.width, 4);
         assert_memory_equal(ground.walls, "\1\1\1\0\0\0\0\1", 8);
         terrain_free(&ground);
@@ -156,9 +159,9 @@ static void a_fault_in_a_map_is_named_with_its_line(void **state)
         {"", "a.map: the file ends before the line 'map'"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("a.map", cases[i][0]);
-        load((settings){.map = "a.map"}, cases[i][1]);
+        load((world_settings){.map = "a.map"}, cases[i][1]);
     }
-    load((settings){.map = "."}, "cannot read .: Is a directory");
+    load((world_settings){.map = "."}, "cannot read .: Is a directory");
 }
 
 int main(void)

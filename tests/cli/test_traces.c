@@ -228,11 +228,11 @@ static void memory_does_not_grow_while_ids_are_born_and_die(void **state)
     options.settings.grid = (extent){UNITS, UNITS};
     options.settings.world.threads = 1;
     game_state game;
-    problem why = {0};
-    assert_true(playback_open(&game, &options, &why));
+    cli_error error = {0};
+    assert_true(playback_open(&game, &options, &error));
     sightline_memory early = {0};
     sightline_memory late = {0};
-    while (playback_next(&game, &why) == READ_OK) {
+    while (playback_next(&game, &error) == READ_OK) {
         assert_ok(sightline_world_memory(game.world, game.steps <= 20 ? &early : &late));
     }
     assert_int_equal(game.steps, FRAMES);

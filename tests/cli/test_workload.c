@@ -14,7 +14,7 @@ enum { SIDE = 96, CELLS = SIDE * SIDE };
 /* The left third is wall. */
 static int make_ground(void **state)
 {
-    terrain *ground = zeroed(1, sizeof *ground);
+    terrain_data *ground = zeroed(1, sizeof *ground);
     assert_ok(terrain_blank(ground, SIDE, SIDE));
     for (size_t i = 0; i < CELLS; i++) {
         ground->walls[i] = i % SIDE < SIDE / 3;
@@ -39,7 +39,7 @@ static workload started(const scene *wanted)
 
 static void units_are_spread_evenly_in_random_order_and_dealt_to_teams(void **state)
 {
-    const terrain *ground = *state;
+    const terrain_data *ground = *state;
     scene wanted = scene_defaults(ground);
     wanted.units = 9000; /* between one and two for each of 6,144 free cells */
     wanted.world.teams = 3;
@@ -61,7 +61,7 @@ static void units_are_spread_evenly_in_random_order_and_dealt_to_teams(void **st
 
 static void just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading(void **state)
 {
-    const terrain *ground = *state;
+    const terrain_data *ground = *state;
     enum { UNITS = 400, FRAMES = 200 };
     scene wanted = scene_defaults(ground);
     wanted.units = UNITS;
@@ -120,7 +120,7 @@ static void a_battle_stays_within_a_small_square(void **state)
 
 static void a_unit_that_is_walled_in_makes_no_move(void **state)
 {
-    terrain *ground = *state;
+    terrain_data *ground = *state;
     memset(ground->walls, 1, CELLS);
     ground->walls[5] = 0;
     scene wanted = scene_defaults(ground);
@@ -157,8 +157,8 @@ static void tiling_repeats_the_map(void **state)
 {
     (void)state;
     uint16_t heights[] = {1, 2, 3, 4, 5, 6};
-    terrain tiled = {0};
-    assert_ok(terrain_tile(&tiled, &(terrain){3, 2, NULL, heights}, 2));
+    terrain_data tiled = {0};
+    assert_ok(terrain_tile(&tiled, &(terrain_data){3, 2, NULL, heights}, 2));
     const uint16_t expected[] = {1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6,
                                  1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6};
     assert_int_equal(tiled.width, 6);

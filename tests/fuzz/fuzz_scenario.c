@@ -16,22 +16,22 @@ static bool stays_in_folder(const char *path)
 }
 
 /* Returns whether it may be played. */
-static bool read_through(FILE *stream, const settings *flags)
+static bool read_through(FILE *stream, const world_settings *flags)
 {
-    static scenario text;
-    problem why = {0};
-    bool started = scenario_start(&text, stream, NAME, flags, &why);
-    const settings *given = &text.head.settings;
+    static scenario_reader text;
+    cli_error error = {0};
+    bool started = scenario_start(&text, stream, NAME, flags, &error);
+    const world_settings *given = &text.parser.settings;
     bool playable = started && stays_in_folder(given->map) && stays_in_folder(given->heightmap) &&
                     given->grid.width * given->grid.height <= FUZZ_CELLS;
 
     read_result result = started ? READ_OK : READ_FAILED;
     while (result == READ_OK) {
-        order next;
-        result = scenario_next(&text, &next, &why);
+        input_command next;
+        result = scenario_next(&text, &next, &error);
     }
     if (result == READ_FAILED) {
-        require_message(&why);
+        require_message(&error);
     }
     scenario_free(&text);
     return playable;

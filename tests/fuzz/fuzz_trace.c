@@ -6,7 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     playback_options options = frugal_options();
     options.settings.grid = (extent){40, 24};
     options.settings.world.teams = 4;
-    options.settings.given |= GIVEN(SETTING_GRID) | (size % 16 != 0 ? GIVEN(SETTING_TEAMS) : 0);
+    options.settings.given |=
+        OPTION_BIT(SETTING_GRID) | (size % 16 != 0 ? OPTION_BIT(SETTING_TEAMS) : 0);
     options.needs_pairs = size % 11 == 0;
     options.trace.path = "fuzzed.csv";
     options.trace.defaults.sight = 5;

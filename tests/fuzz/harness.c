@@ -17,9 +17,9 @@ void require(bool holds, const char *what)
     }
 }
 
-void require_message(const problem *why)
+void require_message(const cli_error *error)
 {
-    require(why->exit_status != 0 && why->text[0] != '\0', "a refusal has a message");
+    require(error->exit_status != 0 && error->text[0] != '\0', "a refusal has a message");
 }
 
 void require_sound(sightline_world *world)
@@ -60,7 +60,7 @@ playback_options frugal_options(void)
     playback_options options = playback_defaults();
     options.settings.world.threads = 1;
     options.settings.world.memory_budget = FUZZ_BUDGET;
-    options.settings.given = GIVEN(SETTING_THREADS) | GIVEN(SETTING_MEMORY_BUDGET);
+    options.settings.given = OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_MEMORY_BUDGET);
     return options;
 }
 
@@ -94,9 +94,9 @@ static void save_and_load(const game_state *game)
 {
     char *save = NULL;
     size_t size = 0;
-    problem why = {0};
+    cli_error error = {0};
     FILE *out = open_memstream(&save, &size);
-    require(out != NULL && save_game(game, out, &why) && fclose(out) == 0, why.text);
+    require(out != NULL && save_game(game, out, &error) && fclose(out) == 0, error.text);
 
     playback_options options = frugal_options();
     options.settings.world.memory_budget = UINT32_MAX;
@@ -106,7 +106,7 @@ static void save_and_load(const game_state *game)
     options.load = "fuzzed.save";
     options.load_stream = stream_of(save, size);
     game_state loaded;
-    require(playback_open(&loaded, &options, &why), why.text);
+    require(playback_open(&loaded, &options, &error), error.text);
     require(sightline_world_hash(loaded.world) == sightline_world_hash(game->world) &&
                 loaded.frame == game->frame,
             "a game loads as it was saved");
@@ -119,18 +119,18 @@ static void save_and_load(const game_state *game)
 void play_briefly(const playback_options *options)
 {
     game_state game;
-    problem why = {0};
-    read_result result = playback_open(&game, options, &why) ? READ_OK : READ_FAILED;
+    cli_error error = {0};
+    read_result result = playback_open(&game, options, &error) ? READ_OK : READ_FAILED;
     int frames = 0;
     while (result == READ_OK && frames < MOST_FRAMES &&
-           (result = playback_next(&game, &why)) == READ_OK) {
+           (result = playback_next(&game, &error)) == READ_OK) {
         frames++;
         for (uint32_t team = 0; team < game.teams; team++) {
             name_deltas(&game, team);
         }
     }
     if (result == READ_FAILED) {
-        require_message(&why);
+        require_message(&error);
     }
     if (frames > 0) {
         require_sound(game.world);

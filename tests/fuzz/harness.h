@@ -13,7 +13,7 @@ enum { FUZZ_BUDGET = 32 << 20, FUZZ_CELLS = 160 * 160 };
 void require(bool holds, const char *what);
 
 /* A refusal must have a status and a message. */
-void require_message(const problem *why);
+void require_message(const cli_error *error);
 
 void require_sound(sightline_world *world);
 

@@ -1,10 +1,10 @@
 /* sightline bench */
-#include "cli/bench/subprocess.h"
-#include "cli/bench/result.h"
 #include "cli/bench/plan.h"
-#include "cli/commands.h"
+#include "cli/bench/result.h"
+#include "cli/bench/subprocess.h"
 #include "cli/common/array.h"
 #include "cli/common/output.h"
+#include "cli/subcommands.h"
 
 #include <errno.h>
 #include <string.h>
@@ -22,17 +22,18 @@ typedef struct bench {
     plan runs;
     bool json;
     size_t present;
-    problem *why; /* shared with the process of each run */
+    cli_error *error; /* shared with the process of each run */
 } bench;
 
-static const field output_fields[] = {{"json", NULL, "print one object on one line for each run",
-                                       field_switch, MEMBER(bench, json), 0, 0},
-                                      {0}};
+static const option_spec output_fields[] = {{"json", NULL,
+                                             "print one object on one line for each run",
+                                             option_parse_bool, OPTION_MEMBER(bench, json), 0, 0},
+                                            {0}};
 
 static bool print_result(const bench *self, figures *result)
 {
     if (self->json) {
-        return figures_print_json(result, self->why);
+        return figures_print_json(result, self->error);
     }
     if (self->runs.scene_count == 1) {
         figures_print(result);
@@ -56,44 +57,45 @@ static int run_present(void *context)
     result.has_projection = status == SIGHTLINE_OK && self->runs.scene_count == 1 &&
                             project_scene(played, self->runs.frames / PROJECTED_SHARE + 1,
                                           result.projected) == SIGHTLINE_OK;
-    output standard;
-    if (succeeded(status, "run the benchmark", self->why) && print_result(self, &result) &&
-        output_open(&standard, "-", self->why)) {
-        output_flush(&standard, self->why);
+    output_file standard;
+    if (check_status(status, "run the benchmark", self->error) && print_result(self, &result) &&
+        output_open(&standard, "-", self->error)) {
+        output_flush(&standard, self->error);
     }
     tally_destroy(&result.costs);
-    return self->why->exit_status;
+    return self->error->exit_status;
 }
 
-static void run_each(bench *self, problem *why)
+static void run_each(bench *self, cli_error *error)
 {
-    self->why = mmap(NULL, sizeof *why, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (self->why == MAP_FAILED) {
-        problem_memory(why);
+    self->error =
+        mmap(NULL, sizeof *error, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (self->error == MAP_FAILED) {
+        error_out_of_memory(error);
         return;
     }
-    for (; self->present < self->runs.scene_count && why->exit_status == 0; self->present++) {
+    for (; self->present < self->runs.scene_count && error->exit_status == 0; self->present++) {
         int status = apart_run(run_present, self).exit_status;
-        *why = *self->why;
+        *error = *self->error;
         if (status < 0) {
-            problem_failure(why, "cannot start a process: %s", strerror(errno));
-        } else if (status != why->exit_status) {
-            problem_failure(why, "the benchmark's process ended with status %d", status);
+            error_failure(error, "cannot start a process: %s", strerror(errno));
+        } else if (status != error->exit_status) {
+            error_failure(error, "the benchmark's process ended with status %d", status);
         }
     }
-    munmap(self->why, sizeof *why);
+    munmap(self->error, sizeof *error);
 }
 
-void command_bench(int argc, char **argv, problem *why)
+void subcommand_bench(int argc, char **argv, cli_error *error)
 {
     bench self = {0};
     flag_group groups[PLAN_GROUPS + 1];
     plan_start(&self.runs, groups);
     groups[PLAN_GROUPS] = (flag_group){NULL, output_fields, &self, NULL, 0};
     command_line line = {usage, groups, COUNT_OF(groups), NULL};
-    if (flags_parse(&line, argc, argv, why) && plan_expand(&self.runs, why) &&
-        plan_load_ground(&self.runs, why)) {
-        run_each(&self, why);
+    if (flags_parse(&line, argc, argv, error) && plan_expand(&self.runs, error) &&
+        plan_load_ground(&self.runs, error)) {
+        run_each(&self, error);
     }
     plan_free(&self.runs);
 }

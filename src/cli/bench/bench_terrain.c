@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-sightline_status terrain_blank(terrain *made, uint32_t width, uint32_t height)
+sightline_status terrain_blank(terrain_data *made, uint32_t width, uint32_t height)
 {
     size_t cells = (size_t)width * height;
-    *made = (terrain){width, height, calloc(cells, 1), calloc(cells, sizeof(uint16_t))};
+    *made = (terrain_data){width, height, calloc(cells, 1), calloc(cells, sizeof(uint16_t))};
     return made->walls && made->heights ? SIGHTLINE_OK : SIGHTLINE_ERROR_MEMORY;
 }
 
-sightline_status terrain_tile(terrain *made, const terrain *source, uint32_t times)
+sightline_status terrain_tile(terrain_data *made, const terrain_data *source, uint32_t times)
 {
     uint64_t width = (uint64_t)source->width * times;
     uint64_t height = (uint64_t)source->height * times;
@@ -38,22 +38,24 @@ sightline_status terrain_tile(terrain *made, const terrain *source, uint32_t tim
     return SIGHTLINE_OK;
 }
 
-bool terrain_load_tiled(terrain *made, const settings *from, uint32_t times, problem *why)
+bool terrain_load_tiled(terrain_data *made, const world_settings *from, uint32_t times,
+                        cli_error *error)
 {
-    terrain source = {0};
-    bool ok = terrain_load(&source, from, NULL, why);
+    terrain_data source = {0};
+    bool ok = terrain_load(&source, from, NULL, error);
     sightline_status status = ok ? terrain_tile(made, &source, times) : SIGHTLINE_OK;
     if (status == SIGHTLINE_ERROR_LIMIT) {
-        ok = problem_input(why, "--tile: %u times %u x %u cells is past the limit of %d a side",
-                           times, source.width, source.height, SIGHTLINE_MAX_SIDE);
+        ok = error_bad_input(error, "--tile: %u times %u x %u cells is past the limit of %d a side",
+                             times, source.width, source.height, SIGHTLINE_MAX_SIDE);
     }
     terrain_free(&source);
-    return ok && succeeded(status, "tile the map", why) &&
+    return ok && check_status(status, "tile the map", error) &&
            (terrain_open_cells(made) > 0 ||
-            problem_input(why, "%s: every cell is a wall, so no unit can stand there", from->map));
+            error_bad_input(error, "%s: every cell is a wall, so no unit can stand there",
+                            from->map));
 }
 
-sightline_map_options terrain_map_options(const terrain *ground)
+sightline_map_options terrain_map_options(const terrain_data *ground)
 {
     sightline_map_options options = sightline_map_defaults(ground->width, ground->height);
     options.walls = ground->walls;
@@ -61,7 +63,7 @@ sightline_map_options terrain_map_options(const terrain *ground)
     return options;
 }
 
-size_t terrain_open_cells(const terrain *ground)
+size_t terrain_open_cells(const terrain_data *ground)
 {
     size_t count = 0;
     for (size_t i = 0; i < (size_t)ground->width * ground->height; i++) {

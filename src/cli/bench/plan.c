@@ -17,50 +17,50 @@ static const char *find_dash(const char *text)
     return NULL;
 }
 
-static bool field_sight(const field *self, const char *text, void *member, problem *why)
+static bool field_sight(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     sight_range *range = member;
     const char *dash = find_dash(text);
     char least[MAX_ITEM_BYTES];
     snprintf(least, sizeof least, "%.*s", (int)(dash ? (size_t)(dash - text) : strlen(text)), text);
-    return field_distance(self, least, &range->least, why) &&
-           field_distance(self, dash ? dash + 1 : text, &range->most, why) &&
+    return option_parse_distance(self, least, &range->least, error) &&
+           option_parse_distance(self, dash ? dash + 1 : text, &range->most, error) &&
            (range->least <= range->most ||
-            problem_input(why, "'%s' must name its lesser end first", text));
+            error_bad_input(error, "'%s' must name its lesser end first", text));
 }
 
-static const field axis_fields[AXIS_COUNT] = {
-    {"units", "N", "how many (default 10000)", field_whole, MEMBER(scene, units), 1,
+static const option_spec axis_fields[AXIS_COUNT] = {
+    {"units", "N", "how many (default 10000)", option_parse_integer, OPTION_MEMBER(scene, units), 1,
      SIGHTLINE_MAX_ACTORS},
-    {"teams", "N", "that they are dealt out to (default 2)", field_whole,
-     MEMBER(scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
+    {"teams", "N", "that they are dealt out to (default 2)", option_parse_integer,
+     OPTION_MEMBER(scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
     {"sight", "R|LEAST-MOST", "in world units (default 12); whole ends give whole radii",
-     field_sight, MEMBER(scene, sight), 0, 0},
-    {"moving", "PERCENT", "that step to another cell in each frame (default 100)", field_real,
-     MEMBER(scene, moving), 0, 100},
-    {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle", field_word,
-     MEMBER(scene, layout), 0, 0},
-    {"threads", "N", "the stepping thread included", field_whole, MEMBER(scene, world.threads), 1,
-     SIGHTLINE_MAX_THREADS},
-    {"job-size", "N", "footprints of radius 12 in one job", field_whole,
-     MEMBER(scene, world.job_size), 1, UINT16_MAX}};
+     field_sight, OPTION_MEMBER(scene, sight), 0, 0},
+    {"moving", "PERCENT", "that step to another cell in each frame (default 100)",
+     option_parse_real, OPTION_MEMBER(scene, moving), 0, 100},
+    {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle",
+     option_parse_choice, OPTION_MEMBER(scene, layout), 0, 0},
+    {"threads", "N", "the stepping thread included", option_parse_integer,
+     OPTION_MEMBER(scene, world.threads), 1, SIGHTLINE_MAX_THREADS},
+    {"job-size", "N", "footprints of radius 12 in one job", option_parse_integer,
+     OPTION_MEMBER(scene, world.job_size), 1, UINT16_MAX}};
 
-static const field single_fields[] = {{"eye", "N",
-                                       "each unit's height above its ground (default 1)",
-                                       field_whole, MEMBER(plan, eye), 0, UINT16_MAX},
-                                      {"tile", "N", "repeat the map N x N times (default 1)",
-                                       field_whole, MEMBER(plan, tile), 1, SIGHTLINE_MAX_SIDE},
-                                      {"frames", "N", "to time, after the first (default 100)",
-                                       field_whole, MEMBER(plan, frames), 1, MAX_FRAMES},
-                                      {"seed", "N", "of the places and the moves (default 1)",
-                                       field_whole, MEMBER(plan, seed), 0, INT64_MAX},
-                                      {0}};
+static const option_spec single_fields[] = {
+    {"eye", "N", "each unit's height above its ground (default 1)", option_parse_integer,
+     OPTION_MEMBER(plan, eye), 0, UINT16_MAX},
+    {"tile", "N", "repeat the map N x N times (default 1)", option_parse_integer,
+     OPTION_MEMBER(plan, tile), 1, SIGHTLINE_MAX_SIDE},
+    {"frames", "N", "to time, after the first (default 100)", option_parse_integer,
+     OPTION_MEMBER(plan, frames), 1, MAX_FRAMES},
+    {"seed", "N", "of the places and the moves (default 1)", option_parse_integer,
+     OPTION_MEMBER(plan, seed), 0, INT64_MAX},
+    {0}};
 
 flag_group plan_list_flags(plan *self, uint64_t axes)
 {
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
         self->list_fields[axis] = axis_fields[axis];
-        self->list_fields[axis].parse = field_text;
+        self->list_fields[axis].parse = option_parse_text;
         self->list_fields[axis].offset = axis * sizeof *self->lists;
     }
     return (flag_group){"One value, or several with commas between", self->list_fields, self->lists,
@@ -77,7 +77,8 @@ void plan_start(plan *self, flag_group groups[PLAN_GROUPS])
                    .seed = usual.seed};
     groups[0] = plan_list_flags(self, UINT64_MAX);
     groups[1] = settings_flags(&self->world);
-    groups[1].omit = GIVEN(SETTING_TEAMS) | GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+    groups[1].omitted =
+        OPTION_BIT(SETTING_TEAMS) | OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_JOB_SIZE);
     groups[2] = (flag_group){"The run", single_fields, self, NULL, 0};
 }
 
@@ -90,7 +91,8 @@ static size_t count_items(const char *list)
     return count;
 }
 
-static bool take_item(const field *axis, const char *list, size_t index, scene *into, problem *why)
+static bool take_item(const option_spec *axis, const char *list, size_t index, scene *into,
+                      cli_error *error)
 {
     for (; index > 0; index--) {
         list += strcspn(list, ",") + 1;
@@ -99,26 +101,26 @@ static bool take_item(const field *axis, const char *list, size_t index, scene *
     char item[MAX_ITEM_BYTES];
     int length = snprintf(item, sizeof item, "%.*s", (int)strcspn(list, ","), list);
     if (length >= (int)sizeof item) {
-        return problem_input(why, "--%s: '%s...' is too long", axis->name, item);
+        return error_bad_input(error, "--%s: '%s...' is too long", axis->name, item);
     }
-    return field_set(axis, item, into, why) || problem_within(why, "--%s", axis->name);
+    return option_set(axis, item, into, error) || error_add_context(error, "--%s", axis->name);
 }
 
-static bool check_limits(const scene *made, problem *why)
+static bool check_limits(const scene *made, cli_error *error)
 {
     double radius = made->sight.most / made->world.cell_size;
     if (floor(radius * radius + 0.001) > SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS) {
-        return problem_input(why, "--sight: a radius of %g cells is past the limit of %d", radius,
-                             SIGHTLINE_MAX_RADIUS);
+        return error_bad_input(error, "--sight: a radius of %g cells is past the limit of %d",
+                               radius, SIGHTLINE_MAX_RADIUS);
     }
     if (made->pairs.range == SIGHTLINE_PAIR_RANGE_ALL && made->units > SIGHTLINE_MAX_DENSE_ACTORS) {
-        return problem_input(why, "--units: %u is past the limit of %d for --pair-range all",
-                             made->units, SIGHTLINE_MAX_DENSE_ACTORS);
+        return error_bad_input(error, "--units: %u is past the limit of %d for --pair-range all",
+                               made->units, SIGHTLINE_MAX_DENSE_ACTORS);
     }
     return true;
 }
 
-static bool make_scene(const plan *self, size_t index, scene *made, problem *why)
+static bool make_scene(const plan *self, size_t index, scene *made, cli_error *error)
 {
     *made = scene_defaults(&self->ground);
     made->eye = self->eye;
@@ -129,43 +131,43 @@ static bool make_scene(const plan *self, size_t index, scene *made, problem *why
     for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
         const char *list = self->lists[axis];
         size_t items = count_items(list);
-        if (list && !take_item(&axis_fields[axis], list, index % items, made, why)) {
+        if (list && !take_item(&axis_fields[axis], list, index % items, made, error)) {
             return false;
         }
         index /= items;
     }
-    return check_limits(made, why);
+    return check_limits(made, error);
 }
 
-bool plan_expand(plan *self, problem *why)
+bool plan_expand(plan *self, cli_error *error)
 {
     size_t count = 1;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         count *= count_items(self->lists[axis]);
         if (count > MAX_SCENES) {
-            return problem_input(why, "the lists make more than the limit of %d combinations",
-                                 MAX_SCENES);
+            return error_bad_input(error, "the lists make more than the limit of %d combinations",
+                                   MAX_SCENES);
         }
     }
     self->scenes = calloc(count, sizeof *self->scenes);
     if (!self->scenes) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     self->scene_count = count;
     for (size_t i = 0; i < count; i++) {
-        if (!make_scene(self, i, &self->scenes[i], why)) {
+        if (!make_scene(self, i, &self->scenes[i], error)) {
             return false;
         }
     }
     return true;
 }
 
-bool plan_load_ground(plan *self, problem *why)
+bool plan_load_ground(plan *self, cli_error *error)
 {
-    if (!(self->world.given & SETTINGS_OF_TERRAIN)) {
+    if (!(self->world.given & TERRAIN_SETTINGS)) {
         self->world.grid = (extent){DEFAULT_SIDE, DEFAULT_SIDE};
     }
-    return terrain_load_tiled(&self->ground, &self->world, self->tile, why);
+    return terrain_load_tiled(&self->ground, &self->world, self->tile, error);
 }
 
 void plan_free(plan *self)

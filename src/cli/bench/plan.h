@@ -19,12 +19,12 @@ enum {
 enum { PLAN_GROUPS = 3, MAX_SCENES = 10000, MAX_FRAMES = 10000000 };
 
 typedef struct plan {
-    settings world;
+    world_settings world;
     const char *lists[AXIS_COUNT]; /* as typed; NULL if not given */
-    field list_fields[AXIS_COUNT + 1];
+    option_spec list_fields[AXIS_COUNT + 1];
     uint32_t eye, tile, frames;
     uint64_t seed;
-    terrain ground;
+    terrain_data ground;
     scene *scenes;
     size_t scene_count;
 } plan;
@@ -32,14 +32,14 @@ typedef struct plan {
 /* Sets the defaults, and gives the flags that fill in `self`, which must then not move. */
 void plan_start(plan *self, flag_group groups[PLAN_GROUPS]);
 
-/* The flags of just these axes, as GIVEN bits. */
+/* The flags of just these axes, as OPTION_BIT bits. */
 flag_group plan_list_flags(plan *self, uint64_t axes);
 
 /* Makes `scenes` from the lists, and checks every one before any is run. */
-bool plan_expand(plan *self, problem *why);
+bool plan_expand(plan *self, cli_error *error);
 
 /* Loads `ground`, which the scenes point to. */
-bool plan_load_ground(plan *self, problem *why);
+bool plan_load_ground(plan *self, cli_error *error);
 
 void plan_free(plan *self);
 

@@ -177,7 +177,7 @@ static int put_counts(json_t *object, const figures *result)
     return failed | json_object_set_new(object, "state_hash", json_string(hash));
 }
 
-bool figures_print_json(figures *result, problem *why)
+bool figures_print_json(figures *result, cli_error *error)
 {
     json_t *object = scene_json(result);
     bool made = put_times(object, result) == 0 && put_counts(object, result) == 0;
@@ -186,5 +186,5 @@ bool figures_print_json(figures *result, problem *why)
         putchar('\n');
     }
     json_decref(object);
-    return made || problem_memory(why);
+    return made || error_out_of_memory(error);
 }

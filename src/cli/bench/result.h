@@ -2,8 +2,8 @@
 #ifndef CLI_BENCH_RESULT_H
 #define CLI_BENCH_RESULT_H
 
-#include "cli/bench/projection.h"
 #include "cli/bench/driver.h"
+#include "cli/bench/projection.h"
 
 typedef struct figures {
     const scene *played;
@@ -20,6 +20,6 @@ void figures_print_heading(void);
 void figures_print_row(figures *result);
 
 /* One object on one line. */
-bool figures_print_json(figures *result, problem *why);
+bool figures_print_json(figures *result, cli_error *error);
 
 #endif

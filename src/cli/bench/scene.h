@@ -15,7 +15,7 @@ typedef struct sight_range {
 } sight_range;
 
 typedef struct scene {
-    const terrain *ground; /* with both layers */
+    const terrain_data *ground; /* with both layers */
     uint32_t units;
     uint32_t eye;
     sight_range sight;
@@ -27,7 +27,7 @@ typedef struct scene {
     sightline_pair_options pairs;
 } scene;
 
-static inline scene scene_defaults(const terrain *ground)
+static inline scene scene_defaults(const terrain_data *ground)
 {
     return (scene){.ground = ground,
                    .units = 10000,

@@ -1,10 +1,10 @@
 /* sightline tune */
-#include "cli/bench/plan.h"
 #include "cli/bench/driver.h"
+#include "cli/bench/plan.h"
 #include "cli/bench/tune_table.h"
-#include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/playback/playback.h"
+#include "cli/subcommands.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,8 +21,8 @@ static const char usage[] =
     "With --units, the game and the flags are those of 'sightline bench'.\n";
 
 typedef struct tune {
-    bool generated;    /* the game is `runs`, not `file` */
-    plan runs;         /* one scene for each trial, in either case */
+    bool generated;        /* the game is `runs`, not `file` */
+    plan runs;             /* one scene for each trial, in either case */
     playback_options file; /* its settings take each trial's threads and job size */
     uint32_t rounds, most_frames;
     char usual_threads[64];
@@ -30,11 +30,11 @@ typedef struct tune {
     uint64_t hash;
 } tune;
 
-static const field tune_fields[] = {
-    {"rounds", "N", "times to play each trial, in turn with the others (default 3)", field_whole,
-     MEMBER(tune, rounds), 1, MAX_ROUNDS},
-    {"frames", "N", "to time, after the first (default: all of the file)", field_whole,
-     MEMBER(tune, most_frames), 1, MAX_FRAMES},
+static const option_spec tune_fields[] = {
+    {"rounds", "N", "times to play each trial, in turn with the others (default 3)",
+     option_parse_integer, OPTION_MEMBER(tune, rounds), 1, MAX_ROUNDS},
+    {"frames", "N", "to time, after the first (default: all of the file)", option_parse_integer,
+     OPTION_MEMBER(tune, most_frames), 1, MAX_FRAMES},
     {0}};
 
 enum { TUNE_FRAMES = 1 }; /* its index in tune_fields */
@@ -59,7 +59,7 @@ static void list_usual_threads(char *list, size_t size)
     snprintf(list + length, size - length, "%u", processors);
 }
 
-static bool parse_flags(tune *self, int argc, char **argv, problem *why)
+static bool parse_flags(tune *self, int argc, char **argv, cli_error *error)
 {
     flag_group groups[PLAN_GROUPS + 1];
     plan_start(&self->runs, groups);
@@ -69,35 +69,36 @@ static bool parse_flags(tune *self, int argc, char **argv, problem *why)
     groups[PLAN_GROUPS] = (flag_group){"Tuning", tune_fields, self, NULL, 0};
     command_line line = {usage, groups, COUNT_OF(groups), NULL};
     if (self->generated) {
-        groups[PLAN_GROUPS].omit = GIVEN(TUNE_FRAMES);
+        groups[PLAN_GROUPS].omitted = OPTION_BIT(TUNE_FRAMES);
     } else {
-        groups[0] = plan_list_flags(&self->runs, GIVEN(AXIS_THREADS) | GIVEN(AXIS_JOB_SIZE));
+        groups[0] =
+            plan_list_flags(&self->runs, OPTION_BIT(AXIS_THREADS) | OPTION_BIT(AXIS_JOB_SIZE));
         groups[1] = settings_flags(&self->file.settings);
-        groups[1].omit = GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+        groups[1].omitted = OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_JOB_SIZE);
         groups[2] = trace_flags(&self->file.trace);
         line.operand = &self->file.scenario;
     }
-    return flags_parse(&line, argc, argv, why);
+    return flags_parse(&line, argc, argv, error);
 }
 
-static bool check_one_game(const plan *runs, problem *why)
+static bool check_one_game(const plan *runs, cli_error *error)
 {
     for (int axis = 0; axis < AXIS_THREADS; axis++) {
         if (runs->lists[axis] && strchr(runs->lists[axis], ',')) {
-            return problem_input(why,
-                                 "--%s: tune takes one value; only --threads and --job-size "
-                                 "take lists",
-                                 runs->list_fields[axis].name);
+            return error_bad_input(error,
+                                   "--%s: tune takes one value; only --threads and --job-size "
+                                   "take lists",
+                                   runs->list_fields[axis].name);
         }
     }
     return true;
 }
 
-static bool check_file(const playback_options *file, problem *why)
+static bool check_file(const playback_options *file, cli_error *error)
 {
     if (!file->scenario && !file->trace.path) {
-        return problem_input(why,
-                             "give a scenario, --trace or --units; see 'sightline tune --help'");
+        return error_bad_input(error,
+                               "give a scenario, --trace or --units; see 'sightline tune --help'");
     }
     const char *paths[] = {file->scenario, file->trace.path, file->settings.map,
                            file->settings.heightmap};
@@ -105,73 +106,73 @@ static bool check_file(const playback_options *file, problem *why)
         struct stat about;
         if (paths[i] && (strcmp(paths[i], "-") == 0 ||
                          (stat(paths[i], &about) == 0 && S_ISFIFO(about.st_mode)))) {
-            return problem_input(why, "%s: tune reads it many times, so it cannot be a pipe",
-                                 paths[i]);
+            return error_bad_input(error, "%s: tune reads it many times, so it cannot be a pipe",
+                                   paths[i]);
         }
     }
     return true;
 }
 
-static bool time_steps(game_state *game, uint32_t most_frames, tally *costs, problem *why)
+static bool time_steps(game_state *game, uint32_t most_frames, tally *costs, cli_error *error)
 {
-    read_result result = playback_next(game, why);
+    read_result result = playback_next(game, error);
     for (uint32_t frame = 0; result == READ_OK && frame < most_frames; frame++) {
-        result = playback_next(game, why);
-        if (result == READ_OK &&
-            !succeeded(tally_add(costs, &(frame_cost){.ns = game->step_ns}), "keep times", why)) {
+        result = playback_next(game, error);
+        if (result == READ_OK && !check_status(tally_add(costs, &(frame_cost){.ns = game->step_ns}),
+                                               "keep times", error)) {
             return false;
         }
     }
     return result != READ_FAILED &&
            (costs->frames > 0 ||
-            problem_input(why, "%s: it has no frame after the first, which is not timed",
-                          game->name));
+            error_bad_input(error, "%s: it has no frame after the first, which is not timed",
+                            game->name));
 }
 
-static bool play_trial(tune *self, size_t index, uint64_t *hash, problem *why)
+static bool play_trial(tune *self, size_t index, uint64_t *hash, cli_error *error)
 {
     const scene *wanted = &self->runs.scenes[index];
     if (self->generated) {
         rig_outcome outcome;
         sightline_status status = rig_run(wanted, self->runs.frames, &self->costs[index], &outcome);
         *hash = outcome.hash;
-        return succeeded(status, "run the benchmark", why);
+        return check_status(status, "run the benchmark", error);
     }
     self->file.settings.world.threads = wanted->world.threads;
     self->file.settings.world.job_size = wanted->world.job_size;
-    self->file.settings.given |= GIVEN(SETTING_THREADS) | GIVEN(SETTING_JOB_SIZE);
+    self->file.settings.given |= OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_JOB_SIZE);
     game_state game;
-    bool ok = playback_open(&game, &self->file, why) &&
-              time_steps(&game, self->most_frames, &self->costs[index], why);
+    bool ok = playback_open(&game, &self->file, error) &&
+              time_steps(&game, self->most_frames, &self->costs[index], error);
     *hash = ok ? sightline_world_hash(game.world) : 0;
     playback_close(&game);
     return ok;
 }
 
-static bool play_rounds(tune *self, problem *why)
+static bool play_rounds(tune *self, cli_error *error)
 {
     size_t count = self->runs.scene_count;
     for (size_t turn = 0; turn < self->rounds * count; turn++) {
         uint64_t hash = 0;
-        if (!play_trial(self, turn % count, &hash, why)) {
+        if (!play_trial(self, turn % count, &hash, error)) {
             return false;
         }
         if (turn > 0 && hash != self->hash) {
-            return problem_failure(why, "two runs of one game ended with different state hashes");
+            return error_failure(error, "two runs of one game ended with different state hashes");
         }
         self->hash = hash;
     }
     return true;
 }
 
-static void run_trials(tune *self, problem *why)
+static void run_trials(tune *self, cli_error *error)
 {
     size_t count = self->runs.scene_count;
     self->costs = calloc(count, sizeof *self->costs);
     trial *trials = calloc(count, sizeof *trials);
     if (!self->costs || !trials) {
-        problem_memory(why);
-    } else if (play_rounds(self, why)) {
+        error_out_of_memory(error);
+    } else if (play_rounds(self, error)) {
         for (size_t i = 0; i < count; i++) {
             const sightline_world_options *tried = &self->runs.scenes[i].world;
             trials[i] = (trial){tried->threads, tried->job_size, tally_median(&self->costs[i]),
@@ -189,16 +190,16 @@ static void run_trials(tune *self, problem *why)
     free(trials);
 }
 
-void command_tune(int argc, char **argv, problem *why)
+void subcommand_tune(int argc, char **argv, cli_error *error)
 {
     tune self = {.generated = names_units(argc, argv),
                  .file = playback_defaults(),
                  .rounds = DEFAULT_ROUNDS,
                  .most_frames = MAX_FRAMES};
-    if (parse_flags(&self, argc, argv, why) && check_one_game(&self.runs, why) &&
-        plan_expand(&self.runs, why) &&
-        (self.generated ? plan_load_ground(&self.runs, why) : check_file(&self.file, why))) {
-        run_trials(&self, why);
+    if (parse_flags(&self, argc, argv, error) && check_one_game(&self.runs, error) &&
+        plan_expand(&self.runs, error) &&
+        (self.generated ? plan_load_ground(&self.runs, error) : check_file(&self.file, error))) {
+        run_trials(&self, error);
     }
     plan_free(&self.runs);
 }

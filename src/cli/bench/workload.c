@@ -36,7 +36,7 @@ static uint32_t count_free(const workload *load)
 }
 
 /* The square that reaches `half` cells from the middle of the map, cut to the map. */
-static sightline_rect middle_square(const terrain *ground, int32_t half)
+static sightline_rect middle_square(const terrain_data *ground, int32_t half)
 {
     int32_t width = (int32_t)ground->width;
     int32_t height = (int32_t)ground->height;

@@ -2,14 +2,14 @@
 #ifndef CLI_COMMON_FLAGS_H
 #define CLI_COMMON_FLAGS_H
 
-#include "cli/common/field.h"
+#include "cli/common/option_table.h"
 
 typedef struct flag_group {
     const char *title; /* a heading in the help; NULL goes on under the last one */
-    const field *fields;
+    const option_spec *fields;
     void *target;
-    uint64_t *given; /* may be NULL */
-    uint64_t omit;   /* fields of the table that this subcommand does not take */
+    uint64_t *given;  /* may be NULL */
+    uint64_t omitted; /* fields of the table that this subcommand does not take */
 } flag_group;
 
 typedef struct command_line {
@@ -20,7 +20,7 @@ typedef struct command_line {
 } command_line;
 
 /* argv[0] is the subcommand. Takes "--name value" and "--name=value". Returns whether to go on:
- * after --help, which it prints, it returns false and leaves `why` without a problem. */
-bool flags_parse(const command_line *line, int argc, char **argv, problem *why);
+ * after --help, which it prints, it returns false and leaves `error` without a problem. */
+bool flags_parse(const command_line *line, int argc, char **argv, cli_error *error);
 
 #endif

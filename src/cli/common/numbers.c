@@ -88,7 +88,7 @@ bool parse_digits(const char *text, int64_t *value)
     return *end == '\0' && end > text && end - text <= SAFE_DIGITS;
 }
 
-bool parse_real(const char *text, double *value, problem *why)
+bool parse_real(const char *text, double *value, cli_error *error)
 {
     if (parse_short_real(text, value)) {
         return true;
@@ -96,10 +96,10 @@ bool parse_real(const char *text, double *value, problem *why)
     char *end = NULL;
     *value = strtod(text, &end);
     if (*end == '\0' && !isfinite(*value)) {
-        return problem_input(why, "'%.60s' is not a finite number", text);
+        return error_bad_input(error, "'%.60s' is not a finite number", text);
     }
     if (!looks_like_number(text)) {
-        return problem_input(why, "'%.60s' is not a number", text);
+        return error_bad_input(error, "'%.60s' is not a number", text);
     }
     return true;
 }
@@ -114,23 +114,24 @@ static bool is_zero_fraction(const char *text)
     return *text == '\0';
 }
 
-static bool parse_whole_with_exponent(const char *text, int64_t *value, problem *why)
+static bool parse_whole_with_exponent(const char *text, int64_t *value, cli_error *error)
 {
     double real = 0;
-    if (!parse_real(text, &real, why)) {
+    if (!parse_real(text, &real, error)) {
         return false;
     }
     if (real != floor(real)) {
-        return problem_input(why, "'%.60s' is not a whole number", text);
+        return error_bad_input(error, "'%.60s' is not a whole number", text);
     }
     if (fabs(real) >= LARGEST_WITH_EXPONENT) {
-        return problem_input(why, "'%.60s' may have been rounded; write all of its digits", text);
+        return error_bad_input(error, "'%.60s' may have been rounded; write all of its digits",
+                               text);
     }
     *value = (int64_t)real;
     return true;
 }
 
-bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, problem *why)
+bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, cli_error *error)
 {
     if (parse_digits(text, value) && *value >= low && *value <= high) {
         return true;
@@ -141,12 +142,12 @@ bool parse_whole(const char *text, int64_t low, int64_t high, int64_t *value, pr
     bool fits = true;
     if (end != text && is_zero_fraction(end)) {
         fits = errno == 0;
-    } else if (!parse_whole_with_exponent(text, value, why)) {
+    } else if (!parse_whole_with_exponent(text, value, error)) {
         return false;
     }
     if (!fits || *value < low || *value > high) {
-        return problem_input(why, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text, low,
-                             high);
+        return error_bad_input(error, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
+                               low, high);
     }
     return true;
 }

@@ -56,7 +56,7 @@ static bool swap_temporary(char *from, char *to)
     return false;
 }
 
-static void forget_temporary(output *self)
+static void forget_temporary(output_file *self)
 {
     if (swap_temporary(self->temporary, NULL)) {
         free(self->temporary);
@@ -64,9 +64,9 @@ static void forget_temporary(output *self)
     self->temporary = NULL;
 }
 
-static bool cannot_write(const output *self, problem *why)
+static bool cannot_write(const output_file *self, cli_error *error)
 {
-    return problem_failure(why, "cannot write %s: %s", self->name, strerror(errno));
+    return error_failure(error, "cannot write %s: %s", self->name, strerror(errno));
 }
 
 static bool join_path(char joined[PATH_MAX], const char *folder, const char *name)
@@ -109,7 +109,7 @@ static bool same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool output_replaces(const char *path, const char *other)
+bool output_would_overwrite(const char *path, const char *other)
 {
     struct stat a;
     struct stat b;
@@ -128,7 +128,7 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
-static bool open_temporary(output *self, const char *path, mode_t mode)
+static bool open_temporary(output_file *self, const char *path, mode_t mode)
 {
     char target[PATH_MAX];
     char temporary[PATH_MAX];
@@ -164,7 +164,7 @@ static bool is_open_as(const struct stat *file, int descriptor)
     return fstat(descriptor, &opened) == 0 && same_file(file, &opened);
 }
 
-static bool open_stream(output *self, const char *path)
+static bool open_stream(output_file *self, const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0) {
@@ -183,51 +183,51 @@ static bool open_stream(output *self, const char *path)
     return self->stream != NULL;
 }
 
-bool output_open(output *self, const char *path, problem *why)
+bool output_open(output_file *self, const char *path, cli_error *error)
 {
     if (strcmp(path, "-") == 0) {
-        *self = (output){.stream = stdout, .name = "standard output"};
+        *self = (output_file){.stream = stdout, .name = "standard output"};
         return true;
     }
-    *self = (output){.name = path};
+    *self = (output_file){.name = path};
     if (open_stream(self, path)) {
         return true;
     }
-    cannot_write(self, why);
+    cannot_write(self, error);
     output_close(self);
     return false;
 }
 
-bool output_check(const output *self, problem *why)
+bool output_check(const output_file *self, cli_error *error)
 {
-    return !ferror(self->stream) || cannot_write(self, why);
+    return !ferror(self->stream) || cannot_write(self, error);
 }
 
-bool output_flush(output *self, problem *why)
+bool output_flush(output_file *self, cli_error *error)
 {
     if (fflush(self->stream) != 0 ||
         (self->temporary != NULL && fsync(fileno(self->stream)) != 0)) {
-        return cannot_write(self, why);
+        return cannot_write(self, error);
     }
-    return output_check(self, why);
+    return output_check(self, error);
 }
 
-bool output_commit(output *self, problem *why)
+bool output_commit(output_file *self, cli_error *error)
 {
-    if (!output_flush(self, why)) {
+    if (!output_flush(self, error)) {
         return false;
     }
     if (self->temporary == NULL) {
         return true;
     }
     if (rename(self->temporary, self->target) != 0) {
-        return cannot_write(self, why);
+        return cannot_write(self, error);
     }
     forget_temporary(self);
     return true;
 }
 
-void output_close(output *self)
+void output_close(output_file *self)
 {
     if (self->stream != NULL && self->stream != stdout) {
         (void)fclose(self->stream);
@@ -237,5 +237,5 @@ void output_close(output *self)
         forget_temporary(self);
     }
     free(self->target);
-    *self = (output){0};
+    *self = (output_file){0};
 }

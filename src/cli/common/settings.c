@@ -2,97 +2,100 @@
 
 #define MEBIBYTE (UINT64_C(1) << 20)
 
-static bool field_simd(const field *self, const char *text, void *member, problem *why)
+static bool option_parse_simd(const option_spec *self, const char *text, void *member,
+                              cli_error *error)
 {
-    return field_word(self, text, member, why) &&
+    return option_parse_choice(self, text, member, error) &&
            (sightline_simd_available(*(sightline_simd *)member) ||
-            problem_input(why, "this processor cannot run %s", text));
+            error_bad_input(error, "this processor cannot run %s", text));
 }
 
-static bool field_mebibytes(const field *self, const char *text, void *member, problem *why)
+static bool option_parse_mebibytes(const option_spec *self, const char *text, void *member,
+                                   cli_error *error)
 {
-    if (!field_whole(self, text, member, why)) {
+    if (!option_parse_integer(self, text, member, error)) {
         return false;
     }
     *(uint64_t *)member *= MEBIBYTE;
     return true;
 }
 
-const field setting_fields[] = {
-    {"grid", "WxH", "an empty, flat grid of that many cells", field_extent, MEMBER(settings, grid),
-     1, SIGHTLINE_MAX_SIDE},
-    {"map", "FILE", "walls: a Moving AI map, or a grey PNG", field_text, MEMBER(settings, map), 0,
-     0},
-    {"heightmap", "FILE", "heights: a grey PNG, or 16-bit .raw or .r16", field_text,
-     MEMBER(settings, heightmap), 0, 0},
-    {"byte-order", "little|big", "of a raw heightmap (default little)", field_word,
-     MEMBER(settings, raw_order), 0, 0},
-    {"model", "open|levels|terrain", "the rule of sight (default levels)", field_word,
-     MEMBER(settings, world.model), 0, 0},
-    {"cell-size", "UNITS", "world units to a cell (default 1)", field_positive,
-     MEMBER(settings, world.cell_size), 0, 0},
-    {"tolerance", "N", "how much higher ground is still seen (default 0)", field_whole,
-     MEMBER(settings, world.tolerance), 0, UINT16_MAX},
-    {"target-height", "N", "of what is looked at, in the terrain model (default 0)", field_whole,
-     MEMBER(settings, world.target_height), 0, UINT16_MAX},
-    {"teams", "N", "the number of teams", field_whole, MEMBER(settings, world.teams), 1,
-     SIGHTLINE_MAX_TEAMS},
-    {"response", "K", "turn the matrix on; no answer is older than K frames", field_whole,
-     MEMBER(settings, pairs.response), 1, UINT32_MAX},
-    {"pair-budget", "N", "check N pairs a frame, in place of --response", field_whole,
-     MEMBER(settings, pairs.budget), 1, INT64_MAX},
-    {"pair-range", "sight|all", "whether range limits pairs (default sight)", field_word,
-     MEMBER(settings, pairs.range), 0, 0},
-    {"pair-who", "all|enemies", "which pairs are kept (default all)", field_word,
-     MEMBER(settings, pairs.who), 0, 0},
-    {"pair-rules", "sight|game", "with game, size and stealth count (default sight)", field_word,
-     MEMBER(settings, pairs.rules), 0, 0},
-    {"threads", "N", "default: one for each processor that may be used", field_whole,
-     MEMBER(settings, world.threads), 1, SIGHTLINE_MAX_THREADS},
-    {"simd", "auto|scalar|avx2|neon", "the instruction set (default auto)", field_simd,
-     MEMBER(settings, world.simd), 0, 0},
-    {"job-size", "N", "footprints of radius 12 in one job (default 64)", field_whole,
-     MEMBER(settings, world.job_size), 1, UINT16_MAX},
-    {"memory-budget", "MIB", "the most that the world may take (default 4096)", field_mebibytes,
-     MEMBER(settings, world.memory_budget), 1, UINT32_MAX},
+const option_spec settings_table[] = {
+    {"grid", "WxH", "an empty, flat grid of that many cells", option_parse_extent,
+     OPTION_MEMBER(world_settings, grid), 1, SIGHTLINE_MAX_SIDE},
+    {"map", "FILE", "walls: a Moving AI map, or a grey PNG", option_parse_text,
+     OPTION_MEMBER(world_settings, map), 0, 0},
+    {"heightmap", "FILE", "heights: a grey PNG, or 16-bit .raw or .r16", option_parse_text,
+     OPTION_MEMBER(world_settings, heightmap), 0, 0},
+    {"byte-order", "little|big", "of a raw heightmap (default little)", option_parse_choice,
+     OPTION_MEMBER(world_settings, raw_byte_order), 0, 0},
+    {"model", "open|levels|terrain", "the rule of sight (default levels)", option_parse_choice,
+     OPTION_MEMBER(world_settings, world.model), 0, 0},
+    {"cell-size", "UNITS", "world units to a cell (default 1)", option_parse_positive,
+     OPTION_MEMBER(world_settings, world.cell_size), 0, 0},
+    {"tolerance", "N", "how much higher ground is still seen (default 0)", option_parse_integer,
+     OPTION_MEMBER(world_settings, world.tolerance), 0, UINT16_MAX},
+    {"target-height", "N", "of what is looked at, in the terrain model (default 0)",
+     option_parse_integer, OPTION_MEMBER(world_settings, world.target_height), 0, UINT16_MAX},
+    {"teams", "N", "the number of teams", option_parse_integer,
+     OPTION_MEMBER(world_settings, world.teams), 1, SIGHTLINE_MAX_TEAMS},
+    {"response", "K", "turn the matrix on; no answer is older than K frames", option_parse_integer,
+     OPTION_MEMBER(world_settings, pairs.response), 1, UINT32_MAX},
+    {"pair-budget", "N", "check N pairs a frame, in place of --response", option_parse_integer,
+     OPTION_MEMBER(world_settings, pairs.budget), 1, INT64_MAX},
+    {"pair-range", "sight|all", "whether range limits pairs (default sight)", option_parse_choice,
+     OPTION_MEMBER(world_settings, pairs.range), 0, 0},
+    {"pair-who", "all|enemies", "which pairs are kept (default all)", option_parse_choice,
+     OPTION_MEMBER(world_settings, pairs.who), 0, 0},
+    {"pair-rules", "sight|game", "with game, size and stealth count (default sight)",
+     option_parse_choice, OPTION_MEMBER(world_settings, pairs.rules), 0, 0},
+    {"threads", "N", "default: one for each processor that may be used", option_parse_integer,
+     OPTION_MEMBER(world_settings, world.threads), 1, SIGHTLINE_MAX_THREADS},
+    {"simd", "auto|scalar|avx2|neon", "the instruction set (default auto)", option_parse_simd,
+     OPTION_MEMBER(world_settings, world.simd), 0, 0},
+    {"job-size", "N", "footprints of radius 12 in one job (default 64)", option_parse_integer,
+     OPTION_MEMBER(world_settings, world.job_size), 1, UINT16_MAX},
+    {"memory-budget", "MIB", "the most that the world may take (default 4096)",
+     option_parse_mebibytes, OPTION_MEMBER(world_settings, world.memory_budget), 1, UINT32_MAX},
     {0}};
 
-settings settings_defaults(void)
+world_settings settings_defaults(void)
 {
-    return (settings){.world = sightline_world_defaults(0, 0), .pairs = sightline_pair_defaults()};
+    return (world_settings){.world = sightline_world_defaults(0, 0),
+                            .pairs = sightline_pair_defaults()};
 }
 
-flag_group settings_flags(settings *self)
+flag_group settings_flags(world_settings *self)
 {
-    return (flag_group){"The world", setting_fields, self, &self->given, 0};
+    return (flag_group){"The world", settings_table, self, &self->given, 0};
 }
 
-bool settings_want_pairs(const settings *self)
+bool settings_want_pairs(const world_settings *self)
 {
-    return (self->given & SETTINGS_OF_PAIRS) != 0;
+    return (self->given & PAIR_SETTINGS) != 0;
 }
 
-void settings_override(settings *self, const settings *overrides)
+void settings_override(world_settings *self, const world_settings *overrides)
 {
     /* A budget takes the place of a response, so it would outlive the override of one. */
-    if (overrides->given & GIVEN(SETTING_RESPONSE)) {
+    if (overrides->given & OPTION_BIT(SETTING_RESPONSE)) {
         self->pairs.budget = 0;
     }
-    fields_copy(setting_fields, overrides->given, overrides, self);
+    options_copy(settings_table, overrides->given, overrides, self);
     self->given |= overrides->given;
 }
 
-bool settings_create_world(const settings *self, sightline_map *map, sightline_world **world,
-                           problem *why)
+bool settings_create_world(const world_settings *self, sightline_map *map, sightline_world **world,
+                           cli_error *error)
 {
     sightline_world_options options = self->world;
     options.map = map;
     *world = NULL;
-    if (!succeeded(sightline_world_create(&options, world), "create the world", why)) {
+    if (!check_status(sightline_world_create(&options, world), "create the world", error)) {
         return false;
     }
     if (settings_want_pairs(self) &&
-        !succeeded(sightline_pairs_enable(*world, &self->pairs), "turn the matrix on", why)) {
+        !check_status(sightline_pairs_enable(*world, &self->pairs), "turn the matrix on", error)) {
         sightline_world_destroy(*world);
         *world = NULL;
         return false;

@@ -6,7 +6,7 @@
 
 #include <sightline/sightline.h>
 
-/* Indices into setting_fields, for GIVEN. */
+/* Indices into settings_table, for OPTION_BIT. */
 enum {
     SETTING_GRID,
     SETTING_MAP,
@@ -28,39 +28,40 @@ enum {
     SETTING_MEMORY_BUDGET
 };
 
-#define SETTINGS_OF_TERRAIN (GIVEN(SETTING_GRID) | GIVEN(SETTING_MAP) | GIVEN(SETTING_HEIGHTMAP))
-#define SETTINGS_OF_PACE (GIVEN(SETTING_RESPONSE) | GIVEN(SETTING_BUDGET))
-#define SETTINGS_OF_PAIRS                                                     \
-    (SETTINGS_OF_PACE | GIVEN(SETTING_PAIR_RANGE) | GIVEN(SETTING_PAIR_WHO) | \
-     GIVEN(SETTING_PAIR_RULES))
+#define TERRAIN_SETTINGS \
+    (OPTION_BIT(SETTING_GRID) | OPTION_BIT(SETTING_MAP) | OPTION_BIT(SETTING_HEIGHTMAP))
+#define PACE_SETTINGS (OPTION_BIT(SETTING_RESPONSE) | OPTION_BIT(SETTING_BUDGET))
+#define PAIR_SETTINGS                                                                \
+    (PACE_SETTINGS | OPTION_BIT(SETTING_PAIR_RANGE) | OPTION_BIT(SETTING_PAIR_WHO) | \
+     OPTION_BIT(SETTING_PAIR_RULES))
 
 typedef enum byte_order { BYTE_ORDER_LITTLE, BYTE_ORDER_BIG } byte_order;
 
-typedef struct settings {
+typedef struct world_settings {
     uint64_t given;
     extent grid;
     const char *map, *heightmap; /* paths, or NULL; not owned */
-    byte_order raw_order;
+    byte_order raw_byte_order;
     sightline_world_options world; /* all but the size and the map */
     sightline_pair_options pairs;
-} settings;
+} world_settings;
 
-extern const field setting_fields[];
+extern const option_spec settings_table[];
 
-settings settings_defaults(void);
+world_settings settings_defaults(void);
 
 /* The flags that fill in `self`. */
-flag_group settings_flags(settings *self);
+flag_group settings_flags(world_settings *self);
 
 /* Whether any setting of the matrix was given, which turns it on. */
-bool settings_want_pairs(const settings *self);
+bool settings_want_pairs(const world_settings *self);
 
 /* Replaces the settings that `overrides` was given. */
-void settings_override(settings *self, const settings *overrides);
+void settings_override(world_settings *self, const world_settings *overrides);
 
 /* A world on `map`, with the matrix on if it is wanted. `*world` is NULL after a failure. */
-bool settings_create_world(const settings *self, sightline_map *map, sightline_world **world,
-                           problem *why);
+bool settings_create_world(const world_settings *self, sightline_map *map, sightline_world **world,
+                           cli_error *error);
 
 /* As the flags spell them. */
 const char *simd_name(sightline_simd simd);

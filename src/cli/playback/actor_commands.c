@@ -47,49 +47,49 @@ static void resolve_position(game_state *game, const id_entry *actor, actor_valu
             values->options.facing = (360 - values->options.facing) % 360;
         }
     }
-    if (!(values->given & GIVEN(KEY_X))) {
+    if (!(values->given & OPTION_BIT(KEY_X))) {
         position->x = actor->position.x;
     }
-    if (!(values->given & GIVEN(KEY_Y))) {
+    if (!(values->given & OPTION_BIT(KEY_Y))) {
         position->y = actor->position.y;
     }
-    if ((values->given & KEYS_OF_POSITION) == KEYS_OF_POSITION) {
+    if ((values->given & POSITION_KEYS) == POSITION_KEYS) {
         update_position_stats(game, in_file, *position);
     }
 }
 
 /* Checks the team and the radii, and notes whether the game uses sight or ghosts. */
-static bool check_values(game_state *game, const actor_values *values, problem *why)
+static bool check_values(game_state *game, const actor_values *values, cli_error *error)
 {
     const sightline_actor_options *options = &values->options;
     game->any_sight |= options->sight > 0;
     game->any_ghost |= options->ghost;
-    return game_check_team(game, options->team, why) &&
-           game_check_radius(game, "sight", options->sight, why) &&
-           game_check_radius(game, "inner-sight", options->inner_sight, why);
+    return game_check_team(game, options->team, error) &&
+           game_check_radius(game, "sight", options->sight, error) &&
+           game_check_radius(game, "inner-sight", options->inner_sight, error);
 }
 
 /* A key such as detect= attaches a source to the actor. When the radius changes, the source is
  * removed and added again. */
 static bool set_attached_source(game_state *game, id_entry *actor, uint32_t sense, double radius,
-                                problem *why)
+                                cli_error *error)
 {
     if (radius == (actor->attached != NULL ? actor->attached->radii[sense] : 0)) {
         return true;
     }
-    if (!game_check_radius(game, game->names->senses[sense], radius, why)) {
+    if (!game_check_radius(game, game->names->senses[sense], radius, error)) {
         return false;
     }
     if (actor->attached == NULL) {
         actor->attached = calloc(1, sizeof *actor->attached);
     }
     if (actor->attached == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
 
     sightline_source *source = &actor->attached->handles[sense];
     if (actor->attached->radii[sense] > 0 &&
-        !succeeded(sightline_source_remove(game->world, *source), "remove a source", why)) {
+        !check_status(sightline_source_remove(game->world, *source), "remove a source", error)) {
         return false;
     }
     actor->attached->radii[sense] = radius;
@@ -98,15 +98,15 @@ static bool set_attached_source(game_state *game, id_entry *actor, uint32_t sens
     options.follow = actor->actor;
     options.radius = radius;
     return radius == 0 ||
-           succeeded(sightline_source_add(game->world, &options, source), "add a source", why);
+           check_status(sightline_source_add(game->world, &options, source), "add a source", error);
 }
 
 static bool set_attached_sources(game_state *game, id_entry *actor, const actor_values *values,
-                                 problem *why)
+                                 cli_error *error)
 {
     for (uint64_t rest = values->given >> KEY_RANGE; rest != 0; rest &= rest - 1) {
         uint32_t sense = sl_lowest_bit(rest);
-        if (!set_attached_source(game, actor, sense, values->ranges[sense], why)) {
+        if (!set_attached_source(game, actor, sense, values->ranges[sense], error)) {
             return false;
         }
     }
@@ -126,113 +126,117 @@ static void stop_walk(game_state *game, id_entry *actor)
     actor->walk_number = 0;
 }
 
-static bool check_required_keys(const game_state *game, const order *spawn, problem *why)
+static bool check_required_keys(const game_state *game, const input_command *spawn,
+                                cli_error *error)
 {
-    uint64_t missing = (GIVEN(KEY_TEAM) | KEYS_OF_POSITION) & ~spawn->actor.given;
+    uint64_t missing = (OPTION_BIT(KEY_TEAM) | POSITION_KEYS) & ~spawn->actor.given;
     if (missing == 0) {
         return true;
     }
     const char *key = actor_key_name(game->names, (int)sl_lowest_bit(missing));
     if (game->trace == NULL) {
-        return problem_input(why, "spawn needs %s=", key);
+        return error_bad_input(error, "spawn needs %s=", key);
     }
-    return problem_input(why, "this row spawns unit %s, so it needs a value for %s",
-                         label_format(spawn->id).text, key);
+    return error_bad_input(error, "this row spawns unit %s, so it needs a value for %s",
+                           label_format(spawn->id).text, key);
 }
 
-static bool check_room_for_actor(const game_state *game, problem *why)
+static bool check_room_for_actor(const game_state *game, cli_error *error)
 {
     bool dense = settings_want_pairs(&game->settings) &&
                  game->settings.pairs.range == SIGHTLINE_PAIR_RANGE_ALL;
     size_t limit = dense ? SIGHTLINE_MAX_DENSE_ACTORS : SIGHTLINE_MAX_ACTORS;
-    return game->actors.alive_count < limit || problem_input(why, "past the limit of %zu actors%s",
-                                                             limit, dense ? " with range=all" : "");
+    return game->actors.alive_count < limit ||
+           error_bad_input(error, "past the limit of %zu actors%s", limit,
+                           dense ? " with range=all" : "");
 }
 
-static id_entry *add_actor(game_state *game, order *spawn, problem *why)
+static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *error)
 {
     actor_values *values = &spawn->actor;
-    if (!check_required_keys(game, spawn, why) || !check_values(game, values, why) ||
-        !check_room_for_actor(game, why)) {
+    if (!check_required_keys(game, spawn, error) || !check_values(game, values, error) ||
+        !check_room_for_actor(game, error)) {
         return NULL;
     }
     id_entry *actor = id_map_add(&game->actors, spawn->id);
     if (actor == NULL) {
-        problem_memory(why);
+        error_out_of_memory(error);
         return NULL;
     }
     resolve_position(game, actor, values);
     actor->position = values->options.position;
     values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
-    return succeeded(status, "spawn", why) && set_attached_sources(game, actor, values, why) ? actor
-                                                                                             : NULL;
+    return check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error)
+               ? actor
+               : NULL;
 }
 
-static bool change_actor(game_state *game, id_entry *actor, actor_values *values, problem *why)
+static bool change_actor(game_state *game, id_entry *actor, actor_values *values, cli_error *error)
 {
-    if (!check_values(game, values, why)) {
+    if (!check_values(game, values, error)) {
         return false;
     }
     resolve_position(game, actor, values);
     actor->position = values->options.position;
-    if (values->given & KEYS_OF_POSITION) {
+    if (values->given & POSITION_KEYS) {
         stop_walk(game, actor);
     }
-    uint32_t fields = actor_values_fields(values);
+    uint32_t fields = actor_values_set_mask(values);
     return (fields == 0 ||
-            succeeded(sightline_actor_set(game->world, actor->actor, &values->options, fields),
-                      "change the actor", why)) &&
-           set_attached_sources(game, actor, values, why);
+            check_status(sightline_actor_set(game->world, actor->actor, &values->options, fields),
+                         "change the actor", error)) &&
+           set_attached_sources(game, actor, values, error);
 }
 
-static bool remove_actor(game_state *game, id_entry *actor, problem *why)
+static bool remove_actor(game_state *game, id_entry *actor, cli_error *error)
 {
     stop_walk(game, actor);
     game->listed_count -= actor->listed_step > game->steps;
     id_map_remove(&game->actors, actor);
-    return succeeded(sightline_actor_remove(game->world, actor->actor), "remove the actor", why);
+    return check_status(sightline_actor_remove(game->world, actor->actor), "remove the actor",
+                        error);
 }
 
-bool apply_spawn(game_state *game, order *spawn, problem *why)
+bool apply_spawn(game_state *game, input_command *spawn, cli_error *error)
 {
     if (id_map_find(&game->actors, spawn->id) != NULL) {
-        return problem_input(why, "id %s is already alive", label_format(spawn->id).text);
+        return error_bad_input(error, "id %s is already alive", label_format(spawn->id).text);
     }
-    return add_actor(game, spawn, why) != NULL;
+    return add_actor(game, spawn, error) != NULL;
 }
 
-bool apply_set(game_state *game, order *set, problem *why)
+bool apply_set(game_state *game, input_command *set, cli_error *error)
 {
-    id_entry *actor = game_find_actor(game, set->id, why);
-    return actor != NULL && change_actor(game, actor, &set->actor, why);
+    id_entry *actor = game_find_actor(game, set->id, error);
+    return actor != NULL && change_actor(game, actor, &set->actor, error);
 }
 
-bool apply_remove(game_state *game, const order *remove, problem *why)
+bool apply_remove(game_state *game, const input_command *remove, cli_error *error)
 {
-    id_entry *actor = game_find_actor(game, remove->id, why);
-    return actor != NULL && remove_actor(game, actor, why);
+    id_entry *actor = game_find_actor(game, remove->id, error);
+    return actor != NULL && remove_actor(game, actor, error);
 }
 
-bool apply_trace_row(game_state *game, order *row, problem *why)
+bool apply_trace_row(game_state *game, input_command *row, cli_error *error)
 {
     SL_ASSERT(game->trace != NULL);
-    SL_ASSERT(row->kind == ORDER_UPDATE || row->kind == ORDER_DIE);
+    SL_ASSERT(row->kind == INPUT_UPDATE || row->kind == INPUT_DIE);
     id_entry *actor = id_map_find(&game->actors, row->id);
-    if (actor != NULL && game->trace->header.at[COLUMN_FRAME] < 0) {
-        return problem_input(why,
-                             "unit %s has a second row, but the header has no column 'frame'; "
-                             "if it has another name, give --column frame=NAME",
-                             label_format(row->id).text);
+    if (actor != NULL && game->trace->header.column_of[COLUMN_FRAME] < 0) {
+        return error_bad_input(error,
+                               "unit %s has a second row, but the header has no column 'frame'; "
+                               "if it has another name, give --column frame=NAME",
+                               label_format(row->id).text);
     }
-    if (row->kind == ORDER_DIE) {
-        return actor == NULL
-                   ? game_check_team(game, row->actor.options.team, why)
-                   : change_actor(game, actor, &row->actor, why) && remove_actor(game, actor, why);
+    if (row->kind == INPUT_DIE) {
+        return actor == NULL ? game_check_team(game, row->actor.options.team, error)
+                             : change_actor(game, actor, &row->actor, error) &&
+                                   remove_actor(game, actor, error);
     }
     if (actor == NULL) {
-        actor = add_actor(game, row, why);
-    } else if (!change_actor(game, actor, &row->actor, why)) {
+        actor = add_actor(game, row, error);
+    } else if (!change_actor(game, actor, &row->actor, error)) {
         return false;
     }
     if (actor == NULL) {
@@ -243,7 +247,7 @@ bool apply_trace_row(game_state *game, order *row, problem *why)
     return true;
 }
 
-bool remove_unlisted_actors(game_state *game, problem *why)
+bool remove_unlisted_actors(game_state *game, cli_error *error)
 {
     SL_ASSERT(game->listed_count <= game->actors.alive_count);
     id_map *actors = &game->actors;
@@ -251,7 +255,8 @@ bool remove_unlisted_actors(game_state *game, problem *why)
     for (size_t i = 0; snapshots && i < actors->count && actors->alive_count > game->listed_count;
          i++) {
         id_entry *actor = actors->entries[i];
-        if (actor->alive && actor->listed_step <= game->steps && !remove_actor(game, actor, why)) {
+        if (actor->alive && actor->listed_step <= game->steps &&
+            !remove_actor(game, actor, error)) {
             return false;
         }
     }
@@ -259,20 +264,21 @@ bool remove_unlisted_actors(game_state *game, problem *why)
     return true;
 }
 
-static bool start_walk(game_state *game, id_entry *actor, const walk_order *route, problem *why)
+static bool start_walk(game_state *game, id_entry *actor, const walk_command *route,
+                       cli_error *error)
 {
-    if (!isfinite(actor->position.x + route->by.x * route->frames) ||
-        !isfinite(actor->position.y + route->by.y * route->frames)) {
-        return problem_input(why, "the walk is too long for its positions to be finite");
+    if (!isfinite(actor->position.x + route->displacement.x * route->frames) ||
+        !isfinite(actor->position.y + route->displacement.y * route->frames)) {
+        return error_bad_input(error, "the walk is too long for its positions to be finite");
     }
     stop_walk(game, actor);
-    walk added = {actor, 0, route->frames, actor->position, route->by};
-    return game_add_walk(game, added) || problem_memory(why);
+    walk added = {actor, 0, route->frames, actor->position, route->displacement};
+    return game_add_walk(game, added) || error_out_of_memory(error);
 }
 
 /* The command names a range of ids. The loop runs over that range or over the id map, whichever is
  * shorter. */
-bool apply_walk(game_state *game, const order *start, problem *why)
+bool apply_walk(game_state *game, const input_command *start, cli_error *error)
 {
     uint64_t first = start->id.number;
     uint64_t id_count = start->walk.last_id - first + 1;
@@ -285,15 +291,15 @@ bool apply_walk(game_state *game, const order *start, problem *why)
             continue;
         }
         found = true;
-        if (!start_walk(game, actor, &start->walk, why)) {
+        if (!start_walk(game, actor, &start->walk, error)) {
             return false;
         }
     }
     /* If no actor in the range is alive, this look-up fails and supplies the message. */
-    return found || game_find_actor(game, start->id, why) != NULL;
+    return found || game_find_actor(game, start->id, error) != NULL;
 }
 
-bool advance_walks(game_state *game, problem *why)
+bool advance_walks(game_state *game, cli_error *error)
 {
     /* The loop runs backwards, because stop_walk moves the last walk into the gap. */
     for (size_t i = game->walk_count; i-- > 0;) {
@@ -304,8 +310,8 @@ bool advance_walks(game_state *game, problem *why)
          * operation would round differently from one machine to another. */
         actor->position.x = route->start.x + route->offset.x * route->frames_done / route->frames;
         actor->position.y = route->start.y + route->offset.y * route->frames_done / route->frames;
-        if (!succeeded(sightline_actor_move(game->world, actor->actor, actor->position),
-                       "move the actor", why)) {
+        if (!check_status(sightline_actor_move(game->world, actor->actor, actor->position),
+                          "move the actor", error)) {
             return false;
         }
         if (route->frames_done == route->frames) {

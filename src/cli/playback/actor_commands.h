@@ -7,17 +7,17 @@
 
 /* A function that takes a mutable command converts its values in place, from the file's coordinates
  * to the world's. */
-bool apply_spawn(game_state *game, order *spawn, problem *why);
-bool apply_set(game_state *game, order *set, problem *why);
-bool apply_remove(game_state *game, const order *remove, problem *why);
-bool apply_walk(game_state *game, const order *start, problem *why);
+bool apply_spawn(game_state *game, input_command *spawn, cli_error *error);
+bool apply_set(game_state *game, input_command *set, cli_error *error);
+bool apply_remove(game_state *game, const input_command *remove, cli_error *error);
+bool apply_walk(game_state *game, const input_command *start, cli_error *error);
 
 /* Applies one row of a trace, which spawns, changes or removes its actor. */
-bool apply_trace_row(game_state *game, order *row, problem *why);
+bool apply_trace_row(game_state *game, input_command *row, cli_error *error);
 
 /* Playback calls the next two functions just before each step. The first moves every walking actor
  * by one frame. With --snapshots, the second removes the actors that had no row in this frame. */
-bool advance_walks(game_state *game, problem *why);
-bool remove_unlisted_actors(game_state *game, problem *why);
+bool advance_walks(game_state *game, cli_error *error);
+bool remove_unlisted_actors(game_state *game, cli_error *error);
 
 #endif

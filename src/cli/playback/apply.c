@@ -4,32 +4,34 @@
 #include "cli/playback/actor_commands.h"
 #include "platform/assert.h"
 
-static bool check_rect(const game_state *game, sightline_rect rect, problem *why)
+static bool check_rect(const game_state *game, sightline_rect rect, cli_error *error)
 {
-    const terrain *grid = &game->terrain;
+    const terrain_data *grid = &game->terrain;
     return (rect.x1 < (int32_t)grid->width && rect.y1 < (int32_t)grid->height) ||
-           problem_input(why, "cell (%d, %d) is out of range: the grid is %u x %u", rect.x1,
-                         rect.y1, grid->width, grid->height);
+           error_bad_input(error, "cell (%d, %d) is out of range: the grid is %u x %u", rect.x1,
+                           rect.y1, grid->width, grid->height);
 }
 
-static sightline_status edit_terrain(sightline_world *world, order_kind kind, edit_order edit)
+static sightline_status edit_terrain(sightline_world *world, input_command_kind kind,
+                                     edit_command edit)
 {
     switch (kind) {
-    case ORDER_WALL: return sightline_terrain_wall(world, edit.rect, edit.value);
-    case ORDER_HEIGHT: return sightline_terrain_height(world, edit.rect, edit.value);
-    case ORDER_BRUSH: return sightline_terrain_brush(world, edit.rect, edit.value);
+    case INPUT_WALL: return sightline_terrain_wall(world, edit.rect, edit.value);
+    case INPUT_HEIGHT: return sightline_terrain_height(world, edit.rect, edit.value);
+    case INPUT_BRUSH: return sightline_terrain_brush(world, edit.rect, edit.value);
     default: return sightline_terrain_clear(world, edit.rect);
     }
 }
 
-static bool apply_edit(game_state *game, const order *next, problem *why)
+static bool apply_edit(game_state *game, const input_command *next, cli_error *error)
 {
     game->edit_count++;
     game->edited_area =
-        game->frame_edited ? rect_around(game->edited_area, next->edit.rect) : next->edit.rect;
+        game->frame_edited ? rect_union(game->edited_area, next->edit.rect) : next->edit.rect;
     game->frame_edited = true;
-    return check_rect(game, next->edit.rect, why) &&
-           succeeded(edit_terrain(game->world, next->kind, next->edit), "edit the terrain", why);
+    return check_rect(game, next->edit.rect, error) &&
+           check_status(edit_terrain(game->world, next->kind, next->edit), "edit the terrain",
+                        error);
 }
 
 static sightline_status set_sharing(game_state *game, uint32_t from, uint32_t to, bool on)
@@ -41,121 +43,121 @@ static sightline_status set_sharing(game_state *game, uint32_t from, uint32_t to
     return sightline_team_share(game->world, from, to, on);
 }
 
-static sightline_status change_team(game_state *game, const order *next)
+static sightline_status change_team(game_state *game, const input_command *next)
 {
     uint32_t team = next->teams.team;
     switch (next->kind) {
-    case ORDER_SHARE: return set_sharing(game, team, next->teams.other, next->teams.on);
-    case ORDER_REVEAL_ALL:
+    case INPUT_SHARE: return set_sharing(game, team, next->teams.other, next->teams.on);
+    case INPUT_REVEAL_ALL:
         game->sees_all[team] = next->teams.on;
         return sightline_team_reveal_all(game->world, team, next->teams.on);
-    case ORDER_EXPLORE_ALL: return sightline_team_explore_all(game->world, team);
+    case INPUT_EXPLORE_ALL: return sightline_team_explore_all(game->world, team);
     default: return sightline_team_forget(game->world, team);
     }
 }
 
-static bool apply_team_command(game_state *game, const order *next, problem *why)
+static bool apply_team_command(game_state *game, const input_command *next, cli_error *error)
 {
-    game->any_sight |= next->kind == ORDER_REVEAL_ALL;
-    return game_check_team(game, next->teams.team, why) &&
-           game_check_team(game, next->teams.other, why) &&
-           succeeded(change_team(game, next), "change the team", why);
+    game->any_sight |= next->kind == INPUT_REVEAL_ALL;
+    return game_check_team(game, next->teams.team, error) &&
+           game_check_team(game, next->teams.other, error) &&
+           check_status(change_team(game, next), "change the team", error);
 }
 
 /* Checks a source, and looks up the handle of the actor that it follows. */
-static bool resolve_source(game_state *game, source_order *source, problem *why)
+static bool resolve_source(game_state *game, source_command *source, cli_error *error)
 {
-    if (source->follows) {
-        const id_entry *parent = game_find_actor(game, (label){source->leader, NULL}, why);
+    if (source->has_parent) {
+        const id_entry *parent = game_find_actor(game, (label){source->parent_id, NULL}, error);
         if (parent == NULL) {
             return false;
         }
         source->options.follow = parent->actor;
     }
-    return game_check_team(game, source->options.team, why) &&
-           game_check_radius(game, "radius", source->options.radius, why) &&
-           game_check_radius(game, "inner-radius", source->options.inner_radius, why);
+    return game_check_team(game, source->options.team, error) &&
+           game_check_radius(game, "radius", source->options.radius, error) &&
+           game_check_radius(game, "inner-radius", source->options.inner_radius, error);
 }
 
-static bool add_source(game_state *game, source_order *source, sightline_source *handle,
-                       problem *why)
+static bool add_source(game_state *game, source_command *source, sightline_source *handle,
+                       cli_error *error)
 {
     game->any_sight = true;
-    return resolve_source(game, source, why) &&
-           succeeded(sightline_source_add(game->world, &source->options, handle), "add a source",
-                     why);
+    return resolve_source(game, source, error) &&
+           check_status(sightline_source_add(game->world, &source->options, handle), "add a source",
+                        error);
 }
 
 /* A stale handle is no error here, because a source ends by itself when its frames run out or its
  * actor is removed. */
-static bool remove_source(game_state *game, const id_entry *entry, problem *why)
+static bool remove_source(game_state *game, const id_entry *entry, cli_error *error)
 {
     sightline_status status = sightline_source_remove(game->world, entry->source);
-    return status == SIGHTLINE_ERROR_HANDLE || succeeded(status, "remove the source", why);
+    return status == SIGHTLINE_ERROR_HANDLE || check_status(status, "remove the source", error);
 }
 
 /* Adds a source, and replaces any source that has the same id. */
-static bool apply_source(game_state *game, order *next, problem *why)
+static bool apply_source(game_state *game, input_command *next, cli_error *error)
 {
     id_entry *entry = id_map_find(&game->sources, next->id);
-    if (entry != NULL && !remove_source(game, entry, why)) {
+    if (entry != NULL && !remove_source(game, entry, error)) {
         return false;
     }
     if (entry == NULL) {
         entry = id_map_add(&game->sources, next->id);
     }
     if (entry == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
-    return add_source(game, &next->source, &entry->source, why);
+    return add_source(game, &next->source, &entry->source, error);
 }
 
-static bool apply_remove_source(game_state *game, const order *next, problem *why)
+static bool apply_remove_source(game_state *game, const input_command *next, cli_error *error)
 {
     id_entry *entry = id_map_find(&game->sources, next->id);
     if (entry == NULL) {
-        return problem_input(why, "unknown id %s: no such source", label_format(next->id).text);
+        return error_bad_input(error, "unknown id %s: no such source", label_format(next->id).text);
     }
     id_map_remove(&game->sources, entry);
-    return remove_source(game, entry, why);
+    return remove_source(game, entry, error);
 }
 
-static bool apply_reveal_actor(game_state *game, source_order *reveal, problem *why)
+static bool apply_reveal_actor(game_state *game, source_command *reveal, cli_error *error)
 {
     const sightline_source_options *options = &reveal->options;
-    return resolve_source(game, reveal, why) &&
-           succeeded(
+    return resolve_source(game, reveal, error) &&
+           check_status(
                sightline_actor_reveal(game->world, options->follow, options->team, options->frames),
-               "reveal the actor", why);
+               "reveal the actor", error);
 }
 
-bool apply_command(game_state *game, order *next, problem *why)
+bool apply_command(game_state *game, input_command *next, cli_error *error)
 {
     switch (next->kind) {
-    case ORDER_SPAWN: return apply_spawn(game, next, why);
-    case ORDER_SET: return apply_set(game, next, why);
-    case ORDER_REMOVE: return apply_remove(game, next, why);
-    case ORDER_UPDATE:
-    case ORDER_DIE: return apply_trace_row(game, next, why);
-    case ORDER_WALK: return apply_walk(game, next, why);
-    case ORDER_WALL:
-    case ORDER_CLEAR:
-    case ORDER_HEIGHT:
-    case ORDER_BRUSH: return apply_edit(game, next, why);
-    case ORDER_SOURCE: return apply_source(game, next, why);
-    case ORDER_REMOVE_SOURCE: return apply_remove_source(game, next, why);
-    case ORDER_REVEAL: return add_source(game, &next->source, NULL, why);
-    case ORDER_REVEAL_ACTOR: return apply_reveal_actor(game, &next->source, why);
-    case ORDER_SHARE:
-    case ORDER_REVEAL_ALL:
-    case ORDER_EXPLORE_ALL:
-    case ORDER_FORGET: return apply_team_command(game, next, why);
-    case ORDER_PACE:
-        return succeeded(
+    case INPUT_SPAWN: return apply_spawn(game, next, error);
+    case INPUT_SET: return apply_set(game, next, error);
+    case INPUT_REMOVE: return apply_remove(game, next, error);
+    case INPUT_UPDATE:
+    case INPUT_DIE: return apply_trace_row(game, next, error);
+    case INPUT_WALK: return apply_walk(game, next, error);
+    case INPUT_WALL:
+    case INPUT_CLEAR:
+    case INPUT_HEIGHT:
+    case INPUT_BRUSH: return apply_edit(game, next, error);
+    case INPUT_SOURCE: return apply_source(game, next, error);
+    case INPUT_REMOVE_SOURCE: return apply_remove_source(game, next, error);
+    case INPUT_REVEAL: return add_source(game, &next->source, NULL, error);
+    case INPUT_REVEAL_ACTOR: return apply_reveal_actor(game, &next->source, error);
+    case INPUT_SHARE:
+    case INPUT_REVEAL_ALL:
+    case INPUT_EXPLORE_ALL:
+    case INPUT_FORGET: return apply_team_command(game, next, error);
+    case INPUT_PACE:
+        return check_status(
             sightline_pairs_set_pace(game->world, next->pace.response, next->pace.budget),
-            "change the pace of the matrix", why);
-    case ORDER_STEP:
-    case ORDER_REFRESH: break;
+            "change the pace of the matrix", error);
+    case INPUT_STEP:
+    case INPUT_REFRESH: break;
     }
     return true;
 }

@@ -6,6 +6,6 @@
 
 /* Applies any command but a step or a refresh, and may change the command while doing so. The
  * caller adds the file and the line to any message. */
-bool apply_command(game_state *game, order *next, problem *why);
+bool apply_command(game_state *game, input_command *next, cli_error *error);
 
 #endif

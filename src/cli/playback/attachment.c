@@ -88,7 +88,7 @@ static void read_names(sl_reader *in, name_text *names, size_t count)
 
 static void write_trace(FILE *out, const game_state *game)
 {
-    const trace *file = game->trace;
+    const trace_reader *file = game->trace;
     write_number(out, (uint64_t)game->frame);
     write_number(out, game->teams);
     write_number(out, file->team_count);
@@ -99,14 +99,14 @@ static void write_trace(FILE *out, const game_state *game)
     write_number(out, file->options.snapshots);
     write_point(out, file->options.origin);
     write_number(out, file->options.flip_y);
-    write_number(out, (uint8_t)file->numbers.delimiter);
-    write_number(out, (uint8_t)file->numbers.mark);
-    write_number(out, file->numbers.stated);
+    write_number(out, (uint8_t)file->decimals.delimiter);
+    write_number(out, (uint8_t)file->decimals.mark);
+    write_number(out, file->decimals.set_by_flag);
 }
 
 static void read_trace(sl_reader *in, game_state *game)
 {
-    trace_past *file = &game->loaded->trace;
+    trace_resume_state *file = &game->loaded->trace;
     file->has_frame = game->frame > 0;
     file->frame = game->frame = (int64_t)sl_read_number(in, UINT64_MAX);
     game->teams = (uint32_t)sl_read_number(in, game->teams);
@@ -121,9 +121,9 @@ static void read_trace(sl_reader *in, game_state *game)
     file->options.snapshots = sl_read_number(in, 1);
     file->options.origin = read_point(in);
     file->options.flip_y = sl_read_number(in, 1);
-    file->numbers.delimiter = (char)sl_read_number(in, INT8_MAX);
-    char mark = file->numbers.mark = (char)sl_read_number(in, INT8_MAX);
-    file->numbers.stated = sl_read_number(in, mark != 0);
+    file->decimals.delimiter = (char)sl_read_number(in, INT8_MAX);
+    char mark = file->decimals.mark = (char)sl_read_number(in, INT8_MAX);
+    file->decimals.set_by_flag = sl_read_number(in, mark != 0);
     sl_reader_require(in, file->options.defaults.sight >= 0 &&
                               (mark == 0 || mark == '.' || mark == ','));
 }
@@ -279,8 +279,8 @@ static bool read_walks(sl_reader *in, game_state *game)
 {
     for (uint32_t number; (number = (uint32_t)sl_read_number(in, game->actors.count)) != 0;) {
         walk route = {.actor = game->actors.entries[number - 1]};
-        route.frames = (uint32_t)sl_read_number(in, MAX_STEPS_A_LINE);
-        route.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_A_LINE);
+        route.frames = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
+        route.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
         route.start = read_point(in);
         route.offset = read_point(in);
         bool valid =
@@ -342,18 +342,19 @@ static bool retain_ghost_names(game_state *game, uint32_t team)
     return true;
 }
 
-bool attachment_read(game_state *game, const void *attachment, size_t size, problem *why)
+bool attachment_read(game_state *game, const void *attachment, size_t size, cli_error *error)
 {
     SL_ASSERT(game->world != NULL && game->loaded != NULL);
     SL_ASSERT(game->actors.count == 0 && game->sources.count == 0);
     if (size < sizeof MAGIC || memcmp(attachment, MAGIC, sizeof MAGIC) != 0) {
-        return problem_input(why, "another program saved this world, so it has no ids to go on by");
+        return error_bad_input(error,
+                               "another program saved this world, so it has no ids to go on by");
     }
     const uint8_t *bytes = attachment;
     sl_reader in = {.at = bytes + sizeof MAGIC, .end = bytes + size};
     uint64_t format = sl_read_number(&in, UINT64_MAX);
     if (format > FORMAT_VERSION) {
-        return problem_input(why, "the save is of a newer format: it needs a newer sightline");
+        return error_bad_input(error, "the save is of a newer format: it needs a newer sightline");
     }
     uint32_t teams = game->teams = game->loaded->settings.world.teams;
     game->frame = (int64_t)sightline_world_frame(game->world);
@@ -365,12 +366,12 @@ bool attachment_read(game_state *game, const void *attachment, size_t size, prob
     }
     if (!read_id_map(&in, &game->actors, is_trace) || !read_id_map(&in, &game->sources, false) ||
         !read_walks(&in, game)) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     bool valid =
         sl_reader_require(&in, format > 0 && sl_reader_left(&in) == 0) && ids_match_world(game);
     for (uint32_t team = 0; valid && team < teams; team++) {
         valid = retain_ghost_names(game, team);
     }
-    return valid || problem_input(why, "the save is damaged: its ids do not fit its world");
+    return valid || error_bad_input(error, "the save is damaged: its ids do not fit its world");
 }

@@ -13,6 +13,6 @@ void attachment_write(const game_state *game, FILE *out);
 /* Restores the game state from untrusted bytes, and checks that it agrees with the world. The
  * caller has already set `game->world` and `game->loaded->settings`, and adds the file's name to
  * any message. The bytes must outlive the game. */
-bool attachment_read(game_state *game, const void *attachment, size_t size, problem *why);
+bool attachment_read(game_state *game, const void *attachment, size_t size, cli_error *error);
 
 #endif

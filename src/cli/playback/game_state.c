@@ -24,7 +24,8 @@ bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
 
 uint64_t game_bytes_read(const game_state *game)
 {
-    return game->trace != NULL ? game->trace->table.input.bytes : game->scenario->input.bytes;
+    return game->trace != NULL ? game->trace->csv.lines.bytes_read
+                               : game->scenario->lines.bytes_read;
 }
 
 bool game_add_walk(game_state *game, walk added)
@@ -42,28 +43,29 @@ bool game_add_walk(game_state *game, walk added)
     return true;
 }
 
-id_entry *game_find_actor(const game_state *game, label id, problem *why)
+id_entry *game_find_actor(const game_state *game, label id, cli_error *error)
 {
     id_entry *found = id_map_find(&game->actors, id);
     if (found == NULL) {
-        problem_input(why, "unknown id %s: no such actor is alive", label_format(id).text);
+        error_bad_input(error, "unknown id %s: no such actor is alive", label_format(id).text);
     }
     return found;
 }
 
-bool game_check_team(const game_state *game, uint32_t team, problem *why)
+bool game_check_team(const game_state *game, uint32_t team, cli_error *error)
 {
     uint32_t teams = game->settings.world.teams;
     return team < teams || team == SIGHTLINE_TEAM_NONE || team == SIGHTLINE_TEAM_OF_ACTOR ||
-           problem_input(why, "team %s is out of range: 'teams' is %u, and they count from 0",
-                         label_format(game_team_label(game, team)).text, teams);
+           error_bad_input(error, "team %s is out of range: 'teams' is %u, and they count from 0",
+                           label_format(game_team_label(game, team)).text, teams);
 }
 
-bool game_check_radius(const game_state *game, const char *key, double radius, problem *why)
+bool game_check_radius(const game_state *game, const char *key, double radius, cli_error *error)
 {
     double cells = radius / game->settings.world.cell_size;
     double square = cells * cells;
     return square + 0.001 < (double)SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS + 1 ||
-           problem_input(why, "%s: %g is %g cells, past the limit of %d; is the cell size right?",
-                         key, radius, cells, SIGHTLINE_MAX_RADIUS);
+           error_bad_input(error,
+                           "%s: %g is %g cells, past the limit of %d; is the cell size right?", key,
+                           radius, cells, SIGHTLINE_MAX_RADIUS);
 }

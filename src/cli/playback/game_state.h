@@ -6,18 +6,18 @@
 
 #include "cli/playback/id_map.h"
 #include "cli/read/scenario.h"
-#include "cli/read/terrain.h"
+#include "cli/read/terrain_loader.h"
 #include "cli/read/trace.h"
 
 /* These options say what to play. They must outlive the game. */
 typedef struct playback_options {
     const char *scenario; /* This is a path or "-". Set either it or trace.path. */
     trace_options trace;
-    settings settings; /* These come from the flags, and override the file's. */
-    FILE *stream;      /* If set, this is read instead of the path. The caller closes it. */
-    const char *load;  /* This is the path of a save to resume from, or "-", or NULL. */
-    FILE *load_stream; /* If set, this is read instead of `load`. The caller closes it. */
-    bool needs_pairs;  /* This turns the visibility matrix on even if no setting does. */
+    world_settings settings; /* These come from the flags, and override the file's. */
+    FILE *stream;            /* If set, this is read instead of the path. The caller closes it. */
+    const char *load;        /* This is the path of a save to resume from, or "-", or NULL. */
+    FILE *load_stream;       /* If set, this is read instead of `load`. The caller closes it. */
+    bool needs_pairs;        /* This turns the visibility matrix on even if no setting does. */
 } playback_options;
 
 /* A `walk` command moves an actor in a straight line, by an equal distance in each frame. */
@@ -38,18 +38,18 @@ typedef struct loaded_save {
     const char *name; /* Messages call the file by this name. */
     uint8_t *bytes;
     size_t size;
-    settings settings; /* These are the rules of the saved world. */
+    world_settings settings; /* These are the rules of the saved world. */
     bool is_trace;
-    vocabulary names; /* A saved scenario has these names of senses and kinds. */
-    trace_past trace; /* A saved trace has this state instead. */
+    known_names names;        /* A saved scenario has these names of senses and kinds. */
+    trace_resume_state trace; /* A saved trace has this state instead. */
 } loaded_save;
 
 typedef struct game_state {
     sightline_world *world;
-    const char *name;  /* Messages call the input file by this name. */
-    settings settings; /* These are the file's settings with the flags applied. */
-    terrain terrain;   /* This is the terrain as loaded. Only the world has later edits. */
-    const vocabulary *names;
+    const char *name;        /* Messages call the input file by this name. */
+    world_settings settings; /* These are the file's settings with the flags applied. */
+    terrain_data terrain;    /* This is the terrain as loaded. Only the world has later edits. */
+    const known_names *names;
     id_map actors, sources;
     /* This is NULL unless the game was resumed. Teams in a resumed game already know things that no
      * delta has reported. */
@@ -75,13 +75,13 @@ typedef struct game_state {
     uint64_t unplayed_line; /* This is the line of the first command since the last frame, or 0. */
     uint64_t file_bytes;    /* This is the size of the input file, or 0 if that is unknown. */
 
-    FILE *opened_stream; /* This is the input file, if playback opened it. */
-    scenario *scenario;  /* Exactly one of `scenario` and `trace` is set. */
-    trace *trace;
+    FILE *opened_stream;       /* This is the input file, if playback opened it. */
+    scenario_reader *scenario; /* Exactly one of `scenario` and `trace` is set. */
+    trace_reader *trace;
     walk *walks;
     size_t walk_count, walk_capacity;
-    size_t listed_count; /* The trace has listed this many living actors for the next step. */
-    order pending;       /* This is the last command read. A step command counts down in it. */
+    size_t listed_count;   /* The trace has listed this many living actors for the next step. */
+    input_command pending; /* This is the last command read. A step command counts down in it. */
 } game_state;
 
 /* Returns the file's label for a team. SIGHTLINE_TEAM_NONE has the name "none". */
@@ -98,8 +98,8 @@ bool game_add_walk(game_state *game, walk added);
 
 /* The next three functions check a command before the library sees it, so that the message can use
  * the file's own terms. game_find_actor returns NULL if the id is not alive. */
-id_entry *game_find_actor(const game_state *game, label id, problem *why);
-bool game_check_team(const game_state *game, uint32_t team, problem *why);
-bool game_check_radius(const game_state *game, const char *key, double radius, problem *why);
+id_entry *game_find_actor(const game_state *game, label id, cli_error *error);
+bool game_check_team(const game_state *game, uint32_t team, cli_error *error);
+bool game_check_radius(const game_state *game, const char *key, double radius, cli_error *error);
 
 #endif

@@ -29,6 +29,6 @@ label_text label_format(label id)
 label_text label_printable(label id)
 {
     label_text result = label_format(id);
-    disarm_controls(result.text);
+    replace_control_characters(result.text);
     return result;
 }

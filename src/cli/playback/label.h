@@ -3,7 +3,7 @@
 #ifndef CLI_PLAYBACK_LABEL_H
 #define CLI_PLAYBACK_LABEL_H
 
-#include "cli/read/order.h"
+#include "cli/read/input_command.h"
 
 /* This struct lets a function return a label's text by value. */
 typedef struct label_text {

@@ -17,36 +17,40 @@ void output_set_init(output_set *outputs, const playback_options *options, const
     outputs->loaded_path = piped ? "/dev/stdin" : options->load;
 }
 
-static bool check_path(const output_set *outputs, const char *flag, const char *path, problem *why)
+static bool check_path(const output_set *outputs, const char *flag, const char *path,
+                       cli_error *error)
 {
     for (size_t i = 0; i < COUNT_OF(outputs->inputs); i++) {
-        if (outputs->inputs[i] != NULL && output_replaces(path, outputs->inputs[i])) {
-            return problem_input(why, "--%s %s would overwrite an input of this run", flag, path);
+        if (outputs->inputs[i] != NULL && output_would_overwrite(path, outputs->inputs[i])) {
+            return error_bad_input(error, "--%s %s would overwrite an input of this run", flag,
+                                   path);
         }
     }
     if (outputs->loaded_path != NULL && strcmp(flag, "save") != 0 &&
-        output_replaces(path, outputs->loaded_path)) {
-        return problem_input(why, "--%s %s would overwrite the save that is loaded", flag, path);
+        output_would_overwrite(path, outputs->loaded_path)) {
+        return error_bad_input(error, "--%s %s would overwrite the save that is loaded", flag,
+                               path);
     }
     for (size_t i = 0; i < outputs->count; i++) {
         const char *other = outputs->items[i].file.target;
-        if (other != NULL && output_replaces(path, other)) {
-            return problem_input(why, "--%s and --%s both name %s", outputs->items[i].flag, flag,
-                                 path);
+        if (other != NULL && output_would_overwrite(path, other)) {
+            return error_bad_input(error, "--%s and --%s both name %s", outputs->items[i].flag,
+                                   flag, path);
         }
     }
     return true;
 }
 
-output *output_set_open(output_set *outputs, const char *flag, const char *path, problem *why)
+output_file *output_set_open(output_set *outputs, const char *flag, const char *path,
+                             cli_error *error)
 {
     if (outputs->count == MAX_OUTPUTS) {
-        problem_input(why, "more than %d output files", MAX_OUTPUTS);
+        error_bad_input(error, "more than %d output files", MAX_OUTPUTS);
         return NULL;
     }
-    output *file = &outputs->items[outputs->count].file;
-    if ((strcmp(path, "-") != 0 && !check_path(outputs, flag, path, why)) ||
-        !output_open(file, path, why)) {
+    output_file *file = &outputs->items[outputs->count].file;
+    if ((strcmp(path, "-") != 0 && !check_path(outputs, flag, path, error)) ||
+        !output_open(file, path, error)) {
         return NULL;
     }
     outputs->items[outputs->count++].flag = flag;
@@ -54,8 +58,8 @@ output *output_set_open(output_set *outputs, const char *flag, const char *path,
         return file;
     }
     if (outputs->stdout_flag != NULL) {
-        problem_input(why, "--%s and --%s cannot both write to standard output",
-                      outputs->stdout_flag, flag);
+        error_bad_input(error, "--%s and --%s cannot both write to standard output",
+                        outputs->stdout_flag, flag);
         return NULL;
     }
     outputs->stdout_flag = flag;
@@ -63,25 +67,25 @@ output *output_set_open(output_set *outputs, const char *flag, const char *path,
     return file;
 }
 
-bool output_set_check(const output_set *outputs, problem *why)
+bool output_set_check(const output_set *outputs, cli_error *error)
 {
     for (size_t i = 0; i < outputs->count; i++) {
-        if (!output_check(&outputs->items[i].file, why)) {
+        if (!output_check(&outputs->items[i].file, error)) {
             return false;
         }
     }
     return true;
 }
 
-bool output_set_commit(output_set *outputs, problem *why)
+bool output_set_commit(output_set *outputs, cli_error *error)
 {
     for (size_t i = 0; i < outputs->count; i++) {
-        if (!output_flush(&outputs->items[i].file, why)) {
+        if (!output_flush(&outputs->items[i].file, error)) {
             return false;
         }
     }
     for (size_t i = 0; i < outputs->count; i++) {
-        if (!output_commit(&outputs->items[i].file, why)) {
+        if (!output_commit(&outputs->items[i].file, error)) {
             return false;
         }
     }

@@ -14,7 +14,7 @@ typedef struct output_set {
     const char *loaded_path; /* Only --save may overwrite the save that was loaded. */
     struct {
         const char *flag;
-        output file;
+        output_file file;
     } items[MAX_OUTPUTS];
     size_t count;
     /* This flag writes to standard output. It is NULL if none does. */
@@ -26,13 +26,14 @@ void output_set_init(output_set *outputs, const playback_options *options, const
 
 /* Opens the file that `flag` names, or returns NULL. It refuses a path that is an input, or that
  * another flag names. */
-output *output_set_open(output_set *outputs, const char *flag, const char *path, problem *why);
+output_file *output_set_open(output_set *outputs, const char *flag, const char *path,
+                             cli_error *error);
 
 /* Returns whether every write so far has succeeded. */
-bool output_set_check(const output_set *outputs, problem *why);
+bool output_set_check(const output_set *outputs, cli_error *error);
 
 /* Flushes every file, and only then renames them, in the order in which they were opened. */
-bool output_set_commit(output_set *outputs, problem *why);
+bool output_set_commit(output_set *outputs, cli_error *error);
 
 /* Discards whatever was not committed. The set may be all zero. */
 void output_set_close(output_set *outputs);

@@ -17,29 +17,29 @@ playback_options playback_defaults(void)
     return (playback_options){.trace = trace_defaults(), .settings = settings_defaults()};
 }
 
-static bool check_options(const playback_options *options, problem *why)
+static bool check_options(const playback_options *options, cli_error *error)
 {
     if (options->scenario == NULL && options->trace.path == NULL) {
-        return problem_input(why, "name a scenario file, or give --trace FILE");
+        return error_bad_input(error, "name a scenario file, or give --trace FILE");
     }
     if (options->scenario != NULL && options->trace.path != NULL) {
-        return problem_input(why, "give either a scenario or --trace, not both");
+        return error_bad_input(error, "give either a scenario or --trace, not both");
     }
     if (options->scenario != NULL && options->trace.given != 0) {
-        const field *flags = trace_flags(&(trace_options){0}).fields;
-        return problem_input(why, "--%s is for traces, and does not apply to a scenario",
-                             flags[sl_lowest_bit(options->trace.given)].name);
+        const option_spec *flags = trace_flags(&(trace_options){0}).fields;
+        return error_bad_input(error, "--%s is for traces, and does not apply to a scenario",
+                               flags[sl_lowest_bit(options->trace.given)].name);
     }
     const char *played = options->scenario != NULL ? options->scenario : options->trace.path;
     if (options->load != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
-        return problem_input(why,
-                             "the save and what goes on from it cannot both be standard input");
+        return error_bad_input(error,
+                               "the save and what goes on from it cannot both be standard input");
     }
     return true;
 }
 
 /* Returns the stream to play, or NULL after a failure. */
-static FILE *open_input(game_state *game, const playback_options *options, problem *why)
+static FILE *open_input(game_state *game, const playback_options *options, cli_error *error)
 {
     game->name = options->scenario != NULL ? options->scenario : options->trace.path;
     FILE *stream = options->stream;
@@ -47,7 +47,7 @@ static FILE *open_input(game_state *game, const playback_options *options, probl
         game->name = "standard input";
         stream = stdin;
     } else if (stream == NULL) {
-        stream = game->opened_stream = input_open(game->name, why);
+        stream = game->opened_stream = input_open(game->name, error);
     }
     struct stat file;
     if (stream != NULL && fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode)) {
@@ -57,105 +57,105 @@ static FILE *open_input(game_state *game, const playback_options *options, probl
 }
 
 static bool open_scenario(game_state *game, FILE *stream, const playback_options *options,
-                          problem *why)
+                          cli_error *error)
 {
-    const settings *flags = &options->settings;
+    const world_settings *flags = &options->settings;
     const loaded_save *saved = game->loaded;
     game->scenario = malloc(sizeof *game->scenario);
     if (game->scenario == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     if (saved != NULL ? !scenario_resume(game->scenario, stream, game->name, flags,
-                                         &saved->settings, &saved->names, why)
-                      : !scenario_start(game->scenario, stream, game->name, flags, why)) {
+                                         &saved->settings, &saved->names, error)
+                      : !scenario_start(game->scenario, stream, game->name, flags, error)) {
         return false;
     }
-    const preamble *head = &game->scenario->head;
+    const settings_parser *head = &game->scenario->parser;
     game->names = &head->names;
     game->settings = head->settings;
     game->teams = game->settings.world.teams;
-    if (saved != NULL && !resume_check_settings(game, options, why)) {
+    if (saved != NULL && !resume_check_settings(game, options, error)) {
         return false;
     }
 
     int failed_setting = 0;
-    if (terrain_load(&game->terrain, &game->settings, &failed_setting, why)) {
+    if (terrain_load(&game->terrain, &game->settings, &failed_setting, error)) {
         return true;
     }
     /* The message names a line of the scenario only if the failed setting came from there. */
-    if (flags->given & GIVEN(failed_setting)) {
+    if (flags->given & OPTION_BIT(failed_setting)) {
         return false;
     }
-    return problem_at(why, game->name, head->lines[failed_setting]);
+    return error_add_location(error, game->name, head->lines[failed_setting]);
 }
 
 static bool resume_trace(game_state *game, FILE *stream, const playback_options *options,
-                         problem *why)
+                         cli_error *error)
 {
     game->settings = game->loaded->settings;
     settings_override(&game->settings, &options->settings);
     return trace_resume(game->trace, stream, game->name, &options->trace, &game->loaded->trace,
-                        why) &&
-           resume_check_settings(game, options, why) &&
-           terrain_load(&game->terrain, &game->settings, NULL, why);
+                        error) &&
+           resume_check_settings(game, options, error) &&
+           terrain_load(&game->terrain, &game->settings, NULL, error);
 }
 
 static bool open_trace(game_state *game, FILE *stream, const playback_options *options,
-                       problem *why)
+                       cli_error *error)
 {
     game->trace = malloc(sizeof *game->trace);
     if (game->trace == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     game->names = &game->trace->names;
     if (game->loaded != NULL) {
-        return resume_trace(game, stream, options, why);
+        return resume_trace(game, stream, options, error);
     }
     game->settings = options->settings;
-    if (game->settings.given & GIVEN(SETTING_TEAMS)) {
+    if (game->settings.given & OPTION_BIT(SETTING_TEAMS)) {
         game->teams = game->settings.world.teams;
     } else {
         game->settings.world.teams = SIGHTLINE_MAX_TEAMS;
     }
-    return trace_start(game->trace, stream, game->name, &options->trace, why) &&
-           terrain_load(&game->terrain, &game->settings, NULL, why);
+    return trace_start(game->trace, stream, game->name, &options->trace, error) &&
+           terrain_load(&game->terrain, &game->settings, NULL, error);
 }
 
-static bool create_world(game_state *game, problem *why)
+static bool create_world(game_state *game, cli_error *error)
 {
     if (game->loaded != NULL) {
-        return resume_finish(game, why);
+        return resume_finish(game, error);
     }
     /* A fixed tag makes the same game always save as the same bytes. */
     game->settings.world.handle_tag = 1;
     sightline_map *map = NULL;
-    if (!terrain_create_map(&game->terrain, &map, why)) {
+    if (!terrain_create_map(&game->terrain, &map, error)) {
         return false;
     }
-    bool ok = settings_create_world(&game->settings, map, &game->world, why);
+    bool ok = settings_create_world(&game->settings, map, &game->world, error);
     sightline_map_release(map);
-    return ok || problem_at(why, game->name, 0);
+    return ok || error_add_location(error, game->name, 0);
 }
 
-bool playback_open(game_state *game, const playback_options *options, problem *why)
+bool playback_open(game_state *game, const playback_options *options, cli_error *error)
 {
     *game = (game_state){0};
-    if (!check_options(options, why)) {
+    if (!check_options(options, error)) {
         return false;
     }
-    FILE *stream = open_input(game, options, why);
-    if (stream == NULL || (options->load != NULL && !resume_load(game, options, why))) {
+    FILE *stream = open_input(game, options, error);
+    if (stream == NULL || (options->load != NULL && !resume_load(game, options, error))) {
         return false;
     }
-    if (options->scenario != NULL ? !open_scenario(game, stream, options, why)
-                                  : !open_trace(game, stream, options, why)) {
+    if (options->scenario != NULL ? !open_scenario(game, stream, options, error)
+                                  : !open_trace(game, stream, options, error)) {
         return false;
     }
     if (options->needs_pairs) {
-        game->settings.given |= GIVEN(SETTING_PAIR_RANGE);
+        game->settings.given |= OPTION_BIT(SETTING_PAIR_RANGE);
     }
     game->previous_teams = game->teams;
-    return create_world(game, why);
+    return create_world(game, error);
 }
 
 /* A ghost carries its actor's id, so a name must last until its last ghost has been dropped and
@@ -179,14 +179,14 @@ static void update_ghost_references(game_state *game, bool retain)
 }
 
 /* Runs one step or one refresh, as the pending command asks. */
-static bool run_frame(game_state *game, problem *why)
+static bool run_frame(game_state *game, cli_error *error)
 {
-    SL_ASSERT(game->pending.kind == ORDER_REFRESH || game->pending.step.count > 0);
-    game->refreshed = game->pending.kind == ORDER_REFRESH;
+    SL_ASSERT(game->pending.kind == INPUT_REFRESH || game->pending.step.count > 0);
+    game->refreshed = game->pending.kind == INPUT_REFRESH;
     if (!game->refreshed) {
         game->pending.step.count--;
         game->frame = game->trace != NULL ? game->pending.step.frame : game->frame + 1;
-        if (!advance_walks(game, why) || !remove_unlisted_actors(game, why)) {
+        if (!advance_walks(game, error) || !remove_unlisted_actors(game, error)) {
             return false;
         }
         game->steps++;
@@ -195,8 +195,8 @@ static bool run_frame(game_state *game, problem *why)
     sightline_status status =
         game->refreshed ? sightline_world_refresh(game->world) : sightline_world_step(game->world);
     game->step_ns = sl_now_ns() - start;
-    if (!succeeded(status, "step", why)) {
-        return problem_within(why, "frame %" PRId64, game->frame);
+    if (!check_status(status, "step", error)) {
+        return error_add_context(error, "frame %" PRId64, game->frame);
     }
 
     if (game->trace != NULL && game->trace->team_count > game->teams) {
@@ -207,13 +207,13 @@ static bool run_frame(game_state *game, problem *why)
     return true;
 }
 
-static read_result fail_at_current_line(const game_state *game, problem *why)
+static read_result fail_at_current_line(const game_state *game, cli_error *error)
 {
-    problem_at(why, game->name, game->pending.line);
+    error_add_location(error, game->name, game->pending.line);
     return READ_FAILED;
 }
 
-read_result playback_next(game_state *game, problem *why)
+read_result playback_next(game_state *game, cli_error *error)
 {
     SL_ASSERT(game->world != NULL);
     SL_ASSERT((game->scenario != NULL) != (game->trace != NULL));
@@ -223,25 +223,25 @@ read_result playback_next(game_state *game, problem *why)
     game->previous_teams = game->teams;
     game->frame_edited = false;
 
-    order *next = &game->pending;
+    input_command *next = &game->pending;
     /* A command such as `step 40` stays pending until its count has run down. */
-    while (next->kind != ORDER_STEP || next->step.count == 0) {
-        read_result result = game->trace != NULL ? trace_next(game->trace, next, why)
-                                                 : scenario_next(game->scenario, next, why);
+    while (next->kind != INPUT_STEP || next->step.count == 0) {
+        read_result result = game->trace != NULL ? trace_next(game->trace, next, error)
+                                                 : scenario_next(game->scenario, next, error);
         if (result != READ_OK) {
             return result;
         }
-        if (next->kind == ORDER_STEP || next->kind == ORDER_REFRESH) {
+        if (next->kind == INPUT_STEP || next->kind == INPUT_REFRESH) {
             break;
         }
         if (game->unplayed_line == 0) {
             game->unplayed_line = next->line;
         }
-        if (!apply_command(game, next, why)) {
-            return fail_at_current_line(game, why);
+        if (!apply_command(game, next, error)) {
+            return fail_at_current_line(game, error);
         }
     }
-    return run_frame(game, why) ? READ_OK : fail_at_current_line(game, why);
+    return run_frame(game, error) ? READ_OK : fail_at_current_line(game, error);
 }
 
 void playback_close(game_state *game)

@@ -15,11 +15,11 @@ playback_options playback_defaults(void);
 
 /* Reads the settings, loads the terrain, and creates or loads the world. The caller must call
  * playback_close even after a failure. */
-bool playback_open(game_state *game, const playback_options *options, problem *why);
+bool playback_open(game_state *game, const playback_options *options, cli_error *error);
 
 /* Applies the file's commands up to the next step or refresh, and runs that step or refresh. After
  * any result but READ_OK, the caller must not call this function again. */
-read_result playback_next(game_state *game, problem *why);
+read_result playback_next(game_state *game, cli_error *error);
 
 void playback_close(game_state *game);
 

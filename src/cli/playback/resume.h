@@ -6,13 +6,14 @@
 #include "cli/playback/game_state.h"
 
 /* Loads the world, the id maps and `game->loaded` from the save, before the input file is read. */
-bool resume_load(game_state *game, const playback_options *options, problem *why);
+bool resume_load(game_state *game, const playback_options *options, cli_error *error);
 
 /* Refuses any setting of the input file or the flags that contradicts the save. */
-bool resume_check_settings(const game_state *game, const playback_options *options, problem *why);
+bool resume_check_settings(const game_state *game, const playback_options *options,
+                           cli_error *error);
 
 /* Refuses terrain files that differ from the saved map, and applies any new response or budget to
  * the visibility matrix. */
-bool resume_finish(game_state *game, problem *why);
+bool resume_finish(game_state *game, cli_error *error);
 
 #endif

@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count, problem *why)
+bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count, cli_error *error)
 {
     SL_ASSERT(team < game->teams);
     *count = (team_actor_counts){0};
     size_t capacity = game->actors.count;
     sightline_actor *actors = reallocarray(NULL, capacity + 1, sizeof *actors);
     if (actors == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     size_t seen = 0;
     sightline_status status = sightline_team_actors(game->world, team, actors, capacity, &seen);
@@ -23,7 +23,7 @@ bool count_actors(const game_state *game, uint32_t team, team_actor_counts *coun
         count->enemies_seen += game_is_enemy(game, team, options.team);
     }
     free(actors);
-    return succeeded(status, "list a team's actors", why);
+    return check_status(status, "list a team's actors", error);
 }
 
 size_t bitmap_row_bytes(const game_state *game)

@@ -8,7 +8,8 @@ typedef struct team_actor_counts {
     uint64_t own, enemies_seen;
 } team_actor_counts;
 
-bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count, problem *why);
+bool count_actors(const game_state *game, uint32_t team, team_actor_counts *count,
+                  cli_error *error);
 
 /* These return the size of one row and of the whole of the library's bitmaps of the grid. */
 size_t bitmap_row_bytes(const game_state *game);

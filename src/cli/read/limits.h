@@ -8,7 +8,7 @@ enum {
     MAX_TRACE_COLUMNS = 1024,
     MAX_TITLE_LINES = 100,    /* above the header of a trace */
     MAX_EARLY_EDITS = 262144, /* of terrain, before a scenario's settings end */
-    MAX_STEPS_A_LINE = 1000000000,
+    MAX_STEPS_PER_LINE = 1000000000,
     MAX_PNG_CHUNK_BYTES = 16777216 /* of a chunk other than the image, once inflated */
 };
 

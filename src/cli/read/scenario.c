@@ -1,19 +1,20 @@
 #include "cli/read/scenario.h"
 
 #include "cli/common/array.h"
-#include "cli/read/grammar.h"
+#include "cli/read/command_parser.h"
 
 struct early_edit {
-    order_kind kind;
+    input_command_kind kind;
     uint64_t line;
-    edit_order edit;
+    edit_command edit;
 };
 
-static read_result next_command(scenario *self, words *line, char **rest, problem *why)
+static read_result next_command(scenario_reader *self, line_tokens *line, char **rest,
+                                cli_error *error)
 {
     read_result result;
-    while ((result = lines_next(&self->input, why)) == READ_OK) {
-        *rest = words_start(line, self->input.text);
+    while ((result = line_reader_next(&self->lines, error)) == READ_OK) {
+        *rest = tokenize_command(line, self->lines.text);
         if (line->command != NULL) {
             break;
         }
@@ -21,117 +22,124 @@ static read_result next_command(scenario *self, words *line, char **rest, proble
     return result;
 }
 
-static bool parse_order(scenario *self, words *line, char *rest, order *parsed, problem *why)
+static bool parse_order(scenario_reader *self, line_tokens *line, char *rest, input_command *parsed,
+                        cli_error *error)
 {
-    parsed->line = self->input.number;
-    return words_split(line, rest, why) && grammar_parse(line, &self->head.names, parsed, why);
+    parsed->line = self->lines.number;
+    return tokenize_arguments(line, rest, error) &&
+           parse_command(line, &self->parser.names, parsed, error);
 }
 
-static bool is_edit(order_kind kind)
+static bool is_edit(input_command_kind kind)
 {
-    return kind == ORDER_WALL || kind == ORDER_CLEAR || kind == ORDER_HEIGHT || kind == ORDER_BRUSH;
+    return kind == INPUT_WALL || kind == INPUT_CLEAR || kind == INPUT_HEIGHT || kind == INPUT_BRUSH;
 }
 
-static bool keep_edit(scenario *self, const order *edit, problem *why)
+static bool keep_edit(scenario_reader *self, const input_command *edit, cli_error *error)
 {
     if (self->edit_count == MAX_EARLY_EDITS) {
-        return problem_input(why, "past the limit of %d edits among the settings; use a map file",
-                             MAX_EARLY_EDITS);
+        return error_bad_input(error,
+                               "past the limit of %d edits among the settings; use a map file",
+                               MAX_EARLY_EDITS);
     }
     early_edit *edits =
         array_reserve(self->edits, &self->edit_capacity, self->edit_count + 1, sizeof *edits);
     if (edits == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     self->edits = edits;
     edits[self->edit_count++] = (early_edit){edit->kind, edit->line, edit->edit};
     return true;
 }
 
-static bool take_early_line(scenario *self, words *line, char *rest, problem *why)
+static bool take_early_line(scenario_reader *self, line_tokens *line, char *rest, cli_error *error)
 {
     if (is_terrain_setting(line->command) && self->edit_count > 0) {
-        return problem_input(why, "%s must come before the edit of terrain in line %llu",
-                             line->command, (unsigned long long)self->edits[0].line);
+        return error_bad_input(error, "%s must come before the edit of terrain in line %llu",
+                               line->command, (unsigned long long)self->edits[0].line);
     }
     if (is_setting(line->command)) {
-        return preamble_take(&self->head, line, rest, self->input.number, why);
+        return settings_parser_parse_line(&self->parser, line, rest, self->lines.number, error);
     }
-    if (!parse_order(self, line, rest, &self->first, why)) {
+    if (!parse_order(self, line, rest, &self->first, error)) {
         return false;
     }
-    if (((self->head.settings.given | self->flags_given) & SETTINGS_OF_TERRAIN) == 0) {
-        return problem_input(why, "%s needs a grid, a map or a heightmap before it", line->command);
+    if (((self->parser.settings.given | self->flags_given) & TERRAIN_SETTINGS) == 0) {
+        return error_bad_input(error, "%s needs a grid, a map or a heightmap before it",
+                               line->command);
     }
     if (is_edit(self->first.kind)) {
-        return keep_edit(self, &self->first, why);
+        return keep_edit(self, &self->first, error);
     }
     self->has_first = true;
     return true;
 }
 
-bool scenario_start(scenario *self, FILE *stream, const char *name, const settings *flags,
-                    problem *why)
+bool scenario_start(scenario_reader *self, FILE *stream, const char *name,
+                    const world_settings *flags, cli_error *error)
 {
-    preamble blank;
-    preamble_start(&blank, name);
-    return scenario_resume(self, stream, name, flags, &blank.settings, &blank.names, why);
+    settings_parser blank;
+    settings_parser_init(&blank, name);
+    return scenario_resume(self, stream, name, flags, &blank.settings, &blank.names, error);
 }
 
-bool scenario_resume(scenario *self, FILE *stream, const char *name, const settings *flags,
-                     const settings *earlier, const vocabulary *names, problem *why)
+bool scenario_resume(scenario_reader *self, FILE *stream, const char *name,
+                     const world_settings *flags, const world_settings *earlier,
+                     const known_names *names, cli_error *error)
 {
-    *self = (scenario){.head = {.settings = *earlier, .names = *names, .file = name},
-                       .flags_given = flags->given};
-    lines_start(&self->input, stream);
+    *self = (scenario_reader){.parser = {.settings = *earlier, .names = *names, .file = name},
+                              .flags_given = flags->given};
+    line_reader_init(&self->lines, stream);
 
     while (!self->has_first) {
-        words line;
+        line_tokens line;
         char *rest = NULL;
-        read_result result = next_command(self, &line, &rest, why);
+        read_result result = next_command(self, &line, &rest, error);
         if (result == READ_END) {
             break;
         }
-        if (result == READ_FAILED || !take_early_line(self, &line, rest, why)) {
-            return problem_at(why, name, self->input.number);
+        if (result == READ_FAILED || !take_early_line(self, &line, rest, error)) {
+            return error_add_location(error, name, self->lines.number);
         }
     }
-    settings_override(&self->head.settings, flags);
+    settings_override(&self->parser.settings, flags);
     return true;
 }
 
-static bool take_late_line(scenario *self, words *line, char *rest, order *next, problem *why)
+static bool take_late_line(scenario_reader *self, line_tokens *line, char *rest,
+                           input_command *next, cli_error *error)
 {
-    if (same_name(line->command, "pairs") && settings_want_pairs(&self->head.settings)) {
-        next->line = self->input.number;
-        return words_split(line, rest, why) && parse_pace(line, next, why);
+    if (names_match(line->command, "pairs") && settings_want_pairs(&self->parser.settings)) {
+        next->line = self->lines.number;
+        return tokenize_arguments(line, rest, error) && parse_pace(line, next, error);
     }
     if (is_setting(line->command)) {
-        return problem_input(why, "%s is a setting, and must come before play begins in line %llu",
-                             line->command, (unsigned long long)self->first.line);
+        return error_bad_input(error,
+                               "%s is a setting, and must come before play begins in line %llu",
+                               line->command, (unsigned long long)self->first.line);
     }
-    return parse_order(self, line, rest, next, why);
+    return parse_order(self, line, rest, next, error);
 }
 
-static read_result read_order(scenario *self, order *next, problem *why)
+static read_result read_order(scenario_reader *self, input_command *next, cli_error *error)
 {
-    words line;
+    line_tokens line;
     char *rest = NULL;
-    read_result result = next_command(self, &line, &rest, why);
-    if (result == READ_OK && !take_late_line(self, &line, rest, next, why)) {
+    read_result result = next_command(self, &line, &rest, error);
+    if (result == READ_OK && !take_late_line(self, &line, rest, next, error)) {
         result = READ_FAILED;
     }
     if (result == READ_FAILED) {
-        problem_at(why, self->head.file, self->input.number);
+        error_add_location(error, self->parser.file, self->lines.number);
     }
     return result;
 }
 
-read_result scenario_next(scenario *self, order *next, problem *why)
+read_result scenario_next(scenario_reader *self, input_command *next, cli_error *error)
 {
     if (self->edits_taken < self->edit_count) {
         const early_edit *edit = &self->edits[self->edits_taken++];
-        *next = (order){.kind = edit->kind, .line = edit->line, .edit = edit->edit};
+        *next = (input_command){.kind = edit->kind, .line = edit->line, .edit = edit->edit};
         return READ_OK;
     }
     if (self->has_first) {
@@ -142,14 +150,13 @@ read_result scenario_next(scenario *self, order *next, problem *why)
     /* A flag overrides the file's pace all the way through. */
     read_result result;
     do {
-        result = read_order(self, next, why);
-    } while (result == READ_OK && next->kind == ORDER_PACE &&
-             (self->flags_given & SETTINGS_OF_PACE));
+        result = read_order(self, next, error);
+    } while (result == READ_OK && next->kind == INPUT_PACE && (self->flags_given & PACE_SETTINGS));
     return result;
 }
 
-void scenario_free(scenario *self)
+void scenario_free(scenario_reader *self)
 {
-    preamble_free(&self->head);
+    settings_parser_free(&self->parser);
     free(self->edits);
 }

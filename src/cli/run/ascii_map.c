@@ -11,7 +11,7 @@ typedef struct sketch {
 } sketch;
 
 /* A character is about twice as high as it is wide. */
-static void choose_size(sketch *self, const terrain *ground, size_t count)
+static void choose_size(sketch *self, const terrain_data *ground, size_t count)
 {
     double room = count == 1 ? MAX_COLUMNS : (MAX_COLUMNS - 4) / 2.0;
     double scale = fmin(2, fmin(room / ground->width, 2.0 * MAX_ROWS / ground->height));

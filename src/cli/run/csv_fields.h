@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_CSV_FIELDS_H
 #define CLI_RUN_CSV_FIELDS_H
 
-#include "cli/read/order.h"
+#include "cli/read/input_command.h"
 
 /* The most that one call writes: a name of nothing but quotes, quoted and marked as text. */
 enum { MAX_CELL_BYTES = 2 * MAX_NAME_BYTES + 3 };

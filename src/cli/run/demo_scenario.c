@@ -55,12 +55,12 @@ static void write_squad(FILE *to, int first_id, int team, int x, int y)
     }
 }
 
-bool battle_open(playback_options *options, problem *why)
+bool battle_open(playback_options *options, cli_error *error)
 {
     enum { ROOM = 16384 };
     FILE *text = fmemopen(NULL, ROOM, "w+");
     if (text == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     (void)fputs(field_of_battle, text);
     write_squad(text, 100, 0, 24, 75);

@@ -5,6 +5,6 @@
 #include "cli/playback/game_state.h"
 
 /* Makes it the scenario of `options`. The caller closes options->stream. */
-bool battle_open(playback_options *options, problem *why);
+bool battle_open(playback_options *options, cli_error *error);
 
 #endif

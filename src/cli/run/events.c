@@ -16,7 +16,7 @@ enum {
 typedef struct events {
     const char *path;
     bool reasons;
-    output *file;
+    output_file *file;
     const game_state *game;
     char start[MAX_CELL_BYTES + 64]; /* of the rows at hand: frame, team and event */
     size_t start_length;
@@ -163,7 +163,7 @@ static void write_gains(events *self, uint32_t team, const sightline_deltas *del
 
 /* A team that a trace names late has had no rows, though it may long have seen what is always
  * visible. So its first rows are all that it knows, not just what changed. */
-static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas, problem *why)
+static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas, cli_error *error)
 {
     const sightline_world *world = self->game->world;
     size_t count = 0;
@@ -188,48 +188,50 @@ static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas,
     }
     free(actors);
     free(shown);
-    return ok || problem_memory(why);
+    return ok || error_out_of_memory(error);
 }
 
-static bool write_frame(void *state, const game_state *game, problem *why)
+static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
     events *self = state;
     sightline_pair_deltas pairs = {0};
     if (settings_want_pairs(&game->settings) &&
-        !succeeded(sightline_pairs_deltas(game->world, &pairs), "read the pairs", why)) {
+        !check_status(sightline_pairs_deltas(game->world, &pairs), "read the pairs", error)) {
         return false;
     }
     sightline_deltas deltas;
     for (uint32_t team = 0; team < game->previous_teams; team++) {
-        if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+        if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
+                          error)) {
             return false;
         }
         write_losses(self, team, &deltas);
     }
     write_pairs(self, "pair_hidden", pairs.hidden, pairs.hidden_count);
     for (uint32_t team = 0; team < game->teams; team++) {
-        if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+        if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
+                          error)) {
             return false;
         }
         if (team < game->previous_teams) {
             write_gains(self, team, &deltas);
-        } else if (!write_newcomer(self, team, deltas, why)) {
+        } else if (!write_newcomer(self, team, deltas, error)) {
             return false;
         }
     }
     write_pairs(self, "pair_visible", pairs.shown, pairs.shown_count);
     flush(self);
-    return output_check(self->file, why);
+    return output_check(self->file, error);
 }
 
-static bool write_header(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool write_header(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     events *self = state;
     if (self->path == NULL) {
-        return problem_input(why, "--reasons adds a column to --events, which is not given");
+        return error_bad_input(error, "--reasons adds a column to --events, which is not given");
     }
     self->game = game;
-    self->file = output_set_open(outputs, "events", self->path, why);
+    self->file = output_set_open(outputs, "events", self->path, error);
     if (self->file == NULL) {
         return false;
     }
@@ -239,11 +241,12 @@ static bool write_header(void *state, const game_state *game, output_set *output
     return true;
 }
 
-static const field flags[] = {{"events", "FILE", "every change as CSV; - is standard output",
-                               field_text, MEMBER(events, path), 0, 0},
-                              {"reasons", NULL, "add a column that says why an actor came or went",
-                               field_switch, MEMBER(events, reasons), 0, 0},
-                              {0}};
+static const option_spec flags[] = {{"events", "FILE", "every change as CSV; - is standard output",
+                                     option_parse_text, OPTION_MEMBER(events, path), 0, 0},
+                                    {"reasons", NULL,
+                                     "add a column that says why an actor came or went",
+                                     option_parse_bool, OPTION_MEMBER(events, reasons), 0, 0},
+                                    {0}};
 
 const observer events_observer = {
     .flags = flags, .state_size = sizeof(events), .begin = write_header, .frame = write_frame};

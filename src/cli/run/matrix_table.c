@@ -15,7 +15,7 @@ typedef struct entry {
 
 typedef struct matrix {
     bool wanted;
-    output *file;
+    output_file *file;
     entry entries[MAX_PRINTED_ACTORS];
     size_t count;
     int width; /* of every column */
@@ -41,22 +41,23 @@ static label_text fit(matrix *self, label id)
     return shown;
 }
 
-static bool gather(matrix *self, const game_state *game, problem *why)
+static bool gather(matrix *self, const game_state *game, cli_error *error)
 {
     sightline_actor actors[MAX_PRINTED_ACTORS];
-    if (!succeeded(sightline_world_actors(game->world, actors, MAX_PRINTED_ACTORS, &self->count),
-                   "list the actors", why)) {
+    if (!check_status(sightline_world_actors(game->world, actors, MAX_PRINTED_ACTORS, &self->count),
+                      "list the actors", error)) {
         return false;
     }
     if (self->count > MAX_PRINTED_ACTORS) {
-        return problem_input(why, "--matrix prints at most %d actors, and the last frame has %zu",
-                             MAX_PRINTED_ACTORS, self->count);
+        return error_bad_input(error,
+                               "--matrix prints at most %d actors, and the last frame has %zu",
+                               MAX_PRINTED_ACTORS, self->count);
     }
     self->width = 2;
     for (size_t i = 0; i < self->count; i++) {
         sightline_actor_options options = sightline_actor_defaults();
-        if (!succeeded(sightline_actor_get(game->world, actors[i], &options), "read an actor",
-                       why)) {
+        if (!check_status(sightline_actor_get(game->world, actors[i], &options), "read an actor",
+                          error)) {
             return false;
         }
         label id = id_map_label(&game->actors, options.id);
@@ -67,13 +68,13 @@ static bool gather(matrix *self, const game_state *game, problem *why)
     return true;
 }
 
-static bool print_matrix(void *state, const game_state *game, problem *why)
+static bool print_matrix(void *state, const game_state *game, cli_error *error)
 {
     matrix *self = state;
     if (!self->wanted) {
         return true;
     }
-    if (!gather(self, game, why)) {
+    if (!gather(self, game, error)) {
         return false;
     }
     FILE *to = self->file->stream;
@@ -93,9 +94,9 @@ static bool print_matrix(void *state, const game_state *game, problem *why)
         (void)fprintf(to, "\n%*s %*s", side, row->team_text.text, width, row->id_text.text);
         for (size_t j = 0; j < self->count; j++) {
             bool visible = true;
-            if (i != j && !succeeded(sightline_pair_visible(game->world, row->actor,
-                                                            self->entries[j].actor, &visible),
-                                     "read a pair", why)) {
+            if (i != j && !check_status(sightline_pair_visible(game->world, row->actor,
+                                                               self->entries[j].actor, &visible),
+                                        "read a pair", error)) {
                 return false;
             }
             (void)fprintf(to, " %*s", width, visible ? "oo" : "--");
@@ -110,19 +111,20 @@ static void ask_for_pairs(const void *state, playback_options *options)
     options->needs_pairs |= ((const matrix *)state)->wanted;
 }
 
-static bool claim_stdout(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool claim_stdout(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     (void)game;
     matrix *self = state;
     if (self->wanted) {
-        self->file = output_set_open(outputs, "matrix", "-", why);
+        self->file = output_set_open(outputs, "matrix", "-", error);
     }
     return !self->wanted || self->file != NULL;
 }
 
-static const field flags[] = {{"matrix", NULL, "print the visibility matrix of the last frame",
-                               field_switch, MEMBER(matrix, wanted), 0, 0},
-                              {0}};
+static const option_spec flags[] = {{"matrix", NULL,
+                                     "print the visibility matrix of the last frame",
+                                     option_parse_bool, OPTION_MEMBER(matrix, wanted), 0, 0},
+                                    {0}};
 
 const observer matrix_table_observer = {.flags = flags,
                                         .state_size = sizeof(matrix),

@@ -13,17 +13,17 @@ typedef struct progress {
     uint64_t due_ns;
 } progress;
 
-static bool start(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool start(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     (void)game;
-    (void)why;
+    (void)error;
     *(progress *)state = (progress){outputs, isatty(STDERR_FILENO), false, sl_now_ns() + FIRST_NS};
     return true;
 }
 
-static bool show(void *state, const game_state *game, problem *why)
+static bool show(void *state, const game_state *game, cli_error *error)
 {
-    (void)why;
+    (void)error;
     progress *self = state;
     if (!self->on_terminal || sl_now_ns() < self->due_ns) {
         return true;
@@ -52,10 +52,10 @@ static void erase(void *state)
     self->showing = false;
 }
 
-static bool finish(void *state, const game_state *game, problem *why)
+static bool finish(void *state, const game_state *game, cli_error *error)
 {
     (void)game;
-    (void)why;
+    (void)error;
     erase(state);
     return true;
 }

@@ -1,10 +1,10 @@
 /* `run` and `demo`: a player, and the observers that the flags ask for. */
-#include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/playback/playback.h"
 #include "cli/run/demo_scenario.h"
 #include "cli/run/observers.h"
 #include "cli/show/observers.h"
+#include "cli/subcommands.h"
 
 static const char run_usage[] =
     "Usage: sightline run SCENARIO [FLAGS]\n"
@@ -25,9 +25,10 @@ static const observer *const observers[] = {
 
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
 
-static const field load_flags[] = {{"load", "FILE", "go on from a save, with its rules and terrain",
-                                    field_text, MEMBER(playback_options, load), 0, 0},
-                                   {0}};
+static const option_spec load_flags[] = {
+    {"load", "FILE", "go on from a save, with its rules and terrain", option_parse_text,
+     OPTION_MEMBER(playback_options, load), 0, 0},
+    {0}};
 
 typedef struct run {
     playback_options options;
@@ -39,14 +40,14 @@ typedef struct run {
     output_set outputs;
 } run;
 
-static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *why)
+static bool parse_flags(run *self, bool demo, int argc, char **argv, cli_error *error)
 {
     flag_group groups[OBSERVER_COUNT + 3];
     size_t count = 0;
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
         self->states[i] = calloc(1, observers[i]->state_size);
         if (self->states[i] == NULL) {
-            return problem_memory(why);
+            return error_out_of_memory(error);
         }
         if (observers[i]->flags != NULL) {
             groups[count] = (flag_group){count == 0 ? "Output" : NULL, observers[i]->flags,
@@ -55,19 +56,19 @@ static bool parse_flags(run *self, bool demo, int argc, char **argv, problem *wh
         }
     }
     groups[count] = settings_flags(&self->options.settings);
-    groups[count++].omit = demo ? SETTINGS_OF_TERRAIN | GIVEN(SETTING_BYTE_ORDER) |
-                                      GIVEN(SETTING_CELL_SIZE) | GIVEN(SETTING_TEAMS)
-                                : 0;
+    groups[count++].omitted = demo ? TERRAIN_SETTINGS | OPTION_BIT(SETTING_BYTE_ORDER) |
+                                         OPTION_BIT(SETTING_CELL_SIZE) | OPTION_BIT(SETTING_TEAMS)
+                                   : 0;
     if (!demo) {
         groups[count++] = (flag_group){NULL, load_flags, &self->options, NULL, 0};
         groups[count++] = trace_flags(&self->options.trace);
     }
     command_line line = {demo ? demo_usage : run_usage, groups, count,
                          demo ? NULL : &self->options.scenario};
-    return flags_parse(&line, argc, argv, why);
+    return flags_parse(&line, argc, argv, error);
 }
 
-static bool begin(run *self, problem *why)
+static bool begin(run *self, cli_error *error)
 {
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
         if (observers[i]->flags != NULL && self->given[i] == 0) {
@@ -78,44 +79,45 @@ static bool begin(run *self, problem *why)
             observers[i]->prepare(self->states[i], &self->options);
         }
     }
-    if (!playback_open(&self->game, &self->options, why)) {
+    if (!playback_open(&self->game, &self->options, error)) {
         return false;
     }
     output_set_init(&self->outputs, &self->options, &self->game);
     for (size_t n = 0; n < self->active_count; n++) {
         size_t i = self->active[n];
         if (observers[i]->begin != NULL &&
-            !observers[i]->begin(self->states[i], &self->game, &self->outputs, why)) {
+            !observers[i]->begin(self->states[i], &self->game, &self->outputs, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool notify(run *self, bool ended, problem *why)
+static bool notify(run *self, bool ended, cli_error *error)
 {
     for (size_t n = 0; n < self->active_count; n++) {
         size_t i = self->active[n];
         observer_callback *call = ended ? observers[i]->end : observers[i]->frame;
-        if (call != NULL && !call(self->states[i], &self->game, why)) {
+        if (call != NULL && !call(self->states[i], &self->game, error)) {
             return false;
         }
     }
-    return output_set_check(&self->outputs, why);
+    return output_set_check(&self->outputs, error);
 }
 
-static bool play(run *self, problem *why)
+static bool play(run *self, cli_error *error)
 {
-    if (!begin(self, why)) {
+    if (!begin(self, error)) {
         return false;
     }
     read_result result;
-    while ((result = playback_next(&self->game, why)) == READ_OK) {
-        if (!notify(self, false, why)) {
+    while ((result = playback_next(&self->game, error)) == READ_OK) {
+        if (!notify(self, false, error)) {
             return false;
         }
     }
-    return result == READ_END && notify(self, true, why) && output_set_commit(&self->outputs, why);
+    return result == READ_END && notify(self, true, error) &&
+           output_set_commit(&self->outputs, error);
 }
 
 static void release(run *self)
@@ -130,20 +132,20 @@ static void release(run *self)
     playback_close(&self->game);
 }
 
-void command_run(int argc, char **argv, problem *why)
+void subcommand_run(int argc, char **argv, cli_error *error)
 {
     run self = {.options = playback_defaults()};
-    if (parse_flags(&self, false, argc, argv, why)) {
-        play(&self, why);
+    if (parse_flags(&self, false, argc, argv, error)) {
+        play(&self, error);
     }
     release(&self);
 }
 
-void command_demo(int argc, char **argv, problem *why)
+void subcommand_demo(int argc, char **argv, cli_error *error)
 {
     run self = {.options = playback_defaults()};
-    if (parse_flags(&self, true, argc, argv, why) && battle_open(&self.options, why)) {
-        play(&self, why);
+    if (parse_flags(&self, true, argc, argv, error) && battle_open(&self.options, error)) {
+        play(&self, error);
     }
     release(&self);
     if (self.options.stream != NULL) {

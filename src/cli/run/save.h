@@ -5,6 +5,6 @@
 #include "cli/playback/game_state.h"
 
 /* Of a player that has come to the end of its file. A failed write shows in ferror. */
-bool save_game(const game_state *game, FILE *out, problem *why);
+bool save_game(const game_state *game, FILE *out, cli_error *error);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct tally {
 
 typedef struct stats {
     const char *path;
-    output *file;
+    output_file *file;
     bool resumed; /* the world had a past before the first delta */
     tally teams[SIGHTLINE_MAX_TEAMS];
 } stats;
@@ -32,11 +32,12 @@ static void add_patch(tally *self, const sightline_cell_delta *patch, size_t row
     }
 }
 
-static bool follow_deltas(stats *self, const game_state *game, uint32_t team, problem *why)
+static bool follow_deltas(stats *self, const game_state *game, uint32_t team, cli_error *error)
 {
     tally *totals = &self->teams[team];
     sightline_deltas deltas;
-    if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+    if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
+                      error)) {
         return false;
     }
     bool recount = self->resumed || deltas.explored_all || deltas.explored_forgotten;
@@ -47,7 +48,7 @@ static bool follow_deltas(stats *self, const game_state *game, uint32_t team, pr
         totals->explored_bits = calloc(bitmap_bytes(game), 1);
     }
     if (totals->explored_bits == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     if (recount) {
         totals->visible = count_visible(game, team, totals->explored_bits);
@@ -60,10 +61,10 @@ static bool follow_deltas(stats *self, const game_state *game, uint32_t team, pr
     return true;
 }
 
-static bool write_row(const stats *self, const game_state *game, uint32_t team, problem *why)
+static bool write_row(const stats *self, const game_state *game, uint32_t team, cli_error *error)
 {
     team_actor_counts actors;
-    if (!count_actors(game, team, &actors, why)) {
+    if (!count_actors(game, team, &actors, error)) {
         return false;
     }
     char name[MAX_CELL_BYTES + 1];
@@ -71,15 +72,15 @@ static bool write_row(const stats *self, const game_state *game, uint32_t team, 
     (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
                   game->frame, name, self->teams[team].visible, self->teams[team].explored,
                   actors.enemies_seen);
-    return output_check(self->file, why);
+    return output_check(self->file, error);
 }
 
-static bool write_frame(void *state, const game_state *game, problem *why)
+static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
     stats *self = state;
     for (uint32_t team = 0; team < game->teams; team++) {
-        if (!follow_deltas(self, game, team, why) ||
-            (!game->refreshed && !write_row(self, game, team, why))) {
+        if (!follow_deltas(self, game, team, error) ||
+            (!game->refreshed && !write_row(self, game, team, error))) {
             return false;
         }
     }
@@ -87,11 +88,11 @@ static bool write_frame(void *state, const game_state *game, problem *why)
     return true;
 }
 
-static bool write_header(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool write_header(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     stats *self = state;
     self->resumed = game->loaded != NULL;
-    self->file = output_set_open(outputs, "stats", self->path, why);
+    self->file = output_set_open(outputs, "stats", self->path, error);
     if (self->file != NULL) {
         (void)fputs("frame,team,cells_visible,cells_explored,enemies_seen\n", self->file->stream);
     }
@@ -106,9 +107,9 @@ static void release(void *state)
     }
 }
 
-static const field flags[] = {{"stats", "FILE", "totals for each frame and team as CSV", field_text,
-                               MEMBER(stats, path), 0, 0},
-                              {0}};
+static const option_spec flags[] = {{"stats", "FILE", "totals for each frame and team as CSV",
+                                     option_parse_text, OPTION_MEMBER(stats, path), 0, 0},
+                                    {0}};
 
 const observer stats_observer = {.flags = flags,
                                  .state_size = sizeof(stats),

@@ -25,10 +25,10 @@ typedef struct summary {
     uint64_t bins[BIN_COUNT];
 } summary;
 
-static bool keep_files(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool keep_files(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     (void)game;
-    (void)why;
+    (void)error;
     ((summary *)state)->outputs = outputs;
     return true;
 }
@@ -43,7 +43,7 @@ static void count_step(summary *self, uint64_t ns)
     self->bins[(size_t)fmin(BIN_COUNT - 1, log((double)ns + 1) * BINS_PER_E)]++;
 }
 
-static bool count_frame(void *state, const game_state *game, problem *why)
+static bool count_frame(void *state, const game_state *game, cli_error *error)
 {
     summary *self = state;
     if (self->outputs->no_summary) {
@@ -54,7 +54,8 @@ static bool count_frame(void *state, const game_state *game, problem *why)
     }
     for (uint32_t team = 0; team < game->teams; team++) {
         sightline_deltas deltas;
-        if (!succeeded(sightline_team_deltas(game->world, team, &deltas), "read the deltas", why)) {
+        if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
+                          error)) {
             return false;
         }
         self->teams[team].actor_deltas += deltas.shown_count + deltas.hidden_count;
@@ -80,14 +81,14 @@ static double percentile_ms(const summary *self, double share)
     return fmin(exp(((double)bin + 0.5) / BINS_PER_E), (double)self->slowest_ns) / 1e6;
 }
 
-static bool count_teams(summary *self, const game_state *game, problem *why)
+static bool count_teams(summary *self, const game_state *game, cli_error *error)
 {
     uint8_t *bits = malloc(bitmap_bytes(game));
-    bool ok = bits != NULL || problem_memory(why);
+    bool ok = bits != NULL || error_out_of_memory(error);
     bool resumed = game->loaded != NULL;
     for (uint32_t team = 0; ok && team < game->teams; team++) {
         team_totals *totals = &self->teams[team];
-        ok = count_actors(game, team, &totals->actors, why);
+        ok = count_actors(game, team, &totals->actors, error);
         if (totals->cell_deltas > 0 || totals->actors.own > 0 || resumed) {
             totals->visible = count_visible(game, team, bits);
             totals->explored = count_explored(game, team, bits);
@@ -147,13 +148,13 @@ static void print_times(const summary *self, const game_state *game)
            simd_name(options.simd), sightline_world_hash(game->world));
 }
 
-static bool print_summary(void *state, const game_state *game, problem *why)
+static bool print_summary(void *state, const game_state *game, cli_error *error)
 {
     summary *self = state;
     if (self->outputs->no_summary) {
         return true;
     }
-    if (!count_teams(self, game, why)) {
+    if (!count_teams(self, game, error)) {
         return false;
     }
     printf("%s: %" PRIu64 " frame%s on %u x %u cells, model %s\n\n", game->name, self->steps,

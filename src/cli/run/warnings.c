@@ -62,9 +62,9 @@ static bool sample_actor(hints *self, const game_state *game, sightline_actor ac
     return true;
 }
 
-static bool sample_frame(void *state, const game_state *game, problem *why)
+static bool sample_frame(void *state, const game_state *game, cli_error *error)
 {
-    (void)why;
+    (void)error;
     hints *self = state;
     if (!has_default_eyes(game) || !game->any_sight || self->cells > 0 ||
         self->frames++ >= SAMPLED_FRAMES) {
@@ -106,9 +106,9 @@ static void warn_of_placings(const game_state *game)
                   game->trace != NULL ? ", --origin and --flip-y" : "");
 }
 
-static bool warn(void *state, const game_state *game, problem *why)
+static bool warn(void *state, const game_state *game, cli_error *error)
 {
-    (void)why;
+    (void)error;
     if (game->unplayed_line != 0) {
         print_warning("%s:%" PRIu64 ": no step follows, so the lines from here on have no effect",
                       game->name, game->unplayed_line);
@@ -118,7 +118,7 @@ static bool warn(void *state, const game_state *game, problem *why)
     if (game->trace != NULL && game->positions.count > 0 && !game->any_sight) {
         print_warning("no unit has any sight: add a column 'sight', or give --sight");
     }
-    if (game->trace != NULL && game->trace->numbers.doubtful) {
+    if (game->trace != NULL && game->trace->decimals.ambiguous) {
         print_warning("numbers such as 1.234 were read as fractions; if the point groups "
                       "thousands, give --decimal comma");
     }

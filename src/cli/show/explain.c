@@ -1,10 +1,10 @@
 /* `explain`: plays up to a frame, and says why a team does or does not see an actor. */
-#include "cli/commands.h"
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
 #include "cli/playback/playback.h"
 #include "cli/show/explain_text.h"
 #include "cli/show/game_queries.h"
+#include "cli/subcommands.h"
 
 #include <inttypes.h>
 
@@ -25,10 +25,12 @@ typedef struct inquiry {
     history past;
 } inquiry;
 
-static const field flags[] = {
-    {"team", "TEAM", "who looks", field_text, MEMBER(inquiry, team_name), 0, 0},
-    {"actor", "ID", "who is looked for", field_text, MEMBER(inquiry, actor_name), 0, 0},
-    {"frame", "N", "when (default: the last frame)", field_frame, MEMBER(inquiry, frame), 0, 0},
+static const option_spec flags[] = {
+    {"team", "TEAM", "who looks", option_parse_text, OPTION_MEMBER(inquiry, team_name), 0, 0},
+    {"actor", "ID", "who is looked for", option_parse_text, OPTION_MEMBER(inquiry, actor_name), 0,
+     0},
+    {"frame", "N", "when (default: the last frame)", field_frame, OPTION_MEMBER(inquiry, frame), 0,
+     0},
     {0}};
 
 /* A trace may keep an id that looks like a number as a name. */
@@ -82,19 +84,19 @@ static void follow(inquiry *self, const game_state *game)
     }
 }
 
-static bool answer(const inquiry *self, const game_state *game, problem *why)
+static bool answer(const inquiry *self, const game_state *game, cli_error *error)
 {
     uint32_t team = 0;
-    if (!check_frame(game, self->frame, why) || !find_team(game, self->team_name, &team, why)) {
+    if (!check_frame(game, self->frame, error) || !find_team(game, self->team_name, &team, error)) {
         return false;
     }
     if (self->alive) {
         evidence facts = evidence_gather(game, team, self->target);
-        return print_account(&facts, &self->past, why);
+        return print_account(&facts, &self->past, error);
     }
     if (self->target.bits == 0) {
-        return problem_input(why, "no actor '%.60s' has been in %s up to frame %" PRId64,
-                             self->actor_name, game->name, game->frame);
+        return error_bad_input(error, "no actor '%.60s' has been in %s up to frame %" PRId64,
+                               self->actor_name, game->name, game->frame);
     }
     printf("Frame %" PRId64 ": team %s does not see actor %s.\n"
            "It was removed: its last frame was %" PRId64 ".\n",
@@ -104,14 +106,14 @@ static bool answer(const inquiry *self, const game_state *game, problem *why)
     return true;
 }
 
-static bool play(inquiry *self, game_state *game, problem *why)
+static bool play(inquiry *self, game_state *game, cli_error *error)
 {
     int64_t number = 0;
-    self->id = parse_whole(self->actor_name, 0, INT64_MAX, &number, &(problem){0})
+    self->id = parse_integer(self->actor_name, 0, INT64_MAX, &number, &(cli_error){0})
                    ? (label){(uint64_t)number, NULL}
                    : (label){0, self->actor_name};
     read_result result;
-    while ((result = playback_next(game, why)) == READ_OK) {
+    while ((result = playback_next(game, error)) == READ_OK) {
         follow(self, game);
         if (frame_reached(game, self->frame)) {
             return true;
@@ -120,7 +122,7 @@ static bool play(inquiry *self, game_state *game, problem *why)
     return result == READ_END;
 }
 
-void command_explain(int argc, char **argv, problem *why)
+void subcommand_explain(int argc, char **argv, cli_error *error)
 {
     inquiry self = {0};
     playback_options options = playback_defaults();
@@ -128,16 +130,16 @@ void command_explain(int argc, char **argv, problem *why)
                            settings_flags(&options.settings),
                            trace_flags(&options.trace)};
     command_line line = {usage, groups, COUNT_OF(groups), &options.scenario};
-    if (!flags_parse(&line, argc, argv, why)) {
+    if (!flags_parse(&line, argc, argv, error)) {
         return;
     }
     if (self.team_name == NULL || self.actor_name == NULL) {
-        problem_input(why, "give --team TEAM and --actor ID; see 'sightline explain --help'");
+        error_bad_input(error, "give --team TEAM and --actor ID; see 'sightline explain --help'");
         return;
     }
     game_state game;
-    if (playback_open(&game, &options, why) && play(&self, &game, why)) {
-        answer(&self, &game, why);
+    if (playback_open(&game, &options, error) && play(&self, &game, error)) {
+        answer(&self, &game, error);
     }
     playback_close(&game);
 }

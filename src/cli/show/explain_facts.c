@@ -175,14 +175,14 @@ static int compare_witnesses(const void *first, const void *second)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-witness *evidence_witnesses(const evidence *self, size_t *count, problem *why)
+witness *evidence_witnesses(const evidence *self, size_t *count, cli_error *error)
 {
     size_t living = 0;
-    sightline_actor *actors = list_actors(self->game, &living, why);
+    sightline_actor *actors = list_actors(self->game, &living, error);
     witness *all = actors != NULL ? calloc(living + 1, sizeof *all) : NULL;
     if (all == NULL) {
         free(actors);
-        problem_memory(why);
+        error_out_of_memory(error);
         return NULL;
     }
     *count = 0;

@@ -41,7 +41,7 @@ bool serves_team(const evidence *self, uint32_t other);
 
 /* For `free`: those who see it first, then those in range, and then the rest, each by distance.
  * NULL after a failure. The target must be on the map. */
-witness *evidence_witnesses(const evidence *self, size_t *count, problem *why);
+witness *evidence_witnesses(const evidence *self, size_t *count, cli_error *error);
 
 bool witness_in_range(const witness *self);
 

@@ -129,12 +129,12 @@ void print_ghosts(const game_state *game, uint32_t team, label id)
     }
 }
 
-bool print_account(const evidence *facts, const history *past, problem *why)
+bool print_account(const evidence *facts, const history *past, cli_error *error)
 {
     const game_state *game = facts->game;
     bool can_be_looked_at = facts->target.cell.x >= 0 && !facts->target.passenger && !facts->own;
     size_t count = 0;
-    witness *all = can_be_looked_at ? evidence_witnesses(facts, &count, why) : NULL;
+    witness *all = can_be_looked_at ? evidence_witnesses(facts, &count, error) : NULL;
     if (can_be_looked_at && all == NULL) {
         return false;
     }

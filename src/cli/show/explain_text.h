@@ -11,7 +11,7 @@ typedef struct history {
     uint64_t delayed_until; /* the world's last frame in which that delay holds it */
 } history;
 
-bool print_account(const evidence *facts, const history *past, problem *why);
+bool print_account(const evidence *facts, const history *past, cli_error *error);
 
 /* The team's ghosts of actors that the file calls so. */
 void print_ghosts(const game_state *game, uint32_t team, label id);

@@ -6,29 +6,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool field_frame(const field *self, const char *text, void *member, problem *why)
+bool field_frame(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     (void)self;
     chosen_frame *frame = member;
     frame->given = true;
-    return parse_whole(text, INT64_MIN, INT64_MAX, &frame->number, why);
+    return parse_integer(text, INT64_MIN, INT64_MAX, &frame->number, error);
 }
 
 bool frame_reached(const game_state *game, chosen_frame wanted)
 {
-    const trace *rows = game->trace;
-    return wanted.given && (game->frame >= wanted.number ||
-                            (rows != NULL && rows->row_waits && rows->next_frame > wanted.number));
+    const trace_reader *rows = game->trace;
+    return wanted.given && (game->frame >= wanted.number || (rows != NULL && rows->row_pending &&
+                                                             rows->next_frame > wanted.number));
 }
 
-bool check_frame(const game_state *game, chosen_frame wanted, problem *why)
+bool check_frame(const game_state *game, chosen_frame wanted, cli_error *error)
 {
     bool early = game->frame > wanted.number;
     if (!wanted.given || (!early && frame_reached(game, wanted))) {
         return true;
     }
-    return problem_input(why, "there is no frame %" PRId64 ": the %s of %s is %" PRId64,
-                         wanted.number, early ? "first" : "last", game->name, game->frame);
+    return error_bad_input(error, "there is no frame %" PRId64 ": the %s of %s is %" PRId64,
+                           wanted.number, early ? "first" : "last", game->name, game->frame);
 }
 
 uint32_t team_called(const game_state *game, const char *name)
@@ -41,7 +41,7 @@ uint32_t team_called(const game_state *game, const char *name)
     return SIGHTLINE_TEAM_NONE;
 }
 
-bool find_team(const game_state *game, const char *name, uint32_t *team, problem *why)
+bool find_team(const game_state *game, const char *name, uint32_t *team, cli_error *error)
 {
     enum { MOST_LISTED = 8 };
     *team = team_called(game, name);
@@ -55,8 +55,9 @@ bool find_team(const game_state *game, const char *name, uint32_t *team, problem
             (size_t)snprintf(known + length, sizeof known - length, "%s%.60s", each > 0 ? ", " : "",
                              label_format(game_team_label(game, each)).text);
     }
-    return problem_input(why, "there is no team '%.60s' in frame %" PRId64 "; the teams are %s%s",
-                         name, game->frame, known, game->teams > MOST_LISTED ? " and more" : "");
+    return error_bad_input(error,
+                           "there is no team '%.60s' in frame %" PRId64 "; the teams are %s%s",
+                           name, game->frame, known, game->teams > MOST_LISTED ? " and more" : "");
 }
 
 label_text sense_name(const game_state *game, uint32_t sense)
@@ -64,14 +65,15 @@ label_text sense_name(const game_state *game, uint32_t sense)
     return label_printable((label){0, game->names->senses[sense]});
 }
 
-sightline_actor *list_actors(const game_state *game, size_t *count, problem *why)
+sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error)
 {
-    if (!succeeded(sightline_world_actors(game->world, NULL, 0, count), "list the actors", why)) {
+    if (!check_status(sightline_world_actors(game->world, NULL, 0, count), "list the actors",
+                      error)) {
         return NULL;
     }
     sightline_actor *actors = calloc(*count + 1, sizeof *actors);
     if (actors == NULL) {
-        problem_memory(why);
+        error_out_of_memory(error);
         return NULL;
     }
     (void)sightline_world_actors(game->world, actors, *count, count);

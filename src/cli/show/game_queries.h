@@ -10,24 +10,24 @@ typedef struct chosen_frame {
     int64_t number;
 } chosen_frame;
 
-field_parser field_frame; /* chosen_frame */
+option_parser field_frame; /* chosen_frame */
 
 /* Whether the frame just played is the one that stands at `wanted`, or is past it. A trace skips
  * numbers, and there the last frame before stands until the next. */
 bool frame_reached(const game_state *game, chosen_frame wanted);
 
 /* For a frame that was reached, or a game that ended first: whether it truly stands at `wanted`. */
-bool check_frame(const game_state *game, chosen_frame wanted, problem *why);
+bool check_frame(const game_state *game, chosen_frame wanted, cli_error *error);
 
 /* The team that the file calls so. Without one, the first gives SIGHTLINE_TEAM_NONE. */
 uint32_t team_called(const game_state *game, const char *name);
-bool find_team(const game_state *game, const char *name, uint32_t *team, problem *why);
+bool find_team(const game_state *game, const char *name, uint32_t *team, cli_error *error);
 
 /* For a terminal. */
 label_text sense_name(const game_state *game, uint32_t sense);
 
 /* The living actors in order of spawning, for `free`. NULL after a failure. */
-sightline_actor *list_actors(const game_state *game, size_t *count, problem *why);
+sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error);
 
 /* The defaults, if it is not in the last frame. */
 sightline_actor_options actor_now(const game_state *game, sightline_actor actor);

@@ -27,7 +27,7 @@ typedef struct page {
     chosen_frame from, to;
     uint32_t every;
 
-    output *file;
+    output_file *file;
     document document;
     recorded_ground ground;
     recorded_actors actors;
@@ -55,33 +55,33 @@ static void add_costs(costs *sum, const game_state *game)
     }
 }
 
-static bool too_long(const game_state *game, const char *limit, int value, problem *why)
+static bool too_long(const game_state *game, const char *limit, int value, cli_error *error)
 {
-    return problem_input(why,
-                         "--html: at frame %" PRId64 " the page passes its limit of %d %s; thin "
-                         "it with --html-every N, or cut it with --html-from and --html-to",
-                         game->frame, value, limit);
+    return error_bad_input(error,
+                           "--html: at frame %" PRId64 " the page passes its limit of %d %s; thin "
+                           "it with --html-every N, or cut it with --html-from and --html-to",
+                           game->frame, value, limit);
 }
 
 /* Writes the tape out and empties it. */
-static bool send(page *self, tape *bytes, const game_state *game, problem *why)
+static bool send(page *self, tape *bytes, const game_state *game, cli_error *error)
 {
     self->recorded_bytes += bytes->size;
     if (bytes->fault == TAPE_NO_MEMORY) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     if (bytes->fault == TAPE_TOO_LONG || self->recorded_bytes > MAX_RECORDING) {
-        return too_long(game, "MiB unpacked", MAX_RECORDING_MIB, why);
+        return too_long(game, "MiB unpacked", MAX_RECORDING_MIB, error);
     }
     document_write(&self->document, bytes->bytes, bytes->size);
     bytes->size = 0;
-    return output_check(self->file, why);
+    return output_check(self->file, error);
 }
 
-static bool record_entry(page *self, const game_state *game, problem *why)
+static bool record_entry(page *self, const game_state *game, cli_error *error)
 {
     if (self->entries++ == MAX_ENTRIES) {
-        return too_long(game, "frames", MAX_ENTRIES, why);
+        return too_long(game, "frames", MAX_ENTRIES, error);
     }
     tape *entry = &self->entry;
     char number[24];
@@ -95,14 +95,14 @@ static bool record_entry(page *self, const game_state *game, problem *why)
 
     record_terrain(&self->ground, game, entry);
     record_teams(&self->ground, game, entry);
-    if (!record_actors(&self->actors, game, entry, why)) {
+    if (!record_actors(&self->actors, game, entry, error)) {
         return false;
     }
     tape_number(&self->length, entry->size);
-    return send(self, &self->length, game, why) && send(self, entry, game, why);
+    return send(self, &self->length, game, error) && send(self, entry, game, error);
 }
 
-static bool follow_frame(void *state, const game_state *game, problem *why)
+static bool follow_frame(void *state, const game_state *game, cli_error *error)
 {
     page *self = state;
     if (self->finished ||
@@ -110,13 +110,13 @@ static bool follow_frame(void *state, const game_state *game, problem *why)
         return true;
     }
     if (self->entries == 0 && self->to.given && game->frame > self->to.number) {
-        return check_frame(game, self->to, why) || problem_within(why, "--html-to");
+        return check_frame(game, self->to, error) || error_add_context(error, "--html-to");
     }
     recorded_ground_follow(&self->ground, game);
     add_costs(&self->costs, game);
     self->finished = frame_reached(game, self->to);
     bool due = self->entries == 0 || self->finished || self->costs.frames >= self->every;
-    return !due || record_entry(self, game, why);
+    return !due || record_entry(self, game, error);
 }
 
 static void describe_veil(tape *to, veil over)
@@ -159,42 +159,43 @@ static void describe_legend(const page *self, const game_state *game, tape *to)
     tape_number(to, 0);
 }
 
-static bool finish(void *state, const game_state *game, problem *why)
+static bool finish(void *state, const game_state *game, cli_error *error)
 {
     page *self = state;
-    if (self->entries == 0 && !check_frame(game, self->from, why)) {
-        return problem_within(why, "--html-from");
+    if (self->entries == 0 && !check_frame(game, self->from, error)) {
+        return error_add_context(error, "--html-from");
     }
-    if ((self->entries == 0 || self->costs.frames > 0) && !record_entry(self, game, why)) {
+    if ((self->entries == 0 || self->costs.frames > 0) && !record_entry(self, game, error)) {
         return false;
     }
     tape_number(&self->entry, 0);
     describe_legend(self, game, &self->entry);
-    if (!send(self, &self->entry, game, why)) {
+    if (!send(self, &self->entry, game, error)) {
         return false;
     }
     document_end(&self->document);
-    return output_check(self->file, why);
+    return output_check(self->file, error);
 }
 
-static bool open_page(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool open_page(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     page *self = state;
     if (self->path == NULL) {
-        return problem_input(why, "--html-every, --html-from and --html-to need --html FILE");
+        return error_bad_input(error, "--html-every, --html-from and --html-to need --html FILE");
     }
     if (self->from.given && self->to.given && self->from.number > self->to.number) {
-        return problem_input(why, "--html-from is after --html-to");
+        return error_bad_input(error, "--html-from is after --html-to");
     }
     if ((uint64_t)game->terrain.width * game->terrain.height > MAX_PAGE_CELLS) {
-        return problem_input(why,
-                             "--html: a page holds at most %d cells, such as 2048 x 2048, and this "
-                             "map is %u x %u; --png can draw it",
-                             MAX_PAGE_CELLS, game->terrain.width, game->terrain.height);
+        return error_bad_input(
+            error,
+            "--html: a page holds at most %d cells, such as 2048 x 2048, and this "
+            "map is %u x %u; --png can draw it",
+            MAX_PAGE_CELLS, game->terrain.width, game->terrain.height);
     }
     self->every = self->every > 0 ? self->every : 1;
-    self->file = output_set_open(outputs, "html", self->path, why);
-    return self->file != NULL && document_begin(&self->document, self->file->stream, why);
+    self->file = output_set_open(outputs, "html", self->path, error);
+    return self->file != NULL && document_begin(&self->document, self->file->stream, error);
 }
 
 static void release(void *state)
@@ -207,12 +208,13 @@ static void release(void *state)
     free(self->length.bytes);
 }
 
-static const field flags[] = {
-    {"html", "FILE", "one page that replays the match", field_text, MEMBER(page, path), 0, 0},
-    {"html-from", "N", "the first frame of the page", field_frame, MEMBER(page, from), 0, 0},
-    {"html-to", "N", "the last frame of the page", field_frame, MEMBER(page, to), 0, 0},
-    {"html-every", "N", "keep one frame in N (default 1)", field_whole, MEMBER(page, every), 1,
-     1000000000},
+static const option_spec flags[] = {
+    {"html", "FILE", "one page that replays the match", option_parse_text,
+     OPTION_MEMBER(page, path), 0, 0},
+    {"html-from", "N", "the first frame of the page", field_frame, OPTION_MEMBER(page, from), 0, 0},
+    {"html-to", "N", "the last frame of the page", field_frame, OPTION_MEMBER(page, to), 0, 0},
+    {"html-every", "N", "keep one frame in N (default 1)", option_parse_integer,
+     OPTION_MEMBER(page, every), 1, 1000000000},
     {0}};
 
 const observer html_observer = {.flags = flags,

@@ -62,10 +62,10 @@ static void write_line(document *self)
     make_room(self);
 }
 
-bool document_begin(document *self, FILE *stream, problem *why)
+bool document_begin(document *self, FILE *stream, cli_error *error)
 {
     if (deflateInit(&self->deflater, Z_DEFAULT_COMPRESSION) != Z_OK) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     self->stream = stream;
     make_room(self);

@@ -4,7 +4,7 @@
 #ifndef CLI_SHOW_HTML_WRITER_H
 #define CLI_SHOW_HTML_WRITER_H
 
-#include "cli/common/problem.h"
+#include "cli/common/error.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ typedef struct document {
     uint8_t packed[57]; /* one line of Base64 */
 } document;
 
-bool document_begin(document *self, FILE *stream, problem *why);
+bool document_begin(document *self, FILE *stream, cli_error *error);
 void document_write(document *self, const uint8_t *bytes, size_t size);
 void document_end(document *self);
 void document_free(document *self);

@@ -5,35 +5,35 @@
 
 #include <math.h>
 
-static bool add(marks *self, mark item, problem *why)
+static bool add(marks *self, mark item, cli_error *error)
 {
     mark *items = array_reserve(self->items, &self->capacity, self->count + 1, sizeof *items);
     if (items == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     self->items = items;
     items[self->count++] = item;
     return true;
 }
 
-static bool add_ghosts(marks *self, const game_state *game, uint32_t side, problem *why)
+static bool add_ghosts(marks *self, const game_state *game, uint32_t side, cli_error *error)
 {
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
-    bool ok = succeeded(sightline_team_ghosts(game->world, side, &ghosts, &count),
-                        "list the ghosts", why);
+    bool ok = check_status(sightline_team_ghosts(game->world, side, &ghosts, &count),
+                           "list the ghosts", error);
     for (size_t i = 0; ok && i < count; i++) {
         const sightline_ghost *ghost = &ghosts[i];
         ok = add(self,
                  (mark){MARK_GHOST, ghost->team, place_in_cell(game, ghost->position, ghost->cell),
                         covered_cells(game, ghost->cell, ghost->width, ghost->height)},
-                 why);
+                 error);
     }
     return ok;
 }
 
 static bool add_actor(marks *self, const game_state *game, sightline_actor actor, uint32_t side,
-                      problem *why)
+                      cli_error *error)
 {
     sightline_actor_options now = actor_now(game, actor);
     sightline_team_set visible = {0};
@@ -46,7 +46,7 @@ static bool add_actor(marks *self, const game_state *game, sightline_actor actor
         return add(self,
                    (mark){MARK_ACTOR, now.team, place_in_cell(game, now.position, now.cell),
                           covered_cells(game, now.cell, now.width, now.height)},
-                   why);
+                   error);
     }
     /* A contact has no team, size or exact position. */
     return !team_set_has(&contact, side) || add(self,
@@ -54,16 +54,16 @@ static bool add_actor(marks *self, const game_state *game, sightline_actor actor
                                                        SIGHTLINE_TEAM_NONE,
                                                        {now.cell.x + 0.5, now.cell.y + 0.5},
                                                        covered_cells(game, now.cell, 1, 1)},
-                                                why);
+                                                error);
 }
 
-bool marks_collect(marks *self, const game_state *game, uint32_t side, problem *why)
+bool marks_collect(marks *self, const game_state *game, uint32_t side, cli_error *error)
 {
     size_t count = 0;
-    sightline_actor *actors = list_actors(game, &count, why);
-    bool ok = actors != NULL && (side == ALL_SIDES || add_ghosts(self, game, side, why));
+    sightline_actor *actors = list_actors(game, &count, error);
+    bool ok = actors != NULL && (side == ALL_SIDES || add_ghosts(self, game, side, error));
     for (size_t i = 0; ok && i < count; i++) {
-        ok = add_actor(self, game, actors[i], side, why);
+        ok = add_actor(self, game, actors[i], side, error);
     }
     free(actors);
     return ok;

@@ -31,7 +31,7 @@ typedef struct band {
 } band;
 
 /* What `side` knows of in the last frame. */
-bool marks_collect(marks *self, const game_state *game, uint32_t side, problem *why);
+bool marks_collect(marks *self, const game_state *game, uint32_t side, cli_error *error);
 
 void marks_draw(const marks *self, const band *onto);
 

@@ -15,7 +15,7 @@ typedef struct picture {
     const char *path, *team;
     chosen_frame frame;
     uint32_t scale;
-    output *file;
+    output_file *file;
     bool drawn;
 } picture;
 
@@ -99,7 +99,7 @@ static int write_band(painter *self, int32_t first_cell, spng_ctx *png)
     return status;
 }
 
-static bool encode(painter *self, spng_ctx *png, const output *file, problem *why)
+static bool encode(painter *self, spng_ctx *png, const output_file *file, cli_error *error)
 {
     _Static_assert(sizeof(colour) == 3, "a row of colours is a row of the PNG");
     struct spng_ihdr header = {.width = (uint32_t)self->band.width,
@@ -113,17 +113,17 @@ static bool encode(painter *self, spng_ctx *png, const output *file, problem *wh
     for (int32_t y = 0; status == 0; y += BAND_CELLS) {
         status = write_band(self, y, png);
     }
-    return output_check(file, why) &&
+    return output_check(file, error) &&
            (status == SPNG_EOI ||
-            problem_failure(why, "cannot write %s: %s", file->name, spng_strerror(status)));
+            error_failure(error, "cannot write %s: %s", file->name, spng_strerror(status)));
 }
 
-static bool draw(picture *self, const game_state *game, problem *why)
+static bool draw(picture *self, const game_state *game, cli_error *error)
 {
     painter artist = {.game = game, .side = ALL_SIDES};
-    if (!check_frame(game, self->frame, why) ||
-        (self->team != NULL && !find_team(game, self->team, &artist.side, why))) {
-        return problem_within(why, "--png");
+    if (!check_frame(game, self->frame, error) ||
+        (self->team != NULL && !find_team(game, self->team, &artist.side, error))) {
+        return error_add_context(error, "--png");
     }
     self->drawn = true;
     size_t width = (size_t)game->terrain.width * self->scale;
@@ -133,20 +133,20 @@ static bool draw(picture *self, const game_state *game, problem *why)
                          .scale = (int32_t)self->scale};
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     bool ok = artist.band.pixels != NULL && png != NULL
-                  ? marks_collect(&artist.marks, game, artist.side, why) &&
-                        encode(&artist, png, self->file, why)
-                  : problem_memory(why);
+                  ? marks_collect(&artist.marks, game, artist.side, error) &&
+                        encode(&artist, png, self->file, error)
+                  : error_out_of_memory(error);
     spng_ctx_free(png);
     free(artist.band.pixels);
     free(artist.marks.items);
     return ok;
 }
 
-static bool open_picture(void *state, const game_state *game, output_set *outputs, problem *why)
+static bool open_picture(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     picture *self = state;
     if (self->path == NULL) {
-        return problem_input(why, "--png-frame, --png-team and --png-scale need --png FILE");
+        return error_bad_input(error, "--png-frame, --png-team and --png-scale need --png FILE");
     }
     uint32_t side =
         game->terrain.width > game->terrain.height ? game->terrain.width : game->terrain.height;
@@ -155,35 +155,36 @@ static bool open_picture(void *state, const game_state *game, output_set *output
         self->scale = self->scale < MAX_SCALE ? self->scale : MAX_SCALE;
     }
     if (side * self->scale > MAX_SIDE) {
-        return problem_input(why,
-                             "--png-scale: a picture is at most %d pixels a side, so the "
-                             "most for this map is %u",
-                             MAX_SIDE, MAX_SIDE / side);
+        return error_bad_input(error,
+                               "--png-scale: a picture is at most %d pixels a side, so the "
+                               "most for this map is %u",
+                               MAX_SIDE, MAX_SIDE / side);
     }
-    self->file = output_set_open(outputs, "png", self->path, why);
+    self->file = output_set_open(outputs, "png", self->path, error);
     return self->file != NULL;
 }
 
-static bool draw_if_chosen(void *state, const game_state *game, problem *why)
+static bool draw_if_chosen(void *state, const game_state *game, cli_error *error)
 {
     picture *self = state;
-    return self->drawn || !frame_reached(game, self->frame) || draw(self, game, why);
+    return self->drawn || !frame_reached(game, self->frame) || draw(self, game, error);
 }
 
-static bool draw_last(void *state, const game_state *game, problem *why)
+static bool draw_last(void *state, const game_state *game, cli_error *error)
 {
     picture *self = state;
-    return self->drawn || draw(self, game, why);
+    return self->drawn || draw(self, game, error);
 }
 
-static const field flags[] = {
-    {"png", "FILE", "a picture of one frame", field_text, MEMBER(picture, path), 0, 0},
-    {"png-frame", "N", "the frame to draw (default: the last)", field_frame, MEMBER(picture, frame),
-     0, 0},
-    {"png-team", "TEAM", "draw only what this team knows (default: all sides)", field_text,
-     MEMBER(picture, team), 0, 0},
-    {"png-scale", "N", "pixels to a cell (default: as many as fit 1024)", field_whole,
-     MEMBER(picture, scale), 1, MAX_SCALE},
+static const option_spec flags[] = {
+    {"png", "FILE", "a picture of one frame", option_parse_text, OPTION_MEMBER(picture, path), 0,
+     0},
+    {"png-frame", "N", "the frame to draw (default: the last)", field_frame,
+     OPTION_MEMBER(picture, frame), 0, 0},
+    {"png-team", "TEAM", "draw only what this team knows (default: all sides)", option_parse_text,
+     OPTION_MEMBER(picture, team), 0, 0},
+    {"png-scale", "N", "pixels to a cell (default: as many as fit 1024)", option_parse_integer,
+     OPTION_MEMBER(picture, scale), 1, MAX_SCALE},
     {0}};
 
 const observer png_observer = {.flags = flags,

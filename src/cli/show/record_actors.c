@@ -240,21 +240,21 @@ static void record_changes(recorded_actor *actor, tape *entry)
     actor->is_new = false;
 }
 
-bool record_actors(recorded_actors *self, const game_state *game, tape *entry, problem *why)
+bool record_actors(recorded_actors *self, const game_state *game, tape *entry, cli_error *error)
 {
     size_t count = 0;
-    sightline_actor *living = list_actors(game, &count, why);
+    sightline_actor *living = list_actors(game, &count, error);
     if (living == NULL) {
         return false;
     }
     self->obstacles_changed = self->edits != game->edit_count;
     self->edits = game->edit_count;
     bool ok = count <= MAX_PAGE_ACTORS
-                  ? take_roll(self, game, living, count, entry) || problem_memory(why)
-                  : problem_input(why,
-                                  "--html: frame %" PRId64 " has %zu actors, and a page holds at "
-                                  "most %d at once; --png can draw it",
-                                  game->frame, count, MAX_PAGE_ACTORS);
+                  ? take_roll(self, game, living, count, entry) || error_out_of_memory(error)
+                  : error_bad_input(error,
+                                    "--html: frame %" PRId64 " has %zu actors, and a page holds at "
+                                    "most %d at once; --png can draw it",
+                                    game->frame, count, MAX_PAGE_ACTORS);
     free(living);
 
     for (size_t i = 0; ok && i < self->count; i++) {

@@ -23,7 +23,7 @@ typedef struct recorded_actors {
     bool teams_used[SIGHTLINE_MAX_TEAMS];
 } recorded_actors;
 
-bool record_actors(recorded_actors *self, const game_state *game, tape *entry, problem *why);
+bool record_actors(recorded_actors *self, const game_state *game, tape *entry, cli_error *error);
 void recorded_actors_free(recorded_actors *self);
 
 #endif

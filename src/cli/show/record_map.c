@@ -12,8 +12,7 @@ enum { CELL_BYTES = 6, CELL_WALL = 1, CELL_LOW_WALL = 2, CELL_BRUSH = 4 };
 void recorded_ground_follow(recorded_ground *self, const game_state *game)
 {
     if (game->frame_edited) {
-        self->edits =
-            self->edited ? rect_around(self->edits, game->edited_area) : game->edited_area;
+        self->edits = self->edited ? rect_union(self->edits, game->edited_area) : game->edited_area;
         self->edited = true;
     }
     for (uint32_t team = 0; team < game->teams; team++) {

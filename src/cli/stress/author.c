@@ -201,15 +201,15 @@ static void write_source(author *self, uint32_t actor)
     self->sources[id] = true;
     fprintf(self->out, "source %u %s", id, PICK(self, senses));
     write_radius(self, "radius");
-    bool follows = chance(self, 50);
-    if (follows) {
+    bool has_parent = chance(self, 50);
+    if (has_parent) {
         fprintf(self->out, " follow=%u", actor);
     } else {
         write_place(self, author_place(self));
         fprintf(self->out, " eye=%u", roll(self, 40));
         fprintf(self->out, " facing=%u", roll(self, 360));
     }
-    if (!follows || chance(self, 50)) {
+    if (!has_parent || chance(self, 50)) {
         fprintf(self->out, " team=%u", roll(self, self->teams));
     }
     if (chance(self, 30)) {

@@ -9,18 +9,18 @@ typedef sightline_status encoder(sightline_world *world, uint32_t team, void *pa
                                  size_t capacity, size_t *size);
 
 static bool receive(client *self, sightline_world *world, encoder *encode, size_t *size,
-                    problem *why)
+                    cli_error *error)
 {
     sightline_status status = encode(world, self->team, self->packet, self->capacity, size);
     if (status == SIGHTLINE_ERROR_BUFFER) {
         uint8_t *grown = array_reserve(self->packet, &self->capacity, *size, 1);
         if (grown == NULL) {
-            return problem_memory(why);
+            return error_out_of_memory(error);
         }
         self->packet = grown;
         status = encode(world, self->team, self->packet, self->capacity, size);
     }
-    return succeeded(status, "encode a packet", why);
+    return check_status(status, "encode a packet", error);
 }
 
 static bool same_bitmap(const ledger *books, const uint8_t *of_server, const uint8_t *of_view,
@@ -74,32 +74,33 @@ static const char *compare(const client *self, sightline_world *world, const led
     return same_actors(world, self->team, &state.known) ? NULL : "actors";
 }
 
-static bool join(client *self, const ledger *books, problem *why)
+static bool join(client *self, const ledger *books, cli_error *error)
 {
     sightline_view_options options =
         sightline_view_defaults(books->width, books->height, self->team);
     sightline_view_destroy(self->view);
     self->view = NULL;
-    return succeeded(sightline_view_create(&options, &self->view), "create a view", why);
+    return check_status(sightline_view_create(&options, &self->view), "create a view", error);
 }
 
 bool client_follow(client *self, sightline_world *world, const ledger *books, bool rejoins,
-                   uint64_t *digest, problem *why)
+                   uint64_t *digest, cli_error *error)
 {
     size_t size = 0;
-    if (!receive(self, world, sightline_wire_encode, &size, why)) {
+    if (!receive(self, world, sightline_wire_encode, &size, error)) {
         return false;
     }
     digest_bytes(digest, self->packet, size);
-    if ((rejoins && !receive(self, world, sightline_wire_snapshot, &size, why)) ||
-        ((rejoins || self->view == NULL) && !join(self, books, why)) ||
-        !succeeded(sightline_view_apply(self->view, self->packet, size), "apply a packet", why)) {
+    if ((rejoins && !receive(self, world, sightline_wire_snapshot, &size, error)) ||
+        ((rejoins || self->view == NULL) && !join(self, books, error)) ||
+        !check_status(sightline_view_apply(self->view, self->packet, size), "apply a packet",
+                      error)) {
         return false;
     }
     const char *wrong = compare(self, world, books);
     return wrong == NULL ||
-           problem_failure(why, "the client of team %u and the server differ in their %s",
-                           self->team, wrong);
+           error_failure(error, "the client of team %u and the server differ in their %s",
+                         self->team, wrong);
 }
 
 void client_close(client *self)

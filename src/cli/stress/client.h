@@ -15,7 +15,7 @@ typedef struct client {
 /* After every ledger_enter. Adds the frame's packet to `digest`. A client that `rejoins` throws
  * its view away, and takes a snapshot in the packet's place. */
 bool client_follow(client *self, sightline_world *world, const ledger *books, bool rejoins,
-                   uint64_t *digest, problem *why);
+                   uint64_t *digest, cli_error *error);
 
 void client_close(client *self);
 

@@ -79,20 +79,21 @@ static void add_pair(uint64_t *digest, const sightline_world *world, sightline_a
     digest_bytes(digest, pair.record, pair.record != NULL ? sizeof(double) : 0);
 }
 
-bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, problem *why)
+bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, cli_error *error)
 {
     sightline_actor askers[ASKERS];
     sightline_target targets[ASKERS][TARGETS];
     size_t counts[ASKERS];
     size_t count = 0;
-    if (!succeeded(sightline_world_actors(world, askers, ASKERS, &count), "list actors", why)) {
+    if (!check_status(sightline_world_actors(world, askers, ASKERS, &count), "list actors",
+                      error)) {
         return false;
     }
     count = count < ASKERS ? count : ASKERS;
     sightline_eyes eyes = pairs ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
-    if (!succeeded(sightline_actors_nearest_enemies(world, askers, count, eyes, NULL, targets[0],
-                                                    TARGETS, counts),
-                   "find the nearest enemies", why)) {
+    if (!check_status(sightline_actors_nearest_enemies(world, askers, count, eyes, NULL, targets[0],
+                                                       TARGETS, counts),
+                      "find the nearest enemies", error)) {
         return false;
     }
     *digest = 0;

@@ -2,8 +2,8 @@
 #ifndef CLI_STRESS_DIGEST_H
 #define CLI_STRESS_DIGEST_H
 
+#include "cli/common/error.h"
 #include "cli/common/random.h"
-#include "cli/common/problem.h"
 
 #include <sightline/sightline.h>
 
@@ -19,6 +19,6 @@ uint64_t digest_ghost(const sightline_ghost *ghost);
 uint64_t digest_deltas(const sightline_world *world, uint32_t teams);
 
 /* Of the first actors' nearest enemies, found on the pool, and of their pairs with them. */
-bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, problem *why);
+bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, cli_error *error);
 
 #endif

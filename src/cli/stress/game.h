@@ -26,13 +26,13 @@ typedef struct game {
 } game;
 
 /* Always end with game_free. */
-bool game_make(game *self, uint64_t seed, problem *why);
+bool game_make(game *self, uint64_t seed, cli_error *error);
 void game_free(game *self);
 
 /* Comes first. Plays as `run` would on one thread, and keeps the marks. */
-bool game_play_plainly(game *self, problem *why);
+bool game_play_plainly(game *self, cli_error *error);
 
 /* Plays in every way that must not matter, drawn from the seed and the pool's thread count. */
-bool game_play_on(game *self, sightline_pool *pool, problem *why);
+bool game_play_on(game *self, sightline_pool *pool, cli_error *error);
 
 #endif

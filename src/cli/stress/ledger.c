@@ -10,11 +10,11 @@
 /* The pairs of about this many actors are listed in one audit. */
 enum { PAIRS_AUDITED = 64 };
 
-bool ledger_open(ledger *self, const sightline_world *world, uint32_t ids, problem *why)
+bool ledger_open(ledger *self, const sightline_world *world, uint32_t ids, cli_error *error)
 {
     sightline_world_options options = sightline_world_defaults(0, 0);
     *self = (ledger){0};
-    if (!succeeded(sightline_world_get_options(world, &options), "read the options", why)) {
+    if (!check_status(sightline_world_get_options(world, &options), "read the options", error)) {
         return false;
     }
     size_t stride = (options.width + 7) / 8;
@@ -33,7 +33,7 @@ bool ledger_open(ledger *self, const sightline_world *world, uint32_t ids, probl
                      .partners = calloc(ids, sizeof(sightline_actor))};
     return (self->visible && self->explored && self->scratch && self->accounts && self->actors &&
             self->partners) ||
-           problem_memory(why);
+           error_out_of_memory(error);
 }
 
 void ledger_close(ledger *self)
@@ -67,12 +67,12 @@ static bool enter_patch(ledger *self, uint32_t team, const sightline_cell_delta 
     return true;
 }
 
-static bool enter_cells(ledger *self, uint32_t team, const sightline_deltas *news, problem *why)
+static bool enter_cells(ledger *self, uint32_t team, const sightline_deltas *news, cli_error *error)
 {
     for (size_t i = 0; i < news->cell_count; i++) {
         if (!enter_patch(self, team, &news->cells[i])) {
-            return problem_failure(why, "the delta of the cells at (%d, %d) is no change",
-                                   news->cells[i].x, news->cells[i].y);
+            return error_failure(error, "the delta of the cells at (%d, %d) is no change",
+                                 news->cells[i].x, news->cells[i].y);
         }
     }
     uint8_t *explored = self->explored + team * self->bitmap_size;
@@ -94,7 +94,7 @@ typedef struct sightings {
     bool contacts, gained;
 } sightings;
 
-static bool enter_sightings(ledger *self, uint32_t team, const sightings *list, problem *why)
+static bool enter_sightings(ledger *self, uint32_t team, const sightings *list, cli_error *error)
 {
     uint64_t bit = UINT64_C(1) << team % 64;
     for (size_t i = 0; i < list->count; i++) {
@@ -102,8 +102,8 @@ static bool enter_sightings(ledger *self, uint32_t team, const sightings *list, 
         account *own = &self->accounts[id % self->ids];
         uint64_t *word = &(list->contacts ? &own->contact_of : &own->seen_by)->words[team / 64];
         if (id >= self->ids || ((*word & bit) != 0) == list->gained) {
-            return problem_failure(why, "the delta '%s' of actor %" PRIu64 " is no change",
-                                   list->name, id);
+            return error_failure(error, "the delta '%s' of actor %" PRIu64 " is no change",
+                                 list->name, id);
         }
         *word ^= bit;
     }
@@ -120,10 +120,10 @@ static uint64_t sum_of_ghosts(const sightline_ghost *ghosts, size_t count)
     return sum;
 }
 
-static bool enter_team(ledger *self, const sightline_world *world, uint32_t team, problem *why)
+static bool enter_team(ledger *self, const sightline_world *world, uint32_t team, cli_error *error)
 {
     sightline_deltas news;
-    if (!succeeded(sightline_team_deltas(world, team, &news), "read the deltas", why)) {
+    if (!check_status(sightline_team_deltas(world, team, &news), "read the deltas", error)) {
         return false;
     }
     const sightings lists[] = {
@@ -132,13 +132,13 @@ static bool enter_team(ledger *self, const sightline_world *world, uint32_t team
         {"contact lost", news.contacts_lost, news.contacts_lost_count, true, false},
         {"contact gained", news.contacts_gained, news.contacts_gained_count, true, true}};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        if (!enter_sightings(self, team, &lists[i], why)) {
+        if (!enter_sightings(self, team, &lists[i], error)) {
             return false;
         }
     }
     self->ghosts[team] += sum_of_ghosts(news.ghosts_added, news.ghosts_added_count) -
                           sum_of_ghosts(news.ghosts_dropped, news.ghosts_dropped_count);
-    return enter_cells(self, team, &news, why);
+    return enter_cells(self, team, &news, error);
 }
 
 static void enter_pairs(ledger *self, const sightline_pair_delta *pairs, size_t count,
@@ -150,11 +150,11 @@ static void enter_pairs(ledger *self, const sightline_pair_delta *pairs, size_t 
     }
 }
 
-bool ledger_enter(ledger *self, const sightline_world *world, problem *why)
+bool ledger_enter(ledger *self, const sightline_world *world, cli_error *error)
 {
     for (uint32_t team = 0; team < self->teams; team++) {
-        if (!enter_team(self, world, team, why)) {
-            return problem_within(why, "team %u", team);
+        if (!enter_team(self, world, team, error)) {
+            return error_add_context(error, "team %u", team);
         }
     }
     sightline_pair_deltas pairs;
@@ -213,10 +213,11 @@ static uint64_t size_of_set(const sightline_team_set *set)
     return size;
 }
 
-static bool audit_actors(ledger *self, const sightline_world *world, problem *why)
+static bool audit_actors(ledger *self, const sightline_world *world, cli_error *error)
 {
     size_t count = 0;
-    if (!succeeded(sightline_world_actors(world, self->actors, self->ids, &count), "list", why)) {
+    if (!check_status(sightline_world_actors(world, self->actors, self->ids, &count), "list",
+                      error)) {
         return false;
     }
     uint64_t of_the_living = 0;
@@ -224,33 +225,33 @@ static bool audit_actors(ledger *self, const sightline_world *world, problem *wh
         sightline_actor actor = self->actors[i];
         sightline_actor_options options = sightline_actor_defaults();
         account told;
-        if (!succeeded(sightline_actor_get(world, actor, &options), "read an actor", why) ||
-            !succeeded(sightline_actor_known_to(world, actor, &told.seen_by, &told.contact_of),
-                       "ask who sees an actor", why)) {
+        if (!check_status(sightline_actor_get(world, actor, &options), "read an actor", error) ||
+            !check_status(sightline_actor_known_to(world, actor, &told.seen_by, &told.contact_of),
+                          "ask who sees an actor", error)) {
             return false;
         }
         const account *own = &self->accounts[options.id % self->ids];
         bool listed = (i + sightline_world_frame(world)) % (count / PAIRS_AUDITED + 1) == 0;
         told.partners = listed ? sum_of_partners(self, world, actor) : own->partners;
         if (memcmp(&told, own, sizeof told) != 0) {
-            return problem_failure(why, "the deltas do not add up to the %s actor %" PRIu64,
-                                   told.partners != own->partners ? "pairs of" : "teams that know",
-                                   options.id);
+            return error_failure(error, "the deltas do not add up to the %s actor %" PRIu64,
+                                 told.partners != own->partners ? "pairs of" : "teams that know",
+                                 options.id);
         }
         of_the_living += size_of_set(&own->seen_by) + size_of_set(&own->contact_of);
     }
     return of_the_living == self->sightings ||
-           problem_failure(why, "the deltas do not add up: a removed actor was never hidden");
+           error_failure(error, "the deltas do not add up: a removed actor was never hidden");
 }
 
-bool ledger_audit(ledger *self, const sightline_world *world, problem *why)
+bool ledger_audit(ledger *self, const sightline_world *world, cli_error *error)
 {
     for (uint32_t team = 0; team < self->teams; team++) {
         const char *wrong = audit_team(self, world, team);
         if (wrong != NULL) {
-            return problem_failure(why, "the deltas do not add up to the %s of team %u", wrong,
-                                   team);
+            return error_failure(error, "the deltas do not add up to the %s of team %u", wrong,
+                                 team);
         }
     }
-    return audit_actors(self, world, why);
+    return audit_actors(self, world, error);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_STRESS_LEDGER_H
 #define CLI_STRESS_LEDGER_H
 
-#include "cli/common/problem.h"
+#include "cli/common/error.h"
 
 #include <sightline/sightline.h>
 
@@ -25,13 +25,13 @@ typedef struct ledger {
 
 /* For a world without a frame, whose actors will have ids below `ids`. Always end with
  * ledger_close. */
-bool ledger_open(ledger *self, const sightline_world *world, uint32_t ids, problem *why);
+bool ledger_open(ledger *self, const sightline_world *world, uint32_t ids, cli_error *error);
 void ledger_close(ledger *self);
 
 /* After every step and refresh. */
-bool ledger_enter(ledger *self, const sightline_world *world, problem *why);
+bool ledger_enter(ledger *self, const sightline_world *world, cli_error *error);
 
 /* At any time after that. */
-bool ledger_audit(ledger *self, const sightline_world *world, problem *why);
+bool ledger_audit(ledger *self, const sightline_world *world, cli_error *error);
 
 #endif

@@ -107,7 +107,7 @@ static bool write_turns(script *self, author *pen, role *cast)
     return !ferror(pen->out);
 }
 
-bool script_make(script *self, uint64_t seed, uint32_t world, problem *why)
+bool script_make(script *self, uint64_t seed, uint32_t world, cli_error *error)
 {
     *self = (script){.shape = shape_of(seed)};
     self->turns = calloc(self->shape.turns, sizeof *self->turns);
@@ -123,7 +123,7 @@ bool script_make(script *self, uint64_t seed, uint32_t world, problem *why)
         ok = write_turns(self, &pen, cast);
     }
     free(cast);
-    return (pen.out != NULL && fclose(pen.out) == 0 && ok) || problem_memory(why);
+    return (pen.out != NULL && fclose(pen.out) == 0 && ok) || error_out_of_memory(error);
 }
 
 void script_free(script *self)

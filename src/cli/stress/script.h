@@ -3,7 +3,7 @@
 #ifndef CLI_STRESS_SCRIPT_H
 #define CLI_STRESS_SCRIPT_H
 
-#include "cli/common/problem.h"
+#include "cli/common/error.h"
 #include "cli/stress/author.h"
 
 typedef struct move {
@@ -29,7 +29,7 @@ typedef struct script {
 } script;
 
 /* The worlds of one game have the same settings. Always end with script_free. */
-bool script_make(script *self, uint64_t seed, uint32_t world, problem *why);
+bool script_make(script *self, uint64_t seed, uint32_t world, cli_error *error);
 void script_free(script *self);
 
 /* The first `turns` as a scenario. */

@@ -17,9 +17,9 @@ static void note_distances(void *context, sightline_pair_check *checks, size_t c
     }
 }
 
-static bool make_world(seat *self, sightline_world_options *running, problem *why)
+static bool make_world(seat *self, sightline_world_options *running, cli_error *error)
 {
-    if (running->map == NULL && !terrain_create_map(&self->game.terrain, &running->map, why)) {
+    if (running->map == NULL && !terrain_create_map(&self->game.terrain, &running->map, error)) {
         return false;
     }
     self->settings = self->game.settings;
@@ -39,10 +39,10 @@ static bool make_world(seat *self, sightline_world_options *running, problem *wh
         self->settings.pairs.overlap = self->game.terrain.height % 2 == 0;
     }
     sightline_world_destroy(self->game.world);
-    return settings_create_world(&self->settings, running->map, &self->game.world, why);
+    return settings_create_world(&self->settings, running->map, &self->game.world, error);
 }
 
-bool seat_open(seat *self, const script *plot, sightline_world_options *running, problem *why)
+bool seat_open(seat *self, const script *plot, sightline_world_options *running, cli_error *error)
 {
     size_t most = 1;
     for (uint32_t i = 0; i < plot->shape.turns; i++) {
@@ -54,14 +54,14 @@ bool seat_open(seat *self, const script *plot, sightline_world_options *running,
                    .positions = calloc(most, sizeof *self->positions),
                    .cells = calloc(most, sizeof *self->cells)};
     if (!self->text || !self->movers || !self->positions || !self->cells) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     playback_options options = playback_defaults();
     options.scenario = "the game without its moves";
     options.stream = self->text;
     options.settings.world.threads = 1;
-    options.settings.given = GIVEN(SETTING_THREADS);
-    return playback_open(&self->game, &options, why) && make_world(self, running, why);
+    options.settings.given = OPTION_BIT(SETTING_THREADS);
+    return playback_open(&self->game, &options, error) && make_world(self, running, error);
 }
 
 void seat_close(seat *self)
@@ -75,18 +75,18 @@ void seat_close(seat *self)
     free(self->cells);
 }
 
-static bool queue_text(seat *self, problem *why)
+static bool queue_text(seat *self, cli_error *error)
 {
     game_state *game = &self->game;
     id_map_sweep(&game->actors);
     id_map_sweep(&game->sources);
-    order *next = &game->pending;
-    while (scenario_next(game->scenario, next, why) == READ_OK) {
-        if (next->kind == ORDER_STEP || next->kind == ORDER_REFRESH) {
-            self->refreshes = next->kind == ORDER_REFRESH;
+    input_command *next = &game->pending;
+    while (scenario_next(game->scenario, next, error) == READ_OK) {
+        if (next->kind == INPUT_STEP || next->kind == INPUT_REFRESH) {
+            self->refreshes = next->kind == INPUT_REFRESH;
             return true;
         }
-        if (!apply_command(game, next, why)) {
+        if (!apply_command(game, next, error)) {
             return false;
         }
     }
@@ -155,10 +155,10 @@ static sightline_status hand_in(const seat *self, const turn *next, handing how)
     return status;
 }
 
-bool seat_queue(seat *self, handing how, problem *why)
+bool seat_queue(seat *self, handing how, cli_error *error)
 {
     const turn *next = &self->script->turns[self->queued++];
-    if (!queue_text(self, why)) {
+    if (!queue_text(self, error)) {
         return false;
     }
     for (size_t i = 0; i < next->move_count; i++) {
@@ -168,7 +168,7 @@ bool seat_queue(seat *self, handing how, problem *why)
         self->cells[i] = (sightline_cell){(one.to.x - QUARTERS / 2) / QUARTERS,
                                           (one.to.y - QUARTERS / 2) / QUARTERS};
     }
-    return succeeded(hand_in(self, next, how), "move", why);
+    return check_status(hand_in(self, next, how), "move", error);
 }
 
 static sightline_status load(const seat *self, const void *save, size_t size,
@@ -182,23 +182,24 @@ static sightline_status load(const seat *self, const void *save, size_t size,
     return status;
 }
 
-bool seat_reload(seat *self, problem *why)
+bool seat_reload(seat *self, cli_error *error)
 {
     sightline_world *saved = self->game.world;
     size_t size = 0;
     sightline_status status = sightline_world_save(saved, NULL, 0, NULL, 0, &size);
     if (status != SIGHTLINE_ERROR_BUFFER) {
-        return problem_failure(why, "cannot measure a save: %s", sightline_status_text(status));
+        return error_failure(error, "cannot measure a save: %s", sightline_status_text(status));
     }
     void *save = malloc(size);
     if (save == NULL) {
-        return problem_memory(why);
+        return error_out_of_memory(error);
     }
     self->game.world = NULL;
-    bool ok = succeeded(sightline_world_save(saved, NULL, 0, save, size, &size), "save", why) &&
-              succeeded(load(self, save, size, &self->game.world), "load", why) &&
-              (sightline_world_hash(self->game.world) == sightline_world_hash(saved) ||
-               problem_failure(why, "a loaded world has another state hash than the saved one"));
+    bool ok =
+        check_status(sightline_world_save(saved, NULL, 0, save, size, &size), "save", error) &&
+        check_status(load(self, save, size, &self->game.world), "load", error) &&
+        (sightline_world_hash(self->game.world) == sightline_world_hash(saved) ||
+         error_failure(error, "a loaded world has another state hash than the saved one"));
     sightline_world_destroy(saved);
     free(save);
     return ok;

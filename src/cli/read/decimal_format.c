@@ -1,4 +1,4 @@
-#include "cli/read/decimals.h"
+#include "cli/read/decimal_format.h"
 
 #include <string.h>
 
@@ -39,10 +39,10 @@ static void rewrite(char *text, char mark)
 }
 
 /* Whether "1.234" or "1,234" is a fraction, going by the habits of such files. */
-static bool is_surely_fraction(const decimals *self, char mark, bool whole)
+static bool is_surely_fraction(const decimal_format *self, char mark, bool whole)
 {
     if (self->mark != 0) {
-        return self->mark == mark && !(whole && self->doubtful);
+        return self->mark == mark && !(whole && self->ambiguous);
     }
     if (mark == ',') {
         return self->delimiter == ';';
@@ -51,7 +51,8 @@ static bool is_surely_fraction(const decimals *self, char mark, bool whole)
 }
 
 /* A number whose first mark is at `first`, and which is not just digits around the known one. */
-static bool settle(decimals *self, char *text, const char *first, bool whole, problem *why)
+static bool settle(decimal_format *self, char *text, const char *first, bool whole,
+                   cli_error *error)
 {
     char mark = *first;
     size_t groups = count_groups(text, mark);
@@ -59,21 +60,21 @@ static bool settle(decimals *self, char *text, const char *first, bool whole, pr
     if (more_marks && groups == 0) {
         return true;
     }
-    if (more_marks || (groups > 0 && self->stated && mark != self->mark)) {
+    if (more_marks || (groups > 0 && self->set_by_flag && mark != self->mark)) {
         mark = other_mark(mark);
     } else if (groups > 0 && !is_surely_fraction(self, mark, whole)) {
-        return problem_input(why,
-                             "'%s' may be a fraction or thousands; give --decimal point or "
-                             "--decimal comma",
-                             text);
+        return error_bad_input(error,
+                               "'%s' may be a fraction or thousands; give --decimal point or "
+                               "--decimal comma",
+                               text);
     }
     if (self->mark != 0 && self->mark != mark) {
-        return problem_input(why, "'%.60s' has a decimal %s, but %s the other mark", text,
-                             mark == '.' ? "point" : "comma",
-                             self->stated ? "--decimal gives" : "earlier numbers have");
+        return error_bad_input(error, "'%.60s' has a decimal %s, but %s the other mark", text,
+                               mark == '.' ? "point" : "comma",
+                               self->set_by_flag ? "--decimal gives" : "earlier numbers have");
     }
-    self->doubtful = (self->mark == 0 || self->doubtful) && groups > 0 && !more_marks &&
-                     mark == '.' && self->delimiter == ';';
+    self->ambiguous = (self->mark == 0 || self->ambiguous) && groups > 0 && !more_marks &&
+                      mark == '.' && self->delimiter == ';';
     self->mark = mark;
     rewrite(text, mark);
     return true;
@@ -87,18 +88,18 @@ static char *past_digits(char *text)
     return text;
 }
 
-bool decimals_normalize(decimals *self, char *text, bool whole, problem *why)
+bool decimal_format_normalize(decimal_format *self, char *text, bool whole, cli_error *error)
 {
     char *first = past_digits(text + (*text == '-' || *text == '+'));
     if (*first != '.' && *first != ',') {
         return true;
     }
-    if (*first == self->mark && !self->doubtful && *past_digits(first + 1) == '\0') {
+    if (*first == self->mark && !self->ambiguous && *past_digits(first + 1) == '\0') {
         if (*first == ',') {
             *first = '.';
         }
         return true;
     }
     return first[strspn(first, "0123456789.,eE+-")] != '\0' ||
-           settle(self, text, first, whole, why);
+           settle(self, text, first, whole, error);
 }

@@ -1,6 +1,6 @@
-#include "cli/read/words.h"
+#include "cli/read/tokenizer.h"
 
-#include "cli/read/lines.h"
+#include "cli/read/line_reader.h"
 #include "platform/intrinsics.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ static void cut_comment(char *line)
     }
 }
 
-char *words_start(words *self, char *line)
+char *tokenize_command(line_tokens *self, char *line)
 {
     cut_comment(line);
     line = trim(line);
@@ -50,11 +50,11 @@ static bool end_word(char **rest)
     return equals;
 }
 
-bool words_split(words *self, char *rest, problem *why)
+bool tokenize_arguments(line_tokens *self, char *rest, cli_error *error)
 {
     while (*rest != '\0') {
         if (self->value_count + self->pair_count == MAX_WORDS) {
-            return problem_input(why, "more than %d values on one line", MAX_WORDS);
+            return error_bad_input(error, "more than %d values on one line", MAX_WORDS);
         }
         const char *word = rest;
         if (!end_word(&rest)) {
@@ -63,7 +63,7 @@ bool words_split(words *self, char *rest, problem *why)
         }
         const char *value = rest;
         if (end_word(&rest) || *value == '\0') {
-            return problem_input(why, "'%.60s=' has no value", word);
+            return error_bad_input(error, "'%.60s=' has no value", word);
         }
         self->pairs[self->pair_count].key = word;
         self->pairs[self->pair_count++].value = value;
@@ -71,7 +71,7 @@ bool words_split(words *self, char *rest, problem *why)
     return true;
 }
 
-char *words_path(char *rest)
+char *unquote_path(char *rest)
 {
     size_t length = strlen(rest);
     if (length < 2 || rest[0] != '"' || rest[length - 1] != '"') {
@@ -81,42 +81,45 @@ char *words_path(char *rest)
     return rest + 1;
 }
 
-bool words_expect(const words *self, size_t values, const char *form, problem *why)
+bool tokens_check_form(const line_tokens *self, size_t values, const char *form, cli_error *error)
 {
     if (self->pair_count > 0 && strchr(form, '=') == NULL) {
-        return problem_input(why, "unknown key '%.60s'; expected: %s", self->pairs[0].key, form);
+        return error_bad_input(error, "unknown key '%.60s'; expected: %s", self->pairs[0].key,
+                               form);
     }
     if (self->value_count > values) {
-        return problem_input(why, "unexpected '%.60s'; expected: %s", self->values[values], form);
+        return error_bad_input(error, "unexpected '%.60s'; expected: %s", self->values[values],
+                               form);
     }
     return self->value_count == values ||
-           problem_input(why, "a value is missing; expected: %s", form);
+           error_bad_input(error, "a value is missing; expected: %s", form);
 }
 
-bool words_fill(const words *self, const field *table, void *target, uint64_t *given, problem *why)
+bool tokens_parse_pairs(const line_tokens *self, const option_spec *table, void *target,
+                        uint64_t *given, cli_error *error)
 {
     *given = 0;
     for (size_t i = 0; i < self->pair_count; i++) {
         const char *key = self->pairs[i].key;
-        int index = field_find(table, key);
+        int index = option_find(table, key);
         if (index < 0) {
-            return problem_input(why, "unknown key '%.60s' for %s", key, self->command);
+            return error_bad_input(error, "unknown key '%.60s' for %s", key, self->command);
         }
-        if (*given & GIVEN(index)) {
-            return problem_input(why, "the key '%s' is given twice", key);
+        if (*given & OPTION_BIT(index)) {
+            return error_bad_input(error, "the key '%s' is given twice", key);
         }
-        *given |= GIVEN(index);
-        if (!field_set(&table[index], self->pairs[i].value, target, why)) {
-            return problem_within(why, "%s", key);
+        *given |= OPTION_BIT(index);
+        if (!option_set(&table[index], self->pairs[i].value, target, error)) {
+            return error_add_context(error, "%s", key);
         }
     }
     return true;
 }
 
-bool words_need(const words *self, const field *table, uint64_t given, uint64_t needed,
-                problem *why)
+bool tokens_require_keys(const line_tokens *self, const option_spec *table, uint64_t given,
+                         uint64_t needed, cli_error *error)
 {
     uint64_t missing = needed & ~given;
-    return missing == 0 ||
-           problem_input(why, "%s needs %s=", self->command, table[sl_lowest_bit(missing)].name);
+    return missing == 0 || error_bad_input(error, "%s needs %s=", self->command,
+                                           table[sl_lowest_bit(missing)].name);
 }

@@ -1,4 +1,4 @@
-#include "cli/read/columns.h"
+#include "cli/read/trace_header.h"
 
 #include "cli/common/array.h"
 
@@ -13,55 +13,55 @@ static const struct {
 
 static const int required[] = {COLUMN_ID, KEY_TEAM, KEY_X, KEY_Y};
 
-static int usual_meaning(const vocabulary *names, const char *header)
+static int usual_meaning(const known_names *names, const char *header)
 {
     for (size_t i = 0; i < COUNT_OF(other_names); i++) {
-        if (same_name(other_names[i].name, header)) {
+        if (names_match(other_names[i].name, header)) {
             return other_names[i].meaning;
         }
     }
     return actor_key_find(names, header);
 }
 
-const char *column_name(const vocabulary *names, int meaning)
+const char *column_name(const known_names *names, int meaning)
 {
     static const char *const own[] = {"frame", "id", "event"};
     return meaning < KEY_COUNT ? actor_key_name(names, meaning) : own[meaning - KEY_COUNT];
 }
 
-bool field_column(const field *self, const char *text, void *member, problem *why)
+bool option_parse_column(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     (void)self;
     const char *equals = strchr(text, '=');
     if (equals == NULL) {
-        return problem_input(why, "expected MEANING=HEADER, such as id=tag");
+        return error_bad_input(error, "expected MEANING=HEADER, such as id=tag");
     }
     char name[64];
     (void)snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
-    vocabulary names;
-    vocabulary_start(&names);
+    known_names names;
+    known_names_init(&names);
     int meaning = usual_meaning(&names, name);
     if (meaning < 0) {
-        return problem_input(why, "'%s' is not frame, id, event or a key of spawn", name);
+        return error_bad_input(error, "'%s' is not frame, id, event or a key of spawn", name);
     }
     ((column_names *)member)->of[meaning] = equals + 1;
     return true;
 }
 
 /* Programs that take '#' for a comment put one before the header. */
-static const char *header_at(const rows *table, size_t index)
+static const char *header_at(const csv_reader *table, size_t index)
 {
     const char *header = table->cells[index];
     return index == 0 && header[0] == '#' ? header + strspn(header, "# ") : header;
 }
 
-static int meaning_of(const char *header, const column_names *renamed, const vocabulary *names)
+static int meaning_of(const char *header, const column_names *renamed, const known_names *names)
 {
     if (*header == '\0') {
         return -1;
     }
     for (int meaning = 0; meaning < COLUMN_COUNT; meaning++) {
-        if (renamed->of[meaning] != NULL && same_name(renamed->of[meaning], header)) {
+        if (renamed->of[meaning] != NULL && names_match(renamed->of[meaning], header)) {
             return meaning;
         }
     }
@@ -71,73 +71,73 @@ static int meaning_of(const char *header, const column_names *renamed, const voc
 
 /* One way to read one line as the header. */
 typedef struct reading {
-    columns found;
+    trace_header found;
     size_t meanings;
     uint64_t line;
-    problem fault; /* none if it is a header */
+    cli_error fault; /* none if it is a header */
 } reading;
 
-static void find_fault(reading *self, const column_names *renamed, const vocabulary *names)
+static void find_fault(reading *self, const column_names *renamed, const known_names *names)
 {
     for (int meaning = 0; meaning < COLUMN_COUNT; meaning++) {
         const char *header = renamed->of[meaning];
-        if (header != NULL && *header != '\0' && self->found.at[meaning] < 0) {
-            problem_input(&self->fault, "the header has no column '%.60s', which --column names",
-                          header);
+        if (header != NULL && *header != '\0' && self->found.column_of[meaning] < 0) {
+            error_bad_input(&self->fault, "the header has no column '%.60s', which --column names",
+                            header);
             return;
         }
     }
     for (size_t i = 0; i < COUNT_OF(required); i++) {
         const char *name = column_name(names, required[i]);
-        if (self->found.at[required[i]] < 0) {
-            problem_input(&self->fault,
-                          "the header has no column '%s'; if it has another name, give "
-                          "--column %s=NAME",
-                          name, name);
+        if (self->found.column_of[required[i]] < 0) {
+            error_bad_input(&self->fault,
+                            "the header has no column '%s'; if it has another name, give "
+                            "--column %s=NAME",
+                            name, name);
             return;
         }
     }
 }
 
-static void read_as_header(reading *self, const rows *table, const column_names *renamed,
-                           const vocabulary *names)
+static void read_as_header(reading *self, const csv_reader *table, const column_names *renamed,
+                           const known_names *names)
 {
     *self = (reading){.found.count = table->count, .line = table->line};
-    memset(self->found.at, -1, sizeof self->found.at);
+    memset(self->found.column_of, -1, sizeof self->found.column_of);
     for (size_t i = 0; i < table->count; i++) {
         int meaning = meaning_of(header_at(table, i), renamed, names);
         if (meaning < 0) {
             continue;
         }
-        int *at = &self->found.at[meaning];
+        int *at = &self->found.column_of[meaning];
         if (*at < 0) {
             *at = (int)i;
             self->meanings++;
             continue;
         }
         const char *name = column_name(names, meaning);
-        problem_input(&self->fault,
-                      "the columns '%s' and '%s' could both be the %s; give --column %s=NAME, or "
-                      "rename one",
-                      header_at(table, (size_t)*at), header_at(table, i), name, name);
+        error_bad_input(&self->fault,
+                        "the columns '%s' and '%s' could both be the %s; give --column %s=NAME, or "
+                        "rename one",
+                        header_at(table, (size_t)*at), header_at(table, i), name, name);
     }
     find_fault(self, renamed, names);
 }
 
-bool columns_find(columns *self, rows *table, const column_names *renamed, const vocabulary *names,
-                  problem *why)
+bool trace_header_find(trace_header *self, csv_reader *table, const column_names *renamed,
+                       const known_names *names, cli_error *error)
 {
     /* A line with one known word in it is more likely a title than a header with a fault. */
     reading best = {.meanings = 1, .line = 1};
-    problem_input(&best.fault,
-                  "no header: expected columns such as frame,id,team,x,y after at most %d lines, "
-                  "parted by commas, semicolons or tabs",
-                  MAX_TITLE_LINES);
+    error_bad_input(&best.fault,
+                    "no header: expected columns such as frame,id,team,x,y after at most %d lines, "
+                    "parted by commas, semicolons or tabs",
+                    MAX_TITLE_LINES);
     read_result result = READ_END;
-    while (table->input.number <= MAX_TITLE_LINES &&
-           (result = lines_next(&table->input, why)) == READ_OK) {
+    while (table->lines.number <= MAX_TITLE_LINES &&
+           (result = line_reader_next(&table->lines, error)) == READ_OK) {
         for (const char *delimiter = ",;\t|"; *delimiter != '\0'; delimiter++) {
-            if (!rows_split_line(table, *delimiter, why)) {
+            if (!csv_reader_split_line(table, *delimiter, error)) {
                 return false;
             }
             reading next;
@@ -145,7 +145,7 @@ bool columns_find(columns *self, rows *table, const column_names *renamed, const
             if (next.fault.exit_status == 0) {
                 *self = next.found;
                 (void)snprintf(self->x_header, sizeof self->x_header, "%s",
-                               table->cells[self->at[KEY_X]]);
+                               table->cells[self->column_of[KEY_X]]);
                 return true;
             }
             if (next.meanings > best.meanings) {
@@ -153,9 +153,9 @@ bool columns_find(columns *self, rows *table, const column_names *renamed, const
             }
         }
     }
-    table->line = result == READ_FAILED ? table->input.number : best.line;
+    table->line = result == READ_FAILED ? table->lines.number : best.line;
     if (result != READ_FAILED) {
-        *why = best.fault;
+        *error = best.fault;
     }
     return false;
 }

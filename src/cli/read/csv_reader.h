@@ -1,13 +1,13 @@
 /* The rows of a CSV file, in constant memory. */
-#ifndef CLI_READ_ROWS_H
-#define CLI_READ_ROWS_H
+#ifndef CLI_READ_CSV_READER_H
+#define CLI_READ_CSV_READER_H
 
-#include "cli/read/lines.h"
+#include "cli/read/line_reader.h"
 
 #include <csv.h>
 
-typedef struct rows {
-    lines input;
+typedef struct csv_reader {
+    line_reader lines;
     struct csv_parser parser;
     char delimiter;
     uint64_t line;                  /* where the row starts */
@@ -16,15 +16,15 @@ typedef struct rows {
     bool complete;
     size_t used;
     char text[MAX_LINE_BYTES + 1];
-} rows;
+} csv_reader;
 
-void rows_start(rows *self, FILE *stream);
-void rows_free(rows *self);
+void csv_reader_init(csv_reader *self, FILE *stream);
+void csv_reader_free(csv_reader *self);
 
 /* Splits the line that `input` is at, on its own, and makes that the delimiter from here on. */
-bool rows_split_line(rows *self, char delimiter, problem *why);
+bool csv_reader_split_line(csv_reader *self, char delimiter, cli_error *error);
 
 /* The next row that is not empty. The message names neither the file nor the line. */
-read_result rows_next(rows *self, problem *why);
+read_result csv_reader_next(csv_reader *self, cli_error *error);
 
 #endif

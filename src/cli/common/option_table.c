@@ -1,4 +1,4 @@
-#include "cli/common/field.h"
+#include "cli/common/option_table.h"
 
 #include "cli/common/numbers.h"
 
@@ -9,14 +9,14 @@
 #include <string.h>
 #include <strings.h>
 
-bool field_text(const field *self, const char *text, void *member, problem *why)
+bool option_parse_text(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     (void)self;
     *(const char **)member = text;
-    return *text != '\0' || problem_input(why, "the value is empty");
+    return *text != '\0' || error_bad_input(error, "the value is empty");
 }
 
-bool field_switch(const field *self, const char *text, void *member, problem *why)
+bool option_parse_bool(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     static const char *const words[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
     (void)self;
@@ -27,17 +27,17 @@ bool field_switch(const field *self, const char *text, void *member, problem *wh
         }
     }
     int64_t number = 0;
-    if (!parse_whole(text, 0, 1, &number, why)) {
-        return problem_input(why, "'%.60s' is neither on (1) nor off (0)", text);
+    if (!parse_integer(text, 0, 1, &number, error)) {
+        return error_bad_input(error, "'%.60s' is neither on (1) nor off (0)", text);
     }
     *(bool *)member = number == 1;
     return true;
 }
 
-bool field_whole(const field *self, const char *text, void *member, problem *why)
+bool option_parse_integer(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     int64_t number = 0;
-    if (!parse_whole(text, self->low, self->high, &number, why)) {
+    if (!parse_integer(text, self->low, self->high, &number, error)) {
         return false;
     }
     if (self->size == sizeof(uint32_t)) {
@@ -48,33 +48,36 @@ bool field_whole(const field *self, const char *text, void *member, problem *why
     return true;
 }
 
-bool field_real(const field *self, const char *text, void *member, problem *why)
+bool option_parse_real(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     double *number = member;
-    if (!parse_real(text, number, why)) {
+    if (!parse_real(text, number, error)) {
         return false;
     }
     if (self->low != self->high && (*number < (double)self->low || *number > (double)self->high)) {
-        return problem_input(why, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
-                             self->low, self->high);
+        return error_bad_input(error, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
+                               self->low, self->high);
     }
     return true;
 }
 
-bool field_distance(const field *self, const char *text, void *member, problem *why)
+bool option_parse_distance(const option_spec *self, const char *text, void *member,
+                           cli_error *error)
 {
-    return field_real(self, text, member, why) &&
+    return option_parse_real(self, text, member, error) &&
            (*(double *)member >= 0 ||
-            problem_input(why, "%.60s is out of range (0 or more)", text));
+            error_bad_input(error, "%.60s is out of range (0 or more)", text));
 }
 
-bool field_positive(const field *self, const char *text, void *member, problem *why)
+bool option_parse_positive(const option_spec *self, const char *text, void *member,
+                           cli_error *error)
 {
-    return field_real(self, text, member, why) &&
-           (*(double *)member > 0 || problem_input(why, "%.60s is out of range (above 0)", text));
+    return option_parse_real(self, text, member, error) &&
+           (*(double *)member > 0 ||
+            error_bad_input(error, "%.60s is out of range (above 0)", text));
 }
 
-bool field_word(const field *self, const char *text, void *member, problem *why)
+bool option_parse_choice(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     const char *word = self->value;
     for (uint32_t index = 0; *word != '\0'; index++) {
@@ -85,22 +88,22 @@ bool field_word(const field *self, const char *text, void *member, problem *why)
         }
         word += length + (word[length] == '|');
     }
-    return problem_input(why, "'%.60s' is not one of %s", text, self->value);
+    return error_bad_input(error, "'%.60s' is not one of %s", text, self->value);
 }
 
-bool field_extent(const field *self, const char *text, void *member, problem *why)
+bool option_parse_extent(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     char first[32] = "";
     size_t length = strcspn(text, "xX");
     if (text[length] == '\0' || length >= sizeof first) {
-        return problem_input(why, "'%.60s' is not a width and a height, such as 4x3", text);
+        return error_bad_input(error, "'%.60s' is not a width and a height, such as 4x3", text);
     }
     memcpy(first, text, length);
 
     int64_t width = 0;
     int64_t height = 0;
-    if (!parse_whole(first, self->low, self->high, &width, why) ||
-        !parse_whole(text + length + 1, self->low, self->high, &height, why)) {
+    if (!parse_integer(first, self->low, self->high, &width, error) ||
+        !parse_integer(text + length + 1, self->low, self->high, &height, error)) {
         return false;
     }
     *(extent *)member = (extent){(uint32_t)width, (uint32_t)height};
@@ -112,7 +115,7 @@ static int fold(char c)
     return c == '_' || c == ' ' ? '-' : tolower((unsigned char)c);
 }
 
-bool same_name(const char *a, const char *b)
+bool names_match(const char *a, const char *b)
 {
     for (; *a != '\0' && fold(*a) == fold(*b); a++) {
         b++;
@@ -120,38 +123,38 @@ bool same_name(const char *a, const char *b)
     return *a == *b;
 }
 
-bool field_point(const field *self, const char *text, void *member, problem *why)
+bool option_parse_point(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     (void)self;
     sightline_point *point = member;
     const char *comma = strchr(text, ',');
     if (comma == NULL) {
-        return problem_input(why, "expected X,Y, such as -512,-512");
+        return error_bad_input(error, "expected X,Y, such as -512,-512");
     }
     char x[64];
     (void)snprintf(x, sizeof x, "%.*s", (int)(comma - text), text);
-    return parse_real(x, &point->x, why) && parse_real(comma + 1, &point->y, why);
+    return parse_real(x, &point->x, error) && parse_real(comma + 1, &point->y, error);
 }
 
-int field_find(const field *table, const char *name)
+int option_find(const option_spec *table, const char *name)
 {
     for (int i = 0; table[i].name != NULL; i++) {
-        if (same_name(table[i].name, name)) {
+        if (names_match(table[i].name, name)) {
             return i;
         }
     }
     return -1;
 }
 
-bool field_set(const field *self, const char *text, void *target, problem *why)
+bool option_set(const option_spec *self, const char *text, void *target, cli_error *error)
 {
-    return self->parse(self, text, (char *)target + self->offset, why);
+    return self->parse(self, text, (char *)target + self->offset, error);
 }
 
 /* The shorter of two forms that reads back as the same number. */
-static field_value format_real(double real)
+static option_text format_real(double real)
 {
-    field_value value;
+    option_text value;
     (void)snprintf(value.text, sizeof value.text, "%.15g", real + 0.0);
     if (strtod(value.text, NULL) != real) {
         (void)snprintf(value.text, sizeof value.text, "%.17g", real);
@@ -159,31 +162,31 @@ static field_value format_real(double real)
     return value;
 }
 
-field_value field_format(const field *self, const void *target)
+option_text option_format(const option_spec *self, const void *target)
 {
     const void *member = (const char *)target + self->offset;
-    field_value value;
+    option_text value;
     char *to = value.text;
     size_t room = sizeof value.text;
-    if (self->parse == field_text) {
+    if (self->parse == option_parse_text) {
         const char *text = *(const char *const *)member;
         (void)snprintf(to, room, "%s", text != NULL ? text : "none");
-    } else if (self->parse == field_switch) {
+    } else if (self->parse == option_parse_bool) {
         (void)snprintf(to, room, "%s", *(const bool *)member ? "on" : "off");
-    } else if (self->parse == field_whole) {
+    } else if (self->parse == option_parse_integer) {
         int64_t whole =
             self->size == sizeof whole ? *(const int64_t *)member : *(const uint32_t *)member;
         (void)snprintf(to, room, "%lld", (long long)whole);
-    } else if (self->parse == field_word) {
+    } else if (self->parse == option_parse_choice) {
         const char *word = self->value;
         for (uint32_t i = *(const uint32_t *)member; i > 0 && strchr(word, '|') != NULL; i--) {
             word = strchr(word, '|') + 1;
         }
         (void)snprintf(to, room, "%.*s", (int)strcspn(word, "|"), word);
-    } else if (self->parse == field_extent) {
+    } else if (self->parse == option_parse_extent) {
         const extent *size = member;
         (void)snprintf(to, room, "%ux%u", size->width, size->height);
-    } else if (self->parse == field_point) {
+    } else if (self->parse == option_parse_point) {
         const sightline_point *point = member;
         (void)snprintf(to, room, "%.32s,%.32s", format_real(point->x).text,
                        format_real(point->y).text);
@@ -193,11 +196,11 @@ field_value field_format(const field *self, const void *target)
     return value;
 }
 
-void fields_copy(const field *table, uint64_t given, const void *from, void *to)
+void options_copy(const option_spec *table, uint64_t given, const void *from, void *to)
 {
     for (int i = 0; table[i].name != NULL; i++) {
         size_t offset = table[i].offset;
-        if (given & GIVEN(i)) {
+        if (given & OPTION_BIT(i)) {
             memcpy((char *)to + offset, (const char *)from + offset, table[i].size);
         }
     }

@@ -1,4 +1,4 @@
-#include "cli/read/lines.h"
+#include "cli/read/line_reader.h"
 
 #include <errno.h>
 #include <string.h>
@@ -6,30 +6,31 @@
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
-void lines_start(lines *self, FILE *stream)
+void line_reader_init(line_reader *self, FILE *stream)
 {
     self->stream = stream;
-    self->number = self->bytes = self->length = 0;
+    self->number = self->bytes_read = self->length = 0;
     self->after_return = self->unterminated = false;
     self->text[0] = '\0';
 }
 
-static read_result refuse(int c, problem *why)
+static read_result refuse(int c, cli_error *error)
 {
     if (c == '\0') {
-        problem_input(why, "a zero byte: the file is binary, compressed or UTF-16, not UTF-8 text");
+        error_bad_input(error,
+                        "a zero byte: the file is binary, compressed or UTF-16, not UTF-8 text");
     } else {
-        problem_input(why, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
+        error_bad_input(error, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
     }
     return READ_FAILED;
 }
 
-read_result lines_next(lines *self, problem *why)
+read_result line_reader_next(line_reader *self, cli_error *error)
 {
     FILE *stream = self->stream;
     int c = getc_unlocked(stream);
     if (c == '\n' && self->after_return) {
-        self->bytes++;
+        self->bytes_read++;
         c = getc_unlocked(stream);
     }
     if (c == EOF && !ferror(stream)) {
@@ -40,16 +41,16 @@ read_result lines_next(lines *self, problem *why)
     size_t length = 0;
     for (; c != '\n' && c != '\r' && c != EOF; c = getc_unlocked(stream)) {
         if (c == '\0' || length == MAX_LINE_BYTES) {
-            return refuse(c, why);
+            return refuse(c, error);
         }
         self->text[length++] = (char)c;
     }
     if (c == EOF && ferror(stream)) {
-        problem_failure(why, "cannot read: %s", strerror(errno));
+        error_failure(error, "cannot read: %s", strerror(errno));
         return READ_FAILED;
     }
     self->text[length] = '\0';
-    self->bytes += length + 1;
+    self->bytes_read += length + 1;
     self->after_return = c == '\r';
     self->unterminated = c == EOF;
 
@@ -87,7 +88,7 @@ char *trim(char *text)
     return text;
 }
 
-FILE *input_open(const char *path, problem *why)
+FILE *input_open(const char *path, cli_error *error)
 {
     struct stat file;
     FILE *stream = NULL;
@@ -97,7 +98,7 @@ FILE *input_open(const char *path, problem *why)
         stream = fopen(path, "rb");
     }
     if (stream == NULL) {
-        problem_input(why, "cannot read %s: %s", path, strerror(errno));
+        error_bad_input(error, "cannot read %s: %s", path, strerror(errno));
     }
     return stream;
 }

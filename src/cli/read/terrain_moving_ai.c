@@ -1,0 +1,115 @@
+/* The grid maps of the Moving AI Lab: a few header lines, "map", and a character for each cell. */
+#include "cli/common/array.h"
+#include "cli/common/numbers.h"
+#include "cli/read/line_reader.h"
+#include "cli/read/terrain_formats.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The next line that is not blank, trimmed. */
+static read_result next_text(line_reader *lines, char **text, cli_error *error)
+{
+    read_result result;
+    while ((result = line_reader_next(lines, error)) == READ_OK) {
+        *text = trim(lines->text);
+        if (**text != '\0') {
+            break;
+        }
+    }
+    return result;
+}
+
+static bool take_header_line(char *text, int64_t *width, int64_t *height, cli_error *error)
+{
+    char *value = text + strcspn(text, " \t");
+    if (*value != '\0') {
+        *value++ = '\0';
+    }
+    if (text[0] == '#' || strcasecmp(text, "type") == 0) {
+        return true;
+    }
+    bool is_width = strcasecmp(text, "width") == 0;
+    if (!is_width && strcasecmp(text, "height") != 0) {
+        return error_bad_input(
+            error,
+            "not a PNG or a Moving AI map: expected 'type', 'height', 'width' or "
+            "'map', but found '%.20s'",
+            text);
+    }
+    return parse_integer(trim(value), 1, SIGHTLINE_MAX_SIDE, is_width ? width : height, error) ||
+           error_add_context(error, "%s", text);
+}
+
+static bool read_header(line_reader *lines, terrain_data *into, cli_error *error)
+{
+    int64_t width = 0;
+    int64_t height = 0;
+    char *text = NULL;
+    read_result result;
+    while ((result = next_text(lines, &text, error)) == READ_OK && strcasecmp(text, "map") != 0) {
+        if (!take_header_line(text, &width, &height, error)) {
+            return false;
+        }
+    }
+    if (result == READ_FAILED) {
+        return false;
+    }
+    if (result == READ_END) {
+        return error_bad_input(error, "the file ends before the line 'map'");
+    }
+    if (width == 0 || height == 0) {
+        return error_bad_input(error, "the header gives no %s", width == 0 ? "width" : "height");
+    }
+    return terrain_set_size(into, (uint64_t)width, (uint64_t)height, error);
+}
+
+static bool take_row(const char *text, uint32_t width, uint8_t *walls, cli_error *error)
+{
+    size_t length = strspn(text, "@OT.GSW");
+    if (text[length] != '\0') {
+        return error_bad_input(error, "column %zu is neither a wall (@ O T) nor ground (. G S W)",
+                               length + 1);
+    }
+    if (length != width) {
+        return error_bad_input(error, "the row has %zu cells, but the width is %u", length, width);
+    }
+    for (uint32_t x = 0; x < width; x++) {
+        walls[x] = text[x] == '@' || text[x] == 'O' || text[x] == 'T';
+    }
+    return true;
+}
+
+/* Memory follows the rows that are there, not the size that the header claims. */
+static bool read_rows(line_reader *lines, terrain_data *into, cli_error *error)
+{
+    size_t capacity = 0;
+    uint32_t rows = 0;
+    char *text = NULL;
+    read_result result;
+    while ((result = next_text(lines, &text, error)) == READ_OK) {
+        if (rows == into->height) {
+            return error_bad_input(error, "more rows than the height of %u", into->height);
+        }
+        uint8_t *walls = array_reserve(into->walls, &capacity, rows + 1, into->width);
+        if (walls == NULL) {
+            return error_out_of_memory(error);
+        }
+        into->walls = walls;
+        if (!take_row(text, into->width, walls + (size_t)rows++ * into->width, error)) {
+            return false;
+        }
+    }
+    if (result == READ_END && rows < into->height) {
+        return error_bad_input(error, "the file ends after %u of its %u rows", rows, into->height);
+    }
+    return result == READ_END;
+}
+
+bool read_moving_ai_walls(FILE *stream, const char *name, terrain_data *into, cli_error *error)
+{
+    line_reader lines;
+    line_reader_init(&lines, stream);
+    return (read_header(&lines, into, error) && read_rows(&lines, into, error)) ||
+           error_add_location(error, name, lines.number);
+}

@@ -1,0 +1,15 @@
+/* The subcommands. argv[0] is the subcommand's name. One that fails fills in `error`, and main
+ * prints it and exits with its status. */
+#ifndef CLI_SUBCOMMANDS_H
+#define CLI_SUBCOMMANDS_H
+
+#include "cli/common/error.h"
+
+void subcommand_run(int argc, char **argv, cli_error *error);
+void subcommand_demo(int argc, char **argv, cli_error *error);
+void subcommand_explain(int argc, char **argv, cli_error *error);
+void subcommand_bench(int argc, char **argv, cli_error *error);
+void subcommand_tune(int argc, char **argv, cli_error *error);
+void subcommand_stress(int argc, char **argv, cli_error *error);
+
+#endif
