@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Compilers turn each of these two functions into one load. */
 static inline uint64_t sl_load_32(const uint8_t *bytes)
@@ -27,6 +28,14 @@ static inline uint8_t *sl_write_little_endian(uint8_t *out, uint64_t value, size
         out[i] = (uint8_t)(value >> 8 * i);
     }
     return out + count;
+}
+
+/* Writes the 8 bytes of an IEEE double, and returns the address after them. */
+static inline uint8_t *sl_write_real(uint8_t *out, double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return sl_write_little_endian(out, bits, sizeof bits);
 }
 
 #endif

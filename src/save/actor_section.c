@@ -1,8 +1,10 @@
-/* The slots, the actors and sources in them, and the order in which free slots are reused. */
+/* This section of a save holds the slots, the actors and sources in them, and the order in which
+ * free slots are reused. So handles stay valid after a load, and later spawns get the same
+ * handles. */
 #include "actors/sources.h"
 #include "save/sections.h"
 
-/* Flags go into a save as they are. */
+/* A save stores the flags as they are in memory, so their values must not change. */
 _Static_assert(SL_ALIVE == 1 && SL_SOURCE == 2 && SL_FLYING == 4 && SL_STEALTH == 8 &&
                    SL_BLOCKS == 16 && SL_GHOST == 32 && SL_ALWAYS_VISIBLE == 64 &&
                    SL_PASSENGER == 128 && SL_TEAM_OF_PARENT == 256,
@@ -11,29 +13,29 @@ _Static_assert(SL_ALIVE == 1 && SL_SOURCE == 2 && SL_FLYING == 4 && SL_STEALTH =
 enum {
     ACTOR_FLAGS = 255 - SL_SOURCE,
     SOURCE_FLAGS = SL_ALIVE | SL_SOURCE | SL_FLYING | SL_PASSENGER | SL_TEAM_OF_PARENT,
-    LEAST_SLOT_SIZE = 2,
-    LEAST_STATE_SIZE = 28
+    MIN_SLOT_BYTES = 2,
+    MIN_STATE_BYTES = 28
 };
 
-void sl_save_team(sl_scribe *out, uint16_t team)
+void sl_save_team(sl_writer *out, uint16_t team)
 {
     sl_put_number(out, (uint16_t)(team + 1));
 }
 
-uint16_t sl_load_team(sl_reading *in, const sightline_world *world)
+uint16_t sl_load_team(sl_reader *in, const sightline_world *world)
 {
-    return (uint16_t)(sl_get_u32(in, world->options.teams) - 1);
+    return (uint16_t)(sl_read_u32(in, world->options.teams) - 1);
 }
 
-static void put_state(sl_scribe *out, const sl_actor_state *state)
+static void write_state(sl_writer *out, const sl_actor_state *state)
 {
     sl_put_number(out, state->flags);
     sl_save_team(out, state->team);
     sl_put_real(out, state->position.x);
     sl_put_real(out, state->position.y);
-    const int32_t from_minus_one[] = {state->x, state->y, state->reach, state->inner_reach};
-    for (size_t i = 0; i < sizeof from_minus_one / sizeof from_minus_one[0]; i++) {
-        sl_put_number(out, (uint32_t)(from_minus_one[i] + 1));
+    const int32_t at_least_minus_one[] = {state->x, state->y, state->reach, state->inner_reach};
+    for (size_t i = 0; i < sizeof at_least_minus_one / sizeof at_least_minus_one[0]; i++) {
+        sl_put_number(out, (uint32_t)(at_least_minus_one[i] + 1));
     }
     sl_put_number(out, state->eye);
     sl_put_number(out, state->facing);
@@ -51,50 +53,51 @@ static void put_state(sl_scribe *out, const sl_actor_state *state)
     }
 }
 
-static void get_source(sl_reading *in, const sightline_world *world, sl_actor_state *state)
+static void read_source(sl_reader *in, const sightline_world *world, sl_actor_state *state)
 {
-    state->sense = (uint8_t)sl_get_u32(in, SIGHTLINE_MAX_SENSES - 1);
-    state->last_frame = sl_get_number(in, world->frame + UINT32_MAX);
-    state->parent = sl_get_u32(in, world->actors.slots) - 1;
-    sl_get_assured(in, (state->flags & ~SOURCE_FLAGS) == 0 &&
-                           (state->last_frame == 0 || state->last_frame >= world->frame));
+    state->sense = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_SENSES - 1);
+    state->last_frame = sl_read_number(in, world->frame + UINT32_MAX);
+    state->parent = sl_read_u32(in, world->actors.slots) - 1;
+    sl_reader_require(in, (state->flags & ~SOURCE_FLAGS) == 0 &&
+                              (state->last_frame == 0 || state->last_frame >= world->frame));
 }
 
-static void get_actor(sl_reading *in, sl_actor_state *state)
+static void read_actor(sl_reader *in, sl_actor_state *state)
 {
-    state->id = sl_get_number(in, UINT64_MAX);
-    state->kinds = sl_get_u32(in, UINT32_MAX);
-    state->hide_delay = (uint16_t)sl_get_u32(in, UINT16_MAX);
-    state->width = (uint8_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
-    state->height = (uint8_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
-    sl_get_assured(in, (state->flags & ~ACTOR_FLAGS) == 0 && state->width > 0 && state->height > 0);
+    state->id = sl_read_number(in, UINT64_MAX);
+    state->kinds = sl_read_u32(in, UINT32_MAX);
+    state->hide_delay = (uint16_t)sl_read_u32(in, UINT16_MAX);
+    state->width = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    state->height = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    sl_reader_require(in,
+                      (state->flags & ~ACTOR_FLAGS) == 0 && state->width > 0 && state->height > 0);
 }
 
-static sl_actor_state get_state(sl_reading *in, const sightline_world *world)
+static sl_actor_state read_state(sl_reader *in, const sightline_world *world)
 {
     sl_actor_state state = {.parent = SL_NO_SLOT, .width = 1, .height = 1};
-    state.flags = (uint16_t)sl_get_u32(in, ACTOR_FLAGS | SOURCE_FLAGS);
+    state.flags = (uint16_t)sl_read_u32(in, ACTOR_FLAGS | SOURCE_FLAGS);
     state.team = sl_load_team(in, world);
-    state.position.x = sl_get_real(in);
-    state.position.y = sl_get_real(in);
-    state.x = (int16_t)((int32_t)sl_get_u32(in, world->options.width) - 1);
-    state.y = (int16_t)((int32_t)sl_get_u32(in, world->options.height) - 1);
-    state.reach = (int32_t)sl_get_u32(in, SL_MAX_REACH + 1) - 1;
-    state.inner_reach = (int32_t)sl_get_u32(in, SL_MAX_REACH + 1) - 1;
-    state.eye = (uint16_t)sl_get_u32(in, UINT16_MAX);
-    state.facing = (uint16_t)sl_get_u32(in, SL_FULL_CIRCLE - 1);
-    state.cone = (uint16_t)sl_get_u32(in, SL_FULL_CIRCLE);
-    sl_get_assured(in, (state.flags & SL_ALIVE) != 0 && (state.x < 0) == (state.y < 0) &&
-                           state.cone > 0);
+    state.position.x = sl_read_real(in);
+    state.position.y = sl_read_real(in);
+    state.x = (int16_t)((int32_t)sl_read_u32(in, world->options.width) - 1);
+    state.y = (int16_t)((int32_t)sl_read_u32(in, world->options.height) - 1);
+    state.reach = (int32_t)sl_read_u32(in, SL_MAX_REACH + 1) - 1;
+    state.inner_reach = (int32_t)sl_read_u32(in, SL_MAX_REACH + 1) - 1;
+    state.eye = (uint16_t)sl_read_u32(in, UINT16_MAX);
+    state.facing = (uint16_t)sl_read_u32(in, SL_FULL_CIRCLE - 1);
+    state.cone = (uint16_t)sl_read_u32(in, SL_FULL_CIRCLE);
+    sl_reader_require(in, (state.flags & SL_ALIVE) != 0 && (state.x < 0) == (state.y < 0) &&
+                              state.cone > 0);
     if (state.flags & SL_SOURCE) {
-        get_source(in, world, &state);
+        read_source(in, world, &state);
     } else {
-        get_actor(in, &state);
+        read_actor(in, &state);
     }
     return state;
 }
 
-void sl_save_actors(sl_scribe *out, const sightline_world *world)
+void sl_save_actors(sl_writer *out, const sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
     sl_put_number(out, actors->slots);
@@ -102,16 +105,17 @@ void sl_save_actors(sl_scribe *out, const sightline_world *world)
         sl_put_number(out, actors->now[slot].generation);
     }
     sl_put_number(out, (uint64_t)actors->actor_count + actors->source_count);
-    for (uint32_t rank = 0; rank < actors->spawn_index_count; rank++) {
-        if (actors->by_spawn_index[rank] != SL_NO_SLOT) {
-            sl_put_number(out, actors->by_spawn_index[rank]);
-            put_state(out, &actors->now[actors->by_spawn_index[rank]]);
+    /* Actors are written in spawn order, and before the sources that may be attached to them. */
+    for (uint32_t spawn_index = 0; spawn_index < actors->spawn_index_count; spawn_index++) {
+        if (actors->by_spawn_index[spawn_index] != SL_NO_SLOT) {
+            sl_put_number(out, actors->by_spawn_index[spawn_index]);
+            write_state(out, &actors->now[actors->by_spawn_index[spawn_index]]);
         }
     }
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
         if ((actors->now[slot].flags & SL_ALIVE) != 0 && !sl_is_actor(&actors->now[slot])) {
             sl_put_number(out, slot);
-            put_state(out, &actors->now[slot]);
+            write_state(out, &actors->now[slot]);
         }
     }
     sl_put_number(out, world->handles.free_count);
@@ -120,35 +124,37 @@ void sl_save_actors(sl_scribe *out, const sightline_world *world)
     }
 }
 
-static sightline_status load_slots(sl_reading *in, sightline_world *world)
+static sightline_status load_slots(sl_reader *in, sightline_world *world)
 {
-    size_t slots = sl_get_count(in, LEAST_SLOT_SIZE);
-    sl_get_assured(in, slots <= (size_t)1 << SL_SLOT_BITS);
-    SL_TRY(sl_get_status(in));
+    size_t slots = sl_read_count(in, MIN_SLOT_BYTES);
+    sl_reader_require(in, slots <= (size_t)1 << SL_SLOT_BITS);
+    SL_TRY(sl_reader_status(in));
     SL_TRY(sl_handles_reserve(&world->handles, slots));
     SL_TRY(sl_world_reserve(world, (uint32_t)slots));
     world->handles.slots = (uint32_t)slots;
     world->actors.slots = (uint32_t)slots;
-    for (uint32_t slot = 0; slot < slots && !in->damaged; slot++) {
-        uint32_t generation = sl_get_u32(in, SL_LAST_GENERATION);
-        sl_get_assured(in, generation > 0);
+    for (uint32_t slot = 0; slot < slots && !in->failed; slot++) {
+        uint32_t generation = sl_read_u32(in, SL_LAST_GENERATION);
+        sl_reader_require(in, generation > 0);
         world->handles.entries[slot] = generation << SL_SLOT_KIND_BITS;
         world->actors.now[slot].generation = generation;
         world->actors.next[slot].generation = generation;
     }
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
-/* A slot in which nothing has been put yet. */
-static bool get_empty_slot(sl_reading *in, const sl_actors *actors, uint32_t *slot)
+/* Reads a slot's index, and fails the reader if the save has already used that slot. */
+static bool read_empty_slot(sl_reader *in, const sl_actors *actors, uint32_t *slot)
 {
-    *slot = sl_get_u32(in, UINT32_MAX);
-    return sl_get_assured(in, *slot < actors->slots && actors->next[*slot].flags == 0);
+    *slot = sl_read_u32(in, UINT32_MAX);
+    return sl_reader_require(in, *slot < actors->slots && actors->next[*slot].flags == 0);
 }
 
-static sightline_status settle_in(sightline_world *world, uint32_t slot, sl_actor_state state)
+/* Puts a loaded actor or source into its slot, as a spawn that the next refresh completes. */
+static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_actor_state state)
 {
     sl_actors *actors = &world->actors;
+    SL_ASSERT(slot < actors->slots && actors->next[slot].flags == 0);
     bool source = (state.flags & SL_SOURCE) != 0;
     SL_TRY(sl_actors_reserve_spawns(actors, !source, state.parent != SL_NO_SLOT));
     state.generation = actors->now[slot].generation;
@@ -169,34 +175,35 @@ static sightline_status settle_in(sightline_world *world, uint32_t slot, sl_acto
     return SIGHTLINE_OK;
 }
 
-static sightline_status load_vacant(sl_reading *in, sightline_world *world)
+static sightline_status load_free_slots(sl_reader *in, sightline_world *world)
 {
     sl_handle_pool *handles = &world->handles;
     sl_actor_state *states = world->actors.next;
     uint32_t slot = 0;
-    for (size_t count = sl_get_count(in, 1); count > 0 && get_empty_slot(in, &world->actors, &slot);
-         count--) {
-        sl_get_assured(in, states[slot].generation < SL_LAST_GENERATION);
-        states[slot].flags = SL_SOURCE; /* any flag but SL_ALIVE, so that it is not listed twice */
+    for (size_t count = sl_read_count(in, 1);
+         count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
+        sl_reader_require(in, states[slot].generation < SL_LAST_GENERATION);
+        /* Any flag but SL_ALIVE marks the slot as used, so that it cannot be listed twice. */
+        states[slot].flags = SL_SOURCE;
         handles->free_slots[handles->free_count++] = slot;
     }
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
-sightline_status sl_load_actors(sl_reading *in, sightline_world *world)
+sightline_status sl_load_actors(sl_reader *in, sightline_world *world)
 {
     SL_TRY(load_slots(in, world));
     uint32_t slot = 0;
-    size_t count = sl_get_count(in, LEAST_STATE_SIZE);
-    for (; count > 0 && get_empty_slot(in, &world->actors, &slot); count--) {
-        sl_actor_state state = get_state(in, world);
-        sl_get_assured(in, state.parent == SL_NO_SLOT ||
-                               sl_is_actor(&world->actors.next[state.parent]));
-        SL_TRY(sl_get_status(in));
-        SL_TRY(settle_in(world, slot, state));
+    size_t count = sl_read_count(in, MIN_STATE_BYTES);
+    for (; count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
+        sl_actor_state state = read_state(in, world);
+        sl_reader_require(in, state.parent == SL_NO_SLOT ||
+                                  sl_is_actor(&world->actors.next[state.parent]));
+        SL_TRY(sl_reader_status(in));
+        SL_TRY(insert_state(world, slot, state));
     }
-    sl_get_assured(in, world->handles.actors <= SIGHTLINE_MAX_ACTORS &&
-                           world->handles.sources <= SIGHTLINE_MAX_SOURCES);
+    sl_reader_require(in, world->handles.actors <= SIGHTLINE_MAX_ACTORS &&
+                              world->handles.sources <= SIGHTLINE_MAX_SOURCES);
     world->columns_need_growth = true;
-    return load_vacant(in, world);
+    return load_free_slots(in, world);
 }

@@ -1,17 +1,18 @@
-/* A save as a whole: its envelope, the rules of its world, and the order of its parts. */
+/* This file implements <sightline/save.h>. It writes and reads the envelope of a save (magic,
+ * format, attachment and checksum) and the world's rules, and calls the other sections in order. */
 #include "base/hash.h"
+#include "base/little_endian.h"
 #include "base/options.h"
 #include "matrix/serialize.h"
 #include "save/sections.h"
-#include "wire/saved_ids.h"
 
 #include <string.h>
 
 static const char MAGIC[8] = {'S', 'L', 'S', 'A', 'V', 'E', '\r', '\n'};
 
-enum { FORMAT = 1, FORMAT_SIZE = 4, WORD = 8, HAS_MATRIX = 1, ALL_EXTRAS = HAS_MATRIX };
+enum { FORMAT = 1, FORMAT_SIZE = 4, CHECKSUM_SIZE = 8 };
 
-static void put_rules(sl_scribe *out, const sightline_world_options *options)
+static void write_rules(sl_writer *out, const sightline_world_options *options)
 {
     const uint32_t numbers[] = {options->width,     options->height,    options->teams,
                                 options->model,     options->tolerance, options->target_height,
@@ -30,29 +31,32 @@ static void put_rules(sl_scribe *out, const sightline_world_options *options)
     }
 }
 
-static sightline_status get_rules(sl_reading *in, sightline_world_options *options)
+static sightline_status read_rules(sl_reader *in, sightline_world_options *options)
 {
     uint32_t model = 0;
     uint32_t *numbers[] = {
         &options->width,     &options->height,        &options->teams,     &model,
         &options->tolerance, &options->target_height, &options->handle_tag};
     for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
-        *numbers[i] = sl_get_u32(in, UINT16_MAX);
+        *numbers[i] = sl_read_u32(in, UINT16_MAX);
     }
     options->model = (sightline_model)model;
-    options->cell_size = sl_get_real(in);
+    options->cell_size = sl_read_real(in);
     for (sightline_sense *sense = options->senses; sense < options->senses + SIGHTLINE_MAX_SENSES;
          sense++) {
-        *sense = (sightline_sense){.effect = (sightline_effect)sl_get_u32(in, UINT16_MAX)};
-        sense->model = (sightline_model)sl_get_u32(in, UINT16_MAX);
-        sense->finds = sl_get_u32(in, UINT32_MAX);
-        sense->coarseness = sl_get_u32(in, UINT16_MAX);
-        sense->with_sight = sl_get_u32(in, 1) != 0;
+        *sense = (sightline_sense){.effect = (sightline_effect)sl_read_u32(in, UINT16_MAX)};
+        sense->model = (sightline_model)sl_read_u32(in, UINT16_MAX);
+        sense->finds = sl_read_u32(in, UINT32_MAX);
+        sense->coarseness = sl_read_u32(in, UINT16_MAX);
+        sense->with_sight = sl_read_u32(in, 1) != 0;
     }
-    sl_get_assured(in, options->handle_tag != 0 && sl_world_check_rules(options) == SIGHTLINE_OK);
-    return sl_get_status(in);
+    sl_reader_require(in,
+                      options->handle_tag != 0 && sl_world_check_rules(options) == SIGHTLINE_OK);
+    return sl_reader_status(in);
 }
 
+/* These four functions adapt the writer and the reader to the callbacks of
+ * matrix/serialize.h. */
 static void sink_number(void *out, uint64_t value)
 {
     sl_put_number(out, value);
@@ -65,41 +69,39 @@ static void sink_bytes(void *out, const void *bytes, size_t size)
 
 static bool source_number(void *in, uint64_t *value)
 {
-    *value = sl_get_number(in, UINT64_MAX);
-    return sl_get_assured(in, true);
+    *value = sl_read_number(in, UINT64_MAX);
+    return sl_reader_status(in) == SIGHTLINE_OK;
 }
 
 static bool source_bytes(void *in, void *bytes, size_t size)
 {
-    const uint8_t *found = sl_get_bytes(in, size);
+    const uint8_t *found = sl_read_bytes(in, size);
     if (found && size > 0) {
         memcpy(bytes, found, size);
     }
     return found != NULL;
 }
 
-/* The parts that a world has only if it uses them. */
-static sightline_status put_extras(sl_scribe *out, const sightline_world *world)
+/* Writes whether the world has a visibility matrix, and then the matrix. */
+static void write_matrix(sl_writer *out, const sightline_world *world)
 {
     sl_matrix_sink sink = {sink_number, sink_bytes, out};
-    sl_put_number(out, world->matrix ? HAS_MATRIX : 0);
+    sl_put_number(out, world->matrix != NULL);
     if (world->matrix) {
         sl_scene scene = sl_world_scene(world);
         sl_matrix_export(world->matrix, &scene, &sink);
     }
-    return sl_wire_export(world, &sink);
 }
 
-static sightline_status get_extras(sl_reading *in, sightline_world *world)
+static sightline_status read_matrix(sl_reader *in, sightline_world *world)
 {
-    uint32_t extras = sl_get_u32(in, ALL_EXTRAS);
-    sl_matrix_source source = {source_number, source_bytes, in, in->left};
-    if (extras & HAS_MATRIX) {
+    bool has_matrix = sl_read_u32(in, 1) != 0;
+    sl_matrix_source source = {source_number, source_bytes, in, sl_reader_left(in)};
+    if (has_matrix) {
         sl_scene scene = sl_world_scene(world);
         SL_TRY(sl_matrix_import(&world->memory, &scene, &source, &world->matrix));
     }
-    SL_TRY(sl_wire_import(world, &source));
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
 sightline_status sightline_world_save(sightline_world *world, const void *attachment,
@@ -113,46 +115,49 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     if (sl_world_has_commands(world)) {
         return SIGHTLINE_ERROR_STATE;
     }
-    sl_scribe out = {buffer, capacity, 0};
+    sl_writer out = {buffer, capacity, 0};
     sl_put_bytes(&out, MAGIC, sizeof MAGIC);
     sl_put_word(&out, FORMAT, FORMAT_SIZE);
     sl_put_number(&out, attachment_size);
     sl_put_bytes(&out, attachment, attachment_size);
-    put_rules(&out, &world->options);
+    write_rules(&out, &world->options);
     sl_save_map(&out, world->options.map);
     sl_put_number(&out, world->frame);
     sl_put_number(&out, world->revision);
     sl_save_edits(&out, world);
     sl_save_actors(&out, world);
-    sl_save_orders(&out, world);
-    sl_save_memories(&out, world);
-    SL_TRY(put_extras(&out, world));
-    *size = out.size + WORD;
+    sl_save_team_commands(&out, world);
+    sl_save_team_knowledge(&out, world);
+    write_matrix(&out, world);
+    SL_TRY(sl_save_wire_ids(&out, world));
+    *size = out.size + CHECKSUM_SIZE;
     if (*size > capacity) {
         return SIGHTLINE_ERROR_BUFFER;
     }
-    sl_put_word(&out, sl_checksum(buffer, out.size), WORD);
+    sl_put_word(&out, sl_checksum(buffer, out.size), CHECKSUM_SIZE);
     return SIGHTLINE_OK;
 }
 
-/* Checks the envelope, and leaves `in` with what lies between the attachment and the checksum. */
-static sightline_status open_envelope(const void *save, size_t size, sl_reading *in,
+/* Checks the envelope, and sets `in` to the bytes between the attachment and the checksum. */
+static sightline_status open_envelope(const void *save, size_t size, sl_reader *in,
                                       const void **attachment, size_t *attachment_size)
 {
     SL_TRY(sl_require(save != NULL || size == 0));
-    if (size < sizeof MAGIC + FORMAT_SIZE + WORD || memcmp(save, MAGIC, sizeof MAGIC) != 0) {
+    if (size < sizeof MAGIC + FORMAT_SIZE + CHECKSUM_SIZE ||
+        memcmp(save, MAGIC, sizeof MAGIC) != 0) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
-    *in = (sl_reading){(const uint8_t *)save + sizeof MAGIC, size - sizeof MAGIC - WORD, false};
-    sl_reading end = {in->bytes + in->left, WORD, false};
-    uint64_t format = sl_get_word(in, FORMAT_SIZE);
+    const uint8_t *checksum = (const uint8_t *)save + size - CHECKSUM_SIZE;
+    *in = (sl_reader){(const uint8_t *)save + sizeof MAGIC, checksum, false};
+    uint64_t format = sl_read_word(in, FORMAT_SIZE);
     if (format > FORMAT) {
         return SIGHTLINE_ERROR_VERSION;
     }
-    sl_get_assured(in, format > 0 && sl_get_word(&end, WORD) == sl_checksum(save, size - WORD));
-    size_t length = sl_get_count(in, 1);
-    const void *start = sl_get_bytes(in, length);
-    SL_TRY(sl_get_status(in));
+    sl_reader_require(in, format > 0 &&
+                              sl_load_64(checksum) == sl_checksum(save, size - CHECKSUM_SIZE));
+    size_t length = sl_read_count(in, 1);
+    const void *start = sl_read_bytes(in, length);
+    SL_TRY(sl_reader_status(in));
     *attachment = start;
     *attachment_size = length;
     return SIGHTLINE_OK;
@@ -161,37 +166,40 @@ static sightline_status open_envelope(const void *save, size_t size, sl_reading 
 sightline_status sightline_save_attachment(const void *save, size_t size, const void **attachment,
                                            size_t *attachment_size)
 {
-    sl_reading in;
+    sl_reader in;
     SL_TRY(sl_require(attachment != NULL && attachment_size != NULL));
     return open_envelope(save, size, &in, attachment, attachment_size);
 }
 
-static sightline_status create_world(sl_reading *in, sightline_world_options *options,
+/* Creates an empty world with the saved rules and map. */
+static sightline_status create_world(sl_reader *in, sightline_world_options *options,
                                      sightline_world **world)
 {
-    sightline_map *own = NULL;
-    SL_TRY(get_rules(in, options));
-    SL_TRY(sl_load_map(in, options, &own));
-    options->map = own ? own : options->map;
+    sightline_map *created_map = NULL;
+    SL_TRY(read_rules(in, options));
+    SL_TRY(sl_load_map(in, options, &created_map));
+    options->map = created_map ? created_map : options->map;
     sightline_status status = sightline_world_create(options, world);
-    sightline_map_release(own);
+    sightline_map_release(created_map);
     return status;
 }
 
-static sightline_status fill_world(sl_reading *in, sightline_world *world)
+static sightline_status load_sections(sl_reader *in, sightline_world *world)
 {
-    world->frame = sl_get_number(in, SL_LAST_FRAME);
-    uint64_t revision = sl_get_number(in, SL_LAST_FRAME);
+    world->frame = sl_read_number(in, SL_LAST_FRAME);
+    uint64_t revision = sl_read_number(in, SL_LAST_FRAME);
     SL_TRY(sl_load_edits(in, world));
     SL_TRY(sl_load_actors(in, world));
-    SL_TRY(sl_load_orders(in, world));
+    SL_TRY(sl_load_team_commands(in, world));
+    /* The refresh computes what is not saved: footprints, counters and visibility. */
     SL_TRY(sightline_world_refresh(world));
     world->revision = revision;
-    SL_TRY(sl_load_memories(in, world));
-    SL_TRY(get_extras(in, world));
+    SL_TRY(sl_load_team_knowledge(in, world));
+    SL_TRY(read_matrix(in, world));
+    SL_TRY(sl_load_wire_ids(in, world));
     sl_world_rehash(world);
-    sl_get_assured(in, in->left == 0);
-    return sl_get_status(in);
+    sl_reader_require(in, sl_reader_left(in) == 0);
+    return sl_reader_status(in);
 }
 
 sightline_status sightline_world_load(const void *save, size_t size,
@@ -205,13 +213,13 @@ sightline_status sightline_world_load(const void *save, size_t size,
         SL_TRY(sl_options_check(options, sizeof *options));
         chosen = *options;
     }
-    sl_reading in;
+    sl_reader in;
     const void *attachment = NULL;
     size_t attachment_size = 0;
     sightline_world *loaded = NULL;
     SL_TRY(open_envelope(save, size, &in, &attachment, &attachment_size));
     SL_TRY(create_world(&in, &chosen, &loaded));
-    sightline_status status = fill_world(&in, loaded);
+    sightline_status status = load_sections(&in, loaded);
     if (status != SIGHTLINE_OK) {
         sightline_world_destroy(loaded);
         return status;

@@ -1,35 +1,45 @@
-/* The parts of a save, in their order; docs/saves.md gives the bytes. Each file writes a part and
- * reads it back. What a world can work out again, such as footprints and counters, is not saved. */
+/* These functions write and read the sections of a save. save.c calls them in this order, and
+ * docs/saves.md defines the bytes. What a world can compute again, such as footprints and counters,
+ * is not saved. A loader takes untrusted bytes, and returns SIGHTLINE_ERROR_DAMAGED if they are
+ * invalid. After any failure the caller must destroy the partly loaded world. */
 #ifndef SL_SAVE_SECTIONS_H
 #define SL_SAVE_SECTIONS_H
 
+#include "base/byte_reader.h"
 #include "save/byte_writer.h"
 #include "world/world.h"
 
-/* No frame number comes near this, so adding a timer to one cannot wrap. */
+/* A loaded frame number is at most this, so that adding a timer to it cannot overflow. */
 #define SL_LAST_FRAME (UINT64_C(1) << 62)
 
-void sl_save_map(sl_scribe *out, const sightline_map *map);
+void sl_save_map(sl_writer *out, const sightline_map *map);
 
-/* Checks `options->map` against the save or, if that is NULL, makes `*made`. */
-sightline_status sl_load_map(sl_reading *in, const sightline_world_options *options,
-                             sightline_map **made);
+/* If `options->map` is set, checks that it equals the saved map. Otherwise creates `*created`,
+ * which the caller must release. */
+sightline_status sl_load_map(sl_reader *in, const sightline_world_options *options,
+                             sightline_map **created);
 
-void sl_save_edits(sl_scribe *out, const sightline_world *world);
-sightline_status sl_load_edits(sl_reading *in, sightline_world *world);
+void sl_save_edits(sl_writer *out, const sightline_world *world);
+sightline_status sl_load_edits(sl_reader *in, sightline_world *world);
 
-/* Loading these two leaves commands for a refresh to apply. */
-void sl_save_actors(sl_scribe *out, const sightline_world *world);
-sightline_status sl_load_actors(sl_reading *in, sightline_world *world);
-void sl_save_orders(sl_scribe *out, const sightline_world *world);
-sightline_status sl_load_orders(sl_reading *in, sightline_world *world);
+/* These two loaders leave pending changes, which the caller applies with a refresh. The team
+ * commands are those that restore shared vision, revealed and explored maps, and holds. */
+void sl_save_actors(sl_writer *out, const sightline_world *world);
+sightline_status sl_load_actors(sl_reader *in, sightline_world *world);
+void sl_save_team_commands(sl_writer *out, const sightline_world *world);
+sightline_status sl_load_team_commands(sl_reader *in, sightline_world *world);
 
-/* What the teams remember. It is loaded after that refresh. */
-void sl_save_memories(sl_scribe *out, const sightline_world *world);
-sightline_status sl_load_memories(sl_reading *in, sightline_world *world);
+/* This section holds each team's explored cells and ghosts. It is loaded after the refresh. */
+void sl_save_team_knowledge(sl_writer *out, const sightline_world *world);
+sightline_status sl_load_team_knowledge(sl_reader *in, sightline_world *world);
 
-/* A team or none. */
-void sl_save_team(sl_scribe *out, uint16_t team);
-uint16_t sl_load_team(sl_reading *in, const sightline_world *world);
+/* Saving the wire ids first brings them up to date, which may allocate. They are loaded last, when
+ * the world has its visible actors, its ghosts and its revision. */
+sightline_status sl_save_wire_ids(sl_writer *out, sightline_world *world);
+sightline_status sl_load_wire_ids(sl_reader *in, sightline_world *world);
+
+/* These two functions write and read one team number, which may be SIGHTLINE_TEAM_NONE. */
+void sl_save_team(sl_writer *out, uint16_t team);
+uint16_t sl_load_team(sl_reader *in, const sightline_world *world);
 
 #endif

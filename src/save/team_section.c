@@ -1,9 +1,12 @@
-/* What the teams have been ordered, and what they remember. */
+/* These sections of a save hold the state of the teams. The first has the lasting effects of
+ * team commands, and is loaded by giving such commands again. The second has explored cells and
+ * ghosts, and is loaded directly. */
 #include "save/sections.h"
 
-enum { SPECTATOR = 1, ALL_EXPLORED = 2, LEAST_GHOST_SIZE = 25 };
+enum { SPECTATOR = 1, ALL_EXPLORED = 2, MIN_GHOST_BYTES = 25 };
 
-static void put_holds(sl_scribe *out, const sightline_world *world)
+/* Writes each running hold as its slot, its team and its remaining frames. */
+static void write_holds(sl_writer *out, const sightline_world *world)
 {
     const sl_holds *holds = &world->fog.visibility.holds;
     sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? world->actors.slots : 0);
@@ -20,100 +23,104 @@ static void put_holds(sl_scribe *out, const sightline_world *world)
     sl_put_number(out, 0);
 }
 
-static sightline_status get_holds(sl_reading *in, sightline_world *world)
+/* Queues a command to reveal the actor for each hold, which has the same effect as the hold. */
+static sightline_status read_holds(sl_reader *in, sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
-    for (uint32_t number = 0; (number = sl_get_u32(in, actors->slots)) != 0;) {
+    for (uint32_t number = 0; (number = sl_read_u32(in, actors->slots)) != 0;) {
         sl_team_command order = {.kind = SL_TEAM_COMMAND_REVEAL_ACTOR,
                                  .actor = sl_actor_handle(actors, actors->next, number - 1)};
-        order.team = sl_get_u32(in, world->options.teams - 1);
-        order.frames = sl_get_u32(in, UINT32_MAX);
-        sl_get_assured(in, sl_is_actor(&actors->next[number - 1]));
+        order.team = sl_read_u32(in, world->options.teams - 1);
+        order.frames = sl_read_u32(in, UINT32_MAX);
+        sl_reader_require(in, sl_is_actor(&actors->next[number - 1]));
         world->wants_holds = true;
         SL_TRY(
             sl_list_append(&world->queued.team_commands, &world->memory, &order, 1, sizeof order));
     }
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
-void sl_save_orders(sl_scribe *out, const sightline_world *world)
+void sl_save_team_commands(sl_writer *out, const sightline_world *world)
 {
     const sl_rules *rules = &world->fog.rules;
     for (uint32_t team = 0; team < world->options.teams; team++) {
         sl_put_number(out, (sl_teams_has(&rules->spectators, team) ? SPECTATOR : 0) |
                                (world->fog.cells.by_team[team].all_explored ? ALL_EXPLORED : 0));
-        sl_teams takers = rules->sharing[team].gives_to;
-        sl_teams_set(&takers, team, false);
-        for (uint32_t taker = 0; sl_teams_pop(&takers, &taker);) {
-            sl_put_number(out, taker + 1);
+        sl_teams receivers = rules->sharing[team].gives_to;
+        sl_teams_set(&receivers, team, false);
+        for (uint32_t receiver = 0; sl_teams_pop(&receivers, &receiver);) {
+            sl_put_number(out, receiver + 1);
         }
         sl_put_number(out, 0);
     }
-    put_holds(out, world);
+    write_holds(out, world);
 }
 
-sightline_status sl_load_orders(sl_reading *in, sightline_world *world)
+sightline_status sl_load_team_commands(sl_reader *in, sightline_world *world)
 {
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        uint32_t switches = sl_get_u32(in, SPECTATOR | ALL_EXPLORED);
-        if (switches & SPECTATOR) {
+        uint32_t flags = sl_read_u32(in, SPECTATOR | ALL_EXPLORED);
+        if (flags & SPECTATOR) {
             SL_TRY(sightline_team_reveal_all(world, team, true));
         }
-        if (switches & ALL_EXPLORED) {
+        if (flags & ALL_EXPLORED) {
             SL_TRY(sightline_team_explore_all(world, team));
         }
-        for (uint32_t number = 0; (number = sl_get_u32(in, world->options.teams)) != 0;) {
+        for (uint32_t number = 0; (number = sl_read_u32(in, world->options.teams)) != 0;) {
             SL_TRY(sightline_team_share(world, team, number - 1, true));
         }
     }
-    return get_holds(in, world);
+    return read_holds(in, world);
 }
 
-static void put_explored(sl_scribe *out, const sl_cell_visibility *cells, uint32_t team,
-                         uint32_t tile_count)
+/* Writes each tile that has explored cells. Two masks mark its fully and partly explored
+ * patches, and only the partly explored ones are written out. */
+static void write_explored(sl_writer *out, const sl_cell_visibility *cells, uint32_t team,
+                           uint32_t tile_count)
 {
     for (uint32_t tile_index = 0; cells->by_team[team].tiles && tile_index < tile_count;
          tile_index++) {
         const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
-        uint64_t whole = 0;
-        uint64_t partly = 0;
+        uint64_t full_patches = 0;
+        uint64_t partial_patches = 0;
         for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
             uint64_t explored = tile->patches[patch].explored;
-            whole |= (uint64_t)(explored == UINT64_MAX) << patch;
-            partly |= (uint64_t)(explored != UINT64_MAX && explored != 0) << patch;
+            full_patches |= (uint64_t)(explored == UINT64_MAX) << patch;
+            partial_patches |= (uint64_t)(explored != UINT64_MAX && explored != 0) << patch;
         }
-        if ((whole | partly) != 0) {
+        if ((full_patches | partial_patches) != 0) {
             sl_put_number(out, tile_index + 1);
-            sl_put_word(out, whole, sizeof whole);
-            sl_put_word(out, partly, sizeof partly);
+            sl_put_word(out, full_patches, sizeof full_patches);
+            sl_put_word(out, partial_patches, sizeof partial_patches);
         }
-        for (; partly != 0; partly &= partly - 1) {
-            sl_put_word(out, tile->patches[sl_lowest_bit(partly)].explored, sizeof(uint64_t));
+        for (; partial_patches != 0; partial_patches &= partial_patches - 1) {
+            sl_put_word(out, tile->patches[sl_lowest_bit(partial_patches)].explored,
+                        sizeof(uint64_t));
         }
     }
     sl_put_number(out, 0);
 }
 
-static sightline_status get_explored(sl_reading *in, sl_cell_visibility *cells, uint32_t team,
-                                     uint32_t tile_count)
+static sightline_status read_explored(sl_reader *in, sl_cell_visibility *cells, uint32_t team,
+                                      uint32_t tile_count)
 {
-    for (uint32_t number = 0; (number = sl_get_u32(in, tile_count)) != 0;) {
+    for (uint32_t number = 0; (number = sl_read_u32(in, tile_count)) != 0;) {
         sl_fog_tile *tile = NULL;
         SL_TRY(sl_cells_need_tile(cells, team, number - 1, &tile));
-        uint64_t whole = sl_get_word(in, sizeof whole);
-        uint64_t partly = sl_get_word(in, sizeof partly);
+        uint64_t full_patches = sl_read_word(in, sizeof full_patches);
+        uint64_t partial_patches = sl_read_word(in, sizeof partial_patches);
         for (uint32_t patch = 0; patch < SL_TILE_PATCHES; patch++) {
-            uint64_t explored = whole & sl_bit(patch) ? UINT64_MAX : 0;
-            explored |= sl_get_word(in, partly & sl_bit(patch) ? sizeof explored : 0);
-            sl_get_assured(in, (explored & ~sl_cells_in_grid(cells, number - 1, patch)) == 0 &&
-                                   !cells->by_team[team].all_explored);
+            uint64_t explored = full_patches & sl_bit(patch) ? UINT64_MAX : 0;
+            explored |= sl_read_word(in, partial_patches & sl_bit(patch) ? sizeof explored : 0);
+            sl_reader_require(in, (explored & ~sl_cells_in_grid(cells, number - 1, patch)) == 0 &&
+                                      !cells->by_team[team].all_explored);
             tile->patches[patch].explored |= explored;
         }
     }
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
-static void put_ghosts(sl_scribe *out, const sl_team_ghosts *team_ghosts)
+static void write_ghosts(sl_writer *out, const sl_team_ghosts *team_ghosts)
 {
     const sightline_ghost *ghosts = team_ghosts->ghosts.items;
     sl_put_number(out, team_ghosts->count);
@@ -136,58 +143,59 @@ static void put_ghosts(sl_scribe *out, const sl_team_ghosts *team_ghosts)
     }
 }
 
-static sightline_ghost get_ghost(sl_reading *in, const sightline_world *world)
+static sightline_ghost read_ghost(sl_reader *in, const sightline_world *world)
 {
     sightline_ghost ghost = {0};
-    uint32_t slot = sl_get_u32(in, UINT32_MAX);
-    uint32_t generation = sl_get_u32(in, SL_LAST_GENERATION);
+    uint32_t slot = sl_read_u32(in, UINT32_MAX);
+    uint32_t generation = sl_read_u32(in, SL_LAST_GENERATION);
     ghost.actor.bits = sl_handle(world->actors.tag, generation, slot);
-    ghost.id = sl_get_number(in, UINT64_MAX);
-    ghost.frame = sl_get_number(in, world->frame);
-    ghost.cell.x = (int32_t)sl_get_u32(in, world->options.width - 1);
-    ghost.cell.y = (int32_t)sl_get_u32(in, world->options.height - 1);
-    ghost.width = (uint16_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
-    ghost.height = (uint16_t)sl_get_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    ghost.id = sl_read_number(in, UINT64_MAX);
+    ghost.frame = sl_read_number(in, world->frame);
+    ghost.cell.x = (int32_t)sl_read_u32(in, world->options.width - 1);
+    ghost.cell.y = (int32_t)sl_read_u32(in, world->options.height - 1);
+    ghost.width = (uint16_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    ghost.height = (uint16_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
     ghost.team = sl_load_team(in, world);
-    ghost.position.x = sl_get_real(in);
-    ghost.position.y = sl_get_real(in);
-    sl_get_assured(in, slot < world->actors.slots && generation > 0 &&
-                           generation <= world->actors.now[slot].generation && ghost.width > 0 &&
-                           ghost.height > 0);
+    ghost.position.x = sl_read_real(in);
+    ghost.position.y = sl_read_real(in);
+    sl_reader_require(in, slot < world->actors.slots && generation > 0 &&
+                              generation <= world->actors.now[slot].generation && ghost.width > 0 &&
+                              ghost.height > 0);
     return ghost;
 }
 
-static sightline_status get_ghosts(sl_reading *in, sightline_world *world, uint32_t team)
+static sightline_status read_ghosts(sl_reader *in, sightline_world *world, uint32_t team)
 {
     sl_team_ghosts *team_ghosts = &world->fog.ghosts.by_team[team];
-    size_t count = sl_get_count(in, LEAST_GHOST_SIZE);
+    size_t count = sl_read_count(in, MIN_GHOST_BYTES);
     SL_TRY(sl_output_buffer_reserve(&team_ghosts->ghosts, &world->memory, count,
                                     sizeof(sightline_ghost)));
     sightline_ghost *ghosts = sl_output_buffer_commit(&team_ghosts->ghosts, &world->memory, 0);
-    for (; team_ghosts->count < count && !in->damaged; team_ghosts->count++) {
-        ghosts[team_ghosts->count] = get_ghost(in, world);
+    for (; team_ghosts->count < count && !in->failed; team_ghosts->count++) {
+        ghosts[team_ghosts->count] = read_ghost(in, world);
         world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[team_ghosts->count]);
     }
-    return sl_get_status(in);
+    return sl_reader_status(in);
 }
 
-void sl_save_memories(sl_scribe *out, const sightline_world *world)
+void sl_save_team_knowledge(sl_writer *out, const sightline_world *world)
 {
     const sl_fog *fog = &world->fog;
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        put_explored(out, &fog->cells, team, fog->counters.senses[0].tile_count);
-        put_ghosts(out, &fog->ghosts.by_team[team]);
+        write_explored(out, &fog->cells, team, fog->counters.senses[0].tile_count);
+        write_ghosts(out, &fog->ghosts.by_team[team]);
     }
 }
 
-sightline_status sl_load_memories(sl_reading *in, sightline_world *world)
+sightline_status sl_load_team_knowledge(sl_reader *in, sightline_world *world)
 {
     sl_fog *fog = &world->fog;
     fog->cells.hash = 0;
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        SL_TRY(get_explored(in, &fog->cells, team, fog->counters.senses[0].tile_count));
-        SL_TRY(get_ghosts(in, world, team));
+        SL_TRY(read_explored(in, &fog->cells, team, fog->counters.senses[0].tile_count));
+        SL_TRY(read_ghosts(in, world, team));
         fog->cells.hash += sl_cells_hash_team(&fog->cells, team);
+        /* A loaded world reports no deltas, so those of the loader's refresh are discarded. */
         fog->deltas[team] = (sightline_deltas){0};
     }
     return SIGHTLINE_OK;

@@ -4,16 +4,17 @@
 #include "view/packet_format.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { LEAST_GHOST_BYTES = 23 };
+/* A ghost has seven numbers and two reals. */
+enum { MIN_GHOST_BYTES = 23 };
 
-static uint64_t id_of(const void *item)
+/* Returns the id of an actor or a ghost, which is the first member of both. */
+static uint64_t id_key(const void *item)
 {
     return *(const uint64_t *)item;
 }
 
-static uint64_t place_of(const void *item)
+static uint64_t cell_key(const void *item)
 {
     const sightline_cell *cell = item;
     return (uint64_t)cell->y << 32 | (uint64_t)cell->x;
@@ -21,67 +22,72 @@ static uint64_t place_of(const void *item)
 
 void sl_view_lists_destroy(sl_view_lists *lists, const sightline_allocator *allocator)
 {
-    sl_ledger_destroy(&lists->actors, allocator);
-    sl_ledger_destroy(&lists->ghosts, allocator);
-    sl_ledger_destroy(&lists->contacts, allocator);
+    sl_sorted_set_destroy(&lists->actors, allocator);
+    sl_sorted_set_destroy(&lists->ghosts, allocator);
+    sl_sorted_set_destroy(&lists->contacts, allocator);
 }
 
-static sightline_status open_list(const sl_list_reading *reading, sl_shelf *shelf,
-                                  size_t item_bytes, size_t item_size)
+/* Reads the length of a list, and gives the array that many items. An item takes at least
+ * `item_bytes` in the packet, and `item_size` in the array. */
+static sightline_status read_list_length(const sl_list_decoder *decoder, sl_array *array,
+                                         size_t item_bytes, size_t item_size)
 {
-    size_t count = sl_read_count(reading->reader, item_bytes);
-    return sl_shelf_prepare(shelf, &reading->options->allocator, count, item_size);
+    size_t count = sl_read_count(decoder->reader, item_bytes);
+    return sl_array_reset(array, &decoder->options->allocator, count, item_size);
 }
 
-/* The id that lies `gap` ids past `*id`, to which it also moves `*id`. */
-static uint64_t skip_ids(const sl_list_reading *reading, uint64_t *id, uint64_t gap)
+/* Advances `*id` over a gap to the next id of a list, and returns it. The reader fails if the
+ * team has not been given that id. */
+static uint64_t skip_ids(const sl_list_decoder *decoder, uint64_t *id, uint64_t gap)
 {
-    if (sl_reader_require(reading->reader, gap < reading->after->last_id - *id)) {
+    if (sl_reader_require(decoder->reader, gap < decoder->after->last_id - *id)) {
         *id += gap + 1;
     }
     return *id;
 }
 
-static uint64_t read_id(const sl_list_reading *reading, uint64_t *id)
+static uint64_t read_id(const sl_list_decoder *decoder, uint64_t *id)
 {
-    return skip_ids(reading, id, sl_read_number(reading->reader, UINT64_MAX));
+    return skip_ids(decoder, id, sl_read_number(decoder->reader, UINT64_MAX));
 }
 
-static sightline_status read_actors(const sl_list_reading *reading, sl_shelf *shelf)
+static sightline_status read_actors(const sl_list_decoder *decoder, sl_array *array)
 {
-    SL_TRY(open_list(reading, shelf, 1, sizeof(sightline_view_actor)));
-    sightline_view_actor *actors = shelf->items;
+    SL_TRY(read_list_length(decoder, array, 1, sizeof(sightline_view_actor)));
+    sightline_view_actor *actors = array->items;
     uint64_t id = 0;
-    for (size_t i = 0; i < shelf->count; i++) {
-        actors[i] = (sightline_view_actor){read_id(reading, &id), SIGHTLINE_REASON_ENTERED};
+    for (size_t i = 0; i < array->count; i++) {
+        actors[i] = (sightline_view_actor){read_id(decoder, &id), SIGHTLINE_REASON_ENTERED};
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status read_hidden(const sl_list_reading *reading, sl_shelf *shelf)
+static sightline_status read_hidden(const sl_list_decoder *decoder, sl_array *array)
 {
-    SL_TRY(open_list(reading, shelf, 1, sizeof(sightline_view_actor)));
-    sightline_view_actor *actors = shelf->items;
+    SL_TRY(read_list_length(decoder, array, 1, sizeof(sightline_view_actor)));
+    sightline_view_actor *actors = array->items;
     uint64_t id = 0;
-    for (size_t i = 0; i < shelf->count; i++) {
-        uint64_t code = sl_read_number(reading->reader, UINT64_MAX);
+    for (size_t i = 0; i < array->count; i++) {
+        uint64_t code = sl_read_number(decoder->reader, UINT64_MAX);
         sightline_reason reason = code & 1 ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
-        actors[i] = (sightline_view_actor){skip_ids(reading, &id, code >> 1), reason};
+        actors[i] = (sightline_view_actor){skip_ids(decoder, &id, code >> 1), reason};
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status read_shown(const sl_list_reading *reading, sl_shelf *shelf)
+/* Shown actors take the next ids in turn, so the packet has only one bit for each, for its
+ * reason. */
+static sightline_status read_shown(const sl_list_decoder *decoder, sl_array *array)
 {
-    sl_reader *reader = reading->reader;
-    uint64_t *last_id = &reading->after->last_id;
+    sl_reader *reader = decoder->reader;
+    uint64_t *last_id = &decoder->after->last_id;
     size_t count = (size_t)sl_read_number(reader, SIGHTLINE_MAX_ACTORS);
     if ((count + 7) / 8 > sl_reader_left(reader) || count >= SL_ID_LIMIT - *last_id) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
     SL_TRY(
-        sl_shelf_prepare(shelf, &reading->options->allocator, count, sizeof(sightline_view_actor)));
-    sightline_view_actor *actors = shelf->items;
+        sl_array_reset(array, &decoder->options->allocator, count, sizeof(sightline_view_actor)));
+    sightline_view_actor *actors = array->items;
     uint32_t bits = 0;
     for (size_t i = 0; i < count; i++, bits >>= 1) {
         bits = i % 8 == 0 ? sl_read_byte(reader) : bits;
@@ -94,22 +100,17 @@ static sightline_status read_shown(const sl_list_reading *reading, sl_shelf *she
 
 static double read_coordinate(sl_reader *reader)
 {
-    uint64_t bits = 0;
-    for (uint32_t shift = 0; shift < 64; shift += 8) {
-        bits |= (uint64_t)sl_read_byte(reader) << shift;
-    }
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
+    double value = sl_read_real(reader);
     sl_reader_require(reader, isfinite(value));
     return value;
 }
 
-static void read_ghost(const sl_list_reading *reading, sightline_view_ghost *ghost)
+static void read_ghost(const sl_list_decoder *decoder, sightline_view_ghost *ghost)
 {
-    sl_reader *reader = reading->reader;
-    ghost->frame = reading->frame - sl_read_number(reader, reading->frame);
-    ghost->cell.x = (int32_t)sl_read_number(reader, reading->options->width - 1);
-    ghost->cell.y = (int32_t)sl_read_number(reader, reading->options->height - 1);
+    sl_reader *reader = decoder->reader;
+    ghost->frame = decoder->frame - sl_read_number(reader, decoder->frame);
+    ghost->cell.x = (int32_t)sl_read_number(reader, decoder->options->width - 1);
+    ghost->cell.y = (int32_t)sl_read_number(reader, decoder->options->height - 1);
     ghost->team = (uint16_t)(sl_read_number(reader, SIGHTLINE_MAX_TEAMS) - 1);
     ghost->width = (uint16_t)(sl_read_number(reader, SIGHTLINE_MAX_ACTOR_SIDE - 1) + 1);
     ghost->height = (uint16_t)(sl_read_number(reader, SIGHTLINE_MAX_ACTOR_SIDE - 1) + 1);
@@ -117,41 +118,42 @@ static void read_ghost(const sl_list_reading *reading, sightline_view_ghost *gho
     ghost->position.y = read_coordinate(reader);
 }
 
-static sightline_status read_ghosts(const sl_list_reading *reading, sl_shelf *shelf, bool only_ids)
+static sightline_status read_ghosts(const sl_list_decoder *decoder, sl_array *array, bool only_ids)
 {
-    SL_TRY(
-        open_list(reading, shelf, only_ids ? 1 : LEAST_GHOST_BYTES, sizeof(sightline_view_ghost)));
-    sightline_view_ghost *ghosts = shelf->items;
+    SL_TRY(read_list_length(decoder, array, only_ids ? 1 : MIN_GHOST_BYTES,
+                            sizeof(sightline_view_ghost)));
+    sightline_view_ghost *ghosts = array->items;
     uint64_t id = 0;
-    for (size_t i = 0; i < shelf->count; i++) {
-        ghosts[i] = (sightline_view_ghost){.id = read_id(reading, &id)};
+    for (size_t i = 0; i < array->count; i++) {
+        ghosts[i] = (sightline_view_ghost){.id = read_id(decoder, &id)};
         if (!only_ids) {
-            read_ghost(reading, &ghosts[i]);
+            read_ghost(decoder, &ghosts[i]);
         }
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status read_contacts(const sl_list_reading *reading, sl_shelf *shelf)
+static sightline_status read_contacts(const sl_list_decoder *decoder, sl_array *array)
 {
-    SL_TRY(open_list(reading, shelf, 1, sizeof(sightline_cell)));
-    sightline_cell *cells = shelf->items;
-    uint32_t width = reading->options->width;
-    uint32_t last = width * reading->options->height - 1;
+    SL_TRY(read_list_length(decoder, array, 1, sizeof(sightline_cell)));
+    sightline_cell *cells = array->items;
+    uint32_t width = decoder->options->width;
+    uint32_t last = width * decoder->options->height - 1;
     uint32_t index = 0;
-    for (size_t i = 0; i < shelf->count; i++) {
-        index += (uint32_t)sl_read_number(reading->reader, last - index);
+    for (size_t i = 0; i < array->count; i++) {
+        index += (uint32_t)sl_read_number(decoder->reader, last - index);
         cells[i] = (sightline_cell){(int32_t)(index % width), (int32_t)(index / width)};
     }
     return SIGHTLINE_OK;
 }
 
-static size_t count_shared_ids(const sl_shelf *ghost_shelf, const sl_shelf *actor_shelf)
+/* Returns how many ids are in both of the sorted arrays. */
+static size_t count_shared_ids(const sl_array *ghost_array, const sl_array *actor_array)
 {
-    const sightline_view_ghost *ghosts = ghost_shelf->items;
-    const sightline_view_actor *actors = actor_shelf->items;
+    const sightline_view_ghost *ghosts = ghost_array->items;
+    const sightline_view_actor *actors = actor_array->items;
     size_t shared = 0;
-    for (size_t ghost = 0, actor = 0; ghost < ghost_shelf->count && actor < actor_shelf->count;) {
+    for (size_t ghost = 0, actor = 0; ghost < ghost_array->count && actor < actor_array->count;) {
         shared += ghosts[ghost].id == actors[actor].id;
         if (ghosts[ghost].id < actors[actor].id) {
             ghost++;
@@ -162,55 +164,61 @@ static size_t count_shared_ids(const sl_shelf *ghost_shelf, const sl_shelf *acto
     return shared;
 }
 
-typedef sightline_status ledger_step(sl_ledger *ledger, const sl_shelf *before,
-                                     const sl_ledger_kind *kind,
-                                     const sightline_allocator *allocator);
+typedef sightline_status set_operation(sl_sorted_set *set, const sl_array *before,
+                                       const sl_item_type *type,
+                                       const sightline_allocator *allocator);
 
-static sightline_status complete(const sl_list_reading *reading, ledger_step *step)
+/* Computes the part of each set that the packet does not hold: `known` after changes, or
+ * `gained` and `lost` after a snapshot. */
+static sightline_status complete_sets(const sl_list_decoder *decoder, set_operation *operation)
 {
-    const sl_ledger_kind actors = {sizeof(sightline_view_actor), id_of, false};
-    const sl_ledger_kind ghosts = {sizeof(sightline_view_ghost), id_of, true};
-    const sl_ledger_kind contacts = {sizeof(sightline_cell), place_of, false};
-    const sightline_allocator *allocator = &reading->options->allocator;
-    const sl_view_lists *before = reading->before;
-    sl_view_lists *after = reading->after;
-    SL_TRY(step(&after->actors, &before->actors.known, &actors, allocator));
-    SL_TRY(step(&after->ghosts, &before->ghosts.known, &ghosts, allocator));
-    SL_TRY(step(&after->contacts, &before->contacts.known, &contacts, allocator));
-    sl_reader_require(reading->reader, after->actors.known.count + after->contacts.known.count <=
+    const sl_item_type actors = {sizeof(sightline_view_actor), id_key, false};
+    const sl_item_type ghosts = {sizeof(sightline_view_ghost), id_key, true};
+    const sl_item_type contacts = {sizeof(sightline_cell), cell_key, false};
+    const sightline_allocator *allocator = &decoder->options->allocator;
+    const sl_view_lists *before = decoder->before;
+    sl_view_lists *after = decoder->after;
+    SL_TRY(operation(&after->actors, &before->actors.known, &actors, allocator));
+    SL_TRY(operation(&after->ghosts, &before->ghosts.known, &ghosts, allocator));
+    SL_TRY(operation(&after->contacts, &before->contacts.known, &contacts, allocator));
+    sl_reader_require(decoder->reader, after->actors.known.count + after->contacts.known.count <=
                                            SIGHTLINE_MAX_ACTORS);
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_view_lists_read_changes(const sl_list_reading *reading)
+sightline_status sl_view_lists_read_changes(const sl_list_decoder *decoder)
 {
-    sl_view_lists *after = reading->after;
-    after->last_id = reading->before->last_id;
-    SL_TRY(read_ghosts(reading, &after->ghosts.lost, true));
-    SL_TRY(read_ghosts(reading, &after->ghosts.gained, false));
-    SL_TRY(read_hidden(reading, &after->actors.lost));
-    SL_TRY(read_shown(reading, &after->actors.gained));
-    SL_TRY(read_contacts(reading, &after->contacts.lost));
-    SL_TRY(read_contacts(reading, &after->contacts.gained));
-    if (reading->reader->failed ||
+    SL_ASSERT(decoder->after != decoder->before);
+    sl_view_lists *after = decoder->after;
+    after->last_id = decoder->before->last_id;
+    SL_TRY(read_ghosts(decoder, &after->ghosts.lost, true));
+    SL_TRY(read_ghosts(decoder, &after->ghosts.gained, false));
+    SL_TRY(read_hidden(decoder, &after->actors.lost));
+    SL_TRY(read_shown(decoder, &after->actors.gained));
+    SL_TRY(read_contacts(decoder, &after->contacts.lost));
+    SL_TRY(read_contacts(decoder, &after->contacts.gained));
+    /* Each added ghost must take the id of an actor that this packet hides. */
+    if (decoder->reader->failed ||
         count_shared_ids(&after->ghosts.gained, &after->actors.lost) < after->ghosts.gained.count) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
-    return complete(reading, sl_ledger_merge);
+    return complete_sets(decoder, sl_sorted_set_apply);
 }
 
-sightline_status sl_view_lists_read_snapshot(const sl_list_reading *reading)
+sightline_status sl_view_lists_read_snapshot(const sl_list_decoder *decoder)
 {
-    sl_view_lists *after = reading->after;
-    after->last_id = sl_read_number(reading->reader, SL_ID_LIMIT - 1);
-    SL_TRY(read_actors(reading, &after->actors.known));
-    SL_TRY(read_ghosts(reading, &after->ghosts.known, false));
-    SL_TRY(read_contacts(reading, &after->contacts.known));
-    if (reading->reader->failed ||
+    SL_ASSERT(decoder->after != decoder->before);
+    sl_view_lists *after = decoder->after;
+    after->last_id = sl_read_number(decoder->reader, SL_ID_LIMIT - 1);
+    SL_TRY(read_actors(decoder, &after->actors.known));
+    SL_TRY(read_ghosts(decoder, &after->ghosts.known, false));
+    SL_TRY(read_contacts(decoder, &after->contacts.known));
+    /* No id may belong to both an actor and a ghost. */
+    if (decoder->reader->failed ||
         count_shared_ids(&after->ghosts.known, &after->actors.known) > 0) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
-    SL_TRY(complete(reading, sl_ledger_compare));
+    SL_TRY(complete_sets(decoder, sl_sorted_set_diff));
     sightline_view_actor *lost = after->actors.lost.items;
     for (size_t i = 0; i < after->actors.lost.count; i++) {
         lost[i].reason = SIGHTLINE_REASON_LEFT;

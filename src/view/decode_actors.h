@@ -1,4 +1,6 @@
-/* Reads the part of a packet that tells of actors, ghosts and contacts. */
+/* These functions decode the part of a packet that lists actors, ghosts and contacts. The bytes
+ * are untrusted. The result goes into a second sl_view_lists, so that a bad packet leaves the view
+ * as it was. The view owns both. */
 #ifndef SL_VIEW_DECODE_ACTORS_H
 #define SL_VIEW_DECODE_ACTORS_H
 
@@ -8,22 +10,24 @@
 #include <sightline/view.h>
 
 typedef struct sl_view_lists {
-    sl_ledger actors, ghosts, contacts;
-    uint64_t last_id; /* the greatest that the team has been given */
+    sl_sorted_set actors, ghosts, contacts;
+    uint64_t last_id; /* This is the greatest wire id that the team has been given. */
 } sl_view_lists;
 
-typedef struct sl_list_reading {
+/* A decoder borrows all that it points to, for one packet. `frame` is the packet's frame. */
+typedef struct sl_list_decoder {
     sl_reader *reader;
     const sightline_view_options *options;
     uint64_t frame;
     const sl_view_lists *before;
     sl_view_lists *after;
-} sl_list_reading;
+} sl_list_decoder;
 
 void sl_view_lists_destroy(sl_view_lists *lists, const sightline_allocator *allocator);
 
-/* Both fill in `after`, which is good only if they succeed and the reader has not failed. */
-sightline_status sl_view_lists_read_changes(const sl_list_reading *reading);
-sightline_status sl_view_lists_read_snapshot(const sl_list_reading *reading);
+/* These two functions fill in `after`. It is valid only if they return SIGHTLINE_OK and the
+ * reader has not failed. */
+sightline_status sl_view_lists_read_changes(const sl_list_decoder *decoder);
+sightline_status sl_view_lists_read_snapshot(const sl_list_decoder *decoder);
 
 #endif

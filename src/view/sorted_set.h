@@ -1,40 +1,44 @@
-/* A sorted list of one kind of thing that a view knows, with what the last packet changed in it. A
- * packet is read into a spare ledger, so that a bad one leaves the present one as it was. */
+/* A sorted set holds one type of item that a view knows, such as its ghosts, and the items that
+ * the last packet added and removed. A key may repeat, as the cells of contacts do. A set starts
+ * zeroed and owns its arrays, and every call on it must be given the same allocator. */
 #ifndef SL_VIEW_SORTED_SET_H
 #define SL_VIEW_SORTED_SET_H
 
 #include <sightline/common.h>
 
-typedef struct sl_shelf {
+typedef struct sl_array {
     void *items;
     size_t count;
-    size_t room; /* bytes */
-} sl_shelf;
+    size_t capacity_bytes;
+} sl_array;
 
-typedef struct sl_ledger {
-    sl_shelf known, gained, lost;
-} sl_ledger;
+/* All three arrays are in ascending order of key. */
+typedef struct sl_sorted_set {
+    sl_array known, gained, lost;
+} sl_sorted_set;
 
-typedef struct sl_ledger_kind {
+typedef struct sl_item_type {
     size_t item_size;
     uint64_t (*key)(const void *item);
-    bool detailed; /* a packet names a lost item by its key, and the rest is filled in */
-} sl_ledger_kind;
+    /* If this is set, a packet gives only the key of a lost item, and sl_sorted_set_apply copies
+     * the rest from the item that was known. */
+    bool copy_lost;
+} sl_item_type;
 
-/* Makes the shelf hold `count` items of no particular value. */
-sightline_status sl_shelf_prepare(sl_shelf *shelf, const sightline_allocator *allocator,
-                                  size_t count, size_t item_size);
+/* Sets the array's count, and grows it if necessary. The contents are then unspecified. */
+sightline_status sl_array_reset(sl_array *array, const sightline_allocator *allocator, size_t count,
+                                size_t item_size);
 
-void sl_ledger_destroy(sl_ledger *ledger, const sightline_allocator *allocator);
+void sl_sorted_set_destroy(sl_sorted_set *set, const sightline_allocator *allocator);
 
-/* Makes `known` from `before`, `gained` and `lost`. SIGHTLINE_ERROR_DAMAGED if something is lost
- * that was not there. */
-sightline_status sl_ledger_merge(sl_ledger *ledger, const sl_shelf *before,
-                                 const sl_ledger_kind *kind, const sightline_allocator *allocator);
+/* Sets `known` to `before` without `lost` and with `gained`. Returns SIGHTLINE_ERROR_DAMAGED if
+ * a lost item is not in `before`. */
+sightline_status sl_sorted_set_apply(sl_sorted_set *set, const sl_array *before,
+                                     const sl_item_type *type,
+                                     const sightline_allocator *allocator);
 
-/* Makes `gained` and `lost` from `before` and `known`. */
-sightline_status sl_ledger_compare(sl_ledger *ledger, const sl_shelf *before,
-                                   const sl_ledger_kind *kind,
-                                   const sightline_allocator *allocator);
+/* Sets `gained` and `lost` to the differences between `before` and `known`. */
+sightline_status sl_sorted_set_diff(sl_sorted_set *set, const sl_array *before,
+                                    const sl_item_type *type, const sightline_allocator *allocator);
 
 #endif

@@ -1,4 +1,5 @@
-/* The public calls of a view. A packet is read to its end before any of it counts. */
+/* This file implements <sightline/view.h>. A packet is untrusted, so it is checked to its end
+ * before any of it changes the view. docs/network.md defines the bytes. */
 #include <sightline/view.h>
 
 #include "base/bitset.h"
@@ -6,26 +7,27 @@
 #include "base/little_endian.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "view/decode_actors.h"
 #include "view/decode_cells.h"
 #include "view/packet_format.h"
-#include "view/decode_actors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct sightline_view {
     sightline_view_options options;
-    bool started;
+    bool started; /* The view has applied a snapshot. */
     uint64_t revision, frame;
-    sl_view_lists lists, spare;
+    sl_view_lists lists,
+        spare; /* A packet is decoded into `spare`, and then the two are swapped. */
     sl_bitmaps bitmaps;
-    uint8_t bits[]; /* of both bitmaps */
+    uint8_t bits[]; /* This is the memory of both bitmaps. */
 };
 
-typedef struct header {
+typedef struct packet_header {
     uint32_t flags;
     uint64_t revision, frame;
-} header;
+} packet_header;
 
 static void *allocate_from_libc(void *context, size_t size)
 {
@@ -57,7 +59,7 @@ static sightline_status check_options(const sightline_view_options *options)
                : SIGHTLINE_OK;
 }
 
-static size_t size_with(const sl_bitmaps *bitmaps)
+static size_t view_size(const sl_bitmaps *bitmaps)
 {
     return sizeof(sightline_view) + 2 * sl_bitmaps_size(bitmaps);
 }
@@ -78,16 +80,17 @@ sightline_status sightline_view_create(const sightline_view_options *options, si
                           .height = chosen.height,
                           .stride = sl_patches_across(chosen.width),
                           .changed = {0, 0, -1, -1}};
-    sightline_view *made = chosen.allocator.allocate(chosen.allocator.context, size_with(&bitmaps));
-    if (made == NULL) {
+    sightline_view *created =
+        chosen.allocator.allocate(chosen.allocator.context, view_size(&bitmaps));
+    if (created == NULL) {
         return SIGHTLINE_ERROR_MEMORY;
     }
-    memset(made, 0, size_with(&bitmaps));
-    bitmaps.visible = made->bits;
-    bitmaps.explored = made->bits + sl_bitmaps_size(&bitmaps);
-    made->options = chosen;
-    made->bitmaps = bitmaps;
-    *view = made;
+    memset(created, 0, view_size(&bitmaps));
+    bitmaps.visible = created->bits;
+    bitmaps.explored = created->bits + sl_bitmaps_size(&bitmaps);
+    created->options = chosen;
+    created->bitmaps = bitmaps;
+    *view = created;
     return SIGHTLINE_OK;
 }
 
@@ -97,11 +100,12 @@ void sightline_view_destroy(sightline_view *view)
         sightline_allocator allocator = view->options.allocator;
         sl_view_lists_destroy(&view->lists, &allocator);
         sl_view_lists_destroy(&view->spare, &allocator);
-        allocator.release(allocator.context, view, size_with(&view->bitmaps));
+        allocator.release(allocator.context, view, view_size(&view->bitmaps));
     }
 }
 
-/* Checks what every version has, and sets the reader to what lies between. */
+/* Checks the version byte and the checksum, which every version of the format has. Sets the
+ * reader to the bytes between them. */
 static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reader *reader)
 {
     if (size <= SL_PACKET_CHECKSUM_BYTES) {
@@ -115,27 +119,29 @@ static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reade
     return packet[0] == SL_PACKET_VERSION ? SIGHTLINE_OK : SIGHTLINE_ERROR_VERSION;
 }
 
-static sightline_status read_header(const sightline_view *view, sl_reader *reader, header *head)
+/* Reads the header, and checks that the packet is for this view and is the next in sequence. */
+static sightline_status read_header(const sightline_view *view, sl_reader *reader,
+                                    packet_header *header)
 {
-    head->flags = (uint32_t)sl_read_number(reader, SL_PACKET_FORGOTTEN);
-    bool snapshot = head->flags & SL_PACKET_SNAPSHOT;
-    bool ours = sl_read_byte(reader) == view->options.team;
-    head->revision = sl_read_number(reader, UINT64_MAX);
-    head->frame = head->revision - sl_read_number(reader, head->revision);
+    header->flags = (uint32_t)sl_read_number(reader, SL_PACKET_FORGOTTEN);
+    bool snapshot = header->flags & SL_PACKET_SNAPSHOT;
+    bool for_this_view = sl_read_byte(reader) == view->options.team;
+    header->revision = sl_read_number(reader, UINT64_MAX);
+    header->frame = header->revision - sl_read_number(reader, header->revision);
     if (snapshot) {
-        ours &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.width;
-        ours &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.height;
+        for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.width;
+        for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.height;
     }
     if (reader->failed) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
-    if (!ours) {
+    if (!for_this_view) {
         return SIGHTLINE_ERROR_ARGUMENT;
     }
-    bool newer = head->revision > view->revision;
-    bool due = snapshot ? newer || !view->started
-                        : newer && view->started && head->revision - view->revision == 1;
-    return due ? SIGHTLINE_OK : SIGHTLINE_ERROR_SEQUENCE;
+    bool newer = header->revision > view->revision;
+    bool in_sequence = snapshot ? newer || !view->started
+                                : newer && view->started && header->revision - view->revision == 1;
+    return in_sequence ? SIGHTLINE_OK : SIGHTLINE_ERROR_SEQUENCE;
 }
 
 sightline_status sightline_view_apply(sightline_view *view, const void *packet, size_t size)
@@ -144,29 +150,30 @@ sightline_status sightline_view_apply(sightline_view *view, const void *packet, 
         return SIGHTLINE_ERROR_ARGUMENT;
     }
     sl_reader reader;
-    header head;
+    packet_header header;
     SL_TRY(open_packet(packet, size, &reader));
-    SL_TRY(read_header(view, &reader, &head));
+    SL_TRY(read_header(view, &reader, &header));
     sl_reader patches = reader;
-    sl_bitmaps_check(&view->bitmaps, &reader, head.flags);
-    sl_list_reading reading = {&reader, &view->options, head.frame, &view->lists, &view->spare};
-    SL_TRY(head.flags & SL_PACKET_SNAPSHOT ? sl_view_lists_read_snapshot(&reading)
-                                           : sl_view_lists_read_changes(&reading));
+    sl_bitmaps_check(&view->bitmaps, &reader, header.flags);
+    sl_list_decoder decoder = {&reader, &view->options, header.frame, &view->lists, &view->spare};
+    SL_TRY(header.flags & SL_PACKET_SNAPSHOT ? sl_view_lists_read_snapshot(&decoder)
+                                             : sl_view_lists_read_changes(&decoder));
     if (reader.failed || sl_reader_left(&reader) > 0) {
         return SIGHTLINE_ERROR_DAMAGED;
     }
 
-    sl_bitmaps_apply(&view->bitmaps, patches, head.flags);
+    /* The packet is valid, and nothing below can fail. */
+    sl_bitmaps_apply(&view->bitmaps, patches, header.flags);
     sl_view_lists before = view->lists;
     view->lists = view->spare;
     view->spare = before;
     view->started = true;
-    view->revision = head.revision;
-    view->frame = head.frame;
+    view->revision = header.revision;
+    view->frame = header.frame;
     return SIGHTLINE_OK;
 }
 
-static sightline_view_lists lists_of(sl_shelf actors, sl_shelf ghosts, sl_shelf contacts)
+static sightline_view_lists lists_of(sl_array actors, sl_array ghosts, sl_array contacts)
 {
     return (sightline_view_lists){actors.items, ghosts.items, contacts.items,
                                   actors.count, ghosts.count, contacts.count};
@@ -209,6 +216,8 @@ sightline_status sightline_view_texture(const sightline_view *view, sightline_re
         const uint8_t *explored = bitmaps->explored + (size_t)y * bitmaps->stride;
         uint8_t *row = texture + (size_t)y * pitch;
         for (int32_t x = sl_max_i32(rect.x0, 0); x <= right; x++) {
+            /* A visible cell is also explored, so the sum of the two bits is the shade's
+             * index. */
             row[x] = shades[(visible[x >> 3] >> (x & 7) & 1) + (explored[x >> 3] >> (x & 7) & 1)];
         }
     }

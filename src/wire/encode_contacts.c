@@ -16,7 +16,7 @@ sightline_status sl_contacts_reserve(sl_contacts *contacts, sl_memory *memory, s
     return sl_grow(memory, SL_MEMORY_FRAME, count, sizeof(uint32_t), &contacts->cells_before);
 }
 
-void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint32_t team)
+void sl_contacts_begin_update(sl_contacts *contacts, const sightline_world *world, uint32_t team)
 {
     const sl_actor_visibility *visibility = &world->fog.visibility;
     contacts->count_before = contacts->count;
@@ -30,8 +30,9 @@ void sl_contacts_prune(sl_contacts *contacts, const sightline_world *world, uint
     }
 }
 
-void sl_contacts_locate(sl_contacts *contacts, const sightline_world *world, uint64_t *words)
+void sl_contacts_end_update(sl_contacts *contacts, const sightline_world *world, uint64_t *words)
 {
+    SL_ASSERT(2 * contacts->count * sizeof *words <= sl_allocation_size(words));
     for (size_t i = 0; i < contacts->count; i++) {
         const sl_actor_state *actor = &world->actors.now[sl_handle_slot(contacts->actors[i].bits)];
         words[i] = sl_sort_word((uint32_t)(actor->y * world->actors.grid.width + actor->x), 0);
@@ -50,7 +51,8 @@ typedef struct cell_list {
     size_t count;
 } cell_list;
 
-/* Whether `cell`, the next of an ascending list, has a match in what is left of `rest`. */
+/* Removes one copy of `cell` from `rest`, and returns whether there was one. It also removes the
+ * lower cells, so calls must come in ascending order of `cell`. */
 static bool take_match(cell_list *rest, uint32_t cell)
 {
     while (rest->count > 0 && rest->cells[0] <= cell) {
@@ -62,20 +64,21 @@ static bool take_match(cell_list *rest, uint32_t cell)
     return false;
 }
 
-/* The list of what `all` has and `less` has not. */
-static uint8_t *write_surplus(uint8_t *out, cell_list all, cell_list less)
+/* Writes the cells of `list` without those of `excluded`. Both lists ascend and may repeat a
+ * cell. */
+static uint8_t *write_difference(uint8_t *out, cell_list list, cell_list excluded)
 {
     size_t count = 0;
-    cell_list rest = less;
-    for (size_t i = 0; i < all.count; i++) {
-        count += !take_match(&rest, all.cells[i]);
+    cell_list rest = excluded;
+    for (size_t i = 0; i < list.count; i++) {
+        count += !take_match(&rest, list.cells[i]);
     }
     out = sl_leb128_write(out, count);
     uint32_t last = 0;
-    for (size_t i = 0; count > 0 && i < all.count; i++) {
-        if (!take_match(&less, all.cells[i])) {
-            out = sl_leb128_write(out, all.cells[i] - last);
-            last = all.cells[i];
+    for (size_t i = 0; count > 0 && i < list.count; i++) {
+        if (!take_match(&excluded, list.cells[i])) {
+            out = sl_leb128_write(out, list.cells[i] - last);
+            last = list.cells[i];
         }
     }
     return out;
@@ -85,10 +88,10 @@ uint8_t *sl_write_contact_changes(uint8_t *out, const sl_contacts *contacts)
 {
     cell_list before = {contacts->cells_before, contacts->count_before};
     cell_list now = {contacts->cells, contacts->count};
-    return write_surplus(write_surplus(out, before, now), now, before);
+    return write_difference(write_difference(out, before, now), now, before);
 }
 
 uint8_t *sl_write_contacts(uint8_t *out, const sl_contacts *contacts)
 {
-    return write_surplus(out, (cell_list){contacts->cells, contacts->count}, (cell_list){0});
+    return write_difference(out, (cell_list){contacts->cells, contacts->count}, (cell_list){0});
 }

@@ -2,105 +2,112 @@
 
 #include <string.h>
 
-enum { LEAST_CAPACITY = 16, MOST_NAMES = 1 << 29 };
+enum { MIN_CAPACITY = 16, MAX_ENTRIES = 1 << 29 };
 
-void sl_names_destroy(sl_names *names, sl_memory *memory)
+void sl_id_table_destroy(sl_id_table *table, sl_memory *memory)
 {
-    sl_release(memory, names->entries);
-    sl_release(memory, names->table);
+    sl_release(memory, table->entries);
+    sl_release(memory, table->hash_table);
 }
 
-static uint32_t *next_bucket(const sl_names *names, const uint32_t *bucket)
+static uint32_t *next_probe(const sl_id_table *table, const uint32_t *probe)
 {
-    return &names->table[(size_t)(bucket - names->table + 1) & ((1U << names->table_bits) - 1)];
+    return &table->hash_table[(size_t)(probe - table->hash_table + 1) &
+                              ((1U << table->hash_bits) - 1)];
 }
 
-void sl_names_index(sl_names *names, uint32_t index)
+void sl_id_table_link(sl_id_table *table, uint32_t index)
 {
-    uint32_t *bucket = sl_names_bucket(names, names->entries[index].actor);
-    while (*bucket != 0) {
-        bucket = next_bucket(names, bucket);
+    SL_ASSERT(index >= 1 && index <= table->count);
+    uint32_t *probe = sl_id_table_first_probe(table, table->entries[index].actor);
+    while (*probe != 0) {
+        probe = next_probe(table, probe);
     }
-    *bucket = index;
+    *probe = index;
 }
 
-void sl_names_sweep(sl_names *names)
+void sl_id_table_compact(sl_id_table *table)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 1; i <= names->count; i++) {
-        names->entries[kept + 1] = names->entries[i];
-        kept += names->entries[i].actor.bits != 0;
+    for (uint32_t i = 1; i <= table->count; i++) {
+        table->entries[kept + 1] = table->entries[i];
+        kept += table->entries[i].actor.bits != 0;
     }
-    names->count = kept;
-    memset(names->table, 0, sizeof *names->table << names->table_bits);
+    table->count = kept;
+    memset(table->hash_table, 0, sizeof *table->hash_table << table->hash_bits);
     for (uint32_t i = 1; i <= kept; i++) {
-        sl_names_index(names, i);
+        sl_id_table_link(table, i);
     }
 }
 
-static sightline_status grow(sl_names *names, sl_memory *memory, uint32_t capacity)
+static sightline_status grow(sl_id_table *table, sl_memory *memory, uint32_t capacity)
 {
     uint32_t bits = 1;
     while (1U << bits < capacity * 2) {
         bits++;
     }
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity + 1, sizeof(sl_name), &names->entries));
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, 1U << bits, sizeof(uint32_t), &names->table));
-    names->capacity = capacity;
-    names->table_bits = bits;
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity + 1, sizeof(sl_id_entry),
+                         &table->entries));
+    SL_TRY(
+        sl_grow_exact(memory, SL_MEMORY_ACTORS, 1U << bits, sizeof(uint32_t), &table->hash_table));
+    table->capacity = capacity;
+    table->hash_bits = bits;
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_names_reserve(sl_names *names, sl_memory *memory, size_t more)
+sightline_status sl_id_table_reserve(sl_id_table *table, sl_memory *memory, size_t more)
 {
-    if (more < names->capacity - names->count) {
+    if (more < table->capacity - table->count) {
         return SIGHTLINE_OK;
     }
     size_t needed = more;
-    for (uint32_t i = 1; i <= names->count; i++) {
-        needed += names->entries[i].actor.bits != 0;
+    for (uint32_t i = 1; i <= table->count; i++) {
+        needed += table->entries[i].actor.bits != 0;
     }
-    if (needed > MOST_NAMES) {
+    if (needed > MAX_ENTRIES) {
         return SIGHTLINE_ERROR_LIMIT;
     }
-    /* A sweep leaves a good share free, so that its cost is spread over many additions. */
-    if (needed + needed / 4 >= names->capacity) {
-        SL_TRY(grow(names, memory, (uint32_t)(needed * 2 + LEAST_CAPACITY)));
+    /* At least a fifth of the table stays free, so that many additions share the cost of
+     * compacting. */
+    if (needed + needed / 4 >= table->capacity) {
+        SL_TRY(grow(table, memory, (uint32_t)(needed * 2 + MIN_CAPACITY)));
     }
-    sl_names_sweep(names);
+    sl_id_table_compact(table);
     return SIGHTLINE_OK;
 }
 
-void sl_names_add(sl_names *names, sightline_actor actor, bool ghost)
+void sl_id_table_add(sl_id_table *table, sightline_actor actor, bool ghost)
 {
-    names->entries[++names->count] = (sl_name){++names->last_id << 1 | ghost, actor};
-    sl_names_index(names, names->count);
+    SL_ASSERT(table->count < table->capacity);
+    table->entries[++table->count] = (sl_id_entry){++table->last_id << 1 | ghost, actor};
+    sl_id_table_link(table, table->count);
 }
 
-uint32_t sl_names_find(const sl_names *names, sightline_actor actor)
+uint32_t sl_id_table_find(const sl_id_table *table, sightline_actor actor)
 {
     if (actor.bits == 0) {
         return 0;
     }
-    const uint32_t *bucket = sl_names_bucket(names, actor);
-    while (*bucket != 0 && names->entries[*bucket].actor.bits != actor.bits) {
-        bucket = next_bucket(names, bucket);
+    const uint32_t *probe = sl_id_table_first_probe(table, actor);
+    while (*probe != 0 && table->entries[*probe].actor.bits != actor.bits) {
+        probe = next_probe(table, probe);
     }
-    return *bucket;
+    return *probe;
 }
 
-uint32_t sl_names_find_id(const sl_names *names, uint64_t id)
+uint32_t sl_id_table_find_id(const sl_id_table *table, uint64_t id)
 {
-    uint32_t low = 0; /* the last entry with no greater id lies from here to `high` */
-    uint32_t high = names->count;
+    /* The search finds the last entry whose id is at most `id`, between `low` and `high`. */
+    uint32_t low = 0;
+    uint32_t high = table->count;
     while (low < high) {
         uint32_t middle = high - (high - low) / 2;
-        if (sl_name_id(&names->entries[middle]) <= id) {
+        if (sl_id_entry_id(&table->entries[middle]) <= id) {
             low = middle;
         } else {
             high = middle - 1;
         }
     }
-    const sl_name *name = &names->entries[low];
-    return sl_name_id(name) == id && name->actor.bits != 0 ? low : 0;
+    const sl_id_entry *entry = &table->entries[low];
+    return sl_id_entry_id(entry) == id && entry->actor.bits != 0 ? low : 0;
 }

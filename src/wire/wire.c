@@ -1,101 +1,107 @@
-/* The public calls of the server's side: whole packets, and the team's ids. */
+/* This file implements <sightline/wire.h>. It puts a packet together from its header, cells,
+ * actors and checksum, and looks up wire ids. docs/network.md defines the bytes. */
 #include <sightline/wire.h>
 
 #include "base/hash.h"
+#include "base/little_endian.h"
 #include "view/packet_format.h"
-#include "wire/encode_actors.h"
+#include "wire/channel.h"
 #include "wire/encode_cells.h"
 
-/* The header, a snapshot's two sides, and the checksum. */
+/* The envelope is the header, a snapshot's width and height, and the checksum. */
 enum {
-    ENVELOPE_BYTES = 3 + 2 * SL_LEB128_MAX_BYTES + 2 * SL_PLACE_BYTES + SL_PACKET_CHECKSUM_BYTES
+    ENVELOPE_BYTES = 3 + 2 * SL_LEB128_MAX_BYTES + 2 * SL_INDEX_MAX_BYTES + SL_PACKET_CHECKSUM_BYTES
 };
 
-/* A packet that is about to be written. */
-typedef struct plan {
+/* A plan gives the kind of a team's next packet, and the most bytes that it can take. */
+typedef struct packet_plan {
     sl_channel *channel;
     bool snapshot;
     size_t bound;
-} plan;
+} packet_plan;
 
-static sightline_status make_plan(sightline_world *world, uint32_t team, bool snapshot, plan *made)
+/* Plans the packet and allocates all that it needs, so that writing it cannot fail. */
+static sightline_status plan_packet(sightline_world *world, uint32_t team, bool snapshot,
+                                    packet_plan *plan)
 {
     sl_channel *channel = NULL;
     SL_TRY(sl_channel_open(world, team, &channel));
-    *made = (plan){channel, snapshot || !channel->follows, ENVELOPE_BYTES};
-    if (!made->snapshot) {
-        made->bound += sl_patches_bound(world->fog.deltas[team].cell_count) + channel->news_size;
+    *plan = (packet_plan){channel, snapshot || !channel->sent_previous, ENVELOPE_BYTES};
+    if (!plan->snapshot) {
+        plan->bound +=
+            sl_patches_bound(world->fog.deltas[team].cell_count) + channel->encoder.changes_size;
         return SIGHTLINE_OK;
     }
-    made->bound += sl_patches_bound(sl_count_layer(world, team, SL_FOG_VISIBLE)) +
-                   sl_patches_bound(sl_count_layer(world, team, SL_FOG_REMEMBERED)) +
-                   sl_knowledge_bound(channel);
-    return sl_channel_reserve(channel, world->fog.ghosts.by_team[team].count, 0);
+    plan->bound += sl_patches_bound(sl_count_patches(world, team, SL_CELLS_VISIBLE)) +
+                   sl_patches_bound(sl_count_patches(world, team, SL_CELLS_REMEMBERED)) +
+                   sl_actor_snapshot_bound(&channel->encoder);
+    return sl_actor_encoder_reserve_snapshot(&channel->encoder);
 }
 
-static uint8_t *write_header(uint8_t *out, const sl_channel *channel, uint8_t flags)
+static uint8_t *write_header(uint8_t *out, const sl_actor_encoder *encoder, uint8_t flags)
 {
-    const sightline_world *world = channel->world;
+    const sightline_world *world = encoder->world;
     *out++ = SL_PACKET_VERSION;
     *out++ = flags;
-    *out++ = (uint8_t)channel->team;
+    *out++ = (uint8_t)encoder->team;
     return sl_leb128_write(sl_leb128_write(out, world->revision), world->revision - world->frame);
 }
 
-static uint8_t *write_changes(uint8_t *out, const sl_channel *channel)
+static uint8_t *write_changes(uint8_t *out, const sl_actor_encoder *encoder)
 {
-    const sightline_deltas *deltas = &channel->world->fog.deltas[channel->team];
-    out = write_header(out, channel,
+    const sightline_deltas *deltas = &encoder->world->fog.deltas[encoder->team];
+    out = write_header(out, encoder,
                        deltas->explored_all         ? SL_PACKET_EXPLORED_ALL
                        : deltas->explored_forgotten ? SL_PACKET_FORGOTTEN
                                                     : 0);
-    out = sl_write_changed_patches(out, deltas, channel->world->options.width);
-    memcpy(out, channel->news, channel->news_size);
-    return out + channel->news_size;
+    out = sl_write_changed_patches(out, deltas, encoder->world->options.width);
+    memcpy(out, encoder->changes, encoder->changes_size);
+    return out + encoder->changes_size;
 }
 
-static uint8_t *write_snapshot(uint8_t *out, const sl_channel *channel)
+static uint8_t *write_snapshot(uint8_t *out, const sl_actor_encoder *encoder)
 {
-    const sightline_world *world = channel->world;
-    bool all_explored = world->fog.cells.by_team[channel->team].all_explored;
-    out = write_header(out, channel,
+    const sightline_world *world = encoder->world;
+    bool all_explored = world->fog.cells.by_team[encoder->team].all_explored;
+    out = write_header(out, encoder,
                        SL_PACKET_SNAPSHOT | (all_explored ? SL_PACKET_EXPLORED_ALL : 0));
     out = sl_leb128_write(sl_leb128_write(out, world->options.width), world->options.height);
-    out = sl_write_layer(out, world, channel->team, SL_FOG_VISIBLE);
+    out = sl_write_patches(out, world, encoder->team, SL_CELLS_VISIBLE);
     if (!all_explored) {
-        out = sl_write_layer(out, world, channel->team, SL_FOG_REMEMBERED);
+        out = sl_write_patches(out, world, encoder->team, SL_CELLS_REMEMBERED);
     }
-    return sl_write_knowledge(out, channel);
+    return sl_write_actor_snapshot(out, encoder);
 }
 
 static sightline_status find_bound(sightline_world *world, uint32_t team, bool snapshot,
                                    size_t *bound)
 {
-    plan next;
+    packet_plan plan;
     SL_TRY(sl_require(bound != NULL));
     *bound = 0;
-    SL_TRY(make_plan(world, team, snapshot, &next));
-    *bound = next.bound;
+    SL_TRY(plan_packet(world, team, snapshot, &plan));
+    *bound = plan.bound;
     return SIGHTLINE_OK;
 }
 
 static sightline_status write_packet(sightline_world *world, uint32_t team, bool snapshot,
                                      uint8_t *packet, size_t capacity, size_t *size)
 {
-    plan next;
+    packet_plan plan;
     SL_TRY(sl_require(size != NULL && (packet != NULL || capacity == 0)));
     *size = 0;
-    SL_TRY(make_plan(world, team, snapshot, &next));
-    if (packet == NULL || capacity < next.bound) {
-        *size = next.bound;
+    SL_TRY(plan_packet(world, team, snapshot, &plan));
+    if (packet == NULL || capacity < plan.bound) {
+        *size = plan.bound;
         return SIGHTLINE_ERROR_BUFFER;
     }
-    uint8_t *end =
-        next.snapshot ? write_snapshot(packet, next.channel) : write_changes(packet, next.channel);
+    uint8_t *end = plan.snapshot ? write_snapshot(packet, &plan.channel->encoder)
+                                 : write_changes(packet, &plan.channel->encoder);
     end = sl_write_little_endian(end, sl_checksum(packet, (size_t)(end - packet)),
                                  SL_PACKET_CHECKSUM_BYTES);
     *size = (size_t)(end - packet);
-    next.channel->sent = true;
+    SL_ASSERT(*size <= plan.bound);
+    plan.channel->sent = true;
     return SIGHTLINE_OK;
 }
 
@@ -128,11 +134,12 @@ sightline_status sightline_wire_id(sightline_world *world, uint32_t team, sightl
     SL_TRY(sl_require(id != NULL));
     *id = 0;
     SL_TRY(sl_channel_open(world, team, &channel));
-    const sl_name *name = &channel->names.entries[sl_names_find(&channel->names, actor)];
-    if (!sl_name_is_seen(name)) {
+    const sl_id_entry *entry =
+        &channel->encoder.ids.entries[sl_id_table_find(&channel->encoder.ids, actor)];
+    if (!sl_id_entry_is_visible(entry)) {
         return SIGHTLINE_ERROR_HANDLE;
     }
-    *id = sl_name_id(name);
+    *id = sl_id_entry_id(entry);
     return SIGHTLINE_OK;
 }
 
@@ -143,14 +150,14 @@ sightline_status sightline_wire_actor(sightline_world *world, uint32_t team, uin
     SL_TRY(sl_require(actor != NULL));
     *actor = (sightline_actor){0};
     SL_TRY(sl_channel_open(world, team, &channel));
-    uint32_t index = sl_names_find_id(&channel->names, id);
-    const sl_name *name = &channel->names.entries[index];
-    if (index == 0 || (ghost == NULL && sl_name_is_ghost(name))) {
+    uint32_t index = sl_id_table_find_id(&channel->encoder.ids, id);
+    const sl_id_entry *entry = &channel->encoder.ids.entries[index];
+    if (index == 0 || (ghost == NULL && sl_id_entry_is_ghost(entry))) {
         return SIGHTLINE_ERROR_HANDLE;
     }
-    *actor = name->actor;
+    *actor = entry->actor;
     if (ghost) {
-        *ghost = sl_name_is_ghost(name);
+        *ghost = sl_id_entry_is_ghost(entry);
     }
     return SIGHTLINE_OK;
 }

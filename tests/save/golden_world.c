@@ -127,6 +127,6 @@ bytes save_of(sightline_world *world)
 
 void reseal(bytes save)
 {
-    sl_scribe out = {save.data, save.size, save.size - sizeof(uint64_t)};
+    sl_writer out = {save.data, save.size, save.size - sizeof(uint64_t)};
     sl_put_word(&out, sl_checksum(save.data, out.size), sizeof(uint64_t));
 }

@@ -5,9 +5,9 @@
 
 #include "base/bitset.h"
 #include "base/hash.h"
+#include "base/little_endian.h"
 #include "support/testing.h"
 #include "view/packet_format.h"
-#include "wire/writer.h"
 
 packet packet_of(sightline_world *world, uint32_t team)
 {

@@ -1,12 +1,12 @@
 /* The team's own ids: how long they last, their order, their cost, and their place in a save. */
 #include <stdlib.h>
 
+#include "save/sections.h"
 #include "support/allocator.h"
 #include "support/random.h"
 #include "support/testing.h"
 #include "wire/key_sort.h"
 #include "wire/packets.h"
-#include "wire/saved_ids.h"
 
 typedef struct field {
     sightline_world *world;
@@ -131,15 +131,8 @@ static void a_steady_game_allocates_nothing_for_its_packets(void **state)
 
 typedef struct stream {
     uint64_t numbers[8];
-    size_t count, at;
+    size_t count;
 } stream;
-
-static bool next_number(void *context, uint64_t *value)
-{
-    stream *from = context;
-    *value = from->numbers[from->at % COUNT_OF(from->numbers)];
-    return from->at++ < from->count;
-}
 
 /* Into a world where team 0 sees its scout and one more. */
 static sightline_status import(stream from, uint64_t *scout_id)
@@ -147,8 +140,12 @@ static sightline_status import(stream from, uint64_t *scout_id)
     field it = field_create((sightline_allocator){0});
     spawn(it.world, 1, 3, 1);
     walk_to(it, 0);
-    sightline_status status =
-        sl_wire_import(it.world, &(sl_matrix_source){next_number, NULL, &from, from.count});
+    uint8_t bytes[COUNT_OF(from.numbers) * SL_LEB128_MAX_BYTES];
+    uint8_t *end = bytes;
+    for (size_t i = 0; i < from.count; i++) {
+        end = sl_leb128_write(end, from.numbers[i]);
+    }
+    sightline_status status = sl_load_wire_ids(&(sl_reader){bytes, end, false}, it.world);
     *scout_id = status == SIGHTLINE_OK ? id_of(it, it.scout) : 0;
     sightline_world_destroy(it.world);
     return status;
@@ -158,18 +155,18 @@ static void saved_ids_that_make_no_sense_are_refused(void **state)
 {
     (void)state;
     const stream cases[] = {
-        {{1, 4, 1, 0, 2, 1}, 6, 0},             /* no end */
-        {{3, 4, 1, 0, 2, 1, 0}, 7, 0},          /* no such team */
-        {{1, 4, 1, 0, 2, 1, 1}, 7, 0},          /* a team twice */
-        {{1, 4, 1, 0, 2, 2, 0}, 7, 0},          /* one id for two actors */
-        {{1, 4, 1, 0, 3, 1, 0}, 7, 0},          /* a third id of two */
-        {{1, 4, 1, UINT64_MAX, 2, 1, 0}, 7, 0}, /* ids that wrap */
+        {{1, 4, 1, 0, 2, 1}, 6},             /* no end */
+        {{3, 4, 1, 0, 2, 1, 0}, 7},          /* no such team */
+        {{1, 4, 1, 0, 2, 1, 1}, 7},          /* a team twice */
+        {{1, 4, 1, 0, 2, 2, 0}, 7},          /* one id for two actors */
+        {{1, 4, 1, 0, 3, 1, 0}, 7},          /* a third id of two */
+        {{1, 4, 1, UINT64_MAX, 2, 1, 0}, 7}, /* ids that wrap */
     };
     uint64_t id = 0;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_status(import(cases[i], &id), SIGHTLINE_ERROR_DAMAGED);
     }
-    assert_ok(import((stream){{1, 4, 1, 0, 2, 1, 0}, 7, 0}, &id));
+    assert_ok(import((stream){{1, 4, 1, 0, 2, 1, 0}, 7}, &id));
     assert_int_equal(id, 7);
 }
 
