@@ -1,5 +1,6 @@
 # Each tests/**/test_*.c is one cmocka program. It is linked with the other sources of its own
-# folder, tests/support and tests/reference; under tests/cli, with the command's objects too.
+# folder, with tests/support and tests/reference, and with the random game generator. A program
+# under tests/cli is also linked with the rest of the command.
 
 TEST_SOURCES := $(call sources,tests)
 TEST_MAINS := $(foreach source,$(TEST_SOURCES),$(if $(filter test_%,$(notdir $(source))),$(source)))
@@ -8,10 +9,10 @@ TEST_SUPPORT := $(filter tests/support/% tests/reference/%,$(TEST_HELPERS))
 TEST_ARCHIVE := $(OBJ)/libtests.a
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_MAINS))
 
-# The programs whose paths hold one of the words of T, less those that hold a word of SKIP.
-holding = $(foreach program,$(TEST_PROGRAMS),\
+# A program is run if its path contains a word of T and no word of SKIP.
+programs_matching = $(foreach program,$(TEST_PROGRAMS),\
     $(if $(strip $(foreach word,$1,$(findstring $(word),$(program:$(BUILD)/%=%)))),$(program)))
-CHOSEN_TESTS := $(filter-out $(call holding,$(SKIP)),$(call holding,$(or $(T),tests)))
+CHOSEN_TESTS := $(filter-out $(call programs_matching,$(SKIP)),$(call programs_matching,$(or $(T),tests)))
 
 export SIGHTLINE := $(abspath $(COMMAND))
 export SIGHTLINE_DATA ?= ../shared/data
@@ -26,12 +27,13 @@ endif
 $(OBJ)/tests/%.o: private FILE_FLAGS += -Itests
 $(call objects,$(TEST_SOURCES)): | $(call need,stdint.h,libc6-dev) \
     $(call need,cmocka.h,libcmocka-dev)
-$(TEST_ARCHIVE): $(call objects,$(TEST_SUPPORT))
+$(TEST_ARCHIVE): $(call objects,$(TEST_SUPPORT) $(call sources,src/cli/random_game))
 
 CLI_TESTS := $(filter $(BUILD)/tests/cli/%,$(TEST_PROGRAMS))
 $(CLI_TESTS): $(CLI_ARCHIVE) | $(COMMAND)
 $(CLI_TESTS): private TEST_LIBS += $(CLI_LIBS)
 
+# $(call neighbours,PATH) gives the helper sources in the same folder as PATH.
 neighbours = $(filter $(dir $1)%,$(filter-out $(TEST_SUPPORT),$(TEST_HELPERS)))
 $(TEST_PROGRAMS): $(BUILD)/%: $(OBJ)/%.o $$(call objects,$$(call neighbours,$$*)) \
     $(TEST_ARCHIVE) $(STATIC)

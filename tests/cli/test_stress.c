@@ -1,16 +1,17 @@
-/* sightline stress. That it catches faults is shown by `make planted`. */
+/* Tests of `sightline stress`. `make planted` shows that it catches real faults in the library. */
 #include "cli/shell.h"
 
 #include "cli/playback/playback.h"
 #include "cli/stress/digest.h"
 #include "cli/stress/game.h"
+#include "cli/stress/script.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void assert_done(bool done, const cli_error *error)
+static void assert_succeeded(bool ok, const cli_error *error)
 {
-    if (!done) {
+    if (!ok) {
         fail_msg("%s", error->text);
     }
 }
@@ -18,7 +19,8 @@ static void assert_done(bool done, const cli_error *error)
 static void a_small_game_of_each_shape_has_no_fault(void **state)
 {
     (void)state;
-    const char *out = output_of("sightline stress --threads '1, 2,8,64' --games %d", SHAPE_COUNT);
+    const char *out =
+        output_of("sightline stress --threads '1, 2,8,64' --games %d", STRESS_SHAPE_COUNT);
     assert_contains(out, "resident MB");
     assert_contains(out, "No fault in the games from seed 0 to 9.");
     assert_string_equal(output_of("ls"), "");
@@ -27,32 +29,32 @@ static void a_small_game_of_each_shape_has_no_fault(void **state)
 static void a_crowd_in_one_cell_is_split_among_threads(void **state)
 {
     (void)state;
-    assert_string_equal(shape_of(11).name, "one cell");
+    assert_string_equal(stress_shape_of(11).name, "one cell");
     assert_contains(output_of("sightline stress --threads 8 --seed 11 --games 1"),
                     "seed 11 to 11. The most threads in one phase: 8.");
 }
 
-static void the_time_ends_a_run_before_its_games_do(void **state)
+static void the_time_limit_ends_a_run_before_the_game_limit(void **state)
 {
     (void)state;
     assert_contains(output_of("sightline stress --threads 2 --seconds 1 --games 1000000000"),
                     "No fault");
 }
 
-static void assert_scenario_plays_as(const game *played, uint32_t world, uint32_t turns)
+static void assert_scenario_plays_as(const stress_game *played, uint32_t world, uint32_t turns)
 {
     FILE *file = create_file("game.scenario");
-    script_print(&played->scripts[world], turns, file);
+    cli_error error = {0};
+    assert_succeeded(stress_write_scenario(played->seed, world, turns, file, &error), &error);
     assert_int_equal(fclose(file), 0);
 
-    cli_error error = {0};
     playback_options options = playback_defaults();
     options.scenario = "game.scenario";
     game_state run;
-    assert_done(playback_open(&run, &options, &error), &error);
+    assert_succeeded(playback_open(&run, &options, &error), &error);
     for (uint32_t i = 0; i < turns; i++) {
-        const marks *expected = &played->marks[i * played->shape.worlds + world];
-        assert_done(playback_next(&run, &error) == READ_OK, &error);
+        const turn_hashes *expected = &played->baseline[i * played->shape.worlds + world];
+        assert_succeeded(playback_next(&run, &error) == READ_OK, &error);
         assert_int_equal(sightline_world_hash(run.world), expected->state);
         assert_int_equal(digest_deltas(run.world, run.teams), expected->deltas);
     }
@@ -63,13 +65,15 @@ static void assert_scenario_plays_as(const game *played, uint32_t world, uint32_
 static void the_scenario_of_a_game_plays_the_same_frames(void **state)
 {
     (void)state;
-    for (uint64_t seed = 30; seed < 30 + SHAPE_COUNT; seed++) {
+    for (uint64_t seed = 30; seed < 30 + STRESS_SHAPE_COUNT; seed++) {
         cli_error error = {0};
-        game played;
-        assert_done(game_make(&played, seed, &error) && game_play_plainly(&played, &error), &error);
+        stress_game played;
+        assert_succeeded(stress_game_init(&played, seed, &error) &&
+                             stress_game_play_baseline(&played, &error),
+                         &error);
         assert_scenario_plays_as(&played, played.shape.worlds - 1,
                                  played.shape.turns - (uint32_t)seed % 2);
-        game_free(&played);
+        stress_game_free(&played);
     }
     assert_contains(output_of("sightline run game.scenario --events -"), EVENTS_HEADER "1,0,");
 }
@@ -78,28 +82,29 @@ static void a_play_that_differs_in_any_hash_is_a_fault_at_that_turn(void **state
 {
     (void)state;
     cli_error error = {0};
-    game played;
+    stress_game played;
     sightline_pool *pool = NULL;
     sightline_pool_options options = sightline_pool_defaults();
     options.threads = 2;
     assert_ok(sightline_pool_create(&options, &pool));
-    assert_done(game_make(&played, 8, &error) && game_play_plainly(&played, &error), &error);
+    assert_succeeded(
+        stress_game_init(&played, 8, &error) && stress_game_play_baseline(&played, &error), &error);
     const struct {
-        uint64_t *mark;
+        uint64_t *hash;
         uint32_t turn;
         const char *message;
-    } cases[] = {{&played.marks[5].state, 5, "hash of the state"},
-                 {&played.marks[3].deltas, 3, "hash of the deltas"},
-                 {&played.marks[2].queries, 2, "hash of the queries"},
-                 {&played.marks[0].packets, 0, "hash of the packets"}};
+    } cases[] = {{&played.baseline[5].state, 5, "hash of the state"},
+                 {&played.baseline[3].deltas, 3, "hash of the deltas"},
+                 {&played.baseline[2].queries, 2, "hash of the queries"},
+                 {&played.baseline[0].packets, 0, "hash of the packets"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        *cases[i].mark ^= 1;
-        assert_false(game_play_on(&played, pool, &error));
+        *cases[i].hash ^= 1;
+        assert_false(stress_game_play_on(&played, pool, &error));
         assert_contains(error.text, cases[i].message);
         assert_int_equal(played.turn, cases[i].turn);
-        *cases[i].mark ^= 1;
+        *cases[i].hash ^= 1;
     }
-    game_free(&played);
+    stress_game_free(&played);
     sightline_pool_destroy(pool);
 }
 
@@ -121,7 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_game_of_each_shape_has_no_fault),
         cmocka_unit_test(a_crowd_in_one_cell_is_split_among_threads),
-        cmocka_unit_test(the_time_ends_a_run_before_its_games_do),
+        cmocka_unit_test(the_time_limit_ends_a_run_before_the_game_limit),
         cmocka_unit_test(the_scenario_of_a_game_plays_the_same_frames),
         cmocka_unit_test(a_play_that_differs_in_any_hash_is_a_fault_at_that_turn),
         cmocka_unit_test(bad_flags_are_named),

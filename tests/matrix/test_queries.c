@@ -111,18 +111,18 @@ static void assert_nearest(question *ask, size_t asker, sightline_eyes eyes, siz
     bool taken[MOST] = {false};
     size_t found = 0;
     for (; found < k; found++) {
-        size_t best = REF_NOBODY;
+        size_t best = REF_NO_ACTOR;
         for (size_t j = 0; j < ask->count; j++) {
             size_t other = ask->living[j];
             if (!taken[other] && suits(ask, asker, other) && is_enemy(ask, is->team, other) &&
                 (eyes == SIGHTLINE_EYES_OWN ? stored_sees(ask, asker, other)
                                             : actor_of(ask, other)->cell.x >= 0) &&
-                (best == REF_NOBODY ||
+                (best == REF_NO_ACTOR ||
                  distance_to(ask, is->position, other) < distance_to(ask, is->position, best))) {
                 best = other;
             }
         }
-        if (best == REF_NOBODY) {
+        if (best == REF_NO_ACTOR) {
             break;
         }
         taken[best] = true;

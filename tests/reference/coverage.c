@@ -50,7 +50,7 @@ static ref_viewer source_viewer(const ref_scene *scene, const ref_source *source
                          .facing = source->is.facing,
                          .body = REF_NO_CELLS};
     bool rests = false;
-    if (source->leader != REF_NOBODY) {
+    if (source->leader != REF_NO_ACTOR) {
         viewer = ref_actor_viewer(scene, source->leader);
         rests = scene->actors[source->leader].is.passenger;
     }
@@ -125,7 +125,7 @@ static void stamp_source(ref_coverage *coverage, const ref_scene *scene, const r
 {
     uint32_t team = source->is.team;
     bool flying = source->is.flying;
-    if (source->leader != REF_NOBODY) {
+    if (source->leader != REF_NO_ACTOR) {
         const sightline_actor_options *leader = &scene->actors[source->leader].is;
         team = team == SIGHTLINE_TEAM_OF_ACTOR ? leader->team : team;
         flying = leader->flying;

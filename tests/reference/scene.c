@@ -176,7 +176,7 @@ bool ref_source_alive(const ref_scene *scene, size_t source)
 {
     const ref_source *it = &scene->sources[source];
     return !it->removed && scene->frame <= it->last_frame &&
-           (it->leader == REF_NOBODY || scene->actors[it->leader].alive);
+           (it->leader == REF_NO_ACTOR || scene->actors[it->leader].alive);
 }
 
 static void edit_ground(ref_ground *ground, ref_edit edit, uint16_t value)

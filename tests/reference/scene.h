@@ -8,7 +8,7 @@
 
 #include "reference/sight.h"
 
-#define REF_NOBODY SIZE_MAX
+#define REF_NO_ACTOR SIZE_MAX
 #define REF_FOREVER UINT64_MAX
 
 typedef struct ref_actor {
@@ -18,7 +18,7 @@ typedef struct ref_actor {
 
 typedef struct ref_source {
     sightline_source_options is; /* read cell and the reaches */
-    size_t leader;               /* or REF_NOBODY */
+    size_t leader;               /* or REF_NO_ACTOR */
     uint64_t last_frame;         /* or REF_FOREVER */
     bool removed;
 } ref_source;

@@ -36,14 +36,17 @@ static void games_with_every_rule_go_on_after_loads_at_random_frames(void **stat
 {
     (void)state;
     uint32_t loads = 0;
-    game_plan plan = {
-        .seed = 4100,
-        .shape =
-            {.width = 90, .height = 75, .teams = 5, .actors = 40, .radius = 12, .all_rules = true},
-        .frames = 20,
-        .pairs = true,
-        .replace = save_and_load,
-        .context = &loads};
+    game_plan plan = {.seed = 4100,
+                      .shape = {.width = 90,
+                                .height = 75,
+                                .teams = 5,
+                                .actors = 40,
+                                .radius = 12,
+                                .rules = GAME_RULES_ALL},
+                      .frames = 20,
+                      .pairs = true,
+                      .replace = save_and_load,
+                      .context = &loads};
     game_play_series(plan, 10);
     assert_true(loads > 20);
 }

@@ -1,3 +1,4 @@
+/* The counting allocator. Each block has a header that records its size. */
 #include "support/allocator.h"
 
 #include <stdlib.h>
@@ -5,8 +6,8 @@
 
 #include "support/testing.h"
 
-/* The counts are only tallies. They are relaxed so that they order nothing, and so hide no race
- * of the library's from ThreadSanitizer. */
+/* The counters use relaxed order. A stronger order would synchronize the library's threads, and
+ * could hide a data race from ThreadSanitizer. */
 static uint64_t add(atomic_uint_fast64_t *count, uint64_t amount)
 {
     return atomic_fetch_add_explicit(count, amount, memory_order_relaxed);

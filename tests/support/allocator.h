@@ -1,4 +1,5 @@
-/* An allocator that counts, fails on request, and fills what it hands out with junk. */
+/* An allocator for tests. It counts calls and bytes, fails on request, and fills new blocks with
+ * junk so that a read of uninitialized memory shows. */
 #ifndef TESTS_SUPPORT_ALLOCATOR_H
 #define TESTS_SUPPORT_ALLOCATOR_H
 
@@ -6,15 +7,16 @@
 
 #include <sightline/common.h>
 
-/* Start from all zero. Any thread may allocate. */
+/* The struct starts as all zero, and must outlive its blocks. Any thread may allocate. */
 typedef struct counting_allocator {
-    atomic_uint_fast64_t calls; /* to allocate, the refused ones too */
+    atomic_uint_fast64_t calls; /* This counts all allocations, including refused ones. */
     atomic_uint_fast64_t refusals;
     atomic_uint_fast64_t live_bytes;
-    atomic_uint_fast64_t wrong_sizes; /* releases with another size than was asked for */
-    atomic_uint_fast64_t refuse_from, refuse_until;
+    atomic_uint_fast64_t wrong_sizes; /* This counts releases that gave the wrong size. */
+    atomic_uint_fast64_t refuse_from, refuse_until; /* This range of calls is refused. */
 } counting_allocator;
 
+/* Returns the callbacks to put in the library's options. */
 sightline_allocator counting_allocator_use(counting_allocator *counter);
 
 /* Grants the next `granted` calls, refuses the `refused` calls after those, then grants again.

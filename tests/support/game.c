@@ -1,265 +1,282 @@
+/* Plays random games on the library and on the reference, frame by frame. */
 #include "support/game.h"
 
 #include <stdlib.h>
 
-#include "support/pair_record.h"
+#include "support/pair_history.h"
+#include "support/reference_runner.h"
 #include "support/testing.h"
 
-#define MAX_SEATS 9
+/* There are three thread counts for each of up to three instruction sets. */
+#define MAX_WORLDS 9
 
-typedef struct game {
+typedef struct tested_world {
+    game_runner runner;
+    sightline_world_options options;
+} tested_world;
+
+typedef struct game_ctx {
     const game_plan *plan;
     rng random;
-    script script;
+    random_game generator;
     ref_world *reference;
-    pair_record pairs;
-    seat seats[MAX_SEATS];
-    size_t seat_count;
+    pair_history pairs;
+    tested_world worlds[MAX_WORLDS];
+    size_t world_count;
     uint64_t refusals_reported;
     game_outcome outcome;
-    bool replaced; /* so some world has no deltas to read while it steps */
-} game;
+    bool replaced; /* A world was just replaced, so it has no deltas to read during a step. */
+} game_ctx;
 
-static comparison comparison_of(const game *it, const seat *player)
+static comparison comparison_of(const game_ctx *game, const tested_world *tested)
 {
-    return (comparison){.seat = player, .reference = it->reference, .seed = it->plan->seed};
+    return (comparison){.runner = &tested->runner,
+                        .reference = game->reference,
+                        .options = &tested->options,
+                        .seed = game->plan->seed};
 }
 
-/* Fails the test on any error but one for memory that really was refused. */
-static bool was_refused(game *it, const seat *player, sightline_status status)
+/* Returns whether the call failed because the test's allocator refused memory. Any other error
+ * fails the test. */
+static bool was_refused(game_ctx *game, const tested_world *tested, sightline_status status)
 {
-    counting_allocator *failing = it->plan->failing;
+    counting_allocator *failing = game->plan->failing;
     if (status == SIGHTLINE_ERROR_MEMORY && failing != NULL &&
-        failing->refusals > it->refusals_reported) {
-        it->refusals_reported++;
+        failing->refusals > game->refusals_reported) {
+        game->refusals_reported++;
         return true;
     }
-    comparison at = comparison_of(it, player);
-    expect_ok(&at, status);
+    comparison ctx = comparison_of(game, tested);
+    expect_ok(&ctx, status);
     return false;
 }
 
-static void add_seat(game *it, const sightline_world_options *rules, uint32_t threads,
-                     sightline_simd simd)
+static void add_world(game_ctx *game, const sightline_world_options *options, uint32_t threads,
+                      sightline_simd simd)
 {
     static const uint32_t job_sizes[] = {0, 1, 1, 5};
-    seat *player = &it->seats[it->seat_count++];
-    player->batches = rng_percent(&it->random, 50);
-    player->options = *rules;
-    player->options.threads = threads;
-    player->options.simd = simd;
-    player->options.job_size = job_sizes[rng_below(&it->random, COUNT_OF(job_sizes))];
-    player->options.reserve_grids = rng_percent(&it->random, 15);
-    player->options.actor_capacity = rng_percent(&it->random, 25) ? 20 : 0;
-    while (was_refused(it, player, sightline_world_create(&player->options, &player->world))) {
+    tested_world *tested = &game->worlds[game->world_count++];
+    tested->runner.mode = rng_below(&game->random, GAME_SUBMIT_MODES);
+    tested->options = *options;
+    tested->options.threads = threads;
+    tested->options.simd = simd;
+    tested->options.job_size = job_sizes[rng_below(&game->random, COUNT_OF(job_sizes))];
+    tested->options.reserve_grids = rng_percent(&game->random, 15);
+    tested->options.actor_capacity = rng_percent(&game->random, 25) ? 20 : 0;
+    while (was_refused(game, tested,
+                       sightline_world_create(&tested->options, &tested->runner.world))) {
     }
-    while (it->plan->pairs &&
-           was_refused(it, player, sightline_pairs_enable(player->world, &it->pairs.options))) {
+    while (game->plan->pairs &&
+           was_refused(game, tested,
+                       sightline_pairs_enable(tested->runner.world, &game->pairs.options))) {
     }
 }
 
-/* Returns the map that they share. */
-static sightline_map *add_seats(game *it)
+/* Creates the worlds, and returns the map that they share. */
+static sightline_map *add_worlds(game_ctx *game)
 {
     static const uint32_t thread_counts[] = {1, 2, 7};
-    const game_plan *plan = it->plan;
-    sightline_world_options rules = it->script.rules;
-    sightline_map_options map = it->script.map;
+    const game_plan *plan = game->plan;
+    sightline_world_options options = game->generator.world_options;
+    sightline_map_options map = game->generator.map_options;
     if (plan->failing != NULL) {
-        map.allocator = rules.allocator = counting_allocator_use(plan->failing);
+        map.allocator = options.allocator = counting_allocator_use(plan->failing);
     }
-    while (was_refused(it, it->seats, sightline_map_create(&map, &rules.map))) {
+    while (was_refused(game, game->worlds, sightline_map_create(&map, &options.map))) {
     }
     if (plan->failing != NULL) {
-        add_seat(it, &rules, plan->failing_threads, SIGHTLINE_SIMD_AUTO);
-        return rules.map;
+        add_world(game, &options, plan->failing_threads, SIGHTLINE_SIMD_AUTO);
+        return options.map;
     }
     for (sightline_simd simd = SIGHTLINE_SIMD_SCALAR; simd <= SIGHTLINE_SIMD_NEON; simd++) {
         for (size_t i = 0; i < COUNT_OF(thread_counts) && sightline_simd_available(simd); i++) {
-            add_seat(it, &rules, thread_counts[i], simd);
+            add_world(game, &options, thread_counts[i], simd);
         }
     }
-    return rules.map;
+    return options.map;
 }
 
-static sightline_pair_options make_up_pair_options(rng *random, bool all_rules)
+/* A failed step may or may not have applied its lanes. The result of any command that is queued
+ * after a lane move would then be undefined. */
+static bool has_uncertain_lane_moves(const game_ctx *game)
 {
-    sightline_pair_options options = sightline_pair_defaults();
-    options.response = rng_percent(random, 50) ? 1 : 2 + rng_below(random, 6);
-    options.range = (sightline_pair_range)rng_percent(random, 35);
-    options.who = (sightline_pair_who)rng_percent(random, 35);
-    options.rules = (sightline_pair_rules)(all_rules && rng_percent(random, 50));
-    return options;
-}
-
-/* A step that fails may or may not have applied its lanes, so nothing must come after them. */
-static bool lanes_are_in_doubt(const game *it)
-{
-    for (size_t i = 0; it->plan->failing != NULL && i < it->script.command_count; i++) {
-        if (it->script.commands[i].lane != SCRIPT_NO_LANE) {
+    const game_command_list *commands = &game->generator.commands;
+    for (size_t i = 0; game->plan->failing != NULL && i < commands->count; i++) {
+        if (game_command_uses_lane(&commands->items[i])) {
             return true;
         }
     }
     return false;
 }
 
-static void give_commands(game *it)
+/* Generates a frame's commands and queues them in every world. They stay in the generator's list
+ * until a step has succeeded, and only then does the reference get them. */
+static void queue_commands(game_ctx *game, bool is_stepping)
 {
-    if (lanes_are_in_doubt(it)) {
+    if (has_uncertain_lane_moves(game)) {
         return;
     }
-    size_t first = it->script.command_count;
-    script_write(&it->script, it->reference->now.scene.frame);
-    size_t end = it->script.command_count;
-    for (seat *player = it->seats; player < it->seats + it->seat_count; player++) {
-        for (size_t next = first; next < end;) {
-            was_refused(it, player,
-                        seat_give(player, &it->script.commands[next], end - next, &next));
+    const game_command_list *commands = &game->generator.commands;
+    size_t first = commands->count;
+    assert_true(random_game_generate_frame(&game->generator, game->reference->now.scene.frame));
+    if (game->plan->pairs && !is_stepping) {
+        assert_true(random_game_generate_pace(&game->generator));
+    }
+    for (tested_world *tested = game->worlds; tested < game->worlds + game->world_count; tested++) {
+        size_t next = first;
+        while (was_refused(game, tested, game_runner_apply(&tested->runner, commands, &next))) {
         }
     }
 }
 
-/* The self-check is as slow as the reference, so the seats take turns at it. */
-static void check_one_seat(game *it)
+/* The self-check is as slow as the reference, so only one world runs it in each frame. */
+static void self_check_one_world(game_ctx *game)
 {
-    seat *player = &it->seats[rng_below(&it->random, (uint32_t)it->seat_count)];
+    tested_world *tested = &game->worlds[rng_below(&game->random, (uint32_t)game->world_count)];
     sightline_status status;
     do {
         const char *fault = NULL;
-        status = sightline_world_check(player->world, &fault);
+        status = sightline_world_check(tested->runner.world, &fault);
         if (status == SIGHTLINE_ERROR_DAMAGED) {
             print_error("self-check: %s\n", fault);
         }
-    } while (was_refused(it, player, status));
+    } while (was_refused(game, tested, status));
 }
 
-static void compare_seats(game *it)
+static void compare_worlds(game_ctx *game)
 {
-    for (const seat *player = it->seats; player < it->seats + it->seat_count; player++) {
-        comparison at = comparison_of(it, player);
-        compare_queries(at, &it->random);
-        compare_teams(at);
-        if (it->plan->pairs) {
-            compare_pairs(&it->pairs, at, it->seats);
+    for (const tested_world *tested = game->worlds; tested < game->worlds + game->world_count;
+         tested++) {
+        comparison ctx = comparison_of(game, tested);
+        compare_queries(ctx, &game->random);
+        compare_teams(ctx);
+        if (game->plan->pairs) {
+            compare_pairs(&game->pairs, ctx, game->worlds->runner.world);
         }
-        expect_equal(&at, sightline_world_hash(player->world), it->outcome.hash);
+        expect_equal(&ctx, sightline_world_hash(tested->runner.world), game->outcome.hash);
         sightline_stats stats;
-        expect_ok(&at, sightline_world_stats(player->world, &stats));
-        if (stats.threads_used > it->outcome.threads_used) {
-            it->outcome.threads_used = stats.threads_used;
+        expect_ok(&ctx, sightline_world_stats(tested->runner.world, &stats));
+        if (stats.threads_used > game->outcome.threads_used) {
+            game->outcome.threads_used = stats.threads_used;
         }
     }
-    check_one_seat(it);
+    self_check_one_world(game);
 }
 
 typedef sightline_status world_call(sightline_world *world);
 
-/* Only a game with one seat can be refused. */
-static bool call_each(game *it, world_call *call)
+/* Returns false if memory was refused. That happens only in a game with one world, so the worlds
+ * never get out of step. */
+static bool call_on_each_world(game_ctx *game, world_call *call)
 {
-    for (seat *player = it->seats; player < it->seats + it->seat_count; player++) {
-        if (was_refused(it, player, call(player->world))) {
+    for (tested_world *tested = game->worlds; tested < game->worlds + game->world_count; tested++) {
+        if (was_refused(game, tested, call(tested->runner.world))) {
             return false;
         }
     }
     return true;
 }
 
-static bool step_in_halves(game *it)
+/* Queues the next commands, and reads the previous frame, while the step is running. */
+static bool step_asynchronously(game_ctx *game)
 {
-    if (!call_each(it, sightline_world_begin)) {
+    if (!call_on_each_world(game, sightline_world_begin)) {
         return false;
     }
-    give_commands(it);
-    for (const seat *player = it->seats; player < it->seats + it->seat_count; player++) {
-        comparison at = comparison_of(it, player);
-        compare_teams(at);
-        expect_equal(&at, sightline_world_hash(player->world), it->outcome.hash);
+    queue_commands(game, true);
+    for (const tested_world *tested = game->worlds; tested < game->worlds + game->world_count;
+         tested++) {
+        comparison ctx = comparison_of(game, tested);
+        compare_teams(ctx);
+        expect_equal(&ctx, sightline_world_hash(tested->runner.world), game->outcome.hash);
     }
-    return call_each(it, sightline_world_end);
+    return call_on_each_world(game, sightline_world_end);
 }
 
-/* Plays a step or a refresh. If that is refused, the reference stays where it was. */
-static bool play_frame(game *it)
+/* Plays a step or a refresh. If memory is refused, the reference does not advance. */
+static bool play_frame(game_ctx *game)
 {
-    uint32_t way = rng_below(&it->random, 100);
-    bool refreshes = way < 12;
-    size_t taken = it->script.command_count;
-    bool done = way >= 75 && !it->replaced
-                    ? step_in_halves(it)
-                    : call_each(it, refreshes ? sightline_world_refresh : sightline_world_step);
-    it->replaced = false;
+    uint32_t choice = rng_below(&game->random, 100);
+    bool refreshes = choice < 12;
+    size_t command_count = game->generator.commands.count;
+    bool done =
+        choice >= 75 && !game->replaced
+            ? step_asynchronously(game)
+            : call_on_each_world(game, refreshes ? sightline_world_refresh : sightline_world_step);
+    game->replaced = false;
     if (done) {
-        reference_give(&it->reference->scene, it->script.commands, taken);
-        script_drop(&it->script, taken);
-        (refreshes ? ref_refresh : ref_step)(it->reference);
-        it->outcome.hash = sightline_world_hash(it->seats->world);
-        if (it->plan->pairs) {
-            pair_record_update(&it->pairs, comparison_of(it, it->seats));
+        reference_apply(&game->reference->scene, &game->pairs.options,
+                        game->generator.commands.items, command_count);
+        game_commands_drop(&game->generator.commands, command_count);
+        (refreshes ? ref_refresh : ref_step)(game->reference);
+        game->outcome.hash = sightline_world_hash(game->worlds->runner.world);
+        if (game->plan->pairs) {
+            pair_history_update(&game->pairs, comparison_of(game, game->worlds));
         }
     }
-    compare_seats(it);
+    compare_worlds(game);
     return done;
 }
 
-static void replace_some_worlds(game *it)
+static void replace_some_worlds(game_ctx *game)
 {
-    for (seat *player = it->seats; player < it->seats + it->seat_count; player++) {
-        if (rng_percent(&it->random, 15)) {
-            player->world = it->plan->replace(it->plan->context, player->world, &player->options);
-            it->replaced = true;
-            comparison at = comparison_of(it, player);
-            expect_equal(&at, sightline_world_hash(player->world), it->outcome.hash);
+    for (tested_world *tested = game->worlds; tested < game->worlds + game->world_count; tested++) {
+        if (rng_percent(&game->random, 15)) {
+            tested->runner.world =
+                game->plan->replace(game->plan->context, tested->runner.world, &tested->options);
+            game->replaced = true;
+            comparison ctx = comparison_of(game, tested);
+            expect_equal(&ctx, sightline_world_hash(tested->runner.world), game->outcome.hash);
         }
     }
 }
 
-static void play_frames(game *it)
+static void play_frames(game_ctx *game)
 {
-    const game_plan *plan = it->plan;
-    it->outcome.hash = sightline_world_hash(it->seats->world);
+    const game_plan *plan = game->plan;
+    game->outcome.hash = sightline_world_hash(game->worlds->runner.world);
     for (uint32_t frame = 0; frame < plan->frames; frame++) {
         if (plan->failing_gap > 0) {
-            counting_allocator_refuse(plan->failing, rng_below(&it->random, plan->failing_gap), 1);
+            counting_allocator_refuse(plan->failing, rng_below(&game->random, plan->failing_gap),
+                                      1);
         }
-        give_commands(it);
-        while (!play_frame(it)) {
-            it->outcome.failed_steps++;
-            if (rng_percent(&it->random, 50)) {
-                give_commands(it);
+        queue_commands(game, false);
+        while (!play_frame(game)) {
+            game->outcome.failed_steps++;
+            if (rng_percent(&game->random, 50)) {
+                queue_commands(game, false);
             }
         }
-        if (plan->replace != NULL && it->script.command_count == 0) {
-            replace_some_worlds(it);
+        if (plan->replace != NULL && game->generator.commands.count == 0) {
+            replace_some_worlds(game);
         }
     }
 }
 
 game_outcome game_play(const game_plan *plan)
 {
-    game it = {.plan = plan, .random = {~plan->seed}};
-    it.script = script_create(plan->seed, plan->shape);
-    it.reference = ref_world_create(&it.script.rules, &it.script.map);
-    it.pairs.options = make_up_pair_options(&it.random, plan->shape.all_rules);
-    sightline_map *map = add_seats(&it);
-    play_frames(&it);
+    game_ctx game = {.plan = plan, .random = {~plan->seed}};
+    assert_true(random_game_init(&game.generator, plan->seed, plan->shape));
+    game.reference = ref_world_create(&game.generator.world_options, &game.generator.map_options);
+    game.pairs.options = game.generator.pair_options;
+    sightline_map *map = add_worlds(&game);
+    play_frames(&game);
 
     sightline_map_release(map);
-    for (size_t i = 0; i < it.seat_count; i++) {
-        sightline_world_destroy(it.seats[i].world);
-        free(it.seats[i].actors);
-        free(it.seats[i].sources);
+    for (size_t i = 0; i < game.world_count; i++) {
+        sightline_world_destroy(game.worlds[i].runner.world);
+        game_runner_free(&game.worlds[i].runner);
     }
-    free(it.pairs.entries);
-    ref_world_destroy(it.reference);
-    script_destroy(&it.script);
-    return it.outcome;
+    free(game.pairs.entries);
+    ref_world_destroy(game.reference);
+    random_game_free(&game.generator);
+    return game.outcome;
 }
 
-/* From a third of `most` up, and often `most` itself. */
-static uint32_t up_to(rng *random, uint32_t most)
+/* Returns a number from a third of `limit` up to `limit`, and often `limit` itself. */
+static uint32_t random_up_to(rng *random, uint32_t limit)
 {
-    return rng_percent(random, 30) ? most : most - rng_below(random, most - most / 3);
+    return rng_percent(random, 30) ? limit : limit - rng_below(random, limit - limit / 3);
 }
 
 void game_play_series(game_plan plan, uint32_t games)
@@ -268,13 +285,13 @@ void game_play_series(game_plan plan, uint32_t games)
     uint64_t count = games * number_from_environment("SIGHTLINE_GAMES", 1);
     plan.frames = (uint32_t)number_from_environment("SIGHTLINE_FRAMES", plan.frames);
     for (uint64_t i = 0; i < count; i++) {
-        game_plan one = plan;
-        one.seed = first + i;
-        rng random = {one.seed * 3};
-        one.shape.width = up_to(&random, plan.shape.width);
-        one.shape.height = up_to(&random, plan.shape.height);
-        one.shape.teams = up_to(&random, plan.shape.teams);
-        one.shape.actors = up_to(&random, plan.shape.actors);
-        game_play(&one);
+        game_plan varied = plan;
+        varied.seed = first + i;
+        rng random = {varied.seed * 3};
+        varied.shape.width = random_up_to(&random, plan.shape.width);
+        varied.shape.height = random_up_to(&random, plan.shape.height);
+        varied.shape.teams = random_up_to(&random, plan.shape.teams);
+        varied.shape.actors = random_up_to(&random, plan.shape.actors);
+        game_play(&varied);
     }
 }

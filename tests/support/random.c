@@ -1,7 +1,9 @@
+/* Seeded random numbers for tests. Pinned hashes depend on this exact sequence (SplitMix64). */
 #include "support/random.h"
 
 #include <inttypes.h>
 
+#include "cli/common/random.h"
 #include "support/testing.h"
 
 rng rng_for_test(uint64_t seed)
@@ -11,19 +13,15 @@ rng rng_for_test(uint64_t seed)
     return random;
 }
 
-/* SplitMix64. */
 uint64_t rng_next(rng *random)
 {
     random->state += 0x9E3779B97F4A7C15U;
-    uint64_t bits = random->state;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
+    return random_mix(random->state);
 }
 
 uint32_t rng_below(rng *random, uint32_t bound)
 {
-    return (uint32_t)(((rng_next(random) >> 32) * bound) >> 32);
+    return random_below(&random->state, bound);
 }
 
 int32_t rng_between(rng *random, int32_t low, int32_t high)

@@ -1,9 +1,10 @@
+/* Memory and environment helpers for all tests. */
 #include "support/testing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *or_abort(void *memory)
+static void *abort_if_null(void *memory)
 {
     if (memory == NULL) {
         perror("test");
@@ -14,13 +15,14 @@ static void *or_abort(void *memory)
 
 void *zeroed(size_t count, size_t size)
 {
-    return or_abort(calloc(count > 0 ? count : 1, size));
+    return abort_if_null(calloc(count > 0 ? count : 1, size));
 }
 
 void *room_for_one_more(void *array, size_t count, size_t size)
 {
+    /* The capacity is always a power of two. */
     bool full = (count & (count - 1)) == 0;
-    return full ? or_abort(realloc(array, (count > 0 ? 2 * count : 1) * size)) : array;
+    return full ? abort_if_null(realloc(array, (count > 0 ? 2 * count : 1) * size)) : array;
 }
 
 uint64_t number_from_environment(const char *name, uint64_t fallback)

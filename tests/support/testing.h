@@ -1,4 +1,5 @@
-/* cmocka, after the headers that it needs, and the assertions that every test uses. */
+/* Includes cmocka after the headers that it needs, and adds assertions and helpers for all tests.
+ */
 #ifndef TESTS_SUPPORT_TESTING_H
 #define TESTS_SUPPORT_TESTING_H
 
@@ -20,14 +21,14 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Zeroed memory for `free`. Ends the program if there is none. */
+/* Returns zeroed memory that the caller frees. Aborts if there is no memory. */
 void *zeroed(size_t count, size_t size);
 
-/* Returns `array`, which holds `count` items and came from here or is NULL, with room for one
- * more. Ends the program if there is no memory. */
+/* Grows an array of `count` items so that one more fits, and returns its new address. The array
+ * must be NULL or a result of this function. Aborts if there is no memory. */
 void *room_for_one_more(void *array, size_t count, size_t size);
 
-/* The whole number in an environment variable, or `fallback` if it is not set. */
+/* Returns the integer in an environment variable, or `fallback` if it is not set. */
 uint64_t number_from_environment(const char *name, uint64_t fallback);
 
 #endif

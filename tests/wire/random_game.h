@@ -2,20 +2,23 @@
 #ifndef TESTS_WIRE_RANDOM_GAME_H
 #define TESTS_WIRE_RANDOM_GAME_H
 
-#include "support/seat.h"
+#include "cli/random_game/random_game.h"
+#include "cli/random_game/runner.h"
+#include "support/random.h"
 
 typedef struct match {
-    script script;
-    seat seat;
+    random_game script;
+    game_runner runner;
+    sightline_world_options options;
     rng random;
 } match;
 
 /* Equal seeds and shapes give equal games. `allocator` may be all zero. */
-match match_create(uint64_t seed, script_shape shape, sightline_allocator allocator);
+match match_create(uint64_t seed, game_shape shape, sightline_allocator allocator);
 void match_destroy(match *it);
 
 /* A shape with every rule, of a size that the seed picks. */
-script_shape match_shape(uint64_t seed);
+game_shape match_shape(uint64_t seed);
 
 /* Queues a frame's commands. */
 void match_command(match *it);

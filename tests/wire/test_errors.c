@@ -5,14 +5,14 @@
 #include "support/allocator.h"
 #include "support/testing.h"
 #include "view/packet_format.h"
-#include "wire/random_game.h"
 #include "wire/packets.h"
+#include "wire/random_game.h"
 
 enum { WIDTH = 45, HEIGHT = 21, FRAMES = 25 };
 
 static match small_match(uint64_t seed, sightline_allocator allocator)
 {
-    return match_create(seed, (script_shape){WIDTH, HEIGHT, 2, 30, 7, .all_rules = true},
+    return match_create(seed, (game_shape){WIDTH, HEIGHT, 2, 30, 7, .rules = GAME_RULES_ALL},
                         allocator);
 }
 
@@ -30,11 +30,11 @@ static void missing_repeated_and_reordered_packets_change_nothing(void **state)
     packet changes[FRAMES];
     packet snapshots[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
-        changes[i] = packet_of(it.seat.world, 0);
-        snapshots[i] = snapshot_of(it.seat.world, 0);
+        changes[i] = packet_of(it.runner.world, 0);
+        snapshots[i] = snapshot_of(it.runner.world, 0);
         match_play(&it);
     }
-    sightline_view *view = view_for(it.seat.world, 0);
+    sightline_view *view = view_for(it.runner.world, 0);
     assert_refused(view, changes[1], SIGHTLINE_ERROR_SEQUENCE);
     for (int due = 0; due < FRAMES; due++) {
         for (int i = 0; due > 0 && i < FRAMES; i++) {
@@ -67,10 +67,11 @@ static void cut_lengthened_and_changed_packets_change_nothing(void **state)
 {
     (void)state;
     match it = small_match(rng_for_test(2).state, (sightline_allocator){0});
-    sightline_view *view = view_for(it.seat.world, 0);
+    sightline_view *view = view_for(it.runner.world, 0);
     for (int frame = 0; frame < FRAMES; frame++) {
         match_play(&it);
-        packet good = frame % 5 == 0 ? snapshot_of(it.seat.world, 0) : packet_of(it.seat.world, 0);
+        packet good =
+            frame % 5 == 0 ? snapshot_of(it.runner.world, 0) : packet_of(it.runner.world, 0);
         size_t body = good.size - SL_PACKET_CHECKSUM_BYTES;
         for (size_t at = 0; at < good.size; at++) {
             assert_refused(view, (packet){good.bytes, at}, SIGHTLINE_ERROR_DAMAGED);
@@ -83,7 +84,7 @@ static void cut_lengthened_and_changed_packets_change_nothing(void **state)
             good.bytes[at] ^= bit;
         }
         deliver(view, good);
-        assert_view_is_the_servers(view, it.seat.world, 0);
+        assert_view_is_the_servers(view, it.runner.world, 0);
     }
     sightline_view_destroy(view);
     match_destroy(&it);
@@ -93,8 +94,8 @@ static void packets_of_another_version_team_or_grid_say_so(void **state)
 {
     (void)state;
     match it = small_match(3, (sightline_allocator){0});
-    sightline_view *view = view_for(it.seat.world, 0);
-    packet other = packet_of(it.seat.world, 1);
+    sightline_view *view = view_for(it.runner.world, 0);
+    packet other = packet_of(it.runner.world, 1);
     assert_refused(view, other, SIGHTLINE_ERROR_ARGUMENT);
     other.bytes[2] = 0;
     other.bytes[5]++;
@@ -170,12 +171,12 @@ static void a_server_that_is_refused_memory_can_try_again(void **state)
         sightline_status status = SIGHTLINE_ERROR_MEMORY;
         for (uint64_t tries = 0; status == SIGHTLINE_ERROR_MEMORY; tries++) {
             counting_allocator_refuse(&counter, tries > 0, UINT32_MAX);
-            status = sightline_wire_snapshot_bound(poor.seat.world, 0, &bound);
+            status = sightline_wire_snapshot_bound(poor.runner.world, 0, &bound);
         }
         assert_ok(status);
         counting_allocator_refuse(&counter, 0, UINT32_MAX);
-        assert_same_packets(packet_of(plain.seat.world, 0), packet_of(poor.seat.world, 0));
-        assert_same_packets(snapshot_of(plain.seat.world, 0), snapshot_of(poor.seat.world, 0));
+        assert_same_packets(packet_of(plain.runner.world, 0), packet_of(poor.runner.world, 0));
+        assert_same_packets(snapshot_of(plain.runner.world, 0), snapshot_of(poor.runner.world, 0));
         counting_allocator_refuse(&counter, 0, 0);
     }
     assert_true(counter.refusals >= 6);
@@ -189,7 +190,7 @@ static void a_step_that_must_bring_ids_up_to_date_can_be_tried_again(void **stat
     (void)state;
     counting_allocator counter = {0};
     match it = small_match(7, counting_allocator_use(&counter));
-    sightline_world *world = it.seat.world;
+    sightline_world *world = it.runner.world;
     sightline_view *view = view_for(world, 0);
     deliver(view, packet_of(world, 0));
     match_play(&it);
@@ -218,7 +219,7 @@ static void a_view_that_is_refused_memory_can_try_again(void **state)
     assert_ok(sightline_view_create(&options, &view));
     for (int frame = 0; frame < FRAMES; frame++) {
         match_play(&it);
-        packet next = packet_of(it.seat.world, 0);
+        packet next = packet_of(it.runner.world, 0);
         uint64_t before = view_hash(view, HEIGHT);
         sightline_status status = SIGHTLINE_ERROR_MEMORY;
         for (uint64_t tries = 0; status == SIGHTLINE_ERROR_MEMORY; tries++) {
@@ -227,7 +228,7 @@ static void a_view_that_is_refused_memory_can_try_again(void **state)
             status = sightline_view_apply(view, next.bytes, next.size);
         }
         assert_ok(status);
-        assert_view_is_the_servers(view, it.seat.world, 0);
+        assert_view_is_the_servers(view, it.runner.world, 0);
         free(next.bytes);
     }
     assert_true(counter.refusals > 4);
@@ -240,7 +241,7 @@ static void the_server_reports_bad_calls(void **state)
 {
     (void)state;
     match it = small_match(6, (sightline_allocator){0});
-    sightline_world *world = it.seat.world;
+    sightline_world *world = it.runner.world;
     match_play(&it);
     uint8_t bytes[8] = {0};
     size_t bound = 0;

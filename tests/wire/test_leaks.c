@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "support/testing.h"
-#include "wire/random_game.h"
 #include "wire/packets.h"
+#include "wire/random_game.h"
 
 /* Team 0 watches a stage, has radar over the wings, and knows nothing of what lies behind. Each
  * part is STRETCH cells wide. */
@@ -183,7 +183,7 @@ static void shuffle_slots(match *it, sightline_actor stowaways[EXTRAS], rng *ran
     for (uint32_t left = rng_below(random, 20); left > 0; left--) {
         sightline_actor *actor = &stowaways[rng_below(random, EXTRAS)];
         if (actor->bits != 0) {
-            assert_ok(sightline_actor_remove(it->seat.world, *actor));
+            assert_ok(sightline_actor_remove(it->runner.world, *actor));
             actor->bits = 0;
             continue;
         }
@@ -191,7 +191,7 @@ static void shuffle_slots(match *it, sightline_actor stowaways[EXTRAS], rng *ran
         options.team = SIGHTLINE_TEAM_NONE;
         options.passenger = rng_percent(random, 50);
         options.position.x = options.passenger ? 0 : -1e9;
-        assert_ok(sightline_actor_spawn(it->seat.world, &options, actor));
+        assert_ok(sightline_actor_spawn(it->runner.world, &options, actor));
     }
 }
 
@@ -208,12 +208,12 @@ static void slots_and_handles_change_no_byte_under_any_rule(void **state)
             shuffle_slots(&other, stowaways, &random);
             match_play(&one);
             match_play(&other);
-            for (uint32_t team = 0; team < one.seat.options.teams; team++) {
-                assert_same_packets(packet_of(one.seat.world, team),
-                                    packet_of(other.seat.world, team));
+            for (uint32_t team = 0; team < one.script.shape.teams; team++) {
+                assert_same_packets(packet_of(one.runner.world, team),
+                                    packet_of(other.runner.world, team));
             }
         }
-        assert_same_packets(snapshot_of(one.seat.world, 0), snapshot_of(other.seat.world, 0));
+        assert_same_packets(snapshot_of(one.runner.world, 0), snapshot_of(other.runner.world, 0));
         match_destroy(&one);
         match_destroy(&other);
     }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "support/testing.h"
-#include "wire/random_game.h"
 #include "wire/packets.h"
+#include "wire/random_game.h"
 
 enum { FRAMES = 40, MOST_TEAMS = 4 };
 
@@ -57,8 +57,8 @@ static void assert_changes_are_the_deltas(const sightline_view *view, sightline_
 
 static void follow_every_team(match it)
 {
-    sightline_world *world = it.seat.world;
-    uint32_t teams = it.seat.options.teams;
+    sightline_world *world = it.runner.world;
+    uint32_t teams = it.script.shape.teams;
     sightline_view *views[SIGHTLINE_MAX_TEAMS];
     for (uint32_t team = 0; team < teams; team++) {
         views[team] = view_for(world, team);
@@ -96,8 +96,8 @@ static void views_keep_up_with_the_most_teams_and_with_a_crowd(void **state)
 {
     (void)state;
     uint64_t seed = rng_for_test(200).state;
-    script_shape many = {20, 20, SIGHTLINE_MAX_TEAMS, 60, 5, .all_rules = true};
-    script_shape crowd = {700, 300, 2, 600, 4, .crowd_side = 12, .all_rules = true};
+    game_shape many = {20, 20, SIGHTLINE_MAX_TEAMS, 60, 5, .rules = GAME_RULES_ALL};
+    game_shape crowd = {700, 300, 2, 600, 4, .crowd_side = 12, .rules = GAME_RULES_ALL};
     follow_every_team(match_create(seed, many, (sightline_allocator){0}));
     follow_every_team(match_create(seed, crowd, (sightline_allocator){0}));
 }
@@ -110,7 +110,7 @@ static size_t count_known(sightline_view_lists lists)
 static void play_with_latecomers(uint64_t seed)
 {
     match it = match_for(seed);
-    sightline_world *world = it.seat.world;
+    sightline_world *world = it.runner.world;
     sightline_view *view = view_for(world, 0);
     bool behind = true;
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -146,7 +146,7 @@ static void a_client_that_joins_late_or_reconnects_gets_the_servers_view(void **
 static void play_with_gaps(uint64_t seed)
 {
     match it = match_for(seed);
-    sightline_view *view = view_for(it.seat.world, 1);
+    sightline_view *view = view_for(it.runner.world, 1);
     bool gap = true;
     for (int frame = 0; frame < FRAMES; frame++) {
         match_play(&it);
@@ -154,10 +154,10 @@ static void play_with_gaps(uint64_t seed)
             gap = true;
             continue;
         }
-        packet next = packet_of(it.seat.world, 1);
+        packet next = packet_of(it.runner.world, 1);
         assert_int_equal(packet_is_snapshot(next), gap);
         deliver(view, next);
-        assert_view_is_the_servers(view, it.seat.world, 1);
+        assert_view_is_the_servers(view, it.runner.world, 1);
         gap = false;
     }
     sightline_view_destroy(view);
@@ -179,12 +179,14 @@ static void play_with_saves(uint64_t seed)
         match_play(&steady);
         match_play(&saved);
         /* Team 0 has had its packet at the time of the save, and team 1 has not. */
-        assert_same_packets(packet_of(steady.seat.world, 0), packet_of(saved.seat.world, 0));
+        assert_same_packets(packet_of(steady.runner.world, 0), packet_of(saved.runner.world, 0));
         if (frame > 0 && rng_percent(&random, 25)) {
             match_reload(&saved);
-            assert_same_packets(snapshot_of(steady.seat.world, 1), packet_of(saved.seat.world, 1));
+            assert_same_packets(snapshot_of(steady.runner.world, 1),
+                                packet_of(saved.runner.world, 1));
         } else {
-            assert_same_packets(packet_of(steady.seat.world, 1), packet_of(saved.seat.world, 1));
+            assert_same_packets(packet_of(steady.runner.world, 1),
+                                packet_of(saved.runner.world, 1));
         }
     }
     match_destroy(&steady);
@@ -201,19 +203,19 @@ static void play_painted(uint64_t seed)
 {
     static const uint8_t shades[3] = {7, 100, 255};
     match it = match_for(seed);
-    sightline_view *view = view_for(it.seat.world, 0);
-    script_shape shape = it.script.shape;
+    sightline_view *view = view_for(it.runner.world, 0);
+    game_shape shape = it.script.shape;
     size_t pitch = shape.width + 3;
     uint8_t *texture = zeroed(pitch, shape.height);
     for (int frame = 0; frame < FRAMES; frame++) {
         match_play(&it);
-        deliver(view, packet_of(it.seat.world, 0));
+        deliver(view, packet_of(it.runner.world, 0));
         assert_ok(sightline_view_texture(view, state_of(view).changed, shades, texture, pitch,
                                          pitch * shape.height - 3));
         for (size_t at = 0; at < pitch * shape.height; at++) {
             sightline_cell cell = {(int32_t)(at % pitch), (int32_t)(at / pitch)};
             sightline_fog fog = SIGHTLINE_FOG_UNSEEN;
-            bool in_grid = sightline_team_fog(it.seat.world, 0, cell, &fog) == SIGHTLINE_OK;
+            bool in_grid = sightline_team_fog(it.runner.world, 0, cell, &fog) == SIGHTLINE_OK;
             assert_int_equal(texture[at], in_grid ? shades[fog] : 0);
         }
     }
@@ -250,27 +252,27 @@ static void teams_are_encoded_side_by_side_while_the_next_step_runs(void **state
 {
     (void)state;
     uint64_t seed = rng_for_test(700).state;
-    script_shape shape = {150, 90, MOST_TEAMS, 200, 12, .all_rules = true};
+    game_shape shape = {150, 90, MOST_TEAMS, 200, 12, .rules = GAME_RULES_ALL};
     match plain = match_create(seed, shape, (sightline_allocator){0});
     match busy = match_create(seed, shape, (sightline_allocator){0});
-    assert_ok(sightline_world_set_threads(busy.seat.world, 3));
+    assert_ok(sightline_world_set_threads(busy.runner.world, 3));
     for (int frame = 0; frame < FRAMES; frame++) {
         match_command(&busy);
-        assert_ok(sightline_world_begin(busy.seat.world));
+        assert_ok(sightline_world_begin(busy.runner.world));
         encoder jobs[MOST_TEAMS];
         for (uint32_t team = 0; team < MOST_TEAMS; team++) {
-            jobs[team] = (encoder){.world = busy.seat.world, .team = team};
+            jobs[team] = (encoder){.world = busy.runner.world, .team = team};
             jobs[team].made.bytes = zeroed(ROOM, 1);
             assert_int_equal(pthread_create(&jobs[team].thread, NULL, encode, &jobs[team]), 0);
         }
         for (uint32_t team = 0; team < MOST_TEAMS; team++) {
             assert_int_equal(pthread_join(jobs[team].thread, NULL), 0);
             assert_ok(jobs[team].status);
-            assert_same_packets(jobs[team].made, packet_of(plain.seat.world, team));
+            assert_same_packets(jobs[team].made, packet_of(plain.runner.world, team));
         }
-        assert_ok(sightline_world_end(busy.seat.world));
+        assert_ok(sightline_world_end(busy.runner.world));
         match_command(&plain);
-        assert_ok(sightline_world_step(plain.seat.world));
+        assert_ok(sightline_world_step(plain.runner.world));
     }
     match_destroy(&plain);
     match_destroy(&busy);

@@ -4,8 +4,8 @@
 #include "world/helpers.h"
 #include "world/sample_game.h"
 
-static const script_shape every_rule = {
-    .width = 70, .height = 11, .teams = 3, .actors = 12, .radius = 4, .all_rules = true};
+static const game_shape every_rule = {
+    .width = 70, .height = 11, .teams = 3, .actors = 12, .radius = 4, .rules = GAME_RULES_ALL};
 
 /* Plays the same game again and again, and fails one later allocation each time, until a game ends
  * before it reaches that allocation. */

@@ -1,15 +1,17 @@
+/* Hashes a frame's deltas and the results of some queries. */
 #include "cli/stress/digest.h"
 
 #include <string.h>
 
-enum { ASKERS = 96, TARGETS = 3 };
+enum { QUERIED_ACTORS = 96, TARGETS_PER_ACTOR = 3 };
 
 void digest_bytes(uint64_t *digest, const void *bytes, size_t size)
 {
     digest_add(digest, size);
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+    for (size_t offset = 0; offset < size; offset += sizeof(uint64_t)) {
         uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        memcpy(&word, (const char *)bytes + offset,
+               size - offset < sizeof word ? size - offset : sizeof word);
         digest_add(digest, word);
     }
 }
@@ -28,7 +30,8 @@ static void add_actors(uint64_t *digest, const sightline_actor_delta *actors, si
 {
     digest_add(digest, count);
     for (size_t i = 0; i < count; i++) {
-        digest_add(digest, actors[i].id << 8 | actors[i].reason);
+        digest_add(digest, actors[i].id);
+        digest_add(digest, actors[i].reason);
     }
 }
 
@@ -44,7 +47,8 @@ static void add_pairs(uint64_t *digest, const sightline_pair_delta *pairs, size_
 {
     digest_add(digest, count);
     for (size_t i = 0; i < count; i++) {
-        digest_add(digest, pairs[i].a_id << 32 | pairs[i].b_id);
+        digest_add(digest, pairs[i].a_id);
+        digest_add(digest, pairs[i].b_id);
     }
 }
 
@@ -52,16 +56,16 @@ uint64_t digest_deltas(const sightline_world *world, uint32_t teams)
 {
     uint64_t digest = 0;
     for (uint32_t team = 0; team < teams; team++) {
-        sightline_deltas news = {0};
-        digest_add(&digest, sightline_team_deltas(world, team, &news));
-        digest_bytes(&digest, news.cells, news.cell_count * sizeof *news.cells);
-        add_actors(&digest, news.hidden, news.hidden_count);
-        add_actors(&digest, news.shown, news.shown_count);
-        add_actors(&digest, news.contacts_lost, news.contacts_lost_count);
-        add_actors(&digest, news.contacts_gained, news.contacts_gained_count);
-        add_ghosts(&digest, news.ghosts_dropped, news.ghosts_dropped_count);
-        add_ghosts(&digest, news.ghosts_added, news.ghosts_added_count);
-        digest_add(&digest, 2U * news.explored_forgotten + news.explored_all);
+        sightline_deltas deltas = {0};
+        digest_add(&digest, sightline_team_deltas(world, team, &deltas));
+        digest_bytes(&digest, deltas.cells, deltas.cell_count * sizeof *deltas.cells);
+        add_actors(&digest, deltas.hidden, deltas.hidden_count);
+        add_actors(&digest, deltas.shown, deltas.shown_count);
+        add_actors(&digest, deltas.contacts_lost, deltas.contacts_lost_count);
+        add_actors(&digest, deltas.contacts_gained, deltas.contacts_gained_count);
+        add_ghosts(&digest, deltas.ghosts_dropped, deltas.ghosts_dropped_count);
+        add_ghosts(&digest, deltas.ghosts_added, deltas.ghosts_added_count);
+        digest_add(&digest, 2U * deltas.explored_forgotten + deltas.explored_all);
     }
     sightline_pair_deltas pairs = {0};
     digest_add(&digest, sightline_pairs_deltas(world, &pairs));
@@ -76,23 +80,25 @@ static void add_pair(uint64_t *digest, const sightline_world *world, sightline_a
     sightline_pair pair = {0};
     digest_add(digest, sightline_pair_get(world, a, b, &pair));
     digest_add(digest, pair.age * 8 + 4U * pair.checked + 2U * pair.a_sees_b + pair.b_sees_a);
+    /* A record is the one double that stress_world.c stores in it. */
     digest_bytes(digest, pair.record, pair.record != NULL ? sizeof(double) : 0);
 }
 
-bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, cli_error *error)
+bool digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest,
+                    cli_error *error)
 {
-    sightline_actor askers[ASKERS];
-    sightline_target targets[ASKERS][TARGETS];
-    size_t counts[ASKERS];
+    sightline_actor viewers[QUERIED_ACTORS];
+    sightline_target targets[QUERIED_ACTORS][TARGETS_PER_ACTOR];
+    size_t counts[QUERIED_ACTORS];
     size_t count = 0;
-    if (!check_status(sightline_world_actors(world, askers, ASKERS, &count), "list actors",
+    if (!check_status(sightline_world_actors(world, viewers, QUERIED_ACTORS, &count), "list actors",
                       error)) {
         return false;
     }
-    count = count < ASKERS ? count : ASKERS;
-    sightline_eyes eyes = pairs ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
-    if (!check_status(sightline_actors_nearest_enemies(world, askers, count, eyes, NULL, targets[0],
-                                                       TARGETS, counts),
+    count = count < QUERIED_ACTORS ? count : QUERIED_ACTORS;
+    sightline_eyes eyes = has_matrix ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
+    if (!check_status(sightline_actors_nearest_enemies(world, viewers, count, eyes, NULL,
+                                                       targets[0], TARGETS_PER_ACTOR, counts),
                       "find the nearest enemies", error)) {
         return false;
     }
@@ -101,7 +107,7 @@ bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, 
         digest_add(digest, counts[i]);
         for (size_t k = 0; k < counts[i]; k++) {
             digest_add(digest, targets[i][k].id);
-            add_pair(digest, world, askers[i], targets[i][k].actor);
+            add_pair(digest, world, viewers[i], targets[i][k].actor);
         }
     }
     return true;

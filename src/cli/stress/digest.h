@@ -1,4 +1,5 @@
-/* Hashes of what a frame hands out, in its order. Actors count by their ids, not their handles. */
+/* Hashes of what a frame reports, which also depend on its order. They identify actors by id,
+ * because handles differ from world to world. */
 #ifndef CLI_STRESS_DIGEST_H
 #define CLI_STRESS_DIGEST_H
 
@@ -15,10 +16,12 @@ static inline void digest_add(uint64_t *digest, uint64_t value)
 void digest_bytes(uint64_t *digest, const void *bytes, size_t size);
 uint64_t digest_ghost(const sightline_ghost *ghost);
 
-/* Of every team, and of the matrix if it is on. */
+/* Hashes the deltas of every team, and those of the matrix if it is on. */
 uint64_t digest_deltas(const sightline_world *world, uint32_t teams);
 
-/* Of the first actors' nearest enemies, found on the pool, and of their pairs with them. */
-bool digest_queries(const sightline_world *world, bool pairs, uint64_t *digest, cli_error *error);
+/* Finds the nearest enemies of the first actors with one batch query. Hashes those enemies, and the
+ * matrix's entry for each actor and enemy. */
+bool digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest,
+                    cli_error *error);
 
 #endif

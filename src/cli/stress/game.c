@@ -1,53 +1,58 @@
+/* Plays one stress game, and checks each of its worlds after every turn. */
 #include "cli/stress/game.h"
 
 #include "cli/stress/client.h"
 #include "cli/stress/digest.h"
-#include "cli/stress/seat.h"
+#include "cli/stress/stress_world.h"
+#include "platform/assert.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { CLIENTS = 2 };
+/* The first team and the last team each have a client. */
+enum { CLIENT_COUNT = 2 };
 
-typedef struct table {
-    seat seat;
-    ledger books;
-    client clients[CLIENTS];
-    bool reloaded; /* since the last frame, so the next packets are snapshots */
-} table;
+/* A world and the objects that check it. */
+typedef struct checked_world {
+    stress_world world;
+    delta_checker checker;
+    stress_client clients[CLIENT_COUNT];
+    bool was_reloaded; /* If this is set, the next packets are snapshots, unlike the baseline's. */
+} checked_world;
 
-typedef struct play {
-    game *game;
-    sightline_pool *pool; /* NULL for the plain play */
-    uint64_t dice;
-    table *tables;
-    atomic_size_t held; /* bytes; relaxed, since it is read only when all worlds are gone */
-} play;
+/* One play of a game, from its first turn to its last. */
+typedef struct play_ctx {
+    stress_game *game;
+    sightline_pool *pool; /* This is NULL in the baseline. */
+    uint64_t random;
+    checked_world *worlds;
+    /* Relaxed order is enough, because the count is read only after all worlds are destroyed. */
+    atomic_size_t allocated_bytes;
+} play_ctx;
 
-bool game_make(game *self, uint64_t seed, cli_error *error)
+bool stress_game_init(stress_game *game, uint64_t seed, cli_error *error)
 {
-    *self = (game){.seed = seed, .shape = shape_of(seed)};
-    self->marks = calloc((size_t)self->shape.turns * self->shape.worlds, sizeof(marks));
-    bool ok = self->marks != NULL || error_out_of_memory(error);
-    for (uint32_t i = 0; ok && i < self->shape.worlds; i++) {
-        ok = script_make(&self->scripts[i], seed, i, error);
-    }
-    return ok;
+    *game = (stress_game){.seed = seed, .shape = stress_shape_of(seed)};
+    SL_ASSERT(game->shape.worlds <= STRESS_MAX_WORLDS);
+    game->baseline = calloc((size_t)game->shape.turns * game->shape.worlds, sizeof(turn_hashes));
+    return game->baseline != NULL || error_out_of_memory(error);
 }
 
-void game_free(game *self)
+void stress_game_free(stress_game *game)
 {
-    for (uint32_t i = 0; i < self->shape.worlds; i++) {
-        script_free(&self->scripts[i]);
-    }
-    free(self->marks);
+    free(game->baseline);
 }
 
-/* Never in the plain play. */
-static bool one_in(play *self, uint32_t times)
+static bool is_baseline(const play_ctx *play)
 {
-    return self->pool != NULL && random_below(&self->dice, times) == 0;
+    return play->pool == NULL;
+}
+
+/* Decides whether to apply a variation, on average once in `times`. The baseline has none. */
+static bool vary_one_in(play_ctx *play, uint32_t times)
+{
+    return !is_baseline(play) && random_below(&play->random, times) == 0;
 }
 
 static void *allocate_counted(void *context, size_t size)
@@ -63,147 +68,164 @@ static void release_counted(void *context, void *memory, size_t size)
     free(memory);
 }
 
-static sightline_world_options choose_running(play *self)
+static sightline_world_options choose_runtime_options(play_ctx *play)
 {
-    sightline_world_options running = sightline_world_defaults(0, 0);
-    running.threads = self->pool != NULL ? sightline_pool_threads(self->pool) : 1;
-    running.pool = self->game->shape.worlds == 1 && one_in(self, 4) ? NULL : self->pool;
-    running.job_size = one_in(self, 2) ? 1U << random_below(&self->dice, 10) : 0;
-    running.simd = one_in(self, 4) ? SIGHTLINE_SIMD_SCALAR : SIGHTLINE_SIMD_AUTO;
-    running.reserve_grids = one_in(self, 8);
-    if (one_in(self, 2)) {
-        running.allocator = (sightline_allocator){allocate_counted, release_counted, &self->held};
+    sightline_world_options options = sightline_world_defaults(0, 0);
+    options.threads = is_baseline(play) ? 1 : sightline_pool_threads(play->pool);
+    options.pool = play->game->shape.worlds == 1 && vary_one_in(play, 4) ? NULL : play->pool;
+    options.job_size = vary_one_in(play, 2) ? 1U << random_below(&play->random, 10) : 0;
+    options.simd = vary_one_in(play, 4) ? SIGHTLINE_SIMD_SCALAR : SIGHTLINE_SIMD_AUTO;
+    options.reserve_grids = vary_one_in(play, 8);
+    if (vary_one_in(play, 2)) {
+        options.allocator =
+            (sightline_allocator){allocate_counted, release_counted, &play->allocated_bytes};
     }
-    return running;
+    return options;
 }
 
-typedef bool table_task(play *self, table *at, cli_error *error);
+typedef bool world_action(play_ctx *play, checked_world *checked, cli_error *error);
 
-static bool at_each_table(play *self, table_task *task, cli_error *error)
+/* Stops at the first failure, and leaves that world's index in the game. */
+static bool for_each_world(play_ctx *play, world_action *action, cli_error *error)
 {
-    for (uint32_t i = 0; i < self->game->shape.worlds; i++) {
-        self->game->world = i;
-        if (!task(self, &self->tables[i], error)) {
+    for (uint32_t i = 0; i < play->game->shape.worlds; i++) {
+        play->game->world = i;
+        if (!action(play, &play->worlds[i], error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool queue_turn(play *self, table *at, cli_error *error)
+static bool queue_turn(play_ctx *play, stress_world *world, cli_error *error)
 {
-    handing how = self->pool != NULL ? random_below(&self->dice, HANDING_COUNT) : HAND_SINGLY;
-    return seat_queue(&at->seat, how, error);
+    if (is_baseline(play)) {
+        return stress_world_queue_turn(world, GAME_SUBMIT_SINGLY, false, error);
+    }
+    game_submit_mode mode = random_below(&play->random, GAME_SUBMIT_MODES);
+    return stress_world_queue_turn(world, mode, !vary_one_in(play, 4), error);
 }
 
-static bool queue_if_due(play *self, table *at, cli_error *error)
+/* The turn may have been queued already, during the previous step. */
+static bool queue_current_turn(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    return at->seat.queued > self->game->turn || queue_turn(self, at, error);
+    stress_world *world = &checked->world;
+    return world->queued_turns > play->game->turn ||
+           (stress_world_prepare_turn(world, error) && queue_turn(play, world, error));
 }
 
-static sightline_status advance(const seat *at)
+static sightline_status step_or_refresh(const stress_world *world)
 {
-    return (at->refreshes ? sightline_world_refresh : sightline_world_step)(at->game.world);
+    return (world->refreshes ? sightline_world_refresh : sightline_world_step)(world->runner.world);
 }
 
-/* Now and then with too small a budget first: a step that fails must leave no trace. */
-static bool step_alone(play *self, table *at, cli_error *error)
+/* Sometimes the first attempt gets too small a memory budget, because a step that fails must leave
+ * the last frame unchanged. */
+static bool advance_world(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    sightline_world *world = at->seat.game.world;
+    SL_ASSERT(checked->world.queued_turns == play->game->turn + 1);
+    sightline_world *world = checked->world.runner.world;
     sightline_memory memory;
-    if (one_in(self, 3) && sightline_world_memory(world, &memory) == SIGHTLINE_OK) {
-        uint64_t spare = UINT64_C(1) << (8 + random_below(&self->dice, 16));
-        (void)sightline_world_set_budget(world, memory.total + spare);
-        sightline_status status = advance(&at->seat);
-        (void)sightline_world_set_budget(world, at->seat.settings.world.memory_budget);
+    if (vary_one_in(play, 3) && sightline_world_memory(world, &memory) == SIGHTLINE_OK) {
+        uint64_t spare_bytes = UINT64_C(1) << (8 + random_below(&play->random, 16));
+        (void)sightline_world_set_budget(world, memory.total + spare_bytes);
+        sightline_status status = step_or_refresh(&checked->world);
+        (void)sightline_world_set_budget(world, checked->world.options.memory_budget);
         if (status != SIGHTLINE_ERROR_BUDGET) {
             return check_status(status, "step", error);
         }
-        if (!ledger_audit(&at->books, world, error)) {
+        if (!delta_checker_verify(&checked->checker, world, error)) {
             return error_add_context(error, "after a step that failed");
         }
     }
-    return check_status(advance(&at->seat), "step", error);
+    return check_status(step_or_refresh(&checked->world), "step", error);
 }
 
-static bool begin_step(play *self, table *at, cli_error *error)
+static bool begin_step(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    (void)self;
-    return at->seat.refreshes ||
-           check_status(sightline_world_begin(at->seat.game.world), "begin a step", error);
+    (void)play;
+    return checked->world.refreshes ||
+           check_status(sightline_world_begin(checked->world.runner.world), "begin a step", error);
 }
 
-/* The next turn is queued while the step runs. */
-static bool end_step(play *self, table *at, cli_error *error)
+/* Queues the next turn while the step is running, if that is allowed, and then ends the step. */
+static bool end_step(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    if (at->seat.refreshes) {
-        return step_alone(self, at, error);
+    stress_world *world = &checked->world;
+    if (world->refreshes) {
+        return advance_world(play, checked, error);
     }
-    uint32_t next = at->seat.queued;
-    bool waits = next == self->game->shape.turns || at->seat.script->turns[next].paced;
-    return (waits || queue_turn(self, at, error)) &&
-           check_status(sightline_world_end(at->seat.game.world), "end a step", error);
+    if (world->queued_turns < play->game->shape.turns &&
+        !(stress_world_prepare_turn(world, error) &&
+          (world->script.changes_pace || queue_turn(play, world, error)))) {
+        return false;
+    }
+    return check_status(sightline_world_end(world->runner.world), "end a step", error);
 }
 
-static bool refresh_if_due(play *self, table *at, cli_error *error)
+static bool refresh_if_due(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    return !at->seat.refreshes || step_alone(self, at, error);
+    return !checked->world.refreshes || advance_world(play, checked, error);
 }
 
-static bool step_side_by_side(play *self, cli_error *error)
+static bool step_worlds_in_parallel(play_ctx *play, cli_error *error)
 {
-    sightline_world *worlds[MOST_WORLDS];
+    sightline_world *stepping[STRESS_MAX_WORLDS];
     size_t count = 0;
-    for (const table *at = self->tables; at < self->tables + self->game->shape.worlds; at++) {
-        if (!at->seat.refreshes) {
-            worlds[count++] = at->seat.game.world;
+    for (uint32_t i = 0; i < play->game->shape.worlds; i++) {
+        const stress_world *world = &play->worlds[i].world;
+        if (!world->refreshes) {
+            stepping[count++] = world->runner.world;
         }
     }
-    return check_status(sightline_worlds_step(self->pool, worlds, count, NULL), "step worlds",
+    return check_status(sightline_worlds_step(play->pool, stepping, count, NULL), "step worlds",
                         error) &&
-           at_each_table(self, refresh_if_due, error);
+           for_each_world(play, refresh_if_due, error);
 }
 
-static bool step_all(play *self, cli_error *error)
+static bool advance_all_worlds(play_ctx *play, cli_error *error)
 {
-    if (one_in(self, 3)) {
-        return at_each_table(self, begin_step, error) && at_each_table(self, end_step, error);
+    if (vary_one_in(play, 3)) {
+        return for_each_world(play, begin_step, error) && for_each_world(play, end_step, error);
     }
-    if (self->game->shape.worlds > 1 && one_in(self, 2)) {
-        return step_side_by_side(self, error);
+    if (play->game->shape.worlds > 1 && vary_one_in(play, 2)) {
+        return step_worlds_in_parallel(play, error);
     }
-    return at_each_table(self, step_alone, error);
+    return for_each_world(play, advance_world, error);
 }
 
-static bool same_mark(const char *name, uint64_t found, uint64_t plain, cli_error *error)
+static bool check_hash(const char *name, uint64_t actual, uint64_t expected, cli_error *error)
 {
-    return found == plain || error_failure(error,
-                                           "the hash of the %s is %016" PRIx64
-                                           ", but was %016" PRIx64 " in the plain play",
-                                           name, found, plain);
+    return actual == expected || error_failure(error,
+                                               "the hash of the %s is %016" PRIx64
+                                               ", but was %016" PRIx64 " in the baseline",
+                                               name, actual, expected);
 }
 
-static bool take_marks(play *self, table *at, cli_error *error)
+static bool check_clients_and_hashes(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    sightline_world *world = at->seat.game.world;
-    marks found = {sightline_world_hash(world), digest_deltas(world, at->books.teams), 0, 0};
-    bool ok = digest_queries(world, settings_want_pairs(&at->seat.settings), &found.queries, error);
-    for (size_t i = 0; ok && i < CLIENTS; i++) {
-        ok = client_follow(&at->clients[i], world, &at->books, one_in(self, 8), &found.packets,
-                           error);
+    sightline_world *world = checked->world.runner.world;
+    turn_hashes actual = {.state = sightline_world_hash(world),
+                          .deltas = digest_deltas(world, checked->checker.teams)};
+    bool ok = digest_queries(world, checked->world.script.has_matrix, &actual.queries, error);
+    for (size_t i = 0; ok && i < CLIENT_COUNT; i++) {
+        ok = stress_client_update(&checked->clients[i], world, &checked->checker,
+                                  vary_one_in(play, 8), &actual.packets, error);
     }
-    game *whole = self->game;
-    marks *plain = &whole->marks[whole->turn * whole->shape.worlds + whole->world];
-    if (self->pool == NULL) {
-        *plain = found;
+    stress_game *game = play->game;
+    SL_ASSERT(game->turn < game->shape.turns && game->world < game->shape.worlds);
+    turn_hashes *expected = &game->baseline[game->turn * game->shape.worlds + game->world];
+    if (is_baseline(play)) {
+        *expected = actual;
     }
-    return ok && same_mark("state", found.state, plain->state, error) &&
-           same_mark("deltas", found.deltas, plain->deltas, error) &&
-           same_mark("queries", found.queries, plain->queries, error) &&
-           (at->reloaded || same_mark("packets", found.packets, plain->packets, error));
+    return ok && check_hash("state", actual.state, expected->state, error) &&
+           check_hash("deltas", actual.deltas, expected->deltas, error) &&
+           check_hash("queries", actual.queries, expected->queries, error) &&
+           (checked->was_reloaded ||
+            check_hash("packets", actual.packets, expected->packets, error));
 }
 
-static bool check_world(sightline_world *world, cli_error *error)
+static bool run_self_check(sightline_world *world, cli_error *error)
 {
     const char *fault = NULL;
     sightline_status status = sightline_world_check(world, &fault);
@@ -211,78 +233,100 @@ static bool check_world(sightline_world *world, cli_error *error)
                                              : check_status(status, "run the self-check", error);
 }
 
-/* The self-check costs as much as a hundred steps, and a wrong counter stays wrong. So it runs at
- * the end, and otherwise seldom. */
-static bool judge_turn(play *self, table *at, cli_error *error)
+static bool check_turn(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    game *whole = self->game;
-    sightline_world *world = at->seat.game.world;
+    stress_game *game = play->game;
+    sightline_world *world = checked->world.runner.world;
     sightline_stats stats = {0};
     (void)sightline_world_stats(world, &stats);
-    whole->widest = stats.threads_used > whole->widest ? stats.threads_used : whole->widest;
-    whole->frames++;
-    bool checks = whole->turn + 1 == whole->shape.turns || one_in(self, 4 * whole->shape.turns);
-    if (!ledger_enter(&at->books, world, error) || !ledger_audit(&at->books, world, error) ||
-        !take_marks(self, at, error) || (checks && !check_world(world, error))) {
-        return false;
+    if (stats.threads_used > game->max_threads_used) {
+        game->max_threads_used = stats.threads_used;
     }
-    at->reloaded = at->seat.queued == whole->turn + 1 && one_in(self, 12);
-    return !at->reloaded || seat_reload(&at->seat, error);
+    game->frames++;
+    /* The self-check costs as much as a hundred steps, and a wrong counter stays wrong. It
+     * therefore runs after the last turn, and seldom before. */
+    bool runs_self_check =
+        game->turn + 1 == game->shape.turns || vary_one_in(play, 4 * game->shape.turns);
+    return delta_checker_add_frame(&checked->checker, world, error) &&
+           delta_checker_verify(&checked->checker, world, error) &&
+           check_clients_and_hashes(play, checked, error) &&
+           (!runs_self_check || run_self_check(world, error));
 }
 
-static bool play_turns(play *self, sightline_world_options *running, cli_error *error)
+/* A save does not hold queued commands, so a world whose next turn is queued is not reloaded. */
+static bool sometimes_reload(play_ctx *play, checked_world *checked, cli_error *error)
 {
-    game *whole = self->game;
-    whole->turn = 0;
-    for (uint32_t i = 0; i < whole->shape.worlds; i++) {
-        table *at = &self->tables[i];
-        whole->world = i;
-        if (!seat_open(&at->seat, &whole->scripts[i], running, error) ||
-            !ledger_open(&at->books, at->seat.game.world, whole->shape.actors, error)) {
+    bool has_queued_commands = checked->world.queued_turns > play->game->turn + 1;
+    checked->was_reloaded = !has_queued_commands && vary_one_in(play, 12);
+    return !checked->was_reloaded || stress_world_reload(&checked->world, error);
+}
+
+static bool open_worlds(play_ctx *play, sightline_world_options *runtime, cli_error *error)
+{
+    stress_game *game = play->game;
+    game->turn = 0;
+    for (uint32_t i = 0; i < game->shape.worlds; i++) {
+        checked_world *checked = &play->worlds[i];
+        game->world = i;
+        if (!stress_world_open(&checked->world, game->seed, i, runtime, error) ||
+            !delta_checker_open(&checked->checker, checked->world.runner.world, GAME_FIRST_ID,
+                                checked->world.script.generator.id_count, error)) {
             return false;
         }
-        at->clients[CLIENTS - 1].team = at->books.teams - 1;
+        checked->clients[CLIENT_COUNT - 1].team = checked->checker.teams - 1;
     }
-    for (uint32_t next = 0; next < whole->shape.turns; next++) {
-        whole->turn = next;
-        if (!at_each_table(self, queue_if_due, error) || !step_all(self, error) ||
-            !at_each_table(self, judge_turn, error)) {
+    return true;
+}
+
+static void close_world(checked_world *checked)
+{
+    stress_world_close(&checked->world);
+    delta_checker_close(&checked->checker);
+    for (size_t i = 0; i < CLIENT_COUNT; i++) {
+        stress_client_close(&checked->clients[i]);
+    }
+}
+
+static bool play_turns(play_ctx *play, cli_error *error)
+{
+    for (uint32_t turn = 0; turn < play->game->shape.turns; turn++) {
+        play->game->turn = turn;
+        if (!for_each_world(play, queue_current_turn, error) || !advance_all_worlds(play, error) ||
+            !for_each_world(play, check_turn, error) ||
+            !for_each_world(play, sometimes_reload, error)) {
             return false;
         }
     }
     return true;
 }
 
-static void clear_table(table *at)
+static bool play_game(stress_game *game, sightline_pool *pool, cli_error *error)
 {
-    seat_close(&at->seat);
-    ledger_close(&at->books);
-    for (size_t i = 0; i < CLIENTS; i++) {
-        client_close(&at->clients[i]);
-    }
-}
-
-bool game_play_on(game *self, sightline_pool *pool, cli_error *error)
-{
-    play one = {.game = self,
-                .pool = pool,
-                .dice = random_mix(random_mix(self->seed) + sightline_pool_threads(pool)),
-                .tables = calloc(self->shape.worlds, sizeof(table))};
-    if (one.tables == NULL) {
+    play_ctx play = {.game = game,
+                     .pool = pool,
+                     .random = random_mix(random_mix(game->seed) + sightline_pool_threads(pool)),
+                     .worlds = calloc(game->shape.worlds, sizeof(checked_world))};
+    if (play.worlds == NULL) {
         return error_out_of_memory(error);
     }
-    sightline_world_options running = choose_running(&one);
-    bool ok = play_turns(&one, &running, error);
-    for (uint32_t i = 0; i < self->shape.worlds; i++) {
-        clear_table(&one.tables[i]);
+    sightline_world_options runtime = choose_runtime_options(&play);
+    bool ok = open_worlds(&play, &runtime, error) && play_turns(&play, error);
+    for (uint32_t i = 0; i < game->shape.worlds; i++) {
+        close_world(&play.worlds[i]);
     }
-    sightline_map_release(running.map);
-    free(one.tables);
-    size_t held = atomic_load_explicit(&one.held, memory_order_relaxed);
-    return ok && (held == 0 || error_failure(error, "%zu bytes were never released", held));
+    sightline_map_release(runtime.map);
+    free(play.worlds);
+    size_t leaked = atomic_load_explicit(&play.allocated_bytes, memory_order_relaxed);
+    return ok && (leaked == 0 || error_failure(error, "%zu bytes were never released", leaked));
 }
 
-bool game_play_plainly(game *self, cli_error *error)
+bool stress_game_play_baseline(stress_game *game, cli_error *error)
 {
-    return game_play_on(self, NULL, error);
+    return play_game(game, NULL, error);
+}
+
+bool stress_game_play_on(stress_game *game, sightline_pool *pool, cli_error *error)
+{
+    SL_ASSERT(pool != NULL && game->frames > 0);
+    return play_game(game, pool, error);
 }

@@ -1,38 +1,41 @@
-/* One seeded game, played once plainly and then once on each pool, which must all agree. */
+/* One seeded stress game. It is first played in the simplest way, which is the baseline, and then
+ * once on each pool. Every later play must give the baseline's hashes after every turn. The game
+ * owns those hashes, and each play creates and destroys its own worlds. */
 #ifndef CLI_STRESS_GAME_H
 #define CLI_STRESS_GAME_H
 
-#include "cli/stress/script.h"
+#include "cli/common/error.h"
+#include "cli/stress/shapes.h"
 
 #include <sightline/pool.h>
 
 /* The hashes of one world after one turn. */
-typedef struct marks {
+typedef struct turn_hashes {
     uint64_t state, deltas, packets, queries;
-} marks;
+} turn_hashes;
 
-typedef struct game {
+typedef struct stress_game {
     uint64_t seed;
-    shape shape;
-    script scripts[MOST_WORLDS];
-    marks *marks; /* of the plain play: by turn, then by world */
+    stress_shape shape;
+    turn_hashes *baseline; /* The index is turn * shape.worlds + world. */
 
-    /* Where the last play has come to, and so where its fault is. */
+    /* These two tell how far the last play got, and therefore where it found a fault. */
     uint32_t turn, world;
 
-    /* Of all plays. */
+    /* These two cover all plays. */
     uint64_t frames;
-    uint64_t widest; /* the most threads that one phase asked for */
-} game;
+    uint64_t max_threads_used; /* This is the greatest number of threads in any phase. */
+} stress_game;
 
-/* Always end with game_free. */
-bool game_make(game *self, uint64_t seed, cli_error *error);
-void game_free(game *self);
+/* Call stress_game_free afterwards, even if this fails. */
+bool stress_game_init(stress_game *game, uint64_t seed, cli_error *error);
+void stress_game_free(stress_game *game);
 
-/* Comes first. Plays as `run` would on one thread, and keeps the marks. */
-bool game_play_plainly(game *self, cli_error *error);
+/* Plays the game as `sightline run` would on one thread, and records the baseline. */
+bool stress_game_play_baseline(stress_game *game, cli_error *error);
 
-/* Plays in every way that must not matter, drawn from the seed and the pool's thread count. */
-bool game_play_on(game *self, sightline_pool *pool, cli_error *error);
+/* Plays the game again, and varies everything that must not change a result. The variations depend
+ * on the seed and on the pool's thread count. The baseline must have been played. */
+bool stress_game_play_on(stress_game *game, sightline_pool *pool, cli_error *error);
 
 #endif

@@ -1,151 +1,91 @@
+/* Drives the random game generator for one world of a stress game. */
 #include "cli/stress/script.h"
 
-#include <stdlib.h>
+#include "cli/common/random.h"
+#include "cli/random_game/scenario_writer.h"
+#include "cli/stress/shapes.h"
+#include "platform/assert.h"
 
-typedef struct role {
-    place at;
-    bool alive;
-} role;
+/* A larger crowd gets no matrix, because nearly all of its pairs are in range. */
+enum { MAX_CROWD_WITH_MATRIX = 1000 };
 
-static void spawn(author *pen, role *cast, uint32_t actor)
+static game_shape choose_game_shape(const stress_shape *limits, uint64_t *random)
 {
-    cast[actor] = (role){author_place(pen), true};
-    author_spawn(pen, actor, cast[actor].at);
+    game_shape shape = {.actors = limits->actors,
+                        .radius = limits->radius,
+                        .crowd_side = limits->crowd_side,
+                        .teleport_percent = limits->teleport_percent,
+                        .churn_percent = limits->churn_percent,
+                        .edits = limits->edits};
+    shape.width = limits->max_side - random_below(random, limits->max_side / 4);
+    shape.height = limits->max_side - random_below(random, limits->max_side / 4);
+    shape.teams =
+        limits->min_teams + random_below(random, limits->max_teams - limits->min_teams + 1);
+    shape.rules = random_below(random, 5) == 0 ? GAME_RULES_ALL : GAME_RULES_SOME;
+    return shape;
 }
 
-/* An id may die and be born in one turn, in either order. */
-static void write_births_and_deaths(author *pen, role *cast)
+bool stress_script_init(stress_script *script, uint64_t seed, uint32_t world, cli_error *error)
 {
-    uint32_t births = chance(pen, 30) ? pen->shape.churn : roll(pen, pen->shape.churn + 1);
-    uint32_t deaths = chance(pen, 20) ? pen->shape.churn : roll(pen, pen->shape.churn / 2 + 1);
-    for (uint32_t actor = 0; actor < pen->shape.actors; actor++) {
-        if (!cast[actor].alive && chance(pen, births)) {
-            spawn(pen, cast, actor);
-        }
-        if (cast[actor].alive && chance(pen, deaths)) {
-            fprintf(pen->out, "remove %u\n", actor);
-            cast[actor].alive = false;
-            if (chance(pen, 25)) {
-                spawn(pen, cast, actor);
-            }
-        }
+    stress_shape limits = stress_shape_of(seed);
+    SL_ASSERT(world < limits.worlds);
+    uint64_t random = random_mix(seed);
+    game_shape shape = choose_game_shape(&limits, &random);
+    bool allows_matrix = shape.crowd_side == 0 || shape.actors <= MAX_CROWD_WITH_MATRIX;
+    *script = (stress_script){.has_matrix = allows_matrix && random_below(&random, 100) < 65};
+    if (!random_game_init(&script->generator, random, shape)) {
+        return error_out_of_memory(error);
     }
+    /* From here on, each world draws its own random numbers. */
+    script->generator.random = random_mix(script->generator.random + world);
+    return true;
 }
 
-static void write_commands(author *pen, role *cast)
+void stress_script_free(stress_script *script)
 {
-    write_births_and_deaths(pen, cast);
-    uint32_t edits = pen->shape.edits > 0 ? 1 + roll(pen, pen->shape.edits) : chance(pen, 20);
-    for (; edits > 0; edits--) {
-        author_edit(pen);
-    }
-    uint32_t others = roll(pen, 4 + pen->teams / 4);
-    for (uint32_t left = others + roll(pen, pen->shape.actors / 20 + 2); left > 0; left--) {
-        uint32_t actor = roll(pen, pen->shape.actors);
-        if (cast[actor].alive) {
-            (left <= others ? author_other : author_set)(pen, actor);
-        }
-    }
+    random_game_free(&script->generator);
 }
 
-static place next_place(author *pen, place at, bool by_cells)
+bool stress_script_next_turn(stress_script *script, cli_error *error)
 {
-    if (pen->shape.huddle == 1 || chance(pen, pen->shape.leaps)) {
-        at = author_place(pen);
-    } else {
-        at.x += (int32_t)roll(pen, 4 * QUARTERS + 1) - 2 * QUARTERS;
-        at.y += (int32_t)roll(pen, 4 * QUARTERS + 1) - 2 * QUARTERS;
+    random_game *generator = &script->generator;
+    game_commands_drop(&generator->commands, generator->commands.count);
+    if (!random_game_generate_frame(generator, script->frame)) {
+        return error_out_of_memory(error);
     }
-    if (by_cells) {
-        at = (place){(at.x & -QUARTERS) + QUARTERS / 2, (at.y & -QUARTERS) + QUARTERS / 2};
+    size_t count_before_pace = generator->commands.count;
+    if (script->has_matrix && !random_game_generate_pace(generator)) {
+        return error_out_of_memory(error);
     }
-    return at;
+    script->changes_pace = generator->commands.count > count_before_pace;
+    script->refreshes = random_below(&generator->random, 10) == 0;
+    script->frame += !script->refreshes;
+    script->turn_count++;
+    return true;
 }
 
-/* A few actors are moved again at the end, which is in another lane. */
-static bool make_moves(author *pen, role *cast, turn *next)
+bool stress_script_flatten_lanes(stress_script *script, cli_error *error)
 {
-    enum { AGAIN = 8 };
-    uint32_t actors = pen->shape.actors;
-    next->moves = calloc(actors + AGAIN, sizeof *next->moves);
-    next->by_cells = chance(pen, 30);
-    pen->huddle.x += (int32_t)roll(pen, 5) - 2;
-    pen->huddle.y += (int32_t)roll(pen, 5) - 2;
-    /* Two busy turns in a row are drawn; the others must reach the counters often enough. */
-    uint32_t moving = chance(pen, 45) ? 100 : roll(pen, 45);
-    for (uint32_t i = 0; next->moves != NULL && i < actors + AGAIN; i++) {
-        uint32_t actor = i < actors ? i : roll(pen, actors);
-        if (cast[actor].alive && chance(pen, moving)) {
-            cast[actor].at = next_place(pen, cast[actor].at, next->by_cells);
-            next->moves[next->move_count++] = (move){actor, cast[actor].at};
-        }
-    }
-    return next->moves != NULL;
+    random_game *generator = &script->generator;
+    return game_commands_flatten_lanes(&generator->commands, generator->spawn_count) ||
+           error_out_of_memory(error);
 }
 
-static bool write_turns(script *self, author *pen, role *cast)
+bool stress_write_scenario(uint64_t seed, uint32_t world, uint32_t turns, FILE *out,
+                           cli_error *error)
 {
-    for (uint32_t edits = roll(pen, pen->width * pen->height / 150); edits > 0; edits--) {
-        author_edit(pen);
-    }
-    for (uint32_t actor = 0; actor < pen->shape.actors; actor++) {
-        spawn(pen, cast, actor);
-    }
-    for (turn *next = self->turns; next < self->turns + self->shape.turns; next++) {
-        pen->paced = false;
-        if (chance(pen, 85)) {
-            write_commands(pen, cast);
-        }
-        next->paced = pen->paced;
-        if (!make_moves(pen, cast, next)) {
-            return false;
-        }
-        next->last_line = (size_t)ftell(pen->out);
-        fputs(chance(pen, 10) ? "refresh\n" : "step\n", pen->out);
-        next->end = (size_t)ftell(pen->out);
-    }
-    return !ferror(pen->out);
-}
-
-bool script_make(script *self, uint64_t seed, uint32_t world, cli_error *error)
-{
-    *self = (script){.shape = shape_of(seed)};
-    self->turns = calloc(self->shape.turns, sizeof *self->turns);
-    role *cast = calloc(self->shape.actors, sizeof *cast);
-    author pen = {.out = open_memstream(&self->text, &self->text_size),
-                  .dice = random_mix(seed),
-                  .shape = self->shape};
-    bool ok = self->turns != NULL && cast != NULL && pen.out != NULL;
+    stress_script script;
+    bool ok = stress_script_init(&script, seed, world, error);
     if (ok) {
-        author_settings(&pen);
-        self->cell_size = pen.cell_size;
-        pen.dice = random_mix(pen.dice + world);
-        ok = write_turns(self, &pen, cast);
+        game_write_settings(&script.generator, script.has_matrix, out);
     }
-    free(cast);
-    return (pen.out != NULL && fclose(pen.out) == 0 && ok) || error_out_of_memory(error);
-}
-
-void script_free(script *self)
-{
-    for (uint32_t i = 0; self->turns != NULL && i < self->shape.turns; i++) {
-        free(self->turns[i].moves);
-    }
-    free(self->turns);
-    free(self->text);
-    *self = (script){0};
-}
-
-void script_print(const script *self, uint32_t turns, FILE *out)
-{
-    size_t written = 0;
-    for (const turn *each = self->turns; each < self->turns + turns; each++) {
-        fwrite(self->text + written, 1, each->last_line - written, out);
-        for (const move *one = each->moves; one < each->moves + each->move_count; one++) {
-            sightline_point to = place_position(one->to, self->cell_size);
-            fprintf(out, "move %u %.17g %.17g\n", one->actor, to.x, to.y);
+    while (ok && script.turn_count < turns) {
+        ok = stress_script_next_turn(&script, error) && stress_script_flatten_lanes(&script, error);
+        if (ok) {
+            game_write_commands(&script.generator, out);
+            fputs(script.refreshes ? "refresh\n" : "step\n", out);
         }
-        fwrite(self->text + each->last_line, 1, each->end - each->last_line, out);
-        written = each->end;
     }
+    stress_script_free(&script);
+    return ok;
 }

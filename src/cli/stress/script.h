@@ -1,38 +1,36 @@
-/* One world's game, made up in advance. It is a scenario, so `run` plays the very same; only the
- * moves are kept apart as numbers, to be handed in by batch and by lane. */
+/* The turns of one world of a stress game. A turn is a list of commands followed by a step or a
+ * refresh. The turns depend only on the seed and the world's index, so each play of the game
+ * generates them again. The script owns its generator. */
 #ifndef CLI_STRESS_SCRIPT_H
 #define CLI_STRESS_SCRIPT_H
 
 #include "cli/common/error.h"
-#include "cli/stress/author.h"
+#include "cli/random_game/random_game.h"
 
-typedef struct move {
-    uint32_t actor;
-    place to;
-} move;
+#include <stdio.h>
 
-/* The commands up to one step or refresh. Its moves come after the others. */
-typedef struct turn {
-    size_t last_line, end; /* in the text: where its step or refresh starts, and ends */
-    move *moves;
-    size_t move_count;
-    bool by_cells; /* every move is to the middle of a cell */
-    bool paced;    /* it changes the pace of the matrix, so it cannot be queued during a step */
-} turn;
+typedef struct stress_script {
+    random_game generator; /* Its command list holds the latest turn. */
+    bool has_matrix;
+    uint32_t turn_count; /* This many turns have been generated. */
+    uint64_t frame;      /* The latest turn ends in this frame. */
+    bool refreshes;      /* The latest turn ends in a refresh, and not in a step. */
+    bool changes_pace;   /* The latest turn cannot be queued while a step is running. */
+} stress_script;
 
-typedef struct script {
-    shape shape; /* ids are below shape.actors, and are used again */
-    double cell_size;
-    char *text;
-    size_t text_size;
-    turn *turns; /* shape.turns of them */
-} script;
+/* All worlds of a game get the same options and the same map. Call stress_script_free afterwards,
+ * even if this fails. */
+bool stress_script_init(stress_script *script, uint64_t seed, uint32_t world, cli_error *error);
+void stress_script_free(stress_script *script);
 
-/* The worlds of one game have the same settings. Always end with script_free. */
-bool script_make(script *self, uint64_t seed, uint32_t world, cli_error *error);
-void script_free(script *self);
+/* Replaces the latest turn with the next one. */
+bool stress_script_next_turn(stress_script *script, cli_error *error);
 
-/* The first `turns` as a scenario. */
-void script_print(const script *self, uint32_t turns, FILE *out);
+/* Rewrites the latest turn so that it uses no lane. */
+bool stress_script_flatten_lanes(stress_script *script, cli_error *error);
+
+/* Writes the first `turns` turns of one world as a scenario. */
+bool stress_write_scenario(uint64_t seed, uint32_t world, uint32_t turns, FILE *out,
+                           cli_error *error);
 
 #endif

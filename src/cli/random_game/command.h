@@ -1,0 +1,106 @@
+/* The commands of a random game, as plain data. Each command stands for one call of the library.
+ * A command refers to an actor by its spawn index and to a source by its index in order of
+ * creation, so the same commands can be applied to any number of worlds. */
+#ifndef CLI_RANDOM_GAME_COMMAND_H
+#define CLI_RANDOM_GAME_COMMAND_H
+
+#include <sightline/sightline.h>
+
+/* A world that plays a random game needs this many lanes. */
+#define GAME_LANES 4U
+#define GAME_NO_LANE GAME_LANES
+#define GAME_NO_ACTOR UINT32_MAX
+
+/* The switches over this type have no default case, so the compiler reports each place that does
+ * not handle a new command. */
+typedef enum game_command_type {
+    GAME_SPAWN,
+    GAME_MOVE,
+    GAME_SET,
+    GAME_REMOVE,
+    GAME_REVEAL_ACTOR,
+    GAME_ADD_SOURCE,
+    GAME_REMOVE_SOURCE,
+    GAME_WALL,
+    GAME_CLEAR,
+    GAME_HEIGHT,
+    GAME_BRUSH,
+    GAME_SHARE,
+    GAME_REVEAL_ALL,
+    GAME_EXPLORE_ALL,
+    GAME_FORGET,
+    GAME_SET_PACE
+} game_command_type;
+
+enum { GAME_COMMAND_TYPES = GAME_SET_PACE + 1 };
+
+typedef struct game_command {
+    game_command_type type;
+    /* `actor` is the spawn index of the actor that the command concerns, or GAME_NO_ACTOR. For
+     * GAME_ADD_SOURCE it is the actor that the source follows. `actor_id` is that actor's id. */
+    uint32_t actor;
+    uint64_t actor_id;
+    union {
+        /* GAME_SPAWN and GAME_SET use this member. A spawn has every bit of `fields` set. */
+        struct {
+            sightline_actor_options options;
+            uint32_t fields;
+        } set;
+        struct {
+            sightline_point position;
+            sightline_cell cell;
+            bool in_cells; /* If this is set, `cell` is used in place of `position`. */
+            uint32_t lane; /* GAME_NO_LANE queues the move with the other commands. */
+        } move;
+        struct {
+            uint32_t team, frames;
+        } reveal;
+        struct {
+            sightline_source_options options; /* The runner fills in `follow`. */
+            uint32_t index;
+            bool discards_handle; /* The game asks for no handle, and never removes the source. */
+        } add_source;
+        struct {
+            uint32_t index;
+            bool may_be_gone; /* The source may have expired, or gone with its actor. */
+        } remove_source;
+        /* The four terrain edits use this member. `value` is the top, height or region. */
+        struct {
+            sightline_rect rect;
+            uint32_t value;
+        } edit;
+        /* The four team commands use this member. Only GAME_SHARE reads `receiver`. */
+        struct {
+            uint32_t index, receiver;
+            bool on;
+        } team;
+        struct {
+            uint32_t response;
+            uint64_t budget;
+        } pace;
+    };
+} game_command;
+
+/* A growing array of commands. It starts as all zero, and its owner frees `items`. */
+typedef struct game_command_list {
+    game_command *items;
+    size_t count, capacity;
+} game_command_list;
+
+static inline bool game_command_uses_lane(const game_command *command)
+{
+    return command->type == GAME_MOVE && command->move.lane != GAME_NO_LANE;
+}
+
+/* Appends a copy of the command. Returns false if there is no memory. */
+bool game_commands_append(game_command_list *list, const game_command *command);
+
+/* Removes the first `count` commands. */
+void game_commands_drop(game_command_list *list, size_t count);
+
+/* Rewrites the commands of one frame so that they give the same frame without using a lane. Every
+ * spawn index in them must be below `spawn_count`. Returns false, and leaves the list as it was, if
+ * there is no memory. */
+bool game_commands_flatten_lanes(game_command_list *list, uint32_t spawn_count);
+
+#endif
