@@ -1,7 +1,7 @@
 /* The record of one actor or source, and the conversion from world units to cells.
  *
- * A record is plain data. The actor table owns two for each slot, and a queued spawn or set command
- * carries a copy. */
+ * A record has no pointers. The actor table owns two for each slot, and a queued spawn or set
+ * command carries a copy. */
 #ifndef SL_ACTORS_ACTOR_STATE_H
 #define SL_ACTORS_ACTOR_STATE_H
 

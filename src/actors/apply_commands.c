@@ -57,7 +57,6 @@ static void spawn(sl_actor_state *state, const sl_command *command, sl_page *pag
  * may have expired in the step during which the command was queued. */
 static bool is_current(const sl_actor_state *state, const sl_command *command)
 {
-
     return state->generation == command->generation && (state->flags & SL_ALIVE) != 0;
 }
 

@@ -35,12 +35,12 @@ static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_s
             (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
 }
 
-/* Adds one dirty page to `summary`, and updates its hot records. It writes the page's bucket moves
+/* Adds one dirty page to `total`, and updates its hot records. It writes the page's bucket moves
  * from the index of the page's first slot on. In the bitset `altered`, it adds the actors that
  * teams may know differently, which a move within one cell does not cause. Jobs may run different
  * pages at once. */
 void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
-                       sl_bucket_move *bucket_moves, sl_change_summary *summary,
+                       sl_bucket_move *bucket_moves, sl_change_summary *total,
                        sl_page_changes *changes);
 
 void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *part);

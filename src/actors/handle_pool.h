@@ -42,6 +42,7 @@ static inline sightline_status sl_handles_require_actors(const sl_handle_pool *h
                                                          const sightline_actor *actors,
                                                          size_t count)
 {
+    /* The local copy keeps the pool's members in registers during the loop. */
     const sl_handle_pool local = *handles;
     for (size_t i = 0; i < count; i++) {
         if (!sl_handles_is_valid(&local, actors[i].bits, SL_SLOT_ACTOR)) {

@@ -108,7 +108,7 @@ bool sl_matrix_needs_fog(const sl_matrix *matrix)
     return matrix->options.rules == SIGHTLINE_PAIR_RULES_GAME;
 }
 
-bool sl_matrix_blocks_host(const sl_matrix *matrix)
+bool sl_matrix_forbids_overlap(const sl_matrix *matrix)
 {
     return sl_has_callbacks(&matrix->options) && !matrix->options.overlap;
 }

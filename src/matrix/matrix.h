@@ -21,7 +21,7 @@ bool sl_matrix_needs_fog(const sl_matrix *matrix);
 
 /* Returns whether the walk runs callbacks that the game has not allowed to overlap its own code.
  * sightline_world_begin must then finish the walk before it returns. */
-bool sl_matrix_blocks_host(const sl_matrix *matrix);
+bool sl_matrix_forbids_overlap(const sl_matrix *matrix);
 
 /* Returns the most actors that a world with this matrix may have. */
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);

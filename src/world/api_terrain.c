@@ -15,9 +15,9 @@ static sightline_status check_layer_budget(sightline_world *world, sl_edit_kind 
                                               : WALLS;
     uint32_t new_layers = needed & ~world->edited_layers;
     uint64_t cells = (uint64_t)world->options.width * world->options.height;
+    *layers = world->edited_layers | needed;
     /* Every layer but the walls has 16 bits for each cell, and every layer but the heights has a
      * bitmap. */
-    *layers = world->edited_layers | needed;
     *bytes = world->queued_layer_bytes +
              sl_count_bits(new_layers & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
              sl_count_bits(new_layers & ~(uint32_t)HEIGHTS) * cells / 8;

@@ -241,7 +241,7 @@ sightline_status sightline_world_refresh(sightline_world *world)
 sightline_status sightline_world_begin(sightline_world *world)
 {
     SL_TRY(start_step(world, true, SIGHTLINE_MAX_THREADS));
-    if (world->matrix && sl_matrix_blocks_host(world->matrix)) {
+    if (world->matrix && sl_matrix_forbids_overlap(world->matrix)) {
         world->step.walked_in_begin = true;
         world->step.phase_start_ns = sl_now_ns();
         world->step.status = run_phases_through_walk(world);

@@ -91,6 +91,7 @@ static sightline_status grow_columns(sightline_world *world)
         any_attached |= spawns[i].parent != SL_NO_SLOT;
     }
     uint32_t slots = world->handles.slots;
+    /* The columns get slack only if the budget has plenty of room for it. */
     uint32_t with_slack = slots + slots / 4 + 16;
     if (slots > world->actors.capacity &&
         2 * bytes_to_grow(world, with_slack) < sl_memory_left(&world->memory)) {

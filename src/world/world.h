@@ -1,7 +1,7 @@
 /* The definition of a world, and the argument checks that its public calls share.
  *
  * A world owns every part below, except a pool that the host passed in. It has a reference to its
- * map. The api_*.c files hold the public calls, and step.c runs the phases of a step. */
+ * map. The api_*.c files have the public calls, and step.c runs the phases of a step. */
 #ifndef SL_WORLD_WORLD_H
 #define SL_WORLD_WORLD_H
 
