@@ -5,107 +5,112 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void advance(event_checker *self)
+static void read_line(event_checker *checker)
 {
-    if (fgets(self->line, sizeof self->line, self->events) == NULL) {
-        self->line[0] = '\0';
+    if (fgets(checker->line, sizeof checker->line, checker->events) == NULL) {
+        checker->line[0] = '\0';
     }
 }
 
-void event_checker_open(event_checker *self, const char *path, const ref_world *truth)
+void event_checker_open(event_checker *checker, const char *path, const ref_world *reference)
 {
-    *self = (event_checker){.events = fopen(path, "r"),
-                     .width = (uint32_t)truth->scene.grid.width,
-                     .height = (uint32_t)truth->scene.grid.height,
-                     .teams = truth->scene.rules.teams};
-    assert_non_null(self->events);
-    self->cells = zeroed((size_t)self->teams * self->width * self->height, sizeof(bool));
-    self->actors = zeroed((size_t)self->teams * REPLAY_IDS, sizeof(bool));
-    advance(self);
-    assert_string_equal(self->line, "frame,team,event,actor,other,x,y\n");
-    advance(self);
+    *checker = (event_checker){.events = fopen(path, "r"),
+                               .width = (uint32_t)reference->scene.grid.width,
+                               .height = (uint32_t)reference->scene.grid.height,
+                               .teams = reference->scene.rules.teams};
+    assert_non_null(checker->events);
+    checker->cells =
+        zeroed((size_t)checker->teams * checker->width * checker->height, sizeof(bool));
+    checker->actors = zeroed((size_t)checker->teams * MAX_CHECKED_IDS, sizeof(bool));
+    read_line(checker);
+    assert_string_equal(checker->line, "frame,team,event,actor,other,x,y\n");
+    read_line(checker);
 }
 
-static size_t below(const char *text, size_t bound)
+static size_t parse_below(const char *text, size_t bound)
 {
     size_t value = strtoul(text, NULL, 10);
     assert_true(*text != '\0' && value < bound);
     return value;
 }
 
-static void take_event(event_checker *self)
+static void apply_event(event_checker *checker)
 {
     enum { FRAME, TEAM, EVENT, ACTOR, OTHER, X, Y, COLUMNS };
-    char *rest = self->line;
-    const char *cell[COLUMNS];
+    char *rest = checker->line;
+    const char *fields[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++) {
-        cell[i] = strsep(&rest, ",\n");
-        assert_non_null(cell[i]);
+        fields[i] = strsep(&rest, ",\n");
+        assert_non_null(fields[i]);
     }
+    /* The first letter of the event tells a pair, an actor and a cell apart. */
     bool *known = NULL;
-    if (cell[EVENT][0] == 'p') {
-        size_t other = below(cell[OTHER], REPLAY_PAIR_IDS);
-        known = &self->pairs[below(cell[ACTOR], other)][other];
-    } else if (cell[EVENT][0] == 'a') {
-        known = &self->actors[below(cell[TEAM], self->teams) * REPLAY_IDS +
-                              below(cell[ACTOR], REPLAY_IDS)];
+    if (fields[EVENT][0] == 'p') {
+        size_t other = parse_below(fields[OTHER], MAX_CHECKED_PAIR_IDS);
+        known = &checker->pairs[parse_below(fields[ACTOR], other)][other];
+    } else if (fields[EVENT][0] == 'a') {
+        known = &checker->actors[parse_below(fields[TEAM], checker->teams) * MAX_CHECKED_IDS +
+                                 parse_below(fields[ACTOR], MAX_CHECKED_IDS)];
     } else {
-        size_t row = below(cell[TEAM], self->teams) * self->height + below(cell[Y], self->height);
-        known = &self->cells[row * self->width + below(cell[X], self->width)];
+        size_t row = parse_below(fields[TEAM], checker->teams) * checker->height +
+                     parse_below(fields[Y], checker->height);
+        known = &checker->cells[row * checker->width + parse_below(fields[X], checker->width)];
     }
-    assert_string_equal(strchr(cell[EVENT], '_'), *known ? "_hidden" : "_visible");
+    assert_string_equal(strchr(fields[EVENT], '_'), *known ? "_hidden" : "_visible");
     *known = !*known;
-    self->taken++;
+    checker->event_count++;
 }
 
-void event_checker_advance(event_checker *self, long frame)
+void event_checker_advance(event_checker *checker, long frame)
 {
-    while (self->line[0] != '\0' && strtol(self->line, NULL, 10) <= frame) {
-        take_event(self);
-        advance(self);
+    while (checker->line[0] != '\0' && strtol(checker->line, NULL, 10) <= frame) {
+        apply_event(checker);
+        read_line(checker);
     }
 }
 
-static void compare_pairs(const event_checker *self, const ref_frame *now,
+static void compare_pairs(const event_checker *checker, const ref_frame *frame,
                           const sightline_pair_options *options)
 {
-    bool expected[REPLAY_PAIR_IDS][REPLAY_PAIR_IDS] = {0};
-    for (size_t a = 0; a < now->scene.actor_count; a++) {
-        for (size_t b = 0; b < now->scene.actor_count; b++) {
-            uint64_t first = now->scene.actors[a].is.id;
-            uint64_t second = now->scene.actors[b].is.id;
-            if (first < second && ref_pair_visible(now, options, a, b)) {
+    bool expected[MAX_CHECKED_PAIR_IDS][MAX_CHECKED_PAIR_IDS] = {0};
+    for (size_t a = 0; a < frame->scene.actor_count; a++) {
+        for (size_t b = 0; b < frame->scene.actor_count; b++) {
+            uint64_t first = frame->scene.actors[a].is.id;
+            uint64_t second = frame->scene.actors[b].is.id;
+            if (first < second && ref_pair_visible(frame, options, a, b)) {
                 expected[first][second] = true;
             }
         }
     }
-    assert_true(memcmp(self->pairs, expected, sizeof expected) == 0);
+    assert_true(memcmp(checker->pairs, expected, sizeof expected) == 0);
 }
 
-void event_checker_compare(const event_checker *self, const ref_world *truth, const sightline_pair_options *pairs)
+void event_checker_compare(const event_checker *checker, const ref_world *reference,
+                           const sightline_pair_options *pairs)
 {
-    const ref_frame *now = &truth->now;
-    size_t cells = (size_t)self->width * self->height;
-    for (uint32_t team = 0; team < self->teams; team++) {
-        assert_true(memcmp(self->cells + team * cells, now->teams[team].visible, cells) == 0);
-        bool expected[REPLAY_IDS] = {0};
-        for (size_t actor = 0; actor < now->scene.actor_count; actor++) {
-            if (ref_alive(now, actor) && ref_knows(now, team, actor).visible) {
-                expected[now->scene.actors[actor].is.id] = true;
+    const ref_frame *frame = &reference->now;
+    size_t cells = (size_t)checker->width * checker->height;
+    for (uint32_t team = 0; team < checker->teams; team++) {
+        assert_true(memcmp(checker->cells + team * cells, frame->teams[team].visible, cells) == 0);
+        bool expected[MAX_CHECKED_IDS] = {0};
+        for (size_t actor = 0; actor < frame->scene.actor_count; actor++) {
+            if (ref_alive(frame, actor) && ref_knows(frame, team, actor).visible) {
+                expected[frame->scene.actors[actor].is.id] = true;
             }
         }
-        assert_true(memcmp(self->actors + (size_t)team * REPLAY_IDS, expected, REPLAY_IDS) == 0);
+        assert_true(memcmp(checker->actors + (size_t)team * MAX_CHECKED_IDS, expected,
+                           MAX_CHECKED_IDS) == 0);
     }
     if (pairs != NULL) {
-        compare_pairs(self, now, pairs);
+        compare_pairs(checker, frame, pairs);
     }
 }
 
-void event_checker_close(event_checker *self)
+void event_checker_close(event_checker *checker)
 {
-    assert_string_equal(self->line, "");
-    assert_true(self->taken > 0);
-    fclose(self->events);
-    free(self->cells);
-    free(self->actors);
+    assert_string_equal(checker->line, "");
+    assert_true(checker->event_count > 0);
+    fclose(checker->events);
+    free(checker->cells);
+    free(checker->actors);
 }

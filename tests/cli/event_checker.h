@@ -1,4 +1,5 @@
-/* What a client would know from a file of events, to be held against the reference. */
+/* Applies a file of events as a client would, and compares what the client then knows with the
+ * reference implementation. */
 #ifndef TESTS_CLI_EVENT_CHECKER_H
 #define TESTS_CLI_EVENT_CHECKER_H
 
@@ -6,27 +7,29 @@
 
 #include <stdio.h>
 
-enum { REPLAY_IDS = 4096, REPLAY_PAIR_IDS = 64 };
+enum { MAX_CHECKED_IDS = 4096, MAX_CHECKED_PAIR_IDS = 64 };
 
 typedef struct event_checker {
     FILE *events;
-    char line[128]; /* read but not yet taken; empty at the end */
+    /* This row is read but not yet applied. It is empty at the end of the file. */
+    char line[128];
     uint32_t width, height, teams;
-    bool *cells, *actors; /* by team */
-    bool pairs[REPLAY_PAIR_IDS][REPLAY_PAIR_IDS];
-    size_t taken;
+    bool *cells, *actors; /* These say, team by team, which cells and actors are visible. */
+    bool pairs[MAX_CHECKED_PAIR_IDS][MAX_CHECKED_PAIR_IDS];
+    size_t event_count;
 } event_checker;
 
-void event_checker_open(event_checker *self, const char *path, const ref_world *truth);
+void event_checker_open(event_checker *checker, const char *path, const ref_world *reference);
 
-/* Takes the events up to and with that frame. Each must change what is known. */
-void event_checker_advance(event_checker *self, long frame);
+/* Applies the events up to and including that frame. The test fails if an event changes nothing. */
+void event_checker_advance(event_checker *checker, long frame);
 
-/* Compares with the reference's last frame, and the pairs too unless `pairs` is NULL. */
-void event_checker_compare(const event_checker *self, const ref_world *truth,
-                    const sightline_pair_options *pairs);
+/* Fails the test unless the cells and the actors match the reference's last frame. The pairs must
+ * match too, unless `pairs` is NULL. */
+void event_checker_compare(const event_checker *checker, const ref_world *reference,
+                           const sightline_pair_options *pairs);
 
-/* Fails if there were no events, or if some are left. */
-void event_checker_close(event_checker *self);
+/* Fails the test if there were no events, or if some were not applied. */
+void event_checker_close(event_checker *checker);
 
 #endif

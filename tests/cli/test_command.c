@@ -1,4 +1,5 @@
-/* The command's frame: flags, help, the summary, and what happens to output files. */
+/* Tests what all runs of the command have in common: flags, help, the summary, and the handling of
+ * output files. */
 #include "cli/shell.h"
 
 #include <sightline/common.h>
@@ -10,14 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SMALL \
+#define SMALL_SCENARIO \
     "grid 6 2\nwall 3 0 3 1\nspawn 1 team=0 x=0 y=0 sight=4\nspawn 2 team=1 x=2 y=1\nstep\n"
 
 static int fresh_folder(void **state)
 {
     (void)state;
     output_of("rm -rf out && mkdir out && echo good >out/e.csv");
-    write_text("s", SMALL);
+    write_text("s", SMALL_SCENARIO);
     return 0;
 }
 
@@ -35,7 +36,7 @@ static void help_and_version_go_to_standard_output(void **state)
     assert_null(strstr(output_of("sightline demo -h"), "--grid"));
 }
 
-static void wrong_use_is_named(void **state)
+static void wrong_usage_gives_a_specific_message(void **state)
 {
     (void)state;
     assert_fails("sightline", 2, "Usage:");
@@ -77,7 +78,7 @@ static void a_file_is_replaced_whole_and_keeps_its_mode(void **state)
 static void bad_input_leaves_the_old_file(void **state)
 {
     (void)state;
-    write_text("s", SMALL "remove 3\n");
+    write_text("s", SMALL_SCENARIO "remove 3\n");
     assert_fails("sightline run s --events out/e.csv --stats out/new", 2, "s:6: unknown id 3");
     assert_folder_untouched();
 }
@@ -85,7 +86,8 @@ static void bad_input_leaves_the_old_file(void **state)
 static void a_write_that_fails_leaves_the_old_file(void **state)
 {
     (void)state;
-    /* In a build for coverage the limit would also cut the files of counts, so they go aside. */
+    /* In a coverage build the size limit would also truncate the profile files, so this run writes
+     * them to a separate folder. */
     assert_fails("export GCOV_PREFIX=$PWD/counts; ulimit -f 8; sightline demo --events out/e.csv",
                  1, "cannot write out/e.csv: File too large");
     assert_fails("sightline run s --events out/e.csv --stats /dev/full", 1,
@@ -107,7 +109,7 @@ static void a_closed_pipe_is_an_error(void **state)
 static void an_interrupt_leaves_the_old_file_and_no_other(void **state)
 {
     (void)state;
-    write_text("s", SMALL "step 1000000000\n");
+    write_text("s", SMALL_SCENARIO "step 1000000000\n");
     pid_t child = fork();
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
@@ -115,13 +117,15 @@ static void an_interrupt_leaves_the_old_file_and_no_other(void **state)
               (char *)NULL);
         _exit(127);
     }
-    int began = shell("for i in $(seq 3000); do ls -A out | grep -q sightline && exit; sleep 0.01; "
-                      "done; false")
-                    .status;
+    /* The interrupt must come after the command has created its temporary file. */
+    int wait_status =
+        shell("for i in $(seq 3000); do ls -A out | grep -q sightline && exit; sleep 0.01; "
+              "done; false")
+            .status;
     int status = 0;
     kill(child, SIGINT);
     assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(began, 0);
+    assert_int_equal(wait_status, 0);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
     assert_contains(output_of("cat said"), "interrupted");
     assert_folder_untouched();
@@ -153,7 +157,7 @@ static void an_output_that_names_an_input_is_refused(void **state)
     assert_fails("ln -s ../m.map out/m; sightline run mapped --stats out/m", 2,
                  "overwrite an input");
     assert_fails("sightline run s --events new --stats out/../new", 2, "--events and --stats both");
-    assert_string_equal(output_of("cat s; test ! -e new"), SMALL);
+    assert_string_equal(output_of("cat s; test ! -e new"), SMALL_SCENARIO);
 }
 
 static void a_long_run_shows_progress_on_a_terminal_only(void **state)
@@ -183,7 +187,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
-        IN_FRESH_FOLDER(wrong_use_is_named),
+        IN_FRESH_FOLDER(wrong_usage_gives_a_specific_message),
         IN_FRESH_FOLDER(the_summary_shows_the_fog_and_the_totals),
         IN_FRESH_FOLDER(a_file_is_replaced_whole_and_keeps_its_mode),
         IN_FRESH_FOLDER(bad_input_leaves_the_old_file),

@@ -1,4 +1,4 @@
-/* `explain` names the true cause, for each rule. */
+/* Tests that `explain` names the true cause, for each rule of sight. */
 #include "cli/playback/playback.h"
 #include "cli/shell.h"
 #include "cli/show/explain_facts.h"
@@ -8,26 +8,27 @@
 #include <stdlib.h>
 
 /* Team 0 has actor 1, and looks for actor 7, eight cells to its east. */
-#define FIELD "grid 40 20\nteams 3\nspawn 1 team=0 x=2 y=5 sight=10\nspawn 7 team=1 x=10 y=5\n"
+#define BASE_SCENARIO \
+    "grid 40 20\nteams 3\nspawn 1 team=0 x=2 y=5 sight=10\nspawn 7 team=1 x=10 y=5\n"
 
-static const char *explain(const char *orders, const char *flags)
+static const char *explain(const char *commands, const char *flags)
 {
     FILE *file = create_file("s");
-    fprintf(file, FIELD "%s\nstep\n", orders);
+    fprintf(file, BASE_SCENARIO "%s\nstep\n", commands);
     fclose(file);
     return output_of("sightline explain s --team 0 --actor 7 %s", flags);
 }
 
-static void assert_hidden(const char *orders, const char *cause)
+static void assert_hidden(const char *commands, const char *cause)
 {
-    const char *text = explain(orders, "");
+    const char *text = explain(commands, "");
     assert_contains(text, "team 0 does not see actor 7.");
     assert_contains(text, cause);
 }
 
-static void assert_seen(const char *orders, const char *cause)
+static void assert_seen(const char *commands, const char *cause)
 {
-    const char *text = explain(orders, "");
+    const char *text = explain(commands, "");
     assert_contains(text, "team 0 sees actor 7.");
     assert_contains(text, cause);
 }
@@ -105,7 +106,7 @@ static void each_rule_that_shows_is_named(void **state)
                 "revealed to the team for a time");
 }
 
-static void a_trace_is_asked_by_its_own_names_and_frames(void **state)
+static void a_trace_is_queried_by_its_own_names_and_frame_numbers(void **state)
 {
     (void)state;
     write_text("t", "tick,unit,owner,x,y\n100,scout,red,1,1\n100,tank\033,blue,3,1\n"
@@ -116,10 +117,10 @@ static void a_trace_is_asked_by_its_own_names_and_frames(void **state)
     assert_contains(output_of(line, "'tank\033'"), "Frame 950: team red does not see");
 }
 
-static void a_wrong_question_is_named(void **state)
+static void a_wrong_team_actor_or_frame_is_reported(void **state)
 {
     (void)state;
-    write_text("s", FIELD "step\n");
+    write_text("s", BASE_SCENARIO "step\n");
     assert_fails("sightline explain s --team 0", 2, "give --team TEAM and --actor ID");
     assert_fails("sightline explain s --team 3 --actor 7", 2, "the teams are 0, 1, 2");
     assert_fails("sightline explain s --team 0 --actor 8", 2, "no actor '8' has been in s");
@@ -128,7 +129,7 @@ static void a_wrong_question_is_named(void **state)
 
 enum { RANDOM_ACTORS = 24 };
 
-static void write_random_game(rng *dice)
+static void write_random_game(rng *generator)
 {
     static const char *const traits[] = {
         "stealth=1",   "stealth=1 size=3x2", "kinds=air",        "kinds=air stealth=1",
@@ -137,26 +138,27 @@ static void write_random_game(rng *dice)
     };
     FILE *file = create_file("s");
     fprintf(file, "grid 30 30\nteams 3\nwall 14 4 14 22\nheight 2 20 9 27 5\nbrush 20 3 26 8 1\n");
-    fprintf(file, "share 2 0 %d\nreveal-all 1 %d\n", rng_percent(dice, 50), rng_percent(dice, 20));
+    fprintf(file, "share 2 0 %d\nreveal-all 1 %d\n", rng_percent(generator, 50),
+            rng_percent(generator, 20));
     for (int id = 0; id < RANDOM_ACTORS; id++) {
-        int x = (int)rng_below(dice, 34) - 3;
-        int y = (int)rng_below(dice, 30);
-        int sight = (int)rng_below(dice, 9);
+        int x = (int)rng_below(generator, 34) - 3;
+        int y = (int)rng_below(generator, 30);
+        int sight = (int)rng_below(generator, 9);
         fprintf(file, "spawn %d team=%d x=%d y=%d sight=%d %s\n", id, id % 3, x, y, sight,
-                traits[rng_below(dice, COUNT_OF(traits))]);
+                traits[rng_below(generator, COUNT_OF(traits))]);
     }
     fprintf(file, "step\n");
     fclose(file);
 }
 
-static void without_holds_the_evidence_adds_up_to_the_librarys_verdict(void **state)
+static void without_holds_the_facts_agree_with_the_library(void **state)
 {
     (void)state;
-    rng dice = rng_for_test(6);
+    rng generator = rng_for_test(6);
     playback_options options = playback_defaults();
     options.scenario = "s";
-    for (int round = 0; round < 40; round++) {
-        write_random_game(&dice);
+    for (int trial = 0; trial < 40; trial++) {
+        write_random_game(&generator);
         game_state game;
         cli_error error = {0};
         assert_true(playback_open(&game, &options, &error));
@@ -165,8 +167,8 @@ static void without_holds_the_evidence_adds_up_to_the_librarys_verdict(void **st
         sightline_actor *actors = list_actors(&game, &count, &error);
         assert_int_equal(count, RANDOM_ACTORS);
         for (size_t i = 0; i < 3 * count; i++) {
-            evidence facts = evidence_gather(&game, (uint32_t)(i % 3), actors[i / 3]);
-            assert_int_equal(evidence_in_sight(&facts), facts.visible);
+            target_facts facts = gather_target_facts(&game, (uint32_t)(i % 3), actors[i / 3]);
+            assert_int_equal(target_in_sight(&facts), facts.visible);
         }
         free(actors);
         playback_close(&game);
@@ -180,9 +182,9 @@ int main(void)
         cmocka_unit_test(each_obstacle_is_named_with_its_cell),
         cmocka_unit_test(each_rule_that_hides_is_named),
         cmocka_unit_test(each_rule_that_shows_is_named),
-        cmocka_unit_test(a_trace_is_asked_by_its_own_names_and_frames),
-        cmocka_unit_test(a_wrong_question_is_named),
-        cmocka_unit_test(without_holds_the_evidence_adds_up_to_the_librarys_verdict),
+        cmocka_unit_test(a_trace_is_queried_by_its_own_names_and_frame_numbers),
+        cmocka_unit_test(a_wrong_team_actor_or_frame_is_reported),
+        cmocka_unit_test(without_holds_the_facts_agree_with_the_library),
     };
     return RUN_IN_SCRATCH(tests);
 }

@@ -168,8 +168,8 @@ static void agrees_with_the_reference_on_real_heights(void **state)
 typedef struct match {
     ref_world *truth;
     event_checker client;
-    size_t actor_of[REPLAY_IDS]; /* 1 + the reference's number, or 0 */
-    long listed[REPLAY_IDS];
+    size_t actor_of[MAX_CHECKED_IDS]; /* 1 + the reference's number, or 0 */
+    long listed[MAX_CHECKED_IDS];
     bool snapshots;
     uint64_t frames, every;
 } match;
@@ -184,7 +184,7 @@ static void remove_unit(match *self, size_t unit)
 
 static void end_frame(match *self, long frame, bool last)
 {
-    for (size_t unit = 0; self->snapshots && unit < REPLAY_IDS; unit++) {
+    for (size_t unit = 0; self->snapshots && unit < MAX_CHECKED_IDS; unit++) {
         if (self->listed[unit] != frame) {
             remove_unit(self, unit);
         }
@@ -210,7 +210,7 @@ static void take_row(match *self, char *rest, long frame)
 {
     bool died = !self->snapshots && strcmp(strsep(&rest, ","), "died") == 0;
     size_t unit = strtoul(strsep(&rest, ","), NULL, 10);
-    assert_true(unit < REPLAY_IDS);
+    assert_true(unit < MAX_CHECKED_IDS);
     ref_scene *scene = &self->truth->scene;
     size_t actor = self->actor_of[unit];
     sightline_actor_options options =

@@ -1,4 +1,4 @@
-/* run --save and --load. */
+/* Tests `run --save` and `run --load`. */
 #include "base/hash.h"
 #include "cli/shell.h"
 
@@ -10,8 +10,9 @@
 #define TRACE_FLAGS \
     "--grid 40x24 --sight 6 --neutral gaia --snapshots --origin -1,0 --flip-y --response 2"
 
-/* `play PART FLAGS` writes the events, the stats and the save of that name. `same` compares the
- * parts a and b with the whole. */
+/* PLAY defines two shell functions. `play NAME FLAGS` runs the command, and writes the events, the
+ * stats and the save under that name. `same` checks that the runs named a and b together equal the
+ * run named whole. */
 #define PLAY                                                                                    \
     "play() { p=$1; shift; sightline run \"$@\" --reasons --events $p.e --stats $p.s "          \
     "--save $p.save; }; "                                                                       \
@@ -26,7 +27,7 @@ static void save_small_game(void)
     output_of("sightline run s --save g.save");
 }
 
-static void a_scenario_cut_after_any_frame_plays_as_the_whole(void **state)
+static void a_scenario_resumed_after_any_frame_matches_an_unbroken_run(void **state)
 {
     (void)state;
     output_of(PLAY "play whole " SCENARIO " --threads 1");
@@ -39,7 +40,7 @@ static void a_scenario_cut_after_any_frame_plays_as_the_whole(void **state)
     assert_string_equal(cuts, "........");
 }
 
-static void a_trace_cut_between_any_frames_plays_as_the_whole(void **state)
+static void a_trace_resumed_after_any_frame_matches_an_unbroken_run(void **state)
 {
     (void)state;
     output_of(PLAY "play whole --trace " TRACE " " TRACE_FLAGS " --threads 1");
@@ -52,7 +53,7 @@ static void a_trace_cut_between_any_frames_plays_as_the_whole(void **state)
     assert_string_equal(cuts, "........");
 }
 
-static void a_crowd_saves_as_the_same_bytes_at_every_thread_count(void **state)
+static void many_actors_save_as_the_same_bytes_at_every_thread_count(void **state)
 {
     (void)state;
     output_of("{ seq 900 | awk '{print \"spawn\", $1, \"team=\" $1 %% 2, \"x=\" $1 * 7 %% 150, "
@@ -62,7 +63,7 @@ static void a_crowd_saves_as_the_same_bytes_at_every_thread_count(void **state)
               "--threads $t --save $t.save || exit; done; cmp 1.save 2.save && cmp 1.save 7.save");
 }
 
-static void saves_of_every_format_still_go_on(void **state)
+static void saves_of_every_format_can_be_resumed(void **state)
 {
     (void)state;
     output_of("sightline run " SCENARIO " --events - | awk -F, 'NR == 1 || $1 > 4' >whole && "
@@ -74,7 +75,7 @@ static void saves_of_every_format_still_go_on(void **state)
               "format-1-trace.save | cmp - whole");
 }
 
-static void the_picture_of_a_resumed_game_is_that_of_the_whole(void **state)
+static void a_resumed_game_gives_the_same_picture(void **state)
 {
     (void)state;
     output_of("sightline run " SCENARIO " --png whole.png && "
@@ -102,24 +103,24 @@ static void settings_may_be_repeated_but_not_contradicted(void **state)
     save_small_game();
     output_of("{ head -n 2 s; echo kind new; cat more; } | sightline run - --load g.save "
               "--grid 6x2 --teams 2 --model levels");
-#define GO_ON(lines) "printf '" lines "\\n' | sightline run - --load g.save "
-    assert_fails(GO_ON("") "--model open", 2,
+#define RESUME(lines) "printf '" lines "\\n' | sightline run - --load g.save "
+    assert_fails(RESUME("") "--model open", 2,
                  "--model open contradicts the save g.save, which has levels");
-    assert_fails(GO_ON("tolerance 4"), 2,
+    assert_fails(RESUME("tolerance 4"), 2,
                  "input: tolerance 4 contradicts the save g.save, which has 3");
-    assert_fails(GO_ON("grid 2 6"), 2, "grid 2x6 contradicts the save g.save, which has 6x2");
-    assert_fails(GO_ON("cell-size 0.1"), 2,
+    assert_fails(RESUME("grid 2 6"), 2, "grid 2x6 contradicts the save g.save, which has 6x2");
+    assert_fails(RESUME("cell-size 0.1"), 2,
                  "cell-size 0.1 contradicts the save g.save, which has 1");
-    assert_fails(GO_ON("sense radar coarseness=1"), 2, "which defines it otherwise");
-    assert_fails(GO_ON("sense smell"), 2, "which has no such sense");
-    assert_fails(GO_ON("pairs"), 2, "was played without it");
-    assert_fails(GO_ON("") "--matrix", 2, "was played without it");
-    assert_fails("tr @ . <m.map >n.map; " GO_ON("map n.map"), 2, "began on other terrain");
-    assert_fails(GO_ON("spawn 1 team=0 x=0 y=0"), 2, "id 1 is already alive");
+    assert_fails(RESUME("sense radar coarseness=1"), 2, "which defines it otherwise");
+    assert_fails(RESUME("sense smell"), 2, "which has no such sense");
+    assert_fails(RESUME("pairs"), 2, "was played without it");
+    assert_fails(RESUME("") "--matrix", 2, "was played without it");
+    assert_fails("tr @ . <m.map >n.map; " RESUME("map n.map"), 2, "began on other terrain");
+    assert_fails(RESUME("spawn 1 team=0 x=0 y=0"), 2, "id 1 is already alive");
     assert_fails("sightline run --trace " TRACE " --load g.save", 2, "saved from a scenario");
 }
 
-static void a_trace_goes_on_with_later_frames_and_the_same_flags(void **state)
+static void a_resumed_trace_needs_later_frames_and_the_same_flags(void **state)
 {
     (void)state;
 #define ROW(frame)                                                                              \
@@ -142,16 +143,17 @@ static void commands_without_a_step_are_not_dropped_from_a_save(void **state)
     output_of("test ! -e none.save");
 }
 
-/* Writes g.save, with one byte changed and the checksum to match, as x.save. */
-static void forge(const char *after, size_t skip, uint8_t value)
+/* Copies g.save to x.save with one byte changed and a matching checksum. The byte is `offset` bytes
+ * after the first occurrence of `pattern`. */
+static void write_patched_save(const char *pattern, size_t offset, uint8_t value)
 {
     uint8_t save[1024];
     FILE *file = fopen("g.save", "rb");
     size_t size = fread(save, 1, sizeof save, file) - 8;
     fclose(file);
-    uint8_t *found = memmem(save, size, after, strlen(after));
+    uint8_t *found = memmem(save, size, pattern, strlen(pattern));
     assert_non_null(found);
-    found[strlen(after) + skip] = value;
+    found[strlen(pattern) + offset] = value;
     uint64_t checksum = sl_checksum(save, size);
     for (size_t i = 0; i < 8; i++) {
         save[size++] = (uint8_t)(checksum >> 8 * i);
@@ -161,7 +163,7 @@ static void forge(const char *after, size_t skip, uint8_t value)
     fclose(file);
 }
 
-static void a_cut_damaged_newer_or_foreign_save_is_refused(void **state)
+static void a_truncated_damaged_newer_or_foreign_save_is_refused(void **state)
 {
     (void)state;
     save_small_game();
@@ -173,13 +175,15 @@ static void a_cut_damaged_newer_or_foreign_save_is_refused(void **state)
     assert_fails("confined run more --load /dev/zero", 2, "not a save");
     assert_fails("rm x.save; " LOAD, 2, "x.save");
     assert_fails("cp \"$PROJECT\"/tests/save/format-1.save x.save; " LOAD, 2, "another program");
-    forge("SLSAVE\r\n", 0, 2);
+    write_patched_save("SLSAVE\r\n", 0, 2);
     assert_fails(LOAD, 2, "newer format");
-    forge("sightline run", 1, 2);
+    write_patched_save("sightline run", 1, 2);
     assert_fails(LOAD, 2, "newer format");
-    forge("\1\2", 0, 1); /* one place, with a number for its id */
+    /* The pattern starts an id map with one numbered entry, so the patched byte is that actor's
+     * id. */
+    write_patched_save("\1\2", 0, 1);
     output_of(LOAD);
-    forge("\1\2", 0, 9);
+    write_patched_save("\1\2", 0, 9);
     assert_fails(LOAD, 2, "its ids do not fit its world");
 }
 
@@ -189,13 +193,13 @@ static void a_full_disk_or_an_interrupt_leaves_the_old_save(void **state)
     save_small_game();
     output_of("mkdir kept && cp g.save kept && { seq 2 300 | sed 's/.*/spawn & team=0 x=1 y=1/'; "
               "echo step; } >large && mkfifo slow");
-#define OVER " --load kept/g.save --save kept/g.save"
-    assert_fails("ulimit -f 2; sightline run large" OVER, 1,
+#define OVERWRITE_SAVE " --load kept/g.save --save kept/g.save"
+    assert_fails("ulimit -f 2; sightline run large" OVERWRITE_SAVE, 1,
                  "cannot write kept/g.save: File too large");
     assert_fails("sightline run large --load g.save --save /dev/full", 1, "No space left");
-    assert_fails("sightline run large --events /dev/full" OVER, 1, "No space left");
+    assert_fails("sightline run large --events /dev/full" OVERWRITE_SAVE, 1, "No space left");
     assert_fails(
-        "\"$COMMAND\" run slow" OVER " & exec 3>slow; cat large >&3; "
+        "\"$COMMAND\" run slow" OVERWRITE_SAVE " & exec 3>slow; cat large >&3; "
         "for i in $(seq 3000); do ls -A kept | grep -q sightline && break; sleep 0.01; done; "
         "kill $!; wait $!",
         143, "interrupted");
@@ -205,16 +209,16 @@ static void a_full_disk_or_an_interrupt_leaves_the_old_save(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_scenario_cut_after_any_frame_plays_as_the_whole),
-        cmocka_unit_test(a_trace_cut_between_any_frames_plays_as_the_whole),
-        cmocka_unit_test(a_crowd_saves_as_the_same_bytes_at_every_thread_count),
-        cmocka_unit_test(saves_of_every_format_still_go_on),
-        cmocka_unit_test(the_picture_of_a_resumed_game_is_that_of_the_whole),
+        cmocka_unit_test(a_scenario_resumed_after_any_frame_matches_an_unbroken_run),
+        cmocka_unit_test(a_trace_resumed_after_any_frame_matches_an_unbroken_run),
+        cmocka_unit_test(many_actors_save_as_the_same_bytes_at_every_thread_count),
+        cmocka_unit_test(saves_of_every_format_can_be_resumed),
+        cmocka_unit_test(a_resumed_game_gives_the_same_picture),
         cmocka_unit_test(a_save_may_replace_the_one_loaded_or_go_through_a_pipe),
         cmocka_unit_test(settings_may_be_repeated_but_not_contradicted),
-        cmocka_unit_test(a_trace_goes_on_with_later_frames_and_the_same_flags),
+        cmocka_unit_test(a_resumed_trace_needs_later_frames_and_the_same_flags),
         cmocka_unit_test(commands_without_a_step_are_not_dropped_from_a_save),
-        cmocka_unit_test(a_cut_damaged_newer_or_foreign_save_is_refused),
+        cmocka_unit_test(a_truncated_damaged_newer_or_foreign_save_is_refused),
         cmocka_unit_test(a_full_disk_or_an_interrupt_leaves_the_old_save),
     };
     return RUN_IN_SCRATCH(tests);

@@ -26,7 +26,7 @@ after(async () => {
 });
 
 /**
- * Gives the path.
+ * Writes a file in the scratch folder, and returns its path.
  * @param {string} name
  * @param {string | Buffer} content
  */
@@ -50,22 +50,22 @@ export async function withPage(command, use) {
   });
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   /** @type {string[]} */
-  const complaints = [];
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || errors.push(request.url()));
   await page.goto(pathToFileURL(path).href);
   await page.evaluate(async () => void (await ready));
   await use(page, events);
   await page.close();
-  assert.deepEqual(complaints, []);
+  assert.deepEqual(errors, []);
 }
 
 /**
- * Waits until what has been asked for is drawn.
+ * Waits until the page has drawn its pending changes.
  * @param {Page} page
  */
-export function settle(page) {
+export function waitForDraw(page) {
   return page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
@@ -75,7 +75,7 @@ export function settle(page) {
  */
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
-  await settle(page);
+  await waitForDraw(page);
 }
 
 /**
@@ -84,11 +84,11 @@ export async function press(page, ...keys) {
  */
 export async function scrubTo(page, index) {
   await page.locator("#scrub").fill(String(index));
-  await settle(page);
+  await waitForDraw(page);
 }
 
 /**
- * The middle of a cell, in pixels of the map's canvas.
+ * Returns the middle of a cell, in pixels of the map's canvas.
  * @param {Page} page
  * @param {number} x
  * @param {number} y
@@ -101,7 +101,7 @@ export function pixelOfCell(page, x, y) {
 }
 
 /**
- * For people to look at; nothing compares them.
+ * Saves a screenshot for people to look at. No test compares it.
  * @param {Page} page
  * @param {string} name
  */

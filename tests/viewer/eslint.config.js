@@ -4,7 +4,7 @@ export default [
   js.configs.recommended,
   {
     rules: {
-      // tsc checks names, and knows which the page's scripts share.
+      // tsc checks for undefined names, because it knows that the page's scripts share one scope.
       "no-undef": "off",
       eqeqeq: "error",
       "prefer-const": "error",

@@ -1,8 +1,8 @@
-// Holds a page to the events of the same run.
+// Checks that a page shows what the events of the same run report.
 import assert from "node:assert/strict";
 
 /**
- * Everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
+ * Returns everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
  * @param {string} events CSV without quoted names
  * @param {string[]} frames ascending
  */
@@ -25,7 +25,7 @@ function factsFromEvents(events, frames) {
 }
 
 /**
- * The same lines, from the page at one entry. This runs in the browser.
+ * Returns the same lines as factsFromEvents, from the page at one entry. It runs in the browser.
  * @param {number} index
  */
 async function factsFromPage(index) {
@@ -54,7 +54,7 @@ async function factsFromPage(index) {
 }
 
 /**
- * Compares `count` entries spread over the page: first the last, and then to and fro.
+ * Compares `count` entries spread over the page: alternately from its end and its start.
  * @param {import("playwright-core").Page} page
  * @param {string} events
  * @param {number} count at least 2

@@ -1,3 +1,4 @@
+// Tests the page of --html in a browser.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -10,7 +11,7 @@ import {
   scratchFile,
   screenshot,
   scrubTo,
-  settle,
+  waitForDraw,
   withPage,
 } from "./browser.js";
 import { assertPageAgrees } from "./events.js";
@@ -18,7 +19,7 @@ import { assertPageAgrees } from "./events.js";
 /** @typedef {import("playwright-core").Page} Page */
 
 // Actor 1 sees 2. A wall, and later a gate, comes between them while neither moves.
-const YARD = `grid 30 12
+const WALL_SCENARIO = `grid 30 12
 spawn 1 team=0 x=3 y=5 sight=8
 spawn 2 team=1 x=9 y=5 sight=2
 spawn 3 team=1 x=25 y=5 sight=2
@@ -33,7 +34,7 @@ remove 4
 step
 `;
 
-const yard = () => ["run", scratchFile("yard.scenario", YARD)];
+const wallGame = () => ["run", scratchFile("wall.scenario", WALL_SCENARIO)];
 
 /**
  * @param {Page} page
@@ -44,7 +45,7 @@ function fact(page, term) {
 }
 
 /**
- * The colour that the map's canvas has in the middle of a cell.
+ * Returns the colour that the map's canvas has in the middle of a cell.
  * @param {Page} page
  * @param {number} x
  * @param {number} y
@@ -63,7 +64,7 @@ async function colourOfCell(page, x, y) {
  */
 async function clickCell(page, x, y) {
   await page.locator("#map").click({ position: await pixelOfCell(page, x, y) });
-  await settle(page);
+  await waitForDraw(page);
 }
 
 test("a page agrees with its events, whichever way it is scrubbed", () =>
@@ -112,11 +113,11 @@ test("the chart's counts are those of the events", () =>
 
 for (const matrix of [[], ["--response", "1"]]) {
   test(`a clicked actor's footprint follows edits and blockers ${matrix.join(" ")}`, () =>
-    withPage([...yard(), ...matrix], async (page) => {
-      const plain = await colourOfCell(page, 4, 2);
+    withPage([...wallGame(), ...matrix], async (page) => {
+      const unselected = await colourOfCell(page, 4, 2);
       await clickCell(page, 3, 5);
       assert.equal(await page.textContent("#actor-title"), "Actor 1");
-      assert.notDeepEqual(await colourOfCell(page, 4, 2), plain);
+      assert.notDeepEqual(await colourOfCell(page, 4, 2), unselected);
       assert.equal(await fact(page, "Seen by"), "nobody");
       for (const seen of ["2", "nobody", "2", "4", "2"]) {
         assert.equal(await fact(page, "Sees"), seen);
@@ -128,7 +129,7 @@ for (const matrix of [[], ["--response", "1"]]) {
 }
 
 test("an edit of terrain is drawn from its frame on, and undone by going back", () =>
-  withPage(yard(), async (page) => {
+  withPage(wallGame(), async (page) => {
     const open = await colourOfCell(page, 6, 4);
     await press(page, "ArrowRight");
     assert.ok((await colourOfCell(page, 6, 4))[1] < open[1] - 50);
@@ -139,10 +140,10 @@ test("an edit of terrain is drawn from its frame on, and undone by going back", 
   }));
 
 test("a team's side shows only what that team knows", () =>
-  withPage(yard(), async (page) => {
+  withPage(wallGame(), async (page) => {
     assert.deepEqual(await colourOfCell(page, 25, 5), [230, 159, 0, 255]);
     await page.getByRole("button", { name: "Team 0" }).click();
-    await settle(page);
+    await waitForDraw(page);
     assert.deepEqual(await colourOfCell(page, 9, 5), [230, 159, 0, 255]);
     assert.deepEqual(await colourOfCell(page, 25, 5), await colourOfCell(page, 17, 1));
     assert.equal(await fact(page, "Actors seen"), "2");
@@ -152,12 +153,12 @@ test("a team's side shows only what that team knows", () =>
   }));
 
 test("the matrix names each pair, and a click on a row selects its actor", () =>
-  withPage([...yard(), "--response", "1"], async (page) => {
+  withPage([...wallGame(), "--response", "1"], async (page) => {
     const matrix = page.locator("#matrix");
     await matrix.hover({ position: { x: 150, y: 50 } });
     assert.equal(await matrix.getAttribute("title"), "1 sees 2");
     await matrix.click({ position: { x: 50, y: 150 } });
-    await settle(page);
+    await waitForDraw(page);
     assert.equal(await matrix.getAttribute("title"), "2 does not see 1");
     assert.equal(await page.textContent("#actor-title"), "Actor 2");
   }));
@@ -167,7 +168,7 @@ test("it plays, pauses, steps and scrubs", () =>
     await press(page, " ");
     await page.waitForFunction(() => element("scrub", HTMLInputElement).valueAsNumber > 2);
     await page.getByRole("button", { name: "Pause" }).click();
-    await settle(page);
+    await waitForDraw(page);
     const paused = await page.textContent("#frame");
     await page.waitForTimeout(150);
     assert.equal(await page.textContent("#frame"), paused);
@@ -175,7 +176,7 @@ test("it plays, pauses, steps and scrubs", () =>
     await press(page, "Home", "Shift+ArrowRight", "ArrowLeft");
     assert.equal(await page.textContent("#frame"), "Frame 10");
     await page.locator("#chart").click({ position: { x: 1, y: 5 } });
-    await settle(page);
+    await waitForDraw(page);
     assert.equal(await page.textContent("#frame"), "Frame 1");
     await page.selectOption("#speed", "600");
     await page.getByRole("button", { name: "Play" }).click();
@@ -184,7 +185,7 @@ test("it plays, pauses, steps and scrubs", () =>
   }));
 
 test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
-  withPage(yard(), async (page) => {
+  withPage(wallGame(), async (page) => {
     const [pivot, other] = [await pixelOfCell(page, 9, 5), await pixelOfCell(page, 3, 5)];
     await page.locator("#map").hover({ position: pivot });
     await page.mouse.wheel(0, -100);
@@ -195,7 +196,7 @@ test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
     await page.mouse.down();
     await page.locator("#map").hover({ position: { x: pivot.x + 100, y: pivot.y } });
     await page.mouse.up();
-    await settle(page);
+    await waitForDraw(page);
     assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x - 100) < 2);
     assert.equal(await page.textContent("#actor-title"), "Actor");
     await press(page, "f");
@@ -222,7 +223,7 @@ test("a game without frames or actors still makes a page", () =>
     assert.equal(await page.textContent("#frame"), "Frame 0");
   }));
 
-// Here and not under tests/cli, where the sanitizers would take minutes over it.
+// This test is not under tests/cli, because it would take minutes with the sanitizers.
 test("a recording past the limit is refused, and the old page stays", () => {
   const giants = Array.from(
     { length: 300 },

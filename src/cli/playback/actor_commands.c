@@ -167,9 +167,9 @@ static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *er
     actor->position = values->options.position;
     values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
-    return check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error)
-               ? actor
-               : NULL;
+    bool ok =
+        check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error);
+    return ok ? actor : NULL;
 }
 
 static bool change_actor(game_state *game, id_entry *actor, actor_values *values, cli_error *error)
@@ -192,6 +192,7 @@ static bool change_actor(game_state *game, id_entry *actor, actor_values *values
 static bool remove_actor(game_state *game, id_entry *actor, cli_error *error)
 {
     stop_walk(game, actor);
+    /* An actor that has a row in this frame leaves the count of listed actors. */
     game->listed_count -= actor->listed_step > game->steps;
     id_map_remove(&game->actors, actor);
     return check_status(sightline_actor_remove(game->world, actor->actor), "remove the actor",
@@ -242,6 +243,7 @@ bool apply_trace_row(game_state *game, input_command *row, cli_error *error)
     if (actor == NULL) {
         return false;
     }
+    /* Only an actor's first row in a frame is counted. */
     game->listed_count += actor->listed_step <= game->steps;
     actor->listed_step = game->steps + 1;
     return true;
@@ -264,15 +266,15 @@ bool remove_unlisted_actors(game_state *game, cli_error *error)
     return true;
 }
 
-static bool start_walk(game_state *game, id_entry *actor, const walk_command *route,
+static bool start_walk(game_state *game, id_entry *actor, const walk_command *move,
                        cli_error *error)
 {
-    if (!isfinite(actor->position.x + route->displacement.x * route->frames) ||
-        !isfinite(actor->position.y + route->displacement.y * route->frames)) {
+    if (!isfinite(actor->position.x + move->displacement.x * move->frames) ||
+        !isfinite(actor->position.y + move->displacement.y * move->frames)) {
         return error_bad_input(error, "the walk is too long for its positions to be finite");
     }
     stop_walk(game, actor);
-    walk added = {actor, 0, route->frames, actor->position, route->displacement};
+    walk added = {actor, 0, move->frames, actor->position, move->displacement};
     return game_add_walk(game, added) || error_out_of_memory(error);
 }
 
@@ -303,18 +305,18 @@ bool advance_walks(game_state *game, cli_error *error)
 {
     /* The loop runs backwards, because stop_walk moves the last walk into the gap. */
     for (size_t i = game->walk_count; i-- > 0;) {
-        walk *route = &game->walks[i];
-        id_entry *actor = route->actor;
-        route->frames_done++;
+        walk *move = &game->walks[i];
+        id_entry *actor = move->actor;
+        move->frames_done++;
         /* The division comes last, so that no compiler can fuse a multiply and an add. A fused
          * operation would round differently from one machine to another. */
-        actor->position.x = route->start.x + route->offset.x * route->frames_done / route->frames;
-        actor->position.y = route->start.y + route->offset.y * route->frames_done / route->frames;
+        actor->position.x = move->start.x + move->displacement.x * move->frames_done / move->frames;
+        actor->position.y = move->start.y + move->displacement.y * move->frames_done / move->frames;
         if (!check_status(sightline_actor_move(game->world, actor->actor, actor->position),
                           "move the actor", error)) {
             return false;
         }
-        if (route->frames_done == route->frames) {
+        if (move->frames_done == move->frames) {
             stop_walk(game, actor);
         }
     }

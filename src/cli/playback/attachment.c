@@ -265,12 +265,12 @@ static bool read_id_map(sl_reader *in, id_map *map, bool is_trace)
 static void write_walks(FILE *out, const game_state *game)
 {
     for (size_t i = 0; i < game->walk_count; i++) {
-        const walk *route = &game->walks[i];
-        write_number(out, route->actor->index + 1);
-        write_number(out, route->frames);
-        write_number(out, route->frames_done);
-        write_point(out, route->start);
-        write_point(out, route->offset);
+        const walk *move = &game->walks[i];
+        write_number(out, move->actor->index + 1);
+        write_number(out, move->frames);
+        write_number(out, move->frames_done);
+        write_point(out, move->start);
+        write_point(out, move->displacement);
     }
     write_number(out, 0);
 }
@@ -278,14 +278,14 @@ static void write_walks(FILE *out, const game_state *game)
 static bool read_walks(sl_reader *in, game_state *game)
 {
     for (uint32_t number; (number = (uint32_t)sl_read_number(in, game->actors.count)) != 0;) {
-        walk route = {.actor = game->actors.entries[number - 1]};
-        route.frames = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
-        route.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
-        route.start = read_point(in);
-        route.offset = read_point(in);
+        walk move = {.actor = game->actors.entries[number - 1]};
+        move.frames = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
+        move.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
+        move.start = read_point(in);
+        move.displacement = read_point(in);
         bool valid =
-            route.actor->alive && route.actor->walk_number == 0 && route.frames_done < route.frames;
-        if (sl_reader_require(in, valid) && !game_add_walk(game, route)) {
+            move.actor->alive && move.actor->walk_number == 0 && move.frames_done < move.frames;
+        if (sl_reader_require(in, valid) && !game_add_walk(game, move)) {
             return false;
         }
     }

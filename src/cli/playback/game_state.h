@@ -24,7 +24,7 @@ typedef struct playback_options {
 typedef struct walk {
     id_entry *actor;
     uint32_t frames_done, frames;
-    sightline_point start, offset;
+    sightline_point start, displacement;
 } walk;
 
 /* These statistics cover every position in the file, and serve to warn of a wrong scale. */

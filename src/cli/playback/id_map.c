@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* uthash doubles its table when a chain gets this long. With its default of 10, a trace of 100,000
+ * actors spends much of its time on cache misses in the chains. */
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 5U
+
 /* The hash is seeded with an address, which differs from run to run, so that no file can put all
  * its ids into one hash chain. uthash's own hash has no seed. No result depends on the hash. */
 static unsigned hash_label(label id)

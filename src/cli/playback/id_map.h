@@ -24,7 +24,7 @@ typedef struct attached_sources {
 } attached_sources;
 
 typedef struct id_entry {
-    UT_hash_handle hh;
+    UT_hash_handle hh; /* uthash keeps its links here. */
     uint64_t world_id;
     char *name; /* The name is NULL if the id is a number. */
     union {

@@ -1,16 +1,19 @@
-/* The cells of CSV output. Each call writes at `to`, adds no zero byte, and returns the new end. */
+/* Formats the fields of CSV output. Each function writes at `out`, adds no zero byte, and returns
+ * the address after the field. The caller provides MAX_CSV_FIELD_BYTES of room. */
 #ifndef CLI_RUN_CSV_FIELDS_H
 #define CLI_RUN_CSV_FIELDS_H
 
 #include "cli/read/input_command.h"
 
-/* The most that one call writes: a name of nothing but quotes, quoted and marked as text. */
-enum { MAX_CELL_BYTES = 2 * MAX_NAME_BYTES + 3 };
+/* The longest field is a name made of quotes: each is doubled, and the field gets two quotes and an
+ * apostrophe more. */
+enum { MAX_CSV_FIELD_BYTES = 2 * MAX_NAME_BYTES + 3 };
 
-char *put_unsigned(char *to, uint64_t number);
-char *put_signed(char *to, int64_t number);
+char *csv_put_unsigned(char *out, uint64_t number);
+char *csv_put_signed(char *out, int64_t number);
 
-/* A name that a spreadsheet would take for a formula gets an apostrophe before it. */
-char *put_label(char *to, label id);
+/* Quotes the name if needed. A name that a spreadsheet would run as a formula gets an apostrophe
+ * before it. */
+char *csv_put_label(char *out, label id);
 
 #endif

@@ -1,20 +1,21 @@
 #include "cli/run/demo_scenario.h"
 
-static const char field_of_battle[] =
+static const char setup_lines[] =
     "grid 96 96\n"
     "pairs response=4 who=enemies\n"
-    /* A hill for each side, each with a ramp. */
+    /* Each team has a hill with a ramp. */
     "height 4 62 27 91 2\n  height 8 58 23 61 2\n  height 28 68 31 87 2\n  height 32 74 35 80 1\n"
     "height 68 4 91 33 2\n  height 72 34 87 37 2\n height 64 8 67 27 2\n   height 60 15 63 21 1\n"
-    /* A ruined town between them, with a gate to the east. */
+    /* A ruined town lies between the hills, and has a gate in its east wall. */
     "wall 36 36 59 59\n     clear 37 37 58 58\n    clear 45 36 50 36\n     clear 45 59 50 59\n"
     "clear 36 45 36 50\n    clear 59 46 59 49\n    wall 40 40 42 42\n      wall 53 40 55 42\n"
     "wall 40 53 42 55\n     wall 53 53 55 55\n"
-    /* Rocks, woods that are seen over from the hills, and reeds to hide in. */
+    /* Rocks block sight, woods are low enough to see over from the hills, and brush hides units. */
     "wall 20 30 23 33\n     wall 30 14 32 20\n     wall 72 62 75 65\n      wall 63 75 65 81\n"
     "wall 10 46 20 48 top=2\n wall 75 47 85 49 top=2\n"
     "brush 44 66 54 71 1\n  brush 41 24 51 29 2\n"
-    /* Keeps, scouts, towers, aircraft and mines. */
+    /* These actors are two bases, a scout, a tower, an aircraft, the gate and three neutral
+     * mines. */
     "spawn 1 team=0 x=14 y=78 sight=16 size=4x4 ghost=1\n"
     "spawn 2 team=1 x=82 y=18 sight=16 size=4x4 ghost=1 radar=40\n"
     "spawn 3 team=0 x=14 y=60 sight=10 stealth=1\n"
@@ -25,7 +26,7 @@ static const char field_of_battle[] =
     "spawn 8 team=none x=12 y=14 size=2x2 ghost=1\n"
     "spawn 9 team=none x=84 y=82 size=2x2 ghost=1\n";
 
-static const char course_of_battle[] =
+static const char battle_lines[] =
     "step\n"
     "walk 100..111 dx=22 frames=40\n  walk 200..211 dx=-22 frames=40\n"
     "walk 120..131 dy=-16 frames=40\n walk 220..231 dy=16 frames=40\n"
@@ -46,28 +47,28 @@ static const char course_of_battle[] =
     "walk 200..211 dy=-12 frames=30\n walk 100..111 dy=-6 frames=30\n"
     "step 30\n";
 
-/* Twelve soldiers, four abreast. */
-static void write_squad(FILE *to, int first_id, int team, int x, int y)
+/* Spawns twelve soldiers in three rows of four. */
+static void write_squad(FILE *out, int first_id, int team, int x, int y)
 {
     for (int i = 0; i < 12; i++) {
-        (void)fprintf(to, "spawn %d team=%d x=%d y=%d sight=11\n", first_id + i, team, x + i % 4,
+        (void)fprintf(out, "spawn %d team=%d x=%d y=%d sight=11\n", first_id + i, team, x + i % 4,
                       y + i / 4 + 1);
     }
 }
 
-bool battle_open(playback_options *options, cli_error *error)
+bool demo_scenario_open(playback_options *options, cli_error *error)
 {
-    enum { ROOM = 16384 };
-    FILE *text = fmemopen(NULL, ROOM, "w+");
+    enum { BUFFER_BYTES = 16384 };
+    FILE *text = fmemopen(NULL, BUFFER_BYTES, "w+");
     if (text == NULL) {
         return error_out_of_memory(error);
     }
-    (void)fputs(field_of_battle, text);
+    (void)fputs(setup_lines, text);
     write_squad(text, 100, 0, 24, 75);
     write_squad(text, 120, 0, 22, 66);
     write_squad(text, 200, 1, 68, 16);
     write_squad(text, 220, 1, 70, 25);
-    (void)fputs(course_of_battle, text);
+    (void)fputs(battle_lines, text);
     rewind(text);
     options->scenario = "demo";
     options->stream = text;

@@ -1,7 +1,8 @@
-/* --events: every delta as a row of CSV. All that a frame takes away comes before all that it
- * adds, so an id that was used again is hidden before it is visible. */
+/* The output of --events: every delta as a row of CSV. A frame's losses all come before its gains,
+ * so an id that is reused becomes hidden before it becomes visible again. */
 #include "cli/run/csv_fields.h"
 #include "cli/run/observers.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <stdlib.h>
@@ -9,94 +10,101 @@
 
 enum {
     BUFFER_BYTES = 1 << 16,
-    SHORT_START = 48, /* what the start of most rows fits in, and is quickest copied as */
-    MAX_ROW_BYTES = 3 * MAX_CELL_BYTES + 128
+    /* Most prefixes fit in this many bytes, and a copy of a fixed size is the fastest. */
+    SHORT_PREFIX = 48,
+    MAX_ROW_BYTES = 3 * MAX_CSV_FIELD_BYTES + 128
 };
 
-typedef struct events {
+typedef struct events_output {
     const char *path;
     bool reasons;
     output_file *file;
     const game_state *game;
-    char start[MAX_CELL_BYTES + 64]; /* of the rows at hand: frame, team and event */
-    size_t start_length;
+    /* The prefix is the frame, the team and the event, which consecutive rows share. */
+    char prefix[MAX_CSV_FIELD_BYTES + 64];
+    size_t prefix_length;
     size_t used;
     char buffer[BUFFER_BYTES];
-} events;
+} events_output;
 
-static void flush(events *self)
+static void flush(events_output *self)
 {
     (void)fwrite(self->buffer, 1, self->used, self->file->stream);
     self->used = 0;
 }
 
-static void set_start(events *self, uint32_t team, const char *event)
+static void set_prefix(events_output *self, uint32_t team, const char *event)
 {
-    char *to = put_signed(self->start, self->game->frame);
-    *to++ = ',';
+    char *out = csv_put_signed(self->prefix, self->game->frame);
+    *out++ = ',';
     if (team != SIGHTLINE_TEAM_NONE) {
-        to = put_label(to, game_team_label(self->game, team));
+        out = csv_put_label(out, game_team_label(self->game, team));
     }
-    *to++ = ',';
-    to = stpcpy(to, event);
-    *to++ = ',';
-    self->start_length = (size_t)(to - self->start);
+    *out++ = ',';
+    out = stpcpy(out, event);
+    *out++ = ',';
+    self->prefix_length = (size_t)(out - self->prefix);
+    SL_ASSERT(self->prefix_length <= sizeof self->prefix);
 }
 
-static char *begin_row(events *self)
+/* Makes room for a row, writes its prefix, and returns the address after the prefix. */
+static char *begin_row(events_output *self)
 {
     if (self->used > BUFFER_BYTES - MAX_ROW_BYTES) {
         flush(self);
     }
-    char *to = self->buffer + self->used;
-    if (self->start_length <= SHORT_START) {
-        memcpy(to, self->start, SHORT_START);
+    char *out = self->buffer + self->used;
+    if (self->prefix_length <= SHORT_PREFIX) {
+        memcpy(out, self->prefix, SHORT_PREFIX);
     } else {
-        memcpy(to, self->start, self->start_length);
+        memcpy(out, self->prefix, self->prefix_length);
     }
-    return to + self->start_length;
+    return out + self->prefix_length;
 }
 
-static void end_row(events *self, char *to, const char *reason)
+static void end_row(events_output *self, char *out, const char *reason)
 {
     if (self->reasons) {
-        *to++ = ',';
-        to = stpcpy(to, reason);
+        *out++ = ',';
+        out = stpcpy(out, reason);
     }
-    *to++ = '\n';
-    self->used = (size_t)(to - self->buffer);
+    *out++ = '\n';
+    self->used = (size_t)(out - self->buffer);
+    SL_ASSERT(self->used <= BUFFER_BYTES);
 }
 
-/* From the end of the column `actor` on. */
-static char *put_cell(char *to, int32_t x, int32_t y)
+/* Ends the column `actor`, leaves `other` empty, and writes `x` and `y`. */
+static char *put_coordinates(char *out, int32_t x, int32_t y)
 {
-    *to++ = ',';
-    *to++ = ',';
-    to = put_unsigned(to, (uint32_t)x);
-    *to++ = ',';
-    return put_unsigned(to, (uint32_t)y);
+    *out++ = ',';
+    *out++ = ',';
+    out = csv_put_unsigned(out, (uint32_t)x);
+    *out++ = ',';
+    return csv_put_unsigned(out, (uint32_t)y);
 }
 
-static char *put_id(const events *self, char *to, uint64_t id)
+static char *put_id(const events_output *self, char *out, uint64_t id)
 {
-    return put_label(to, id_map_label(&self->game->actors, id));
+    return csv_put_label(out, id_map_label(&self->game->actors, id));
 }
 
-static void write_cells(events *self, uint32_t team, const sightline_deltas *deltas, bool shown)
+static void write_cells(events_output *self, uint32_t team, const sightline_deltas *deltas,
+                        bool shown)
 {
     if (deltas->cell_count > 0) {
-        set_start(self, team, shown ? "cell_visible" : "cell_hidden");
+        set_prefix(self, team, shown ? "cell_visible" : "cell_hidden");
     }
     for (size_t i = 0; i < deltas->cell_count; i++) {
         const sightline_cell_delta *patch = &deltas->cells[i];
         for (uint64_t rest = shown ? patch->shown : patch->hidden; rest != 0; rest &= rest - 1) {
             int bit = (int)sl_lowest_bit(rest);
-            end_row(self, put_cell(begin_row(self), patch->x + bit % 8, patch->y + bit / 8), "");
+            end_row(self, put_coordinates(begin_row(self), patch->x + bit % 8, patch->y + bit / 8),
+                    "");
         }
     }
 }
 
-static void write_actors(events *self, uint32_t team, const char *event,
+static void write_actors(events_output *self, uint32_t team, const char *event,
                          const sightline_actor_delta *actors, size_t count)
 {
     static const char *const reasons[] = {[SIGHTLINE_REASON_ENTERED] = "entered",
@@ -104,43 +112,43 @@ static void write_actors(events *self, uint32_t team, const char *event,
                                           [SIGHTLINE_REASON_LEFT] = "left",
                                           [SIGHTLINE_REASON_REMOVED] = "removed"};
     if (count > 0) {
-        set_start(self, team, event);
+        set_prefix(self, team, event);
     }
     for (size_t i = 0; i < count; i++) {
-        char *to = put_id(self, begin_row(self), actors[i].id);
-        end_row(self, stpcpy(to, ",,,"), reasons[actors[i].reason]);
+        char *out = put_id(self, begin_row(self), actors[i].id);
+        end_row(self, stpcpy(out, ",,,"), reasons[actors[i].reason]);
     }
 }
 
-static void write_ghosts(events *self, uint32_t team, const char *event,
+static void write_ghosts(events_output *self, uint32_t team, const char *event,
                          const sightline_ghost *ghosts, size_t count)
 {
     if (count > 0) {
-        set_start(self, team, event);
+        set_prefix(self, team, event);
     }
     for (size_t i = 0; i < count; i++) {
-        char *to = put_id(self, begin_row(self), ghosts[i].id);
-        end_row(self, put_cell(to, ghosts[i].cell.x, ghosts[i].cell.y), "");
+        char *out = put_id(self, begin_row(self), ghosts[i].id);
+        end_row(self, put_coordinates(out, ghosts[i].cell.x, ghosts[i].cell.y), "");
     }
 }
 
-static void write_pairs(events *self, const char *event, const sightline_pair_delta *pairs,
+static void write_pairs(events_output *self, const char *event, const sightline_pair_delta *pairs,
                         size_t count)
 {
     if (count > 0) {
-        set_start(self, SIGHTLINE_TEAM_NONE, event);
+        set_prefix(self, SIGHTLINE_TEAM_NONE, event);
     }
     for (size_t i = 0; i < count; i++) {
         label a = id_map_label(&self->game->actors, pairs[i].a_id);
         label b = id_map_label(&self->game->actors, pairs[i].b_id);
         bool ordered = label_compare(a, b) < 0;
-        char *to = put_label(begin_row(self), ordered ? a : b);
-        *to++ = ',';
-        end_row(self, stpcpy(put_label(to, ordered ? b : a), ",,"), "");
+        char *out = csv_put_label(begin_row(self), ordered ? a : b);
+        *out++ = ',';
+        end_row(self, stpcpy(csv_put_label(out, ordered ? b : a), ",,"), "");
     }
 }
 
-static void write_losses(events *self, uint32_t team, const sightline_deltas *deltas)
+static void write_losses(events_output *self, uint32_t team, const sightline_deltas *deltas)
 {
     write_cells(self, team, deltas, false);
     write_actors(self, team, "actor_hidden", deltas->hidden, deltas->hidden_count);
@@ -148,7 +156,7 @@ static void write_losses(events *self, uint32_t team, const sightline_deltas *de
     write_ghosts(self, team, "ghost_dropped", deltas->ghosts_dropped, deltas->ghosts_dropped_count);
 }
 
-static void write_gains(events *self, uint32_t team, const sightline_deltas *deltas)
+static void write_gains(events_output *self, uint32_t team, const sightline_deltas *deltas)
 {
     write_cells(self, team, deltas, true);
     write_actors(self, team, "actor_visible", deltas->shown, deltas->shown_count);
@@ -156,14 +164,16 @@ static void write_gains(events *self, uint32_t team, const sightline_deltas *del
                  deltas->contacts_gained_count);
     write_ghosts(self, team, "ghost_added", deltas->ghosts_added, deltas->ghosts_added_count);
     if (deltas->explored_all || deltas->explored_forgotten) {
-        set_start(self, team, deltas->explored_all ? "explored_all" : "explored_forgotten");
+        set_prefix(self, team, deltas->explored_all ? "explored_all" : "explored_forgotten");
         end_row(self, stpcpy(begin_row(self), ",,,"), "");
     }
 }
 
-/* A team that a trace names late has had no rows, though it may long have seen what is always
- * visible. So its first rows are all that it knows, not just what changed. */
-static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas, cli_error *error)
+/* Writes the first rows of a team that a trace has just named. The team may have seen
+ * always-visible actors for many frames without any row. So its first rows give every actor and
+ * ghost that it knows, and not only this frame's deltas. */
+static bool write_new_team(events_output *self, uint32_t team, sightline_deltas deltas,
+                           cli_error *error)
 {
     const sightline_world *world = self->game->world;
     size_t count = 0;
@@ -173,12 +183,14 @@ static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas,
     bool ok = actors != NULL && shown != NULL;
     if (ok) {
         (void)sightline_team_actors(world, team, actors, count, &count);
-        for (size_t i = 0, fresh = 0; i < count; i++) {
+        for (size_t i = 0, next_delta = 0; i < count; i++) {
             sightline_actor_options options = sightline_actor_defaults();
             (void)sightline_actor_get(world, actors[i], &options);
             shown[i] = (sightline_actor_delta){actors[i], options.id, SIGHTLINE_REASON_ENTERED};
-            if (fresh < deltas.shown_count && deltas.shown[fresh].actor.bits == actors[i].bits) {
-                shown[i] = deltas.shown[fresh++];
+            /* Both lists are in spawn order. An actor that has a real delta keeps its reason. */
+            if (next_delta < deltas.shown_count &&
+                deltas.shown[next_delta].actor.bits == actors[i].bits) {
+                shown[i] = deltas.shown[next_delta++];
             }
         }
         deltas.shown = shown;
@@ -193,7 +205,7 @@ static bool write_newcomer(events *self, uint32_t team, sightline_deltas deltas,
 
 static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
-    events *self = state;
+    events_output *self = state;
     sightline_pair_deltas pairs = {0};
     if (settings_want_pairs(&game->settings) &&
         !check_status(sightline_pairs_deltas(game->world, &pairs), "read the pairs", error)) {
@@ -215,7 +227,7 @@ static bool write_frame(void *state, const game_state *game, cli_error *error)
         }
         if (team < game->previous_teams) {
             write_gains(self, team, &deltas);
-        } else if (!write_newcomer(self, team, deltas, error)) {
+        } else if (!write_new_team(self, team, deltas, error)) {
             return false;
         }
     }
@@ -226,7 +238,7 @@ static bool write_frame(void *state, const game_state *game, cli_error *error)
 
 static bool write_header(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
-    events *self = state;
+    events_output *self = state;
     if (self->path == NULL) {
         return error_bad_input(error, "--reasons adds a column to --events, which is not given");
     }
@@ -241,12 +253,14 @@ static bool write_header(void *state, const game_state *game, output_set *output
     return true;
 }
 
-static const option_spec flags[] = {{"events", "FILE", "every change as CSV; - is standard output",
-                                     option_parse_text, OPTION_MEMBER(events, path), 0, 0},
-                                    {"reasons", NULL,
-                                     "add a column that says why an actor came or went",
-                                     option_parse_bool, OPTION_MEMBER(events, reasons), 0, 0},
-                                    {0}};
+static const option_spec flags[] = {
+    {"events", "FILE", "every change as CSV; - is standard output", option_parse_text,
+     OPTION_MEMBER(events_output, path), 0, 0},
+    {"reasons", NULL, "add a column that says why an actor came or went", option_parse_bool,
+     OPTION_MEMBER(events_output, reasons), 0, 0},
+    {0}};
 
-const observer events_observer = {
-    .flags = flags, .state_size = sizeof(events), .begin = write_header, .frame = write_frame};
+const observer events_observer = {.flags = flags,
+                                  .state_size = sizeof(events_output),
+                                  .begin = write_header,
+                                  .frame = write_frame};

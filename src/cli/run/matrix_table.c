@@ -1,4 +1,5 @@
-/* --matrix: the stored answers of the last frame as a table, by team and then by id. */
+/* The output of --matrix: the visibility matrix of the last frame as a table, sorted by team and
+ * then by id. */
 #include "cli/run/observers.h"
 
 #include <stdlib.h>
@@ -6,32 +7,33 @@
 
 enum { MAX_PRINTED_ACTORS = 256 };
 
-typedef struct entry {
+typedef struct table_actor {
     sightline_actor actor;
     uint32_t team;
     label id;
     label_text team_text, id_text;
-} entry;
+} table_actor;
 
-typedef struct matrix {
+typedef struct matrix_table {
     bool wanted;
     output_file *file;
-    entry entries[MAX_PRINTED_ACTORS];
+    table_actor actors[MAX_PRINTED_ACTORS];
     size_t count;
-    int width; /* of every column */
-} matrix;
+    int width; /* Every column has this width. */
+} matrix_table;
 
-static int by_team_and_id(const void *first, const void *second)
+static int compare_team_and_id(const void *first, const void *second)
 {
-    const entry *a = first;
-    const entry *b = second;
+    const table_actor *a = first;
+    const table_actor *b = second;
     if (a->team != b->team) {
         return a->team < b->team ? -1 : 1;
     }
     return label_compare(a->id, b->id);
 }
 
-static label_text fit(matrix *self, label id)
+/* Returns the label's text, and widens the columns if it does not fit. */
+static label_text format_and_widen(matrix_table *self, label id)
 {
     label_text shown = label_printable(id);
     int length = (int)strlen(shown.text);
@@ -41,11 +43,12 @@ static label_text fit(matrix *self, label id)
     return shown;
 }
 
-static bool gather(matrix *self, const game_state *game, cli_error *error)
+static bool collect_actors(matrix_table *self, const game_state *game, cli_error *error)
 {
-    sightline_actor actors[MAX_PRINTED_ACTORS];
-    if (!check_status(sightline_world_actors(game->world, actors, MAX_PRINTED_ACTORS, &self->count),
-                      "list the actors", error)) {
+    sightline_actor handles[MAX_PRINTED_ACTORS];
+    if (!check_status(
+            sightline_world_actors(game->world, handles, MAX_PRINTED_ACTORS, &self->count),
+            "list the actors", error)) {
         return false;
     }
     if (self->count > MAX_PRINTED_ACTORS) {
@@ -56,65 +59,66 @@ static bool gather(matrix *self, const game_state *game, cli_error *error)
     self->width = 2;
     for (size_t i = 0; i < self->count; i++) {
         sightline_actor_options options = sightline_actor_defaults();
-        if (!check_status(sightline_actor_get(game->world, actors[i], &options), "read an actor",
+        if (!check_status(sightline_actor_get(game->world, handles[i], &options), "read an actor",
                           error)) {
             return false;
         }
         label id = id_map_label(&game->actors, options.id);
-        self->entries[i] = (entry){actors[i], options.team, id,
-                                   fit(self, game_team_label(game, options.team)), fit(self, id)};
+        self->actors[i] = (table_actor){handles[i], options.team, id,
+                                        format_and_widen(self, game_team_label(game, options.team)),
+                                        format_and_widen(self, id)};
     }
-    qsort(self->entries, self->count, sizeof *self->entries, by_team_and_id);
+    qsort(self->actors, self->count, sizeof *self->actors, compare_team_and_id);
     return true;
 }
 
 static bool print_matrix(void *state, const game_state *game, cli_error *error)
 {
-    matrix *self = state;
+    matrix_table *self = state;
     if (!self->wanted) {
         return true;
     }
-    if (!gather(self, game, error)) {
+    if (!collect_actors(self, game, error)) {
         return false;
     }
-    FILE *to = self->file->stream;
+    FILE *out = self->file->stream;
     int width = self->width;
-    int side = width < 4 ? 4 : width;
-    (void)fprintf(to, "%*s %*s", side, "team", width, "");
+    int team_width = width < 4 ? 4 : width;
+    (void)fprintf(out, "%*s %*s", team_width, "team", width, "");
     for (size_t i = 0; i < self->count; i++) {
-        (void)fprintf(to, " %*s", width, self->entries[i].team_text.text);
+        (void)fprintf(out, " %*s", width, self->actors[i].team_text.text);
     }
-    (void)fprintf(to, "\n%*s %*s", side, "", width, "id");
+    (void)fprintf(out, "\n%*s %*s", team_width, "", width, "id");
     for (size_t i = 0; i < self->count; i++) {
-        (void)fprintf(to, " %*s", width, self->entries[i].id_text.text);
+        (void)fprintf(out, " %*s", width, self->actors[i].id_text.text);
     }
 
     for (size_t i = 0; i < self->count; i++) {
-        const entry *row = &self->entries[i];
-        (void)fprintf(to, "\n%*s %*s", side, row->team_text.text, width, row->id_text.text);
+        const table_actor *row = &self->actors[i];
+        (void)fprintf(out, "\n%*s %*s", team_width, row->team_text.text, width, row->id_text.text);
         for (size_t j = 0; j < self->count; j++) {
             bool visible = true;
             if (i != j && !check_status(sightline_pair_visible(game->world, row->actor,
-                                                               self->entries[j].actor, &visible),
+                                                               self->actors[j].actor, &visible),
                                         "read a pair", error)) {
                 return false;
             }
-            (void)fprintf(to, " %*s", width, visible ? "oo" : "--");
+            (void)fprintf(out, " %*s", width, visible ? "oo" : "--");
         }
     }
-    (void)fputc('\n', to);
+    (void)fputc('\n', out);
     return true;
 }
 
 static void ask_for_pairs(const void *state, playback_options *options)
 {
-    options->needs_pairs |= ((const matrix *)state)->wanted;
+    options->needs_pairs |= ((const matrix_table *)state)->wanted;
 }
 
-static bool claim_stdout(void *state, const game_state *game, output_set *outputs, cli_error *error)
+static bool open_stdout(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     (void)game;
-    matrix *self = state;
+    matrix_table *self = state;
     if (self->wanted) {
         self->file = output_set_open(outputs, "matrix", "-", error);
     }
@@ -123,11 +127,11 @@ static bool claim_stdout(void *state, const game_state *game, output_set *output
 
 static const option_spec flags[] = {{"matrix", NULL,
                                      "print the visibility matrix of the last frame",
-                                     option_parse_bool, OPTION_MEMBER(matrix, wanted), 0, 0},
+                                     option_parse_bool, OPTION_MEMBER(matrix_table, wanted), 0, 0},
                                     {0}};
 
 const observer matrix_table_observer = {.flags = flags,
-                                        .state_size = sizeof(matrix),
+                                        .state_size = sizeof(matrix_table),
                                         .prepare = ask_for_pairs,
-                                        .begin = claim_stdout,
+                                        .begin = open_stdout,
                                         .end = print_matrix};

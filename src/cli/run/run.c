@@ -1,4 +1,5 @@
-/* `run` and `demo`: a player, and the observers that the flags ask for. */
+/* The subcommands `run` and `demo`. They play a game, and pass each frame to the observers that the
+ * flags ask for. */
 #include "cli/common/array.h"
 #include "cli/playback/playback.h"
 #include "cli/run/demo_scenario.h"
@@ -15,8 +16,9 @@ static const char run_usage[] =
 static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
                                  "Plays a built-in battle, which needs no files.\n";
 
-/* In the order in which they are called and their flags are listed. The save is the last file
- * to be renamed, so a run whose output is lost can be played again. */
+/* The observers are called, and their flags are listed, in this order. The save must be the last
+ * file to be renamed. Then a run that fails to write another output leaves the old save, and can be
+ * played again. */
 static const observer *const observers[] = {
     &progress_observer,     &events_observer,  &stats_observer,
     &png_observer,          &html_observer,    &save_observer,
@@ -30,17 +32,17 @@ static const option_spec load_flags[] = {
      OPTION_MEMBER(playback_options, load), 0, 0},
     {0}};
 
-typedef struct run {
+typedef struct run_context {
     playback_options options;
     void *states[OBSERVER_COUNT];
-    uint64_t given[OBSERVER_COUNT];
-    size_t active[OBSERVER_COUNT]; /* indices of those that take part */
+    uint64_t given_flags[OBSERVER_COUNT];
+    size_t active[OBSERVER_COUNT]; /* These are the indices of the observers that run. */
     size_t active_count;
     game_state game;
     output_set outputs;
-} run;
+} run_context;
 
-static bool parse_flags(run *self, bool demo, int argc, char **argv, cli_error *error)
+static bool parse_flags(run_context *self, bool demo, int argc, char **argv, cli_error *error)
 {
     flag_group groups[OBSERVER_COUNT + 3];
     size_t count = 0;
@@ -51,7 +53,7 @@ static bool parse_flags(run *self, bool demo, int argc, char **argv, cli_error *
         }
         if (observers[i]->flags != NULL) {
             groups[count] = (flag_group){count == 0 ? "Output" : NULL, observers[i]->flags,
-                                         self->states[i], &self->given[i], 0};
+                                         self->states[i], &self->given_flags[i], 0};
             count++;
         }
     }
@@ -68,10 +70,11 @@ static bool parse_flags(run *self, bool demo, int argc, char **argv, cli_error *
     return flags_parse(&line, argc, argv, error);
 }
 
-static bool begin(run *self, cli_error *error)
+/* Selects the observers, opens the game, and lets each observer open its files. */
+static bool start(run_context *self, cli_error *error)
 {
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
-        if (observers[i]->flags != NULL && self->given[i] == 0) {
+        if (observers[i]->flags != NULL && self->given_flags[i] == 0) {
             continue;
         }
         self->active[self->active_count++] = i;
@@ -93,34 +96,35 @@ static bool begin(run *self, cli_error *error)
     return true;
 }
 
-static bool notify(run *self, bool ended, cli_error *error)
+/* Calls each observer's `frame` callback, or its `end` callback if the game has ended. */
+static bool notify_observers(run_context *self, bool ended, cli_error *error)
 {
     for (size_t n = 0; n < self->active_count; n++) {
         size_t i = self->active[n];
-        observer_callback *call = ended ? observers[i]->end : observers[i]->frame;
-        if (call != NULL && !call(self->states[i], &self->game, error)) {
+        observer_callback *callback = ended ? observers[i]->end : observers[i]->frame;
+        if (callback != NULL && !callback(self->states[i], &self->game, error)) {
             return false;
         }
     }
     return output_set_check(&self->outputs, error);
 }
 
-static bool play(run *self, cli_error *error)
+static bool play(run_context *self, cli_error *error)
 {
-    if (!begin(self, error)) {
+    if (!start(self, error)) {
         return false;
     }
     read_result result;
     while ((result = playback_next(&self->game, error)) == READ_OK) {
-        if (!notify(self, false, error)) {
+        if (!notify_observers(self, false, error)) {
             return false;
         }
     }
-    return result == READ_END && notify(self, true, error) &&
+    return result == READ_END && notify_observers(self, true, error) &&
            output_set_commit(&self->outputs, error);
 }
 
-static void release(run *self)
+static void release(run_context *self)
 {
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
         if (self->states[i] != NULL && observers[i]->release != NULL) {
@@ -134,7 +138,7 @@ static void release(run *self)
 
 void subcommand_run(int argc, char **argv, cli_error *error)
 {
-    run self = {.options = playback_defaults()};
+    run_context self = {.options = playback_defaults()};
     if (parse_flags(&self, false, argc, argv, error)) {
         play(&self, error);
     }
@@ -143,8 +147,8 @@ void subcommand_run(int argc, char **argv, cli_error *error)
 
 void subcommand_demo(int argc, char **argv, cli_error *error)
 {
-    run self = {.options = playback_defaults()};
-    if (parse_flags(&self, true, argc, argv, error) && battle_open(&self.options, error)) {
+    run_context self = {.options = playback_defaults()};
+    if (parse_flags(&self, true, argc, argv, error) && demo_scenario_open(&self.options, error)) {
         play(&self, error);
     }
     release(&self);

@@ -1,4 +1,3 @@
-/* --save */
 #include "cli/run/save.h"
 
 #include "cli/playback/attachment.h"
@@ -6,10 +5,10 @@
 
 #include <stdlib.h>
 
-typedef struct saving {
+typedef struct save_output {
     const char *path;
     output_file *file;
-} saving;
+} save_output;
 
 static bool write_world(sightline_world *world, const char *attachment, size_t attachment_size,
                         FILE *out, cli_error *error)
@@ -46,10 +45,10 @@ bool save_game(const game_state *game, FILE *out, cli_error *error)
         return error_out_of_memory(error);
     }
     attachment_write(game, memory);
-    bool whole = !ferror(memory);
-    whole &= fclose(memory) == 0;
-    bool ok =
-        whole ? write_world(game->world, attachment, size, out, error) : error_out_of_memory(error);
+    bool written = !ferror(memory);
+    written &= fclose(memory) == 0;
+    bool ok = written ? write_world(game->world, attachment, size, out, error)
+                      : error_out_of_memory(error);
     free(attachment);
     return ok;
 }
@@ -57,21 +56,21 @@ bool save_game(const game_state *game, FILE *out, cli_error *error)
 static bool open_file(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
     (void)game;
-    saving *self = state;
+    save_output *self = state;
     self->file = output_set_open(outputs, "save", self->path, error);
     return self->file != NULL;
 }
 
 static bool write_file(void *state, const game_state *game, cli_error *error)
 {
-    const saving *self = state;
+    const save_output *self = state;
     return save_game(game, self->file->stream, error) && output_flush(self->file, error);
 }
 
 static const option_spec flags[] = {{"save", "FILE",
                                      "the game after its last frame, for run --load",
-                                     option_parse_text, OPTION_MEMBER(saving, path), 0, 0},
+                                     option_parse_text, OPTION_MEMBER(save_output, path), 0, 0},
                                     {0}};
 
 const observer save_observer = {
-    .flags = flags, .state_size = sizeof(saving), .begin = open_file, .end = write_file};
+    .flags = flags, .state_size = sizeof(save_output), .begin = open_file, .end = write_file};

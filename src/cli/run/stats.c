@@ -1,74 +1,81 @@
-/* --stats: a row of totals for each frame and team. The counts of cells follow the deltas, so a
- * quiet frame costs nothing however large the map is. */
+/* The output of --stats: a row of totals for each frame and team. The cell counts are updated from
+ * the deltas, so they cost nothing in a frame without changes, however large the map is. */
 #include "cli/playback/team_counts.h"
 #include "cli/run/csv_fields.h"
 #include "cli/run/observers.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct tally {
+typedef struct cell_counts {
     uint64_t visible, explored;
-    uint8_t *explored_bits; /* NULL until the team has seen something */
-} tally;
+    uint8_t *explored_bits; /* This bitmap is NULL until the team has seen something. */
+} cell_counts;
 
-typedef struct stats {
+typedef struct stats_output {
     const char *path;
     output_file *file;
-    bool resumed; /* the world had a past before the first delta */
-    tally teams[SIGHTLINE_MAX_TEAMS];
-} stats;
+    /* This is set for the first frame after a save, whose deltas do not start from nothing. */
+    bool needs_recount;
+    cell_counts teams[SIGHTLINE_MAX_TEAMS];
+} stats_output;
 
-static void add_patch(tally *self, const sightline_cell_delta *patch, size_t row_bytes)
+/* Applies the delta of one 8 x 8 patch. Each byte of its masks is one row, and matches one byte of
+ * the bitmap. */
+static void add_patch(cell_counts *self, const sightline_cell_delta *patch, size_t row_bytes)
 {
+    SL_ASSERT(patch->x % 8 == 0);
     self->visible += sl_count_bits(patch->shown);
     self->visible -= sl_count_bits(patch->hidden);
-    size_t at = (size_t)patch->y * row_bytes + (size_t)patch->x / 8;
-    for (uint64_t rest = patch->shown; rest != 0; rest >>= 8, at += row_bytes) {
-        uint8_t fresh = (uint8_t)(rest & ~(uint64_t)self->explored_bits[at]);
-        self->explored += sl_count_bits(fresh);
-        self->explored_bits[at] |= fresh;
+    size_t byte = (size_t)patch->y * row_bytes + (size_t)patch->x / 8;
+    for (uint64_t rest = patch->shown; rest != 0; rest >>= 8, byte += row_bytes) {
+        uint8_t newly_explored = (uint8_t)(rest & ~(uint64_t)self->explored_bits[byte]);
+        self->explored += sl_count_bits(newly_explored);
+        self->explored_bits[byte] |= newly_explored;
     }
 }
 
-static bool follow_deltas(stats *self, const game_state *game, uint32_t team, cli_error *error)
+static bool update_cell_counts(stats_output *self, const game_state *game, uint32_t team,
+                               cli_error *error)
 {
-    tally *totals = &self->teams[team];
+    cell_counts *counts = &self->teams[team];
     sightline_deltas deltas;
     if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
                       error)) {
         return false;
     }
-    bool recount = self->resumed || deltas.explored_all || deltas.explored_forgotten;
+    bool recount = self->needs_recount || deltas.explored_all || deltas.explored_forgotten;
     if (deltas.cell_count == 0 && !recount) {
         return true;
     }
-    if (totals->explored_bits == NULL) {
-        totals->explored_bits = calloc(bitmap_bytes(game), 1);
+    if (counts->explored_bits == NULL) {
+        counts->explored_bits = calloc(bitmap_bytes(game), 1);
     }
-    if (totals->explored_bits == NULL) {
+    if (counts->explored_bits == NULL) {
         return error_out_of_memory(error);
     }
     if (recount) {
-        totals->visible = count_visible(game, team, totals->explored_bits);
-        totals->explored = count_explored(game, team, totals->explored_bits);
+        counts->visible = count_visible(game, team, counts->explored_bits);
+        counts->explored = count_explored(game, team, counts->explored_bits);
         return true;
     }
     for (size_t i = 0; i < deltas.cell_count; i++) {
-        add_patch(totals, &deltas.cells[i], bitmap_row_bytes(game));
+        add_patch(counts, &deltas.cells[i], bitmap_row_bytes(game));
     }
     return true;
 }
 
-static bool write_row(const stats *self, const game_state *game, uint32_t team, cli_error *error)
+static bool write_row(const stats_output *self, const game_state *game, uint32_t team,
+                      cli_error *error)
 {
     team_actor_counts actors;
     if (!count_actors(game, team, &actors, error)) {
         return false;
     }
-    char name[MAX_CELL_BYTES + 1];
-    *put_label(name, game_team_label(game, team)) = '\0';
+    char name[MAX_CSV_FIELD_BYTES + 1];
+    *csv_put_label(name, game_team_label(game, team)) = '\0';
     (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
                   game->frame, name, self->teams[team].visible, self->teams[team].explored,
                   actors.enemies_seen);
@@ -77,21 +84,21 @@ static bool write_row(const stats *self, const game_state *game, uint32_t team, 
 
 static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
-    stats *self = state;
+    stats_output *self = state;
     for (uint32_t team = 0; team < game->teams; team++) {
-        if (!follow_deltas(self, game, team, error) ||
+        if (!update_cell_counts(self, game, team, error) ||
             (!game->refreshed && !write_row(self, game, team, error))) {
             return false;
         }
     }
-    self->resumed = false;
+    self->needs_recount = false;
     return true;
 }
 
 static bool write_header(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
-    stats *self = state;
-    self->resumed = game->loaded != NULL;
+    stats_output *self = state;
+    self->needs_recount = game->loaded != NULL;
     self->file = output_set_open(outputs, "stats", self->path, error);
     if (self->file != NULL) {
         (void)fputs("frame,team,cells_visible,cells_explored,enemies_seen\n", self->file->stream);
@@ -101,18 +108,18 @@ static bool write_header(void *state, const game_state *game, output_set *output
 
 static void release(void *state)
 {
-    stats *self = state;
+    stats_output *self = state;
     for (size_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
         free(self->teams[team].explored_bits);
     }
 }
 
 static const option_spec flags[] = {{"stats", "FILE", "totals for each frame and team as CSV",
-                                     option_parse_text, OPTION_MEMBER(stats, path), 0, 0},
+                                     option_parse_text, OPTION_MEMBER(stats_output, path), 0, 0},
                                     {0}};
 
 const observer stats_observer = {.flags = flags,
-                                 .state_size = sizeof(stats),
+                                 .state_size = sizeof(stats_output),
                                  .begin = write_header,
                                  .frame = write_frame,
                                  .release = release};

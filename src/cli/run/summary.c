@@ -1,15 +1,18 @@
-/* What `run` prints for a person when no output takes its place. */
+/* The summary that `run` prints when no other output replaces it: the fog as text, each team's
+ * totals, and the step times. */
 #include "cli/playback/team_counts.h"
 #include "cli/run/ascii_map.h"
 #include "cli/run/observers.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* Step times are counted in bins a hundredth wide, so a run of any length takes the same room. */
-enum { BINS_PER_E = 100, BIN_COUNT = 30 * BINS_PER_E };
+/* Step times go into a logarithmic histogram, so a run of any length needs the same memory. Each
+ * bin is about 1% wider than the one before, and the last is at e^30 nanoseconds. */
+enum { BINS_PER_LOG_UNIT = 100, BIN_COUNT = 30 * BINS_PER_LOG_UNIT };
 
 typedef struct team_totals {
     uint64_t cell_deltas, actor_deltas;
@@ -25,7 +28,8 @@ typedef struct summary {
     uint64_t bins[BIN_COUNT];
 } summary;
 
-static bool keep_files(void *state, const game_state *game, output_set *outputs, cli_error *error)
+static bool remember_outputs(void *state, const game_state *game, output_set *outputs,
+                             cli_error *error)
 {
     (void)game;
     (void)error;
@@ -33,24 +37,24 @@ static bool keep_files(void *state, const game_state *game, output_set *outputs,
     return true;
 }
 
-static void count_step(summary *self, uint64_t ns)
+static void add_step_time(summary *self, uint64_t ns)
 {
     self->steps++;
     self->total_ns += ns;
     if (ns > self->slowest_ns) {
         self->slowest_ns = ns;
     }
-    self->bins[(size_t)fmin(BIN_COUNT - 1, log((double)ns + 1) * BINS_PER_E)]++;
+    self->bins[(size_t)fmin(BIN_COUNT - 1, log((double)ns + 1) * BINS_PER_LOG_UNIT)]++;
 }
 
-static bool count_frame(void *state, const game_state *game, cli_error *error)
+static bool add_frame(void *state, const game_state *game, cli_error *error)
 {
     summary *self = state;
     if (self->outputs->no_summary) {
         return true;
     }
     if (!game->refreshed) {
-        count_step(self, game->step_ns);
+        add_step_time(self, game->step_ns);
     }
     for (uint32_t team = 0; team < game->teams; team++) {
         sightline_deltas deltas;
@@ -72,13 +76,14 @@ static bool count_frame(void *state, const game_state *game, cli_error *error)
     return true;
 }
 
-static double percentile_ms(const summary *self, double share)
+static double percentile_ms(const summary *self, double fraction)
 {
+    SL_ASSERT(self->steps > 0 && fraction <= 1);
     size_t bin = 0;
-    for (uint64_t below = self->bins[0]; (double)below < share * (double)self->steps;) {
+    for (uint64_t below = self->bins[0]; (double)below < fraction * (double)self->steps;) {
         below += self->bins[++bin];
     }
-    return fmin(exp(((double)bin + 0.5) / BINS_PER_E), (double)self->slowest_ns) / 1e6;
+    return fmin(exp(((double)bin + 0.5) / BINS_PER_LOG_UNIT), (double)self->slowest_ns) / 1e6;
 }
 
 static bool count_teams(summary *self, const game_state *game, cli_error *error)
@@ -89,6 +94,7 @@ static bool count_teams(summary *self, const game_state *game, cli_error *error)
     for (uint32_t team = 0; ok && team < game->teams; team++) {
         team_totals *totals = &self->teams[team];
         ok = count_actors(game, team, &totals->actors, error);
+        /* A trace has room for many teams that it never uses, so their bitmaps are not read. */
         if (totals->cell_deltas > 0 || totals->actors.own > 0 || resumed) {
             totals->visible = count_visible(game, team, bits);
             totals->explored = count_explored(game, team, bits);
@@ -100,15 +106,15 @@ static bool count_teams(summary *self, const game_state *game, cli_error *error)
 
 static void print_fog(const summary *self, const game_state *game)
 {
-    uint32_t teams[MAX_SKETCHES];
+    uint32_t teams[MAX_ASCII_MAPS];
     size_t count = 0;
-    for (uint32_t team = 0; team < game->teams && count < MAX_SKETCHES; team++) {
+    for (uint32_t team = 0; team < game->teams && count < MAX_ASCII_MAPS; team++) {
         if (self->teams[team].explored > 0) {
             teams[count++] = team;
         }
     }
     if (count > 0) {
-        print_sketches(game, teams, count);
+        print_ascii_maps(game, teams, count);
         putchar('\n');
     }
 }
@@ -166,5 +172,7 @@ static bool print_summary(void *state, const game_state *game, cli_error *error)
     return true;
 }
 
-const observer summary_observer = {
-    .state_size = sizeof(summary), .begin = keep_files, .frame = count_frame, .end = print_summary};
+const observer summary_observer = {.state_size = sizeof(summary),
+                                   .begin = remember_outputs,
+                                   .frame = add_frame,
+                                   .end = print_summary};

@@ -1,4 +1,4 @@
-/* Warnings about runs that are valid but most likely not what was meant. */
+/* Warns about runs that are valid, but are probably not what the user meant. */
 #include "cli/run/observers.h"
 
 #include <inttypes.h>
@@ -7,33 +7,36 @@
 
 enum {
     SAMPLED_ACTORS = 32,
-    SAMPLED_REACH = 12, /* cells each way; near ground says enough, and bounds the cost */
+    /* The sample reaches this many cells from an actor, which bounds its cost. */
+    SAMPLED_RADIUS = 12,
     SAMPLED_FRAMES = 8
 };
 
-/* The ground that some of the first units have in range. */
-typedef struct hints {
+/* This is a sample of the ground around the first few actors. It detects a smooth heightmap that is
+ * played with the model `levels`, in which every small rise blocks sight. */
+typedef struct slope_sample {
     uint32_t frames;
-    uint64_t cells;  /* that are no walls */
-    uint64_t hidden; /* of those, by height */
-    uint64_t sloped; /* at another height than the cell before */
-    uint64_t rise;   /* the sum of those differences */
-} hints;
+    /* This counts the sampled cells that are visible or are hidden only by height. */
+    uint64_t cells;
+    uint64_t hidden; /* Height hides this many of them. */
+    uint64_t sloped; /* This many differ in height from the cell to their left. */
+    uint64_t rise;   /* This is the sum of those differences. */
+} slope_sample;
 
-static bool has_default_eyes(const game_state *game)
+static bool any_rise_blocks_sight(const game_state *game)
 {
     return game->terrain.heights != NULL && game->settings.world.tolerance == 0 &&
            game->settings.world.model == SIGHTLINE_MODEL_LEVELS;
 }
 
-static void sample_cell(hints *self, const game_state *game, sightline_actor actor,
+static void sample_cell(slope_sample *self, const game_state *game, sightline_actor actor,
                         sightline_cell cell)
 {
     sightline_line line;
     sightline_ground here;
-    sightline_ground before;
+    sightline_ground left;
     if (sightline_terrain_get(game->world, cell, &here) != SIGHTLINE_OK || here.wall ||
-        sightline_terrain_get(game->world, (sightline_cell){cell.x - 1, cell.y}, &before) !=
+        sightline_terrain_get(game->world, (sightline_cell){cell.x - 1, cell.y}, &left) !=
             SIGHTLINE_OK ||
         sightline_line_from_actor(game->world, actor, cell, &line) != SIGHTLINE_OK ||
         (line.obstacle != SIGHTLINE_OBSTACLE_NONE &&
@@ -42,19 +45,20 @@ static void sample_cell(hints *self, const game_state *game, sightline_actor act
     }
     self->cells++;
     self->hidden += line.obstacle == SIGHTLINE_OBSTACLE_TOO_HIGH;
-    self->sloped += here.height != before.height;
-    self->rise += (uint64_t)abs(here.height - before.height);
+    self->sloped += here.height != left.height;
+    self->rise += (uint64_t)abs(here.height - left.height);
 }
 
-static bool sample_actor(hints *self, const game_state *game, sightline_actor actor)
+/* Returns false, and samples nothing, unless the actor has sight and stands on the map. */
+static bool sample_actor(slope_sample *self, const game_state *game, sightline_actor actor)
 {
     sightline_actor_options options = sightline_actor_defaults();
     if (sightline_actor_get(game->world, actor, &options) != SIGHTLINE_OK || options.reach < 1 ||
         options.flying || options.cell.x < 0) {
         return false;
     }
-    for (int32_t dy = -SAMPLED_REACH; dy <= SAMPLED_REACH; dy++) {
-        for (int32_t dx = -SAMPLED_REACH; dx <= SAMPLED_REACH; dx++) {
+    for (int32_t dy = -SAMPLED_RADIUS; dy <= SAMPLED_RADIUS; dy++) {
+        for (int32_t dx = -SAMPLED_RADIUS; dx <= SAMPLED_RADIUS; dx++) {
             sample_cell(self, game, actor,
                         (sightline_cell){options.cell.x + dx, options.cell.y + dy});
         }
@@ -65,8 +69,8 @@ static bool sample_actor(hints *self, const game_state *game, sightline_actor ac
 static bool sample_frame(void *state, const game_state *game, cli_error *error)
 {
     (void)error;
-    hints *self = state;
-    if (!has_default_eyes(game) || !game->any_sight || self->cells > 0 ||
+    slope_sample *self = state;
+    if (!any_rise_blocks_sight(game) || !game->any_sight || self->cells > 0 ||
         self->frames++ >= SAMPLED_FRAMES) {
         return true;
     }
@@ -77,14 +81,15 @@ static bool sample_frame(void *state, const game_state *game, cli_error *error)
     return true;
 }
 
-static void warn_of_smooth_ground(const hints *self, const game_state *game)
+/* Warns if more than a third of the sample is sloped and more than a third is hidden. */
+static void warn_of_smooth_ground(const slope_sample *self, const game_state *game)
 {
     if (self->cells == 0 || 3 * self->sloped <= self->cells || 3 * self->hidden <= self->cells) {
         return;
     }
-    uint64_t step = (self->rise + self->cells - 1) / self->cells;
-    unsigned eye = (unsigned)fmin(UINT16_MAX, 4.0 * (double)step);
-    unsigned tolerance = (unsigned)fmin(UINT16_MAX, 8.0 * (double)step);
+    uint64_t mean_rise = (self->rise + self->cells - 1) / self->cells;
+    unsigned eye = (unsigned)fmin(UINT16_MAX, 4.0 * (double)mean_rise);
+    unsigned tolerance = (unsigned)fmin(UINT16_MAX, 8.0 * (double)mean_rise);
     print_warning(
         "slopes hide %" PRIu64 "%% of the ground near units: the heightmap is smooth, and "
         "in the model 'levels' any rise blocks sight. Try --model terrain with %s%u, or "
@@ -92,17 +97,17 @@ static void warn_of_smooth_ground(const hints *self, const game_state *game)
         100 * self->hidden / self->cells, game->trace != NULL ? "--eye " : "eye=", eye, tolerance);
 }
 
-static void warn_of_placings(const game_state *game)
+static void warn_of_off_map_positions(const game_state *game)
 {
-    const position_stats *all = &game->positions;
-    if (all->count == 0 || 2 * all->off_map <= all->count) {
+    const position_stats *stats = &game->positions;
+    if (stats->count == 0 || 2 * stats->off_map <= stats->count) {
         return;
     }
     double size = game->settings.world.cell_size;
     print_warning("%" PRIu64 "%% of the positions are off the map: they span x %g to %g and y %g "
                   "to %g, and the map is %g x %g units. Check --cell-size%s",
-                  100 * all->off_map / all->count, all->min.x, all->max.x, all->min.y, all->max.y,
-                  game->terrain.width * size, game->terrain.height * size,
+                  100 * stats->off_map / stats->count, stats->min.x, stats->max.x, stats->min.y,
+                  stats->max.y, game->terrain.width * size, game->terrain.height * size,
                   game->trace != NULL ? ", --origin and --flip-y" : "");
 }
 
@@ -122,10 +127,10 @@ static bool warn(void *state, const game_state *game, cli_error *error)
         print_warning("numbers such as 1.234 were read as fractions; if the point groups "
                       "thousands, give --decimal comma");
     }
-    warn_of_placings(game);
+    warn_of_off_map_positions(game);
     warn_of_smooth_ground(state, game);
     return true;
 }
 
 const observer warnings_observer = {
-    .state_size = sizeof(hints), .frame = sample_frame, .end = warn};
+    .state_size = sizeof(slope_sample), .frame = sample_frame, .end = warn};

@@ -1,12 +1,13 @@
 #include "cli/show/explain_facts.h"
 
 #include "cli/show/game_queries.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-uint32_t senses_with(const game_state *game, sightline_effect effect)
+uint32_t senses_with_effect(const game_state *game, sightline_effect effect)
 {
     uint32_t senses = 0;
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
@@ -15,62 +16,69 @@ uint32_t senses_with(const game_state *game, sightline_effect effect)
     return senses;
 }
 
-bool serves_team(const evidence *self, uint32_t other)
+bool gets_sight_from(const target_facts *facts, uint32_t other)
 {
-    return other != SIGHTLINE_TEAM_NONE && !game_is_enemy(self->game, self->team, other);
+    return other != SIGHTLINE_TEAM_NONE && !game_is_enemy(facts->game, facts->team, other);
 }
 
+/* The obstacles up to SIGHTLINE_OBSTACLE_RANGE mean that the viewer cannot reach the cell at
+ * all. */
 static bool in_range(sightline_obstacle obstacle)
 {
     return obstacle == SIGHTLINE_OBSTACLE_NONE || obstacle > SIGHTLINE_OBSTACLE_RANGE;
 }
 
-bool witness_in_range(const witness *self)
+bool viewer_in_range(const viewer_line *viewer)
 {
-    return in_range(self->line.obstacle);
+    return in_range(viewer->line.obstacle);
 }
 
-static sightline_line line_to(const evidence *self, sightline_actor viewer, sightline_cell cell)
+static sightline_line line_to(const target_facts *facts, sightline_actor viewer,
+                              sightline_cell cell)
 {
     sightline_line line = {SIGHTLINE_OBSTACLE_OFF_MAP, cell};
-    (void)sightline_line_from_actor(self->game->world, viewer, cell, &line);
+    (void)sightline_line_from_actor(facts->game->world, viewer, cell, &line);
     return line;
 }
 
-static uint32_t senses_on(const evidence *self, uint32_t senses, uint32_t team, sightline_cell cell)
+/* Returns those of `senses` with which the team covers the cell. */
+static uint32_t senses_covering(const target_facts *facts, uint32_t senses, uint32_t team,
+                                sightline_cell cell)
 {
     uint32_t found = 0;
     for (uint32_t rest = senses; rest != 0; rest &= rest - 1) {
         uint32_t sense = sl_lowest_bit(rest);
         bool covered = false;
-        (void)sightline_sense_covers(self->game->world, sense, team, cell, &covered);
+        (void)sightline_sense_covers(facts->game->world, sense, team, cell, &covered);
         found |= (uint32_t)covered << sense;
     }
     return found;
 }
 
-/* The library does not answer for senses that come with sight. One that goes by range alone, on
- * the same grid, is on every cell that is within some viewer's range and cone. */
-static uint32_t senses_by_range_alone(const evidence *self)
+/* sightline_sense_covers does not answer for senses that come with sight. This function returns
+ * those of them that can be worked out here: a sense of model `range` and coarseness 0 covers every
+ * cell within some viewer's range and cone. */
+static uint32_t senses_by_range_alone(const target_facts *facts)
 {
     uint32_t senses = 0;
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sightline_sense *each = &self->game->settings.world.senses[sense];
-        bool plain = each->with_sight && each->model == SIGHTLINE_MODEL_RANGE && !each->coarseness;
-        senses |= (uint32_t)plain << sense;
+        const sightline_sense *rules = &facts->game->settings.world.senses[sense];
+        bool by_range =
+            rules->with_sight && rules->model == SIGHTLINE_MODEL_RANGE && !rules->coarseness;
+        senses |= (uint32_t)by_range << sense;
     }
-    return senses & self->finding;
+    return senses & facts->senses_of_kinds;
 }
 
-static bool within_range_and_cone(const evidence *self, sightline_cell cell)
+static bool within_range_and_cone(const target_facts *facts, sightline_cell cell)
 {
-    const id_map *all = &self->game->actors;
-    for (size_t i = 0; i < all->count; i++) {
-        const id_entry *each = all->entries[i];
-        if (!each->alive || !serves_team(self, actor_now(self->game, each->actor).team)) {
+    const id_map *ids = &facts->game->actors;
+    for (size_t i = 0; i < ids->count; i++) {
+        const id_entry *entry = ids->entries[i];
+        if (!entry->alive || !gets_sight_from(facts, get_actor(facts->game, entry->actor).team)) {
             continue;
         }
-        sightline_obstacle obstacle = line_to(self, each->actor, cell).obstacle;
+        sightline_obstacle obstacle = line_to(facts, entry->actor, cell).obstacle;
         if (in_range(obstacle) && obstacle != SIGHTLINE_OBSTACLE_CONE) {
             return true;
         }
@@ -78,122 +86,132 @@ static bool within_range_and_cone(const evidence *self, sightline_cell cell)
     return false;
 }
 
-static void examine_cell(evidence *self, sightline_cell cell)
+/* Adds what is true of one cell of the target to the facts. */
+static void examine_cell(target_facts *facts, sightline_cell cell)
 {
-    uint32_t jammers = senses_with(self->game, SIGHTLINE_EFFECT_JAM);
-    uint32_t here = senses_on(self, self->finding & ~jammers, self->team, cell);
-    uint32_t by_range = senses_by_range_alone(self);
-    if (by_range != 0 &&
-        (senses_on(self, 1U, self->team, cell) != 0 || within_range_and_cone(self, cell))) {
-        here |= by_range;
+    uint32_t jammers = senses_with_effect(facts->game, SIGHTLINE_EFFECT_JAM);
+    uint32_t on_cell = senses_covering(facts, facts->senses_of_kinds & ~jammers, facts->team, cell);
+    uint32_t by_range = senses_by_range_alone(facts);
+    if (by_range != 0 && (senses_covering(facts, SIGHT_BIT, facts->team, cell) != 0 ||
+                          within_range_and_cone(facts, cell))) {
+        on_cell |= by_range;
     }
-    self->covering |= here;
-    self->jamming |= senses_on(self, self->finding & jammers, self->target.team, cell);
-    self->seen_and_detected |= (here & senses_with(self->game, SIGHTLINE_EFFECT_SEE)) != 0 &&
-                               (here & senses_with(self->game, SIGHTLINE_EFFECT_DETECT)) != 0;
+    facts->covering_senses |= on_cell;
+    facts->jamming_senses |=
+        senses_covering(facts, facts->senses_of_kinds & jammers, facts->target.team, cell);
+    facts->seen_and_detected |=
+        (on_cell & senses_with_effect(facts->game, SIGHTLINE_EFFECT_SEE)) != 0 &&
+        (on_cell & senses_with_effect(facts->game, SIGHTLINE_EFFECT_DETECT)) != 0;
 }
 
-evidence evidence_gather(const game_state *game, uint32_t team, sightline_actor target)
+target_facts gather_target_facts(const game_state *game, uint32_t team, sightline_actor target)
 {
-    evidence self = {
-        .game = game, .team = team, .handle = target, .target = actor_now(game, target)};
+    SL_ASSERT(team < game->teams);
+    target_facts facts = {
+        .game = game, .team = team, .handle = target, .target = get_actor(game, target)};
     sightline_team_set visible = {0};
     sightline_team_set contact = {0};
     (void)sightline_actor_known_to(game->world, target, &visible, &contact);
-    self.visible = team_set_has(&visible, team);
-    self.contact = team_set_has(&contact, team);
-    self.own = self.target.team == team;
-    self.shared = !self.own && serves_team(&self, self.target.team);
-    self.spectator = game->sees_all[team];
+    facts.visible = team_set_has(&visible, team);
+    facts.contact = team_set_has(&contact, team);
+    facts.own = facts.target.team == team;
+    facts.shared = !facts.own && gets_sight_from(&facts, facts.target.team);
+    facts.spectator = game->sees_all[team];
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        bool finds = (game->settings.world.senses[sense].finds & self.target.kinds) != 0;
-        self.finding |= (uint32_t)finds << sense;
+        bool finds = (game->settings.world.senses[sense].finds & facts.target.kinds) != 0;
+        facts.senses_of_kinds |= (uint32_t)finds << sense;
     }
-    if (self.target.cell.x < 0) {
-        return self;
+    if (facts.target.cell.x < 0) {
+        return facts;
     }
-    self.covered = covered_cells(game, self.target.cell, self.target.width, self.target.height);
-    for (int32_t y = self.covered.y0; y <= self.covered.y1; y++) {
-        for (int32_t x = self.covered.x0; x <= self.covered.x1; x++) {
-            examine_cell(&self, (sightline_cell){x, y});
+    facts.occupied =
+        occupied_cells(game, facts.target.cell, facts.target.width, facts.target.height);
+    for (int32_t y = facts.occupied.y0; y <= facts.occupied.y1; y++) {
+        for (int32_t x = facts.occupied.x0; x <= facts.occupied.x1; x++) {
+            examine_cell(&facts, (sightline_cell){x, y});
         }
     }
-    return self;
+    return facts;
 }
 
-bool evidence_in_sight(const evidence *self)
+bool target_in_sight(const target_facts *facts)
 {
-    const sightline_actor_options *target = &self->target;
-    bool sensed = target->stealth
-                      ? self->seen_and_detected
-                      : (self->covering & senses_with(self->game, SIGHTLINE_EFFECT_SEE)) != 0;
+    const sightline_actor_options *target = &facts->target;
+    bool sensed =
+        target->stealth
+            ? facts->seen_and_detected
+            : (facts->covering_senses & senses_with_effect(facts->game, SIGHTLINE_EFFECT_SEE)) != 0;
     bool on_map = target->cell.x >= 0;
-    return self->own || self->shared ||
+    return facts->own || facts->shared ||
            (!target->passenger &&
-            (target->always_visible || (on_map && (self->spectator || sensed))));
+            (target->always_visible || (on_map && (facts->spectator || sensed))));
 }
 
-static void take_aim(const evidence *self, sightline_actor viewer, sightline_cell cell, witness *it)
+static void set_line(const target_facts *facts, sightline_actor viewer, sightline_cell cell,
+                     viewer_line *result)
 {
-    it->aim = cell;
-    it->line = line_to(self, viewer, cell);
-    it->distance = hypot(cell.x - it->viewer.cell.x, cell.y - it->viewer.cell.y);
+    result->target_cell = cell;
+    result->line = line_to(facts, viewer, cell);
+    result->distance = hypot(cell.x - result->viewer.cell.x, cell.y - result->viewer.cell.y);
 }
 
-/* The nearest cell of the target speaks for all, unless another is seen. */
-static void find_best_line(const evidence *self, sightline_actor viewer, witness *it)
+/* Chooses the line to the nearest cell of the target, unless that line is blocked and the viewer
+ * sees another cell of the target. */
+static void find_best_line(const target_facts *facts, sightline_actor viewer, viewer_line *result)
 {
-    take_aim(self, viewer, nearest_cell(self->covered, it->viewer.cell), it);
-    if (it->line.obstacle == SIGHTLINE_OBSTACLE_NONE || !witness_in_range(it)) {
+    set_line(facts, viewer, nearest_cell(facts->occupied, result->viewer.cell), result);
+    if (result->line.obstacle == SIGHTLINE_OBSTACLE_NONE || !viewer_in_range(result)) {
         return;
     }
-    for (int32_t y = self->covered.y0; y <= self->covered.y1; y++) {
-        for (int32_t x = self->covered.x0; x <= self->covered.x1; x++) {
-            if (line_to(self, viewer, (sightline_cell){x, y}).obstacle == SIGHTLINE_OBSTACLE_NONE) {
-                take_aim(self, viewer, (sightline_cell){x, y}, it);
+    for (int32_t y = facts->occupied.y0; y <= facts->occupied.y1; y++) {
+        for (int32_t x = facts->occupied.x0; x <= facts->occupied.x1; x++) {
+            if (line_to(facts, viewer, (sightline_cell){x, y}).obstacle ==
+                SIGHTLINE_OBSTACLE_NONE) {
+                set_line(facts, viewer, (sightline_cell){x, y}, result);
                 return;
             }
         }
     }
 }
 
-static int rank(const witness *self)
+static int sort_group(const viewer_line *viewer)
 {
-    return (self->line.obstacle != SIGHTLINE_OBSTACLE_NONE) + !witness_in_range(self);
+    return (viewer->line.obstacle != SIGHTLINE_OBSTACLE_NONE) + !viewer_in_range(viewer);
 }
 
-static int compare_witnesses(const void *first, const void *second)
+static int compare_viewer_lines(const void *first, const void *second)
 {
-    const witness *a = first;
-    const witness *b = second;
-    if (rank(a) != rank(b)) {
-        return rank(a) - rank(b);
+    const viewer_line *a = first;
+    const viewer_line *b = second;
+    if (sort_group(a) != sort_group(b)) {
+        return sort_group(a) - sort_group(b);
     }
     if (a->distance != b->distance) {
         return a->distance < b->distance ? -1 : 1;
     }
-    return (a->order > b->order) - (a->order < b->order);
+    return (a->spawn_index > b->spawn_index) - (a->spawn_index < b->spawn_index);
 }
 
-witness *evidence_witnesses(const evidence *self, size_t *count, cli_error *error)
+viewer_line *list_viewer_lines(const target_facts *facts, size_t *count, cli_error *error)
 {
-    size_t living = 0;
-    sightline_actor *actors = list_actors(self->game, &living, error);
-    witness *all = actors != NULL ? calloc(living + 1, sizeof *all) : NULL;
-    if (all == NULL) {
+    SL_ASSERT(facts->target.cell.x >= 0);
+    size_t actor_count = 0;
+    sightline_actor *actors = list_actors(facts->game, &actor_count, error);
+    viewer_line *viewers = actors != NULL ? calloc(actor_count + 1, sizeof *viewers) : NULL;
+    if (viewers == NULL) {
         free(actors);
         error_out_of_memory(error);
         return NULL;
     }
     *count = 0;
-    for (size_t i = 0; i < living; i++) {
-        witness it = {.viewer = actor_now(self->game, actors[i]), .order = i};
-        if (actors[i].bits != self->handle.bits && serves_team(self, it.viewer.team)) {
-            find_best_line(self, actors[i], &it);
-            all[(*count)++] = it;
+    for (size_t i = 0; i < actor_count; i++) {
+        viewer_line result = {.viewer = get_actor(facts->game, actors[i]), .spawn_index = i};
+        if (actors[i].bits != facts->handle.bits && gets_sight_from(facts, result.viewer.team)) {
+            find_best_line(facts, actors[i], &result);
+            viewers[(*count)++] = result;
         }
     }
     free(actors);
-    qsort(all, *count, sizeof *all, compare_witnesses);
-    return all;
+    qsort(viewers, *count, sizeof *viewers, compare_viewer_lines);
+    return viewers;
 }

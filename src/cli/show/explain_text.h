@@ -1,19 +1,21 @@
-/* The evidence in words, on standard output. */
+/* Prints the answer of `explain`, as sentences on standard output. */
 #ifndef CLI_SHOW_EXPLAIN_TEXT_H
 #define CLI_SHOW_EXPLAIN_TEXT_H
 
 #include "cli/show/explain_facts.h"
 
-/* What the frames so far have shown of the target. */
-typedef struct history {
-    bool was_visible, was_in_sight; /* the second is followed only while it has a hide delay */
-    int64_t last_visible, last_in_sight;
-    uint64_t delayed_until; /* the world's last frame in which that delay holds it */
-} history;
+/* This is what the team has seen of the target in the frames so far. */
+typedef struct target_history {
+    bool was_visible;
+    bool was_in_sight; /* This is tracked only while the target has a hide delay. */
+    int64_t last_visible, last_in_sight; /* These are frame numbers as the file has them. */
+    uint64_t delayed_until; /* The hide delay holds the target until this frame of the world. */
+} target_history;
 
-bool print_account(const evidence *facts, const history *past, cli_error *error);
+/* Prints whether the team sees the target, the rule that decides it, and what stops each viewer. */
+bool print_explanation(const target_facts *facts, const target_history *history, cli_error *error);
 
-/* The team's ghosts of actors that the file calls so. */
+/* Prints where the team keeps ghosts of actors with that label. */
 void print_ghosts(const game_state *game, uint32_t team, label id);
 
 #endif

@@ -1,48 +1,54 @@
-/* What pictures and explanations all ask of a game: a frame, a team, and the actors' places. */
+/* Small questions about a game that the pictures and `explain` both ask: which frame and team a
+ * flag means, and where the actors are. */
 #ifndef CLI_SHOW_GAME_QUERIES_H
 #define CLI_SHOW_GAME_QUERIES_H
 
 #include "cli/playback/game_state.h"
 
-/* A frame that a flag names. All zero stands for the last. */
-typedef struct chosen_frame {
+/* This is the value of a flag that names a frame. All zero means the last frame. */
+typedef struct frame_option {
     bool given;
     int64_t number;
-} chosen_frame;
+} frame_option;
 
-option_parser field_frame; /* chosen_frame */
+option_parser field_frame; /* This parses a frame_option. */
 
-/* Whether the frame just played is the one that stands at `wanted`, or is past it. A trace skips
- * numbers, and there the last frame before stands until the next. */
-bool frame_reached(const game_state *game, chosen_frame wanted);
+/* Returns whether playback should stop for the wanted frame. A trace may skip frame numbers, and a
+ * skipped number means the last frame before it. */
+bool frame_reached(const game_state *game, frame_option wanted);
 
-/* For a frame that was reached, or a game that ended first: whether it truly stands at `wanted`. */
-bool check_frame(const game_state *game, chosen_frame wanted, cli_error *error);
+/* Fails if the wanted frame is before the game's first or after its last. Call it once
+ * frame_reached is true, or once the game has ended. */
+bool check_frame(const game_state *game, frame_option wanted, cli_error *error);
 
-/* The team that the file calls so. Without one, the first gives SIGHTLINE_TEAM_NONE. */
-uint32_t team_called(const game_state *game, const char *name);
+/* These find a team by its label in the file. If there is no such team, team_by_name returns
+ * SIGHTLINE_TEAM_NONE, and find_team fails with a message that lists the teams. */
+uint32_t team_by_name(const game_state *game, const char *name);
 bool find_team(const game_state *game, const char *name, uint32_t *team, cli_error *error);
 
-/* For a terminal. */
+/* Returns the name of a sense, safe to print on a terminal. */
 label_text sense_name(const game_state *game, uint32_t sense);
 
-/* The living actors in order of spawning, for `free`. NULL after a failure. */
+/* Returns the living actors in spawn order, or NULL after a failure. The caller frees the array. */
 sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error);
 
-/* The defaults, if it is not in the last frame. */
-sightline_actor_options actor_now(const game_state *game, sightline_actor actor);
+/* Returns the actor's options, or the default options if the handle is stale. */
+sightline_actor_options get_actor(const game_state *game, sightline_actor actor);
 
 bool team_set_has(const sightline_team_set *set, uint32_t team);
 
 sightline_rect whole_grid(const game_state *game);
-sightline_cell nearest_cell(sightline_rect rect, sightline_cell to);
 
-/* Of something of that size whose own cell is on the map. */
-sightline_rect covered_cells(const game_state *game, sightline_cell cell, uint32_t width,
-                             uint32_t height);
+/* Returns the cell of `rect` that is nearest to `cell`. */
+sightline_cell nearest_cell(sightline_rect rect, sightline_cell cell);
 
-/* A position in cells, held within the cell that the library gave it. */
-sightline_point place_in_cell(const game_state *game, sightline_point position,
-                              sightline_cell cell);
+/* Returns the cells that an actor or a ghost of that size occupies, clipped to the grid. */
+sightline_rect occupied_cells(const game_state *game, sightline_cell cell, uint32_t width,
+                              uint32_t height);
+
+/* Converts a position from world units to cells, and keeps it inside the cell that the library gave
+ * it. */
+sightline_point drawing_position(const game_state *game, sightline_point position,
+                                 sightline_cell cell);
 
 #endif

@@ -9,11 +9,11 @@ static const colour lowland = {112, 120, 118};
 static const colour highland = {230, 226, 212};
 static const colour sunlight = {255, 252, 238};
 static const colour shadow = {44, 50, 60};
-static const colour rock = {50, 52, 62};
-static const colour woods = {38, 82, 58};
-static const veil reeds = {{84, 150, 70}, 60};
+static const colour full_wall = {50, 52, 62};
+static const colour low_wall = {38, 82, 58};
+static const overlay brush_overlay = {{84, 150, 70}, 60};
 
-sightline_ground relief_ground(const relief *self, int32_t x, int32_t y)
+sightline_ground hillshade_ground(const hillshade *self, int32_t x, int32_t y)
 {
     sightline_ground ground = {0};
     (void)sightline_terrain_get(self->world, nearest_cell(self->grid, (sightline_cell){x, y}),
@@ -21,80 +21,83 @@ sightline_ground relief_ground(const relief *self, int32_t x, int32_t y)
     return ground;
 }
 
-/* The slope is a geometric mean, which a few great cliffs do not sway. */
-static void measure_heights(relief *self)
+/* Finds the range of heights and the typical slope. The slope is a geometric mean, so that a few
+ * high cliffs do not dominate it. */
+static void measure_heights(hillshade *self)
 {
-    double rises = 0;
-    double logarithms = 0;
+    double rise_count = 0;
+    double log_sum = 0;
     for (int32_t y = 0; y <= self->grid.y1; y++) {
         for (int32_t x = 0; x <= self->grid.x1; x++) {
-            uint16_t height = relief_ground(self, x, y).height;
+            uint16_t height = hillshade_ground(self, x, y).height;
             self->low = height < self->low ? height : self->low;
             self->high = height > self->high ? height : self->high;
-            int rise = abs(height - relief_ground(self, x - 1, y - 1).height);
+            int rise = abs(height - hillshade_ground(self, x - 1, y - 1).height);
             if (rise > 0) {
-                rises++;
-                logarithms += log(rise);
+                rise_count++;
+                log_sum += log(rise);
             }
         }
     }
-    self->slope = rises > 0 ? 1.5 * exp(logarithms / rises) : 1;
+    self->slope = rise_count > 0 ? 1.5 * exp(log_sum / rise_count) : 1;
 }
 
-static size_t band_of(const relief *self, uint16_t height)
+static size_t height_bin(const hillshade *self, uint16_t height)
 {
     if (height <= self->low) {
         return 0;
     }
-    int band = (height - self->low) * RELIEF_BANDS / (self->high - self->low + 1);
-    return height > self->high ? RELIEF_BANDS - 1 : (size_t)band;
+    int bin = (height - self->low) * HEIGHT_BINS / (self->high - self->low + 1);
+    return height > self->high ? HEIGHT_BINS - 1 : (size_t)bin;
 }
 
-static void rank_heights(relief *self)
+static void equalise_brightness(hillshade *self)
 {
-    double cells[RELIEF_BANDS] = {0};
+    double cells[HEIGHT_BINS] = {0};
     for (int32_t y = 0; y <= self->grid.y1; y++) {
         for (int32_t x = 0; x <= self->grid.x1; x++) {
-            cells[band_of(self, relief_ground(self, x, y).height)]++;
+            cells[height_bin(self, hillshade_ground(self, x, y).height)]++;
         }
     }
-    double all = (self->grid.x1 + 1.0) * (self->grid.y1 + 1.0);
+    double cell_count = (self->grid.x1 + 1.0) * (self->grid.y1 + 1.0);
     double lower = 0;
-    for (size_t band = 0; band < RELIEF_BANDS; band++) {
-        self->paleness[band] = (lower + cells[band] / 2) / all;
-        lower += cells[band];
+    for (size_t bin = 0; bin < HEIGHT_BINS; bin++) {
+        self->brightness[bin] = (lower + cells[bin] / 2) / cell_count;
+        lower += cells[bin];
     }
 }
 
-relief relief_survey(const game_state *game)
+hillshade hillshade_measure(const game_state *game)
 {
-    relief self = {.world = game->world, .grid = whole_grid(game), .low = UINT16_MAX};
+    hillshade self = {.world = game->world, .grid = whole_grid(game), .low = UINT16_MAX};
     measure_heights(&self);
-    rank_heights(&self);
+    equalise_brightness(&self);
     return self;
 }
 
-static colour wall_colour(const relief *self, int32_t x, int32_t y, uint16_t top)
+static colour wall_colour(const hillshade *self, int32_t x, int32_t y, uint16_t top)
 {
-    bool lit_edge = !relief_ground(self, x - 1, y).wall || !relief_ground(self, x, y - 1).wall;
-    return mix_colours(top > 0 ? woods : rock, sunlight, lit_edge ? 0.08 : 0);
+    bool faces_light =
+        !hillshade_ground(self, x - 1, y).wall || !hillshade_ground(self, x, y - 1).wall;
+    return mix_colours(top > 0 ? low_wall : full_wall, sunlight, faces_light ? 0.08 : 0);
 }
 
-colour relief_colour(const relief *self, int32_t x, int32_t y)
+colour hillshade_colour(const hillshade *self, int32_t x, int32_t y)
 {
-    sightline_ground ground = relief_ground(self, x, y);
+    sightline_ground ground = hillshade_ground(self, x, y);
     if (ground.wall) {
         return wall_colour(self, x, y, ground.wall_top);
     }
-    colour base = mix_colours(lowland, highland, self->paleness[band_of(self, ground.height)]);
+    colour base = mix_colours(lowland, highland, self->brightness[height_bin(self, ground.height)]);
     if (ground.brush != 0) {
-        base = under_veil(base, (x + y) % 2 == 0 ? reeds : (veil){reeds.colour, 42});
+        base = apply_overlay(base, (x + y) % 2 == 0 ? brush_overlay
+                                                    : (overlay){brush_overlay.colour, 42});
     }
 
-    /* The light is not quite diagonal, so that no straight cliff goes unshaded. */
-    int across = relief_ground(self, x + 1, y).height - relief_ground(self, x - 1, y).height;
-    int down = relief_ground(self, x, y + 1).height - relief_ground(self, x, y - 1).height;
-    double light = tanh((0.7 * across + 1.2 * down) / self->slope);
+    /* The light is not exactly diagonal, so that a diagonal cliff is shaded too. */
+    int rise_x = hillshade_ground(self, x + 1, y).height - hillshade_ground(self, x - 1, y).height;
+    int rise_y = hillshade_ground(self, x, y + 1).height - hillshade_ground(self, x, y - 1).height;
+    double light = tanh((0.7 * rise_x + 1.2 * rise_y) / self->slope);
     return light > 0 ? mix_colours(base, sunlight, 0.4 * light)
                      : mix_colours(base, shadow, -0.55 * light);
 }

@@ -1,29 +1,31 @@
-/* The colour of the ground in full light: paler with height, and lit from the top left. */
+/* Computes the colour of the ground before fog is applied. Higher ground is brighter, and slopes
+ * are lit from the top left. A hillshade borrows the world, and owns no memory. */
 #ifndef CLI_SHOW_HILLSHADE_H
 #define CLI_SHOW_HILLSHADE_H
 
 #include "cli/playback/game_state.h"
 #include "cli/show/palette.h"
 
-enum { RELIEF_BANDS = 256 };
+enum { HEIGHT_BINS = 256 };
 
-typedef struct relief {
+typedef struct hillshade {
     const sightline_world *world;
     sightline_rect grid;
-    uint16_t low, high; /* the heights that the colours span */
-    double slope;       /* a usual rise across two cells, where there is any */
-    /* From 0 to 1, for equal bands of height. It goes by how much ground is lower, so that a deep
-     * border or one peak does not leave all plateaus the same colour. */
-    double paleness[RELIEF_BANDS];
-} relief;
+    uint16_t low, high; /* These are the lowest and the highest ground. */
+    double slope;       /* This is a typical rise across two cells of sloping ground. */
+    /* Each equal range of heights has a brightness from 0 to 1. It is the fraction of the map that
+     * is lower (histogram equalisation), so that one peak or a deep border does not give all
+     * plateaus the same colour. */
+    double brightness[HEIGHT_BINS];
+} hillshade;
 
-/* Looks at every cell of the last frame. */
-relief relief_survey(const game_state *game);
+/* Measures the terrain of the current frame. This reads every cell. */
+hillshade hillshade_measure(const game_state *game);
 
-/* A cell outside the grid gives the nearest one inside. */
-sightline_ground relief_ground(const relief *self, int32_t x, int32_t y);
+/* Returns a cell's terrain. Coordinates outside the grid are clamped to it. */
+sightline_ground hillshade_ground(const hillshade *self, int32_t x, int32_t y);
 
-/* Depends on the cell and on the four beside it. */
-colour relief_colour(const relief *self, int32_t x, int32_t y);
+/* Returns a cell's colour, which also depends on its four neighbours. */
+colour hillshade_colour(const hillshade *self, int32_t x, int32_t y);
 
 #endif

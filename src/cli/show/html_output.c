@@ -1,14 +1,15 @@
-/* --html: records what the library computed, for a page that replays it.
+/* The output of --html: a recording of what the library computed, inside a page that replays it.
  *
- * A recording is its entries, each with its length before it, then a 0, then the legend. An entry
- * is a frame's number and costs, and what differs from the entry before: terrain, teams, actors.
- * It is private to the page that it is written into. */
-#include "cli/run/csv_fields.h"
+ * A recording is a list of entries, each with its length before it, then a 0, and then the legend.
+ * An entry has a frame's number and costs, and then the changes to the terrain, the teams and the
+ * actors since the entry before. The legend has what is the same for all frames, such as the map's
+ * size and the teams' colours. Only its own page reads a recording, so the format may change. */
 #include "cli/show/game_queries.h"
 #include "cli/show/html_writer.h"
 #include "cli/show/observers.h"
 #include "cli/show/record_actors.h"
 #include "cli/show/record_map.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
@@ -17,27 +18,28 @@
 
 enum { MAX_PAGE_CELLS = 2048 * 2048, MAX_ENTRIES = 250000 };
 
-/* Of the frames since the last entry: the longest step, and the sums of the deltas. */
-typedef struct costs {
+/* These are the costs of the frames since the last entry: the longest step, and the sums of the
+ * deltas. */
+typedef struct entry_costs {
     uint64_t frames, step_ns, cells, actors, pairs;
-} costs;
+} entry_costs;
 
-typedef struct page {
+typedef struct html_output {
     const char *path;
-    chosen_frame from, to;
+    frame_option from, to;
     uint32_t every;
 
     output_file *file;
-    document document;
-    recorded_ground ground;
-    recorded_actors actors;
-    tape entry, length;
-    costs costs;
-    uint64_t entries, recorded_bytes;
-    bool finished; /* `to` is behind */
-} page;
+    html_writer writer;
+    map_recorder map;
+    actor_recorder actors;
+    byte_buffer entry, entry_length;
+    entry_costs costs;
+    uint64_t entry_count, recorded_bytes;
+    bool finished; /* The last frame that was asked for has been recorded. */
+} html_output;
 
-static void add_costs(costs *sum, const game_state *game)
+static void add_costs(entry_costs *sum, const game_state *game)
 {
     sum->frames++;
     sum->step_ns = game->step_ns > sum->step_ns ? game->step_ns : sum->step_ns;
@@ -55,7 +57,7 @@ static void add_costs(costs *sum, const game_state *game)
     }
 }
 
-static bool too_long(const game_state *game, const char *limit, int value, cli_error *error)
+static bool fail_over_limit(const game_state *game, const char *limit, int value, cli_error *error)
 {
     return error_bad_input(error,
                            "--html: at frame %" PRId64 " the page passes its limit of %d %s; thin "
@@ -63,123 +65,126 @@ static bool too_long(const game_state *game, const char *limit, int value, cli_e
                            game->frame, value, limit);
 }
 
-/* Writes the tape out and empties it. */
-static bool send(page *self, tape *bytes, const game_state *game, cli_error *error)
+/* Passes the buffer's bytes to the writer, and empties the buffer. */
+static bool flush_buffer(html_output *self, byte_buffer *bytes, const game_state *game,
+                         cli_error *error)
 {
     self->recorded_bytes += bytes->size;
-    if (bytes->fault == TAPE_NO_MEMORY) {
+    if (bytes->error == BUFFER_NO_MEMORY) {
         return error_out_of_memory(error);
     }
-    if (bytes->fault == TAPE_TOO_LONG || self->recorded_bytes > MAX_RECORDING) {
-        return too_long(game, "MiB unpacked", MAX_RECORDING_MIB, error);
+    if (bytes->error == BUFFER_TOO_LONG || self->recorded_bytes > MAX_RECORDING_BYTES) {
+        return fail_over_limit(game, "MiB unpacked", MAX_RECORDING_MIB, error);
     }
-    document_write(&self->document, bytes->bytes, bytes->size);
+    html_writer_write(&self->writer, bytes->bytes, bytes->size);
     bytes->size = 0;
     return output_check(self->file, error);
 }
 
-static bool record_entry(page *self, const game_state *game, cli_error *error)
+static bool record_entry(html_output *self, const game_state *game, cli_error *error)
 {
-    if (self->entries++ == MAX_ENTRIES) {
-        return too_long(game, "frames", MAX_ENTRIES, error);
+    SL_ASSERT(self->entry.size == 0 && self->entry_length.size == 0);
+    if (self->entry_count++ == MAX_ENTRIES) {
+        return fail_over_limit(game, "frames", MAX_ENTRIES, error);
     }
-    tape *entry = &self->entry;
+    byte_buffer *entry = &self->entry;
     char number[24];
-    *put_signed(number, game->frame) = '\0';
-    tape_text(entry, number);
-    tape_number(entry, self->costs.step_ns);
-    tape_number(entry, self->costs.cells);
-    tape_number(entry, self->costs.actors);
-    tape_number(entry, self->costs.pairs);
-    self->costs = (costs){0};
+    (void)snprintf(number, sizeof number, "%" PRId64, game->frame);
+    buffer_put_text(entry, number);
+    buffer_put_number(entry, self->costs.step_ns);
+    buffer_put_number(entry, self->costs.cells);
+    buffer_put_number(entry, self->costs.actors);
+    buffer_put_number(entry, self->costs.pairs);
+    self->costs = (entry_costs){0};
 
-    record_terrain(&self->ground, game, entry);
-    record_teams(&self->ground, game, entry);
+    record_terrain(&self->map, game, entry);
+    record_teams(&self->map, game, entry);
     if (!record_actors(&self->actors, game, entry, error)) {
         return false;
     }
-    tape_number(&self->length, entry->size);
-    return send(self, &self->length, game, error) && send(self, entry, game, error);
+    buffer_put_number(&self->entry_length, entry->size);
+    return flush_buffer(self, &self->entry_length, game, error) &&
+           flush_buffer(self, entry, game, error);
 }
 
-static bool follow_frame(void *state, const game_state *game, cli_error *error)
+static bool record_frame(void *state, const game_state *game, cli_error *error)
 {
-    page *self = state;
+    html_output *self = state;
     if (self->finished ||
-        (self->entries == 0 && self->from.given && !frame_reached(game, self->from))) {
+        (self->entry_count == 0 && self->from.given && !frame_reached(game, self->from))) {
         return true;
     }
-    if (self->entries == 0 && self->to.given && game->frame > self->to.number) {
+    if (self->entry_count == 0 && self->to.given && game->frame > self->to.number) {
         return check_frame(game, self->to, error) || error_add_context(error, "--html-to");
     }
-    recorded_ground_follow(&self->ground, game);
+    map_recorder_note_changes(&self->map, game);
     add_costs(&self->costs, game);
     self->finished = frame_reached(game, self->to);
-    bool due = self->entries == 0 || self->finished || self->costs.frames >= self->every;
+    bool due = self->entry_count == 0 || self->finished || self->costs.frames >= self->every;
     return !due || record_entry(self, game, error);
 }
 
-static void describe_veil(tape *to, veil over)
+static void encode_overlay(byte_buffer *out, overlay over)
 {
-    tape_bytes(to, &over.colour, sizeof over.colour);
-    tape_number(to, over.percent);
+    buffer_put_bytes(out, &over.colour, sizeof over.colour);
+    buffer_put_number(out, over.percent);
 }
 
-static void describe_team(tape *to, const game_state *game, uint32_t team)
+static void encode_team(byte_buffer *out, const game_state *game, uint32_t team)
 {
-    emblem shape = team_emblem(team);
-    tape_number(to, team + 1);
-    tape_text(to, label_format(game_team_label(game, team)).text);
-    tape_bytes(to, &shape.colour, sizeof shape.colour);
-    tape_number(to, shape.sides);
-    tape_number(to, shape.turn);
-    tape_number(to, shape.percent);
-    tape_number(to, shape.core);
+    marker_style style = team_marker_style(team);
+    buffer_put_number(out, team + 1);
+    buffer_put_text(out, label_format(game_team_label(game, team)).text);
+    buffer_put_bytes(out, &style.colour, sizeof style.colour);
+    buffer_put_number(out, style.sides);
+    buffer_put_number(out, style.rotation);
+    buffer_put_number(out, style.size_percent);
+    buffer_put_number(out, style.dot);
 }
 
-static void describe_legend(const page *self, const game_state *game, tape *to)
+static void encode_legend(const html_output *self, const game_state *game, byte_buffer *out)
 {
-    tape_text(to, basename(game->name));
-    tape_text(to, model_name(game->settings.world.model));
-    tape_number(to, game->terrain.width);
-    tape_number(to, game->terrain.height);
-    tape_number(to, self->every);
-    tape_number(to, settings_want_pairs(&game->settings));
-    describe_veil(to, veil_explored);
-    describe_veil(to, veil_unseen);
-    describe_veil(to, veil_unseen_by_all);
-    tape_number(to, TINT_PERCENT);
-    /* A trace has teams for the numbers that it skips, and nobody wants to choose those. */
+    buffer_put_text(out, basename(game->name));
+    buffer_put_text(out, model_name(game->settings.world.model));
+    buffer_put_number(out, game->terrain.width);
+    buffer_put_number(out, game->terrain.height);
+    buffer_put_number(out, self->every);
+    buffer_put_number(out, settings_want_pairs(&game->settings));
+    encode_overlay(out, overlay_explored);
+    encode_overlay(out, overlay_unseen);
+    encode_overlay(out, overlay_unseen_by_all);
+    buffer_put_number(out, TINT_PERCENT);
+    /* A trace also has teams for the numbers that it skips. The page does not offer those. */
     for (uint32_t team = 0; team < game->teams; team++) {
         if (game->trace == NULL || self->actors.teams_used[team]) {
-            describe_team(to, game, team);
+            encode_team(out, game, team);
         }
     }
-    describe_team(to, game, SIGHTLINE_TEAM_NONE);
-    tape_number(to, 0);
+    encode_team(out, game, SIGHTLINE_TEAM_NONE);
+    buffer_put_number(out, 0);
 }
 
 static bool finish(void *state, const game_state *game, cli_error *error)
 {
-    page *self = state;
-    if (self->entries == 0 && !check_frame(game, self->from, error)) {
+    html_output *self = state;
+    if (self->entry_count == 0 && !check_frame(game, self->from, error)) {
         return error_add_context(error, "--html-from");
     }
-    if ((self->entries == 0 || self->costs.frames > 0) && !record_entry(self, game, error)) {
+    if ((self->entry_count == 0 || self->costs.frames > 0) && !record_entry(self, game, error)) {
         return false;
     }
-    tape_number(&self->entry, 0);
-    describe_legend(self, game, &self->entry);
-    if (!send(self, &self->entry, game, error)) {
+    buffer_put_number(&self->entry, 0);
+    encode_legend(self, game, &self->entry);
+    if (!flush_buffer(self, &self->entry, game, error)) {
         return false;
     }
-    document_end(&self->document);
+    html_writer_end(&self->writer);
     return output_check(self->file, error);
 }
 
 static bool open_page(void *state, const game_state *game, output_set *outputs, cli_error *error)
 {
-    page *self = state;
+    html_output *self = state;
     if (self->path == NULL) {
         return error_bad_input(error, "--html-every, --html-from and --html-to need --html FILE");
     }
@@ -195,31 +200,33 @@ static bool open_page(void *state, const game_state *game, output_set *outputs, 
     }
     self->every = self->every > 0 ? self->every : 1;
     self->file = output_set_open(outputs, "html", self->path, error);
-    return self->file != NULL && document_begin(&self->document, self->file->stream, error);
+    return self->file != NULL && html_writer_begin(&self->writer, self->file->stream, error);
 }
 
 static void release(void *state)
 {
-    page *self = state;
-    document_free(&self->document);
-    recorded_ground_free(&self->ground);
-    recorded_actors_free(&self->actors);
+    html_output *self = state;
+    html_writer_free(&self->writer);
+    map_recorder_free(&self->map);
+    actor_recorder_free(&self->actors);
     free(self->entry.bytes);
-    free(self->length.bytes);
+    free(self->entry_length.bytes);
 }
 
-static const option_spec flags[] = {
-    {"html", "FILE", "one page that replays the match", option_parse_text,
-     OPTION_MEMBER(page, path), 0, 0},
-    {"html-from", "N", "the first frame of the page", field_frame, OPTION_MEMBER(page, from), 0, 0},
-    {"html-to", "N", "the last frame of the page", field_frame, OPTION_MEMBER(page, to), 0, 0},
-    {"html-every", "N", "keep one frame in N (default 1)", option_parse_integer,
-     OPTION_MEMBER(page, every), 1, 1000000000},
-    {0}};
+static const option_spec flags[] = {{"html", "FILE", "one page that replays the match",
+                                     option_parse_text, OPTION_MEMBER(html_output, path), 0, 0},
+                                    {"html-from", "N", "the first frame of the page", field_frame,
+                                     OPTION_MEMBER(html_output, from), 0, 0},
+                                    {"html-to", "N", "the last frame of the page", field_frame,
+                                     OPTION_MEMBER(html_output, to), 0, 0},
+                                    {"html-every", "N", "keep one frame in N (default 1)",
+                                     option_parse_integer, OPTION_MEMBER(html_output, every), 1,
+                                     1000000000},
+                                    {0}};
 
 const observer html_observer = {.flags = flags,
-                                .state_size = sizeof(page),
+                                .state_size = sizeof(html_output),
                                 .begin = open_page,
-                                .frame = follow_frame,
+                                .frame = record_frame,
                                 .end = finish,
                                 .release = release};

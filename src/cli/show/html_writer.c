@@ -1,9 +1,11 @@
 #include "cli/show/html_writer.h"
+#include "platform/assert.h"
 
+#include <limits.h>
 #include <string.h>
 
-/* The assembler takes the files of page/ in as they are; show.mk rebuilds this when one changes.
- * The scripts share one scope, in this order. */
+/* The assembler embeds the files of page/ as three strings, and show.mk rebuilds this object when
+ * one of them changes. The scripts are joined in this order, and share one scope. */
 __asm__(".pushsection .rodata\n"
         ".globl page_markup, page_styles, page_script\n"
         ".hidden page_markup, page_styles, page_script\n"
@@ -29,11 +31,12 @@ __asm__(".pushsection .rodata\n"
 
 extern const char page_markup[], page_styles[], page_script[];
 
-static const char styles_slot[] = "/* styles */";
-static const char recording_slot[] = "/* recording */";
-static const char script_slot[] = "/* script */";
+static const char styles_placeholder[] = "/* styles */";
+static const char recording_placeholder[] = "/* recording */";
+static const char script_placeholder[] = "/* script */";
 
-/* The markup from the end of one slot to the start of another. NULL is its start or its end. */
+/* Writes the markup between two placeholders. NULL stands for the start or the end of the
+ * markup. */
 static void write_markup(FILE *stream, const char *after, const char *before)
 {
     const char *start = after != NULL ? strstr(page_markup, after) + strlen(after) : page_markup;
@@ -41,66 +44,68 @@ static void write_markup(FILE *stream, const char *after, const char *before)
     (void)fwrite(start, 1, (size_t)(end - start), stream);
 }
 
-static void make_room(document *self)
+static void start_line(html_writer *writer)
 {
-    memset(self->packed, 0, sizeof self->packed);
-    self->deflater.next_out = self->packed;
-    self->deflater.avail_out = sizeof self->packed;
+    memset(writer->compressed, 0, sizeof writer->compressed);
+    writer->deflater.next_out = writer->compressed;
+    writer->deflater.avail_out = sizeof writer->compressed;
 }
 
-/* Without padding, which browsers do not ask for. */
-static void write_line(document *self)
+/* Writes the compressed bytes as a line of Base64. Browsers need no padding, so there is none. */
+static void write_line(html_writer *writer)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char line[sizeof self->packed / 3 * 4];
+    char line[sizeof writer->compressed / 3 * 4];
     for (size_t i = 0; i < sizeof line; i++) {
-        const uint8_t *three = &self->packed[i / 4 * 3];
-        line[i] = digits[(three[0] << 16 | three[1] << 8 | three[2]) >> (18 - i % 4 * 6) & 63];
+        const uint8_t *group = &writer->compressed[i / 4 * 3];
+        line[i] = digits[(group[0] << 16 | group[1] << 8 | group[2]) >> (18 - i % 4 * 6) & 63];
     }
-    size_t size = sizeof self->packed - self->deflater.avail_out;
-    (void)fprintf(self->stream, "%.*s\n", (int)((4 * size + 2) / 3), line);
-    make_room(self);
+    size_t size = sizeof writer->compressed - writer->deflater.avail_out;
+    (void)fprintf(writer->stream, "%.*s\n", (int)((4 * size + 2) / 3), line);
+    start_line(writer);
 }
 
-bool document_begin(document *self, FILE *stream, cli_error *error)
+bool html_writer_begin(html_writer *writer, FILE *stream, cli_error *error)
 {
-    if (deflateInit(&self->deflater, Z_DEFAULT_COMPRESSION) != Z_OK) {
+    if (deflateInit(&writer->deflater, Z_DEFAULT_COMPRESSION) != Z_OK) {
         return error_out_of_memory(error);
     }
-    self->stream = stream;
-    make_room(self);
-    write_markup(stream, NULL, styles_slot);
+    writer->stream = stream;
+    start_line(writer);
+    write_markup(stream, NULL, styles_placeholder);
     (void)fputs(page_styles, stream);
-    write_markup(stream, styles_slot, recording_slot);
+    write_markup(stream, styles_placeholder, recording_placeholder);
     return true;
 }
 
-void document_write(document *self, const uint8_t *bytes, size_t size)
+void html_writer_write(html_writer *writer, const uint8_t *bytes, size_t size)
 {
-    self->deflater.next_in = bytes;
-    self->deflater.avail_in = (uInt)size;
-    while (self->deflater.avail_in > 0) {
-        (void)deflate(&self->deflater, Z_NO_FLUSH);
-        if (self->deflater.avail_out == 0) {
-            write_line(self);
+    SL_ASSERT(writer->stream != NULL && size <= UINT_MAX);
+    writer->deflater.next_in = bytes;
+    writer->deflater.avail_in = (uInt)size;
+    while (writer->deflater.avail_in > 0) {
+        (void)deflate(&writer->deflater, Z_NO_FLUSH);
+        if (writer->deflater.avail_out == 0) {
+            write_line(writer);
         }
     }
 }
 
-void document_end(document *self)
+void html_writer_end(html_writer *writer)
 {
-    while (deflate(&self->deflater, Z_FINISH) == Z_OK) {
-        write_line(self);
+    SL_ASSERT(writer->stream != NULL);
+    while (deflate(&writer->deflater, Z_FINISH) == Z_OK) {
+        write_line(writer);
     }
-    write_line(self);
-    write_markup(self->stream, recording_slot, script_slot);
-    (void)fputs(page_script, self->stream);
-    write_markup(self->stream, script_slot, NULL);
+    write_line(writer);
+    write_markup(writer->stream, recording_placeholder, script_placeholder);
+    (void)fputs(page_script, writer->stream);
+    write_markup(writer->stream, script_placeholder, NULL);
 }
 
-void document_free(document *self)
+void html_writer_free(html_writer *writer)
 {
-    if (self->stream != NULL) {
-        (void)deflateEnd(&self->deflater);
+    if (writer->stream != NULL) {
+        (void)deflateEnd(&writer->deflater);
     }
 }

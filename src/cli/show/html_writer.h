@@ -1,6 +1,6 @@
-/* The page as a file: its markup, styles and script around a recording, which is deflated and
- * written in Base64 as it comes. Users' names are only ever in the recording, so none can be taken
- * for markup. */
+/* Writes the HTML page: its markup, styles and script around a recording. The recording is
+ * compressed with zlib and encoded in Base64 as it arrives. Names from the user's files appear only
+ * inside the recording, so a browser can never take one for markup. */
 #ifndef CLI_SHOW_HTML_WRITER_H
 #define CLI_SHOW_HTML_WRITER_H
 
@@ -11,16 +11,23 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-/* Start from all zero, and end with document_free. The caller checks the stream for errors. */
-typedef struct document {
+/* A writer starts as all zero, and ends with html_writer_free. It borrows the stream, and the
+ * caller checks the stream for errors. */
+typedef struct html_writer {
     FILE *stream;
     z_stream deflater;
-    uint8_t packed[57]; /* one line of Base64 */
-} document;
+    uint8_t compressed[57]; /* These compressed bytes make one line of Base64. */
+} html_writer;
 
-bool document_begin(document *self, FILE *stream, cli_error *error);
-void document_write(document *self, const uint8_t *bytes, size_t size);
-void document_end(document *self);
-void document_free(document *self);
+/* Writes the part of the page that comes before the recording. */
+bool html_writer_begin(html_writer *writer, FILE *stream, cli_error *error);
+
+/* Appends bytes to the recording. */
+void html_writer_write(html_writer *writer, const uint8_t *bytes, size_t size);
+
+/* Ends the recording, and writes the rest of the page. */
+void html_writer_end(html_writer *writer);
+
+void html_writer_free(html_writer *writer);
 
 #endif

@@ -2,143 +2,156 @@
 
 #include "cli/common/array.h"
 #include "cli/show/game_queries.h"
+#include "platform/assert.h"
 
 #include <math.h>
 
-static bool add(marks *self, mark item, cli_error *error)
+static bool append_marker(marker_list *markers, marker item, cli_error *error)
 {
-    mark *items = array_reserve(self->items, &self->capacity, self->count + 1, sizeof *items);
+    marker *items =
+        array_reserve(markers->items, &markers->capacity, markers->count + 1, sizeof *items);
     if (items == NULL) {
         return error_out_of_memory(error);
     }
-    self->items = items;
-    items[self->count++] = item;
+    markers->items = items;
+    items[markers->count++] = item;
     return true;
 }
 
-static bool add_ghosts(marks *self, const game_state *game, uint32_t side, cli_error *error)
+static bool add_ghosts(marker_list *markers, const game_state *game, uint32_t team,
+                       cli_error *error)
 {
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
-    bool ok = check_status(sightline_team_ghosts(game->world, side, &ghosts, &count),
+    bool ok = check_status(sightline_team_ghosts(game->world, team, &ghosts, &count),
                            "list the ghosts", error);
     for (size_t i = 0; ok && i < count; i++) {
         const sightline_ghost *ghost = &ghosts[i];
-        ok = add(self,
-                 (mark){MARK_GHOST, ghost->team, place_in_cell(game, ghost->position, ghost->cell),
-                        covered_cells(game, ghost->cell, ghost->width, ghost->height)},
-                 error);
+        ok = append_marker(markers,
+                           (marker){MARKER_GHOST, ghost->team,
+                                    drawing_position(game, ghost->position, ghost->cell),
+                                    occupied_cells(game, ghost->cell, ghost->width, ghost->height)},
+                           error);
     }
     return ok;
 }
 
-static bool add_actor(marks *self, const game_state *game, sightline_actor actor, uint32_t side,
-                      cli_error *error)
+static bool add_actor(marker_list *markers, const game_state *game, sightline_actor actor,
+                      uint32_t team, cli_error *error)
 {
-    sightline_actor_options now = actor_now(game, actor);
+    sightline_actor_options options = get_actor(game, actor);
     sightline_team_set visible = {0};
     sightline_team_set contact = {0};
     (void)sightline_actor_known_to(game->world, actor, &visible, &contact);
-    if (now.cell.x < 0 || now.passenger) {
+    if (options.cell.x < 0 || options.passenger) {
         return true;
     }
-    if (side == ALL_SIDES || team_set_has(&visible, side)) {
-        return add(self,
-                   (mark){MARK_ACTOR, now.team, place_in_cell(game, now.position, now.cell),
-                          covered_cells(game, now.cell, now.width, now.height)},
-                   error);
+    if (team == ALL_TEAMS || team_set_has(&visible, team)) {
+        return append_marker(
+            markers,
+            (marker){MARKER_ACTOR, options.team,
+                     drawing_position(game, options.position, options.cell),
+                     occupied_cells(game, options.cell, options.width, options.height)},
+            error);
     }
     /* A contact has no team, size or exact position. */
-    return !team_set_has(&contact, side) || add(self,
-                                                (mark){MARK_CONTACT,
-                                                       SIGHTLINE_TEAM_NONE,
-                                                       {now.cell.x + 0.5, now.cell.y + 0.5},
-                                                       covered_cells(game, now.cell, 1, 1)},
-                                                error);
+    return !team_set_has(&contact, team) ||
+           append_marker(markers,
+                         (marker){MARKER_CONTACT,
+                                  SIGHTLINE_TEAM_NONE,
+                                  {options.cell.x + 0.5, options.cell.y + 0.5},
+                                  occupied_cells(game, options.cell, 1, 1)},
+                         error);
 }
 
-bool marks_collect(marks *self, const game_state *game, uint32_t side, cli_error *error)
+bool markers_collect(marker_list *markers, const game_state *game, uint32_t team, cli_error *error)
 {
     size_t count = 0;
     sightline_actor *actors = list_actors(game, &count, error);
-    bool ok = actors != NULL && (side == ALL_SIDES || add_ghosts(self, game, side, error));
+    bool ok = actors != NULL && (team == ALL_TEAMS || add_ghosts(markers, game, team, error));
     for (size_t i = 0; ok && i < count; i++) {
-        ok = add_actor(self, game, actors[i], side, error);
+        ok = add_actor(markers, game, actors[i], team, error);
     }
     free(actors);
     return ok;
 }
 
-/* Shapes are drawn from the distance of each pixel to their edge, which is negative inside. */
-
-static double distance_to_emblem(const emblem *shape, double radius, double x, double y)
+/* Returns the signed distance in pixels from (x, y) to the edge of a shape centred on the origin.
+ * The distance is negative inside the shape. */
+static double distance_to_shape(const marker_style *style, double radius, double x, double y)
 {
-    double farthest = shape->sides == 0 ? hypot(x, y) : 0;
-    for (int side = 0; side < shape->sides; side++) {
-        double angle = (shape->turn + 360.0 * side / shape->sides) * M_PI / 180;
+    double farthest = style->sides == 0 ? hypot(x, y) : 0;
+    for (int side = 0; side < style->sides; side++) {
+        double angle = (style->rotation + 360.0 * side / style->sides) * M_PI / 180;
         farthest = fmax(farthest, x * cos(angle) + y * sin(angle));
     }
-    return farthest - radius * shape->percent / 100;
+    return farthest - radius * style->size_percent / 100;
 }
 
+/* Paints a pixel by its signed distance to a shape, which anti-aliases the edge. */
 static colour fill(colour under, colour paint, double distance)
 {
     return mix_colours(under, paint, 0.5 - distance);
 }
 
-static colour paint_mark(colour pixel, const mark *item, double radius, double x, double y)
+/* Returns the pixel's colour with the marker drawn on it. (x, y) is relative to the marker's
+ * centre. */
+static colour shade_pixel(colour pixel, const marker *item, double radius, double x, double y)
 {
-    double line = fmax(1, radius / 5);
-    if (item->kind == MARK_CONTACT) {
+    double line_width = fmax(1, radius / 5);
+    if (item->kind == MARKER_CONTACT) {
         double from_centre = hypot(x, y);
-        pixel = fill(pixel, ink_dark, from_centre - radius - line);
-        pixel = fill(pixel, ink_light, fabs(from_centre - radius + line / 2) - line / 2);
-        return fill(pixel, ink_light, from_centre - line);
+        pixel = fill(pixel, outline_dark, from_centre - radius - line_width);
+        pixel = fill(pixel, outline_light,
+                     fabs(from_centre - radius + line_width / 2) - line_width / 2);
+        return fill(pixel, outline_light, from_centre - line_width);
     }
-    emblem shape = team_emblem(item->team);
-    double distance = distance_to_emblem(&shape, radius, x, y);
-    if (item->kind == MARK_GHOST) {
-        return fill(pixel, shape.colour, fabs(distance) - 0.7 * line);
+    marker_style style = team_marker_style(item->team);
+    double distance = distance_to_shape(&style, radius, x, y);
+    if (item->kind == MARKER_GHOST) {
+        return fill(pixel, style.colour, fabs(distance) - 0.7 * line_width);
     }
-    pixel = fill(fill(pixel, ink_dark, distance - line), shape.colour, distance);
-    if (shape.core == CORE_NONE) {
+    pixel = fill(fill(pixel, outline_dark, distance - line_width), style.colour, distance);
+    if (style.dot == DOT_NONE) {
         return pixel;
     }
-    return fill(pixel, shape.core == CORE_DARK ? ink_dark : ink_light, hypot(x, y) - 0.4 * radius);
+    return fill(pixel, style.dot == DOT_DARK ? outline_dark : outline_light,
+                hypot(x, y) - 0.4 * radius);
 }
 
-/* The part of a rectangle of pixels that lies in the band. It may be empty. */
-static sightline_rect cut_to_band(const band *onto, sightline_rect box)
+/* Returns the part of a rectangle of pixels that lies in the strip, which may be empty. */
+static sightline_rect clip_to_strip(const image_strip *strip, sightline_rect box)
 {
-    int32_t bottom = onto->top + onto->rows - 1;
-    return (sightline_rect){box.x0 > 0 ? box.x0 : 0, box.y0 > onto->top ? box.y0 : onto->top,
-                            box.x1 < onto->width ? box.x1 : onto->width - 1,
+    int32_t bottom = strip->top + strip->rows - 1;
+    return (sightline_rect){box.x0 > 0 ? box.x0 : 0, box.y0 > strip->top ? box.y0 : strip->top,
+                            box.x1 < strip->width ? box.x1 : strip->width - 1,
                             box.y1 < bottom ? box.y1 : bottom};
 }
 
-static colour *pixel_at(const band *onto, int32_t x, int32_t y)
+static colour *pixel_at(const image_strip *strip, int32_t x, int32_t y)
 {
-    return &onto->pixels[(size_t)(y - onto->top) * (size_t)onto->width + (size_t)x];
+    SL_ASSERT(x >= 0 && x < strip->width && y >= strip->top && y < strip->top + strip->rows);
+    return &strip->pixels[(size_t)(y - strip->top) * (size_t)strip->width + (size_t)x];
 }
 
-static bool is_large(const mark *item)
+static bool is_large(const marker *item)
 {
-    return item->covered.x0 != item->covered.x1 || item->covered.y0 != item->covered.y1;
+    return item->occupied.x0 != item->occupied.x1 || item->occupied.y0 != item->occupied.y1;
 }
 
-static void draw_covered_cells(const mark *item, const band *onto)
+static void draw_occupied_cells(const marker *item, const image_strip *strip)
 {
-    int32_t scale = onto->scale;
-    sightline_rect box = {item->covered.x0 * scale, item->covered.y0 * scale,
-                          (item->covered.x1 + 1) * scale - 1, (item->covered.y1 + 1) * scale - 1};
-    sightline_rect part = cut_to_band(onto, box);
-    colour paint = team_emblem(item->team).colour;
-    bool ghost = item->kind == MARK_GHOST;
-    for (int32_t y = part.y0; y <= part.y1; y++) {
-        for (int32_t x = part.x0; x <= part.x1; x++) {
-            colour *pixel = pixel_at(onto, x, y);
+    int32_t scale = strip->scale;
+    sightline_rect box = {item->occupied.x0 * scale, item->occupied.y0 * scale,
+                          (item->occupied.x1 + 1) * scale - 1, (item->occupied.y1 + 1) * scale - 1};
+    sightline_rect clipped = clip_to_strip(strip, box);
+    colour paint = team_marker_style(item->team).colour;
+    bool ghost = item->kind == MARKER_GHOST;
+    for (int32_t y = clipped.y0; y <= clipped.y1; y++) {
+        for (int32_t x = clipped.x0; x <= clipped.x1; x++) {
+            colour *pixel = pixel_at(strip, x, y);
             if (x == box.x0 || x == box.x1 || y == box.y0 || y == box.y1) {
-                *pixel = ghost ? paint : ink_dark;
+                *pixel = ghost ? paint : outline_dark;
             } else {
                 *pixel = mix_colours(*pixel, paint, ghost ? 0.15 : 0.75);
             }
@@ -146,36 +159,36 @@ static void draw_covered_cells(const mark *item, const band *onto)
     }
 }
 
-static void draw_emblem(const mark *item, const band *onto)
+static void draw_shape(const marker *item, const image_strip *strip)
 {
-    sightline_point place = item->place;
+    sightline_point position = item->position;
     if (is_large(item)) {
-        place = (sightline_point){(item->covered.x0 + item->covered.x1 + 1) / 2.0,
-                                  (item->covered.y0 + item->covered.y1 + 1) / 2.0};
+        position = (sightline_point){(item->occupied.x0 + item->occupied.x1 + 1) / 2.0,
+                                     (item->occupied.y0 + item->occupied.y1 + 1) / 2.0};
     }
-    double x = place.x * onto->scale;
-    double y = place.y * onto->scale;
-    double radius = 2.2 + 0.36 * onto->scale;
-    double reach = 2 * radius + 2;
-    sightline_rect part =
-        cut_to_band(onto, (sightline_rect){(int32_t)(x - reach), (int32_t)(y - reach),
-                                           (int32_t)(x + reach), (int32_t)(y + reach)});
-    for (int32_t row = part.y0; row <= part.y1; row++) {
-        for (int32_t column = part.x0; column <= part.x1; column++) {
-            colour *pixel = pixel_at(onto, column, row);
-            *pixel = paint_mark(*pixel, item, radius, column + 0.5 - x, row + 0.5 - y);
+    double x = position.x * strip->scale;
+    double y = position.y * strip->scale;
+    double radius = 2.2 + 0.36 * strip->scale;
+    double margin = 2 * radius + 2;
+    sightline_rect clipped =
+        clip_to_strip(strip, (sightline_rect){(int32_t)(x - margin), (int32_t)(y - margin),
+                                              (int32_t)(x + margin), (int32_t)(y + margin)});
+    for (int32_t row = clipped.y0; row <= clipped.y1; row++) {
+        for (int32_t column = clipped.x0; column <= clipped.x1; column++) {
+            colour *pixel = pixel_at(strip, column, row);
+            *pixel = shade_pixel(*pixel, item, radius, column + 0.5 - x, row + 0.5 - y);
         }
     }
 }
 
-void marks_draw(const marks *self, const band *onto)
+void markers_draw(const marker_list *markers, const image_strip *strip)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        if (is_large(&self->items[i])) {
-            draw_covered_cells(&self->items[i], onto);
+    for (size_t i = 0; i < markers->count; i++) {
+        if (is_large(&markers->items[i])) {
+            draw_occupied_cells(&markers->items[i], strip);
         }
     }
-    for (size_t i = 0; i < self->count; i++) {
-        draw_emblem(&self->items[i], onto);
+    for (size_t i = 0; i < markers->count; i++) {
+        draw_shape(&markers->items[i], strip);
     }
 }

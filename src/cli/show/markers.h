@@ -1,38 +1,39 @@
-/* What a picture draws on top of the ground: actors, ghosts and contacts. */
+/* Collects and draws the markers of a PNG picture, which stand for actors, ghosts and contacts. */
 #ifndef CLI_SHOW_MARKERS_H
 #define CLI_SHOW_MARKERS_H
 
 #include "cli/playback/game_state.h"
 #include "cli/show/palette.h"
 
-/* In the place of a team: the whole truth, as the server has it. */
-#define ALL_SIDES UINT32_MAX
+/* This value, in place of a team, asks for everything that the server knows. */
+#define ALL_TEAMS UINT32_MAX
 
-typedef enum mark_kind { MARK_GHOST, MARK_ACTOR, MARK_CONTACT } mark_kind;
+typedef enum marker_kind { MARKER_GHOST, MARKER_ACTOR, MARKER_CONTACT } marker_kind;
 
-typedef struct mark {
-    mark_kind kind;
+typedef struct marker {
+    marker_kind kind;
     uint32_t team;
-    sightline_point place; /* in cells */
-    sightline_rect covered;
-} mark;
+    sightline_point position; /* The position is measured in cells. */
+    sightline_rect occupied;
+} marker;
 
-/* Start from all zero, and free `items`. */
-typedef struct marks {
-    mark *items;
+/* An all-zero list is empty. The caller frees `items`. */
+typedef struct marker_list {
+    marker *items;
     size_t count, capacity;
-} marks;
+} marker_list;
 
-/* Some whole rows of a picture. */
-typedef struct band {
+/* A strip is a run of whole rows of the picture. It borrows its pixels. */
+typedef struct image_strip {
     colour *pixels;
-    int32_t width, top, rows; /* pixels */
-    int32_t scale;            /* pixels to a cell */
-} band;
+    int32_t width, top, rows; /* These are measured in pixels. */
+    int32_t scale;            /* A cell is this many pixels wide. */
+} image_strip;
 
-/* What `side` knows of in the last frame. */
-bool marks_collect(marks *self, const game_state *game, uint32_t side, cli_error *error);
+/* Appends a marker for everything that the team knows of in the current frame. */
+bool markers_collect(marker_list *markers, const game_state *game, uint32_t team, cli_error *error);
 
-void marks_draw(const marks *self, const band *onto);
+/* Draws the parts of the markers that lie within the strip. */
+void markers_draw(const marker_list *markers, const image_strip *strip);
 
 #endif

@@ -1,4 +1,4 @@
-/* The outputs of `run` and `demo` that are made to be looked at. */
+/* The observers that write the graphical outputs. png_output.c and html_output.c define them. */
 #ifndef CLI_SHOW_OBSERVERS_H
 #define CLI_SHOW_OBSERVERS_H
 

@@ -1,4 +1,5 @@
-/* The colours and shapes of pictures. The page is sent these too, so both look alike. */
+/* The colours and shapes of the graphical outputs. The HTML page gets them in its recording, so
+ * that it looks like the PNG picture. */
 #ifndef CLI_SHOW_PALETTE_H
 #define CLI_SHOW_PALETTE_H
 
@@ -8,35 +9,35 @@ typedef struct colour {
     uint8_t red, green, blue;
 } colour;
 
-/* A colour laid over another. */
-typedef struct veil {
+/* An overlay is a translucent colour that is drawn over the ground. */
+typedef struct overlay {
     colour colour;
-    uint8_t percent;
-} veil;
+    uint8_t percent; /* This is the opacity. */
+} overlay;
 
-typedef enum core { CORE_NONE, CORE_DARK, CORE_LIGHT } core;
+typedef enum centre_dot { DOT_NONE, DOT_DARK, DOT_LIGHT } centre_dot;
 
-/* How a team's actors are drawn: a regular polygon, perhaps with a dot in it. */
-typedef struct emblem {
+/* A team's actors are drawn as a regular polygon or a disc, which may have a dot in its centre. */
+typedef struct marker_style {
     colour colour;
-    uint8_t sides;   /* 0 is a disc */
-    uint16_t turn;   /* degrees from +x to the middle of one side */
-    uint8_t percent; /* from its centre to a side, of the usual radius */
-    core core;
-} emblem;
+    uint8_t sides;        /* A disc has 0 sides. */
+    uint16_t rotation;    /* This is the angle in degrees from +x to the middle of a side. */
+    uint8_t size_percent; /* This scales the distance from the centre to a side. */
+    centre_dot dot;
+} marker_style;
 
-extern const colour ink_dark, ink_light;
+extern const colour outline_dark, outline_light;
 
-/* Over the ground. From all sides at once, unseen ground is only dimmed, and visible ground takes
- * a little of the colours of those who see it. */
-extern const veil veil_explored, veil_unseen, veil_unseen_by_all;
+/* These overlays draw the fog. A picture of all teams only dims unseen ground, and tints visible
+ * ground by TINT_PERCENT with the colours of the teams that see it. */
+extern const overlay overlay_explored, overlay_unseen, overlay_unseen_by_all;
 enum { TINT_PERCENT = 28 };
 
-/* Also for SIGHTLINE_TEAM_NONE. */
-emblem team_emblem(uint32_t team);
+/* `team` may be SIGHTLINE_TEAM_NONE. */
+marker_style team_marker_style(uint32_t team);
 
-/* `share` runs from 0, all `under`, to 1, all `over`; beyond that it is cut. */
-colour mix_colours(colour under, colour over, double share);
-colour under_veil(colour under, veil over);
+/* Blends from `under`, at a weight of 0, to `over`, at 1. The weight is clamped to that range. */
+colour mix_colours(colour under, colour over, double weight);
+colour apply_overlay(colour under, overlay over);
 
 #endif

@@ -2,104 +2,112 @@
 
 #include "cli/common/array.h"
 #include "cli/show/game_queries.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
 
 enum { MAX_PAGE_ACTORS = 65536 };
 
-typedef enum part {
+/* ACTOR_PARTS in page/replay.js decodes the parts in this order. */
+typedef enum actor_part {
     PART_NAME,
     PART_TRAITS,
-    PART_PLACE,
-    PART_KNOWN,
+    PART_POSITION,
+    PART_KNOWN_TO,
     PART_WINDOW,
     PART_FOOTPRINT,
     PART_SEES,
     PART_COUNT
-} part;
+} actor_part;
 
 struct recorded_actor {
     sightline_actor handle;
     uint64_t serial;
-    sightline_actor_options now;
-    bool is_new, looks_anew;
-    unsigned changed; /* a bit for each part */
-    tape parts[PART_COUNT];
+    sightline_actor_options options;
+    bool is_new, view_changed;
+    /* This mask has a bit for each part that changed since the last entry. */
+    unsigned changed;
+    byte_buffer parts[PART_COUNT];
 };
 
-struct serial_of_handle {
+struct handle_serial {
     uint64_t handle, serial;
 };
 
-static void forget(recorded_actor *actor)
+static void free_parts(recorded_actor *actor)
 {
     for (size_t i = 0; i < PART_COUNT; i++) {
         free(actor->parts[i].bytes);
     }
 }
 
-/* Both lists are in order of spawning, so the living are the survivors and then the new. */
-static void record_removals(recorded_actors *self, const sightline_actor *living, size_t count,
-                            tape *entry)
+/* Records and drops the actors that are not in `living`. Both lists are in spawn order, so `living`
+ * has the surviving actors first and the new actors after them. */
+static void record_removals(actor_recorder *recorder, const sightline_actor *living, size_t count,
+                            byte_buffer *entry)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        recorded_actor *actor = &self->actors[i];
+    for (size_t i = 0; i < recorder->count; i++) {
+        recorded_actor *actor = &recorder->actors[i];
         if (kept < count && living[kept].bits == actor->handle.bits) {
-            self->actors[kept++] = *actor;
+            recorder->actors[kept++] = *actor;
             continue;
         }
-        self->obstacles_changed |= actor->now.blocks;
-        tape_number(entry, actor->serial);
-        forget(actor);
+        recorder->obstacles_changed |= actor->options.blocks;
+        buffer_put_number(entry, actor->serial);
+        free_parts(actor);
     }
-    tape_number(entry, 0);
-    self->count = kept;
+    buffer_put_number(entry, 0);
+    recorder->count = kept;
 }
 
 static int compare_handles(const void *a, const void *b)
 {
-    uint64_t first = ((const serial_of_handle *)a)->handle;
-    uint64_t second = ((const serial_of_handle *)b)->handle;
+    uint64_t first = ((const handle_serial *)a)->handle;
+    uint64_t second = ((const handle_serial *)b)->handle;
     return (first > second) - (first < second);
 }
 
-static bool index_handles(recorded_actors *self)
+static bool sort_by_handle(actor_recorder *recorder)
 {
-    free(self->index);
-    free(self->seen);
-    self->index = calloc(self->count + 1, sizeof *self->index);
-    self->seen = calloc(self->count + 1, sizeof *self->seen);
-    if (self->index == NULL || self->seen == NULL) {
+    free(recorder->by_handle);
+    free(recorder->seen);
+    recorder->by_handle = calloc(recorder->count + 1, sizeof *recorder->by_handle);
+    recorder->seen = calloc(recorder->count + 1, sizeof *recorder->seen);
+    if (recorder->by_handle == NULL || recorder->seen == NULL) {
         return false;
     }
-    for (size_t i = 0; i < self->count; i++) {
-        self->index[i] = (serial_of_handle){self->actors[i].handle.bits, self->actors[i].serial};
+    for (size_t i = 0; i < recorder->count; i++) {
+        recorder->by_handle[i] =
+            (handle_serial){recorder->actors[i].handle.bits, recorder->actors[i].serial};
     }
-    qsort(self->index, self->count, sizeof *self->index, compare_handles);
+    qsort(recorder->by_handle, recorder->count, sizeof *recorder->by_handle, compare_handles);
     return true;
 }
 
-static bool take_roll(recorded_actors *self, const game_state *game, const sightline_actor *living,
-                      size_t count, tape *entry)
+/* Makes the recorder's actors match `living`. Returns false if memory runs out. */
+static bool update_actor_list(actor_recorder *recorder, const game_state *game,
+                              const sightline_actor *living, size_t count, byte_buffer *entry)
 {
-    recorded_actor *actors = array_reserve(self->actors, &self->capacity, count, sizeof *actors);
+    recorded_actor *actors =
+        array_reserve(recorder->actors, &recorder->capacity, count, sizeof *actors);
     if (actors == NULL) {
         return false;
     }
-    self->actors = actors;
-    size_t before = self->count;
-    record_removals(self, living, count, entry);
-    bool same = self->count == before && count == before;
-    for (; self->count < count; self->count++) {
-        actors[self->count] = (recorded_actor){
-            .handle = living[self->count], .serial = ++self->serials, .is_new = true};
+    recorder->actors = actors;
+    size_t before = recorder->count;
+    record_removals(recorder, living, count, entry);
+    bool same = recorder->count == before && count == before;
+    for (; recorder->count < count; recorder->count++) {
+        actors[recorder->count] = (recorded_actor){
+            .handle = living[recorder->count], .serial = ++recorder->last_serial, .is_new = true};
     }
-    return same || !settings_want_pairs(&game->settings) || index_handles(self);
+    return same || !settings_want_pairs(&game->settings) || sort_by_handle(recorder);
 }
 
-static bool same_outlook(const sightline_actor_options *a, const sightline_actor_options *b)
+/* Returns whether the options agree in everything that can change a footprint. */
+static bool same_view(const sightline_actor_options *a, const sightline_actor_options *b)
 {
     return a->cell.x == b->cell.x && a->cell.y == b->cell.y && a->reach == b->reach &&
            a->inner_reach == b->inner_reach && a->eye == b->eye && a->facing == b->facing &&
@@ -107,175 +115,186 @@ static bool same_outlook(const sightline_actor_options *a, const sightline_actor
            a->flying == b->flying && a->blocks == b->blocks && a->passenger == b->passenger;
 }
 
-static void read_options(recorded_actors *self, const game_state *game, recorded_actor *actor)
+static void read_options(actor_recorder *recorder, const game_state *game, recorded_actor *actor)
 {
-    sightline_actor_options now = actor_now(game, actor->handle);
-    actor->looks_anew = actor->is_new || !same_outlook(&now, &actor->now);
-    self->obstacles_changed |= actor->looks_anew && (now.blocks || actor->now.blocks);
-    actor->now = now;
-    if (now.team != SIGHTLINE_TEAM_NONE) {
-        self->teams_used[now.team] = true;
+    sightline_actor_options options = get_actor(game, actor->handle);
+    actor->view_changed = actor->is_new || !same_view(&options, &actor->options);
+    recorder->obstacles_changed |= actor->view_changed && (options.blocks || actor->options.blocks);
+    actor->options = options;
+    if (options.team != SIGHTLINE_TEAM_NONE) {
+        recorder->teams_used[options.team] = true;
     }
 }
 
-/* Takes the scratch tape as the part's description. */
-static void keep(recorded_actors *self, recorded_actor *actor, part which)
+/* Takes the scratch buffer as the part's new encoding, and marks the part if it changed. */
+static void update_part(actor_recorder *recorder, recorded_actor *actor, actor_part which)
 {
-    actor->changed |= (unsigned)tape_update(&actor->parts[which], &self->scratch) << which;
+    actor->changed |= (unsigned)buffer_update(&actor->parts[which], &recorder->scratch) << which;
 }
 
-static void describe_traits(const sightline_actor_options *now, tape *to)
+static void encode_traits(const sightline_actor_options *options, byte_buffer *out)
 {
-    const bool flags[] = {now->flying, now->stealth,        now->blocks,
-                          now->ghost,  now->always_visible, now->passenger};
+    const bool flags[] = {options->flying, options->stealth,        options->blocks,
+                          options->ghost,  options->always_visible, options->passenger};
     uint64_t bits = 0;
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         bits |= (uint64_t)flags[i] << i;
     }
-    tape_number(to, now->team);
-    tape_number(to, bits);
-    tape_number(to, now->reach > 0 ? (uint64_t)now->reach : 0);
-    tape_number(to, now->eye);
-    tape_number(to, now->cone);
-    tape_number(to, now->facing);
+    buffer_put_number(out, options->team);
+    buffer_put_number(out, bits);
+    buffer_put_number(out, options->reach > 0 ? (uint64_t)options->reach : 0);
+    buffer_put_number(out, options->eye);
+    buffer_put_number(out, options->cone);
+    buffer_put_number(out, options->facing);
 }
 
-static void describe_teams(const sightline_team_set *set, tape *to)
+static void encode_team_set(const sightline_team_set *set, byte_buffer *out)
 {
     for (size_t word = 0; word < COUNT_OF(set->words); word++) {
         for (uint64_t rest = set->words[word]; rest != 0; rest &= rest - 1) {
-            tape_number(to, 64 * word + sl_lowest_bit(rest) + 1);
+            buffer_put_number(out, 64 * word + sl_lowest_bit(rest) + 1);
         }
     }
-    tape_number(to, 0);
+    buffer_put_number(out, 0);
 }
 
-/* The window and its bits are separate parts: a step over open ground changes only the first. */
-static void keep_footprint(recorded_actors *self, const game_state *game, recorded_actor *actor)
+/* The footprint's window and its bits are separate parts, because a move over open ground changes
+ * only the window. */
+static void update_footprint(actor_recorder *recorder, const game_state *game,
+                             recorded_actor *actor)
 {
     sightline_rect window = {0, 0, -1, -1};
     (void)sightline_actor_footprint(game->world, actor->handle, &window, NULL, 0);
     size_t count = (size_t)(window.x1 - window.x0 + 1) * (size_t)(window.y1 - window.y0 + 1);
-    uint8_t *cells = array_reserve(self->cells, &self->cells_capacity, count, 1);
-    if (cells == NULL) {
-        self->scratch.fault = TAPE_NO_MEMORY;
+    uint8_t *footprint_cells =
+        array_reserve(recorder->footprint_cells, &recorder->footprint_capacity, count, 1);
+    if (footprint_cells == NULL) {
+        recorder->scratch.error = BUFFER_NO_MEMORY;
     } else {
-        self->cells = cells;
-        (void)sightline_actor_footprint(game->world, actor->handle, &window, cells, count);
-        /* Packed in place: byte i / 8 has been read by the time that it is written. */
+        recorder->footprint_cells = footprint_cells;
+        (void)sightline_actor_footprint(game->world, actor->handle, &window, footprint_cells,
+                                        count);
+        /* The cells are packed into bits in place. Byte i / 8 is always read before it is
+         * overwritten. */
         for (size_t i = 0; i < count; i++) {
-            cells[i / 8] = (uint8_t)((i % 8 == 0 ? 0 : cells[i / 8]) | cells[i] << i % 8);
+            footprint_cells[i / 8] =
+                (uint8_t)((i % 8 == 0 ? 0 : footprint_cells[i / 8]) | footprint_cells[i] << i % 8);
         }
     }
-    tape_rect(&self->scratch, window);
-    keep(self, actor, PART_WINDOW);
-    tape_number(&self->scratch, (count + 7) / 8);
-    tape_bytes(&self->scratch, cells, (count + 7) / 8);
-    keep(self, actor, PART_FOOTPRINT);
+    buffer_put_rect(&recorder->scratch, window);
+    update_part(recorder, actor, PART_WINDOW);
+    buffer_put_number(&recorder->scratch, (count + 7) / 8);
+    buffer_put_bytes(&recorder->scratch, footprint_cells, (count + 7) / 8);
+    update_part(recorder, actor, PART_FOOTPRINT);
 }
 
-/* The matrix's stored answers, as the steps between ascending serials. */
-static void describe_sees(recorded_actors *self, const game_state *game,
-                          const recorded_actor *actor)
+/* Encodes the actors that the matrix says this actor sees, as differences between ascending
+ * serials. */
+static void encode_seen_actors(actor_recorder *recorder, const game_state *game,
+                               const recorded_actor *actor)
 {
     sightline_filter filter = sightline_filter_defaults();
     filter.unseen_too = true;
     size_t count = 0;
-    (void)sightline_actor_sees(game->world, actor->handle, &filter, self->seen, self->count,
+    (void)sightline_actor_sees(game->world, actor->handle, &filter, recorder->seen, recorder->count,
                                &count);
     uint64_t last = 0;
     for (size_t i = 0; i < count; i++) {
-        serial_of_handle key = {self->seen[i].bits, 0};
-        const serial_of_handle *found =
-            bsearch(&key, self->index, self->count, sizeof key, compare_handles);
-        tape_number(&self->scratch, found->serial - last);
+        handle_serial key = {recorder->seen[i].bits, 0};
+        const handle_serial *found =
+            bsearch(&key, recorder->by_handle, recorder->count, sizeof key, compare_handles);
+        SL_ASSERT(found != NULL && found->serial > last);
+        buffer_put_number(&recorder->scratch, found->serial - last);
         last = found->serial;
     }
-    tape_number(&self->scratch, 0);
+    buffer_put_number(&recorder->scratch, 0);
 }
 
-static void describe(recorded_actors *self, const game_state *game, recorded_actor *actor)
+static void update_parts(actor_recorder *recorder, const game_state *game, recorded_actor *actor)
 {
-    const sightline_actor_options *now = &actor->now;
-    tape *to = &self->scratch;
+    const sightline_actor_options *options = &actor->options;
+    byte_buffer *out = &recorder->scratch;
     if (actor->is_new) {
-        tape_text(to, label_format(id_map_label(&game->actors, now->id)).text);
-        keep(self, actor, PART_NAME);
+        buffer_put_text(out, label_format(id_map_label(&game->actors, options->id)).text);
+        update_part(recorder, actor, PART_NAME);
     }
-    describe_traits(now, to);
-    keep(self, actor, PART_TRAITS);
+    encode_traits(options, out);
+    update_part(recorder, actor, PART_TRAITS);
 
-    tape_number(to, now->cell.x >= 0);
-    if (now->cell.x >= 0) {
-        tape_place(to, game, now->position, now->cell, (extent){now->width, now->height});
+    buffer_put_number(out, options->cell.x >= 0);
+    if (options->cell.x >= 0) {
+        buffer_put_position(out, game, options->position, options->cell,
+                            (extent){options->width, options->height});
     }
-    keep(self, actor, PART_PLACE);
+    update_part(recorder, actor, PART_POSITION);
 
     sightline_team_set visible = {0};
     sightline_team_set contact = {0};
     (void)sightline_actor_known_to(game->world, actor->handle, &visible, &contact);
-    describe_teams(&visible, to);
-    describe_teams(&contact, to);
-    keep(self, actor, PART_KNOWN);
+    encode_team_set(&visible, out);
+    encode_team_set(&contact, out);
+    update_part(recorder, actor, PART_KNOWN_TO);
 
-    if (actor->looks_anew || self->obstacles_changed) {
-        keep_footprint(self, game, actor);
+    if (actor->view_changed || recorder->obstacles_changed) {
+        update_footprint(recorder, game, actor);
     }
     if (settings_want_pairs(&game->settings)) {
-        describe_sees(self, game, actor);
-        keep(self, actor, PART_SEES);
+        encode_seen_actors(recorder, game, actor);
+        update_part(recorder, actor, PART_SEES);
     }
 }
 
-static void record_changes(recorded_actor *actor, tape *entry)
+static void record_changes(recorded_actor *actor, byte_buffer *entry)
 {
     if (actor->changed != 0) {
-        tape_number(entry, actor->serial);
-        tape_number(entry, actor->changed);
+        buffer_put_number(entry, actor->serial);
+        buffer_put_number(entry, actor->changed);
     }
     for (unsigned rest = actor->changed; rest != 0; rest &= rest - 1) {
-        tape_append(entry, &actor->parts[sl_lowest_bit(rest)]);
+        buffer_append(entry, &actor->parts[sl_lowest_bit(rest)]);
     }
     actor->changed = 0;
     actor->is_new = false;
 }
 
-bool record_actors(recorded_actors *self, const game_state *game, tape *entry, cli_error *error)
+bool record_actors(actor_recorder *recorder, const game_state *game, byte_buffer *entry,
+                   cli_error *error)
 {
     size_t count = 0;
     sightline_actor *living = list_actors(game, &count, error);
     if (living == NULL) {
         return false;
     }
-    self->obstacles_changed = self->edits != game->edit_count;
-    self->edits = game->edit_count;
-    bool ok = count <= MAX_PAGE_ACTORS
-                  ? take_roll(self, game, living, count, entry) || error_out_of_memory(error)
-                  : error_bad_input(error,
-                                    "--html: frame %" PRId64 " has %zu actors, and a page holds at "
-                                    "most %d at once; --png can draw it",
-                                    game->frame, count, MAX_PAGE_ACTORS);
+    recorder->obstacles_changed = recorder->edit_count != game->edit_count;
+    recorder->edit_count = game->edit_count;
+    bool ok =
+        count <= MAX_PAGE_ACTORS
+            ? update_actor_list(recorder, game, living, count, entry) || error_out_of_memory(error)
+            : error_bad_input(error,
+                              "--html: frame %" PRId64 " has %zu actors, and a page holds at "
+                              "most %d at once; --png can draw it",
+                              game->frame, count, MAX_PAGE_ACTORS);
     free(living);
 
-    for (size_t i = 0; ok && i < self->count; i++) {
-        read_options(self, game, &self->actors[i]);
+    for (size_t i = 0; ok && i < recorder->count; i++) {
+        read_options(recorder, game, &recorder->actors[i]);
     }
-    for (size_t i = 0; ok && i < self->count && entry->fault == TAPE_GOOD; i++) {
-        describe(self, game, &self->actors[i]);
-        record_changes(&self->actors[i], entry);
+    for (size_t i = 0; ok && i < recorder->count && entry->error == BUFFER_OK; i++) {
+        update_parts(recorder, game, &recorder->actors[i]);
+        record_changes(&recorder->actors[i], entry);
     }
-    tape_number(entry, 0);
+    buffer_put_number(entry, 0);
     return ok;
 }
 
-void recorded_actors_free(recorded_actors *self)
+void actor_recorder_free(actor_recorder *recorder)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        forget(&self->actors[i]);
+    for (size_t i = 0; i < recorder->count; i++) {
+        free_parts(&recorder->actors[i]);
     }
-    free(self->actors);
-    free(self->index);
-    free(self->cells);
-    free(self->seen);
-    free(self->scratch.bytes);
+    free(recorder->actors);
+    free(recorder->by_handle);
+    free(recorder->footprint_cells);
+    free(recorder->seen);
+    free(recorder->scratch.bytes);
 }

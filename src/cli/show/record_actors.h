@@ -1,29 +1,34 @@
-/* The actors in a recording. Each is described in parts, and an entry holds the parts that differ
- * from the last entry's. */
+/* Records the actors for the HTML page. Each actor is encoded in several parts, and an entry of the
+ * recording has only the parts that changed since the entry before. The page knows an actor by its
+ * serial, a number that counts up from 1 and is never reused. */
 #ifndef CLI_SHOW_RECORD_ACTORS_H
 #define CLI_SHOW_RECORD_ACTORS_H
 
 #include "cli/show/recording.h"
 
 typedef struct recorded_actor recorded_actor;
-typedef struct serial_of_handle serial_of_handle;
+typedef struct handle_serial handle_serial;
 
-/* Start from all zero, and end with recorded_actors_free. */
-typedef struct recorded_actors {
-    recorded_actor *actors; /* in order of spawning */
+/* A recorder starts as all zero, and ends with actor_recorder_free. */
+typedef struct actor_recorder {
+    recorded_actor *actors; /* The actors are in spawn order. */
     size_t count, capacity;
-    serial_of_handle *index; /* by handle; only with the matrix */
-    uint64_t serials;        /* given so far; the first is 1 */
-    uint64_t edits;          /* the player's count at the last entry */
-    bool obstacles_changed;  /* in this entry, so that any footprint may have */
-    uint8_t *cells;          /* room for a footprint */
-    size_t cells_capacity;
-    sightline_actor *seen; /* room for every actor */
-    tape scratch;
+    /* This array is sorted by handle, and exists only if the matrix is on. */
+    handle_serial *by_handle;
+    uint64_t last_serial;
+    uint64_t edit_count; /* This was the game's count of edits at the last entry. */
+    /* Terrain or a blocking actor changed, so any footprint may have changed. */
+    bool obstacles_changed;
+    uint8_t *footprint_cells; /* This is scratch space for one footprint. */
+    size_t footprint_capacity;
+    sightline_actor *seen; /* This is scratch space for the actors that one actor sees. */
+    byte_buffer scratch;
     bool teams_used[SIGHTLINE_MAX_TEAMS];
-} recorded_actors;
+} actor_recorder;
 
-bool record_actors(recorded_actors *self, const game_state *game, tape *entry, cli_error *error);
-void recorded_actors_free(recorded_actors *self);
+/* Appends the serials of the removed actors to the entry, and then the actors that changed. */
+bool record_actors(actor_recorder *recorder, const game_state *game, byte_buffer *entry,
+                   cli_error *error);
+void actor_recorder_free(actor_recorder *recorder);
 
 #endif

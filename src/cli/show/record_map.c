@@ -3,38 +3,45 @@
 #include "cli/common/rect.h"
 #include "cli/playback/team_counts.h"
 #include "cli/show/game_queries.h"
+#include "platform/assert.h"
 
 #include <stdlib.h>
 
-/* A cell is its red, green and blue, these flags, and its height with the low byte first. */
+/* A cell is encoded as its red, green and blue, a byte of these flags, and its height as two
+ * little-endian bytes. */
 enum { CELL_BYTES = 6, CELL_WALL = 1, CELL_LOW_WALL = 2, CELL_BRUSH = 4 };
 
-void recorded_ground_follow(recorded_ground *self, const game_state *game)
+void map_recorder_note_changes(map_recorder *recorder, const game_state *game)
 {
     if (game->frame_edited) {
-        self->edits = self->edited ? rect_union(self->edits, game->edited_area) : game->edited_area;
-        self->edited = true;
+        recorder->edited_area = recorder->edited
+                                    ? rect_union(recorder->edited_area, game->edited_area)
+                                    : game->edited_area;
+        recorder->edited = true;
     }
     for (uint32_t team = 0; team < game->teams; team++) {
         sightline_deltas deltas = {0};
         (void)sightline_team_deltas(game->world, team, &deltas);
-        self->teams[team].stale |= deltas.cell_count > 0 || deltas.explored_all ||
-                                   deltas.explored_forgotten || deltas.ghosts_added_count > 0 ||
-                                   deltas.ghosts_dropped_count > 0;
+        recorder->teams[team].changed |=
+            deltas.cell_count > 0 || deltas.explored_all || deltas.explored_forgotten ||
+            deltas.ghosts_added_count > 0 || deltas.ghosts_dropped_count > 0;
     }
 }
 
-/* Returns whether their heights are all within the span of the colours. */
-static bool describe_cells(recorded_ground *self, sightline_rect rect)
+/* Encodes a rectangle into `current_cells`. Returns whether all its heights are within the range
+ * that the shading was measured for. */
+static bool encode_cells(map_recorder *recorder, sightline_rect rect)
 {
-    const relief *land = &self->relief;
-    bool in_span = true;
+    SL_ASSERT(rect.x0 >= 0 && rect.x1 <= recorder->shading.grid.x1);
+    SL_ASSERT(rect.y0 >= 0 && rect.y1 <= recorder->shading.grid.y1);
+    const hillshade *shading = &recorder->shading;
+    bool in_range = true;
     for (int32_t y = rect.y0; y <= rect.y1; y++) {
-        size_t first = (size_t)y * (size_t)(land->grid.x1 + 1) + (size_t)rect.x0;
-        uint8_t *cell = self->fresh_cells + first * CELL_BYTES;
+        size_t first = (size_t)y * (size_t)(shading->grid.x1 + 1) + (size_t)rect.x0;
+        uint8_t *cell = recorder->current_cells + first * CELL_BYTES;
         for (int32_t x = rect.x0; x <= rect.x1; x++) {
-            sightline_ground ground = relief_ground(land, x, y);
-            colour shade = relief_colour(land, x, y);
+            sightline_ground ground = hillshade_ground(shading, x, y);
+            colour shade = hillshade_colour(shading, x, y);
             uint8_t wall = ground.wall_top > 0 ? CELL_LOW_WALL : CELL_WALL;
             *cell++ = shade.red;
             *cell++ = shade.green;
@@ -42,115 +49,120 @@ static bool describe_cells(recorded_ground *self, sightline_rect rect)
             *cell++ = (uint8_t)((ground.wall ? wall : 0) | (ground.brush != 0 ? CELL_BRUSH : 0));
             *cell++ = (uint8_t)ground.height;
             *cell++ = (uint8_t)(ground.height >> 8);
-            in_span &= ground.height >= land->low && ground.height <= land->high;
+            in_range &= ground.height >= shading->low && ground.height <= shading->high;
         }
     }
-    return in_span;
+    return in_range;
 }
 
-static void describe_all(recorded_ground *self, const game_state *game)
+static void encode_whole_map(map_recorder *recorder, const game_state *game)
 {
-    self->relief = relief_survey(game);
-    describe_cells(self, self->relief.grid);
+    recorder->shading = hillshade_measure(game);
+    encode_cells(recorder, recorder->shading.grid);
 }
 
-/* An edit also changes the shading beside it. The first hill on flat ground changes all colours;
- * later ones that pass the span just take its last colour, or each would record the map anew. */
-static void describe_edits(recorded_ground *self, const game_state *game)
+/* Encodes the edited area with a margin of one cell, whose shading also changes. The first hill on
+ * a flat map changes every colour. Later heights outside the measured range take the nearest
+ * colour, because measuring again would record the whole map for each such edit. */
+static void encode_edited_area(map_recorder *recorder, const game_state *game)
 {
-    const sightline_rect *edits = &self->edits;
-    sightline_cell first =
-        nearest_cell(self->relief.grid, (sightline_cell){edits->x0 - 1, edits->y0 - 1});
-    sightline_cell last =
-        nearest_cell(self->relief.grid, (sightline_cell){edits->x1 + 1, edits->y1 + 1});
-    if (!describe_cells(self, (sightline_rect){first.x, first.y, last.x, last.y}) &&
-        self->relief.low == self->relief.high) {
-        describe_all(self, game);
+    const sightline_rect *edited_area = &recorder->edited_area;
+    sightline_cell first = nearest_cell(recorder->shading.grid,
+                                        (sightline_cell){edited_area->x0 - 1, edited_area->y0 - 1});
+    sightline_cell last = nearest_cell(recorder->shading.grid,
+                                       (sightline_cell){edited_area->x1 + 1, edited_area->y1 + 1});
+    if (!encode_cells(recorder, (sightline_rect){first.x, first.y, last.x, last.y}) &&
+        recorder->shading.low == recorder->shading.high) {
+        encode_whole_map(recorder, game);
     }
 }
 
-void record_terrain(recorded_ground *self, const game_state *game, tape *entry)
+void record_terrain(map_recorder *recorder, const game_state *game, byte_buffer *entry)
 {
     size_t size = (size_t)game->terrain.width * game->terrain.height * CELL_BYTES;
-    if (self->cells == NULL) {
-        self->cells = calloc(2, size);
-        if (self->cells == NULL) {
-            entry->fault = TAPE_NO_MEMORY;
+    if (recorder->recorded_cells == NULL) {
+        recorder->recorded_cells = calloc(2, size);
+        if (recorder->recorded_cells == NULL) {
+            entry->error = BUFFER_NO_MEMORY;
             return;
         }
-        self->fresh_cells = self->cells + size;
-        describe_all(self, game);
+        recorder->current_cells = recorder->recorded_cells + size;
+        encode_whole_map(recorder, game);
         for (uint32_t team = 0; team < game->teams; team++) {
-            self->teams[team].stale = true;
+            recorder->teams[team].changed = true;
         }
-    } else if (self->edited) {
-        describe_edits(self, game);
+    } else if (recorder->edited) {
+        encode_edited_area(recorder, game);
     } else {
+        /* Nothing changed, so the diff below compares no bytes and writes an empty list. */
         size = 0;
     }
-    tape_changes(entry, self->cells, self->fresh_cells, size);
-    self->edited = false;
+    buffer_put_diff(entry, recorder->recorded_cells, recorder->current_cells, size);
+    recorder->edited = false;
 }
 
-static void describe_ghosts(const game_state *game, uint32_t team, tape *to)
+static void encode_ghosts(const game_state *game, uint32_t team, byte_buffer *out)
 {
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
     (void)sightline_team_ghosts(game->world, team, &ghosts, &count);
-    tape_number(to, count);
+    buffer_put_number(out, count);
     for (const sightline_ghost *ghost = ghosts; count-- > 0; ghost++) {
-        tape_text(to, label_format(id_map_label(&game->actors, ghost->id)).text);
-        tape_number(to, ghost->team);
-        tape_place(to, game, ghost->position, ghost->cell, (extent){ghost->width, ghost->height});
+        buffer_put_text(out, label_format(id_map_label(&game->actors, ghost->id)).text);
+        buffer_put_number(out, ghost->team);
+        buffer_put_position(out, game, ghost->position, ghost->cell,
+                            (extent){ghost->width, ghost->height});
     }
 }
 
-static void record_team(recorded_ground *self, const game_state *game, uint32_t team, tape *entry)
+static void record_team(map_recorder *recorder, const game_state *game, uint32_t team,
+                        byte_buffer *entry)
 {
-    recorded_team *kept = &self->teams[team];
+    recorded_team *recorded = &recorder->teams[team];
     size_t size = bitmap_bytes(game);
-    if (kept->visible == NULL) {
-        kept->visible = calloc(2, size);
+    if (recorded->bitmaps == NULL) {
+        recorded->bitmaps = calloc(2, size);
     }
-    if (self->fresh_bits == NULL) {
-        self->fresh_bits = malloc(size);
+    if (recorder->current_bits == NULL) {
+        recorder->current_bits = malloc(size);
     }
-    if (kept->visible == NULL || self->fresh_bits == NULL) {
-        entry->fault = TAPE_NO_MEMORY;
+    if (recorded->bitmaps == NULL || recorder->current_bits == NULL) {
+        entry->error = BUFFER_NO_MEMORY;
         return;
     }
-    tape_number(entry, team + 1);
-    (void)sightline_team_visible_cells(game->world, team, self->fresh_bits, size);
-    tape_changes(entry, kept->visible, self->fresh_bits, size);
-    (void)sightline_team_explored_cells(game->world, team, self->fresh_bits, size);
-    tape_changes(entry, kept->visible + size, self->fresh_bits, size);
+    buffer_put_number(entry, team + 1);
+    (void)sightline_team_visible_cells(game->world, team, recorder->current_bits, size);
+    buffer_put_diff(entry, recorded->bitmaps, recorder->current_bits, size);
+    (void)sightline_team_explored_cells(game->world, team, recorder->current_bits, size);
+    buffer_put_diff(entry, recorded->bitmaps + size, recorder->current_bits, size);
 
-    describe_ghosts(game, team, &self->scratch);
-    bool haunted = tape_update(&kept->ghosts, &self->scratch);
-    tape_number(entry, haunted);
-    if (haunted) {
-        tape_append(entry, &kept->ghosts);
+    encode_ghosts(game, team, &recorder->scratch);
+    bool ghosts_changed = buffer_update(&recorded->ghosts, &recorder->scratch);
+    buffer_put_number(entry, ghosts_changed);
+    if (ghosts_changed) {
+        buffer_append(entry, &recorded->ghosts);
     }
 }
 
-void record_teams(recorded_ground *self, const game_state *game, tape *entry)
+/* Each changed team is written after 1 + its number, and 0 ends the list. */
+void record_teams(map_recorder *recorder, const game_state *game, byte_buffer *entry)
 {
     for (uint32_t team = 0; team < game->teams; team++) {
-        if (self->teams[team].stale) {
-            record_team(self, game, team, entry);
+        if (recorder->teams[team].changed) {
+            record_team(recorder, game, team, entry);
         }
-        self->teams[team].stale = false;
+        recorder->teams[team].changed = false;
     }
-    tape_number(entry, 0);
+    buffer_put_number(entry, 0);
 }
 
-void recorded_ground_free(recorded_ground *self)
+void map_recorder_free(map_recorder *recorder)
 {
     for (size_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
-        free(self->teams[team].visible);
-        free(self->teams[team].ghosts.bytes);
+        free(recorder->teams[team].bitmaps);
+        free(recorder->teams[team].ghosts.bytes);
     }
-    free(self->cells);
-    free(self->fresh_bits);
-    free(self->scratch.bytes);
+    free(recorder->recorded_cells);
+    free(recorder->current_bits);
+    free(recorder->scratch.bytes);
 }

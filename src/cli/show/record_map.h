@@ -1,4 +1,6 @@
-/* The terrain and each team's fog and ghosts in a recording, as changes since the last entry. */
+/* Records the terrain, and each team's fog and ghosts, for the HTML page. An entry of the recording
+ * has only the changes since the entry before, so the recorder keeps a copy of what it has
+ * recorded. */
 #ifndef CLI_SHOW_RECORD_MAP_H
 #define CLI_SHOW_RECORD_MAP_H
 
@@ -6,27 +8,33 @@
 #include "cli/show/recording.h"
 
 typedef struct recorded_team {
-    uint8_t *visible; /* and after it explored; NULL until the team has changed */
-    tape ghosts;
-    bool stale; /* it has had deltas since the last entry */
+    /* This is the visible bitmap followed by the explored one, or NULL until the team is first
+     * recorded. */
+    uint8_t *bitmaps;
+    byte_buffer ghosts;
+    bool changed; /* The team has had deltas since the last entry. */
 } recorded_team;
 
-/* Start from all zero, and end with recorded_ground_free. */
-typedef struct recorded_ground {
-    relief relief;
-    uint8_t *cells, *fresh_cells; /* as the page has them, and as they are now */
-    uint8_t *fresh_bits;
-    bool edited; /* since the last entry, and then only within `edits` */
-    sightline_rect edits;
+/* A recorder starts as all zero, and ends with map_recorder_free. */
+typedef struct map_recorder {
+    hillshade shading;
+    /* These hold the encoded terrain as of the last entry and as of this frame, in one
+     * allocation. */
+    uint8_t *recorded_cells, *current_cells;
+    uint8_t *current_bits; /* This is scratch space for one bitmap. */
+    bool edited;           /* The terrain was edited since the last entry, within `edited_area`. */
+    sightline_rect edited_area;
     recorded_team teams[SIGHTLINE_MAX_TEAMS];
-    tape scratch;
-} recorded_ground;
+    byte_buffer scratch;
+} map_recorder;
 
-/* After every frame, recorded or not. */
-void recorded_ground_follow(recorded_ground *self, const game_state *game);
+/* Notes what the current frame changed. Call it after every frame, even one that is not
+ * recorded. */
+void map_recorder_note_changes(map_recorder *recorder, const game_state *game);
 
-void record_terrain(recorded_ground *self, const game_state *game, tape *entry);
-void record_teams(recorded_ground *self, const game_state *game, tape *entry);
-void recorded_ground_free(recorded_ground *self);
+/* These append their part of an entry, and report a failure as the entry's error. */
+void record_terrain(map_recorder *recorder, const game_state *game, byte_buffer *entry);
+void record_teams(map_recorder *recorder, const game_state *game, byte_buffer *entry);
+void map_recorder_free(map_recorder *recorder);
 
 #endif

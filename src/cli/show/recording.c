@@ -1,87 +1,89 @@
 #include "cli/show/recording.h"
 
+#include "base/leb128.h"
 #include "cli/common/array.h"
 #include "cli/show/game_queries.h"
+#include "platform/assert.h"
 
 #include <string.h>
 
-void tape_bytes(tape *self, const void *bytes, size_t size)
+void buffer_put_bytes(byte_buffer *buffer, const void *bytes, size_t size)
 {
-    if (self->fault != TAPE_GOOD || size == 0) {
+    SL_ASSERT(buffer->size <= buffer->capacity && buffer->size <= MAX_RECORDING_BYTES);
+    if (buffer->error != BUFFER_OK || size == 0) {
         return;
     }
-    if (size > MAX_RECORDING - self->size) {
-        self->fault = TAPE_TOO_LONG;
+    if (size > MAX_RECORDING_BYTES - buffer->size) {
+        buffer->error = BUFFER_TOO_LONG;
         return;
     }
-    uint8_t *room = array_reserve(self->bytes, &self->capacity, self->size + size, 1);
-    if (room == NULL) {
-        self->fault = TAPE_NO_MEMORY;
+    uint8_t *grown = array_reserve(buffer->bytes, &buffer->capacity, buffer->size + size, 1);
+    if (grown == NULL) {
+        buffer->error = BUFFER_NO_MEMORY;
         return;
     }
-    self->bytes = room;
-    memcpy(room + self->size, bytes, size);
-    self->size += size;
+    buffer->bytes = grown;
+    memcpy(grown + buffer->size, bytes, size);
+    buffer->size += size;
 }
 
-void tape_number(tape *self, uint64_t number)
+void buffer_put_number(byte_buffer *buffer, uint64_t number)
 {
-    uint8_t bytes[10];
-    size_t size = 0;
-    for (; number >= 0x80; number >>= 7) {
-        bytes[size++] = (uint8_t)(number | 0x80);
-    }
-    bytes[size++] = (uint8_t)number;
-    tape_bytes(self, bytes, size);
+    uint8_t bytes[SL_LEB128_MAX_BYTES];
+    buffer_put_bytes(buffer, bytes, (size_t)(sl_leb128_write(bytes, number) - bytes));
 }
 
-void tape_text(tape *self, const char *text)
+void buffer_put_text(byte_buffer *buffer, const char *text)
 {
-    tape_number(self, strlen(text));
-    tape_bytes(self, text, strlen(text));
+    buffer_put_number(buffer, strlen(text));
+    buffer_put_bytes(buffer, text, strlen(text));
 }
 
-void tape_rect(tape *self, sightline_rect rect)
+void buffer_put_rect(byte_buffer *buffer, sightline_rect rect)
 {
-    tape_number(self, (uint32_t)rect.x0);
-    tape_number(self, (uint32_t)rect.y0);
-    tape_number(self, (uint32_t)(rect.x1 - rect.x0 + 1));
-    tape_number(self, (uint32_t)(rect.y1 - rect.y0 + 1));
+    SL_ASSERT(rect.x0 >= 0 && rect.y0 >= 0);
+    buffer_put_number(buffer, (uint32_t)rect.x0);
+    buffer_put_number(buffer, (uint32_t)rect.y0);
+    buffer_put_number(buffer, (uint32_t)(rect.x1 - rect.x0 + 1));
+    buffer_put_number(buffer, (uint32_t)(rect.y1 - rect.y0 + 1));
 }
 
-void tape_place(tape *self, const game_state *game, sightline_point position, sightline_cell cell,
-                extent size)
+void buffer_put_position(byte_buffer *buffer, const game_state *game, sightline_point position,
+                         sightline_cell cell, extent size)
 {
-    sightline_point place = place_in_cell(game, position, cell);
-    tape_number(self, (uint64_t)(place.x * 16));
-    tape_number(self, (uint64_t)(place.y * 16));
+    sightline_point in_cells = drawing_position(game, position, cell);
+    buffer_put_number(buffer, (uint64_t)(in_cells.x * 16));
+    buffer_put_number(buffer, (uint64_t)(in_cells.y * 16));
     bool large = size.width > 1 || size.height > 1;
-    tape_number(self, large);
+    buffer_put_number(buffer, large);
     if (large) {
-        tape_rect(self, covered_cells(game, cell, size.width, size.height));
+        buffer_put_rect(buffer, occupied_cells(game, cell, size.width, size.height));
     }
 }
 
-void tape_append(tape *self, const tape *other)
+void buffer_append(byte_buffer *buffer, const byte_buffer *other)
 {
-    if (other->fault != TAPE_GOOD) {
-        self->fault = other->fault;
+    SL_ASSERT(buffer != other);
+    if (other->error != BUFFER_OK) {
+        buffer->error = other->error;
     }
-    tape_bytes(self, other->bytes, other->size);
+    buffer_put_bytes(buffer, other->bytes, other->size);
 }
 
-bool tape_update(tape *kept, tape *fresh)
+bool buffer_update(byte_buffer *previous, byte_buffer *current)
 {
-    bool differ = fresh->fault != TAPE_GOOD || kept->size != fresh->size ||
-                  (kept->size > 0 && memcmp(kept->bytes, fresh->bytes, kept->size) != 0);
+    bool differ =
+        current->error != BUFFER_OK || previous->size != current->size ||
+        (previous->size > 0 && memcmp(previous->bytes, current->bytes, previous->size) != 0);
     if (differ) {
-        kept->size = 0;
-        tape_append(kept, fresh);
+        previous->size = 0;
+        buffer_append(previous, current);
     }
-    fresh->size = 0;
+    current->size = 0;
     return differ;
 }
 
+/* Returns the index of the first byte from `at` on that differs, or `size` if none does. */
 static size_t skip_equal(const uint8_t *a, const uint8_t *b, size_t at, size_t size)
 {
     enum { STRIDE = 64 };
@@ -94,21 +96,21 @@ static size_t skip_equal(const uint8_t *a, const uint8_t *b, size_t at, size_t s
     return at;
 }
 
-void tape_changes(tape *self, uint8_t *before, const uint8_t *now, size_t size)
+void buffer_put_diff(byte_buffer *buffer, uint8_t *previous, const uint8_t *current, size_t size)
 {
-    /* A gap this short costs less inside a run than between two. */
-    enum { BRIDGED = 2 };
+    /* A run continues across this many equal bytes, because a new run would take as much room. */
+    enum { MAX_GAP = 2 };
     size_t end = 0;
-    for (size_t start; (start = skip_equal(before, now, end, size)) < size;) {
+    for (size_t start; (start = skip_equal(previous, current, end, size)) < size;) {
         size_t skipped = start - end;
         end = start + 1;
-        for (size_t at = end; at < size && at <= end + BRIDGED; at++) {
-            end = before[at] != now[at] ? at + 1 : end;
+        for (size_t at = end; at < size && at <= end + MAX_GAP; at++) {
+            end = previous[at] != current[at] ? at + 1 : end;
         }
-        tape_number(self, end - start);
-        tape_number(self, skipped);
-        tape_bytes(self, now + start, end - start);
-        memcpy(before + start, now + start, end - start);
+        buffer_put_number(buffer, end - start);
+        buffer_put_number(buffer, skipped);
+        buffer_put_bytes(buffer, current + start, end - start);
+        memcpy(previous + start, current + start, end - start);
     }
-    tape_number(self, 0);
+    buffer_put_number(buffer, 0);
 }

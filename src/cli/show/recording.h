@@ -1,46 +1,51 @@
-/* Bytes of a recording as they are put together. page/recording.js reads them. */
+/* A growing byte buffer, and the encodings of the values in an HTML page's recording. The class
+ * Reader in page/recording.js decodes them. */
 #ifndef CLI_SHOW_RECORDING_H
 #define CLI_SHOW_RECORDING_H
 
 #include "cli/playback/game_state.h"
 
-/* The most that a page unpacks to, and so the most that a tape holds. */
+/* A recording may be this large before compression, and no buffer grows beyond it. */
 #define MAX_RECORDING_MIB 128
-#define MAX_RECORDING ((size_t)MAX_RECORDING_MIB << 20)
+#define MAX_RECORDING_BYTES ((size_t)MAX_RECORDING_MIB << 20)
 
-typedef enum tape_fault { TAPE_GOOD, TAPE_TOO_LONG, TAPE_NO_MEMORY } tape_fault;
+typedef enum buffer_error { BUFFER_OK, BUFFER_TOO_LONG, BUFFER_NO_MEMORY } buffer_error;
 
-/* Start from all zero, and free `bytes`. After a fault it takes nothing more, so one check at the
- * end is enough. */
-typedef struct tape {
+/* An all-zero buffer is empty, and its owner frees `bytes`. After an error a buffer ignores all
+ * writes, so one check at the end is enough. A recording has several buffers for each actor, so a
+ * memory stream for each would be too large. */
+typedef struct byte_buffer {
     uint8_t *bytes;
     size_t size, capacity;
-    tape_fault fault;
-} tape;
+    buffer_error error;
+} byte_buffer;
 
-void tape_bytes(tape *self, const void *bytes, size_t size);
+void buffer_put_bytes(byte_buffer *buffer, const void *bytes, size_t size);
 
-/* Seven bits to a byte, the lowest first; the top bit says that more follow. */
-void tape_number(tape *self, uint64_t number);
+/* Writes an unsigned LEB128 number. */
+void buffer_put_number(byte_buffer *buffer, uint64_t number);
 
-/* Its length, and then its bytes as they are. */
-void tape_text(tape *self, const char *text);
+/* Writes the length of the text, and then its bytes. */
+void buffer_put_text(byte_buffer *buffer, const char *text);
 
-/* x0, y0, width and height. */
-void tape_rect(tape *self, sightline_rect rect);
+/* Writes x0, y0, the width and the height. */
+void buffer_put_rect(byte_buffer *buffer, sightline_rect rect);
 
-/* Of something on the map: its position in sixteenths of a cell, and the cells that it covers. */
-void tape_place(tape *self, const game_state *game, sightline_point position, sightline_cell cell,
-                extent size);
+/* Writes the position of an actor or a ghost on the map, in sixteenths of a cell. Then it writes
+ * whether the size is more than one cell, and if so the occupied cells. */
+void buffer_put_position(byte_buffer *buffer, const game_state *game, sightline_point position,
+                         sightline_cell cell, extent size);
 
-/* Also passes a fault on, as tape_update does. */
-void tape_append(tape *self, const tape *other);
+/* Appends the bytes of `other`, and takes over its error if it has one. */
+void buffer_append(byte_buffer *buffer, const byte_buffer *other);
 
-/* Makes `kept` equal to `fresh`, empties `fresh`, and returns whether they differed. */
-bool tape_update(tape *kept, tape *fresh);
+/* Copies `current` to `previous`, error included, and empties `current`. Returns whether the two
+ * differed. */
+bool buffer_update(byte_buffer *previous, byte_buffer *current);
 
-/* The runs in which `now` differs from `before`, which is then brought up to date. A run is its
- * length, the bytes skipped since the last run, and its bytes; length 0 ends the list. */
-void tape_changes(tape *self, uint8_t *before, const uint8_t *now, size_t size);
+/* Writes the runs of bytes in which `current` differs from `previous`, and updates `previous` to
+ * match. A run is its length, the number of bytes skipped since the last run, and its bytes. A
+ * length of 0 ends the list. */
+void buffer_put_diff(byte_buffer *buffer, uint8_t *previous, const uint8_t *current, size_t size);
 
 #endif

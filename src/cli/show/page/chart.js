@@ -1,4 +1,4 @@
-// The cost of every frame, in one strip for each measure.
+// Draws a bar chart of every frame's costs, with one strip for each measure.
 /* exported Chart */
 
 /**
@@ -31,7 +31,7 @@ class Chart {
     this.canvas = element("chart", HTMLCanvasElement);
     this.bars = document.createElement("canvas");
     this.barsSize = "";
-    // The first frame brings the whole game in, and would dwarf the rest.
+    // The scale ignores the first frame, which spawns everything and costs far more than the rest.
     this.strips = MEASURES.slice(0, hasMatrix ? 4 : 3).map((measure) => ({
       ...measure,
       top: entries.slice(1).reduce((most, entry) => Math.max(most, measure.of(entry)), 0),
@@ -44,7 +44,7 @@ class Chart {
   }
 
   /**
-   * A bar is the greatest of the frames that share its pixel.
+   * Each bar shows the largest value among the frames that share its pixel.
    * @param {number} width
    * @param {number} height
    */

@@ -1,9 +1,9 @@
-// The words beside the map. Names are only ever set as text.
+// Fills the text panels beside the map. Names from the user's files are never set as markup.
 /* exported showTotals, showActor, describeCell */
 
 const MAX_NAMES_LISTED = 40;
 
-/** @typedef {[string, ...(string | Node)[]]} Fact a term and what is said of it */
+/** @typedef {[string, ...(string | Node)[]]} Fact a label and its values */
 
 /**
  * @param {string} id
@@ -53,7 +53,7 @@ function listActors({ recording }, actors, select) {
   if (actors.length === 0) return ["nobody"];
   const buttons = actors
     .slice(0, MAX_NAMES_LISTED)
-    .map((actor) => emblemButton(teamOf(recording, actor.team), actor.name, () => select(actor)));
+    .map((actor) => markerButton(teamOf(recording, actor.team), actor.name, () => select(actor)));
   const more = actors.length - buttons.length;
   return more > 0 ? [...buttons, ` and ${more} more`] : buttons;
 }
@@ -72,7 +72,7 @@ function showActor(replay, { side, actors, selected }, select) {
   const { place, words } = selected;
   const teamName = (/** @type {number} */ team) => teamOf(replay.recording, team).name;
   const seen = actors.filter((other) => replay.sees(selected, other));
-  const seers = actors.filter((other) => replay.sees(other, selected));
+  const teamsSeeing = actors.filter((other) => replay.sees(other, selected));
   /** @type {Fact[]} */
   const facts = [
     ["Team", teamName(selected.team)],
@@ -84,7 +84,7 @@ function showActor(replay, { side, actors, selected }, select) {
     facts.push(["Visible to", selected.visibleTo.map(teamName).join(", ") || "no team"]);
   }
   facts.push(["Sees", ...listActors(replay, seen, select)]);
-  facts.push(["Seen by", ...listActors(replay, seers, select)]);
+  facts.push(["Seen by", ...listActors(replay, teamsSeeing, select)]);
   fillList("actor", facts);
 }
 

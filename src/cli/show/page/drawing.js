@@ -1,5 +1,5 @@
-// Canvases, and the marks that stand for actors, ghosts and contacts.
-/* exported element, freshContext, css, drawEmblem, drawContact, emblemButton, teamOf */
+// Sets up canvases, and draws the markers that stand for actors, ghosts and contacts.
+/* exported element, freshContext, css, drawMarker, drawContact, markerButton, teamOf */
 
 const INK_DARK = "#0e1118";
 const INK_LIGHT = "#ffffff";
@@ -24,7 +24,7 @@ function contextOf(canvas) {
 }
 
 /**
- * An empty context that is sharp on any screen, and measures in CSS pixels.
+ * Returns a cleared context that matches the screen's pixel density, and measures in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
 function freshContext(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
@@ -65,7 +65,7 @@ function traceDisc(context, { x, y }, radius) {
  * @param {{x: number, y: number}} at
  * @param {number} radius
  */
-function traceEmblem(context, { sides, turn, percent }, at, radius) {
+function traceMarker(context, { sides, turn, percent }, at, radius) {
   if (sides === 0) {
     traceDisc(context, at, (radius * percent) / 100);
     return;
@@ -85,8 +85,8 @@ function traceEmblem(context, { sides, turn, percent }, at, radius) {
  * @param {{x: number, y: number}} at
  * @param {number} radius
  */
-function drawEmblem(context, team, at, radius, hollow = false) {
-  traceEmblem(context, team, at, radius);
+function drawMarker(context, team, at, radius, hollow = false) {
+  traceMarker(context, team, at, radius);
   context.lineJoin = "round";
   context.lineWidth = Math.max(1, radius / 5) * (hollow ? 1.4 : 2);
   context.strokeStyle = hollow ? css(team.colour) : INK_DARK;
@@ -123,11 +123,11 @@ function drawContact(context, at, radius) {
  * @param {string} text
  * @param {() => void} onClick
  */
-function emblemButton(team, text, onClick) {
+function markerButton(team, text, onClick) {
   const button = document.createElement("button");
   if (team) {
     const icon = button.appendChild(document.createElement("canvas"));
-    drawEmblem(freshContext(icon, 16, 16), team, { x: 8, y: 8 }, 5);
+    drawMarker(freshContext(icon, 16, 16), team, { x: 8, y: 8 }, 5);
   }
   button.append(text);
   button.addEventListener("click", onClick);

@@ -1,4 +1,4 @@
-// The ground and the fog as pictures with one pixel to a cell, kept until they change.
+// Caches the ground and the fog as images with one pixel for each cell.
 /* exported Layers */
 
 class Layers {
@@ -9,7 +9,7 @@ class Layers {
     this.ground = Object.assign(document.createElement("canvas"), { width, height });
     this.fog = Object.assign(document.createElement("canvas"), { width, height });
     this.image = new ImageData(width, height);
-    this.seers = new Uint16Array(width * height);
+    this.teamsSeeing = new Uint16Array(width * height);
     this.groundShown = -1;
     this.fogShown = "";
     this.cellsVisible = 0;
@@ -69,32 +69,32 @@ class Layers {
     }
 
     this.cellsVisible = 0;
-    this.seers.fill(0);
+    this.teamsSeeing.fill(0);
     const percent = side === ALL_SIDES ? recording.tintPercent : 0;
     for (const [team, fog] of fogs) {
       const tint = { colour: teamOf(recording, team).colour, percent };
-      this.forEachCell(fog.visible, (cell) => this.lightCell(cell, tint));
+      this.forEachCell(fog.visible, (cell) => this.tintCell(cell, tint));
     }
     contextOf(this.fog).putImageData(this.image, 0, 0);
   }
 
   /**
-   * Leaves the mean of the tints of all who see the cell.
+   * Adds one team's tint to a cell, which ends with the mean tint of the teams that see it.
    * @param {number} cell
-   * @param {Veil} tint
+   * @param {Overlay} tint
    */
-  lightCell(cell, { colour, percent }) {
+  tintCell(cell, { colour, percent }) {
     const pixels = this.image.data;
-    const seers = ++this.seers[cell];
-    if (seers === 1) this.cellsVisible++;
+    const teamsSeeing = ++this.teamsSeeing[cell];
+    if (teamsSeeing === 1) this.cellsVisible++;
     for (let channel = 0; channel < 3; channel++) {
-      pixels[4 * cell + channel] += (colour[channel] - pixels[4 * cell + channel]) / seers;
+      pixels[4 * cell + channel] += (colour[channel] - pixels[4 * cell + channel]) / teamsSeeing;
     }
     pixels[4 * cell + 3] = 2.55 * percent;
   }
 }
 
-/** @param {Veil} veil */
+/** @param {Overlay} veil */
 function pixelOf({ colour, percent }) {
   return new Uint32Array(Uint8ClampedArray.of(...colour, 2.55 * percent).buffer)[0];
 }

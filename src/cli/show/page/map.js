@@ -1,8 +1,8 @@
-// The map: where the camera is, and what is drawn and clicked there.
+// Keeps the map's camera, draws the map, and finds the actor under a click.
 /* exported MapView */
 
 /**
- * What the user has chosen, and the actors that this side sees.
+ * A choice is the side and the actor that the user selected, with the actors that the side sees.
  * @typedef {{side: number, actors: Actor[], selected: Actor | undefined}} Choice
  * @typedef {{x: number, y: number}} Point
  */
@@ -33,14 +33,14 @@ class MapView {
     this.centre = { x: width / 2, y: height / 2 };
   }
 
-  /** Pixels to a cell. */
+  /** Returns the width of a cell in pixels. */
   get scale() {
     const { width, height } = this.replay.recording;
     const { clientWidth, clientHeight } = this.canvas;
     return this.zoom * 0.97 * Math.min(clientWidth / width, clientHeight / height);
   }
 
-  get markRadius() {
+  get markerRadius() {
     return 2.2 + 0.36 * this.scale;
   }
 
@@ -86,16 +86,16 @@ class MapView {
   }
 
   /**
-   * The actor whose mark is nearest to the pixel, or else one that covers its cell.
+   * Returns the actor whose marker is nearest to the pixel, or else one that occupies its cell.
    * @param {Actor[]} actors
    * @param {Point} pixel
    */
   actorAt(actors, pixel) {
     const { x, y } = this.toCells(pixel);
-    let least = (this.markRadius + 6) / this.scale;
+    let least = (this.markerRadius + 6) / this.scale;
     let nearest, covering;
     for (const actor of actors) {
-      const place = standing(actor);
+      const place = drawnPlace(actor);
       if (!place) continue;
       const middle = middleOf(place);
       const distance = Math.hypot(middle.x - x, middle.y - y);
@@ -112,22 +112,28 @@ class MapView {
   draw({ side, actors, selected }) {
     const { replay, layers } = this;
     const context = freshContext(this.canvas);
-    const pen = new Pen(context, this.toScreen({ x: 0, y: 0 }), this.scale, this.markRadius);
+    const painter = new Painter(
+      context,
+      this.toScreen({ x: 0, y: 0 }),
+      this.scale,
+      this.markerRadius,
+    );
     layers.update(side);
-    pen.layer(layers.ground);
-    pen.layer(layers.fog);
+    painter.layer(layers.ground);
+    painter.layer(layers.fog);
 
     if (selected) {
-      pen.footprint(selected.window, (x, y) => replay.inFootprint(selected, x, y));
+      painter.footprint(selected.window, (x, y) => replay.inFootprint(selected, x, y));
       for (const other of actors) {
-        if (replay.sees(selected, other)) pen.line(selected.place, other.place);
+        if (replay.sees(selected, other)) painter.line(selected.place, other.place);
       }
     }
     for (const ghost of replay.ghostsOf(side)) {
-      pen.mark(teamOf(replay.recording, ghost.team), ghost.place, true);
+      painter.marker(teamOf(replay.recording, ghost.team), ghost.place, true);
     }
-    for (const actor of actors) pen.mark(teamOf(replay.recording, actor.team), standing(actor));
-    for (const contact of replay.contactsOf(side)) pen.contact(contact.place);
-    if (selected) pen.ring(standing(selected));
+    for (const actor of actors)
+      painter.marker(teamOf(replay.recording, actor.team), drawnPlace(actor));
+    for (const contact of replay.contactsOf(side)) painter.contact(contact.place);
+    if (selected) painter.ring(drawnPlace(selected));
   }
 }

@@ -1,4 +1,4 @@
-// Who sees whom, as a square with a row and a column for each actor.
+// Draws the visibility matrix, with a row and a column for each actor.
 /* exported MatrixView */
 
 const MAX_MATRIX_ACTORS = 256;
@@ -14,7 +14,7 @@ class MatrixView {
     this.rows = [];
   }
 
-  /** Pixels to a row. */
+  /** Returns the height of a row in pixels. */
   get step() {
     return (this.canvas.clientWidth - MATRIX_MARGIN) / this.rows.length;
   }

@@ -1,13 +1,13 @@
-// The strokes that the map is drawn with.
-/* exported Pen */
+// Draws the parts of the map: images, footprints, lines and markers.
+/* exported Painter */
 
-/** Draws things that are measured in cells. What has no place is left out. */
-class Pen {
+/** A painter takes coordinates in cells. It skips anything whose place is null. */
+class Painter {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Point} corner the pixel at which the map starts
    * @param {number} scale
-   * @param {number} radius of a mark
+   * @param {number} radius the radius of a marker, in pixels
    */
   constructor(context, corner, scale, radius) {
     this.context = context;
@@ -79,7 +79,7 @@ class Pen {
    * @param {Team} team
    * @param {Place | null} place
    */
-  mark(team, place, hollow = false) {
+  marker(team, place, hollow = false) {
     if (!place) return;
     const { context } = this;
     if (place.covered) {
@@ -89,7 +89,7 @@ class Pen {
       context.fillRect(...this.box(place.covered));
       context.strokeRect(...this.box(place.covered));
     }
-    drawEmblem(context, team, this.pixel(middleOf(place)), this.radius, hollow);
+    drawMarker(context, team, this.pixel(middleOf(place)), this.radius, hollow);
   }
 
   /** @param {Place | null} place */

@@ -1,10 +1,10 @@
-// Unpacks the recording that page.c wrote, and finds its entries.
+// Unpacks the recording that html_output.c wrote, and finds its entries.
 /* exported loadRecording, NO_TEAM */
 "use strict";
 
 /**
  * @typedef {[number, number, number]} Colour
- * @typedef {{colour: Colour, percent: number}} Veil
+ * @typedef {{colour: Colour, percent: number}} Overlay
  * @typedef {{x: number, y: number, width: number, height: number}} Rect
  * @typedef {{name: string, colour: Colour, sides: number, turn: number, percent: number,
  *   core: number}} Team
@@ -17,9 +17,9 @@
 const NO_TEAM = 0xffff;
 
 const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const WESTERN = new TextDecoder("windows-1252");
+const WINDOWS_1252 = new TextDecoder("windows-1252");
 
-/** The other end of tape.h. */
+/** A reader decodes the values that recording.h encodes. */
 class Reader {
   /**
    * @param {Uint8Array} bytes
@@ -39,7 +39,7 @@ class Reader {
     }
   }
 
-  /** Numbers up to the next 0. */
+  /** Reads numbers up to the next 0. */
   list() {
     const numbers = [];
     for (let number; (number = this.number()) !== 0;) numbers.push(number);
@@ -57,7 +57,7 @@ class Reader {
     try {
       return UTF_8.decode(bytes);
     } catch {
-      return WESTERN.decode(bytes);
+      return WINDOWS_1252.decode(bytes);
     }
   }
 
@@ -72,8 +72,8 @@ class Reader {
     return [red, green, blue];
   }
 
-  /** @returns {Veil} */
-  veil() {
+  /** @returns {Overlay} */
+  overlay() {
     return { colour: this.colour(), percent: this.number() };
   }
 
@@ -117,9 +117,9 @@ function readLegend(reader) {
     height: reader.number(),
     every: reader.number(),
     hasMatrix: reader.number() === 1,
-    explored: reader.veil(),
-    unseen: reader.veil(),
-    unseenByAll: reader.veil(),
+    explored: reader.overlay(),
+    unseen: reader.overlay(),
+    unseenByAll: reader.overlay(),
     tintPercent: reader.number(),
     teams: readTeams(reader),
   };

@@ -1,8 +1,9 @@
-// The match at any entry of a recording. All of it was computed by the library.
+// Rebuilds the state of the game at any entry of a recording. The page computes no visibility.
+// A side is the team whose knowledge is shown, or ALL_SIDES.
 /* exported Replay, ALL_SIDES, hasBit */
 
 /**
- * In cells. `covered` is there if it is more than one.
+ * A place is measured in cells. `covered` is set only for something larger than one cell.
  * @typedef {{x: number, y: number, covered: Rect | null}} Place
  * @typedef {{name: string, team: number, place: Place}} Ghost
  * @typedef {{visible: Uint8Array, explored: Uint8Array, ghosts: Ghost[]}} Fog
@@ -13,7 +14,7 @@
  * @typedef {Traits & {serial: number, name: string, place: Place | null, visibleTo: number[],
  *   contactOf: number[], window: Rect, footprint: Uint8Array, sees: number[]}} Actor
  * @typedef {{index: number, ground: Uint8Array, fogs: Map<number, Fog>,
- *   actors: Map<number, Actor>}} Moment
+ *   actors: Map<number, Actor>}} Snapshot
  */
 
 const ALL_SIDES = -1;
@@ -55,7 +56,7 @@ function readTraits(reader) {
 }
 
 /**
- * In the order of `part` in record_actors.c.
+ * These functions decode an actor's parts, in the order of `actor_part` in record_actors.c.
  * @type {((reader: Reader) => Partial<Actor>)[]}
  */
 const ACTOR_PARTS = [
@@ -75,10 +76,10 @@ const ACTOR_PARTS = [
 ];
 
 /**
- * @param {Moment} moment
- * @returns {Moment}
+ * @param {Snapshot} moment
+ * @returns {Snapshot}
  */
-function copyMoment({ index, ground, fogs, actors }) {
+function copySnapshot({ index, ground, fogs, actors }) {
   const copies = new Map(fogs);
   for (const [team, fog] of fogs) {
     copies.set(team, { ...fog, visible: fog.visible.slice(), explored: fog.explored.slice() });
@@ -91,25 +92,25 @@ class Replay {
   constructor(recording) {
     this.recording = recording;
     this.rowBytes = Math.ceil(recording.width / 8);
-    /** @type {Moment} */
+    /** @type {Snapshot} */
     this.now = {
       index: -1,
       ground: new Uint8Array(recording.width * recording.height * CELL_BYTES),
       fogs: new Map(),
       actors: new Map(),
     };
-    /** These count changes, so that pictures of the ground and the fog can be kept. */
+    /** The versions count changes, so that the images of the ground and the fog can be cached. */
     this.groundVersion = 0;
     this.fogVersion = 0;
     this.advance();
-    this.checkpoints = [copyMoment(this.now)];
+    this.checkpoints = [copySnapshot(this.now)];
   }
 
   /** @param {number} index of an entry */
   seek(index) {
-    const nearest = this.checkpoints.findLast((moment) => moment.index <= index);
+    const nearest = this.checkpoints.findLast((snapshot) => snapshot.index <= index);
     if (nearest && (index < this.now.index || nearest.index > this.now.index)) {
-      this.now = copyMoment(nearest);
+      this.now = copySnapshot(nearest);
       this.groundVersion++;
       this.fogVersion++;
     }
@@ -126,7 +127,7 @@ class Replay {
     const last = this.checkpoints[this.checkpoints.length - 1];
     const size = ground.length + 2 * fogs.size * this.rowBytes * height + 400 * actors.size;
     if (entries[index].changesAt - entries[last.index].changesAt > Math.max(size, 1 << 18)) {
-      this.checkpoints.push(copyMoment(this.now));
+      this.checkpoints.push(copySnapshot(this.now));
     }
   }
 
@@ -222,21 +223,21 @@ class Replay {
   }
 
   /**
-   * The matrix's stored answer; without a matrix, whether b stands in the footprint of a.
+   * Returns the matrix's answer, or without a matrix whether b stands in the footprint of a.
    * @param {Actor} a
    * @param {Actor} b
    */
   sees(a, b) {
     if (this.recording.hasMatrix) return a.sees.includes(b.serial);
-    const place = standing(b);
+    const place = drawnPlace(b);
     return a !== b && place !== null && this.inFootprint(a, place.x, place.y);
   }
 }
 
 /**
- * Where the actor is drawn, if anywhere.
+ * Returns where the actor is drawn, or null for a passenger or an actor off the map.
  * @param {Actor} actor
  */
-function standing(actor) {
+function drawnPlace(actor) {
   return actor.words.includes("passenger") ? null : actor.place;
 }

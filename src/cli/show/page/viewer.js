@@ -1,4 +1,4 @@
-// The controls, and the state that they change.
+// Starts the page, and connects its buttons, keys and pointer to what is shown.
 /* exported ready */
 
 const ZOOM_STEP = 1.4;
@@ -22,11 +22,11 @@ class Viewer {
     this.last = recording.entries.length - 1;
     this.sides = [ALL_SIDES, ...recording.teams.keys()].filter((side) => side !== NO_TEAM);
     this.side = ALL_SIDES;
-    /** The serial of the selected actor, or 0. */
+    /** This is the serial of the selected actor, or 0. */
     this.serial = 0;
-    /** The index to show. While playing it is not whole. */
+    /** This is the index of the entry to show. It has a fraction during play. */
     this.position = 0;
-    /** @type {number | null} the time of the last picture, while playing */
+    /** @type {number | null} the time of the last draw, or null while paused */
     this.playedAt = null;
     /** @type {Point | null} */
     this.pointer = null;
@@ -53,7 +53,7 @@ class Viewer {
     const buttons = this.sides.map((side) => {
       const team = teams.get(side) ?? null;
       const name = team?.name.replace(/^\d+$/, "Team $&") ?? "All sides";
-      return emblemButton(team, name, () => this.chooseSide(side));
+      return markerButton(team, name, () => this.chooseSide(side));
     });
     element("sides", HTMLElement).append(...buttons);
     this.scrub.max = String(this.last);
@@ -89,7 +89,7 @@ class Viewer {
       this.pointer && describeCell(this.replay, this.side, this.map.toCells(this.pointer));
   }
 
-  /** However many things change, they are drawn once. */
+  /** Schedules one draw for the next animation frame, however often it is called. */
   redraw() {
     if (this.drawPending) return;
     this.drawPending = true;
@@ -103,7 +103,7 @@ class Viewer {
   /** @param {number} since */
   playOn(since) {
     const now = performance.now();
-    // A hidden tab gets no pictures, and should not leap ahead when it comes back.
+    // A hidden tab gets no animation frames, and should not jump ahead when it is shown again.
     const seconds = Math.min((now - since) / 1000, 0.25);
     this.position = Math.min(this.position + seconds * Number(this.speed.value), this.last);
     this.playedAt = this.position < this.last ? now : null;
