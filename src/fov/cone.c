@@ -1,8 +1,11 @@
+/* Computes the edges of a cone, and clips a footprint to them. */
 #include "fov/cone.h"
 
-enum { QUARTER_TURN = 180, HALF_TURN = 360, TURN = 720 }; /* in half degrees */
+/* Angles in this file are in half degrees, because an edge lies half of the cone from the
+ * facing. */
+enum { QUARTER_TURN = 180, HALF_TURN = 360, TURN = 720 };
 
-/* round(16384 sin a) for each half degree. A table, so that no machine's libm decides a cell. */
+/* Entry a is round(16384 sin a). The values are listed, so that no result depends on libm. */
 static const int16_t SINES[QUARTER_TURN + 1] = {
     0,     143,   286,   429,   572,   715,   857,   1000,  1143,  1285,  1428,  1570,  1713,
     1855,  1997,  2139,  2280,  2422,  2563,  2704,  2845,  2986,  3126,  3266,  3406,  3546,
@@ -21,9 +24,9 @@ static const int16_t SINES[QUARTER_TURN + 1] = {
 
 static int32_t sine(uint32_t angle)
 {
-    uint32_t within = angle % HALF_TURN;
-    int32_t size = SINES[within <= QUARTER_TURN ? within : HALF_TURN - within];
-    return angle % TURN < HALF_TURN ? size : -size;
+    uint32_t reduced = angle % HALF_TURN;
+    int32_t magnitude = SINES[reduced <= QUARTER_TURN ? reduced : HALF_TURN - reduced];
+    return angle % TURN < HALF_TURN ? magnitude : -magnitude;
 }
 
 static sightline_cell direction(uint32_t angle)
@@ -33,57 +36,62 @@ static sightline_cell direction(uint32_t angle)
 
 sl_cone sl_cone_of(const sl_viewer *viewer)
 {
-    uint32_t middle = 2U * viewer->facing + TURN;
-    return (sl_cone){direction(middle - viewer->cone), direction(middle + viewer->cone),
+    SL_ASSERT(viewer->cone <= SL_FULL_CIRCLE);
+    uint32_t facing_angle = 2U * viewer->facing + TURN;
+    return (sl_cone){direction(facing_angle - viewer->cone), direction(facing_angle + viewer->cone),
                      sl_max_i32(viewer->inner_reach, 0), viewer->cone > SL_FULL_CIRCLE / 2};
 }
 
-/* The cells on the inner side of one edge, row by row: those with dx <= bound, or the others. */
-typedef struct edge {
-    int64_t bound, step; /* with 32 bits of fraction */
-    uint32_t flip;
-} edge;
+/* A half plane is the inner side of one edge, scanned row by row. In the current row it holds the
+ * cells with dx <= bound, or all the others if `invert` is all ones. */
+typedef struct half_plane {
+    int64_t bound, step; /* Both have 32 fraction bits, and each row adds `step` to `bound`. */
+    uint32_t invert;
+} half_plane;
 
-/* For the cells with across * dx <= down * dy. The quotient down / across is a multiple of at least
- * 2^-14, and 1,024 rows lose under 2^-22 to rounding, so a nudge between the two settles ties. */
-static edge edge_from(int32_t across, int32_t down, int32_t first_row)
+/* Returns the half plane x_factor * dx <= y_factor * dy, starting at the row dy = first_row. An
+ * exact bound is a whole number or at least 2^-14 from one, and 1,024 rows lose less than 2^-22 to
+ * rounding. A bias between those two sizes therefore decides every tie correctly. */
+static half_plane half_plane_of(int32_t x_factor, int32_t y_factor, int32_t first_row)
 {
     const int64_t one = INT64_C(1) << 32;
-    const int64_t nudge = INT64_C(1) << 14;
-    const int64_t beyond = 2 * SIGHTLINE_MAX_RADIUS * one;
-    if (across == 0) {
-        int64_t step = down > 0 ? 2 * beyond : -2 * beyond;
-        return (edge){beyond + step * first_row, step, 0};
+    const int64_t bias = INT64_C(1) << 14;
+    const int64_t outside_window = 2 * SIGHTLINE_MAX_RADIUS * one;
+    /* A horizontal edge keeps or drops whole rows, so its bound jumps across the window. */
+    if (x_factor == 0) {
+        int64_t step = y_factor > 0 ? 2 * outside_window : -2 * outside_window;
+        return (half_plane){outside_window + step * first_row, step, 0};
     }
-    int64_t step = down * one / across;
-    return (edge){step * first_row + (across > 0 ? nudge : -nudge), step,
-                  across > 0 ? 0 : UINT32_MAX};
+    int64_t step = y_factor * one / x_factor;
+    return (half_plane){step * first_row + (x_factor > 0 ? bias : -bias), step,
+                        x_factor > 0 ? 0 : UINT32_MAX};
 }
 
-/* The edge's cells in the next row of the strip that starts at the offset `left`. */
-static uint32_t next_row(edge *side, int32_t left)
+/* Returns the half plane's 32 cells from dx = left in the current row, and moves on one row. */
+static uint32_t next_row(half_plane *edge, int32_t left)
 {
-    int32_t count = sl_min_i32(sl_max_i32((int32_t)(side->bound >> 32) + 1 - left, 0), 32);
-    side->bound += side->step;
-    return (uint32_t) ~(UINT64_MAX << count) ^ side->flip;
+    int32_t count = sl_min_i32(sl_max_i32((int32_t)(edge->bound >> 32) + 1 - left, 0), 32);
+    edge->bound += edge->step;
+    return (uint32_t) ~(UINT64_MAX << count) ^ edge->invert;
 }
 
-void sl_cone_cut(const sl_viewer *viewer, const sl_window *window, uint32_t *words)
+void sl_clip_to_cone(const sl_viewer *viewer, const sl_window *window, uint32_t *words)
 {
     sl_cone cone = sl_cone_of(viewer);
-    edge first = edge_from(cone.first.y, cone.first.x, -window->north);
-    edge last = edge_from(-cone.last.y, -cone.last.x, -window->north);
+    half_plane first = half_plane_of(cone.first.y, cone.first.x, -window->north);
+    half_plane last = half_plane_of(-cone.last.y, -cone.last.x, -window->north);
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
-        edge after = first;
-        edge before = last;
+        half_plane first_edge = first;
+        half_plane last_edge = last;
         uint32_t *word = words + sl_window_word(window, left, -window->north);
         for (int32_t dy = -window->north; dy <= window->south; dy++) {
-            uint32_t one = next_row(&after, left);
-            uint32_t other = next_row(&before, left);
-            uint32_t kept = cone.wide ? one | other : one & other;
+            uint32_t inside_first = next_row(&first_edge, left);
+            uint32_t inside_last = next_row(&last_edge, left);
+            uint32_t kept =
+                cone.is_reflex ? inside_first | inside_last : inside_first & inside_last;
             if (dy * dy <= cone.inner_reach) {
-                int32_t half = sl_reach_radius(cone.inner_reach - dy * dy);
-                kept |= sl_columns(left, -half, half);
+                int32_t half_width = sl_reach_radius(cone.inner_reach - dy * dy);
+                kept |= sl_column_mask(left, -half_width, half_width);
             }
             *word++ &= kept;
         }

@@ -1,4 +1,4 @@
-/* Cones of sight, in integers. */
+/* The rule for a viewer's cone. It uses only integers, so every machine gives the same cells. */
 #ifndef SL_FOV_CONE_H
 #define SL_FOV_CONE_H
 
@@ -6,22 +6,23 @@
 #include "fov/window.h"
 
 typedef struct sl_cone {
-    sightline_cell first, last; /* the directions of its edges, 16384 long */
-    int32_t inner_reach;        /* at least 0: the viewer sees its own cell */
-    bool wide;                  /* more than half a circle */
+    sightline_cell first, last; /* These vectors, 16384 long, point along the cone's two edges. */
+    int32_t inner_reach;        /* This is at least 0, because the viewer sees its own cell. */
+    bool is_reflex;             /* The cone is wider than 180 degrees. */
 } sl_cone;
 
 sl_cone sl_cone_of(const sl_viewer *viewer);
 
-static inline bool sl_cone_has(const sl_cone *cone, int32_t dx, int32_t dy)
+/* Returns whether the cell at this offset from the viewer is inside the cone or the inner reach. */
+static inline bool sl_cone_contains(const sl_cone *cone, int32_t dx, int32_t dy)
 {
     bool after_first = cone->first.x * dy - cone->first.y * dx >= 0;
     bool before_last = dx * cone->last.y - dy * cone->last.x >= 0;
     return dx * dx + dy * dy <= cone->inner_reach ||
-           (cone->wide ? after_first || before_last : after_first && before_last);
+           (cone->is_reflex ? after_first || before_last : after_first && before_last);
 }
 
-/* Takes the cells outside the viewer's cone out of a footprint. */
-void sl_cone_cut(const sl_viewer *viewer, const sl_window *window, uint32_t *words);
+/* Clears the cells of a footprint that sl_cone_contains rejects. It works a row at a time. */
+void sl_clip_to_cone(const sl_viewer *viewer, const sl_window *window, uint32_t *words);
 
 #endif

@@ -1,10 +1,13 @@
-/* The cells that one viewer sees, as bits.
+/* A footprint is the set of cells that one viewer sees, as one bit for each cell of its window.
  *
- * The window is the square of 2 * radius + 1 cells around the viewer. It is cut into upright
- * strips 32 cells wide, and a strip is one word for each row, top to bottom: eight rows are one
- * vector. Bits outside the grid or the window are 0. */
+ * The window is the square of 2 * radius + 1 cells on each side that is centred on the viewer. It
+ * is cut into vertical strips 32 cells wide, from its west edge on. A strip has one word for each
+ * row, from north to south, and bit 0 is the westmost cell. Bits outside the grid or the window are
+ * 0. The code that creates a footprint owns its words. */
 #ifndef SL_FOV_FOOTPRINT_H
 #define SL_FOV_FOOTPRINT_H
+
+#include "platform/assert.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -13,17 +16,19 @@
 
 typedef struct sl_footprint {
     uint32_t *words;
-    int16_t x, y;  /* the viewer's cell */
-    uint16_t side; /* 2 * radius + 1, or 0 if nothing is seen */
-    /* For the owner. */
-    uint16_t team_sense; /* whose counters hold it */
-    int32_t disc;        /* one more than the reach, if it is known to be the whole disc; else 0 */
-    uint32_t room;       /* the bytes of the buffer of `words` */
+    int16_t x, y;  /* This is the viewer's cell. */
+    uint16_t side; /* This is 2 * radius + 1, or 0 if nothing is seen. */
+    /* The remaining members belong to the footprint's owner, and src/fov does not use them. */
+    uint16_t
+        team_sense; /* This names the sense and the team whose counters include the footprint. */
+    int32_t disc;   /* This is reach + 1 if the footprint is known to be a whole disc, or else 0. */
+    uint32_t room;  /* This is the size in bytes of the buffer at `words`. */
 } sl_footprint;
 
-/* The largest whole radius within a reach, which must not be negative. */
+/* A reach is a squared radius, in cells. Returns the largest whole radius within it. */
 static inline int32_t sl_reach_radius(int32_t reach)
 {
+    SL_ASSERT(reach >= 0);
     return (int32_t)sqrt((double)reach);
 }
 
@@ -37,6 +42,7 @@ static inline size_t sl_footprint_words(uint32_t side)
     return (size_t)sl_footprint_strips(side) * side;
 }
 
+/* Returns whether the footprint has the cell (x, y), in grid coordinates. Any cell may be given. */
 static inline bool sl_footprint_has(const sl_footprint *footprint, int32_t x, int32_t y)
 {
     uint32_t side = footprint->side;

@@ -1,4 +1,10 @@
-/* The rules of sight for one viewer: its whole footprint, or one line. */
+/* Field of view: what one viewer sees of a terrain, either as a whole footprint or for a single
+ * cell.
+ *
+ * sight_rules.c is the reference for the rules in docs/rules.md. sl_fov_compute and
+ * sl_fov_sees_cell are fast paths that give the same answers. This module keeps no state: the map
+ * owns the lookup tables, and the caller owns the scratch and the output. Only sl_fov_prepare
+ * changes the terrain, so any number of threads may call the other functions at once. */
 #ifndef SL_FOV_FOV_H
 #define SL_FOV_FOV_H
 
@@ -7,49 +13,55 @@
 
 #include <sightline/world.h>
 
-/* What all viewers of one sense in one world have in common. */
+/* These parameters are common to all viewers of one sense in one world. */
 typedef struct sl_fov_params {
     sl_terrain *terrain;
-    sightline_model model; /* never OF_WORLD */
-    sightline_simd simd;   /* never AUTO */
+    sightline_model model; /* The model is never SIGHTLINE_MODEL_OF_WORLD. */
+    sightline_simd simd;   /* The instruction set is never SIGHTLINE_SIMD_AUTO. */
     uint32_t coarseness;
     uint16_t tolerance, target_height;
 } sl_fov_params;
 
-/* In the cells of the sense's own grid. */
+/* A viewer's coordinates and reaches are in cells of the sense's own grid, which may be coarse. */
 typedef struct sl_viewer {
-    int32_t x, y;        /* within the grid */
-    int32_t reach;       /* at least 0; INT32_MAX is allowed for a line */
-    int32_t inner_reach; /* or SIGHTLINE_REACH_NONE */
-    uint16_t eye, facing, cone;
+    int32_t x, y;  /* The viewer's cell must lie inside the grid. */
+    int32_t reach; /* This squared radius is at least 0. For a single cell, it may be INT32_MAX. */
+    int32_t inner_reach;   /* The cone does not apply within this reach. It may be
+                              SIGHTLINE_REACH_NONE. */
+    uint16_t eye;          /* This is the height of the eye above the ground. */
+    uint16_t facing, cone; /* These are in degrees, and a facing of 0 is +x and 90 is +y. */
     bool flying;
-    bool blocks;         /* it is itself one of the blockers of each cell of `body` */
-    sightline_rect body; /* read only if `blocks` */
+    bool blocks;         /* The viewer is itself one of the blockers of each cell of `body`. */
+    sightline_rect body; /* The rectangle is read only if `blocks` is set. */
 } sl_viewer;
 
-/* Builds what looking up to `radius` needs: shared tables, and the coarse grid. Call it on one
- * thread, before sl_fov_compute and after the frame's edits. It is cheap when there is nothing to do, and
- * what it built survives sl_terrain_roll_back. */
+/* Builds the coarse grid and the lookup tables that viewers up to this radius need. Call it on one
+ * thread, after the frame's edits and before sl_fov_compute. It is cheap when nothing is missing,
+ * and what it builds survives sl_terrain_roll_back. */
 sightline_status sl_fov_prepare(const sl_fov_params *fov, int32_t radius);
 
-/* Whether the terrain, as it is now, can hide nothing. After sl_fov_prepare. */
+/* Returns true if the terrain, in its present state, can hide nothing. Call sl_fov_prepare
+ * first. */
 bool sl_fov_is_unobstructed(const sl_fov_params *fov);
 
-/* The bytes of scratch for any radius up to this one, whatever the terrain comes to hold. */
+/* Returns the size of scratch that is enough for any radius up to this one, after any edits. */
 size_t sl_fov_scratch_bytes(const sl_fov_params *fov, int32_t radius);
 
-/* Writes the footprint to `words`, and may overwrite SL_FOV_PADDING_WORDS words after it. `scratch` is
- * aligned to a cache line, is this thread's own, was zero before its first use, and is used by
- * nothing else, though with any fov of the same world. */
+/* The kernels store whole vectors, so they may overwrite this many words after a footprint. */
 enum { SL_FOV_PADDING_WORDS = 8 };
-void sl_fov_compute(const sl_fov_params *fov, const sl_viewer *viewer, void *scratch, uint32_t *words);
 
-/* Whether one cell of the grid is in that footprint, by a single ray. Needs no preparation on
- * the finest grid. */
+/* Writes the viewer's footprint to `words`, in the layout of footprint.h. `scratch` belongs to the
+ * calling thread and is aligned to a cache line. It must be initialised, since the kernels read and
+ * discard padding, but its contents do not affect the result. */
+void sl_fov_compute(const sl_fov_params *fov, const sl_viewer *viewer, void *scratch,
+                    uint32_t *words);
+
+/* Returns whether one cell of the grid is in the viewer's footprint, by casting a single ray. On
+ * the fine grid it needs no sl_fov_prepare. */
 bool sl_fov_sees_cell(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x, int32_t y);
 
-/* The same, with the cause. */
+/* Gives the same answer as sl_fov_sees_cell, with the rule and the cell that stop the line. */
 sightline_line sl_fov_explain(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x,
-                               int32_t y);
+                              int32_t y);
 
 #endif

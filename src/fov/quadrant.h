@@ -1,37 +1,46 @@
-/* A quarter of a window with both of its axes, mirrored so that x and y grow away from the viewer,
- * who is at (0, 0). Its bits are in upright strips. Those out of range mean nothing. */
+/* The coordinate frame in which shadows are cast. A quadrant is a quarter of the window, including
+ * both of its axes. It is mirrored so that the viewer is at (0, 0), and the column x and the row y
+ * grow away from the viewer. One algorithm then serves all four quadrants.
+ *
+ * To fold a window is to mirror it into quadrants, and to unfold is the reverse. A quadrant borrows
+ * its arrays from the scratch. */
 #ifndef SL_FOV_QUADRANT_H
 #define SL_FOV_QUADRANT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* A quadrant's number is the sum of these, for the ways in which it is mirrored. */
+/* A quadrant's index is the sum of its flags: 0 is south-east, 1 south-west, 2 north-east and 3
+ * north-west. */
 enum { SL_WESTWARD = 1, SL_NORTHWARD = 2, SL_QUADRANTS = 4 };
 
+/* Both bitmaps are stored in vertical strips. Their bits out of range are unspecified. */
 typedef struct sl_quadrant {
-    uint32_t *opaque; /* blockers */
-    uint32_t *clear;  /* cells to which the line is clear */
-    size_t stride;    /* words from one strip to the next */
+    uint32_t *opaque; /* The input has a bit for each blocker. */
+    uint32_t *clear;  /* The output has a bit for each cell to which the line is clear. */
+    size_t stride;    /* This is the number of words from one strip to the next. */
     int32_t columns, rows;
-    const int32_t *half_widths; /* by row, the last column in range; and so also the reverse */
+    /* Entry y is the last column in range in row y. By symmetry, entry x is the last row in range
+     * in column x. */
+    const int32_t *half_widths;
 } sl_quadrant;
 
+/* Returns the index of the first word of the strip that holds column `left`. */
 static inline size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
 {
     return (uint32_t)left / 32 * quadrant->stride;
 }
 
-/* Lines that no blocker has stopped, as slopes x / y. Both ends count, since sight grazes a corner.
- */
+/* A gap is an interval of slopes x / y that no blocker has stopped so far. It includes both of its
+ * ends, because a line may graze a corner. Only kernels/shadow_sweep.h uses gaps. */
 typedef struct sl_gap {
     float low, high;
 } sl_gap;
 
-/* A gap, and the first row and column of the tile that it comes to next. */
-typedef struct sl_lead {
+/* An active gap waits to cross the band that starts at row `top` and column `left`. */
+typedef struct sl_active_gap {
     sl_gap gap;
     int32_t top, left;
-} sl_lead;
+} sl_active_gap;
 
 #endif

@@ -1,143 +1,142 @@
-/* One cell by one ray, which ends at the first thing that stops it. rules.c is its plain twin. */
-#include "fov/cone.h"
-#include "fov/viewpoint.h"
+/* Answers for one cell by casting one ray, which ends at the first obstacle. This is the fast path
+ * for sl_fov_explain, whose file states the rules. */
+
+#include "fov/sight_rules.h"
 
 #include <stdlib.h>
 
-/* A line as `length` steps along its longer axis, which take it `drift` along the shorter. */
+/* A ray takes `major_length` unit steps along its longer axis, and `minor_length` along the
+ * other. */
 typedef struct ray {
-    sightline_cell along, aside;
-    int32_t length, drift;
+    sightline_cell major, minor;
+    int32_t major_length, minor_length;
 } ray;
-
-static int32_t sign(int32_t value)
-{
-    return (value > 0) - (value < 0);
-}
 
 static inline ray ray_to(const sl_viewer *viewer, int32_t x, int32_t y)
 {
     int32_t dx = x - viewer->x;
     int32_t dy = y - viewer->y;
-    sightline_cell level = {sign(dx), 0};
-    sightline_cell upright = {0, sign(dy)};
-    return abs(dx) >= abs(dy) ? (ray){level, upright, abs(dx), abs(dy)}
-                              : (ray){upright, level, abs(dy), abs(dx)};
+    sightline_cell horizontal = {sl_sign(dx), 0};
+    sightline_cell vertical = {0, sl_sign(dy)};
+    return abs(dx) >= abs(dy) ? (ray){horizontal, vertical, abs(dx), abs(dy)}
+                              : (ray){vertical, horizontal, abs(dy), abs(dx)};
 }
 
-/* `walls` is the layer of walls where they are the only blockers and all unlimited, else NULL. */
-static inline bool stops(const sl_gaze *gaze, const uint32_t *walls, int32_t x, int32_t y)
+/* Returns whether a cell stops a ray. `walls` is the layer of walls if they are the only blockers
+ * and none has a top. Otherwise it is NULL, and all the rules are applied. */
+static inline bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_t x, int32_t y)
 {
     if (walls) {
-        return (walls[sl_word_index(gaze->layers, x, y)] >> (x & 31) & 1) != 0;
+        return (walls[sl_bit_word_index(view->layers, x, y)] >> (x & 31) & 1) != 0;
     }
-    return sl_is_too_high(gaze, x, y) || sl_is_wall(gaze, x, y);
+    return sl_is_too_high(view, x, y) || sl_is_wall(view, x, y);
 }
 
-/* Between two steps the line stays in its lane of cells, or changes lane before, at or after the
- * border between the steps: `past` is then above, at or below `drift`. */
-SL_INLINE bool is_clear(const sl_gaze *gaze, const uint32_t *walls, ray line)
+/* Walks the ray as Bresenham's algorithm does, but tests every cell that the segment enters. */
+SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line)
 {
-    int32_t x = gaze->viewer->x;
-    int32_t y = gaze->viewer->y;
-    int32_t past = -line.length;
-    for (int32_t left = line.length; left > 0; left--) {
-        past += 2 * line.drift;
-        if (past > 0) {
-            bool early = stops(gaze, walls, x + line.aside.x, y + line.aside.y);
-            bool late = stops(gaze, walls, x + line.along.x, y + line.along.y);
-            if ((early || past < line.drift) && (late || past > line.drift)) {
+    int32_t x = view->viewer->x;
+    int32_t y = view->viewer->y;
+    int32_t error = -line.major_length;
+    for (int32_t steps_left = line.major_length; steps_left > 0; steps_left--) {
+        error += 2 * line.minor_length;
+        if (error > 0) {
+            /* This step is diagonal. The segment passes through the minor neighbour if `error` is
+             * above `minor_length`, through the major neighbour if it is below, and through the
+             * corner between them if it is equal. */
+            bool minor_blocked = is_blocker(view, walls, x + line.minor.x, y + line.minor.y);
+            bool major_blocked = is_blocker(view, walls, x + line.major.x, y + line.major.y);
+            if ((minor_blocked || error < line.minor_length) &&
+                (major_blocked || error > line.minor_length)) {
                 return false;
             }
-            past -= 2 * line.length;
-            x += line.aside.x;
-            y += line.aside.y;
+            error -= 2 * line.major_length;
+            x += line.minor.x;
+            y += line.minor.y;
         }
-        x += line.along.x;
-        y += line.along.y;
-        if (left > 1 && stops(gaze, walls, x, y)) {
+        x += line.major.x;
+        y += line.major.y;
+        if (steps_left > 1 && is_blocker(view, walls, x, y)) {
             return false;
         }
     }
     return true;
 }
 
-static bool passes_blockers(const sl_gaze *gaze, ray line)
+/* Each call of is_clear is inlined, so the common case gets a loop that only tests bits. */
+static bool passes_blockers(const sl_view_ctx *view, ray line)
 {
-    uint32_t *const *bits = gaze->layers->bits;
-    if (bits[SL_BITS_LOW_WALL] || bits[SL_BITS_BLOCKED] || gaze->ceiling < UINT16_MAX) {
-        return is_clear(gaze, NULL, line);
+    uint32_t *const *bits = view->layers->bits;
+    if (bits[SL_BITS_LOW_WALL] || bits[SL_BITS_BLOCKED] || view->ceiling < UINT16_MAX) {
+        return is_clear(view, NULL, line);
     }
-    return bits[SL_BITS_WALL] == NULL || is_clear(gaze, bits[SL_BITS_WALL], line);
+    return bits[SL_BITS_WALL] == NULL || is_clear(view, bits[SL_BITS_WALL], line);
 }
 
-static bool passes_ground(const sl_gaze *gaze, ray line, int32_t x, int32_t y)
+/* Applies the R3 test incrementally. Heights on the line are multiplied by `major_length`, so that
+ * they stay whole. */
+static bool passes_ground(const sl_view_ctx *view, ray line, int32_t x, int32_t y)
 {
-    const sl_layers *layers = gaze->layers;
+    const sl_layers *layers = view->layers;
     const uint16_t *heights = layers->values[SL_VALUES_HEIGHT];
     if (heights == NULL) {
         return true;
     }
-    int64_t rise = heights[sl_value_index(layers, x, y)] + gaze->target_height - gaze->eye_level;
-    int64_t level = (int64_t)gaze->eye_level * line.length;
-    int32_t along = line.along.y * layers->width + line.along.x;
-    int32_t aside = line.aside.y * layers->width + line.aside.x;
-    const uint16_t *cell = heights + sl_value_index(layers, gaze->viewer->x, gaze->viewer->y);
-    int32_t share = 0; /* of the outer cell, out of `length` */
-    for (int32_t k = 1; k < line.length; k++) {
-        share += line.drift;
-        bool turns = share >= line.length;
-        share -= turns ? line.length : 0;
-        cell += along + (turns ? aside : 0);
-        level += rise;
-        if (cell[0] * (line.length - share) + cell[aside] * share > level) {
+    int64_t rise = heights[sl_value_index(layers, x, y)] + view->target_height - view->eye_level;
+    int64_t line_height = (int64_t)view->eye_level * line.major_length;
+    int32_t major = line.major.y * layers->width + line.major.x;
+    int32_t minor = line.minor.y * layers->width + line.minor.x;
+    const uint16_t *cell = heights + sl_value_index(layers, view->viewer->x, view->viewer->y);
+    /* The line passes fraction / major_length of the way from `cell` to its minor neighbour. */
+    int32_t fraction = 0;
+    for (int32_t k = 1; k < line.major_length; k++) {
+        fraction += line.minor_length;
+        bool steps_minor = fraction >= line.major_length;
+        fraction -= steps_minor ? line.major_length : 0;
+        cell += major + (steps_minor ? minor : 0);
+        line_height += rise;
+        if (cell[0] * (line.major_length - fraction) + cell[minor] * fraction > line_height) {
             return false;
         }
     }
     return true;
 }
 
-/* The model, but for wall faces. */
-static bool reaches(const sl_gaze *gaze, int32_t x, int32_t y)
+/* Applies the rules for a line in the levels or terrain model, except the one for wall faces. */
+static bool line_reaches(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    ray line = ray_to(gaze->viewer, x, y);
-    return passes_blockers(gaze, line) &&
-           (gaze->model != SIGHTLINE_MODEL_TERRAIN || passes_ground(gaze, line, x, y));
+    ray line = ray_to(view->viewer, x, y);
+    return passes_blockers(view, line) &&
+           (view->model != SIGHTLINE_MODEL_TERRAIN || passes_ground(view, line, x, y));
 }
 
-static bool lights_face(const sl_gaze *gaze, int32_t x, int32_t y)
+static bool is_seen_floor(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    return !stops(gaze, NULL, x, y) && reaches(gaze, x, y);
+    return !is_blocker(view, NULL, x, y) && line_reaches(view, x, y);
 }
 
-static bool is_lit_face(const sl_gaze *gaze, int32_t x, int32_t y)
+static bool is_lit_face(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    int32_t nearer_x = x - sign(x - gaze->viewer->x);
-    int32_t nearer_y = y - sign(y - gaze->viewer->y);
-    return sl_is_wall(gaze, x, y) &&
-           (lights_face(gaze, nearer_x, y) || lights_face(gaze, x, nearer_y) ||
-            lights_face(gaze, nearer_x, nearer_y));
+    int32_t nearer_x = x - sl_sign(x - view->viewer->x);
+    int32_t nearer_y = y - sl_sign(y - view->viewer->y);
+    return sl_is_wall(view, x, y) &&
+           (is_seen_floor(view, nearer_x, y) || is_seen_floor(view, x, nearer_y) ||
+            is_seen_floor(view, nearer_x, nearer_y));
 }
 
 bool sl_fov_sees_cell(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x, int32_t y)
 {
-    int32_t dx = x - viewer->x;
-    int32_t dy = y - viewer->y;
-    if (dx * dx + dy * dy > viewer->reach) {
+    SL_ASSERT(sl_in_sense_grid(fov, viewer->x, viewer->y) && sl_in_sense_grid(fov, x, y));
+    if (!sl_is_in_range(viewer, x, y) || !sl_is_in_cone(viewer, x, y)) {
         return false;
     }
-    if (viewer->cone < SL_FULL_CIRCLE) {
-        sl_cone cone = sl_cone_of(viewer);
-        if (!sl_cone_has(&cone, dx, dy)) {
-            return false;
-        }
-    }
-    sl_gaze gaze = sl_gaze_of(fov, viewer);
-    if (gaze.model == SIGHTLINE_MODEL_RANGE) {
+    sl_view_ctx view = sl_view_ctx_of(fov, viewer);
+    if (view.model == SIGHTLINE_MODEL_RANGE) {
         return true;
     }
-    if (sl_is_in_other_brush(&gaze, x, y) || sl_is_too_high(&gaze, x, y)) {
+    if (sl_is_in_other_brush(&view, x, y) || sl_is_too_high(&view, x, y)) {
         return false;
     }
-    return gaze.model == SIGHTLINE_MODEL_OPEN || reaches(&gaze, x, y) || is_lit_face(&gaze, x, y);
+    return view.model == SIGHTLINE_MODEL_OPEN || line_reaches(&view, x, y) ||
+           is_lit_face(&view, x, y);
 }

@@ -1,164 +1,171 @@
+/* Fills the shadow tables. cell_shadow and corner_shadow hold all the geometry, and the other
+ * functions only arrange their results for each kernel. */
 #include "fov/shadow_tables.h"
 
 #include "base/bitset.h"
 #include "fov/footprint.h"
 #include "terrain/layers.h"
 
-/* The cells of one row that a blocker at (x, y) hides: those beyond it, and strictly between the
- * rays through its corners (x - 1/2, y + 1/2) and (x + 1/2, y - 1/2). */
+/* Returns the cells of one row that a blocker at (x, y) hides. They lie beyond the blocker, and
+ * strictly between the rays through the points (x - 1/2, y + 1/2) and (x + 1/2, y - 1/2). */
 static uint32_t cell_shadow(int32_t x, int32_t y, int32_t row)
 {
     if (row < y || (x == 0 && y == 0)) {
         return 0;
     }
     int32_t first = x == 0 ? 0 : row * (2 * x - 1) / (2 * y + 1) + 1;
-    int32_t last = y == 0 ? SL_FAR_SIDE : (row * (2 * x + 1) - 1) / (2 * y - 1);
-    return sl_columns(0, sl_max_i32(first, row == y ? x + 1 : x), last);
+    int32_t last = y == 0 ? SL_R32_SIDE : (row * (2 * x + 1) - 1) / (2 * y - 1);
+    return sl_column_mask(0, sl_max_i32(first, row == y ? x + 1 : x), last);
 }
 
-/* Likewise for the corner (x - 1/2, y - 1/2). */
+/* Returns the cell of one row, if there is one, that the closed corner (x, y) hides. */
 static uint32_t corner_shadow(int32_t x, int32_t y, int32_t row)
 {
     if (row < y || x == 0 || y == 0 || row * (2 * x - 1) % (2 * y - 1) != 0) {
         return 0;
     }
     int32_t column = row * (2 * x - 1) / (2 * y - 1);
-    return sl_columns(0, column, column);
+    return sl_column_mask(0, column, column);
 }
 
-void sl_far_shadows_fill(sl_far_shadows *shadows)
+void sl_r32_masks_fill(sl_r32_masks *tables)
 {
-    for (int32_t cell = 0; cell < SL_FAR_SIDE * SL_FAR_SIDE; cell++) {
-        int32_t x = cell % SL_FAR_SIDE;
-        int32_t y = cell / SL_FAR_SIDE;
-        for (int32_t row = y; row < SL_FAR_SIDE; row++) {
-            shadows->of_cell[cell][row] = cell_shadow(x, y, row);
-            shadows->of_corner[cell][row] = corner_shadow(x, y, row);
-            shadows->hiding_corners[y] |= shadows->of_corner[cell][row] ? 1U << x : 0;
+    for (int32_t cell = 0; cell < SL_R32_SIDE * SL_R32_SIDE; cell++) {
+        int32_t x = cell % SL_R32_SIDE;
+        int32_t y = cell / SL_R32_SIDE;
+        for (int32_t row = y; row < SL_R32_SIDE; row++) {
+            tables->of_cell[cell][row] = cell_shadow(x, y, row);
+            tables->of_corner[cell][row] = corner_shadow(x, y, row);
+            tables->casting_corners[y] |= tables->of_corner[cell][row] ? 1U << x : 0;
         }
     }
 }
 
-static void fill_band_nibble(uint32_t (*sets)[SL_FAR_SIDE], int32_t left, int32_t y)
+/* Fills in the shadows of all 16 sets of the four cells that start at (left, y). */
+static void fill_band_nibble(uint32_t (*sets)[SL_R32_SIDE], int32_t left, int32_t y)
 {
     for (int32_t cell = 0; cell < 4; cell++) {
-        for (int32_t row = y; row < SL_FAR_SIDE; row++) {
+        for (int32_t row = y; row < SL_R32_SIDE; row++) {
             uint32_t shadow = cell_shadow(left + cell, y, row);
-            for (int32_t others = 0; others < 1 << cell; others++) {
-                sets[others | 1 << cell][row] = sets[others][row] | shadow;
+            for (int32_t lower_set = 0; lower_set < 1 << cell; lower_set++) {
+                sets[lower_set | 1 << cell][row] = sets[lower_set][row] | shadow;
             }
         }
     }
 }
 
-void sl_band_shadows_fill(sl_band_shadows *shadows)
+void sl_r32_nibbles_fill(sl_r32_nibbles *tables)
 {
-    for (int32_t y = 0; y < SL_FAR_SIDE; y++) {
-        for (int32_t x = 0; x < SL_FAR_SIDE; x += 4) {
+    for (int32_t y = 0; y < SL_R32_SIDE; y++) {
+        for (int32_t x = 0; x < SL_R32_SIDE; x += 4) {
             int32_t nibble = x / 4 % 2 * SL_BAND_NIBBLES / 2 + y % SL_BAND_ROWS * 4 + x / 8;
-            fill_band_nibble(shadows->of_nibble[y / SL_BAND_ROWS][nibble], x, y);
+            fill_band_nibble(tables->of_nibble[y / SL_BAND_ROWS][nibble], x, y);
         }
     }
 }
 
-/* Above SL_NEAR_REACH if the nibble hides nothing within it. */
+/* Returns the least reach at which a nibble hides a cell, or SL_R16_REACH + 1 if that is
+ * smaller. */
 static int32_t least_reach(int32_t nibble)
 {
-    int32_t left = nibble / SL_NEAR_SIDE * 4;
-    int32_t y = nibble % SL_NEAR_SIDE;
-    int32_t least = SL_NEAR_REACH + 1;
+    int32_t left = nibble / SL_R16_SIDE * 4;
+    int32_t y = nibble % SL_R16_SIDE;
+    int32_t least = SL_R16_REACH + 1;
     for (int32_t x = left; x < left + 4; x++) {
         for (int32_t row = y; row * row < least; row++) {
-            int32_t column = (int32_t)sl_lowest_bit(cell_shadow(x, y, row) | sl_bit(SL_FAR_SIDE));
+            int32_t column = (int32_t)sl_lowest_bit(cell_shadow(x, y, row) | sl_bit(SL_R32_SIDE));
             least = sl_min_i32(least, column * column + row * row);
         }
     }
     return least;
 }
 
-static uint32_t near_bit(int32_t x, int32_t y)
+/* Returns the bit of cell (x, y) within its word of an r16 bitmap. */
+static uint32_t r16_bit(int32_t x, int32_t y)
 {
-    return (uint32_t)(y / SL_NEAR_WORDS * SL_NEAR_SIDE + x);
+    return (uint32_t)(y / SL_R16_WORDS * SL_R16_SIDE + x);
 }
 
-static void add_near_row(uint32_t *words, int32_t row, uint32_t cells)
+static void add_r16_row(uint32_t *words, int32_t row, uint32_t cells)
 {
-    words[row % SL_NEAR_WORDS] |= (cells & UINT16_MAX) << near_bit(0, row);
+    words[row % SL_R16_WORDS] |= (cells & UINT16_MAX) << r16_bit(0, row);
 }
 
-/* Returns where the kernel finds the nibble. */
-static uint8_t fill_nibble(uint32_t (*sets)[SL_NEAR_WORDS], int32_t nibble)
+/* Fills in the shadows of all 16 sets of a nibble's cells, and returns its entry for `nibbles`. */
+static uint8_t fill_r16_nibble(uint32_t (*sets)[SL_R16_WORDS], int32_t nibble)
 {
-    int32_t left = nibble / SL_NEAR_SIDE * 4;
-    int32_t y = nibble % SL_NEAR_SIDE;
+    int32_t left = nibble / SL_R16_SIDE * 4;
+    int32_t y = nibble % SL_R16_SIDE;
     for (int32_t cell = 0; cell < 4; cell++) {
-        for (int32_t row = y; row < SL_NEAR_SIDE; row++) {
+        for (int32_t row = y; row < SL_R16_SIDE; row++) {
             uint32_t shadow = cell_shadow(left + cell, y, row);
             for (int32_t set = 1 << cell; set < 16; set = (set + 1) | 1 << cell) {
-                add_near_row(sets[set], row, shadow);
+                add_r16_row(sets[set], row, shadow);
             }
         }
     }
-    uint32_t byte = near_bit(left, y) / 8 ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 3 : 0);
-    return (uint8_t)(left % 8 / 4 * SL_NIBBLES / 2 + y % SL_NEAR_WORDS * 4 + (int32_t)byte);
+    /* The kernel reads single bytes of a word, so their order in memory matters. */
+    static const uint32_t byte_order = 0x03020100;
+    uint32_t byte = ((const uint8_t *)&byte_order)[r16_bit(left, y) / 8];
+    return (uint8_t)(left % 8 / 4 * SL_R16_NIBBLES / 2 + y % SL_R16_WORDS * 4 + (int32_t)byte);
 }
 
-static void fill_nibbles(sl_near_shadows *shadows)
+static void fill_r16_nibbles(sl_r16_tables *tables)
 {
-    int32_t reaches[SL_NIBBLES];
-    for (int32_t nibble = 0; nibble < SL_NIBBLES; nibble++) {
+    int32_t reaches[SL_R16_NIBBLES];
+    for (int32_t nibble = 0; nibble < SL_R16_NIBBLES; nibble++) {
         reaches[nibble] = least_reach(nibble);
     }
     uint8_t count = 0;
-    for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
-        for (int32_t nibble = 0; nibble < SL_NIBBLES; nibble++) {
+    for (int32_t reach = 0; reach <= SL_R16_REACH; reach++) {
+        for (int32_t nibble = 0; nibble < SL_R16_NIBBLES; nibble++) {
             if (reaches[nibble] == reach) {
-                shadows->nibbles[count] = fill_nibble(shadows->of_nibble[count], nibble);
+                tables->nibbles[count] = fill_r16_nibble(tables->of_nibble[count], nibble);
                 count++;
             }
         }
-        shadows->nibbles_within[reach] = count;
-        shadows->radii[reach] = (uint8_t)sl_reach_radius(reach);
+        tables->nibble_count[reach] = count;
+        tables->radii[reach] = (uint8_t)sl_reach_radius(reach);
     }
 }
 
-static void add_close_cell(sl_close_shadows *shadows, int32_t x, int32_t y)
+/* Adds one cell to the r7 tables. The cells of a row must be added in order of rising x. */
+static void add_r7_cell(sl_r7_tables *tables, int32_t x, int32_t y)
 {
     uint64_t of_cell = 0;
     uint64_t of_corner = 0;
-    for (int32_t row = y; row < SL_CLOSE_SIDE; row++) {
+    for (int32_t row = y; row < SL_R7_SIDE; row++) {
         of_cell |= (uint64_t)(uint8_t)cell_shadow(x, y, row) << 8 * row;
         of_corner |= (uint64_t)(uint8_t)corner_shadow(x, y, row) << 8 * row;
     }
-    for (int32_t others = 0; others < 1 << x; others++) {
-        shadows->of_cells[y][others | 1 << x] = shadows->of_cells[y][others] | of_cell;
-        shadows->of_corners[y][others | 1 << x] = shadows->of_corners[y][others] | of_corner;
+    for (int32_t lower_set = 0; lower_set < 1 << x; lower_set++) {
+        tables->of_cells[y][lower_set | 1 << x] = tables->of_cells[y][lower_set] | of_cell;
+        tables->of_corners[y][lower_set | 1 << x] = tables->of_corners[y][lower_set] | of_corner;
     }
-    shadows->hiding_corners[y] |= of_corner ? 0x01010101U << x : 0;
-    for (int32_t reach = x * x + y * y; reach <= SL_CLOSE_REACH; reach++) {
-        shadows->discs[reach][y] |= 0x01010101U << x;
+    tables->casting_corners[y] |= of_corner ? 0x01010101U << x : 0;
+    for (int32_t reach = x * x + y * y; reach <= SL_R7_REACH; reach++) {
+        tables->discs[reach][y] |= 0x01010101U << x;
     }
 }
 
-void sl_near_shadows_fill(sl_near_shadows *shadows)
+void sl_r16_tables_fill(sl_r16_tables *tables)
 {
-    for (int32_t cell = 0; cell < SL_CLOSE_SIDE * SL_CLOSE_SIDE; cell++) {
-        add_close_cell(&shadows->close, cell % SL_CLOSE_SIDE, cell / SL_CLOSE_SIDE);
+    for (int32_t cell = 0; cell < SL_R7_SIDE * SL_R7_SIDE; cell++) {
+        add_r7_cell(&tables->r7, cell % SL_R7_SIDE, cell / SL_R7_SIDE);
     }
-    fill_nibbles(shadows);
-    for (int32_t reach = 0; reach <= SL_NEAR_REACH; reach++) {
+    fill_r16_nibbles(tables);
+    for (int32_t reach = 0; reach <= SL_R16_REACH; reach++) {
         for (int32_t row = 0; row * row <= reach; row++) {
-            add_near_row(shadows->discs[reach], row,
-                         (2U << sl_reach_radius(reach - row * row)) - 1);
+            add_r16_row(tables->discs[reach], row, (2U << sl_reach_radius(reach - row * row)) - 1);
         }
     }
-    for (int32_t cell = 0; cell < SL_NEAR_SIDE * SL_NEAR_SIDE; cell++) {
-        int32_t x = cell % SL_NEAR_SIDE;
-        int32_t y = cell / SL_NEAR_SIDE;
-        for (int32_t row = y; row < SL_NEAR_SIDE; row++) {
+    for (int32_t cell = 0; cell < SL_R16_SIDE * SL_R16_SIDE; cell++) {
+        int32_t x = cell % SL_R16_SIDE;
+        int32_t y = cell / SL_R16_SIDE;
+        for (int32_t row = y; row < SL_R16_SIDE; row++) {
             uint32_t shadow = corner_shadow(x, y, row) & UINT16_MAX;
-            add_near_row(shadows->of_corner[y % SL_NEAR_WORDS][near_bit(x, y)], row, shadow);
-            add_near_row(shadows->hiding_corners, y, shadow ? 1U << x : 0);
+            add_r16_row(tables->of_corner[y % SL_R16_WORDS][r16_bit(x, y)], row, shadow);
+            add_r16_row(tables->casting_corners, y, shadow ? 1U << x : 0);
         }
     }
 }

@@ -1,71 +1,81 @@
-/* Tables of the cells of a quadrant that each blocker hides. They hold for every reach. */
+/* Lookup tables for shadowcasting, in the frame of a quadrant (quadrant.h). The map owns them.
+ *
+ * A line is stopped by a single blocker or by a single closed corner, so the hidden cells are
+ * exactly the union of their shadows. The tables hold those shadows, and do not depend on the
+ * reach.
+ *
+ * Corner (x, y) is the point (x - 1/2, y - 1/2), which is the corner of cell (x, y) nearest to the
+ * viewer. It is closed when the cells (x - 1, y) and (x, y - 1) are both blockers. It then hides
+ * only the cells whose centres are exactly in line with it. A casting corner is one for which the
+ * table has such a cell. */
 #ifndef SL_FOV_SHADOW_TABLES_H
 #define SL_FOV_SHADOW_TABLES_H
 
 #include <stdint.h>
 
+/* Each family of tables covers a quadrant of SIDE x SIDE cells, and serves reaches up to REACH. The
+ * kernels extend the r32 tables, and the r16 tables, by the one cell on each axis at distance
+ * SIDE. */
 enum {
-    SL_CLOSE_SIDE = 8,
-    SL_CLOSE_REACH = SL_CLOSE_SIDE * SL_CLOSE_SIDE - 1,
-    SL_NEAR_SIDE = 16,
-    SL_NEAR_REACH = SL_NEAR_SIDE * SL_NEAR_SIDE - 1,
-    SL_NEAR_WORDS = SL_NEAR_SIDE / 2,
-    SL_NIBBLES = SL_NEAR_SIDE * SL_NEAR_SIDE / 4,
-    SL_FAR_SIDE = 32,
-    SL_FAR_REACH = SL_FAR_SIDE * SL_FAR_SIDE,
+    SL_R7_SIDE = 8,
+    SL_R7_REACH = SL_R7_SIDE * SL_R7_SIDE - 1,
+    SL_R16_SIDE = 16,
+    SL_R16_REACH = SL_R16_SIDE * SL_R16_SIDE - 1,
+    SL_R16_WORDS = SL_R16_SIDE / 2,
+    SL_R16_NIBBLES = SL_R16_SIDE * SL_R16_SIDE / 4,
+    SL_R32_SIDE = 32,
+    SL_R32_REACH = SL_R32_SIDE * SL_R32_SIDE,
     SL_BAND_ROWS = 8,
-    SL_BANDS = SL_FAR_SIDE / SL_BAND_ROWS,
-    SL_BAND_NIBBLES = SL_BAND_ROWS * SL_FAR_SIDE / 4
+    SL_BANDS = SL_R32_SIDE / SL_BAND_ROWS,
+    SL_BAND_NIBBLES = SL_BAND_ROWS * SL_R32_SIDE / 4
 };
 
-/* A corner goes by the cell just beyond it. It is closed when the cells on both sides of the line
- * are blockers, and then hides the cells exactly in line with it. */
-typedef struct sl_far_shadows {
-    uint32_t of_cell[SL_FAR_SIDE * SL_FAR_SIDE][SL_FAR_SIDE];
-    uint32_t of_corner[SL_FAR_SIDE * SL_FAR_SIDE][SL_FAR_SIDE];
-    uint32_t hiding_corners[SL_FAR_SIDE]; /* those that hide any cell */
-} sl_far_shadows;
+/* These tables serve shadow_r32.h. Entry y * SL_R32_SIDE + x is a shadow with one word for each
+ * row. */
+typedef struct sl_r32_masks {
+    uint32_t of_cell[SL_R32_SIDE * SL_R32_SIDE][SL_R32_SIDE];
+    uint32_t of_corner[SL_R32_SIDE * SL_R32_SIDE][SL_R32_SIDE];
+    uint32_t casting_corners[SL_R32_SIDE];
+} sl_r32_masks;
 
-/* The joint shadow of every set of the cells or corners of each row, with a byte for each row. In
- * the other tables, a row has the same byte four times. */
-typedef struct sl_close_shadows {
-    uint64_t of_cells[SL_CLOSE_SIDE][256], of_corners[SL_CLOSE_SIDE][256];
-    uint32_t discs[SL_CLOSE_REACH + 1][SL_CLOSE_SIDE];
-    uint32_t hiding_corners[SL_CLOSE_SIDE];
-} sl_close_shadows;
+/* These tables serve shadow_r7_avx2.h. */
+typedef struct sl_r7_tables {
+    /* Entry [y][set] is the shadow of that set of the cells or corners of row y, with a byte for
+     * each row. */
+    uint64_t of_cells[SL_R7_SIDE][256], of_corners[SL_R7_SIDE][256];
+    /* In these two tables, a row repeats its byte four times, once for each quadrant. */
+    uint32_t discs[SL_R7_REACH + 1][SL_R7_SIDE];
+    uint32_t casting_corners[SL_R7_SIDE];
+} sl_r7_tables;
 
-/* Word y holds row y in its low half, and row y + 8 in its high half. A nibble is four cells of a
- * row. Nibbles are sorted by the least reach at which they hide anything, and each has the joint
- * shadow of all 16 sets of its cells. */
-typedef struct sl_near_shadows {
-    uint32_t of_nibble[SL_NIBBLES][16][SL_NEAR_WORDS];
-    uint32_t of_corner[SL_NEAR_WORDS][32][SL_NEAR_WORDS];
-    uint32_t discs[SL_NEAR_REACH + 1][SL_NEAR_WORDS];
-    uint32_t hiding_corners[SL_NEAR_WORDS];
-    sl_close_shadows close;
-    uint8_t nibbles[SL_NIBBLES]; /* its byte in memory; 32 more for a high nibble */
-    uint8_t radii[SL_NEAR_REACH + 1];
-    uint8_t nibbles_within[SL_NEAR_REACH + 1];
-} sl_near_shadows;
+/* These tables serve shadow_r16.h. In each bitmap, word y holds row y in its low half and row y + 8
+ * in its high half. A nibble is four neighbouring cells of a row. The nibbles are sorted by the
+ * least reach at which they hide a cell. */
+typedef struct sl_r16_tables {
+    /* Entry [i][set] is the shadow of that set of the cells of nibble i. */
+    uint32_t of_nibble[SL_R16_NIBBLES][16][SL_R16_WORDS];
+    /* A corner's shadow is found by the word and the bit of the corner. */
+    uint32_t of_corner[SL_R16_WORDS][32][SL_R16_WORDS];
+    uint32_t discs[SL_R16_REACH + 1][SL_R16_WORDS]; /* These are the cells within each reach. */
+    uint32_t casting_corners[SL_R16_WORDS];
+    sl_r7_tables r7;
+    /* This is the byte of the bitmap that holds nibble i, plus 32 if it is the byte's high
+     * nibble. */
+    uint8_t nibbles[SL_R16_NIBBLES];
+    uint8_t radii[SL_R16_REACH + 1];        /* This is sl_reach_radius of each reach. */
+    uint8_t nibble_count[SL_R16_REACH + 1]; /* This many nibbles hide a cell within each reach. */
+} sl_r16_tables;
 
-/* The same for the far side, in bands of rows. A band lists the low nibble of each of its bytes,
- * then the high. The 17th set is spare: it keeps the empty ones out of each other's cache sets. */
-typedef struct sl_band_shadows {
-    uint32_t of_nibble[SL_BANDS][SL_BAND_NIBBLES][17][SL_FAR_SIDE];
-} sl_band_shadows;
+/* This table serves shadow_r32_avx2.h. Entry [band][nibble][set] is a shadow with one word for each
+ * row. A band is SL_BAND_ROWS rows, and lists the low nibbles of its bytes and then the high ones.
+ * The 17th set is padding, which keeps the often read empty sets out of each other's cache sets. */
+typedef struct sl_r32_nibbles {
+    uint32_t of_nibble[SL_BANDS][SL_BAND_NIBBLES][17][SL_R32_SIDE];
+} sl_r32_nibbles;
 
-typedef enum sl_shadow_table { SL_TABLE_NEAR, SL_TABLE_FAR, SL_TABLE_BANDS } sl_shadow_table;
-
-/* Each is NULL until a look needs it, and then never changes. */
-typedef struct sl_shadows {
-    sl_near_shadows *near;
-    sl_far_shadows *far;
-    sl_band_shadows *bands;
-} sl_shadows;
-
-/* The tables must be zero. */
-void sl_near_shadows_fill(sl_near_shadows *shadows);
-void sl_far_shadows_fill(sl_far_shadows *shadows);
-void sl_band_shadows_fill(sl_band_shadows *shadows);
+/* Each of these fills a table that the caller has set to zero. */
+void sl_r16_tables_fill(sl_r16_tables *shadows);
+void sl_r32_masks_fill(sl_r32_masks *shadows);
+void sl_r32_nibbles_fill(sl_r32_nibbles *shadows);
 
 #endif

@@ -1,3 +1,4 @@
+/* Computes the cells of a coarse grid from the fine grid. */
 #include "terrain/coarse.h"
 
 #include "base/bitset.h"
@@ -8,18 +9,18 @@ sightline_status sl_coarse_reserve(sl_layers *coarse, const sl_layers *fine, uin
     coarse->width = sl_coarse_side(fine->width, coarseness);
     coarse->height = sl_coarse_side(fine->height, coarseness);
     if (fine->bits[SL_BITS_WALL]) {
-        SL_TRY(sl_layers_own_bits(coarse, NULL, SL_BITS_WALL, memory));
+        SL_TRY(sl_layers_make_bits_writable(coarse, NULL, SL_BITS_WALL, memory));
     }
     if (fine->values[SL_VALUES_HEIGHT]) {
-        SL_TRY(sl_layers_own_values(coarse, NULL, SL_VALUES_HEIGHT, memory));
+        SL_TRY(sl_layers_make_values_writable(coarse, NULL, SL_VALUES_HEIGHT, memory));
     }
     return SIGHTLINE_OK;
 }
 
-static bool all_walls(const sl_layers *fine, sightline_rect block)
+static bool all_walls_without_top(const sl_layers *fine, sightline_rect area)
 {
-    for (int32_t y = block.y0; y <= block.y1; y++) {
-        for (int32_t x = block.x0; x <= block.x1; x++) {
+    for (int32_t y = area.y0; y <= area.y1; y++) {
+        for (int32_t x = area.x0; x <= area.x1; x++) {
             if (!sl_bit_at(fine, SL_BITS_WALL, x, y) || sl_bit_at(fine, SL_BITS_LOW_WALL, x, y)) {
                 return false;
             }
@@ -28,11 +29,11 @@ static bool all_walls(const sl_layers *fine, sightline_rect block)
     return true;
 }
 
-static uint16_t greatest_height(const sl_layers *fine, sightline_rect block)
+static uint16_t greatest_height(const sl_layers *fine, sightline_rect area)
 {
     uint32_t greatest = 0;
-    for (int32_t y = block.y0; y <= block.y1; y++) {
-        for (int32_t x = block.x0; x <= block.x1; x++) {
+    for (int32_t y = area.y0; y <= area.y1; y++) {
+        for (int32_t x = area.x0; x <= area.x1; x++) {
             greatest = sl_max_u32(greatest, sl_value_at(fine, SL_VALUES_HEIGHT, x, y));
         }
     }
@@ -42,16 +43,17 @@ static uint16_t greatest_height(const sl_layers *fine, sightline_rect block)
 static void update_cell(sl_layers *coarse, const sl_layers *fine, uint32_t coarseness, int32_t x,
                         int32_t y)
 {
-    sightline_rect block = {x << coarseness, y << coarseness,
-                            sl_min_i32((x + 1) << coarseness, fine->width) - 1,
-                            sl_min_i32((y + 1) << coarseness, fine->height) - 1};
+    sightline_rect area = {x << coarseness, y << coarseness,
+                           sl_min_i32((x + 1) << coarseness, fine->width) - 1,
+                           sl_min_i32((y + 1) << coarseness, fine->height) - 1};
     if (coarse->bits[SL_BITS_WALL]) {
-        sl_put_bit(coarse, SL_BITS_WALL, x, y, all_walls(fine, block));
+        sl_set_bit_at(coarse, SL_BITS_WALL, x, y, all_walls_without_top(fine, area));
     }
     if (coarse->values[SL_VALUES_HEIGHT]) {
         uint16_t *height = &coarse->values[SL_VALUES_HEIGHT][sl_value_index(coarse, x, y)];
-        uint16_t greatest = greatest_height(fine, block);
-        if (*height != greatest) { /* leaves the pages of flat ground untouched */
+        uint16_t greatest = greatest_height(fine, area);
+        /* An unchanged height is not written, so that the pages of flat ground stay unmapped. */
+        if (*height != greatest) {
             *height = greatest;
         }
     }
@@ -60,6 +62,7 @@ static void update_cell(sl_layers *coarse, const sl_layers *fine, uint32_t coars
 void sl_coarse_update(sl_layers *coarse, const sl_layers *fine, uint32_t coarseness,
                       sightline_rect rect)
 {
+    SL_ASSERT(coarseness > 0 && sl_grid_has_rect(fine, rect));
     for (int32_t y = rect.y0 >> coarseness; y <= rect.y1 >> coarseness; y++) {
         for (int32_t x = rect.x0 >> coarseness; x <= rect.x1 >> coarseness; x++) {
             update_cell(coarse, fine, coarseness, x, y);

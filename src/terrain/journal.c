@@ -1,17 +1,22 @@
+/* The journal stores old contents as runs of equal entries, so a large edit of even ground is
+ * cheap. */
 #include "terrain/journal.h"
 
-/* Neighbouring entries of one layer that all held the same. */
-typedef struct sl_old_run {
+/* A run is `length` consecutive words or values of one layer, from `index` on, that all held
+ * `old`. */
+typedef struct sl_journal_run {
     uint32_t index, old;
     uint16_t length;
     uint8_t layer;
-    bool of_bits;
-} sl_old_run;
+    bool is_bit_layer;
+} sl_journal_run;
 
-/* A journal that one great edit has grown past this is not kept for the next frame. */
-enum { LARGEST_KEPT = 4 << 20 };
+_Static_assert(SIGHTLINE_MAX_SIDE <= UINT16_MAX, "a run is at most one row or one strip long");
 
-static sightline_status remember(sl_journal *journal, sl_old_run run)
+/* sl_journal_clear releases a buffer that one large edit has grown past this size. */
+enum { MAX_RETAINED_BYTES = 4 << 20 };
+
+static sightline_status append_run(sl_journal *journal, sl_journal_run run)
 {
     if ((journal->count + 1) * sizeof run > sl_allocation_size(journal->runs)) {
         SL_TRY(sl_grow(journal->memory, SL_MEMORY_TERRAIN, journal->count + 256, sizeof run,
@@ -21,27 +26,30 @@ static sightline_status remember(sl_journal *journal, sl_old_run run)
     return SIGHTLINE_OK;
 }
 
-/* Sets the bits of `mask` to those of `wanted` in the words from `at` up to `end`. */
+/* Replaces the bits of `mask` by `new_bits` in the words from `at` up to, but not including,
+ * `end`. */
 static sightline_status fill_strip(sl_journal *journal, sl_bit_layer layer, size_t at, size_t end,
-                                   uint32_t mask, uint32_t wanted)
+                                   uint32_t mask, uint32_t new_bits)
 {
+    SL_ASSERT((new_bits & ~mask) == 0);
     sl_layers *layers = journal->layers;
     while (at < end) {
         const uint32_t *words = layers->bits[layer];
         uint32_t old = words ? words[at] : 0;
-        size_t stop = words ? at + 1 : end;
-        while (stop < end && words[stop] == old) {
-            stop++;
+        size_t run_end = words ? at + 1 : end;
+        while (run_end < end && words[run_end] == old) {
+            run_end++;
         }
-        if ((old & mask) != wanted) {
-            sl_old_run run = {(uint32_t)at, old, (uint16_t)(stop - at), (uint8_t)layer, true};
-            SL_TRY(sl_layers_own_bits(layers, journal->base, layer, journal->memory));
-            SL_TRY(remember(journal, run));
-            for (; at < stop; at++) {
-                layers->bits[layer][at] = (old & ~mask) | wanted;
+        if ((old & mask) != new_bits) {
+            sl_journal_run run = {(uint32_t)at, old, (uint16_t)(run_end - at), (uint8_t)layer,
+                                  true};
+            SL_TRY(sl_layers_make_bits_writable(layers, journal->base, layer, journal->memory));
+            SL_TRY(append_run(journal, run));
+            for (; at < run_end; at++) {
+                layers->bits[layer][at] = (old & ~mask) | new_bits;
             }
         }
-        at = stop;
+        at = run_end;
     }
     return SIGHTLINE_OK;
 }
@@ -50,9 +58,10 @@ sightline_status sl_journal_fill_bits(sl_journal *journal, sl_bit_layer layer, s
                                       bool on)
 {
     for (int32_t left = rect.x0 / 32 * 32; left <= rect.x1; left += 32) {
-        uint32_t mask = sl_columns(left, rect.x0, rect.x1);
-        SL_TRY(fill_strip(journal, layer, sl_word_index(journal->layers, left, rect.y0),
-                          sl_word_index(journal->layers, left, rect.y1 + 1), mask, on ? mask : 0));
+        uint32_t mask = sl_column_mask(left, rect.x0, rect.x1);
+        SL_TRY(fill_strip(journal, layer, sl_bit_word_index(journal->layers, left, rect.y0),
+                          sl_bit_word_index(journal->layers, left, rect.y1 + 1), mask,
+                          on ? mask : 0));
     }
     return SIGHTLINE_OK;
 }
@@ -64,19 +73,20 @@ static sightline_status fill_row(sl_journal *journal, sl_value_layer layer, size
     while (at < end) {
         const uint16_t *values = layers->values[layer];
         uint16_t old = values ? values[at] : 0;
-        size_t stop = values ? at + 1 : end;
-        while (stop < end && values[stop] == old) {
-            stop++;
+        size_t run_end = values ? at + 1 : end;
+        while (run_end < end && values[run_end] == old) {
+            run_end++;
         }
         if (old != value) {
-            sl_old_run run = {(uint32_t)at, old, (uint16_t)(stop - at), (uint8_t)layer, false};
-            SL_TRY(sl_layers_own_values(layers, journal->base, layer, journal->memory));
-            SL_TRY(remember(journal, run));
-            for (; at < stop; at++) {
+            sl_journal_run run = {(uint32_t)at, old, (uint16_t)(run_end - at), (uint8_t)layer,
+                                  false};
+            SL_TRY(sl_layers_make_values_writable(layers, journal->base, layer, journal->memory));
+            SL_TRY(append_run(journal, run));
+            for (; at < run_end; at++) {
                 layers->values[layer][at] = value;
             }
         }
-        at = stop;
+        at = run_end;
     }
     return SIGHTLINE_OK;
 }
@@ -91,12 +101,12 @@ sightline_status sl_journal_fill_values(sl_journal *journal, sl_value_layer laye
     return SIGHTLINE_OK;
 }
 
-void sl_journal_undo(sl_journal *journal)
+void sl_journal_roll_back(sl_journal *journal)
 {
     while (journal->count > 0) {
-        sl_old_run run = journal->runs[--journal->count];
+        sl_journal_run run = journal->runs[--journal->count];
         for (size_t at = run.index; at < (size_t)run.index + run.length; at++) {
-            if (run.of_bits) {
+            if (run.is_bit_layer) {
                 journal->layers->bits[run.layer][at] = run.old;
             } else {
                 journal->layers->values[run.layer][at] = (uint16_t)run.old;
@@ -105,10 +115,10 @@ void sl_journal_undo(sl_journal *journal)
     }
 }
 
-void sl_journal_forget(sl_journal *journal)
+void sl_journal_clear(sl_journal *journal)
 {
     journal->count = 0;
-    if (sl_allocation_size(journal->runs) > LARGEST_KEPT) {
+    if (sl_allocation_size(journal->runs) > MAX_RETAINED_BYTES) {
         sl_release(journal->memory, journal->runs);
         journal->runs = NULL;
     }

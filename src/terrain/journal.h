@@ -1,4 +1,6 @@
-/* Writes to a world's layers, remembered so that they can be taken back. */
+/* A journal writes to a terrain's layers and records the old contents, so that the writes can be
+ * rolled back. The terrain owns the journal and releases `runs`; the other pointers are
+ * borrowed. */
 #ifndef SL_TERRAIN_JOURNAL_H
 #define SL_TERRAIN_JOURNAL_H
 
@@ -6,19 +8,22 @@
 
 typedef struct sl_journal {
     sl_layers *layers;
-    const sl_layers *base;
+    const sl_layers *base; /* `layers` shares its unchanged layers with this grid. */
     sl_memory *memory;
-    struct sl_old_run *runs;
-    size_t count; /* grows only when a write changes a cell */
+    struct sl_journal_run *runs;
+    size_t count; /* The number of runs grows only when a write changes a cell. */
 } sl_journal;
 
-/* A layer is copied from the base only when one of its cells really changes. */
+/* These two fill a rectangle of one layer. They copy the layer from the base only if a cell
+ * changes. After a failure, the journal holds every write that was made. */
 sightline_status sl_journal_fill_bits(sl_journal *journal, sl_bit_layer layer, sightline_rect rect,
                                       bool on);
 sightline_status sl_journal_fill_values(sl_journal *journal, sl_value_layer layer,
                                         sightline_rect rect, uint16_t value);
 
-void sl_journal_undo(sl_journal *journal);
-void sl_journal_forget(sl_journal *journal);
+/* Restores the old contents, and leaves the journal empty. */
+void sl_journal_roll_back(sl_journal *journal);
+/* Discards the records, so that the writes stay. */
+void sl_journal_clear(sl_journal *journal);
 
 #endif

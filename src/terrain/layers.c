@@ -1,39 +1,42 @@
+/* Allocates, copies and releases layers. */
 #include "terrain/layers.h"
 
 #include <string.h>
 
-/* Makes a block that starts as a copy of `shared`, or as zero. Pages of zeros are not written, so
- * the empty parts of a large map stay out of memory. */
-static sightline_status copy_layer(sl_memory *memory, const void *shared, size_t size, void *own)
+/* Allocates a copy of `shared`, or a block of zeros if it is NULL, and stores its address at
+ * `pointer`. Pages of zeros are not written, so the empty parts of a large map take no physical
+ * memory. */
+static sightline_status copy_layer(sl_memory *memory, const void *shared, size_t size,
+                                   void *pointer)
 {
-    enum { PAGE = 4096 };
+    enum { PAGE_BYTES = 4096 };
     char *copy = NULL;
     SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, size, 1, &copy));
-    for (size_t at = 0; shared && at < size; at += PAGE) {
+    for (size_t at = 0; shared && at < size; at += PAGE_BYTES) {
         const char *page = (const char *)shared + at;
-        size_t length = size - at < PAGE ? size - at : PAGE;
+        size_t length = size - at < PAGE_BYTES ? size - at : PAGE_BYTES;
         if (page[0] != 0 || memcmp(page, page + 1, length - 1) != 0) {
             memcpy(copy + at, page, length);
         }
     }
-    memcpy(own, &copy, sizeof copy);
+    memcpy(pointer, &copy, sizeof copy);
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_layers_own_bits(sl_layers *layers, const sl_layers *base, sl_bit_layer layer,
-                                    sl_memory *memory)
+sightline_status sl_layers_make_bits_writable(sl_layers *layers, const sl_layers *base,
+                                              sl_bit_layer layer, sl_memory *memory)
 {
     const uint32_t *shared = base ? base->bits[layer] : NULL;
     if (layers->bits[layer] != shared) {
         return SIGHTLINE_OK;
     }
     size_t words =
-        sl_word_index(layers, layers->width + SL_BITS_MARGIN, layers->height + SL_BITS_MARGIN);
+        sl_bit_word_index(layers, layers->width + SL_BITS_MARGIN, layers->height + SL_BITS_MARGIN);
     return copy_layer(memory, shared, words * sizeof *shared, &layers->bits[layer]);
 }
 
-sightline_status sl_layers_own_values(sl_layers *layers, const sl_layers *base,
-                                      sl_value_layer layer, sl_memory *memory)
+sightline_status sl_layers_make_values_writable(sl_layers *layers, const sl_layers *base,
+                                                sl_value_layer layer, sl_memory *memory)
 {
     const uint16_t *shared = base ? base->values[layer] : NULL;
     if (layers->values[layer] != shared) {

@@ -1,30 +1,40 @@
-/* What the worlds on one map share. */
+/* A map is the terrain that several worlds share. Its layers never change after it is created.
+ *
+ * The map is reference counted: the user has one reference, and each world's terrain has one. It
+ * also owns the lookup tables of the field-of-view kernels, so that its worlds build them once. */
 #ifndef SL_TERRAIN_MAP_H
 #define SL_TERRAIN_MAP_H
 
 #include "platform/thread.h"
 #include "terrain/layers.h"
-#include "fov/shadow_tables.h"
-#include "fov/ray_table.h"
 
 #include <sightline/map.h>
+
+/* sl_fov_prepare builds each table when a world first needs it. A table is one allocation, which is
+ * NULL until then and never changes afterwards. The types are defined in src/fov. */
+typedef struct sl_fov_tables {
+    struct sl_r16_tables *r16;
+    struct sl_r32_masks *r32_masks;
+    struct sl_r32_nibbles *r32_nibbles;
+    struct sl_ray_table **ray_tables;
+    size_t ray_table_count; /* Only this many entries of `ray_tables` may be read. */
+} sl_fov_tables;
 
 struct sightline_map {
     sl_layers layers;
     sl_memory memory;
-    pthread_mutex_t lock; /* guards what follows */
-    uint64_t holds;
-    sl_shadows shadows;
-    sl_tour *tours; /* by sl_tour_number; the list and each tour wait until needed */
+    pthread_mutex_t lock; /* The lock guards the two members below. */
+    uint64_t references;
+    sl_fov_tables tables;
 };
 
-void sl_map_hold(sightline_map *map);
+/* Adds a reference, which sightline_map_release drops. Any thread may call either function. */
+void sl_map_retain(sightline_map *map);
 
-/* Builds a table unless the map has it. `shadows` gets all that it has by now,
- * to be read without the lock for as long as the hold lasts. */
-sightline_status sl_map_shadows(sightline_map *map, sl_shadow_table table, sl_shadows *shadows);
+uint32_t sl_map_width(const sightline_map *map);
+uint32_t sl_map_height(const sightline_map *map);
 
-/* Builds the tours up to a radius. They may then be read without the lock. */
-sightline_status sl_map_tours(sightline_map *map, int32_t radius);
+/* Returns true if the map has no wall, height or brush at all. */
+bool sl_map_is_blank(const sightline_map *map);
 
 #endif

@@ -1,21 +1,21 @@
+/* Applies edits to a world's terrain, keeps its coarse grids in step, and rolls edits back. */
 #include "terrain/terrain.h"
 
 #include "base/bitset.h"
 #include "terrain/coarse.h"
-#include "terrain/map.h"
-#include "terrain/terrain_state.h"
 
 sightline_status sl_terrain_create(sightline_map *map, sl_memory *memory, sl_terrain **terrain)
 {
-    sl_terrain *made = NULL;
-    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, 1, sizeof *made, &made));
-    sl_map_hold(map);
-    made->layers = map->layers;
-    made->coarse[0] = &made->layers;
-    made->map = map;
-    made->memory = memory;
-    made->journal = (sl_journal){.layers = &made->layers, .base = &map->layers, .memory = memory};
-    *terrain = made;
+    sl_terrain *created = NULL;
+    SL_TRY(sl_allocate(memory, SL_MEMORY_TERRAIN, 1, sizeof *created, &created));
+    sl_map_retain(map);
+    created->layers = map->layers;
+    created->coarse[0] = &created->layers;
+    created->map = map;
+    created->memory = memory;
+    created->journal =
+        (sl_journal){.layers = &created->layers, .base = &map->layers, .memory = memory};
+    *terrain = created;
     return SIGHTLINE_OK;
 }
 
@@ -37,7 +37,7 @@ void sl_terrain_destroy(sl_terrain *terrain)
         release_coarse(terrain->coarse[coarseness], memory);
     }
     sl_layers_release(&terrain->layers, &terrain->map->layers, memory);
-    sl_release(memory, terrain->blockers.crowds);
+    sl_release(memory, terrain->blockers.overlaps);
     sl_release(memory, terrain->edited_tiles);
     sl_release(memory, terrain->journal.runs);
     sl_release(memory, terrain->edits);
@@ -45,31 +45,34 @@ void sl_terrain_destroy(sl_terrain *terrain)
     sl_release(memory, terrain);
 }
 
-static size_t tile_of(const sl_terrain *terrain, int32_t x, int32_t y)
+static size_t tile_index(const sl_terrain *terrain, int32_t x, int32_t y)
 {
-    size_t across = (size_t)(terrain->layers.width - 1) / SL_TERRAIN_TILE + 1;
-    return (size_t)y / SL_TERRAIN_TILE * across + (size_t)x / SL_TERRAIN_TILE;
+    SL_ASSERT(sl_grid_has_cell(&terrain->layers, x, y));
+    size_t tiles_per_row = (size_t)(terrain->layers.width - 1) / SL_TERRAIN_TILE + 1;
+    return (size_t)y / SL_TERRAIN_TILE * tiles_per_row + (size_t)x / SL_TERRAIN_TILE;
 }
 
 bool sl_terrain_tile_is_edited(const sl_terrain *terrain, int32_t x, int32_t y)
 {
-    return terrain->edited_tiles && terrain->edited_tiles[tile_of(terrain, x, y)];
+    return terrain->edited_tiles && terrain->edited_tiles[tile_index(terrain, x, y)];
 }
 
-static sightline_status mark_tiles(sl_terrain *terrain, sightline_rect rect)
+static sightline_status mark_edited_tiles(sl_terrain *terrain, sightline_rect rect)
 {
-    size_t last = tile_of(terrain, terrain->layers.width - 1, terrain->layers.height - 1);
+    size_t last = tile_index(terrain, terrain->layers.width - 1, terrain->layers.height - 1);
     SL_TRY(sl_grow_exact(terrain->memory, SL_MEMORY_TERRAIN, last + 1, 1, &terrain->edited_tiles));
     for (int32_t y = rect.y0 - rect.y0 % SL_TERRAIN_TILE; y <= rect.y1; y += SL_TERRAIN_TILE) {
-        for (size_t at = tile_of(terrain, rect.x0, y); at <= tile_of(terrain, rect.x1, y); at++) {
+        for (size_t at = tile_index(terrain, rect.x0, y); at <= tile_index(terrain, rect.x1, y);
+             at++) {
             terrain->edited_tiles[at] = 1;
         }
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_terrain_coarsen(sl_terrain *terrain, uint32_t coarseness)
+sightline_status sl_terrain_build_coarse(sl_terrain *terrain, uint32_t coarseness)
 {
+    SL_ASSERT(coarseness <= SIGHTLINE_MAX_COARSENESS);
     if (terrain->coarse[coarseness]) {
         return SIGHTLINE_OK;
     }
@@ -81,6 +84,7 @@ sightline_status sl_terrain_coarsen(sl_terrain *terrain, uint32_t coarseness)
         release_coarse(coarse, terrain->memory);
         return status;
     }
+    /* On a blank map, only an edited tile can have a cell that is not zero. */
     bool blank = sl_map_is_blank(terrain->map);
     for (int32_t y = 0; y < fine->height; y += SL_TERRAIN_TILE) {
         for (int32_t x = 0; x < fine->width; x += SL_TERRAIN_TILE) {
@@ -126,22 +130,24 @@ static sightline_status write_cells(sl_journal *journal, const sl_edit *edit)
     }
     bool wall = edit->kind == SL_EDIT_WALL;
     uint16_t top = wall ? edit->value : 0;
-    SL_TRY(sl_journal_fill_values(journal, SL_VALUES_TOP, edit->rect, top));
+    SL_TRY(sl_journal_fill_values(journal, SL_VALUES_WALL_TOP, edit->rect, top));
     SL_TRY(sl_journal_fill_bits(journal, SL_BITS_LOW_WALL, edit->rect, top != 0));
     return sl_journal_fill_bits(journal, SL_BITS_WALL, edit->rect, wall);
 }
 
+/* Applies an edit of walls, heights or brush. The edit is listed before any cell is written, so
+ * that a roll back after a failure also repairs the coarse grids. */
 static sightline_status edit_ground(sl_terrain *terrain, const sl_edit *edit, bool *changed)
 {
-    size_t before = terrain->journal.count;
+    size_t runs_before = terrain->journal.count;
     terrain->edits[terrain->edit_count++] = *edit;
     SL_TRY(write_cells(&terrain->journal, edit));
-    if (terrain->journal.count == before) {
+    if (terrain->journal.count == runs_before) {
         terrain->edit_count--;
         return SIGHTLINE_OK;
     }
     *changed = true;
-    SL_TRY(mark_tiles(terrain, edit->rect));
+    SL_TRY(mark_edited_tiles(terrain, edit->rect));
     SL_TRY(reserve_coarse_grids(terrain));
     update_coarse_grids(terrain, edit->rect);
     return SIGHTLINE_OK;
@@ -149,6 +155,7 @@ static sightline_status edit_ground(sl_terrain *terrain, const sl_edit *edit, bo
 
 sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool *changed)
 {
+    SL_ASSERT(sl_grid_has_rect(&terrain->layers, edit->rect));
     *changed = false;
     SL_TRY(sl_grow(terrain->memory, SL_MEMORY_TERRAIN, terrain->edit_count + 1, sizeof *edit,
                    &terrain->edits));
@@ -167,13 +174,15 @@ sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool 
 
 void sl_terrain_commit(sl_terrain *terrain)
 {
-    sl_journal_forget(&terrain->journal);
+    sl_journal_clear(&terrain->journal);
     terrain->edit_count = 0;
 }
 
+/* The journal restores walls, heights and brush. Blockers are restored by the opposite edits, in
+ * reverse order, and the coarse grids are computed again from the restored cells. */
 void sl_terrain_roll_back(sl_terrain *terrain)
 {
-    sl_journal_undo(&terrain->journal);
+    sl_journal_roll_back(&terrain->journal);
     while (terrain->edit_count > 0) {
         const sl_edit *edit = &terrain->edits[--terrain->edit_count];
         if (edit->kind == SL_EDIT_BLOCK) {
@@ -184,14 +193,15 @@ void sl_terrain_roll_back(sl_terrain *terrain)
             update_coarse_grids(terrain, edit->rect);
         }
     }
-    sl_journal_forget(&terrain->journal);
+    sl_journal_clear(&terrain->journal);
 }
 
-static sightline_ground ground_of(const sl_layers *layers, int32_t x, int32_t y)
+static sightline_ground ground_at(const sl_layers *layers, int32_t x, int32_t y)
 {
+    SL_ASSERT(sl_grid_has_cell(layers, x, y));
     return (sightline_ground){
         .height = sl_value_at(layers, SL_VALUES_HEIGHT, x, y),
-        .wall_top = sl_value_at(layers, SL_VALUES_TOP, x, y),
+        .wall_top = sl_value_at(layers, SL_VALUES_WALL_TOP, x, y),
         .brush = sl_value_at(layers, SL_VALUES_BRUSH, x, y),
         .wall = sl_bit_at(layers, SL_BITS_WALL, x, y),
         .blocked = sl_bit_at(layers, SL_BITS_BLOCKED, x, y),
@@ -200,15 +210,10 @@ static sightline_ground ground_of(const sl_layers *layers, int32_t x, int32_t y)
 
 sightline_ground sl_terrain_ground(const sl_terrain *terrain, int32_t x, int32_t y)
 {
-    return ground_of(&terrain->layers, x, y);
+    return ground_at(&terrain->layers, x, y);
 }
 
 sightline_ground sl_map_ground(const sightline_map *map, int32_t x, int32_t y)
 {
-    return ground_of(&map->layers, x, y);
-}
-
-sightline_map *sl_terrain_map(const sl_terrain *terrain)
-{
-    return terrain->map;
+    return ground_at(&map->layers, x, y);
 }

@@ -1,3 +1,4 @@
+/* Builds terrains for tests, and compares the fast paths of src/fov with its reference. */
 #include "support/terrain_fixture.h"
 
 #include "base/bitset.h"
@@ -6,30 +7,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-void stage_open(stage *scene, sightline_map_options options)
+void terrain_fixture_open(terrain_fixture *fixture, sightline_map_options options)
 {
     sightline_map *map = NULL;
-    options.allocator = counting_allocator_use(&scene->counter);
+    options.allocator = counting_allocator_use(&fixture->counter);
     assert_ok(sightline_map_create(&options, &map));
-    assert_ok(sl_memory_init(&scene->memory, options.allocator, UINT64_MAX));
-    assert_ok(sl_terrain_create(map, &scene->memory, &scene->fov.terrain));
+    assert_ok(sl_memory_init(&fixture->memory, options.allocator, UINT64_MAX));
+    assert_ok(sl_terrain_create(map, &fixture->memory, &fixture->fov.terrain));
     sightline_map_release(map);
-    scene->fov.model = SIGHTLINE_MODEL_LEVELS;
-    scene->fov.simd = SIGHTLINE_SIMD_SCALAR;
-    scene->width = (int32_t)options.width;
-    scene->height = (int32_t)options.height;
+    fixture->fov.model = SIGHTLINE_MODEL_LEVELS;
+    fixture->fov.simd = SIGHTLINE_SIMD_SCALAR;
+    fixture->width = (int32_t)options.width;
+    fixture->height = (int32_t)options.height;
 }
 
-void stage_close(stage *scene)
+void terrain_fixture_close(terrain_fixture *fixture)
 {
-    sl_terrain_destroy(scene->fov.terrain);
-    assert_all_released(&scene->counter);
+    sl_terrain_destroy(fixture->fov.terrain);
+    assert_all_released(&fixture->counter);
 }
 
-bool stage_edit(stage *scene, sl_edit_kind kind, sightline_rect rect, uint16_t value)
+bool apply_edit(terrain_fixture *fixture, sl_edit_kind kind, sightline_rect rect, uint16_t value)
 {
     bool changed = false;
-    assert_ok(sl_terrain_edit(scene->fov.terrain, &(sl_edit){rect, kind, value}, &changed));
+    assert_ok(sl_terrain_edit(fixture->fov.terrain, &(sl_edit){rect, kind, value}, &changed));
     return changed;
 }
 
@@ -38,13 +39,13 @@ sightline_rect one_cell(int32_t x, int32_t y)
     return (sightline_rect){x, y, x, y};
 }
 
-sightline_rect random_rect(rng *random, const stage *scene, int32_t longest)
+sightline_rect random_rect(rng *random, const terrain_fixture *fixture, int32_t longest)
 {
     sightline_rect rect;
-    rect.x0 = rng_between(random, 0, scene->width - 1);
-    rect.y0 = rng_between(random, 0, scene->height - 1);
-    rect.x1 = rng_between(random, rect.x0, sl_min_i32(rect.x0 + longest, scene->width) - 1);
-    rect.y1 = rng_between(random, rect.y0, sl_min_i32(rect.y0 + longest, scene->height) - 1);
+    rect.x0 = rng_between(random, 0, fixture->width - 1);
+    rect.y0 = rng_between(random, 0, fixture->height - 1);
+    rect.x1 = rng_between(random, rect.x0, sl_min_i32(rect.x0 + longest, fixture->width) - 1);
+    rect.y1 = rng_between(random, rect.y0, sl_min_i32(rect.y0 + longest, fixture->height) - 1);
     return rect;
 }
 
@@ -54,15 +55,17 @@ sl_viewer viewer_at(int32_t x, int32_t y, int32_t reach)
         .x = x, .y = y, .reach = reach, .inner_reach = SIGHTLINE_REACH_NONE, .eye = 1, .cone = 360};
 }
 
-static size_t look_plainly(const sl_fov_params *fov, const sl_viewer *viewer, const stage *scene,
-                           uint32_t *words)
+/* Builds the footprint from sl_fov_explain, and checks each cell against the single ray on the
+ * way. */
+static size_t reference_footprint(const sl_fov_params *fov, const sl_viewer *viewer,
+                                  const terrain_fixture *fixture, uint32_t *words)
 {
     int32_t radius = sl_reach_radius(viewer->reach);
     int32_t left = viewer->x - radius;
     int32_t top = viewer->y - radius;
     int32_t side = 2 * radius + 1;
-    int32_t right = sl_min_i32(left + side, sl_coarse_side(scene->width, fov->coarseness));
-    int32_t bottom = sl_min_i32(top + side, sl_coarse_side(scene->height, fov->coarseness));
+    int32_t right = sl_min_i32(left + side, sl_coarse_side(fixture->width, fov->coarseness));
+    int32_t bottom = sl_min_i32(top + side, sl_coarse_side(fixture->height, fov->coarseness));
     size_t count = 0;
     for (int32_t y = sl_max_i32(top, 0); y < bottom; y++) {
         for (int32_t x = sl_max_i32(left, 0); x < right; x++) {
@@ -86,7 +89,7 @@ static void assert_footprint(const sl_fov_params *fov, const sl_viewer *viewer,
     void *scratch = NULL;
     assert_int_equal(posix_memalign(&scratch, SL_CACHE_LINE, size), 0);
     uint32_t *words = zeroed(count + SL_FOV_PADDING_WORDS, sizeof *words);
-    /* What an earlier look left behind must not matter. */
+    /* What an earlier call left in the buffers must not matter. */
     memset(scratch, viewer->x * 37 + viewer->y, size);
     memset(words, viewer->y * 37 + viewer->x, count * sizeof *words);
     sl_fov_compute(fov, viewer, scratch, words);
@@ -101,13 +104,13 @@ static void assert_footprint(const sl_fov_params *fov, const sl_viewer *viewer,
     free(scratch);
 }
 
-size_t assert_kernels_agree(const stage *scene, const sl_viewer *viewer)
+size_t assert_kernels_agree(const terrain_fixture *fixture, const sl_viewer *viewer)
 {
-    sl_fov_params fov = scene->fov;
+    sl_fov_params fov = fixture->fov;
     size_t count = sl_footprint_words(2 * (uint32_t)sl_reach_radius(viewer->reach) + 1);
     uint32_t *expected = zeroed(count, sizeof *expected);
     assert_ok(sl_fov_prepare(&fov, 0));
-    size_t seen = look_plainly(&fov, viewer, scene, expected);
+    size_t seen = reference_footprint(&fov, viewer, fixture, expected);
     for (fov.simd = SIGHTLINE_SIMD_SCALAR; fov.simd <= SIGHTLINE_SIMD_NEON; fov.simd++) {
         if (sightline_simd_available(fov.simd)) {
             assert_footprint(&fov, viewer, expected, count);

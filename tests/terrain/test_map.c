@@ -1,4 +1,4 @@
-/* Making maps, and sharing them. */
+/* Tests the creation of maps, and their use by several threads at once. */
 #include "support/terrain_fixture.h"
 
 #include <pthread.h>
@@ -47,30 +47,30 @@ static void a_map_that_runs_out_of_memory_leaks_nothing(void **state)
     assert_all_released(&counter);
 }
 
-typedef struct visitor {
+typedef struct thread_ctx {
     sightline_map *map;
     int32_t radius;
     bool saw_the_wall_only;
-} visitor;
+} thread_ctx;
 
-static void *visit(void *argument)
+static void *compute_one_footprint(void *argument)
 {
-    visitor *guest = argument;
+    thread_ctx *ctx = argument;
     sl_memory memory = {.budget = UINT64_MAX};
     sl_fov_params fov = {.model = SIGHTLINE_MODEL_LEVELS, .simd = SIGHTLINE_SIMD_SCALAR};
     if (sightline_simd_available(SIGHTLINE_SIMD_AVX2)) {
         fov.simd = SIGHTLINE_SIMD_AVX2;
     }
     void *scratch = NULL;
-    if (sl_terrain_create(guest->map, &memory, &fov.terrain) == SIGHTLINE_OK &&
-        sl_fov_prepare(&fov, guest->radius) == SIGHTLINE_OK &&
-        sl_allocate(&memory, SL_MEMORY_FRAME, sl_fov_scratch_bytes(&fov, guest->radius), 1,
+    if (sl_terrain_create(ctx->map, &memory, &fov.terrain) == SIGHTLINE_OK &&
+        sl_fov_prepare(&fov, ctx->radius) == SIGHTLINE_OK &&
+        sl_allocate(&memory, SL_MEMORY_FRAME, sl_fov_scratch_bytes(&fov, ctx->radius), 1,
                     &scratch) == SIGHTLINE_OK) {
         uint32_t words[128];
-        sl_viewer viewer = viewer_at(0, 0, guest->radius * guest->radius);
-        sl_footprint seen = {.words = words, .side = (uint16_t)(2 * guest->radius + 1)};
+        sl_viewer viewer = viewer_at(0, 0, ctx->radius * ctx->radius);
+        sl_footprint seen = {.words = words, .side = (uint16_t)(2 * ctx->radius + 1)};
         sl_fov_compute(&fov, &viewer, scratch, words);
-        guest->saw_the_wall_only = sl_footprint_has(&seen, 1, 0) && !sl_footprint_has(&seen, 2, 0);
+        ctx->saw_the_wall_only = sl_footprint_has(&seen, 1, 0) && !sl_footprint_has(&seen, 2, 0);
     }
     sl_release(&memory, scratch);
     sl_terrain_destroy(fov.terrain);
@@ -89,16 +89,17 @@ static void threads_share_a_map_and_its_tables(void **state)
     assert_ok(sightline_map_create(&options, &map));
     uint64_t before = counter.calls;
     pthread_t threads[THREADS];
-    visitor guests[THREADS];
+    thread_ctx contexts[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        guests[i] = (visitor){map, i % 2 ? 20 : 5, false};
-        assert_int_equal(pthread_create(&threads[i], NULL, visit, &guests[i]), 0);
+        contexts[i] = (thread_ctx){map, i % 2 ? 20 : 5, false};
+        assert_int_equal(pthread_create(&threads[i], NULL, compute_one_footprint, &contexts[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
-        assert_true(guests[i].saw_the_wall_only);
+        assert_true(contexts[i].saw_the_wall_only);
     }
-    assert_in_range(counter.calls - before, 1, 3); /* each table at most once */
+    /* Each of the three shadow tables is built at most once. */
+    assert_in_range(counter.calls - before, 1, 3);
     sightline_map_release(map);
     assert_all_released(&counter);
 }

@@ -1,14 +1,16 @@
+/* Compiles the footprint pipeline for NEON. */
 #include "platform/simd_neon.h"
 
 #include "fov/kernels/compute.h"
 #include "fov/kernels/pipeline.h"
 
-SL_INLINE sl_shortcuts sl_own_shortcuts(void)
+SL_INLINE sl_extra_kernels sl_get_extra_kernels(void)
 {
-    return (sl_shortcuts){0};
+    return (sl_extra_kernels){0};
 }
 
-void sl_look_neon(const sl_fov_params *fov, const sl_viewer *viewer, void *scratch, uint32_t *words)
+void sl_fov_compute_neon(const sl_fov_params *fov, const sl_viewer *viewer, void *scratch,
+                         uint32_t *words)
 {
     sl_write_footprint(fov, viewer, scratch, words);
 }

@@ -1,144 +1,160 @@
-/* The pass of hills_avx2.h where lines are long, and the choice between the two.
+/* The entry point of the 16-bit viewshed (viewshed_i16_avx2.h), and its faster form for long lines.
  *
- * As in ground.h, each sector of directions gets a straight line above the horizon and one below
- * it, here for each whole number of turns. A target meets only the last turn itself, and its whole
- * line is walked only if it falls between the two. */
+ * As in viewshed.h, each sector of directions gets a straight upper and lower bound on the horizon.
+ * Here there is one pair of bounds for each whole number of groups of columns. A target is compared
+ * with those bounds and with the last group before it. Only if that does not decide it is its whole
+ * line traced. */
 #ifndef SL_FOV_KERNELS_VIEWSHED_SECTORS_AVX2_H
 #define SL_FOV_KERNELS_VIEWSHED_SECTORS_AVX2_H
 
 #include "fov/kernels/viewshed_i16_avx2.h"
 
-/* From this many columns on, the lines cost less than the walks that they save. */
-enum { SL_SECTORS_EXTENT = 50 };
+/* From this many columns on, the bounds cost less than the tracing that they save. */
+enum { SL_SECTORS_MIN_EXTENT = 50 };
 
-/* How much more a line can be off than a segment: by half a unit each for its change over a sector
- * and for the target's share of that, and by under 2 for a bend that rounds onto an edge. */
+/* A bound has this much more error than a segment. Its change across the sector and the target's
+ * fraction of that change each add half a unit. A vertex that rounds onto an edge adds under 2. */
 enum { SL_SECTOR_ERROR = 3 };
 
-/* Each line is its steepness at the first edge, and its change up to the other. A line leaves the
- * ground by under 2,000, so neither overflows. */
-typedef struct sl_hill_bounds {
+/* Each bound is its slope at the sector's first edge, and its change up to the other edge. A bound
+ * is less than 2,000 from a real slope, so neither value overflows. */
+typedef struct sl_i16_bounds {
     __m256i upper, upper_change, lower, lower_change;
-} sl_hill_bounds;
+} sl_i16_bounds;
 
-/* Notes how far a column may rise and fall over one sector, on this segment or the next. */
-SL_INLINE void sl_foresee(const sl_hills *hills, const sl_stop *stop, sl_hill_column *column)
+/* Stores the greatest and the least change of a column's slope across one sector, whether on its
+ * current segment or on the next. */
+SL_INLINE void sl_i16_bound_change(const sl_i16_viewshed *viewshed, const sl_ray_target *entry,
+                                   sl_i16_column *column)
 {
-    __m256i next = sl_hill_tilt(hills, sl_hill_pair(hills->heights, stop->next));
+    __m256i next_gradient =
+        sl_i16_gradient(viewshed, sl_i16_heights_at(viewshed->heights, entry->next_height_offset));
     __m256i width = _mm256_set1_epi16(-SL_SECTOR_WIDTH);
-    column->rise = _mm256_mulhrs_epi16(_mm256_min_epi16(column->tilt, next), width);
-    column->fall = _mm256_mulhrs_epi16(_mm256_max_epi16(column->tilt, next), width);
+    column->max_change =
+        _mm256_mulhrs_epi16(_mm256_min_epi16(column->gradient, next_gradient), width);
+    column->min_change =
+        _mm256_mulhrs_epi16(_mm256_max_epi16(column->gradient, next_gradient), width);
 }
 
-/* Fills in `bounds` from 1 up to `turns`, for the sector that starts in this direction. */
-SL_INLINE void sl_bound_sector(const sl_hill_column *column, size_t turns, __m256i direction,
-                               sl_hill_bounds *bounds)
+/* Fills bounds[1] to bounds[group_count] for the sector that starts at `direction`. Entry g covers
+ * the first g groups of columns. */
+SL_INLINE void sl_i16_bound_sector(const sl_i16_column *column, size_t group_count,
+                                   __m256i direction, sl_i16_bounds *bounds)
 {
+    SL_ASSERT(group_count < SL_RAY_TABLE_RADIUS / SL_COLUMN_GROUP);
     __m256i error = _mm256_set1_epi16(SL_SECTOR_ERROR);
-    sl_shorts first = (sl_shorts){0} + INT16_MIN;
-    sl_shorts last = first;
-    sl_shorts lower = first;
-    sl_shorts fall = {0};
-    for (size_t turn = 1; turn <= turns; turn++) {
+    sl_i16x16 first = (sl_i16x16){0} + INT16_MIN;
+    sl_i16x16 last = first;
+    sl_i16x16 lower = first;
+    sl_i16x16 min_change = {0};
+    for (size_t group = 1; group <= group_count; group++) {
         SL_UNROLL(4)
-        for (size_t i = 0; i < SL_COLUMN_TURN; i++, column++) {
-            __m256i steepness = sl_hill_at(column, direction);
-            first = sl_greater(first, steepness);
-            last = sl_greater(last, _mm256_add_epi16(steepness, column->rise));
-            /* Any column's line is below the horizon. This is the one that ends highest. */
-            __m256i end = _mm256_add_epi16(steepness, column->fall);
-            fall = (sl_shorts)_mm256_blendv_epi8((__m256i)fall, column->fall,
-                                                 _mm256_cmpgt_epi16(end, (__m256i)lower));
-            lower = sl_greater(lower, end);
+        for (size_t i = 0; i < SL_COLUMN_GROUP; i++, column++) {
+            __m256i slope = sl_i16_segment_slope(column, direction);
+            first = sl_i16_max(first, slope);
+            last = sl_i16_max(last, _mm256_add_epi16(slope, column->max_change));
+            /* Any one column gives a lower bound on the horizon. The loop keeps the one that ends
+             * highest. */
+            __m256i end = _mm256_add_epi16(slope, column->min_change);
+            min_change = (sl_i16x16)_mm256_blendv_epi8((__m256i)min_change, column->min_change,
+                                                       _mm256_cmpgt_epi16(end, (__m256i)lower));
+            lower = sl_i16_max(lower, end);
         }
-        bounds[turn] = (sl_hill_bounds){
+        bounds[group] = (sl_i16_bounds){
             .upper = _mm256_add_epi16((__m256i)first, error),
             .upper_change = _mm256_sub_epi16((__m256i)last, (__m256i)first),
-            .lower = _mm256_sub_epi16(_mm256_sub_epi16((__m256i)lower, (__m256i)fall), error),
-            .lower_change = (__m256i)fall,
+            .lower = _mm256_sub_epi16(_mm256_sub_epi16((__m256i)lower, (__m256i)min_change), error),
+            .lower_change = (__m256i)min_change,
         };
     }
 }
 
-/* The signs of sl_hill_signs, as far as the lines and the last turn tell. */
-SL_INLINE uint32_t sl_judge_by_bounds(const sl_hill_bounds *bounds, __m256i share,
-                                      __m256i last_turn, __m256i target, __m256i error)
+/* Returns the sl_i16_signs of a target, as far as the bounds and the last group decide it. */
+SL_INLINE uint32_t sl_i16_test_by_bounds(const sl_i16_bounds *bounds, __m256i sector_fraction,
+                                         __m256i last_group, __m256i target, __m256i error)
 {
     __m256i upper =
-        _mm256_add_epi16(bounds->upper, _mm256_mulhrs_epi16(bounds->upper_change, share));
+        _mm256_add_epi16(bounds->upper, _mm256_mulhrs_epi16(bounds->upper_change, sector_fraction));
     __m256i lower =
-        _mm256_add_epi16(bounds->lower, _mm256_mulhrs_epi16(bounds->lower_change, share));
-    __m256i clearance = _mm256_subs_epi16(target, _mm256_max_epi16(upper, last_turn));
-    __m256i depth = _mm256_subs_epi16(_mm256_max_epi16(lower, last_turn), target);
-    return sl_hill_signs(clearance, _mm256_subs_epi16(_mm256_max_epi16(clearance, depth), error));
+        _mm256_add_epi16(bounds->lower, _mm256_mulhrs_epi16(bounds->lower_change, sector_fraction));
+    __m256i clearance = _mm256_subs_epi16(target, _mm256_max_epi16(upper, last_group));
+    __m256i depth = _mm256_subs_epi16(_mm256_max_epi16(lower, last_group), target);
+    return sl_i16_signs(clearance, _mm256_subs_epi16(_mm256_max_epi16(clearance, depth), error));
 }
 
-SL_NOINLINE static bool sl_pass_sectors(sl_hills *hills, const sl_stop *stop, const sl_stop *end,
-                                        size_t extent)
+/* Gives the same result as sl_i16_trace_directions. */
+SL_NOINLINE static bool sl_i16_trace_sectors(sl_i16_viewshed *viewshed, const sl_ray_target *entry,
+                                             const sl_ray_target *end, size_t extent)
 {
-    const sl_hills fixed = *hills;
-    const sl_shorts none = (sl_shorts){0} + INT16_MIN;
-    sl_hill_bounds bounds[SL_TOUR_RADIUS / SL_COLUMN_TURN];
-    bounds[0] = (sl_hill_bounds){.upper = (__m256i)none, .lower = (__m256i)none};
-    for (int32_t sector = -1; stop != end; stop++) {
-        if (stop->sector != sector) {
-            sector = stop->sector;
-            sl_bound_sector(fixed.columns + 1, (extent - 1) / SL_COLUMN_TURN,
-                            _mm256_set1_epi16((int16_t)(-sector * SL_SECTOR_WIDTH)), bounds);
+    const sl_i16_viewshed local = *viewshed;
+    const sl_i16x16 min_slope = (sl_i16x16){0} + INT16_MIN;
+    sl_i16_bounds bounds[SL_RAY_TABLE_RADIUS / SL_COLUMN_GROUP];
+    bounds[0] = (sl_i16_bounds){.upper = (__m256i)min_slope, .lower = (__m256i)min_slope};
+    for (int32_t sector = -1; entry != end; entry++) {
+        if (entry->sector != sector) {
+            sector = entry->sector;
+            sl_i16_bound_sector(local.columns + 1, (extent - 1) / SL_COLUMN_GROUP,
+                                _mm256_set1_epi16((int16_t)(-sector * SL_SECTOR_WIDTH)), bounds);
         }
-        __m256i direction = sl_spread(&stop->direction);
-        sl_hill_column *column = sl_hill_column_at(&fixed, stop->column);
-        __m256i last_turn = sl_hill_turn(column, direction);
-        __m256i target = sl_pass_hill(&fixed, stop, column, direction);
-        sl_foresee(&fixed, stop, column);
-        uint32_t signs = sl_judge_by_bounds(&bounds[stop->turns], sl_spread(&stop->share),
-                                            last_turn, target, fixed.error);
-        if (!sl_in_doubt(signs)) {
-            sl_record_hill(fixed.sunk, *stop, signs);
+        __m256i direction = sl_i16_broadcast(&entry->direction);
+        sl_i16_column *column = sl_i16_column_at(&local, entry->column_offset);
+        __m256i last_group = sl_i16_group_horizon(column, direction);
+        __m256i target = sl_i16_next_segment(&local, entry, column, direction);
+        sl_i16_bound_change(&local, entry, column);
+        uint32_t signs = sl_i16_test_by_bounds(&bounds[entry->groups_before],
+                                               sl_i16_broadcast(&entry->sector_fraction),
+                                               last_group, target, local.error);
+        if (!sl_i16_is_undecided(signs)) {
+            sl_i16_record(local.occluded, *entry, signs);
             continue;
         }
-        __m256i earlier = sl_walk_hills(none, fixed.columns + 1, column, direction);
-        if (!sl_judge_hill(hills, fixed.sunk, stop, earlier, _mm256_max_epi16(earlier, last_turn),
-                           target)) {
+        __m256i earlier_horizon =
+            sl_i16_extend_horizon(min_slope, local.columns + 1, column, direction);
+        if (!sl_i16_test_target(viewshed, local.occluded, entry, earlier_horizon,
+                                _mm256_max_epi16(earlier_horizon, last_group), target)) {
             return false;
         }
     }
     return true;
 }
 
-static inline bool sl_survey_hills(const sl_relief *relief, sl_tour tour)
+/* Fills `folded->occluded`. Returns false if the heights do not fit 16 bits, or if too many targets
+ * need exact tests; the caller must then use sl_viewshed_f32. */
+static inline bool sl_viewshed_i16(const sl_folded_heights *folded, const sl_ray_table *table)
 {
-    if (relief->eye_level > UINT16_MAX) {
+    SL_ASSERT(folded->extent > 0 && folded->extent <= SL_RAY_TABLE_RADIUS);
+    if (folded->eye_level > UINT16_MAX) {
         return false;
     }
-    sl_hill_column *columns = (sl_hill_column *)relief->room + SL_COLUMN_TURN;
-    __m256i *heights = (__m256i *)(columns + relief->extent + 1);
-    sl_hill_sizes sizes = sl_gather_hills(relief, tour, heights);
-    if (!sl_all_below(sizes.height, SL_HILLS_HEIGHT) ||
-        !sl_all_below(sizes.range, SL_HILLS_RANGE / 2)) {
+    sl_i16_column *columns = (sl_i16_column *)folded->workspace + SL_COLUMN_GROUP;
+    __m256i *heights = (__m256i *)(columns + folded->extent + 1);
+    sl_i16_magnitudes magnitudes = sl_i16_gather(folded, table, heights);
+    if (!sl_all_below(magnitudes.height, SL_I16_MAX_HEIGHT) ||
+        !sl_all_below(magnitudes.range, SL_I16_MAX_SLOPE / 2)) {
         return false;
     }
-    __m256i half_scale = sl_half_scale(sizes.range);
-    sl_hills hills = {
+    __m256i half_scale = sl_half_scale(magnitudes.range);
+    sl_i16_viewshed viewshed = {
         .half_scale = half_scale,
-        .target_height = _mm256_set1_epi16((int16_t)relief->target_height),
-        .error = sl_hill_error(&sizes, half_scale, relief->target_height > 0),
+        .target_height = _mm256_set1_epi16((int16_t)folded->target_height),
+        .error = sl_i16_error(&magnitudes, half_scale, folded->target_height > 0),
         .columns = columns,
         .heights = heights,
-        .sunk = relief->sunk.cells,
-        .patience = relief->extent * relief->extent * (relief->extent + 32) / 32 + 32,
+        .occluded = folded->occluded.cells,
+        .exact_tests_left = folded->extent * folded->extent * (folded->extent + 32) / 32 + 32,
     };
-    if (!sl_pass_axes(&hills, tour, (size_t)relief->extent)) {
+    if (!sl_i16_trace_first_direction(&viewshed, table, (size_t)folded->extent)) {
         return false;
     }
-    const sl_stop *others = tour.stops + relief->extent;
-    if (relief->extent < SL_SECTORS_EXTENT) {
-        return sl_pass_hills(&hills, others, tour.stops + tour.count);
+    const sl_ray_target *off_axis = table->targets + folded->extent;
+    if (folded->extent < SL_SECTORS_MIN_EXTENT) {
+        return sl_i16_trace_directions(&viewshed, off_axis, table->targets + table->target_count);
     }
-    for (const sl_stop *stop = tour.stops; stop != others; stop++) {
-        sl_foresee(&hills, stop, sl_hill_column_at(&hills, stop->column));
+    for (const sl_ray_target *entry = table->targets; entry != off_axis; entry++) {
+        sl_i16_bound_change(&viewshed, entry, sl_i16_column_at(&viewshed, entry->column_offset));
     }
-    return sl_pass_sectors(&hills, others, tour.stops + tour.count, (size_t)relief->extent);
+    return sl_i16_trace_sectors(&viewshed, off_axis, table->targets + table->target_count,
+                                (size_t)folded->extent);
 }
 
 #endif
