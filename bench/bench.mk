@@ -1,4 +1,5 @@
-# The benchmarks. `make bench BENCH="fog --quick"` hands its words to build/sightline-bench.
+# This file builds the benchmarks. `make bench BENCH="fog --quick"` passes those arguments to
+# build/sightline-bench.
 
 BENCH_PROGRAM := $(BUILD)/sightline-bench
 BENCH_OBJECTS := $(call objects,$(call sources,bench))

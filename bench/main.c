@@ -1,4 +1,5 @@
-/* sightline-bench: the engine against its baselines and its targets. */
+/* This program, sightline-bench, compares the library with baselines and with its performance
+ * targets. Each suite runs in a process of its own. */
 #include "cli/bench/subprocess.h"
 #include "harness/fatal.h"
 #include "harness/options.h"
@@ -12,7 +13,7 @@
 typedef struct suite {
     const char *name;
     void (*run)(void);
-    const char *about; /* with the names of its cases in brackets */
+    const char *description; /* The description ends with the names of the cases, in brackets. */
 } suite;
 
 static const suite SUITES[] = {
@@ -41,7 +42,7 @@ static void list_suites(void)
 {
     puts("\nSuites:");
     for (size_t i = 0; i < COUNT_OF(SUITES); i++) {
-        printf("  %-23s %s\n", SUITES[i].name, SUITES[i].about);
+        printf("  %-23s %s\n", SUITES[i].name, SUITES[i].description);
     }
 }
 
@@ -52,7 +53,7 @@ static size_t find_suite(const char *name)
             return i;
         }
     }
-    give_up("no suite is called '%s'; --help lists them", name);
+    fatal("no suite is called '%s'; --help lists them", name);
 }
 
 static int run_in_child(void *index)
@@ -64,9 +65,9 @@ static int run_in_child(void *index)
 static bool run_suite(size_t index)
 {
     const suite *chosen = &SUITES[index];
-    printf("== %s: %s\n", chosen->name, chosen->about);
+    printf("== %s: %s\n", chosen->name, chosen->description);
     uint64_t start = sl_now_ns();
-    int status = apart_run(run_in_child, &index).exit_status;
+    int status = subprocess_run(run_in_child, &index).exit_status;
     if (status != 0) {
         printf("%s FAILED with status %d\n", chosen->name, status);
     }
@@ -89,11 +90,11 @@ int main(int argc, char **argv)
     for (int i = 1; i < first_flag; i++) {
         named[find_suite(argv[i])] = true;
     }
-    bool all_ran = true;
+    bool all_passed = true;
     for (size_t i = 0; i < COUNT_OF(SUITES); i++) {
         if (named[i] || first_flag == 1) {
-            all_ran &= run_suite(i);
+            all_passed &= run_suite(i);
         }
     }
-    return all_ran && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return all_passed && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

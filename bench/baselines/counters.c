@@ -2,12 +2,12 @@
 
 #include "harness/fatal.h"
 
-counters counters_create(const scene *played, int32_t margin)
+counters counters_create(const bench_scene *scene, int32_t margin)
 {
-    counters grid = {.width = (int32_t)played->ground->width,
-                     .height = (int32_t)played->ground->height,
+    counters grid = {.width = (int32_t)scene->terrain->width,
+                     .height = (int32_t)scene->terrain->height,
                      .margin = margin,
-                     .teams = played->world.teams};
+                     .teams = scene->world.teams};
     grid.stride = grid.width + 2 * margin;
     grid.team_stride = grid.stride * (grid.height + 2 * margin);
     grid.cells = must_allocate((size_t)grid.team_stride * grid.teams, sizeof *grid.cells);

@@ -1,9 +1,10 @@
-/* A 16-bit counter for each team and cell, with a margin so that no footprint needs cutting. */
+/* The baselines keep their fog in a 16-bit counter for each team and cell. The grid has a
+ * margin, so that no footprint needs clipping. The caller frees `cells`. */
 #ifndef BENCH_BASELINES_COUNTERS_H
 #define BENCH_BASELINES_COUNTERS_H
 
-#include "cli/common/random.h"
 #include "cli/bench/scene.h"
+#include "cli/common/random.h"
 
 typedef struct counters {
     uint16_t *cells;
@@ -12,7 +13,7 @@ typedef struct counters {
     ptrdiff_t stride, team_stride;
 } counters;
 
-counters counters_create(const scene *played, int32_t margin);
+counters counters_create(const bench_scene *scene, int32_t margin);
 
 static inline uint16_t *counters_at(const counters *grid, uint32_t team, int32_t x, int32_t y)
 {
@@ -26,7 +27,7 @@ static inline uint64_t fog_hash_term(uint32_t team, int32_t x, int32_t y)
     return random_mix((uint64_t)(team + 1) << 32 | (uint64_t)y << 16 | (uint64_t)x);
 }
 
-/* `state` is any struct that begins with its counters. */
+/* Returns the fog hash. `state` may be any struct whose first member is its counters. */
 uint64_t counters_hash(const void *state);
 
 #endif

@@ -1,19 +1,20 @@
-/* Adding a disc to counters. Compiled twice: for the base instruction set, and for AVX2. */
+/* These kernels add a disc to the counters. They are compiled twice: for the base instruction
+ * set, and for AVX2. */
 #ifndef BENCH_BASELINES_DISC_KERNELS_H
 #define BENCH_BASELINES_DISC_KERNELS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DISC_LANES = 16 };
+enum { DISC_VECTOR_WIDTH = 16 };
 
 typedef struct disc {
     int32_t radius;
-    ptrdiff_t stride;     /* of the counters */
-    int32_t *half_widths; /* of each row, from the top */
+    ptrdiff_t stride;     /* This is the row stride of the counters. */
+    int32_t *half_widths; /* There is one half width for each row, from the top. */
 } disc;
 
-/* `step` is 1, or 65535 to remove. */
+/* A kernel adds `step` to each counter of the disc. The step is 1 to add, or 65535 to remove. */
 typedef void disc_kernel(const disc *shape, uint16_t *centre, uint16_t step);
 
 disc_kernel disc_by_loops_avx2, disc_by_hand_avx2;
@@ -30,21 +31,23 @@ static inline void disc_by_loops(const disc *shape, uint16_t *centre, uint16_t s
     }
 }
 
-/* Whole vectors only: a row's last is masked, and so touches up to 15 counters beyond it. */
+/* This kernel writes only whole vectors. The last of a row is masked, and touches up to 15
+ * counters beyond the disc. */
 static inline void disc_by_hand(const disc *shape, uint16_t *centre, uint16_t step)
 {
-    typedef int16_t mask __attribute__((vector_size(2 * DISC_LANES)));
-    typedef uint16_t lanes __attribute__((vector_size(2 * DISC_LANES), aligned(2), may_alias));
+    typedef int16_t mask __attribute__((vector_size(2 * DISC_VECTOR_WIDTH)));
+    typedef uint16_t vector
+        __attribute__((vector_size(2 * DISC_VECTOR_WIDTH), aligned(2), may_alias));
     const mask order = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const disc local = *shape;
     for (int32_t y = -local.radius; y <= local.radius; y++) {
         int32_t half = local.half_widths[y + local.radius];
-        lanes *row = (lanes *)(centre + y * local.stride - half);
+        vector *row = (vector *)(centre + y * local.stride - half);
         int32_t left = 2 * half + 1;
-        for (; left > DISC_LANES; left -= DISC_LANES) {
+        for (; left > DISC_VECTOR_WIDTH; left -= DISC_VECTOR_WIDTH) {
             *row++ += step;
         }
-        *row += (lanes)(order < (int16_t)left) & step;
+        *row += (vector)(order < (int16_t)left) & step;
     }
 }
 

@@ -1,4 +1,5 @@
-/* The `open` model on a flat map, with the engine's instruction set. It gives no deltas. */
+/* These baselines compute the `open` model on a flat map, with the same instruction set as the
+ * library. They give no deltas. */
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
 #include "baselines/disc_kernels.h"
@@ -11,7 +12,8 @@ typedef struct discs {
     counters grid;
     disc shape;
     disc_kernel *add;
-    uint16_t **centres; /* by slot; NULL before the first frame */
+    /* Each slot has the counter at its disc's centre, or NULL before the first frame. */
+    uint16_t **centres;
 } discs;
 
 static disc_kernel *choose_kernel(sightline_simd simd, bool by_hand)
@@ -26,29 +28,29 @@ static disc_kernel *choose_kernel(sightline_simd simd, bool by_hand)
     return by_hand ? disc_by_hand : disc_by_loops;
 }
 
-static discs *open_discs(const scene *played, bool by_hand)
+static discs *open_discs(const bench_scene *scene, bool by_hand)
 {
-    int32_t radius = baseline_radius(played);
+    int32_t radius = baseline_radius(scene);
     discs *self = must_allocate(1, sizeof *self);
-    self->grid = counters_create(played, radius + DISC_LANES);
+    self->grid = counters_create(scene, radius + DISC_VECTOR_WIDTH);
     self->shape =
         (disc){radius, self->grid.stride, must_allocate(2 * (size_t)radius + 1, sizeof(int32_t))};
     for (int32_t y = -radius; y <= radius; y++) {
         self->shape.half_widths[y + radius] = (int32_t)sqrt(radius * radius - y * y);
     }
-    self->add = choose_kernel(played->world.simd, by_hand);
-    self->centres = must_allocate(played->units, sizeof *self->centres);
+    self->add = choose_kernel(scene->world.simd, by_hand);
+    self->centres = must_allocate(scene->units, sizeof *self->centres);
     return self;
 }
 
-static void *open_by_loops(const scene *played)
+static void *open_by_loops(const bench_scene *scene)
 {
-    return open_discs(played, false);
+    return open_discs(scene, false);
 }
 
-static void *open_by_hand(const scene *played)
+static void *open_by_hand(const bench_scene *scene)
 {
-    return open_discs(played, true);
+    return open_discs(scene, true);
 }
 
 static void play_discs(void *state, baseline_frame *frame)

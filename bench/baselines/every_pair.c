@@ -1,21 +1,21 @@
-/* Each unordered pair gets one ray a frame, with no limit of range. */
+/* This baseline casts one ray for each unordered pair in every frame, with no limit on range. */
 #include "baselines/baseline.h"
 #include "baselines/ray.h"
 #include "harness/fatal.h"
 
 typedef struct every_pair {
-    const terrain_data *ground;
-    placed_unit *units; /* by slot */
-    bool *visible;      /* the triangle, row by row */
+    const terrain_data *terrain;
+    placed_unit *units; /* The units are indexed by slot. */
+    bool *visible;      /* This is the lower triangle of the matrix, row by row. */
     pair_change *changes;
 } every_pair;
 
-static void *open_every_pair(const scene *played)
+static void *open_every_pair(const bench_scene *scene)
 {
-    size_t pairs = (size_t)played->units * (played->units - 1) / 2;
+    size_t pairs = (size_t)scene->units * (scene->units - 1) / 2;
     every_pair *self = must_allocate(1, sizeof *self);
-    self->ground = played->ground;
-    self->units = must_allocate(played->units, sizeof *self->units);
+    self->terrain = scene->terrain;
+    self->units = must_allocate(scene->units, sizeof *self->units);
     self->visible = must_allocate(pairs, sizeof *self->visible);
     self->changes = must_allocate(pairs, sizeof *self->changes);
     return self;
@@ -31,7 +31,7 @@ static void play_every_pair(void *state, baseline_frame *frame)
     frame->pairs = self->changes;
     for (const placed_unit *a = self->units; a < self->units + frame->count; a++) {
         for (const placed_unit *b = self->units; b < a; b++, stored++) {
-            bool visible = ray_is_clear(self->ground, a->cell, b->cell);
+            bool visible = ray_is_clear(self->terrain, a->cell, b->cell);
             if (visible != *stored) {
                 self->changes[frame->pair_count++] = (pair_change){a->id, b->id, visible};
             }

@@ -1,5 +1,6 @@
-/* Units are sorted into buckets each frame. A pair belongs to its unit of the lower slot, which
- * keeps a list of the partners that it sees; the deltas are the difference of two lists. */
+/* This baseline sorts the units into buckets in every frame, and casts a ray for each pair in
+ * range. Of a pair, the unit with the lower slot lists the other if it sees it. The deltas are the
+ * differences between a unit's old and new lists. */
 #include "baselines/baseline.h"
 #include "baselines/ray.h"
 #include "harness/fatal.h"
@@ -18,32 +19,32 @@ typedef struct list_span {
 } list_span;
 
 typedef struct grid_pairs {
-    const terrain_data *ground;
+    const terrain_data *terrain;
     int32_t radius, columns, rows;
-    uint32_t *starts;    /* of each bucket in `sorted` */
-    placed_unit *sorted; /* by bucket */
-    uint32_t *in_range;  /* places in `sorted`, for one unit */
-    uint32_t *ids;       /* by slot, as are the next two */
+    uint32_t *starts;    /* Each bucket starts at this index of `sorted`. */
+    placed_unit *sorted; /* The units are sorted by bucket. */
+    uint32_t *in_range;  /* These are the indices in `sorted` of one unit's candidates. */
+    uint32_t *ids;       /* This array and the next two are indexed by slot. */
     list_span *spans;
-    bool *was_seen; /* all false between units */
-    partner_lists old, fresh;
+    bool *was_seen; /* Every flag is false again when check_unit returns. */
+    partner_lists old, current;
     pair_change *changes;
     size_t change_count, change_capacity;
 } grid_pairs;
 
-static void *open_grid_pairs(const scene *played)
+static void *open_grid_pairs(const bench_scene *scene)
 {
     grid_pairs *self = must_allocate(1, sizeof *self);
-    self->ground = played->ground;
-    self->radius = baseline_radius(played);
-    self->columns = (int32_t)(played->ground->width >> BUCKET_SHIFT) + 1;
-    self->rows = (int32_t)(played->ground->height >> BUCKET_SHIFT) + 1;
+    self->terrain = scene->terrain;
+    self->radius = baseline_radius(scene);
+    self->columns = (int32_t)(scene->terrain->width >> BUCKET_SHIFT) + 1;
+    self->rows = (int32_t)(scene->terrain->height >> BUCKET_SHIFT) + 1;
     self->starts = must_allocate((size_t)self->columns * (size_t)self->rows + 2, sizeof(uint32_t));
-    self->sorted = must_allocate(played->units, sizeof *self->sorted);
-    self->in_range = must_allocate(played->units, sizeof *self->in_range);
-    self->ids = must_allocate(played->units, sizeof *self->ids);
-    self->spans = must_allocate(played->units, sizeof *self->spans);
-    self->was_seen = must_allocate(played->units, sizeof *self->was_seen);
+    self->sorted = must_allocate(scene->units, sizeof *self->sorted);
+    self->in_range = must_allocate(scene->units, sizeof *self->in_range);
+    self->ids = must_allocate(scene->units, sizeof *self->ids);
+    self->spans = must_allocate(scene->units, sizeof *self->spans);
+    self->was_seen = must_allocate(scene->units, sizeof *self->was_seen);
     return self;
 }
 
@@ -68,20 +69,21 @@ static void fill_buckets(grid_pairs *self, const placed_unit *units, size_t coun
     }
 }
 
-static int32_t bucket_line(int32_t coordinate, int32_t lines)
+static int32_t bucket_coordinate(int32_t coordinate, int32_t bucket_count)
 {
-    int32_t line = coordinate < 0 ? 0 : coordinate >> BUCKET_SHIFT;
-    return line < lines ? line : lines - 1;
+    int32_t bucket = coordinate < 0 ? 0 : coordinate >> BUCKET_SHIFT;
+    return bucket < bucket_count ? bucket : bucket_count - 1;
 }
 
 static size_t find_in_range(grid_pairs *self, placed_unit a)
 {
     int32_t reach = self->radius * self->radius;
-    int32_t left = bucket_line(a.cell.x - self->radius, self->columns);
-    int32_t right = bucket_line(a.cell.x + self->radius, self->columns);
-    int32_t bottom = bucket_line(a.cell.y + self->radius, self->rows);
+    int32_t left = bucket_coordinate(a.cell.x - self->radius, self->columns);
+    int32_t right = bucket_coordinate(a.cell.x + self->radius, self->columns);
+    int32_t bottom = bucket_coordinate(a.cell.y + self->radius, self->rows);
     size_t count = 0;
-    for (int32_t row = bucket_line(a.cell.y - self->radius, self->rows); row <= bottom; row++) {
+    for (int32_t row = bucket_coordinate(a.cell.y - self->radius, self->rows); row <= bottom;
+         row++) {
         uint32_t end = self->starts[row * self->columns + right + 1];
         for (uint32_t i = self->starts[row * self->columns + left]; i < end; i++) {
             const placed_unit *b = &self->sorted[i];
@@ -98,23 +100,23 @@ static void check_unit(grid_pairs *self, placed_unit a)
 {
     list_span old = self->spans[a.slot];
     size_t candidates = find_in_range(self, a);
-    partner_lists *fresh = &self->fresh;
-    fresh->slots = must_reserve(fresh->slots, &fresh->capacity, fresh->count + candidates,
-                                sizeof *fresh->slots);
+    partner_lists *current = &self->current;
+    current->slots = must_reserve(current->slots, &current->capacity, current->count + candidates,
+                                  sizeof *current->slots);
     self->changes = must_reserve(self->changes, &self->change_capacity,
                                  self->change_count + candidates + old.count, sizeof(pair_change));
     pair_change *change = self->changes + self->change_count;
-    size_t first = fresh->count;
+    size_t first = current->count;
 
     for (uint32_t i = 0; i < old.count; i++) {
         self->was_seen[self->old.slots[old.first + i]] = true;
     }
     for (size_t i = 0; i < candidates; i++) {
         const placed_unit *b = &self->sorted[self->in_range[i]];
-        if (!ray_is_clear(self->ground, a.cell, b->cell)) {
+        if (!ray_is_clear(self->terrain, a.cell, b->cell)) {
             continue;
         }
-        fresh->slots[fresh->count++] = b->slot;
+        current->slots[current->count++] = b->slot;
         *change = (pair_change){a.id, b->id, true};
         change += !self->was_seen[b->slot];
         self->was_seen[b->slot] = false;
@@ -125,7 +127,7 @@ static void check_unit(grid_pairs *self, placed_unit a)
         change += self->was_seen[slot];
         self->was_seen[slot] = false;
     }
-    self->spans[a.slot] = (list_span){(uint32_t)first, (uint32_t)(fresh->count - first)};
+    self->spans[a.slot] = (list_span){(uint32_t)first, (uint32_t)(current->count - first)};
     self->change_count = (size_t)(change - self->changes);
 }
 
@@ -133,9 +135,9 @@ static void play_grid_pairs(void *state, baseline_frame *frame)
 {
     grid_pairs *self = state;
     partner_lists spare = self->old;
-    self->old = self->fresh;
-    self->fresh = spare;
-    self->fresh.count = 0;
+    self->old = self->current;
+    self->current = spare;
+    self->current.count = 0;
     self->change_count = 0;
     fill_buckets(self, frame->units, frame->count);
     for (size_t i = 0; i < frame->count; i++) {
@@ -155,7 +157,7 @@ static void close_grid_pairs(void *state)
     free(self->spans);
     free(self->was_seen);
     free(self->old.slots);
-    free(self->fresh.slots);
+    free(self->current.slots);
     free(self->changes);
     free(self);
 }

@@ -1,5 +1,5 @@
-/* The approximate viewshed of today's engines, for a map without walls. A footprint is kept as
- * runs of cells, which are removed and added whole. It gives no deltas. */
+/* This baseline is the approximate viewshed that many engines use, for a map without walls. It
+ * stores a footprint as runs of cells, and removes and adds it whole. It gives no deltas. */
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
 #include "harness/fatal.h"
@@ -9,13 +9,13 @@
 #include <string.h>
 
 typedef struct ray_step {
-    int32_t ground; /* from the viewer, in `heights` */
-    int32_t window; /* in `seen` */
-    float nearness; /* 1 / distance */
+    int32_t height_offset; /* This is the cell's offset from the viewer in `heights`. */
+    int32_t seen_index;
+    float inverse_distance;
 } ray_step;
 
 typedef struct cell_run {
-    uint32_t first, length; /* in the counters */
+    uint32_t first, length; /* `first` is an index into the counters. */
 } cell_run;
 
 typedef struct run_list {
@@ -25,7 +25,7 @@ typedef struct run_list {
 
 typedef struct ray_sweep {
     counters grid;
-    float *heights; /* laid out as one team's counters */
+    float *heights; /* The heights have the same layout as one team's counters. */
     float eye, target_height;
     int32_t radius, side;
     ray_step *steps;
@@ -33,7 +33,7 @@ typedef struct ray_sweep {
     size_t *ray_ends;
     size_t ray_count;
     uint8_t *seen;
-    run_list *remembered; /* by slot */
+    run_list *footprints; /* The footprints are indexed by slot. */
     uint32_t units;
 } ray_sweep;
 
@@ -47,7 +47,7 @@ static int32_t window_index(const ray_sweep *self, int32_t x, int32_t y)
     return (y + self->radius) * self->side + x + self->radius;
 }
 
-/* Marks the ray's cells in `seen`. */
+/* Appends the steps of one ray, and marks its cells in `seen`. */
 static void add_ray(ray_sweep *self, int32_t to_x, int32_t to_y)
 {
     int32_t length = abs(to_x) > abs(to_y) ? abs(to_x) : abs(to_y);
@@ -63,7 +63,8 @@ static void add_ray(ray_sweep *self, int32_t to_x, int32_t to_y)
     self->ray_ends[self->ray_count++] = self->step_count;
 }
 
-/* One ray to each rim cell; then, from the outside in, one to any cell that those miss. */
+/* Adds one ray to each rim cell. Then, from the outside in, adds one to each cell that no ray
+ * has reached. */
 static void plan_rays(ray_sweep *self)
 {
     int32_t radius = self->radius;
@@ -86,27 +87,27 @@ static void plan_rays(ray_sweep *self)
     }
 }
 
-static void *open_ray_sweep(const scene *played)
+static void *open_ray_sweep(const bench_scene *scene)
 {
-    const terrain_data *ground = played->ground;
+    const terrain_data *terrain = scene->terrain;
     ray_sweep *self = must_allocate(1, sizeof *self);
-    self->radius = baseline_radius(played);
+    self->radius = baseline_radius(scene);
     self->side = 2 * self->radius + 1;
-    self->eye = (float)played->eye;
-    self->target_height = (float)played->world.target_height;
-    self->grid = counters_create(played, self->radius);
+    self->eye = (float)scene->eye;
+    self->target_height = (float)scene->world.target_height;
+    self->grid = counters_create(scene, self->radius);
     self->heights = must_allocate((size_t)self->grid.team_stride, sizeof *self->heights);
     for (int32_t y = 0; y < self->grid.height; y++) {
         for (int32_t x = 0; x < self->grid.width; x++) {
             self->heights[counters_at(&self->grid, 0, x, y) - self->grid.cells] =
-                ground->heights[terrain_index(ground, (sightline_cell){x, y})];
+                terrain->heights[terrain_index(terrain, (sightline_cell){x, y})];
         }
     }
     size_t window = (size_t)self->side * (size_t)self->side;
     self->seen = must_allocate(window, 1);
     self->ray_ends = must_allocate(window, sizeof *self->ray_ends);
-    self->units = played->units;
-    self->remembered = must_allocate(played->units, sizeof *self->remembered);
+    self->units = scene->units;
+    self->footprints = must_allocate(scene->units, sizeof *self->footprints);
     plan_rays(self);
     return self;
 }
@@ -125,9 +126,9 @@ const uint8_t *ray_sweep_look(void *state, sightline_cell from)
     for (size_t ray = 0; ray < self->ray_count; ray++) {
         float horizon = -INFINITY;
         for (const ray_step *end = self->steps + self->ray_ends[ray]; step < end; step++) {
-            float rise = viewer[step->ground] - eye;
-            float slope = rise * step->nearness;
-            seen[step->window] |= (rise + target_height) * step->nearness >= horizon;
+            float rise = viewer[step->height_offset] - eye;
+            float slope = rise * step->inverse_distance;
+            seen[step->seen_index] |= (rise + target_height) * step->inverse_distance >= horizon;
             horizon = slope > horizon ? slope : horizon;
         }
     }
@@ -175,7 +176,7 @@ static void play_ray_sweep(void *state, baseline_frame *frame)
     ray_sweep *self = state;
     for (size_t i = 0; i < frame->count; i++) {
         const placed_unit *unit = &frame->units[i];
-        run_list *list = &self->remembered[unit->slot];
+        run_list *list = &self->footprints[unit->slot];
         count_runs(self->grid.cells, list, UINT16_MAX);
         ray_sweep_look(self, unit->cell);
         find_runs(self, unit, list);
@@ -187,9 +188,9 @@ static void close_ray_sweep(void *state)
 {
     ray_sweep *self = state;
     for (uint32_t slot = 0; slot < self->units; slot++) {
-        free(self->remembered[slot].runs);
+        free(self->footprints[slot].runs);
     }
-    free(self->remembered);
+    free(self->footprints);
     free(self->grid.cells);
     free(self->heights);
     free(self->steps);

@@ -1,5 +1,5 @@
-/* Each unit's footprint is remembered as bits, so a move touches only the counters that differ.
- * It gives cell deltas, but no actor deltas. */
+/* This baseline stores each unit's libtcod footprint as bits, so that a move touches only the
+ * counters that differ. It gives cell deltas, but no actor deltas. */
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
 #include "baselines/tcod_window.h"
@@ -18,33 +18,34 @@ typedef struct incremental {
     counters grid;
     tcod_window window;
     int32_t row_words;
-    size_t words;           /* of one footprint */
-    sightline_cell *places; /* by slot, as are the footprints */
+    size_t words;               /* One footprint has this many words. */
+    sightline_cell *unit_cells; /* This array and `footprints` are indexed by slot. */
     uint64_t *footprints;
-    uint64_t *fresh;
+    uint64_t *new_footprint;
     bool started;
-    uint8_t *published; /* for each counter: whether it was above 0 in the last frame */
-    uint32_t *crossed;  /* counters that left or reached 0; after a frame, its deltas */
+    /* Each counter has a flag that says whether it was above 0 in the last frame. */
+    uint8_t *published;
+    uint32_t *crossed; /* These counters left or reached 0. After a frame, they are its deltas. */
     size_t crossed_count, crossed_capacity;
 } incremental;
 
-static void *open_incremental(const scene *played)
+static void *open_incremental(const bench_scene *scene)
 {
-    int32_t radius = baseline_radius(played);
+    int32_t radius = baseline_radius(scene);
     incremental *self = must_allocate(1, sizeof *self);
-    self->grid = counters_create(played, radius + 1);
-    self->window = tcod_window_create(played->ground, radius);
+    self->grid = counters_create(scene, radius + 1);
+    self->window = tcod_window_create(scene->terrain, radius);
     int32_t side = self->window.side + 2;
     self->row_words = (side + WORD_BITS - 1) / WORD_BITS;
     self->words = (size_t)self->row_words * (size_t)side;
-    self->places = must_allocate(played->units, sizeof *self->places);
-    self->footprints = must_allocate((played->units + 1) * self->words, sizeof(uint64_t));
-    self->fresh = self->footprints + played->units * self->words;
+    self->unit_cells = must_allocate(scene->units, sizeof *self->unit_cells);
+    self->footprints = must_allocate((scene->units + 1) * self->words, sizeof(uint64_t));
+    self->new_footprint = self->footprints + scene->units * self->words;
     self->published = must_allocate((size_t)self->grid.team_stride, self->grid.teams);
     return self;
 }
 
-/* One multiplication gathers the `fov` bytes of three cells. */
+/* Packs the `fov` flags of `count` cells into bits. One multiplication gathers three cells. */
 static uint64_t pack(const tcod_cell *cells, int32_t count)
 {
     _Static_assert(sizeof *cells == 3 && offsetof(tcod_cell, fov) == 2, "libtcod's layout");
@@ -65,7 +66,7 @@ static void look(incremental *self, sightline_cell from)
 {
     const tcod_cell *cells = tcod_window_look(&self->window, from);
     int32_t side = self->window.side;
-    uint64_t *bits = self->fresh + self->row_words;
+    uint64_t *bits = self->new_footprint + self->row_words;
     for (int32_t row = 0; row < side; row++) {
         for (int32_t word = 0, left = side, shift = 1; word < self->row_words; word++, shift = 0) {
             int32_t count = left < WORD_BITS - shift ? left : WORD_BITS - shift;
@@ -76,7 +77,7 @@ static void look(incremental *self, sightline_cell from)
     }
 }
 
-/* A word of a row that has moved `dx` cells. */
+/* Returns one word of a row that is shifted by `dx` cells, which is -1, 0 or 1. */
 static uint64_t shifted(const uint64_t *word, int32_t index, int32_t row_words, int32_t dx)
 {
     if (dx > 0) {
@@ -89,7 +90,7 @@ static uint64_t shifted(const uint64_t *word, int32_t index, int32_t row_words, 
 }
 
 static void count_difference(incremental *self, const placed_unit *unit, const uint64_t *old,
-                             sightline_cell was)
+                             sightline_cell old_cell)
 {
     uint16_t *cells = self->grid.cells;
     uint32_t *crossed = self->crossed + self->crossed_count;
@@ -99,12 +100,12 @@ static void count_difference(incremental *self, const placed_unit *unit, const u
                                    unit->cell.y - self->grid.margin) -
                        cells;
     for (int32_t row = 0; row < side; row++) {
-        int32_t old_row = row + unit->cell.y - was.y;
+        int32_t old_row = row + unit->cell.y - old_cell.y;
         old_row = old_row >= 0 && old_row < side ? old_row : 0;
         for (int32_t word = 0; word < row_words; word++) {
-            uint64_t now = self->fresh[row * row_words + word];
-            uint64_t before =
-                shifted(&old[old_row * row_words + word], word, row_words, was.x - unit->cell.x);
+            uint64_t now = self->new_footprint[row * row_words + word];
+            uint64_t before = shifted(&old[old_row * row_words + word], word, row_words,
+                                      old_cell.x - unit->cell.x);
             uint32_t start = (uint32_t)(corner + row * self->grid.stride + word * WORD_BITS);
             for (uint64_t left = now ^ before; left; left &= left - 1) {
                 uint32_t bit = sl_lowest_bit(left);
@@ -143,9 +144,10 @@ static void play_incremental(void *state, baseline_frame *frame)
             must_reserve(self->crossed, &self->crossed_capacity,
                          self->crossed_count + self->words * WORD_BITS, sizeof *self->crossed);
         look(self, unit->cell);
-        count_difference(self, unit, old, self->started ? self->places[unit->slot] : unit->cell);
-        self->places[unit->slot] = unit->cell;
-        memcpy(old, self->fresh, self->words * sizeof *old);
+        count_difference(self, unit, old,
+                         self->started ? self->unit_cells[unit->slot] : unit->cell);
+        self->unit_cells[unit->slot] = unit->cell;
+        memcpy(old, self->new_footprint, self->words * sizeof *old);
     }
     keep_net_changes(self);
     self->started = true;
@@ -156,7 +158,7 @@ static void close_incremental(void *state)
     incremental *self = state;
     tcod_window_destroy(&self->window);
     free(self->grid.cells);
-    free(self->places);
+    free(self->unit_cells);
     free(self->footprints);
     free(self->published);
     free(self->crossed);

@@ -1,4 +1,5 @@
-/* The naive server. It gives no deltas. */
+/* This baseline is the naive server, which clears the fog and redraws every unit in each frame.
+ * It gives no deltas. */
 #include "baselines/baseline.h"
 #include "baselines/counters.h"
 #include "baselines/tcod_window.h"
@@ -12,11 +13,11 @@ typedef struct redraw {
     tcod_window window;
 } redraw;
 
-static void *open_redraw(const scene *played)
+static void *open_redraw(const bench_scene *scene)
 {
     redraw *self = must_allocate(1, sizeof *self);
-    self->grid = counters_create(played, baseline_radius(played));
-    self->window = tcod_window_create(played->ground, baseline_radius(played));
+    self->grid = counters_create(scene, baseline_radius(scene));
+    self->window = tcod_window_create(scene->terrain, baseline_radius(scene));
     return self;
 }
 

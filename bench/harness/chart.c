@@ -5,58 +5,57 @@
 
 #include <math.h>
 
-/* In pixels. */
+/* These sizes are in pixels. */
 enum { LEFT = 90, TOP = 70, BOTTOM = 30, PANEL_WIDTH = 190, PANEL_HEIGHT = 140, GAP = 30 };
 
 static const char *const COLOURS[CHART_LINES] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7"};
 
-/* Powers of ten. */
-typedef struct span {
-    double least, most;
-} span;
+/* The ends of an axis are stored as base-10 logarithms. */
+typedef struct log_range {
+    double min, max;
+} log_range;
 
 typedef struct panel {
     double left, top;
-    span x, y;
+    log_range x, y;
 } panel;
 
-static void widen(span *range, const double *values, size_t count)
+static void widen(log_range *range, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        range->least = fmin(range->least, log10(values[i]));
-        range->most = fmax(range->most, log10(values[i]));
+        range->min = fmin(range->min, log10(values[i]));
+        range->max = fmax(range->max, log10(values[i]));
     }
 }
 
-/* A row's panels have one scale of cost, so that they can be compared by eye. */
-static panel lay_out(const chart *drawing, int row, int column)
+/* Places a panel and chooses its axes. The panels of a row have the same y axis, so that they
+ * can be compared by eye. */
+static panel lay_out(const chart *figure, int row, int column)
 {
     panel area = {LEFT + column * (PANEL_WIDTH + GAP),
                   TOP + row * (PANEL_HEIGHT + GAP),
                   {INFINITY, -INFINITY},
                   {INFINITY, -INFINITY}};
     for (int line = 0; line < CHART_LINES; line++) {
-        const chart_line *own = &drawing->lines[row][column][line];
+        const chart_line *own = &figure->lines[row][column][line];
         widen(&area.x, own->x, own->count);
         for (int other = 0; other < CHART_COLUMNS; other++) {
-            widen(&area.y, drawing->lines[row][other][line].y,
-                  drawing->lines[row][other][line].count);
+            widen(&area.y, figure->lines[row][other][line].y,
+                  figure->lines[row][other][line].count);
         }
     }
-    area.y = (span){floor(area.y.least), floor(area.y.most) + 1};
+    area.y = (log_range){floor(area.y.min), floor(area.y.max) + 1};
     return area;
 }
 
-static double across(const panel *area, double value)
+static double pixel_x(const panel *area, double value)
 {
-    return area->left +
-           PANEL_WIDTH * (log10(value) - area->x.least) / (area->x.most - area->x.least);
+    return area->left + PANEL_WIDTH * (log10(value) - area->x.min) / (area->x.max - area->x.min);
 }
 
-static double down(const panel *area, double value)
+static double pixel_y(const panel *area, double value)
 {
-    return area->top +
-           PANEL_HEIGHT * (area->y.most - log10(value)) / (area->y.most - area->y.least);
+    return area->top + PANEL_HEIGHT * (area->y.max - log10(value)) / (area->y.max - area->y.min);
 }
 
 static void draw_text(FILE *file, double x, double y, const char *anchor, const char *text)
@@ -79,31 +78,31 @@ static void draw_number(FILE *file, double x, double y, const char *anchor, doub
 
 static void draw_scales(FILE *file, const panel *area, const chart_line *ticks, bool leftmost)
 {
-    for (int power = (int)area->y.least; power <= (int)area->y.most; power++) {
-        double y = down(area, pow(10, power));
+    for (int power = (int)area->y.min; power <= (int)area->y.max; power++) {
+        double y = pixel_y(area, pow(10, power));
         fprintf(file, "<path d='M%.0f %.0fh%d' stroke='#ddd'/>\n", area->left, y, PANEL_WIDTH);
         if (leftmost) {
             draw_number(file, area->left - 6, y + 4, "end", pow(10, power));
         }
     }
-    double free_from = 0;
+    double next_label_x = 0;
     for (size_t i = 0; i < ticks->count; i++) {
-        double x = across(area, ticks->x[i]);
-        if (x < free_from) {
+        double x = pixel_x(area, ticks->x[i]);
+        if (x < next_label_x) {
             continue;
         }
         draw_number(file, x, area->top + PANEL_HEIGHT + 14, "middle", ticks->x[i]);
-        free_from = x + 22;
+        next_label_x = x + 22;
     }
 }
 
-static void draw_panel(FILE *file, const chart *drawing, int row, int column)
+static void draw_panel(FILE *file, const chart *figure, int row, int column)
 {
-    panel area = lay_out(drawing, row, column);
-    if (area.x.least >= area.x.most) {
+    panel area = lay_out(figure, row, column);
+    if (area.x.min >= area.x.max) {
         return;
     }
-    const chart_line *lines = drawing->lines[row][column];
+    const chart_line *lines = figure->lines[row][column];
     const chart_line *longest = lines;
     for (int line = 1; line < CHART_LINES; line++) {
         longest = lines[line].count > longest->count ? &lines[line] : longest;
@@ -113,21 +112,21 @@ static void draw_panel(FILE *file, const chart *drawing, int row, int column)
         fprintf(file, "<polyline fill='none' stroke='%s' stroke-width='1.5' points='",
                 COLOURS[line]);
         for (size_t i = 0; i < lines[line].count; i++) {
-            fprintf(file, "%.1f,%.1f ", across(&area, lines[line].x[i]),
-                    down(&area, lines[line].y[i]));
+            fprintf(file, "%.1f,%.1f ", pixel_x(&area, lines[line].x[i]),
+                    pixel_y(&area, lines[line].y[i]));
         }
         fputs("'/>\n", file);
     }
     if (column == 0) {
-        draw_text(file, 8, area.top + PANEL_HEIGHT / 2.0, "start", drawing->rows[row]);
+        draw_text(file, 8, area.top + PANEL_HEIGHT / 2.0, "start", figure->rows[row]);
     }
     if (row == CHART_ROWS - 1) {
         draw_text(file, area.left + PANEL_WIDTH / 2.0, area.top + PANEL_HEIGHT + 34, "middle",
-                  drawing->columns[column]);
+                  figure->columns[column]);
     }
 }
 
-static void draw_chart(FILE *file, const chart *drawing)
+static void draw_chart(FILE *file, const chart *figure)
 {
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' "
@@ -135,30 +134,30 @@ static void draw_chart(FILE *file, const chart *drawing)
             "<rect width='100%%' height='100%%' fill='white'/>\n"
             "<text x='%d' y='24' font-size='14'>%s</text>\n",
             LEFT + CHART_COLUMNS * (PANEL_WIDTH + GAP),
-            TOP + CHART_ROWS * (PANEL_HEIGHT + GAP) + BOTTOM, LEFT, drawing->title);
-    for (int line = 0; line < CHART_LINES && drawing->legend[line]; line++) {
+            TOP + CHART_ROWS * (PANEL_HEIGHT + GAP) + BOTTOM, LEFT, figure->title);
+    for (int line = 0; line < CHART_LINES && figure->legend[line]; line++) {
         int x = LEFT + line * (PANEL_WIDTH + GAP);
         fprintf(file, "<path d='M%d 44h20' stroke='%s' stroke-width='2'/>\n", x, COLOURS[line]);
-        draw_text(file, x + 26, 48, "start", drawing->legend[line]);
+        draw_text(file, x + 26, 48, "start", figure->legend[line]);
     }
     for (int row = 0; row < CHART_ROWS; row++) {
         for (int column = 0; column < CHART_COLUMNS; column++) {
-            draw_panel(file, drawing, row, column);
+            draw_panel(file, figure, row, column);
         }
     }
     fputs("</svg>\n", file);
 }
 
-void chart_write(const chart *drawing, const char *path)
+void chart_write(const chart *figure, const char *path)
 {
     output_file file = {0};
     cli_error error = {0};
     if (output_open(&file, path, &error)) {
-        draw_chart(file.stream, drawing);
+        draw_chart(file.stream, figure);
         output_commit(&file, &error);
     }
     output_close(&file);
     if (error.exit_status != 0) {
-        give_up("%s", error.text);
+        fatal("%s", error.text);
     }
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void give_up(const char *format, ...)
+void fatal(const char *format, ...)
 {
     fflush(stdout);
     fputs("sightline-bench: ", stderr);
@@ -16,10 +16,10 @@ void give_up(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-void must(sightline_status status, const char *doing)
+void must_succeed(sightline_status status, const char *action)
 {
     if (status != SIGHTLINE_OK) {
-        give_up("%s: %s", doing, sightline_status_text(status));
+        fatal("%s: %s", action, sightline_status_text(status));
     }
 }
 
@@ -27,7 +27,7 @@ void *must_allocate(size_t count, size_t size)
 {
     void *items = calloc(count ? count : 1, size);
     if (!items) {
-        give_up("out of memory");
+        fatal("out of memory");
     }
     return items;
 }
@@ -36,7 +36,7 @@ void *must_reserve(void *items, size_t *capacity, size_t needed, size_t size)
 {
     items = array_reserve(items, capacity, needed, size);
     if (!items) {
-        give_up("out of memory");
+        fatal("out of memory");
     }
     return items;
 }

@@ -1,4 +1,4 @@
-/* The grounds of grounds.h that come from files where they can. */
+/* This file has the maps of maps.h that are read from files, if those files exist. */
 #include "harness/maps.h"
 
 #include "harness/fatal.h"
@@ -9,80 +9,81 @@
 #include <string.h>
 #include <unistd.h>
 
-static named_terrain read_ground(const char *path, bool heights)
+static bench_map read_map(const char *path, bool is_heightmap)
 {
     world_settings files = settings_defaults();
-    files.map = heights ? NULL : path;
-    files.heightmap = heights ? path : NULL;
-    named_terrain ground = {0};
+    files.map = is_heightmap ? NULL : path;
+    files.heightmap = is_heightmap ? path : NULL;
+    bench_map map = {0};
     cli_error error = {0};
-    if (!terrain_load_tiled(&ground.cells, &files, 1, &error)) {
-        give_up("%s", error.text);
+    if (!terrain_load_tiled(&map.terrain, &files, 1, &error)) {
+        fatal("%s", error.text);
     }
     const char *name = basename(path);
-    snprintf(ground.name, sizeof ground.name, "%.*s", (int)strcspn(name, "."), name);
-    return ground;
+    snprintf(map.name, sizeof map.name, "%.*s", (int)strcspn(name, "."), name);
+    return map;
 }
 
-/* Returns `path`, or NULL if there is no such file. */
+/* Writes the path of a file in the data folder to `path`. Returns `path`, or NULL if the file
+ * cannot be read. */
 static const char *find_data(char path[PATH_MAX], const char *name)
 {
     snprintf(path, PATH_MAX, "%s/%s", options.data, name);
     return access(path, R_OK) == 0 ? path : NULL;
 }
 
-named_terrain ground_large(void)
+bench_map bench_map_large(void)
 {
     char path[PATH_MAX];
-    const char *map = options.given.map;
-    map = map ? map : find_data(path, "maps/TheFrozenSea.map");
-    return map ? read_ground(map, false) : ground_islands(1024);
+    const char *file = options.given.map;
+    file = file ? file : find_data(path, "maps/TheFrozenSea.map");
+    return file ? read_map(file, false) : bench_map_islands(1024);
 }
 
-named_terrain ground_hilly(void)
+bench_map bench_map_hilly(void)
 {
     char path[PATH_MAX];
     const char *heightmap = options.given.heightmap;
     heightmap = heightmap ? heightmap : find_data(path, "heightmaps/0ad_masada_513_16bit.png");
     if (heightmap) {
-        return read_ground(heightmap, true);
+        return read_map(heightmap, true);
     }
-    named_terrain ground = ground_empty(513);
-    ground_add_hills(&ground);
-    snprintf(ground.name, sizeof ground.name, "hills");
-    return ground;
+    bench_map map = bench_map_empty(513);
+    bench_map_add_hills(&map);
+    snprintf(map.name, sizeof map.name, "hills");
+    return map;
 }
 
-static void visit_once(void (*visit)(const named_terrain *ground), named_terrain ground)
+static void visit_and_free(void (*visit)(const bench_map *map), bench_map map)
 {
-    visit(&ground);
-    terrain_free(&ground.cells);
+    visit(&map);
+    terrain_free(&map.terrain);
 }
 
-void grounds_each(void (*visit)(const named_terrain *ground))
+void bench_maps_for_each(void (*visit)(const bench_map *map))
 {
     if (options.given.map) {
-        visit_once(visit, ground_large());
+        visit_and_free(visit, bench_map_large());
         return;
     }
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/maps/*.map", options.data);
     glob_t found = {0};
     if (glob(pattern, 0, NULL, &found) != 0) {
-        visit_once(visit, ground_islands(512));
-        visit_once(visit, ground_maze(512));
-        visit_once(visit, ground_random(512));
+        visit_and_free(visit, bench_map_islands(512));
+        visit_and_free(visit, bench_map_maze(512));
+        visit_and_free(visit, bench_map_random(512));
     }
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        visit_once(visit, read_ground(found.gl_pathv[i], false));
+        visit_and_free(visit, read_map(found.gl_pathv[i], false));
     }
     globfree(&found);
 }
 
-named_terrain ground_tiled(const named_terrain *source, uint32_t times)
+bench_map bench_map_tiled(const bench_map *source, uint32_t times)
 {
-    named_terrain ground = {0};
-    snprintf(ground.name, sizeof ground.name, "%.30s tiled", source->name);
-    must(terrain_tile(&ground.cells, &source->cells, times), "tiling the map");
-    return ground;
+    bench_map map = {0};
+    snprintf(map.name, sizeof map.name, "%.30s tiled", source->name);
+    must_succeed(terrain_tile(&map.terrain, &source->terrain, times), "tiling the map");
+    return map;
 }

@@ -1,32 +1,34 @@
-/* The terrain of the scenes: real maps where they can be found, and generated ones. */
+/* These functions provide the maps of the benchmarks: real maps where their files are found, and
+ * generated ones. The caller frees a map's `terrain` with terrain_free. */
 #ifndef BENCH_HARNESS_MAPS_H
 #define BENCH_HARNESS_MAPS_H
 
 #include "cli/bench/bench_terrain.h"
 
-typedef struct named_terrain {
+typedef struct bench_map {
     char name[48];
-    terrain_data cells;
-} named_terrain;
+    terrain_data terrain;
+} bench_map;
 
-/* --map, or TheFrozenSea from the data folder, or generated islands. */
-named_terrain ground_large(void);
+/* Returns the map of --map, or TheFrozenSea from the data folder, or else generated islands. */
+bench_map bench_map_large(void);
 
-/* --heightmap, or Masada from the data folder, or generated hills. */
-named_terrain ground_hilly(void);
+/* Returns the map of --heightmap, or Masada from the data folder, or else generated hills. */
+bench_map bench_map_hilly(void);
 
 /* Calls `visit` with --map, or each map of the data folder, or each kind of generated one. */
-void grounds_each(void (*visit)(const named_terrain *ground));
+void bench_maps_for_each(void (*visit)(const bench_map *map));
 
-named_terrain ground_tiled(const named_terrain *source, uint32_t times);
+bench_map bench_map_tiled(const bench_map *source, uint32_t times);
 
-named_terrain ground_empty(uint32_t side);
-named_terrain ground_islands(uint32_t side);  /* masses of wall, a quarter of all cells */
-named_terrain ground_maze(uint32_t side);     /* corridors 8 cells wide */
-named_terrain ground_random(uint32_t side);   /* a tenth of the cells are walls */
-named_terrain ground_plateaus(uint32_t side); /* two levels of ground, and some rocks */
-named_terrain ground_slab(void);              /* 128 x 128, with one wall in the middle */
+bench_map bench_map_empty(uint32_t side);
+/* About a quarter of the cells are in large masses of wall. */
+bench_map bench_map_islands(uint32_t side);
+bench_map bench_map_maze(uint32_t side);     /* The corridors are 8 cells wide. */
+bench_map bench_map_random(uint32_t side);   /* A tenth of the cells are walls. */
+bench_map bench_map_plateaus(uint32_t side); /* The ground has two levels, and some rocks. */
+bench_map bench_map_slab(void); /* The map is 128 x 128, with one wall in the middle. */
 
-void ground_add_hills(named_terrain *ground);
+void bench_map_add_hills(bench_map *map);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { QUICK_DIVISOR = 10, FEWEST_FRAMES = 3 };
+enum { QUICK_DIVISOR = 10, MIN_FRAMES = 3 };
 
 bench_options options;
 
@@ -39,14 +39,14 @@ bool options_parse(int argc, char **argv)
     groups[1].omitted = ~(OPTION_BIT(SETTING_MAP) | OPTION_BIT(SETTING_HEIGHTMAP) |
                           OPTION_BIT(SETTING_SIMD) | OPTION_BIT(SETTING_JOB_SIZE));
     cli_error error = {0};
-    bool go_on =
+    bool should_run =
         flags_parse(&(command_line){usage, groups, COUNT_OF(groups), NULL}, argc, argv, &error);
     if (error.exit_status != 0) {
-        /* What follows the cause points to the help of the other program. */
-        give_up("%.*s; suites come before flags, and --help lists both",
-                (int)strcspn(error.text, ";"), error.text);
+        /* The text after the semicolon refers to the help of `sightline`, so it is cut off. */
+        fatal("%.*s; suites come before flags, and --help lists both",
+              (int)strcspn(error.text, ";"), error.text);
     }
-    return go_on;
+    return should_run;
 }
 
 uint32_t options_frames(uint32_t usual)
@@ -57,7 +57,7 @@ uint32_t options_frames(uint32_t usual)
     if (!options.quick) {
         return usual;
     }
-    return usual / QUICK_DIVISOR > FEWEST_FRAMES ? usual / QUICK_DIVISOR : FEWEST_FRAMES;
+    return usual / QUICK_DIVISOR > MIN_FRAMES ? usual / QUICK_DIVISOR : MIN_FRAMES;
 }
 
 bool options_want(const char *name_format, ...)

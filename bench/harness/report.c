@@ -7,10 +7,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void report_scene(const char *ground_name, const scene *played)
+void report_scene(const char *map_name, const bench_scene *scene)
 {
-    printf("\n%s (%u x %u), ", ground_name, played->ground->width, played->ground->height);
-    words_print_scene(played);
+    printf("\n%s (%u x %u), ", map_name, scene->terrain->width, scene->terrain->height);
+    print_scene(scene);
     putchar('\n');
 }
 
@@ -20,15 +20,15 @@ void report_time(const char *name, double frame_ns, double move_ns, uint64_t has
            frame_ns / 1e6, move_ns, hash);
 }
 
-void report_race(contender *const *all, size_t count, uint32_t frames)
+void play_and_report(variant *const *all, size_t count, uint32_t frames)
 {
-    contenders_race(all, count, frames);
+    variants_play_interleaved(all, count, frames);
     for (size_t i = 0; i < count; i++) {
-        report_time(all[i]->name, contender_frame_ns(all[i]), contender_move_ns(all[i]),
-                    contender_hash(all[i]));
+        report_time(all[i]->name, variant_frame_ns(all[i]), variant_move_ns(all[i]),
+                    variant_hash(all[i]));
         if (options.phases && !all[i]->method) {
             fputs("      ", stdout);
-            words_print_phases(&all[i]->costs);
+            print_phases(&all[i]->stats);
             putchar('\n');
         }
     }
@@ -60,7 +60,7 @@ void report_at_most(const char *what, double value, double target)
 void report_same(const char *what, uint64_t hash, uint64_t other_hash)
 {
     if (hash != other_hash) {
-        give_up("%s differ: %016" PRIx64 " and %016" PRIx64, what, hash, other_hash);
+        fatal("%s differ: %016" PRIx64 " and %016" PRIx64, what, hash, other_hash);
     }
     printf("  %s agree\n", what);
 }

@@ -4,45 +4,45 @@
 #include "harness/fatal.h"
 #include "harness/options.h"
 
-scene scene_crowd(const named_terrain *ground, uint32_t units)
+bench_scene scene_crowd(const bench_map *map, uint32_t units)
 {
-    scene played = scene_defaults(&ground->cells);
-    played.units = units;
-    played.world.teams = 8;
-    played.world.threads = 1;
-    played.world.job_size = options.given.world.job_size;
-    played.world.simd = options.given.world.simd;
-    return played;
+    bench_scene scene = scene_defaults(&map->terrain);
+    scene.units = units;
+    scene.world.teams = 8;
+    scene.world.threads = 1;
+    scene.world.job_size = options.given.world.job_size;
+    scene.world.simd = options.given.world.simd;
+    return scene;
 }
 
-scene scene_match(const named_terrain *ground)
+bench_scene scene_match(const bench_map *map)
 {
-    scene played = scene_crowd(ground, 200);
-    played.world.teams = 2;
-    played.moving = 10;
-    return played;
+    bench_scene scene = scene_crowd(map, 200);
+    scene.world.teams = 2;
+    scene.moving = 10;
+    return scene;
 }
 
-typedef struct lone_run {
-    const scene *played;
+typedef struct memory_run {
+    const bench_scene *scene;
     uint32_t frames;
-} lone_run;
+} memory_run;
 
-static int play_alone(void *context)
+static int play_in_child(void *context)
 {
-    const lone_run *run = context;
-    tally costs = {0};
-    rig_outcome outcome;
-    must(rig_run(run->played, run->frames, &costs, &outcome), "measuring memory");
-    tally_destroy(&costs);
+    const memory_run *run = context;
+    frame_stats stats = {0};
+    driver_outcome outcome;
+    must_succeed(driver_run(run->scene, run->frames, &stats, &outcome), "measuring memory");
+    frame_stats_destroy(&stats);
     return 0;
 }
 
-double scene_peak_mb(const scene *played, uint32_t frames)
+double scene_peak_mb(const bench_scene *scene, uint32_t frames)
 {
-    apart_result result = apart_run(play_alone, &(lone_run){played, frames});
+    subprocess_result result = subprocess_run(play_in_child, &(memory_run){scene, frames});
     if (result.exit_status != 0) {
-        give_up("the process that measures memory failed");
+        fatal("the process that measures memory failed");
     }
     return result.peak_mb;
 }

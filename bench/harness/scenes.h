@@ -1,18 +1,21 @@
-/* The scenes that several suites play, on one thread. */
+/* These functions define the scenes that several suites play. Each scene uses one thread, and
+ * borrows its map. */
 #ifndef BENCH_HARNESS_SCENES_H
 #define BENCH_HARNESS_SCENES_H
 
 #include "cli/bench/driver.h"
 #include "harness/maps.h"
 
-/* 8 teams, sight 12, `levels`, all moving. */
-scene scene_crowd(const named_terrain *ground, uint32_t units);
+/* A crowd has 8 teams with sight 12 in the `levels` model, and every unit moves in each
+ * frame. */
+bench_scene scene_crowd(const bench_map *map, uint32_t units);
 
-/* 200 units in 2 teams, sight 12, a tenth moving; for ground_plateaus(128). */
-scene scene_match(const named_terrain *ground);
+/* A match has 200 units in 2 teams with sight 12, and a tenth of them move. It is meant for
+ * bench_map_plateaus(128). */
+bench_scene scene_match(const bench_map *map);
 
-/* The peak resident memory of a process that plays just this scene, in MB. Call it before the
- * suite makes anything but the ground: the process begins as a copy of the caller. */
-double scene_peak_mb(const scene *played, uint32_t frames);
+/* Returns the peak resident memory, in MB, of a process that plays only this scene. That process
+ * starts as a copy of the caller, so call this before the suite allocates anything but the map. */
+double scene_peak_mb(const bench_scene *scene, uint32_t frames);
 
 #endif

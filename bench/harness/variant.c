@@ -10,53 +10,55 @@
 #include <stdlib.h>
 
 enum {
-    TILE_SHIFT = 5,   /* baselines get their units tile by tile, as the engine orders its own */
-    TURNS = 10,       /* of each contender in a race */
-    SHORTEST_TURN = 3 /* frames, so that most of them find the caches warm */
+    /* Baselines get their units sorted by bucket, since the library also orders its work by
+     * position. */
+    BUCKET_SHIFT = 5,
+    TURNS = 10,         /* Each variant gets about this many turns in a comparison. */
+    MIN_TURN_FRAMES = 3 /* Most frames of a turn should find the caches warm. */
 };
 
-static contender *contender_create(const scene *played)
+static variant *variant_create(const bench_scene *scene)
 {
-    contender *self = must_allocate(1, sizeof *self);
-    must(workload_create(&self->load, played), "placing the units");
+    variant *self = must_allocate(1, sizeof *self);
+    must_succeed(workload_create(&self->load, scene), "placing the units");
     return self;
 }
 
-contender *contender_engine(const scene *played, const char *name_format, ...)
+variant *variant_engine(const bench_scene *scene, const char *name_format, ...)
 {
-    contender *self = contender_create(played);
+    variant *self = variant_create(scene);
     va_list arguments;
     va_start(arguments, name_format);
     vsnprintf(self->name, sizeof self->name, name_format, arguments);
     va_end(arguments);
-    must(rig_open(&self->engine, &self->load), "making the world");
+    must_succeed(driver_open(&self->driver, &self->load), "making the world");
     return self;
 }
 
-contender *contender_baseline(const scene *played, const baseline *method)
+variant *variant_baseline(const bench_scene *scene, const baseline *method)
 {
-    contender *self = contender_create(played);
+    variant *self = variant_create(scene);
     snprintf(self->name, sizeof self->name, "%s", method->name);
     self->method = method;
-    self->state = method->open(played);
-    self->slots = must_allocate(played->units, sizeof *self->slots);
-    self->placed = must_allocate(played->units, sizeof *self->placed);
+    self->state = method->open(scene);
+    self->slots = must_allocate(scene->units, sizeof *self->slots);
+    self->placed = must_allocate(scene->units, sizeof *self->placed);
     return self;
 }
 
-static void hash_pair(contender *self, uint64_t a, uint64_t b, bool shown)
+static void hash_pair(variant *self, uint64_t a, uint64_t b, bool shown)
 {
     uint64_t pair = a < b ? a << 32 | b : b << 32 | a;
     self->pair_hash += random_mix(random_mix(pair) + self->load.frame * 2 + shown);
 }
 
-static void hash_engine_pairs(contender *self)
+static void hash_engine_pairs(variant *self)
 {
     if (!self->load.scene.has_pairs) {
         return;
     }
     sightline_pair_deltas deltas;
-    must(sightline_pairs_deltas(self->engine.world, &deltas), "reading pair deltas");
+    must_succeed(sightline_pairs_deltas(self->driver.world, &deltas), "reading pair deltas");
     for (size_t i = 0; i < deltas.shown_count; i++) {
         hash_pair(self, deltas.shown[i].a_id, deltas.shown[i].b_id, true);
     }
@@ -65,7 +67,7 @@ static void hash_engine_pairs(contender *self)
     }
 }
 
-static frame_cost play_engine(contender *self)
+static frame_cost play_engine(variant *self)
 {
     uint64_t hook_ns = 0;
     if (self->before_step) {
@@ -74,53 +76,55 @@ static frame_cost play_engine(contender *self)
         hook_ns = sl_now_ns() - start;
     }
     frame_cost cost;
-    must(rig_frame(&self->engine, &self->load, &cost), self->name);
+    must_succeed(driver_frame(&self->driver, &self->load, &cost), self->name);
     cost.ns += hook_ns;
     hash_engine_pairs(self);
     return cost;
 }
 
-/* By tile, then by team, whose counters are apart. */
-static size_t place_of(const workload *load, uint32_t id)
+/* Units are ordered by bucket and then by team, since each team has its own counters. */
+static size_t sort_key(const workload *load, uint32_t id)
 {
     const workload_unit *unit = &load->units[id];
-    size_t columns = (load->scene.ground->width >> TILE_SHIFT) + 1;
-    size_t tile =
-        (size_t)(unit->cell.y >> TILE_SHIFT) * columns + (size_t)(unit->cell.x >> TILE_SHIFT);
-    return tile * load->scene.world.teams + unit->team;
+    size_t columns = (load->scene.terrain->width >> BUCKET_SHIFT) + 1;
+    size_t bucket =
+        (size_t)(unit->cell.y >> BUCKET_SHIFT) * columns + (size_t)(unit->cell.x >> BUCKET_SHIFT);
+    return bucket * load->scene.world.teams + unit->team;
 }
 
-static size_t order_by_place(contender *self, bool every_unit)
+/* Fills `placed` by a counting sort, and returns the count. This is not part of the baseline's
+ * time. */
+static size_t sort_units(variant *self, bool every_unit)
 {
     const workload *load = &self->load;
-    const terrain_data *ground = load->scene.ground;
+    const terrain_data *terrain = load->scene.terrain;
     uint32_t count = every_unit ? load->scene.units : load->moved_count;
-    size_t places = (size_t)((ground->width >> TILE_SHIFT) + 1) *
-                    ((ground->height >> TILE_SHIFT) + 1) * load->scene.world.teams;
-    uint32_t *starts = must_allocate(places + 1, sizeof *starts);
+    size_t keys = (size_t)((terrain->width >> BUCKET_SHIFT) + 1) *
+                  ((terrain->height >> BUCKET_SHIFT) + 1) * load->scene.world.teams;
+    uint32_t *starts = must_allocate(keys + 1, sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
-        starts[place_of(load, every_unit ? i : load->moved[i]) + 1]++;
+        starts[sort_key(load, every_unit ? i : load->moved[i]) + 1]++;
     }
-    for (size_t place = 1; place < places; place++) {
-        starts[place] += starts[place - 1];
+    for (size_t key = 1; key < keys; key++) {
+        starts[key] += starts[key - 1];
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = every_unit ? i : load->moved[i];
-        uint32_t rank = starts[place_of(load, id)]++;
+        uint32_t index = starts[sort_key(load, id)]++;
         if (!self->started) {
-            self->slots[id] = rank;
+            self->slots[id] = index;
         }
-        self->placed[rank] =
+        self->placed[index] =
             (placed_unit){load->units[id].cell, self->slots[id], id, load->units[id].team};
     }
     free(starts);
     return count;
 }
 
-static frame_cost play_baseline(contender *self)
+static frame_cost play_baseline(variant *self)
 {
     baseline_frame frame = {.units = self->placed};
-    frame.count = order_by_place(self, self->method->every_unit || !self->started);
+    frame.count = sort_units(self, self->method->every_unit || !self->started);
     uint64_t start = sl_now_ns();
     self->method->play(self->state, &frame);
     frame_cost cost = {.ns = sl_now_ns() - start, .moves = self->load.moved_count};
@@ -130,12 +134,12 @@ static frame_cost play_baseline(contender *self)
     return cost;
 }
 
-static frame_cost play_frame(contender *self)
+static frame_cost play_frame(variant *self)
 {
     return self->method ? play_baseline(self) : play_engine(self);
 }
 
-void contender_start(contender *self)
+void variant_start(variant *self)
 {
     if (!self->started) {
         play_frame(self);
@@ -143,59 +147,59 @@ void contender_start(contender *self)
     self->started = true;
 }
 
-void contender_warm(contender *self, uint32_t frames)
+void variant_warm(variant *self, uint32_t frames)
 {
-    contender_start(self);
+    variant_start(self);
     for (uint32_t frame = 0; frame < frames; frame++) {
         workload_advance(&self->load);
         play_frame(self);
     }
 }
 
-void contender_play(contender *self)
+void variant_play(variant *self)
 {
-    contender_start(self);
+    variant_start(self);
     workload_advance(&self->load);
     frame_cost cost = play_frame(self);
-    must(tally_add(&self->costs, &cost), "keeping frame times");
+    must_succeed(frame_stats_add(&self->stats, &cost), "keeping frame times");
 }
 
 typedef struct turn {
-    contender *player;
+    variant *player;
     uint32_t frames;
 } turn;
 
 static void *play_turn(void *argument)
 {
-    const turn *taken = argument;
-    for (uint32_t frame = 0; frame < taken->frames; frame++) {
-        contender_play(taken->player);
+    const turn *own_turn = argument;
+    for (uint32_t frame = 0; frame < own_turn->frames; frame++) {
+        variant_play(own_turn->player);
     }
     return NULL;
 }
 
-static void take_turn(contender *self, uint32_t frames)
+static void take_turn(variant *self, uint32_t frames)
 {
-    turn beside = {self->partner, frames};
+    turn partner_turn = {self->partner, frames};
     pthread_t thread;
-    if (beside.player && pthread_create(&thread, NULL, play_turn, &beside) != 0) {
-        give_up("could not start a thread");
+    if (partner_turn.player && pthread_create(&thread, NULL, play_turn, &partner_turn) != 0) {
+        fatal("could not start a thread");
     }
     play_turn(&(turn){self, frames});
-    if (beside.player) {
+    if (partner_turn.player) {
         pthread_join(thread, NULL);
     }
 }
 
-void contenders_race(contender *const *all, size_t count, uint32_t frames)
+void variants_play_interleaved(variant *const *all, size_t count, uint32_t frames)
 {
     for (size_t i = 0; i < count; i++) {
-        contender_start(all[i]);
+        variant_start(all[i]);
         if (all[i]->partner) {
-            contender_start(all[i]->partner);
+            variant_start(all[i]->partner);
         }
     }
-    uint32_t each = frames / TURNS > SHORTEST_TURN ? frames / TURNS : SHORTEST_TURN;
+    uint32_t each = frames / TURNS > MIN_TURN_FRAMES ? frames / TURNS : MIN_TURN_FRAMES;
     for (uint32_t first = 0; first < frames; first += each) {
         for (size_t i = 0; i < count; i++) {
             take_turn(all[i], each < frames - first ? each : frames - first);
@@ -203,43 +207,44 @@ void contenders_race(contender *const *all, size_t count, uint32_t frames)
     }
 }
 
-double contender_frame_ns(contender *self)
+double variant_frame_ns(variant *self)
 {
-    return tally_median(&self->costs);
+    return frame_stats_median(&self->stats);
 }
 
-double contender_move_ns(contender *self)
+double variant_move_ns(variant *self)
 {
-    return contender_frame_ns(self) * tally_ratio(self->costs.frames, self->costs.sum.moves);
+    return variant_frame_ns(self) * ratio_or_zero(self->stats.frames, self->stats.sum.moves);
 }
 
-double contender_ratio(contender *over, contender *under)
+double variant_ratio(variant *numerator, variant *denominator)
 {
-    return contender_frame_ns(over) / contender_frame_ns(under);
+    return variant_frame_ns(numerator) / variant_frame_ns(denominator);
 }
 
-uint64_t contender_hash(const contender *self)
+uint64_t variant_hash(const variant *self)
 {
     if (!self->method) {
-        return sightline_world_hash(self->engine.world);
+        return sightline_world_hash(self->driver.world);
     }
-    return self->method->fog_hash ? contender_fog_hash(self) : self->pair_hash;
+    return self->method->fog_hash ? variant_fog_hash(self) : self->pair_hash;
 }
 
-uint64_t contender_fog_hash(const contender *self)
+uint64_t variant_fog_hash(const variant *self)
 {
     if (self->method) {
         return self->method->fog_hash(self->state);
     }
-    const terrain_data *ground = self->load.scene.ground;
-    size_t row_bytes = (ground->width + 7) / 8;
-    size_t size = row_bytes * ground->height;
+    const terrain_data *terrain = self->load.scene.terrain;
+    size_t row_bytes = (terrain->width + 7) / 8;
+    size_t size = row_bytes * terrain->height;
     uint8_t *bits = must_allocate(size, 1);
     uint64_t hash = 0;
     for (uint32_t team = 0; team < self->load.scene.world.teams; team++) {
-        must(sightline_team_visible_cells(self->engine.world, team, bits, size), "reading fog");
-        for (uint32_t y = 0; y < ground->height; y++) {
-            for (uint32_t x = 0; x < ground->width; x++) {
+        must_succeed(sightline_team_visible_cells(self->driver.world, team, bits, size),
+                     "reading fog");
+        for (uint32_t y = 0; y < terrain->height; y++) {
+            for (uint32_t x = 0; x < terrain->width; x++) {
                 if (bits[y * row_bytes + x / 8] >> (x % 8) & 1) {
                     hash += fog_hash_term(team, (int32_t)x, (int32_t)y);
                 }
@@ -250,23 +255,23 @@ uint64_t contender_fog_hash(const contender *self)
     return hash;
 }
 
-sightline_memory contender_memory(const contender *engine)
+sightline_memory variant_memory(const variant *engine)
 {
     sightline_memory memory;
-    must(sightline_world_memory(engine->engine.world, &memory), "reading memory use");
+    must_succeed(sightline_world_memory(engine->driver.world, &memory), "reading memory use");
     return memory;
 }
 
-void contenders_destroy(contender *const *all, size_t count)
+void variants_destroy(variant *const *all, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        contender *self = all[i];
+        variant *self = all[i];
         if (self->method) {
             self->method->close(self->state);
         }
-        rig_close(&self->engine);
+        driver_close(&self->driver);
         workload_destroy(&self->load);
-        tally_destroy(&self->costs);
+        frame_stats_destroy(&self->stats);
         free(self->slots);
         free(self->placed);
         free(self);

@@ -1,4 +1,6 @@
-/* One side of a comparison. Each has its own workload, and equal scenes give equal moves. */
+/* A variant is one side of a comparison: the library with some options, or a baseline. Each
+ * variant owns its workload, and equal scenes give equal moves. The caller frees variants with
+ * variants_destroy. */
 #ifndef BENCH_HARNESS_VARIANT_H
 #define BENCH_HARNESS_VARIANT_H
 
@@ -6,61 +8,67 @@
 #include "cli/bench/driver.h"
 #include "platform/compiler.h"
 
-typedef struct contender contender;
+typedef struct variant variant;
 
-struct contender {
+struct variant {
     char name[48];
     workload load;
-    tally costs;
-    uint64_t pair_hash; /* of every pair delta so far, with its frame */
+    frame_stats stats;
+    uint64_t pair_hash; /* This hash covers every pair delta so far, with its frame. */
     bool started;
-    contender *partner; /* if not NULL, it plays each turn at the same time, on another thread */
+    /* If there is a partner, it plays each turn at the same time on another thread. */
+    variant *partner;
 
-    /* The engine: its world, and a hook for more commands, which count in the frame's time. */
-    rig engine;
-    void (*before_step)(contender *self);
+    /* A variant of the library, which the suites call the engine, uses these members.
+     * `before_step` may be NULL. It can give more commands, and its time counts in the frame's. */
+    bench_driver driver;
+    void (*before_step)(variant *self);
 
-    /* Or a baseline. */
+    /* A baseline uses these members instead. `method` is NULL for the library. */
     const baseline *method;
     void *state;
     uint32_t *slots;
     placed_unit *placed;
 };
 
-#define CONTENDERS_IN(array) (sizeof(array) / sizeof(contender *))
+#define VARIANT_COUNT(array) (sizeof(array) / sizeof(variant *))
 
-/* The spawns are queued and no more, so the caller can add to the first frame. */
-SL_PRINTF_LIKE(2) contender *contender_engine(const scene *played, const char *name_format, ...);
-contender *contender_baseline(const scene *played, const baseline *method);
+/* Creates a variant of the library. The spawns are only queued, so the caller can add commands
+ * to the first frame. */
+SL_PRINTF_LIKE(2) variant *variant_engine(const bench_scene *scene, const char *name_format, ...);
+variant *variant_baseline(const bench_scene *scene, const baseline *method);
 
-/* The first frame, which is not timed. */
-void contender_start(contender *self);
+/* Plays the first frame without timing it, unless it has been played. */
+void variant_start(variant *self);
 
-/* The first frame and `frames` more, none of them timed. */
-void contender_warm(contender *self, uint32_t frames);
+/* Plays the first frame and `frames` more, without timing them. */
+void variant_warm(variant *self, uint32_t frames);
 
-/* One more frame, added to `costs`. */
-void contender_play(contender *self);
+/* Plays one more frame, and adds it to `stats`. */
+void variant_play(variant *self);
 
-/* Plays `frames` frames of each, taking turns of a few frames, so that a change in the machine's
- * speed falls on all alike. */
-void contenders_race(contender *const *all, size_t count, uint32_t frames);
+/* Plays `frames` frames of each variant. They take turns of a few frames, so that a change in
+ * the machine's speed affects all alike. */
+void variants_play_interleaved(variant *const *all, size_t count, uint32_t frames);
 
-/* The median frame, and that for each move of the mean frame. In nanoseconds. */
-double contender_frame_ns(contender *self);
-double contender_move_ns(contender *self);
+/* These two functions return the nanoseconds of the median frame, and that time divided by the
+ * mean number of moves. */
+double variant_frame_ns(variant *self);
+double variant_move_ns(variant *self);
 
-/* The first one's median frame over the second's. */
-double contender_ratio(contender *over, contender *under);
+/* Returns the first variant's median frame time divided by the second's. */
+double variant_ratio(variant *numerator, variant *denominator);
 
-/* The world's state hash; a baseline's is that of its fog or of its pair deltas. */
-uint64_t contender_hash(const contender *self);
+/* Returns the world's state hash. For a baseline it returns the hash of its fog, or else of its
+ * pair deltas. */
+uint64_t variant_hash(const variant *self);
 
-/* Of the cells that each team sees; the same for the engine and a baseline that agree. */
-uint64_t contender_fog_hash(const contender *self);
+/* Returns a hash of the cells that each team sees. It is equal for the library and a baseline if
+ * they agree. */
+uint64_t variant_fog_hash(const variant *self);
 
-sightline_memory contender_memory(const contender *engine);
+sightline_memory variant_memory(const variant *engine);
 
-void contenders_destroy(contender *const *all, size_t count);
+void variants_destroy(variant *const *all, size_t count);
 
 #endif

@@ -1,4 +1,5 @@
-/* The `terrain` and `open` models, each against the way in which engines do it today. */
+/* These suites compare the `terrain` and `open` models with the methods that engines commonly
+ * use: a ray sweep, and whole discs. */
 #include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
@@ -9,7 +10,8 @@
 
 enum { UNITS_COMPARED = 2000 };
 
-static void report_wrong_cells(const contender *sweep, const contender *engine)
+/* Prints how far the ray sweep's footprints are from the exact ones. */
+static void report_wrong_cells(const variant *sweep, const variant *engine)
 {
     const workload *load = &engine->load;
     int32_t radius = baseline_radius(&load->scene);
@@ -21,9 +23,9 @@ static void report_wrong_cells(const contender *sweep, const contender *engine)
     uint64_t wrongly_hidden = 0;
     for (uint32_t unit = 0; unit < UNITS_COMPARED; unit++) {
         sightline_rect window;
-        must(sightline_actor_footprint(engine->engine.world, engine->engine.actors[unit], &window,
-                                       exact, capacity),
-             "reading a footprint");
+        must_succeed(sightline_actor_footprint(engine->driver.world, engine->driver.actors[unit],
+                                               &window, exact, capacity),
+                     "reading a footprint");
         sightline_cell from = load->units[unit].cell;
         const uint8_t *swept = ray_sweep_look(sweep->state, from);
         const uint8_t *truth = exact;
@@ -37,53 +39,54 @@ static void report_wrong_cells(const contender *sweep, const contender *engine)
         }
     }
     free(exact);
-    report_figure("cells in the mean exact footprint", tally_ratio(seen, UNITS_COMPARED));
-    report_figure("cells that the sweep wrongly shows", tally_ratio(wrongly_shown, UNITS_COMPARED));
-    report_figure("cells that it wrongly hides", tally_ratio(wrongly_hidden, UNITS_COMPARED));
+    report_figure("cells in the mean exact footprint", ratio_or_zero(seen, UNITS_COMPARED));
+    report_figure("cells that the sweep wrongly shows",
+                  ratio_or_zero(wrongly_shown, UNITS_COMPARED));
+    report_figure("cells that it wrongly hides", ratio_or_zero(wrongly_hidden, UNITS_COMPARED));
 }
 
-static void race_on_hills(const named_terrain *ground, uint32_t units, int radius, double target)
+static void compare_on_hills(const bench_map *map, uint32_t units, int radius, double target)
 {
     if (!options_want("%d", radius)) {
         return;
     }
-    scene played = scene_crowd(ground, units);
-    played.world.model = SIGHTLINE_MODEL_TERRAIN;
-    played.eye = 200;
-    played.sight = (sight_range){radius, radius};
-    report_scene(ground->name, &played);
-    contender *all[] = {contender_baseline(&played, &BASELINE_RAY_SWEEP),
-                        contender_engine(&played, "1 thread")};
-    report_race(all, CONTENDERS_IN(all), options_frames(30));
-    report_at_least("times as fast as the ray sweep", contender_ratio(all[0], all[1]), target);
+    bench_scene scene = scene_crowd(map, units);
+    scene.world.model = SIGHTLINE_MODEL_TERRAIN;
+    scene.eye = 200;
+    scene.sight = (sight_range){radius, radius};
+    report_scene(map->name, &scene);
+    variant *all[] = {variant_baseline(&scene, &BASELINE_RAY_SWEEP),
+                      variant_engine(&scene, "1 thread")};
+    play_and_report(all, VARIANT_COUNT(all), options_frames(30));
+    report_at_least("times as fast as the ray sweep", variant_ratio(all[0], all[1]), target);
     report_wrong_cells(all[0], all[1]);
-    contenders_destroy(all, CONTENDERS_IN(all));
+    variants_destroy(all, VARIANT_COUNT(all));
 }
 
 void suite_terrain(void)
 {
-    named_terrain ground = ground_hilly();
-    race_on_hills(&ground, 32000, 20, 4);
-    race_on_hills(&ground, 4000, 64, 2);
-    terrain_free(&ground.cells);
+    bench_map map = bench_map_hilly();
+    compare_on_hills(&map, 32000, 20, 4);
+    compare_on_hills(&map, 4000, 64, 2);
+    terrain_free(&map.terrain);
 }
 
 void suite_open(void)
 {
-    named_terrain ground = ground_large();
-    scene played = scene_crowd(&ground, 100000);
-    played.world.model = SIGHTLINE_MODEL_OPEN;
-    played.sight = (sight_range){20, 20};
-    report_scene(ground.name, &played);
-    contender *loops = contender_baseline(&played, &BASELINE_DISCS);
-    contender *by_hand = contender_baseline(&played, &BASELINE_DISCS_BY_HAND);
-    contender *engine = contender_engine(&played, "1 thread");
-    contender *all[] = {loops, by_hand, engine};
-    report_race(all, CONTENDERS_IN(all), options_frames(30));
-    report_same("the two kinds of disc", contender_fog_hash(loops), contender_fog_hash(by_hand));
-    report_same("the discs and the engine", contender_fog_hash(loops), contender_fog_hash(engine));
-    report_at_least("times as fast as the compiler's vectors", contender_ratio(loops, engine), 4);
-    report_figure("times as fast as vectors by hand", contender_ratio(by_hand, engine));
-    contenders_destroy(all, CONTENDERS_IN(all));
-    terrain_free(&ground.cells);
+    bench_map map = bench_map_large();
+    bench_scene scene = scene_crowd(&map, 100000);
+    scene.world.model = SIGHTLINE_MODEL_OPEN;
+    scene.sight = (sight_range){20, 20};
+    report_scene(map.name, &scene);
+    variant *loops = variant_baseline(&scene, &BASELINE_DISCS);
+    variant *by_hand = variant_baseline(&scene, &BASELINE_DISCS_BY_HAND);
+    variant *engine = variant_engine(&scene, "1 thread");
+    variant *all[] = {loops, by_hand, engine};
+    play_and_report(all, VARIANT_COUNT(all), options_frames(30));
+    report_same("the two kinds of disc", variant_fog_hash(loops), variant_fog_hash(by_hand));
+    report_same("the discs and the engine", variant_fog_hash(loops), variant_fog_hash(engine));
+    report_at_least("times as fast as the compiler's vectors", variant_ratio(loops, engine), 4);
+    report_figure("times as fast as vectors by hand", variant_ratio(by_hand, engine));
+    variants_destroy(all, VARIANT_COUNT(all));
+    terrain_free(&map.terrain);
 }

@@ -1,4 +1,5 @@
-/* A suite is a function here and a line in main.c. Each runs in a process of its own. */
+/* Each suite is a function that is declared here and listed in main.c. It runs in a process of
+ * its own, and prints its results. */
 #ifndef BENCH_SUITES_SUITES_H
 #define BENCH_SUITES_SUITES_H
 

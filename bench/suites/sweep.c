@@ -1,4 +1,5 @@
-/* Varies one thing at a time around a middling scene, to find where the cost jumps. */
+/* This suite varies one parameter at a time around a typical scene, to find where the cost
+ * jumps. */
 #include "cli/bench/format.h"
 #include "harness/chart.h"
 #include "harness/fatal.h"
@@ -10,49 +11,52 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SIDE = 512, USUAL_UNITS = 8000, MOST_QUICK_UNITS = 100000, MOST_QUICK_RADIUS = 64 };
+enum { SIDE = 512, BASE_UNITS = 8000, MAX_QUICK_UNITS = 100000, MAX_QUICK_RADIUS = 64 };
 
-/* From one point to the next, in the cost of a move and in that of a changed cell alike. */
-static const double JUMP = 2.5;
+/* A point is marked as a jump if both a move and a changed cell cost this many times as much as
+ * at the point before. */
+static const double JUMP_FACTOR = 2.5;
 
 typedef struct axis {
     const char *name, *label;
-    void (*set)(scene *played, double value);
+    void (*set)(bench_scene *scene, double value);
     double values[CHART_POINTS];
     size_t count;
 } axis;
 
-typedef struct place {
+typedef struct map_case {
     const char *name;
-    named_terrain (*make)(uint32_t side);
-    layout placing;
-    bool most_units; /* a million take seconds, so only one place is played with them */
-} place;
+    bench_map (*make)(uint32_t side);
+    unit_layout layout;
+    bool plays_largest; /* A million units take seconds, so only one map is played with them. */
+} map_case;
 
-typedef struct costs_each {
-    double move, cell; /* nanoseconds; 0 if there was none */
-} costs_each;
+typedef struct unit_costs {
+    /* These are nanoseconds for each move and each changed cell, or 0 if there was none. */
+    double move, cell;
+} unit_costs;
 
-static void set_radius(scene *played, double radius)
+static void set_radius(bench_scene *scene, double radius)
 {
-    played->sight = (sight_range){radius, radius};
-    /* Fewer units at large radii, or one frame of `terrain` would take many seconds. */
-    played->units = (uint32_t)fmin(played->units, 4e6 / (radius * radius));
+    scene->sight = (sight_range){radius, radius};
+    /* Large radii get fewer units, or one frame of the `terrain` model would take many
+     * seconds. */
+    scene->units = (uint32_t)fmin(scene->units, 4e6 / (radius * radius));
 }
 
-static void set_moving(scene *played, double percent)
+static void set_moving(bench_scene *scene, double percent)
 {
-    played->moving = percent;
+    scene->moving = percent;
 }
 
-static void set_teams(scene *played, double teams)
+static void set_teams(bench_scene *scene, double teams)
 {
-    played->world.teams = (uint32_t)teams;
+    scene->world.teams = (uint32_t)teams;
 }
 
-static void set_units(scene *played, double units)
+static void set_units(bench_scene *scene, double units)
 {
-    played->units = (uint32_t)units;
+    scene->units = (uint32_t)units;
 }
 
 static const axis AXES[CHART_COLUMNS] = {
@@ -61,118 +65,120 @@ static const axis AXES[CHART_COLUMNS] = {
     {"teams", "teams", set_teams, {2, 8, 32, 64, 128, 256}, 6},
     {"units", "units", set_units, {100, 1000, 10000, 100000, 1000000}, 5}};
 
-static named_terrain given_map(uint32_t side)
+static bench_map given_map(uint32_t side)
 {
     (void)side;
-    return ground_large();
+    return bench_map_large();
 }
 
-static const place GENERATED[CHART_LINES] = {
-    {"empty", ground_empty, LAYOUT_SCATTERED, false},
-    {"maze", ground_maze, LAYOUT_SCATTERED, false},
-    {"random", ground_random, LAYOUT_SCATTERED, true},
-    {"random, battle", ground_random, LAYOUT_BATTLE, false}};
+static const map_case GENERATED[CHART_LINES] = {
+    {"empty", bench_map_empty, LAYOUT_SCATTERED, false},
+    {"maze", bench_map_maze, LAYOUT_SCATTERED, false},
+    {"random", bench_map_random, LAYOUT_SCATTERED, true},
+    {"random, battle", bench_map_random, LAYOUT_BATTLE, false}};
 
-static const place GIVEN_MAP[CHART_LINES] = {{"map", given_map, LAYOUT_SCATTERED, true},
-                                             {"map, battle", given_map, LAYOUT_BATTLE, false}};
+static const map_case GIVEN_MAP[CHART_LINES] = {{"map", given_map, LAYOUT_SCATTERED, true},
+                                                {"map, battle", given_map, LAYOUT_BATTLE, false}};
 
-/* About the same work at every point. */
-static uint32_t frames_for(const scene *played)
+/* Returns a number of frames that gives about the same work at every point. */
+static uint32_t frames_for(const bench_scene *scene)
 {
-    double work = played->units * fmax(played->moving, 1) / 100 * fmax(played->sight.most, 12);
+    double work = scene->units * fmax(scene->moving, 1) / 100 * fmax(scene->sight.most, 12);
     return options_frames((uint32_t)fmin(100, fmax(3, 6e5 / work)));
 }
 
-static costs_each measure(const scene *played, const char *varied, costs_each last)
+static unit_costs measure(const bench_scene *scene, const char *varied, unit_costs previous)
 {
-    contender *engine = contender_engine(played, "the sweep");
-    contenders_race(&engine, 1, frames_for(played));
-    const tally *costs = &engine->costs;
-    double frame_ns = contender_frame_ns(engine);
-    costs_each now = {contender_move_ns(engine),
-                      frame_ns * tally_ratio(costs->frames, costs->sum.cells_changed)};
-    bool jump = last.cell > 0 && now.move > JUMP * last.move && now.cell > JUMP * last.cell;
+    variant *engine = variant_engine(scene, "the sweep");
+    variants_play_interleaved(&engine, 1, frames_for(scene));
+    const frame_stats *stats = &engine->stats;
+    double frame_ns = variant_frame_ns(engine);
+    unit_costs now = {variant_move_ns(engine),
+                      frame_ns * ratio_or_zero(stats->frames, stats->sum.cells_changed)};
+    bool jump = previous.cell > 0 && now.move > JUMP_FACTOR * previous.move &&
+                now.cell > JUMP_FACTOR * previous.cell;
     printf("  %-7s %7s %6g %5u %7u %11.4f %10.1f %10.2f %10.2f  %016" PRIx64 "%s\n", varied,
-           words_sight(played->sight).text, played->moving, played->world.teams, played->units,
+           format_sight(scene->sight).text, scene->moving, scene->world.teams, scene->units,
            frame_ns / 1e6, now.move, now.cell,
-           tally_ratio(costs->sum.cells_changed, costs->sum.moves), contender_hash(engine),
+           ratio_or_zero(stats->sum.cells_changed, stats->sum.moves), variant_hash(engine),
            jump ? "  JUMP" : "");
-    contenders_destroy(&engine, 1);
+    variants_destroy(&engine, 1);
     return now;
 }
 
-static void sweep_axis(const scene *usual, const place *where, const axis *varied, chart_line *line)
+static void sweep_axis(const bench_scene *base, const map_case *map_kind, const axis *varied,
+                       chart_line *line)
 {
-    costs_each last = {0};
+    unit_costs previous = {0};
     for (size_t i = 0; i < varied->count; i++) {
-        scene played = *usual;
-        varied->set(&played, varied->values[i]);
-        if ((played.units > MOST_QUICK_UNITS && (options.quick || !where->most_units)) ||
-            (played.sight.most > MOST_QUICK_RADIUS && options.quick)) {
+        bench_scene scene = *base;
+        varied->set(&scene, varied->values[i]);
+        if ((scene.units > MAX_QUICK_UNITS && (options.quick || !map_kind->plays_largest)) ||
+            (scene.sight.most > MAX_QUICK_RADIUS && options.quick)) {
             continue;
         }
-        last = measure(&played, varied->name, last);
-        if (last.move > 0) {
+        previous = measure(&scene, varied->name, previous);
+        if (previous.move > 0) {
             line->x[line->count] = varied->values[i];
-            line->y[line->count++] = last.move;
+            line->y[line->count++] = previous.move;
         }
     }
 }
 
-static void sweep_mixed_radii(scene played)
+static void sweep_mixed_radii(bench_scene scene)
 {
-    played.sight = (sight_range){4, 28};
-    measure(&played, "mixed", (costs_each){0});
-    played.sight = (sight_range){2.5, 64};
-    measure(&played, "mixed", (costs_each){0});
+    scene.sight = (sight_range){4, 28};
+    measure(&scene, "mixed", (unit_costs){0});
+    scene.sight = (sight_range){2.5, 64};
+    measure(&scene, "mixed", (unit_costs){0});
 }
 
-static void sweep_place(chart *drawing, sightline_model model, const place *where, int line)
+static void sweep_map(chart *figure, sightline_model model, const map_case *map_kind, int line)
 {
-    named_terrain ground = where->make(SIDE);
+    bench_map map = map_kind->make(SIDE);
     if (model == SIGHTLINE_MODEL_TERRAIN) {
-        ground_add_hills(&ground);
+        bench_map_add_hills(&map);
     }
-    scene usual = scene_crowd(&ground, USUAL_UNITS);
-    usual.world.model = model;
-    usual.layout = where->placing;
-    usual.eye = 200;
-    bool headed = false;
+    bench_scene base = scene_crowd(&map, BASE_UNITS);
+    base.world.model = model;
+    base.layout = map_kind->layout;
+    base.eye = 200;
+    bool has_heading = false;
     for (int column = 0; column < CHART_COLUMNS; column++) {
         const axis *varied = &AXES[column];
-        if (!options_want("%s/%s/%s", model_name(model), where->name, varied->name)) {
+        if (!options_want("%s/%s/%s", model_name(model), map_kind->name, varied->name)) {
             continue;
         }
-        if (!headed) {
-            report_scene(ground.name, &usual);
+        if (!has_heading) {
+            report_scene(map.name, &base);
             puts("  varied    sight moving teams   units    frame ms    ns/move    ns/cell"
                  " cells/move  state hash");
         }
-        headed = true;
-        sweep_axis(&usual, where, varied, &drawing->lines[model][column][line]);
+        has_heading = true;
+        sweep_axis(&base, map_kind, varied, &figure->lines[model][column][line]);
         if (varied->set == set_radius) {
-            sweep_mixed_radii(usual);
+            sweep_mixed_radii(base);
         }
     }
-    terrain_free(&ground.cells);
+    terrain_free(&map.terrain);
 }
 
 void suite_sweep(void)
 {
-    const place *places = options.given.map ? GIVEN_MAP : GENERATED;
-    chart drawing = {.title = "Nanoseconds for each moved unit on one thread, around 8,000 units "
-                              "in 8 teams at sight 12, all moving"};
+    const map_case *map_kinds = options.given.map ? GIVEN_MAP : GENERATED;
+    chart figure = {.title = "Nanoseconds for each moved unit on one thread, around 8,000 units "
+                             "in 8 teams at sight 12, all moving"};
     for (int column = 0; column < CHART_COLUMNS; column++) {
-        drawing.columns[column] = AXES[column].label;
+        figure.columns[column] = AXES[column].label;
     }
     for (sightline_model model = 0; model <= SIGHTLINE_MODEL_TERRAIN; model++) {
-        drawing.rows[model] = model_name(model);
-        for (int line = 0; line < CHART_LINES && places[line].name; line++) {
-            drawing.legend[line] = places[line].name;
-            sweep_place(&drawing, model, &places[line], line);
+        figure.rows[model] = model_name(model);
+        for (int line = 0; line < CHART_LINES && map_kinds[line].name; line++) {
+            figure.legend[line] = map_kinds[line].name;
+            sweep_map(&figure, model, &map_kinds[line], line);
         }
     }
     if (options.chart) {
-        chart_write(&drawing, options.chart);
+        chart_write(&figure, options.chart);
     }
 }

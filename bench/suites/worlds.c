@@ -1,4 +1,5 @@
-/* Many small matches on one pool and one map, and what the pool costs when it has no work. */
+/* These suites measure many small matches that use one pool and one map, and the processor time
+ * of a pool that has no work. */
 #include "harness/fatal.h"
 #include "harness/options.h"
 #include "harness/report.h"
@@ -10,151 +11,157 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef struct fleet {
+/* A world set is many matches that are stepped together and timed as one. */
+typedef struct world_set {
     sightline_pool *pool;
     size_t count;
-    contender **matches;
+    variant **matches;
     sightline_world **worlds;
-    tally costs;
-} fleet;
+    frame_stats stats;
+} world_set;
 
 static sightline_pool *make_pool(uint32_t threads)
 {
-    sightline_pool_options wanted = sightline_pool_defaults();
-    wanted.threads = threads;
+    sightline_pool_options pool_options = sightline_pool_defaults();
+    pool_options.threads = threads;
     sightline_pool *pool = NULL;
-    must(sightline_pool_create(&wanted, &pool), "making a pool");
+    must_succeed(sightline_pool_create(&pool_options, &pool), "making a pool");
     return pool;
 }
 
-static fleet fleet_create(scene played, size_t count)
+static world_set world_set_create(bench_scene scene, size_t count)
 {
-    fleet made = {played.world.pool,
-                  count,
-                  must_allocate(count, sizeof(contender *)),
-                  must_allocate(count, sizeof(sightline_world *)),
-                  {.frames = 0}};
-    sightline_map_options layers = terrain_map_options(played.ground);
-    must(sightline_map_create(&layers, &played.world.map), "making the map");
+    world_set set = {scene.world.pool,
+                     count,
+                     must_allocate(count, sizeof(variant *)),
+                     must_allocate(count, sizeof(sightline_world *)),
+                     {.frames = 0}};
+    sightline_map_options layers = terrain_map_options(scene.terrain);
+    must_succeed(sightline_map_create(&layers, &scene.world.map), "making the map");
     for (size_t i = 0; i < count; i++) {
-        played.seed = i + 1;
-        made.matches[i] = contender_engine(&played, "a match");
-        made.worlds[i] = made.matches[i]->engine.world;
-        contender_start(made.matches[i]);
+        scene.seed = i + 1;
+        set.matches[i] = variant_engine(&scene, "a match");
+        set.worlds[i] = set.matches[i]->driver.world;
+        variant_start(set.matches[i]);
     }
-    sightline_map_release(played.world.map);
-    return made;
+    sightline_map_release(scene.world.map);
+    return set;
 }
 
-static void fleet_play(fleet *all)
+static void world_set_play(world_set *set)
 {
     frame_cost cost = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        contender *match = all->matches[i];
+    for (size_t i = 0; i < set->count; i++) {
+        variant *match = set->matches[i];
         workload_advance(&match->load);
-        rig_gather(&match->engine, &match->load);
+        driver_prepare_moves(&match->driver, &match->load);
     }
     uint64_t start = sl_now_ns();
-    for (size_t i = 0; i < all->count; i++) {
-        must(rig_hand_in(&all->matches[i]->engine, &all->matches[i]->load), "moving");
+    for (size_t i = 0; i < set->count; i++) {
+        must_succeed(driver_hand_in_moves(&set->matches[i]->driver, &set->matches[i]->load),
+                     "moving");
     }
-    must(sightline_worlds_step(all->pool, all->worlds, all->count, NULL), "stepping the worlds");
-    for (size_t i = 0; i < all->count; i++) {
-        must(rig_fetch(&all->matches[i]->engine, &all->matches[i]->load, &cost), "reading deltas");
+    must_succeed(sightline_worlds_step(set->pool, set->worlds, set->count, NULL),
+                 "stepping the worlds");
+    for (size_t i = 0; i < set->count; i++) {
+        must_succeed(driver_fetch_deltas(&set->matches[i]->driver, &set->matches[i]->load, &cost),
+                     "reading deltas");
     }
     cost.ns = sl_now_ns() - start;
-    for (size_t i = 0; i < all->count; i++) {
-        cost.moves += all->matches[i]->load.moved_count;
+    for (size_t i = 0; i < set->count; i++) {
+        cost.moves += set->matches[i]->load.moved_count;
     }
-    must(tally_add(&all->costs, &cost), "keeping frame times");
+    must_succeed(frame_stats_add(&set->stats, &cost), "keeping frame times");
 }
 
-static double fleet_move_ns(fleet *all)
+static double world_set_move_ns(world_set *set)
 {
-    return tally_median(&all->costs) / tally_mean(&all->costs, all->costs.sum.moves);
+    return frame_stats_median(&set->stats) / frame_stats_mean(&set->stats, set->stats.sum.moves);
 }
 
-/* Returns the KB of the largest world. */
-static double fleet_report(fleet *all, const char *name)
+/* Prints the set's time, and returns the kilobytes of its largest world. */
+static double world_set_report(world_set *set, const char *name)
 {
     uint64_t hash = 0;
-    uint64_t most_bytes = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        hash += contender_hash(all->matches[i]);
-        uint64_t bytes = contender_memory(all->matches[i]).total;
-        most_bytes = bytes > most_bytes ? bytes : most_bytes;
+    uint64_t largest_bytes = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        hash += variant_hash(set->matches[i]);
+        uint64_t bytes = variant_memory(set->matches[i]).total;
+        largest_bytes = bytes > largest_bytes ? bytes : largest_bytes;
     }
-    report_time(name, tally_median(&all->costs), fleet_move_ns(all), hash);
-    return (double)most_bytes / 1e3;
+    report_time(name, frame_stats_median(&set->stats), world_set_move_ns(set), hash);
+    return (double)largest_bytes / 1e3;
 }
 
-static void fleet_destroy(fleet *all)
+static void world_set_destroy(world_set *set)
 {
-    contenders_destroy(all->matches, all->count);
-    free(all->matches);
-    free(all->worlds);
-    tally_destroy(&all->costs);
+    variants_destroy(set->matches, set->count);
+    free(set->matches);
+    free(set->worlds);
+    frame_stats_destroy(&set->stats);
 }
 
-static scene busy_match(const named_terrain *ground, sightline_pool *pool)
+static bench_scene busy_match(const bench_map *map, sightline_pool *pool)
 {
-    scene played = scene_match(ground);
-    played.moving = 100;
-    played.world.pool = pool;
-    return played;
+    bench_scene scene = scene_match(map);
+    scene.moving = 100;
+    scene.world.pool = pool;
+    return scene;
 }
 
-/* Sparse units change more cells with each move, so there are two large worlds to compare with:
- * one of the matches' own ground and density, and the dense crowd of the other suites. */
+/* Compares 2,000 small worlds with two large ones. Sparse units change more cells with each
+ * move, so one large world has the matches' own map and density. The other is the dense crowd of
+ * the other suites. */
 static void small_worlds(sightline_pool *pool)
 {
     const uint32_t tiles = 22;
-    named_terrain ground = ground_plateaus(128);
-    named_terrain wide_ground = ground_tiled(&ground, tiles);
-    named_terrain dense_ground = ground_large();
-    scene small = busy_match(&ground, pool);
-    scene wide = busy_match(&wide_ground, pool);
+    bench_map map = bench_map_plateaus(128);
+    bench_map wide_map = bench_map_tiled(&map, tiles);
+    bench_map dense_map = bench_map_large();
+    bench_scene small = busy_match(&map, pool);
+    bench_scene wide = busy_match(&wide_map, pool);
     wide.units *= tiles * tiles;
-    scene dense = scene_crowd(&dense_ground, 100000);
+    bench_scene dense = scene_crowd(&dense_map, 100000);
     dense.world.pool = pool;
 
-    report_scene(ground.name, &small);
-    fleet matches = fleet_create(small, 2000);
-    contender *large[] = {contender_engine(&wide, "one world of 484 such matches"),
-                          contender_engine(&dense, "one crowd of 100,000")};
+    report_scene(map.name, &small);
+    world_set matches = world_set_create(small, 2000);
+    variant *large[] = {variant_engine(&wide, "one world of 484 such matches"),
+                        variant_engine(&dense, "one crowd of 100,000")};
     for (uint32_t turn = 0; turn < options_frames(20); turn++) {
-        fleet_play(&matches);
-        contenders_race(large, CONTENDERS_IN(large), 3);
+        world_set_play(&matches);
+        variants_play_interleaved(large, VARIANT_COUNT(large), 3);
     }
-    double most_kb = fleet_report(&matches, "2,000 worlds");
-    report_race(large, CONTENDERS_IN(large), 0);
+    double largest_kb = world_set_report(&matches, "2,000 worlds");
+    play_and_report(large, VARIANT_COUNT(large), 0);
     report_figure("threads in the pool", sightline_pool_threads(pool));
     report_at_most("a move, times its cost in the one world",
-                   fleet_move_ns(&matches) / contender_move_ns(large[0]), 1.5);
+                   world_set_move_ns(&matches) / variant_move_ns(large[0]), 1.5);
     report_at_most("a move, times its cost in the crowd",
-                   fleet_move_ns(&matches) / contender_move_ns(large[1]), 1.5);
-    report_at_most("KB of the largest world, beside the map", most_kb, 300);
+                   world_set_move_ns(&matches) / variant_move_ns(large[1]), 1.5);
+    report_at_most("KB of the largest world, beside the map", largest_kb, 300);
 
-    contenders_destroy(large, CONTENDERS_IN(large));
-    fleet_destroy(&matches);
-    terrain_free(&dense_ground.cells);
-    terrain_free(&wide_ground.cells);
-    terrain_free(&ground.cells);
+    variants_destroy(large, VARIANT_COUNT(large));
+    world_set_destroy(&matches);
+    terrain_free(&dense_map.terrain);
+    terrain_free(&wide_map.terrain);
+    terrain_free(&map.terrain);
 }
 
 static void far_sighted_worlds(sightline_pool *pool)
 {
-    named_terrain ground = ground_plateaus(256);
-    scene played = busy_match(&ground, pool);
-    played.sight = (sight_range){28, 28};
-    report_scene(ground.name, &played);
-    fleet matches = fleet_create(played, 500);
+    bench_map map = bench_map_plateaus(256);
+    bench_scene scene = busy_match(&map, pool);
+    scene.sight = (sight_range){28, 28};
+    report_scene(map.name, &scene);
+    world_set matches = world_set_create(scene, 500);
     for (uint32_t frame = 0; frame < options_frames(15); frame++) {
-        fleet_play(&matches);
+        world_set_play(&matches);
     }
-    report_figure("KB of the largest world, beside the map", fleet_report(&matches, "500 worlds"));
-    fleet_destroy(&matches);
-    terrain_free(&ground.cells);
+    report_figure("KB of the largest world, beside the map",
+                  world_set_report(&matches, "500 worlds"));
+    world_set_destroy(&matches);
+    terrain_free(&map.terrain);
 }
 
 void suite_worlds(void)
@@ -178,14 +185,15 @@ static double process_cpu_ns(void)
 
 void suite_idle(void)
 {
-    named_terrain ground = ground_large();
-    scene played = scene_crowd(&ground, 20000);
-    played.world.threads = 8;
-    report_scene(ground.name, &played);
-    contender *engine = contender_engine(&played, "8 threads, before they idle");
-    report_race(&engine, 1, 3);
+    bench_map map = bench_map_large();
+    bench_scene scene = scene_crowd(&map, 20000);
+    scene.world.threads = 8;
+    report_scene(map.name, &scene);
+    variant *engine = variant_engine(&scene, "8 threads, before they idle");
+    play_and_report(&engine, 1, 3);
 
-    /* The kernel charges a running thread late, so let the frames' own time be booked first. */
+    /* The kernel accounts for a running thread's time late, so this pause keeps the frames' time
+     * out of the measurement. */
     usleep(20000);
     uint64_t start = sl_now_ns();
     double used = process_cpu_ns();
@@ -193,6 +201,6 @@ void suite_idle(void)
     used = process_cpu_ns() - used;
     report_at_most("percent of one processor, while idle",
                    100 * used / (double)(sl_now_ns() - start), 0.1);
-    contenders_destroy(&engine, 1);
-    terrain_free(&ground.cells);
+    variants_destroy(&engine, 1);
+    terrain_free(&map.terrain);
 }

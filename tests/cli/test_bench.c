@@ -1,4 +1,5 @@
-/* sightline bench and sightline tune. Times are only compared with the sums that hold them. */
+/* These tests run `sightline bench` and `sightline tune`. A time is only ever compared with a
+ * sum that includes it, so a slow machine cannot make a test fail. */
 #include "cli/shell.h"
 
 #include <jansson.h>
@@ -9,7 +10,7 @@
 #define BENCH "sightline bench --grid 48x40 --units 60 --sight 5 --frames 8 "
 #define TUNE "sightline tune --threads 1,2 --job-size 4,64 --rounds 2 "
 
-/* Every line of the output, parsed. */
+/* Runs the benchmark, and returns an array with the parsed JSON of each output line. */
 static json_t *runs_of(const char *flags)
 {
     json_t *runs = json_array();
@@ -31,7 +32,7 @@ static json_t *run_of(const char *flags)
     return run;
 }
 
-static double number(const json_t *object, const char *key)
+static double number_at(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     if (!json_is_number(value)) {
@@ -40,7 +41,7 @@ static double number(const json_t *object, const char *key)
     return json_number_value(value);
 }
 
-static const char *text(const json_t *object, const char *key)
+static const char *text_at(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));
     assert_non_null(value);
@@ -50,7 +51,7 @@ static const char *text(const json_t *object, const char *key)
 static uint64_t hash_of(const char *flags)
 {
     json_t *run = run_of(flags);
-    uint64_t hash = strtoull(text(run, "state_hash"), NULL, 16);
+    uint64_t hash = strtoull(text_at(run, "state_hash"), NULL, 16);
     json_decref(run);
     return hash;
 }
@@ -59,23 +60,23 @@ static void json_has_the_scene_and_figures_that_add_up(void **state)
 {
     (void)state;
     json_t *run = run_of("--teams 3 --moving 50 --threads 2 --simd scalar --job-size 7 --tile 2");
-    assert_int_equal(number(run, "width"), 96);
-    assert_int_equal(number(run, "height"), 80);
-    assert_int_equal(number(run, "teams"), 3);
-    assert_int_equal(number(run, "threads"), 2);
-    assert_int_equal(number(run, "job_size"), 7);
-    assert_string_equal(text(run, "simd"), "scalar");
-    assert_int_equal(number(run, "frames"), 8);
-    assert_int_equal(number(run, "moves"), 8 * 30);
+    assert_int_equal(number_at(run, "width"), 96);
+    assert_int_equal(number_at(run, "height"), 80);
+    assert_int_equal(number_at(run, "teams"), 3);
+    assert_int_equal(number_at(run, "threads"), 2);
+    assert_int_equal(number_at(run, "job_size"), 7);
+    assert_string_equal(text_at(run, "simd"), "scalar");
+    assert_int_equal(number_at(run, "frames"), 8);
+    assert_int_equal(number_at(run, "moves"), 8 * 30);
     assert_null(json_object_get(run, "matrix_ms_mean"));
 
-    double mean = number(run, "frame_ms_mean");
-    assert_true(fabs(number(run, "ns_per_moved_unit") * 30 / (mean * 1e6) - 1) < 1e-6);
-    assert_true(number(run, "frame_ms_median") <= number(run, "frame_ms_p99"));
-    assert_true(number(json_object_get(run, "phase_ms_mean"), "look") < mean);
+    double mean = number_at(run, "frame_ms_mean");
+    assert_true(fabs(number_at(run, "ns_per_moved_unit") * 30 / (mean * 1e6) - 1) < 1e-6);
+    assert_true(number_at(run, "frame_ms_median") <= number_at(run, "frame_ms_p99"));
+    assert_true(number_at(json_object_get(run, "phase_ms_mean"), "look") < mean);
     const json_t *projection = json_object_get(run, "projected_frame_ms");
-    assert_true(number(projection, "8") > 0 && number(projection, "64") > 0);
-    assert_true(number(run, "peak_rss_mb") > 0.1);
+    assert_true(number_at(projection, "8") > 0 && number_at(projection, "64") > 0);
+    assert_true(number_at(run, "peak_rss_mb") > 0.1);
     json_decref(run);
 }
 
@@ -83,9 +84,9 @@ static void the_first_frame_is_not_counted(void **state)
 {
     (void)state;
     json_t *run = run_of("--moving 0");
-    assert_int_equal(number(run, "cells_changed"), 0);
-    assert_int_equal(number(run, "actors_changed"), 0);
-    assert_true(number(run, "ns_per_moved_unit") == 0);
+    assert_int_equal(number_at(run, "cells_changed"), 0);
+    assert_int_equal(number_at(run, "actors_changed"), 0);
+    assert_true(number_at(run, "ns_per_moved_unit") == 0);
     json_decref(run);
 }
 
@@ -93,19 +94,19 @@ static void a_lone_unit_that_sees_its_own_cell_changes_two_with_each_move(void *
 {
     (void)state;
     json_t *run = run_of("--units 1 --sight 10 --cell-size 78.125");
-    assert_int_equal(number(run, "cells_changed"), 2 * 8);
+    assert_int_equal(number_at(run, "cells_changed"), 2 * 8);
     json_decref(run);
 }
 
-static void a_response_turns_the_matrix_on(void **state)
+static void the_response_flag_enables_the_matrix(void **state)
 {
     (void)state;
     json_t *run = run_of("--response 1");
-    assert_true(number(run, "pairs_changed") > 0);
-    assert_true(number(run, "matrix_ms_mean") < number(run, "frame_ms_mean"));
+    assert_true(number_at(run, "pairs_changed") > 0);
+    assert_true(number_at(run, "matrix_ms_mean") < number_at(run, "frame_ms_mean"));
     json_decref(run);
     run = run_of("--response 4 --pair-range all");
-    assert_in_range(number(run, "pairs_checked_mean"), 400, 60 * 59 / 2 / 4 + 1);
+    assert_in_range(number_at(run, "pairs_checked_mean"), 400, 60 * 59 / 2 / 4 + 1);
     json_decref(run);
 }
 
@@ -116,11 +117,11 @@ static void lists_run_every_combination_and_threads_change_no_hash(void **state)
     assert_int_equal(json_array_size(runs), 8);
     for (size_t i = 0; i < 8; i++) {
         const json_t *run = json_array_get(runs, i);
-        assert_string_equal(text(run, "layout"), i < 4 ? "scattered" : "battle");
-        assert_int_equal(number(run, "threads"), i % 4 < 2 ? 1 : 3);
-        assert_int_equal(number(run, "job_size"), i % 2 ? 64 : 1);
-        assert_string_equal(text(run, "state_hash"),
-                            text(json_array_get(runs, i / 4 * 4), "state_hash"));
+        assert_string_equal(text_at(run, "layout"), i < 4 ? "scattered" : "battle");
+        assert_int_equal(number_at(run, "threads"), i % 4 < 2 ? 1 : 3);
+        assert_int_equal(number_at(run, "job_size"), i % 2 ? 64 : 1);
+        assert_string_equal(text_at(run, "state_hash"),
+                            text_at(json_array_get(runs, i / 4 * 4), "state_hash"));
     }
     json_decref(runs);
 }
@@ -136,7 +137,7 @@ static void the_seed_the_sight_and_the_map_decide_the_hash(void **state)
     assert_int_not_equal(hash_of("--grid 3x2 --map wall.map"), hash_of("--grid 3x2"));
 }
 
-static void a_person_gets_words_or_a_table(void **state)
+static void one_scene_prints_text_and_several_print_a_table(void **state)
 {
     (void)state;
     const char *out = output_of(BENCH "--sight 4-28 --layout battle");
@@ -172,7 +173,8 @@ static void a_run_that_fails_says_why(void **state)
     assert_fails(BENCH ">/dev/full", 1, "No space left");
 }
 
-/* The row that is marked, the flags and the options must name the same choice. */
+/* Checks that the marked row, the printed flags and the printed options all name the same
+ * choice. */
 static void assert_tuned(const char *game, const char *heading)
 {
     output_of(TUNE "%s >tuned", game);
@@ -191,12 +193,12 @@ static void assert_tuned(const char *game, const char *heading)
     assert_contains(output_of("cat tuned"), advice);
 }
 
-static void tune_plays_the_game_of_bench(void **state)
+static void tune_plays_the_same_generated_game_as_bench(void **state)
 {
     (void)state;
     assert_tuned("--grid 48x40 --units 60 --sight 5 --frames 8", "each trial 16,");
     json_t *run = run_of("");
-    assert_contains(output_of("cat tuned"), text(run, "state_hash"));
+    assert_contains(output_of("cat tuned"), text_at(run, "state_hash"));
     json_decref(run);
 }
 
@@ -229,13 +231,13 @@ int main(void)
         cmocka_unit_test(json_has_the_scene_and_figures_that_add_up),
         cmocka_unit_test(the_first_frame_is_not_counted),
         cmocka_unit_test(a_lone_unit_that_sees_its_own_cell_changes_two_with_each_move),
-        cmocka_unit_test(a_response_turns_the_matrix_on),
+        cmocka_unit_test(the_response_flag_enables_the_matrix),
         cmocka_unit_test(lists_run_every_combination_and_threads_change_no_hash),
         cmocka_unit_test(the_seed_the_sight_and_the_map_decide_the_hash),
-        cmocka_unit_test(a_person_gets_words_or_a_table),
+        cmocka_unit_test(one_scene_prints_text_and_several_print_a_table),
         cmocka_unit_test(bad_flags_are_refused_before_anything_runs),
         cmocka_unit_test(a_run_that_fails_says_why),
-        cmocka_unit_test(tune_plays_the_game_of_bench),
+        cmocka_unit_test(tune_plays_the_same_generated_game_as_bench),
         cmocka_unit_test(tune_plays_a_scenario_or_a_trace),
         cmocka_unit_test(tune_refuses_a_game_that_it_cannot_time),
     };

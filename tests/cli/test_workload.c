@@ -1,4 +1,4 @@
-/* The moves that benchmarks play, and the arithmetic of their figures. */
+/* These tests check the moves that benchmarks play, and the statistics that they report. */
 #include "support/testing.h"
 
 #include "cli/bench/frame_stats.h"
@@ -11,62 +11,62 @@
 
 enum { SIDE = 96, CELLS = SIDE * SIDE };
 
-/* The left third is wall. */
-static int make_ground(void **state)
+/* Creates terrain whose left third is wall. */
+static int create_terrain(void **state)
 {
-    terrain_data *ground = zeroed(1, sizeof *ground);
-    assert_ok(terrain_blank(ground, SIDE, SIDE));
+    terrain_data *terrain = zeroed(1, sizeof *terrain);
+    assert_ok(terrain_create_blank(terrain, SIDE, SIDE));
     for (size_t i = 0; i < CELLS; i++) {
-        ground->walls[i] = i % SIDE < SIDE / 3;
+        terrain->walls[i] = i % SIDE < SIDE / 3;
     }
-    *state = ground;
+    *state = terrain;
     return 0;
 }
 
-static int free_ground(void **state)
+static int free_terrain(void **state)
 {
     terrain_free(*state);
     free(*state);
     return 0;
 }
 
-static workload started(const scene *wanted)
+static workload create_workload(const bench_scene *scene)
 {
     workload load;
-    assert_ok(workload_create(&load, wanted));
+    assert_ok(workload_create(&load, scene));
     return load;
 }
 
 static void units_are_spread_evenly_in_random_order_and_dealt_to_teams(void **state)
 {
-    const terrain_data *ground = *state;
-    scene wanted = scene_defaults(ground);
-    wanted.units = 9000; /* between one and two for each of 6,144 free cells */
-    wanted.world.teams = 3;
-    workload load = started(&wanted);
-    uint8_t *standing = zeroed(CELLS, 1);
+    const terrain_data *terrain = *state;
+    bench_scene scene = scene_defaults(terrain);
+    scene.units = 9000; /* This is between one and two for each of the 6,144 free cells. */
+    scene.world.teams = 3;
+    workload load = create_workload(&scene);
+    uint8_t *units_in_cell = zeroed(CELLS, 1);
     uint32_t further_down = 0;
-    for (uint32_t i = 0; i < wanted.units; i++) {
-        standing[terrain_index(ground, load.units[i].cell)]++;
+    for (uint32_t i = 0; i < scene.units; i++) {
+        units_in_cell[terrain_index(terrain, load.units[i].cell)]++;
         further_down += i > 0 && load.units[i].cell.y >= load.units[i - 1].cell.y;
         assert_int_equal(load.units[i].team, i % 3);
     }
     for (size_t i = 0; i < CELLS; i++) {
-        assert_in_range(standing[i], ground->walls[i] ? 0 : 1, ground->walls[i] ? 0 : 2);
+        assert_in_range(units_in_cell[i], terrain->walls[i] ? 0 : 1, terrain->walls[i] ? 0 : 2);
     }
     assert_in_range(further_down, 4200, 4900);
-    free(standing);
+    free(units_in_cell);
     workload_destroy(&load);
 }
 
-static void just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading(void **state)
+static void only_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading(void **state)
 {
-    const terrain_data *ground = *state;
+    const terrain_data *terrain = *state;
     enum { UNITS = 400, FRAMES = 200 };
-    scene wanted = scene_defaults(ground);
-    wanted.units = UNITS;
-    wanted.moving = 25;
-    workload load = started(&wanted);
+    bench_scene scene = scene_defaults(terrain);
+    scene.units = UNITS;
+    scene.moving = 25;
+    workload load = create_workload(&scene);
     uint32_t straight = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         workload_unit before[UNITS];
@@ -91,10 +91,10 @@ static void just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading(vo
 
 static void fractions_of_a_move_carry_over(void **state)
 {
-    scene wanted = scene_defaults(*state);
-    wanted.units = 100;
-    wanted.moving = 0.25;
-    workload load = started(&wanted);
+    bench_scene scene = scene_defaults(*state);
+    scene.units = 100;
+    scene.moving = 0.25;
+    workload load = create_workload(&scene);
     for (uint32_t frame = 1; frame <= 12; frame++) {
         workload_advance(&load);
         assert_int_equal(load.moved_count, frame % 4 == 0);
@@ -104,14 +104,14 @@ static void fractions_of_a_move_carry_over(void **state)
 
 static void a_battle_stays_within_a_small_square(void **state)
 {
-    scene wanted = scene_defaults(*state);
-    wanted.units = 800;
-    wanted.layout = LAYOUT_BATTLE;
-    workload load = started(&wanted);
+    bench_scene scene = scene_defaults(*state);
+    scene.units = 800;
+    scene.layout = LAYOUT_BATTLE;
+    workload load = create_workload(&scene);
     for (int frame = 0; frame < 100; frame++) {
         workload_advance(&load);
     }
-    for (uint32_t i = 0; i < wanted.units; i++) {
+    for (uint32_t i = 0; i < scene.units; i++) {
         assert_in_range(load.units[i].cell.x, SIDE / 2 - 10, SIDE / 2 + 10);
         assert_in_range(load.units[i].cell.y, SIDE / 2 - 10, SIDE / 2 + 10);
     }
@@ -120,26 +120,26 @@ static void a_battle_stays_within_a_small_square(void **state)
 
 static void a_unit_that_is_walled_in_makes_no_move(void **state)
 {
-    terrain_data *ground = *state;
-    memset(ground->walls, 1, CELLS);
-    ground->walls[5] = 0;
-    scene wanted = scene_defaults(ground);
-    wanted.units = 3;
-    wanted.layout = LAYOUT_BATTLE;
-    workload load = started(&wanted);
+    terrain_data *terrain = *state;
+    memset(terrain->walls, 1, CELLS);
+    terrain->walls[5] = 0;
+    bench_scene scene = scene_defaults(terrain);
+    scene.units = 3;
+    scene.layout = LAYOUT_BATTLE;
+    workload load = create_workload(&scene);
     workload_advance(&load);
     assert_int_equal(load.moved_count, 0);
-    assert_int_equal(terrain_index(ground, load.units[2].cell), 5);
+    assert_int_equal(terrain_index(terrain, load.units[2].cell), 5);
     workload_destroy(&load);
 }
 
-static void whole_ends_give_every_whole_sight_and_others_give_fractions(void **state)
+static void a_sight_range_gives_whole_radii_only_if_both_ends_are_whole(void **state)
 {
-    scene wanted = scene_defaults(*state);
-    wanted.sight = (sight_range){4, 7};
-    workload whole = started(&wanted);
-    wanted.sight = (sight_range){4.5, 7};
-    workload mixed = started(&wanted);
+    bench_scene scene = scene_defaults(*state);
+    scene.sight = (sight_range){4, 7};
+    workload whole = create_workload(&scene);
+    scene.sight = (sight_range){4.5, 7};
+    workload mixed = create_workload(&scene);
     uint64_t found = 0;
     for (uint32_t i = 0; i < 200; i++) {
         double sight = workload_sight(&whole, i);
@@ -163,38 +163,38 @@ static void tiling_repeats_the_map(void **state)
                                  1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6};
     assert_int_equal(tiled.width, 6);
     assert_memory_equal(tiled.heights, expected, sizeof expected);
-    assert_int_equal(terrain_open_cells(&tiled), 24);
+    assert_int_equal(terrain_count_free_cells(&tiled), 24);
     terrain_free(&tiled);
 }
 
-static void percentiles_go_by_nearest_rank(void **state)
+static void percentiles_use_the_nearest_rank_method(void **state)
 {
     (void)state;
-    tally costs = {0};
+    frame_stats stats = {0};
     for (uint64_t i = 0; i < 200; i++) {
-        assert_ok(tally_add(&costs, &(frame_cost){.ns = i * 77 % 200 + 1}));
+        assert_ok(frame_stats_add(&stats, &(frame_cost){.ns = i * 77 % 200 + 1}));
     }
-    assert_int_equal(tally_median(&costs), 100);
-    assert_int_equal(tally_p99(&costs), 198);
-    tally_destroy(&costs);
+    assert_int_equal(frame_stats_median(&stats), 100);
+    assert_int_equal(frame_stats_p99(&stats), 198);
+    frame_stats_destroy(&stats);
 }
 
 static void a_projection_keeps_the_serial_part_and_the_longest_jobs(void **state)
 {
     (void)state;
-    tally costs = {0};
+    frame_stats stats = {0};
     frame_cost cost = {.ns = 1000,
                        .hand_in_ns = 160,
                        .phase_ns = {100, 700, 40},
                        .serial_ns = 40,
                        .longest_jobs_ns = 30};
-    assert_ok(tally_add(&costs, &cost));
-    assert_ok(tally_add(&costs, &cost));
-    assert_int_equal(tally_project(&costs, 0, 8), 200 + 100);
-    assert_int_equal(tally_project(&costs, 0.5, 8), 120 + 10 + 100);
-    assert_int_equal(tally_project(&costs, 0, 64), 200 + 30);
-    assert_true(tally_serial_share(&costs) == 40.0 / 840);
-    tally_destroy(&costs);
+    assert_ok(frame_stats_add(&stats, &cost));
+    assert_ok(frame_stats_add(&stats, &cost));
+    assert_int_equal(frame_stats_project(&stats, 0, 8), 200 + 100);
+    assert_int_equal(frame_stats_project(&stats, 0.5, 8), 120 + 10 + 100);
+    assert_int_equal(frame_stats_project(&stats, 0, 64), 200 + 30);
+    assert_true(frame_stats_serial_fraction(&stats) == 40.0 / 840);
+    frame_stats_destroy(&stats);
 }
 
 static void tuning_takes_no_thread_that_gains_under_five_percent(void **state)
@@ -209,19 +209,19 @@ static void tuning_takes_no_thread_that_gains_under_five_percent(void **state)
     assert_true(trial_efficiency(trials, 6, 4) == 0.5);
 }
 
-#define ON_GROUND(test) cmocka_unit_test_setup_teardown(test, make_ground, free_ground)
+#define WITH_TERRAIN(test) cmocka_unit_test_setup_teardown(test, create_terrain, free_terrain)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_GROUND(units_are_spread_evenly_in_random_order_and_dealt_to_teams),
-        ON_GROUND(just_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading),
-        ON_GROUND(fractions_of_a_move_carry_over),
-        ON_GROUND(a_battle_stays_within_a_small_square),
-        ON_GROUND(a_unit_that_is_walled_in_makes_no_move),
-        ON_GROUND(whole_ends_give_every_whole_sight_and_others_give_fractions),
+        WITH_TERRAIN(units_are_spread_evenly_in_random_order_and_dealt_to_teams),
+        WITH_TERRAIN(only_the_listed_units_step_to_a_free_neighbour_and_keep_a_heading),
+        WITH_TERRAIN(fractions_of_a_move_carry_over),
+        WITH_TERRAIN(a_battle_stays_within_a_small_square),
+        WITH_TERRAIN(a_unit_that_is_walled_in_makes_no_move),
+        WITH_TERRAIN(a_sight_range_gives_whole_radii_only_if_both_ends_are_whole),
         cmocka_unit_test(tiling_repeats_the_map),
-        cmocka_unit_test(percentiles_go_by_nearest_rank),
+        cmocka_unit_test(percentiles_use_the_nearest_rank_method),
         cmocka_unit_test(a_projection_keeps_the_serial_part_and_the_longest_jobs),
         cmocka_unit_test(tuning_takes_no_thread_that_gains_under_five_percent),
     };

@@ -1,7 +1,7 @@
 #include "save/golden_world.h"
 
 #include "base/hash.h"
-#include "save/byte_writer.h"
+#include "base/little_endian.h"
 #include "support/testing.h"
 
 enum { WIDTH = 70, HEIGHT = 12 };
@@ -48,7 +48,7 @@ static sightline_actor spawn(sightline_world *world, uint64_t id, uint32_t team,
     return actor;
 }
 
-sightline_world *keepsake_create(void)
+sightline_world *golden_world_create(void)
 {
     sightline_world *world = create_world();
     sightline_actor scout = spawn(world, 1, 0, 21, 12);
@@ -68,7 +68,8 @@ sightline_world *keepsake_create(void)
     assert_ok(sightline_team_explore_all(world, 3));
     assert_ok(sightline_world_step(world));
     uint64_t id = 0;
-    assert_ok(sightline_wire_id(world, 0, scout, &id)); /* from now on the team has ids to save */
+    /* This call gives the team wire ids, so the save has some. */
+    assert_ok(sightline_wire_id(world, 0, scout, &id));
 
     assert_ok(sightline_actor_move(world, scout, (sightline_point){61, 11}));
     assert_ok(sightline_world_step(world));
@@ -87,7 +88,7 @@ sightline_world *keepsake_create(void)
     return world;
 }
 
-sightline_actor keepsake_actor(const sightline_world *world, uint64_t id)
+sightline_actor golden_world_actor(const sightline_world *world, uint64_t id)
 {
     sightline_actor actors[64];
     size_t count = 0;
@@ -102,31 +103,31 @@ sightline_actor keepsake_actor(const sightline_world *world, uint64_t id)
     return (sightline_actor){0};
 }
 
-void keepsake_play(sightline_world *world)
+void golden_world_play(sightline_world *world)
 {
     uint64_t frame = sightline_world_frame(world);
-    assert_ok(sightline_actor_move(world, keepsake_actor(world, 1),
+    assert_ok(sightline_actor_move(world, golden_world_actor(world, 1),
                                    (sightline_point){77 - 4.0 * (double)frame, 11}));
     spawn(world, 100 + frame, (uint32_t)frame % 3, 130 - 3.0 * (double)frame, 5);
     assert_ok(sightline_world_step(world));
 }
 
-bytes save_of(sightline_world *world)
+save_bytes save_of(sightline_world *world)
 {
-    bytes save = {NULL, 0};
+    save_bytes save = {NULL, 0};
     size_t size = 0;
-    assert_status(sightline_world_save(world, KEEPSAKE_ATTACHMENT, sizeof KEEPSAKE_ATTACHMENT, NULL,
-                                       0, &size),
-                  SIGHTLINE_ERROR_BUFFER);
+    assert_status(
+        sightline_world_save(world, GOLDEN_ATTACHMENT, sizeof GOLDEN_ATTACHMENT, NULL, 0, &size),
+        SIGHTLINE_ERROR_BUFFER);
     save.data = zeroed(size, 1);
-    assert_ok(sightline_world_save(world, KEEPSAKE_ATTACHMENT, sizeof KEEPSAKE_ATTACHMENT,
-                                   save.data, size, &save.size));
+    assert_ok(sightline_world_save(world, GOLDEN_ATTACHMENT, sizeof GOLDEN_ATTACHMENT, save.data,
+                                   size, &save.size));
     assert_int_equal(save.size, size);
     return save;
 }
 
-void reseal(bytes save)
+void recompute_checksum(save_bytes save)
 {
-    sl_writer out = {save.data, save.size, save.size - sizeof(uint64_t)};
-    sl_put_word(&out, sl_checksum(save.data, out.size), sizeof(uint64_t));
+    size_t body = save.size - sizeof(uint64_t);
+    sl_write_little_endian(save.data + body, sl_checksum(save.data, body), sizeof(uint64_t));
 }

@@ -1,27 +1,30 @@
-/* A small match that uses every part of a save, and helpers to save it and play on. */
+/* The golden world is a small match that uses every section of a save. The stored saves were
+ * made from it, so it must never change. */
 #ifndef TESTS_SAVE_GOLDEN_WORLD_H
 #define TESTS_SAVE_GOLDEN_WORLD_H
 
 #include <sightline/sightline.h>
 
-#define KEEPSAKE_ATTACHMENT "the game's own"
+#define GOLDEN_ATTACHMENT "the game's own"
 
-typedef struct bytes {
-    uint8_t *data; /* for `free` */
+typedef struct save_bytes {
+    uint8_t *data; /* The caller frees the data. */
     size_t size;
-} bytes;
+} save_bytes;
 
-/* At frame 4. Always the same: the stored saves were made from it, so it must never change. */
-sightline_world *keepsake_create(void);
+/* Creates the golden world at frame 4. */
+sightline_world *golden_world_create(void);
 
-/* Gives one frame's commands, and steps. */
-void keepsake_play(sightline_world *world);
+/* Gives one more frame's commands, and steps the world. */
+void golden_world_play(sightline_world *world);
 
-sightline_actor keepsake_actor(const sightline_world *world, uint64_t id);
+/* Returns the actor with this id of the game's, or a null handle. */
+sightline_actor golden_world_actor(const sightline_world *world, uint64_t id);
 
-bytes save_of(sightline_world *world);
+/* Saves any world, with GOLDEN_ATTACHMENT. */
+save_bytes save_of(sightline_world *world);
 
-/* Makes the checksum right again. */
-void reseal(bytes save);
+/* Makes the checksum of an altered save correct. */
+void recompute_checksum(save_bytes save);
 
 #endif

@@ -1,3 +1,4 @@
+/* These tests load damaged saves, and load with a wrong map or too little memory. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +11,8 @@ enum { FORMAT_AT = 8, FORMAT_END = 12 };
 
 static int make_save(void **state)
 {
-    sightline_world *world = keepsake_create();
-    bytes *save = zeroed(1, sizeof *save);
+    sightline_world *world = golden_world_create();
+    save_bytes *save = zeroed(1, sizeof *save);
     *save = save_of(world);
     sightline_world_destroy(world);
     *state = save;
@@ -20,13 +21,13 @@ static int make_save(void **state)
 
 static int free_save(void **state)
 {
-    free(((bytes *)*state)->data);
+    free(((save_bytes *)*state)->data);
     free(*state);
     return 0;
 }
 
-/* A world that loads must be sound, and able to step. */
-static sightline_status try_load(bytes save, sightline_world_options options)
+/* Returns the status of a load. A world that loads must also step, and pass its self-check. */
+static sightline_status try_load(save_bytes save, sightline_world_options options)
 {
     options.threads = 1;
     sightline_world *world = NULL;
@@ -40,12 +41,12 @@ static sightline_status try_load(bytes save, sightline_world_options options)
     return status;
 }
 
-static void every_cut_and_every_changed_byte_is_refused(void **state)
+static void every_truncation_and_every_changed_byte_is_refused(void **state)
 {
-    bytes save = *(bytes *)*state;
+    save_bytes save = *(save_bytes *)*state;
     sightline_world_options options = sightline_world_defaults(0, 0);
     for (size_t i = 0; i < save.size; i++) {
-        assert_status(try_load((bytes){save.data, i}, options), SIGHTLINE_ERROR_DAMAGED);
+        assert_status(try_load((save_bytes){save.data, i}, options), SIGHTLINE_ERROR_DAMAGED);
         save.data[i] ^= 0x10;
         assert_status(try_load(save, options), i >= FORMAT_AT && i < FORMAT_END
                                                    ? SIGHTLINE_ERROR_VERSION
@@ -53,20 +54,20 @@ static void every_cut_and_every_changed_byte_is_refused(void **state)
         save.data[i] ^= 0x10;
     }
     assert_ok(try_load(save, options));
-    assert_status(try_load((bytes){NULL, 5}, options), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(try_load((save_bytes){NULL, 5}, options), SIGHTLINE_ERROR_ARGUMENT);
 }
 
-static void nonsense_under_a_right_checksum_is_refused_or_makes_a_sound_world(void **state)
+static void a_changed_byte_with_a_correct_checksum_is_refused_or_gives_a_valid_world(void **state)
 {
-    bytes save = *(bytes *)*state;
+    save_bytes save = *(save_bytes *)*state;
     rng random = rng_for_test(4200);
-    bytes changed = {zeroed(save.size, 1), save.size};
+    save_bytes changed = {zeroed(save.size, 1), save.size};
     uint32_t refused = 0;
-    for (int round = 0; round < 600; round++) {
+    for (int attempt = 0; attempt < 600; attempt++) {
         memcpy(changed.data, save.data, save.size);
         changed.data[FORMAT_END + rng_below(&random, (uint32_t)save.size - FORMAT_END)] =
             (uint8_t)rng_below(&random, 140);
-        reseal(changed);
+        recompute_checksum(changed);
         sightline_status status = try_load(changed, sightline_world_defaults(0, 0));
         assert_true(status == SIGHTLINE_OK || status == SIGHTLINE_ERROR_DAMAGED);
         refused += status != SIGHTLINE_OK;
@@ -88,7 +89,7 @@ static void a_map_that_is_not_the_saved_one_is_refused(void **state)
         ground.heights = heights[0];
         sightline_world_options options = sightline_world_defaults(0, 0);
         assert_ok(sightline_map_create(&ground, &options.map));
-        assert_status(try_load(*(bytes *)*state, options),
+        assert_status(try_load(*(save_bytes *)*state, options),
                       variant == 0 ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT);
         sightline_map_release(options.map);
     }
@@ -103,7 +104,7 @@ static void a_load_that_runs_out_of_memory_says_so_and_leaks_nothing(void **stat
         sightline_world_options options = sightline_world_defaults(0, 0);
         options.allocator = counting_allocator_use(&counter);
         counting_allocator_refuse(&counter, granted, 1);
-        status = try_load(*(bytes *)*state, options);
+        status = try_load(*(save_bytes *)*state, options);
         assert_all_released(&counter);
     }
     assert_ok(status);
@@ -113,8 +114,8 @@ static void a_load_that_runs_out_of_memory_says_so_and_leaks_nothing(void **stat
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_cut_and_every_changed_byte_is_refused),
-        cmocka_unit_test(nonsense_under_a_right_checksum_is_refused_or_makes_a_sound_world),
+        cmocka_unit_test(every_truncation_and_every_changed_byte_is_refused),
+        cmocka_unit_test(a_changed_byte_with_a_correct_checksum_is_refused_or_gives_a_valid_world),
         cmocka_unit_test(a_map_that_is_not_the_saved_one_is_refused),
         cmocka_unit_test(a_load_that_runs_out_of_memory_says_so_and_leaks_nothing),
     };

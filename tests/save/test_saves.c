@@ -1,3 +1,4 @@
+/* These tests check that a loaded world continues exactly as the saved one would have. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,22 +9,22 @@
 
 static void assert_saves_equal(sightline_world *a, sightline_world *b)
 {
-    bytes first = save_of(a);
-    bytes second = save_of(b);
+    save_bytes first = save_of(a);
+    save_bytes second = save_of(b);
     assert_int_equal(first.size, second.size);
     assert_memory_equal(first.data, second.data, first.size);
     free(first.data);
     free(second.data);
 }
 
-/* Every other load makes its own map. */
+/* Replaces a world by a load of its save. Every second load creates its own map. */
 static sightline_world *save_and_load(void *context, sightline_world *world,
                                       const sightline_world_options *options)
 {
     uint32_t *loads = context;
     sightline_world_options running = *options;
     running.map = ++*loads % 2 ? options->map : NULL;
-    bytes save = save_of(world);
+    save_bytes save = save_of(world);
     sightline_world *loaded = NULL;
     assert_ok(sightline_world_load(save.data, save.size, &running, &loaded));
     free(save.data);
@@ -54,7 +55,7 @@ static void games_with_every_rule_go_on_after_loads_at_random_frames(void **stat
 static bool sees(const sightline_world *world, uint32_t team, uint64_t id)
 {
     bool visible = false;
-    assert_ok(sightline_team_sees_actor(world, team, keepsake_actor(world, id), &visible));
+    assert_ok(sightline_team_sees_actor(world, team, golden_world_actor(world, id), &visible));
     return visible;
 }
 
@@ -66,37 +67,39 @@ static size_t ghosts_of(const sightline_world *world, uint32_t team)
     return count;
 }
 
-static void assert_is_keepsake(bytes save)
+static void assert_loads_as_golden_world(save_bytes save)
 {
-    sightline_world *twin = keepsake_create();
+    sightline_world *original = golden_world_create();
     sightline_world *world = NULL;
     assert_ok(sightline_world_load(save.data, save.size, NULL, &world));
     assert_int_equal(sightline_world_frame(world), 4);
-    assert_int_equal(keepsake_actor(world, 4).bits, keepsake_actor(twin, 4).bits);
+    assert_int_equal(golden_world_actor(world, 4).bits, golden_world_actor(original, 4).bits);
     for (uint64_t frame = 4; frame < 18; frame++) {
-        assert_int_equal(sightline_world_hash(world), sightline_world_hash(twin));
-        assert_int_equal(sees(world, 3, 4), frame <= 6); /* the reveal of one actor */
-        assert_int_equal(sees(world, 0, 3), frame <= 7 || frame >= 11); /* the hide delay */
+        assert_int_equal(sightline_world_hash(world), sightline_world_hash(original));
+        assert_int_equal(sees(world, 3, 4), frame <= 6); /* Actor 4 is revealed until frame 6. */
+        /* Actor 3 has a hide delay. */
+        assert_int_equal(sees(world, 0, 3), frame <= 7 || frame >= 11);
         assert_int_equal(ghosts_of(world, 0), frame <= 13);
         if (frame <= 10) {
-            assert_int_equal(sees(world, 1, 1), frame <= 7); /* the flare */
+            assert_int_equal(sees(world, 1, 1), frame <= 7); /* The flare expires after frame 7. */
         }
-        keepsake_play(world);
-        keepsake_play(twin);
+        golden_world_play(world);
+        golden_world_play(original);
     }
-    assert_saves_equal(world, twin);
+    assert_saves_equal(world, original);
     assert_ok(sightline_world_check(world, NULL));
     sightline_world_destroy(world);
-    sightline_world_destroy(twin);
+    sightline_world_destroy(original);
 }
 
 static void running_timers_and_ghosts_end_as_they_would_have(void **state)
 {
     (void)state;
-    sightline_world *world = keepsake_create();
-    bytes save = save_of(world);
-    assert_is_keepsake(save);
-    const char *path = getenv("SIGHTLINE_STORE_SAVE"); /* for a new format */
+    sightline_world *world = golden_world_create();
+    save_bytes save = save_of(world);
+    assert_loads_as_golden_world(save);
+    /* Set this variable to store the sample save of a new format. */
+    const char *path = getenv("SIGHTLINE_STORE_SAVE");
     if (path) {
         FILE *file = fopen(path, "wb");
         assert_int_equal(fwrite(save.data, 1, save.size, file), save.size);
@@ -106,21 +109,21 @@ static void running_timers_and_ghosts_end_as_they_would_have(void **state)
     sightline_world_destroy(world);
 }
 
-static void a_stored_save_of_format_1_still_opens_whole(void **state)
+static void the_stored_save_of_format_1_loads_completely(void **state)
 {
     (void)state;
-    enum { ROOM = 1 << 16 };
+    enum { BUFFER_SIZE = 1 << 16 };
     FILE *file = fopen("tests/save/format-1.save", "rb");
     assert_non_null(file);
-    bytes save = {zeroed(ROOM, 1), 0};
-    save.size = fread(save.data, 1, ROOM, file);
+    save_bytes save = {zeroed(BUFFER_SIZE, 1), 0};
+    save.size = fread(save.data, 1, BUFFER_SIZE, file);
     fclose(file);
     const void *attachment = NULL;
     size_t size = 0;
     assert_ok(sightline_save_attachment(save.data, save.size, &attachment, &size));
-    assert_int_equal(size, sizeof KEEPSAKE_ATTACHMENT);
-    assert_string_equal(attachment, KEEPSAKE_ATTACHMENT);
-    assert_is_keepsake(save);
+    assert_int_equal(size, sizeof GOLDEN_ATTACHMENT);
+    assert_string_equal(attachment, GOLDEN_ATTACHMENT);
+    assert_loads_as_golden_world(save);
     free(save.data);
 }
 
@@ -132,7 +135,7 @@ static void a_world_with_no_frame_yet_saves_and_loads(void **state)
     sightline_world *world = NULL;
     sightline_world *loaded = NULL;
     assert_ok(sightline_world_create(&options, &world));
-    bytes save = save_of(world);
+    save_bytes save = save_of(world);
     assert_true(save.size < 200);
     assert_ok(sightline_world_load(save.data, save.size, NULL, &loaded));
     assert_int_equal(sightline_world_hash(loaded), sightline_world_hash(world));
@@ -141,12 +144,12 @@ static void a_world_with_no_frame_yet_saves_and_loads(void **state)
     sightline_world_destroy(world);
 }
 
-static void queued_commands_are_not_left_out_of_a_save_silently(void **state)
+static void a_save_is_refused_while_commands_are_queued(void **state)
 {
     (void)state;
-    sightline_world *world = keepsake_create();
+    sightline_world *world = golden_world_create();
     size_t size = 0;
-    assert_ok(sightline_actor_move(world, keepsake_actor(world, 1), (sightline_point){1, 1}));
+    assert_ok(sightline_actor_move(world, golden_world_actor(world, 1), (sightline_point){1, 1}));
     assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_STATE);
     assert_ok(sightline_world_begin(world));
     assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_BUSY);
@@ -166,9 +169,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_with_every_rule_go_on_after_loads_at_random_frames),
         cmocka_unit_test(running_timers_and_ghosts_end_as_they_would_have),
-        cmocka_unit_test(a_stored_save_of_format_1_still_opens_whole),
+        cmocka_unit_test(the_stored_save_of_format_1_loads_completely),
         cmocka_unit_test(a_world_with_no_frame_yet_saves_and_loads),
-        cmocka_unit_test(queued_commands_are_not_left_out_of_a_save_silently),
+        cmocka_unit_test(a_save_is_refused_while_commands_are_queued),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

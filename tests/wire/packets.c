@@ -13,33 +13,33 @@ packet packet_of(sightline_world *world, uint32_t team)
 {
     size_t bound = 0;
     assert_ok(sightline_wire_bound(world, team, &bound));
-    packet made = {zeroed(bound, 1), 0};
-    assert_ok(sightline_wire_encode(world, team, made.bytes, bound, &made.size));
-    assert_in_range(made.size, 1, bound);
-    return made;
+    packet result = {zeroed(bound, 1), 0};
+    assert_ok(sightline_wire_encode(world, team, result.bytes, bound, &result.size));
+    assert_in_range(result.size, 1, bound);
+    return result;
 }
 
 packet snapshot_of(sightline_world *world, uint32_t team)
 {
     size_t bound = 0;
     assert_ok(sightline_wire_snapshot_bound(world, team, &bound));
-    packet made = {zeroed(bound, 1), 0};
-    assert_ok(sightline_wire_snapshot(world, team, made.bytes, bound, &made.size));
-    assert_in_range(made.size, 1, bound);
-    return made;
+    packet result = {zeroed(bound, 1), 0};
+    assert_ok(sightline_wire_snapshot(world, team, result.bytes, bound, &result.size));
+    assert_in_range(result.size, 1, bound);
+    return result;
 }
 
-bool packet_is_snapshot(packet it)
+bool packet_is_snapshot(packet input)
 {
-    return (it.bytes[1] & SL_PACKET_SNAPSHOT) != 0;
+    return (input.bytes[1] & SL_PACKET_SNAPSHOT) != 0;
 }
 
 packet packet_sealed(const uint8_t *body, size_t size)
 {
-    packet made = {zeroed(size + SL_PACKET_CHECKSUM_BYTES, 1), size + SL_PACKET_CHECKSUM_BYTES};
-    memcpy(made.bytes, body, size);
-    sl_write_little_endian(made.bytes + size, sl_checksum(body, size), SL_PACKET_CHECKSUM_BYTES);
-    return made;
+    packet result = {zeroed(size + SL_PACKET_CHECKSUM_BYTES, 1), size + SL_PACKET_CHECKSUM_BYTES};
+    memcpy(result.bytes, body, size);
+    sl_write_little_endian(result.bytes + size, sl_checksum(body, size), SL_PACKET_CHECKSUM_BYTES);
+    return result;
 }
 
 void assert_same_packets(packet one, packet other)
@@ -50,10 +50,10 @@ void assert_same_packets(packet one, packet other)
     free(other.bytes);
 }
 
-void deliver(sightline_view *view, packet it)
+void deliver(sightline_view *view, packet input)
 {
-    assert_ok(sightline_view_apply(view, it.bytes, it.size));
-    free(it.bytes);
+    assert_ok(sightline_view_apply(view, input.bytes, input.size));
+    free(input.bytes);
 }
 
 static sightline_world_options options_of(const sightline_world *world)
@@ -79,26 +79,26 @@ sightline_view_state state_of(const sightline_view *view)
     return state;
 }
 
-static uint64_t with_bytes(uint64_t hash, const void *bytes, size_t size)
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     return sl_mix(hash, sl_checksum(bytes, size));
 }
 
-static uint64_t with_lists(uint64_t hash, sightline_view_lists lists)
+static uint64_t hash_lists(uint64_t hash, sightline_view_lists lists)
 {
-    hash = with_bytes(hash, lists.actors, lists.actor_count * sizeof *lists.actors);
-    hash = with_bytes(hash, lists.ghosts, lists.ghost_count * sizeof *lists.ghosts);
-    return with_bytes(hash, lists.contacts, lists.contact_count * sizeof *lists.contacts);
+    hash = hash_bytes(hash, lists.actors, lists.actor_count * sizeof *lists.actors);
+    hash = hash_bytes(hash, lists.ghosts, lists.ghost_count * sizeof *lists.ghosts);
+    return hash_bytes(hash, lists.contacts, lists.contact_count * sizeof *lists.contacts);
 }
 
 uint64_t view_hash(const sightline_view *view, uint32_t height)
 {
     sightline_view_state state = state_of(view);
     uint64_t hash = sl_mix(state.frame, state.revision);
-    hash = with_bytes(hash, state.visible, state.stride * height);
-    hash = with_bytes(hash, state.explored, state.stride * height);
-    hash = with_bytes(hash, &state.changed, sizeof state.changed);
-    return with_lists(with_lists(with_lists(hash, state.known), state.gained), state.lost);
+    hash = hash_bytes(hash, state.visible, state.stride * height);
+    hash = hash_bytes(hash, state.explored, state.stride * height);
+    hash = hash_bytes(hash, &state.changed, sizeof state.changed);
+    return hash_lists(hash_lists(hash_lists(hash, state.known), state.gained), state.lost);
 }
 
 static void assert_cells(const sightline_view_state *state, sightline_world *world, uint32_t team)

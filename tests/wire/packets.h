@@ -1,4 +1,5 @@
-/* Packets and views for tests, and the check that holds a view to its server. */
+/* These helpers make packets and views for tests, and check that a view equals what its server
+ * knows. The caller frees a packet's `bytes`, unless a helper says that it does. */
 #ifndef TESTS_WIRE_PACKETS_H
 #define TESTS_WIRE_PACKETS_H
 
@@ -9,25 +10,26 @@ typedef struct packet {
     size_t size;
 } packet;
 
-/* Both write into just the room that the bound asks for. Free `bytes`. */
+/* These two functions encode into a buffer of exactly the bound, so that a sanitizer sees any
+ * overrun. */
 packet packet_of(sightline_world *world, uint32_t team);
 packet snapshot_of(sightline_world *world, uint32_t team);
 
-bool packet_is_snapshot(packet it);
+bool packet_is_snapshot(packet input);
 
-/* A copy of the bytes, with a checksum after them. */
+/* Returns a copy of the bytes, followed by their checksum. */
 packet packet_sealed(const uint8_t *body, size_t size);
 
-/* Frees both. */
+/* Checks that two packets are equal, and frees both. */
 void assert_same_packets(packet one, packet other);
 
 /* Applies the packet, which must succeed, and frees it. */
-void deliver(sightline_view *view, packet it);
+void deliver(sightline_view *view, packet input);
 
 sightline_view *view_for(const sightline_world *world, uint32_t team);
 sightline_view_state state_of(const sightline_view *view);
 
-/* A hash of all that the view lets one read. */
+/* Returns a hash of everything that can be read from the view. */
 uint64_t view_hash(const sightline_view *view, uint32_t height);
 
 void assert_view_is_the_servers(const sightline_view *view, sightline_world *world, uint32_t team);

@@ -1,4 +1,4 @@
-/* The example server and its clients, as processes that talk over loopback. */
+/* This test runs the example server and its clients as processes that talk over loopback. */
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 /* The server also stops by itself, after 30 s, and a client after 10 s of silence. */
 #define SERVER_ARGUMENTS "--port", "0", "--threads", "2", "--rate", "200", "--frames", "6000"
 
-enum { LOG_ROOM = 1 << 21, POLL_US = 5000, MOST_POLLS = 4000, CLIENT_FRAMES = 100 };
+enum { LOG_SIZE = 1 << 21, POLL_US = 5000, MAX_POLLS = 4000, CLIENT_FRAMES = 100 };
 
 typedef struct process {
     pid_t id;
@@ -20,7 +20,7 @@ typedef struct process {
     char *log;
 } process;
 
-/* The examples are built beside the command. */
+/* Starts an example program, which is built in the same folder as the command. */
 static process launch(char *const arguments[])
 {
     const char *command = getenv("SIGHTLINE");
@@ -28,44 +28,44 @@ static process launch(char *const arguments[])
     char *path = NULL;
     int folder = (int)(strlen(command) - strlen("sightline"));
     assert_true(asprintf(&path, "%.*s%s", folder, command, arguments[0]) > 0);
-    process made = {.output = tmpfile(), .log = zeroed(LOG_ROOM, 1)};
-    assert_non_null(made.output);
+    process child = {.output = tmpfile(), .log = zeroed(LOG_SIZE, 1)};
+    assert_non_null(child.output);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(made.output), STDOUT_FILENO);
-    assert_int_equal(posix_spawn(&made.id, path, &actions, NULL, arguments, environ), 0);
+    posix_spawn_file_actions_adddup2(&actions, fileno(child.output), STDOUT_FILENO);
+    assert_int_equal(posix_spawn(&child.id, path, &actions, NULL, arguments, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     free(path);
-    return made;
+    return child;
 }
 
-static const char *log_of(const process *it)
+static const char *log_of(const process *child)
 {
-    assert_in_range(pread(fileno(it->output), it->log, LOG_ROOM - 1, 0), 0, LOG_ROOM - 2);
-    return it->log;
+    assert_in_range(pread(fileno(child->output), child->log, LOG_SIZE - 1, 0), 0, LOG_SIZE - 2);
+    return child->log;
 }
 
-static const char *await_text(const process *it, const char *text)
+static const char *await_text(const process *child, const char *text)
 {
-    for (int polls = 0; strstr(log_of(it), text) == NULL; polls++) {
-        assert_true(polls < MOST_POLLS);
+    for (int polls = 0; strstr(log_of(child), text) == NULL; polls++) {
+        assert_true(polls < MAX_POLLS);
         usleep(POLL_US);
     }
-    return strstr(it->log, text) + strlen(text);
+    return strstr(child->log, text) + strlen(text);
 }
 
-static void await_success(const process *it)
+static void await_success(const process *child)
 {
     int status = -1;
-    assert_int_equal(waitpid(it->id, &status, 0), it->id);
+    assert_int_equal(waitpid(child->id, &status, 0), child->id);
     assert_int_equal(status, 0);
-    log_of(it);
+    log_of(child);
 }
 
-static void release(process *it)
+static void release(process *child)
 {
-    fclose(it->output);
-    free(it->log);
+    fclose(child->output);
+    free(child->log);
 }
 
 static size_t count_of(const char *log, const char *text)
@@ -77,7 +77,8 @@ static size_t count_of(const char *log, const char *text)
     return count;
 }
 
-/* Returns the client's first frame. */
+/* Checks that the server printed each of the client's frame lines, in order. Returns the
+ * client's first frame. */
 static unsigned long assert_frames_are_the_servers(const char *client, const char *server)
 {
     unsigned long first = 0;
@@ -91,7 +92,7 @@ static unsigned long assert_frames_are_the_servers(const char *client, const cha
     return first;
 }
 
-static void clients_that_stay_come_late_reconnect_or_lose_a_packet_see_as_the_server(void **state)
+static void clients_agree_with_the_server_after_late_joins_reconnects_and_lost_packets(void **state)
 {
     (void)state;
     process server = launch((char *[]){"enet-server", SERVER_ARGUMENTS, NULL});
@@ -124,7 +125,8 @@ static void clients_that_stay_come_late_reconnect_or_lose_a_packet_see_as_the_se
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(clients_that_stay_come_late_reconnect_or_lose_a_packet_see_as_the_server),
+        cmocka_unit_test(
+            clients_agree_with_the_server_after_late_joins_reconnects_and_lost_packets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

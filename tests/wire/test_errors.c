@@ -1,4 +1,5 @@
-/* Bad packets, bad calls and refused memory: each is reported, and changes nothing. */
+/* These tests give bad packets, make bad calls and refuse memory. Each error must be reported,
+ * and must change nothing. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,11 +7,11 @@
 #include "support/testing.h"
 #include "view/packet_format.h"
 #include "wire/packets.h"
-#include "wire/random_game.h"
+#include "wire/random_match.h"
 
 enum { WIDTH = 45, HEIGHT = 21, FRAMES = 25 };
 
-static match small_match(uint64_t seed, sightline_allocator allocator)
+static random_match small_match(uint64_t seed, sightline_allocator allocator)
 {
     return match_create(seed, (game_shape){WIDTH, HEIGHT, 2, 30, 7, .rules = GAME_RULES_ALL},
                         allocator);
@@ -26,130 +27,136 @@ static void assert_refused(sightline_view *view, packet bad, sightline_status st
 static void missing_repeated_and_reordered_packets_change_nothing(void **state)
 {
     (void)state;
-    match it = small_match(rng_for_test(1).state, (sightline_allocator){0});
+    random_match match = small_match(rng_for_test(1).state, (sightline_allocator){0});
     packet changes[FRAMES];
     packet snapshots[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
-        changes[i] = packet_of(it.runner.world, 0);
-        snapshots[i] = snapshot_of(it.runner.world, 0);
-        match_play(&it);
+        changes[i] = packet_of(match.runner.world, 0);
+        snapshots[i] = snapshot_of(match.runner.world, 0);
+        match_play(&match);
     }
-    sightline_view *view = view_for(it.runner.world, 0);
+    sightline_view *view = view_for(match.runner.world, 0);
     assert_refused(view, changes[1], SIGHTLINE_ERROR_SEQUENCE);
-    for (int due = 0; due < FRAMES; due++) {
-        for (int i = 0; due > 0 && i < FRAMES; i++) {
-            if (i != due) {
+    for (int next = 0; next < FRAMES; next++) {
+        for (int i = 0; next > 0 && i < FRAMES; i++) {
+            if (i != next) {
                 assert_refused(view, changes[i], SIGHTLINE_ERROR_SEQUENCE);
             }
-            if (i < due) {
+            if (i < next) {
                 assert_refused(view, snapshots[i], SIGHTLINE_ERROR_SEQUENCE);
             }
         }
-        assert_ok(sightline_view_apply(view, changes[due].bytes, changes[due].size));
+        assert_ok(sightline_view_apply(view, changes[next].bytes, changes[next].size));
     }
     for (int i = 0; i < FRAMES; i++) {
         free(changes[i].bytes);
         free(snapshots[i].bytes);
     }
     sightline_view_destroy(view);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
-static void assert_refused_sealed(sightline_view *view, const uint8_t *body, size_t size,
-                                  sightline_status status)
+static void assert_refused_with_checksum(sightline_view *view, const uint8_t *body, size_t size,
+                                         sightline_status status)
 {
     packet bad = packet_sealed(body, size);
     assert_refused(view, bad, status);
     free(bad.bytes);
 }
 
-static void cut_lengthened_and_changed_packets_change_nothing(void **state)
+static void truncated_extended_and_altered_packets_change_nothing(void **state)
 {
     (void)state;
-    match it = small_match(rng_for_test(2).state, (sightline_allocator){0});
-    sightline_view *view = view_for(it.runner.world, 0);
+    random_match match = small_match(rng_for_test(2).state, (sightline_allocator){0});
+    sightline_view *view = view_for(match.runner.world, 0);
     for (int frame = 0; frame < FRAMES; frame++) {
-        match_play(&it);
+        match_play(&match);
         packet good =
-            frame % 5 == 0 ? snapshot_of(it.runner.world, 0) : packet_of(it.runner.world, 0);
+            frame % 5 == 0 ? snapshot_of(match.runner.world, 0) : packet_of(match.runner.world, 0);
         size_t body = good.size - SL_PACKET_CHECKSUM_BYTES;
         for (size_t at = 0; at < good.size; at++) {
             assert_refused(view, (packet){good.bytes, at}, SIGHTLINE_ERROR_DAMAGED);
             if (at != body) {
-                assert_refused_sealed(view, good.bytes, at, SIGHTLINE_ERROR_DAMAGED);
+                assert_refused_with_checksum(view, good.bytes, at, SIGHTLINE_ERROR_DAMAGED);
             }
-            uint8_t bit = (uint8_t)(1U << rng_below(&it.random, 8));
+            uint8_t bit = (uint8_t)(1U << rng_below(&match.random, 8));
             good.bytes[at] ^= bit;
             assert_refused(view, good, SIGHTLINE_ERROR_DAMAGED);
             good.bytes[at] ^= bit;
         }
         deliver(view, good);
-        assert_view_is_the_servers(view, it.runner.world, 0);
+        assert_view_is_the_servers(view, match.runner.world, 0);
     }
     sightline_view_destroy(view);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
-static void packets_of_another_version_team_or_grid_say_so(void **state)
+static void packets_of_another_version_team_or_grid_get_their_own_status(void **state)
 {
     (void)state;
-    match it = small_match(3, (sightline_allocator){0});
-    sightline_view *view = view_for(it.runner.world, 0);
-    packet other = packet_of(it.runner.world, 1);
+    random_match match = small_match(3, (sightline_allocator){0});
+    sightline_view *view = view_for(match.runner.world, 0);
+    packet other = packet_of(match.runner.world, 1);
     assert_refused(view, other, SIGHTLINE_ERROR_ARGUMENT);
     other.bytes[2] = 0;
     other.bytes[5]++;
-    assert_refused_sealed(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_ARGUMENT);
+    assert_refused_with_checksum(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_ARGUMENT);
     other.bytes[0]++;
-    assert_refused_sealed(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_VERSION);
+    assert_refused_with_checksum(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_VERSION);
     free(other.bytes);
     sightline_view_destroy(view);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
-#define GHOST 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+/* These are the fields of a ghost after its id, without the last two bytes of its y position. */
+#define GHOST_FIELDS 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 #define BODY(...) (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})
 #define CHANGES(...) BODY(1, 0, 0, 2, 0, __VA_ARGS__)
 #define SNAPSHOT(...) BODY(1, 1, 0, 2, 0, WIDTH, HEIGHT, __VA_ARGS__)
 
-static void nonsense_under_a_right_checksum_changes_nothing(void **state)
+static void invalid_packets_with_a_correct_checksum_change_nothing(void **state)
 {
     (void)state;
     const struct {
         const uint8_t *body;
         size_t size;
     } cases[] = {
-        {BODY(0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)},     /* version 0 */
-        {BODY(1, 6, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)},     /* all explored, and forgotten */
-        {BODY(1, 0, 0, 2, 3, 0, 0, 0, 0, 0, 0, 0)},     /* more refreshes than revisions */
-        {CHANGES(1, 37, 0, 0, 0, 0, 0, 0, 0)},          /* a patch past the last */
-        {CHANGES(1, 11, 5, 0, 0, 0, 0, 0, 0)},          /* a cell right of the grid */
-        {CHANGES(1, 25, 40, 0, 0, 0, 0, 0, 0)},         /* and one below it */
-        {CHANGES(1, 1, 64, 0, 0, 0, 0, 0, 0)},          /* a cell that no patch has */
-        {CHANGES(1, 0, 1, 0, 0, 0, 0, 0, 0, 0)},        /* an empty row */
-        {CHANGES(0, 1, 0, 0, 0, 0, 0, 0)},              /* drops a ghost that is an actor */
-        {CHANGES(0, 0, 1, 0, GHOST, 0, 0, 0, 0, 0, 0)}, /* a ghost of one that is still seen */
-        {CHANGES(0, 0, 1, 0, GHOST, 0xF0, 0x7F, 1, 0, 0, 0, 0)}, /* an infinite position */
-        {CHANGES(0, 0, 0, 1, 2, 0, 0, 0)},                       /* hides an id that has gone */
-        {CHANGES(0, 0, 0, 1, 4, 0, 0, 0)},                       /* and one never given */
-        {CHANGES(0, 0, 0, 0, 1, 2, 0, 0)},                       /* a reason for nobody */
-        {CHANGES(0, 0, 0, 0, 0x80, 0x80, 0x80, 2, 0, 0)},        /* millions shown in no bytes */
-        {CHANGES(0, 0, 0, 0, 0, 1, 8, 0)},                       /* loses a contact elsewhere */
-        {CHANGES(0, 0, 0, 0, 0, 2, 9, 0, 0)},                    /* loses one twice */
-        {CHANGES(0, 0, 0, 0, 0, 0, 1, 0xB1, 7)},                 /* a contact past the last cell */
+        {BODY(0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)}, /* The version is 0. */
+        {BODY(1, 6, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)}, /* Two flags contradict each other. */
+        {BODY(1, 0, 0, 2, 3, 0, 0, 0, 0, 0, 0, 0)}, /* Refreshes exceed the revision. */
+        {CHANGES(1, 37, 0, 0, 0, 0, 0, 0, 0)},      /* A patch lies past the last one. */
+        {CHANGES(1, 11, 5, 0, 0, 0, 0, 0, 0)},      /* A cell lies right of the grid. */
+        {CHANGES(1, 25, 40, 0, 0, 0, 0, 0, 0)},     /* A cell lies below the grid. */
+        {CHANGES(1, 1, 64, 0, 0, 0, 0, 0, 0)},      /* A cell lies outside its patch. */
+        {CHANGES(1, 0, 1, 0, 0, 0, 0, 0, 0, 0)},    /* A listed row is empty. */
+        {CHANGES(0, 1, 0, 0, 0, 0, 0, 0)},          /* A dropped ghost is an actor. */
+        /* A ghost's actor is still visible. */
+        {CHANGES(0, 0, 1, 0, GHOST_FIELDS, 0, 0, 0, 0, 0, 0)},
+        /* A position is infinite. */
+        {CHANGES(0, 0, 1, 0, GHOST_FIELDS, 0xF0, 0x7F, 1, 0, 0, 0, 0)},
+        {CHANGES(0, 0, 0, 1, 2, 0, 0, 0)},                /* A hidden id is not visible. */
+        {CHANGES(0, 0, 0, 1, 4, 0, 0, 0)},                /* A hidden id was never given. */
+        {CHANGES(0, 0, 0, 0, 1, 2, 0, 0)},                /* A spare reason bit is set. */
+        {CHANGES(0, 0, 0, 0, 0x80, 0x80, 0x80, 2, 0, 0)}, /* Millions are shown in no bytes. */
+        {CHANGES(0, 0, 0, 0, 0, 1, 8, 0)},                /* A lost contact did not exist. */
+        {CHANGES(0, 0, 0, 0, 0, 2, 9, 0, 0)},             /* One contact is lost twice. */
+        {CHANGES(0, 0, 0, 0, 0, 0, 1, 0xB1, 7)},          /* A contact lies past the last cell. */
+        /* A number has more than 64 bits. */
         {CHANGES(0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 2, 0, 0, 0, 0, 0, 0)},
-        {SNAPSHOT(0, 0, 1, 1, 0, 1, 0, GHOST, 0, 0, 0)}, /* an id of an actor and of a ghost */
-        {SNAPSHOT(0, 0, 1, 1, 1, 0, 0)},                 /* an id past the last */
+        /* An actor and a ghost have one id. */
+        {SNAPSHOT(0, 0, 1, 1, 0, 1, 0, GHOST_FIELDS, 0, 0, 0)},
+        {SNAPSHOT(0, 0, 1, 1, 1, 0, 0)}, /* An id is above the last id. */
     };
     sightline_view_options options = sightline_view_defaults(WIDTH, HEIGHT, 0);
     sightline_view *view = NULL;
     assert_ok(sightline_view_create(&options, &view));
-    /* Actor 1 of two ids so far, and a contact in cell 9. */
+    /* The view starts with actor 1, a last id of 2, and a contact in cell 9. */
     deliver(view, packet_sealed(BODY(1, 1, 0, 1, 0, WIDTH, HEIGHT, 0, 0, 2, 1, 0, 0, 1, 9)));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused_sealed(view, cases[i].body, cases[i].size, SIGHTLINE_ERROR_DAMAGED);
+        assert_refused_with_checksum(view, cases[i].body, cases[i].size, SIGHTLINE_ERROR_DAMAGED);
     }
-    deliver(view, packet_sealed(CHANGES(1, 35, 36, 0, 1, 0, GHOST, 0, 0, 1, 0, 1, 1, 1, 9, 0)));
+    deliver(view,
+            packet_sealed(CHANGES(1, 35, 36, 0, 1, 0, GHOST_FIELDS, 0, 0, 1, 0, 1, 1, 1, 9, 0)));
     assert_int_equal(state_of(view).known.ghost_count, 1);
     sightline_view_destroy(view);
 }
@@ -159,11 +166,11 @@ static void a_server_that_is_refused_memory_can_try_again(void **state)
     (void)state;
     uint64_t seed = rng_for_test(4).state;
     counting_allocator counter = {0};
-    match plain = small_match(seed, (sightline_allocator){0});
-    match poor = small_match(seed, counting_allocator_use(&counter));
+    random_match reference = small_match(seed, (sightline_allocator){0});
+    random_match limited = small_match(seed, counting_allocator_use(&counter));
     for (int frame = 0; frame < FRAMES; frame++) {
-        match_play(&plain);
-        match_play(&poor);
+        match_play(&reference);
+        match_play(&limited);
         if (frame % 3 == 1) {
             continue;
         }
@@ -171,17 +178,19 @@ static void a_server_that_is_refused_memory_can_try_again(void **state)
         sightline_status status = SIGHTLINE_ERROR_MEMORY;
         for (uint64_t tries = 0; status == SIGHTLINE_ERROR_MEMORY; tries++) {
             counting_allocator_refuse(&counter, tries > 0, UINT32_MAX);
-            status = sightline_wire_snapshot_bound(poor.runner.world, 0, &bound);
+            status = sightline_wire_snapshot_bound(limited.runner.world, 0, &bound);
         }
         assert_ok(status);
         counting_allocator_refuse(&counter, 0, UINT32_MAX);
-        assert_same_packets(packet_of(plain.runner.world, 0), packet_of(poor.runner.world, 0));
-        assert_same_packets(snapshot_of(plain.runner.world, 0), snapshot_of(poor.runner.world, 0));
+        assert_same_packets(packet_of(reference.runner.world, 0),
+                            packet_of(limited.runner.world, 0));
+        assert_same_packets(snapshot_of(reference.runner.world, 0),
+                            snapshot_of(limited.runner.world, 0));
         counting_allocator_refuse(&counter, 0, 0);
     }
     assert_true(counter.refusals >= 6);
-    match_destroy(&plain);
-    match_destroy(&poor);
+    match_destroy(&reference);
+    match_destroy(&limited);
     assert_all_released(&counter);
 }
 
@@ -189,11 +198,11 @@ static void a_step_that_must_bring_ids_up_to_date_can_be_tried_again(void **stat
 {
     (void)state;
     counting_allocator counter = {0};
-    match it = small_match(7, counting_allocator_use(&counter));
-    sightline_world *world = it.runner.world;
+    random_match match = small_match(7, counting_allocator_use(&counter));
+    sightline_world *world = match.runner.world;
     sightline_view *view = view_for(world, 0);
     deliver(view, packet_of(world, 0));
-    match_play(&it);
+    match_play(&match);
     counting_allocator_refuse(&counter, 0, 1);
     assert_status(sightline_world_step(world), SIGHTLINE_ERROR_MEMORY);
     packet first = packet_of(world, 0);
@@ -203,14 +212,14 @@ static void a_step_that_must_bring_ids_up_to_date_can_be_tried_again(void **stat
     deliver(view, packet_of(world, 0));
     assert_view_is_the_servers(view, world, 0);
     sightline_view_destroy(view);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
 static void a_view_that_is_refused_memory_can_try_again(void **state)
 {
     (void)state;
     counting_allocator counter = {0};
-    match it = small_match(rng_for_test(5).state, (sightline_allocator){0});
+    random_match match = small_match(rng_for_test(5).state, (sightline_allocator){0});
     sightline_view_options options = sightline_view_defaults(WIDTH, HEIGHT, 0);
     options.allocator = counting_allocator_use(&counter);
     sightline_view *view = NULL;
@@ -218,8 +227,8 @@ static void a_view_that_is_refused_memory_can_try_again(void **state)
     assert_status(sightline_view_create(&options, &view), SIGHTLINE_ERROR_MEMORY);
     assert_ok(sightline_view_create(&options, &view));
     for (int frame = 0; frame < FRAMES; frame++) {
-        match_play(&it);
-        packet next = packet_of(it.runner.world, 0);
+        match_play(&match);
+        packet next = packet_of(match.runner.world, 0);
         uint64_t before = view_hash(view, HEIGHT);
         sightline_status status = SIGHTLINE_ERROR_MEMORY;
         for (uint64_t tries = 0; status == SIGHTLINE_ERROR_MEMORY; tries++) {
@@ -228,21 +237,21 @@ static void a_view_that_is_refused_memory_can_try_again(void **state)
             status = sightline_view_apply(view, next.bytes, next.size);
         }
         assert_ok(status);
-        assert_view_is_the_servers(view, it.runner.world, 0);
+        assert_view_is_the_servers(view, match.runner.world, 0);
         free(next.bytes);
     }
     assert_true(counter.refusals > 4);
     sightline_view_destroy(view);
     assert_all_released(&counter);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
 static void the_server_reports_bad_calls(void **state)
 {
     (void)state;
-    match it = small_match(6, (sightline_allocator){0});
-    sightline_world *world = it.runner.world;
-    match_play(&it);
+    random_match match = small_match(6, (sightline_allocator){0});
+    sightline_world *world = match.runner.world;
+    match_play(&match);
     uint8_t bytes[8] = {0};
     size_t bound = 0;
     size_t size = 0;
@@ -265,10 +274,10 @@ static void the_server_reports_bad_calls(void **state)
     assert_status(sightline_wire_actor(world, 0, 0, &actor, NULL), SIGHTLINE_ERROR_HANDLE);
     assert_status(sightline_wire_actor(world, 0, UINT64_MAX, &actor, NULL), SIGHTLINE_ERROR_HANDLE);
     assert_int_equal(actor.bits, 0);
-    match_destroy(&it);
+    match_destroy(&match);
 }
 
-static sightline_status creation_of(uint32_t width, uint32_t height, uint32_t team)
+static sightline_status try_create_view(uint32_t width, uint32_t height, uint32_t team)
 {
     sightline_view_options options = sightline_view_defaults(width, height, team);
     sightline_view *view = NULL;
@@ -281,11 +290,11 @@ static sightline_status creation_of(uint32_t width, uint32_t height, uint32_t te
 static void a_view_reports_bad_calls(void **state)
 {
     (void)state;
-    assert_ok(creation_of(SIGHTLINE_MAX_SIDE, 1, SIGHTLINE_MAX_TEAMS - 1));
-    assert_status(creation_of(SIGHTLINE_MAX_SIDE + 1, 1, 0), SIGHTLINE_ERROR_LIMIT);
-    assert_status(creation_of(1, SIGHTLINE_MAX_SIDE + 1, 0), SIGHTLINE_ERROR_LIMIT);
-    assert_status(creation_of(1, 0, 0), SIGHTLINE_ERROR_ARGUMENT);
-    assert_status(creation_of(1, 1, SIGHTLINE_MAX_TEAMS), SIGHTLINE_ERROR_ARGUMENT);
+    assert_ok(try_create_view(SIGHTLINE_MAX_SIDE, 1, SIGHTLINE_MAX_TEAMS - 1));
+    assert_status(try_create_view(SIGHTLINE_MAX_SIDE + 1, 1, 0), SIGHTLINE_ERROR_LIMIT);
+    assert_status(try_create_view(1, SIGHTLINE_MAX_SIDE + 1, 0), SIGHTLINE_ERROR_LIMIT);
+    assert_status(try_create_view(1, 0, 0), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(try_create_view(1, 1, SIGHTLINE_MAX_TEAMS), SIGHTLINE_ERROR_ARGUMENT);
 
     sightline_view_options options = sightline_view_defaults(3, 2, 0);
     sightline_view *view = NULL;
@@ -313,9 +322,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_repeated_and_reordered_packets_change_nothing),
-        cmocka_unit_test(cut_lengthened_and_changed_packets_change_nothing),
-        cmocka_unit_test(packets_of_another_version_team_or_grid_say_so),
-        cmocka_unit_test(nonsense_under_a_right_checksum_changes_nothing),
+        cmocka_unit_test(truncated_extended_and_altered_packets_change_nothing),
+        cmocka_unit_test(packets_of_another_version_team_or_grid_get_their_own_status),
+        cmocka_unit_test(invalid_packets_with_a_correct_checksum_change_nothing),
         cmocka_unit_test(a_server_that_is_refused_memory_can_try_again),
         cmocka_unit_test(a_step_that_must_bring_ids_up_to_date_can_be_tried_again),
         cmocka_unit_test(a_view_that_is_refused_memory_can_try_again),

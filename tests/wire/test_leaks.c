@@ -1,134 +1,146 @@
-/* Two games that differ only in what a team never sees give that team the same bytes. */
+/* These tests check that two games which differ only in what a team never sees give that team
+ * the same bytes. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/testing.h"
 #include "wire/packets.h"
-#include "wire/random_game.h"
+#include "wire/random_match.h"
 
-/* Team 0 watches a stage, has radar over the wings, and knows nothing of what lies behind. Each
- * part is STRETCH cells wide. */
-enum { STAGE = 0, WINGS = 48, BEHIND = 96, STRETCH = 24, WIDTH = 128, HEIGHT = 8 };
-enum { ROLES = 90, EXTRAS = 50, FRAMES = 60 };
+/* Team 0 looks around the sight zone, has radar over the radar zone, and knows nothing of the
+ * hidden zone. Each zone's constant is the x at which it starts. */
+enum {
+    SIGHT_ZONE = 0,
+    RADAR_ZONE = 48,
+    HIDDEN_ZONE = 96,
+    ZONE_WIDTH = 24,
+    WIDTH = 128,
+    HEIGHT = 8
+};
+enum { ENEMIES = 90, HIDDEN_UNITS = 50, FRAMES = 60 };
 
-/* Both theatres follow one `plot`. What they do by `secret` is their own. */
-typedef struct theatre {
+/* Two games that are compared draw all that team 0 can know from equal `common` generators, and
+ * all else from different `secret` ones. */
+typedef struct leak_game {
     sightline_world *world;
-    rng plot, secret;
-    sightline_actor watcher, cast[ROLES], extras[EXTRAS];
-    sightline_point places[ROLES];
-} theatre;
+    rng common, secret;
+    sightline_actor viewer, enemies[ENEMIES], hidden_units[HIDDEN_UNITS];
+    sightline_point positions[ENEMIES];
+} leak_game;
 
-static bool leaves_a_ghost(uint32_t role)
+static bool leaves_a_ghost(uint32_t enemy)
 {
-    return role % 4 == 0;
+    return enemy % 4 == 0;
 }
 
-/* Many share a cell, and each role has a point of its own in it. */
-static sightline_point point_in(rng *random, int32_t part, uint32_t role)
+/* Returns a point in a zone. Many enemies stand in one cell, each at its own point. */
+static sightline_point point_in(rng *random, int32_t zone, uint32_t enemy)
 {
-    double x = part + (int32_t)rng_below(random, STRETCH) + (double)(role % 10) / 10;
-    uint32_t tens = role / 10;
+    double x = zone + (int32_t)rng_below(random, ZONE_WIDTH) + (double)(enemy % 10) / 10;
+    uint32_t tens = enemy / 10;
     return (sightline_point){x, 3 + rng_below(random, 2) + (double)tens / 10};
 }
 
-static sightline_actor hire(theatre *it, sightline_point position, bool ghost)
+static sightline_actor spawn_enemy(leak_game *game, sightline_point position, bool ghost)
 {
     sightline_actor_options options = sightline_actor_defaults();
-    options.id = rng_next(&it->secret);
+    options.id = rng_next(&game->secret);
     options.team = 1;
     options.position = position;
-    options.sight = rng_below(&it->secret, 9);
+    options.sight = rng_below(&game->secret, 9);
     options.ghost = ghost;
     sightline_actor actor;
-    assert_ok(sightline_actor_spawn(it->world, &options, &actor));
+    assert_ok(sightline_actor_spawn(game->world, &options, &actor));
     return actor;
 }
 
-static theatre theatre_create(uint64_t plot, uint64_t secret)
+static leak_game leak_game_create(uint64_t common, uint64_t secret)
 {
-    theatre it = {.plot = {plot}, .secret = {secret}};
+    leak_game game = {.common = {common}, .secret = {secret}};
     sightline_world_options options = sightline_world_defaults(WIDTH, HEIGHT);
     options.threads = 1;
-    assert_ok(sightline_world_create(&options, &it.world));
-    uint32_t first = rng_below(&it.secret, ROLES);
-    uint32_t stride = rng_percent(&it.secret, 50) ? 7 : ROLES - 1;
-    for (uint32_t i = 0; i < ROLES; i++) {
-        uint32_t role = (first + i * stride) % ROLES;
-        it.places[role] = point_in(&it.secret, BEHIND, role);
-        it.cast[role] = hire(&it, it.places[role], leaves_a_ghost(role));
+    assert_ok(sightline_world_create(&options, &game.world));
+    uint32_t first = rng_below(&game.secret, ENEMIES);
+    uint32_t stride = rng_percent(&game.secret, 50) ? 7 : ENEMIES - 1;
+    for (uint32_t i = 0; i < ENEMIES; i++) {
+        uint32_t enemy = (first + i * stride) % ENEMIES;
+        game.positions[enemy] = point_in(&game.secret, HIDDEN_ZONE, enemy);
+        game.enemies[enemy] = spawn_enemy(&game, game.positions[enemy], leaves_a_ghost(enemy));
     }
-    sightline_actor_options watcher = sightline_actor_defaults();
-    watcher.team = 0;
-    watcher.sight = 9;
-    assert_ok(sightline_actor_spawn(it.world, &watcher, &it.watcher));
+    sightline_actor_options viewer = sightline_actor_defaults();
+    viewer.team = 0;
+    viewer.sight = 9;
+    assert_ok(sightline_actor_spawn(game.world, &viewer, &game.viewer));
     sightline_source_options radar = sightline_source_defaults();
     radar.team = 0;
     radar.sense = SIGHTLINE_SENSE_RADAR;
-    radar.position = (sightline_point){WINGS + 12, 4};
+    radar.position = (sightline_point){RADAR_ZONE + 12, 4};
     radar.radius = 18;
-    assert_ok(sightline_source_add(it.world, &radar, NULL));
-    assert_ok(sightline_world_step(it.world));
-    return it;
+    assert_ok(sightline_source_add(game.world, &radar, NULL));
+    assert_ok(sightline_world_step(game.world));
+    return game;
 }
 
-static void follow_the_plot(theatre *it)
+static void play_common_moves(leak_game *game)
 {
-    assert_ok(sightline_actor_move(it->world, it->watcher, point_in(&it->plot, STAGE, 0)));
-    for (uint32_t role = 0; role < ROLES; role++) {
-        uint32_t cue = rng_below(&it->plot, 8);
-        if (cue < 3) {
-            it->places[role] = point_in(&it->plot, cue < 2 ? STAGE : WINGS, role);
-        } else if (cue == 3) {
-            it->places[role] = point_in(&it->secret, BEHIND, role);
+    assert_ok(
+        sightline_actor_move(game->world, game->viewer, point_in(&game->common, SIGHT_ZONE, 0)));
+    for (uint32_t enemy = 0; enemy < ENEMIES; enemy++) {
+        uint32_t choice = rng_below(&game->common, 8);
+        if (choice < 3) {
+            game->positions[enemy] =
+                point_in(&game->common, choice < 2 ? SIGHT_ZONE : RADAR_ZONE, enemy);
+        } else if (choice == 3) {
+            game->positions[enemy] = point_in(&game->secret, HIDDEN_ZONE, enemy);
         }
-        assert_ok(sightline_actor_move(it->world, it->cast[role], it->places[role]));
+        assert_ok(sightline_actor_move(game->world, game->enemies[enemy], game->positions[enemy]));
     }
 }
 
-/* Extras come and go, and an actor that is off the stage dies and is replaced. One that leaves
- * ghosts is spared, since the rules drop a ghost when that very actor is seen. */
-static void act_in_secret(theatre *it)
+/* Spawns and removes hidden units, and replaces enemies that are out of sight. An enemy that
+ * leaves ghosts is not replaced, because a ghost is dropped when its own actor is seen, which would
+ * tell the games apart. */
+static void play_secret_changes(leak_game *game)
 {
-    for (uint32_t left = rng_below(&it->secret, 30); left > 0; left--) {
-        sightline_actor *extra = &it->extras[rng_below(&it->secret, EXTRAS)];
-        if (extra->bits == 0) {
-            *extra = hire(it, point_in(&it->secret, BEHIND, 0), true);
+    for (uint32_t left = rng_below(&game->secret, 30); left > 0; left--) {
+        sightline_actor *unit = &game->hidden_units[rng_below(&game->secret, HIDDEN_UNITS)];
+        if (unit->bits == 0) {
+            *unit = spawn_enemy(game, point_in(&game->secret, HIDDEN_ZONE, 0), true);
         } else {
-            assert_ok(sightline_actor_remove(it->world, *extra));
-            extra->bits = 0;
+            assert_ok(sightline_actor_remove(game->world, *unit));
+            unit->bits = 0;
         }
-        uint32_t role = rng_below(&it->secret, ROLES);
-        if (it->places[role].x >= WINGS && !leaves_a_ghost(role)) {
-            assert_ok(sightline_actor_remove(it->world, it->cast[role]));
-            it->cast[role] = hire(it, it->places[role], false);
+        uint32_t enemy = rng_below(&game->secret, ENEMIES);
+        if (game->positions[enemy].x >= RADAR_ZONE && !leaves_a_ghost(enemy)) {
+            assert_ok(sightline_actor_remove(game->world, game->enemies[enemy]));
+            game->enemies[enemy] = spawn_enemy(game, game->positions[enemy], false);
         }
     }
 }
 
-static void theatre_play(theatre *it)
+static void leak_game_play(leak_game *game)
 {
-    follow_the_plot(it);
-    act_in_secret(it);
-    assert_ok(sightline_world_step(it->world));
+    play_common_moves(game);
+    play_secret_changes(game);
+    assert_ok(sightline_world_step(game->world));
 }
 
-static void hidden_births_deaths_and_their_order_change_no_byte(void **state)
+static void hidden_spawns_removals_and_their_order_change_no_byte(void **state)
 {
     (void)state;
     rng random = rng_for_test(1);
     size_t ghosts = 0;
     size_t contacts = 0;
-    size_t most_shown = 0;
-    for (int game = 0; game < 12; game++) {
-        uint64_t plot = rng_next(&random);
-        theatre one = theatre_create(plot, rng_next(&random));
-        theatre other = theatre_create(plot, rng_next(&random));
+    size_t max_shown = 0;
+    for (int attempt = 0; attempt < 12; attempt++) {
+        uint64_t common = rng_next(&random);
+        leak_game one = leak_game_create(common, rng_next(&random));
+        leak_game other = leak_game_create(common, rng_next(&random));
         for (int frame = 0; frame < FRAMES; frame++) {
-            theatre_play(&one);
-            theatre_play(&other);
-            if (game % 3 == 0 && frame % 7 < 2) {
-                continue; /* frames for which nobody asks */
+            leak_game_play(&one);
+            leak_game_play(&other);
+            if (attempt % 3 == 0 && frame % 7 < 2) {
+                continue; /* No packet is written for these frames. */
             }
             assert_same_packets(packet_of(one.world, 0), packet_of(other.world, 0));
             assert_same_packets(snapshot_of(one.world, 0), snapshot_of(other.world, 0));
@@ -136,34 +148,35 @@ static void hidden_births_deaths_and_their_order_change_no_byte(void **state)
             assert_ok(sightline_team_deltas(one.world, 0, &deltas));
             ghosts += deltas.ghosts_dropped_count;
             contacts += deltas.contacts_gained_count;
-            most_shown = deltas.shown_count > most_shown ? deltas.shown_count : most_shown;
+            max_shown = deltas.shown_count > max_shown ? deltas.shown_count : max_shown;
         }
         assert_int_not_equal(sightline_world_hash(one.world), sightline_world_hash(other.world));
         sightline_world_destroy(one.world);
         sightline_world_destroy(other.world);
     }
-    assert_true(ghosts > 100 && contacts > 100 && most_shown > 24);
+    assert_true(ghosts > 100 && contacts > 100 && max_shown > 24);
 }
 
-static void a_hundred_hidden_units_leave_no_gap_count_or_length(void **state)
+static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
 {
     (void)state;
-    theatre one = theatre_create(5, 6);
-    theatre other = theatre_create(5, 6);
+    leak_game one = leak_game_create(5, 6);
+    leak_game other = leak_game_create(5, 6);
     for (int frame = 0; frame < 10; frame++) {
         for (int i = 0; frame == 3 && i < 100; i++) {
-            hire(&other, (sightline_point){BEHIND, 1}, false);
+            spawn_enemy(&other, (sightline_point){HIDDEN_ZONE, 1}, false);
         }
-        theatre_play(&one);
-        theatre_play(&other);
+        leak_game_play(&one);
+        leak_game_play(&other);
         size_t bounds[2];
         assert_ok(sightline_wire_bound(one.world, 0, &bounds[0]));
         assert_ok(sightline_wire_bound(other.world, 0, &bounds[1]));
         assert_int_equal(bounds[0], bounds[1]);
         assert_same_packets(packet_of(one.world, 0), packet_of(other.world, 0));
     }
-    /* Their own team is told, and so is team 0 of one that it can sense. */
-    hire(&other, (sightline_point){WINGS + 12, 4}, false);
+    /* The packets must differ for the units' own team, and for team 0 once its radar finds a
+     * unit. */
+    spawn_enemy(&other, (sightline_point){RADAR_ZONE + 12, 4}, false);
     assert_ok(sightline_world_step(one.world));
     assert_ok(sightline_world_step(other.world));
     for (uint32_t team = 0; team < 2; team++) {
@@ -177,13 +190,14 @@ static void a_hundred_hidden_units_leave_no_gap_count_or_length(void **state)
     sightline_world_destroy(other.world);
 }
 
-/* Passengers and aircraft far off the map, of no team: not even a spectator sees them. */
-static void shuffle_slots(match *it, sightline_actor stowaways[EXTRAS], rng *random)
+/* Spawns and removes actors of no team that are passengers or far off the map. Not even a
+ * spectator sees them, but they change the slots that other actors get. */
+static void shuffle_slots(random_match *match, sightline_actor unseen[HIDDEN_UNITS], rng *random)
 {
     for (uint32_t left = rng_below(random, 20); left > 0; left--) {
-        sightline_actor *actor = &stowaways[rng_below(random, EXTRAS)];
+        sightline_actor *actor = &unseen[rng_below(random, HIDDEN_UNITS)];
         if (actor->bits != 0) {
-            assert_ok(sightline_actor_remove(it->runner.world, *actor));
+            assert_ok(sightline_actor_remove(match->runner.world, *actor));
             actor->bits = 0;
             continue;
         }
@@ -191,7 +205,7 @@ static void shuffle_slots(match *it, sightline_actor stowaways[EXTRAS], rng *ran
         options.team = SIGHTLINE_TEAM_NONE;
         options.passenger = rng_percent(random, 50);
         options.position.x = options.passenger ? 0 : -1e9;
-        assert_ok(sightline_actor_spawn(it->runner.world, &options, actor));
+        assert_ok(sightline_actor_spawn(match->runner.world, &options, actor));
     }
 }
 
@@ -199,16 +213,16 @@ static void slots_and_handles_change_no_byte_under_any_rule(void **state)
 {
     (void)state;
     rng random = rng_for_test(2);
-    for (int game = 0; game < 12; game++) {
+    for (int attempt = 0; attempt < 12; attempt++) {
         uint64_t seed = rng_next(&random);
-        match one = match_create(seed, match_shape(seed), (sightline_allocator){0});
-        match other = match_create(seed, match_shape(seed), (sightline_allocator){0});
-        sightline_actor stowaways[EXTRAS] = {{0}};
+        random_match one = match_create(seed, match_shape(seed), (sightline_allocator){0});
+        random_match other = match_create(seed, match_shape(seed), (sightline_allocator){0});
+        sightline_actor unseen[HIDDEN_UNITS] = {{0}};
         for (int frame = 0; frame < 30; frame++) {
-            shuffle_slots(&other, stowaways, &random);
+            shuffle_slots(&other, unseen, &random);
             match_play(&one);
             match_play(&other);
-            for (uint32_t team = 0; team < one.script.shape.teams; team++) {
+            for (uint32_t team = 0; team < one.generator.shape.teams; team++) {
                 assert_same_packets(packet_of(one.runner.world, team),
                                     packet_of(other.runner.world, team));
             }
@@ -222,8 +236,8 @@ static void slots_and_handles_change_no_byte_under_any_rule(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hidden_births_deaths_and_their_order_change_no_byte),
-        cmocka_unit_test(a_hundred_hidden_units_leave_no_gap_count_or_length),
+        cmocka_unit_test(hidden_spawns_removals_and_their_order_change_no_byte),
+        cmocka_unit_test(a_hundred_hidden_units_change_no_byte_and_no_bound),
         cmocka_unit_test(slots_and_handles_change_no_byte_under_any_rule),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

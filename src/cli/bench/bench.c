@@ -1,4 +1,5 @@
-/* sightline bench */
+/* This file is the `sightline bench` command. It runs each scene of the plan in a process of its
+ * own, so that each has its own peak memory, and prints the results. */
 #include "cli/bench/plan.h"
 #include "cli/bench/result.h"
 #include "cli/bench/subprocess.h"
@@ -10,7 +11,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PROJECTED_SHARE = 20 }; /* a projection plays one frame for so many of the run */
+/* A projection plays one frame for every so many frames of the timed run. */
+enum { FRAMES_PER_PROJECTED_FRAME = 20 };
 
 static const char usage[] =
     "Usage: sightline bench [--map FILE | --grid WxH] [FLAGS]\n\n"
@@ -18,55 +20,56 @@ static const char usage[] =
     "handing in the moves, the step, and every team's deltas. With lists, such as\n"
     "--threads 1,2,4, every combination is run. The default is a thread for each processor.\n";
 
-typedef struct bench {
-    plan runs;
+typedef struct bench_command {
+    bench_plan plan;
     bool json;
-    size_t present;
-    cli_error *error; /* shared with the process of each run */
-} bench;
+    size_t scene_index;
+    cli_error *error; /* The error is in shared memory, so that a scene's process can report it. */
+} bench_command;
 
-static const option_spec output_fields[] = {{"json", NULL,
-                                             "print one object on one line for each run",
-                                             option_parse_bool, OPTION_MEMBER(bench, json), 0, 0},
-                                            {0}};
+static const option_spec output_fields[] = {
+    {"json", NULL, "print one object on one line for each run", option_parse_bool,
+     OPTION_MEMBER(bench_command, json), 0, 0},
+    {0}};
 
-static bool print_result(const bench *self, figures *result)
+static bool print_result(const bench_command *self, bench_result *result)
 {
     if (self->json) {
-        return figures_print_json(result, self->error);
+        return result_print_json(result, self->error);
     }
-    if (self->runs.scene_count == 1) {
-        figures_print(result);
+    if (self->plan.scene_count == 1) {
+        result_print(result);
         return true;
     }
-    if (self->present == 0) {
-        figures_print_heading();
+    if (self->scene_index == 0) {
+        result_print_heading();
     }
-    figures_print_row(result);
+    result_print_row(result);
     return true;
 }
 
-static int run_present(void *context)
+static int run_scene(void *context)
 {
-    const bench *self = context;
-    const scene *played = &self->runs.scenes[self->present];
-    figures result = {.played = played};
-    sightline_status status = rig_run(played, self->runs.frames, &result.costs, &result.outcome);
-    result.peak_mb = apart_peak_mb();
-    /* Wider pools take more scratch: a budget that they pass costs only the projection. */
-    result.has_projection = status == SIGHTLINE_OK && self->runs.scene_count == 1 &&
-                            project_scene(played, self->runs.frames / PROJECTED_SHARE + 1,
+    const bench_command *self = context;
+    const bench_scene *scene = &self->plan.scenes[self->scene_index];
+    bench_result result = {.scene = scene};
+    sightline_status status = driver_run(scene, self->plan.frames, &result.stats, &result.outcome);
+    result.peak_mb = subprocess_peak_mb();
+    /* Pools with more threads need more scratch memory. If that exceeds the budget, only the
+     * projection is left out. */
+    result.has_projection = status == SIGHTLINE_OK && self->plan.scene_count == 1 &&
+                            project_scene(scene, self->plan.frames / FRAMES_PER_PROJECTED_FRAME + 1,
                                           result.projected) == SIGHTLINE_OK;
-    output_file standard;
+    output_file standard_output;
     if (check_status(status, "run the benchmark", self->error) && print_result(self, &result) &&
-        output_open(&standard, "-", self->error)) {
-        output_flush(&standard, self->error);
+        output_open(&standard_output, "-", self->error)) {
+        output_flush(&standard_output, self->error);
     }
-    tally_destroy(&result.costs);
+    frame_stats_destroy(&result.stats);
     return self->error->exit_status;
 }
 
-static void run_each(bench *self, cli_error *error)
+static void run_all_scenes(bench_command *self, cli_error *error)
 {
     self->error =
         mmap(NULL, sizeof *error, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -74,8 +77,9 @@ static void run_each(bench *self, cli_error *error)
         error_out_of_memory(error);
         return;
     }
-    for (; self->present < self->runs.scene_count && error->exit_status == 0; self->present++) {
-        int status = apart_run(run_present, self).exit_status;
+    for (; self->scene_index < self->plan.scene_count && error->exit_status == 0;
+         self->scene_index++) {
+        int status = subprocess_run(run_scene, self).exit_status;
         *error = *self->error;
         if (status < 0) {
             error_failure(error, "cannot start a process: %s", strerror(errno));
@@ -88,14 +92,14 @@ static void run_each(bench *self, cli_error *error)
 
 void subcommand_bench(int argc, char **argv, cli_error *error)
 {
-    bench self = {0};
+    bench_command self = {0};
     flag_group groups[PLAN_GROUPS + 1];
-    plan_start(&self.runs, groups);
+    plan_init(&self.plan, groups);
     groups[PLAN_GROUPS] = (flag_group){NULL, output_fields, &self, NULL, 0};
     command_line line = {usage, groups, COUNT_OF(groups), NULL};
-    if (flags_parse(&line, argc, argv, error) && plan_expand(&self.runs, error) &&
-        plan_load_ground(&self.runs, error)) {
-        run_each(&self, error);
+    if (flags_parse(&line, argc, argv, error) && plan_expand(&self.plan, error) &&
+        plan_load_terrain(&self.plan, error)) {
+        run_all_scenes(&self, error);
     }
-    plan_free(&self.runs);
+    plan_free(&self.plan);
 }

@@ -5,15 +5,15 @@
 
 #include <stdlib.h>
 
-static sightline_status create_world(const scene *wanted, sightline_world **world)
+static sightline_status create_world(const bench_scene *scene, sightline_world **world)
 {
-    sightline_world_options options = wanted->world;
-    options.actor_capacity = wanted->units;
+    sightline_world_options options = scene->world;
+    options.actor_capacity = scene->units;
     if (options.map) {
         return sightline_world_create(&options, world);
     }
 
-    sightline_map_options layers = terrain_map_options(wanted->ground);
+    sightline_map_options layers = terrain_map_options(scene->terrain);
     sightline_status status = sightline_map_create(&layers, &options.map);
     if (status != SIGHTLINE_OK) {
         return status;
@@ -23,7 +23,7 @@ static sightline_status create_world(const scene *wanted, sightline_world **worl
     return status;
 }
 
-static sightline_status spawn(rig *test, const workload *load, uint32_t unit)
+static sightline_status spawn(bench_driver *driver, const workload *load, uint32_t unit)
 {
     sightline_actor_options options = sightline_actor_defaults();
     options.id = unit;
@@ -31,47 +31,49 @@ static sightline_status spawn(rig *test, const workload *load, uint32_t unit)
     options.position = workload_position(load, unit);
     options.sight = workload_sight(load, unit);
     options.eye = load->scene.eye;
-    return sightline_actor_spawn(test->world, &options, &test->actors[unit]);
+    return sightline_actor_spawn(driver->world, &options, &driver->actors[unit]);
 }
 
-sightline_status rig_open(rig *test, const workload *load)
+sightline_status driver_open(bench_driver *driver, const workload *load)
 {
     uint32_t units = load->scene.units;
-    *test = (rig){.actors = calloc(units, sizeof *test->actors),
-                  .batch = calloc(units, sizeof *test->batch),
-                  .positions = calloc(units, sizeof *test->positions)};
-    if (!test->actors || !test->batch || !test->positions) {
+    *driver = (bench_driver){.actors = calloc(units, sizeof *driver->actors),
+                             .batch = calloc(units, sizeof *driver->batch),
+                             .positions = calloc(units, sizeof *driver->positions)};
+    if (!driver->actors || !driver->batch || !driver->positions) {
         return SIGHTLINE_ERROR_MEMORY;
     }
-    sightline_status status = create_world(&load->scene, &test->world);
+    sightline_status status = create_world(&load->scene, &driver->world);
     if (status == SIGHTLINE_OK && load->scene.has_pairs) {
-        status = sightline_pairs_enable(test->world, &load->scene.pairs);
+        status = sightline_pairs_enable(driver->world, &load->scene.pairs);
     }
     for (uint32_t unit = 0; unit < units && status == SIGHTLINE_OK; unit++) {
-        status = spawn(test, load, unit);
+        status = spawn(driver, load, unit);
     }
     return status;
 }
 
-void rig_gather(rig *test, const workload *load)
+void driver_prepare_moves(bench_driver *driver, const workload *load)
 {
     for (uint32_t i = 0; i < load->moved_count; i++) {
-        test->batch[i] = test->actors[load->moved[i]];
-        test->positions[i] = workload_position(load, load->moved[i]);
+        driver->batch[i] = driver->actors[load->moved[i]];
+        driver->positions[i] = workload_position(load, load->moved[i]);
     }
 }
 
-sightline_status rig_hand_in(const rig *test, const workload *load)
+sightline_status driver_hand_in_moves(const bench_driver *driver, const workload *load)
 {
-    return sightline_actors_move(test->world, test->batch, test->positions, load->moved_count);
+    return sightline_actors_move(driver->world, driver->batch, driver->positions,
+                                 load->moved_count);
 }
 
-sightline_status rig_fetch(const rig *test, const workload *load, frame_cost *cost)
+sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
+                                     frame_cost *cost)
 {
-    const scene *played = &load->scene;
-    for (uint32_t team = 0; team < played->world.teams; team++) {
+    const bench_scene *scene = &load->scene;
+    for (uint32_t team = 0; team < scene->world.teams; team++) {
         sightline_deltas deltas;
-        sightline_status status = sightline_team_deltas(test->world, team, &deltas);
+        sightline_status status = sightline_team_deltas(driver->world, team, &deltas);
         if (status != SIGHTLINE_OK) {
             return status;
         }
@@ -79,15 +81,18 @@ sightline_status rig_fetch(const rig *test, const workload *load, frame_cost *co
     }
     sightline_pair_deltas pairs = {0};
     sightline_status status =
-        played->has_pairs ? sightline_pairs_deltas(test->world, &pairs) : SIGHTLINE_OK;
+        scene->has_pairs ? sightline_pairs_deltas(driver->world, &pairs) : SIGHTLINE_OK;
     cost->pairs_changed += pairs.shown_count + pairs.hidden_count;
     return status;
 }
 
-static sightline_status count_work(const rig *test, const workload *load, frame_cost *cost)
+/* Adds the step's statistics and its changed cells to `cost`. This runs outside the timed
+ * part. */
+static sightline_status count_work(const bench_driver *driver, const workload *load,
+                                   frame_cost *cost)
 {
     sightline_stats stats = {0};
-    sightline_status status = sightline_world_stats(test->world, &stats);
+    sightline_status status = sightline_world_stats(driver->world, &stats);
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         cost->phase_ns[phase] += stats.phase_ns[phase];
     }
@@ -98,7 +103,7 @@ static sightline_status count_work(const rig *test, const workload *load, frame_
 
     for (uint32_t team = 0; team < load->scene.world.teams && status == SIGHTLINE_OK; team++) {
         sightline_deltas deltas = {0};
-        status = sightline_team_deltas(test->world, team, &deltas);
+        status = sightline_team_deltas(driver->world, team, &deltas);
         for (size_t i = 0; i < deltas.cell_count; i++) {
             cost->cells_changed += sl_count_bits(deltas.cells[i].shown | deltas.cells[i].hidden);
         }
@@ -106,75 +111,77 @@ static sightline_status count_work(const rig *test, const workload *load, frame_
     return status;
 }
 
-sightline_status rig_frame(rig *test, const workload *load, frame_cost *cost)
+sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost)
 {
     *cost = (frame_cost){0};
-    rig_gather(test, load);
+    driver_prepare_moves(driver, load);
 
     uint64_t start = sl_now_ns();
-    sightline_status status = rig_hand_in(test, load);
+    sightline_status status = driver_hand_in_moves(driver, load);
     cost->hand_in_ns = sl_now_ns() - start;
     if (status == SIGHTLINE_OK) {
-        status = sightline_world_step(test->world);
+        status = sightline_world_step(driver->world);
     }
     if (status == SIGHTLINE_OK) {
-        status = rig_fetch(test, load, cost);
+        status = driver_fetch_deltas(driver, load, cost);
     }
     cost->ns = sl_now_ns() - start;
 
-    return status == SIGHTLINE_OK ? count_work(test, load, cost) : status;
+    return status == SIGHTLINE_OK ? count_work(driver, load, cost) : status;
 }
 
-void rig_close(rig *test)
+void driver_close(bench_driver *driver)
 {
-    sightline_world_destroy(test->world);
-    free(test->actors);
-    free(test->batch);
-    free(test->positions);
-    *test = (rig){0};
+    sightline_world_destroy(driver->world);
+    free(driver->actors);
+    free(driver->batch);
+    free(driver->positions);
+    *driver = (bench_driver){0};
 }
 
-sightline_status rig_start(rig *test, workload *load, const scene *wanted)
+sightline_status driver_start(bench_driver *driver, workload *load, const bench_scene *scene)
 {
-    *test = (rig){0};
-    sightline_status status = workload_create(load, wanted);
+    *driver = (bench_driver){0};
+    sightline_status status = workload_create(load, scene);
     if (status == SIGHTLINE_OK) {
-        status = rig_open(test, load);
+        status = driver_open(driver, load);
     }
-    return status == SIGHTLINE_OK ? sightline_world_step(test->world) : status;
+    return status == SIGHTLINE_OK ? sightline_world_step(driver->world) : status;
 }
 
-sightline_status rig_play(rig *test, workload *load, uint32_t frames, tally *costs)
+sightline_status driver_play(bench_driver *driver, workload *load, uint32_t frames,
+                             frame_stats *stats)
 {
     sightline_status status = SIGHTLINE_OK;
     for (uint32_t frame = 0; frame < frames && status == SIGHTLINE_OK; frame++) {
         frame_cost cost;
         workload_advance(load);
-        status = rig_frame(test, load, &cost);
+        status = driver_frame(driver, load, &cost);
         if (status == SIGHTLINE_OK) {
-            status = tally_add(costs, &cost);
+            status = frame_stats_add(stats, &cost);
         }
     }
     return status;
 }
 
-sightline_status rig_run(const scene *wanted, uint32_t frames, tally *costs, rig_outcome *outcome)
+sightline_status driver_run(const bench_scene *scene, uint32_t frames, frame_stats *stats,
+                            driver_outcome *outcome)
 {
     workload load;
-    rig test;
-    *outcome = (rig_outcome){.options = sightline_world_defaults(0, 0)};
-    sightline_status status = rig_start(&test, &load, wanted);
+    bench_driver driver;
+    *outcome = (driver_outcome){.options = sightline_world_defaults(0, 0)};
+    sightline_status status = driver_start(&driver, &load, scene);
     if (status == SIGHTLINE_OK) {
-        status = rig_play(&test, &load, frames, costs);
+        status = driver_play(&driver, &load, frames, stats);
     }
     if (status == SIGHTLINE_OK) {
-        status = sightline_world_get_options(test.world, &outcome->options);
+        status = sightline_world_get_options(driver.world, &outcome->options);
     }
     if (status == SIGHTLINE_OK) {
-        status = sightline_world_memory(test.world, &outcome->memory);
+        status = sightline_world_memory(driver.world, &outcome->memory);
     }
-    outcome->hash = sightline_world_hash(test.world);
-    rig_close(&test);
+    outcome->hash = sightline_world_hash(driver.world);
+    driver_close(&driver);
     workload_destroy(&load);
     return status;
 }

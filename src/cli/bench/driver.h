@@ -1,45 +1,55 @@
-/* A world that is driven by a workload the way a server would drive it, and timed. */
+/* A driver plays a workload on a world as a server would, and times each frame. The driver owns
+ * the world and its own arrays. The caller owns the workload. */
 #ifndef CLI_BENCH_DRIVER_H
 #define CLI_BENCH_DRIVER_H
 
 #include "cli/bench/frame_stats.h"
 #include "cli/bench/workload.h"
 
-typedef struct rig {
+typedef struct bench_driver {
     sightline_world *world;
-    sightline_actor *actors; /* by unit, which is also the actor's id */
+    /* The handles are indexed by unit, and a unit's index is also its actor's id. */
+    sightline_actor *actors;
+    /* These two arrays hold the moves of one frame. */
     sightline_actor *batch;
     sightline_point *positions;
-} rig;
+} bench_driver;
 
-/* Makes the world and queues the spawns. The rig is to be closed even after a failure. */
-sightline_status rig_open(rig *test, const workload *load);
+/* Creates the world and queues the spawns. The driver must be closed even after a failure. */
+sightline_status driver_open(bench_driver *driver, const workload *load);
 
-/* Times handing in the workload's present moves as one batch, the step, and fetching all deltas. */
-sightline_status rig_frame(rig *test, const workload *load, frame_cost *cost);
+/* Plays and times one frame: it hands in the workload's moves as one batch, steps the world, and
+ * fetches all deltas. */
+sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost);
 
-/* Parts of rig_frame, for callers that step the world themselves: making the batch, which is not
- * the library's time; handing it in; and fetching the deltas, whose counts are added to `cost`. */
-void rig_gather(rig *test, const workload *load);
-sightline_status rig_hand_in(const rig *test, const workload *load);
-sightline_status rig_fetch(const rig *test, const workload *load, frame_cost *cost);
+/* These are the parts of driver_frame, for a caller that steps the world itself. Preparing the
+ * batch is the game's work, so it is not timed. Fetching adds the counts of deltas to `cost`. */
+void driver_prepare_moves(bench_driver *driver, const workload *load);
+sightline_status driver_hand_in_moves(const bench_driver *driver, const workload *load);
+sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
+                                     frame_cost *cost);
 
-/* Makes the workload, opens the rig, and steps the first frame. Both are then to be closed. */
-sightline_status rig_start(rig *test, workload *load, const scene *wanted);
+/* Creates the workload, opens the driver, and steps the first frame. Even after a failure, the
+ * caller must close the driver and destroy the workload. */
+sightline_status driver_start(bench_driver *driver, workload *load, const bench_scene *scene);
 
-/* Advances the workload by so many frames, and adds each to `costs`. */
-sightline_status rig_play(rig *test, workload *load, uint32_t frames, tally *costs);
+/* Plays `frames` more frames of the workload, and adds each to `stats`. */
+sightline_status driver_play(bench_driver *driver, workload *load, uint32_t frames,
+                             frame_stats *stats);
 
-void rig_close(rig *test);
+void driver_close(bench_driver *driver);
 
-/* What is left of a run when its world has gone. */
-typedef struct rig_outcome {
+/* An outcome keeps the facts about a world that are reported after it is destroyed. */
+typedef struct driver_outcome {
     uint64_t hash;
-    sightline_world_options options; /* in force; its pointers are stale */
+    /* These are the options that the world used. Their pointers are stale. */
+    sightline_world_options options;
     sightline_memory memory;
-} rig_outcome;
+} driver_outcome;
 
-/* A whole run: the first frame, which is not counted, and then `frames` more into `costs`. */
-sightline_status rig_run(const scene *wanted, uint32_t frames, tally *costs, rig_outcome *outcome);
+/* Plays a scene from start to end. The first frame is not timed, and `frames` more go into
+ * `stats`. */
+sightline_status driver_run(const bench_scene *scene, uint32_t frames, frame_stats *stats,
+                            driver_outcome *outcome);
 
 #endif

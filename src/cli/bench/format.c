@@ -1,54 +1,57 @@
 #include "cli/bench/format.h"
 
+#include "platform/assert.h"
+
 #include <inttypes.h>
 
-short_text words_sight(sight_range sight)
+short_text format_sight(sight_range sight)
 {
-    short_text words;
+    short_text result;
     if (sight.least == sight.most) {
-        snprintf(words.text, sizeof words.text, "%g", sight.most);
+        snprintf(result.text, sizeof result.text, "%g", sight.most);
     } else {
-        snprintf(words.text, sizeof words.text, "%g-%g", sight.least, sight.most);
+        snprintf(result.text, sizeof result.text, "%g-%g", sight.least, sight.most);
     }
-    return words;
+    return result;
 }
 
-const char *words_layout(layout placing)
+const char *layout_name(unit_layout layout)
 {
-    return placing == LAYOUT_BATTLE ? "battle" : "scattered";
+    return layout == LAYOUT_BATTLE ? "battle" : "scattered";
 }
 
-const char *words_phase(int phase)
+const char *phase_name(int phase)
 {
     static const char *const names[SIGHTLINE_PHASE_COUNT] = {"apply", "look", "merge", "walk",
                                                              "publish"};
+    SL_ASSERT(phase >= 0 && phase < SIGHTLINE_PHASE_COUNT);
     return names[phase];
 }
 
-void words_print_scene(const scene *played)
+void print_scene(const bench_scene *scene)
 {
-    printf("%s, %u units in %u teams, %s, sight %s, %g%% moving", model_name(played->world.model),
-           played->units, played->world.teams, words_layout(played->layout),
-           words_sight(played->sight).text, played->moving);
-    if (!played->has_pairs) {
+    printf("%s, %u units in %u teams, %s, sight %s, %g%% moving", model_name(scene->world.model),
+           scene->units, scene->world.teams, layout_name(scene->layout),
+           format_sight(scene->sight).text, scene->moving);
+    if (!scene->has_pairs) {
         return;
     }
-    if (played->pairs.budget) {
-        printf(", %" PRIu64 " pairs a frame", played->pairs.budget);
+    if (scene->pairs.budget) {
+        printf(", %" PRIu64 " pairs a frame", scene->pairs.budget);
     } else {
-        printf(", response %u", played->pairs.response);
+        printf(", response %u", scene->pairs.response);
     }
-    if (played->pairs.range == SIGHTLINE_PAIR_RANGE_ALL) {
+    if (scene->pairs.range == SIGHTLINE_PAIR_RANGE_ALL) {
         printf(" at any range");
     }
 }
 
-void words_print_phases(const tally *costs)
+void print_phases(const frame_stats *stats)
 {
-    printf("hand in %.4f", tally_mean(costs, costs->sum.hand_in_ns) / 1e6);
+    printf("hand in %.4f", frame_stats_mean(stats, stats->sum.hand_in_ns) / 1e6);
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
-        printf(", %s %.4f", words_phase(phase),
-               tally_mean(costs, costs->sum.phase_ns[phase]) / 1e6);
+        printf(", %s %.4f", phase_name(phase),
+               frame_stats_mean(stats, stats->sum.phase_ns[phase]) / 1e6);
     }
     printf(" ms");
 }

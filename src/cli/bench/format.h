@@ -1,23 +1,24 @@
-/* Scenes and phases in words, on standard output and without a line end. */
+/* These functions format scenes and phase times for `sightline bench` and the benchmark suites.
+ * Those that print write to standard output, without a newline. */
 #ifndef CLI_BENCH_FORMAT_H
 #define CLI_BENCH_FORMAT_H
 
-#include "cli/bench/scene.h"
 #include "cli/bench/frame_stats.h"
+#include "cli/bench/scene.h"
 
 typedef struct short_text {
     char text[40];
 } short_text;
 
-/* As the flags spell them. */
-short_text words_sight(sight_range sight);
-const char *words_layout(layout placing);
+/* These two functions give a value as its command-line flag spells it. */
+short_text format_sight(sight_range sight);
+const char *layout_name(unit_layout layout);
 
-const char *words_phase(int phase);
+const char *phase_name(int phase);
 
-void words_print_scene(const scene *played);
+void print_scene(const bench_scene *scene);
 
-/* The mean milliseconds of each. */
-void words_print_phases(const tally *costs);
+/* Prints the mean milliseconds of each phase. */
+void print_phases(const frame_stats *stats);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cli/bench/frame_stats.h"
 
+#include "platform/assert.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,94 +30,97 @@ static void add_cost(frame_cost *sum, const frame_cost *cost)
     sum->pairs_checked += cost->pairs_checked;
 }
 
-sightline_status tally_add(tally *costs, const frame_cost *cost)
+sightline_status frame_stats_add(frame_stats *stats, const frame_cost *cost)
 {
-    if (costs->frames == costs->capacity) {
-        size_t capacity = costs->capacity * 2 + 16;
-        if (!resize(&costs->frame_ns, capacity) || !resize(&costs->walk_ns, capacity)) {
+    if (stats->frames == stats->capacity) {
+        size_t capacity = stats->capacity * 2 + 16;
+        if (!resize(&stats->frame_ns, capacity) || !resize(&stats->walk_ns, capacity)) {
             return SIGHTLINE_ERROR_MEMORY;
         }
-        costs->capacity = capacity;
+        stats->capacity = capacity;
     }
-    costs->frame_ns[costs->frames] = cost->ns;
-    costs->walk_ns[costs->frames] = cost->phase_ns[SIGHTLINE_PHASE_WALK];
-    costs->frames++;
-    add_cost(&costs->sum, cost);
-    if (cost->pairs_checked > costs->most_pairs_checked) {
-        costs->most_pairs_checked = cost->pairs_checked;
+    stats->frame_ns[stats->frames] = cost->ns;
+    stats->walk_ns[stats->frames] = cost->phase_ns[SIGHTLINE_PHASE_WALK];
+    stats->frames++;
+    add_cost(&stats->sum, cost);
+    if (cost->pairs_checked > stats->most_pairs_checked) {
+        stats->most_pairs_checked = cost->pairs_checked;
     }
     return SIGHTLINE_OK;
 }
 
-static int ascending(const void *left, const void *right)
+static int compare_samples(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left;
     uint64_t b = *(const uint64_t *)right;
     return (a > b) - (a < b);
 }
 
-/* By nearest rank: always the time of a frame that was run. */
+/* Uses the nearest-rank method, so the result is always the time of a real frame. */
 static double percentile(uint64_t *samples, size_t count, size_t percent)
 {
+    SL_ASSERT(percent >= 1 && percent <= 100);
     if (count == 0) {
         return 0;
     }
-    qsort(samples, count, sizeof *samples, ascending);
+    qsort(samples, count, sizeof *samples, compare_samples);
     size_t rank = (count * percent + 99) / 100;
     return (double)samples[rank - 1];
 }
 
-double tally_median(tally *costs)
+double frame_stats_median(frame_stats *stats)
 {
-    return percentile(costs->frame_ns, costs->frames, 50);
+    return percentile(stats->frame_ns, stats->frames, 50);
 }
 
-double tally_p99(tally *costs)
+double frame_stats_p99(frame_stats *stats)
 {
-    return percentile(costs->frame_ns, costs->frames, 99);
+    return percentile(stats->frame_ns, stats->frames, 99);
 }
 
-double tally_walk_median(tally *costs)
+double frame_stats_walk_median(frame_stats *stats)
 {
-    return percentile(costs->walk_ns, costs->frames, 50);
+    return percentile(stats->walk_ns, stats->frames, 50);
 }
 
-double tally_ratio(uint64_t part, uint64_t whole)
+double ratio_or_zero(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;
 }
 
-double tally_mean(const tally *costs, uint64_t sum)
+double frame_stats_mean(const frame_stats *stats, uint64_t sum)
 {
-    return tally_ratio(sum, costs->frames);
+    return ratio_or_zero(sum, stats->frames);
 }
 
-static uint64_t step_ns(const tally *costs)
+static uint64_t step_ns(const frame_stats *stats)
 {
     uint64_t sum = 0;
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
-        sum += costs->sum.phase_ns[phase];
+        sum += stats->sum.phase_ns[phase];
     }
     return sum;
 }
 
-double tally_serial_share(const tally *costs)
+double frame_stats_serial_fraction(const frame_stats *stats)
 {
-    return tally_ratio(costs->sum.serial_ns, step_ns(costs));
+    return ratio_or_zero(stats->sum.serial_ns, step_ns(stats));
 }
 
-double tally_project(const tally *costs, double hand_in_share, uint32_t cores)
+double frame_stats_project(const frame_stats *stats, double hand_in_fraction, uint32_t cores)
 {
-    double jobs = tally_mean(costs, step_ns(costs)) - tally_mean(costs, costs->sum.serial_ns);
-    double filing = hand_in_share * tally_mean(costs, costs->sum.hand_in_ns);
-    double serial = tally_mean(costs, costs->sum.ns) - jobs - filing;
-    return serial + filing / cores +
-           fmax(jobs / cores, tally_mean(costs, costs->sum.longest_jobs_ns));
+    SL_ASSERT(cores > 0);
+    double jobs =
+        frame_stats_mean(stats, step_ns(stats)) - frame_stats_mean(stats, stats->sum.serial_ns);
+    double hand_in_jobs = hand_in_fraction * frame_stats_mean(stats, stats->sum.hand_in_ns);
+    double serial = frame_stats_mean(stats, stats->sum.ns) - jobs - hand_in_jobs;
+    return serial + hand_in_jobs / cores +
+           fmax(jobs / cores, frame_stats_mean(stats, stats->sum.longest_jobs_ns));
 }
 
-void tally_destroy(tally *costs)
+void frame_stats_destroy(frame_stats *stats)
 {
-    free(costs->frame_ns);
-    free(costs->walk_ns);
-    *costs = (tally){0};
+    free(stats->frame_ns);
+    free(stats->walk_ns);
+    *stats = (frame_stats){0};
 }

@@ -1,48 +1,50 @@
-/* What frames cost, added up. */
+/* A frame_stats collects the times and counts of a benchmark's frames, and computes statistics
+ * from them. It starts zeroed, and owns its arrays of samples. */
 #ifndef CLI_BENCH_FRAME_STATS_H
 #define CLI_BENCH_FRAME_STATS_H
 
 #include <sightline/sightline.h>
 
 typedef struct frame_cost {
-    uint64_t ns;         /* the whole frame */
-    uint64_t hand_in_ns; /* the part of it before the step */
+    uint64_t ns;         /* This is the time of the whole frame. */
+    uint64_t hand_in_ns; /* This part of `ns` is spent handing in the moves. */
     uint64_t phase_ns[SIGHTLINE_PHASE_COUNT];
-    uint64_t serial_ns, longest_jobs_ns; /* as in sightline_stats */
+    uint64_t serial_ns, longest_jobs_ns; /* sightline_stats defines these two. */
     uint64_t moves;
     uint64_t cells_changed, actors_changed, pairs_changed;
     uint64_t pairs_checked;
 } frame_cost;
 
-/* All zero is empty. */
-typedef struct tally {
+typedef struct frame_stats {
     frame_cost sum;
     uint64_t most_pairs_checked;
-    uint64_t *frame_ns, *walk_ns; /* of each frame, in no order */
+    uint64_t *frame_ns, *walk_ns; /* These hold one sample for each frame, in no order. */
     size_t frames, capacity;
-} tally;
+} frame_stats;
 
-sightline_status tally_add(tally *costs, const frame_cost *cost);
+sightline_status frame_stats_add(frame_stats *stats, const frame_cost *cost);
 
-/* Times of one frame, in nanoseconds; 0 without frames. These reorder the samples. */
-double tally_median(tally *costs);
-double tally_p99(tally *costs);
-double tally_walk_median(tally *costs);
+/* These three functions return the time of one frame in nanoseconds, or 0 if there are no
+ * frames. They reorder the samples. */
+double frame_stats_median(frame_stats *stats);
+double frame_stats_p99(frame_stats *stats);
+double frame_stats_walk_median(frame_stats *stats);
 
-/* One of `costs->sum`, for the mean frame. */
-double tally_mean(const tally *costs, uint64_t sum);
+/* Divides `sum`, which is a member of `stats->sum`, by the number of frames. */
+double frame_stats_mean(const frame_stats *stats, uint64_t sum);
 
-/* 0 where the whole is 0. */
-double tally_ratio(uint64_t part, uint64_t whole);
+/* Returns part / whole, or 0 if `whole` is 0. */
+double ratio_or_zero(uint64_t part, uint64_t whole);
 
-/* Of the step: the share that is not split into jobs. */
-double tally_serial_share(const tally *costs);
+/* Returns the fraction of the step's time that is not split into jobs. */
+double frame_stats_serial_fraction(const frame_stats *stats);
 
-/* The mean frame on `cores` cores, from frames whose jobs one thread ran with time_jobs: the serial
- * part stays, and the jobs divide evenly but end no sooner than the longest of each round. Jobs
- * take `hand_in_share` of handing in the moves. */
-double tally_project(const tally *costs, double hand_in_share, uint32_t cores);
+/* Estimates the nanoseconds of the mean frame on `cores` cores. The frames must have run on one
+ * thread with `time_jobs` set. The serial time stays as it is. The jobs' time is divided evenly,
+ * but no loop ends before its longest job. `hand_in_fraction` is the part of handing in the moves
+ * that runs as jobs. */
+double frame_stats_project(const frame_stats *stats, double hand_in_fraction, uint32_t cores);
 
-void tally_destroy(tally *costs);
+void frame_stats_destroy(frame_stats *stats);
 
 #endif

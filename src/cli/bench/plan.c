@@ -6,7 +6,8 @@
 
 enum { DEFAULT_SIDE = 1024, DEFAULT_FRAMES = 100, MAX_ITEM_BYTES = 64 };
 
-/* A dash that begins the text or follows an exponent's letter is a sign. */
+/* Finds the dash between the two ends of a range. A dash that starts the text or follows the
+ * letter of an exponent is a minus sign. */
 static const char *find_dash(const char *text)
 {
     for (const char *at = text; *at != '\0'; at++) {
@@ -30,33 +31,33 @@ static bool field_sight(const option_spec *self, const char *text, void *member,
 }
 
 static const option_spec axis_fields[AXIS_COUNT] = {
-    {"units", "N", "how many (default 10000)", option_parse_integer, OPTION_MEMBER(scene, units), 1,
-     SIGHTLINE_MAX_ACTORS},
+    {"units", "N", "how many (default 10000)", option_parse_integer,
+     OPTION_MEMBER(bench_scene, units), 1, SIGHTLINE_MAX_ACTORS},
     {"teams", "N", "that they are dealt out to (default 2)", option_parse_integer,
-     OPTION_MEMBER(scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
+     OPTION_MEMBER(bench_scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
     {"sight", "R|LEAST-MOST", "in world units (default 12); whole ends give whole radii",
-     field_sight, OPTION_MEMBER(scene, sight), 0, 0},
+     field_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
     {"moving", "PERCENT", "that step to another cell in each frame (default 100)",
-     option_parse_real, OPTION_MEMBER(scene, moving), 0, 100},
+     option_parse_real, OPTION_MEMBER(bench_scene, moving), 0, 100},
     {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle",
-     option_parse_choice, OPTION_MEMBER(scene, layout), 0, 0},
+     option_parse_choice, OPTION_MEMBER(bench_scene, layout), 0, 0},
     {"threads", "N", "the stepping thread included", option_parse_integer,
-     OPTION_MEMBER(scene, world.threads), 1, SIGHTLINE_MAX_THREADS},
+     OPTION_MEMBER(bench_scene, world.threads), 1, SIGHTLINE_MAX_THREADS},
     {"job-size", "N", "footprints of radius 12 in one job", option_parse_integer,
-     OPTION_MEMBER(scene, world.job_size), 1, UINT16_MAX}};
+     OPTION_MEMBER(bench_scene, world.job_size), 1, UINT16_MAX}};
 
 static const option_spec single_fields[] = {
     {"eye", "N", "each unit's height above its ground (default 1)", option_parse_integer,
-     OPTION_MEMBER(plan, eye), 0, UINT16_MAX},
+     OPTION_MEMBER(bench_plan, eye), 0, UINT16_MAX},
     {"tile", "N", "repeat the map N x N times (default 1)", option_parse_integer,
-     OPTION_MEMBER(plan, tile), 1, SIGHTLINE_MAX_SIDE},
+     OPTION_MEMBER(bench_plan, tile), 1, SIGHTLINE_MAX_SIDE},
     {"frames", "N", "to time, after the first (default 100)", option_parse_integer,
-     OPTION_MEMBER(plan, frames), 1, MAX_FRAMES},
+     OPTION_MEMBER(bench_plan, frames), 1, MAX_FRAMES},
     {"seed", "N", "of the places and the moves (default 1)", option_parse_integer,
-     OPTION_MEMBER(plan, seed), 0, INT64_MAX},
+     OPTION_MEMBER(bench_plan, seed), 0, INT64_MAX},
     {0}};
 
-flag_group plan_list_flags(plan *self, uint64_t axes)
+flag_group plan_list_flags(bench_plan *self, uint64_t axes)
 {
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
         self->list_fields[axis] = axis_fields[axis];
@@ -67,14 +68,14 @@ flag_group plan_list_flags(plan *self, uint64_t axes)
                         NULL, ~axes};
 }
 
-void plan_start(plan *self, flag_group groups[PLAN_GROUPS])
+void plan_init(bench_plan *self, flag_group groups[PLAN_GROUPS])
 {
-    scene usual = scene_defaults(NULL);
-    *self = (plan){.world = settings_defaults(),
-                   .eye = usual.eye,
-                   .tile = 1,
-                   .frames = DEFAULT_FRAMES,
-                   .seed = usual.seed};
+    bench_scene defaults = scene_defaults(NULL);
+    *self = (bench_plan){.world = settings_defaults(),
+                         .eye = defaults.eye,
+                         .tile = 1,
+                         .frames = DEFAULT_FRAMES,
+                         .seed = defaults.seed};
     groups[0] = plan_list_flags(self, UINT64_MAX);
     groups[1] = settings_flags(&self->world);
     groups[1].omitted =
@@ -91,8 +92,8 @@ static size_t count_items(const char *list)
     return count;
 }
 
-static bool take_item(const option_spec *axis, const char *list, size_t index, scene *into,
-                      cli_error *error)
+static bool parse_list_item(const option_spec *axis, const char *list, size_t index,
+                            bench_scene *scene, cli_error *error)
 {
     for (; index > 0; index--) {
         list += strcspn(list, ",") + 1;
@@ -103,43 +104,46 @@ static bool take_item(const option_spec *axis, const char *list, size_t index, s
     if (length >= (int)sizeof item) {
         return error_bad_input(error, "--%s: '%s...' is too long", axis->name, item);
     }
-    return option_set(axis, item, into, error) || error_add_context(error, "--%s", axis->name);
+    return option_set(axis, item, scene, error) || error_add_context(error, "--%s", axis->name);
 }
 
-static bool check_limits(const scene *made, cli_error *error)
+static bool check_limits(const bench_scene *scene, cli_error *error)
 {
-    double radius = made->sight.most / made->world.cell_size;
+    double radius = scene->sight.most / scene->world.cell_size;
     if (floor(radius * radius + 0.001) > SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS) {
         return error_bad_input(error, "--sight: a radius of %g cells is past the limit of %d",
                                radius, SIGHTLINE_MAX_RADIUS);
     }
-    if (made->pairs.range == SIGHTLINE_PAIR_RANGE_ALL && made->units > SIGHTLINE_MAX_DENSE_ACTORS) {
+    if (scene->pairs.range == SIGHTLINE_PAIR_RANGE_ALL &&
+        scene->units > SIGHTLINE_MAX_DENSE_ACTORS) {
         return error_bad_input(error, "--units: %u is past the limit of %d for --pair-range all",
-                               made->units, SIGHTLINE_MAX_DENSE_ACTORS);
+                               scene->units, SIGHTLINE_MAX_DENSE_ACTORS);
     }
     return true;
 }
 
-static bool make_scene(const plan *self, size_t index, scene *made, cli_error *error)
+/* Makes the scene with this index, whose digits in a mixed radix choose one item from each
+ * list. */
+static bool make_scene(const bench_plan *self, size_t index, bench_scene *scene, cli_error *error)
 {
-    *made = scene_defaults(&self->ground);
-    made->eye = self->eye;
-    made->seed = self->seed;
-    made->world = self->world.world;
-    made->has_pairs = settings_want_pairs(&self->world);
-    made->pairs = self->world.pairs;
+    *scene = scene_defaults(&self->terrain);
+    scene->eye = self->eye;
+    scene->seed = self->seed;
+    scene->world = self->world.world;
+    scene->has_pairs = settings_want_pairs(&self->world);
+    scene->pairs = self->world.pairs;
     for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
         const char *list = self->lists[axis];
         size_t items = count_items(list);
-        if (list && !take_item(&axis_fields[axis], list, index % items, made, error)) {
+        if (list && !parse_list_item(&axis_fields[axis], list, index % items, scene, error)) {
             return false;
         }
         index /= items;
     }
-    return check_limits(made, error);
+    return check_limits(scene, error);
 }
 
-bool plan_expand(plan *self, cli_error *error)
+bool plan_expand(bench_plan *self, cli_error *error)
 {
     size_t count = 1;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
@@ -162,16 +166,16 @@ bool plan_expand(plan *self, cli_error *error)
     return true;
 }
 
-bool plan_load_ground(plan *self, cli_error *error)
+bool plan_load_terrain(bench_plan *self, cli_error *error)
 {
     if (!(self->world.given & TERRAIN_SETTINGS)) {
         self->world.grid = (extent){DEFAULT_SIDE, DEFAULT_SIDE};
     }
-    return terrain_load_tiled(&self->ground, &self->world, self->tile, error);
+    return terrain_load_tiled(&self->terrain, &self->world, self->tile, error);
 }
 
-void plan_free(plan *self)
+void plan_free(bench_plan *self)
 {
-    terrain_free(&self->ground);
+    terrain_free(&self->terrain);
     free(self->scenes);
 }

@@ -1,10 +1,12 @@
-/* The flags that describe generated units. Some take lists, and every combination is a scene. */
+/* A plan turns the flags of `sightline bench` and `sightline tune` into scenes. Some flags take
+ * lists, and each combination of their values is one scene. The plan owns the scenes and their
+ * terrain. */
 #ifndef CLI_BENCH_PLAN_H
 #define CLI_BENCH_PLAN_H
 
 #include "cli/bench/scene.h"
 
-/* The flags that take lists. The last one changes fastest from scene to scene. */
+/* An axis is a flag that takes a list. The last axis changes fastest from scene to scene. */
 enum {
     AXIS_UNITS,
     AXIS_TEAMS,
@@ -18,29 +20,32 @@ enum {
 
 enum { PLAN_GROUPS = 3, MAX_SCENES = 10000, MAX_FRAMES = 10000000 };
 
-typedef struct plan {
+typedef struct bench_plan {
     world_settings world;
-    const char *lists[AXIS_COUNT]; /* as typed; NULL if not given */
+    /* Each list is the text of its flag, or NULL if the flag was not given. */
+    const char *lists[AXIS_COUNT];
     option_spec list_fields[AXIS_COUNT + 1];
     uint32_t eye, tile, frames;
     uint64_t seed;
-    terrain_data ground;
-    scene *scenes;
+    terrain_data terrain;
+    bench_scene *scenes;
     size_t scene_count;
-} plan;
+} bench_plan;
 
-/* Sets the defaults, and gives the flags that fill in `self`, which must then not move. */
-void plan_start(plan *self, flag_group groups[PLAN_GROUPS]);
+/* Sets the defaults, and fills `groups` with the plan's flags. They point into `self`, which
+ * must not move afterwards. */
+void plan_init(bench_plan *self, flag_group groups[PLAN_GROUPS]);
 
-/* The flags of just these axes, as OPTION_BIT bits. */
-flag_group plan_list_flags(plan *self, uint64_t axes);
+/* Returns the flags of some axes only. `axes` has the OPTION_BIT of each. */
+flag_group plan_list_flags(bench_plan *self, uint64_t axes);
 
-/* Makes `scenes` from the lists, and checks every one before any is run. */
-bool plan_expand(plan *self, cli_error *error);
+/* Creates `scenes` from the lists, and checks all of them, so that no run starts if one is
+ * invalid. */
+bool plan_expand(bench_plan *self, cli_error *error);
 
-/* Loads `ground`, which the scenes point to. */
-bool plan_load_ground(plan *self, cli_error *error);
+/* Loads the terrain, to which all the scenes point. */
+bool plan_load_terrain(bench_plan *self, cli_error *error);
 
-void plan_free(plan *self);
+void plan_free(bench_plan *self);
 
 #endif

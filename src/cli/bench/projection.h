@@ -1,4 +1,4 @@
-/* What a frame would take on more cores than this machine has. */
+/* A projection estimates the time of a frame on more cores than this machine has. */
 #ifndef CLI_BENCH_PROJECTION_H
 #define CLI_BENCH_PROJECTION_H
 
@@ -11,8 +11,10 @@ typedef struct projection {
     double frame_ns;
 } projection;
 
-/* For 8, 16 and 64 cores. The engine cuts its work by the number of threads, so this plays a few
- * frames on a pool of each size, with every job run and timed on the calling thread. */
-sightline_status project_scene(const scene *played, uint32_t frames, projection all[PROJECTIONS]);
+/* Projects the scene onto 8, 16 and 64 cores. The library splits its work by the number of
+ * threads, so this plays `frames` frames on a pool of each size, and runs and times every job on
+ * the calling thread. */
+sightline_status project_scene(const bench_scene *scene, uint32_t frames,
+                               projection results[PROJECTIONS]);
 
 #endif

@@ -5,30 +5,30 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-static double mean_ms(const figures *result, uint64_t sum)
+static double mean_ms(const bench_result *result, uint64_t sum)
 {
-    return tally_mean(&result->costs, sum) / 1e6;
+    return frame_stats_mean(&result->stats, sum) / 1e6;
 }
 
-static void print_work(const figures *result)
+static void print_work(const bench_result *result)
 {
-    const tally *costs = &result->costs;
-    const frame_cost *sum = &costs->sum;
+    const frame_stats *stats = &result->stats;
+    const frame_cost *sum = &stats->sum;
     printf("mean frame   %.1f moves change %.1f cells and %.1f actors\n",
-           tally_mean(costs, sum->moves), tally_mean(costs, sum->cells_changed),
-           tally_mean(costs, sum->actors_changed));
+           frame_stats_mean(stats, sum->moves), frame_stats_mean(stats, sum->cells_changed),
+           frame_stats_mean(stats, sum->actors_changed));
     if (sum->moves > 0) {
-        printf("cost         %.1f ns for each moved unit\n", tally_ratio(sum->ns, sum->moves));
+        printf("cost         %.1f ns for each moved unit\n", ratio_or_zero(sum->ns, sum->moves));
     }
-    if (result->played->has_pairs) {
+    if (result->scene->has_pairs) {
         printf("matrix       %.4f ms; %.1f checks a frame, at most %" PRIu64 "; %.1f pair deltas\n",
                mean_ms(result, sum->phase_ns[SIGHTLINE_PHASE_WALK]),
-               tally_mean(costs, sum->pairs_checked), costs->most_pairs_checked,
-               tally_mean(costs, sum->pairs_changed));
+               frame_stats_mean(stats, sum->pairs_checked), stats->most_pairs_checked,
+               frame_stats_mean(stats, sum->pairs_changed));
     }
 }
 
-static void print_projection(const figures *result)
+static void print_projection(const bench_result *result)
 {
     if (!result->has_projection) {
         return;
@@ -41,27 +41,28 @@ static void print_projection(const figures *result)
     puts("not measured");
 }
 
-void figures_print(figures *result)
+void result_print(bench_result *result)
 {
-    tally *costs = &result->costs;
+    frame_stats *stats = &result->stats;
     const sightline_world_options *used = &result->outcome.options;
     printf("scene        %u x %u, ", used->width, used->height);
-    words_print_scene(result->played);
-    printf("\nrun          %zu frames, %u thread%s, job size %u, %s\n", costs->frames,
+    print_scene(result->scene);
+    printf("\nrun          %zu frames, %u thread%s, job size %u, %s\n", stats->frames,
            used->threads, used->threads == 1 ? "" : "s", used->job_size, simd_name(used->simd));
-    printf("frame        median %.4f ms, mean %.4f ms, p99 %.4f ms\n", tally_median(costs) / 1e6,
-           mean_ms(result, costs->sum.ns), tally_p99(costs) / 1e6);
+    printf("frame        median %.4f ms, mean %.4f ms, p99 %.4f ms\n",
+           frame_stats_median(stats) / 1e6, mean_ms(result, stats->sum.ns),
+           frame_stats_p99(stats) / 1e6);
     print_work(result);
     printf("phases       ");
-    words_print_phases(costs);
-    printf("\nserial       %.2f%% of the step\n", 100 * tally_serial_share(costs));
+    print_phases(stats);
+    printf("\nserial       %.2f%% of the step\n", 100 * frame_stats_serial_fraction(stats));
     print_projection(result);
     printf("memory       peak %.1f MB resident; the world holds %.1f MB\n", result->peak_mb,
            (double)result->outcome.memory.total / 1e6);
     printf("state hash   %016" PRIx64 "\n", result->outcome.hash);
 }
 
-void figures_print_heading(void)
+void result_print_heading(void)
 {
     puts("  units teams    sight moving layout    threads   job  median ms     p99 ms   ns/move"
          "   ns/cell serial  peak MB  state hash");
@@ -70,48 +71,50 @@ void figures_print_heading(void)
 static void print_cost(uint64_t ns, uint64_t count)
 {
     if (count > 0) {
-        printf(" %9.1f", tally_ratio(ns, count));
+        printf(" %9.1f", ratio_or_zero(ns, count));
     } else {
         printf(" %9s", "-");
     }
 }
 
-void figures_print_row(figures *result)
+void result_print_row(bench_result *result)
 {
-    const scene *played = result->played;
-    tally *costs = &result->costs;
-    printf("%7u %5u %8s %5g%% %-9s %7u %5u %10.4f %10.4f", played->units, played->world.teams,
-           words_sight(played->sight).text, played->moving, words_layout(played->layout),
+    const bench_scene *scene = result->scene;
+    frame_stats *stats = &result->stats;
+    printf("%7u %5u %8s %5g%% %-9s %7u %5u %10.4f %10.4f", scene->units, scene->world.teams,
+           format_sight(scene->sight).text, scene->moving, layout_name(scene->layout),
            result->outcome.options.threads, result->outcome.options.job_size,
-           tally_median(costs) / 1e6, tally_p99(costs) / 1e6);
-    print_cost(costs->sum.ns, costs->sum.moves);
-    print_cost(costs->sum.ns, costs->sum.cells_changed);
-    printf(" %5.1f%% %8.1f  %016" PRIx64 "\n", 100 * tally_serial_share(costs), result->peak_mb,
-           result->outcome.hash);
+           frame_stats_median(stats) / 1e6, frame_stats_p99(stats) / 1e6);
+    print_cost(stats->sum.ns, stats->sum.moves);
+    print_cost(stats->sum.ns, stats->sum.cells_changed);
+    printf(" %5.1f%% %8.1f  %016" PRIx64 "\n", 100 * frame_stats_serial_fraction(stats),
+           result->peak_mb, result->outcome.hash);
 }
 
-static json_t *scene_json(const figures *result)
+static json_t *scene_json(const bench_result *result)
 {
-    const scene *played = result->played;
+    const bench_scene *scene = result->scene;
     const sightline_world_options *used = &result->outcome.options;
-    return json_pack("{sI sI ss sI sI sf sf sf ss sI sI sI sI ss}", /* one key to a line */
-                     "width", (json_int_t)used->width,              //
-                     "height", (json_int_t)used->height,            //
-                     "model", model_name(used->model),              //
-                     "units", (json_int_t)played->units,            //
-                     "teams", (json_int_t)used->teams,              //
-                     "sight_least", played->sight.least,            //
-                     "sight_most", played->sight.most,              //
-                     "moving", played->moving,                      //
-                     "layout", words_layout(played->layout),        //
-                     "seed", (json_int_t)played->seed,              //
-                     "frames", (json_int_t)result->costs.frames,    //
-                     "threads", (json_int_t)used->threads,          //
-                     "job_size", (json_int_t)used->job_size,        //
+    /* The empty comments keep one key on each line. */
+    return json_pack("{sI sI ss sI sI sf sf sf ss sI sI sI sI ss}", "width",
+                     (json_int_t)used->width,                    //
+                     "height", (json_int_t)used->height,         //
+                     "model", model_name(used->model),           //
+                     "units", (json_int_t)scene->units,          //
+                     "teams", (json_int_t)used->teams,           //
+                     "sight_least", scene->sight.least,          //
+                     "sight_most", scene->sight.most,            //
+                     "moving", scene->moving,                    //
+                     "layout", layout_name(scene->layout),       //
+                     "seed", (json_int_t)scene->seed,            //
+                     "frames", (json_int_t)result->stats.frames, //
+                     "threads", (json_int_t)used->threads,       //
+                     "job_size", (json_int_t)used->job_size,     //
                      "simd", simd_name(used->simd));
 }
 
-/* These return jansson's 0 or -1. A NULL object or value fails, and nothing leaks. */
+/* The put functions return 0, or -1 on failure, as jansson does. A NULL object or value is a
+ * failure, and leaks nothing. */
 static int put_real(json_t *object, const char *key, double value)
 {
     return json_object_set_new(object, key, json_real(value));
@@ -122,7 +125,7 @@ static int put_count(json_t *object, const char *key, uint64_t value)
     return json_object_set_new(object, key, json_integer((json_int_t)value));
 }
 
-static int put_projection(json_t *object, const figures *result)
+static int put_projection(json_t *object, const bench_result *result)
 {
     if (!result->has_projection) {
         return 0;
@@ -137,38 +140,38 @@ static int put_projection(json_t *object, const figures *result)
     return failed | json_object_set_new(object, "projected_frame_ms", projected);
 }
 
-static int put_times(json_t *object, figures *result)
+static int put_times(json_t *object, bench_result *result)
 {
-    tally *costs = &result->costs;
-    int failed = put_real(object, "frame_ms_median", tally_median(costs) / 1e6);
-    failed |= put_real(object, "frame_ms_mean", mean_ms(result, costs->sum.ns));
-    failed |= put_real(object, "frame_ms_p99", tally_p99(costs) / 1e6);
-    failed |= put_real(object, "ns_per_moved_unit", tally_ratio(costs->sum.ns, costs->sum.moves));
-    failed |= put_real(object, "serial_share", tally_serial_share(costs));
+    frame_stats *stats = &result->stats;
+    int failed = put_real(object, "frame_ms_median", frame_stats_median(stats) / 1e6);
+    failed |= put_real(object, "frame_ms_mean", mean_ms(result, stats->sum.ns));
+    failed |= put_real(object, "frame_ms_p99", frame_stats_p99(stats) / 1e6);
+    failed |= put_real(object, "ns_per_moved_unit", ratio_or_zero(stats->sum.ns, stats->sum.moves));
+    failed |= put_real(object, "serial_share", frame_stats_serial_fraction(stats));
 
     json_t *phases = json_object();
-    failed |= put_real(phases, "hand_in", mean_ms(result, costs->sum.hand_in_ns));
+    failed |= put_real(phases, "hand_in", mean_ms(result, stats->sum.hand_in_ns));
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
-        failed |= put_real(phases, words_phase(phase), mean_ms(result, costs->sum.phase_ns[phase]));
+        failed |= put_real(phases, phase_name(phase), mean_ms(result, stats->sum.phase_ns[phase]));
     }
     failed |= json_object_set_new(object, "phase_ms_mean", phases);
 
     return failed | put_projection(object, result);
 }
 
-static int put_counts(json_t *object, const figures *result)
+static int put_counts(json_t *object, const bench_result *result)
 {
-    const frame_cost *sum = &result->costs.sum;
+    const frame_cost *sum = &result->stats.sum;
     int failed = put_count(object, "moves", sum->moves);
     failed |= put_count(object, "cells_changed", sum->cells_changed);
     failed |= put_count(object, "actors_changed", sum->actors_changed);
-    if (result->played->has_pairs) {
+    if (result->scene->has_pairs) {
         failed |= put_count(object, "pairs_changed", sum->pairs_changed);
         failed |= put_real(object, "matrix_ms_mean",
                            mean_ms(result, sum->phase_ns[SIGHTLINE_PHASE_WALK]));
-        failed |=
-            put_real(object, "pairs_checked_mean", tally_mean(&result->costs, sum->pairs_checked));
-        failed |= put_count(object, "pairs_checked_max", result->costs.most_pairs_checked);
+        failed |= put_real(object, "pairs_checked_mean",
+                           frame_stats_mean(&result->stats, sum->pairs_checked));
+        failed |= put_count(object, "pairs_checked_max", result->stats.most_pairs_checked);
     }
     failed |= put_real(object, "peak_rss_mb", result->peak_mb);
     failed |= put_real(object, "world_mb", (double)result->outcome.memory.total / 1e6);
@@ -177,14 +180,14 @@ static int put_counts(json_t *object, const figures *result)
     return failed | json_object_set_new(object, "state_hash", json_string(hash));
 }
 
-bool figures_print_json(figures *result, cli_error *error)
+bool result_print_json(bench_result *result, cli_error *error)
 {
     json_t *object = scene_json(result);
-    bool made = put_times(object, result) == 0 && put_counts(object, result) == 0;
-    if (made) {
+    bool ok = put_times(object, result) == 0 && put_counts(object, result) == 0;
+    if (ok) {
         json_dumpf(object, stdout, JSON_REAL_PRECISION(8));
         putchar('\n');
     }
     json_decref(object);
-    return made || error_out_of_memory(error);
+    return ok || error_out_of_memory(error);
 }

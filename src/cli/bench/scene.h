@@ -1,42 +1,43 @@
-/* Everything that decides one benchmark: the terrain, the units and the world's options. */
+/* A scene is everything that defines one benchmark: the terrain, the units and the world's
+ * options. It is a plain value, and borrows its terrain. */
 #ifndef CLI_BENCH_SCENE_H
 #define CLI_BENCH_SCENE_H
 
 #include "cli/bench/bench_terrain.h"
 
-typedef enum layout {
-    LAYOUT_SCATTERED, /* evenly over all free cells */
-    LAYOUT_BATTLE     /* two to a free cell, in a square that they never leave */
-} layout;
+typedef enum unit_layout {
+    LAYOUT_SCATTERED, /* The units are spread evenly over all free cells. */
+    LAYOUT_BATTLE     /* The units stay in a square, two to a free cell. */
+} unit_layout;
 
-/* In world units. If both ends are whole, so is every unit's sight. */
+/* The range is in world units. If both ends are whole numbers, so is every unit's sight. */
 typedef struct sight_range {
     double least, most;
 } sight_range;
 
-typedef struct scene {
-    const terrain_data *ground; /* with both layers */
+typedef struct bench_scene {
+    const terrain_data *terrain; /* The terrain must have both walls and heights. */
     uint32_t units;
     uint32_t eye;
     sight_range sight;
-    double moving; /* percent of the units, each frame */
-    layout layout;
+    double moving; /* This percentage of the units moves in each frame. */
+    unit_layout layout;
     uint64_t seed;
-    sightline_world_options world; /* without `map`, one is made from `ground` */
+    sightline_world_options world; /* If `world.map` is NULL, a map is made from `terrain`. */
     bool has_pairs;
     sightline_pair_options pairs;
-} scene;
+} bench_scene;
 
-static inline scene scene_defaults(const terrain_data *ground)
+static inline bench_scene scene_defaults(const terrain_data *terrain)
 {
-    return (scene){.ground = ground,
-                   .units = 10000,
-                   .eye = 1,
-                   .sight = {12, 12},
-                   .moving = 100,
-                   .seed = 1,
-                   .world = sightline_world_defaults(0, 0),
-                   .pairs = sightline_pair_defaults()};
+    return (bench_scene){.terrain = terrain,
+                         .units = 10000,
+                         .eye = 1,
+                         .sight = {12, 12},
+                         .moving = 100,
+                         .seed = 1,
+                         .world = sightline_world_defaults(0, 0),
+                         .pairs = sightline_pair_defaults()};
 }
 
 #endif

@@ -13,24 +13,24 @@ static double peak_mb(const struct rusage *usage)
     return (double)usage->ru_maxrss * 1024 / 1e6;
 }
 
-apart_result apart_run(int (*work)(void *context), void *context)
+subprocess_result subprocess_run(int (*work)(void *context), void *context)
 {
-    (void)fflush(NULL); /* or both processes would write what is buffered */
+    (void)fflush(NULL); /* Otherwise both processes would write the buffered output. */
     pid_t child = fork();
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL); /* stopping the command must stop its work */
+        prctl(PR_SET_PDEATHSIG, SIGKILL); /* The child must die if the command is killed. */
         exit(work(context));
     }
     int status = 0;
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
-        return (apart_result){-1, 0};
+        return (subprocess_result){-1, 0};
     }
-    return (apart_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                          peak_mb(&usage)};
+    return (subprocess_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                               peak_mb(&usage)};
 }
 
-double apart_peak_mb(void)
+double subprocess_peak_mb(void)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);

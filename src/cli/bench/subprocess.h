@@ -1,16 +1,20 @@
-/* Runs a function in a process of its own, so that its peak memory is its own too. */
+/* These functions run a benchmark in a child process, so that its peak memory can be measured
+ * apart from that of other benchmarks. */
 #ifndef CLI_BENCH_SUBPROCESS_H
 #define CLI_BENCH_SUBPROCESS_H
 
-typedef struct apart_result {
-    int exit_status; /* 128 + the signal if one ended it; -1, with errno, if it never started */
+typedef struct subprocess_result {
+    /* The status is 128 plus the signal if a signal ended the child. It is -1, and errno is set,
+     * if the child did not start. */
+    int exit_status;
     double peak_mb;
-} apart_result;
+} subprocess_result;
 
-/* The child begins with all that the caller holds, and the caller must have just one thread. */
-apart_result apart_run(int (*work)(void *context), void *context);
+/* Forks, calls `work` in the child, and waits for it. The caller must have only one thread. The
+ * child starts with a copy of the caller's memory, which counts toward its peak. */
+subprocess_result subprocess_run(int (*work)(void *context), void *context);
 
-/* This process's peak resident memory so far, in units of 10^6 bytes. */
-double apart_peak_mb(void);
+/* Returns this process's peak resident memory so far, in units of 10^6 bytes. */
+double subprocess_peak_mb(void);
 
 #endif

@@ -1,16 +1,17 @@
 #include "cli/bench/workload.h"
 
 #include "cli/common/random.h"
+#include "platform/assert.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     HEADINGS = 8,
-    FEWEST_STEPS = 4, /* on one heading */
-    MOST_STEPS = 32,
-    BATTLE_UNITS_A_CELL = 2,
-    BATTLE_FEWEST_CELLS = 64
+    MIN_STEPS = 4, /* A unit keeps its heading for MIN_STEPS to MAX_STEPS steps. */
+    MAX_STEPS = 32,
+    BATTLE_UNITS_PER_CELL = 2,
+    BATTLE_MIN_CELLS = 64
 };
 
 static const sightline_cell STEP[HEADINGS] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
@@ -21,7 +22,7 @@ static bool is_free(const workload *load, sightline_cell cell)
     const sightline_rect *bounds = &load->bounds;
     return cell.x >= bounds->x0 && cell.x <= bounds->x1 && cell.y >= bounds->y0 &&
            cell.y <= bounds->y1 &&
-           !load->scene.ground->walls[terrain_index(load->scene.ground, cell)];
+           !load->scene.terrain->walls[terrain_index(load->scene.terrain, cell)];
 }
 
 static uint32_t count_free(const workload *load)
@@ -35,11 +36,12 @@ static uint32_t count_free(const workload *load)
     return count;
 }
 
-/* The square that reaches `half` cells from the middle of the map, cut to the map. */
-static sightline_rect middle_square(const terrain_data *ground, int32_t half)
+/* Returns the square that reaches `half` cells from the middle of the map, clipped to the
+ * map. */
+static sightline_rect middle_square(const terrain_data *terrain, int32_t half)
 {
-    int32_t width = (int32_t)ground->width;
-    int32_t height = (int32_t)ground->height;
+    int32_t width = (int32_t)terrain->width;
+    int32_t height = (int32_t)terrain->height;
     int32_t x = width / 2;
     int32_t y = height / 2;
     return (sightline_rect){x > half ? x - half : 0, y > half ? y - half : 0,
@@ -47,40 +49,42 @@ static sightline_rect middle_square(const terrain_data *ground, int32_t half)
                             y + half < height ? y + half : height - 1};
 }
 
+/* Scattered units use the whole map. A battle's square grows until it has enough free cells. */
 static void choose_bounds(workload *load)
 {
-    uint32_t wanted = load->scene.units / BATTLE_UNITS_A_CELL;
-    if (wanted < BATTLE_FEWEST_CELLS) {
-        wanted = BATTLE_FEWEST_CELLS;
+    uint32_t wanted = load->scene.units / BATTLE_UNITS_PER_CELL;
+    if (wanted < BATTLE_MIN_CELLS) {
+        wanted = BATTLE_MIN_CELLS;
     }
     int32_t half = load->scene.layout == LAYOUT_BATTLE ? 0 : SIGHTLINE_MAX_SIDE;
-    load->bounds = middle_square(load->scene.ground, half);
+    load->bounds = middle_square(load->scene.terrain, half);
     while (half < SIGHTLINE_MAX_SIDE && count_free(load) < wanted) {
         half += 1 + half / 16;
-        load->bounds = middle_square(load->scene.ground, half);
+        load->bounds = middle_square(load->scene.terrain, half);
     }
 }
 
-/* One pass over the cells deals each its even share of the units, however few cells are free. */
+/* Spreads the units evenly over the free cells in one pass, and then shuffles their order. */
 static void scatter(workload *load, uint32_t free_cells)
 {
     uint32_t count = load->scene.units;
     uint32_t placed = 0;
     uint32_t each = count / free_cells;
-    uint32_t spare = count % free_cells;
+    uint32_t remainder = count % free_cells;
     for (int32_t y = load->bounds.y0; y <= load->bounds.y1; y++) {
         for (int32_t x = load->bounds.x0; x <= load->bounds.x1; x++) {
             sightline_cell cell = {x, y};
             if (!is_free(load, cell)) {
                 continue;
             }
-            bool extra = random_below(&load->random, free_cells--) < spare;
-            spare -= extra;
+            bool extra = random_below(&load->random, free_cells--) < remainder;
+            remainder -= extra;
             for (uint32_t i = 0; i < each + extra; i++) {
                 load->units[placed++].cell = cell;
             }
         }
     }
+    SL_ASSERT(placed == count);
     for (uint32_t left = count; left > 1; left--) {
         workload_unit *other = &load->units[random_below(&load->random, left)];
         workload_unit last = load->units[left - 1];
@@ -89,22 +93,22 @@ static void scatter(workload *load, uint32_t free_cells)
     }
 }
 
-sightline_status workload_create(workload *load, const scene *wanted)
+sightline_status workload_create(workload *load, const bench_scene *scene)
 {
-    *load = (workload){.scene = *wanted, .random = random_mix(wanted->seed)};
+    *load = (workload){.scene = *scene, .random = random_mix(scene->seed)};
     choose_bounds(load);
     uint32_t free_cells = count_free(load);
     if (free_cells == 0) {
         return SIGHTLINE_ERROR_ARGUMENT;
     }
-    load->units = calloc(wanted->units, sizeof *load->units);
-    load->moved = calloc(wanted->units, sizeof *load->moved);
+    load->units = calloc(scene->units, sizeof *load->units);
+    load->moved = calloc(scene->units, sizeof *load->moved);
     if (!load->units || !load->moved) {
         return SIGHTLINE_ERROR_MEMORY;
     }
     scatter(load, free_cells);
-    for (uint32_t i = 0; i < wanted->units; i++) {
-        load->units[i].team = (uint16_t)(i % wanted->world.teams);
+    for (uint32_t i = 0; i < scene->units; i++) {
+        load->units[i].team = (uint16_t)(i % scene->world.teams);
     }
     return SIGHTLINE_OK;
 }
@@ -127,8 +131,7 @@ static bool step_unit(workload *load, workload_unit *unit)
         return true;
     }
     uint32_t first = random_below(&load->random, HEADINGS);
-    unit->steps =
-        (uint8_t)(FEWEST_STEPS + random_below(&load->random, MOST_STEPS - FEWEST_STEPS + 1));
+    unit->steps = (uint8_t)(MIN_STEPS + random_below(&load->random, MAX_STEPS - MIN_STEPS + 1));
     for (uint32_t turn = 0; turn < HEADINGS; turn++) {
         unit->heading = (uint8_t)((first + turn) % HEADINGS);
         if (try_step(load, unit)) {
@@ -138,7 +141,8 @@ static bool step_unit(workload *load, workload_unit *unit)
     return false;
 }
 
-/* Fractions of a unit carry over, so that 0.5% of 100 units is one move in two frames. */
+/* Returns how many units should move in this frame. Fractions carry over, so 0.5% of 100 units
+ * is one move in two frames. */
 static uint32_t movers_in_frame(const workload *load)
 {
     double each = load->scene.units * load->scene.moving / 100;
@@ -151,6 +155,7 @@ void workload_advance(workload *load)
     load->frame++;
     load->moved_count = 0;
     uint32_t wanted = movers_in_frame(load);
+    /* Selection sampling picks exactly `wanted` units, in ascending order. */
     for (uint32_t i = 0; wanted > 0; i++) {
         if (random_below(&load->random, load->scene.units - i) >= wanted) {
             continue;
@@ -165,15 +170,16 @@ void workload_advance(workload *load)
 double workload_sight(const workload *load, uint32_t unit)
 {
     sight_range range = load->scene.sight;
-    double share = ldexp((double)(random_mix(random_mix(~load->scene.seed) + unit) >> 32), -32);
+    double fraction = ldexp((double)(random_mix(random_mix(~load->scene.seed) + unit) >> 32), -32);
     if (range.least == floor(range.least) && range.most == floor(range.most)) {
-        return range.least + floor(share * (range.most - range.least + 1));
+        return range.least + floor(fraction * (range.most - range.least + 1));
     }
-    return range.least + share * (range.most - range.least);
+    return range.least + fraction * (range.most - range.least);
 }
 
 sightline_point workload_position(const workload *load, uint32_t unit)
 {
+    SL_ASSERT(unit < load->scene.units);
     sightline_cell cell = load->units[unit].cell;
     double size = load->scene.world.cell_size;
     return (sightline_point){(cell.x + 0.5) * size, (cell.y + 0.5) * size};

@@ -1,4 +1,5 @@
-/* Units that wander over a map. The same scene gives the same moves on every machine. */
+/* A workload generates the moves of units that wander over a map. The same scene gives the same
+ * moves on every machine. The workload owns its arrays, and borrows the scene's terrain. */
 #ifndef CLI_BENCH_WORKLOAD_H
 #define CLI_BENCH_WORKLOAD_H
 
@@ -7,28 +8,29 @@
 typedef struct workload_unit {
     sightline_cell cell;
     uint16_t team;
-    uint8_t heading; /* 0 to 7 */
-    uint8_t steps;   /* left on that heading */
+    uint8_t heading; /* The heading is one of 8 directions. */
+    uint8_t steps;   /* The unit takes this many more steps before it turns. */
 } workload_unit;
 
 typedef struct workload {
-    scene scene;
-    sightline_rect bounds; /* that the units keep within */
-    workload_unit *units;  /* in order of spawning, which is random in place */
-    uint32_t *moved;       /* the units that stepped in this frame, ascending */
+    bench_scene scene;
+    sightline_rect bounds; /* The units stay inside this rectangle. */
+    workload_unit *units;  /* The units are in spawn order, which is unrelated to position. */
+    uint32_t *moved;       /* These units moved in this frame. The indices ascend. */
     uint32_t moved_count;
     uint64_t frame;
     uint64_t random;
 } workload;
 
-/* SIGHTLINE_ERROR_ARGUMENT if every cell is a wall. The map must outlive the workload, which
- * is to be destroyed even after a failure. */
-sightline_status workload_create(workload *load, const scene *wanted);
+/* Places the units. Returns SIGHTLINE_ERROR_ARGUMENT if every cell is a wall. The workload must
+ * be destroyed even after a failure. */
+sightline_status workload_create(workload *load, const bench_scene *scene);
 
-/* Chooses the next frame's moves. A unit that is walled in stays, and is not listed. */
+/* Moves the units for the next frame. A unit that is walled in stays, and is not listed in
+ * `moved`. */
 void workload_advance(workload *load);
 
-/* In world units. */
+/* These two functions return world units. */
 double workload_sight(const workload *load, uint32_t unit);
 sightline_point workload_position(const workload *load, uint32_t unit);
 
