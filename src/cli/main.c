@@ -15,7 +15,7 @@ static const subcommand subcommands[] = {
     {"explain", "say why a team does or does not see an actor", subcommand_explain},
     {"bench", "time generated units on a map", subcommand_bench},
     {"tune", "find the best thread count and job size for a game", subcommand_tune},
-    {"stress", "check made-up games in the worst shapes at several thread counts",
+    {"stress", "check random games of worst-case shapes at several thread counts",
      subcommand_stress},
     {NULL, NULL, NULL},
 };

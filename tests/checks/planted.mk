@@ -61,4 +61,4 @@ caught/dropped-delta-by-stress: $(PLANTED)/sightline-dropped_delta $(COMMAND) FO
 $(PLANTED)/lost_carry.c: src/fog/coverage/atomic_count.c
 	@$(call mutate,s/cells &= flip.*;/& cells \&= plane == 3 ? 0 : cells;/)
 caught/lost-carry-by-stress: $(PLANTED)/sightline-lost_carry FORCE
-	@$(call must_report,$< stress --threads 8 --seed 21 --games 1 --scenario $<.scenario,threads 8: )
+	@$(call must_report,$< stress --threads 8 --seed 51 --games 1 --scenario $<.scenario,threads 8: )

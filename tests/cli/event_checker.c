@@ -75,8 +75,8 @@ static void compare_pairs(const event_checker *checker, const ref_frame *frame,
     bool expected[MAX_CHECKED_PAIR_IDS][MAX_CHECKED_PAIR_IDS] = {0};
     for (size_t a = 0; a < frame->scene.actor_count; a++) {
         for (size_t b = 0; b < frame->scene.actor_count; b++) {
-            uint64_t first = frame->scene.actors[a].is.id;
-            uint64_t second = frame->scene.actors[b].is.id;
+            uint64_t first = frame->scene.actors[a].options.id;
+            uint64_t second = frame->scene.actors[b].options.id;
             if (first < second && ref_pair_visible(frame, options, a, b)) {
                 expected[first][second] = true;
             }
@@ -95,7 +95,7 @@ void event_checker_compare(const event_checker *checker, const ref_world *refere
         bool expected[MAX_CHECKED_IDS] = {0};
         for (size_t actor = 0; actor < frame->scene.actor_count; actor++) {
             if (ref_alive(frame, actor) && ref_knows(frame, team, actor).visible) {
-                expected[frame->scene.actors[actor].is.id] = true;
+                expected[frame->scene.actors[actor].options.id] = true;
             }
         }
         assert_true(memcmp(checker->actors + (size_t)team * MAX_CHECKED_IDS, expected,

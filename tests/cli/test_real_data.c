@@ -214,7 +214,7 @@ static void take_row(match *self, char *rest, long frame)
     ref_scene *scene = &self->truth->scene;
     size_t actor = self->actor_of[unit];
     sightline_actor_options options =
-        actor != 0 ? scene->actors[actor - 1].is : sightline_actor_defaults();
+        actor != 0 ? scene->actors[actor - 1].options : sightline_actor_defaults();
     double owner = options.team;
     take_number(&rest, &owner);
     bool neutral = owner < 0 || (owner == 0 && !self->snapshots);

@@ -1,43 +1,43 @@
-/* Turning the matrix on, and when its callbacks may run. */
-#include "matrix/skirmish.h"
+/* Tests of turning the matrix on, and of when its callbacks may run. */
+#include "matrix/matrix_fixture.h"
 #include "support/testing.h"
 
-typedef struct witness {
+typedef struct callback_log {
     sightline_world *world;
     size_t pairs;
     sightline_status query, step;
-} witness;
+} callback_log;
 
-static void bear_witness(void *context, sightline_pair_check *checks, size_t count, uint32_t worker)
+static void log_callback(void *context, sightline_pair_check *checks, size_t count, uint32_t worker)
 {
     (void)worker;
-    witness *seen = context;
+    callback_log *calls = context;
     bool visible = false;
-    seen->pairs += count;
-    seen->query = sightline_pair_visible(seen->world, checks->a.actor, checks->b.actor, &visible);
-    seen->step = sightline_world_step(seen->world);
+    calls->pairs += count;
+    calls->query = sightline_pair_visible(calls->world, checks->a.actor, checks->b.actor, &visible);
+    calls->step = sightline_world_step(calls->world);
 }
 
 static void callbacks_end_before_begin_returns_unless_they_may_overlap(void **state)
 {
     (void)state;
     for (size_t overlap = 0; overlap < 2; overlap++) {
-        witness seen = {0};
+        callback_log calls = {0};
         sightline_pair_options options = sightline_pair_defaults();
-        options.line_of_sight = bear_witness;
-        options.context = &seen;
+        options.line_of_sight = log_callback;
+        options.context = &calls;
         options.overlap = overlap;
-        seen.world = open_field(16, 1, &options);
-        place_actor(seen.world, 0, 1, 1, 5);
-        place_actor(seen.world, 1, 3, 1, 5);
+        calls.world = open_field(16, 1, &options);
+        place_actor(calls.world, 0, 1, 1, 5);
+        place_actor(calls.world, 1, 3, 1, 5);
         for (size_t frame = 0; frame < 3; frame++) {
-            assert_ok(sightline_world_begin(seen.world));
-            assert_int_equal(seen.pairs, frame + 1 - overlap);
-            assert_ok(sightline_world_end(seen.world));
+            assert_ok(sightline_world_begin(calls.world));
+            assert_int_equal(calls.pairs, frame + 1 - overlap);
+            assert_ok(sightline_world_end(calls.world));
         }
-        assert_status(seen.query, SIGHTLINE_ERROR_BUSY);
-        assert_status(seen.step, SIGHTLINE_ERROR_BUSY);
-        sightline_world_destroy(seen.world);
+        assert_status(calls.query, SIGHTLINE_ERROR_BUSY);
+        assert_status(calls.step, SIGHTLINE_ERROR_BUSY);
+        sightline_world_destroy(calls.world);
     }
 }
 
@@ -67,7 +67,7 @@ static void options_are_checked_and_read_back(void **state)
     assert_status(sightline_pairs_set_pace(world, 2, 0), SIGHTLINE_ERROR_STATE);
     options.record_size = SIGHTLINE_MAX_PAIR_RECORD + 1;
     assert_status(sightline_pairs_enable(world, &options), SIGHTLINE_ERROR_ARGUMENT);
-    options.refresh_records = bear_witness;
+    options.refresh_records = log_callback;
     assert_status(sightline_pairs_enable(world, &options), SIGHTLINE_ERROR_LIMIT);
     options.record_size = 4;
     assert_ok(sightline_pairs_enable(world, &options));

@@ -1,4 +1,4 @@
-/* The vector kernels against their portable twins. */
+/* Tests that the matrix's vector kernels give the same results as the scalar ones. */
 #include "matrix/sparse/entry.h"
 #include "matrix/sparse/kernels.h"
 #include "support/random.h"
@@ -20,7 +20,7 @@ static uint32_t any_cell(rng *random, int32_t corner)
     return sl_pack_cell(x, corner + rng_between(random, 0, 24));
 }
 
-static void sieves_keep_the_same_spots(void **state)
+static void query_filters_keep_the_same_proxies(void **state)
 {
     (void)state;
     rng random = rng_for_test(1);
@@ -74,12 +74,12 @@ static void sieves_keep_the_same_spots(void **state)
     }
 }
 
-/* Some of the first `seats` seats, and at least one. */
-static sl_entries any_row(rng *random, uint32_t seats, uint32_t *items)
+/* Makes a row that has at least one entry, each below `row_count`. */
+static sl_entries any_row(rng *random, uint32_t row_count, uint32_t *items)
 {
     uint32_t share = rng_below(random, 9);
     uint32_t count = 0;
-    for (uint32_t seat = 0; seat < seats; seat++) {
+    for (uint32_t seat = 0; seat < row_count; seat++) {
         items[count] = sl_entry(seat, rng_below(random, 2) ? 3 : rng_below(random, 4));
         count += rng_below(random, 8) < share;
     }
@@ -133,7 +133,7 @@ static void entries_of_any_number_are_sorted_and_found(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sieves_keep_the_same_spots),
+        cmocka_unit_test(query_filters_keep_the_same_proxies),
         cmocka_unit_test(rows_have_the_same_differences),
         cmocka_unit_test(entries_of_any_number_are_sorted_and_found),
     };

@@ -1,4 +1,4 @@
-/* The example of a game's own line of sight, which is built beside the command. */
+/* Tests the example of a game's own line of sight, which is built beside the command. */
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,124 +1,127 @@
-/* Every query against brute force over all actors. */
-#include "matrix/skirmish.h"
+/* Tests every query of the matrix against a brute-force search over all actors. */
+#include "matrix/matrix_fixture.h"
 #include "support/testing.h"
 
 #include <math.h>
 
-enum { MOST = SKIRMISH_ACTORS, NEAREST = 6 };
+enum { MAX_ACTORS = FIXTURE_ACTORS, NEAREST = 6 };
 
-typedef struct question {
-    skirmish *game;
+typedef struct query_ctx {
+    matrix_fixture *game;
     const sightline_world *world;
     sightline_filter filter;
     size_t capacity;
-    size_t living[MOST];
-    sightline_actor askers[MOST];
+    size_t living[MAX_ACTORS];
+    sightline_actor askers[MAX_ACTORS];
     size_t count;
-    size_t results; /* so far, to show that the games are not empty */
-} question;
+    size_t results; /* This counts all results, to show that the games are not empty. */
+} query_ctx;
 
-static const sightline_actor_options *actor_of(const question *ask, size_t actor)
+static const sightline_actor_options *actor_of(const query_ctx *ctx, size_t actor)
 {
-    return &ask->game->reference->now.scene.actors[actor].is;
+    return &ctx->game->reference->now.scene.actors[actor].options;
 }
 
-static double distance_to(const question *ask, sightline_point from, size_t actor)
+static double distance_to(const query_ctx *ctx, sightline_point from, size_t actor)
 {
-    double dx = from.x - actor_of(ask, actor)->position.x;
-    double dy = from.y - actor_of(ask, actor)->position.y;
+    double dx = from.x - actor_of(ctx, actor)->position.x;
+    double dy = from.y - actor_of(ctx, actor)->position.y;
     return sqrt(dx * dx + dy * dy);
 }
 
-static bool is_enemy(const question *ask, uint32_t team, size_t actor)
+static bool is_enemy(const query_ctx *ctx, uint32_t team, size_t actor)
 {
-    uint32_t other = actor_of(ask, actor)->team;
+    uint32_t other = actor_of(ctx, actor)->team;
     return team != other && team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE;
 }
 
-static bool passes(const question *ask, uint32_t team, size_t actor)
+static bool passes_filter(const query_ctx *ctx, uint32_t team, size_t actor)
 {
-    const sightline_actor_options *is = actor_of(ask, actor);
+    const sightline_actor_options *options = actor_of(ctx, actor);
     bool known = team == SIGHTLINE_TEAM_NONE
-                     ? !is->stealth
-                     : ref_knows(&ask->game->reference->now, team, actor).visible;
-    bool skipped =
-        is->team != SIGHTLINE_TEAM_NONE && (ask->filter.skip_teams.words[0] >> is->team & 1);
-    return (known || ask->filter.unseen_too) && !skipped &&
-           (is_enemy(ask, team, actor) || !ask->filter.enemies_only) &&
-           (ask->filter.kinds == 0 || (ask->filter.kinds & is->kinds));
+                     ? !options->stealth
+                     : ref_knows(&ctx->game->reference->now, team, actor).visible;
+    bool skipped = options->team != SIGHTLINE_TEAM_NONE &&
+                   (ctx->filter.skip_teams.words[0] >> options->team & 1);
+    return (known || ctx->filter.unseen_too) && !skipped &&
+           (is_enemy(ctx, team, actor) || !ctx->filter.enemies_only) &&
+           (ctx->filter.kinds == 0 || (ctx->filter.kinds & options->kinds));
 }
 
-static bool suits(const question *ask, size_t asker, size_t actor)
+static bool is_valid_target(const query_ctx *ctx, size_t asker, size_t actor)
 {
-    const sightline_actor_options *is = actor_of(ask, asker);
-    return actor != asker && passes(ask, is->team, actor) &&
-           (ask->filter.within == 0 || distance_to(ask, is->position, actor) <= ask->filter.within);
+    const sightline_actor_options *options = actor_of(ctx, asker);
+    return actor != asker && passes_filter(ctx, options->team, actor) &&
+           (ctx->filter.within == 0 ||
+            distance_to(ctx, options->position, actor) <= ctx->filter.within);
 }
 
-static bool stored_sees(const question *ask, size_t a, size_t b)
+static bool stored_sees(const query_ctx *ctx, size_t a, size_t b)
 {
-    const sightline_actor *handles = ask->game->handles;
+    const sightline_actor *handles = ctx->game->handles;
     bool sees = false;
     bool visible = false;
-    assert_ok(sightline_pair_sees(ask->world, handles[a], handles[b], &sees));
-    assert_ok(sightline_pair_visible(ask->world, handles[a], handles[b], &visible));
-    sightline_pair pair = pair_of(ask->world, handles[a], handles[b]);
+    assert_ok(sightline_pair_sees(ctx->world, handles[a], handles[b], &sees));
+    assert_ok(sightline_pair_visible(ctx->world, handles[a], handles[b], &visible));
+    sightline_pair pair = pair_of(ctx->world, handles[a], handles[b]);
     assert_true(pair.a_sees_b == sees && pair.visible == visible);
-    assert_true(pair.distance == distance_to(ask, actor_of(ask, a)->position, b));
+    assert_true(pair.distance == distance_to(ctx, actor_of(ctx, a)->position, b));
     return sees;
 }
 
-/* `wanted` is by index into `living`. */
-static void assert_list(question *ask, const bool *wanted, const sightline_actor *got, size_t count)
+/* `wanted` has one entry for each entry of `living`. */
+static void assert_list(query_ctx *ctx, const bool *wanted, const sightline_actor *got,
+                        size_t count)
 {
     size_t expected = 0;
-    for (size_t i = 0; i < ask->count; i++) {
-        if (wanted[i] && expected++ < ask->capacity) {
-            assert_int_equal(got[expected - 1].bits, ask->askers[i].bits);
+    for (size_t i = 0; i < ctx->count; i++) {
+        if (wanted[i] && expected++ < ctx->capacity) {
+            assert_int_equal(got[expected - 1].bits, ctx->askers[i].bits);
         }
     }
     assert_int_equal(count, expected);
-    ask->results += count;
+    ctx->results += count;
 }
 
-static void check_lists(question *ask, bool outward)
+static void check_lists(query_ctx *ctx, bool outward)
 {
-    static sightline_actor batch[MOST * MOST];
-    size_t counts[MOST];
+    static sightline_actor batch[MAX_ACTORS * MAX_ACTORS];
+    size_t counts[MAX_ACTORS];
     assert_ok((outward ? sightline_actors_see : sightline_actors_seen_by)(
-        ask->world, ask->askers, ask->count, &ask->filter, batch, ask->capacity, counts));
-    for (size_t i = 0; i < ask->count; i++) {
-        size_t asker = ask->living[i];
-        bool wanted[MOST];
-        for (size_t j = 0; j < ask->count; j++) {
-            size_t other = ask->living[j];
-            wanted[j] = suits(ask, asker, other) &&
-                        (outward ? stored_sees(ask, asker, other) : stored_sees(ask, other, asker));
+        ctx->world, ctx->askers, ctx->count, &ctx->filter, batch, ctx->capacity, counts));
+    for (size_t i = 0; i < ctx->count; i++) {
+        size_t asker = ctx->living[i];
+        bool wanted[MAX_ACTORS];
+        for (size_t j = 0; j < ctx->count; j++) {
+            size_t other = ctx->living[j];
+            wanted[j] = is_valid_target(ctx, asker, other) &&
+                        (outward ? stored_sees(ctx, asker, other) : stored_sees(ctx, other, asker));
         }
-        sightline_actor got[MOST];
+        sightline_actor got[MAX_ACTORS];
         size_t count = 0;
         assert_ok((outward ? sightline_actor_sees : sightline_actor_seen_by)(
-            ask->world, ask->askers[i], &ask->filter, got, ask->capacity, &count));
-        assert_list(ask, wanted, got, count);
-        assert_list(ask, wanted, batch + i * ask->capacity, counts[i]);
+            ctx->world, ctx->askers[i], &ctx->filter, got, ctx->capacity, &count));
+        assert_list(ctx, wanted, got, count);
+        assert_list(ctx, wanted, batch + i * ctx->capacity, counts[i]);
     }
 }
 
-static void assert_nearest(question *ask, size_t asker, sightline_eyes eyes, size_t k,
+static void assert_nearest(query_ctx *ctx, size_t asker, sightline_eyes eyes, size_t k,
                            const sightline_target *got, size_t count)
 {
-    const sightline_actor_options *is = actor_of(ask, asker);
-    bool taken[MOST] = {false};
+    const sightline_actor_options *options = actor_of(ctx, asker);
+    bool taken[MAX_ACTORS] = {false};
     size_t found = 0;
     for (; found < k; found++) {
         size_t best = REF_NO_ACTOR;
-        for (size_t j = 0; j < ask->count; j++) {
-            size_t other = ask->living[j];
-            if (!taken[other] && suits(ask, asker, other) && is_enemy(ask, is->team, other) &&
-                (eyes == SIGHTLINE_EYES_OWN ? stored_sees(ask, asker, other)
-                                            : actor_of(ask, other)->cell.x >= 0) &&
-                (best == REF_NO_ACTOR ||
-                 distance_to(ask, is->position, other) < distance_to(ask, is->position, best))) {
+        for (size_t j = 0; j < ctx->count; j++) {
+            size_t other = ctx->living[j];
+            if (!taken[other] && is_valid_target(ctx, asker, other) &&
+                is_enemy(ctx, options->team, other) &&
+                (eyes == SIGHTLINE_EYES_OWN ? stored_sees(ctx, asker, other)
+                                            : actor_of(ctx, other)->cell.x >= 0) &&
+                (best == REF_NO_ACTOR || distance_to(ctx, options->position, other) <
+                                             distance_to(ctx, options->position, best))) {
                 best = other;
             }
         }
@@ -128,78 +131,78 @@ static void assert_nearest(question *ask, size_t asker, sightline_eyes eyes, siz
         taken[best] = true;
         assert_true(found < count);
         assert_int_equal(got[found].id, best);
-        assert_int_equal(got[found].actor.bits, ask->game->handles[best].bits);
-        assert_true(got[found].distance == distance_to(ask, is->position, best));
+        assert_int_equal(got[found].actor.bits, ctx->game->handles[best].bits);
+        assert_true(got[found].distance == distance_to(ctx, options->position, best));
     }
     assert_int_equal(count, found);
-    ask->results += count;
+    ctx->results += count;
 }
 
-static void check_nearest(question *ask, sightline_eyes eyes)
+static void check_nearest(query_ctx *ctx, sightline_eyes eyes)
 {
-    sightline_target batch[MOST * NEAREST];
-    size_t counts[MOST];
-    size_t k = rng_below(&ask->game->random, NEAREST + 1);
-    assert_ok(sightline_actors_nearest_enemies(ask->world, ask->askers, ask->count, eyes,
-                                               &ask->filter, batch, k, counts));
-    for (size_t i = 0; i < ask->count; i++) {
+    sightline_target batch[MAX_ACTORS * NEAREST];
+    size_t counts[MAX_ACTORS];
+    size_t k = rng_below(&ctx->game->random, NEAREST + 1);
+    assert_ok(sightline_actors_nearest_enemies(ctx->world, ctx->askers, ctx->count, eyes,
+                                               &ctx->filter, batch, k, counts));
+    for (size_t i = 0; i < ctx->count; i++) {
         sightline_target got[NEAREST];
         size_t count = 0;
-        assert_ok(sightline_actor_nearest_enemies(ask->world, ask->askers[i], eyes, &ask->filter,
+        assert_ok(sightline_actor_nearest_enemies(ctx->world, ctx->askers[i], eyes, &ctx->filter,
                                                   got, k, &count));
-        assert_nearest(ask, ask->living[i], eyes, k, got, count);
+        assert_nearest(ctx, ctx->living[i], eyes, k, got, count);
         assert_int_equal(counts[i], count);
         assert_memory_equal(batch + i * k, got, count * sizeof *got);
     }
 }
 
-static void check_areas(question *ask)
+static void check_areas(query_ctx *ctx)
 {
-    rng *random = &ask->game->random;
-    uint32_t team = rng_below(random, SKIRMISH_TEAMS);
+    rng *random = &ctx->game->random;
+    uint32_t team = rng_below(random, FIXTURE_TEAMS);
     sightline_rect rect;
-    rect.x0 = rng_between(random, -10, ask->game->width + 10);
-    rect.y0 = rng_between(random, -10, ask->game->height + 10);
+    rect.x0 = rng_between(random, -10, ctx->game->width + 10);
+    rect.y0 = rng_between(random, -10, ctx->game->height + 10);
     rect.x1 = rng_percent(random, 10) ? INT32_MAX : rect.x0 + rng_between(random, 0, 30);
     rect.y1 = rect.y0 + rng_between(random, 0, 30);
-    sightline_point centre = {rect.x0 * SKIRMISH_CELL, rect.y0 * SKIRMISH_CELL};
+    sightline_point centre = {rect.x0 * FIXTURE_CELL_SIZE, rect.y0 * FIXTURE_CELL_SIZE};
     double radius = rng_percent(random, 10) ? 1e300 : rng_below(random, 50);
-    bool in_rect[MOST];
-    bool in_disc[MOST];
-    for (size_t i = 0; i < ask->count; i++) {
-        sightline_cell cell = actor_of(ask, ask->living[i])->cell;
-        bool eligible = cell.x >= 0 && passes(ask, team, ask->living[i]);
+    bool in_rect[MAX_ACTORS];
+    bool in_disc[MAX_ACTORS];
+    for (size_t i = 0; i < ctx->count; i++) {
+        sightline_cell cell = actor_of(ctx, ctx->living[i])->cell;
+        bool eligible = cell.x >= 0 && passes_filter(ctx, team, ctx->living[i]);
         in_rect[i] = eligible && cell.x >= rect.x0 && cell.x <= rect.x1 && cell.y >= rect.y0 &&
                      cell.y <= rect.y1;
-        in_disc[i] = eligible && distance_to(ask, centre, ask->living[i]) <= radius;
+        in_disc[i] = eligible && distance_to(ctx, centre, ctx->living[i]) <= radius;
     }
-    sightline_actor got[MOST];
+    sightline_actor got[MAX_ACTORS];
     size_t count = 0;
-    assert_ok(sightline_team_actors_in_rect(ask->world, team, rect, &ask->filter, got,
-                                            ask->capacity, &count));
-    assert_list(ask, in_rect, got, count);
-    assert_ok(sightline_team_actors_in_disc(ask->world, team, centre, radius, &ask->filter, got,
-                                            ask->capacity, &count));
-    assert_list(ask, in_disc, got, count);
+    assert_ok(sightline_team_actors_in_rect(ctx->world, team, rect, &ctx->filter, got,
+                                            ctx->capacity, &count));
+    assert_list(ctx, in_rect, got, count);
+    assert_ok(sightline_team_actors_in_disc(ctx->world, team, centre, radius, &ctx->filter, got,
+                                            ctx->capacity, &count));
+    assert_list(ctx, in_disc, got, count);
 }
 
-static void pose(question *ask)
+static void check_all_queries(query_ctx *ctx)
 {
-    skirmish *game = ask->game;
+    matrix_fixture *game = ctx->game;
     rng *random = &game->random;
-    ask->world = game->worlds[rng_below(random, SKIRMISH_WORLDS)];
-    ask->capacity = rng_percent(random, 50) ? MOST : rng_below(random, 4);
-    ask->filter = sightline_filter_defaults();
-    ask->filter.kinds = rng_percent(random, 20) ? SIGHTLINE_KIND_GROUND : 0;
-    ask->filter.skip_teams.words[0] = rng_percent(random, 20) ? 2 : 0;
-    ask->filter.within = rng_percent(random, 30) ? rng_below(random, 40) : 0;
-    ask->filter.enemies_only = rng_percent(random, 30);
-    ask->filter.unseen_too = rng_percent(random, 30);
-    ask->count = 0;
+    ctx->world = game->worlds[rng_below(random, FIXTURE_WORLDS)];
+    ctx->capacity = rng_percent(random, 50) ? MAX_ACTORS : rng_below(random, 4);
+    ctx->filter = sightline_filter_defaults();
+    ctx->filter.kinds = rng_percent(random, 20) ? SIGHTLINE_KIND_GROUND : 0;
+    ctx->filter.skip_teams.words[0] = rng_percent(random, 20) ? 2 : 0;
+    ctx->filter.within = rng_percent(random, 30) ? rng_below(random, 40) : 0;
+    ctx->filter.enemies_only = rng_percent(random, 30);
+    ctx->filter.unseen_too = rng_percent(random, 30);
+    ctx->count = 0;
     for (size_t actor = 0; actor < game->count; actor++) {
         if (ref_alive(&game->reference->now, actor)) {
-            ask->living[ask->count] = actor;
-            ask->askers[ask->count++] = game->handles[actor];
+            ctx->living[ctx->count] = actor;
+            ctx->askers[ctx->count++] = game->handles[actor];
         }
     }
 }
@@ -209,23 +212,23 @@ static void queries_agree_with_brute_force(void **state)
     (void)state;
     for (uint64_t variant = 0; variant < 8 * number_from_environment("SIGHTLINE_GAMES", 1);
          variant++) {
-        sightline_pair_options options = skirmish_options(variant);
+        sightline_pair_options options = pair_options_variant(variant);
         options.response = (uint32_t)(1 + variant % 3 * 2);
-        question ask = {.game = skirmish_open(300 + variant, &options)};
+        query_ctx ctx = {.game = matrix_fixture_open(300 + variant, &options)};
         for (int frame = 0; frame < 16; frame++) {
-            skirmish_command(ask.game);
-            skirmish_step(ask.game, true);
-            pose(&ask);
-            check_lists(&ask, true);
-            check_lists(&ask, false);
-            check_nearest(&ask, SIGHTLINE_EYES_OWN);
-            check_nearest(&ask, SIGHTLINE_EYES_TEAM);
+            matrix_fixture_queue_commands(ctx.game);
+            matrix_fixture_step(ctx.game, true);
+            check_all_queries(&ctx);
+            check_lists(&ctx, true);
+            check_lists(&ctx, false);
+            check_nearest(&ctx, SIGHTLINE_EYES_OWN);
+            check_nearest(&ctx, SIGHTLINE_EYES_TEAM);
             for (int i = 0; i < 10; i++) {
-                check_areas(&ask);
+                check_areas(&ctx);
             }
         }
-        assert_true(ask.results > 100);
-        skirmish_close(ask.game);
+        assert_true(ctx.results > 100);
+        matrix_fixture_close(ctx.game);
     }
 }
 
@@ -237,7 +240,7 @@ static void a_turret_is_not_offered_a_cloaked_target(void **state)
     sightline_actor turret = place_actor(world, 0, 10, 10, 8);
     sightline_actor cloaked = place_actor(world, 1, 11, 10, 8);
     sightline_actor plain = place_actor(world, 1, 14, 10, 0);
-    place_actor(world, 1, 10, 20, 12); /* sees the turret, which does not see it */
+    place_actor(world, 1, 10, 20, 12); /* This actor sees the turret, but is not seen. */
     sightline_actor_options stealth = sightline_actor_defaults();
     stealth.stealth = true;
     assert_ok(sightline_actor_set(world, cloaked, &stealth, SIGHTLINE_SET_STEALTH));
@@ -251,7 +254,7 @@ static void a_turret_is_not_offered_a_cloaked_target(void **state)
     sightline_world_destroy(world);
 }
 
-static void bad_questions_are_refused(void **state)
+static void invalid_queries_are_refused(void **state)
 {
     (void)state;
     sightline_world *world = open_field(32, 1, NULL);
@@ -288,7 +291,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_agree_with_brute_force),
         cmocka_unit_test(a_turret_is_not_offered_a_cloaked_target),
-        cmocka_unit_test(bad_questions_are_refused),
+        cmocka_unit_test(invalid_queries_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
-/* Crowds, even work, budgets of checks, and a steady game's memory. */
-#include "matrix/skirmish.h"
+/* Tests of the matrix at scale: crowds, even work, budgets of checks, and a steady game's memory.
+ */
+#include "matrix/matrix_fixture.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -42,7 +43,8 @@ static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
     sightline_world *world = open_field(512, 2, &options);
     assert_ok(sightline_world_set_budget(world, 200000000));
     sightline_actor *actors = scatter(world, &random, CROWD, 1, 1);
-    for (uint64_t frame = 0; frame < 2; frame++) { /* spawned in one cell, and then sent there */
+    /* The crowd is first spawned in one cell, and in the second frame it is moved there. */
+    for (uint64_t frame = 0; frame < 2; frame++) {
         assert_status(sightline_world_step(world), SIGHTLINE_ERROR_BUDGET);
         assert_int_equal(sightline_world_frame(world), frame);
         assert_true(memory_of(world).pairs < 40000000);
@@ -82,7 +84,7 @@ static void a_crowd_of_friends_has_pairs_only_with_its_enemies(void **state)
     free(actors);
 }
 
-static void long_lists_follow_a_milling_crowd(void **state)
+static void long_lists_stay_right_in_a_moving_crowd(void **state)
 {
     (void)state;
     enum { CROWD = 600 };
@@ -101,8 +103,8 @@ static void long_lists_follow_a_milling_crowd(void **state)
     free(actors);
 }
 
-/* Some step, and some join a crowd that marches down the map and outgrows one band after another.
- */
+/* Some actors take a step. Others join a crowd that moves down the map, and that overflows one
+ * strip of the broad phase after another. */
 static void march(sightline_world *world, rng random, const sightline_actor *actors,
                   sightline_point *places, size_t count, uint32_t frame)
 {
@@ -119,7 +121,7 @@ static void march(sightline_world *world, rng random, const sightline_actor *act
     }
 }
 
-/* Returns whether the step failed first, for want of any more memory. */
+/* Returns whether the first attempt failed because the budget allowed no more memory. */
 static bool step_on_a_tight_budget(sightline_world *world)
 {
     assert_ok(sightline_world_set_budget(world, memory_of(world).total));
@@ -133,7 +135,7 @@ static bool step_on_a_tight_budget(sightline_world *world)
     return status != SIGHTLINE_OK;
 }
 
-static void following_a_few_movers_equals_starting_afresh(void **state)
+static void incremental_updates_equal_a_full_rebuild(void **state)
 {
     (void)state;
     enum { COUNT = 600, SIDE = 128 };
@@ -175,8 +177,8 @@ static void following_a_few_movers_equals_starting_afresh(void **state)
     assert_true(failures > 0);
 }
 
-static void assert_even_laps(sightline_world *world, uint32_t response, uint32_t laps,
-                             uint64_t pairs)
+static void assert_even_cycles(sightline_world *world, uint32_t response, uint32_t laps,
+                               uint64_t pairs)
 {
     for (uint32_t frame = 0; frame < laps * response; frame++) {
         assert_ok(sightline_world_step(world));
@@ -186,7 +188,7 @@ static void assert_even_laps(sightline_world *world, uint32_t response, uint32_t
     }
 }
 
-static void work_is_even_from_the_first_lap_and_after_mass_spawn_and_death(void **state)
+static void work_is_even_from_the_first_cycle_and_after_mass_spawns_and_removals(void **state)
 {
     (void)state;
     for (uint32_t dense = 0; dense < 2; dense++) {
@@ -197,14 +199,14 @@ static void work_is_even_from_the_first_lap_and_after_mass_spawn_and_death(void 
         size_t count = dense ? 162 : 1500;
         sightline_world *world = open_field(96, 2, &options);
         sightline_actor *first = scatter(world, &random, count, 96, 8);
-        assert_even_laps(world, options.response, 2, 0);
+        assert_even_cycles(world, options.response, 2, 0);
         assert_ok(sightline_world_step(world));
         sightline_actor *second = scatter(world, &random, count, 96, 8);
-        assert_even_laps(world, options.response, 2, 0);
+        assert_even_cycles(world, options.response, 2, 0);
         uint64_t before = stats_of(world).pairs;
         assert_ok(sightline_actors_remove(world, second, count));
-        assert_even_laps(world, options.response, 1, before);
-        assert_even_laps(world, options.response, 2, 0);
+        assert_even_cycles(world, options.response, 1, before);
+        assert_even_cycles(world, options.response, 2, 0);
         sightline_world_destroy(world);
         free(first);
         free(second);
@@ -284,9 +286,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_past_the_budget_fails_and_the_world_goes_on),
         cmocka_unit_test(a_crowd_of_friends_has_pairs_only_with_its_enemies),
-        cmocka_unit_test(long_lists_follow_a_milling_crowd),
-        cmocka_unit_test(following_a_few_movers_equals_starting_afresh),
-        cmocka_unit_test(work_is_even_from_the_first_lap_and_after_mass_spawn_and_death),
+        cmocka_unit_test(long_lists_stay_right_in_a_moving_crowd),
+        cmocka_unit_test(incremental_updates_equal_a_full_rebuild),
+        cmocka_unit_test(work_is_even_from_the_first_cycle_and_after_mass_spawns_and_removals),
         cmocka_unit_test(a_budget_bounds_the_checks_and_gives_the_response),
         cmocka_unit_test(a_steady_game_with_churn_takes_no_more_memory),
         cmocka_unit_test(the_triangle_takes_two_bits_a_pair_up_to_its_limit),

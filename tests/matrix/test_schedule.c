@@ -1,14 +1,14 @@
-/* The choice of a slice. */
-#include "matrix/skirmish.h"
+/* Tests of how the matrix chooses the slice of rows that a step checks. */
+#include "matrix/matrix_fixture.h"
 #include "matrix/store.h"
 #include "support/testing.h"
 #include "world/world.h"
 
 #include <stdlib.h>
 
-/* Rules 3 and 5 of docs/matrix.md, a row at a time. */
-static sl_slice plain_slice(const sl_schedule *schedule, const sl_roster *roster, uint64_t frame,
-                            uint64_t work)
+/* Applies the scheduling rules of docs/matrix.md one row at a time. */
+static sl_slice reference_slice(const sl_schedule *schedule, const sl_roster *roster,
+                                uint64_t frame, uint64_t work)
 {
     uint64_t share = (work + schedule->carry.remainder) / schedule->response;
     uint64_t quota = share > schedule->carry.debt ? share - schedule->carry.debt : 0;
@@ -68,7 +68,7 @@ static void long_slices_are_those_taken_row_by_row(void **state)
             sl_bitset_add(roster.vacant, seat);
         }
         assert_ok(sl_schedule_admit(&schedule, &world->memory, &roster, frame - 1, 0));
-        sl_slice plain = plain_slice(&schedule, &roster, frame, schedule.tally.work);
+        sl_slice plain = reference_slice(&schedule, &roster, frame, schedule.tally.work);
         sl_slice slice = sl_schedule_plan(&schedule, &world->dispatcher, &roster, frame, true);
         assert_int_equal(slice.end, plain.end);
         assert_int_equal(slice.work, plain.work);

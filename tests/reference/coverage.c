@@ -1,13 +1,15 @@
+/* Stamps the footprint of every actor and source on the coverage of the teams. */
 #include "reference/coverage.h"
 
 #include <stdlib.h>
 
 #include "support/testing.h"
 
+/* An actor with `blocks` blocks each cell that it covers, unless it is a passenger. */
 static sightline_rect blocked_cells(const ref_scene *scene, const ref_actor *actor)
 {
-    bool blocks = actor->alive && actor->is.blocks && !actor->is.passenger;
-    return blocks ? ref_body(scene, &actor->is) : REF_NO_CELLS;
+    bool blocks = actor->alive && actor->options.blocks && !actor->options.passenger;
+    return blocks ? ref_body(scene, &actor->options) : REF_NO_CELLS;
 }
 
 static void count_blockers(ref_scene *scene)
@@ -22,6 +24,7 @@ static void count_blockers(ref_scene *scene)
     }
 }
 
+/* Sharing works one way, and is not passed on. */
 bool ref_gives_sight(const ref_scene *scene, uint32_t from, uint32_t to)
 {
     return from != SIGHTLINE_TEAM_NONE && (from == to || scene->teams[from].shares_with[to]);
@@ -29,34 +32,38 @@ bool ref_gives_sight(const ref_scene *scene, uint32_t from, uint32_t to)
 
 ref_viewer ref_actor_viewer(const ref_scene *scene, size_t actor)
 {
-    const ref_actor *it = &scene->actors[actor];
+    const ref_actor *entry = &scene->actors[actor];
     return (ref_viewer){
-        .model = it->is.flying ? SIGHTLINE_MODEL_RANGE : scene->rules.model,
-        .cell = it->is.cell,
-        .reach = it->alive && !it->is.passenger ? it->is.reach : SIGHTLINE_REACH_NONE,
-        .inner_reach = it->is.inner_reach,
-        .eye = it->is.eye,
-        .facing = it->is.facing,
-        .cone = it->is.cone,
-        .body = blocked_cells(scene, it),
+        .model = entry->options.flying ? SIGHTLINE_MODEL_RANGE : scene->rules.model,
+        .cell = entry->options.cell,
+        .reach =
+            entry->alive && !entry->options.passenger ? entry->options.reach : SIGHTLINE_REACH_NONE,
+        .inner_reach = entry->options.inner_reach,
+        .eye = entry->options.eye,
+        .facing = entry->options.facing,
+        .cone = entry->options.cone,
+        .own_cells = blocked_cells(scene, entry),
     };
 }
 
+/* A source that follows an actor takes the actor's cell, eye, flying and facing, and keeps its own
+ * reach and cone. It has no footprint while the actor is a passenger. */
 static ref_viewer source_viewer(const ref_scene *scene, const ref_source *source)
 {
-    ref_viewer viewer = {.model = source->is.flying ? SIGHTLINE_MODEL_RANGE : scene->rules.model,
-                         .cell = source->is.cell,
-                         .eye = source->is.eye,
-                         .facing = source->is.facing,
-                         .body = REF_NO_CELLS};
-    bool rests = false;
-    if (source->leader != REF_NO_ACTOR) {
-        viewer = ref_actor_viewer(scene, source->leader);
-        rests = scene->actors[source->leader].is.passenger;
+    ref_viewer viewer = {.model =
+                             source->options.flying ? SIGHTLINE_MODEL_RANGE : scene->rules.model,
+                         .cell = source->options.cell,
+                         .eye = source->options.eye,
+                         .facing = source->options.facing,
+                         .own_cells = REF_NO_CELLS};
+    bool parent_is_passenger = false;
+    if (source->parent != REF_NO_ACTOR) {
+        viewer = ref_actor_viewer(scene, source->parent);
+        parent_is_passenger = scene->actors[source->parent].options.passenger;
     }
-    viewer.reach = rests ? SIGHTLINE_REACH_NONE : source->is.reach;
-    viewer.inner_reach = source->is.inner_reach;
-    viewer.cone = source->is.cone;
+    viewer.reach = parent_is_passenger ? SIGHTLINE_REACH_NONE : source->options.reach;
+    viewer.inner_reach = source->options.inner_reach;
+    viewer.cone = source->options.cone;
     return viewer;
 }
 
@@ -65,7 +72,8 @@ static int32_t coarse_reach(int32_t reach, uint32_t coarseness)
     return reach < 0 ? SIGHTLINE_REACH_NONE : reach >> (2 * coarseness);
 }
 
-/* Turns a viewer of the world's model and grid into one of the sense's. */
+/* Converts a viewer to the model and the grid of a sense. A flying viewer keeps the model `range`.
+ */
 static ref_viewer viewer_for_sense(ref_viewer viewer, bool flying, const sightline_sense *sense)
 {
     if (!flying && sense->model != SIGHTLINE_MODEL_OF_WORLD) {
@@ -76,12 +84,12 @@ static ref_viewer viewer_for_sense(ref_viewer viewer, bool flying, const sightli
         viewer.cell.y >>= sense->coarseness;
         viewer.reach = coarse_reach(viewer.reach, sense->coarseness);
         viewer.inner_reach = coarse_reach(viewer.inner_reach, sense->coarseness);
-        viewer.body = REF_NO_CELLS;
+        viewer.own_cells = REF_NO_CELLS;
     }
     return viewer;
 }
 
-static void draw(bool **cells, const ref_grid *grid, const ref_footprint *footprint)
+static void mark_covered(bool **cells, const ref_grid *grid, const ref_footprint *footprint)
 {
     if (*cells == NULL) {
         *cells = zeroed(ref_grid_size(grid), sizeof **cells);
@@ -95,44 +103,50 @@ static void draw(bool **cells, const ref_grid *grid, const ref_footprint *footpr
     }
 }
 
-/* Stamps one sense for a team and those that it shares with, and returns the footprint. */
-static ref_footprint stamp_one(ref_coverage *coverage, const ref_scene *scene, uint32_t sense,
-                               uint32_t team, ref_viewer viewer, bool flying)
+/* Adds the viewer's footprint to the coverage of its team, and of each team that its team shares
+ * with. Returns the footprint, which the caller frees. */
+static ref_footprint stamp_sense(ref_coverage *coverage, const ref_scene *scene, uint32_t sense,
+                                 uint32_t team, ref_viewer viewer, bool flying)
 {
     viewer = viewer_for_sense(viewer, flying, &scene->rules.senses[sense]);
-    ref_footprint footprint = ref_look(&coverage->grids[sense], &viewer);
+    ref_footprint footprint = ref_footprint_of(&coverage->grids[sense], &viewer);
     for (uint32_t to = 0; to < scene->rules.teams; to++) {
         if (ref_gives_sight(scene, team, to)) {
-            draw(&coverage->cells[to][sense], &coverage->grids[sense], &footprint);
+            mark_covered(&coverage->cells[to][sense], &coverage->grids[sense], &footprint);
         }
     }
     return footprint;
 }
 
-/* The same, with the senses that go with sight. */
-static ref_footprint stamp(ref_coverage *coverage, const ref_scene *scene, uint32_t sense,
-                           uint32_t team, ref_viewer viewer, bool flying)
+/* Whatever stamps sense 0 also stamps each sense that goes with sight, with the same reach and
+ * cone. Returns the footprint of `sense`, which the caller frees. */
+static ref_footprint stamp_with_linked_senses(ref_coverage *coverage, const ref_scene *scene,
+                                              uint32_t sense, uint32_t team, ref_viewer viewer,
+                                              bool flying)
 {
     for (uint32_t other = 1; other < SIGHTLINE_MAX_SENSES; other++) {
         if (sense == SIGHTLINE_SENSE_SIGHT && scene->rules.senses[other].with_sight) {
-            free(stamp_one(coverage, scene, other, team, viewer, flying).seen);
+            free(stamp_sense(coverage, scene, other, team, viewer, flying).seen);
         }
     }
-    return stamp_one(coverage, scene, sense, team, viewer, flying);
+    return stamp_sense(coverage, scene, sense, team, viewer, flying);
 }
 
 static void stamp_source(ref_coverage *coverage, const ref_scene *scene, const ref_source *source)
 {
-    uint32_t team = source->is.team;
-    bool flying = source->is.flying;
-    if (source->leader != REF_NO_ACTOR) {
-        const sightline_actor_options *leader = &scene->actors[source->leader].is;
-        team = team == SIGHTLINE_TEAM_OF_ACTOR ? leader->team : team;
-        flying = leader->flying;
+    uint32_t team = source->options.team;
+    bool flying = source->options.flying;
+    if (source->parent != REF_NO_ACTOR) {
+        const sightline_actor_options *parent = &scene->actors[source->parent].options;
+        team = team == SIGHTLINE_TEAM_OF_ACTOR ? parent->team : team;
+        flying = parent->flying;
     }
-    free(stamp(coverage, scene, source->is.sense, team, source_viewer(scene, source), flying).seen);
+    free(stamp_with_linked_senses(coverage, scene, source->options.sense, team,
+                                  source_viewer(scene, source), flying)
+             .seen);
 }
 
+/* Each actor is a source of sense 0. */
 ref_coverage *ref_coverage_create(ref_scene *scene)
 {
     count_blockers(scene);
@@ -144,9 +158,10 @@ ref_coverage *ref_coverage_create(ref_scene *scene)
     }
     coverage->footprints = zeroed(scene->actor_count, sizeof *coverage->footprints);
     for (size_t i = 0; i < scene->actor_count; i++) {
-        const sightline_actor_options *actor = &scene->actors[i].is;
-        coverage->footprints[i] = stamp(coverage, scene, SIGHTLINE_SENSE_SIGHT, actor->team,
-                                        ref_actor_viewer(scene, i), actor->flying);
+        const sightline_actor_options *actor = &scene->actors[i].options;
+        coverage->footprints[i] =
+            stamp_with_linked_senses(coverage, scene, SIGHTLINE_SENSE_SIGHT, actor->team,
+                                     ref_actor_viewer(scene, i), actor->flying);
     }
     for (size_t i = 0; i < scene->source_count; i++) {
         if (ref_source_alive(scene, i)) {

@@ -1,6 +1,9 @@
+/* The reference for "The visibility matrix" in docs/rules.md. */
 #include "reference/world.h"
 
-static bool is_kept(const sightline_pair_options *options, uint32_t team_a, uint32_t team_b)
+/* With `who=enemies`, a pair counts only if its actors are of two different teams, neither of them
+ * none. */
+static bool who_includes(const sightline_pair_options *options, uint32_t team_a, uint32_t team_b)
 {
     return options->who == SIGHTLINE_PAIR_WHO_ALL ||
            (team_a != team_b && team_a != SIGHTLINE_TEAM_NONE && team_b != SIGHTLINE_TEAM_NONE);
@@ -18,6 +21,9 @@ static bool sees_any_cell(const ref_grid *grid, const ref_viewer *viewer, sightl
     return false;
 }
 
+/* Actor a sees actor b when b's own cell is in a's footprint. With `rules=game`, any cell that b
+ * covers counts, and if b has stealth it must also be visible to a's team. A passenger is never
+ * seen. */
 bool ref_pair_sees(const ref_frame *frame, const sightline_pair_options *options, size_t a,
                    size_t b)
 {
@@ -28,9 +34,9 @@ bool ref_pair_sees(const ref_frame *frame, const sightline_pair_options *options
         return true;
     }
     const ref_scene *scene = &frame->scene;
-    const sightline_actor_options *target = &scene->actors[b].is;
-    uint32_t team = scene->actors[a].is.team;
-    if (!is_kept(options, team, target->team) || target->passenger) {
+    const sightline_actor_options *target = &scene->actors[b].options;
+    uint32_t team = scene->actors[a].options.team;
+    if (!who_includes(options, team, target->team) || target->passenger) {
         return false;
     }
     ref_viewer viewer = ref_actor_viewer(scene, a);

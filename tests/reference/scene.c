@@ -1,3 +1,4 @@
+/* The commands of the reference, and "From world units to cells" of docs/rules.md. */
 #include "reference/scene.h"
 
 #include <math.h>
@@ -50,7 +51,8 @@ void ref_scene_destroy(ref_scene *scene)
     free(scene->reveals);
 }
 
-static sightline_cell onto_grid(const ref_grid *grid, double x, double y)
+/* A cell one step outside the grid moves onto the edge. A cell farther out is off the map. */
+static sightline_cell snap_to_grid(const ref_grid *grid, double x, double y)
 {
     if (x < -1 || y < -1 || x > grid->width || y > grid->height) {
         return (sightline_cell){-1, -1};
@@ -62,73 +64,79 @@ static sightline_cell onto_grid(const ref_grid *grid, double x, double y)
 sightline_cell ref_cell_of(const ref_scene *scene, sightline_point position)
 {
     double size = scene->rules.cell_size;
-    return onto_grid(&scene->grid, floor(position.x / size), floor(position.y / size));
+    return snap_to_grid(&scene->grid, floor(position.x / size), floor(position.y / size));
 }
 
 int32_t ref_reach_of(const ref_scene *scene, double radius)
 {
     double cells = radius / scene->rules.cell_size;
-    volatile double square = cells * cells; /* rounded before the sum, never fused with it */
+    /* `volatile` makes the compiler round the product, and not fuse it with the addition. */
+    volatile double square = cells * cells;
     return radius > 0 ? (int32_t)floor(square + 0.001) : SIGHTLINE_REACH_NONE;
 }
 
-static void set_geometry(const ref_scene *scene, sightline_actor_options *is,
-                         const sightline_actor_options *to, uint32_t fields)
+/* If the command gives a cell, the position is the centre of that cell before it moves onto the
+ * edge. */
+static void set_geometry(const ref_scene *scene, sightline_actor_options *stored,
+                         const sightline_actor_options *given, uint32_t fields)
 {
     double size = scene->rules.cell_size;
-    if ((fields & SIGHTLINE_SET_POSITION) && to->in_cells) {
-        is->position = (sightline_point){(to->cell.x + 0.5) * size, (to->cell.y + 0.5) * size};
-        is->cell = onto_grid(&scene->grid, to->cell.x, to->cell.y);
+    if ((fields & SIGHTLINE_SET_POSITION) && given->in_cells) {
+        stored->position =
+            (sightline_point){(given->cell.x + 0.5) * size, (given->cell.y + 0.5) * size};
+        stored->cell = snap_to_grid(&scene->grid, given->cell.x, given->cell.y);
     } else if (fields & SIGHTLINE_SET_POSITION) {
-        is->position = to->position;
-        is->cell = ref_cell_of(scene, to->position);
+        stored->position = given->position;
+        stored->cell = ref_cell_of(scene, given->position);
     }
     if (fields & SIGHTLINE_SET_SIGHT) {
-        is->reach = to->in_cells ? to->reach : ref_reach_of(scene, to->sight);
+        stored->reach = given->in_cells ? given->reach : ref_reach_of(scene, given->sight);
     }
     if (fields & SIGHTLINE_SET_INNER_SIGHT) {
-        is->inner_reach = to->in_cells ? to->inner_reach : ref_reach_of(scene, to->inner_sight);
+        stored->inner_reach =
+            given->in_cells ? given->inner_reach : ref_reach_of(scene, given->inner_sight);
     }
 }
 
-static void set_numbers(sightline_actor_options *is, const sightline_actor_options *to,
+static void set_numbers(sightline_actor_options *stored, const sightline_actor_options *given,
                         uint32_t fields)
 {
-    is->team = (fields & SIGHTLINE_SET_TEAM ? to : is)->team;
-    is->eye = (fields & SIGHTLINE_SET_EYE ? to : is)->eye;
-    is->facing = (fields & SIGHTLINE_SET_FACING ? to : is)->facing;
-    is->cone = (fields & SIGHTLINE_SET_CONE ? to : is)->cone;
-    is->width = (fields & SIGHTLINE_SET_SIZE ? to : is)->width;
-    is->height = (fields & SIGHTLINE_SET_SIZE ? to : is)->height;
-    is->kinds = (fields & SIGHTLINE_SET_KINDS ? to : is)->kinds;
-    is->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? to : is)->hide_delay;
+    stored->team = (fields & SIGHTLINE_SET_TEAM ? given : stored)->team;
+    stored->eye = (fields & SIGHTLINE_SET_EYE ? given : stored)->eye;
+    stored->facing = (fields & SIGHTLINE_SET_FACING ? given : stored)->facing;
+    stored->cone = (fields & SIGHTLINE_SET_CONE ? given : stored)->cone;
+    stored->width = (fields & SIGHTLINE_SET_SIZE ? given : stored)->width;
+    stored->height = (fields & SIGHTLINE_SET_SIZE ? given : stored)->height;
+    stored->kinds = (fields & SIGHTLINE_SET_KINDS ? given : stored)->kinds;
+    stored->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? given : stored)->hide_delay;
 }
 
-static void set_flags(sightline_actor_options *is, const sightline_actor_options *to,
+static void set_flags(sightline_actor_options *stored, const sightline_actor_options *given,
                       uint32_t fields)
 {
-    is->flying = (fields & SIGHTLINE_SET_FLYING ? to : is)->flying;
-    is->stealth = (fields & SIGHTLINE_SET_STEALTH ? to : is)->stealth;
-    is->blocks = (fields & SIGHTLINE_SET_BLOCKS ? to : is)->blocks;
-    is->ghost = (fields & SIGHTLINE_SET_GHOST ? to : is)->ghost;
-    is->always_visible = (fields & SIGHTLINE_SET_ALWAYS_VISIBLE ? to : is)->always_visible;
-    is->passenger = (fields & SIGHTLINE_SET_PASSENGER ? to : is)->passenger;
+    stored->flying = (fields & SIGHTLINE_SET_FLYING ? given : stored)->flying;
+    stored->stealth = (fields & SIGHTLINE_SET_STEALTH ? given : stored)->stealth;
+    stored->blocks = (fields & SIGHTLINE_SET_BLOCKS ? given : stored)->blocks;
+    stored->ghost = (fields & SIGHTLINE_SET_GHOST ? given : stored)->ghost;
+    stored->always_visible =
+        (fields & SIGHTLINE_SET_ALWAYS_VISIBLE ? given : stored)->always_visible;
+    stored->passenger = (fields & SIGHTLINE_SET_PASSENGER ? given : stored)->passenger;
 }
 
 void ref_set(ref_scene *scene, size_t actor, const sightline_actor_options *options,
              uint32_t fields)
 {
-    sightline_actor_options *is = &scene->actors[actor].is;
-    set_geometry(scene, is, options, fields);
-    set_numbers(is, options, fields);
-    set_flags(is, options, fields);
+    sightline_actor_options *stored = &scene->actors[actor].options;
+    set_geometry(scene, stored, options, fields);
+    set_numbers(stored, options, fields);
+    set_flags(stored, options, fields);
 }
 
 size_t ref_spawn(ref_scene *scene, const sightline_actor_options *options)
 {
     size_t actor = scene->actor_count++;
     scene->actors = room_for_one_more(scene->actors, actor, sizeof *scene->actors);
-    scene->actors[actor] = (ref_actor){.is = {.id = options->id}, .alive = true};
+    scene->actors[actor] = (ref_actor){.options = {.id = options->id}, .alive = true};
     ref_set(scene, actor, options, UINT32_MAX);
     return actor;
 }
@@ -150,20 +158,20 @@ void ref_reveal_actor(ref_scene *scene, size_t actor, uint32_t team, uint32_t fr
     scene->reveals[reveal] = (ref_reveal){actor, team, scene->frame + frames};
 }
 
-size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t leader)
+size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t parent)
 {
-    sightline_source_options is = *options;
-    if (is.in_cells) {
-        is.cell = onto_grid(&scene->grid, is.cell.x, is.cell.y);
+    sightline_source_options stored = *options;
+    if (stored.in_cells) {
+        stored.cell = snap_to_grid(&scene->grid, stored.cell.x, stored.cell.y);
     } else {
-        is.cell = ref_cell_of(scene, is.position);
-        is.reach = ref_reach_of(scene, is.radius);
-        is.inner_reach = ref_reach_of(scene, is.inner_radius);
+        stored.cell = ref_cell_of(scene, stored.position);
+        stored.reach = ref_reach_of(scene, stored.radius);
+        stored.inner_reach = ref_reach_of(scene, stored.inner_radius);
     }
     size_t source = scene->source_count++;
     scene->sources = room_for_one_more(scene->sources, source, sizeof *scene->sources);
-    scene->sources[source] =
-        (ref_source){is, leader, is.frames > 0 ? scene->frame + is.frames : REF_FOREVER, false};
+    scene->sources[source] = (ref_source){
+        stored, parent, stored.frames > 0 ? scene->frame + stored.frames : REF_FOREVER, false};
     return source;
 }
 
@@ -172,11 +180,13 @@ void ref_remove_source(ref_scene *scene, size_t source)
     scene->sources[source].removed = true;
 }
 
+/* A source lasts until it is removed, its frames have passed, or the actor that it follows is
+ * removed. */
 bool ref_source_alive(const ref_scene *scene, size_t source)
 {
-    const ref_source *it = &scene->sources[source];
-    return !it->removed && scene->frame <= it->last_frame &&
-           (it->leader == REF_NO_ACTOR || scene->actors[it->leader].alive);
+    const ref_source *entry = &scene->sources[source];
+    return !entry->removed && scene->frame <= entry->last_frame &&
+           (entry->parent == REF_NO_ACTOR || scene->actors[entry->parent].alive);
 }
 
 static void edit_ground(ref_ground *ground, ref_edit edit, uint16_t value)
@@ -210,5 +220,5 @@ sightline_rect ref_body(const ref_scene *scene, const sightline_actor_options *a
     int32_t height = (int32_t)actor->height;
     int32_t x = actor->cell.x - width / 2;
     int32_t y = actor->cell.y - height / 2;
-    return ref_grid_cut(&scene->grid, (sightline_rect){x, y, x + width - 1, y + height - 1});
+    return ref_grid_clip(&scene->grid, (sightline_rect){x, y, x + width - 1, y + height - 1});
 }

@@ -1,3 +1,4 @@
+/* The rules that decide whether one viewer sees one cell. */
 #include "reference/sight.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ bool ref_rect_has(sightline_rect rect, sightline_cell cell)
     return cell.x >= rect.x0 && cell.x <= rect.x1 && cell.y >= rect.y0 && cell.y <= rect.y1;
 }
 
-sightline_rect ref_grid_cut(const ref_grid *grid, sightline_rect rect)
+sightline_rect ref_grid_clip(const ref_grid *grid, sightline_rect rect)
 {
     return (sightline_rect){rect.x0 > 0 ? rect.x0 : 0, rect.y0 > 0 ? rect.y0 : 0,
                             rect.x1 < grid->width ? rect.x1 : grid->width - 1,
@@ -37,6 +38,8 @@ ref_ground *ref_grid_at(const ref_grid *grid, sightline_cell cell)
     return &grid->cells[ref_grid_index(grid, cell)];
 }
 
+/* A coarse cell is as high as the highest of its cells. It is a wall if all of its cells are walls
+ * without a top. It has no low walls, blocking actors or brush. */
 ref_grid ref_grid_coarse(const ref_grid *grid, uint32_t coarseness)
 {
     int32_t side = 1 << coarseness;
@@ -49,11 +52,11 @@ ref_grid ref_grid_coarse(const ref_grid *grid, uint32_t coarseness)
     }
     for (int32_t y = 0; y < grid->height; y++) {
         for (int32_t x = 0; x < grid->width; x++) {
-            const ref_ground *part = ref_grid_at(grid, (sightline_cell){x, y});
-            ref_ground *whole = ref_grid_at(&coarse, (sightline_cell){x / side, y / side});
-            whole->wall = whole->wall && part->wall && part->wall_top == 0;
-            if (part->height > whole->height) {
-                whole->height = part->height;
+            const ref_ground *fine_cell = ref_grid_at(grid, (sightline_cell){x, y});
+            ref_ground *coarse_cell = ref_grid_at(&coarse, (sightline_cell){x / side, y / side});
+            coarse_cell->wall = coarse_cell->wall && fine_cell->wall && fine_cell->wall_top == 0;
+            if (fine_cell->height > coarse_cell->height) {
+                coarse_cell->height = fine_cell->height;
             }
         }
     }
@@ -82,6 +85,7 @@ bool ref_in_range(const ref_viewer *viewer, sightline_cell cell)
     return squared_distance(viewer->cell, cell) <= viewer->reach;
 }
 
+/* Returns dir(a) of the rules: a unit vector, scaled by 16384 and rounded. */
 static sightline_cell direction(double degrees)
 {
     double radians = degrees * acos(-1.0) / 180;
@@ -94,6 +98,8 @@ static int64_t cross(sightline_cell u, sightline_cell v)
     return (int64_t)u.x * v.y - (int64_t)u.y * v.x;
 }
 
+/* A cone keeps the viewer's own cell, the cells within the inner reach, and the cells between its
+ * two edges. */
 bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell)
 {
     int64_t distance = squared_distance(viewer->cell, cell);
@@ -106,6 +112,7 @@ bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell)
     return viewer->cone <= 180 ? after_start && before_end : after_start || before_end;
 }
 
+/* A cell in brush is hidden unless the viewer is in the same region. Region 0 is no brush. */
 bool ref_in_other_brush(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
     uint16_t region = ref_grid_at(grid, cell)->brush;
@@ -113,12 +120,14 @@ bool ref_in_other_brush(const ref_grid *grid, const ref_viewer *viewer, sightlin
            region != ref_grid_at(grid, viewer->cell)->brush;
 }
 
+/* Only the models `open` and `levels` hide higher ground. */
 bool ref_too_high(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
     bool applies = viewer->model == SIGHTLINE_MODEL_OPEN || viewer->model == SIGHTLINE_MODEL_LEVELS;
     return applies && height_at(grid, cell) > height_at(grid, viewer->cell) + grid->tolerance;
 }
 
+/* A low wall is no wall for a viewer whose eye is above its top. A top of 0 has no limit. */
 static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
     const ref_ground *ground = ref_grid_at(grid, cell);
@@ -127,9 +136,10 @@ static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sigh
     return ground->wall && !seen_over;
 }
 
+/* A viewer sees through its own cells, unless another actor blocks them too. */
 static bool is_blocked_by_other(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
-    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->body, cell) ? 1U : 0U);
+    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->own_cells, cell) ? 1U : 0U);
 }
 
 static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
@@ -138,41 +148,45 @@ static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_ce
 }
 
 static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
-                       sightline_obstacle last)
+                       sightline_obstacle last_cause)
 {
     return ref_too_high(grid, viewer, cell) ||
-           (last >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell)) ||
-           (last >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
+           (last_cause >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell)) ||
+           (last_cause >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
 }
 
-/* After i columns and j rows, the segment reaches the next column at the fraction
- * (2i + 1) / (2 |dx|) of its length, and the next row at (2j + 1) / (2 |dy|). If these are equal,
- * it passes through a corner. */
-ref_stop ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
-                   sightline_obstacle last)
+/* A line is clear unless it enters a blocker other than its two ends, or passes through a corner
+ * that has a blocker on both sides.
+ *
+ * After i columns and j rows, the line reaches the next column at the fraction (2i + 1) / (2 |dx|)
+ * of its length, and the next row at (2j + 1) / (2 |dy|). `to_column` and `to_row` are those
+ * fractions times 2 |dx| |dy|. If they are equal, the line passes through a corner. */
+ref_line_hit ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                       sightline_obstacle last_cause)
 {
     sightline_cell from = viewer->cell;
     int32_t dx = cell.x - from.x;
     int32_t dy = cell.y - from.y;
     for (sightline_cell at = from; squared_distance(at, cell) > 0;) {
-        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at, last)) {
-            return (ref_stop){1, {at, at}};
+        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at, last_cause)) {
+            return (ref_line_hit){1, {at, at}};
         }
         int32_t to_column = (2 * abs(at.x - from.x) + 1) * abs(dy);
         int32_t to_row = (2 * abs(at.y - from.y) + 1) * abs(dx);
-        sightline_cell across = {at.x + sign(dx), at.y};
-        sightline_cell down = {at.x, at.y + sign(dy)};
-        if (to_column == to_row && is_blocker(grid, viewer, across, last) &&
-            is_blocker(grid, viewer, down, last)) {
-            return (ref_stop){2, {across, down}};
+        sightline_cell next_column = {at.x + sign(dx), at.y};
+        sightline_cell next_row = {at.x, at.y + sign(dy)};
+        if (to_column == to_row && is_blocker(grid, viewer, next_column, last_cause) &&
+            is_blocker(grid, viewer, next_row, last_cause)) {
+            return (ref_line_hit){2, {next_column, next_row}};
         }
-        at.x = to_column <= to_row ? across.x : at.x;
-        at.y = to_row <= to_column ? down.y : at.y;
+        at.x = to_column <= to_row ? next_column.x : at.x;
+        at.y = to_row <= to_column ? next_row.y : at.y;
     }
-    return (ref_stop){0};
+    return (ref_line_hit){0};
 }
 
-/* The height k steps toward `to` along the longer axis, and q steps along the shorter. */
+/* Returns h(k, q) of the rules: the height of the cell that lies k steps from `from` toward `to`
+ * along the longer axis, and q steps along the shorter one. */
 static int64_t height_along(const ref_grid *grid, sightline_cell from, sightline_cell to, int32_t k,
                             int32_t q)
 {
@@ -183,7 +197,10 @@ static int64_t height_along(const ref_grid *grid, sightline_cell from, sightline
                                             from.y + sign(dy) * (x_is_longer ? q : k)});
 }
 
-static bool above_ground(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+/* The line runs from the viewer's eye to the target height above the cell. At each step along the
+ * longer axis, it must not be below the interpolated ground. Both sides are multiplied by n. */
+static bool line_is_above_ground(const ref_grid *grid, const ref_viewer *viewer,
+                                 sightline_cell cell)
 {
     int32_t dx = abs(cell.x - viewer->cell.x);
     int32_t dy = abs(cell.y - viewer->cell.y);
@@ -205,14 +222,16 @@ static bool above_ground(const ref_grid *grid, const ref_viewer *viewer, sightli
     return true;
 }
 
-static bool line_reaches(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+static bool model_sees_along_line(const ref_grid *grid, const ref_viewer *viewer,
+                                  sightline_cell cell)
 {
     return !ref_too_high(grid, viewer, cell) &&
            ref_trace(grid, viewer, cell, SIGHTLINE_OBSTACLE_ACTOR).count == 0 &&
-           (viewer->model != SIGHTLINE_MODEL_TERRAIN || above_ground(grid, viewer, cell));
+           (viewer->model != SIGHTLINE_MODEL_TERRAIN || line_is_above_ground(grid, viewer, cell));
 }
 
-static bool is_lit_wall_face(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+/* A wall is also seen if one of its three neighbours toward the viewer is seen and is no wall. */
+static bool is_seen_wall_face(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
     if (!is_wall(grid, viewer, cell) || ref_too_high(grid, viewer, cell)) {
         return false;
@@ -221,7 +240,8 @@ static bool is_lit_wall_face(const ref_grid *grid, const ref_viewer *viewer, sig
     int32_t y = cell.y - sign(cell.y - viewer->cell.y);
     const sightline_cell neighbours[] = {{x, cell.y}, {cell.x, y}, {x, y}};
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-        if (!is_wall(grid, viewer, neighbours[i]) && line_reaches(grid, viewer, neighbours[i])) {
+        if (!is_wall(grid, viewer, neighbours[i]) &&
+            model_sees_along_line(grid, viewer, neighbours[i])) {
             return true;
         }
     }
@@ -233,7 +253,8 @@ static bool model_sees(const ref_grid *grid, const ref_viewer *viewer, sightline
     switch (viewer->model) {
     case SIGHTLINE_MODEL_RANGE: return true;
     case SIGHTLINE_MODEL_OPEN: return !ref_too_high(grid, viewer, cell);
-    default: return line_reaches(grid, viewer, cell) || is_lit_wall_face(grid, viewer, cell);
+    default:
+        return model_sees_along_line(grid, viewer, cell) || is_seen_wall_face(grid, viewer, cell);
     }
 }
 
@@ -250,17 +271,17 @@ static size_t window_index(sightline_rect window, sightline_cell cell)
     return (size_t)(cell.y - window.y0) * width + (size_t)(cell.x - window.x0);
 }
 
-ref_footprint ref_look(const ref_grid *grid, const ref_viewer *viewer)
+ref_footprint ref_footprint_of(const ref_grid *grid, const ref_viewer *viewer)
 {
     if (viewer->reach < 0 || !ref_grid_has(grid, viewer->cell)) {
         return (ref_footprint){REF_NO_CELLS, NULL};
     }
     int32_t radius = (int32_t)sqrt(viewer->reach);
     sightline_cell from = viewer->cell;
-    sightline_rect window = ref_grid_cut(
+    sightline_rect window = ref_grid_clip(
         grid, (sightline_rect){from.x - radius, from.y - radius, from.x + radius, from.y + radius});
-    size_t last = window_index(window, (sightline_cell){window.x1, window.y1});
-    bool *seen = zeroed(last + 1, sizeof *seen);
+    size_t last_index = window_index(window, (sightline_cell){window.x1, window.y1});
+    bool *seen = zeroed(last_index + 1, sizeof *seen);
     for (int32_t y = window.y0; y <= window.y1; y++) {
         for (int32_t x = window.x0; x <= window.x1; x++) {
             sightline_cell cell = {x, y};

@@ -1,3 +1,4 @@
+/* The reference for "What a team knows" and "Frames and deltas" in docs/rules.md. */
 #include "reference/world.h"
 
 #include <stdlib.h>
@@ -14,9 +15,10 @@ ref_knowledge ref_knows(const ref_frame *frame, uint32_t team, size_t actor)
     return ref_alive(frame, actor) ? frame->teams[team].actors[actor] : (ref_knowledge){0};
 }
 
-/* Whether a sense with that effect both finds the actor and covers the cell for the team. */
-static bool sensed(const ref_frame *frame, uint32_t team, sightline_effect effect,
-                   const sightline_actor_options *actor, sightline_cell cell)
+/* Returns whether some sense with that effect both finds the actor and covers the cell for the
+ * team. */
+static bool is_sensed(const ref_frame *frame, uint32_t team, sightline_effect effect,
+                      const sightline_actor_options *actor, sightline_cell cell)
 {
     if (team == SIGHTLINE_TEAM_NONE) {
         return false;
@@ -31,26 +33,30 @@ static bool sensed(const ref_frame *frame, uint32_t team, sightline_effect effec
     return false;
 }
 
+/* A condition on one of the cells that an actor covers. */
 typedef bool cell_rule(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor,
                        sightline_cell cell);
 
-static bool seen_in(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor,
-                    sightline_cell cell)
+/* A team with reveal all sees every cell. Otherwise a see sense must cover the cell, and for an
+ * actor with stealth a detect sense must cover it too. */
+static bool is_seen_in_cell(const ref_frame *frame, uint32_t team,
+                            const sightline_actor_options *actor, sightline_cell cell)
 {
     return frame->scene.teams[team].reveal_all ||
-           (sensed(frame, team, SIGHTLINE_EFFECT_SEE, actor, cell) &&
-            (!actor->stealth || sensed(frame, team, SIGHTLINE_EFFECT_DETECT, actor, cell)));
+           (is_sensed(frame, team, SIGHTLINE_EFFECT_SEE, actor, cell) &&
+            (!actor->stealth || is_sensed(frame, team, SIGHTLINE_EFFECT_DETECT, actor, cell)));
 }
 
-static bool contact_in(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor,
-                       sightline_cell cell)
+/* A contact sense of the team must cover the cell, and no jam sense of the actor's own team may. */
+static bool is_contact_in_cell(const ref_frame *frame, uint32_t team,
+                               const sightline_actor_options *actor, sightline_cell cell)
 {
-    return sensed(frame, team, SIGHTLINE_EFFECT_CONTACT, actor, cell) &&
-           !sensed(frame, actor->team, SIGHTLINE_EFFECT_JAM, actor, cell);
+    return is_sensed(frame, team, SIGHTLINE_EFFECT_CONTACT, actor, cell) &&
+           !is_sensed(frame, actor->team, SIGHTLINE_EFFECT_JAM, actor, cell);
 }
 
-static bool fog_lifted_in(const ref_frame *frame, uint32_t team,
-                          const sightline_actor_options *actor, sightline_cell cell)
+static bool cell_is_visible(const ref_frame *frame, uint32_t team,
+                            const sightline_actor_options *actor, sightline_cell cell)
 {
     (void)actor;
     return frame->teams[team].visible[ref_grid_index(&frame->scene.grid, cell)];
@@ -70,17 +76,20 @@ static bool in_any_cell(cell_rule *rule, const ref_frame *frame, uint32_t team,
     return false;
 }
 
-static bool in_sight_anywhere(const ref_frame *frame, uint32_t team,
-                              const sightline_actor_options *actor)
+/* An actor is in sight wherever it is if it is the team's own or its team shares with the team, or
+ * if it is always visible and no passenger. */
+static bool is_in_sight_everywhere(const ref_frame *frame, uint32_t team,
+                                   const sightline_actor_options *actor)
 {
     return ref_gives_sight(&frame->scene, actor->team, team) ||
            (actor->always_visible && !actor->passenger);
 }
 
-static bool in_sight(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor)
+static bool is_actor_in_sight(const ref_frame *frame, uint32_t team,
+                              const sightline_actor_options *actor)
 {
-    return in_sight_anywhere(frame, team, actor) ||
-           (!actor->passenger && in_any_cell(seen_in, frame, team, actor));
+    return is_in_sight_everywhere(frame, team, actor) ||
+           (!actor->passenger && in_any_cell(is_seen_in_cell, frame, team, actor));
 }
 
 static uint64_t later(uint64_t a, uint64_t b)
@@ -88,13 +97,15 @@ static uint64_t later(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static uint64_t held_until(const ref_world *world, uint32_t team, size_t actor, bool is_in_sight)
+/* Returns the first frame in which the actor is not held. The hide delay starts a hold when the
+ * actor goes out of sight, and a reveal starts one too. The hold that ends later counts. */
+static uint64_t end_of_holds(const ref_world *world, uint32_t team, size_t actor, bool is_in_sight)
 {
     const ref_scene *scene = &world->now.scene;
-    ref_knowledge knew = ref_knows(&world->before, team, actor);
-    uint64_t until = knew.held_until;
-    uint32_t delay = scene->actors[actor].is.hide_delay;
-    if (knew.in_sight && !is_in_sight && delay > 0) {
+    ref_knowledge previous = ref_knows(&world->before, team, actor);
+    uint64_t until = previous.held_until;
+    uint32_t delay = scene->actors[actor].options.hide_delay;
+    if (previous.in_sight && !is_in_sight && delay > 0) {
         until = later(until, world->before.scene.frame + delay + 1);
     }
     for (size_t i = 0; i < scene->reveal_count; i++) {
@@ -105,37 +116,45 @@ static uint64_t held_until(const ref_world *world, uint32_t team, size_t actor, 
     return until;
 }
 
-static ref_knowledge know(const ref_world *world, uint32_t team, size_t actor)
+/* An actor is visible while it is in sight or held. Being a passenger ends every hold. Only an
+ * actor that is not visible, and is no passenger, can be a contact. */
+static ref_knowledge compute_knowledge(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_frame *now = &world->now;
-    const sightline_actor_options *is = &now->scene.actors[actor].is;
-    ref_knowledge knows = {.in_sight = in_sight(now, team, is)};
+    const sightline_actor_options *options = &now->scene.actors[actor].options;
+    ref_knowledge knowledge = {.in_sight = is_actor_in_sight(now, team, options)};
     if (ref_alive(now, actor)) {
-        knows.held_until = is->passenger ? 0 : held_until(world, team, actor, knows.in_sight);
-        knows.visible = knows.in_sight || now->scene.frame < knows.held_until;
-        knows.contact = !knows.visible && !is->passenger && in_any_cell(contact_in, now, team, is);
+        knowledge.held_until =
+            options->passenger ? 0 : end_of_holds(world, team, actor, knowledge.in_sight);
+        knowledge.visible = knowledge.in_sight || now->scene.frame < knowledge.held_until;
+        knowledge.contact = !knowledge.visible && !options->passenger &&
+                            in_any_cell(is_contact_in_cell, now, team, options);
     }
-    return knows;
+    return knowledge;
 }
 
+/* A reason tells a team no more than it could have watched. */
 sightline_reason ref_reason(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_frame *now = &world->now;
-    const ref_knowledge *knows = &now->teams[team].actors[actor];
-    if (!knows->visible) {
-        bool seen_to_go = !ref_alive(now, actor) && knows->in_sight;
-        return seen_to_go ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
+    const ref_knowledge *knowledge = &now->teams[team].actors[actor];
+    if (!knowledge->visible) {
+        bool removal_was_seen = !ref_alive(now, actor) && knowledge->in_sight;
+        return removal_was_seen ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
     }
-    const sightline_actor_options *is = &now->scene.actors[actor].is;
-    bool plain = !is->passenger && !is->stealth &&
-                 (now->scene.rules.senses[SIGHTLINE_SENSE_SIGHT].finds & is->kinds) != 0;
-    bool watched = in_sight_anywhere(now, team, is) ||
-                   (plain && in_any_cell(fog_lifted_in, &world->before, team, is));
-    bool seen_to_come = !ref_alive(&world->before, actor) && watched;
-    return seen_to_come ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_ENTERED;
+    const sightline_actor_options *options = &now->scene.actors[actor].options;
+    bool is_found_by_sight_alone =
+        !options->passenger && !options->stealth &&
+        (now->scene.rules.senses[SIGHTLINE_SENSE_SIGHT].finds & options->kinds) != 0;
+    bool place_was_watched =
+        is_in_sight_everywhere(now, team, options) ||
+        (is_found_by_sight_alone && in_any_cell(cell_is_visible, &world->before, team, options));
+    bool spawn_was_seen = !ref_alive(&world->before, actor) && place_was_watched;
+    return spawn_was_seen ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_ENTERED;
 }
 
-static void lift_fog(ref_world *world, uint32_t team)
+/* A cell is visible while sense 0 covers it, and is explored once it has been visible. */
+static void compute_visible_cells(ref_world *world, uint32_t team)
 {
     const ref_scene *scene = &world->now.scene;
     const ref_switches *switches = &scene->teams[team];
@@ -156,30 +175,33 @@ static void append_ghost(ref_ghosts *ghosts, ref_ghost ghost)
     ghosts->items[ghosts->count++] = ghost;
 }
 
-static void keep_ghosts(ref_world *world, uint32_t team)
+/* A ghost is dropped when its actor, or one of its cells, is visible again. A ghost is added when
+ * an actor with `ghost` is hidden, unless one of the cells that it covered is visible. */
+static void update_ghosts(ref_world *world, uint32_t team)
 {
     const ref_frame *before = &world->before;
     ref_frame *now = &world->now;
-    ref_team *it = &now->teams[team];
+    ref_team *state = &now->teams[team];
     for (size_t i = 0; i < before->teams[team].ghosts.count; i++) {
         ref_ghost ghost = before->teams[team].ghosts.items[i];
         bool dropped = ref_knows(now, team, ghost.actor).visible ||
-                       in_any_cell(fog_lifted_in, now, team, &ghost.was);
-        append_ghost(dropped ? &it->ghosts_dropped : &it->ghosts, ghost);
+                       in_any_cell(cell_is_visible, now, team, &ghost.options);
+        append_ghost(dropped ? &state->ghosts_dropped : &state->ghosts, ghost);
     }
     for (size_t actor = 0; actor < before->scene.actor_count; actor++) {
-        const sightline_actor_options *was = &before->scene.actors[actor].is;
-        bool lost = ref_knows(before, team, actor).visible && !ref_knows(now, team, actor).visible;
-        if (lost && was->ghost && ref_grid_has(&now->scene.grid, was->cell) &&
-            !in_any_cell(fog_lifted_in, now, team, was)) {
-            ref_ghost ghost = {actor, before->scene.frame, *was};
-            append_ghost(&it->ghosts, ghost);
-            append_ghost(&it->ghosts_added, ghost);
+        const sightline_actor_options *last_seen = &before->scene.actors[actor].options;
+        bool was_hidden =
+            ref_knows(before, team, actor).visible && !ref_knows(now, team, actor).visible;
+        if (was_hidden && last_seen->ghost && ref_grid_has(&now->scene.grid, last_seen->cell) &&
+            !in_any_cell(cell_is_visible, now, team, last_seen)) {
+            ref_ghost ghost = {actor, before->scene.frame, *last_seen};
+            append_ghost(&state->ghosts, ghost);
+            append_ghost(&state->ghosts_added, ghost);
         }
     }
 }
 
-/* A frame in which the teams know nothing yet. */
+/* Returns a frame whose coverage is computed, but in which the teams know nothing yet. */
 static ref_frame frame_create(const ref_scene *scene)
 {
     ref_frame frame = {.scene = ref_scene_copy(scene)};
@@ -196,13 +218,13 @@ static ref_frame frame_create(const ref_scene *scene)
 static void frame_destroy(ref_frame *frame)
 {
     for (uint32_t team = 0; team < frame->scene.rules.teams; team++) {
-        ref_team *it = &frame->teams[team];
-        free(it->visible);
-        free(it->explored);
-        free(it->actors);
-        free(it->ghosts.items);
-        free(it->ghosts_added.items);
-        free(it->ghosts_dropped.items);
+        ref_team *state = &frame->teams[team];
+        free(state->visible);
+        free(state->explored);
+        free(state->actors);
+        free(state->ghosts.items);
+        free(state->ghosts_added.items);
+        free(state->ghosts_dropped.items);
     }
     free(frame->teams);
     ref_coverage_destroy(frame->coverage, &frame->scene);
@@ -232,16 +254,17 @@ void ref_refresh(ref_world *world)
     world->before = world->now;
     world->now = frame_create(&world->scene);
     for (uint32_t team = 0; team < world->scene.rules.teams; team++) {
-        lift_fog(world, team);
+        compute_visible_cells(world, team);
         for (size_t actor = 0; actor < world->scene.actor_count; actor++) {
-            world->now.teams[team].actors[actor] = know(world, team, actor);
+            world->now.teams[team].actors[actor] = compute_knowledge(world, team, actor);
         }
-        keep_ghosts(world, team);
+        update_ghosts(world, team);
         world->scene.teams[team].exploring = REF_KEEP_EXPLORED;
     }
     world->scene.reveal_count = 0;
 }
 
+/* A step is a refresh that also advances the frame number, on which all timers depend. */
 void ref_step(ref_world *world)
 {
     world->scene.frame++;

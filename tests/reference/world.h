@@ -1,5 +1,7 @@
-/* The rules of docs/rules.md, computed the plain way: each frame from nothing but the scene and
- * what the teams remember. Give commands to `scene`, step, and compare `now` with `before`. */
+/* The reference: the rules of docs/rules.md, computed in the slow and obvious way. Each frame is
+ * computed from scratch, from the scene and from what the teams remember of the frame before. To
+ * use it, give commands to `scene`, call ref_step, and read `now`. The deltas are the differences
+ * between `before` and `now`. A world owns all of its memory. */
 #ifndef TESTS_REFERENCE_WORLD_H
 #define TESTS_REFERENCE_WORLD_H
 
@@ -10,15 +12,15 @@
 
 /* What one team knows of one actor. */
 typedef struct ref_knowledge {
-    bool in_sight; /* for a removed actor: whether it would be */
+    bool in_sight; /* For a removed actor, this tells whether it would be in sight. */
     bool visible, contact;
-    uint64_t held_until; /* the first frame in which it is not held */
+    uint64_t held_until; /* This is the first frame in which no hold keeps the actor visible. */
 } ref_knowledge;
 
 typedef struct ref_ghost {
     size_t actor;
-    uint64_t frame;
-    sightline_actor_options was;
+    uint64_t frame;                  /* The team last saw the actor in this frame. */
+    sightline_actor_options options; /* The actor had these options in that frame. */
 } ref_ghost;
 
 typedef struct ref_ghosts {
@@ -26,12 +28,14 @@ typedef struct ref_ghosts {
     size_t count;
 } ref_ghosts;
 
+/* What one team knows in one frame. */
 typedef struct ref_team {
-    bool *visible, *explored; /* cells, row by row */
+    bool *visible, *explored; /* Each has one entry for each cell, row by row. */
     ref_knowledge *actors;
     ref_ghosts ghosts, ghosts_added, ghosts_dropped;
 } ref_team;
 
+/* The result of a step or a refresh. It has its own copy of the scene. */
 typedef struct ref_frame {
     ref_scene scene;
     ref_coverage *coverage;
@@ -43,21 +47,23 @@ typedef struct ref_world {
     ref_frame now, before;
 } ref_world;
 
-/* See ref_scene_create. */
+/* The arguments are those of ref_scene_create. */
 ref_world *ref_world_create(const sightline_world_options *rules, const sightline_map_options *map);
 void ref_world_destroy(ref_world *world);
 void ref_step(ref_world *world);
 void ref_refresh(ref_world *world);
 
-/* These take any actor's number, also one that came after the frame. */
+/* These two also accept an actor that was spawned after the frame. */
 bool ref_alive(const ref_frame *frame, size_t actor);
 ref_knowledge ref_knows(const ref_frame *frame, uint32_t team, size_t actor);
 
-/* Why an actor whose `visible` changed between `before` and `now` was shown or hidden. */
+/* Returns why an actor was shown or hidden. Its `visible` must differ between `before` and `now`.
+ */
 sightline_reason ref_reason(const ref_world *world, uint32_t team, size_t actor);
 
-/* The truth that the matrix approaches: whether a sees b, and whether either sees the other.
- * Both are false for a pair that does not exist in the frame, or that `who` leaves out. */
+/* These two return the exact answers that the matrix must give at response 1: whether a sees b, and
+ * whether either sees the other. Both are false for a pair that does not exist in the frame, or
+ * that the option `who` leaves out. */
 bool ref_pair_sees(const ref_frame *frame, const sightline_pair_options *options, size_t a,
                    size_t b);
 bool ref_pair_visible(const ref_frame *frame, const sightline_pair_options *options, size_t a,

@@ -16,7 +16,7 @@ static bool same_cell(sightline_cell a, sightline_cell b)
 static void compare_options(const comparison *ctx)
 {
     const ref_scene *scene = &ctx->reference->now.scene;
-    const sightline_actor_options *expected = &scene->actors[ctx->actor].is;
+    const sightline_actor_options *expected = &scene->actors[ctx->actor].options;
     sightline_actor_options actual = sightline_actor_defaults();
     expect_ok(ctx,
               sightline_actor_get(ctx->runner->world, ctx->runner->actors[ctx->actor], &actual));
@@ -100,11 +100,11 @@ static void compare_line(const comparison *ctx, const ref_viewer *viewer, sightl
     }
     for (sightline_obstacle cause = SIGHTLINE_OBSTACLE_TOO_HIGH; cause <= SIGHTLINE_OBSTACLE_ACTOR;
          cause++) {
-        ref_stop stop = ref_trace(grid, viewer, ctx->cell, cause);
-        if (stop.count > 0) {
+        ref_line_hit hit = ref_trace(grid, viewer, ctx->cell, cause);
+        if (hit.count > 0) {
             expect_equal(ctx, line.obstacle, cause);
             expect_equal(ctx,
-                         same_cell(line.cell, stop.cells[0]) || same_cell(line.cell, stop.cells[1]),
+                         same_cell(line.cell, hit.cells[0]) || same_cell(line.cell, hit.cells[1]),
                          true);
             return;
         }
@@ -128,14 +128,14 @@ static void compare_lines(comparison *ctx, rng *random)
     }
 
     double size = scene->rules.cell_size;
-    sightline_point from = scene->actors[ctx->actor].is.position;
+    sightline_point from = scene->actors[ctx->actor].options.position;
     sightline_point to = {(ctx->cell.x + 0.5) * size, (ctx->cell.y + 0.5) * size};
     ref_viewer point_viewer = {.model = scene->rules.model,
                                .cell = ref_cell_of(scene, from),
                                .reach = REF_REACH_UNLIMITED,
                                .eye = viewer.eye,
                                .cone = 360,
-                               .body = REF_NO_CELLS};
+                               .own_cells = REF_NO_CELLS};
     ctx->cell = ref_cell_of(scene, to);
     expect_ok(ctx, sightline_line_between(world, from, (uint32_t)viewer.eye, to, &line));
     compare_line(ctx, &point_viewer, line);
@@ -196,7 +196,7 @@ static void compare_lists(const comparison *ctx)
     expect_list(ctx, actors, count, listed);
 
     for (size_t i = 0; i < capacity; i++) {
-        listed[i] = listed[i] && same_cell(now->scene.actors[i].is.cell, ctx->cell);
+        listed[i] = listed[i] && same_cell(now->scene.actors[i].options.cell, ctx->cell);
     }
     expect_ok(ctx, sightline_cell_actors(world, ctx->cell, actors, capacity, &count));
     expect_list(ctx, actors, count, listed);
@@ -226,8 +226,9 @@ static void compare_stats(const comparison *ctx)
 static sightline_cell sample_cell(const ref_scene *scene, rng *random)
 {
     size_t actor = rng_below(random, 2 * (uint32_t)scene->actor_count);
-    if (actor < scene->actor_count && ref_grid_has(&scene->grid, scene->actors[actor].is.cell)) {
-        return scene->actors[actor].is.cell;
+    if (actor < scene->actor_count &&
+        ref_grid_has(&scene->grid, scene->actors[actor].options.cell)) {
+        return scene->actors[actor].options.cell;
     }
     int32_t x = rng_between(random, 0, scene->grid.width - 1);
     return (sightline_cell){x, rng_between(random, 0, scene->grid.height - 1)};

@@ -63,7 +63,7 @@ static void compare_actor_deltas(comparison *ctx, const sightline_actor_delta *d
             is_known(&reference->before, ctx->team, actor, type) != gained && expected++ < count) {
             const sightline_actor_delta *delta = &deltas[expected - 1];
             ctx->actor = actor;
-            expect_equal(ctx, delta->id, reference->now.scene.actors[actor].is.id);
+            expect_equal(ctx, delta->id, reference->now.scene.actors[actor].options.id);
             expect_equal(ctx, delta->actor.bits, ctx->runner->actors[actor].bits);
             expect_equal(ctx, delta->reason,
                          type == AS_VISIBLE ? ref_reason(reference, ctx->team, actor)
@@ -78,18 +78,18 @@ static void compare_ghosts(comparison *ctx, const sightline_ghost *ghosts, size_
 {
     expect_equal(ctx, count, expected->count);
     for (size_t i = 0; i < count; i++) {
-        const sightline_actor_options *was = &expected->items[i].was;
+        const sightline_actor_options *last_seen = &expected->items[i].options;
         ctx->actor = expected->items[i].actor;
-        expect_equal(ctx, ghosts[i].id, was->id);
+        expect_equal(ctx, ghosts[i].id, last_seen->id);
         expect_equal(ctx, ghosts[i].actor.bits, ctx->runner->actors[ctx->actor].bits);
         expect_equal(ctx, ghosts[i].frame, expected->items[i].frame);
-        expect_equal(ctx, ghosts[i].position.x == was->position.x, true);
-        expect_equal(ctx, ghosts[i].position.y == was->position.y, true);
-        expect_equal(ctx, ghosts[i].cell.x, was->cell.x);
-        expect_equal(ctx, ghosts[i].cell.y, was->cell.y);
-        expect_equal(ctx, ghosts[i].team, was->team);
-        expect_equal(ctx, ghosts[i].width, was->width);
-        expect_equal(ctx, ghosts[i].height, was->height);
+        expect_equal(ctx, ghosts[i].position.x == last_seen->position.x, true);
+        expect_equal(ctx, ghosts[i].position.y == last_seen->position.y, true);
+        expect_equal(ctx, ghosts[i].cell.x, last_seen->cell.x);
+        expect_equal(ctx, ghosts[i].cell.y, last_seen->cell.y);
+        expect_equal(ctx, ghosts[i].team, last_seen->team);
+        expect_equal(ctx, ghosts[i].width, last_seen->width);
+        expect_equal(ctx, ghosts[i].height, last_seen->height);
     }
 }
 

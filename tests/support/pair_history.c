@@ -17,7 +17,7 @@ static size_t find_actor(const comparison *ctx, sightline_actor actor, uint64_t 
     while (index < scene->actor_count && ctx->runner->actors[index].bits != actor.bits) {
         index++;
     }
-    expect_equal(ctx, index < scene->actor_count && scene->actors[index].is.id == id, true);
+    expect_equal(ctx, index < scene->actor_count && scene->actors[index].options.id == id, true);
     return index;
 }
 

@@ -1,4 +1,5 @@
-#include "matrix/skirmish.h"
+/* Generates and plays the game of the matrix's fixture. */
+#include "matrix/matrix_fixture.h"
 
 #include "matrix/store.h"
 #include "support/testing.h"
@@ -6,7 +7,7 @@
 
 #include <stdlib.h>
 
-sightline_pair_options skirmish_options(uint64_t variant)
+sightline_pair_options pair_options_variant(uint64_t variant)
 {
     sightline_pair_options options = sightline_pair_defaults();
     options.range = (sightline_pair_range)(variant % 2);
@@ -15,7 +16,7 @@ sightline_pair_options skirmish_options(uint64_t variant)
     return options;
 }
 
-static void edit(skirmish *game)
+static void edit_terrain(matrix_fixture *game)
 {
     sightline_rect rect;
     rect.x0 = rng_between(&game->random, 0, game->width - 4);
@@ -25,7 +26,7 @@ static void edit(skirmish *game)
     ref_edit kind = (ref_edit)rng_below(&game->random, 4);
     uint32_t value = rng_below(&game->random, 3);
     ref_edit_terrain(&game->reference->scene, kind, rect, value);
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         sightline_world *world = game->worlds[i];
         switch (kind) {
         case REF_WALL: assert_ok(sightline_terrain_wall(world, rect, value)); break;
@@ -36,24 +37,24 @@ static void edit(skirmish *game)
     }
 }
 
-skirmish *skirmish_open(uint64_t seed, const sightline_pair_options *options)
+matrix_fixture *matrix_fixture_open(uint64_t seed, const sightline_pair_options *options)
 {
-    static const uint32_t threads[SKIRMISH_WORLDS] = {1, 2, 7};
-    skirmish *game = zeroed(1, sizeof *game);
+    static const uint32_t threads[FIXTURE_WORLDS] = {1, 2, 7};
+    matrix_fixture *game = zeroed(1, sizeof *game);
     game->random = rng_for_test(seed);
     game->width = rng_between(&game->random, 12, 70);
     game->height = rng_between(&game->random, 12, 30);
     sightline_world_options rules =
         sightline_world_defaults((uint32_t)game->width, (uint32_t)game->height);
-    rules.teams = SKIRMISH_TEAMS;
-    rules.cell_size = SKIRMISH_CELL;
+    rules.teams = FIXTURE_TEAMS;
+    rules.cell_size = FIXTURE_CELL_SIZE;
     rules.handle_tag = 7;
     rules.model = (sightline_model)rng_below(&game->random, 3);
     game->reference = ref_world_create(&rules, NULL);
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         rules.threads = threads[i];
         rules.simd = i == 0 ? SIGHTLINE_SIMD_SCALAR : SIGHTLINE_SIMD_AUTO;
-        if (i == SKIRMISH_WORLDS - 1) {
+        if (i == FIXTURE_WORLDS - 1) {
             rules.allocator = counting_allocator_use(&game->allocator);
         }
         assert_ok(sightline_world_create(&rules, &game->worlds[i]));
@@ -62,14 +63,14 @@ skirmish *skirmish_open(uint64_t seed, const sightline_pair_options *options)
         }
     }
     for (int i = 0; i < 20; i++) {
-        edit(game);
+        edit_terrain(game);
     }
     return game;
 }
 
-void skirmish_close(skirmish *game)
+void matrix_fixture_close(matrix_fixture *game)
 {
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         sightline_world_destroy(game->worlds[i]);
     }
     assert_all_released(&game->allocator);
@@ -77,23 +78,22 @@ void skirmish_close(skirmish *game)
     free(game);
 }
 
-/* Half units make many distances equal. Some places are off the map. */
-static sightline_point anywhere(skirmish *game)
+/* Positions are multiples of a half, so that many distances are equal. Some are off the map. */
+static sightline_point random_position(matrix_fixture *game)
 {
     sightline_point point;
-    point.x = rng_between(&game->random, -6, 2 * SKIRMISH_CELL * game->width + 6) / 2.0;
-    point.y = rng_between(&game->random, -6, 2 * SKIRMISH_CELL * game->height + 6) / 2.0;
+    point.x = rng_between(&game->random, -6, 2 * FIXTURE_CELL_SIZE * game->width + 6) / 2.0;
+    point.y = rng_between(&game->random, -6, 2 * FIXTURE_CELL_SIZE * game->height + 6) / 2.0;
     return point;
 }
 
-static sightline_actor_options any_actor(skirmish *game)
+static sightline_actor_options random_actor(matrix_fixture *game)
 {
     rng *random = &game->random;
     sightline_actor_options options = sightline_actor_defaults();
     options.id = game->count;
-    options.team =
-        rng_percent(random, 10) ? SIGHTLINE_TEAM_NONE : rng_below(random, SKIRMISH_TEAMS);
-    options.position = anywhere(game);
+    options.team = rng_percent(random, 10) ? SIGHTLINE_TEAM_NONE : rng_below(random, FIXTURE_TEAMS);
+    options.position = random_position(game);
     options.sight =
         rng_percent(random, 10) ? 0 : rng_below(random, rng_percent(random, 8) ? 140 : 22);
     options.eye = rng_percent(random, 20) ? 3 : 1;
@@ -109,84 +109,85 @@ static sightline_actor_options any_actor(skirmish *game)
     return options;
 }
 
-static void spawn(skirmish *game)
+static void spawn(matrix_fixture *game)
 {
-    if (game->count == SKIRMISH_ACTORS) {
+    if (game->count == FIXTURE_ACTORS) {
         return;
     }
-    sightline_actor_options options = any_actor(game);
+    sightline_actor_options options = random_actor(game);
     ref_spawn(&game->reference->scene, &options);
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         assert_ok(sightline_actor_spawn(game->worlds[i], &options, &game->handles[game->count]));
     }
     game->count++;
 }
 
-static void alter(skirmish *game, size_t actor, bool deadly)
+static void change_actor(matrix_fixture *game, size_t actor, bool removes_many)
 {
     ref_scene *scene = &game->reference->scene;
     sightline_actor handle = game->handles[actor];
     uint32_t choice = rng_below(&game->random, 100);
-    if (choice < (deadly ? 50U : 8U)) {
+    if (choice < (removes_many ? 50U : 8U)) {
         ref_remove(scene, actor);
-        for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+        for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
             assert_ok(sightline_actor_remove(game->worlds[i], handle));
         }
         return;
     }
-    sightline_actor_options options = any_actor(game);
+    sightline_actor_options options = random_actor(game);
     uint32_t fields = choice < 30 ? 1U << rng_below(&game->random, 16) : SIGHTLINE_SET_POSITION;
     if (choice > 45) {
-        options.position = scene->actors[actor].is.position;
+        options.position = scene->actors[actor].options.position;
         options.position.x += rng_between(&game->random, -2, 2);
         options.position.y += rng_between(&game->random, -2, 2);
     }
     ref_set(scene, actor, &options, fields);
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         assert_ok(sightline_actor_set(game->worlds[i], handle, &options, fields));
     }
 }
 
-/* It shows a stealthy actor to a team, and later hides it, with no change to the actor. */
-static void reveal(skirmish *game, size_t actor)
+/* A reveal shows a stealthy actor to a team, and later hides it, although the actor does not
+ * change. */
+static void reveal(matrix_fixture *game, size_t actor)
 {
-    uint32_t team = rng_below(&game->random, SKIRMISH_TEAMS);
+    uint32_t team = rng_below(&game->random, FIXTURE_TEAMS);
     ref_reveal_actor(&game->reference->scene, actor, team, 3);
-    for (size_t i = 0; i < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         assert_ok(sightline_actor_reveal(game->worlds[i], game->handles[actor], team, 3));
     }
 }
 
-/* Quiet frames let the walk pass over unchanged pairs, and busy ones do not. */
-void skirmish_command(skirmish *game)
+/* Both quiet and busy frames occur, because the matrix skips unchanged pairs only in quiet ones. */
+void matrix_fixture_queue_commands(matrix_fixture *game)
 {
-    static const uint32_t shares[] = {0, 0, 2, 2, 4, 4, 30, 100};
+    static const uint32_t changing_percents[] = {0, 0, 2, 2, 4, 4, 30, 100};
     rng *random = &game->random;
-    uint32_t share = shares[rng_below(random, COUNT_OF(shares))];
+    uint32_t changing_percent = changing_percents[rng_below(random, COUNT_OF(changing_percents))];
     uint32_t spawns = game->count == 0         ? 45
                       : rng_percent(random, 4) ? 25
-                                               : rng_below(random, 2 + share / 10);
-    bool deadly = rng_percent(random, 10);
-    for (uint32_t i = 0; i < spawns && (share > 0 || game->count < 45); i++) {
+                                               : rng_below(random, 2 + changing_percent / 10);
+    bool removes_many = rng_percent(random, 10);
+    for (uint32_t i = 0; i < spawns && (changing_percent > 0 || game->count < 45); i++) {
         spawn(game);
     }
     for (size_t actor = 0; actor < game->count; actor++) {
         const ref_actor *known = &game->reference->scene.actors[actor];
-        if (known->alive && known->is.stealth && rng_percent(random, 10)) {
+        if (known->alive && known->options.stealth && rng_percent(random, 10)) {
             reveal(game, actor);
         }
-        if (known->alive && rng_percent(random, share)) {
-            alter(game, actor, deadly);
+        if (known->alive && rng_percent(random, changing_percent)) {
+            change_actor(game, actor, removes_many);
         }
     }
     if (rng_percent(random, 20)) {
-        edit(game);
+        edit_terrain(game);
     }
 }
 
-static void step_through_refusals(skirmish *game, sightline_status (*step)(sightline_world *))
+static void step_through_refusals(matrix_fixture *game, sightline_status (*step)(sightline_world *))
 {
-    sightline_world *world = game->worlds[SKIRMISH_WORLDS - 1];
+    sightline_world *world = game->worlds[FIXTURE_WORLDS - 1];
     uint64_t hash = sightline_world_hash(world);
     sightline_status status = SIGHTLINE_ERROR_MEMORY;
     for (int tries = 0; tries < 4 && status != SIGHTLINE_OK; tries++) {
@@ -226,18 +227,19 @@ void assert_same_deltas(const sightline_world *one, const sightline_world *other
     assert_memory_equal(&first, &second, sizeof first);
 }
 
-void skirmish_step(skirmish *game, bool advance)
+void matrix_fixture_step(matrix_fixture *game, bool advance)
 {
     sightline_status (*step)(sightline_world *) =
         advance ? sightline_world_step : sightline_world_refresh;
     (advance ? ref_step : ref_refresh)(game->reference);
-    uint64_t next_seed = rng_next(&game->random); /* how often a step fails depends on timing */
+    /* The number of failed steps depends on timing, so the generator is seeded again after them. */
+    uint64_t next_seed = rng_next(&game->random);
     step_through_refusals(game, step);
     game->random.state = next_seed;
     forget_changes(game->worlds[0]);
-    for (size_t i = 0; i + 1 < SKIRMISH_WORLDS; i++) {
+    for (size_t i = 0; i + 1 < FIXTURE_WORLDS; i++) {
         assert_ok(step(game->worlds[i]));
-        assert_same_deltas(game->worlds[i], game->worlds[SKIRMISH_WORLDS - 1]);
+        assert_same_deltas(game->worlds[i], game->worlds[FIXTURE_WORLDS - 1]);
     }
     const char *fault = NULL;
     if (sightline_world_check(game->worlds[1], &fault) != SIGHTLINE_OK) {
