@@ -1,4 +1,5 @@
-/* The sightline command: finds the subcommand, and turns its problem into an exit status. */
+/* The entry point of the sightline command. It runs the subcommand that the first argument names,
+ * prints its error if it fails, and returns the exit status. */
 #include "cli/common/output.h"
 #include "cli/subcommands.h"
 
@@ -26,15 +27,15 @@ static void print_help(FILE *stream)
                 "Fog of war and a visibility matrix, on your own maps and matches.\n\n"
                 "Commands:\n",
                 stream);
-    for (const subcommand *each = subcommands; each->name != NULL; each++) {
-        (void)fprintf(stream, "  %-9s %s\n", each->name, each->summary);
+    for (const subcommand *entry = subcommands; entry->name != NULL; entry++) {
+        (void)fprintf(stream, "  %-9s %s\n", entry->name, entry->summary);
     }
     (void)fputs("\n'sightline COMMAND --help' lists a command's flags, and\n"
                 "'sightline --version' prints the version.\n",
                 stream);
 }
 
-static void dispatch(int argc, char **argv, cli_error *error)
+static void run_subcommand(int argc, char **argv, cli_error *error)
 {
     const char *name = argv[0];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
@@ -45,9 +46,9 @@ static void dispatch(int argc, char **argv, cli_error *error)
         printf("sightline %s\n", sightline_version());
         return;
     }
-    for (const subcommand *each = subcommands; each->name != NULL; each++) {
-        if (strcmp(name, each->name) == 0) {
-            each->run(argc, argv, error);
+    for (const subcommand *entry = subcommands; entry->name != NULL; entry++) {
+        if (strcmp(name, entry->name) == 0) {
+            entry->run(argc, argv, error);
             return;
         }
     }
@@ -62,11 +63,12 @@ int main(int argc, char **argv)
     }
     cli_error error = {0};
     output_handle_signals();
-    dispatch(argc - 1, argv + 1, &error);
+    run_subcommand(argc - 1, argv + 1, &error);
 
-    output_file standard;
-    if (error.exit_status == 0 && output_open(&standard, "-", &error)) {
-        output_flush(&standard, &error);
+    /* A failed write to standard output, such as on a full disk, must fail the command. */
+    output_file standard_output;
+    if (error.exit_status == 0 && output_open(&standard_output, "-", &error)) {
+        output_flush(&standard_output, &error);
     }
     if (error.exit_status != 0) {
         error_print(&error);

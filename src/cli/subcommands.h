@@ -1,5 +1,5 @@
-/* The subcommands. argv[0] is the subcommand's name. One that fails fills in `error`, and main
- * prints it and exits with its status. */
+/* The entry points of the subcommands. argv[0] is the name of the subcommand. A subcommand that
+ * fails sets `error`, and main prints the message and exits with its status. */
 #ifndef CLI_SUBCOMMANDS_H
 #define CLI_SUBCOMMANDS_H
 

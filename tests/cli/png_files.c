@@ -1,3 +1,4 @@
+/* Encodes PNG files for the tests with libspng. */
 #include "cli/png_files.h"
 
 #include "cli/shell.h"
@@ -5,6 +6,7 @@
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 static void encode(const char *path, struct spng_ihdr header, const uint8_t *rows, size_t size,
                    struct spng_text *text)
@@ -46,23 +48,15 @@ void write_png_with_text(const char *path, size_t text_bytes)
     free(text.text);
 }
 
-static uint32_t checksum(const uint8_t *bytes, size_t size)
-{
-    uint32_t crc = UINT32_MAX;
-    for (size_t bit = 0; bit < 8 * size; bit++) {
-        crc = crc >> 1 ^ ((crc ^ (uint32_t)bytes[bit / 8] >> bit % 8) & 1 ? 0xEDB88320U : 0);
-    }
-    return ~crc;
-}
-
 void overwrite_png_size(const char *path, uint32_t width, uint32_t height)
 {
+    /* These are offsets in the file: of the fields of the IHDR chunk, and of its end. */
     enum { TYPE = 12, SIZE = 16, CRC = 29, END = 33 };
     uint8_t start[END];
     FILE *file = fopen(path, "r+b");
     assert_int_equal(fread(start, 1, END, file), END);
     memcpy(start + SIZE, (uint32_t[]){htonl(width), htonl(height)}, 8);
-    memcpy(start + CRC, (uint32_t[]){htonl(checksum(start + TYPE, CRC - TYPE))}, 4);
+    memcpy(start + CRC, (uint32_t[]){htonl((uint32_t)crc32(0, start + TYPE, CRC - TYPE))}, 4);
     rewind(file);
     fwrite(start, 1, END, file);
     fclose(file);

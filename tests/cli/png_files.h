@@ -1,16 +1,17 @@
-/* PNG files for tests. */
+/* Test helpers that write PNG files. */
 #ifndef TESTS_CLI_PNG_FILES_H
 #define TESTS_CLI_PNG_FILES_H
 
 #include <spng.h>
 
-/* `rows` are as the PNG stores them. A palette runs backwards: index i is grey 255 - i. */
+/* Writes a PNG from rows in its own sample format. An indexed PNG gets a reversed palette, in which
+ * index i is grey 255 - i, so a reader that ignores the palette fails. */
 void write_png(const char *path, struct spng_ihdr header, const uint8_t *rows, size_t size);
 
-/* One grey pixel, and a compressed text that inflates to that many bytes. */
+/* Writes a PNG of one grey pixel, with a compressed text chunk that inflates to `text_bytes`. */
 void write_png_with_text(const char *path, size_t text_bytes);
 
-/* Rewrites the size in a PNG's header, with a checksum to match. */
+/* Rewrites the size in the header of a PNG, and corrects the checksum of the header. */
 void overwrite_png_size(const char *path, uint32_t width, uint32_t height);
 
 #endif

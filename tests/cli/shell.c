@@ -1,3 +1,4 @@
+/* Runs shell lines for the tests of the command, and captures their output in files. */
 #include "cli/shell.h"
 
 #include <limits.h>
@@ -12,19 +13,21 @@
 #endif
 #endif
 #if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CONFINE ":"
+#define LIMIT_MEMORY ":"
 #else
-#define CONFINE "ulimit -v 262144"
+#define LIMIT_MEMORY "ulimit -v 262144"
 #endif
 
-static char scratch[] = "/tmp/sightline-test-XXXXXX";
+static char scratch_folder[] = "/tmp/sightline-test-XXXXXX";
 static char *last_out, *last_err;
 
+/* Exports `name` as the absolute form of the path in the environment variable `variable`, or of
+ * `fallback`. The exported value is empty if the path does not exist. */
 static void export_path(const char *name, const char *variable, const char *fallback)
 {
     char path[PATH_MAX];
-    const char *given = getenv(variable);
-    setenv(name, realpath(given != NULL ? given : fallback, path) != NULL ? path : "", 1);
+    const char *value = getenv(variable);
+    setenv(name, realpath(value != NULL ? value : fallback, path) != NULL ? path : "", 1);
 }
 
 int enter_scratch(void **state)
@@ -33,7 +36,7 @@ int enter_scratch(void **state)
     export_path("COMMAND", "SIGHTLINE", "build/sightline");
     export_path("DATA", "SIGHTLINE_DATA", "../shared/data");
     export_path("PROJECT", "SIGHTLINE_PROJECT", ".");
-    return mkdtemp(scratch) == NULL || chdir(scratch) != 0;
+    return mkdtemp(scratch_folder) == NULL || chdir(scratch_folder) != 0;
 }
 
 static int run_line(const char *line)
@@ -53,8 +56,8 @@ int leave_scratch(void **state)
     (void)state;
     free(last_out);
     free(last_err);
-    char line[sizeof scratch + 16];
-    snprintf(line, sizeof line, "rm -r %s", scratch);
+    char line[sizeof scratch_folder + 16];
+    snprintf(line, sizeof line, "rm -r %s", scratch_folder);
     return chdir("/") != 0 || run_line(line) != 0;
 }
 
@@ -65,7 +68,7 @@ static outcome run_formatted(const char *format, va_list arguments)
     assert_true(vasprintf(&line, format, arguments) >= 0);
     assert_true(asprintf(&script,
                          "sightline() { \"$COMMAND\" \"$@\"; }\n"
-                         "confined() ( " CONFINE "; sightline \"$@\" --threads 1; )\n"
+                         "confined() ( " LIMIT_MEMORY "; sightline \"$@\" --threads 1; )\n"
                          "{ %s\n} </dev/null >.out 2>.err",
                          line) >= 0);
     int status = run_line(script);

@@ -1,44 +1,50 @@
-/* Runs the command as a user does: from a shell, in a scratch folder. */
+/* Test helpers that run the sightline command as a user does: from a shell, in a temporary
+ * folder. */
 #ifndef TESTS_CLI_SHELL_H
 #define TESTS_CLI_SHELL_H
 
+#include "platform/compiler.h"
 #include "support/testing.h"
 
 #include <stdio.h>
 
 #define EVENTS_HEADER "frame,team,event,actor,other,x,y\n"
 
-/* The setup and teardown of a group: make the folder and go there, and remove it again. */
+/* These functions are the setup and the teardown of a cmocka group. The first creates the temporary
+ * folder and makes it the working directory, and the second removes it. */
 int enter_scratch(void **state);
 int leave_scratch(void **state);
 
 #define RUN_IN_SCRATCH(tests) cmocka_run_group_tests(tests, enter_scratch, leave_scratch)
 
-/* The texts last until the next call. */
+/* This struct holds the exit status, standard output and standard error of a shell line. The texts
+ * are valid until the next line is run. */
 typedef struct outcome {
     int status;
     const char *out, *err;
 } outcome;
 
-/* The line may use `sightline`, $PROJECT and $DATA, and `confined`, which is `sightline` within
- * 256 MB of address space where no sanitizer needs more. */
-outcome shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Runs one line in /bin/sh. The line may use `sightline`, $PROJECT (the source tree) and $DATA (the
+ * folder of real maps). It may also use `confined`, which runs `sightline` on one thread in 256 MB
+ * of address space. Sanitizer builds need more, so they run without that limit. */
+outcome shell(const char *format, ...) SL_PRINTF_LIKE(1);
 
-/* Fails unless the line succeeds. Returns its standard output. */
-const char *output_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Runs a line, fails the test unless it succeeds, and returns its standard output. */
+const char *output_of(const char *format, ...) SL_PRINTF_LIKE(1);
 
-/* Fails unless the line ends with that status and has `message` in its standard error. */
+/* Runs a line, and fails the test unless it exits with `status` and prints `message` to standard
+ * error. */
 void assert_fails(const char *line, int status, const char *message);
 void assert_contains(const char *text, const char *part);
 
 void write_text(const char *path, const char *text);
 FILE *create_file(const char *path);
 
-/* For `free`. */
+/* Returns the contents of a file. The caller frees them. */
 char *read_text(const char *path);
 
-/* Skips the test if the folder of real maps and matches is absent. The text lasts until the next
- * call. */
+/* Returns the path of a file in the folder of real maps and matches, or skips the test if that
+ * folder is absent. The path is valid until the next call. */
 const char *data_path(const char *name);
 
 #endif

@@ -1,13 +1,14 @@
-/* Each limit that a file or a flag can meet, at the limit and one past it. */
+/* Tests each limit on files and flags, at the limit and one past it, and tests that damaged input
+ * is refused in bounded memory. */
 #include "cli/png_files.h"
 #include "cli/read/limits.h"
 #include "cli/shell.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* `line` is run with $N set to the limit, and then to one more. */
+/* Runs `line` twice. With $N set to the limit it must succeed, and with one more it must fail with
+ * `message`. The line may use the shell functions that are defined here. */
 static void assert_limit(long limit, const char *line, const char *message)
 {
     static const char helpers[] = "repeat() { yes \"$2\" | head -n $1; }; "
@@ -16,9 +17,9 @@ static void assert_limit(long limit, const char *line, const char *message)
                                   "trace() { sightline run --trace - --grid 9x9 "
                                   "--events /dev/null; }";
     output_of("N=%ld; %s; %s", limit, helpers, line);
-    outcome past = shell("N=%ld; %s; %s", limit + 1, helpers, line);
-    assert_contains(past.err, message);
-    assert_int_equal(past.status, 2);
+    outcome past_limit = shell("N=%ld; %s; %s", limit + 1, helpers, line);
+    assert_contains(past_limit.err, message);
+    assert_int_equal(past_limit.status, 2);
 }
 
 static void the_settings_of_a_world_have_limits(void **state)
@@ -48,10 +49,10 @@ static void the_values_of_an_actor_have_limits(void **state)
 static void the_number_of_actors_has_limits(void **state)
 {
     (void)state;
-#define CROWD "seq $N | sed 's/.*/spawn & team=0 x=0 y=0/'"
-    assert_limit(32768, CROWD " | scenario --grid 1x1 --pair-range all",
+#define SPAWN_N_ACTORS "seq $N | sed 's/.*/spawn & team=0 x=0 y=0/'"
+    assert_limit(32768, SPAWN_N_ACTORS " | scenario --grid 1x1 --pair-range all",
                  ":32769: past the limit of 32768 actors with range=all");
-    assert_limit(256, "{ " CROWD "; echo step; } | sightline run - --grid 1x1 --matrix",
+    assert_limit(256, "{ " SPAWN_N_ACTORS "; echo step; } | sightline run - --grid 1x1 --matrix",
                  "--matrix prints at most 256 actors");
 }
 
@@ -119,28 +120,28 @@ static void a_small_file_that_claims_a_huge_size_is_refused(void **state)
     assert_fails("confined run - --heightmap p.png", 2, "the limit is 1 to 16384 a side");
 }
 
-/* Its heights would take 512 MB, which `confined` does not have. */
-static void a_huge_picture_that_is_cut_or_changed_is_refused_undecoded(void **state)
+/* The heights of this PNG would take 512 MB, which `confined` does not have. The file ends with the
+ * checksums of the zlib stream and of the image chunk, 4 bytes each, and an end chunk of 12
+ * bytes. */
+static void a_huge_damaged_png_is_refused_before_its_layer_is_allocated(void **state)
 {
     (void)state;
-    enum { SIDE = 16384, ROWS = 4 };
-    uint8_t *noise = zeroed(SIDE, ROWS);
-    rng random = rng_for_test(1);
-    for (size_t i = 0; i < (size_t)SIDE * ROWS; i++) {
-        noise[i] = (uint8_t)rng_next(&random);
-    }
-    write_png("p.png", (struct spng_ihdr){SIDE, 8 * ROWS, 1, 0, 0, 0, 0}, noise,
-              (size_t)SIDE * ROWS);
-    free(noise);
-    overwrite_png_size("p.png", SIDE, SIDE);
+    enum { SIDE = 16384, ROW_BYTES = SIDE / 8 };
+    uint8_t *rows = zeroed(SIDE, ROW_BYTES);
+    write_png("p.png", (struct spng_ihdr){SIDE, SIDE, 1, 0, 0, 0, 0}, rows,
+              (size_t)SIDE * ROW_BYTES);
+    free(rows);
     assert_fails("head -c -20 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
     assert_fails("head -c -12 p.png >q.png; confined run - --heightmap q.png", 2, "cut short");
     assert_fails("{ head -c -20 p.png; printf oops; tail -c 16 p.png; } >q.png; "
                  "confined run - --heightmap q.png",
+                 2, "the PNG is damaged");
+    assert_fails("{ head -c -16 p.png; printf oops; tail -c 12 p.png; } >q.png; "
+                 "confined run - --heightmap q.png",
                  2, "damaged: invalid chunk checksum");
 }
 
-static void the_metadata_of_a_picture_has_a_limit(void **state)
+static void the_metadata_of_a_png_has_a_limit(void **state)
 {
     (void)state;
     write_png_with_text("16777216.png", MAX_PNG_CHUNK_BYTES);
@@ -149,7 +150,7 @@ static void the_metadata_of_a_picture_has_a_limit(void **state)
                  "metadata is past the limit of 16777216 bytes");
 }
 
-static void input_without_end_is_refused(void **state)
+static void endless_or_oversized_input_is_refused(void **state)
 {
     (void)state;
     enum { SIDE = 3000 };
@@ -183,9 +184,9 @@ int main(void)
         cmocka_unit_test(traces_have_limits),
         cmocka_unit_test(the_sides_of_a_terrain_file_have_a_limit),
         cmocka_unit_test(a_small_file_that_claims_a_huge_size_is_refused),
-        cmocka_unit_test(a_huge_picture_that_is_cut_or_changed_is_refused_undecoded),
-        cmocka_unit_test(the_metadata_of_a_picture_has_a_limit),
-        cmocka_unit_test(input_without_end_is_refused),
+        cmocka_unit_test(a_huge_damaged_png_is_refused_before_its_layer_is_allocated),
+        cmocka_unit_test(the_metadata_of_a_png_has_a_limit),
+        cmocka_unit_test(endless_or_oversized_input_is_refused),
         cmocka_unit_test(a_world_stays_within_its_memory_budget),
     };
     return RUN_IN_SCRATCH(tests);

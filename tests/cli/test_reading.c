@@ -1,4 +1,6 @@
-/* The quick ways to read a number or a row, against the libraries' own. */
+/* Tests the command's low-level parsers: numbers against the C library, the fast path for CSV rows
+ * against libcsv, and flags. */
+#include "cli/common/flags.h"
 #include "cli/common/numbers.h"
 #include "cli/read/csv_reader.h"
 #include "support/random.h"
@@ -8,24 +10,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *put_digits(rng *random, char *to, uint32_t most)
+static char *write_random_digits(rng *random, char *to, uint32_t max_count)
 {
-    for (uint32_t count = rng_below(random, most + 1); count > 0; count--) {
+    for (uint32_t count = rng_below(random, max_count + 1); count > 0; count--) {
         *to++ = (char)('0' + rng_below(random, 10));
     }
     *to = '\0';
     return to;
 }
 
-static void reals_have_the_bits_that_strtod_gives(void **state)
+static void reals_equal_those_of_strtod_bit_for_bit(void **state)
 {
     (void)state;
     rng random = rng_for_test(1);
     for (int i = 0; i < 100000; i++) {
         char text[32] = "-";
-        char *end = put_digits(&random, text + rng_below(&random, 2), 9);
+        char *end = write_random_digits(&random, text + rng_below(&random, 2), 9);
         *end = '.';
-        put_digits(&random, end + rng_percent(&random, 90), 12);
+        write_random_digits(&random, end + rng_percent(&random, 90), 12);
         double expected = strtod(text, &end);
         double value = 0;
         cli_error error;
@@ -34,14 +36,14 @@ static void reals_have_the_bits_that_strtod_gives(void **state)
     }
 }
 
-static void whole_numbers_are_those_of_strtoll(void **state)
+static void integers_equal_those_of_strtoll(void **state)
 {
     (void)state;
     rng random = rng_for_test(2);
     for (int i = 0; i < 20000; i++) {
         char text[32] = "-";
         char *end = NULL;
-        put_digits(&random, text + rng_below(&random, 2), 22);
+        write_random_digits(&random, text + rng_below(&random, 2), 22);
         errno = 0;
         int64_t expected = strtoll(text, &end, 10);
         bool valid = errno == 0 && end != text;
@@ -52,13 +54,13 @@ static void whole_numbers_are_those_of_strtoll(void **state)
     }
 }
 
-/* A quoted last cell sends the same row through libcsv. */
+/* Each row is read twice. The second copy has a quoted last cell, which sends it through libcsv. */
 static void a_row_without_quotes_splits_as_libcsv_splits_it(void **state)
 {
     (void)state;
     static const char *const pieces[] = {",", ";", "\t", " ", "a", "1", "\xC2\xA0", "\xC3\xA9"};
     rng random = rng_for_test(3);
-    csv_reader *table = zeroed(1, sizeof *table);
+    csv_reader *csv = zeroed(1, sizeof *csv);
     for (int i = 0; i < 5000; i++) {
         char row[64] = "";
         char *end = row;
@@ -71,29 +73,103 @@ static void a_row_without_quotes_splits_as_libcsv_splits_it(void **state)
             snprintf(text, sizeof text, "%s%cz\n%s%c\"z\"\n", row, delimiter, row, delimiter);
         FILE *stream = fmemopen(text, (size_t)size, "r");
         cli_error error;
-        csv_reader_init(table, stream);
-        assert_true(csv_reader_split_line(table, delimiter, &error));
+        csv_reader_init(csv, stream);
+        assert_true(csv_reader_split_line(csv, delimiter, &error));
         char joined[2][160] = {""};
         for (size_t line = 0; line < 2; line++) {
-            assert_int_equal(csv_reader_next(table, &error), READ_OK);
+            assert_int_equal(csv_reader_next(csv, &error), READ_OK);
             end = joined[line];
-            for (size_t cell = 0; cell < table->count; cell++) {
-                end = stpcpy(stpcpy(end, table->cells[cell]), "|");
+            for (size_t cell = 0; cell < csv->cell_count; cell++) {
+                end = stpcpy(stpcpy(end, csv->cells[cell]), "|");
             }
         }
         assert_string_equal(joined[0], joined[1]);
-        csv_reader_free(table);
+        csv_reader_free(csv);
         fclose(stream);
     }
-    free(table);
+    free(csv);
+}
+
+typedef struct parsed_flags {
+    double cell_size;
+    bool flip;
+    const char *name, *operand;
+    bool ok;
+    cli_error error;
+} parsed_flags;
+
+/* Parses a command line whose arguments are separated by spaces. The texts in the result are valid
+ * until the next call. */
+static parsed_flags parse_flags(const char *arguments)
+{
+    static const option_spec table[] = {
+        {"cell-size", "N", "", option_parse_real, OPTION_MEMBER(parsed_flags, cell_size), 0, 0},
+        {"flip", NULL, "", option_parse_bool, OPTION_MEMBER(parsed_flags, flip), 0, 0},
+        {"name", "TEXT", "", option_parse_text, OPTION_MEMBER(parsed_flags, name), 0, 0},
+        {"omitted", NULL, "", option_parse_bool, OPTION_MEMBER(parsed_flags, flip), 0, 0},
+        {0}};
+    static char text[128];
+    snprintf(text, sizeof text, "run %s", arguments);
+    char *argv[16] = {0};
+    int argc = 0;
+    for (char *rest = text; rest != NULL;) {
+        argv[argc++] = strsep(&rest, " ");
+    }
+    parsed_flags result = {0};
+    flag_group group = {NULL, table, &result, NULL, OPTION_BIT(3)};
+    result.ok =
+        flags_parse(&(command_line){"", &group, 1, &result.operand}, argc, argv, &result.error);
+    return result;
+}
+
+static void flags_are_accepted_in_each_spelling(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {"--cell-size -2 --flip --name A_b file",
+                                        "file --Cell_Size=-2 --FLIP=yes --name=A_b",
+                                        "--name A_b --flip file --cell-size 9 --cell_size -2",
+                                        "--flip --name=A_b --cell-size -2 -- file"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        parsed_flags flags = parse_flags(lines[i]);
+        assert_true(flags.ok && flags.flip && flags.cell_size == -2);
+        assert_string_equal(flags.name, "A_b");
+        assert_string_equal(flags.operand, "file");
+    }
+    assert_false(parse_flags("--flip --flip=off").flip);
+    assert_string_equal(parse_flags("--name=--A_b").name, "--A_b");
+    assert_string_equal(parse_flags("-- --A_b").operand, "--A_b");
+    assert_string_equal(parse_flags("-").operand, "-");
+}
+
+static void a_wrong_flag_is_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"--flip --cell 2", "unknown flag --cell; see 'sightline run --help'"},
+        {"--cell", "unknown flag --cell; see 'sightline run --help'"},
+        {"--hel", "unknown flag --hel; see 'sightline run --help'"},
+        {"--omitted=1", "unknown flag --omitted; see 'sightline run --help'"},
+        {"file -height 2", "unknown flag -height; see 'sightline run --help'"},
+        {"--name", "--name needs a value: TEXT"},
+        {"--name --flip", "--name needs a value: TEXT"},
+        {"--name=", "--name: the value is empty"},
+        {"--cell-size two", "--cell-size: 'two' is not a number"},
+        {"one -- two", "unexpected argument 'two'; see 'sightline run --help'"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        parsed_flags flags = parse_flags(cases[i][0]);
+        assert_false(flags.ok);
+        assert_string_equal(flags.error.text, cases[i][1]);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reals_have_the_bits_that_strtod_gives),
-        cmocka_unit_test(whole_numbers_are_those_of_strtoll),
+        cmocka_unit_test(reals_equal_those_of_strtod_bit_for_bit),
+        cmocka_unit_test(integers_equal_those_of_strtoll),
         cmocka_unit_test(a_row_without_quotes_splits_as_libcsv_splits_it),
+        cmocka_unit_test(flags_are_accepted_in_each_spelling),
+        cmocka_unit_test(a_wrong_flag_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
-/* `run` on maps and matches of real games. The reference gets its input from the plain readers
- * here, which share nothing with the command's. */
+/* Compares `sightline run` with the reference implementation on maps and matches from real games.
+ * The reference gets its input from the simple readers in this file, which share no code with the
+ * command's. */
 #include "cli/event_checker.h"
 #include "cli/shell.h"
 #include "support/random.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A grey PNG's samples, or a Moving AI map's walls. */
+/* This struct holds the samples of a grey PNG, and the walls of a PNG or a Moving AI map. */
 typedef struct layer {
     uint32_t width, height;
     uint16_t *samples;
@@ -55,48 +56,51 @@ static layer load_map(const char *path)
     return result;
 }
 
-static ref_world *reference_on(const char *name, bool as_heights, sightline_world_options rules)
+static ref_world *create_reference(const char *name, bool as_heights,
+                                   sightline_world_options world_options)
 {
     const char *path = data_path(name);
-    layer ground = strstr(name, ".png") != NULL ? load_png(path) : load_map(path);
-    sightline_map_options map = sightline_map_defaults(ground.width, ground.height);
-    map.walls = as_heights ? NULL : ground.walls;
-    map.heights = as_heights ? ground.samples : NULL;
-    ref_world *truth = ref_world_create(&rules, &map);
-    free(ground.samples);
-    free(ground.walls);
-    return truth;
+    layer terrain = strstr(name, ".png") != NULL ? load_png(path) : load_map(path);
+    sightline_map_options map = sightline_map_defaults(terrain.width, terrain.height);
+    map.walls = as_heights ? NULL : terrain.walls;
+    map.heights = as_heights ? terrain.samples : NULL;
+    ref_world *reference = ref_world_create(&world_options, &map);
+    free(terrain.samples);
+    free(terrain.walls);
+    return reference;
 }
 
 enum { ACTORS = 24, FRAMES = 3 };
 
-/* Half crowd into one place, so that they meet; the rest stand anywhere. */
-static sightline_point draw_position(rng *random, const ref_world *truth, size_t actor)
+/* Half of the actors stand near the centre, so that they see each other. The rest stand
+ * anywhere. */
+static sightline_point random_position(rng *random, const ref_world *reference, size_t actor)
 {
-    int32_t width = (int32_t)truth->scene.grid.width;
-    int32_t height = (int32_t)truth->scene.grid.height;
+    int32_t width = (int32_t)reference->scene.grid.width;
+    int32_t height = (int32_t)reference->scene.grid.height;
     int32_t spread = actor % 2 == 0 ? 20 : width / 2 + 2;
-    sightline_point at = {width / 2.0, height / 2.0};
-    at.x += rng_between(random, -4 * spread, 4 * spread) / 4.0;
-    at.y += rng_between(random, -4 * spread, 4 * spread) / 4.0;
-    return at;
+    sightline_point position = {width / 2.0, height / 2.0};
+    position.x += rng_between(random, -4 * spread, 4 * spread) / 4.0;
+    position.y += rng_between(random, -4 * spread, 4 * spread) / 4.0;
+    return position;
 }
 
 /* Gives one frame's commands to the reference, and writes them to the scenario if there is one. */
-static void play_frame(rng *random, ref_world *truth, uint32_t eye, FILE *scenario)
+static void play_frame(rng *random, ref_world *reference, uint32_t eye, FILE *scenario)
 {
     for (size_t actor = 0; actor < ACTORS; actor++) {
         sightline_actor_options options = sightline_actor_defaults();
-        options.position = draw_position(random, truth, actor);
+        options.position = random_position(random, reference, actor);
         options.id = actor;
         options.team = actor / 2 % 2;
         options.sight = rng_between(random, 4, 50) / 2.0;
         options.eye = eye;
-        bool is_new = actor == truth->scene.actor_count;
+        bool is_new = actor == reference->scene.actor_count;
         if (is_new) {
-            ref_spawn(&truth->scene, &options);
+            ref_spawn(&reference->scene, &options);
         } else {
-            ref_set(&truth->scene, actor, &options, SIGHTLINE_SET_POSITION | SIGHTLINE_SET_SIGHT);
+            ref_set(&reference->scene, actor, &options,
+                    SIGHTLINE_SET_POSITION | SIGHTLINE_SET_SIGHT);
         }
         if (scenario != NULL) {
             fprintf(scenario, "%s %zu team=%u x=%g y=%g sight=%g eye=%u\n%s",
@@ -110,19 +114,19 @@ static void assert_agrees_on(const char *name, sightline_model model, uint32_t t
 {
     static const char *const models[] = {"open", "levels", "terrain"};
     bool as_heights = strstr(name, "heightmaps") != NULL;
-    sightline_world_options rules = sightline_world_defaults(0, 0);
-    rules.model = model;
-    rules.tolerance = tolerance;
+    sightline_world_options world_options = sightline_world_defaults(0, 0);
+    world_options.model = model;
+    world_options.tolerance = tolerance;
     uint32_t eye = as_heights ? 400 : 1;
-    ref_world *truth = reference_on(name, as_heights, rules);
+    ref_world *reference = create_reference(name, as_heights, world_options);
 
     rng random = rng_for_test(7);
-    rng again = random;
+    rng replay_random = random;
     FILE *scenario = create_file("real.scenario");
     fprintf(scenario, "%s %s\nmodel %s\ntolerance %u\npairs\n", as_heights ? "heightmap" : "map",
             data_path(name), models[model], tolerance);
     for (int frame = 1; frame <= FRAMES; frame++) {
-        play_frame(&random, truth, eye, scenario);
+        play_frame(&random, reference, eye, scenario);
     }
     fclose(scenario);
     output_of("sightline run real.scenario --threads 1 --events real.csv && "
@@ -130,17 +134,17 @@ static void assert_agrees_on(const char *name, sightline_model model, uint32_t t
               "| cmp - real.csv && "
               "sightline run real.scenario --threads 7 --job-size 1 --events - | cmp - real.csv");
 
-    event_checker client;
-    event_checker_open(&client, "real.csv", truth);
+    event_checker checker;
+    event_checker_open(&checker, "real.csv", reference);
     sightline_pair_options pairs = sightline_pair_defaults();
     for (int frame = 1; frame <= FRAMES; frame++) {
-        play_frame(&again, truth, eye, NULL);
-        ref_step(truth);
-        event_checker_advance(&client, frame);
-        event_checker_compare(&client, truth, &pairs);
+        play_frame(&replay_random, reference, eye, NULL);
+        ref_step(reference);
+        event_checker_advance(&checker, frame);
+        event_checker_compare(&checker, reference, &pairs);
     }
-    event_checker_close(&client);
-    ref_world_destroy(truth);
+    event_checker_close(&checker);
+    ref_world_destroy(reference);
 }
 
 static void agrees_with_the_reference_on_every_map(void **state)
@@ -165,39 +169,39 @@ static void agrees_with_the_reference_on_real_heights(void **state)
     assert_agrees_on("heightmaps/0ad_jammys_despair_512_rgba.png", SIGHTLINE_MODEL_LEVELS, 3);
 }
 
-typedef struct match {
-    ref_world *truth;
-    event_checker client;
-    size_t actor_of[MAX_CHECKED_IDS]; /* 1 + the reference's number, or 0 */
-    long listed[MAX_CHECKED_IDS];
+typedef struct match_replay {
+    ref_world *reference;
+    event_checker checker;
+    size_t actor_of[MAX_CHECKED_IDS]; /* Each unit has its index in the reference plus 1, or 0. */
+    long last_listed_frame[MAX_CHECKED_IDS];
     bool snapshots;
-    uint64_t frames, every;
-} match;
+    uint64_t frames, check_interval;
+} match_replay;
 
-static void remove_unit(match *self, size_t unit)
+static void remove_unit(match_replay *replay, size_t unit)
 {
-    if (self->actor_of[unit] != 0) {
-        ref_remove(&self->truth->scene, self->actor_of[unit] - 1);
+    if (replay->actor_of[unit] != 0) {
+        ref_remove(&replay->reference->scene, replay->actor_of[unit] - 1);
     }
-    self->actor_of[unit] = 0;
+    replay->actor_of[unit] = 0;
 }
 
-static void end_frame(match *self, long frame, bool last)
+static void end_frame(match_replay *replay, long frame, bool last)
 {
-    for (size_t unit = 0; self->snapshots && unit < MAX_CHECKED_IDS; unit++) {
-        if (self->listed[unit] != frame) {
-            remove_unit(self, unit);
+    for (size_t unit = 0; replay->snapshots && unit < MAX_CHECKED_IDS; unit++) {
+        if (replay->last_listed_frame[unit] != frame) {
+            remove_unit(replay, unit);
         }
     }
-    if (self->frames++ % self->every != 0 && !last) {
+    if (replay->frames++ % replay->check_interval != 0 && !last) {
         return;
     }
-    ref_step(self->truth);
-    event_checker_advance(&self->client, frame);
-    event_checker_compare(&self->client, self->truth, NULL);
+    ref_step(replay->reference);
+    event_checker_advance(&replay->checker, frame);
+    event_checker_compare(&replay->checker, replay->reference, NULL);
 }
 
-static void take_number(char **rest, double *value)
+static void parse_optional_number(char **rest, double *value)
 {
     const char *text = strsep(rest, ",\r\n");
     if (*text != '\0') {
@@ -205,50 +209,51 @@ static void take_number(char **rest, double *value)
     }
 }
 
-/* [event,]unit,owner,type,x,y,sight; the games with events call their neutral owner 0. */
-static void take_row(match *self, char *rest, long frame)
+/* Applies one row, whose columns after the frame are [event,]unit,owner,type,x,y,sight. In the
+ * traces that have events, owner 0 is neutral. */
+static void apply_row(match_replay *replay, char *rest, long frame)
 {
-    bool died = !self->snapshots && strcmp(strsep(&rest, ","), "died") == 0;
+    bool died = !replay->snapshots && strcmp(strsep(&rest, ","), "died") == 0;
     size_t unit = strtoul(strsep(&rest, ","), NULL, 10);
     assert_true(unit < MAX_CHECKED_IDS);
-    ref_scene *scene = &self->truth->scene;
-    size_t actor = self->actor_of[unit];
+    ref_scene *scene = &replay->reference->scene;
+    size_t actor = replay->actor_of[unit];
     sightline_actor_options options =
         actor != 0 ? scene->actors[actor - 1].options : sightline_actor_defaults();
     double owner = options.team;
-    take_number(&rest, &owner);
-    bool neutral = owner < 0 || (owner == 0 && !self->snapshots);
+    parse_optional_number(&rest, &owner);
+    bool neutral = owner < 0 || (owner == 0 && !replay->snapshots);
     options.team = neutral ? SIGHTLINE_TEAM_NONE : (uint32_t)owner;
     options.id = unit;
     strsep(&rest, ",");
-    take_number(&rest, &options.position.x);
-    take_number(&rest, &options.position.y);
-    take_number(&rest, &options.sight);
-    self->listed[unit] = frame;
+    parse_optional_number(&rest, &options.position.x);
+    parse_optional_number(&rest, &options.position.y);
+    parse_optional_number(&rest, &options.sight);
+    replay->last_listed_frame[unit] = frame;
     if (died) {
-        remove_unit(self, unit);
+        remove_unit(replay, unit);
     } else if (actor == 0) {
-        self->actor_of[unit] = 1 + ref_spawn(scene, &options);
+        replay->actor_of[unit] = 1 + ref_spawn(scene, &options);
     } else {
         ref_set(scene, actor - 1, &options,
                 SIGHTLINE_SET_TEAM | SIGHTLINE_SET_POSITION | SIGHTLINE_SET_SIGHT);
     }
 }
 
-/* The reference is slow, so it looks at every 100th frame; SIGHTLINE_EVERY=1 makes it all. */
-static void assert_match_agrees(const char *trace, const char *ground, bool snapshots)
+/* The reference is slow, so it checks every 100th frame. SIGHTLINE_EVERY=1 checks them all. */
+static void assert_match_agrees(const char *trace, const char *terrain, bool snapshots)
 {
-    sightline_world_options rules = sightline_world_defaults(0, 0);
-    rules.teams = 3;
-    rules.tolerance = snapshots ? 0 : 8;
-    ref_world *truth = reference_on(ground, !snapshots, rules);
-    match *self = zeroed(1, sizeof *self);
-    *self = (match){.truth = truth,
-                    .snapshots = snapshots,
-                    .every = number_from_environment("SIGHTLINE_EVERY", 100)};
+    sightline_world_options world_options = sightline_world_defaults(0, 0);
+    world_options.teams = 3;
+    world_options.tolerance = snapshots ? 0 : 8;
+    ref_world *reference = create_reference(terrain, !snapshots, world_options);
+    match_replay *replay = zeroed(1, sizeof *replay);
+    *replay = (match_replay){.reference = reference,
+                             .snapshots = snapshots,
+                             .check_interval = number_from_environment("SIGHTLINE_EVERY", 100)};
     output_of("sightline run --events match.csv --trace \"$DATA/%s\" %s \"$DATA/%s\"", trace,
-              snapshots ? "--snapshots --map" : "--neutral 0 --tolerance 8 --heightmap", ground);
-    event_checker_open(&self->client, "match.csv", truth);
+              snapshots ? "--snapshots --map" : "--neutral 0 --tolerance 8 --heightmap", terrain);
+    event_checker_open(&replay->checker, "match.csv", reference);
 
     char *text = read_text(data_path(trace));
     char *lines = strchr(text, '\n') + 1;
@@ -257,16 +262,16 @@ static void assert_match_agrees(const char *trace, const char *ground, bool snap
          row = strsep(&lines, "\n")) {
         long next = strtol(strsep(&row, ","), NULL, 10);
         if (next != frame) {
-            end_frame(self, frame, false);
+            end_frame(replay, frame, false);
         }
         frame = next;
-        take_row(self, row, frame);
+        apply_row(replay, row, frame);
     }
-    end_frame(self, frame, true);
-    event_checker_close(&self->client);
-    ref_world_destroy(truth);
+    end_frame(replay, frame, true);
+    event_checker_close(&replay->checker);
+    ref_world_destroy(reference);
     free(text);
-    free(self);
+    free(replay);
 }
 
 static void real_matches_replay_as_the_reference_plays_them(void **state)
@@ -277,7 +282,9 @@ static void real_matches_replay_as_the_reference_plays_them(void **state)
     assert_match_agrees("traces/microrts_garden64.csv", "traces/microrts_garden64.walls.png", true);
 }
 
-static void assert_fog_is_the_games_own(const char *map)
+/* Plays the units of player 1, and compares the visible cells with the fog that StarCraft II
+ * recorded. A sample of 2 in that image means visible. */
+static void assert_fog_matches_the_game(const char *map)
 {
     char name[64];
     snprintf(name, sizeof name, "sc2/%s.visibility.png", map);
@@ -287,28 +294,28 @@ static void assert_fog_is_the_games_own(const char *map)
               "%s.units.csv | sightline run --trace - --heightmap %s.height.png "
               "--events \"$OLDPWD/fog.csv\"",
               map, map, map, map);
-    sightline_world_options rules = sightline_world_defaults(fog.width, fog.height);
-    ref_world *blank = ref_world_create(&rules, NULL);
-    event_checker client;
-    event_checker_open(&client, "fog.csv", blank);
-    event_checker_advance(&client, 0);
+    sightline_world_options world_options = sightline_world_defaults(fog.width, fog.height);
+    ref_world *empty_world = ref_world_create(&world_options, NULL);
+    event_checker checker;
+    event_checker_open(&checker, "fog.csv", empty_world);
+    event_checker_advance(&checker, 0);
     for (size_t cell = 0; cell < (size_t)fog.width * fog.height; cell++) {
-        assert_int_equal(client.cells[cell], fog.samples[cell] == 2);
+        assert_int_equal(checker.cells[cell], fog.samples[cell] == 2);
     }
-    event_checker_close(&client);
-    ref_world_destroy(blank);
+    event_checker_close(&checker);
+    ref_world_destroy(empty_world);
     free(fog.samples);
     free(fog.walls);
 }
 
-static void the_fog_equals_starcrafts_own_cell_for_cell(void **state)
+static void the_fog_matches_starcraft_2_in_every_cell(void **state)
 {
     (void)state;
-    assert_fog_is_the_games_own("EverDream506");
-    assert_fog_is_the_games_own("HonorgroundsLE");
+    assert_fog_matches_the_game("EverDream506");
+    assert_fog_matches_the_game("HonorgroundsLE");
 }
 
-static void every_picture_loads_but_the_one_in_colour(void **state)
+static void every_png_loads_except_the_one_in_colour(void **state)
 {
     (void)state;
     data_path("");
@@ -325,8 +332,8 @@ int main(void)
         cmocka_unit_test(agrees_with_the_reference_on_every_map),
         cmocka_unit_test(agrees_with_the_reference_on_real_heights),
         cmocka_unit_test(real_matches_replay_as_the_reference_plays_them),
-        cmocka_unit_test(the_fog_equals_starcrafts_own_cell_for_cell),
-        cmocka_unit_test(every_picture_loads_but_the_one_in_colour),
+        cmocka_unit_test(the_fog_matches_starcraft_2_in_every_cell),
+        cmocka_unit_test(every_png_loads_except_the_one_in_colour),
     };
     return RUN_IN_SCRATCH(tests);
 }

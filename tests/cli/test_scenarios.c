@@ -1,27 +1,29 @@
-/* Each command of the scenario format, on scenes small enough to work out by hand. */
+/* Tests each command of the scenario format, on scenes that are small enough to check by eye. */
 #include "cli/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A corridor, with a watcher of team 0 at its west end. */
+/* Most scenes are a corridor, with a viewer of team 0 at its west end and actor 2 as the target. */
 #define CORRIDOR "grid 40 1\n"
-#define WATCHER "spawn 1 team=0 x=0 y=0 "
+#define VIEWER "spawn 1 team=0 x=0 y=0 "
 
+/* Plays the scenario with the given flags, and returns its events. */
 static const char *events_of(const char *scenario, const char *flags)
 {
     write_text("s", scenario);
     return output_of("sightline run s --events - %s", flags);
 }
 
-/* The events of team 0 that are about actor 2. */
-static void assert_told(const char *scenario, const char *expected)
+/* Plays the scenario, and checks team 0's events about actor 2. Each expected line has the form
+ * "FRAME EVENT X,Y,REASON". */
+static void assert_target_events(const char *scenario, const char *expected)
 {
     events_of(scenario,
               "--reasons >e && sed -n 's/^\\([0-9]*\\),0,\\([a-z_]*\\),2,,/\\1 \\2 /p' e");
-    char *told = read_text(".out");
-    assert_string_equal(told, expected);
-    free(told);
+    char *actual = read_text(".out");
+    assert_string_equal(actual, expected);
+    free(actual);
 }
 
 #define SEEN_IN(frame) #frame " actor_visible ,,entered\n"
@@ -46,95 +48,109 @@ static void a_reused_id_is_hidden_before_it_is_visible(void **state)
 {
     (void)state;
     assert_string_equal(
-        events_of(CORRIDOR "pairs\n" WATCHER "sight=5\nspawn 2 team=1 x=1 y=0\nstep\n"
+        events_of(CORRIDOR "pairs\n" VIEWER "sight=5\nspawn 2 team=1 x=1 y=0\nstep\n"
                            "remove 2\nspawn 2 team=1 x=2 y=0\nstep\n",
                   "--reasons | grep ^2"),
         "2,0,actor_hidden,2,,,,removed\n2,1,actor_hidden,2,,,,removed\n2,,pair_hidden,1,2,,,\n"
         "2,0,actor_visible,2,,,,spawned\n2,1,actor_visible,2,,,,spawned\n2,,pair_visible,1,2,,,\n");
 }
 
-static void terrain_stops_sight_by_its_kind(void **state)
+static void walls_heights_brush_and_blockers_stop_sight(void **state)
 {
     (void)state;
-#define PAIR WATCHER "sight=9\nspawn 2 team=1 x=5 y=0\nstep\n"
-    assert_told(CORRIDOR "wall 3 0 2 0\nteams 3\n" PAIR "clear 2 0 3 0\nstep\n", SEEN_IN(2));
-    assert_told(CORRIDOR "wall 2 0 2 0 top=3\n" PAIR "set 1 eye=4\nstep\n", SEEN_IN(2));
-    assert_told(CORRIDOR "tolerance 4\n" PAIR "height 2 0 2 0 4\nstep\nheight 2 0 2 0 5\nstep\n",
-                SEEN_IN(1) LOST_IN(3));
-    assert_told(CORRIDOR "brush 5 0 5 0 1\n" PAIR "brush 0 0 0 0 1\nstep\n", SEEN_IN(2));
-    assert_told(CORRIDOR "wall 2 0 2 0\n" PAIR "set 1 flying=1\nstep\n", SEEN_IN(2));
-    assert_told(CORRIDOR "wall 2 0 2 0\n" PAIR "set 2 kinds=air\nstep\n", SEEN_IN(2));
-    assert_told(CORRIDOR PAIR "spawn 3 team=none x=2 y=0 blocks=1\nstep\n", SEEN_IN(1) LOST_IN(2));
+#define NEAR_PAIR VIEWER "sight=9\nspawn 2 team=1 x=5 y=0\nstep\n"
+    assert_target_events(CORRIDOR "wall 3 0 2 0\nteams 3\n" NEAR_PAIR "clear 2 0 3 0\nstep\n",
+                         SEEN_IN(2));
+    assert_target_events(CORRIDOR "wall 2 0 2 0 top=3\n" NEAR_PAIR "set 1 eye=4\nstep\n",
+                         SEEN_IN(2));
+    assert_target_events(CORRIDOR "tolerance 4\n" NEAR_PAIR
+                                  "height 2 0 2 0 4\nstep\nheight 2 0 2 0 5\nstep\n",
+                         SEEN_IN(1) LOST_IN(3));
+    assert_target_events(CORRIDOR "brush 5 0 5 0 1\n" NEAR_PAIR "brush 0 0 0 0 1\nstep\n",
+                         SEEN_IN(2));
+    assert_target_events(CORRIDOR "wall 2 0 2 0\n" NEAR_PAIR "set 1 flying=1\nstep\n", SEEN_IN(2));
+    assert_target_events(CORRIDOR "wall 2 0 2 0\n" NEAR_PAIR "set 2 kinds=air\nstep\n", SEEN_IN(2));
+    assert_target_events(CORRIDOR NEAR_PAIR "spawn 3 team=none x=2 y=0 blocks=1\nstep\n",
+                         SEEN_IN(1) LOST_IN(2));
 }
 
 static void the_keys_of_an_actor_decide_who_sees_it(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR PAIR "set 2 x=11\nstep\nset 2 size=4x1\nstep\n",
-                SEEN_IN(1) LOST_IN(2) SEEN_IN(3));
-    assert_told(CORRIDOR PAIR "set 1 cone=90 facing=-180\nstep\nset 1 inner-sight=5\nstep\n",
-                SEEN_IN(1) LOST_IN(2) SEEN_IN(3));
-    assert_told(CORRIDOR PAIR "set 2 passenger=1\nstep\n", SEEN_IN(1) LOST_IN(2));
-    assert_told(CORRIDOR PAIR "set 2 x=30 hide-delay=2\nstep 5\nset 2 always-visible=1\nstep\n",
-                SEEN_IN(1) LOST_IN(4) SEEN_IN(7));
-    assert_told(CORRIDOR PAIR "set 2 ghost=1\nstep\nmove 1 30 0\nstep\nremove 2\nstep\n"
-                              "move 1 0 0\nstep\n",
-                SEEN_IN(1) LOST_IN(3) "3 ghost_added 5,0,\n5 ghost_dropped 5,0,\n");
+    assert_target_events(CORRIDOR NEAR_PAIR "set 2 x=11\nstep\nset 2 size=4x1\nstep\n",
+                         SEEN_IN(1) LOST_IN(2) SEEN_IN(3));
+    assert_target_events(CORRIDOR NEAR_PAIR
+                         "set 1 cone=90 facing=-180\nstep\nset 1 inner-sight=5\nstep\n",
+                         SEEN_IN(1) LOST_IN(2) SEEN_IN(3));
+    assert_target_events(CORRIDOR NEAR_PAIR "set 2 passenger=1\nstep\n", SEEN_IN(1) LOST_IN(2));
+    assert_target_events(CORRIDOR NEAR_PAIR
+                         "set 2 x=30 hide-delay=2\nstep 5\nset 2 always-visible=1\nstep\n",
+                         SEEN_IN(1) LOST_IN(4) SEEN_IN(7));
+    assert_target_events(CORRIDOR NEAR_PAIR
+                         "set 2 ghost=1\nstep\nmove 1 30 0\nstep\nremove 2\nstep\n"
+                         "move 1 0 0\nstep\n",
+                         SEEN_IN(1) LOST_IN(3) "3 ghost_added 5,0,\n5 ghost_dropped 5,0,\n");
 }
 
-static void a_detector_follows_its_actor_and_its_key(void **state)
+static void a_detector_follows_its_actor_and_changes_with_its_range(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR PAIR "set 2 stealth=1\nset 1 detect=4\nstep\nmove 1 1 0\nstep\n"
-                              "set 1 detect=3\nstep\nset 1 detect=8\nstep\nset 1 detect=0\nstep\n",
-                SEEN_IN(1) LOST_IN(2) SEEN_IN(3) LOST_IN(4) SEEN_IN(5) LOST_IN(6));
+    assert_target_events(CORRIDOR NEAR_PAIR
+                         "set 2 stealth=1\nset 1 detect=4\nstep\nmove 1 1 0\nstep\n"
+                         "set 1 detect=3\nstep\nset 1 detect=8\nstep\nset 1 detect=0\nstep\n",
+                         SEEN_IN(1) LOST_IN(2) SEEN_IN(3) LOST_IN(4) SEEN_IN(5) LOST_IN(6));
 }
 
-#define FAR_PAIR WATCHER "sight=2\nspawn 2 team=1 x=20 y=0\nstep\n"
+#define FAR_PAIR VIEWER "sight=2\nspawn 2 team=1 x=20 y=0\nstep\n"
 #define CONTACT_FROM_2_TO_3 "2 contact_gained ,,entered\n3 contact_lost ,,left\n"
 
 static void radar_and_sonar_give_contacts(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR FAR_PAIR "set 1 radar=30\nstep\nset 2 jammer=8\nstep\n",
-                CONTACT_FROM_2_TO_3);
-    assert_told(CORRIDOR FAR_PAIR "set 1 sonar=30\nset 2 kinds=underwater\nstep\n"
-                                  "set 2 kinds=ground+air\nstep\n",
-                CONTACT_FROM_2_TO_3);
+    assert_target_events(CORRIDOR FAR_PAIR "set 1 radar=30\nstep\nset 2 jammer=8\nstep\n",
+                         CONTACT_FROM_2_TO_3);
+    assert_target_events(CORRIDOR FAR_PAIR "set 1 sonar=30\nset 2 kinds=underwater\nstep\n"
+                                           "set 2 kinds=ground+air\nstep\n",
+                         CONTACT_FROM_2_TO_3);
 }
 
 static void a_scenario_defines_its_own_senses_and_kinds(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR "kind burrowed\nsense tremor effect=contact finds=burrowed\n" FAR_PAIR
+    assert_target_events(CORRIDOR
+                         "kind burrowed\nsense tremor effect=contact finds=burrowed\n" FAR_PAIR
                          "set 1 tremor=30\nset 2 kinds=burrowed\nstep\nset 2 kinds=ground\nstep\n",
-                CONTACT_FROM_2_TO_3);
-    assert_told(CORRIDOR "sense sight finds=air\n" PAIR "set 2 kinds=air\nstep\n", SEEN_IN(2));
+                         CONTACT_FROM_2_TO_3);
+    assert_target_events(CORRIDOR "sense sight finds=air\n" NEAR_PAIR "set 2 kinds=air\nstep\n",
+                         SEEN_IN(2));
 }
 
-static void sources_and_reveals_last_as_long_as_they_are_told(void **state)
+static void sources_and_reveals_last_until_they_expire_or_are_removed(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR FAR_PAIR "reveal team=0 x=21 y=0 radius=1 frames=2\nstep 4\n",
-                SEEN_IN(2) LOST_IN(4));
-    assert_told(CORRIDOR FAR_PAIR "reveal team=0 actor=2 frames=3\nstep 5\n",
-                SEEN_IN(2) LOST_IN(5));
-    assert_told(CORRIDOR FAR_PAIR "source 1 sight team=0 follow=2 radius=1\nstep\nmove 2 30 0\n"
-                                  "step\nremove-source 1\nstep\n",
-                SEEN_IN(2) LOST_IN(4));
-    assert_told(CORRIDOR FAR_PAIR "source 1 sight team=0 x=20 y=0 radius=1\nstep\n"
-                                  "source 1 sight team=0 x=9 y=0 radius=1 frames=1\nstep 3\n"
-                                  "remove-source 1\nstep\n",
-                SEEN_IN(2) LOST_IN(3));
+    assert_target_events(CORRIDOR FAR_PAIR "reveal team=0 x=21 y=0 radius=1 frames=2\nstep 4\n",
+                         SEEN_IN(2) LOST_IN(4));
+    assert_target_events(CORRIDOR FAR_PAIR "reveal team=0 actor=2 frames=3\nstep 5\n",
+                         SEEN_IN(2) LOST_IN(5));
+    assert_target_events(CORRIDOR FAR_PAIR
+                         "source 1 sight team=0 follow=2 radius=1\nstep\nmove 2 30 0\n"
+                         "step\nremove-source 1\nstep\n",
+                         SEEN_IN(2) LOST_IN(4));
+    assert_target_events(CORRIDOR FAR_PAIR
+                         "source 1 sight team=0 x=20 y=0 radius=1\nstep\n"
+                         "source 1 sight team=0 x=9 y=0 radius=1 frames=1\nstep 3\n"
+                         "remove-source 1\nstep\n",
+                         SEEN_IN(2) LOST_IN(3));
 }
 
-static void teams_share_and_switch_the_whole_map(void **state)
+static void teams_share_vision_and_reveal_explore_or_forget_the_map(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR FAR_PAIR "share 0 1 on\nstep\nshare 1 0 on\nstep\nshare 1 0 off\nstep\n",
-                SEEN_IN(3) LOST_IN(4));
-    assert_told(CORRIDOR FAR_PAIR "reveal-all 0 on\nstep\nreveal-all 0 off\nstep\n",
-                SEEN_IN(2) LOST_IN(3));
+    assert_target_events(CORRIDOR FAR_PAIR
+                         "share 0 1 on\nstep\nshare 1 0 on\nstep\nshare 1 0 off\nstep\n",
+                         SEEN_IN(3) LOST_IN(4));
+    assert_target_events(CORRIDOR FAR_PAIR "reveal-all 0 on\nstep\nreveal-all 0 off\nstep\n",
+                         SEEN_IN(2) LOST_IN(3));
     write_text("s", CORRIDOR FAR_PAIR "move 1 19 0\nstep\nexplore-all 0\nstep\nforget 0\nstep\n");
     assert_string_equal(
         output_of("sightline run s --events e --stats - | grep -v ^.,1 && grep explored e"),
@@ -146,25 +162,27 @@ static void teams_share_and_switch_the_whole_map(void **state)
 static void a_refresh_keeps_the_frame_and_its_timers(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR FAR_PAIR "reveal team=0 x=20 y=0 radius=1 frames=1\nrefresh\nrefresh\n"
-                                  "step 2\n",
-                SEEN_IN(1) LOST_IN(3));
+    assert_target_events(CORRIDOR FAR_PAIR
+                         "reveal team=0 x=20 y=0 radius=1 frames=1\nrefresh\nrefresh\n"
+                         "step 2\n",
+                         SEEN_IN(1) LOST_IN(3));
 }
 
-static void a_walk_moves_a_share_each_frame_until_it_is_overruled(void **state)
+static void a_walk_moves_each_frame_until_a_move_cancels_it(void **state)
 {
     (void)state;
-    assert_told(CORRIDOR FAR_PAIR "walk 2 dx=-20 frames=10\nstep 30\n", SEEN_IN(10));
-    assert_told(CORRIDOR FAR_PAIR "walk 2 dx=-20 frames=10\nstep 5\nmove 2 9 0\nstep 30\n", "");
-    assert_told(CORRIDOR FAR_PAIR "walk 0..999 dx=9 frames=3\nstep\nremove 1\nstep 9\n"
-                                  "spawn 1 team=0 x=30 y=0 sight=1\nstep\n",
-                SEEN_IN(12));
+    assert_target_events(CORRIDOR FAR_PAIR "walk 2 dx=-20 frames=10\nstep 30\n", SEEN_IN(10));
+    assert_target_events(CORRIDOR FAR_PAIR "walk 2 dx=-20 frames=10\nstep 5\nmove 2 9 0\nstep 30\n",
+                         "");
+    assert_target_events(CORRIDOR FAR_PAIR "walk 0..999 dx=9 frames=3\nstep\nremove 1\nstep 9\n"
+                                           "spawn 1 team=0 x=30 y=0 sight=1\nstep\n",
+                         SEEN_IN(12));
 }
 
 static void flags_override_the_file(void **state)
 {
     (void)state;
-    const char *walled = "grid 8 1\nmodel levels\nwall 2 0 2 0\n" PAIR;
+    const char *walled = "grid 8 1\nmodel levels\nwall 2 0 2 0\n" NEAR_PAIR;
     assert_null(strstr(events_of(walled, ""), "1,0,actor_visible,2"));
     assert_contains(events_of(walled, "--model open"), "1,0,actor_visible,2");
     assert_contains(events_of(walled, "--model=open --grid 12x1"), "1,0,cell_visible,,,9,0");
@@ -198,20 +216,20 @@ static void the_matrix_is_printed_by_team_and_id(void **state)
                                                                "   1 300  --  --  oo\n");
 }
 
-static void a_scenario_as_people_type_it_reads_as_a_clean_one(void **state)
+static void a_scenario_reads_the_same_with_any_case_spacing_and_line_endings(void **state)
 {
     (void)state;
     output_of("mkdir -p 'my maps' && printf 'type octile\\nheight 1\\nwidth 7\\nmap\\n...@...\\n' "
               ">'my maps/a #1.map'");
-    char *clean = strdup(events_of("grid 7 1\nwall 3 0 3 0\n" PAIR, ""));
+    char *expected = strdup(events_of("grid 7 1\nwall 3 0 3 0\n" NEAR_PAIR, ""));
     write_text("my maps/s", "\xEF\xBB\xBF# title\r\n\r\n  Map \"a #1.map\" # walls\r\nGRID 7x1\r"
                             "SPAWN\t1.0 Team = 0  x=+0\xC2\xA0y=0e0 sight=9.00 \n"
                             "spawn 2 y=.0 x=5 team=1 flying=no hide_delay=0#note\nStep 1");
-    assert_string_equal(output_of("sightline run 'my maps/s' --events -"), clean);
-    free(clean);
+    assert_string_equal(output_of("sightline run 'my maps/s' --events -"), expected);
+    free(expected);
 }
 
-static void a_fault_is_named_with_its_file_and_line(void **state)
+static void an_error_in_a_command_names_its_file_and_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
@@ -247,14 +265,14 @@ static void a_fault_is_named_with_its_file_and_line(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[200];
-        snprintf(text, sizeof text, CORRIDOR WATCHER "\nstep\n%s\nstep\n", cases[i][0]);
+        snprintf(text, sizeof text, CORRIDOR VIEWER "\nstep\n%s\nstep\n", cases[i][0]);
         write_text("bad", text);
         snprintf(text, sizeof text, "sightline: bad:4: %s", cases[i][1]);
         assert_fails("sightline run bad", 2, text);
     }
 }
 
-static void a_fault_in_the_settings_is_named_with_its_line(void **state)
+static void an_error_in_the_settings_names_its_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
@@ -278,14 +296,14 @@ static void a_fault_in_the_settings_is_named_with_its_line(void **state)
     }
 }
 
-static void lines_after_the_last_step_are_pointed_out(void **state)
+static void lines_after_the_last_step_get_a_warning(void **state)
 {
     (void)state;
     write_text("s", CORRIDOR FAR_PAIR "move 1 5 0\n");
     assert_fails("sightline run s", 0, "warning: s:5: no step follows");
 }
 
-static void the_shipped_scenes_are_the_same_bytes_however_they_run(void **state)
+static void the_shipped_scenes_give_the_same_events_with_any_threads_and_simd(void **state)
 {
     (void)state;
     static const char *const scenes[] = {"run \"$PROJECT\"/docs/scenarios/slab.scenario",
@@ -307,23 +325,23 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_are_the_net_changes_of_each_frame),
         cmocka_unit_test(a_reused_id_is_hidden_before_it_is_visible),
-        cmocka_unit_test(terrain_stops_sight_by_its_kind),
+        cmocka_unit_test(walls_heights_brush_and_blockers_stop_sight),
         cmocka_unit_test(the_keys_of_an_actor_decide_who_sees_it),
-        cmocka_unit_test(a_detector_follows_its_actor_and_its_key),
+        cmocka_unit_test(a_detector_follows_its_actor_and_changes_with_its_range),
         cmocka_unit_test(radar_and_sonar_give_contacts),
         cmocka_unit_test(a_scenario_defines_its_own_senses_and_kinds),
-        cmocka_unit_test(sources_and_reveals_last_as_long_as_they_are_told),
-        cmocka_unit_test(teams_share_and_switch_the_whole_map),
+        cmocka_unit_test(sources_and_reveals_last_until_they_expire_or_are_removed),
+        cmocka_unit_test(teams_share_vision_and_reveal_explore_or_forget_the_map),
         cmocka_unit_test(a_refresh_keeps_the_frame_and_its_timers),
-        cmocka_unit_test(a_walk_moves_a_share_each_frame_until_it_is_overruled),
+        cmocka_unit_test(a_walk_moves_each_frame_until_a_move_cancels_it),
         cmocka_unit_test(flags_override_the_file),
         cmocka_unit_test(the_pace_of_the_matrix_changes_between_steps),
         cmocka_unit_test(the_matrix_is_printed_by_team_and_id),
-        cmocka_unit_test(a_scenario_as_people_type_it_reads_as_a_clean_one),
-        cmocka_unit_test(a_fault_is_named_with_its_file_and_line),
-        cmocka_unit_test(a_fault_in_the_settings_is_named_with_its_line),
-        cmocka_unit_test(lines_after_the_last_step_are_pointed_out),
-        cmocka_unit_test(the_shipped_scenes_are_the_same_bytes_however_they_run),
+        cmocka_unit_test(a_scenario_reads_the_same_with_any_case_spacing_and_line_endings),
+        cmocka_unit_test(an_error_in_a_command_names_its_file_and_line),
+        cmocka_unit_test(an_error_in_the_settings_names_its_line),
+        cmocka_unit_test(lines_after_the_last_step_get_a_warning),
+        cmocka_unit_test(the_shipped_scenes_give_the_same_events_with_any_threads_and_simd),
     };
     return RUN_IN_SCRATCH(tests);
 }

@@ -1,3 +1,5 @@
+/* Tests `sightline run --trace`: the forms of CSV that it accepts, its errors and warnings, and the
+ * meaning of rows and flags. */
 #include "cli/playback/playback.h"
 #include "cli/shell.h"
 
@@ -6,13 +8,14 @@
 
 #define HEADER "frame,id,team,x,y,sight\n"
 
+/* Plays the trace with the given flags, and returns its events. */
 static const char *events_of(const char *csv, const char *flags)
 {
     write_text("t.csv", csv);
     return output_of("sightline run --trace t.csv --grid 40x2 --events - %s", flags);
 }
 
-static const char *actors_of(const char *csv, const char *flags)
+static const char *non_cell_events_of(const char *csv, const char *flags)
 {
     write_text("t.csv", csv);
     return output_of("sightline run --trace t.csv --grid 40x2 --events e %s && "
@@ -35,9 +38,10 @@ static void a_trace_gives_the_events_of_the_same_scenario(void **state)
     free(expected);
 }
 
-static void a_trace_as_people_save_it_reads_as_a_clean_one(void **state)
+static void a_trace_reads_the_same_in_each_csv_dialect(void **state)
 {
     (void)state;
+    /* Each entry is the same trace in another dialect, and the flags that it needs. */
     static const char *const forms[][2] = {
         {"frame;id;team;x;y;sight\n10;3;0;1,5;0;2,5\n10;4;1;3;1;1\n12;3;0;9,75;0;2,5\n", ""},
         {"frame\tid\tteam\tx\ty\tsight\n10\t3\t0\t1,5\t0\t2,5\n10\t4\t1\t3\t1\t1\n"
@@ -62,19 +66,19 @@ static void a_trace_as_people_save_it_reads_as_a_clean_one(void **state)
         {"t|tag|id|side|x|y|sight|size\n10|3|1|0|1.5|0|2.5|big\n10|4|2|1|3|1|1|\n12|3|3||9.75|||\n",
          "--column frame=t --column id=TAG --column team=side --column size="},
     };
-    char *clean =
+    char *expected =
         strdup(events_of(HEADER "10,3,0,1.5,0,2.5\n10,4,1,3,1,1\n12,3,0,9.75,0,2.5\n", ""));
-    assert_contains(clean, "10,0,actor_visible,4,,,\n");
-    assert_contains(clean, "12,0,actor_hidden,4,,,\n");
+    assert_contains(expected, "10,0,actor_visible,4,,,\n");
+    assert_contains(expected, "12,0,actor_hidden,4,,,\n");
     assert_string_equal(output_of("cat t.csv | sightline run --trace - --grid 40x2 --events -"),
-                        clean);
+                        expected);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        assert_string_equal(events_of(forms[i][0], forms[i][1]), clean);
+        assert_string_equal(events_of(forms[i][0], forms[i][1]), expected);
     }
-    free(clean);
+    free(expected);
 }
 
-static void a_fault_is_named_with_its_line(void **state)
+static void an_error_in_a_trace_names_its_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
@@ -105,13 +109,14 @@ static void a_fault_is_named_with_its_line(void **state)
                  "standard input:1: a zero byte: the file is binary, compressed or UTF-16");
 }
 
-static void events_carry_names_and_keep_them_text(void **state)
+static void names_in_events_are_quoted_and_cannot_be_formulas(void **state)
 {
     (void)state;
     assert_string_equal(
-        actors_of(HEADER "-1,=1+1,\"Red, team\",0,0,2\n-1,18446744073709551615,@blue,1,0,0\n"
-                         "-1,5,0,9,0,0\n",
-                  "--response 1"),
+        non_cell_events_of(HEADER
+                           "-1,=1+1,\"Red, team\",0,0,2\n-1,18446744073709551615,@blue,1,0,0\n"
+                           "-1,5,0,9,0,0\n",
+                           "--response 1"),
         "-1,\"Red, team\",actor_visible,'=1+1,,,\n"
         "-1,\"Red, team\",actor_visible,18446744073709551615,,,\n"
         "-1,'@blue,actor_visible,18446744073709551615,,,\n"
@@ -124,10 +129,10 @@ static void events_carry_names_and_keep_them_text(void **state)
 static void a_ghost_keeps_its_name_after_its_unit_has_died(void **state)
 {
     (void)state;
-    assert_contains(actors_of("frame,id,team,x,y,sight,ghost,event\n1,scout,a,0,0,2\n"
-                              "1,keep,b,1,0,0,1\n2,scout,,20\n3,keep,,,,,,died\n4,scout\n"
-                              "5,newcomer,b,39,0\n6,scout,,0\n",
-                              ""),
+    assert_contains(non_cell_events_of("frame,id,team,x,y,sight,ghost,event\n1,scout,a,0,0,2\n"
+                                       "1,keep,b,1,0,0,1\n2,scout,,20\n3,keep,,,,,,died\n4,scout\n"
+                                       "5,newcomer,b,39,0\n6,scout,,0\n",
+                                       ""),
                     "6,a,ghost_dropped,keep,,1,0\n");
 }
 
@@ -135,32 +140,32 @@ static void neutral_units_belong_to_no_team(void **state)
 {
     (void)state;
     const char *csv = HEADER "1,1,2,0,0,1\n1,2,-1,9,0,5\n1,3,none,9,0,5\n1,4,999.0,1,0,5\n";
-    assert_string_equal(actors_of(csv, "--neutral 999"),
+    assert_string_equal(non_cell_events_of(csv, "--neutral 999"),
                         "1,2,actor_visible,1,,,\n1,2,actor_visible,4,,,\n");
     assert_string_equal(
-        actors_of(HEADER "1,1,a,0,0,1\n1,2,Gaia,9,0,5\n2,1,A,0,0,1\n", "--neutral gaia"),
+        non_cell_events_of(HEADER "1,1,a,0,0,1\n1,2,Gaia,9,0,5\n2,1,A,0,0,1\n", "--neutral gaia"),
         "1,a,actor_visible,1,,,\n");
 }
 
-static void a_team_that_comes_late_is_told_what_is_always_visible(void **state)
+static void a_team_that_appears_late_sees_the_always_visible_actors(void **state)
 {
     (void)state;
     const char *csv = "frame,id,team,x,y,always_visible\n1,1,0,0,0,1\n2,2,1,9,0\n";
-    assert_string_equal(actors_of(csv, ""),
+    assert_string_equal(non_cell_events_of(csv, ""),
                         "1,0,actor_visible,1,,,\n2,1,actor_visible,1,,,\n2,1,actor_visible,2,,,\n");
-    assert_string_equal(actors_of(csv, "--teams 2"),
+    assert_string_equal(non_cell_events_of(csv, "--teams 2"),
                         "1,0,actor_visible,1,,,\n1,1,actor_visible,1,,,\n2,1,actor_visible,2,,,\n");
     assert_fails("sightline run --trace t.csv --grid 40x2 --teams 1", 2,
                  "t.csv:3: team 1 is out of range");
 }
 
-static void a_snapshot_removes_whom_it_leaves_out(void **state)
+static void a_snapshot_removes_the_units_that_it_omits(void **state)
 {
     (void)state;
     assert_string_equal(
-        actors_of(HEADER
-                  "1,1,0,0,0,0\n1,2,0,0,0,0\n5,2,0,1,0,0\n5,2,0,2,0,0\n6,1,0,0,0,0\n7,,,,,\n",
-                  "--snapshots"),
+        non_cell_events_of(
+            HEADER "1,1,0,0,0,0\n1,2,0,0,0,0\n5,2,0,1,0,0\n5,2,0,2,0,0\n6,1,0,0,0,0\n7,,,,,\n",
+            "--snapshots"),
         "1,0,actor_visible,1,,,\n1,0,actor_visible,2,,,\n5,0,actor_hidden,1,,,\n"
         "6,0,actor_hidden,2,,,\n6,0,actor_visible,1,,,\n7,0,actor_hidden,1,,,\n");
 }
@@ -195,7 +200,7 @@ static void a_point_that_may_group_thousands_gets_a_warning(void **state)
     assert_string_equal(shell("%s", line).err, "");
 }
 
-static void smooth_ground_under_the_defaults_gets_advice(void **state)
+static void a_smooth_heightmap_with_default_settings_gets_a_warning(void **state)
 {
     (void)state;
     FILE *raw = create_file("slope.raw");
@@ -210,7 +215,7 @@ static void smooth_ground_under_the_defaults_gets_advice(void **state)
         shell("sightline run --trace t.csv --heightmap slope.raw --model terrain").err, "");
 }
 
-static void memory_does_not_grow_while_ids_are_born_and_die(void **state)
+static void memory_does_not_grow_while_units_spawn_and_die(void **state)
 {
     (void)state;
     enum { FRAMES = 600, UNITS = 20 };
@@ -245,18 +250,18 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_gives_the_events_of_the_same_scenario),
-        cmocka_unit_test(a_trace_as_people_save_it_reads_as_a_clean_one),
-        cmocka_unit_test(a_fault_is_named_with_its_line),
-        cmocka_unit_test(events_carry_names_and_keep_them_text),
+        cmocka_unit_test(a_trace_reads_the_same_in_each_csv_dialect),
+        cmocka_unit_test(an_error_in_a_trace_names_its_line),
+        cmocka_unit_test(names_in_events_are_quoted_and_cannot_be_formulas),
         cmocka_unit_test(a_ghost_keeps_its_name_after_its_unit_has_died),
         cmocka_unit_test(neutral_units_belong_to_no_team),
-        cmocka_unit_test(a_team_that_comes_late_is_told_what_is_always_visible),
-        cmocka_unit_test(a_snapshot_removes_whom_it_leaves_out),
+        cmocka_unit_test(a_team_that_appears_late_sees_the_always_visible_actors),
+        cmocka_unit_test(a_snapshot_removes_the_units_that_it_omits),
         cmocka_unit_test(origin_and_flip_put_units_in_their_cells),
         cmocka_unit_test(likely_mistakes_get_a_warning),
         cmocka_unit_test(a_point_that_may_group_thousands_gets_a_warning),
-        cmocka_unit_test(smooth_ground_under_the_defaults_gets_advice),
-        cmocka_unit_test(memory_does_not_grow_while_ids_are_born_and_die),
+        cmocka_unit_test(a_smooth_heightmap_with_default_settings_gets_a_warning),
+        cmocka_unit_test(memory_does_not_grow_while_units_spawn_and_die),
     };
     return RUN_IN_SCRATCH(tests);
 }

@@ -1,5 +1,6 @@
-/* A save of the command, with its right checksum, is loaded as by --load. What then goes on from it
- * uses the ids and names that the seeds have. */
+/* Fuzzes the command's own data in a save. The input gets a valid checksum and is loaded as --load
+ * does. Play then continues with a fixed scenario or trace, which uses the ids and names of the
+ * seed files. */
 #include "fuzz/harness.h"
 
 #include <stdlib.h>
@@ -22,24 +23,26 @@ static const char TRACE[] = "frame,id,team,x,y,sight,detect,event\n"
                             "102,newer,0,1,1,40,,\n"
                             "102,newest,0,2,1,0,,\n";
 
-static void go_on(playback_options options, const char *text, const uint8_t *save, size_t size)
+static void resume_and_play(playback_options options, const char *text, const uint8_t *save,
+                            size_t size)
 {
     options.stream = stream_of(text, strlen(text));
     options.load = "fuzzed.save";
     options.load_stream = stream_of(save, size);
-    play_briefly(&options);
+    play_first_frames(&options);
     (void)fclose(options.stream);
     (void)fclose(options.load_stream);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char head_of_trace[] = "sightline run\0\1\1";
-    uint8_t *save = sealed_copy_of(data, size);
-    playback_options options = frugal_options();
-    bool of_trace = memmem(save, size, head_of_trace, sizeof head_of_trace - 1) != NULL;
-    *(of_trace ? &options.trace.path : &options.scenario) = "rest";
-    go_on(options, of_trace ? TRACE : SCENARIO, save, size);
+    static const char trace_save_marker[] = "sightline run\0\1\1";
+    uint8_t *save = copy_with_checksum(data, size);
+    playback_options options = limited_options();
+    bool is_trace_save =
+        memmem(save, size, trace_save_marker, sizeof trace_save_marker - 1) != NULL;
+    *(is_trace_save ? &options.trace.path : &options.scenario) = "rest";
+    resume_and_play(options, is_trace_save ? TRACE : SCENARIO, save, size);
     free(save);
     return 0;
 }

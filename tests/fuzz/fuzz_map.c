@@ -1,4 +1,4 @@
-/* Every input goes to each reader of terrain: Moving AI, PNG and raw. */
+/* Fuzzes the terrain readers. Each input goes to all of them: Moving AI, raw and PNG. */
 #include "cli/read/terrain_formats.h"
 #include "fuzz/harness.h"
 
@@ -7,41 +7,45 @@
 #include <string.h>
 #include <zlib.h>
 
-typedef bool reader(FILE *stream, const char *name, terrain_data *into, cli_error *error);
+typedef bool terrain_reader(FILE *stream, const char *name, terrain_data *terrain,
+                            cli_error *error);
 
-static bool read_big_raw(FILE *stream, const char *name, terrain_data *into, cli_error *error)
+static bool read_big_endian_raw(FILE *stream, const char *name, terrain_data *terrain,
+                                cli_error *error)
 {
-    return read_raw_heights(stream, name, BYTE_ORDER_BIG, into, error);
+    return read_raw_heights(stream, name, BYTE_ORDER_BIG, terrain, error);
 }
 
-/* Making the library's map reads every cell that the reader claims to have. */
-static void try_reader(reader *read, terrain_data ground, const uint8_t *data, size_t size)
+/* Runs one reader. Creating the library's map then reads every cell, so the sanitizer detects a
+ * layer that is too short. */
+static void try_reader(terrain_reader *read, terrain_data terrain, const uint8_t *data, size_t size)
 {
     cli_error error = {0};
     FILE *stream = stream_of(data, size);
-    if (read(stream, "fuzzed", &ground, &error)) {
+    if (read(stream, "fuzzed", &terrain, &error)) {
         sightline_map *map = NULL;
-        require(ground.walls != NULL || ground.heights != NULL, "a file gives a layer");
-        require(terrain_create_map(&ground, &map, &error), "what was read makes a map");
+        require(terrain.walls != NULL || terrain.heights != NULL, "a file gives a layer");
+        require(terrain_create_map(&terrain, &map, &error), "what was read makes a map");
         sightline_map_release(map);
     } else {
         require_message(&error);
     }
-    terrain_free(&ground);
+    terrain_free(&terrain);
     (void)fclose(stream);
 }
 
-/* Gives each whole chunk its right checksum, so that a change gets as far as the decoder. */
-static void seal_chunks(uint8_t *png, size_t size)
+/* Gives each complete chunk a valid checksum, so that a mutation reaches the decoder. */
+static void fix_chunk_checksums(uint8_t *png, size_t size)
 {
-    enum { SIGNATURE = 8, WORD = 4, AROUND = 3 * WORD };
+    enum { SIGNATURE = 8, WORD = 4, CHUNK_OVERHEAD = 3 * WORD };
     uint32_t length = 0;
-    for (size_t at = SIGNATURE; at + AROUND <= size; at += (size_t)length + AROUND) {
-        memcpy(&length, png + at, WORD);
+    for (size_t offset = SIGNATURE; offset + CHUNK_OVERHEAD <= size;
+         offset += (size_t)length + CHUNK_OVERHEAD) {
+        memcpy(&length, png + offset, WORD);
         length = ntohl(length);
-        if (length <= size - at - AROUND) {
-            uint32_t checksum = htonl((uint32_t)crc32(0, png + at + WORD, length + WORD));
-            memcpy(png + at + AROUND - WORD + length, &checksum, WORD);
+        if (length <= size - offset - CHUNK_OVERHEAD) {
+            uint32_t checksum = htonl((uint32_t)crc32(0, png + offset + WORD, length + WORD));
+            memcpy(png + offset + CHUNK_OVERHEAD - WORD + length, &checksum, WORD);
         }
     }
 }
@@ -49,13 +53,13 @@ static void seal_chunks(uint8_t *png, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     try_reader(read_moving_ai_walls, (terrain_data){0}, data, size);
-    try_reader(read_big_raw, (terrain_data){0}, data, size);
-    try_reader(read_big_raw, (terrain_data){.width = 6, .height = 4}, data, size);
+    try_reader(read_big_endian_raw, (terrain_data){0}, data, size);
+    try_reader(read_big_endian_raw, (terrain_data){.width = 6, .height = 4}, data, size);
     try_reader(read_png_walls, (terrain_data){0}, data, size);
 
-    uint8_t *sealed = copy_of(data, size);
-    seal_chunks(sealed, size);
-    try_reader(size % 2 == 0 ? read_png_heights : read_png_walls, (terrain_data){0}, sealed, size);
-    free(sealed);
+    uint8_t *fixed = copy_of(data, size);
+    fix_chunk_checksums(fixed, size);
+    try_reader(size % 2 == 0 ? read_png_heights : read_png_walls, (terrain_data){0}, fixed, size);
+    free(fixed);
     return 0;
 }

@@ -1,5 +1,6 @@
-/* Packets for one view, each after its size in two bytes. Each is tried as it is, and then with its
- * checksum made right. A refusal must change nothing, and a success must leave a sound view. */
+/* Fuzzes a client's view. The input is a series of packets, each after its size in two bytes. Each
+ * packet is applied as it is, and then with a valid checksum. A refused packet must change nothing,
+ * and an accepted one must leave the view consistent. */
 #include <stdlib.h>
 
 #include <sightline/view.h>
@@ -39,9 +40,9 @@ static void check_lists(sightline_view_lists lists)
 static void check_view(const sightline_view *view)
 {
     sightline_view_state state = state_of(view);
-    for (size_t at = 0; at < state.stride * HEIGHT; at++) {
-        require((state.visible[at] & ~state.explored[at]) == 0);
-        require(at % state.stride < WIDTH / 8 || state.explored[at] >> WIDTH % 8 == 0);
+    for (size_t offset = 0; offset < state.stride * HEIGHT; offset++) {
+        require((state.visible[offset] & ~state.explored[offset]) == 0);
+        require(offset % state.stride < WIDTH / 8 || state.explored[offset] >> WIDTH % 8 == 0);
     }
     check_lists(state.known);
     check_lists(state.gained);
@@ -63,17 +64,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sightline_view_options options = sightline_view_defaults(WIDTH, HEIGHT, 0);
     sightline_view *view = NULL;
     require(sightline_view_create(&options, &view) == SIGHTLINE_OK);
-    for (size_t at = 0; size - at >= 2;) {
-        size_t length = data[at] + 256U * data[at + 1];
-        at += 2;
-        length = length < size - at ? length : size - at;
-        try_packet(view, data + at, length);
+    for (size_t offset = 0; size - offset >= 2;) {
+        size_t length = data[offset] + 256U * data[offset + 1];
+        offset += 2;
+        length = length < size - offset ? length : size - offset;
+        try_packet(view, data + offset, length);
         if (length >= CHECKSUM_BYTES) {
-            packet sealed = packet_sealed(data + at, length - CHECKSUM_BYTES);
-            try_packet(view, sealed.bytes, sealed.size);
-            free(sealed.bytes);
+            packet fixed = packet_sealed(data + offset, length - CHECKSUM_BYTES);
+            try_packet(view, fixed.bytes, fixed.size);
+            free(fixed.bytes);
         }
-        at += length;
+        offset += length;
     }
     sightline_view_destroy(view);
     return 0;

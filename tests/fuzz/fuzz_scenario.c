@@ -1,5 +1,5 @@
-/* Every input is read to its end. One with a small grid, and no file but the seeds of the map
- * target, is also played. */
+/* Fuzzes the scenario reader. Each input is read to its end. It is also played if its grid is small
+ * and it names no file outside the map target's seeds. */
 #include "fuzz/harness.h"
 
 #include <string.h>
@@ -15,36 +15,37 @@ static bool stays_in_folder(const char *path)
                             strchr(path + length, '/') == NULL);
 }
 
-/* Returns whether it may be played. */
-static bool read_through(FILE *stream, const world_settings *flags)
+/* Reads the whole scenario, and returns whether it is safe to play. */
+static bool read_to_end(FILE *stream, const world_settings *flags)
 {
-    static scenario_reader text;
+    static scenario_reader reader;
     cli_error error = {0};
-    bool started = scenario_start(&text, stream, NAME, flags, &error);
-    const world_settings *given = &text.parser.settings;
-    bool playable = started && stays_in_folder(given->map) && stays_in_folder(given->heightmap) &&
-                    given->grid.width * given->grid.height <= FUZZ_CELLS;
+    bool started = scenario_start(&reader, stream, NAME, flags, &error);
+    const world_settings *settings = &reader.parser.settings;
+    bool playable = started && stays_in_folder(settings->map) &&
+                    stays_in_folder(settings->heightmap) &&
+                    settings->grid.width * settings->grid.height <= FUZZ_CELLS;
 
     read_result result = started ? READ_OK : READ_FAILED;
     while (result == READ_OK) {
-        input_command next;
-        result = scenario_next(&text, &next, &error);
+        input_command command;
+        result = scenario_next(&reader, &command, &error);
     }
     if (result == READ_FAILED) {
         require_message(&error);
     }
-    scenario_free(&text);
+    scenario_free(&reader);
     return playable;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    playback_options options = frugal_options();
+    playback_options options = limited_options();
     options.scenario = NAME;
     options.stream = stream_of(data, size);
-    if (read_through(options.stream, &options.settings)) {
+    if (read_to_end(options.stream, &options.settings)) {
         rewind(options.stream);
-        play_briefly(&options);
+        play_first_frames(&options);
     }
     (void)fclose(options.stream);
     return 0;

@@ -1,9 +1,10 @@
-/* A trace is played on a small grid. Its length chooses the flags, so a seed is a plain file. */
+/* Fuzzes the trace reader by playing each input on a small grid. The input's length chooses the
+ * flags, so a seed can be an ordinary CSV file. */
 #include "fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    playback_options options = frugal_options();
+    playback_options options = limited_options();
     options.settings.grid = (extent){40, 24};
     options.settings.world.teams = 4;
     options.settings.given |=
@@ -16,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.trace.neutral = size % 2 == 0 ? "gaia" : "3";
     options.trace.decimal = size % 7 <= DECIMAL_COMMA ? (decimal_mark)(size % 7) : DECIMAL_AUTO;
     options.stream = stream_of(data, size);
-    play_briefly(&options);
+    play_first_frames(&options);
     (void)fclose(options.stream);
     return 0;
 }

@@ -1,18 +1,20 @@
+/* Plays a fuzzed input, and checks the invariants that must be true for any input. */
 #include "fuzz/harness.h"
 
 #include "base/hash.h"
+#include "base/little_endian.h"
 #include "cli/run/save.h"
 
 #include <sanitizer/common_interface_defs.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FRAMES = 24, CHECKSUM_BYTES = 8 };
+enum { MAX_FRAMES = 24, CHECKSUM_BYTES = 8 };
 
-void require(bool holds, const char *what)
+void require(bool condition, const char *what)
 {
-    if (!holds) {
-        __sanitizer_report_error_summary(what); /* standard error is closed while fuzzing */
+    if (!condition) {
+        __sanitizer_report_error_summary(what); /* Standard error is closed while fuzzing. */
         abort();
     }
 }
@@ -22,7 +24,7 @@ void require_message(const cli_error *error)
     require(error->exit_status != 0 && error->text[0] != '\0', "a refusal has a message");
 }
 
-void require_sound(sightline_world *world)
+void require_consistent(sightline_world *world)
 {
     const char *fault = "the world can be checked";
     sightline_status status = sightline_world_check(world, &fault);
@@ -36,14 +38,12 @@ uint8_t *copy_of(const uint8_t *data, size_t size)
     return memcpy(copy, data, size);
 }
 
-uint8_t *sealed_copy_of(const uint8_t *data, size_t size)
+uint8_t *copy_with_checksum(const uint8_t *data, size_t size)
 {
     uint8_t *save = copy_of(data, size);
     if (size >= CHECKSUM_BYTES) {
         uint64_t checksum = sl_checksum(save, size - CHECKSUM_BYTES);
-        for (size_t i = 0; i < CHECKSUM_BYTES; i++) {
-            save[size - CHECKSUM_BYTES + i] = (uint8_t)(checksum >> 8 * i);
-        }
+        sl_write_little_endian(save + size - CHECKSUM_BYTES, checksum, CHECKSUM_BYTES);
     }
     return save;
 }
@@ -55,7 +55,7 @@ FILE *stream_of(const void *data, size_t size)
     return stream;
 }
 
-playback_options frugal_options(void)
+playback_options limited_options(void)
 {
     playback_options options = playback_defaults();
     options.settings.world.threads = 1;
@@ -71,7 +71,7 @@ static void require_label(const game_state *game, uint64_t id)
             "an id in the deltas has its name");
 }
 
-static void name_deltas(const game_state *game, uint32_t team)
+static void require_delta_labels(const game_state *game, uint32_t team)
 {
     sightline_deltas deltas;
     require(sightline_team_deltas(game->world, team, &deltas) == SIGHTLINE_OK, "a team has deltas");
@@ -90,7 +90,7 @@ static void name_deltas(const game_state *game, uint32_t team)
     }
 }
 
-static void save_and_load(const game_state *game)
+static void require_save_round_trip(const game_state *game)
 {
     char *save = NULL;
     size_t size = 0;
@@ -98,7 +98,7 @@ static void save_and_load(const game_state *game)
     FILE *out = open_memstream(&save, &size);
     require(out != NULL && save_game(game, out, &error) && fclose(out) == 0, error.text);
 
-    playback_options options = frugal_options();
+    playback_options options = limited_options();
     options.settings.world.memory_budget = UINT32_MAX;
     *(game->trace != NULL ? &options.trace.path : &options.scenario) = "rest";
     const char *rest = game->trace != NULL ? "frame,id,team,x,y\n" : "\n";
@@ -116,27 +116,27 @@ static void save_and_load(const game_state *game)
     free(save);
 }
 
-void play_briefly(const playback_options *options)
+void play_first_frames(const playback_options *options)
 {
     game_state game;
     cli_error error = {0};
     read_result result = playback_open(&game, options, &error) ? READ_OK : READ_FAILED;
     int frames = 0;
-    while (result == READ_OK && frames < MOST_FRAMES &&
+    while (result == READ_OK && frames < MAX_FRAMES &&
            (result = playback_next(&game, &error)) == READ_OK) {
         frames++;
         for (uint32_t team = 0; team < game.teams; team++) {
-            name_deltas(&game, team);
+            require_delta_labels(&game, team);
         }
     }
     if (result == READ_FAILED) {
         require_message(&error);
     }
     if (frames > 0) {
-        require_sound(game.world);
+        require_consistent(game.world);
     }
     if (result == READ_END && game.unplayed_line == 0) {
-        save_and_load(&game);
+        require_save_round_trip(&game);
     }
     playback_close(&game);
 }

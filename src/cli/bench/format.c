@@ -3,6 +3,7 @@
 #include "platform/assert.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 short_text format_sight(sight_range sight)
 {

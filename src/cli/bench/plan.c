@@ -1,6 +1,7 @@
 #include "cli/bench/plan.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,7 @@
+/* Formats and prints the command's errors and warnings. */
 #include "cli/common/error.h"
+
+#include "platform/assert.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,6 +33,7 @@ bool error_out_of_memory(cli_error *error)
 
 bool error_add_context(cli_error *error, const char *format, ...)
 {
+    SL_ASSERT(error->exit_status != 0);
     char context[sizeof error->text / 2];
     va_list arguments;
     va_start(arguments, format);
@@ -72,14 +76,15 @@ void replace_control_characters(char *text)
     }
 }
 
-static void print_message(const char *kind, cli_error message)
+static void print_message(const char *prefix, cli_error message)
 {
     replace_control_characters(message.text);
-    (void)fprintf(stderr, "sightline: %s%s\n", kind, message.text);
+    (void)fprintf(stderr, "sightline: %s%s\n", prefix, message.text);
 }
 
 void error_print(const cli_error *error)
 {
+    SL_ASSERT(error->exit_status != 0);
     print_message("", *error);
 }
 

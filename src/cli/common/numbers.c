@@ -1,4 +1,7 @@
+/* Checks the syntax and the range of numbers. The C library converts them. */
 #include "cli/common/numbers.h"
+
+#include "platform/assert.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,11 +10,6 @@
 
 /* Spreadsheets round numbers of twelve digits and more when they write them with an exponent. */
 #define LARGEST_WITH_EXPONENT 1e11
-
-enum {
-    EXACT_DIGITS = 15, /* that always fit a double */
-    SAFE_DIGITS = 18   /* that always fit int64_t */
-};
 
 static const char *skip_sign(const char *text)
 {
@@ -49,62 +47,23 @@ bool looks_like_number(const char *text)
     return *end == '\0';
 }
 
-/* Adds the digits at `text` to `*number`, which wraps if they are many. Returns where they end. */
-static const char *take_digits(const char *text, uint64_t *number)
-{
-    uint64_t sum = *number;
-    for (; *text >= '0' && *text <= '9'; text++) {
-        sum = 10 * sum + (uint64_t)(*text - '0');
-    }
-    *number = sum;
-    return text;
-}
-
-/* What strtod gives for a number of up to 15 digits, several times as fast: the digits and the
- * power of ten are both exact as doubles, so their quotient is rounded just once. */
-static bool parse_short_real(const char *text, double *value)
-{
-    static const double powers[EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    uint64_t digits = 0;
-    const char *start = skip_sign(text);
-    const char *point = take_digits(start, &digits);
-    const char *fraction = point + (*point == '.');
-    const char *end = take_digits(fraction, &digits);
-    ptrdiff_t count = (point - start) + (end - fraction);
-    if (*end != '\0' || count == 0 || count > EXACT_DIGITS) {
-        return false;
-    }
-    double size = (double)digits / powers[end - fraction];
-    *value = *text == '-' ? -size : size;
-    return true;
-}
-
-bool parse_digits(const char *text, int64_t *value)
-{
-    uint64_t digits = 0;
-    const char *end = take_digits(text, &digits);
-    *value = (int64_t)(digits & INT64_MAX);
-    return *end == '\0' && end > text && end - text <= SAFE_DIGITS;
-}
-
 bool parse_real(const char *text, double *value, cli_error *error)
 {
-    if (parse_short_real(text, value)) {
-        return true;
-    }
     char *end = NULL;
     *value = strtod(text, &end);
     if (*end == '\0' && !isfinite(*value)) {
         return error_bad_input(error, "'%.60s' is not a finite number", text);
     }
+    /* strtod also accepts hexadecimal numbers and leading spaces, which are refused here. */
     if (!looks_like_number(text)) {
         return error_bad_input(error, "'%.60s' is not a number", text);
     }
     return true;
 }
 
-static bool is_zero_fraction(const char *text)
+/* Returns whether the text after the digits of an integer is nothing, or a fraction such as
+ * ".00". */
+static bool is_empty_or_zero_fraction(const char *text)
 {
     if (*text == '.') {
         do {
@@ -114,7 +73,8 @@ static bool is_zero_fraction(const char *text)
     return *text == '\0';
 }
 
-static bool parse_whole_with_exponent(const char *text, int64_t *value, cli_error *error)
+/* Parses an integer in a form that strtoll cannot read, such as "1.5e3". */
+static bool parse_integer_as_real(const char *text, int64_t *value, cli_error *error)
 {
     double real = 0;
     if (!parse_real(text, &real, error)) {
@@ -131,23 +91,21 @@ static bool parse_whole_with_exponent(const char *text, int64_t *value, cli_erro
     return true;
 }
 
-bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, cli_error *error)
+bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, cli_error *error)
 {
-    if (parse_digits(text, value) && *value >= low && *value <= high) {
-        return true;
-    }
+    SL_ASSERT(min <= max);
     char *end = NULL;
     errno = 0;
     *value = strtoll(text, &end, 10);
     bool fits = true;
-    if (end != text && is_zero_fraction(end)) {
+    if (end != text && is_empty_or_zero_fraction(end)) {
         fits = errno == 0;
-    } else if (!parse_whole_with_exponent(text, value, error)) {
+    } else if (!parse_integer_as_real(text, value, error)) {
         return false;
     }
-    if (!fits || *value < low || *value > high) {
+    if (!fits || *value < min || *value > max) {
         return error_bad_input(error, "%.60s is out of range (%" PRId64 " to %" PRId64 ")", text,
-                               low, high);
+                               min, max);
     }
     return true;
 }

@@ -1,4 +1,7 @@
+/* Writes output files through a temporary file and a rename, and cleans up after an interrupt. */
 #include "cli/common/output.h"
+
+#include "platform/assert.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,25 +14,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_TEMPORARIES = 16, MAX_LINKS = 40 };
+enum { MAX_TEMPORARIES = 16, MAX_SYMLINKS = 40 };
 
-/* Atomic because the signal handler, on whichever thread, reads them. Whoever takes a path out
- * owns it, so it is never freed under the handler. */
-static _Atomic(char *) temporaries[MAX_TEMPORARIES];
+/* The signal handler deletes the files in this list. The entries are atomic because the handler may
+ * run on any thread. The thread that removes a path from the list owns it, so a path is never freed
+ * while the handler uses it. */
+static _Atomic(char *) temporary_paths[MAX_TEMPORARIES];
 
-static void on_interrupt(int number)
+static void on_interrupt(int signal_number)
 {
     static const char message[] = "\nsightline: interrupted; unfinished files were not written\n";
     for (size_t i = 0; i < MAX_TEMPORARIES; i++) {
-        const char *path = atomic_exchange(&temporaries[i], NULL);
+        const char *path = atomic_exchange(&temporary_paths[i], NULL);
         if (path != NULL) {
             unlink(path);
         }
     }
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
-    (void)signal(number, SIG_DFL);
-    (void)raise(number);
+    (void)signal(signal_number, SIG_DFL);
+    (void)raise(signal_number);
 }
 
 void output_handle_signals(void)
@@ -38,35 +42,37 @@ void output_handle_signals(void)
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
-        /* What nohup or a shell's background job ignores stays ignored. */
+        /* A signal that the parent ignores, as nohup does, must stay ignored. */
         if (signal(interrupts[i], on_interrupt) == SIG_IGN) {
             (void)signal(interrupts[i], SIG_IGN);
         }
     }
 }
 
-static bool swap_temporary(char *from, char *to)
+/* Replaces one entry of temporary_paths, and returns whether it found `old_path`. NULL stands for a
+ * free entry. */
+static bool replace_temporary_path(char *old_path, char *new_path)
 {
     for (size_t i = 0; i < MAX_TEMPORARIES; i++) {
-        char *expected = from;
-        if (atomic_compare_exchange_strong(&temporaries[i], &expected, to)) {
+        char *expected = old_path;
+        if (atomic_compare_exchange_strong(&temporary_paths[i], &expected, new_path)) {
             return true;
         }
     }
     return false;
 }
 
-static void forget_temporary(output_file *self)
+static void unregister_temporary(output_file *output)
 {
-    if (swap_temporary(self->temporary, NULL)) {
-        free(self->temporary);
+    if (replace_temporary_path(output->temporary, NULL)) {
+        free(output->temporary);
     }
-    self->temporary = NULL;
+    output->temporary = NULL;
 }
 
-static bool cannot_write(const output_file *self, cli_error *error)
+static bool report_write_error(const output_file *output, cli_error *error)
 {
-    return error_failure(error, "cannot write %s: %s", self->name, strerror(errno));
+    return error_failure(error, "cannot write %s: %s", output->name, strerror(errno));
 }
 
 static bool join_path(char joined[PATH_MAX], const char *folder, const char *name)
@@ -78,14 +84,15 @@ static bool join_path(char joined[PATH_MAX], const char *folder, const char *nam
     return false;
 }
 
-/* Where a write to `path` lands. Unlike realpath, the file itself need not exist. */
-static bool resolve(const char *path, char resolved[PATH_MAX])
+/* Finds the absolute path of the file that a write to `path` would reach. Unlike realpath, it works
+ * if that file does not exist. It sets errno on failure. */
+static bool resolve_path(const char *path, char resolved[PATH_MAX])
 {
     char next[PATH_MAX];
     if (!join_path(next, path[0] == '/' ? "" : ".", path)) {
         return false;
     }
-    for (int links = 0; links < MAX_LINKS; links++) {
+    for (int links = 0; links < MAX_SYMLINKS; links++) {
         char folder[PATH_MAX];
         char link[PATH_MAX] = "";
         char *slash = strrchr(next, '/');
@@ -118,9 +125,10 @@ bool output_would_overwrite(const char *path, const char *other)
     }
     char first[PATH_MAX];
     char second[PATH_MAX];
-    return resolve(path, first) && resolve(other, second) && strcmp(first, second) == 0;
+    return resolve_path(path, first) && resolve_path(other, second) && strcmp(first, second) == 0;
 }
 
+/* Returns the mode that fopen would give a new file. The umask can be read only by setting it. */
 static mode_t new_file_mode(void)
 {
     mode_t mask = umask(0);
@@ -128,34 +136,35 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
-static bool open_temporary(output_file *self, const char *path, mode_t mode)
+/* Creates the temporary file in the target's folder, since rename cannot cross file systems. */
+static bool open_temporary(output_file *output, const char *path, mode_t mode)
 {
     char target[PATH_MAX];
     char temporary[PATH_MAX];
-    if (!resolve(path, target)) {
+    if (!resolve_path(path, target)) {
         return false;
     }
-    self->target = strdup(target);
-    if (self->target == NULL || !join_path(temporary, dirname(target), ".sightline-XXXXXX")) {
+    output->target = strdup(target);
+    if (output->target == NULL || !join_path(temporary, dirname(target), ".sightline-XXXXXX")) {
         return false;
     }
     char *name = strdup(temporary);
-    if (name == NULL || !swap_temporary(NULL, name)) {
+    if (name == NULL || !replace_temporary_path(NULL, name)) {
         free(name);
         errno = ENOMEM;
         return false;
     }
-    self->temporary = name;
+    output->temporary = name;
     int descriptor = mkstemp(name);
     if (descriptor < 0) {
         return false;
     }
-    (void)fchmod(descriptor, mode); /* some file systems have no modes */
-    self->stream = fdopen(descriptor, "wb");
-    if (self->stream == NULL) {
+    (void)fchmod(descriptor, mode); /* Some file systems have no modes. */
+    output->stream = fdopen(descriptor, "wb");
+    if (output->stream == NULL) {
         close(descriptor);
     }
-    return self->stream != NULL;
+    return output->stream != NULL;
 }
 
 static bool is_open_as(const struct stat *file, int descriptor)
@@ -164,78 +173,81 @@ static bool is_open_as(const struct stat *file, int descriptor)
     return fstat(descriptor, &opened) == 0 && same_file(file, &opened);
 }
 
-static bool open_stream(output_file *self, const char *path)
+static bool open_stream(output_file *output, const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0) {
-        return errno == ENOENT && open_temporary(self, path, new_file_mode());
+        return errno == ENOENT && open_temporary(output, path, new_file_mode());
     }
-    /* A rename would take a file away from under the shell that has redirected to it. */
+    /* A file that the shell has opened for a redirection is written directly. After a rename, the
+     * shell would still hold the old file. */
     if (S_ISCHR(file.st_mode) ? strcmp(path, "/dev/stdout") == 0
                               : is_open_as(&file, STDOUT_FILENO)) {
-        self->stream = stdout;
+        output->stream = stdout;
     } else if (!S_ISREG(file.st_mode) || is_open_as(&file, STDERR_FILENO) ||
                strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
-        self->stream = fopen(path, "ab");
+        output->stream = fopen(path, "ab");
     } else {
-        return access(path, W_OK) == 0 && open_temporary(self, path, file.st_mode & 0777);
+        return access(path, W_OK) == 0 && open_temporary(output, path, file.st_mode & 0777);
     }
-    return self->stream != NULL;
+    return output->stream != NULL;
 }
 
-bool output_open(output_file *self, const char *path, cli_error *error)
+bool output_open(output_file *output, const char *path, cli_error *error)
 {
     if (strcmp(path, "-") == 0) {
-        *self = (output_file){.stream = stdout, .name = "standard output"};
+        *output = (output_file){.stream = stdout, .name = "standard output"};
         return true;
     }
-    *self = (output_file){.name = path};
-    if (open_stream(self, path)) {
+    *output = (output_file){.name = path};
+    if (open_stream(output, path)) {
         return true;
     }
-    cannot_write(self, error);
-    output_close(self);
+    report_write_error(output, error);
+    output_close(output);
     return false;
 }
 
-bool output_check(const output_file *self, cli_error *error)
+bool output_check(const output_file *output, cli_error *error)
 {
-    return !ferror(self->stream) || cannot_write(self, error);
+    SL_ASSERT(output->stream != NULL);
+    return !ferror(output->stream) || report_write_error(output, error);
 }
 
-bool output_flush(output_file *self, cli_error *error)
+bool output_flush(output_file *output, cli_error *error)
 {
-    if (fflush(self->stream) != 0 ||
-        (self->temporary != NULL && fsync(fileno(self->stream)) != 0)) {
-        return cannot_write(self, error);
+    SL_ASSERT(output->stream != NULL);
+    if (fflush(output->stream) != 0 ||
+        (output->temporary != NULL && fsync(fileno(output->stream)) != 0)) {
+        return report_write_error(output, error);
     }
-    return output_check(self, error);
+    return output_check(output, error);
 }
 
-bool output_commit(output_file *self, cli_error *error)
+bool output_commit(output_file *output, cli_error *error)
 {
-    if (!output_flush(self, error)) {
+    if (!output_flush(output, error)) {
         return false;
     }
-    if (self->temporary == NULL) {
+    if (output->temporary == NULL) {
         return true;
     }
-    if (rename(self->temporary, self->target) != 0) {
-        return cannot_write(self, error);
+    if (rename(output->temporary, output->target) != 0) {
+        return report_write_error(output, error);
     }
-    forget_temporary(self);
+    unregister_temporary(output);
     return true;
 }
 
-void output_close(output_file *self)
+void output_close(output_file *output)
 {
-    if (self->stream != NULL && self->stream != stdout) {
-        (void)fclose(self->stream);
+    if (output->stream != NULL && output->stream != stdout) {
+        (void)fclose(output->stream);
     }
-    if (self->temporary != NULL) {
-        unlink(self->temporary);
-        forget_temporary(self);
+    if (output->temporary != NULL) {
+        unlink(output->temporary);
+        unregister_temporary(output);
     }
-    free(self->target);
-    *self = (output_file){0};
+    free(output->target);
+    *output = (output_file){0};
 }

@@ -1,5 +1,7 @@
-/* Output files that are whole or absent. A regular file is written under another name and renamed
- * at the end; a pipe or a device is written as it is; a symbolic link is followed. */
+/* Output files that are replaced atomically, so that a failed run never leaves a partial file. A
+ * regular file is written under a temporary name and renamed by output_commit. A pipe or a device
+ * is written directly, and a symbolic link is followed. The caller owns the output_file, which owns
+ * its stream and its temporary file until output_close. */
 #ifndef CLI_COMMON_OUTPUT_H
 #define CLI_COMMON_OUTPUT_H
 
@@ -9,30 +11,35 @@
 
 typedef struct output_file {
     FILE *stream;
-    const char *name;         /* for messages */
-    char *target, *temporary; /* NULL if it is written in place */
+    const char *name; /* Error messages call the file by this name. */
+    /* These are the final path and the temporary path. Both are NULL for a direct write. */
+    char *target, *temporary;
 } output_file;
 
-/* Once, from main: makes a closed pipe or a size limit fail the write, and makes an interrupt
- * remove the temporary files before it ends the process. */
+/* Installs the signal handlers; main calls it once. A closed pipe or a file size limit then fails
+ * the write instead of ending the process, and an interrupt removes the temporary files. */
 void output_handle_signals(void);
 
-/* `path` is "-" for standard output, and must outlive the output. */
-bool output_open(output_file *self, const char *path, cli_error *error);
+/* Opens `path` for writing, or standard output if it is "-". The path must outlive the output. */
+bool output_open(output_file *output, const char *path, cli_error *error);
 
-/* Whether every write so far went well. Call it right after writing, while errno has the cause. */
-bool output_check(const output_file *self, cli_error *error);
+/* Returns whether every write so far succeeded. Call it right after writing, while errno still
+ * holds the cause. */
+bool output_check(const output_file *output, cli_error *error);
 
-/* Gets all bytes onto the disk. With several outputs, flush them all before committing any. */
-bool output_flush(output_file *self, cli_error *error);
+/* Flushes the stream, and syncs a temporary file to the disk. With several outputs, flush them all
+ * before committing any, so that a full disk replaces none of them. */
+bool output_flush(output_file *output, cli_error *error);
 
-/* Flushes, and puts the file in its place. */
-bool output_commit(output_file *self, cli_error *error);
+/* Flushes the output, and renames its temporary file to the final path. */
+bool output_commit(output_file *output, cli_error *error);
 
-/* Always the last call, also on an all-zero output. Throws away what was not committed. */
-void output_close(output_file *self);
+/* Closes the output, and deletes its temporary file if it was not committed. This must always be
+ * the last call. It is safe on an output_file that is all zero. */
+void output_close(output_file *output);
 
-/* Whether writing to `path` would replace the regular file at `other`, which need not exist yet. */
+/* Returns whether writing to `path` would replace the regular file at `other`. Neither file needs
+ * to exist yet. */
 bool output_would_overwrite(const char *path, const char *other);
 
 #endif

@@ -1,19 +1,24 @@
+/* The table of a world's settings, and the creation of a world from them. */
 #include "cli/common/settings.h"
+
+#include "cli/common/array.h"
+#include "platform/assert.h"
 
 #define MEBIBYTE (UINT64_C(1) << 20)
 
-static bool option_parse_simd(const option_spec *self, const char *text, void *member,
+static bool option_parse_simd(const option_spec *option, const char *text, void *member,
                               cli_error *error)
 {
-    return option_parse_choice(self, text, member, error) &&
+    return option_parse_choice(option, text, member, error) &&
            (sightline_simd_available(*(sightline_simd *)member) ||
             error_bad_input(error, "this processor cannot run %s", text));
 }
 
-static bool option_parse_mebibytes(const option_spec *self, const char *text, void *member,
+/* Parses a number of mebibytes, and stores it as bytes in a uint64_t. */
+static bool option_parse_mebibytes(const option_spec *option, const char *text, void *member,
                                    cli_error *error)
 {
-    if (!option_parse_integer(self, text, member, error)) {
+    if (!option_parse_integer(option, text, member, error)) {
         return false;
     }
     *(uint64_t *)member *= MEBIBYTE;
@@ -65,37 +70,38 @@ world_settings settings_defaults(void)
                             .pairs = sightline_pair_defaults()};
 }
 
-flag_group settings_flags(world_settings *self)
+flag_group settings_flags(world_settings *settings)
 {
-    return (flag_group){"The world", settings_table, self, &self->given, 0};
+    return (flag_group){"The world", settings_table, settings, &settings->given, 0};
 }
 
-bool settings_want_pairs(const world_settings *self)
+bool settings_want_pairs(const world_settings *settings)
 {
-    return (self->given & PAIR_SETTINGS) != 0;
+    return (settings->given & PAIR_SETTINGS) != 0;
 }
 
-void settings_override(world_settings *self, const world_settings *overrides)
+void settings_override(world_settings *settings, const world_settings *overrides)
 {
-    /* A budget takes the place of a response, so it would outlive the override of one. */
+    /* The library prefers a budget to a response, so a new response must clear the old budget. */
     if (overrides->given & OPTION_BIT(SETTING_RESPONSE)) {
-        self->pairs.budget = 0;
+        settings->pairs.budget = 0;
     }
-    options_copy(settings_table, overrides->given, overrides, self);
-    self->given |= overrides->given;
+    options_copy(settings_table, overrides->given, overrides, settings);
+    settings->given |= overrides->given;
 }
 
-bool settings_create_world(const world_settings *self, sightline_map *map, sightline_world **world,
-                           cli_error *error)
+bool settings_create_world(const world_settings *settings, sightline_map *map,
+                           sightline_world **world, cli_error *error)
 {
-    sightline_world_options options = self->world;
+    sightline_world_options options = settings->world;
     options.map = map;
     *world = NULL;
     if (!check_status(sightline_world_create(&options, world), "create the world", error)) {
         return false;
     }
-    if (settings_want_pairs(self) &&
-        !check_status(sightline_pairs_enable(*world, &self->pairs), "turn the matrix on", error)) {
+    if (settings_want_pairs(settings) &&
+        !check_status(sightline_pairs_enable(*world, &settings->pairs), "turn the matrix on",
+                      error)) {
         sightline_world_destroy(*world);
         *world = NULL;
         return false;
@@ -106,11 +112,13 @@ bool settings_create_world(const world_settings *self, sightline_map *map, sight
 const char *simd_name(sightline_simd simd)
 {
     static const char *const names[] = {"auto", "scalar", "avx2", "neon"};
+    SL_ASSERT((size_t)simd < COUNT_OF(names));
     return names[simd];
 }
 
 const char *model_name(sightline_model model)
 {
     static const char *const names[] = {"open", "levels", "terrain", "range", "world"};
+    SL_ASSERT((size_t)model < COUNT_OF(names));
     return names[model];
 }

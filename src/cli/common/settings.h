@@ -1,4 +1,5 @@
-/* The settings of a world, as flags and scenario files give them. */
+/* The settings of a world, which come from command-line flags and from scenario files. A
+ * world_settings is a plain value that owns no memory. */
 #ifndef CLI_COMMON_SETTINGS_H
 #define CLI_COMMON_SETTINGS_H
 
@@ -6,7 +7,7 @@
 
 #include <sightline/sightline.h>
 
-/* Indices into settings_table, for OPTION_BIT. */
+/* These constants are the indices of settings_table, in its order. */
 enum {
     SETTING_GRID,
     SETTING_MAP,
@@ -28,6 +29,8 @@ enum {
     SETTING_MEMORY_BUDGET
 };
 
+/* These masks group the settings. The pace is how fast the visibility matrix is refreshed, given as
+ * a response in frames or as a budget of pairs for each frame. */
 #define TERRAIN_SETTINGS \
     (OPTION_BIT(SETTING_GRID) | OPTION_BIT(SETTING_MAP) | OPTION_BIT(SETTING_HEIGHTMAP))
 #define PACE_SETTINGS (OPTION_BIT(SETTING_RESPONSE) | OPTION_BIT(SETTING_BUDGET))
@@ -38,11 +41,11 @@ enum {
 typedef enum byte_order { BYTE_ORDER_LITTLE, BYTE_ORDER_BIG } byte_order;
 
 typedef struct world_settings {
-    uint64_t given;
+    uint64_t given; /* This mask has the OPTION_BIT of each setting that the user gave. */
     extent grid;
-    const char *map, *heightmap; /* paths, or NULL; not owned */
+    const char *map, *heightmap; /* These paths are borrowed, and may be NULL. */
     byte_order raw_byte_order;
-    sightline_world_options world; /* all but the size and the map */
+    sightline_world_options world; /* The size and the map are not set here. */
     sightline_pair_options pairs;
 } world_settings;
 
@@ -50,20 +53,21 @@ extern const option_spec settings_table[];
 
 world_settings settings_defaults(void);
 
-/* The flags that fill in `self`. */
-flag_group settings_flags(world_settings *self);
+/* Returns the flag group that stores its values in `settings`. */
+flag_group settings_flags(world_settings *settings);
 
-/* Whether any setting of the matrix was given, which turns it on. */
-bool settings_want_pairs(const world_settings *self);
+/* Returns whether the user gave any setting of the visibility matrix, which turns the matrix on. */
+bool settings_want_pairs(const world_settings *settings);
 
-/* Replaces the settings that `overrides` was given. */
-void settings_override(world_settings *self, const world_settings *overrides);
+/* Copies the settings that were given in `overrides` into `settings`. */
+void settings_override(world_settings *settings, const world_settings *overrides);
 
-/* A world on `map`, with the matrix on if it is wanted. `*world` is NULL after a failure. */
-bool settings_create_world(const world_settings *self, sightline_map *map, sightline_world **world,
-                           cli_error *error);
+/* Creates a world on `map`, and turns its matrix on if the settings ask for it. The caller owns
+ * `*world`, which is NULL after a failure. */
+bool settings_create_world(const world_settings *settings, sightline_map *map,
+                           sightline_world **world, cli_error *error);
 
-/* As the flags spell them. */
+/* These functions return the name of a value as flags and scenario files spell it. */
 const char *simd_name(sightline_simd simd);
 const char *model_name(sightline_model model);
 

@@ -26,7 +26,7 @@ static bool check_options(const playback_options *options, cli_error *error)
         return error_bad_input(error, "give either a scenario or --trace, not both");
     }
     if (options->scenario != NULL && options->trace.given != 0) {
-        const option_spec *flags = trace_flags(&(trace_options){0}).fields;
+        const option_spec *flags = trace_flags(&(trace_options){0}).table;
         return error_bad_input(error, "--%s is for traces, and does not apply to a scenario",
                                flags[sl_lowest_bit(options->trace.given)].name);
     }

@@ -174,7 +174,7 @@ bool resume_check_settings(const game_state *game, const playback_options *optio
     uint64_t trace_given = game->trace != NULL ? options->trace.given & TRACE_GAME_FLAGS : 0;
     return check_fields(game, settings_table, SETTINGS_OF_RULES, options->settings.given,
                         &game->settings, &saved->settings, error) &&
-           check_fields(game, trace_flags(&(trace_options){0}).fields, trace_given, trace_given,
+           check_fields(game, trace_flags(&(trace_options){0}).table, trace_given, trace_given,
                         &options->trace, &saved->trace.options, error) &&
            check_senses(game, error);
 }

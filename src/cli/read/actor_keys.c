@@ -1,37 +1,44 @@
+/* The table of an actor's keys, and the parsers for teams, kinds and angles. */
 #include "cli/read/actor_keys.h"
 
+#include "cli/common/array.h"
 #include "cli/common/numbers.h"
 #include "cli/read/line_reader.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#define OPTION(member) OPTION_MEMBER(sightline_actor_options, member)
+#define ACTOR_MEMBER(member) OPTION_MEMBER(sightline_actor_options, member)
 
-/* In the order of actor_key. Size and kinds are not one plain member, and are set by hand. */
-static const option_spec keys[] = {
-    {"team", NULL, NULL, option_parse_team, OPTION(team), 0, 0},
-    {"x", NULL, NULL, option_parse_real, OPTION(position.x), 0, 0},
-    {"y", NULL, NULL, option_parse_real, OPTION(position.y), 0, 0},
-    {"sight", NULL, NULL, option_parse_distance, OPTION(sight), 0, 0},
-    {"inner-sight", NULL, NULL, option_parse_distance, OPTION(inner_sight), 0, 0},
-    {"eye", NULL, NULL, option_parse_integer, OPTION(eye), 0, UINT16_MAX},
-    {"facing", NULL, NULL, option_parse_facing, OPTION(facing), 0, 0},
-    {"cone", NULL, NULL, option_parse_integer, OPTION(cone), 1, 360},
+/* This table is in the order of actor_key. The size and the kinds are parsed into a temporary
+ * value, so their offset is 0; see actor_values_set. */
+static const option_spec key_table[] = {
+    {"team", NULL, NULL, option_parse_team, ACTOR_MEMBER(team), 0, 0},
+    {"x", NULL, NULL, option_parse_real, ACTOR_MEMBER(position.x), 0, 0},
+    {"y", NULL, NULL, option_parse_real, ACTOR_MEMBER(position.y), 0, 0},
+    {"sight", NULL, NULL, option_parse_distance, ACTOR_MEMBER(sight), 0, 0},
+    {"inner-sight", NULL, NULL, option_parse_distance, ACTOR_MEMBER(inner_sight), 0, 0},
+    {"eye", NULL, NULL, option_parse_integer, ACTOR_MEMBER(eye), 0, UINT16_MAX},
+    {"facing", NULL, NULL, option_parse_facing, ACTOR_MEMBER(facing), 0, 0},
+    {"cone", NULL, NULL, option_parse_integer, ACTOR_MEMBER(cone), 1, 360},
     {"size", NULL, NULL, option_parse_extent, 0, sizeof(extent), 1, SIGHTLINE_MAX_ACTOR_SIDE},
     {"kinds", NULL, NULL, option_parse_kinds, 0, sizeof(kind_set), 0, 0},
-    {"hide-delay", NULL, NULL, option_parse_integer, OPTION(hide_delay), 0, UINT16_MAX},
-    {"flying", NULL, NULL, option_parse_bool, OPTION(flying), 0, 0},
-    {"stealth", NULL, NULL, option_parse_bool, OPTION(stealth), 0, 0},
-    {"blocks", NULL, NULL, option_parse_bool, OPTION(blocks), 0, 0},
-    {"ghost", NULL, NULL, option_parse_bool, OPTION(ghost), 0, 0},
-    {"always-visible", NULL, NULL, option_parse_bool, OPTION(always_visible), 0, 0},
-    {"passenger", NULL, NULL, option_parse_bool, OPTION(passenger), 0, 0},
+    {"hide-delay", NULL, NULL, option_parse_integer, ACTOR_MEMBER(hide_delay), 0, UINT16_MAX},
+    {"flying", NULL, NULL, option_parse_bool, ACTOR_MEMBER(flying), 0, 0},
+    {"stealth", NULL, NULL, option_parse_bool, ACTOR_MEMBER(stealth), 0, 0},
+    {"blocks", NULL, NULL, option_parse_bool, ACTOR_MEMBER(blocks), 0, 0},
+    {"ghost", NULL, NULL, option_parse_bool, ACTOR_MEMBER(ghost), 0, 0},
+    {"always-visible", NULL, NULL, option_parse_bool, ACTOR_MEMBER(always_visible), 0, 0},
+    {"passenger", NULL, NULL, option_parse_bool, ACTOR_MEMBER(passenger), 0, 0},
     {0}};
 
-static const uint32_t field_of_key[KEY_RANGE] = {
+_Static_assert(COUNT_OF(key_table) == KEY_RANGE + 1, "each key before KEY_RANGE has an entry");
+_Static_assert((int)KEY_COUNT <= MAX_TABLE_OPTIONS, "the keys fit a mask of options");
+
+static const uint32_t set_bit_of_key[KEY_RANGE] = {
     SIGHTLINE_SET_TEAM,           SIGHTLINE_SET_POSITION,    SIGHTLINE_SET_POSITION,
     SIGHTLINE_SET_SIGHT,          SIGHTLINE_SET_INNER_SIGHT, SIGHTLINE_SET_EYE,
     SIGHTLINE_SET_FACING,         SIGHTLINE_SET_CONE,        SIGHTLINE_SET_SIZE,
@@ -39,10 +46,10 @@ static const uint32_t field_of_key[KEY_RANGE] = {
     SIGHTLINE_SET_STEALTH,        SIGHTLINE_SET_BLOCKS,      SIGHTLINE_SET_GHOST,
     SIGHTLINE_SET_ALWAYS_VISIBLE, SIGHTLINE_SET_PASSENGER};
 
-void known_names_init(known_names *self)
+void known_names_init(known_names *names)
 {
-    *self = (known_names){.senses = {"sight", "detect", "radar", "jammer", "air-sight", "sonar"},
-                          .kinds = {"ground", "air", "underwater"}};
+    *names = (known_names){.senses = {"sight", "detect", "radar", "jammer", "air-sight", "sonar"},
+                           .kinds = {"ground", "air", "underwater"}};
 }
 
 static int find_name(const char names[][MAX_NAME_BYTES + 1], int count, const char *name)
@@ -55,22 +62,23 @@ static int find_name(const char names[][MAX_NAME_BYTES + 1], int count, const ch
     return -1;
 }
 
-int known_names_find_sense(const known_names *self, const char *name)
+int known_names_find_sense(const known_names *names, const char *name)
 {
-    return find_name(self->senses, SIGHTLINE_MAX_SENSES, name);
+    return find_name(names->senses, SIGHTLINE_MAX_SENSES, name);
 }
 
-int known_names_find_kind(const known_names *self, const char *name)
+int known_names_find_kind(const known_names *names, const char *name)
 {
-    return find_name(self->kinds, KIND_COUNT, name);
+    return find_name(names->kinds, KIND_COUNT, name);
 }
 
-bool option_parse_kinds(const option_spec *self, const char *text, void *member, cli_error *error)
+bool option_parse_kinds(const option_spec *option, const char *text, void *member, cli_error *error)
 {
-    (void)self;
+    (void)option;
     kind_set *set = member;
     set->bits = 0;
     do {
+        /* The extra byte keeps a name that is too long from matching once it is cut. */
         char word[MAX_NAME_BYTES + 2];
         int length = (int)strcspn(text, "+,");
         (void)snprintf(word, sizeof word, "%.*s", length, text);
@@ -88,9 +96,9 @@ bool option_parse_kinds(const option_spec *self, const char *text, void *member,
     return true;
 }
 
-bool option_parse_team(const option_spec *self, const char *text, void *member, cli_error *error)
+bool option_parse_team(const option_spec *option, const char *text, void *member, cli_error *error)
 {
-    (void)self;
+    (void)option;
     int64_t team = SIGHTLINE_TEAM_NONE;
     if (strcasecmp(text, "none") != 0 &&
         !parse_integer(text, 0, SIGHTLINE_MAX_TEAMS - 1, &team, error)) {
@@ -100,9 +108,10 @@ bool option_parse_team(const option_spec *self, const char *text, void *member, 
     return true;
 }
 
-bool option_parse_facing(const option_spec *self, const char *text, void *member, cli_error *error)
+bool option_parse_facing(const option_spec *option, const char *text, void *member,
+                         cli_error *error)
 {
-    (void)self;
+    (void)option;
     double degrees = 0;
     if (!parse_real(text, &degrees, error)) {
         return false;
@@ -113,7 +122,7 @@ bool option_parse_facing(const option_spec *self, const char *text, void *member
 
 int actor_key_find(const known_names *names, const char *name)
 {
-    int key = option_find(keys, name);
+    int key = option_find(key_table, name);
     if (key >= 0) {
         return key;
     }
@@ -123,37 +132,41 @@ int actor_key_find(const known_names *names, const char *name)
 
 const char *actor_key_name(const known_names *names, int key)
 {
-    return key < KEY_RANGE ? keys[key].name : names->senses[key - KEY_RANGE];
+    SL_ASSERT(key >= 0 && key < KEY_COUNT);
+    return key < KEY_RANGE ? key_table[key].name : names->senses[key - KEY_RANGE];
 }
 
-bool actor_values_set(actor_values *self, int key, const char *text, const known_names *names,
+bool actor_values_set(actor_values *values, int key, const char *text, const known_names *names,
                       cli_error *error)
 {
-    self->given |= OPTION_BIT(key);
+    SL_ASSERT(key >= 0 && key < KEY_COUNT);
+    values->given |= OPTION_BIT(key);
     if (key >= KEY_RANGE) {
-        return option_parse_distance(&keys[KEY_SIGHT], text, &self->ranges[key - KEY_RANGE], error);
+        return option_parse_distance(&key_table[KEY_SIGHT], text, &values->ranges[key - KEY_RANGE],
+                                     error);
     }
     if (key == KEY_SIZE) {
         extent size = {1, 1};
-        bool ok = option_set(&keys[key], text, &size, error);
-        self->options.width = size.width;
-        self->options.height = size.height;
+        bool ok = option_set(&key_table[key], text, &size, error);
+        values->options.width = size.width;
+        values->options.height = size.height;
         return ok;
     }
     if (key == KEY_KINDS) {
         kind_set kinds = {names, 0};
-        bool ok = option_set(&keys[key], text, &kinds, error);
-        self->options.kinds = kinds.bits;
+        bool ok = option_set(&key_table[key], text, &kinds, error);
+        values->options.kinds = kinds.bits;
         return ok;
     }
-    return option_set(&keys[key], text, &self->options, error);
+    return option_set(&key_table[key], text, &values->options, error);
 }
 
-uint32_t actor_values_set_mask(const actor_values *self)
+uint32_t actor_values_set_mask(const actor_values *values)
 {
-    uint32_t fields = 0;
-    for (uint64_t rest = self->given & (OPTION_BIT(KEY_RANGE) - 1); rest != 0; rest &= rest - 1) {
-        fields |= field_of_key[sl_lowest_bit(rest)];
+    uint32_t mask = 0;
+    for (uint64_t remaining = values->given & (OPTION_BIT(KEY_RANGE) - 1); remaining != 0;
+         remaining &= remaining - 1) {
+        mask |= set_bit_of_key[sl_lowest_bit(remaining)];
     }
-    return fields;
+    return mask;
 }

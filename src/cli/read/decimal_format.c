@@ -1,4 +1,8 @@
+/* Infers the decimal mark of a trace, and removes thousands separators. Here a "mark" is a point or
+ * a comma. */
 #include "cli/read/decimal_format.h"
+
+#include "platform/assert.h"
 
 #include <string.h>
 
@@ -9,23 +13,24 @@ static char other_mark(char mark)
     return mark == '.' ? ',' : '.';
 }
 
-/* How many groups of three, each after `mark`, follow the first one to three digits. The text must
- * end there or go on with the other mark; otherwise there are none. */
-static size_t count_groups(const char *text, char mark)
+/* Counts the groups of three digits that follow the leading digits, if `mark` separates thousands:
+ * "1,234,567.8" has two for a comma. It returns 0 if the text cannot be read in that way. */
+static size_t count_thousands_groups(const char *text, char mark)
 {
     text += *text == '-' || *text == '+';
-    size_t lead = strspn(text, digits);
-    if (lead < 1 || lead > 3 || *text == '0') {
+    size_t leading_digits = strspn(text, digits);
+    if (leading_digits < 1 || leading_digits > 3 || *text == '0') {
         return 0;
     }
     size_t groups = 0;
-    for (text += lead; *text == mark && strspn(text + 1, digits) == 3; text += 4) {
+    for (text += leading_digits; *text == mark && strspn(text + 1, digits) == 3; text += 4) {
         groups++;
     }
     return *text == '\0' || *text == other_mark(mark) ? groups : 0;
 }
 
-static void rewrite(char *text, char mark)
+/* Turns the decimal mark into a point, and deletes each thousands separator. */
+static void rewrite_with_point(char *text, char mark)
 {
     char *to = text;
     for (; *text != '\0'; text++) {
@@ -38,49 +43,52 @@ static void rewrite(char *text, char mark)
     *to = '\0';
 }
 
-/* Whether "1.234" or "1,234" is a fraction, going by the habits of such files. */
-static bool is_surely_fraction(const decimal_format *self, char mark, bool whole)
+/* Decides whether a number such as "1.234" or "1,234" can be taken as a fraction. While the decimal
+ * mark is unknown, the delimiter and the type of the column decide. */
+static bool reads_as_fraction(const decimal_format *format, char mark, bool expect_integer)
 {
-    if (self->mark != 0) {
-        return self->mark == mark && !(whole && self->ambiguous);
+    if (format->mark != 0) {
+        return format->mark == mark && !(expect_integer && format->ambiguous);
     }
     if (mark == ',') {
-        return self->delimiter == ';';
+        return format->delimiter == ';';
     }
-    return !whole || self->delimiter == ',';
+    return !expect_integer || format->delimiter == ',';
 }
 
-/* A number whose first mark is at `first`, and which is not just digits around the known one. */
-static bool settle(decimal_format *self, char *text, const char *first, bool whole,
-                   cli_error *error)
+/* Works out which decimal mark the number uses, checks it against the file's, and rewrites the
+ * number. */
+static bool infer_mark_and_rewrite(decimal_format *format, char *text, const char *first_mark,
+                                   bool expect_integer, cli_error *error)
 {
-    char mark = *first;
-    size_t groups = count_groups(text, mark);
-    bool more_marks = strpbrk(first + 1, ".,") != NULL;
-    if (more_marks && groups == 0) {
-        return true;
+    char mark = *first_mark;
+    size_t groups = count_thousands_groups(text, mark);
+    bool has_more_marks = strpbrk(first_mark + 1, ".,") != NULL;
+    if (has_more_marks && groups == 0) {
+        return true; /* The text is not a number, which the caller finds when it parses it. */
     }
-    if (more_marks || (groups > 0 && self->set_by_flag && mark != self->mark)) {
+    /* If the first mark separates thousands, the decimal mark is the other character. */
+    if (has_more_marks || (groups > 0 && format->set_by_flag && mark != format->mark)) {
         mark = other_mark(mark);
-    } else if (groups > 0 && !is_surely_fraction(self, mark, whole)) {
+    } else if (groups > 0 && !reads_as_fraction(format, mark, expect_integer)) {
         return error_bad_input(error,
                                "'%s' may be a fraction or thousands; give --decimal point or "
                                "--decimal comma",
                                text);
     }
-    if (self->mark != 0 && self->mark != mark) {
+    if (format->mark != 0 && format->mark != mark) {
         return error_bad_input(error, "'%.60s' has a decimal %s, but %s the other mark", text,
                                mark == '.' ? "point" : "comma",
-                               self->set_by_flag ? "--decimal gives" : "earlier numbers have");
+                               format->set_by_flag ? "--decimal gives" : "earlier numbers have");
     }
-    self->ambiguous = (self->mark == 0 || self->ambiguous) && groups > 0 && !more_marks &&
-                      mark == '.' && self->delimiter == ';';
-    self->mark = mark;
-    rewrite(text, mark);
+    format->ambiguous = (format->mark == 0 || format->ambiguous) && groups > 0 && !has_more_marks &&
+                        mark == '.' && format->delimiter == ';';
+    format->mark = mark;
+    rewrite_with_point(text, mark);
     return true;
 }
 
-static char *past_digits(char *text)
+static char *skip_digits(char *text)
 {
     while (*text >= '0' && *text <= '9') {
         text++;
@@ -88,18 +96,21 @@ static char *past_digits(char *text)
     return text;
 }
 
-bool decimal_format_normalize(decimal_format *self, char *text, bool whole, cli_error *error)
+bool decimal_format_normalize(decimal_format *format, char *text, bool expect_integer,
+                              cli_error *error)
 {
-    char *first = past_digits(text + (*text == '-' || *text == '+'));
-    if (*first != '.' && *first != ',') {
+    SL_ASSERT(format->mark == 0 || format->mark == '.' || format->mark == ',');
+    char *first_mark = skip_digits(text + (*text == '-' || *text == '+'));
+    if (*first_mark != '.' && *first_mark != ',') {
         return true;
     }
-    if (*first == self->mark && !self->ambiguous && *past_digits(first + 1) == '\0') {
-        if (*first == ',') {
-            *first = '.';
+    /* Most numbers are digits around the known mark, and need no inference. */
+    if (*first_mark == format->mark && !format->ambiguous && *skip_digits(first_mark + 1) == '\0') {
+        if (*first_mark == ',') {
+            *first_mark = '.';
         }
         return true;
     }
-    return first[strspn(first, "0123456789.,eE+-")] != '\0' ||
-           settle(self, text, first, whole, error);
+    return first_mark[strspn(first_mark, "0123456789.,eE+-")] != '\0' ||
+           infer_mark_and_rewrite(format, text, first_mark, expect_integer, error);
 }

@@ -1,39 +1,58 @@
-/* An order: one thing that a scenario or a trace asks for, read and checked but not yet done. */
+/* An input command is one action that a scenario or a trace asks for, parsed but not yet applied to
+ * a world. The readers produce the commands, and cli/playback applies them. A command is a plain
+ * value that owns no memory. */
 #ifndef CLI_READ_INPUT_COMMAND_H
 #define CLI_READ_INPUT_COMMAND_H
 
 #include "cli/read/actor_keys.h"
 
-/* An id as the file has it: a number, or in a trace also a name. */
+/* A label is an id as the input file spells it: a number, or in a trace possibly a name. */
 typedef struct label {
     uint64_t number;
-    const char *name; /* NULL for a number; lasts until the next order is read */
+    /* The name is NULL for a number. In a command it is valid until the next command is read. */
+    const char *name;
 } label;
 
+/* Each comment names the members of input_command that the kinds below it use. */
 typedef enum input_command_kind {
-    INPUT_SPAWN,         /* id, actor */
-    INPUT_SET,           /* id, actor */
-    INPUT_REMOVE,        /* id */
-    INPUT_UPDATE,        /* id, actor: a row of a trace, which spawns the id if it is new */
-    INPUT_DIE,           /* id, actor: the last row of a unit, which may never have lived */
-    INPUT_WALK,          /* id, walk */
-    INPUT_WALL,          /* edit */
-    INPUT_CLEAR,         /* edit */
-    INPUT_HEIGHT,        /* edit */
-    INPUT_BRUSH,         /* edit */
-    INPUT_SOURCE,        /* id, source */
-    INPUT_REMOVE_SOURCE, /* id */
-    INPUT_REVEAL,        /* source */
-    INPUT_REVEAL_ACTOR,  /* source: its team, frames and leader */
-    INPUT_SHARE,         /* teams */
-    INPUT_REVEAL_ALL,    /* teams */
-    INPUT_EXPLORE_ALL,   /* teams */
-    INPUT_FORGET,        /* teams */
-    INPUT_PACE,          /* pace */
-    INPUT_STEP,          /* step */
+    /* These kinds use `id` and `actor`. The last two are rows of a trace. */
+    INPUT_SPAWN,
+    INPUT_SET,
+    INPUT_UPDATE, /* The row spawns the actor if its id is new, and otherwise changes it. */
+    INPUT_DIE,    /* The row removes the actor, which need not exist. */
+
+    /* These kinds use `id` alone. */
+    INPUT_REMOVE,
+    INPUT_REMOVE_SOURCE,
+
+    /* This kind uses `walk`, and `id` for the first actor. */
+    INPUT_WALK,
+
+    /* These kinds use `edit`. */
+    INPUT_WALL,
+    INPUT_CLEAR,
+    INPUT_HEIGHT,
+    INPUT_BRUSH,
+
+    /* These kinds use `source`. */
+    INPUT_SOURCE, /* It also uses `id`. */
+    INPUT_REVEAL,
+    INPUT_REVEAL_ACTOR, /* Only the team, the frames and `parent_id` apply. */
+
+    /* These kinds use `teams`. */
+    INPUT_SHARE,
+    INPUT_REVEAL_ALL,
+    INPUT_EXPLORE_ALL,
+    INPUT_FORGET,
+
+    /* The first two kinds use `pace` and `step`, and the third uses nothing. */
+    INPUT_PACE,
+    INPUT_STEP,
     INPUT_REFRESH
 } input_command_kind;
 
+/* A walk moves the actors with ids up to `last_id` by `displacement`, in equal parts over `frames`
+ * frames. */
 typedef struct walk_command {
     uint64_t last_id;
     sightline_point displacement;
@@ -42,18 +61,18 @@ typedef struct walk_command {
 
 typedef struct edit_command {
     sightline_rect rect;
-    uint32_t value;
+    uint32_t value; /* The value is a wall's top, a ground height or a brush region. */
 } edit_command;
 
 typedef struct source_command {
-    sightline_source_options options; /* without the handle of its leader */
-    bool has_parent;
+    sightline_source_options options; /* The handle of the parent is not set. */
+    bool has_parent; /* The source is attached to the actor whose id is `parent_id`. */
     uint64_t parent_id;
 } source_command;
 
 typedef struct input_command {
     input_command_kind kind;
-    uint64_t line;
+    uint64_t line; /* The command comes from this line of the file. */
     label id;
     union {
         actor_values actor;
@@ -61,16 +80,16 @@ typedef struct input_command {
         edit_command edit;
         source_command source;
         struct {
-            uint32_t team, other;
+            uint32_t team, other; /* For INPUT_SHARE, `team` shares its vision with `other`. */
             bool on;
         } teams;
         struct {
             uint32_t response;
-            uint64_t budget;
+            uint64_t budget; /* A budget of pairs above 0 replaces the response. */
         } pace;
         struct {
             uint32_t count;
-            int64_t frame; /* in a trace, the number of this frame */
+            int64_t frame; /* A trace gives the number of the frame here. */
         } step;
     };
 } input_command;

@@ -1,20 +1,27 @@
+/* Splits a stream into lines, and refuses input that is not UTF-8 text of a sensible line
+ * length. */
 #include "cli/read/line_reader.h"
+
+#include "platform/assert.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
+static const char utf8_byte_order_mark[] = "\xEF\xBB\xBF";
 
-void line_reader_init(line_reader *self, FILE *stream)
+void line_reader_init(line_reader *reader, FILE *stream)
 {
-    self->stream = stream;
-    self->number = self->bytes_read = self->length = 0;
-    self->after_return = self->unterminated = false;
-    self->text[0] = '\0';
+    SL_ASSERT(stream != NULL);
+    reader->stream = stream;
+    reader->number = reader->bytes_read = reader->length = 0;
+    reader->after_carriage_return = reader->unterminated = false;
+    reader->text[0] = '\0';
 }
 
-static read_result refuse(int c, cli_error *error)
+/* Reports a zero byte, or else a line that is too long. The zero byte is the only test of the
+ * encoding: UTF-16 text and binary files almost always contain one, and UTF-8 text does not. */
+static read_result report_bad_line(int c, cli_error *error)
 {
     if (c == '\0') {
         error_bad_input(error,
@@ -25,45 +32,46 @@ static read_result refuse(int c, cli_error *error)
     return READ_FAILED;
 }
 
-read_result line_reader_next(line_reader *self, cli_error *error)
+read_result line_reader_next(line_reader *reader, cli_error *error)
 {
-    FILE *stream = self->stream;
+    FILE *stream = reader->stream;
     int c = getc_unlocked(stream);
-    if (c == '\n' && self->after_return) {
-        self->bytes_read++;
+    if (c == '\n' && reader->after_carriage_return) {
+        reader->bytes_read++;
         c = getc_unlocked(stream);
     }
     if (c == EOF && !ferror(stream)) {
         return READ_END;
     }
 
-    self->number++;
+    reader->number++;
     size_t length = 0;
     for (; c != '\n' && c != '\r' && c != EOF; c = getc_unlocked(stream)) {
         if (c == '\0' || length == MAX_LINE_BYTES) {
-            return refuse(c, error);
+            return report_bad_line(c, error);
         }
-        self->text[length++] = (char)c;
+        reader->text[length++] = (char)c;
     }
     if (c == EOF && ferror(stream)) {
         error_failure(error, "cannot read: %s", strerror(errno));
         return READ_FAILED;
     }
-    self->text[length] = '\0';
-    self->bytes_read += length + 1;
-    self->after_return = c == '\r';
-    self->unterminated = c == EOF;
+    reader->text[length] = '\0';
+    reader->bytes_read += length + 1;
+    reader->after_carriage_return = c == '\r';
+    reader->unterminated = c == EOF;
 
-    /* On any line, since files that are joined end to end keep their marks. */
-    size_t mark = sizeof byte_order_mark - 1;
-    if (strncmp(self->text, byte_order_mark, mark) == 0) {
-        length -= mark;
-        memmove(self->text, self->text + mark, length + 1);
+    /* A byte-order mark is dropped from any line, because concatenated files keep theirs. */
+    size_t mark_bytes = sizeof utf8_byte_order_mark - 1;
+    if (strncmp(reader->text, utf8_byte_order_mark, mark_bytes) == 0) {
+        length -= mark_bytes;
+        memmove(reader->text, reader->text + mark_bytes, length + 1);
     }
-    self->length = length;
+    reader->length = length;
     return READ_OK;
 }
 
+/* Tests for U+00A0 in UTF-8. Spreadsheets and web pages often use it in place of a space. */
 static bool is_no_break_space(const char *text)
 {
     return text[0] == '\xC2' && text[1] == '\xA0';

@@ -1,24 +1,29 @@
+/* Most settings of a scenario are parsed through settings_table, as the flags are. The lines
+ * `pairs`, `kind` and `sense` have their own syntax. */
 #include "cli/read/settings_parser.h"
+
+#include "platform/assert.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void settings_parser_init(settings_parser *self, const char *file)
+void settings_parser_init(settings_parser *parser, const char *file)
 {
-    *self = (settings_parser){.settings = settings_defaults(), .file = file};
-    known_names_init(&self->names);
+    *parser = (settings_parser){.settings = settings_defaults(), .file = file};
+    known_names_init(&parser->names);
 }
 
-void settings_parser_free(settings_parser *self)
+void settings_parser_free(settings_parser *parser)
 {
-    free(self->paths[SETTING_MAP]);
-    free(self->paths[SETTING_HEIGHTMAP]);
+    free(parser->paths[SETTING_MAP]);
+    free(parser->paths[SETTING_HEIGHTMAP]);
 }
 
-/* The settings up to SETTING_TEAMS are commands by the names of their flags. */
-static int plain_setting(const char *command)
+/* Returns the SETTING_ index of a command word, or -1. The settings up to SETTING_TEAMS have the
+ * same names in a scenario as on the command line. */
+static int find_table_setting(const char *command)
 {
     int index = option_find(settings_table, command);
     return index <= SETTING_TEAMS ? index : -1;
@@ -26,54 +31,64 @@ static int plain_setting(const char *command)
 
 bool is_setting(const char *command)
 {
-    return plain_setting(command) >= 0 || names_match(command, "pairs") ||
+    return find_table_setting(command) >= 0 || names_match(command, "pairs") ||
            names_match(command, "sense") || names_match(command, "kind");
 }
 
 bool is_terrain_setting(const char *command)
 {
-    int index = plain_setting(command);
+    int index = find_table_setting(command);
     return index >= 0 && (OPTION_BIT(index) & TERRAIN_SETTINGS) != 0;
 }
 
-static bool take_path(settings_parser *self, int index, char *path, cli_error *error)
+/* Sets the map or the heightmap. The path may use backslashes, and is relative to the scenario's
+ * folder. */
+static bool parse_path(settings_parser *parser, int index, char *path, cli_error *error)
 {
+    SL_ASSERT(index == SETTING_MAP || index == SETTING_HEIGHTMAP);
+    SL_ASSERT(parser->paths[index] == NULL);
     if (*path == '\0') {
         return error_bad_input(error, "expected: %s FILE", settings_table[index].name);
     }
     for (char *c = strchr(path, '\\'); c != NULL; c = strchr(c, '\\')) {
         *c = '/';
     }
-    const char *slash = strrchr(self->file, '/');
-    int folder = path[0] == '/' || slash == NULL ? 0 : (int)(slash + 1 - self->file);
+    const char *slash = strrchr(parser->file, '/');
+    int folder_length = path[0] == '/' || slash == NULL ? 0 : (int)(slash + 1 - parser->file);
     char *joined = NULL;
-    if (asprintf(&joined, "%.*s%s", folder, self->file, path) < 0) {
+    if (asprintf(&joined, "%.*s%s", folder_length, parser->file, path) < 0) {
         return error_out_of_memory(error);
     }
-    self->paths[index] = joined;
-    return option_set(&settings_table[index], joined, &self->settings, error);
+    parser->paths[index] = joined;
+    return option_set(&settings_table[index], joined, &parser->settings, error);
 }
 
-static bool take_value(settings_parser *self, int index, const line_tokens *line, cli_error *error)
+/* Parses a setting that has one value. The grid may also be written as two, "W H". */
+static bool parse_table_setting(settings_parser *parser, int index, const line_tokens *tokens,
+                                cli_error *error)
 {
     const option_spec *setting = &settings_table[index];
-    char text[80];
-    bool two_sides =
-        index == SETTING_GRID && (line->value_count != 1 || strpbrk(line->values[0], "xX") == NULL);
-    (void)snprintf(text, sizeof text, "%s %s", setting->name, two_sides ? "W H" : setting->value);
-    if (!tokens_check_form(line, two_sides ? 2 : 1, text, error)) {
+    char usage[80];
+    bool is_width_and_height = index == SETTING_GRID && (tokens->value_count != 1 ||
+                                                         strpbrk(tokens->values[0], "xX") == NULL);
+    (void)snprintf(usage, sizeof usage, "%s %s", setting->name,
+                   is_width_and_height ? "W H" : setting->value_syntax);
+    if (!tokens_check_form(tokens, is_width_and_height ? 2 : 1, usage, error)) {
         return false;
     }
-    if (two_sides) {
-        (void)snprintf(text, sizeof text, "%.38sx%.38s", line->values[0], line->values[1]);
+    char text[80];
+    if (is_width_and_height) {
+        (void)snprintf(text, sizeof text, "%.38sx%.38s", tokens->values[0], tokens->values[1]);
     }
-    return option_set(setting, two_sides ? text : line->values[0], &self->settings, error) ||
+    return option_set(setting, is_width_and_height ? text : tokens->values[0], &parser->settings,
+                      error) ||
            error_add_context(error, "%s", setting->name);
 }
 
-/* The keys of `pairs` are the settings from SETTING_RESPONSE on, by shorter names. */
-static bool fill_pairs(const line_tokens *line, world_settings *into, uint64_t *given,
-                       cli_error *error)
+/* Parses the keys of a `pairs` line. They are the settings from SETTING_RESPONSE on, under shorter
+ * names. `*given` receives a mask of SETTING_ indices. */
+static bool parse_pair_keys(const line_tokens *tokens, world_settings *settings, uint64_t *given,
+                            cli_error *error)
 {
     static const char *const names[] = {"response", "budget", "range", "who", "rules"};
     enum { COUNT = sizeof names / sizeof *names };
@@ -82,9 +97,9 @@ static bool fill_pairs(const line_tokens *line, world_settings *into, uint64_t *
         keys[i] = settings_table[SETTING_RESPONSE + i];
         keys[i].name = names[i];
     }
-    if (!tokens_check_form(line, 0, "pairs [response=K] [range=sight|all] [who=all|enemies]",
+    if (!tokens_check_form(tokens, 0, "pairs [response=K] [range=sight|all] [who=all|enemies]",
                            error) ||
-        !tokens_parse_pairs(line, keys, into, given, error)) {
+        !tokens_parse_pairs(tokens, keys, settings, given, error)) {
         return false;
     }
     *given <<= SETTING_RESPONSE;
@@ -92,35 +107,37 @@ static bool fill_pairs(const line_tokens *line, world_settings *into, uint64_t *
            error_bad_input(error, "give either response= or budget=");
 }
 
-static bool take_pairs(settings_parser *self, const line_tokens *line, cli_error *error)
+static bool parse_pairs_setting(settings_parser *parser, const line_tokens *tokens,
+                                cli_error *error)
 {
     world_settings pairs = settings_defaults();
-    if (!fill_pairs(line, &pairs, &pairs.given, error)) {
+    if (!parse_pair_keys(tokens, &pairs, &pairs.given, error)) {
         return false;
     }
+    /* A `pairs` line without keys turns the matrix on with the default response. */
     if (pairs.given == 0) {
         pairs.given = OPTION_BIT(SETTING_RESPONSE);
     }
-    settings_override(&self->settings, &pairs);
+    settings_override(&parser->settings, &pairs);
     return true;
 }
 
-bool parse_pace(const line_tokens *line, input_command *parsed, cli_error *error)
+bool parse_pace(const line_tokens *tokens, input_command *command, cli_error *error)
 {
     world_settings pace = settings_defaults();
-    if (!fill_pairs(line, &pace, &pace.given, error)) {
+    if (!parse_pair_keys(tokens, &pace, &pace.given, error)) {
         return false;
     }
     if (pace.given == 0 || (pace.given & ~PACE_SETTINGS) != 0) {
         return error_bad_input(error, "once play has begun, pairs takes only response= or budget=");
     }
-    parsed->kind = INPUT_PACE;
-    parsed->pace.response = pace.pairs.response;
-    parsed->pace.budget = pace.pairs.budget;
+    command->kind = INPUT_PACE;
+    command->pace.response = pace.pairs.response;
+    command->pace.budget = pace.pairs.budget;
     return true;
 }
 
-/* Gives the name the first free place in the list. */
+/* Checks a new name of a sense or a kind, and stores it in the first unused entry. */
 static bool add_name(char names[][MAX_NAME_BYTES + 1], int count, const char *name,
                      cli_error *error)
 {
@@ -145,37 +162,38 @@ static bool add_name(char names[][MAX_NAME_BYTES + 1], int count, const char *na
                            name, count);
 }
 
-static bool take_kind(settings_parser *self, const line_tokens *line, cli_error *error)
+static bool parse_kind(settings_parser *parser, const line_tokens *tokens, cli_error *error)
 {
-    if (!tokens_check_form(line, 1, "kind NAME", error)) {
+    if (!tokens_check_form(tokens, 1, "kind NAME", error)) {
         return false;
     }
-    return known_names_find_kind(&self->names, line->values[0]) >= 0 ||
-           add_name(self->names.kinds, KIND_COUNT, line->values[0], error);
+    return known_names_find_kind(&parser->names, tokens->values[0]) >= 0 ||
+           add_name(parser->names.kinds, KIND_COUNT, tokens->values[0], error);
 }
 
-/* A new sense starts as plain sight that finds everything. */
-static bool add_sense(settings_parser *self, const char *name, cli_error *error)
+/* Adds a sense that sees every kind with the world's model, until its keys say otherwise. */
+static bool add_sense(settings_parser *parser, const char *name, cli_error *error)
 {
-    if (actor_key_find(&self->names, name) >= 0) {
+    if (actor_key_find(&parser->names, name) >= 0) {
         return error_bad_input(error, "'%s' is a key of spawn, so it cannot name a sense", name);
     }
-    if (!add_name(self->names.senses, SIGHTLINE_MAX_SENSES, name, error)) {
+    if (!add_name(parser->names.senses, SIGHTLINE_MAX_SENSES, name, error)) {
         return false;
     }
-    self->settings.world.senses[known_names_find_sense(&self->names, name)] =
+    parser->settings.world.senses[known_names_find_sense(&parser->names, name)] =
         (sightline_sense){.effect = SIGHTLINE_EFFECT_SEE,
                           .model = SIGHTLINE_MODEL_OF_WORLD,
                           .finds = SIGHTLINE_KIND_ALL};
     return true;
 }
 
+/* The keys of a `sense` line are parsed into this struct, since the kinds need their names. */
 typedef struct sense_values {
     sightline_sense sense;
     kind_set finds;
 } sense_values;
 
-static bool take_sense(settings_parser *self, const line_tokens *line, cli_error *error)
+static bool parse_sense(settings_parser *parser, const line_tokens *tokens, cli_error *error)
 {
     static const option_spec keys[] = {
         {"finds", NULL, NULL, option_parse_kinds, OPTION_MEMBER(sense_values, finds), 0, 0},
@@ -188,21 +206,22 @@ static bool take_sense(settings_parser *self, const line_tokens *line, cli_error
         {"with-sight", NULL, NULL, option_parse_bool, OPTION_MEMBER(sense_values, sense.with_sight),
          0, 0},
         {0}};
-    if (!tokens_check_form(line, 1, "sense NAME [KEY=VALUE ...]", error)) {
+    enum { SENSE_KEY_FINDS };
+    if (!tokens_check_form(tokens, 1, "sense NAME [KEY=VALUE ...]", error)) {
         return false;
     }
-    const char *name = line->values[0];
-    if (known_names_find_sense(&self->names, name) < 0 && !add_sense(self, name, error)) {
+    const char *name = tokens->values[0];
+    if (known_names_find_sense(&parser->names, name) < 0 && !add_sense(parser, name, error)) {
         return false;
     }
-    int index = known_names_find_sense(&self->names, name);
-    sightline_sense *sense = &self->settings.world.senses[index];
-    sense_values values = {*sense, {&self->names, sense->finds}};
+    int index = known_names_find_sense(&parser->names, name);
+    sightline_sense *sense = &parser->settings.world.senses[index];
+    sense_values values = {*sense, {&parser->names, sense->finds}};
     uint64_t given = 0;
-    if (!tokens_parse_pairs(line, keys, &values, &given, error)) {
+    if (!tokens_parse_pairs(tokens, keys, &values, &given, error)) {
         return false;
     }
-    if (index == SIGHTLINE_SENSE_SIGHT && (given & ~OPTION_BIT(0)) != 0) {
+    if (index == SIGHTLINE_SENSE_SIGHT && (given & ~OPTION_BIT(SENSE_KEY_FINDS)) != 0) {
         return error_bad_input(error, "of the sense 'sight', only finds= can be changed");
     }
     *sense = values.sense;
@@ -210,32 +229,33 @@ static bool take_sense(settings_parser *self, const line_tokens *line, cli_error
     return true;
 }
 
-bool settings_parser_parse_line(settings_parser *self, line_tokens *line, char *rest,
-                                uint64_t number, cli_error *error)
+bool settings_parser_parse_line(settings_parser *parser, line_tokens *tokens, char *arguments,
+                                uint64_t line_number, cli_error *error)
 {
-    int index = plain_setting(line->command);
+    SL_ASSERT(is_setting(tokens->command) && line_number > 0);
+    int index = find_table_setting(tokens->command);
     if (index >= 0 && index <= SETTING_HEIGHTMAP) {
-        if (self->lines[index] != 0) {
-            return error_bad_input(error, "%s was already given in line %llu", line->command,
-                                   (unsigned long long)self->lines[index]);
+        if (parser->lines[index] != 0) {
+            return error_bad_input(error, "%s was already given in line %llu", tokens->command,
+                                   (unsigned long long)parser->lines[index]);
         }
-        self->lines[index] = number;
+        parser->lines[index] = line_number;
     }
     if (index >= 0) {
-        self->settings.given |= OPTION_BIT(index);
+        parser->settings.given |= OPTION_BIT(index);
     }
     if (index == SETTING_MAP || index == SETTING_HEIGHTMAP) {
-        return take_path(self, index, unquote_path(rest), error);
+        return parse_path(parser, index, unquote_path(arguments), error);
     }
-    if (!tokenize_arguments(line, rest, error)) {
+    if (!tokenize_arguments(tokens, arguments, error)) {
         return false;
     }
     if (index >= 0) {
-        return take_value(self, index, line, error);
+        return parse_table_setting(parser, index, tokens, error);
     }
-    if (names_match(line->command, "pairs")) {
-        return take_pairs(self, line, error);
+    if (names_match(tokens->command, "pairs")) {
+        return parse_pairs_setting(parser, tokens, error);
     }
-    return names_match(line->command, "kind") ? take_kind(self, line, error)
-                                              : take_sense(self, line, error);
+    return names_match(tokens->command, "kind") ? parse_kind(parser, tokens, error)
+                                                : parse_sense(parser, tokens, error);
 }

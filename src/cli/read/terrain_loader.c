@@ -1,32 +1,15 @@
+/* Opens terrain files, and chooses the reader for each by its first byte or its extension. */
 #include "cli/read/terrain_loader.h"
 
 #include "cli/read/line_reader.h"
 #include "cli/read/terrain_formats.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { PNG_FIRST_BYTE = 0x89 };
 
-bool terrain_set_size(terrain_data *self, uint64_t width, uint64_t height, cli_error *error)
-{
-    if (width < 1 || height < 1 || width > SIGHTLINE_MAX_SIDE || height > SIGHTLINE_MAX_SIDE) {
-        return error_bad_input(error,
-                               "%" PRIu64 " x %" PRIu64 " cells: the limit is 1 to %d a side",
-                               width, height, SIGHTLINE_MAX_SIDE);
-    }
-    if (self->width != 0 && (width != self->width || height != self->height)) {
-        return error_bad_input(
-            error, "unequal sizes: it is %" PRIu64 " x %" PRIu64 " cells, but the %s is %u x %u",
-            width, height, self->walls != NULL ? "map" : "grid", self->width, self->height);
-    }
-    self->width = (uint32_t)width;
-    self->height = (uint32_t)height;
-    return true;
-}
-
+/* Peeks at the first byte. One byte can be pushed back on any stream, even on a pipe. */
 static bool starts_like_png(FILE *stream)
 {
     return ungetc(getc(stream), stream) == PNG_FIRST_BYTE;
@@ -38,21 +21,22 @@ static bool has_extension(const char *path, const char *extension)
     return dot != NULL && strcasecmp(dot, extension) == 0;
 }
 
-static bool load_walls(terrain_data *self, const char *path, cli_error *error)
+static bool load_walls(terrain_data *terrain, const char *path, cli_error *error)
 {
     FILE *stream = input_open(path, error);
     if (stream == NULL) {
         return false;
     }
     bool ok = starts_like_png(stream) || has_extension(path, ".png")
-                  ? read_png_walls(stream, path, self, error)
-                  : read_moving_ai_walls(stream, path, self, error);
+                  ? read_png_walls(stream, path, terrain, error)
+                  : read_moving_ai_walls(stream, path, terrain, error);
     (void)fclose(stream);
     return ok;
 }
 
-/* A raw file may start with any byte, so only its name tells. */
-static bool load_heights(terrain_data *self, const char *path, byte_order order, cli_error *error)
+/* A raw file may start with any byte, so only its extension identifies it. */
+static bool load_heights(terrain_data *terrain, const char *path, byte_order raw_byte_order,
+                         cli_error *error)
 {
     FILE *stream = input_open(path, error);
     if (stream == NULL) {
@@ -60,9 +44,9 @@ static bool load_heights(terrain_data *self, const char *path, byte_order order,
     }
     bool ok = false;
     if (has_extension(path, ".raw") || has_extension(path, ".r16")) {
-        ok = read_raw_heights(stream, path, order, self, error);
+        ok = read_raw_heights(stream, path, raw_byte_order, terrain, error);
     } else if (starts_like_png(stream)) {
-        ok = read_png_heights(stream, path, self, error);
+        ok = read_png_heights(stream, path, terrain, error);
     } else {
         error_bad_input(error, "%s: not a PNG, nor named .raw or .r16 as 16-bit raw heights are",
                         path);
@@ -71,39 +55,25 @@ static bool load_heights(terrain_data *self, const char *path, byte_order order,
     return ok;
 }
 
-bool terrain_load(terrain_data *self, const world_settings *from, int *culprit, cli_error *error)
+bool terrain_load(terrain_data *terrain, const world_settings *settings, int *failed_setting,
+                  cli_error *error)
 {
     int unused = 0;
-    if (culprit == NULL) {
-        culprit = &unused;
+    if (failed_setting == NULL) {
+        failed_setting = &unused;
     }
-    *self = (terrain_data){.width = from->grid.width, .height = from->grid.height};
+    *terrain = (terrain_data){.width = settings->grid.width, .height = settings->grid.height};
 
-    *culprit = SETTING_MAP;
-    if (from->map != NULL && !load_walls(self, from->map, error)) {
+    *failed_setting = SETTING_MAP;
+    if (settings->map != NULL && !load_walls(terrain, settings->map, error)) {
         return false;
     }
-    *culprit = SETTING_HEIGHTMAP;
-    if (from->heightmap != NULL &&
-        !load_heights(self, from->heightmap, from->raw_byte_order, error)) {
+    *failed_setting = SETTING_HEIGHTMAP;
+    if (settings->heightmap != NULL &&
+        !load_heights(terrain, settings->heightmap, settings->raw_byte_order, error)) {
         return false;
     }
-    *culprit = SETTING_GRID;
-    return self->width != 0 ||
+    *failed_setting = SETTING_GRID;
+    return terrain->width != 0 ||
            error_bad_input(error, "the world has no size: give a grid, a map or a heightmap");
-}
-
-bool terrain_create_map(const terrain_data *self, sightline_map **map, cli_error *error)
-{
-    sightline_map_options options = sightline_map_defaults(self->width, self->height);
-    options.walls = self->walls;
-    options.heights = self->heights;
-    return check_status(sightline_map_create(&options, map), "create the map", error);
-}
-
-void terrain_free(terrain_data *self)
-{
-    free(self->walls);
-    free(self->heights);
-    *self = (terrain_data){0};
 }

@@ -1,14 +1,16 @@
-/* The grid maps of the Moving AI Lab: a few header lines, "map", and a character for each cell. */
+/* Reads walls from the grid maps of the Moving AI Lab. A file has a few header lines, the line
+ * "map", and then one line for each row with one character for each cell. */
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
 #include "cli/read/line_reader.h"
 #include "cli/read/terrain_formats.h"
+#include "platform/assert.h"
 
 #include <string.h>
 #include <strings.h>
 
-/* The next line that is not blank, trimmed. */
-static read_result next_text(line_reader *lines, char **text, cli_error *error)
+/* Reads the next line that is not blank, and points `*text` to it with its spaces trimmed. */
+static read_result next_nonblank_line(line_reader *lines, char **text, cli_error *error)
 {
     read_result result;
     while ((result = line_reader_next(lines, error)) == READ_OK) {
@@ -20,7 +22,7 @@ static read_result next_text(line_reader *lines, char **text, cli_error *error)
     return result;
 }
 
-static bool take_header_line(char *text, int64_t *width, int64_t *height, cli_error *error)
+static bool parse_header_line(char *text, int64_t *width, int64_t *height, cli_error *error)
 {
     char *value = text + strcspn(text, " \t");
     if (*value != '\0') {
@@ -41,14 +43,15 @@ static bool take_header_line(char *text, int64_t *width, int64_t *height, cli_er
            error_add_context(error, "%s", text);
 }
 
-static bool read_header(line_reader *lines, terrain_data *into, cli_error *error)
+static bool read_header(line_reader *lines, terrain_data *terrain, cli_error *error)
 {
     int64_t width = 0;
     int64_t height = 0;
     char *text = NULL;
     read_result result;
-    while ((result = next_text(lines, &text, error)) == READ_OK && strcasecmp(text, "map") != 0) {
-        if (!take_header_line(text, &width, &height, error)) {
+    while ((result = next_nonblank_line(lines, &text, error)) == READ_OK &&
+           strcasecmp(text, "map") != 0) {
+        if (!parse_header_line(text, &width, &height, error)) {
             return false;
         }
     }
@@ -61,10 +64,10 @@ static bool read_header(line_reader *lines, terrain_data *into, cli_error *error
     if (width == 0 || height == 0) {
         return error_bad_input(error, "the header gives no %s", width == 0 ? "width" : "height");
     }
-    return terrain_set_size(into, (uint64_t)width, (uint64_t)height, error);
+    return terrain_set_size(terrain, (uint64_t)width, (uint64_t)height, error);
 }
 
-static bool take_row(const char *text, uint32_t width, uint8_t *walls, cli_error *error)
+static bool parse_row(const char *text, uint32_t width, uint8_t *walls, cli_error *error)
 {
     size_t length = strspn(text, "@OT.GSW");
     if (text[length] != '\0') {
@@ -80,36 +83,39 @@ static bool take_row(const char *text, uint32_t width, uint8_t *walls, cli_error
     return true;
 }
 
-/* Memory follows the rows that are there, not the size that the header claims. */
-static bool read_rows(line_reader *lines, terrain_data *into, cli_error *error)
+/* The layer grows as rows arrive, so a small file whose header claims a huge size takes little
+ * memory. */
+static bool read_rows(line_reader *lines, terrain_data *terrain, cli_error *error)
 {
     size_t capacity = 0;
-    uint32_t rows = 0;
+    uint32_t row_count = 0;
     char *text = NULL;
     read_result result;
-    while ((result = next_text(lines, &text, error)) == READ_OK) {
-        if (rows == into->height) {
-            return error_bad_input(error, "more rows than the height of %u", into->height);
+    while ((result = next_nonblank_line(lines, &text, error)) == READ_OK) {
+        if (row_count == terrain->height) {
+            return error_bad_input(error, "more rows than the height of %u", terrain->height);
         }
-        uint8_t *walls = array_reserve(into->walls, &capacity, rows + 1, into->width);
+        uint8_t *walls = array_reserve(terrain->walls, &capacity, row_count + 1, terrain->width);
         if (walls == NULL) {
             return error_out_of_memory(error);
         }
-        into->walls = walls;
-        if (!take_row(text, into->width, walls + (size_t)rows++ * into->width, error)) {
+        terrain->walls = walls;
+        if (!parse_row(text, terrain->width, walls + (size_t)row_count++ * terrain->width, error)) {
             return false;
         }
     }
-    if (result == READ_END && rows < into->height) {
-        return error_bad_input(error, "the file ends after %u of its %u rows", rows, into->height);
+    if (result == READ_END && row_count < terrain->height) {
+        return error_bad_input(error, "the file ends after %u of its %u rows", row_count,
+                               terrain->height);
     }
     return result == READ_END;
 }
 
-bool read_moving_ai_walls(FILE *stream, const char *name, terrain_data *into, cli_error *error)
+bool read_moving_ai_walls(FILE *stream, const char *name, terrain_data *terrain, cli_error *error)
 {
+    SL_ASSERT(terrain->walls == NULL);
     line_reader lines;
     line_reader_init(&lines, stream);
-    return (read_header(&lines, into, error) && read_rows(&lines, into, error)) ||
+    return (read_header(&lines, terrain, error) && read_rows(&lines, terrain, error)) ||
            error_add_location(error, name, lines.number);
 }

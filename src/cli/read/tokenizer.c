@@ -1,14 +1,18 @@
+/* Splits the lines of a scenario into tokens, and checks the tokens against the form of a
+ * command. */
 #include "cli/read/tokenizer.h"
 
 #include "cli/read/line_reader.h"
+#include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <string.h>
 
 static const char blanks[] = " \t";
 
-/* Also turns the no-break spaces of text from web pages into plain ones. */
-static void cut_comment(char *line)
+/* Ends the line at the first '#' outside quotes. It also replaces each UTF-8 no-break space outside
+ * quotes, as text copied from a web page may contain them. */
+static void strip_comment(char *line)
 {
     bool quoted = false;
     for (char *c = line; *c != '\0'; c++) {
@@ -23,103 +27,106 @@ static void cut_comment(char *line)
     }
 }
 
-char *tokenize_command(line_tokens *self, char *line)
+char *tokenize_command(line_tokens *tokens, char *line)
 {
-    cut_comment(line);
+    strip_comment(line);
     line = trim(line);
-    self->command = *line != '\0' ? line : NULL;
-    self->value_count = self->pair_count = 0;
-    char *rest = line + strcspn(line, blanks);
-    if (*rest != '\0') {
-        *rest++ = '\0';
+    tokens->command = *line != '\0' ? line : NULL;
+    tokens->value_count = tokens->pair_count = 0;
+    char *arguments = line + strcspn(line, blanks);
+    if (*arguments != '\0') {
+        *arguments++ = '\0';
     }
-    return trim(rest);
+    return trim(arguments);
 }
 
-/* Ends the word at `*rest` and moves on to the next. Returns whether '=' stood between them. */
-static bool end_word(char **rest)
+/* Terminates the word at `*cursor`, and moves the cursor to the next word. It returns whether '='
+ * stands between the two. */
+static bool terminate_word(char **cursor)
 {
-    char *end = *rest + strcspn(*rest, " \t=");
+    char *end = *cursor + strcspn(*cursor, " \t=");
     char *next = end + strspn(end, blanks);
-    bool equals = *next == '=';
-    if (equals) {
+    bool has_equals = *next == '=';
+    if (has_equals) {
         next += 1 + strspn(next + 1, blanks);
     }
     *end = '\0';
-    *rest = next;
-    return equals;
+    *cursor = next;
+    return has_equals;
 }
 
-bool tokenize_arguments(line_tokens *self, char *rest, cli_error *error)
+bool tokenize_arguments(line_tokens *tokens, char *arguments, cli_error *error)
 {
-    while (*rest != '\0') {
-        if (self->value_count + self->pair_count == MAX_WORDS) {
-            return error_bad_input(error, "more than %d values on one line", MAX_WORDS);
+    SL_ASSERT(tokens->command != NULL && tokens->value_count + tokens->pair_count == 0);
+    while (*arguments != '\0') {
+        if (tokens->value_count + tokens->pair_count == MAX_ARGUMENTS) {
+            return error_bad_input(error, "more than %d values on one line", MAX_ARGUMENTS);
         }
-        const char *word = rest;
-        if (!end_word(&rest)) {
-            self->values[self->value_count++] = word;
+        const char *word = arguments;
+        if (!terminate_word(&arguments)) {
+            tokens->values[tokens->value_count++] = word;
             continue;
         }
-        const char *value = rest;
-        if (end_word(&rest) || *value == '\0') {
+        const char *value = arguments;
+        if (terminate_word(&arguments) || *value == '\0') {
             return error_bad_input(error, "'%.60s=' has no value", word);
         }
-        self->pairs[self->pair_count].key = word;
-        self->pairs[self->pair_count++].value = value;
+        tokens->pairs[tokens->pair_count].key = word;
+        tokens->pairs[tokens->pair_count++].value = value;
     }
     return true;
 }
 
-char *unquote_path(char *rest)
+char *unquote_path(char *arguments)
 {
-    size_t length = strlen(rest);
-    if (length < 2 || rest[0] != '"' || rest[length - 1] != '"') {
-        return rest;
+    size_t length = strlen(arguments);
+    if (length < 2 || arguments[0] != '"' || arguments[length - 1] != '"') {
+        return arguments;
     }
-    rest[length - 1] = '\0';
-    return rest + 1;
+    arguments[length - 1] = '\0';
+    return arguments + 1;
 }
 
-bool tokens_check_form(const line_tokens *self, size_t values, const char *form, cli_error *error)
+bool tokens_check_form(const line_tokens *tokens, size_t value_count, const char *usage,
+                       cli_error *error)
 {
-    if (self->pair_count > 0 && strchr(form, '=') == NULL) {
-        return error_bad_input(error, "unknown key '%.60s'; expected: %s", self->pairs[0].key,
-                               form);
+    if (tokens->pair_count > 0 && strchr(usage, '=') == NULL) {
+        return error_bad_input(error, "unknown key '%.60s'; expected: %s", tokens->pairs[0].key,
+                               usage);
     }
-    if (self->value_count > values) {
-        return error_bad_input(error, "unexpected '%.60s'; expected: %s", self->values[values],
-                               form);
+    if (tokens->value_count > value_count) {
+        return error_bad_input(error, "unexpected '%.60s'; expected: %s",
+                               tokens->values[value_count], usage);
     }
-    return self->value_count == values ||
-           error_bad_input(error, "a value is missing; expected: %s", form);
+    return tokens->value_count == value_count ||
+           error_bad_input(error, "a value is missing; expected: %s", usage);
 }
 
-bool tokens_parse_pairs(const line_tokens *self, const option_spec *table, void *target,
+bool tokens_parse_pairs(const line_tokens *tokens, const option_spec *table, void *target,
                         uint64_t *given, cli_error *error)
 {
     *given = 0;
-    for (size_t i = 0; i < self->pair_count; i++) {
-        const char *key = self->pairs[i].key;
+    for (size_t i = 0; i < tokens->pair_count; i++) {
+        const char *key = tokens->pairs[i].key;
         int index = option_find(table, key);
         if (index < 0) {
-            return error_bad_input(error, "unknown key '%.60s' for %s", key, self->command);
+            return error_bad_input(error, "unknown key '%.60s' for %s", key, tokens->command);
         }
         if (*given & OPTION_BIT(index)) {
             return error_bad_input(error, "the key '%s' is given twice", key);
         }
         *given |= OPTION_BIT(index);
-        if (!option_set(&table[index], self->pairs[i].value, target, error)) {
+        if (!option_set(&table[index], tokens->pairs[i].value, target, error)) {
             return error_add_context(error, "%s", key);
         }
     }
     return true;
 }
 
-bool tokens_require_keys(const line_tokens *self, const option_spec *table, uint64_t given,
-                         uint64_t needed, cli_error *error)
+bool tokens_require_keys(const line_tokens *tokens, const option_spec *table, uint64_t given,
+                         uint64_t required, cli_error *error)
 {
-    uint64_t missing = needed & ~given;
-    return missing == 0 || error_bad_input(error, "%s needs %s=", self->command,
+    uint64_t missing = required & ~given;
+    return missing == 0 || error_bad_input(error, "%s needs %s=", tokens->command,
                                            table[sl_lowest_bit(missing)].name);
 }

@@ -1,4 +1,6 @@
-/* A trace of units, streamed as orders in constant memory. It makes no world. */
+/* Reads a trace as a stream of input commands, in constant memory. A trace is a CSV file recorded
+ * from a game, with one row for each unit and frame. The reader creates no world. The caller owns
+ * the stream, and the reader owns its buffers until trace_free. */
 #ifndef CLI_READ_TRACE_H
 #define CLI_READ_TRACE_H
 
@@ -9,9 +11,28 @@
 
 typedef enum decimal_mark { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } decimal_mark;
 
+/* These constants are the indices of the flags of a trace, for OPTION_BIT. */
+enum {
+    TRACE_FLAG_PATH,
+    TRACE_FLAG_COLUMN,
+    TRACE_FLAG_NEUTRAL,
+    TRACE_FLAG_SIGHT,
+    TRACE_FLAG_EYE,
+    TRACE_FLAG_SNAPSHOTS,
+    TRACE_FLAG_ORIGIN,
+    TRACE_FLAG_FLIP_Y,
+    TRACE_FLAG_DECIMAL,
+    TRACE_FLAG_COUNT
+};
+
+/* The flags from --neutral to --flip-y describe the game rather than one file, so a save keeps
+ * them. */
+#define TRACE_GAME_FLAGS (OPTION_BIT(TRACE_FLAG_FLIP_Y + 1) - OPTION_BIT(TRACE_FLAG_NEUTRAL))
+
+/* This struct holds the values of the flags. The help texts in trace.c describe each of them. */
 typedef struct trace_options {
-    uint64_t given;
-    const char *path; /* "-" is standard input */
+    uint64_t given;   /* This mask has the OPTION_BIT of each flag that the user gave. */
+    const char *path; /* The path "-" means standard input. */
     column_names columns;
     const char *neutral;
     sightline_actor_options defaults;
@@ -21,13 +42,10 @@ typedef struct trace_options {
     decimal_mark decimal;
 } trace_options;
 
-/* The flags, by OPTION_BIT, that describe the game and not the file: --neutral to --flip-y. */
-#define TRACE_GAME_FLAGS (OPTION_BIT(8) - OPTION_BIT(2))
-
 trace_options trace_defaults(void);
 
-/* The flags that fill in `self`. */
-flag_group trace_flags(trace_options *self);
+/* Returns the flag group that stores its values in `options`. */
+flag_group trace_flags(trace_options *options);
 
 typedef struct trace_reader {
     const char *name;
@@ -35,42 +53,46 @@ typedef struct trace_reader {
     known_names names;
     csv_reader csv;
     trace_header header;
-    int keys[KEY_COUNT]; /* those that have a column, but the team */
+    int keys[KEY_COUNT]; /* These actor keys have a column. KEY_TEAM is not listed. */
     size_t key_count;
     decimal_format decimals;
-    int64_t neutral_number; /* or -1 */
+    int64_t neutral_number; /* This is the value of --neutral if it is a number, or else -1. */
+
     int64_t frame;
-    bool after_past;    /* `frame` is still the last of an earlier trace */
-    bool in_frame;      /* a row was read since the last step */
-    bool row_pending;   /* the table is at the first row of the next frame */
-    int64_t next_frame; /* its number, then */
-    /* Teams are numbered as the file has them, and a name takes the next number that is free. */
+    bool just_resumed; /* `frame` is the last frame of the save, and no row has been read yet. */
+    bool in_frame;     /* A row of `frame` has been read, but its INPUT_STEP is still to come. */
+    bool row_pending;  /* The current row starts `next_frame`, and has not been returned yet. */
+    int64_t next_frame;
+
+    /* A team that the file gives as a number keeps that number, and its name here is empty. A team
+     * that the file gives as a name gets the next number above those in use. */
     uint32_t team_count;
-    char team_names[SIGHTLINE_MAX_TEAMS][MAX_NAME_BYTES + 1]; /* empty for a plain number */
+    char team_names[SIGHTLINE_MAX_TEAMS][MAX_NAME_BYTES + 1];
 } trace_reader;
 
-/* Reads up to the header. `name` is for messages, which also name the line, and must outlive the
- * trace, as must the stream. Always end with trace_free. */
-bool trace_start(trace_reader *self, FILE *stream, const char *name, const trace_options *options,
+/* Reads the file up to and including its header. Error messages give `name` and the line. The name
+ * and the stream must outlive the reader. The caller must call trace_free, also after a failure. */
+bool trace_start(trace_reader *reader, FILE *stream, const char *name, const trace_options *options,
                  cli_error *error);
 
-/* What an earlier trace hands on to one that continues it. */
+/* A save keeps this part of a reader's state, so that another file can continue the trace. */
 typedef struct trace_resume_state {
-    trace_options options; /* only TRACE_GAME_FLAGS count */
+    trace_options options; /* Only the TRACE_GAME_FLAGS are used. */
     decimal_format decimals;
-    bool has_frame;
-    int64_t frame; /* its last */
+    bool has_frame; /* A frame was played, and `frame` is the last one. */
+    int64_t frame;
     uint32_t team_count;
     char team_names[SIGHTLINE_MAX_TEAMS][MAX_NAME_BYTES + 1];
 } trace_resume_state;
 
-/* As trace_start. */
-bool trace_resume(trace_reader *self, FILE *stream, const char *name, const trace_options *options,
-                  const trace_resume_state *earlier, cli_error *error);
+/* Works like trace_start, for a file that continues a saved game. */
+bool trace_resume(trace_reader *reader, FILE *stream, const char *name,
+                  const trace_options *options, const trace_resume_state *saved, cli_error *error);
 
-/* INPUT_UPDATE, INPUT_DIE or INPUT_STEP. Positions are as the file has them. */
-read_result trace_next(trace_reader *self, input_command *next, cli_error *error);
+/* Reads the next command: INPUT_UPDATE or INPUT_DIE for a row, or INPUT_STEP at the end of a frame.
+ * Positions are returned as the file gives them, so the caller applies --origin and --flip-y. */
+read_result trace_next(trace_reader *reader, input_command *command, cli_error *error);
 
-void trace_free(trace_reader *self);
+void trace_free(trace_reader *reader);
 
 #endif

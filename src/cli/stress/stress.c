@@ -49,7 +49,7 @@ static bool parse_thread_counts(const option_spec *self, const char *text, void 
         if (snprintf(item, sizeof item, "%.*s", length, text) >= (int)sizeof item) {
             return error_bad_input(error, "'%s...' is too long for a thread count", item);
         }
-        if (!parse_integer(item, self->low, self->high, &threads, error)) {
+        if (!parse_integer(item, self->min, self->max, &threads, error)) {
             return false;
         }
         counts->values[counts->count++] = (uint32_t)threads;
