@@ -1,214 +1,264 @@
+/* Creates the fog's parts, applies the team commands, and runs the parts in order in each step. */
 #include "fog/fog.h"
 
-#include "fog/coverage/resolve.h"
+#include "fog/teams/mark_actors.h"
 
 #include <string.h>
 
-static void wire_up(sl_fog *fog, const sightline_world_options *options, sl_footprints *store,
-                    sl_dirty_footprints *stale)
+/* Sets up all that needs no allocation, so that sl_fog_destroy works after any later failure. */
+static void init_parts(sl_fog *fog, const sightline_world_options *options, sl_footprints *store,
+                       sl_dirty_footprints *dirty)
 {
     const sl_actors *actors = store->actors;
-    uint32_t teams = options->teams;
-    fog->counters = (sl_counters){
-        .memory = actors->memory, .teams = teams, .groups = (teams - 1) / SL_COVERAGE_TEAMS + 1};
+    uint32_t team_count = options->teams;
+    fog->kernels = sl_fog_kernels_for(options->simd);
+    fog->counters = (sl_counters){.memory = actors->memory,
+                                  .team_count = team_count,
+                                  .team_groups = sl_divide_up(team_count, SL_COVERAGE_TEAMS)};
+    fog->stamper = (sl_stamper){.ctx = {store, dirty, &fog->counters, &fog->kernels}};
     fog->rules = (sl_rules){.grid = actors->grid,
+                            .team_count = team_count,
                             .counters = &fog->counters,
-                            .demand = &store->in_use,
-                            .kernels = sl_fog_kernels_for(options->simd)};
+                            .in_use = &store->in_use,
+                            .kernels = &fog->kernels};
     memcpy(fog->rules.senses, options->senses, sizeof options->senses);
-    fog->stamper = (sl_stamper){.site = {store, stale, &fog->counters, &fog->rules.kernels,
-                                         sl_diff_kernel_for(options->simd)}};
-    fog->visibility = (sl_actor_visibility){.actors = actors,
-                                            .rules = &fog->rules,
-                                            .words = (uint32_t)sl_words_for(teams),
-                                            .holds = {.slab = store->slab, .team_count = teams}};
-    fog->actor_deltas = (sl_actor_deltas){.visibility = &fog->visibility, .cells = &fog->cells};
-    fog->ghosts = (sl_ghosts){.reports = &fog->actor_deltas};
+    fog->visibility =
+        (sl_actor_visibility){.actors = actors,
+                              .rules = &fog->rules,
+                              .words = (uint32_t)sl_words_for(team_count),
+                              .holds = {.slab = store->slab, .team_count = team_count}};
+    fog->actor_deltas = (sl_actor_deltas){.memory = actors->memory, .team_count = team_count};
 }
 
 sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *options,
-                               sl_footprints *store, sl_dirty_footprints *stale)
+                               sl_footprints *store, sl_dirty_footprints *dirty)
 {
-    wire_up(fog, options, store, stale);
+    init_parts(fog, options, store, dirty);
     sl_memory *memory = fog->counters.memory;
-    uint32_t teams = options->teams;
-    SL_TRY(sl_allocate(memory, SL_MEMORY_FRAME, teams, sizeof(sightline_deltas), &fog->deltas));
+    uint32_t team_count = options->teams;
     SL_TRY(
-        sl_allocate(memory, SL_MEMORY_GRIDS, teams, sizeof(sl_team_ghosts), &fog->ghosts.by_team));
-    SL_TRY(
-        sl_allocate(memory, SL_MEMORY_GRIDS, teams, sizeof(sl_shared_vision), &fog->rules.sharing));
-    for (uint32_t team = 0; team < teams; team++) {
-        sl_teams_add(&fog->rules.everyone, team);
+        sl_allocate(memory, SL_MEMORY_FRAME, team_count, sizeof(sightline_deltas), &fog->deltas));
+    SL_TRY(sl_ghosts_create(&fog->ghosts, memory, team_count));
+    SL_TRY(sl_allocate(memory, SL_MEMORY_GRIDS, team_count, sizeof(sl_shared_vision),
+                       &fog->rules.sharing));
+    for (uint32_t team = 0; team < team_count; team++) {
+        sl_teams_add(&fog->rules.all_teams, team);
         sl_rules_share(&fog->rules, team, team, true);
     }
-    SL_TRY(sl_counters_open(&fog->counters, SIGHTLINE_SENSE_SIGHT, &fog->rules.grid, 0));
-    return sl_cells_create(&fog->cells, &fog->rules);
+    SL_TRY(sl_counters_need_sense(&fog->counters, SIGHTLINE_SENSE_SIGHT, &fog->rules.grid, 0));
+    return sl_cells_create(&fog->cells, &fog->rules, &fog->counters);
 }
 
 void sl_fog_destroy(sl_fog *fog)
 {
     sl_memory *memory = fog->counters.memory;
     sl_ghosts_destroy(&fog->ghosts);
-    sl_reports_destroy(&fog->actor_deltas);
+    sl_actor_deltas_destroy(&fog->actor_deltas);
     sl_visibility_destroy(&fog->visibility);
     sl_cells_destroy(&fog->cells);
     sl_stamper_destroy(&fog->stamper);
     sl_counters_destroy(&fog->counters);
     sl_release(memory, fog->rules.sharing);
     sl_release(memory, fog->deltas);
-    sl_release(memory, fog->sectors);
 }
 
 sightline_status sl_fog_reserve_grids(sl_fog *fog)
 {
     const sl_counters *counters = &fog->counters;
-    const sl_sense_grid *field = &counters->senses[SIGHTLINE_SENSE_SIGHT];
-    uint64_t each = sizeof(sl_tile) + sizeof(sl_plane_group) + sizeof(sl_fog_tile);
-    if (each * field->tile_count * counters->teams > sl_memory_left(counters->memory)) {
+    const sl_sense_grid *sight = &counters->senses[SIGHTLINE_SENSE_SIGHT];
+    uint64_t tile_size = sizeof(sl_tile) + sizeof(sl_plane_group) + sizeof(sl_fog_tile);
+    if (tile_size * sight->tile_count * counters->team_count > sl_memory_left(counters->memory)) {
         return SIGHTLINE_ERROR_BUDGET;
     }
-    for (uint32_t team = 0; team < counters->teams; team++) {
-        for (uint32_t tile_index = 0; tile_index < field->tile_count; tile_index++) {
-            sl_tile_slot *lot = NULL;
+    for (uint32_t team = 0; team < counters->team_count; team++) {
+        for (uint32_t tile_index = 0; tile_index < sight->tile_count; tile_index++) {
+            sl_tile_slot *slot = NULL;
             sl_tile *tile = NULL;
-            sl_plane_group *digit = NULL;
-            sl_coverage *lit = NULL;
+            sl_plane_group *planes = NULL;
+            sl_coverage *coverage = NULL;
             sl_fog_tile *fog_tile = NULL;
-            SL_TRY(sl_counters_need_tile(counters, field, team, tile_index, &lot, &tile));
-            SL_TRY(sl_tile_need_planes(tile, counters->memory, 1, &digit));
-            SL_TRY(sl_counters_need_coverage(counters, field, team, tile_index, &lit));
+            SL_TRY(sl_counters_need_tile(counters, sight, team, tile_index, &slot, &tile));
+            SL_TRY(sl_tile_need_planes(tile, counters->memory, 1, &planes));
+            SL_TRY(sl_counters_need_coverage(counters, sight, team, tile_index, &coverage));
             SL_TRY(sl_cells_need_tile(&fog->cells, team, tile_index, &fog_tile));
         }
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status reveal_actor(sl_fog *fog, const sl_team_command *order, sl_frame_ids moment)
+static sightline_status reveal_actor(sl_actor_visibility *visibility,
+                                     const sl_team_command *command, uint64_t last_frame)
 {
-    sl_actor_visibility *visibility = &fog->visibility;
-    uint32_t slot = sl_handle_slot(order->actor.bits);
+    uint32_t slot = sl_handle_slot(command->actor.bits);
     sl_bitset_add(visibility->marked, slot);
-    sl_slab_cache stock = sl_holds_stock(&visibility->holds);
+    sl_slab_cache cache = sl_holds_cache(&visibility->holds);
     sightline_status status = sl_holds_extend(
-        &visibility->holds, &stock, slot, sl_team_set_at(visibility, visibility->seen.now, slot),
-        order->team, moment.last + order->frames + 1);
-    sl_slab_cache_flush(&stock);
+        &visibility->holds, &cache, slot, sl_team_set_at(visibility, visibility->seen.now, slot),
+        command->team, last_frame + command->frames + 1);
+    sl_slab_cache_flush(&cache);
     return status;
 }
 
-/* Turns a share or a spectator on or off, and returns what it was. */
-static bool switch_to(sl_rules *rules, const sl_team_command *order, bool on)
+/* Turns the command's sharing or spectating on or off, and returns the old setting. It does nothing
+ * for the other kinds of command. */
+static bool set_sharing(sl_rules *rules, const sl_team_command *command, bool on)
 {
     bool was_on = false;
-    if (order->kind == SL_TEAM_COMMAND_SHARE) {
-        was_on = sl_teams_has(&rules->sharing[order->giver].gives_to, order->team);
-        sl_rules_share(rules, order->giver, order->team, on);
-    } else if (order->kind == SL_TEAM_COMMAND_SPECTATE) {
-        was_on = sl_teams_has(&rules->spectators, order->team);
-        sl_teams_set(&rules->spectators, order->team, on);
+    if (command->kind == SL_TEAM_COMMAND_SHARE) {
+        SL_ASSERT(command->giver != command->team);
+        was_on = sl_teams_has(&rules->sharing[command->giver].gives_to, command->team);
+        sl_rules_share(rules, command->giver, command->team, on);
+    } else if (command->kind == SL_TEAM_COMMAND_SPECTATE) {
+        was_on = sl_teams_has(&rules->spectators, command->team);
+        sl_teams_set(&rules->spectators, command->team, on);
     }
     return was_on;
 }
 
-static sightline_status obey(sl_fog *fog, sl_team_command *order, sl_frame_ids moment,
-                             sl_teams *retied)
+static sightline_status apply_team_command(sl_fog *fog, sl_team_command *command,
+                                           uint64_t last_frame, sl_teams *sharing_changed)
 {
-    if (order->kind == SL_TEAM_COMMAND_REVEAL_ACTOR) {
-        return reveal_actor(fog, order, moment);
+    SL_ASSERT(command->team < fog->rules.team_count);
+    if (command->kind == SL_TEAM_COMMAND_REVEAL_ACTOR) {
+        return reveal_actor(&fog->visibility, command, last_frame);
     }
-    if (order->kind == SL_TEAM_COMMAND_EXPLORE || order->kind == SL_TEAM_COMMAND_FORGET) {
-        fog->cells.by_team[order->team].exploring =
-            order->kind == SL_TEAM_COMMAND_EXPLORE ? SL_EXPLORING_ALL : SL_EXPLORING_FORGET;
-        sl_teams_add(&fog->exploring, order->team);
+    if (command->kind == SL_TEAM_COMMAND_EXPLORE || command->kind == SL_TEAM_COMMAND_FORGET) {
+        fog->cells.by_team[command->team].explored_reset =
+            command->kind == SL_TEAM_COMMAND_EXPLORE ? SL_EXPLORED_ALL : SL_EXPLORED_FORGET;
+        sl_teams_add(&fog->teams_to_reset, command->team);
         return SIGHTLINE_OK;
     }
-    order->was_on = switch_to(&fog->rules, order, order->on);
-    if (order->was_on != order->on) {
-        sl_teams_add(retied, order->team);
+    command->was_on = set_sharing(&fog->rules, command, command->on);
+    if (command->was_on != command->on) {
+        sl_teams_add(sharing_changed, command->team);
     }
     return SIGHTLINE_OK;
 }
 
-/* Searching for the actors that stand where a footprint changed costs as much as judging some
- * others in passing. */
-static bool is_worth_judging_all(const sl_fog *fog, uint32_t altered)
+/* Returns whether evaluating all actors is cheaper than searching for those in changed cells. The
+ * search around one changed actor costs as much as evaluating several actors. */
+static bool should_evaluate_all(const sl_fog *fog, uint32_t changed_actors, uint32_t slot_count)
 {
-    enum { QUICK_VERDICTS_FOR_A_SEARCH = 16, VERDICTS_FOR_A_SEARCH = 3 };
-    uint64_t saved =
-        sl_rules_are_plain(&fog->rules)
-            ? sl_max_u32(QUICK_VERDICTS_FOR_A_SEARCH / fog->counters.groups, VERDICTS_FOR_A_SEARCH)
-            : VERDICTS_FOR_A_SEARCH;
-    return altered * saved > fog->visibility.actors->slots;
+    enum { BATCHED_ACTORS_PER_SEARCH = 16, ACTORS_PER_SEARCH = 3 };
+    uint64_t per_search =
+        sl_rules_allow_batches(&fog->rules)
+            ? sl_max_u32(BATCHED_ACTORS_PER_SEARCH / fog->counters.team_groups, ACTORS_PER_SEARCH)
+            : ACTORS_PER_SEARCH;
+    return changed_actors * per_search > slot_count;
 }
 
-sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher,
-                              const sl_merge_inputs *merging)
+typedef struct merge_ctx {
+    sl_fog *fog;
+    sl_teams sharing_changed; /* These teams may see any cell differently. */
+    bool all_marked;          /* Every actor is marked, so there is no need to search. */
+    sl_mark_ctx mark;
+} merge_ctx;
+
+/* Passes the changes in one tile's coverage on to the actors that stand there, and to the cells. */
+static sightline_status on_tile_resolved(void *context, const sl_coverage_changes *changes)
 {
+    const merge_ctx *ctx = context;
+    sl_fog *fog = ctx->fog;
+    if (!ctx->all_marked && changes->patches != 0) {
+        sl_mark_actors(&ctx->mark, &fog->counters.senses[changes->sense],
+                       &fog->rules.senses[changes->sense], changes);
+    }
+    return changes->sense == SIGHTLINE_SENSE_SIGHT
+               ? sl_cells_record(&fog->cells, changes, ctx->sharing_changed)
+               : SIGHTLINE_OK;
+}
+
+static sightline_status merge_cells(merge_ctx *ctx, sl_dispatcher *dispatcher,
+                                    bool *coverage_changed)
+{
+    sl_fog *fog = ctx->fog;
+    if (sl_teams_any(ctx->sharing_changed)) {
+        sl_sense_grid_mark_all(&fog->counters.senses[SIGHTLINE_SENSE_SIGHT]);
+    }
+    sl_resolve_ctx resolve = {.counters = &fog->counters,
+                              .kernels = &fog->kernels,
+                              .redrawn = fog->stamper.stamped && fog->counters.redraw_mode,
+                              .list_cells = !ctx->all_marked,
+                              .on_tile = on_tile_resolved,
+                              .context = ctx};
+    SL_TRY(sl_coverage_resolve(&resolve, dispatcher, coverage_changed));
+    return sl_cells_plan(&fog->cells);
+}
+
+static sightline_status merge_actors(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames,
+                                     uint64_t expected_count)
+{
+    SL_TRY(sl_visibility_evaluate(&fog->visibility, dispatcher, frames, expected_count));
+    SL_TRY(sl_actor_deltas_plan(&fog->actor_deltas, dispatcher, &fog->visibility));
+    return sl_ghosts_plan(&fog->ghosts, &fog->actor_deltas);
+}
+
+sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_merge_inputs *inputs)
+{
+    SL_ASSERT(fog->commands_applied == 0);
     sl_actor_visibility *visibility = &fog->visibility;
     const sl_actors *actors = visibility->actors;
-    sl_settling settling = {
-        .counters = &fog->counters,
-        .rules = &fog->rules,
-        .cells = &fog->cells,
-        .redrawn = fog->stamper.began && fog->counters.redraw_mode,
-        .hunt = {visibility->marked, actors, merging->spatial_grid, merging->large_spatial_grid}};
-    for (; fog->orders_obeyed < merging->command_count; fog->orders_obeyed++) {
-        SL_TRY(
-            obey(fog, &merging->commands[fog->orders_obeyed], merging->frames, &settling.retied));
+    merge_ctx ctx = {
+        .fog = fog,
+        .mark = {visibility->marked, actors, inputs->spatial_grid, inputs->large_spatial_grid}};
+    for (; fog->commands_applied < inputs->command_count; fog->commands_applied++) {
+        SL_TRY(apply_team_command(fog, &inputs->commands[fog->commands_applied],
+                                  inputs->frames.last, &ctx.sharing_changed));
     }
-    bool retied = sl_teams_any(settling.retied);
-    bool everyone = retied || is_worth_judging_all(fog, merging->marked_count);
-    if (everyone) {
+    bool sharing_changed = sl_teams_any(ctx.sharing_changed);
+    ctx.all_marked =
+        sharing_changed || should_evaluate_all(fog, inputs->marked_count, actors->slots);
+    if (ctx.all_marked) {
         sl_visibility_mark_all(visibility);
-        settling.hunt.marked = NULL;
     }
-    bool stirred = false;
-    if (retied || fog->stamper.began) {
-        SL_TRY(sl_settle(&settling, dispatcher, &fog->sectors, &stirred));
-        SL_TRY(sl_cells_plan(&fog->cells));
+    bool coverage_changed = false;
+    if (sharing_changed || fog->stamper.stamped) {
+        SL_TRY(merge_cells(&ctx, dispatcher, &coverage_changed));
     }
-    uint32_t held = visibility->holds.count;
-    fog->actor_deltas.jobs = 0;
-    if (retied || stirred || held > 0 || merging->marked_count > 0 || merging->command_count > 0) {
-        uint64_t expected =
-            everyone ? actors->slots
-                     : held + merging->marked_count + fog->stamper.site.stale->cost.count / 2;
-        SL_TRY(sl_visibility_evaluate(visibility, dispatcher, merging->frames, expected));
-        SL_TRY(sl_reports_plan(&fog->actor_deltas, dispatcher));
-        SL_TRY(sl_ghosts_plan(&fog->ghosts));
+    uint32_t hold_count = visibility->holds.count;
+    if (!coverage_changed && hold_count == 0 && inputs->marked_count == 0 &&
+        inputs->command_count == 0) {
+        return SIGHTLINE_OK;
     }
-    return SIGHTLINE_OK;
+    const sl_dirty_footprints *dirty = fog->stamper.ctx.dirty;
+    return merge_actors(fog, dispatcher, inputs->frames,
+                        ctx.all_marked ? actors->slots
+                                       : hold_count + inputs->marked_count + dirty->cost.count / 2);
 }
 
-void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids moment)
+void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames)
 {
-    for (uint32_t team = 0; sl_teams_pop(&fog->reported, &team);) {
+    for (uint32_t team = 0; sl_teams_pop(&fog->teams_with_deltas, &team);) {
         fog->deltas[team] = (sightline_deltas){0};
     }
-    fog->reported = sl_teams_or(fog->cells.changed, fog->exploring);
-    sl_reports_publish(&fog->actor_deltas, dispatcher, fog->deltas, &fog->reported);
+    fog->teams_with_deltas = sl_teams_or(fog->cells.changed_teams, fog->teams_to_reset);
+    /* The actor deltas read the old cells, and the ghosts read the new cells and the deltas. */
+    sl_actor_deltas_publish(&fog->actor_deltas, dispatcher, &fog->visibility, &fog->cells,
+                            fog->deltas, &fog->teams_with_deltas);
     sl_cells_publish(&fog->cells, dispatcher, fog->deltas);
-    for (uint32_t team = 0; sl_teams_pop(&fog->exploring, &team);) {
-        sl_cells_explore(&fog->cells, team, &fog->deltas[team]);
+    for (uint32_t team = 0; sl_teams_pop(&fog->teams_to_reset, &team);) {
+        sl_cells_reset_explored(&fog->cells, team, &fog->deltas[team]);
     }
-    sl_ghosts_publish(&fog->ghosts, dispatcher, fog->deltas, moment.last);
-    fog->orders_obeyed = 0;
-    fog->stamper.began = false;
+    sl_ghosts_publish(&fog->ghosts, dispatcher, &fog->visibility, &fog->cells, fog->deltas,
+                      frames.last);
+    fog->commands_applied = 0;
+    fog->stamper.stamped = false;
 }
 
-void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher, const sl_team_command *orders)
+void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher, const sl_team_command *commands)
 {
-    while (fog->orders_obeyed > 0) {
-        const sl_team_command *order = &orders[--fog->orders_obeyed];
-        switch_to(&fog->rules, order, order->was_on);
+    while (fog->commands_applied > 0) {
+        const sl_team_command *command = &commands[--fog->commands_applied];
+        set_sharing(&fog->rules, command, command->was_on);
     }
-    fog->exploring = (sl_teams){{0}};
-    if (fog->stamper.began) {
-        sl_stamper_restore(&fog->stamper, dispatcher);
-        sl_settle_quietly(&fog->counters, &fog->rules.kernels);
-        fog->stamper.began = false;
+    fog->teams_to_reset = (sl_teams){{0}};
+    if (fog->stamper.stamped) {
+        sl_stamper_roll_back(&fog->stamper, dispatcher);
+        sl_coverage_roll_back(&fog->counters, &fog->kernels);
+        fog->stamper.stamped = false;
     }
-    sl_cells_abandon(&fog->cells);
+    sl_cells_roll_back(&fog->cells);
     sl_visibility_roll_back(&fog->visibility);
-    fog->ghosts.total = 0;
+    sl_actor_deltas_roll_back(&fog->actor_deltas);
+    sl_ghosts_roll_back(&fog->ghosts);
 }

@@ -1,4 +1,15 @@
-/* The fog of war as a whole: its parts, the orders given to teams, and its share of a step. */
+/* The fog of war as a whole. In a step, data flows through its parts in this order:
+ *
+ *   coverage/stamp          counts the dirty footprints (the look phase, which the world runs)
+ *   coverage/resolve        turns the counters into covered cells
+ *   teams/cell_visibility   finds the cells that each team sees differently
+ *   teams/mark_actors       finds the actors that stand in the changed cells
+ *   teams/actor_visibility  applies teams/rules and teams/holds to those actors
+ *   teams/actor_deltas      lists the actors that each team gains or loses
+ *   teams/ghosts            remembers the actors that were lost
+ *
+ * coverage/ knows nothing of teams/. The world owns one sl_fog, which owns all its parts. They
+ * point at each other, so an sl_fog must not be moved. */
 #ifndef SL_FOG_FOG_H
 #define SL_FOG_FOG_H
 
@@ -8,73 +19,79 @@
 #include "spatial/spatial_grid.h"
 
 typedef enum sl_team_command_kind {
-    SL_TEAM_COMMAND_SHARE,
-    SL_TEAM_COMMAND_SPECTATE,
-    SL_TEAM_COMMAND_EXPLORE,
-    SL_TEAM_COMMAND_FORGET,
-    SL_TEAM_COMMAND_REVEAL_ACTOR
+    SL_TEAM_COMMAND_SHARE,       /* `giver` starts or stops giving its vision to the team. */
+    SL_TEAM_COMMAND_SPECTATE,    /* The team starts or stops seeing the whole map. */
+    SL_TEAM_COMMAND_EXPLORE,     /* The whole map becomes explored. */
+    SL_TEAM_COMMAND_FORGET,      /* Only the visible cells stay explored. */
+    SL_TEAM_COMMAND_REVEAL_ACTOR /* The team sees `actor` for `frames` frames. */
 } sl_team_command_kind;
 
+/* The host queues team commands, and the merge phase applies them. */
 typedef struct sl_team_command {
     sl_team_command_kind kind;
     uint32_t team;
-    uint32_t giver;        /* of a share */
-    bool on, was_on;       /* of a share or a spectator; a step fills in the second */
-    sightline_actor actor; /* of a reveal */
+    uint32_t giver;
+    bool on;     /* This says whether sharing or spectating starts or stops. */
+    bool was_on; /* The step saves the old setting here, so that it can roll back. */
+    sightline_actor actor;
     uint32_t frames;
 } sl_team_command;
 
 typedef struct sl_fog {
+    sl_fog_kernels kernels;
     sl_counters counters;
-    sl_rules rules;
     sl_stamper stamper;
+    sl_rules rules;
     sl_cell_visibility cells;
     sl_actor_visibility visibility;
     sl_actor_deltas actor_deltas;
     sl_ghosts ghosts;
 
-    sightline_deltas *deltas; /* by team */
-    sl_teams reported;        /* those whose deltas are not empty */
-    uint32_t *sectors;        /* scratch */
+    sightline_deltas *deltas;   /* This array holds each team's deltas of the last frame. */
+    sl_teams teams_with_deltas; /* The deltas of all other teams are empty. */
 
-    /* Of the frame being made. */
-    size_t orders_obeyed;
-    sl_teams exploring;
+    /* The members below describe the step in progress. */
+    size_t commands_applied;
+    sl_teams teams_to_reset; /* These teams have an `explored_reset` to carry out. */
 } sl_fog;
 
-/* What a step hands to the fog, once the counters are up to date. */
+/* Holds what a step lends to the merge phase. */
 typedef struct sl_merge_inputs {
     const sl_spatial_grid *spatial_grid, *large_spatial_grid;
     sl_team_command *commands;
     size_t command_count;
     sl_frame_ids frames;
-    uint32_t marked_count; /* actors that are marked already */
+    uint32_t marked_count; /* The apply phase has added this many actors to `visibility.marked`. */
 } sl_merge_inputs;
 
-/* `fog` is zero, and can be destroyed whatever the result. */
+/* `fog` must be zero, and can be destroyed whatever the result. It borrows `store` and `dirty`. */
 sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *options,
-                               sl_footprints *store, sl_dirty_footprints *stale);
+                               sl_footprints *store, sl_dirty_footprints *dirty);
 void sl_fog_destroy(sl_fog *fog);
 
-/* Takes the memory for every team's sight of the whole map. */
+/* Allocates the tiles that every team would need to see the whole map. */
 sightline_status sl_fog_reserve_grids(sl_fog *fog);
 
-/* Works out the deltas and makes room for them, but changes nothing that [frame] calls read. */
+/* Runs the merge phase, after the look phase. It works out the deltas and makes room for them, but
+ * changes nothing that the host may read during a step. */
 sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher,
-                              const sl_merge_inputs *merging);
+                              const sl_merge_inputs *inputs);
 
-/* Cannot fail. The actors must still be those of the last frame. */
-void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids moment);
+/* Makes the merged frame the one that the host reads. It cannot fail. The actors' `now` must still
+ * be that of the last frame. */
+void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames);
 
-/* Returns to the last frame, whose terrain and demand must be back already. */
-void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher, const sl_team_command *orders);
+/* Returns to the last frame after a failed step, whose commands are passed again. The terrain and
+ * the senses in use must be rolled back already. */
+void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher, const sl_team_command *commands);
 
 static inline uint64_t sl_fog_hash(const sl_fog *fog)
 {
     return sl_mix(sl_mix(fog->cells.hash, fog->actor_deltas.hash), fog->ghosts.hash);
 }
 
-/* Compares everything with a plain recount. Sets `*fault` to NULL, or to what differs. */
+/* Recomputes the fog the slow way, between steps. `*fault` becomes NULL if all agrees, and
+ * otherwise a static text that says what differs. */
 sightline_status sl_fog_check(sl_fog *fog, uint64_t frame, const char **fault);
 
 #endif

@@ -1,17 +1,18 @@
-/* The self-check: every part of the fog against a plain recount from the part before it. */
+/* The self-check. It recomputes each part of the fog from the part before it, the slow way, and
+ * compares: footprints, counters, coverage, visible cells, actors, and hashes. */
 #include "fog/fog.h"
 
 #include <string.h>
 
-enum { TILE_SIDE = 1 << SL_TILE_SHIFT, TILE_CELLS = TILE_SIDE * TILE_SIDE };
+enum { TILE_CELLS = SL_TILE_SIDE * SL_TILE_SIDE };
 
-typedef struct audit {
-    sl_fog *fog;
+typedef struct check_ctx {
+    const sl_counters *counters;
     const sl_footprints *store;
-    sl_eyepiece eyepiece;
-    uint32_t **counts; /* by tile_index, for the layer in hand */
+    sl_footprint_builder builder;
+    uint32_t **counts; /* These are one team's expected counters, by tile index. NULL means 0. */
     const char *fault;
-} audit;
+} check_ctx;
 
 static bool footprints_equal(const sl_footprint *a, const sl_footprint *b)
 {
@@ -21,22 +22,22 @@ static bool footprints_equal(const sl_footprint *a, const sl_footprint *b)
              memcmp(a->words, b->words, sl_footprint_words(a->side) * sizeof(uint32_t)) == 0));
 }
 
-static void check_footprints(audit *work)
+static void check_footprints(check_ctx *ctx)
 {
-    const sl_footprints *store = work->store;
+    const sl_footprints *store = ctx->store;
     for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
         uint32_t column = sl_lowest_bit(columns);
         for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-            sl_footprint fresh =
-                sl_eyepiece_look_once(&work->eyepiece, store, store->actors->now, slot, column);
-            if (!footprints_equal(&fresh, &store->columns[column][slot])) {
-                work->fault = "a remembered footprint is not what its owner sees";
+            sl_footprint computed =
+                sl_builder_compute_one(&ctx->builder, store, store->actors->now, slot, column);
+            if (!footprints_equal(&computed, &store->columns[column][slot])) {
+                ctx->fault = "a stored footprint is not what its viewer sees";
             }
         }
     }
 }
 
-static sightline_status count_footprint(audit *work, const sl_sense_grid *field,
+static sightline_status count_footprint(check_ctx *ctx, const sl_sense_grid *grid,
                                         const sl_footprint *footprint)
 {
     for (uint32_t i = 0; i < sl_footprint_words(footprint->side); i++) {
@@ -44,73 +45,72 @@ static sightline_status count_footprint(audit *work, const sl_sense_grid *field,
         int32_t left = sl_footprint_left(footprint) + (int32_t)(i / footprint->side * 32);
         for (uint32_t bits = footprint->words[i]; bits != 0; bits &= bits - 1) {
             int32_t x = left + (int32_t)sl_lowest_bit(bits);
-            uint32_t **counts = &work->counts[sl_cell_tile_index(field, x, y)];
+            uint32_t **counts = &ctx->counts[sl_cell_tile_index(grid, x, y)];
             if (*counts == NULL) {
-                SL_TRY(sl_allocate(work->fog->counters.memory, SL_MEMORY_FRAME, TILE_CELLS,
+                SL_TRY(sl_allocate(ctx->counters->memory, SL_MEMORY_FRAME, TILE_CELLS,
                                    sizeof(uint32_t), counts));
             }
-            (*counts)[y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE]++;
+            (*counts)[y % SL_TILE_SIDE * SL_TILE_SIDE + x % SL_TILE_SIDE]++;
         }
     }
     return SIGHTLINE_OK;
 }
 
-static void check_tile(audit *work, const sl_sense_grid *field, uint32_t team, uint32_t tile_index)
+static void check_tile(check_ctx *ctx, const sl_sense_grid *grid, uint32_t team,
+                       uint32_t tile_index)
 {
-    const sl_tile *tile = sl_find_tile(field, team, tile_index);
-    const uint32_t *counts = work->counts[tile_index];
+    const sl_tile *tile = sl_find_tile(grid, team, tile_index);
+    const uint32_t *counts = ctx->counts[tile_index];
     for (int32_t cell = 0; (tile || counts) && cell < TILE_CELLS; cell++) {
-        int32_t x = cell % TILE_SIDE;
-        int32_t y = cell / TILE_SIDE;
+        int32_t x = cell % SL_TILE_SIDE;
+        int32_t y = cell / SL_TILE_SIDE;
         uint32_t count = counts ? counts[cell] : 0;
-        uint64_t lit =
-            sl_covered_cells(&work->fog->counters, field, team, tile_index, sl_cell_patch(x, y));
-        if ((work->fog->counters.redraw_mode ? 0 : count) !=
-            (tile ? sl_tile_counter(tile, x, y) : 0)) {
-            work->fault = "a counter is not the number of footprints that hold its cell";
-        } else if ((count > 0) != ((lit & sl_bit(sl_cell_bit(x, y))) != 0)) {
-            work->fault = "a cell is lit with no footprint, or dark with one";
+        uint64_t covered =
+            sl_covered_cells(ctx->counters, grid, team, tile_index, sl_cell_patch(x, y));
+        if ((ctx->counters->redraw_mode ? 0 : count) != (tile ? sl_tile_counter(tile, x, y) : 0)) {
+            ctx->fault = "a counter is not the number of footprints that hold its cell";
+        } else if ((count > 0) != ((covered & sl_bit(sl_cell_bit(x, y))) != 0)) {
+            ctx->fault = "a cell is covered with no footprint, or uncovered with one";
         }
     }
 }
 
-static sightline_status check_layer(audit *work, uint32_t sense, uint32_t team)
+static sightline_status check_team_counters(check_ctx *ctx, uint32_t sense, uint32_t team)
 {
-    const sl_footprints *store = work->store;
-    const sl_sense_grid *field = &work->fog->counters.senses[sense];
+    const sl_footprints *store = ctx->store;
+    const sl_sense_grid *grid = &ctx->counters->senses[sense];
     sightline_status status = SIGHTLINE_OK;
     for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
         const sl_footprint *column = store->columns[sl_lowest_bit(columns)];
         for (uint32_t slot = 0; status == SIGHTLINE_OK && slot < store->actors->slots; slot++) {
-            if (column[slot].team_sense == sl_pack_team_sense(sense, team)) {
-                status = count_footprint(work, field, &column[slot]);
+            if (column[slot].team_sense == sl_pack_team_sense(team, sense)) {
+                status = count_footprint(ctx, grid, &column[slot]);
             }
         }
     }
-    for (uint32_t tile_index = 0; tile_index < field->tile_count; tile_index++) {
+    for (uint32_t tile_index = 0; tile_index < grid->tile_count; tile_index++) {
         if (status == SIGHTLINE_OK) {
-            check_tile(work, field, team, tile_index);
+            check_tile(ctx, grid, team, tile_index);
         }
-        sl_release(work->fog->counters.memory, work->counts[tile_index]);
-        work->counts[tile_index] = NULL;
+        sl_release(ctx->counters->memory, ctx->counts[tile_index]);
+        ctx->counts[tile_index] = NULL;
     }
     return status;
 }
 
-static const char *check_atlas(const sl_cell_visibility *cells, uint32_t team)
+static const char *check_team_cells(const sl_cell_visibility *cells, uint32_t team)
 {
-    for (uint32_t tile_index = 0; tile_index < cells->rules->counters->senses[0].tile_count;
-         tile_index++) {
+    for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
         const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
         bool may_see = sl_teams_has(&cells->rules->spectators, team);
-        sl_teams givers = cells->rules->sharing[team].takes;
+        sl_teams givers = cells->rules->sharing[team].takes_from;
         for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
-            may_see |= sl_find_tile(&cells->rules->counters->senses[0], giver, tile_index) != NULL;
+            may_see |= sl_find_tile(cells->sight, giver, tile_index) != NULL;
         }
         for (uint32_t i = 0; (tile || may_see) && i < SL_TILE_PATCHES; i++) {
             sl_fog_patch patch = tile ? tile->patches[i] : (sl_fog_patch){0, 0};
-            if (patch.visible != sl_cells_lit(cells, team, tile_index, i)) {
-                return "a team's visible cells are not those that it and its allies have lit";
+            if (patch.visible != sl_cells_expected(cells, team, tile_index, i)) {
+                return "a team's visible cells are not those that it and its allies cover";
             }
             if (!cells->by_team[team].all_explored && (patch.visible & ~patch.explored) != 0) {
                 return "a visible cell is not explored";
@@ -120,13 +120,12 @@ static const char *check_atlas(const sl_cell_visibility *cells, uint32_t team)
     return NULL;
 }
 
-static const char *check_verdict(const sl_actor_visibility *visibility, uint32_t slot,
-                                 uint64_t frame)
+static const char *check_actor(const sl_actor_visibility *visibility, uint32_t slot, uint64_t frame)
 {
     const sl_actor_state *actor = &visibility->actors->now[slot];
     sl_knowledge known = {{{0}}, {{0}}};
     if (sl_is_actor(actor)) {
-        known = sl_rules_know(visibility->rules, actor);
+        known = sl_rules_evaluate(visibility->rules, actor);
     }
     sl_teams visible = known.in_sight;
     const sl_hold *hold = visibility->holds.slots ? visibility->holds.slots[slot].now : NULL;
@@ -151,8 +150,8 @@ static const char *check_results(const sl_fog *fog, uint64_t frame)
     uint64_t cells = 0;
     uint64_t actors = 0;
     uint64_t ghosts = 0;
-    for (uint32_t team = 0; !fault && team < fog->counters.teams; team++) {
-        fault = check_atlas(&fog->cells, team);
+    for (uint32_t team = 0; !fault && team < fog->counters.team_count; team++) {
+        fault = check_team_cells(&fog->cells, team);
         cells += sl_cells_hash_team(&fog->cells, team);
         const sl_team_ghosts *team_ghosts = &fog->ghosts.by_team[team];
         for (size_t i = 0; i < team_ghosts->count; i++) {
@@ -160,8 +159,8 @@ static const char *check_results(const sl_fog *fog, uint64_t frame)
         }
     }
     for (uint32_t slot = 0; !fault && slot < fog->visibility.actors->slots; slot++) {
-        fault = check_verdict(&fog->visibility, slot, frame);
-        actors += sl_reports_hash_actor(&fog->visibility, slot);
+        fault = check_actor(&fog->visibility, slot, frame);
+        actors += sl_actor_visibility_hash(&fog->visibility, slot);
     }
     if (!fault && (cells != fog->cells.hash || actors != fog->actor_deltas.hash ||
                    ghosts != fog->ghosts.hash)) {
@@ -170,32 +169,34 @@ static const char *check_results(const sl_fog *fog, uint64_t frame)
     return fault;
 }
 
-static sightline_status run(audit *work, uint64_t frame)
+static sightline_status run_checks(check_ctx *ctx, const sl_fog *fog, uint64_t frame)
 {
-    const sl_counters *counters = &work->fog->counters;
-    SL_TRY(sl_footprints_prepare(work->store));
-    SL_TRY(sl_eyepiece_prepare(&work->eyepiece, work->store));
+    const sl_counters *counters = ctx->counters;
+    SL_TRY(sl_footprints_prepare(ctx->store));
+    SL_TRY(sl_builder_prepare(&ctx->builder, ctx->store));
     SL_TRY(sl_allocate(counters->memory, SL_MEMORY_FRAME, counters->senses[0].tile_count,
-                       sizeof(uint32_t *), &work->counts));
-    check_footprints(work);
+                       sizeof(uint32_t *), &ctx->counts));
+    check_footprints(ctx);
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         for (uint32_t team = 0;
-             !work->fault && counters->senses[sense].by_team && team < counters->teams; team++) {
-            SL_TRY(check_layer(work, sense, team));
+             !ctx->fault && counters->senses[sense].by_team && team < counters->team_count;
+             team++) {
+            SL_TRY(check_team_counters(ctx, sense, team));
         }
     }
-    if (work->fault == NULL) {
-        work->fault = check_results(work->fog, frame);
+    if (ctx->fault == NULL) {
+        ctx->fault = check_results(fog, frame);
     }
     return SIGHTLINE_OK;
 }
 
 sightline_status sl_fog_check(sl_fog *fog, uint64_t frame, const char **fault)
 {
-    audit work = {.fog = fog, .store = fog->stamper.site.store};
-    sightline_status status = run(&work, frame);
-    sl_eyepiece_destroy(&work.eyepiece, fog->counters.memory);
-    sl_release(fog->counters.memory, work.counts);
-    *fault = work.fault;
+    SL_ASSERT(!fog->stamper.stamped);
+    check_ctx ctx = {.counters = &fog->counters, .store = fog->stamper.ctx.store};
+    sightline_status status = run_checks(&ctx, fog, frame);
+    sl_builder_destroy(&ctx.builder, fog->counters.memory);
+    sl_release(fog->counters.memory, ctx.counts);
+    *fault = ctx.fault;
     return status;
 }

@@ -1,9 +1,10 @@
+/* Manages the memory of a footprint builder. The hot path is inline, in the header. */
 #include "footprints/builder.h"
 
 #include <string.h>
 
-/* Unlike sl_grow_exact, it starts again from zero. */
-static sightline_status renew_scratch(sl_memory *memory, size_t size, void **scratch)
+/* src/fov needs scratch that starts as all zero, so the old contents are not copied. */
+static sightline_status grow_fov_scratch(sl_memory *memory, size_t size, void **scratch)
 {
     if (size > sl_allocation_size(*scratch)) {
         void *old = *scratch;
@@ -13,54 +14,39 @@ static sightline_status renew_scratch(sl_memory *memory, size_t size, void **scr
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints *store)
+sightline_status sl_builder_prepare(sl_footprint_builder *builder, const sl_footprints *store)
 {
     sl_memory *memory = store->actors->memory;
-    size_t scratch = 0;
-    eyepiece->widest_side = 1;
-    eyepiece->unobstructed = 0;
+    size_t scratch_size = 0;
+    builder->max_side = 1;
+    builder->unobstructed_senses = 0;
     for (uint32_t senses = store->in_use.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
+        const sl_fov_params *fov = &store->fov[sense];
         int32_t radius = sl_footprints_max_radius(store, sense);
-        size_t size = sl_fov_scratch_bytes(&store->fov[sense], radius);
-        scratch = size > scratch ? size : scratch;
-        eyepiece->widest_side = sl_max_u32(eyepiece->widest_side, 2 * (uint32_t)radius + 1);
-        eyepiece->unobstructed |= (uint32_t)sl_fov_is_unobstructed(&store->fov[sense]) << sense;
+        size_t size = sl_fov_scratch_bytes(fov, radius);
+        scratch_size = size > scratch_size ? size : scratch_size;
+        builder->max_side = sl_max_u32(builder->max_side, 2 * (uint32_t)radius + 1);
+        builder->unobstructed_senses |= (uint32_t)sl_fov_is_unobstructed(fov) << sense;
     }
-    memset(eyepiece->known, 0, sizeof eyepiece->known);
-    SL_TRY(renew_scratch(memory, scratch, &eyepiece->scratch));
-    return sl_grow_exact(memory, SL_MEMORY_FRAME,
-                         SL_BATCH_WORDS + sl_footprint_words(eyepiece->widest_side) +
-                             SL_FOV_PADDING_WORDS,
-                         sizeof(uint32_t), &eyepiece->words);
+    memset(builder->discs, 0, sizeof builder->discs);
+    SL_TRY(grow_fov_scratch(memory, scratch_size, &builder->fov_scratch));
+    size_t word_count =
+        SL_BUILDER_BATCH_WORDS + sl_footprint_words(builder->max_side) + SL_FOV_PADDING_WORDS;
+    return sl_grow_exact(memory, SL_MEMORY_FRAME, word_count, sizeof(uint32_t), &builder->words);
 }
 
-void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory)
+void sl_builder_destroy(sl_footprint_builder *builder, sl_memory *memory)
 {
-    sl_release(memory, eyepiece->scratch);
-    sl_release(memory, eyepiece->words);
+    sl_release(memory, builder->fov_scratch);
+    sl_release(memory, builder->words);
 }
 
-void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store,
-                      const sl_actor_state *states, uint32_t slot, uint32_t column,
-                      const sl_footprint *kept, sl_footprint *fresh)
+sl_footprint sl_builder_compute_one(sl_footprint_builder *builder, const sl_footprints *store,
+                                    const sl_actor_state *states, uint32_t slot, uint32_t column)
 {
-    const sl_actor_state *state = &states[slot];
-    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        *fresh = (sl_footprint){0};
-        return;
-    }
-    uint32_t sense = column != 0 ? column : state->sense;
-    sl_viewer viewer;
-    sl_viewer_fill(&viewer, states, slot, &store->actors->grid, store->fov[sense].coarseness);
-    sl_eyepiece_view(eyepiece, store, sense, state->team, &viewer, kept, fresh);
-}
-
-sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
-                                   const sl_actor_state *states, uint32_t slot, uint32_t column)
-{
-    sl_footprint fresh = {0};
-    eyepiece->used = 0;
-    sl_eyepiece_look(eyepiece, store, states, slot, column, NULL, &fresh);
-    return fresh;
+    sl_footprint result = {0};
+    sl_builder_start_batch(builder);
+    sl_builder_compute(builder, store, states, slot, column, NULL, &result);
+    return result;
 }

@@ -1,82 +1,106 @@
-/* One worker's scratch for looking, which holds a batch of fresh footprints. */
+/* Computes footprints for one worker. The builder owns the scratch memory that src/fov needs, and a
+ * buffer that holds the bits of a batch of footprints until they are stored. One thread uses a
+ * builder at a time, and a zeroed builder is ready for sl_builder_prepare. */
 #ifndef SL_FOOTPRINTS_BUILDER_H
 #define SL_FOOTPRINTS_BUILDER_H
 
 #include "footprints/store.h"
 
-enum { SL_KNOWN_DISCS = 32, SL_BATCH_WORDS = 1024 };
+enum { SL_CACHED_DISCS = 32, SL_BUILDER_BATCH_WORDS = 1024 };
 
-typedef struct sl_known_disc {
-    int32_t disc;
+/* Points at the bits of some stored footprint that is a whole disc. */
+typedef struct sl_cached_disc {
+    int32_t disc; /* This has the meaning of sl_footprint's `disc`. */
     uint32_t *words;
-} sl_known_disc;
+} sl_cached_disc;
 
-typedef struct sl_eyepiece {
-    void *scratch;
+typedef struct sl_footprint_builder {
+    void *fov_scratch;
     uint32_t *words;
-    size_t used; /* of the words. While it is at most SL_BATCH_WORDS, any footprint fits */
-    uint32_t widest_side;
-    uint32_t unobstructed; /* bits: the senses from which the terrain hides nothing */
-    int32_t reach, radius; /* of the last look */
-    /* By radius: remembered whole discs that this worker has met in this step, and so has in its
-     * cache. Their words stay as they are, since a step renews a footprint once. */
-    sl_known_disc known[SL_KNOWN_DISCS];
-} sl_eyepiece;
+    size_t words_used;
+    uint32_t max_side;            /* No footprint of a sense in use is wider than this. */
+    uint32_t unobstructed_senses; /* Bit s is set if the terrain can hide nothing from sense s. */
+    int32_t last_reach, last_radius; /* These save a square root when viewers have equal reach. */
+    /* Whole discs of equal reach have equal bits, so the builder returns one copy for all of them,
+     * which stays in the processor's cache. The table is indexed by radius, and lasts for one step.
+     * The bits do not change in that time, because a step stores each footprint only once. */
+    sl_cached_disc discs[SL_CACHED_DISCS];
+} sl_footprint_builder;
 
-/* For the present demand and terrain, after sl_footprints_prepare. */
-sightline_status sl_eyepiece_prepare(sl_eyepiece *eyepiece, const sl_footprints *store);
-void sl_eyepiece_destroy(sl_eyepiece *eyepiece, sl_memory *memory);
+/* Sizes the builder for the present terrain and senses in use. sl_footprints_prepare must have been
+ * called for them. */
+sightline_status sl_builder_prepare(sl_footprint_builder *builder, const sl_footprints *store);
+void sl_builder_destroy(sl_footprint_builder *builder, sl_memory *memory);
 
-/* Whether nothing cuts its disc: no terrain, no cone and no edge of the grid. */
-SL_INLINE bool sl_sees_whole_disc(const sl_eyepiece *eyepiece, const sl_footprints *store,
-                                  uint32_t sense, const sl_viewer *viewer)
+/* Starts a batch. The bits of the footprints that were computed before become invalid. */
+static inline void sl_builder_start_batch(sl_footprint_builder *builder)
 {
-    if (((eyepiece->unobstructed >> sense & 1) | viewer->flying) == 0) {
+    builder->words_used = 0;
+}
+
+/* Returns whether the batch has room for one more footprint of any size. */
+static inline bool sl_builder_has_room(const sl_footprint_builder *builder)
+{
+    return builder->words_used <= SL_BUILDER_BATCH_WORDS;
+}
+
+/* Returns whether the viewer sees every cell within `radius`: no terrain, no cone and no edge of
+ * the grid cuts its disc. */
+SL_INLINE bool sl_sees_whole_disc(const sl_footprint_builder *builder, const sl_footprints *store,
+                                  uint32_t sense, const sl_viewer *viewer, int32_t radius)
+{
+    if (((builder->unobstructed_senses >> sense & 1) | viewer->flying) == 0) {
         return false;
     }
     const sl_grid *grid = &store->actors->grid;
-    uint32_t coarseness = sense == SIGHTLINE_SENSE_SIGHT ? 0 : store->fov[sense].coarseness;
-    int32_t radius = eyepiece->radius;
+    uint32_t coarseness = store->fov[sense].coarseness;
     return viewer->cone >= SL_FULL_CIRCLE && viewer->x >= radius && viewer->y >= radius &&
            (viewer->x + radius) << coarseness < grid->width &&
            (viewer->y + radius) << coarseness < grid->height;
 }
 
-/* Sets `*fresh` to a viewer's footprint. Its words last until `used` is set back. `kept` may be its
- * remembered footprint, which spares the look if both are the same whole disc. */
-SL_INLINE void sl_eyepiece_view(sl_eyepiece *eyepiece, const sl_footprints *store, uint32_t sense,
-                                uint32_t team, const sl_viewer *viewer, const sl_footprint *kept,
-                                sl_footprint *fresh)
+/* Adds to the batch the footprint that `states[slot]` should have in a column of the store. If
+ * `stored`, which may be NULL, is the same whole disc, the result reuses stored bits. */
+SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footprints *store,
+                                  const sl_actor_state *states, uint32_t slot, uint32_t column,
+                                  const sl_footprint *stored, sl_footprint *result)
 {
-    if (viewer->reach != eyepiece->reach) {
-        eyepiece->reach = viewer->reach;
-        eyepiece->radius = sl_reach_radius(viewer->reach);
-    }
-    fresh->x = (int16_t)viewer->x;
-    fresh->y = (int16_t)viewer->y;
-    fresh->side = (uint16_t)(2 * eyepiece->radius + 1);
-    fresh->team_sense = sl_pack_team_sense(sense, team);
-    fresh->disc = sl_sees_whole_disc(eyepiece, store, sense, viewer) ? viewer->reach + 1 : 0;
-    if (fresh->disc != 0 && kept && kept->disc == fresh->disc) {
-        sl_known_disc *known = &eyepiece->known[(uint32_t)eyepiece->radius % SL_KNOWN_DISCS];
-        if (known->disc != kept->disc) {
-            *known = (sl_known_disc){kept->disc, kept->words};
-        }
-        fresh->words = known->words;
+    SL_ASSERT(sl_builder_has_room(builder));
+    const sl_actor_state *state = &states[slot];
+    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
+        *result = (sl_footprint){0};
         return;
     }
-    fresh->words = &eyepiece->words[eyepiece->used];
-    eyepiece->used += sl_footprint_words(fresh->side);
-    sl_fov_compute(&store->fov[sense], viewer, eyepiece->scratch, fresh->words);
+    uint32_t sense = column != 0 ? column : state->sense;
+    sl_viewer viewer =
+        sl_viewer_of(states, slot, &store->actors->grid, store->fov[sense].coarseness);
+    if (viewer.reach != builder->last_reach) {
+        builder->last_reach = viewer.reach;
+        builder->last_radius = sl_reach_radius(viewer.reach);
+    }
+    int32_t radius = builder->last_radius;
+    result->x = (int16_t)viewer.x;
+    result->y = (int16_t)viewer.y;
+    result->side = (uint16_t)(2 * radius + 1);
+    result->team_sense = sl_pack_team_sense(state->team, sense);
+    result->disc =
+        sl_sees_whole_disc(builder, store, sense, &viewer, radius) ? viewer.reach + 1 : 0;
+    SL_ASSERT(result->side <= builder->max_side);
+    if (result->disc != 0 && stored && stored->disc == result->disc) {
+        sl_cached_disc *cached = &builder->discs[(uint32_t)radius % SL_CACHED_DISCS];
+        if (cached->disc != stored->disc) {
+            *cached = (sl_cached_disc){stored->disc, stored->words};
+        }
+        result->words = cached->words;
+        return;
+    }
+    result->words = &builder->words[builder->words_used];
+    builder->words_used += sl_footprint_words(result->side);
+    sl_fov_compute(&store->fov[sense], &viewer, builder->fov_scratch, result->words);
 }
 
-/* The same for the footprint that `states[slot]` has in a column. */
-void sl_eyepiece_look(sl_eyepiece *eyepiece, const sl_footprints *store,
-                      const sl_actor_state *states, uint32_t slot, uint32_t column,
-                      const sl_footprint *kept, sl_footprint *fresh);
-
-/* The same with no batch and no shortcut. */
-sl_footprint sl_eyepiece_look_once(sl_eyepiece *eyepiece, const sl_footprints *store,
-                                   const sl_actor_state *states, uint32_t slot, uint32_t column);
+/* Computes one footprint as a batch of its own, and reuses no stored bits. */
+sl_footprint sl_builder_compute_one(sl_footprint_builder *builder, const sl_footprints *store,
+                                    const sl_actor_state *states, uint32_t slot, uint32_t column);
 
 #endif

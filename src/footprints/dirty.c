@@ -1,60 +1,66 @@
+/* Marks the footprints of changed viewers as dirty, and sorts the dirty footprints by bin. */
 #include "footprints/dirty.h"
 
 #include "footprints/viewer.h"
 
 #include <string.h>
 
-enum { LEAST_BINS = 512, MOST_BINS = 32768, SLOTS_IN_BIN = 3 };
+enum { MIN_BINS = 512, MAX_BINS = 32768, SLOTS_PER_BIN = 3, MAX_REGION_SHIFT = 4 };
 
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams, uint32_t slots)
+enum { FOOTPRINTS_PER_JOB = 10000 };
+
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t team_count, uint32_t slot_count)
 {
-    uint32_t most = sl_min_u32(sl_max_u32(slots / SLOTS_IN_BIN, LEAST_BINS), MOST_BINS);
+    uint32_t max_bins = sl_min_u32(sl_max_u32(slot_count / SLOTS_PER_BIN, MIN_BINS), MAX_BINS);
     sl_bins bins = {0};
+    /* The regions widen until every team can have its own bins, or until they reach their limit. */
     for (;; bins.region_shift++) {
         bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + bins.region_shift)) + 1;
         bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
-        if (bins.regions * teams <= most || bins.region_shift == SL_WIDEST_REGION_SHIFT) {
+        if (bins.regions * team_count <= max_bins || bins.region_shift == MAX_REGION_SHIFT) {
             break;
         }
     }
-    uint32_t classes = 1;
-    while (classes < teams && 2 * classes * bins.regions <= most) {
-        classes *= 2;
+    uint32_t team_classes = 1;
+    while (team_classes < team_count && 2 * team_classes * bins.regions <= max_bins) {
+        team_classes *= 2;
     }
-    bins.team_mask = classes - 1;
-    bins.count = classes * bins.regions;
+    bins.team_mask = team_classes - 1;
+    bins.count = team_classes * bins.regions;
+    SL_ASSERT(bins.count <= UINT16_MAX + 1);
     return bins;
 }
 
-void sl_dirty_destroy(sl_dirty_footprints *stale, sl_memory *memory)
+void sl_dirty_destroy(sl_dirty_footprints *dirty, sl_memory *memory)
 {
-    sl_release(memory, stale->slots);
-    sl_release(memory, stale->all);
-    sl_release(memory, stale->bin_of);
-    sl_release(memory, stale->edited);
-    sl_release(memory, stale->sorted);
-    sl_release(memory, stale->starts);
-    sl_release(memory, stale->tallies);
+    sl_release(memory, dirty->slots);
+    sl_release(memory, dirty->dirty_and_clean);
+    sl_release(memory, dirty->bin_of_slot);
+    sl_release(memory, dirty->edited_buckets);
+    sl_release(memory, dirty->sorted);
+    sl_release(memory, dirty->bin_starts);
+    sl_release(memory, dirty->histograms);
 }
 
-sightline_status sl_dirty_reserve(sl_dirty_footprints *stale, const sl_actors *actors)
+sightline_status sl_dirty_reserve(sl_dirty_footprints *dirty, const sl_actors *actors)
 {
     sl_memory *memory = actors->memory;
     uint32_t capacity = actors->capacity;
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
-                         &stale->slots));
+                         &dirty->slots));
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, sl_slot_words(capacity), sizeof(uint64_t),
-                         &stale->all));
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint16_t), &stale->bin_of));
-    return sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint32_t), &stale->sorted);
+                         &dirty->dirty_and_clean));
+    SL_TRY(
+        sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint16_t), &dirty->bin_of_slot));
+    return sl_grow_exact(memory, SL_MEMORY_ACTORS, capacity, sizeof(uint32_t), &dirty->sorted);
 }
 
-void sl_dirty_clear(sl_dirty_footprints *stale, const sl_actors *actors)
+void sl_dirty_clear(sl_dirty_footprints *dirty, const sl_actors *actors)
 {
-    if (stale->cost.count > 0) {
-        memset(stale->slots, 0, sl_words_for(actors->slots) * sizeof(uint64_t));
+    if (dirty->cost.count > 0) {
+        memset(dirty->slots, 0, sl_words_for(actors->slots) * sizeof(uint64_t));
     }
-    stale->cost = (sl_dirty_cost){0};
+    dirty->cost = (sl_dirty_cost){0};
 }
 
 void sl_dirty_cost_add(sl_dirty_cost *total, const sl_dirty_cost *part)
@@ -69,26 +75,28 @@ void sl_dirty_cost_add(sl_dirty_cost *total, const sl_dirty_cost *part)
     sl_senses_in_use_add(&total->in_use, &part->in_use);
 }
 
-static inline void mark(sl_dirty_footprints *stale, const sl_footprints *store, uint32_t slot,
-                        const sl_actor_state *state, sl_dirty_cost *load)
+static inline void mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
+                        const sl_actor_state *state, sl_dirty_cost *cost)
 {
     uint32_t coarseness = store->fov[state->sense].coarseness;
     uint32_t shift = SL_TILE_SHIFT + coarseness;
-    sl_bitset_add(stale->slots, slot);
-    stale->bin_of[slot] = sl_bin_of(&stale->bins, state->team, (uint32_t)state->x >> shift,
-                                    (uint32_t)state->y >> shift);
-    load->count++;
-    load->reach += (uint32_t)sl_coarse_reach(state->reach, coarseness);
+    SL_ASSERT(state->x >= 0 && state->reach >= 0 && !sl_bitset_has(dirty->slots, slot));
+    sl_bitset_add(dirty->slots, slot);
+    dirty->bin_of_slot[slot] = sl_bin_of(&dirty->bins, state->team, (uint32_t)state->x >> shift,
+                                         (uint32_t)state->y >> shift);
+    cost->count++;
+    cost->reach += (uint32_t)sl_coarse_reach(state->reach, coarseness);
 }
 
-void sl_dirty_mark(sl_dirty_footprints *stale, const sl_footprints *store, uint32_t slot,
-                   sl_dirty_cost *load)
+void sl_dirty_mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
+                   sl_dirty_cost *cost)
 {
-    mark(stale, store, slot, &store->actors->next[slot], load);
+    mark(dirty, store, slot, &store->actors->next[slot], cost);
 }
 
-/* Both states are looking. */
-static bool looks_differently(const sl_actor_state *a, const sl_actor_state *b, uint32_t coarseness)
+/* Returns whether two states, which both have a footprint, could see different cells or give them
+ * to different teams. */
+static bool view_differs(const sl_actor_state *a, const sl_actor_state *b, uint32_t coarseness)
 {
     return ((a->x ^ b->x) | (a->y ^ b->y)) >> coarseness != 0 || a->reach != b->reach ||
            a->team != b->team || a->eye != b->eye || ((a->flags ^ b->flags) & SL_FLYING) != 0 ||
@@ -97,95 +105,220 @@ static bool looks_differently(const sl_actor_state *a, const sl_actor_state *b, 
             (a->facing != b->facing || a->inner_reach != b->inner_reach));
 }
 
-/* A blocker sees past itself, and so do its followers. */
+/* A viewer sees past its own body, or its parent's, so a change of that body changes its view. */
 static bool body_differs(const sl_actors *actors, uint32_t slot)
 {
     uint32_t body = actors->next[slot].parent == SL_NO_SLOT ? slot : actors->next[slot].parent;
     return sl_blocking_differs(&actors->now[body], &actors->next[body]);
 }
 
-static void add_demand(sl_dirty_cost *load, const sl_footprints *store, uint32_t slot)
+/* Accounts for a viewer that is new or has a new reach, and so may need a larger buffer. */
+static void add_new_reach(sl_dirty_cost *cost, const sl_footprints *store, uint32_t slot)
 {
     const sl_actor_state *state = &store->actors->next[slot];
     int32_t reach = sl_coarse_reach(state->reach, store->fov[state->sense].coarseness);
     size_t growth = sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
-    load->growth += growth;
-    load->slab_growth += growth <= SL_SLAB_LARGEST ? growth : 0;
-    load->in_use.senses |= 1U << state->sense;
-    load->in_use.reach[state->sense] = sl_max_i32(load->in_use.reach[state->sense], state->reach);
+    cost->growth += growth;
+    cost->slab_growth += growth <= SL_SLAB_LARGEST ? growth : 0;
+    cost->in_use.senses |= 1U << state->sense;
+    cost->in_use.reach[state->sense] = sl_max_i32(cost->in_use.reach[state->sense], state->reach);
 }
 
 static uint64_t weight_of(const sl_footprints *store, const sl_actor_state *state)
 {
     uint32_t coarseness = store->fov[state->sense].coarseness;
     return sl_has_footprint(state)
-               ? sl_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
+               ? sl_footprints_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
                : 0;
 }
 
-/* The common case of `mark`, a word at a time. */
-static void mark_stepped(sl_dirty_footprints *stale, const sl_actors *actors, uint32_t word,
-                         uint64_t stepped, sl_dirty_cost *load)
+/* Marks the actors of one word of slots that only moved to another cell. This is the fast path of
+ * `mark`: it reads the 16-byte hot records, and not the states. */
+static void mark_moved(sl_dirty_footprints *dirty, const sl_actors *actors, uint32_t word,
+                       uint64_t moved, sl_dirty_cost *cost)
 {
-    const sl_bins bins = stale->bins;
+    const sl_bins bins = dirty->bins;
     uint64_t reach = 0;
-    for (uint64_t rest = stepped; rest != 0; rest &= rest - 1) {
+    for (uint64_t rest = moved; rest != 0; rest &= rest - 1) {
         uint32_t slot = word * 64 + sl_lowest_bit(rest);
         const sl_actor_hot *actor = &actors->hot[slot];
-        stale->bin_of[slot] = sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
-                                        (uint32_t)actor->y >> SL_TILE_SHIFT);
+        dirty->bin_of_slot[slot] =
+            sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
+                      (uint32_t)actor->y >> SL_TILE_SHIFT);
         if (actor->reach < 0) {
-            stepped &= ~sl_bit(slot);
+            moved &= ~sl_bit(slot); /* The actor is blind. */
         } else {
             reach += (uint32_t)actor->reach;
         }
     }
-    stale->slots[word] |= stepped;
-    load->count += sl_count_bits(stepped);
-    load->reach += reach;
+    dirty->slots[word] |= moved;
+    cost->count += sl_count_bits(moved);
+    cost->reach += reach;
 }
 
-void sl_dirty_mark_page(sl_dirty_footprints *stale, const sl_footprints *store, uint32_t page,
-                        const sl_page_changes *changes, sl_dirty_cost *load)
+void sl_dirty_mark_page(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t page,
+                        const sl_page_changes *changes, sl_dirty_cost *cost)
 {
     const sl_actors *actors = store->actors;
-    sl_dirty_cost found = {0};
+    sl_dirty_cost page_cost = {0};
     for (uint32_t word = 0; word < SL_PAGE_WORDS; word++) {
-        mark_stepped(stale, actors, page * SL_PAGE_WORDS + word, changes->changed_cell[word],
-                     &found);
+        mark_moved(dirty, actors, page * SL_PAGE_WORDS + word, changes->changed_cell[word],
+                   &page_cost);
     }
     sl_scan scan = sl_scan_all(changes->general, SL_PAGE_SLOTS);
     for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
         uint32_t slot = page * SL_PAGE_SLOTS + index;
         const sl_actor_state *now = &actors->now[slot];
         const sl_actor_state *next = &actors->next[slot];
-        bool looked = sl_has_footprint(now);
-        found.weight_gained += weight_of(store, next) - weight_of(store, now);
-        if (looked && now->sense == SIGHTLINE_SENSE_SIGHT &&
+        bool had_footprint = sl_has_footprint(now);
+        page_cost.weight_gained += weight_of(store, next) - weight_of(store, now);
+        if (had_footprint && now->sense == SIGHTLINE_SENSE_SIGHT &&
             (!sl_has_footprint(next) || next->reach < now->reach)) {
-            found.reach_lost = sl_max_i32(found.reach_lost, now->reach);
+            page_cost.reach_lost = sl_max_i32(page_cost.reach_lost, now->reach);
         }
         if (!sl_has_footprint(next)) {
-            if (looked) {
-                mark(stale, store, slot, now, &found);
-                found.erased++;
+            if (had_footprint) {
+                mark(dirty, store, slot, now, &page_cost);
+                page_cost.erased++;
             }
-        } else if (!looked || now->reach != next->reach) {
-            mark(stale, store, slot, next, &found);
-            add_demand(&found, store, slot);
-        } else if (looks_differently(now, next, store->fov[next->sense].coarseness) ||
+        } else if (!had_footprint || now->reach != next->reach) {
+            mark(dirty, store, slot, next, &page_cost);
+            add_new_reach(&page_cost, store, slot);
+        } else if (view_differs(now, next, store->fov[next->sense].coarseness) ||
                    body_differs(actors, slot)) {
-            mark(stale, store, slot, next, &found);
+            mark(dirty, store, slot, next, &page_cost);
         }
     }
-    sl_dirty_cost_add(load, &found);
+    sl_dirty_cost_add(cost, &page_cost);
 }
 
-void sl_dirty_mark_all(sl_dirty_footprints *stale, const sl_footprints *store)
+void sl_dirty_mark_all(sl_dirty_footprints *dirty, const sl_footprints *store)
 {
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-        if (!sl_bitset_has(stale->slots, slot) && sl_has_footprint(&store->actors->next[slot])) {
-            sl_dirty_mark(stale, store, slot, &stale->cost);
+        if (!sl_bitset_has(dirty->slots, slot) && sl_has_footprint(&store->actors->next[slot])) {
+            sl_dirty_mark(dirty, store, slot, &dirty->cost);
         }
     }
+}
+
+/* The sort is a parallel counting sort. Each job takes a range of slots and counts them by bin. A
+ * prefix sum turns the counts into write cursors, and each job then writes out its slots. */
+typedef struct sort_ctx {
+    sl_dirty_footprints *dirty;
+    const sl_footprints *store;
+    const uint64_t *slots_to_sort; /* This is the bitset `slots` or `dirty_and_clean`. */
+    size_t stride; /* The jobs' histograms are this far apart, in separate cache lines. */
+    uint32_t job_count;
+} sort_ctx;
+
+/* Fills these words of `dirty_and_clean`, and finds the bins of the clean footprints. */
+static void add_clean_slots(const sort_ctx *ctx, sl_range words)
+{
+    sl_dirty_footprints *dirty = ctx->dirty;
+    uint32_t slots = ctx->store->actors->slots;
+    for (uint32_t word = words.begin; word < words.end; word++) {
+        uint64_t selected = dirty->slots[word];
+        uint64_t rest = ~selected & UINT64_MAX >> (64 - sl_min_u32(slots - word * 64, 64));
+        for (; rest != 0; rest &= rest - 1) {
+            uint32_t slot = word * 64 + sl_lowest_bit(rest);
+            const sl_footprint *stored = &ctx->store->columns[0][slot];
+            selected |= (uint64_t)sl_footprint_is_counted(stored) << slot % 64;
+            dirty->bin_of_slot[slot] = sl_bin_of(&dirty->bins, sl_unpack_team(stored->team_sense),
+                                                 (uint32_t)stored->x >> SL_TILE_SHIFT,
+                                                 (uint32_t)stored->y >> SL_TILE_SHIFT);
+        }
+        dirty->dirty_and_clean[word] = selected;
+    }
+}
+
+static sightline_status histogram_job(void *context, sl_job job)
+{
+    const sort_ctx *ctx = context;
+    const sl_dirty_footprints *dirty = ctx->dirty;
+    uint32_t *histogram = &dirty->histograms[job.index * ctx->stride];
+    memset(histogram, 0, dirty->bins.count * sizeof *histogram);
+    sl_range words = job.range;
+    if (ctx->slots_to_sort == dirty->dirty_and_clean) {
+        add_clean_slots(ctx, words);
+    }
+    sl_scan scan = sl_scan_words(ctx->slots_to_sort, words);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        histogram[dirty->bin_of_slot[slot]]++;
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status scatter_job(void *context, sl_job job)
+{
+    const sort_ctx *ctx = context;
+    const sl_dirty_footprints *dirty = ctx->dirty;
+    uint32_t *cursors = &dirty->histograms[job.index * ctx->stride];
+    sl_scan scan = sl_scan_words(ctx->slots_to_sort, job.range);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        dirty->sorted[cursors[dirty->bin_of_slot[slot]]++] = slot;
+    }
+    return SIGHTLINE_OK;
+}
+
+static void histograms_to_cursors(const sort_ctx *ctx)
+{
+    sl_dirty_footprints *dirty = ctx->dirty;
+    uint32_t at = 0;
+    for (uint32_t bin = 0; bin < dirty->bins.count; bin++) {
+        dirty->bin_starts[bin] = at;
+        for (uint32_t job = 0; job < ctx->job_count; job++) {
+            uint32_t *entry = &dirty->histograms[job * ctx->stride + bin];
+            uint32_t count = *entry;
+            *entry = at;
+            at += count;
+        }
+    }
+    dirty->bin_starts[dirty->bins.count] = at;
+    dirty->sorted_count = at;
+    SL_ASSERT(at >= dirty->cost.count);
+}
+
+static sightline_status sort(sl_dirty_footprints *dirty, const sl_footprints *store,
+                             sl_dispatcher *dispatcher, const uint64_t *slots_to_sort,
+                             uint64_t count)
+{
+    const sl_actors *actors = store->actors;
+    const size_t counts_per_line = SL_CACHE_LINE / sizeof(uint32_t);
+    uint32_t words = (uint32_t)sl_words_for(actors->slots);
+    /* Each job has a histogram of all the bins, so there is only one job for each worker. */
+    uint32_t grain =
+        sl_max_u32(1, sl_divide_up(words, sl_workers_for(dispatcher, count, FOOTPRINTS_PER_JOB)));
+    sort_ctx ctx = {dirty, store, slots_to_sort,
+                    (dirty->bins.count / counts_per_line + 1) * counts_per_line,
+                    sl_divide_up(words, grain)};
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, dirty->bins.count + 1, sizeof(uint32_t),
+                         &dirty->bin_starts));
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, ctx.job_count * ctx.stride,
+                         sizeof(uint32_t), &dirty->histograms));
+    sl_parallel_for(dispatcher, words, grain, histogram_job, &ctx);
+    histograms_to_cursors(&ctx);
+    return sl_parallel_for(dispatcher, words, grain, scatter_job, &ctx);
+}
+
+sightline_status sl_dirty_sort(sl_dirty_footprints *dirty, const sl_footprints *store,
+                               sl_dispatcher *dispatcher)
+{
+    return sort(dirty, store, dispatcher, dirty->slots, dirty->cost.count);
+}
+
+sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *dirty, const sl_footprints *store,
+                                          sl_dispatcher *dispatcher)
+{
+    return sort(dirty, store, dispatcher, dirty->dirty_and_clean, store->actors->slots);
+}
+
+void sl_dirty_list_unsorted(sl_dirty_footprints *dirty, const sl_actors *actors)
+{
+    uint32_t count = 0;
+    sl_scan scan = sl_scan_all(dirty->slots, actors->slots);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        dirty->sorted[count++] = slot;
+    }
+    SL_ASSERT(count == dirty->cost.count);
+    dirty->sorted_count = count;
 }

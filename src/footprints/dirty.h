@@ -1,4 +1,7 @@
-/* The footprints that a step must compute again, and the order in which to do so. */
+/* Tracks the dirty footprints: those that this step must compute again, because their viewer or the
+ * terrain near it has changed. The apply phase marks them. The look phase sorts them by team and
+ * place, so that a worker's counters stay in its cache. The world owns the set, and clears it after
+ * every step. */
 #ifndef SL_FOOTPRINTS_DIRTY_H
 #define SL_FOOTPRINTS_DIRTY_H
 
@@ -7,17 +10,22 @@
 #include "jobs/parallel_for.h"
 #include "spatial/spatial_grid.h"
 
-/* A tile is 64 x 64 cells, and a region is one tile or, on a large map, a row of several. A bin is
- * one region of one team, or of several where there are very many. Working bin by bin keeps the
- * counters in the cache. */
-enum { SL_TILE_SHIFT = 6, SL_WIDEST_REGION_SHIFT = 4 };
+/* A tile is 64 x 64 cells. */
+enum { SL_TILE_SHIFT = 6, SL_TILE_SIDE = 1 << SL_TILE_SHIFT };
 
+/* Describes the bins, which are the keys of the sort. A region is one tile or, on a large map, a
+ * few neighbouring tiles of one row. A bin is one region of one team, or of several teams if there
+ * are very many. Bins are numbered by team, and then by region in row-major order. */
 typedef struct sl_bins {
-    uint32_t region_shift, columns, regions, team_mask, count;
+    uint32_t region_shift; /* A region is 2^region_shift tiles wide. */
+    uint32_t columns;      /* One row of the map has this many regions. */
+    uint32_t regions;      /* The whole map has this many regions. */
+    uint32_t team_mask;    /* Teams that are equal in these bits have the same bins. */
+    uint32_t count;
 } sl_bins;
 
-/* Every sort pays for every bin, so their number follows that of the slots. */
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t teams, uint32_t slots);
+/* Chooses the bins for a world. Every sort visits every bin, so few slots get few bins. */
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t team_count, uint32_t slot_count);
 
 static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t tile_column,
                                  uint32_t tile_row)
@@ -26,58 +34,70 @@ static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t ti
                       (tile_column >> bins->region_shift));
 }
 
-/* What some stale footprints ask for. */
+/* Sums up the work and the memory that some dirty footprints need. */
 typedef struct sl_dirty_cost {
     uint32_t count;
-    uint32_t erased;              /* those of `count` that only go away */
-    uint64_t reach;               /* the sum, in the cells of each one's sense */
-    uint64_t growth, slab_growth; /* bytes of new buffers, and of those that the slab cuts */
-    uint64_t weight_gained;       /* by the store; it wraps below zero */
-    int32_t reach_lost;           /* the longest of sense 0 that went or changed */
+    uint32_t erased;        /* This many of them only disappear, and are not computed. */
+    uint64_t reach;         /* This is the sum of their reaches, each in its own sense's cells. */
+    uint64_t growth;        /* They need this many bytes of new buffers. */
+    uint64_t slab_growth;   /* This part of `growth` comes from the slab's pages. */
+    uint64_t weight_gained; /* The store's weight changes by this, modulo 2^64. */
+    int32_t reach_lost;     /* This is the longest reach of sight that was removed or reduced. */
     sl_senses_in_use in_use;
 } sl_dirty_cost;
 
 typedef struct sl_dirty_footprints {
-    sl_bins bins;
-    uint64_t *slots;  /* bits */
-    uint64_t *all;    /* bits: those and the others that sl_dirty_sort_with_clean finds */
-    uint16_t *bin_of; /* by slot, for the ones being sorted */
-    uint64_t *edited; /* a bit for each patch, for steps with many edits */
+    uint64_t *slots; /* This bitset holds the dirty slots. */
     sl_dirty_cost cost;
+    sl_bins bins;
+    uint16_t *bin_of_slot; /* An entry is valid only for a slot that is being sorted. */
 
-    /* After sl_dirty_sort: bin b is sorted[starts[b]] up to sorted[starts[b + 1]]. */
-    uint32_t *sorted, *starts;
+    /* After a sort, bin b is sorted[bin_starts[b]] up to, but not including,
+     * sorted[bin_starts[b + 1]]. */
+    uint32_t *sorted, *bin_starts;
     uint32_t sorted_count;
-    uint32_t *tallies;
+
+    /* These arrays are scratch, kept so that a step need not allocate. */
+    uint64_t *dirty_and_clean; /* sl_dirty_sort_with_clean sorts the slots of this bitset. */
+    uint32_t *histograms;      /* Each job of the sort has one count for each bin. */
+    uint64_t *edited_buckets;  /* This bitmap is all zero outside sl_dirty_mark_edited. */
 } sl_dirty_footprints;
 
-void sl_dirty_destroy(sl_dirty_footprints *stale, sl_memory *memory);
-sightline_status sl_dirty_reserve(sl_dirty_footprints *stale, const sl_actors *actors);
-void sl_dirty_clear(sl_dirty_footprints *stale, const sl_actors *actors);
+void sl_dirty_destroy(sl_dirty_footprints *dirty, sl_memory *memory);
+
+/* Grows the arrays to the actors' capacity. */
+sightline_status sl_dirty_reserve(sl_dirty_footprints *dirty, const sl_actors *actors);
+void sl_dirty_clear(sl_dirty_footprints *dirty, const sl_actors *actors);
 void sl_dirty_cost_add(sl_dirty_cost *total, const sl_dirty_cost *part);
 
-/* Marks the dirty slots of a page that look differently now, and adds them to `load`. */
-void sl_dirty_mark_page(sl_dirty_footprints *stale, const sl_footprints *store, uint32_t page,
-                        const sl_page_changes *changes, sl_dirty_cost *load);
+/* Marks one slot that is not dirty yet, and adds it to `cost`. Jobs may call this at the same time
+ * for slots in different words of the bitset. */
+void sl_dirty_mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
+                   sl_dirty_cost *cost);
 
-/* Marks whoever has a footprint. */
-void sl_dirty_mark_all(sl_dirty_footprints *stale, const sl_footprints *store);
+/* Marks those changed slots of a page whose footprint may differ, and adds them to `cost`. Jobs may
+ * call this at the same time for different pages. */
+void sl_dirty_mark_page(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t page,
+                        const sl_page_changes *changes, sl_dirty_cost *cost);
 
-/* Marks whoever could see one of the edits. */
-sightline_status sl_dirty_mark_edited(sl_dirty_footprints *stale, const sl_footprints *store,
-                                      const sl_spatial_grid *places, sl_dispatcher *dispatcher,
-                                      const sl_edit *edits, size_t count);
+/* Marks every slot that has a footprint. */
+void sl_dirty_mark_all(sl_dirty_footprints *dirty, const sl_footprints *store);
 
-/* For the two above, from the job that owns the slot's word. */
-void sl_dirty_mark(sl_dirty_footprints *stale, const sl_footprints *store, uint32_t slot,
-                   sl_dirty_cost *load);
+/* Marks every slot whose footprint one of the terrain edits could change. */
+sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footprints *store,
+                                      const sl_spatial_grid *spatial_grid,
+                                      sl_dispatcher *dispatcher, const sl_edit *edits,
+                                      size_t edit_count);
 
-/* Each fills in `sorted`: with the stale slots in order; with those by bin; and by bin with them
- * and all others that have a footprint. */
-void sl_dirty_list_unsorted(sl_dirty_footprints *stale, const sl_actors *actors);
-sightline_status sl_dirty_sort(sl_dirty_footprints *stale, const sl_footprints *store,
+/* Fills `sorted` with the dirty slots in ascending order, and leaves `bin_starts` invalid. */
+void sl_dirty_list_unsorted(sl_dirty_footprints *dirty, const sl_actors *actors);
+
+/* Fills `sorted` with the dirty slots, by bin. */
+sightline_status sl_dirty_sort(sl_dirty_footprints *dirty, const sl_footprints *store,
                                sl_dispatcher *dispatcher);
-sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *stale, const sl_footprints *store,
+
+/* Fills `sorted` with the dirty slots and all other slots that have a counted footprint, by bin. */
+sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *dirty, const sl_footprints *store,
                                           sl_dispatcher *dispatcher);
 
 #endif

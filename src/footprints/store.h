@@ -1,5 +1,10 @@
-/* The remembered footprint of every actor and source. What was added to the counters is
- * subtracted from this memory, never from a recomputed footprint, so no edit can corrupt them. */
+/* Stores the footprint of every actor and source: the cells that it sees, as bits.
+ *
+ * When a viewer changes, the fog subtracts its stored footprint from the counters, and never a
+ * recomputed one. So a terrain edit cannot corrupt a counter.
+ *
+ * The world owns the store. The store owns its columns, and takes the footprints' buffers from the
+ * world's slab. Jobs may write the footprints of different slots at the same time. */
 #ifndef SL_FOOTPRINTS_STORE_H
 #define SL_FOOTPRINTS_STORE_H
 
@@ -10,38 +15,41 @@
 
 #include <string.h>
 
-/* A layer is a sense and a team. Team none has one too, but no counters. */
+/* A footprint's `team_sense` packs the team and the sense whose counters hold it. A viewer without
+ * a team gets SL_PACKED_NO_TEAM, and is in no counters. */
 enum { SL_PACKED_TEAM_BITS = 9, SL_PACKED_NO_TEAM = 1 << (SL_PACKED_TEAM_BITS - 1) };
 
-static inline uint16_t sl_pack_team_sense(uint32_t sense, uint32_t team)
+static inline uint16_t sl_pack_team_sense(uint32_t team, uint32_t sense)
 {
+    SL_ASSERT(sense < SIGHTLINE_MAX_SENSES);
     return (uint16_t)(sense << SL_PACKED_TEAM_BITS | sl_min_u32(team, SL_PACKED_NO_TEAM));
 }
 
-static inline uint32_t sl_unpack_sense(uint32_t layer)
+static inline uint32_t sl_unpack_sense(uint32_t team_sense)
 {
-    return layer >> SL_PACKED_TEAM_BITS;
+    return team_sense >> SL_PACKED_TEAM_BITS;
 }
 
-static inline uint32_t sl_unpack_team(uint32_t layer)
+static inline uint32_t sl_unpack_team(uint32_t team_sense)
 {
-    return layer & ((1U << SL_PACKED_TEAM_BITS) - 1);
+    return team_sense & ((1U << SL_PACKED_TEAM_BITS) - 1);
 }
 
-/* Whether any team has it in its counters. */
+/* Returns whether the footprint belongs in some team's counters. */
 static inline bool sl_footprint_is_counted(const sl_footprint *footprint)
 {
     return footprint->side != 0 && sl_unpack_team(footprint->team_sense) != SL_PACKED_NO_TEAM;
 }
 
-/* What a world has needed so far. Only the reach of sense 0 ever shrinks, since queries search that
- * far. */
+/* Records which senses a world has used so far, so that the others cost nothing. The values only
+ * grow. The exception is the reach of sight, which bounds the area that queries search. */
 typedef struct sl_senses_in_use {
-    uint32_t senses;                     /* bits: those that something has stamped */
-    uint32_t columns;                    /* bits: those in use */
-    int32_t reach[SIGHTLINE_MAX_SENSES]; /* the longest, in the finest cells */
+    uint32_t senses;                     /* Bit s is set once sense s has had a footprint. */
+    uint32_t columns;                    /* Bit c is set once column c of the store is in use. */
+    int32_t reach[SIGHTLINE_MAX_SENSES]; /* Each sense's longest reach is in the finest cells. */
 } sl_senses_in_use;
 
+/* Adds the senses and reaches of `part` to `total`. The world decides on the columns. */
 static inline void sl_senses_in_use_add(sl_senses_in_use *total, const sl_senses_in_use *part)
 {
     total->senses |= part->senses;
@@ -54,18 +62,20 @@ typedef struct sl_footprints {
     const sl_actors *actors;
     sl_slab *slab;
     sl_fov_params fov[SIGHTLINE_MAX_SENSES];
-    /* By slot. Column 0 holds the footprint of each one's own sense, and column s that of
-     * sense s, which goes with sight. A footprint's buffer never shrinks while its owner lives,
-     * so a failed step can put the old one back without allocating. */
+    /* Each column is indexed by slot. Column 0 holds the footprint of the viewer's own sense. If
+     * sense s has `with_sight`, column s holds the extra footprint that each viewer with sight has
+     * in that sense. A buffer never shrinks while its viewer lives, so a failed step can put the
+     * old footprint back without allocating. */
     sl_footprint *columns[SIGHTLINE_MAX_SENSES];
     sl_senses_in_use in_use;
-    uint64_t weight; /* the sum of sl_weight over those of the last frame's column 0 */
+    uint64_t weight; /* This is the sl_footprints_weight of column 0 in the last frame. */
 } sl_footprints;
 
-/* About what some footprints cost to count or draw, from the sum of their reaches. */
-static inline uint64_t sl_weight(uint64_t count, uint64_t reach)
+/* Estimates the cost of counting or redrawing `count` footprints. Each has a fixed cost, and a cost
+ * in proportion to its area. */
+static inline uint64_t sl_footprints_weight(uint64_t count, uint64_t total_reach)
 {
-    return count * 256 + reach;
+    return count * 256 + total_reach;
 }
 
 void sl_footprints_destroy(sl_footprints *store);
@@ -73,43 +83,45 @@ void sl_footprints_destroy(sl_footprints *store);
 /* Grows the columns in use to the actors' capacity. */
 sightline_status sl_footprints_reserve(sl_footprints *store);
 
-/* In the cells of that sense. */
+/* Returns the largest radius that a footprint of the sense may have, in that sense's cells. */
 int32_t sl_footprints_max_radius(const sl_footprints *store, uint32_t sense);
 
-/* After a frame is published in which a reach of sense 0 was lost: finds the longest that is left.
- */
-void sl_footprints_shrink_max_reach(sl_footprints *store, int32_t lost);
+/* Finds the longest reach of sight again, if the frame that was just published may have shortened
+ * it. `reach_lost` is the longest reach that the frame removed or reduced, or 0. */
+void sl_footprints_shrink_max_reach(sl_footprints *store, int32_t reach_lost);
 
-/* The bytes that the slab must find to give this footprint that radius. */
-size_t sl_footprint_growth(const sl_footprint *footprint, int32_t radius);
+/* Returns the bytes that must be allocated for the stored footprint to take that radius. */
+size_t sl_footprint_growth(const sl_footprint *stored, int32_t radius);
 
-/* Readies the kernels for the present demand. */
+/* Calls sl_fov_prepare for each sense in use. */
 sightline_status sl_footprints_prepare(const sl_footprints *store);
 
-/* Gives a footprint's place in a column a buffer for that side. Its words are lost. */
-sightline_status sl_footprints_enlarge(sl_footprints *store, sl_footprint *kept, uint32_t side);
+/* Replaces the buffer of a stored footprint by one that holds that side. The old bits are lost. */
+sightline_status sl_footprints_grow_buffer(sl_footprints *store, sl_footprint *stored,
+                                           uint32_t side);
 
-/* Copies a footprint into its place in a column. */
-static inline sightline_status sl_footprints_store(sl_footprints *store, sl_footprint *kept,
-                                                   const sl_footprint *fresh)
+/* Copies `computed` into `stored`, which is an element of a column. The bits are not copied if both
+ * footprints are the same whole disc. */
+static inline sightline_status sl_footprints_store(sl_footprints *store, sl_footprint *stored,
+                                                   const sl_footprint *computed)
 {
-    if (fresh->side != 0 && fresh->words != kept->words &&
-        (fresh->disc == 0 || fresh->disc != kept->disc)) {
-        size_t size = sl_footprint_words(fresh->side) * sizeof(uint32_t);
-        if (size > kept->room) {
-            SL_TRY(sl_footprints_enlarge(store, kept, fresh->side));
+    if (computed->side != 0 && computed->words != stored->words &&
+        (computed->disc == 0 || computed->disc != stored->disc)) {
+        size_t size = sl_footprint_words(computed->side) * sizeof(uint32_t);
+        if (size > stored->room) {
+            SL_TRY(sl_footprints_grow_buffer(store, stored, computed->side));
         }
-        memcpy(kept->words, fresh->words, size);
+        memcpy(stored->words, computed->words, size);
     }
-    kept->x = fresh->x;
-    kept->y = fresh->y;
-    kept->side = fresh->side;
-    kept->team_sense = fresh->team_sense;
-    kept->disc = fresh->disc;
+    stored->x = computed->x;
+    stored->y = computed->y;
+    stored->side = computed->side;
+    stored->team_sense = computed->team_sense;
+    stored->disc = computed->disc;
     return SIGHTLINE_OK;
 }
 
-/* Empties the slot's footprints in these columns, and frees their buffers. */
-void sl_footprints_clear_slot(sl_footprints *store, uint32_t slot, uint32_t columns);
+/* Empties the slot's footprint in each column of the mask, and frees its buffer. */
+void sl_footprints_clear_slot(sl_footprints *store, uint32_t slot, uint32_t column_mask);
 
 #endif

@@ -1,4 +1,4 @@
-/* The shared counters, from real threads, against plain integers. */
+/* Counts with atomics from several real threads, and compares the result with ordinary integers. */
 #include "fog/coverage/atomic_count.h"
 #include "fog/reference_tile.h"
 #include "support/testing.h"
@@ -6,80 +6,80 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { THREADS = 4, TILES = 2, CHANGES = 2500 };
+enum { THREADS = 4, TILES = 2, DELTAS = 2500 };
 
-typedef struct hand {
-    sl_block_delta changes[CHANGES];
+typedef struct thread_work {
+    sl_block_delta deltas[DELTAS];
     size_t flush_every;
     sl_memory *memory;
     pthread_barrier_t *start;
     sightline_status status;
-} hand;
+} thread_work;
 
-typedef struct yard {
+typedef struct fixture {
     sl_memory memory;
-    counted_tile tiles[TILES];
-    hand hands[THREADS];
-} yard;
+    reference_tile tiles[TILES];
+    thread_work threads[THREADS];
+} fixture;
 
-static yard *yard_open(int32_t count)
+static fixture *fixture_create(int32_t count)
 {
-    yard *self = zeroed(1, sizeof *self);
+    fixture *self = zeroed(1, sizeof *self);
     self->memory = unlimited_memory();
     for (size_t i = 0; i < TILES; i++) {
-        tile_open(&self->tiles[i], &self->memory, count);
+        reference_tile_create(&self->tiles[i], &self->memory, count);
     }
     return self;
 }
 
-static void yard_close(yard *self)
+static void fixture_destroy(fixture *self)
 {
     for (size_t i = 0; i < TILES; i++) {
-        tile_close(&self->tiles[i], &self->memory);
+        reference_tile_destroy(&self->tiles[i], &self->memory);
     }
     assert_int_equal(self->memory.total, 0);
     free(self);
 }
 
-static void *count_changes(void *argument)
+static void *run_thread(void *argument)
 {
-    hand *self = argument;
-    sl_crowd crowd = {0};
+    thread_work *self = argument;
+    sl_atomic_accumulator accumulator = {0};
     pthread_barrier_wait(self->start);
     self->status = SIGHTLINE_OK;
-    for (size_t i = 1; i <= CHANGES && self->status == SIGHTLINE_OK; i++) {
-        self->status = sl_crowd_count(&crowd, &self->changes[i - 1], self->memory);
-        if (self->status == SIGHTLINE_OK && (i % self->flush_every == 0 || i == CHANGES)) {
-            self->status = sl_crowd_flush(&crowd, self->memory);
+    for (size_t i = 1; i <= DELTAS && self->status == SIGHTLINE_OK; i++) {
+        self->status = sl_accumulator_add(&accumulator, &self->deltas[i - 1], self->memory);
+        if (self->status == SIGHTLINE_OK && (i % self->flush_every == 0 || i == DELTAS)) {
+            self->status = sl_accumulator_flush(&accumulator, self->memory);
         }
     }
     return NULL;
 }
 
-static void count_together(yard *self, size_t flush_every)
+static void count_on_all_threads(fixture *self, size_t flush_every)
 {
     pthread_barrier_t start;
-    pthread_t threads[THREADS];
+    pthread_t ids[THREADS];
     assert_int_equal(pthread_barrier_init(&start, NULL, THREADS), 0);
     for (size_t i = 0; i < THREADS; i++) {
-        self->hands[i].flush_every = flush_every;
-        self->hands[i].memory = &self->memory;
-        self->hands[i].start = &start;
-        assert_int_equal(pthread_create(&threads[i], NULL, count_changes, &self->hands[i]), 0);
+        self->threads[i].flush_every = flush_every;
+        self->threads[i].memory = &self->memory;
+        self->threads[i].start = &start;
+        assert_int_equal(pthread_create(&ids[i], NULL, run_thread, &self->threads[i]), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
-        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_int_equal(pthread_join(ids[i], NULL), 0);
     }
     pthread_barrier_destroy(&start);
 }
 
-static void assert_counted_together(yard *self, size_t flush_every)
+static void assert_threads_count_right(fixture *self, size_t flush_every)
 {
-    count_together(self, flush_every);
-    for (const hand *each = self->hands; each < self->hands + THREADS; each++) {
-        assert_ok(each->status);
-        for (size_t i = 0; i < CHANGES; i++) {
-            tile_expect(&self->tiles[each->changes[i].team_sense], &each->changes[i]);
+    count_on_all_threads(self, flush_every);
+    for (const thread_work *work = self->threads; work < self->threads + THREADS; work++) {
+        assert_ok(work->status);
+        for (size_t i = 0; i < DELTAS; i++) {
+            reference_tile_apply(&self->tiles[work->deltas[i].team_sense], &work->deltas[i]);
         }
     }
     for (size_t i = 0; i < TILES; i++) {
@@ -87,108 +87,109 @@ static void assert_counted_together(yard *self, size_t flush_every)
     }
 }
 
-/* Every change is to the first block. In its first row, all cells change. */
-static void deal_one_block(yard *self, size_t thread, uint32_t down, rng *random)
+/* Gives a thread deltas that are all for the first block, and change every cell of its first row.
+ */
+static void fill_with_one_block(fixture *self, size_t thread, uint32_t subtract, rng *random)
 {
-    for (size_t i = 0; i < CHANGES; i++) {
-        sl_block_delta *change = &self->hands[thread].changes[i];
-        *change = (sl_block_delta){
-            {UINT32_MAX, random_bits(random)}, {down, down}, .tile = self->tiles[0].tile};
+    for (size_t i = 0; i < DELTAS; i++) {
+        sl_block_delta *delta = &self->threads[thread].deltas[i];
+        *delta = (sl_block_delta){
+            {UINT32_MAX, random_bits(random)}, {subtract, subtract}, .tile = self->tiles[0].tile};
     }
 }
 
-static void reverse(hand *self)
+static void negate_deltas(thread_work *self)
 {
-    for (size_t i = 0; i < CHANGES; i++) {
+    for (size_t i = 0; i < DELTAS; i++) {
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
-            self->changes[i].down[row] ^= UINT32_MAX;
+            self->deltas[i].subtract[row] ^= UINT32_MAX;
         }
     }
 }
 
-static void more_changes_than_a_sum_holds_carry_into_new_digits_and_borrow_back(void **state)
+static void more_deltas_than_a_sum_holds_carry_into_new_planes_and_borrow_back(void **state)
 {
     (void)state;
-    _Static_assert(CHANGES > 1 << (SL_SUM_PLANES - 1), "a sum must fill up");
+    _Static_assert(DELTAS > 1 << (SL_SUM_PLANES - 1), "a sum must fill up");
     rng random = rng_for_test(1);
-    yard *self = yard_open(0);
+    fixture *self = fixture_create(0);
     for (size_t i = 0; i < THREADS; i++) {
-        deal_one_block(self, i, 0, &random);
+        fill_with_one_block(self, i, 0, &random);
     }
-    assert_counted_together(self, CHANGES);
-    assert_int_equal(sl_tile_counter(self->tiles[0].tile, 0, 0), THREADS * CHANGES);
+    assert_threads_count_right(self, DELTAS);
+    assert_int_equal(sl_tile_counter(self->tiles[0].tile, 0, 0), THREADS * DELTAS);
     assert_non_null(self->tiles[0].tile->higher[2]);
     assert_null(self->tiles[0].tile->higher[3]);
 
     for (size_t i = 0; i < THREADS; i++) {
-        reverse(&self->hands[i]);
+        negate_deltas(&self->threads[i]);
     }
-    assert_counted_together(self, CHANGES);
+    assert_threads_count_right(self, DELTAS);
     assert_int_equal(sl_tile_counter(self->tiles[0].tile, 0, 0), 0);
-    yard_close(self);
+    fixture_destroy(self);
 }
 
-/* Half of the threads take back what the others add, and may well be first. */
-static void a_borrow_may_overtake_the_carry_that_pays_for_it(void **state)
+/* Half of the threads subtract what the others add, and may run first. */
+static void a_subtraction_may_run_before_its_addition(void **state)
 {
     (void)state;
     const int32_t starts[] = {0, 15, 65535};
-    for (size_t round = 0; round < COUNT_OF(starts); round++) {
-        rng random = rng_for_test(2 + round);
-        yard *self = yard_open(starts[round]);
+    for (size_t trial = 0; trial < COUNT_OF(starts); trial++) {
+        rng random = rng_for_test(2 + trial);
+        fixture *self = fixture_create(starts[trial]);
         for (size_t i = 0; i < THREADS; i++) {
             rng same = random;
-            deal_one_block(self, i, i % 2 == 0 ? UINT32_MAX : 0, &same);
+            fill_with_one_block(self, i, i % 2 == 0 ? UINT32_MAX : 0, &same);
         }
-        assert_counted_together(self, 1 + round);
-        assert_int_equal(sl_tile_counter(self->tiles[0].tile, 0, 0), starts[round]);
-        yard_close(self);
+        assert_threads_count_right(self, 1 + trial);
+        assert_int_equal(sl_tile_counter(self->tiles[0].tile, 0, 0), starts[trial]);
+        fixture_destroy(self);
     }
 }
 
-static void blocks_that_push_each_other_out_of_the_sums_count_right(void **state)
+static void blocks_that_evict_each_other_from_the_accumulator_count_right(void **state)
 {
     (void)state;
     rng random = rng_for_test(5);
-    yard *self = yard_open(4096);
-    for (size_t i = 0; i < (size_t)THREADS * CHANGES; i++) {
-        sl_block_delta *change = &self->hands[i % THREADS].changes[i / THREADS];
-        change->team_sense = (uint16_t)rng_below(&random, TILES);
-        change->tile = self->tiles[change->team_sense].tile;
-        change->column = (uint16_t)rng_below(&random, 2);
-        change->row = (uint16_t)rng_below(&random, 8);
+    fixture *self = fixture_create(4096);
+    for (size_t i = 0; i < (size_t)THREADS * DELTAS; i++) {
+        sl_block_delta *delta = &self->threads[i % THREADS].deltas[i / THREADS];
+        delta->team_sense = (uint16_t)rng_below(&random, TILES);
+        delta->tile = self->tiles[delta->team_sense].tile;
+        delta->column = (uint16_t)rng_below(&random, 2);
+        delta->row = (uint16_t)rng_below(&random, 8);
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
-            change->cells[row] = random_bits(&random);
-            change->down[row] = random_bits(&random);
+            delta->cells[row] = random_bits(&random);
+            delta->subtract[row] = random_bits(&random);
         }
     }
-    assert_counted_together(self, CHANGES);
-    yard_close(self);
+    assert_threads_count_right(self, DELTAS);
+    fixture_destroy(self);
 }
 
-static void a_digit_past_the_budget_is_an_error_in_every_thread(void **state)
+static void a_plane_group_past_the_budget_is_an_error_in_every_thread(void **state)
 {
     (void)state;
     rng random = rng_for_test(6);
-    yard *self = yard_open(0);
+    fixture *self = fixture_create(0);
     self->memory.budget = self->memory.total;
     for (size_t i = 0; i < THREADS; i++) {
-        deal_one_block(self, i, 0, &random);
+        fill_with_one_block(self, i, 0, &random);
     }
-    count_together(self, CHANGES);
+    count_on_all_threads(self, DELTAS);
     for (size_t i = 0; i < THREADS; i++) {
-        assert_status(self->hands[i].status, SIGHTLINE_ERROR_BUDGET);
+        assert_status(self->threads[i].status, SIGHTLINE_ERROR_BUDGET);
     }
-    yard_close(self);
+    fixture_destroy(self);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(more_changes_than_a_sum_holds_carry_into_new_digits_and_borrow_back),
-        cmocka_unit_test(a_borrow_may_overtake_the_carry_that_pays_for_it),
-        cmocka_unit_test(blocks_that_push_each_other_out_of_the_sums_count_right),
-        cmocka_unit_test(a_digit_past_the_budget_is_an_error_in_every_thread),
+        cmocka_unit_test(more_deltas_than_a_sum_holds_carry_into_new_planes_and_borrow_back),
+        cmocka_unit_test(a_subtraction_may_run_before_its_addition),
+        cmocka_unit_test(blocks_that_evict_each_other_from_the_accumulator_count_right),
+        cmocka_unit_test(a_plane_group_past_the_budget_is_an_error_in_every_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

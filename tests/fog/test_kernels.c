@@ -1,5 +1,5 @@
-/* The fog's kernels of each instruction set, the plain ones included, against the same plain
- * integers. So each equals its twin. */
+/* Compares the fog's kernels of every instruction set, the scalar ones included, with the same
+ * cell-by-cell reference. So all versions of a kernel are equal to each other too. */
 #include "fog/coverage/kernels.h"
 #include "fog/reference_tile.h"
 #include "support/testing.h"
@@ -7,56 +7,56 @@
 #include <stdlib.h>
 
 /* The grid is 2 x 2 tiles. */
-enum { GRID = 2 * TILE_SIDE, TILES = 4 };
+enum { GRID = 2 * SL_TILE_SIDE, TILES = 4 };
 
 typedef void property(sightline_simd simd, rng *random);
 
-static void hold_for_each_set(property *test, uint64_t seed, int rounds)
+static void check_each_instruction_set(property *test, uint64_t seed, int trials)
 {
     rng first = rng_for_test(seed);
     for (sightline_simd simd = SIGHTLINE_SIMD_SCALAR; simd <= SIGHTLINE_SIMD_NEON; simd++) {
         rng random = first;
-        for (int i = 0; sightline_simd_available(simd) && i < rounds; i++) {
+        for (int i = 0; sightline_simd_available(simd) && i < trials; i++) {
             test(simd, &random);
         }
     }
 }
 
-/* Cut to the grid. Its words have no slack, so that a sanitizer sees a read past them. */
+/* Returns random bits, clipped to the grid. The caller frees the words, which have no padding, so
+ * that a sanitizer sees a read past them. */
 static sl_footprint random_footprint(rng *random, int32_t x, int32_t y, int32_t radius)
 {
     uint32_t side = 2 * (uint32_t)radius + 1;
-    sl_footprint made = {zeroed(sl_footprint_words(side), sizeof(uint32_t)),
-                         (int16_t)x,
-                         (int16_t)y,
-                         (uint16_t)side,
-                         7,
-                         0,
-                         0};
+    sl_footprint footprint = {.words = zeroed(sl_footprint_words(side), sizeof(uint32_t)),
+                              .x = (int16_t)x,
+                              .y = (int16_t)y,
+                              .side = (uint16_t)side,
+                              .team_sense = 7};
     for (uint32_t row = 0; row < side; row++) {
         uint32_t bits = random_bits(random);
         for (uint32_t column = 0; column < side; column++) {
             bool inside =
                 (uint32_t)(x - radius) + column < GRID && (uint32_t)(y - radius) + row < GRID;
-            made.words[column / 32 * side + row] |= (inside & bits >> column % 31) << column % 32;
+            footprint.words[column / 32 * side + row] |= (inside & bits >> column % 31)
+                                                         << column % 32;
         }
     }
-    return made;
+    return footprint;
 }
 
-static sl_footprint random_neighbour(rng *random, const sl_footprint *of, int32_t radius)
+static sl_footprint random_neighbour(rng *random, const sl_footprint *other, int32_t radius)
 {
-    int32_t far = rng_percent(random, 70) ? 1 : 8;
-    int32_t x = sl_min_i32(abs(of->x + rng_between(random, -far, far)), GRID - 1);
-    int32_t y = sl_min_i32(abs(of->y + rng_between(random, -far, far)), GRID - 1);
+    int32_t max_step = rng_percent(random, 70) ? 1 : 8;
+    int32_t x = sl_min_i32(abs(other->x + rng_between(random, -max_step, max_step)), GRID - 1);
+    int32_t y = sl_min_i32(abs(other->y + rng_between(random, -max_step, max_step)), GRID - 1);
     return random_footprint(random, x, y, radius);
 }
 
-static sl_footprint footprint_anywhere(rng *random, int32_t most_radius)
+static sl_footprint footprint_anywhere(rng *random, int32_t max_radius)
 {
     int32_t x = rng_between(random, 0, GRID - 1);
     int32_t y = rng_between(random, 0, GRID - 1);
-    return random_footprint(random, x, y, rng_between(random, 0, most_radius));
+    return random_footprint(random, x, y, rng_between(random, 0, max_radius));
 }
 
 static int32_t difference(const sl_footprint *before, const sl_footprint *after, int32_t x,
@@ -69,15 +69,15 @@ static void assert_diff(sightline_simd simd, const sl_footprint *before, const s
 {
     uint32_t side = sl_max_u32(before->side, after->side) +
                     (uint32_t)sl_max_i32(abs(before->x - after->x), abs(before->y - after->y));
-    sl_block_delta *changes = zeroed(sl_changes_bound(side), sizeof *changes);
-    counted_tile *sums = zeroed(TILES, sizeof *sums);
-    size_t count = sl_diff_kernel_for(simd)(before, after, changes);
-    for (const sl_block_delta *change = changes; change < changes + count; change++) {
-        assert_in_range(change->column, 0, GRID / SL_BLOCK_WIDTH - 1);
-        assert_in_range(change->row, 0, GRID / SL_BLOCK_ROWS - 1);
-        assert_int_equal(change->team_sense, after->team_sense);
-        assert_memory_not_equal(change->cells, (uint32_t[SL_BLOCK_ROWS]){0}, sizeof change->cells);
-        tile_expect(&sums[change->row / 8 * 2 + change->column / 2], change);
+    sl_block_delta *deltas = zeroed(sl_max_block_deltas(side), sizeof *deltas);
+    reference_tile *sums = zeroed(TILES, sizeof *sums);
+    size_t count = sl_fog_kernels_for(simd).diff(before, after, deltas);
+    for (const sl_block_delta *delta = deltas; delta < deltas + count; delta++) {
+        assert_in_range(delta->column, 0, GRID / SL_BLOCK_WIDTH - 1);
+        assert_in_range(delta->row, 0, GRID / SL_BLOCK_ROWS - 1);
+        assert_int_equal(delta->team_sense, after->team_sense);
+        assert_memory_not_equal(delta->cells, (uint32_t[SL_BLOCK_ROWS]){0}, sizeof delta->cells);
+        reference_tile_apply(&sums[delta->row / 8 * 2 + delta->column / 2], delta);
     }
     for (int32_t i = 0; i < GRID * GRID; i++) {
         int32_t x = i % GRID;
@@ -88,7 +88,7 @@ static void assert_diff(sightline_simd simd, const sl_footprint *before, const s
         }
     }
     free(sums);
-    free(changes);
+    free(deltas);
 }
 
 static void diff_once(sightline_simd simd, rng *random)
@@ -108,48 +108,48 @@ static void diff_once(sightline_simd simd, rng *random)
 static void a_diff_lists_just_the_cells_that_differ(void **state)
 {
     (void)state;
-    hold_for_each_set(diff_once, 1, 100);
+    check_each_instruction_set(diff_once, 1, 100);
 }
 
-/* One below a carry out of some digit, or on it. */
-static int32_t count_at_a_brink(rng *random, uint32_t digits)
+/* Returns the first count that needs another plane group, or the count just below it. */
+static int32_t count_next_to_a_carry(rng *random, uint32_t plane_groups)
 {
-    int32_t brink = 1 << SL_GROUP_PLANES * (1 + rng_below(random, digits));
-    return brink - rng_between(random, 0, 1);
+    int32_t carry_value = 1 << SL_GROUP_PLANES * (1 + rng_below(random, plane_groups));
+    return carry_value - rng_between(random, 0, 1);
 }
 
 static void count_once(sightline_simd simd, rng *random)
 {
     enum { BATCH = 14 };
     sl_memory memory = unlimited_memory();
-    counted_tile counted;
-    tile_open(&counted, &memory, count_at_a_brink(random, SL_PLANE_GROUPS - 1));
-    sl_block_delta changes[BATCH];
+    reference_tile reference;
+    reference_tile_create(&reference, &memory, count_next_to_a_carry(random, SL_PLANE_GROUPS - 1));
+    sl_block_delta deltas[BATCH];
     const sl_block_delta *batch[BATCH];
     for (size_t i = 0; i < BATCH; i++) {
-        changes[i] =
-            (sl_block_delta){.tile = counted.tile, .column = (uint16_t)rng_below(random, 9)};
-        changes[i].row = (uint16_t)rng_below(random, 20);
+        deltas[i] =
+            (sl_block_delta){.tile = reference.tile, .column = (uint16_t)rng_below(random, 9)};
+        deltas[i].row = (uint16_t)rng_below(random, 20);
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
-            changes[i].cells[row] = random_bits(random);
-            changes[i].down[row] = random_bits(random);
+            deltas[i].cells[row] = random_bits(random);
+            deltas[i].subtract[row] = random_bits(random);
         }
-        batch[i] = &changes[i];
-        tile_expect(&counted, &changes[i]);
+        batch[i] = &deltas[i];
+        reference_tile_apply(&reference, &deltas[i]);
     }
     assert_ok(sl_fog_kernels_for(simd).count(batch, BATCH, &memory));
-    assert_tile_counts(&counted);
-    tile_close(&counted, &memory);
+    assert_tile_counts(&reference);
+    reference_tile_destroy(&reference, &memory);
 }
 
-static void counting_carries_and_borrows_through_every_digit(void **state)
+static void counting_carries_and_borrows_through_every_plane_group(void **state)
 {
     (void)state;
-    hold_for_each_set(count_once, 2, 40);
+    check_each_instruction_set(count_once, 2, 40);
 }
 
-/* Whether the move has the shape that kernels.h asks for. */
-static bool lay_slide(sl_slide *move, const counted_tile tiles[TILES])
+/* Completes the move, and returns whether it has the shape that sl_short_move requires. */
+static bool plan_short_move(sl_short_move *move, const reference_tile tiles[TILES])
 {
     sightline_rect blocks = sl_blocks_around(move->before, move->after);
     blocks.x1 = sl_min_i32(blocks.x1, GRID / SL_BLOCK_WIDTH - 1);
@@ -166,15 +166,15 @@ static bool lay_slide(sl_slide *move, const counted_tile tiles[TILES])
            (uint32_t)(blocks.x1 - blocks.x0 + 1) >= sl_footprint_strips(move->after->side);
 }
 
-static bool try_slide(sl_fog_kernels kernels, counted_tile tiles[TILES], sl_memory *memory,
-                      rng *random)
+static bool try_short_move(sl_fog_kernels kernels, reference_tile tiles[TILES], sl_memory *memory,
+                           rng *random)
 {
-    sl_footprint before = footprint_anywhere(random, SL_SLIDE_STRIPS * 16 - 1);
+    sl_footprint before = footprint_anywhere(random, SL_SHORT_MOVE_STRIPS * 16 - 1);
     sl_footprint after = random_neighbour(random, &before, before.side / 2);
-    sl_slide move = {.before = &before, .after = &after};
-    bool slides = lay_slide(&move, tiles);
-    if (slides) {
-        assert_ok(kernels.slide(&move, memory));
+    sl_short_move move = {.before = &before, .after = &after};
+    bool is_short = plan_short_move(&move, tiles);
+    if (is_short) {
+        assert_ok(kernels.count_short_move(&move, memory));
         for (int32_t i = 0; i < GRID * GRID; i++) {
             int32_t x = i % GRID;
             int32_t y = i / GRID;
@@ -183,56 +183,56 @@ static bool try_slide(sl_fog_kernels kernels, counted_tile tiles[TILES], sl_memo
     }
     free(before.words);
     free(after.words);
-    return slides;
+    return is_short;
 }
 
-static void slide_once(sightline_simd simd, rng *random)
+static void short_move_once(sightline_simd simd, rng *random)
 {
     sl_fog_kernels kernels = sl_fog_kernels_for(simd);
-    if (kernels.slide == NULL) {
+    if (kernels.count_short_move == NULL) {
         return;
     }
     sl_memory memory = unlimited_memory();
-    counted_tile *tiles = zeroed(TILES, sizeof *tiles);
+    reference_tile *tiles = zeroed(TILES, sizeof *tiles);
     for (size_t i = 0; i < TILES; i++) {
-        tile_open(&tiles[i], &memory, count_at_a_brink(random, 3));
+        reference_tile_create(&tiles[i], &memory, count_next_to_a_carry(random, 3));
     }
     for (int slides = 0; slides < 12;) {
-        slides += try_slide(kernels, tiles, &memory, random);
+        slides += try_short_move(kernels, tiles, &memory, random);
     }
     for (size_t i = 0; i < TILES; i++) {
         assert_tile_counts(&tiles[i]);
-        tile_close(&tiles[i], &memory);
+        reference_tile_destroy(&tiles[i], &memory);
     }
     free(tiles);
 }
 
-static void a_slide_counts_the_cells_that_differ(void **state)
+static void a_short_move_counts_the_cells_that_differ(void **state)
 {
     (void)state;
     bool any = false;
     for (sightline_simd simd = SIGHTLINE_SIMD_SCALAR; simd <= SIGHTLINE_SIMD_NEON; simd++) {
-        any |= sightline_simd_available(simd) && sl_fog_kernels_for(simd).slide != NULL;
+        any |= sightline_simd_available(simd) && sl_fog_kernels_for(simd).count_short_move != NULL;
     }
     if (!any) {
         skip();
     }
-    hold_for_each_set(slide_once, 3, 25);
+    check_each_instruction_set(short_move_once, 3, 25);
 }
 
-static void light_once(sightline_simd simd, rng *random)
+static void resolve_counters_once(sightline_simd simd, rng *random)
 {
     const uint64_t untouched = 0x0123456789ABCDEF;
     sl_memory memory = unlimited_memory();
-    counted_tile counted;
-    tile_open(&counted, &memory, 0);
+    reference_tile reference;
+    reference_tile_create(&reference, &memory, 0);
     uint32_t planes = SL_GROUP_PLANES * (1 + rng_below(random, SL_PLANE_GROUPS));
     uint64_t expected[SL_TILE_PATCHES] = {0};
-    for (int32_t i = 0; i < TILE_SIDE * TILE_SIDE; i++) {
-        int32_t x = i % TILE_SIDE;
-        int32_t y = i / TILE_SIDE;
+    for (int32_t i = 0; i < SL_TILE_SIDE * SL_TILE_SIDE; i++) {
+        int32_t x = i % SL_TILE_SIDE;
+        int32_t y = i / SL_TILE_SIDE;
         if (rng_percent(random, 40)) {
-            tile_set(&counted, &memory, x, y, 1 << rng_below(random, planes));
+            reference_tile_set(&reference, &memory, x, y, 1 << rng_below(random, planes));
             expected[y / 8 * 8 + x / 8] |= UINT64_C(1) << (y % 8 * 8 + x % 8);
         }
     }
@@ -242,72 +242,72 @@ static void light_once(sightline_simd simd, rng *random)
         patches[i] = untouched;
         expected[i] = blocks >> i / SL_BLOCK_PATCHES & 1 ? expected[i] : untouched;
     }
-    sl_fog_kernels_for(simd).light(counted.tile, blocks, patches);
+    sl_fog_kernels_for(simd).resolve_counters(reference.tile, blocks, patches);
     assert_memory_equal(patches, expected, sizeof patches);
-    tile_close(&counted, &memory);
+    reference_tile_destroy(&reference, &memory);
 }
 
-static void a_bit_in_any_plane_lights_a_cell_of_a_touched_block(void **state)
+static void a_bit_in_any_plane_covers_a_cell_of_a_dirty_block(void **state)
 {
     (void)state;
-    hold_for_each_set(light_once, 4, 60);
+    check_each_instruction_set(resolve_counters_once, 4, 60);
 }
 
 static void draw_once(sightline_simd simd, rng *random)
 {
-    enum { COUNT = 3, MOST_RADIUS = 70, MARGIN = 96, SPAN = GRID + 2 * MARGIN };
+    enum { COUNT = 3, MAX_RADIUS = 70, MARGIN = 96, SPAN = GRID + 2 * MARGIN };
     enum { STRIDE = SPAN + SL_BLOCK_ROWS, STRIPS = SPAN / SL_BLOCK_WIDTH + 1 };
     alignas(SL_CACHE_LINE) uint32_t words[STRIPS][STRIDE] = {{0}};
     uint32_t expected[STRIPS][STRIDE] = {{0}};
     sl_footprint footprints[COUNT];
-    for (sl_footprint *made = footprints; made < footprints + COUNT; made++) {
-        *made = footprint_anywhere(random, rng_percent(random, 50) ? 20 : MOST_RADIUS);
-        for (int32_t i = 0; i < made->side * made->side; i++) {
-            int32_t x = sl_footprint_left(made) + i % made->side;
-            int32_t y = sl_footprint_top(made) + i / made->side;
-            expected[(x + MARGIN) / 32][y + MARGIN] |= (uint32_t)sl_footprint_has(made, x, y)
+    for (sl_footprint *footprint = footprints; footprint < footprints + COUNT; footprint++) {
+        *footprint = footprint_anywhere(random, rng_percent(random, 50) ? 20 : MAX_RADIUS);
+        for (int32_t i = 0; i < footprint->side * footprint->side; i++) {
+            int32_t x = sl_footprint_left(footprint) + i % footprint->side;
+            int32_t y = sl_footprint_top(footprint) + i / footprint->side;
+            expected[(x + MARGIN) / 32][y + MARGIN] |= (uint32_t)sl_footprint_has(footprint, x, y)
                                                        << (x & 31);
         }
     }
-    sl_canvas_bits bits = {words[0], STRIDE, -MARGIN, -MARGIN};
-    sl_fog_kernels_for(simd).draw(&bits, footprints, COUNT);
+    sl_strip_bitmap bitmap = {words[0], STRIDE, -MARGIN, -MARGIN};
+    sl_fog_kernels_for(simd).draw(&bitmap, footprints, COUNT);
     assert_memory_equal(words, expected, sizeof words);
     for (size_t i = 0; i < COUNT; i++) {
         free(footprints[i].words);
     }
 }
 
-static void drawing_sets_just_the_cells_of_the_footprints(void **state)
+static void the_draw_kernel_sets_just_the_cells_of_the_footprints(void **state)
 {
     (void)state;
-    hold_for_each_set(draw_once, 6, 60);
+    check_each_instruction_set(draw_once, 6, 60);
 }
 
-static void develop_once(sightline_simd simd, rng *random)
+static void resolve_redrawn_once(sightline_simd simd, rng *random)
 {
-    alignas(SL_CACHE_LINE) sl_drawing drawing = {{{0}}, {{0}}};
+    alignas(SL_CACHE_LINE) sl_redrawn_cells redrawn = {{{0}}, {{0}}};
     uint64_t expected[SL_TILE_PATCHES] = {0};
-    for (int32_t i = 0; i < TILE_SIDE * TILE_SIDE; i++) {
-        int32_t x = i % TILE_SIDE;
-        int32_t y = i / TILE_SIDE;
+    for (int32_t i = 0; i < SL_TILE_SIDE * SL_TILE_SIDE; i++) {
+        int32_t x = i % SL_TILE_SIDE;
+        int32_t y = i / SL_TILE_SIDE;
         if (rng_percent(random, 40)) {
-            drawing.own[y / 8 * 2 + x / 32][y % 8] |= 1U << x % 32;
+            redrawn.by_owner[y / 8 * 2 + x / 32][y % 8] |= 1U << x % 32;
             expected[y / 8 * 8 + x / 8] |= UINT64_C(1) << (y % 8 * 8 + x % 8);
         }
     }
     uint64_t patches[SL_TILE_PATCHES];
-    sl_fog_kernels_for(simd).develop(&drawing, patches);
+    sl_fog_kernels_for(simd).resolve_redrawn(&redrawn, patches);
     assert_memory_equal(patches, expected, sizeof patches);
-    assert_memory_equal(&drawing, &(sl_drawing){0}, sizeof drawing);
+    assert_memory_equal(&redrawn, &(sl_redrawn_cells){0}, sizeof redrawn);
 }
 
-static void a_drawing_becomes_patches_and_is_left_empty(void **state)
+static void redrawn_cells_become_patches_and_are_zeroed(void **state)
 {
     (void)state;
-    hold_for_each_set(develop_once, 7, 10);
+    check_each_instruction_set(resolve_redrawn_once, 7, 10);
 }
 
-static void who_once(sightline_simd simd, rng *random)
+static void covering_teams_once(sightline_simd simd, rng *random)
 {
     uint64_t cells = UINT64_C(1) << rng_below(random, 64);
     cells |= rng_percent(random, 50) ? rng_next(random) : 0;
@@ -319,58 +319,58 @@ static void who_once(sightline_simd simd, rng *random)
             teams[i] |= UINT64_C(1) << rng_below(random, 64);
         }
     }
-    assert_int_equal(sl_fog_kernels_for(simd).who(teams, cells), expected);
+    assert_int_equal(sl_fog_kernels_for(simd).covering_teams(teams, cells), expected);
 }
 
-static void one_lit_cell_is_enough_to_name_a_team(void **state)
+static void one_covered_cell_is_enough_to_name_a_team(void **state)
 {
     (void)state;
-    hold_for_each_set(who_once, 5, 2000);
+    check_each_instruction_set(covering_teams_once, 5, 2000);
 }
 
-static void who_each_once(sightline_simd simd, rng *random)
+static void covering_teams_batch_once(sightline_simd simd, rng *random)
 {
-    enum { SPOTS = 20 };
-    sl_coverage lit;
+    enum { ADDRESSES = 20 };
+    sl_coverage coverage;
     for (size_t i = 0; i < (size_t)SL_TILE_PATCHES * SL_COVERAGE_TEAMS; i++) {
-        lit.patches[i / SL_COVERAGE_TEAMS][i % SL_COVERAGE_TEAMS] = rng_next(random);
+        coverage.patches[i / SL_COVERAGE_TEAMS][i % SL_COVERAGE_TEAMS] = rng_next(random);
     }
-    sl_coverage *groups[] = {NULL, &lit};
+    sl_coverage *groups[] = {NULL, &coverage};
     uint32_t shift = SL_COVERAGE_TEAMS * rng_below(random, 64 / SL_COVERAGE_TEAMS);
-    sl_spot spots[SPOTS];
-    uint64_t teams[SPOTS];
-    uint64_t expected[SPOTS];
-    for (size_t i = 0; i < SPOTS; i++) {
-        spots[i].lit = rng_below(random, 2);
-        spots[i].patch = (uint16_t)rng_below(random, SL_TILE_PATCHES);
-        spots[i].bit = (uint16_t)rng_below(random, 64);
+    sl_cell_address addresses[ADDRESSES];
+    uint64_t teams[ADDRESSES];
+    uint64_t expected[ADDRESSES];
+    for (size_t i = 0; i < ADDRESSES; i++) {
+        addresses[i].coverage = rng_below(random, 2);
+        addresses[i].patch = (uint16_t)rng_below(random, SL_TILE_PATCHES);
+        addresses[i].bit = (uint16_t)rng_below(random, 64);
         teams[i] = expected[i] = sl_bit(rng_below(random, 64));
-        for (uint32_t team = 0; groups[spots[i].lit] && team < SL_COVERAGE_TEAMS; team++) {
-            expected[i] |= (lit.patches[spots[i].patch][team] >> spots[i].bit & 1)
+        for (uint32_t team = 0; groups[addresses[i].coverage] && team < SL_COVERAGE_TEAMS; team++) {
+            expected[i] |= (coverage.patches[addresses[i].patch][team] >> addresses[i].bit & 1)
                            << (shift + team);
         }
     }
-    sl_fog_kernels_for(simd).who_each(groups, spots, SPOTS, shift, teams);
+    sl_fog_kernels_for(simd).covering_teams_batch(groups, addresses, ADDRESSES, shift, teams);
     assert_memory_equal(teams, expected, sizeof teams);
 }
 
-static void each_spot_gains_the_teams_that_have_lit_it(void **state)
+static void each_address_gains_the_teams_that_cover_its_cell(void **state)
 {
     (void)state;
-    hold_for_each_set(who_each_once, 8, 50);
+    check_each_instruction_set(covering_teams_batch_once, 8, 50);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_diff_lists_just_the_cells_that_differ),
-        cmocka_unit_test(counting_carries_and_borrows_through_every_digit),
-        cmocka_unit_test(a_slide_counts_the_cells_that_differ),
-        cmocka_unit_test(a_bit_in_any_plane_lights_a_cell_of_a_touched_block),
-        cmocka_unit_test(drawing_sets_just_the_cells_of_the_footprints),
-        cmocka_unit_test(a_drawing_becomes_patches_and_is_left_empty),
-        cmocka_unit_test(one_lit_cell_is_enough_to_name_a_team),
-        cmocka_unit_test(each_spot_gains_the_teams_that_have_lit_it),
+        cmocka_unit_test(counting_carries_and_borrows_through_every_plane_group),
+        cmocka_unit_test(a_short_move_counts_the_cells_that_differ),
+        cmocka_unit_test(a_bit_in_any_plane_covers_a_cell_of_a_dirty_block),
+        cmocka_unit_test(the_draw_kernel_sets_just_the_cells_of_the_footprints),
+        cmocka_unit_test(redrawn_cells_become_patches_and_are_zeroed),
+        cmocka_unit_test(one_covered_cell_is_enough_to_name_a_team),
+        cmocka_unit_test(each_address_gains_the_teams_that_cover_its_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,9 +64,9 @@ static void a_wrong_footprint_counter_or_cell_is_found(void **state)
     const sl_sense_grid *field = &world->fog.counters.senses[SIGHTLINE_SENSE_SIGHT];
     sl_fog_patch *patch =
         &sl_cells_find_tile(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
-    assert_damage_found(world, world->footprints.columns[0][0].words, "a remembered footprint");
+    assert_damage_found(world, world->footprints.columns[0][0].words, "a stored footprint");
     assert_damage_found(world, sl_find_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
-    assert_damage_found(world, field->coverage[0]->patches[0], "lit with no footprint");
+    assert_damage_found(world, field->coverage[0]->patches[0], "covered with no footprint");
     assert_damage_found(world, &patch->visible, "a team's visible cells");
     assert_damage_found(world, &patch->explored, "not explored");
     assert_damage_found(world, &world->fog.cells.hash, "hash is not that of the fog");

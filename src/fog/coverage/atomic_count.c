@@ -1,14 +1,16 @@
+/* Sums block deltas privately, and adds the sums to the bit-sliced counters without a lock. */
 #include "fog/coverage/atomic_count.h"
 
 #include "fog/coverage/kernels.h"
 
 #include <string.h>
 
-enum { SIGN = SL_SUM_PLANES - 1, MOST_CHANGES = (1 << SIGN) - 1 };
+enum { SIGN_PLANE = SL_SUM_PLANES - 1, MAX_DELTAS_PER_SUM = (1 << SIGN_PLANE) - 1 };
 
-/* Flips bits, and returns the word as it was. Relaxed: each flip is whole, and the flip alone
- * decides what its job carries on, so any interleaving ends at the same sum. On the way a borrow
- * may overtake another job's carry and run off the top; that carry then follows it. */
+/* Flips bits atomically, and returns the word as it was. Relaxed order is enough: the old word
+ * alone decides what this job carries to the next plane, so any interleaving ends at the same sum.
+ * On the way, a borrow may overtake another job's carry and run off the top plane. That carry then
+ * runs off the top too, and the two cancel. */
 static uint32_t flip(uint32_t *word, uint32_t bits)
 {
     uint32_t before = ck_pr_load_32(word);
@@ -18,29 +20,32 @@ static uint32_t flip(uint32_t *word, uint32_t bits)
     return before;
 }
 
-/* Adds 2^plane to the counters of some cells of a row, or subtracts it where `down`. */
-static sightline_status add_shared(const sl_sum *sum, uint32_t row, uint32_t plane, uint32_t cells,
-                                   uint32_t down, sl_memory *memory)
+/* Adds 2^plane to the counters of some cells of a row, or subtracts it for the cells in
+ * `subtract`. */
+static sightline_status add_atomically(const sl_block_sum *sum, uint32_t row, uint32_t plane,
+                                       uint32_t cells, uint32_t subtract, sl_memory *memory)
 {
     for (; cells != 0 && plane < SL_PLANE_GROUPS * SL_GROUP_PLANES; plane++) {
-        sl_plane_group *digit = &sum->tile->lowest;
+        /* The plane groups below this one must be allocated first. */
+        sl_plane_group *group = &sum->tile->lowest;
         for (uint32_t index = 1; index <= plane / SL_GROUP_PLANES; index++) {
-            SL_TRY(sl_tile_need_planes(sum->tile, memory, index, &digit));
+            SL_TRY(sl_tile_need_planes(sum->tile, memory, index, &group));
         }
-        cells &= flip(&digit->planes[sum->block][plane % SL_GROUP_PLANES][row], cells) ^ down;
+        cells &= flip(&group->planes[sum->block][plane % SL_GROUP_PLANES][row], cells) ^ subtract;
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status flush(sl_sum *sum, sl_memory *memory)
+static sightline_status flush_sum(sl_block_sum *sum, sl_memory *memory)
 {
-    for (uint32_t row = 0; sum->changes > 0 && row < SL_BLOCK_ROWS; row++) {
-        /* The magnitude of a negative sum: invert the bits above its lowest set one. */
-        uint32_t negative = sum->planes[SIGN][row];
+    for (uint32_t row = 0; sum->delta_count > 0 && row < SL_BLOCK_ROWS; row++) {
+        /* The magnitude of a negative sum is the sum with the bits above its lowest set bit
+         * inverted. */
+        uint32_t negative = sum->planes[SIGN_PLANE][row];
         uint32_t lower = 0;
-        for (uint32_t plane = 0; plane < SIGN; plane++) {
+        for (uint32_t plane = 0; plane < SIGN_PLANE; plane++) {
             uint32_t bits = sum->planes[plane][row];
-            SL_TRY(add_shared(sum, row, plane, bits ^ (negative & lower), negative, memory));
+            SL_TRY(add_atomically(sum, row, plane, bits ^ (negative & lower), negative, memory));
             lower |= bits;
         }
     }
@@ -48,28 +53,30 @@ static sightline_status flush(sl_sum *sum, sl_memory *memory)
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_crowd_count(sl_crowd *crowd, const sl_block_delta *change, sl_memory *memory)
+sightline_status sl_accumulator_add(sl_atomic_accumulator *accumulator, const sl_block_delta *delta,
+                                    sl_memory *memory)
 {
-    uint32_t block = sl_change_block(change);
-    sl_sum *sum = &crowd->sums[(block + change->team_sense * 5U) % SL_CROWD_SUMS];
-    if (sum->tile != change->tile || sum->block != block || sum->changes == MOST_CHANGES) {
-        SL_TRY(flush(sum, memory));
-        sum->tile = change->tile;
+    SL_ASSERT(delta->tile != NULL);
+    uint32_t block = sl_delta_block(delta);
+    sl_block_sum *sum = &accumulator->sums[(block + delta->team_sense * 5U) % SL_ACCUMULATOR_SUMS];
+    if (sum->tile != delta->tile || sum->block != block || sum->delta_count == MAX_DELTAS_PER_SUM) {
+        SL_TRY(flush_sum(sum, memory));
+        sum->tile = delta->tile;
         sum->block = block;
     }
     uint32_t carry[SL_BLOCK_ROWS];
-    memcpy(carry, change->cells, sizeof carry);
+    memcpy(carry, delta->cells, sizeof carry);
     for (size_t plane = 0; plane < SL_SUM_PLANES; plane++) {
-        sl_ripple(sum->planes[plane], carry, change->down);
+        sl_ripple(sum->planes[plane], carry, delta->subtract);
     }
-    sum->changes++;
+    sum->delta_count++;
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_crowd_flush(sl_crowd *crowd, sl_memory *memory)
+sightline_status sl_accumulator_flush(sl_atomic_accumulator *accumulator, sl_memory *memory)
 {
-    for (size_t i = 0; i < SL_CROWD_SUMS; i++) {
-        SL_TRY(flush(&crowd->sums[i], memory));
+    for (size_t i = 0; i < SL_ACCUMULATOR_SUMS; i++) {
+        SL_TRY(flush_sum(&accumulator->sums[i], memory));
     }
     return SIGHTLINE_OK;
 }

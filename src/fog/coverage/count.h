@@ -1,30 +1,34 @@
-/* Counting. A worker counts the difference between two footprints in the tiles that it owns, and
- * mails the rest. */
+/* Adds the differences between old and new footprints to the counters. A worker updates the tiles
+ * that it owns, and defers the deltas for all other tiles. Each worker has one sl_count_batch. */
 #ifndef SL_FOG_COVERAGE_COUNT_H
 #define SL_FOG_COVERAGE_COUNT_H
 
 #include "fog/coverage/deferred.h"
 #include "fog/coverage/stamp_ctx.h"
 
-/* The most footprints that are counted at once. */
-enum { SL_BATCH = 16 };
+/* sl_count_footprints takes at most this many footprints. */
+enum { SL_FOOTPRINT_BATCH = 16 };
 
-typedef struct sl_abacus {
-    sl_block_delta *changes; /* that are not yet counted or mailed */
-    size_t change_count;
-    sl_mailbox *mailbox; /* NULL if it works alone */
-} sl_abacus;
+/* Collects block deltas, so that the cache misses on their counters overlap. */
+typedef struct sl_count_batch {
+    sl_block_delta *deltas; /* The batch owns this array of deltas that are not counted yet. */
+    size_t delta_count;
+    sl_deferred_deltas *deferred; /* This is borrowed. It is NULL if there is only one worker. */
+} sl_count_batch;
 
-/* Empties it, and makes room for footprints up to that side. */
-sightline_status sl_abacus_prepare(sl_abacus *abacus, sl_memory *memory, uint32_t side);
-void sl_abacus_destroy(sl_abacus *abacus, sl_memory *memory);
+/* Empties the batch, and makes room for footprints up to that side. */
+sightline_status sl_count_batch_prepare(sl_count_batch *batch, sl_memory *memory,
+                                        uint32_t max_side);
+void sl_count_batch_destroy(sl_count_batch *batch, sl_memory *memory);
 
-/* Counts each of `after` in the place of its `before`, or of nothing if that array is NULL. Some
- * changes may be left in the abacus. */
-sightline_status sl_abacus_count(sl_abacus *abacus, const sl_site *site, sl_claim claim,
-                                 sl_footprint *const *before, const sl_footprint *after,
-                                 size_t count);
+/* Subtracts each `before[i]` from the counters and adds `after[i]`. If `before` is NULL, it only
+ * adds. Some deltas may stay in the batch until it is flushed. */
+sightline_status sl_count_footprints(sl_count_batch *batch, const sl_stamp_ctx *ctx,
+                                     sl_owned_bins owned, sl_footprint *const *before,
+                                     const sl_footprint *after, size_t count);
 
-sightline_status sl_abacus_flush(sl_abacus *abacus, const sl_site *site, sl_claim claim);
+/* Counts or defers every delta in the batch. */
+sightline_status sl_count_batch_flush(sl_count_batch *batch, const sl_stamp_ctx *ctx,
+                                      sl_owned_bins owned);
 
 #endif

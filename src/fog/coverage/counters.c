@@ -1,3 +1,4 @@
+/* Allocates, resets and frees the tiles of counters. */
 #include "fog/coverage/counters.h"
 
 #include "base/atomic_bitset.h"
@@ -6,102 +7,104 @@
 
 enum { TILES_PER_JOB = 200 };
 
-static void destroy_layer(sl_memory *memory, sl_tile_slot *layer, uint32_t sectors)
+static void destroy_team_tiles(sl_memory *memory, sl_tile_slot *slots, uint32_t tile_count)
 {
-    for (uint32_t tile_index = 0; layer && tile_index < sectors; tile_index++) {
-        for (size_t i = 0; layer[tile_index].tile && i < SL_PLANE_GROUPS - 1; i++) {
-            sl_release(memory, layer[tile_index].tile->higher[i]);
+    for (uint32_t tile_index = 0; slots && tile_index < tile_count; tile_index++) {
+        for (size_t i = 0; slots[tile_index].tile && i < SL_PLANE_GROUPS - 1; i++) {
+            sl_release(memory, slots[tile_index].tile->higher[i]);
         }
-        sl_release(memory, layer[tile_index].tile);
+        sl_release(memory, slots[tile_index].tile);
     }
-    sl_release(memory, layer);
+    sl_release(memory, slots);
 }
 
 void sl_counters_destroy(sl_counters *counters)
 {
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        sl_sense_grid *field = &counters->senses[sense];
-        for (uint32_t team = 0; field->by_team && team < counters->teams; team++) {
-            destroy_layer(counters->memory, field->by_team[team], field->tile_count);
+        sl_sense_grid *grid = &counters->senses[sense];
+        for (uint32_t team = 0; grid->by_team && team < counters->team_count; team++) {
+            destroy_team_tiles(counters->memory, grid->by_team[team], grid->tile_count);
         }
-        for (size_t i = 0; field->coverage && i < (size_t)field->tile_count * counters->groups;
+        for (size_t i = 0; grid->coverage && i < (size_t)grid->tile_count * counters->team_groups;
              i++) {
-            sl_release(counters->memory, field->coverage[i]);
+            sl_release(counters->memory, grid->coverage[i]);
         }
-        sl_release(counters->memory, field->by_team);
-        sl_release(counters->memory, field->coverage);
-        sl_release(counters->memory, field->touched);
+        sl_release(counters->memory, grid->by_team);
+        sl_release(counters->memory, grid->coverage);
+        sl_release(counters->memory, grid->dirty_tiles);
     }
+    sl_release(counters->memory, counters->tiles_to_resolve);
 }
 
-sightline_status sl_counters_open(sl_counters *counters, uint32_t sense, const sl_grid *grid,
-                                  uint32_t coarseness)
+sightline_status sl_counters_need_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
+                                        uint32_t coarseness)
 {
-    sl_sense_grid *field = &counters->senses[sense];
-    if (field->by_team) {
+    sl_sense_grid *grid = &counters->senses[sense];
+    if (grid->by_team) {
         return SIGHTLINE_OK;
     }
     sl_memory *memory = counters->memory;
     uint32_t shift = SL_TILE_SHIFT + coarseness;
-    field->columns = ((uint32_t)(grid->width - 1) >> shift) + 1;
-    field->rows = ((uint32_t)(grid->height - 1) >> shift) + 1;
-    field->tile_count = field->columns * field->rows;
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, (size_t)field->tile_count * counters->groups,
-                         sizeof(sl_coverage *), &field->coverage));
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, sl_words_for(field->tile_count), sizeof(uint64_t),
-                         &field->touched));
-    return sl_allocate(memory, SL_MEMORY_GRIDS, counters->teams, sizeof(sl_tile_slot *),
-                       &field->by_team);
+    grid->columns = ((uint32_t)(map->width - 1) >> shift) + 1;
+    grid->rows = ((uint32_t)(map->height - 1) >> shift) + 1;
+    grid->tile_count = grid->columns * grid->rows;
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, (size_t)grid->tile_count * counters->team_groups,
+                         sizeof(sl_coverage *), &grid->coverage));
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, sl_words_for(grid->tile_count), sizeof(uint64_t),
+                         &grid->dirty_tiles));
+    /* This array comes last, because it marks the grid as complete. */
+    return sl_allocate(memory, SL_MEMORY_GRIDS, counters->team_count, sizeof(sl_tile_slot *),
+                       &grid->by_team);
 }
 
-sightline_status sl_counters_need_coverage(const sl_counters *counters, const sl_sense_grid *field,
-                                           uint32_t team, uint32_t tile_index, sl_coverage **lit)
+sightline_status sl_counters_need_coverage(const sl_counters *counters, const sl_sense_grid *grid,
+                                           uint32_t team, uint32_t tile_index,
+                                           sl_coverage **coverage)
 {
-    sl_coverage **place =
-        &field->coverage[(size_t)tile_index * counters->groups + team / SL_COVERAGE_TEAMS];
+    sl_coverage **place = &sl_tile_coverage(counters, grid, tile_index)[team / SL_COVERAGE_TEAMS];
     if (*place == NULL) {
         SL_TRY(sl_allocate(counters->memory, SL_MEMORY_GRIDS, 1, sizeof(sl_coverage), place));
     }
-    *lit = *place;
+    *coverage = *place;
     return SIGHTLINE_OK;
 }
 
-uint64_t sl_counters_most_tiles(const sl_counters *counters)
+uint64_t sl_counters_max_tiles(const sl_counters *counters)
 {
-    uint64_t sectors = 0;
+    uint64_t tile_count = 0;
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        sectors += counters->senses[sense].by_team ? counters->senses[sense].tile_count : 0;
+        tile_count += counters->senses[sense].by_team ? counters->senses[sense].tile_count : 0;
     }
-    return sectors * counters->teams;
+    return tile_count * counters->team_count;
 }
 
-static void wipe_tile(sl_tile_slot *lot, bool drawn)
+static void reset_tile(sl_tile_slot *slot, bool redraw_mode)
 {
-    sl_tile *tile = lot->tile;
+    sl_tile *tile = slot->tile;
     memset(&tile->lowest, 0, sizeof tile->lowest);
     for (size_t i = 0; i < SL_PLANE_GROUPS - 1 && tile->higher[i]; i++) {
         memset(tile->higher[i], 0, sizeof(sl_plane_group));
     }
-    lot->touched = drawn ? 0 : SL_ALL_BLOCKS;
+    slot->dirty_blocks = redraw_mode ? 0 : SL_ALL_BLOCKS;
 }
 
-typedef struct wiping {
+typedef struct reset_ctx {
     const sl_counters *counters;
-    uint32_t jobs;
-} wiping;
+    uint32_t job_count;
+} reset_ctx;
 
-static sightline_status wipe_job(void *context, sl_job job)
+static sightline_status reset_job(void *context, sl_job job)
 {
-    const wiping *work = context;
-    const sl_counters *counters = work->counters;
+    const reset_ctx *ctx = context;
+    const sl_counters *counters = ctx->counters;
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sl_sense_grid *field = &counters->senses[sense];
-        sl_range span = sl_split_range(field->tile_count, work->jobs, job.index);
-        for (uint32_t team = 0; field->by_team && team < counters->teams; team++) {
-            for (uint32_t tile_index = span.begin; field->by_team[team] && tile_index < span.end;
+        const sl_sense_grid *grid = &counters->senses[sense];
+        sl_range range = sl_split_range(grid->tile_count, ctx->job_count, job.index);
+        for (uint32_t team = 0; grid->by_team && team < counters->team_count; team++) {
+            for (uint32_t tile_index = range.begin; grid->by_team[team] && tile_index < range.end;
                  tile_index++) {
-                if (field->by_team[team][tile_index].tile) {
-                    wipe_tile(&field->by_team[team][tile_index], counters->redraw_mode);
+                if (grid->by_team[team][tile_index].tile) {
+                    reset_tile(&grid->by_team[team][tile_index], counters->redraw_mode);
                 }
             }
         }
@@ -109,31 +112,32 @@ static sightline_status wipe_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-void sl_counters_wipe(sl_counters *counters, sl_dispatcher *dispatcher, bool drawn)
+void sl_counters_reset(sl_counters *counters, sl_dispatcher *dispatcher, bool redraw_mode)
 {
-    counters->redraw_mode = drawn;
-    wiping work = {counters,
-                   sl_workers_for(dispatcher, sl_counters_most_tiles(counters), TILES_PER_JOB)};
-    sl_parallel_for(dispatcher, work.jobs, 1, wipe_job, &work);
+    counters->redraw_mode = redraw_mode;
+    reset_ctx ctx = {counters,
+                     sl_workers_for(dispatcher, sl_counters_max_tiles(counters), TILES_PER_JOB)};
+    sl_parallel_for(dispatcher, ctx.job_count, 1, reset_job, &ctx);
 }
 
-void sl_field_touch_all(const sl_sense_grid *field)
+void sl_sense_grid_mark_all(const sl_sense_grid *grid)
 {
-    for (uint32_t tile_index = 0; field->by_team && tile_index < field->tile_count; tile_index++) {
-        sl_bitset_add(field->touched, tile_index);
+    for (uint32_t tile_index = 0; grid->by_team && tile_index < grid->tile_count; tile_index++) {
+        sl_bitset_add(grid->dirty_tiles, tile_index);
     }
 }
 
-void sl_counters_touch(const sl_counters *counters, const sl_block_delta *change)
+void sl_counters_mark_dirty(const sl_counters *counters, const sl_block_delta *delta)
 {
-    const sl_sense_grid *field = &counters->senses[sl_unpack_sense(change->team_sense)];
-    uint32_t tile_index = sl_change_sector(field, change);
-    sl_tile_slot *lot = &field->by_team[sl_unpack_team(change->team_sense)][tile_index];
-    uint32_t block = 1U << sl_change_block(change);
-    /* Relaxed: other jobs only add bits, and the end of the round orders them. */
-    if ((ck_pr_load_32(&lot->touched) & block) == 0) {
-        ck_pr_or_32(&lot->touched, block);
-        sl_atomic_bitset_add(field->touched, tile_index);
+    const sl_sense_grid *grid = &counters->senses[sl_unpack_sense(delta->team_sense)];
+    uint32_t tile_index = sl_delta_tile_index(grid, delta);
+    sl_tile_slot *slot = &grid->by_team[sl_unpack_team(delta->team_sense)][tile_index];
+    uint32_t block = 1U << sl_delta_block(delta);
+    SL_ASSERT(slot->tile == delta->tile);
+    /* These atomics are relaxed: other jobs only add bits, and the end of the loop orders them. */
+    if ((ck_pr_load_32(&slot->dirty_blocks) & block) == 0) {
+        ck_pr_or_32(&slot->dirty_blocks, block);
+        sl_atomic_bitset_add(grid->dirty_tiles, tile_index);
     }
 }
 
@@ -143,11 +147,11 @@ uint32_t sl_tile_counter(const sl_tile *tile, int32_t x, int32_t y)
     uint32_t count = 0;
     for (uint32_t plane = 0; plane < SL_PLANE_GROUPS * SL_GROUP_PLANES; plane++) {
         uint32_t index = plane / SL_GROUP_PLANES;
-        const sl_plane_group *digit = index == 0 ? &tile->lowest : tile->higher[index - 1];
-        if (digit == NULL) {
+        const sl_plane_group *group = index == 0 ? &tile->lowest : tile->higher[index - 1];
+        if (group == NULL) {
             break;
         }
-        count |= (digit->planes[block][plane % SL_GROUP_PLANES][y & 7] >> (x & 31) & 1) << plane;
+        count |= (group->planes[block][plane % SL_GROUP_PLANES][y & 7] >> (x & 31) & 1) << plane;
     }
     return count;
 }

@@ -1,129 +1,137 @@
+/* Sorts the deferred block deltas into shards, and counts the shards in parallel. */
 #include "fog/coverage/deferred.h"
 
 #include "fog/coverage/atomic_count.h"
 
-/* A route with more than one thread's share, and at least this many changes, is crowded. */
-enum { CHANGES_PER_JOB = 2000, LEAST_CROWD = 256, BATCH = 32 };
+enum { DELTAS_PER_JOB = 2000, DELTAS_PER_BATCH = 32 };
 
-void sl_mailbox_destroy(sl_mailbox *mailbox, sl_memory *memory)
+/* A shard is contended if it has at least this many deltas, and more than one worker's part of the
+ * total. One job would take too long over it, so several jobs count it with atomics. */
+enum { MIN_CONTENDED_DELTAS = 256 };
+
+void sl_deferred_destroy(sl_deferred_deltas *list, sl_memory *memory)
 {
-    sl_release(memory, mailbox->changes);
-    sl_release(memory, (void *)mailbox->sorted);
+    sl_release(memory, list->deltas);
+    sl_release(memory, (void *)list->sorted);
 }
 
-sightline_status sl_mailbox_reserve(sl_mailbox *mailbox, sl_memory *memory, size_t count)
+sightline_status sl_deferred_reserve(sl_deferred_deltas *list, sl_memory *memory, size_t count)
 {
-    if (mailbox->count + count > mailbox->capacity) {
-        size_t capacity = 2 * (mailbox->count + count);
+    if (list->count + count > list->capacity) {
+        size_t capacity = 2 * (list->count + count);
         SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, capacity, sizeof(sl_block_delta),
-                             &mailbox->changes));
-        SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, capacity, sizeof(void *), &mailbox->sorted));
-        mailbox->capacity = (uint32_t)capacity;
+                             &list->deltas));
+        SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, capacity, sizeof(void *), &list->sorted));
+        list->capacity = (uint32_t)capacity;
     }
     return SIGHTLINE_OK;
 }
 
-static uint32_t route_of(const sl_block_delta *change)
+/* All deltas for one block get the same shard, and neighbouring blocks get different shards. */
+static uint32_t shard_of(const sl_block_delta *delta)
 {
-    return (change->row + change->column * 8U + change->team_sense * 37U) % SL_MAIL_ROUTES;
+    return (delta->row + delta->column * 8U + delta->team_sense * 37U) % SL_DEFERRED_SHARDS;
 }
 
-void sl_mailbox_sort(sl_mailbox *mailbox)
+void sl_deferred_sort(sl_deferred_deltas *list)
 {
-    uint32_t cursors[SL_MAIL_ROUTES] = {0};
-    for (uint32_t i = 0; i < mailbox->count; i++) {
-        cursors[route_of(&mailbox->changes[i])]++;
+    uint32_t cursors[SL_DEFERRED_SHARDS] = {0};
+    for (uint32_t i = 0; i < list->count; i++) {
+        cursors[shard_of(&list->deltas[i])]++;
     }
-    for (uint32_t route = 0; route < SL_MAIL_ROUTES; route++) {
-        mailbox->starts[route + 1] = mailbox->starts[route] + cursors[route];
-        cursors[route] = mailbox->starts[route];
+    for (uint32_t shard = 0; shard < SL_DEFERRED_SHARDS; shard++) {
+        list->shard_starts[shard + 1] = list->shard_starts[shard] + cursors[shard];
+        cursors[shard] = list->shard_starts[shard];
     }
-    for (uint32_t i = 0; i < mailbox->count; i++) {
-        mailbox->sorted[cursors[route_of(&mailbox->changes[i])]++] = &mailbox->changes[i];
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->sorted[cursors[shard_of(&list->deltas[i])]++] = &list->deltas[i];
     }
 }
 
-typedef struct delivery {
-    const sl_mailbox *mailboxes;
-    uint32_t mailbox_count;
+typedef struct flush_ctx {
+    const sl_deferred_deltas *lists;
+    uint32_t list_count;
     const sl_counters *counters;
     const sl_fog_kernels *kernels;
-    uint64_t crowded; /* a bit for each route */
-} delivery;
+    uint64_t contended_shards; /* This mask has a bit for each shard. */
+} flush_ctx;
 
-static sightline_status deliver_alone(const delivery *work, const sl_mailbox *mailbox,
-                                      uint32_t route)
+/* Counts one list's deltas in a shard that no other job touches. */
+static sightline_status count_shard(const flush_ctx *ctx, const sl_deferred_deltas *list,
+                                    uint32_t shard)
 {
-    uint32_t end = mailbox->starts[route + 1];
-    for (uint32_t at = mailbox->starts[route]; at < end; at += BATCH) {
-        const sl_block_delta *const *changes = &mailbox->sorted[at];
-        uint32_t count = sl_min_u32(BATCH, end - at);
+    uint32_t end = list->shard_starts[shard + 1];
+    for (uint32_t at = list->shard_starts[shard]; at < end; at += DELTAS_PER_BATCH) {
+        const sl_block_delta *const *deltas = &list->sorted[at];
+        uint32_t count = sl_min_u32(DELTAS_PER_BATCH, end - at);
         for (uint32_t i = 0; i < count; i++) {
-            SL_PREFETCH(changes[i]->cells);
-            SL_PREFETCH_FOR_WRITE(changes[i]->tile->lowest.planes[sl_change_block(changes[i])]);
+            SL_PREFETCH(deltas[i]->cells);
+            SL_PREFETCH_FOR_WRITE(deltas[i]->tile->lowest.planes[sl_delta_block(deltas[i])]);
         }
-        SL_TRY(work->kernels->count(changes, count, work->counters->memory));
+        SL_TRY(ctx->kernels->count(deltas, count, ctx->counters->memory));
         for (uint32_t i = 0; i < count; i++) {
-            sl_counters_touch(work->counters, changes[i]);
+            sl_counters_mark_dirty(ctx->counters, deltas[i]);
         }
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status deliver_crowded(const delivery *work, const sl_mailbox *mailbox)
+/* Each job counts one list's deltas in all the contended shards. */
+static sightline_status count_contended_job(void *context, sl_job job)
 {
-    sl_crowd crowd = {0};
-    for (uint64_t routes = work->crowded; routes != 0; routes &= routes - 1) {
-        uint32_t route = sl_lowest_bit(routes);
-        for (uint32_t at = mailbox->starts[route]; at < mailbox->starts[route + 1]; at++) {
-            sl_counters_touch(work->counters, mailbox->sorted[at]);
-            SL_TRY(sl_crowd_count(&crowd, mailbox->sorted[at], work->counters->memory));
+    const flush_ctx *ctx = context;
+    const sl_deferred_deltas *list = &ctx->lists[job.index];
+    sl_atomic_accumulator accumulator = {0};
+    for (uint64_t shards = ctx->contended_shards; shards != 0; shards &= shards - 1) {
+        uint32_t shard = sl_lowest_bit(shards);
+        for (uint32_t at = list->shard_starts[shard]; at < list->shard_starts[shard + 1]; at++) {
+            sl_counters_mark_dirty(ctx->counters, list->sorted[at]);
+            SL_TRY(sl_accumulator_add(&accumulator, list->sorted[at], ctx->counters->memory));
         }
     }
-    return sl_crowd_flush(&crowd, work->counters->memory);
+    return sl_accumulator_flush(&accumulator, ctx->counters->memory);
 }
 
-static sightline_status deliver_crowded_job(void *context, sl_job job)
+static sightline_status count_shards_job(void *context, sl_job job)
 {
-    const delivery *work = context;
-    return deliver_crowded(work, &work->mailboxes[job.index]);
-}
-
-static sightline_status deliver_job(void *context, sl_job job)
-{
-    const delivery *work = context;
-    for (uint32_t route = job.range.begin; route < job.range.end; route++) {
-        for (uint32_t i = 0; (work->crowded & sl_bit(route)) == 0 && i < work->mailbox_count; i++) {
-            SL_TRY(deliver_alone(work, &work->mailboxes[i], route));
+    const flush_ctx *ctx = context;
+    for (uint32_t shard = job.range.begin; shard < job.range.end; shard++) {
+        for (uint32_t i = 0; (ctx->contended_shards & sl_bit(shard)) == 0 && i < ctx->list_count;
+             i++) {
+            SL_TRY(count_shard(ctx, &ctx->lists[i], shard));
         }
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_mail_deliver(sl_mailbox *mailboxes, uint32_t count, const sl_counters *counters,
-                                 const sl_fog_kernels *kernels, sl_dispatcher *dispatcher)
+sightline_status sl_deferred_flush(sl_deferred_deltas *lists, uint32_t list_count,
+                                   const sl_counters *counters, const sl_fog_kernels *kernels,
+                                   sl_dispatcher *dispatcher)
 {
     uint64_t total = 0;
-    uint64_t loads[SL_MAIL_ROUTES] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        total += mailboxes[i].count;
-        for (uint32_t route = 0; route < SL_MAIL_ROUTES; route++) {
-            loads[route] += mailboxes[i].starts[route + 1] - mailboxes[i].starts[route];
+    uint64_t shard_sizes[SL_DEFERRED_SHARDS] = {0};
+    for (uint32_t i = 0; i < list_count; i++) {
+        SL_ASSERT(lists[i].shard_starts[SL_DEFERRED_SHARDS] == lists[i].count);
+        total += lists[i].count;
+        for (uint32_t shard = 0; shard < SL_DEFERRED_SHARDS; shard++) {
+            shard_sizes[shard] += lists[i].shard_starts[shard + 1] - lists[i].shard_starts[shard];
         }
-        mailboxes[i].count = 0;
+        lists[i].count = 0;
     }
     if (total == 0) {
         return SIGHTLINE_OK;
     }
-    delivery work = {mailboxes, count, counters, kernels, 0};
-    uint32_t width = sl_workers_for(dispatcher, total, CHANGES_PER_JOB);
-    for (uint32_t route = 0; route < SL_MAIL_ROUTES; route++) {
-        if (loads[route] >= LEAST_CROWD && loads[route] * width > total) {
-            work.crowded |= sl_bit(route);
+    flush_ctx ctx = {lists, list_count, counters, kernels, 0};
+    uint32_t worker_count = sl_workers_for(dispatcher, total, DELTAS_PER_JOB);
+    for (uint32_t shard = 0; shard < SL_DEFERRED_SHARDS; shard++) {
+        if (shard_sizes[shard] >= MIN_CONTENDED_DELTAS &&
+            shard_sizes[shard] * worker_count > total) {
+            ctx.contended_shards |= sl_bit(shard);
         }
     }
-    SL_TRY(sl_parallel_for(dispatcher, work.crowded ? count : 0, 1, deliver_crowded_job, &work));
-    return sl_parallel_for(dispatcher, SL_MAIL_ROUTES,
-                           sl_grain_for(dispatcher, SL_MAIL_ROUTES, total, CHANGES_PER_JOB),
-                           deliver_job, &work);
+    SL_TRY(sl_parallel_for(dispatcher, ctx.contended_shards ? list_count : 0, 1,
+                           count_contended_job, &ctx));
+    return sl_parallel_for(dispatcher, SL_DEFERRED_SHARDS,
+                           sl_grain_for(dispatcher, SL_DEFERRED_SHARDS, total, DELTAS_PER_JOB),
+                           count_shards_job, &ctx);
 }

@@ -1,30 +1,40 @@
-/* Changes to tiles that their worker does not own wait in its mailbox. A later round delivers
- * them, dealt by block, so that each block has one job again. */
+/* Holds the block deltas for tiles that their worker does not own, and counts them in a later loop.
+ * That loop splits the deltas into shards by a hash of their block, and gives each shard to one
+ * job, so each block again has one writer. The stamper owns one list for each worker. */
 #ifndef SL_FOG_COVERAGE_DEFERRED_H
 #define SL_FOG_COVERAGE_DEFERRED_H
 
 #include "fog/coverage/kernels.h"
 
-/* Looking pauses for a delivery once a mailbox holds the quota, which bounds their memory. */
-enum { SL_MAIL_QUOTA = 4096, SL_MAIL_ROUTES = 64 };
+/* When one list reaches the limit, all workers stop for a flush. That bounds the lists' memory. */
+enum { SL_DEFERRED_LIMIT = 4096, SL_DEFERRED_SHARDS = 64 };
 
-typedef struct sl_mailbox {
-    alignas(SL_CACHE_LINE) sl_block_delta *changes;
-    const sl_block_delta **sorted; /* by route */
+typedef struct sl_deferred_deltas {
+    alignas(SL_CACHE_LINE) sl_block_delta *deltas;
+    /* After a sort, shard s is sorted[shard_starts[s]] up to, but not including,
+     * sorted[shard_starts[s + 1]]. */
+    const sl_block_delta **sorted;
     uint32_t count, capacity;
-    uint32_t starts[SL_MAIL_ROUTES + 1];
-} sl_mailbox;
+    uint32_t shard_starts[SL_DEFERRED_SHARDS + 1];
+} sl_deferred_deltas;
 
-void sl_mailbox_destroy(sl_mailbox *mailbox, sl_memory *memory);
+void sl_deferred_destroy(sl_deferred_deltas *list, sl_memory *memory);
 
-/* Makes room for `count` more. */
-sightline_status sl_mailbox_reserve(sl_mailbox *mailbox, sl_memory *memory, size_t count);
+/* Makes room for `count` more deltas. */
+sightline_status sl_deferred_reserve(sl_deferred_deltas *list, sl_memory *memory, size_t count);
 
-/* Fills in `sorted` and `starts`. */
-void sl_mailbox_sort(sl_mailbox *mailbox);
+static inline void sl_deferred_push(sl_deferred_deltas *list, const sl_block_delta *delta)
+{
+    SL_ASSERT(list->count < list->capacity && delta->tile != NULL);
+    list->deltas[list->count++] = *delta;
+}
 
-/* Counts what the sorted mailboxes hold, and empties them. */
-sightline_status sl_mail_deliver(sl_mailbox *mailboxes, uint32_t count, const sl_counters *counters,
-                                 const sl_fog_kernels *kernels, sl_dispatcher *dispatcher);
+/* Sorts the list by shard. Its worker calls this after its last push. */
+void sl_deferred_sort(sl_deferred_deltas *list);
+
+/* Counts the deltas of all the sorted lists, in parallel, and empties the lists. */
+sightline_status sl_deferred_flush(sl_deferred_deltas *lists, uint32_t list_count,
+                                   const sl_counters *counters, const sl_fog_kernels *kernels,
+                                   sl_dispatcher *dispatcher);
 
 #endif

@@ -1,93 +1,136 @@
-/* The inner loops of the fog, once for each instruction set. */
+/* The inner loops of the fog, as a table of functions for each instruction set. kernels.c has the
+ * scalar versions, and tests hold every version to the same results. The kernels keep no state. */
 #ifndef SL_FOG_COVERAGE_KERNELS_H
 #define SL_FOG_COVERAGE_KERNELS_H
 
 #include "fog/coverage/counters.h"
 
-/* A short move of a small footprint. Both windows have the same side, start in the first column of
- * `blocks` or just after it, and reach at least as many columns as they have strips. */
-enum { SL_SLIDE_STRIPS = 3 };
+enum { SL_SHORT_MOVE_STRIPS = 3 };
 
-typedef struct sl_slide {
+/* Describes a short move of a footprint that has at most SL_SHORT_MOVE_STRIPS strips. Both windows
+ * have the same side, and their left edges are 0 to 32 cells from the left edge of `blocks`.
+ * `blocks` has at least as many columns as a window has strips, and lies in at most 2 x 2 tiles. */
+typedef struct sl_short_move {
     const sl_footprint *before, *after;
     sightline_rect blocks;
-    sl_tile *tiles[2][2]; /* under the corners of `blocks`, by row and column; no others are */
-} sl_slide;
+    sl_tile *tiles[2][2]; /* These tiles hold the corners of `blocks`, by row and then column. */
+} sl_short_move;
 
-/* Bits in upright strips, aligned to a vector, with a spare strip and block past any footprint. */
-typedef struct sl_canvas_bits {
+/* A bitmap that is laid out as a footprint is: vertical strips 32 cells wide, with one word for
+ * each row. It is aligned to a vector, and has a spare strip to the right of every footprint that
+ * is drawn on it and a spare block below. */
+typedef struct sl_strip_bitmap {
     uint32_t *words;
-    size_t stride;     /* from one strip to the next: whole blocks */
-    int32_t left, top; /* the cell of the first bit */
-} sl_canvas_bits;
+    size_t stride;     /* Strips are this many words apart, which is a whole number of blocks. */
+    int32_t left, top; /* The first bit stands for this cell. */
+} sl_strip_bitmap;
 
-/* One cell of a field. */
-typedef struct sl_spot {
-    uint32_t lit; /* the index of its tile_index's first group */
+/* Locates one cell in the coverage of a sense. */
+typedef struct sl_cell_address {
+    uint32_t coverage; /* This is the index in sl_sense_grid's `coverage` for team group 0. */
     uint16_t patch, bit;
-} sl_spot;
+} sl_cell_address;
 
 typedef struct sl_fog_kernels {
-    /* Applies changes to blocks that no other job can reach in this round. */
-    sightline_status (*count)(const sl_block_delta *const *changes, size_t count,
-                              sl_memory *memory);
+    /* Writes a delta for each block in which two footprints of one team and sense differ, and
+     * returns their number. One footprint may be a copy of the other with a side of 0. `deltas`
+     * needs room for sl_max_block_deltas, and entries after the last may be overwritten. */
+    size_t (*diff)(const sl_footprint *before, const sl_footprint *after, sl_block_delta *deltas);
 
-    /* A diff kernel and `count` in one, for tiles that are the job's own. It may be NULL. */
-    sightline_status (*slide)(const sl_slide *slide, sl_memory *memory);
+    /* Applies deltas to the counters. No other job may be using their blocks. It fails only if a
+     * carry needs a plane group that cannot be allocated. */
+    sightline_status (*count)(const sl_block_delta *const *deltas, size_t count, sl_memory *memory);
 
-    /* ORs footprints into the bits. */
-    void (*draw)(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);
+    /* Does `diff` and `count` in one pass, with the deltas in registers. This is a fast path, and
+     * is NULL for an instruction set that has none. */
+    sightline_status (*count_short_move)(const sl_short_move *move, sl_memory *memory);
 
-    /* Turns the `own` part of a drawing into patches, and empties it. */
-    void (*develop)(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES]);
+    /* ORs footprints into the bitmap. */
+    void (*draw)(const sl_strip_bitmap *bitmap, const sl_footprint *footprints, size_t count);
 
-    /* For each of these blocks: the cells whose counter is above zero, as its four patches. */
-    void (*light)(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES]);
+    /* Converts `by_owner` to patches, and zeroes it. */
+    void (*resolve_redrawn)(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PATCHES]);
 
-    /* Bit i is set if teams[i] has any of the cells. */
-    uint32_t (*who)(const uint64_t teams[SL_COVERAGE_TEAMS], uint64_t cells);
+    /* Writes the four patches of each block in the mask: the cells whose counter is above zero. */
+    void (*resolve_counters)(const sl_tile *tile, uint32_t blocks,
+                             uint64_t patches[SL_TILE_PATCHES]);
 
-    /* ORs `who` for each spot into its word of `teams`, shifted left. `lit` is that of a field,
-     * from one of the first tile_index's groups on. */
-    void (*who_each)(sl_coverage *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
-                     uint64_t *teams);
+    /* Returns a mask in which bit i is set if `covered[i]` has any of the cells. */
+    uint32_t (*covering_teams)(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells);
+
+    /* For each address i, ORs its `covering_teams`, shifted left by `shift`, into `teams[i]`. To
+     * ask about team group g, the caller passes sl_sense_grid's `coverage` plus g. */
+    void (*covering_teams_batch)(sl_coverage *const *coverage, const sl_cell_address *addresses,
+                                 size_t count, uint32_t shift, uint64_t *teams);
 } sl_fog_kernels;
-
-/* The loop of `who_each`, around each instruction set's own `who`. */
-SL_INLINE void sl_who_each(uint32_t (*who)(const uint64_t *, uint64_t), sl_coverage *const *lit,
-                           const sl_spot *spots, size_t count, uint32_t shift, uint64_t *teams)
-{
-    for (size_t i = 0; i < count; i++) {
-        const sl_coverage *group = lit[spots[i].lit];
-        if (group) {
-            teams[i] |= (uint64_t)who(group->patches[spots[i].patch], sl_bit(spots[i].bit))
-                        << shift;
-        }
-    }
-}
-
-/* NEON uses it too: it takes four rows at a time, for the compiler to vectorise. */
-void sl_draw_plain(const sl_canvas_bits *bits, const sl_footprint *footprints, size_t count);
-
-sl_fog_kernels sl_fog_kernels_plain(void);
-sl_fog_kernels sl_fog_kernels_avx2(void);
-sl_fog_kernels sl_fog_kernels_neon(void);
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd);
 
-/* One plane's share of adding or subtracting one. `carry` enters as the cells to change, and
- * leaves as those that carry or borrow from the next plane. Returns 0 if there are none. */
+/* Returns the room that `diff` needs for two footprints that fit in a square of that side. */
+static inline size_t sl_max_block_deltas(uint32_t side)
+{
+    return (size_t)(side / SL_BLOCK_WIDTH + 2) * (side / SL_BLOCK_ROWS + 2) + 1;
+}
+
+static inline int32_t sl_footprint_left(const sl_footprint *footprint)
+{
+    return footprint->x - footprint->side / 2;
+}
+
+static inline int32_t sl_footprint_top(const sl_footprint *footprint)
+{
+    return footprint->y - footprint->side / 2;
+}
+
+/* Returns the blocks that hold both windows, clipped at the left and the top of the map. */
+static inline sightline_rect sl_blocks_around(const sl_footprint *a, const sl_footprint *b)
+{
+    int32_t left = sl_min_i32(sl_footprint_left(a), sl_footprint_left(b));
+    int32_t top = sl_min_i32(sl_footprint_top(a), sl_footprint_top(b));
+    return (sightline_rect){sl_max_i32(left, 0) >> SL_BLOCK_X_SHIFT,
+                            sl_max_i32(top, 0) >> SL_BLOCK_Y_SHIFT,
+                            sl_max_i32(a->x + a->side / 2, b->x + b->side / 2) >> SL_BLOCK_X_SHIFT,
+                            sl_max_i32(a->y + a->side / 2, b->y + b->side / 2) >> SL_BLOCK_Y_SHIFT};
+}
+
+/* Applies one plane's part of adding or subtracting one. On entry `carry` holds the cells whose bit
+ * flips in this plane, and on return those that carry into the next plane or borrow from it. The
+ * result is 0 if there are none. */
 static inline uint32_t sl_ripple(uint32_t *restrict plane, uint32_t *restrict carry,
-                                 const uint32_t *restrict down)
+                                 const uint32_t *restrict subtract)
 {
     uint32_t any = 0;
     for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
         uint32_t before = plane[row];
         plane[row] = before ^ carry[row];
-        carry[row] &= before ^ down[row];
+        carry[row] &= before ^ subtract[row];
         any |= carry[row];
     }
     return any;
+}
+
+/* The rest of this header is for the files that implement the kernels. */
+
+sl_fog_kernels sl_fog_kernels_avx2(void);
+sl_fog_kernels sl_fog_kernels_neon(void);
+
+/* The NEON table uses this version of `draw` too, because the compiler vectorises it. */
+void sl_draw_scalar(const sl_strip_bitmap *bitmap, const sl_footprint *footprints, size_t count);
+
+/* Implements `covering_teams_batch` around an instruction set's own `covering_teams`. */
+SL_INLINE void sl_covering_teams_loop(uint32_t (*covering_teams)(const uint64_t *, uint64_t),
+                                      sl_coverage *const *coverage,
+                                      const sl_cell_address *addresses, size_t count,
+                                      uint32_t shift, uint64_t *teams)
+{
+    SL_ASSERT(shift + SL_COVERAGE_TEAMS <= 64);
+    for (size_t i = 0; i < count; i++) {
+        const sl_coverage *group = coverage[addresses[i].coverage];
+        if (group) {
+            const uint64_t *covered = group->patches[addresses[i].patch];
+            teams[i] |= (uint64_t)covering_teams(covered, sl_bit(addresses[i].bit)) << shift;
+        }
+    }
 }
 
 #endif

@@ -1,48 +1,111 @@
-/* The twins of kernels.c: a plane of a block is two vectors. */
+/* The NEON versions of the fog's kernels. One plane of a block is two vectors of four rows. */
 #include "fog/coverage/kernels.h"
 
 #include <arm_neon.h>
 #include <string.h>
 
-static inline uint32x4x2_t ripple_digit(sl_plane_group *digit, uint32_t block, uint32x4x2_t carry,
-                                        uint32x4x2_t down)
+enum { VECTOR_ROWS = 4 };
+
+/* Loads four rows of a strip from `row` on. Rows and strips outside the window are 0. */
+static uint32x4_t load_rows(const sl_footprint *footprint, int32_t strip, int32_t row)
+{
+    int32_t side = footprint->side;
+    if ((uint32_t)strip >= sl_footprint_strips(footprint->side)) {
+        return vdupq_n_u32(0);
+    }
+    const uint32_t *words = &footprint->words[strip * side];
+    if (row >= 0 && row + VECTOR_ROWS <= side) {
+        return vld1q_u32(&words[row]);
+    }
+    uint32_t rows[VECTOR_ROWS] = {0};
+    for (int32_t i = sl_max_i32(0, -row); i < sl_min_i32(VECTOR_ROWS, side - row); i++) {
+        rows[i] = words[row + i];
+    }
+    return vld1q_u32(rows);
+}
+
+/* Returns the footprint's bits for 32 x 4 cells from (x, y) on. A NEON shift by 32 gives 0. */
+static uint32x4_t words_at(const sl_footprint *footprint, int32_t x, int32_t y)
+{
+    int32_t column = x - sl_footprint_left(footprint);
+    int32_t row = y - sl_footprint_top(footprint);
+    int32_t strip = column >> SL_BLOCK_X_SHIFT;
+    int32_t shift = column & (SL_BLOCK_WIDTH - 1);
+    return vorrq_u32(
+        vshlq_u32(load_rows(footprint, strip, row), vdupq_n_s32(-shift)),
+        vshlq_u32(load_rows(footprint, strip + 1, row), vdupq_n_s32(SL_BLOCK_WIDTH - shift)));
+}
+
+/* Fills in four rows of a delta, and returns the cells that change in them. */
+static uint32x4_t diff_rows(const sl_footprint *before, const sl_footprint *after,
+                            sl_block_delta *delta, int32_t first)
+{
+    int32_t x = delta->column * SL_BLOCK_WIDTH;
+    int32_t y = delta->row * SL_BLOCK_ROWS + first;
+    uint32x4_t subtract = words_at(before, x, y);
+    uint32x4_t cells = veorq_u32(subtract, words_at(after, x, y));
+    vst1q_u32(&delta->subtract[first], subtract);
+    vst1q_u32(&delta->cells[first], cells);
+    return cells;
+}
+
+static size_t diff(const sl_footprint *before, const sl_footprint *after, sl_block_delta *deltas)
+{
+    sightline_rect blocks = sl_blocks_around(before, after);
+    sl_block_delta *delta = deltas;
+    for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
+        for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
+            delta->column = (uint16_t)column;
+            delta->row = (uint16_t)row;
+            delta->team_sense = after->team_sense;
+            uint32x4_t upper = diff_rows(before, after, delta, 0);
+            delta +=
+                vmaxvq_u32(vorrq_u32(upper, diff_rows(before, after, delta, VECTOR_ROWS))) != 0;
+        }
+    }
+    return (size_t)(delta - deltas);
+}
+
+static inline uint32x4x2_t ripple_group(sl_plane_group *group, uint32_t block, uint32x4x2_t carry,
+                                        uint32x4x2_t subtract)
 {
     for (size_t plane = 0; plane < SL_GROUP_PLANES; plane++) {
         for (size_t half = 0; half < 2; half++) {
-            uint32_t *rows = &digit->planes[block][plane][4 * half];
+            uint32_t *rows = &group->planes[block][plane][4 * half];
             uint32x4_t before = vld1q_u32(rows);
             vst1q_u32(rows, veorq_u32(before, carry.val[half]));
-            carry.val[half] = vandq_u32(carry.val[half], veorq_u32(before, down.val[half]));
+            carry.val[half] = vandq_u32(carry.val[half], veorq_u32(before, subtract.val[half]));
         }
     }
     return carry;
 }
 
-static sightline_status count(const sl_block_delta *const *changes, size_t count, sl_memory *memory)
+static sightline_status count(const sl_block_delta *const *deltas, size_t count, sl_memory *memory)
 {
     for (size_t i = 0; i < count; i++) {
-        const sl_block_delta *change = changes[i];
-        uint32_t block = sl_change_block(change);
-        uint32x4x2_t down = vld1q_u32_x2(change->down);
+        const sl_block_delta *delta = deltas[i];
+        uint32_t block = sl_delta_block(delta);
+        uint32x4x2_t subtract = vld1q_u32_x2(delta->subtract);
         uint32x4x2_t carry =
-            ripple_digit(&change->tile->lowest, block, vld1q_u32_x2(change->cells), down);
+            ripple_group(&delta->tile->lowest, block, vld1q_u32_x2(delta->cells), subtract);
         for (uint32_t next = 1;
              vmaxvq_u32(vorrq_u32(carry.val[0], carry.val[1])) != 0 && next < SL_PLANE_GROUPS;
              next++) {
             sl_plane_group *higher = NULL;
-            SL_TRY(sl_tile_need_planes(change->tile, memory, next, &higher));
-            carry = ripple_digit(higher, block, carry, down);
+            SL_TRY(sl_tile_need_planes(delta->tile, memory, next, &higher));
+            carry = ripple_group(higher, block, carry, subtract);
         }
     }
     return SIGHTLINE_OK;
 }
 
-/* A load of eight rows that takes every fourth byte gives one patch in each vector. */
-static inline uint8x8x4_t add_planes(uint8x8x4_t patches, const sl_plane_group *digit,
-                                     uint32_t block)
+/* ORs the four planes of a block into its patches. A load that takes every fourth byte of the
+ * eight rows puts one patch in each vector. */
+static inline uint8x8x4_t or_planes(uint8x8x4_t patches, const sl_plane_group *group,
+                                    uint32_t block)
 {
     for (size_t plane = 0; plane < SL_GROUP_PLANES; plane++) {
-        uint8x8x4_t cells = vld4_u8((const uint8_t *)digit->planes[block][plane]);
+        uint8x8x4_t cells = vld4_u8((const uint8_t *)group->planes[block][plane]);
         for (size_t patch = 0; patch < SL_BLOCK_PATCHES; patch++) {
             patches.val[patch] = vorr_u8(patches.val[patch], cells.val[patch]);
         }
@@ -50,47 +113,55 @@ static inline uint8x8x4_t add_planes(uint8x8x4_t patches, const sl_plane_group *
     return patches;
 }
 
-static void light(const sl_tile *tile, uint32_t blocks, uint64_t patches[SL_TILE_PATCHES])
+static void resolve_counters(const sl_tile *tile, uint32_t blocks,
+                             uint64_t patches[SL_TILE_PATCHES])
 {
-    const uint8x8_t dark = vdup_n_u8(0);
+    const uint8x8_t zero = vdup_n_u8(0);
     for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
-        uint8x8x4_t lit = add_planes((uint8x8x4_t){{dark, dark, dark, dark}}, &tile->lowest, block);
+        uint8x8x4_t covered =
+            or_planes((uint8x8x4_t){{zero, zero, zero, zero}}, &tile->lowest, block);
         for (size_t i = 0; i < SL_PLANE_GROUPS - 1 && tile->higher[i]; i++) {
-            lit = add_planes(lit, tile->higher[i], block);
+            covered = or_planes(covered, tile->higher[i], block);
         }
-        vst1_u8_x4((uint8_t *)&patches[(size_t)block * SL_BLOCK_PATCHES], lit);
+        vst1_u8_x4((uint8_t *)&patches[(size_t)block * SL_BLOCK_PATCHES], covered);
     }
 }
 
-static void develop(sl_drawing *drawing, uint64_t patches[SL_TILE_PATCHES])
+static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PATCHES])
 {
     for (size_t block = 0; block < SL_TILE_BLOCKS; block++) {
         vst1_u8_x4((uint8_t *)&patches[block * SL_BLOCK_PATCHES],
-                   vld4_u8((const uint8_t *)drawing->own[block]));
+                   vld4_u8((const uint8_t *)cells->by_owner[block]));
     }
-    memset(drawing->own, 0, sizeof drawing->own);
+    memset(cells->by_owner, 0, sizeof cells->by_owner);
 }
 
-static inline uint32_t who(const uint64_t teams[SL_COVERAGE_TEAMS], uint64_t cells)
+static inline uint32_t covering_teams(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells)
 {
     uint64x2_t wanted = vdupq_n_u64(cells);
     uint64x2_t bits = vcombine_u64(vcreate_u64(1), vcreate_u64(2));
     uint64x2_t found = vdupq_n_u64(0);
     for (size_t i = 0; i < SL_COVERAGE_TEAMS; i += 2) {
-        found = vorrq_u64(found, vandq_u64(vtstq_u64(vld1q_u64(&teams[i]), wanted), bits));
+        found = vorrq_u64(found, vandq_u64(vtstq_u64(vld1q_u64(&covered[i]), wanted), bits));
         bits = vshlq_n_u64(bits, 2);
     }
     return (uint32_t)vaddvq_u64(found);
 }
 
-static void who_each(sl_coverage *const *lit, const sl_spot *spots, size_t count, uint32_t shift,
-                     uint64_t *teams)
+static void covering_teams_batch(sl_coverage *const *coverage, const sl_cell_address *addresses,
+                                 size_t count, uint32_t shift, uint64_t *teams)
 {
-    sl_who_each(who, lit, spots, count, shift, teams);
+    sl_covering_teams_loop(covering_teams, coverage, addresses, count, shift, teams);
 }
 
 sl_fog_kernels sl_fog_kernels_neon(void)
 {
-    return (sl_fog_kernels){count, NULL, sl_draw_plain, develop, light, who, who_each};
+    return (sl_fog_kernels){.diff = diff,
+                            .count = count,
+                            .draw = sl_draw_scalar,
+                            .resolve_redrawn = resolve_redrawn,
+                            .resolve_counters = resolve_counters,
+                            .covering_teams = covering_teams,
+                            .covering_teams_batch = covering_teams_batch};
 }

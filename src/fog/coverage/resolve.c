@@ -1,3 +1,5 @@
+/* Turns the counters of the dirty tiles into coverage. Most of its time is spent waiting for
+ * memory, so each tile is prefetched while the one before it is resolved. */
 #include "fog/coverage/resolve.h"
 
 #include "base/atomic_bitset.h"
@@ -6,263 +8,247 @@
 
 enum { TILES_PER_JOB = 80 };
 
-/* Moves what other jobs have drawn in a tile to the owner's part. */
-static void gather_drawing(sl_tile *tile, uint32_t blocks)
+/* Moves the cells of these blocks from `by_others` to `by_owner`. */
+static void merge_redrawn_cells(sl_redrawn_cells *cells, uint32_t blocks)
 {
     for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         uint32_t rows[SL_BLOCK_ROWS];
-        memcpy(rows, tile->drawing.shared[block], sizeof rows);
-        memset(tile->drawing.shared[block], 0, sizeof rows);
+        memcpy(rows, cells->by_others[block], sizeof rows);
+        memset(cells->by_others[block], 0, sizeof rows);
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {
-            tile->drawing.own[block][row] |= rows[row];
+            cells->by_owner[block][row] |= rows[row];
         }
     }
 }
 
-/* Both put a team's fresh patches in the place of the lit ones, and return those that differ. */
-static uint64_t replace_all(sl_coverage *lit, uint32_t member, const uint64_t *fresh)
-{
-    uint64_t patches = 0;
-    SL_UNROLL(16)
-    for (size_t patch = SL_TILE_PATCHES; patch-- > 0;) {
-        patches = 2 * patches + (lit->patches[patch][member] != fresh[patch]);
-        lit->patches[patch][member] = fresh[patch];
-    }
-    return patches;
-}
-
-static uint64_t replace_blocks(sl_coverage *lit, uint32_t member, const uint64_t *fresh,
-                               uint32_t blocks, uint64_t *stirred)
+/* Replaces one team's coverage in these blocks by `covered`, and returns the patches that changed.
+ * `member` is the team's index in its group. The cells that changed are ORed into `changed_cells`,
+ * unless it is NULL. */
+static uint64_t replace_blocks(sl_coverage *coverage, uint32_t member, const uint64_t *covered,
+                               uint32_t blocks, uint64_t *changed_cells)
 {
     uint64_t patches = 0;
     for (; blocks != 0; blocks &= blocks - 1) {
         size_t first = (size_t)sl_lowest_bit(blocks) * SL_BLOCK_PATCHES;
-        uint64_t differing = 0;
+        uint64_t block_patches = 0;
         SL_UNROLL(4)
         for (size_t i = SL_BLOCK_PATCHES; i-- > 0;) {
-            uint64_t difference = lit->patches[first + i][member] ^ fresh[first + i];
-            lit->patches[first + i][member] = fresh[first + i];
-            if (stirred) {
-                stirred[first + i] |= difference;
+            uint64_t difference = coverage->patches[first + i][member] ^ covered[first + i];
+            coverage->patches[first + i][member] = covered[first + i];
+            if (changed_cells) {
+                changed_cells[first + i] |= difference;
             }
-            differing = 2 * differing + (difference != 0);
+            block_patches = 2 * block_patches + (difference != 0);
         }
-        patches |= differing << first;
+        patches |= block_patches << first;
     }
     return patches;
 }
 
-/* Relights one team's tile, and returns the patches that differ. `stirred`, if not NULL, gains
- * their cells that do. */
-static uint64_t relight(const sl_fog_kernels *kernels, bool drawn, sl_tile_slot *lot,
-                        sl_coverage *lit, uint32_t member, uint64_t *stirred)
+/* This is the fast path of replace_blocks for a whole tile, without `changed_cells`. */
+static uint64_t replace_all(sl_coverage *coverage, uint32_t member, const uint64_t *covered)
 {
-    uint64_t fresh[SL_TILE_PATCHES];
-    uint32_t blocks = drawn ? SL_ALL_BLOCKS : lot->touched;
-    if (drawn) {
-        gather_drawing(lot->tile, lot->touched);
-        kernels->develop(&lot->tile->drawing, fresh);
+    uint64_t patches = 0;
+    SL_UNROLL(16)
+    for (size_t patch = SL_TILE_PATCHES; patch-- > 0;) {
+        patches = 2 * patches + (coverage->patches[patch][member] != covered[patch]);
+        coverage->patches[patch][member] = covered[patch];
+    }
+    return patches;
+}
+
+/* Resolves one team's tile, and reports the changes as replace_blocks does. */
+static uint64_t resolve_tile(const sl_fog_kernels *kernels, bool redraw_mode, sl_tile_slot *slot,
+                             sl_coverage *coverage, uint32_t team, uint64_t *changed_cells)
+{
+    SL_ASSERT(slot->tile != NULL);
+    uint64_t covered[SL_TILE_PATCHES];
+    uint32_t blocks = redraw_mode ? SL_ALL_BLOCKS : slot->dirty_blocks;
+    if (redraw_mode) {
+        merge_redrawn_cells(&slot->tile->redrawn, slot->dirty_blocks);
+        kernels->resolve_redrawn(&slot->tile->redrawn, covered);
     } else {
-        kernels->light(lot->tile, blocks, fresh);
+        kernels->resolve_counters(slot->tile, blocks, covered);
     }
-    lot->touched = 0;
-    return blocks == SL_ALL_BLOCKS && stirred == NULL
-               ? replace_all(lit, member, fresh)
-               : replace_blocks(lit, member, fresh, blocks, stirred);
+    slot->dirty_blocks = 0;
+    uint32_t member = team % SL_COVERAGE_TEAMS;
+    return blocks == SL_ALL_BLOCKS && changed_cells == NULL
+               ? replace_all(coverage, member, covered)
+               : replace_blocks(coverage, member, covered, blocks, changed_cells);
 }
 
-/* The patches that may have changed for each team in `teams`. */
-typedef struct doubts {
-    sl_teams teams;
-    uint64_t patches[SIGHTLINE_MAX_TEAMS];
-} doubts;
-
-static void add_doubts(doubts *all, sl_teams teams, uint64_t patches)
-{
-    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
-        all->patches[team] =
-            sl_teams_has(&all->teams, team) ? all->patches[team] | patches : patches;
-        sl_teams_add(&all->teams, team);
-    }
-}
-
-static sightline_status note_cells(const sl_settling *settling, uint32_t tile_index, doubts *all)
-{
-    add_doubts(all, settling->retied, UINT64_MAX);
-    for (uint32_t team = 0; sl_teams_pop(&all->teams, &team);) {
-        uint64_t patches = all->patches[team];
-        if (!sl_rules_sees_alone(settling->rules, team) || sl_teams_has(&settling->retied, team)) {
-            patches = sl_cells_differing(settling->cells, team, tile_index, patches);
-        }
-        SL_TRY(sl_cells_note(settling->cells, team, tile_index, patches));
-    }
-    return SIGHTLINE_OK;
-}
-
-/* The teams whose tile in one tile_index must be relit. */
-typedef struct visit {
-    const sl_sense_grid *field;
-    uint32_t sense, tile_index, count;
+/* Lists the teams whose tile must be resolved, at one tile index of one sense. */
+typedef struct tile_work {
+    const sl_sense_grid *grid;
+    uint32_t sense, tile_index, team_count;
     uint8_t teams[SIGHTLINE_MAX_TEAMS];
-} visit;
+} tile_work;
 
-static void plan_visit(const sl_settling *settling, uint32_t listed, visit *made)
+/* `key` is an entry of `tiles_to_resolve`: tile_index * SIGHTLINE_MAX_SENSES + sense. */
+static void find_dirty_teams(const sl_resolve_ctx *ctx, uint32_t key, tile_work *work)
 {
-    uint32_t tile_index = listed / SIGHTLINE_MAX_SENSES;
-    made->sense = listed % SIGHTLINE_MAX_SENSES;
-    made->tile_index = tile_index;
-    made->field = &settling->counters->senses[made->sense];
-    sl_tile_slot *const *layers = made->field->by_team;
+    uint32_t tile_index = key / SIGHTLINE_MAX_SENSES;
+    work->sense = key % SIGHTLINE_MAX_SENSES;
+    work->tile_index = tile_index;
+    work->grid = &ctx->counters->senses[work->sense];
+    sl_tile_slot *const *by_team = work->grid->by_team;
     uint32_t count = 0;
-    for (uint32_t team = 0, teams = settling->counters->teams; team < teams; team++) {
-        const sl_tile_slot *lot = layers[team] ? &layers[team][tile_index] : NULL;
-        if (lot && (settling->redrawn ? lot->tile != NULL : lot->touched != 0)) {
-            made->teams[count++] = (uint8_t)team;
-            SL_PREFETCH(settling->redrawn ? (void *)lot->tile : (void *)lot->tile->higher);
+    for (uint32_t team = 0, end = ctx->counters->team_count; team < end; team++) {
+        const sl_tile_slot *slot = by_team[team] ? &by_team[team][tile_index] : NULL;
+        if (slot && (ctx->redrawn ? slot->tile != NULL : slot->dirty_blocks != 0)) {
+            work->teams[count++] = (uint8_t)team;
+            SL_PREFETCH(ctx->redrawn ? (void *)slot->tile : (void *)slot->tile->higher);
         }
     }
-    made->count = count;
+    work->team_count = count;
 }
 
-SL_PREFETCHER prefetch_tile(const sl_counters *counters, const visit *to, uint32_t index)
+/* Prefetches the coverage and the counters that resolving `work->teams[index]` will use. */
+SL_PREFETCHER prefetch_tile(const sl_counters *counters, const tile_work *work, uint32_t index)
 {
-    uint32_t team = to->teams[index];
-    const sl_tile_slot *lot = &to->field->by_team[team][to->tile_index];
-    const sl_coverage *lit =
-        to->field->coverage[(size_t)to->tile_index * counters->groups + team / SL_COVERAGE_TEAMS];
-    uint32_t blocks = counters->redraw_mode ? SL_ALL_BLOCKS : lot->touched;
-    bool lit_is_near = index > 0 && blocks == SL_ALL_BLOCKS &&
-                       to->teams[index - 1] / SL_COVERAGE_TEAMS == team / SL_COVERAGE_TEAMS;
-    for (uint32_t rest = lit && !lit_is_near ? blocks : 0; rest != 0; rest &= rest - 1) {
+    uint32_t team = work->teams[index];
+    uint32_t group = team / SL_COVERAGE_TEAMS;
+    const sl_tile_slot *slot = &work->grid->by_team[team][work->tile_index];
+    const sl_coverage *coverage = sl_tile_coverage(counters, work->grid, work->tile_index)[group];
+    uint32_t blocks = counters->redraw_mode ? SL_ALL_BLOCKS : slot->dirty_blocks;
+    bool coverage_is_cached =
+        index > 0 && blocks == SL_ALL_BLOCKS && work->teams[index - 1] / SL_COVERAGE_TEAMS == group;
+    for (uint32_t rest = coverage && !coverage_is_cached ? blocks : 0; rest != 0;
+         rest &= rest - 1) {
         SL_UNROLL(4)
         for (uint32_t i = 0; i < SL_BLOCK_PATCHES; i++) {
-            SL_PREFETCH_FOR_WRITE(lit->patches[sl_lowest_bit(rest) * SL_BLOCK_PATCHES + i]);
+            SL_PREFETCH_FOR_WRITE(coverage->patches[sl_lowest_bit(rest) * SL_BLOCK_PATCHES + i]);
         }
     }
+    const sl_tile *tile = slot->tile;
     if (counters->redraw_mode) {
-        sl_drawing_prefetch(&lot->tile->drawing);
+        sl_redrawn_cells_prefetch(&tile->redrawn);
         return;
     }
-    const sl_plane_group *second = lot->tile->higher[0] ? lot->tile->higher[0] : &lot->tile->lowest;
+    const sl_plane_group *second = tile->higher[0] ? tile->higher[0] : &tile->lowest;
     for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
-        SL_PREFETCH(lot->tile->lowest.planes[block][0]);
-        SL_PREFETCH(lot->tile->lowest.planes[block][2]);
+        SL_PREFETCH(tile->lowest.planes[block][0]);
+        SL_PREFETCH(tile->lowest.planes[block][2]);
         SL_PREFETCH(second->planes[block][0]);
         SL_PREFETCH(second->planes[block][2]);
     }
 }
 
-/* Fetches each tile while it works on the one before, and so the first of the `next` visit too. */
-static sightline_status settle_sector(const sl_settling *settling, const visit *here,
-                                      const visit *next, bool *stirred)
+/* Resolves the tiles of `work`, and fills in `changes`. `next` is only prefetched. */
+static sightline_status resolve_teams(const sl_resolve_ctx *ctx, const tile_work *work,
+                                      const tile_work *next, sl_coverage_changes *changes)
 {
-    const sl_counters *counters = settling->counters;
-    sl_stir stir = {here->sense, here->tile_index, 0, {0}};
-    doubts all;
-    all.teams = (sl_teams){{0}};
-    for (uint32_t i = 0; i < here->count; i++) {
-        if (i + 1 < here->count) {
-            prefetch_tile(counters, here, i + 1);
-        } else if (next->count > 0) {
+    const sl_counters *counters = ctx->counters;
+    changes->sense = work->sense;
+    changes->tile_index = work->tile_index;
+    changes->team_count = 0;
+    changes->patches = 0;
+    if (ctx->list_cells) {
+        memset(changes->cells, 0, sizeof changes->cells);
+    }
+    for (uint32_t i = 0; i < work->team_count; i++) {
+        if (i + 1 < work->team_count) {
+            prefetch_tile(counters, work, i + 1);
+        } else if (next->team_count > 0) {
             prefetch_tile(counters, next, 0);
         }
-        uint32_t team = here->teams[i];
-        sl_coverage *lit = NULL;
-        SL_TRY(sl_counters_need_coverage(counters, here->field, team, here->tile_index, &lit));
-        uint64_t changed =
-            relight(&settling->rules->kernels, counters->redraw_mode,
-                    &here->field->by_team[team][here->tile_index], lit, team % SL_COVERAGE_TEAMS,
-                    settling->hunt.marked ? stir.cells : NULL);
-        if (changed != 0) {
-            stir.patches |= changed;
-            add_doubts(&all, settling->rules->sharing[team].gives_to, changed);
+        uint32_t team = work->teams[i];
+        sl_coverage *coverage = NULL;
+        SL_TRY(sl_counters_need_coverage(counters, work->grid, team, work->tile_index, &coverage));
+        uint64_t patches = resolve_tile(ctx->kernels, counters->redraw_mode,
+                                        &work->grid->by_team[team][work->tile_index], coverage,
+                                        team, ctx->list_cells ? changes->cells : NULL);
+        if (patches != 0) {
+            changes->patches |= patches;
+            changes->teams[changes->team_count] = (uint8_t)team;
+            changes->team_patches[changes->team_count++] = patches;
         }
-    }
-    *stirred |= stir.patches != 0;
-    if (settling->hunt.marked && stir.patches != 0) {
-        sl_suspect(&settling->hunt, here->field, &settling->rules->senses[here->sense], &stir);
-    }
-    return here->sense == SIGHTLINE_SENSE_SIGHT ? note_cells(settling, here->tile_index, &all)
-                                                : SIGHTLINE_OK;
-}
-
-typedef struct settle_round {
-    const sl_settling *settling;
-    const uint32_t *sectors; /* each above its sense */
-    uint32_t count;
-    uint64_t stirred;
-} settle_round;
-
-static sightline_status settle_job(void *context, sl_job job)
-{
-    settle_round *work = context;
-    sl_range span = job.range;
-    visit visits[2];
-    bool stirred = false;
-    plan_visit(work->settling, work->sectors[span.begin], &visits[span.begin % 2]);
-    for (uint32_t i = span.begin; i < span.end; i++) {
-        visit *next = &visits[(i + 1) % 2];
-        next->count = 0;
-        if (i + 1 < span.end) {
-            plan_visit(work->settling, work->sectors[i + 1], next);
-        }
-        SL_TRY(settle_sector(work->settling, &visits[i % 2], next, &stirred));
-    }
-    if (stirred) {
-        sl_atomic_bitset_add(&work->stirred, 0);
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_settle(const sl_settling *settling, sl_dispatcher *dispatcher,
-                           uint32_t **sectors, bool *stirred)
+typedef struct resolve_loop {
+    const sl_resolve_ctx *ctx;
+    uint64_t any_changed; /* Jobs set bit 0 atomically. */
+} resolve_loop;
+
+static sightline_status resolve_job(void *context, sl_job job)
 {
-    sl_counters *counters = settling->counters;
-    if (sl_teams_any(settling->retied)) {
-        sl_field_touch_all(&counters->senses[SIGHTLINE_SENSE_SIGHT]);
+    resolve_loop *loop = context;
+    const sl_resolve_ctx *ctx = loop->ctx;
+    const uint32_t *keys = ctx->counters->tiles_to_resolve;
+    tile_work work[2]; /* The present and the next tile index use these in turn. */
+    sl_coverage_changes changes;
+    bool any_changed = false;
+    find_dirty_teams(ctx, keys[job.range.begin], &work[job.range.begin % 2]);
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        tile_work *next = &work[(i + 1) % 2];
+        next->team_count = 0;
+        if (i + 1 < job.range.end) {
+            find_dirty_teams(ctx, keys[i + 1], next);
+        }
+        SL_TRY(resolve_teams(ctx, &work[i % 2], next, &changes));
+        SL_TRY(ctx->on_tile(ctx->context, &changes));
+        any_changed |= changes.patches != 0;
     }
-    settle_round work = {.settling = settling};
+    if (any_changed) {
+        sl_atomic_bitset_add(&loop->any_changed, 0);
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Moves the `dirty_tiles` of every sense into `tiles_to_resolve`. */
+static sightline_status list_dirty_tiles(sl_counters *counters, uint32_t *count)
+{
+    *count = 0;
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sl_sense_grid *field = &counters->senses[sense];
-        if (field->by_team == NULL) {
+        const sl_sense_grid *grid = &counters->senses[sense];
+        if (grid->by_team == NULL) {
             continue;
         }
-        SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME,
-                       (size_t)field->tile_count + (sense == 0 ? 0 : work.count), sizeof(uint32_t),
-                       sectors));
-        sl_scan scan = sl_scan_all(field->touched, field->tile_count);
+        SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, (size_t)*count + grid->tile_count,
+                       sizeof(uint32_t), &counters->tiles_to_resolve));
+        sl_scan scan = sl_scan_all(grid->dirty_tiles, grid->tile_count);
         for (uint32_t tile_index = 0; sl_scan_next(&scan, &tile_index);) {
-            (*sectors)[work.count++] = tile_index * SIGHTLINE_MAX_SENSES + sense;
+            counters->tiles_to_resolve[(*count)++] = tile_index * SIGHTLINE_MAX_SENSES + sense;
         }
-        memset(field->touched, 0, sl_words_for(field->tile_count) * sizeof(uint64_t));
+        memset(grid->dirty_tiles, 0, sl_words_for(grid->tile_count) * sizeof(uint64_t));
     }
-    work.sectors = *sectors;
-    uint64_t tiles = (uint64_t)work.count * sl_min_u32(counters->teams, 8);
-    SL_TRY(sl_parallel_for(dispatcher, work.count,
-                           sl_grain_for(dispatcher, work.count, tiles, TILES_PER_JOB), settle_job,
-                           &work));
-    *stirred = work.stirred != 0;
     return SIGHTLINE_OK;
 }
 
-void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels)
+sightline_status sl_coverage_resolve(const sl_resolve_ctx *ctx, sl_dispatcher *dispatcher,
+                                     bool *changed)
 {
+    SL_ASSERT(!ctx->redrawn || ctx->counters->redraw_mode);
+    uint32_t count = 0;
+    SL_TRY(list_dirty_tiles(ctx->counters, &count));
+    /* The estimate assumes that at most eight teams have a dirty tile in one place. */
+    uint64_t tiles = (uint64_t)count * sl_min_u32(ctx->counters->team_count, 8);
+    resolve_loop loop = {.ctx = ctx};
+    SL_TRY(sl_parallel_for(dispatcher, count, sl_grain_for(dispatcher, count, tiles, TILES_PER_JOB),
+                           resolve_job, &loop));
+    *changed = loop.any_changed != 0;
+    return SIGHTLINE_OK;
+}
+
+void sl_coverage_roll_back(sl_counters *counters, const sl_fog_kernels *kernels)
+{
+    SL_ASSERT(counters->redraw_mode);
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sl_sense_grid *field = &counters->senses[sense];
-        for (uint32_t tile_index = 0; field->by_team && tile_index < field->tile_count;
-             tile_index++) {
-            for (uint32_t team = 0; team < counters->teams; team++) {
-                sl_coverage *lit = field->coverage[(size_t)tile_index * counters->groups +
-                                                   team / SL_COVERAGE_TEAMS];
-                /* Without a place for lit cells, the tile is new in the failed step, and empty. */
-                if (lit && sl_find_tile(field, team, tile_index)) {
-                    relight(kernels, true, &field->by_team[team][tile_index], lit,
-                            team % SL_COVERAGE_TEAMS, NULL);
+        const sl_sense_grid *grid = &counters->senses[sense];
+        for (uint32_t index = 0; grid->by_team && index < grid->tile_count; index++) {
+            for (uint32_t team = 0; team < counters->team_count; team++) {
+                sl_coverage *coverage =
+                    sl_tile_coverage(counters, grid, index)[team / SL_COVERAGE_TEAMS];
+                /* A tile that has no coverage was allocated by the failed step, and is empty. */
+                if (coverage && sl_find_tile(grid, team, index)) {
+                    resolve_tile(kernels, true, &grid->by_team[team][index], coverage, team, NULL);
                 }
             }
-            sl_bitset_remove(field->touched, tile_index);
+            sl_bitset_remove(grid->dirty_tiles, index);
         }
     }
 }

@@ -1,26 +1,39 @@
-/* Turns touched counters into lit cells, and passes what changed on to the teams' cells and to
- * the actors that stand there. */
+/* Resolves the dirty tiles: turns their counters into coverage, and tells the caller what changed.
+ * One job handles all teams at a tile index, so it is the only writer of the coverage there. */
 #ifndef SL_FOG_COVERAGE_RESOLVE_H
 #define SL_FOG_COVERAGE_RESOLVE_H
 
-#include "fog/teams/cell_visibility.h"
-#include "fog/teams/mark_actors.h"
+#include "fog/coverage/kernels.h"
 
-typedef struct sl_settling {
+/* Describes how the coverage of one sense changed at one tile index. */
+typedef struct sl_coverage_changes {
+    uint32_t sense, tile_index;
+    /* For each i below `team_count`, the coverage of `teams[i]` changed in `team_patches[i]`. */
+    uint32_t team_count;
+    uint8_t teams[SIGHTLINE_MAX_TEAMS];
+    uint64_t team_patches[SIGHTLINE_MAX_TEAMS];
+    uint64_t patches; /* These patches changed for any team. */
+    /* These cells of each patch changed for any team. They are filled in only with `list_cells`. */
+    uint64_t cells[SL_TILE_PATCHES];
+} sl_coverage_changes;
+
+typedef struct sl_resolve_ctx {
     sl_counters *counters;
-    const sl_rules *rules;
-    sl_cell_visibility *cells;
-    sl_teams retied; /* teams whose cells may differ anywhere */
-    bool redrawn;    /* this step has drawn every tile */
+    const sl_fog_kernels *kernels;
+    bool redrawn; /* This step has redrawn all footprints, so every team's tile is resolved. */
+    bool list_cells;
+    /* This is called once for each dirty tile index of each sense, even if nothing changed there.
+     * Several jobs call it at once, and it may read the sense's coverage at that tile index. */
+    sightline_status (*on_tile)(void *context, const sl_coverage_changes *changes);
+    void *context;
+} sl_resolve_ctx;
 
-    sl_manhunt hunt;
-} sl_settling;
+/* Resolves every dirty tile, in parallel. `*changed` tells whether any coverage changed. */
+sightline_status sl_coverage_resolve(const sl_resolve_ctx *ctx, sl_dispatcher *dispatcher,
+                                     bool *changed);
 
-/* `sectors` is scratch that it grows. Sets `*stirred` if any lit cell changed. */
-sightline_status sl_settle(const sl_settling *settling, sl_dispatcher *dispatcher,
-                           uint32_t **sectors, bool *stirred);
-
-/* After a failed step: brings the lit cells alone back to the drawn tiles. Allocates nothing. */
-void sl_settle_quietly(sl_counters *counters, const sl_fog_kernels *kernels);
+/* Restores the last frame's coverage from the tiles that sl_stamper_roll_back has redrawn. It
+ * reports no changes, and allocates nothing. */
+void sl_coverage_roll_back(sl_counters *counters, const sl_fog_kernels *kernels);
 
 #endif

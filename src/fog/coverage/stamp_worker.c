@@ -1,44 +1,49 @@
+/* Computes, stamps and stores footprints, one batch at a time. */
 #include "fog/coverage/stamp_worker.h"
 
-enum { NEAR_AHEAD = 6, FAR_AHEAD = 24 };
+/* The worker prefetches for the viewer that is this many places ahead in the sorted list. */
+enum { PREFETCH_DISTANCE = 12 };
 
-/* A batch is looked at first and stamped after, by when its remembered words have been fetched. */
-typedef struct batch {
-    sl_footprint fresh[SL_BATCH];
-    sl_footprint *kept[SL_BATCH];
+/* A whole batch is computed before any of it is stamped. That gives the prefetches of the stored
+ * bits time to finish. */
+typedef struct footprint_batch {
+    sl_footprint computed[SL_FOOTPRINT_BATCH];
+    sl_footprint *stored[SL_FOOTPRINT_BATCH];
     size_t count;
-} batch;
+} footprint_batch;
 
-sightline_status sl_labourer_prepare(sl_labourer *self, const sl_site *site, sl_method method)
+sightline_status sl_stamp_worker_prepare(sl_stamp_worker *worker, const sl_stamp_ctx *ctx,
+                                         sl_stamp_mode mode)
 {
-    sl_memory *memory = site->counters->memory;
-    self->site = *site;
-    self->method = method;
-    self->claim = (sl_claim){0, site->stale->bins.count};
-    self->abacus.mailbox = NULL;
-    SL_TRY(sl_eyepiece_prepare(&self->eyepiece, site->store));
-    SL_TRY(sl_abacus_prepare(&self->abacus, memory, self->eyepiece.widest_side));
-    return sl_canvas_prepare(&self->canvas, memory, self->eyepiece.widest_side);
+    sl_memory *memory = ctx->counters->memory;
+    worker->ctx = *ctx;
+    worker->mode = mode;
+    worker->owned = (sl_owned_bins){0, ctx->dirty->bins.count};
+    worker->count_batch.deferred = NULL;
+    SL_TRY(sl_builder_prepare(&worker->builder, ctx->store));
+    SL_TRY(sl_count_batch_prepare(&worker->count_batch, memory, worker->builder.max_side));
+    return sl_canvas_prepare(&worker->canvas, memory, worker->builder.max_side);
 }
 
-void sl_labourer_destroy(sl_labourer *self, sl_memory *memory)
+void sl_stamp_worker_destroy(sl_stamp_worker *worker, sl_memory *memory)
 {
-    sl_eyepiece_destroy(&self->eyepiece, memory);
-    sl_abacus_destroy(&self->abacus, memory);
-    sl_canvas_destroy(&self->canvas, memory);
+    sl_builder_destroy(&worker->builder, memory);
+    sl_count_batch_destroy(&worker->count_batch, memory);
+    sl_canvas_destroy(&worker->canvas, memory);
 }
 
-sightline_status sl_labourer_flush(sl_labourer *self)
+sightline_status sl_stamp_worker_flush(sl_stamp_worker *worker)
 {
-    return self->method == SL_DRAW_ALL ? sl_canvas_pour(&self->canvas, &self->site, self->claim)
-                                       : sl_abacus_flush(&self->abacus, &self->site, self->claim);
+    return worker->mode == SL_REDRAW_ALL
+               ? sl_canvas_flush(&worker->canvas, &worker->ctx, worker->owned)
+               : sl_count_batch_flush(&worker->count_batch, &worker->ctx, worker->owned);
 }
 
-SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
+SL_PREFETCHER prefetch_bits(const sl_footprint *footprint)
 {
-    enum { MOST_BYTES = 16 * SL_CACHE_LINE };
+    enum { MAX_BYTES = 16 * SL_CACHE_LINE };
     const char *bytes = (const char *)footprint->words;
-    size_t size = sl_min_u32(footprint->room, MOST_BYTES);
+    size_t size = sl_min_u32(footprint->room, MAX_BYTES);
     for (size_t at = 0; at < size; at += SL_CACHE_LINE) {
         SL_PREFETCH_FOR_WRITE(bytes + at);
     }
@@ -47,88 +52,79 @@ SL_PREFETCHER prefetch_words(const sl_footprint *footprint)
     }
 }
 
-/* Far ahead of a look, its brief and its footprint's head; nearer, its state if it needs that. */
-SL_PREFETCHER prefetch_ahead(const sl_actors *actors, const sl_footprint *footprints,
-                             const uint32_t *slots, uint32_t plain)
+/* An sl_footprint may lie across two cache lines, so its last member is prefetched too. */
+SL_PREFETCHER prefetch_viewer(const sl_actor_state *state, const sl_footprint *stored)
 {
-    SL_PREFETCH(&actors->hot[slots[FAR_AHEAD]]);
-    SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]]);
-    SL_PREFETCH_FOR_WRITE(&footprints[slots[FAR_AHEAD]].room);
-    if ((actors->hot[slots[NEAR_AHEAD]].flags & plain) == 0) {
-        SL_PREFETCH(&actors->next[slots[NEAR_AHEAD]]);
-    }
+    SL_PREFETCH(state);
+    SL_PREFETCH_FOR_WRITE(stored);
+    SL_PREFETCH_FOR_WRITE(&stored->room);
 }
 
-/* Fills the batch from the start of the span, as far as the eyepiece has room. */
-static void look(sl_labourer *self, sl_range span, uint32_t end, uint32_t column, batch *work)
+/* Fills the batch from the start of the range, as far as the builder has room. A footprint that is
+ * not dirty is taken from the store. */
+static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t prefetch_end,
+                          uint32_t column, footprint_batch *batch)
 {
-    const sl_footprints *store = self->site.store;
-    const sl_actors *actors = store->actors;
-    const uint64_t *stale = self->site.stale->slots;
-    const uint32_t *slots = &self->site.stale->sorted[span.begin];
-    const uint32_t plain = column == 0 ? SL_HOT_FAST_LOOK : 0;
-    const size_t most = sl_min_u32(span.end - span.begin, SL_BATCH);
-    const size_t readable = end - span.begin;
+    const sl_footprints *store = worker->ctx.store;
+    const sl_actor_state *states = store->actors->next;
+    const uint64_t *dirty_slots = worker->ctx.dirty->slots;
+    const uint32_t *slots = &worker->ctx.dirty->sorted[range.begin];
+    const size_t max_count = sl_min_u32(range.end - range.begin, SL_FOOTPRINT_BATCH);
+    const size_t readable = prefetch_end - range.begin;
     sl_footprint *footprints = store->columns[column];
-    sl_eyepiece *eyepiece = &self->eyepiece;
-    sl_viewer viewer = {.inner_reach = SIGHTLINE_REACH_NONE, .cone = SL_FULL_CIRCLE};
-    eyepiece->used = 0;
+    sl_footprint_builder *builder = &worker->builder;
+    sl_builder_start_batch(builder);
     size_t i = 0;
-    for (; i < most && eyepiece->used <= SL_BATCH_WORDS; i++) {
-        if (i + FAR_AHEAD < readable) {
-            prefetch_ahead(actors, footprints, &slots[i], plain);
+    for (; i < max_count && sl_builder_has_room(builder); i++) {
+        if (i + PREFETCH_DISTANCE < readable) {
+            uint32_t ahead = slots[i + PREFETCH_DISTANCE];
+            prefetch_viewer(&states[ahead], &footprints[ahead]);
         }
-        const sl_actor_hot *brief = &actors->hot[slots[i]];
-        sl_footprint *kept = &footprints[slots[i]];
-        work->kept[i] = kept;
-        if (kept->disc == 0) {
-            prefetch_words(kept);
+        sl_footprint *stored = &footprints[slots[i]];
+        batch->stored[i] = stored;
+        if (stored->disc == 0) {
+            prefetch_bits(stored);
         }
-        if (!sl_bitset_has(stale, slots[i])) {
-            work->fresh[i] = *kept;
-        } else if (brief->flags & plain) {
-            viewer.x = brief->x;
-            viewer.y = brief->y;
-            viewer.reach = brief->reach;
-            viewer.eye = brief->eye;
-            viewer.flying = (brief->flags & SL_HOT_FLYING) != 0;
-            sl_eyepiece_view(eyepiece, store, SIGHTLINE_SENSE_SIGHT, sl_hot_team(brief), &viewer,
-                             kept, &work->fresh[i]);
+        if (sl_bitset_has(dirty_slots, slots[i])) {
+            sl_builder_compute(builder, store, states, slots[i], column, stored,
+                               &batch->computed[i]);
         } else {
-            sl_eyepiece_look(eyepiece, store, actors->next, slots[i], column, kept,
-                             &work->fresh[i]);
+            SL_ASSERT(worker->mode != SL_COUNT_CHANGES);
+            batch->computed[i] = *stored;
         }
     }
-    work->count = i;
+    batch->count = i;
 }
 
-static sightline_status stamp(sl_labourer *self, const batch *work)
+static sightline_status stamp_batch(sl_stamp_worker *worker, const footprint_batch *batch)
 {
-    if (self->method == SL_DRAW_ALL) {
-        return sl_canvas_draw(&self->canvas, &self->site, self->claim, work->fresh, work->count);
+    if (worker->mode == SL_REDRAW_ALL) {
+        return sl_canvas_draw(&worker->canvas, &worker->ctx, worker->owned, batch->computed,
+                              batch->count);
     }
-    return sl_abacus_count(&self->abacus, &self->site, self->claim,
-                           self->method == SL_COUNT_CHANGES ? work->kept : NULL, work->fresh,
-                           work->count);
+    return sl_count_footprints(&worker->count_batch, &worker->ctx, worker->owned,
+                               worker->mode == SL_COUNT_CHANGES ? batch->stored : NULL,
+                               batch->computed, batch->count);
 }
 
-static sightline_status keep(sl_footprints *store, const batch *work)
+static sightline_status store_batch(sl_footprints *store, const footprint_batch *batch)
 {
-    for (size_t i = 0; i < work->count; i++) {
-        SL_TRY(sl_footprints_store(store, work->kept[i], &work->fresh[i]));
+    for (size_t i = 0; i < batch->count; i++) {
+        SL_TRY(sl_footprints_store(store, batch->stored[i], &batch->computed[i]));
     }
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_labourer_stamp(sl_labourer *self, sl_range span, uint32_t end)
+sightline_status sl_stamp_worker_run(sl_stamp_worker *worker, sl_range range, uint32_t prefetch_end)
 {
-    sl_footprints *store = self->site.store;
+    SL_ASSERT(range.end <= prefetch_end && prefetch_end <= worker->ctx.dirty->sorted_count);
+    sl_footprints *store = worker->ctx.store;
     for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
-        batch work;
-        for (sl_range rest = span; rest.begin < rest.end; rest.begin += (uint32_t)work.count) {
-            look(self, rest, end, sl_lowest_bit(columns), &work);
-            SL_TRY(stamp(self, &work));
-            SL_TRY(keep(store, &work));
+        footprint_batch batch;
+        for (sl_range rest = range; rest.begin < rest.end; rest.begin += (uint32_t)batch.count) {
+            compute_batch(worker, rest, prefetch_end, sl_lowest_bit(columns), &batch);
+            SL_TRY(stamp_batch(worker, &batch));
+            SL_TRY(store_batch(store, &batch));
         }
     }
     return SIGHTLINE_OK;

@@ -1,29 +1,33 @@
-/* What one job does with its footprints: looks, counts or draws, and remembers. */
+/* One worker's part of the look phase. For each batch of footprints, the worker computes them,
+ * counts or redraws them, and stores them. The stamper owns the workers, and each worker owns its
+ * scratch memory. */
 #ifndef SL_FOG_COVERAGE_STAMP_WORKER_H
 #define SL_FOG_COVERAGE_STAMP_WORKER_H
 
 #include "fog/coverage/count.h"
 #include "fog/coverage/redraw.h"
-#include "fog/method.h"
 #include "footprints/builder.h"
 
-typedef struct sl_labourer {
-    alignas(SL_CACHE_LINE) sl_site site;
-    sl_method method;
-    sl_claim claim;
-    sl_abacus abacus;
+typedef struct sl_stamp_worker {
+    alignas(SL_CACHE_LINE) sl_stamp_ctx ctx;
+    sl_stamp_mode mode;
+    sl_owned_bins owned;
+    sl_count_batch count_batch;
     sl_canvas canvas;
-    sl_eyepiece eyepiece;
-} sl_labourer;
+    sl_footprint_builder builder;
+} sl_stamp_worker;
 
-/* Readies it to work alone, on the present demand. What it allocates suits every method. */
-sightline_status sl_labourer_prepare(sl_labourer *self, const sl_site *site, sl_method method);
-void sl_labourer_destroy(sl_labourer *self, sl_memory *memory);
+/* Prepares the worker for a step, as the only worker and the owner of every tile. It allocates for
+ * all modes, so that rolling back by a redraw needs no more. */
+sightline_status sl_stamp_worker_prepare(sl_stamp_worker *worker, const sl_stamp_ctx *ctx,
+                                         sl_stamp_mode mode);
+void sl_stamp_worker_destroy(sl_stamp_worker *worker, sl_memory *memory);
 
-/* Takes a span of the sorted footprints, and reads ahead as far as `end`. */
-sightline_status sl_labourer_stamp(sl_labourer *self, sl_range span, uint32_t end);
+/* Stamps a range of the sorted footprints, and prefetches for those up to `prefetch_end`. */
+sightline_status sl_stamp_worker_run(sl_stamp_worker *worker, sl_range range,
+                                     uint32_t prefetch_end);
 
-/* Passes on what it still holds, before its claim changes or the round ends. */
-sightline_status sl_labourer_flush(sl_labourer *self);
+/* Writes out what the worker has buffered. Call it before `owned` changes or the job ends. */
+sightline_status sl_stamp_worker_flush(sl_stamp_worker *worker);
 
 #endif

@@ -1,12 +1,14 @@
+/* Evaluates the marked actors in batches. Ordinary actors take the fast path of the rules, and all
+ * others are evaluated one by one. */
 #include "fog/teams/actor_visibility.h"
 
 #include <string.h>
 
 enum { ACTORS_PER_JOB = 1600 };
 
-/* From this many groups of teams on, an actor's lit cells lie in so many pages of memory that it
- * pays to take the marked tile_index by tile_index. Sectors share a bucket on a large map. */
-enum { MANY_GROUPS = 8, BUCKETS = 1024 };
+/* With this many team groups, the coverage of one cell lies in so many pages of memory that it pays
+ * to sort the marked actors by tile. On a large map, several tiles have the same sort key. */
+enum { MIN_GROUPS_FOR_SORT = 8, SORT_KEYS = 1024 };
 
 void sl_visibility_destroy(sl_actor_visibility *visibility)
 {
@@ -17,7 +19,7 @@ void sl_visibility_destroy(sl_actor_visibility *visibility)
     sl_release(memory, visibility->contact.next);
     sl_release(memory, visibility->marked);
     sl_release(memory, visibility->changed);
-    sl_release(memory, visibility->by_sector);
+    sl_release(memory, visibility->slots_by_tile);
     sl_holds_destroy(&visibility->holds, memory);
 }
 
@@ -41,13 +43,13 @@ sightline_status sl_visibility_reserve(sl_actor_visibility *visibility, bool con
     }
     SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_slot_words(actors->capacity),
                          sizeof(uint64_t), &visibility->marked));
-    if (visibility->rules->counters->groups >= MANY_GROUPS) {
+    if (sl_divide_up(visibility->rules->team_count, SL_COVERAGE_TEAMS) >= MIN_GROUPS_FOR_SORT) {
         SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(uint32_t),
-                             &visibility->by_sector));
+                             &visibility->slots_by_tile));
     }
-    size_t ranks = sl_allocation_size(actors->by_spawn_index) / sizeof(uint32_t);
-    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_words_for(ranks), sizeof(uint64_t),
-                         &visibility->changed);
+    size_t index_capacity = sl_allocation_size(actors->by_spawn_index) / sizeof(uint32_t);
+    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_words_for(index_capacity),
+                         sizeof(uint64_t), &visibility->changed);
 }
 
 void sl_visibility_mark_all(sl_actor_visibility *visibility)
@@ -59,12 +61,15 @@ void sl_visibility_mark_all(sl_actor_visibility *visibility)
     }
 }
 
-typedef struct court {
+typedef struct evaluate_ctx {
     sl_actor_visibility *visibility;
-    sl_frame_ids moment;
-    bool plain, by_sector;
-} court;
+    const sl_actors *actors;
+    const sl_sense_grid *sight;
+    sl_frame_ids frames;
+    bool fast, in_tile_order;
+} evaluate_ctx;
 
+/* Stores the slot's set in `next`, and returns whether it differs from `now`. */
 static bool record(const sl_actor_visibility *visibility, const sl_team_set_column *column,
                    uint32_t slot, sl_teams teams)
 {
@@ -72,18 +77,19 @@ static bool record(const sl_actor_visibility *visibility, const sl_team_set_colu
     return !sl_teams_equal(teams, sl_teams_load(column->now, visibility->words, slot));
 }
 
-static sightline_status judge(const court *work, sl_slab_cache *stock, uint32_t slot, bool *changed)
+static sightline_status evaluate_actor(const evaluate_ctx *ctx, sl_slab_cache *cache, uint32_t slot,
+                                       bool *changed)
 {
-    sl_actor_visibility *visibility = work->visibility;
+    sl_actor_visibility *visibility = ctx->visibility;
     const sl_actor_state *actor = &visibility->actors->next[slot];
     sl_knowledge known = {{{0}}, {{0}}};
     if (sl_is_actor(actor)) {
-        known = sl_rules_know(visibility->rules, actor);
+        known = sl_rules_evaluate(visibility->rules, actor);
     }
     sl_teams visible = known.in_sight;
     if (visibility->holds.slots) {
-        SL_TRY(sl_holds_renew(&visibility->holds, stock, slot, actor, work->moment,
-                              sl_team_set_at(visibility, visibility->seen.now, slot), &visible));
+        SL_TRY(sl_holds_update(&visibility->holds, cache, slot, actor, ctx->frames,
+                               sl_team_set_at(visibility, visibility->seen.now, slot), &visible));
         *changed = visibility->holds.slots[slot].now != visibility->holds.slots[slot].next;
     }
     *changed |= record(visibility, &visibility->seen, slot, visible);
@@ -94,17 +100,17 @@ static sightline_status judge(const court *work, sl_slab_cache *stock, uint32_t 
     return SIGHTLINE_OK;
 }
 
-/* Some marked, and what has become of them. */
-typedef struct docket {
+/* Holds some marked actors, and those of them that turn out to have changed. */
+typedef struct actor_batch {
     uint32_t slots[SL_ACTOR_BATCH], changed[SL_ACTOR_BATCH + 1];
     uint32_t count, changed_count;
-    uint32_t changed_in_all; /* the job's dockets */
-    sl_slab_cache stock;
-} docket;
+    uint32_t job_changed_count; /* This is the sum over all the job's batches. */
+    sl_slab_cache cache;
+} actor_batch;
 
-/* Puts the teams that have these actors in sight in `next`, and lists the actors for which they are
- * not those of `now`, or that have one of `holds`, unless that is NULL. Returns how many. */
-SL_INLINE uint32_t record_plain(sl_team_set_column seen, size_t words, const uint32_t *slots,
+/* Stores a batch's sets in `next`. It lists the actors whose set differs from `now`, and also those
+ * with a hold if `holds` is not NULL, and returns their number. */
+SL_INLINE uint32_t record_batch(sl_team_set_column seen, size_t words, const uint32_t *slots,
                                 size_t count, uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH],
                                 const sl_hold_pair *holds, uint32_t *listed)
 {
@@ -122,144 +128,156 @@ SL_INLINE uint32_t record_plain(sl_team_set_column seen, size_t words, const uin
     return (uint32_t)found;
 }
 
-/* Judges the plain ones, and leaves in `slots` the others, and those that a hold may concern. */
-static void judge_plain(sl_actor_visibility *visibility, docket *cases)
+/* Evaluates the actors that can take the fast path. It leaves in `slots` the others, and those that
+ * a hold may affect. */
+static void evaluate_fast(sl_actor_visibility *visibility, actor_batch *batch)
 {
-    const sl_actor_hot *briefs = visibility->actors->hot;
+    const sl_actor_hot *hot = visibility->actors->hot;
     const uint32_t finds = visibility->rules->senses[SIGHTLINE_SENSE_SIGHT].finds;
-    uint32_t plain[SL_ACTOR_BATCH];
+    uint32_t fast[SL_ACTOR_BATCH];
     size_t count = 0;
     uint32_t others = 0;
-    for (size_t i = 0, end = cases->count; i < end; i++) {
-        uint32_t slot = cases->slots[i];
-        if (SL_LIKELY(sl_rules_actor_is_plain(&briefs[slot], finds))) {
-            plain[count++] = slot;
+    for (size_t i = 0, end = batch->count; i < end; i++) {
+        uint32_t slot = batch->slots[i];
+        if (SL_LIKELY(sl_rules_can_batch(&hot[slot], finds))) {
+            fast[count++] = slot;
         } else {
-            cases->slots[others++] = slot;
+            batch->slots[others++] = slot;
         }
     }
-    cases->count = others;
+    batch->count = others;
     if (count == 0) {
         return;
     }
     uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH];
-    sl_rules_know_plainly(visibility->rules, briefs, plain, count, teams);
+    sl_rules_evaluate_batch(visibility->rules, hot, fast, count, teams);
     const sl_team_set_column seen = visibility->seen;
     if (visibility->holds.slots) {
-        cases->count += record_plain(seen, visibility->words, plain, count, teams,
-                                     visibility->holds.slots, &cases->slots[others]);
+        batch->count += record_batch(seen, visibility->words, fast, count, teams,
+                                     visibility->holds.slots, &batch->slots[others]);
     } else if (visibility->words == 1) {
-        cases->changed_count = record_plain(seen, 1, plain, count, teams, NULL, cases->changed);
+        batch->changed_count = record_batch(seen, 1, fast, count, teams, NULL, batch->changed);
     } else {
-        cases->changed_count =
-            record_plain(seen, visibility->words, plain, count, teams, NULL, cases->changed);
+        batch->changed_count =
+            record_batch(seen, visibility->words, fast, count, teams, NULL, batch->changed);
     }
 }
 
-/* Ranks mostly run with slots, so one atomic usually marks a whole word of them. */
-static void mark_changed(sl_actor_visibility *visibility, const docket *cases)
+/* Spawn indices mostly rise with slots, so one atomic usually sets many bits of a word. */
+static void mark_changed(sl_actor_visibility *visibility, const actor_batch *batch)
 {
-    const uint32_t *ranks = visibility->actors->spawn_index;
-    for (uint32_t i = 0; i < cases->changed_count;) {
-        uint32_t word = ranks[cases->changed[i]] / 64;
+    const uint32_t *spawn_indices = visibility->actors->spawn_index;
+    for (uint32_t i = 0; i < batch->changed_count;) {
+        uint32_t word = spawn_indices[batch->changed[i]] / 64;
         uint64_t bits = 0;
-        for (; i < cases->changed_count && ranks[cases->changed[i]] / 64 == word; i++) {
-            bits |= sl_bit(ranks[cases->changed[i]]);
+        for (; i < batch->changed_count && spawn_indices[batch->changed[i]] / 64 == word; i++) {
+            bits |= sl_bit(spawn_indices[batch->changed[i]]);
         }
-        ck_pr_or_64(&visibility->changed[word], bits); /* relaxed: the end of the round orders it */
+        /* This is relaxed, because the end of the loop orders it. */
+        ck_pr_or_64(&visibility->changed[word], bits);
     }
 }
 
-static sightline_status judge_docket(const court *work, docket *cases)
+static sightline_status evaluate_batch(const evaluate_ctx *ctx, actor_batch *batch)
 {
-    cases->changed_count = 0;
-    if (work->plain) {
-        judge_plain(work->visibility, cases);
+    batch->changed_count = 0;
+    if (ctx->fast) {
+        evaluate_fast(ctx->visibility, batch);
     }
-    for (uint32_t i = 0; i < cases->count; i++) {
-        SL_PREFETCH(&work->visibility->actors->next[cases->slots[i]]);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        SL_PREFETCH(&ctx->actors->next[batch->slots[i]]);
     }
-    for (uint32_t i = 0; i < cases->count; i++) {
+    for (uint32_t i = 0; i < batch->count; i++) {
         bool differs = false;
-        SL_TRY(judge(work, &cases->stock, cases->slots[i], &differs));
-        cases->changed[cases->changed_count] = cases->slots[i];
-        cases->changed_count += differs;
+        SL_TRY(evaluate_actor(ctx, &batch->cache, batch->slots[i], &differs));
+        batch->changed[batch->changed_count] = batch->slots[i];
+        batch->changed_count += differs;
     }
-    mark_changed(work->visibility, cases);
-    cases->changed_in_all += cases->changed_count;
+    mark_changed(ctx->visibility, batch);
+    batch->job_changed_count += batch->changed_count;
     return SIGHTLINE_OK;
 }
 
-static sightline_status judge_by_slot(const court *work, sl_range words, docket *cases)
+static sightline_status evaluate_in_slot_order(const evaluate_ctx *ctx, sl_range words,
+                                               actor_batch *batch)
 {
-    sl_scan scan = sl_scan_words(work->visibility->marked, words);
-    while ((cases->count = sl_scan_fill(&scan, cases->slots, SL_ACTOR_BATCH)) > 0) {
-        SL_TRY(judge_docket(work, cases));
+    sl_scan scan = sl_scan_words(ctx->visibility->marked, words);
+    while ((batch->count = sl_scan_fill(&scan, batch->slots, SL_ACTOR_BATCH)) > 0) {
+        SL_TRY(evaluate_batch(ctx, batch));
     }
     return SIGHTLINE_OK;
 }
 
-static uint32_t bucket_of(const sl_actor_visibility *visibility, uint32_t slot)
+static uint32_t sort_key_of(const sl_sense_grid *sight, const sl_actor_hot *actor)
 {
-    const sl_actor_hot *actor = &visibility->actors->hot[slot];
-    return sl_cell_tile_index(visibility->rules->counters->senses, actor->x, actor->y) % BUCKETS;
+    return sl_cell_tile_index(sight, actor->x, actor->y) % SORT_KEYS;
 }
 
-static sightline_status judge_by_sector(const court *work, sl_range words, docket *cases)
+static sightline_status evaluate_in_tile_order(const evaluate_ctx *ctx, sl_range words,
+                                               actor_batch *batch)
 {
-    const sl_actor_visibility *visibility = work->visibility;
-    uint32_t *sorted = &visibility->by_sector[(size_t)words.begin * 64];
-    uint32_t cursors[BUCKETS + 1] = {0};
+    const sl_actor_visibility *visibility = ctx->visibility;
+    uint32_t *sorted = &visibility->slots_by_tile[(size_t)words.begin * 64];
+    uint32_t cursors[SORT_KEYS + 1] = {0};
     sl_scan scan = sl_scan_words(visibility->marked, words);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        cursors[bucket_of(visibility, slot) + 1]++;
+        cursors[sort_key_of(ctx->sight, &ctx->actors->hot[slot]) + 1]++;
     }
-    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
-        cursors[bucket + 1] += cursors[bucket];
+    for (size_t key = 0; key < SORT_KEYS; key++) {
+        cursors[key + 1] += cursors[key];
     }
     scan = sl_scan_words(visibility->marked, words);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        sorted[cursors[bucket_of(visibility, slot)]++] = slot;
+        sorted[cursors[sort_key_of(ctx->sight, &ctx->actors->hot[slot])]++] = slot;
     }
-    for (uint32_t at = 0; at < cursors[BUCKETS]; at += SL_ACTOR_BATCH) {
-        cases->count = sl_min_u32(cursors[BUCKETS] - at, SL_ACTOR_BATCH);
-        memcpy(cases->slots, &sorted[at], cases->count * sizeof *sorted);
-        SL_TRY(judge_docket(work, cases));
+    for (uint32_t at = 0; at < cursors[SORT_KEYS]; at += SL_ACTOR_BATCH) {
+        batch->count = sl_min_u32(cursors[SORT_KEYS] - at, SL_ACTOR_BATCH);
+        memcpy(batch->slots, &sorted[at], batch->count * sizeof *sorted);
+        SL_TRY(evaluate_batch(ctx, batch));
     }
     return SIGHTLINE_OK;
 }
 
-static sightline_status judge_job(void *context, sl_job job)
+static sightline_status evaluate_job(void *context, sl_job job)
 {
-    const court *work = context;
-    sl_actor_visibility *visibility = work->visibility;
+    const evaluate_ctx *ctx = context;
+    sl_actor_visibility *visibility = ctx->visibility;
     sl_range words = job.range;
-    sl_holds_mark_due(&visibility->holds, words, work->moment.frame, visibility->marked);
-    docket cases;
-    cases.changed_in_all = 0;
-    cases.stock = sl_holds_stock(&visibility->holds);
+    sl_holds_mark_expiring(&visibility->holds, words, ctx->frames.frame, visibility->marked);
+    actor_batch batch;
+    batch.job_changed_count = 0;
+    batch.cache = sl_holds_cache(&visibility->holds);
     sightline_status status =
-        (work->by_sector ? judge_by_sector : judge_by_slot)(work, words, &cases);
-    sl_slab_cache_flush(&cases.stock);
+        (ctx->in_tile_order ? evaluate_in_tile_order : evaluate_in_slot_order)(ctx, words, &batch);
+    sl_slab_cache_flush(&batch.cache);
     for (uint32_t word = words.begin; word < words.end; word++) {
         visibility->marked[word] = 0;
     }
-    ck_pr_add_32(&visibility->changed_count, cases.changed_in_all); /* relaxed, as above */
+    /* This sum is relaxed, because the end of the loop orders it. */
+    ck_pr_add_32(&visibility->changed_count, batch.job_changed_count);
     return status;
 }
 
 sightline_status sl_visibility_evaluate(sl_actor_visibility *visibility, sl_dispatcher *dispatcher,
-                                        sl_frame_ids moment, uint64_t expected)
+                                        sl_frame_ids frames, uint64_t expected)
 {
+    SL_ASSERT(visibility->changed_count == 0);
+    const sl_rules *rules = visibility->rules;
     uint32_t words = (uint32_t)sl_words_for(visibility->actors->slots);
-    uint64_t cost = expected * visibility->rules->counters->groups;
-    bool by_sector = visibility->by_sector && expected >= BUCKETS;
-    /* Sorted jobs each read the lit cells of the whole map, so there are as few as can be. */
-    uint32_t grain = by_sector
+    uint64_t cost = expected * rules->counters->team_groups;
+    bool in_tile_order = visibility->slots_by_tile && expected >= SORT_KEYS;
+    /* A job that sorts reads the coverage of the whole map, so there is only one for each worker.
+     */
+    uint32_t grain = in_tile_order
                          ? sl_divide_up(words, sl_workers_for(dispatcher, cost, ACTORS_PER_JOB))
                          : sl_grain_for(dispatcher, words, cost, ACTORS_PER_JOB);
-    court work = {visibility, moment, sl_rules_are_plain(visibility->rules), by_sector};
-    return sl_parallel_for(dispatcher, words, grain, judge_job, &work);
+    evaluate_ctx ctx = {.visibility = visibility,
+                        .actors = visibility->actors,
+                        .sight = &rules->counters->senses[SIGHTLINE_SENSE_SIGHT],
+                        .frames = frames,
+                        .fast = sl_rules_allow_batches(rules),
+                        .in_tile_order = in_tile_order};
+    return sl_parallel_for(dispatcher, words, grain, evaluate_job, &ctx);
 }
 
 static void restore_column(const sl_team_set_column *column)
@@ -280,7 +298,7 @@ void sl_visibility_roll_back(sl_actor_visibility *visibility)
 {
     restore_column(&visibility->seen);
     restore_column(&visibility->contact);
-    sl_holds_abandon(&visibility->holds);
+    sl_holds_roll_back(&visibility->holds);
     clear(visibility->marked);
     clear(visibility->changed);
     visibility->changed_count = 0;

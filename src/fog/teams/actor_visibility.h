@@ -1,12 +1,15 @@
-/* Which teams see each actor, and to which it is a contact. A step judges only its marked: the
- * actors that changed, and those that stand where the lit cells did. */
+/* Stores which teams see each actor, and to which teams it is a contact. A step evaluates only the
+ * marked actors: those that changed, those that stand where the coverage changed, and those whose
+ * hold ends. It writes the results to `next`, and publishing the actor deltas copies them to `now`.
+ *
+ * The fog owns one sl_actor_visibility, which owns its arrays and the holds. */
 #ifndef SL_FOG_TEAMS_ACTOR_VISIBILITY_H
 #define SL_FOG_TEAMS_ACTOR_VISIBILITY_H
 
 #include "fog/teams/holds.h"
 #include "fog/teams/rules.h"
 
-/* Columns of team sets, by slot. Between steps the two are equal. */
+/* Holds one set of teams for each slot. Between steps, `now` and `next` have equal contents. */
 typedef struct sl_team_set_column {
     uint64_t *now, *next;
 } sl_team_set_column;
@@ -14,18 +17,19 @@ typedef struct sl_team_set_column {
 typedef struct sl_actor_visibility {
     const sl_actors *actors;
     const sl_rules *rules;
-    uint32_t words; /* of one team set */
+    uint32_t words; /* One set of teams takes this many words. */
     sl_team_set_column seen;
-    sl_team_set_column contact; /* NULL in a world with no sense that gives contacts */
+    sl_team_set_column contact; /* These arrays are NULL if no sense gives contacts. */
     sl_holds holds;
 
-    /* Of the frame being made. */
-    uint64_t *marked;  /* bits by slot */
-    uint64_t *changed; /* bits by rank: the actors with anything to publish */
+    /* The members below describe the step in progress. */
+    uint64_t *marked;  /* This bitset holds the slots to evaluate. */
+    uint64_t *changed; /* This bitset holds the spawn indices of the actors to publish. */
     uint32_t changed_count;
-    uint32_t *by_sector; /* scratch; NULL in a world of few teams */
+    uint32_t *slots_by_tile; /* This is scratch for a sort. It is NULL in a world of few teams. */
 } sl_actor_visibility;
 
+/* Returns the slot's set in one array of a column, or the empty set if the array is NULL. */
 static inline sl_teams sl_team_set_at(const sl_actor_visibility *visibility, const uint64_t *column,
                                       uint32_t slot)
 {
@@ -34,18 +38,19 @@ static inline sl_teams sl_team_set_at(const sl_actor_visibility *visibility, con
 
 void sl_visibility_destroy(sl_actor_visibility *visibility);
 
-/* Grows the columns, with those for contacts and for holds if they exist or are asked for. Nobody
- * may be reading them. */
+/* Grows the arrays to the actors' capacity. Those for contacts and for holds are included if they
+ * exist or are asked for. Nobody may be reading the arrays. */
 sightline_status sl_visibility_reserve(sl_actor_visibility *visibility, bool contacts, bool holds);
 
-/* Every slot: a free one, or a source's, is judged to be known to nobody, as it was. */
+/* Marks every slot. A free slot or a source evaluates to no teams, so marking it does no harm. */
 void sl_visibility_mark_all(sl_actor_visibility *visibility);
 
-/* Adds the actors whose hold ends to the marked, fills in `next` and `changed`, and clears the
- * marked. About `expected` of them are marked. */
+/* Evaluates the marked actors, fills in `next` and `changed`, and clears `marked`. `expected`
+ * estimates how many are marked, and only sizes the jobs. */
 sightline_status sl_visibility_evaluate(sl_actor_visibility *visibility, sl_dispatcher *dispatcher,
-                                        sl_frame_ids moment, uint64_t expected);
+                                        sl_frame_ids frames, uint64_t expected);
 
+/* Discards what a failed step has changed. */
 void sl_visibility_roll_back(sl_actor_visibility *visibility);
 
 #endif

@@ -1,3 +1,4 @@
+/* Works out the teams' visible cells from the coverage of sight, and publishes them with deltas. */
 #include "fog/teams/cell_visibility.h"
 
 #include "base/atomic_bitset.h"
@@ -5,116 +6,121 @@
 
 #include <string.h>
 
-enum { PATCHES_PER_JOB = 1000, PATCH_ROWS = 8, MOST_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT };
+enum {
+    PATCHES_PER_JOB = 1000,
+    PATCH_ROWS = 8,
+    MAX_TILE_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT
+};
 
-enum { CHARTS_AHEAD = 2, DELTAS_AHEAD = 4 * SL_CACHE_LINE };
+enum { PREFETCH_TILES = 2, PREFETCH_DELTA_BYTES = 4 * SL_CACHE_LINE };
 
-static const sl_sense_grid *field_of(const sl_cell_visibility *cells)
+static uint32_t *row_count_of(const sl_cell_visibility *cells, uint32_t team, uint32_t row)
 {
-    return &cells->rules->counters->senses[SIGHTLINE_SENSE_SIGHT];
+    return &cells->row_counts[row * cells->team_count + team];
 }
 
-static uint32_t *count_of(const sl_cell_visibility *cells, uint32_t team, uint32_t row)
+sightline_status sl_cells_create(sl_cell_visibility *cells, const sl_rules *rules,
+                                 const sl_counters *counters)
 {
-    return &cells->counts[row * cells->rules->counters->teams + team];
-}
-
-sightline_status sl_cells_create(sl_cell_visibility *cells, const sl_rules *rules)
-{
-    uint32_t teams = rules->counters->teams;
+    cells->memory = counters->memory;
     cells->rules = rules;
-    cells->memory = rules->counters->memory;
-    cells->rows = field_of(cells)->rows;
-    SL_TRY(
-        sl_allocate(cells->memory, SL_MEMORY_GRIDS, teams, sizeof(sl_team_fog), &cells->by_team));
-    return sl_allocate(cells->memory, SL_MEMORY_GRIDS, (size_t)teams * cells->rows,
-                       sizeof(uint32_t), &cells->counts);
+    cells->counters = counters;
+    cells->sight = &counters->senses[SIGHTLINE_SENSE_SIGHT];
+    cells->map = rules->grid;
+    cells->team_count = rules->team_count;
+    SL_ASSERT(cells->sight->by_team != NULL && cells->sight->columns <= MAX_TILE_COLUMNS);
+    SL_TRY(sl_allocate(cells->memory, SL_MEMORY_GRIDS, cells->team_count, sizeof(sl_team_fog),
+                       &cells->by_team));
+    return sl_allocate(cells->memory, SL_MEMORY_GRIDS,
+                       (size_t)cells->team_count * cells->sight->rows, sizeof(uint32_t),
+                       &cells->row_counts);
 }
 
 void sl_cells_destroy(sl_cell_visibility *cells)
 {
-    for (uint32_t team = 0; cells->by_team && team < cells->rules->counters->teams; team++) {
-        sl_fog_tile_slot *leaves = cells->by_team[team].tiles;
-        for (uint32_t tile_index = 0; leaves && tile_index < field_of(cells)->tile_count;
+    for (uint32_t team = 0; cells->by_team && team < cells->team_count; team++) {
+        sl_fog_tile_slot *slots = cells->by_team[team].tiles;
+        for (uint32_t tile_index = 0; slots && tile_index < cells->sight->tile_count;
              tile_index++) {
-            sl_release(cells->memory, leaves[tile_index].tile);
+            sl_release(cells->memory, slots[tile_index].tile);
         }
-        sl_release(cells->memory, leaves);
+        sl_release(cells->memory, slots);
     }
     sl_release(cells->memory, cells->by_team);
-    sl_release(cells->memory, cells->counts);
-    sl_release(cells->memory, cells->bands);
+    sl_release(cells->memory, cells->row_counts);
+    sl_release(cells->memory, cells->delta_rows);
     sl_output_buffer_destroy(&cells->output, cells->memory);
 }
 
 sightline_status sl_cells_need_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                                     sl_fog_tile **tile)
 {
-    void *leaves = NULL;
+    SL_ASSERT(team < cells->team_count && tile_index < cells->sight->tile_count);
+    void *slots = NULL;
     void *found = NULL;
     SL_TRY(sl_lazy_get(cells->memory, SL_MEMORY_GRIDS,
-                       field_of(cells)->tile_count * sizeof(sl_fog_tile_slot),
-                       &cells->by_team[team].tiles, &leaves));
+                       cells->sight->tile_count * sizeof(sl_fog_tile_slot),
+                       &cells->by_team[team].tiles, &slots));
     SL_TRY(sl_lazy_get(cells->memory, SL_MEMORY_GRIDS, sizeof(sl_fog_tile),
-                       &((sl_fog_tile_slot *)leaves)[tile_index].tile, &found));
+                       &((sl_fog_tile_slot *)slots)[tile_index].tile, &found));
     *tile = found;
     return SIGHTLINE_OK;
 }
 
-static sightline_cell sector_corner(const sl_cell_visibility *cells, uint32_t tile_index)
+static sightline_cell tile_corner(const sl_cell_visibility *cells, uint32_t tile_index)
 {
-    uint32_t columns = field_of(cells)->columns;
+    uint32_t columns = cells->sight->columns;
     return (sightline_cell){(int32_t)(tile_index % columns << SL_TILE_SHIFT),
                             (int32_t)(tile_index / columns << SL_TILE_SHIFT)};
 }
 
-static sightline_cell patch_corner(sightline_cell tile_index, uint32_t patch)
+static sightline_cell patch_corner(sightline_cell tile_origin, uint32_t patch)
 {
-    return (sightline_cell){tile_index.x + (int32_t)(patch % 8 * 8),
-                            tile_index.y + (int32_t)(patch / 8 * 8)};
+    return (sightline_cell){tile_origin.x + (int32_t)(patch % 8 * 8),
+                            tile_origin.y + (int32_t)(patch / 8 * 8)};
 }
 
 uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, uint32_t patch)
 {
-    sightline_cell corner = patch_corner(sector_corner(cells, tile_index), patch);
-    sightline_rect grid = {0, 0, cells->rules->grid.width - 1, cells->rules->grid.height - 1};
+    sightline_cell corner = patch_corner(tile_corner(cells, tile_index), patch);
+    sightline_rect grid = {0, 0, cells->map.width - 1, cells->map.height - 1};
     return corner.x <= grid.x1 && corner.y <= grid.y1 ? sl_patch_within(corner.x, corner.y, grid)
                                                       : 0;
 }
 
-uint64_t sl_cells_lit(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                      uint32_t patch)
+uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                           uint32_t patch)
 {
     if (sl_teams_has(&cells->rules->spectators, team)) {
         return sl_cells_in_grid(cells, tile_index, patch);
     }
-    uint64_t lit = 0;
-    sl_teams givers = cells->rules->sharing[team].takes;
+    uint64_t visible = 0;
+    sl_teams givers = cells->rules->sharing[team].takes_from;
     for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
-        lit |= sl_covered_cells(cells->rules->counters, field_of(cells), giver, tile_index, patch);
+        visible |= sl_covered_cells(cells->counters, cells->sight, giver, tile_index, patch);
     }
-    return lit;
+    return visible;
 }
 
-/* sl_cells_lit for several patches, which it writes to their places in `lit`. */
-static void gather(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                   uint64_t patches, uint64_t lit[SL_TILE_PATCHES])
+/* This is the fast path of sl_cells_expected for several patches. It writes each patch of the mask
+ * to its place in `visible`. */
+static void gather_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                            uint64_t patches, uint64_t visible[SL_TILE_PATCHES])
 {
     if (sl_teams_has(&cells->rules->spectators, team)) {
         for (; patches != 0; patches &= patches - 1) {
-            lit[sl_lowest_bit(patches)] =
+            visible[sl_lowest_bit(patches)] =
                 sl_cells_in_grid(cells, tile_index, sl_lowest_bit(patches));
         }
         return;
     }
-    memset(lit, 0, SL_TILE_PATCHES * sizeof *lit);
-    sl_coverage *const *groups =
-        &field_of(cells)->coverage[(size_t)tile_index * cells->rules->counters->groups];
-    sl_teams givers = cells->rules->sharing[team].takes;
+    memset(visible, 0, SL_TILE_PATCHES * sizeof *visible);
+    sl_coverage *const *groups = sl_tile_coverage(cells->counters, cells->sight, tile_index);
+    sl_teams givers = cells->rules->sharing[team].takes_from;
     for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
         const sl_coverage *group = groups[giver / SL_COVERAGE_TEAMS];
         for (uint64_t rest = group ? patches : 0; rest != 0; rest &= rest - 1) {
-            lit[sl_lowest_bit(rest)] |=
+            visible[sl_lowest_bit(rest)] |=
                 group->patches[sl_lowest_bit(rest)][giver % SL_COVERAGE_TEAMS];
         }
     }
@@ -125,7 +131,7 @@ bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightl
     for (int32_t y = rect.y0 & ~7; y <= rect.y1; y += 8) {
         for (int32_t x = rect.x0 & ~7; x <= rect.x1; x += 8) {
             const sl_fog_tile *tile =
-                sl_cells_find_tile(cells, team, sl_cell_tile_index(field_of(cells), x, y));
+                sl_cells_find_tile(cells, team, sl_cell_tile_index(cells->sight, x, y));
             if (tile &&
                 (tile->patches[sl_cell_patch(x, y)].visible & sl_patch_within(x, y, rect))) {
                 return true;
@@ -135,177 +141,227 @@ bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightl
     return false;
 }
 
-uint64_t sl_cells_differing(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                            uint64_t patches)
+/* Returns those patches of the mask that the team should see differently than it does. */
+static uint64_t patches_that_differ(const sl_cell_visibility *cells, uint32_t team,
+                                    uint32_t tile_index, uint64_t patches)
 {
-    uint64_t lit[SL_TILE_PATCHES];
-    gather(cells, team, tile_index, patches, lit);
+    uint64_t visible[SL_TILE_PATCHES];
+    gather_expected(cells, team, tile_index, patches, visible);
     const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
     uint64_t changed = 0;
     for (; patches != 0; patches &= patches - 1) {
         uint32_t patch = sl_lowest_bit(patches);
-        changed |= (uint64_t)(lit[patch] != (tile ? tile->patches[patch].visible : 0)) << patch;
+        changed |= (uint64_t)(visible[patch] != (tile ? tile->patches[patch].visible : 0)) << patch;
     }
     return changed;
 }
 
-sightline_status sl_cells_note(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                               uint64_t patches)
+static sightline_status record_for_team(sl_cell_visibility *cells, uint32_t team,
+                                        uint32_t tile_index, uint64_t patches)
 {
     if (patches != 0) {
         sl_fog_tile *tile = NULL;
         SL_TRY(sl_cells_need_tile(cells, team, tile_index, &tile));
-        sl_fog_tile_slot *leaves = sl_lazy_load(&cells->by_team[team].tiles);
-        leaves[tile_index].changed = patches;
-        /* A relaxed sum: the end of the round orders it. */
-        ck_pr_add_32(count_of(cells, team, tile_index / field_of(cells)->columns),
+        sl_fog_tile_slot *slots = sl_lazy_load(&cells->by_team[team].tiles);
+        SL_ASSERT(slots[tile_index].changed == 0);
+        slots[tile_index].changed = patches;
+        /* This sum is relaxed, because the end of the loop orders it. */
+        ck_pr_add_32(row_count_of(cells, team, tile_index / cells->sight->columns),
                      sl_count_bits(patches));
-        sl_atomic_bitset_add(cells->changed.words, team);
+        sl_atomic_bitset_add(cells->changed_teams.words, team);
+    }
+    return SIGHTLINE_OK;
+}
+
+/* Holds the patches of one tile that each team may see differently. Only the entries of the teams
+ * in the set are initialised. */
+typedef struct candidate_patches {
+    sl_teams teams;
+    uint64_t patches[SIGHTLINE_MAX_TEAMS];
+} candidate_patches;
+
+static void add_candidates(candidate_patches *candidates, sl_teams teams, uint64_t patches)
+{
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
+        candidates->patches[team] =
+            sl_teams_has(&candidates->teams, team) ? candidates->patches[team] | patches : patches;
+        sl_teams_add(&candidates->teams, team);
+    }
+}
+
+sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
+                                 sl_teams sharing_changed)
+{
+    SL_ASSERT(changes->sense == SIGHTLINE_SENSE_SIGHT);
+    const sl_rules *rules = cells->rules;
+    candidate_patches candidates;
+    candidates.teams = (sl_teams){{0}};
+    for (uint32_t i = 0; i < changes->team_count; i++) {
+        add_candidates(&candidates, rules->sharing[changes->teams[i]].gives_to,
+                       changes->team_patches[i]);
+    }
+    add_candidates(&candidates, sharing_changed, UINT64_MAX);
+    for (uint32_t team = 0; sl_teams_pop(&candidates.teams, &team);) {
+        uint64_t patches = candidates.patches[team];
+        /* An ally may cover the same cells, so a change in coverage need not change the view. */
+        if (!sl_rules_sees_alone(rules, team) || sl_teams_has(&sharing_changed, team)) {
+            patches = patches_that_differ(cells, team, changes->tile_index, patches);
+        }
+        SL_TRY(record_for_team(cells, team, changes->tile_index, patches));
     }
     return SIGHTLINE_OK;
 }
 
 sightline_status sl_cells_plan(sl_cell_visibility *cells)
 {
-    size_t bands = 0;
-    cells->total = 0;
-    sl_teams teams = cells->changed;
+    SL_ASSERT(cells->delta_row_count == 0);
+    size_t rows_needed = 0;
+    cells->delta_count = 0;
+    sl_teams teams = cells->changed_teams;
     for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
-        cells->by_team[team].first_delta = cells->total;
+        cells->by_team[team].first_delta = cells->delta_count;
         cells->by_team[team].delta_count = 0;
-        for (uint32_t row = 0; row < cells->rows; row++) {
-            cells->total += *count_of(cells, team, row);
-            bands += *count_of(cells, team, row) > 0;
+        for (uint32_t row = 0; row < cells->sight->rows; row++) {
+            cells->delta_count += *row_count_of(cells, team, row);
+            rows_needed += *row_count_of(cells, team, row) > 0;
         }
     }
-    SL_TRY(sl_grow(cells->memory, SL_MEMORY_FRAME, bands, sizeof(sl_delta_row), &cells->bands));
-    /* Row by row, since the teams of one row read the same lit cells. */
-    for (uint32_t row = 0; bands > 0 && row < cells->rows; row++) {
-        teams = cells->changed;
+    SL_TRY(sl_grow(cells->memory, SL_MEMORY_FRAME, rows_needed, sizeof(sl_delta_row),
+                   &cells->delta_rows));
+    /* The work is ordered by row and then by team, because the teams of one row read the same
+     * coverage. */
+    for (uint32_t row = 0; rows_needed > 0 && row < cells->sight->rows; row++) {
+        teams = cells->changed_teams;
         for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
-            sl_team_fog *atlas = &cells->by_team[team];
-            uint32_t *count = count_of(cells, team, row);
+            sl_team_fog *team_fog = &cells->by_team[team];
+            uint32_t *count = row_count_of(cells, team, row);
             if (*count > 0) {
-                cells->bands[cells->band_count++] = (sl_delta_row){
-                    (uint16_t)team, (uint16_t)row, atlas->first_delta + atlas->delta_count, 0};
-                atlas->delta_count += *count;
+                cells->delta_rows[cells->delta_row_count++] =
+                    (sl_delta_row){(uint16_t)team, (uint16_t)row,
+                                   team_fog->first_delta + team_fog->delta_count, 0};
+                team_fog->delta_count += *count;
                 *count = 0;
             }
         }
     }
-    return sl_output_buffer_reserve(&cells->output, cells->memory, cells->total,
+    return sl_output_buffer_reserve(&cells->output, cells->memory, cells->delta_count,
                                     sizeof(sightline_cell_delta));
 }
 
-/* The hash is the sum of this over all patches, less what it would be if they were all dark. */
+/* A team's hash is the sum of this over its patches, minus the sum if they were all zero. So a tile
+ * that was never allocated adds nothing. */
 static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_fog_patch patch)
 {
     uint64_t place = (uint64_t)team << 32 | (uint64_t)corner.y << 16 | (uint64_t)corner.x;
     return sl_mix(patch.visible + place * UINT64_C(0x9FB21C651E98DF25), patch.explored);
 }
 
-static const sl_coverage *lit_of(const sl_cell_visibility *cells, uint32_t team,
-                                 uint32_t tile_index)
+static const sl_coverage *coverage_of(const sl_cell_visibility *cells, uint32_t team,
+                                      uint32_t tile_index)
 {
-    return field_of(cells)
-        ->coverage[(size_t)tile_index * cells->rules->counters->groups + team / SL_COVERAGE_TEAMS];
+    return sl_tile_coverage(cells->counters, cells->sight, tile_index)[team / SL_COVERAGE_TEAMS];
 }
 
-static uint64_t publish_chart(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                              sl_fog_tile_slot leaf, sightline_cell_delta *cursors[PATCH_ROWS])
+/* Updates the changed patches of one tile, writes their deltas at the cursor of their row, and
+ * returns the change in the hash. */
+static uint64_t publish_tile(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                             sl_fog_tile_slot slot, sightline_cell_delta *cursors[PATCH_ROWS])
 {
-    /* A team on its own sees just what it has lit, which is read where it lies. */
+    /* A team without allies sees exactly its own coverage, which is read in place. */
     uint64_t gathered[SL_TILE_PATCHES];
-    const uint64_t *lit = gathered;
+    const uint64_t *visible = gathered;
     size_t stride = 1;
-    const sl_coverage *own = lit_of(cells, team, tile_index);
+    const sl_coverage *own = coverage_of(cells, team, tile_index);
     if (own && sl_rules_sees_alone(cells->rules, team)) {
-        lit = (const uint64_t *)own + team % SL_COVERAGE_TEAMS;
+        visible = (const uint64_t *)own + team % SL_COVERAGE_TEAMS;
         stride = SL_COVERAGE_TEAMS;
     } else {
-        gather(cells, team, tile_index, leaf.changed, gathered);
+        gather_expected(cells, team, tile_index, slot.changed, gathered);
     }
-    sightline_cell origin = sector_corner(cells, tile_index);
-    uint64_t tracked = cells->by_team[team].all_explored ? 0 : UINT64_MAX;
+    sightline_cell origin = tile_corner(cells, tile_index);
+    uint64_t explored_mask = cells->by_team[team].all_explored ? 0 : UINT64_MAX;
     uint64_t hash = 0;
-    for (uint64_t changed = leaf.changed; changed != 0; changed &= changed - 1) {
+    for (uint64_t changed = slot.changed; changed != 0; changed &= changed - 1) {
         size_t patch = sl_lowest_bit(changed);
         sightline_cell corner = patch_corner(origin, (uint32_t)patch);
-        sl_fog_patch before = leaf.tile->patches[patch];
-        sl_fog_patch after = {lit[patch * stride],
-                              (before.explored | lit[patch * stride]) & tracked};
+        sl_fog_patch before = slot.tile->patches[patch];
+        sl_fog_patch after = {visible[patch * stride],
+                              (before.explored | visible[patch * stride]) & explored_mask};
         sightline_cell_delta *delta = cursors[patch / 8]++;
-        SL_PREFETCH_FOR_WRITE((char *)delta + DELTAS_AHEAD);
+        SL_PREFETCH_FOR_WRITE((char *)delta + PREFETCH_DELTA_BYTES);
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
-        leaf.tile->patches[patch] = after;
+        slot.tile->patches[patch] = after;
     }
     return hash;
 }
 
-/* Where many patches change, so do the other teams', and the lit cells are in the cache already. */
+/* Prefetches the changed patches of a tile, and their coverage if they are few. Where many change,
+ * other teams have usually brought the coverage into the cache already. */
 SL_PREFETCHER prefetch_changed(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index)
 {
-    enum { IN_LINE = SL_CACHE_LINE / sizeof(sl_fog_patch) };
-    sl_fog_tile_slot leaf = cells->by_team[team].tiles[tile_index];
-    uint64_t lines = leaf.changed | leaf.changed >> 1;
-    for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << IN_LINE) - 1); lines != 0;
+    enum { PATCHES_PER_LINE = SL_CACHE_LINE / sizeof(sl_fog_patch) };
+    sl_fog_tile_slot slot = cells->by_team[team].tiles[tile_index];
+    uint64_t lines = slot.changed | slot.changed >> 1;
+    for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << PATCHES_PER_LINE) - 1); lines != 0;
          lines &= lines - 1) {
-        SL_PREFETCH_FOR_WRITE(&leaf.tile->patches[sl_lowest_bit(lines)]);
+        SL_PREFETCH_FOR_WRITE(&slot.tile->patches[sl_lowest_bit(lines)]);
     }
-    const sl_coverage *lit = lit_of(cells, team, tile_index);
-    bool sparse = lit && sl_count_bits(leaf.changed) < SL_TILE_PATCHES / 4;
-    for (lines = sparse ? leaf.changed : 0; lines != 0; lines &= lines - 1) {
-        SL_PREFETCH(lit->patches[sl_lowest_bit(lines)]);
+    const sl_coverage *coverage = coverage_of(cells, team, tile_index);
+    bool sparse = coverage && sl_count_bits(slot.changed) < SL_TILE_PATCHES / 4;
+    for (lines = sparse ? slot.changed : 0; lines != 0; lines &= lines - 1) {
+        SL_PREFETCH(coverage->patches[sl_lowest_bit(lines)]);
     }
 }
 
-static void publish_band(sl_cell_visibility *cells, sl_delta_row *band)
+static void publish_delta_row(sl_cell_visibility *cells, sl_delta_row *delta_row)
 {
-    sl_fog_tile_slot *leaves = cells->by_team[band->team].tiles;
-    uint32_t first = band->row * field_of(cells)->columns;
-    uint32_t end = first + field_of(cells)->columns;
+    sl_fog_tile_slot *slots = cells->by_team[delta_row->team].tiles;
+    uint32_t first = delta_row->row * cells->sight->columns;
+    uint32_t end = first + cells->sight->columns;
 
-    /* Deltas go row of patches by row, so each of the eight rows gets a cursor. */
-    uint32_t counts[PATCH_ROWS] = {0};
-    uint32_t sectors[MOST_COLUMNS];
+    /* The deltas are in row-major order across the whole map, so each of the eight rows of patches
+     * gets its own cursor. */
+    uint32_t row_counts[PATCH_ROWS] = {0};
+    uint32_t changed_tiles[MAX_TILE_COLUMNS];
     uint32_t count = 0;
     for (uint32_t tile_index = first; tile_index < end; tile_index++) {
-        if (leaves[tile_index].changed == 0) {
+        if (slots[tile_index].changed == 0) {
             continue;
         }
-        if (count < CHARTS_AHEAD) {
-            prefetch_changed(cells, band->team, tile_index);
+        if (count < PREFETCH_TILES) {
+            prefetch_changed(cells, delta_row->team, tile_index);
         }
-        sectors[count++] = tile_index;
-        uint64_t rows = sl_count_bits_by_byte(leaves[tile_index].changed);
+        changed_tiles[count++] = tile_index;
+        uint64_t rows = sl_count_bits_by_byte(slots[tile_index].changed);
         SL_UNROLL(8)
         for (uint32_t row = 0; row < PATCH_ROWS; row++) {
-            counts[row] += (uint8_t)(rows >> 8 * row);
+            row_counts[row] += (uint8_t)(rows >> 8 * row);
         }
     }
     sightline_cell_delta *cursors[PATCH_ROWS] = {(sightline_cell_delta *)cells->output.items +
-                                                 band->first};
+                                                 delta_row->first_delta};
     for (uint32_t row = 1; row < PATCH_ROWS; row++) {
-        cursors[row] = cursors[row - 1] + counts[row - 1];
+        cursors[row] = cursors[row - 1] + row_counts[row - 1];
     }
     uint64_t hash = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (i + CHARTS_AHEAD < count) {
-            prefetch_changed(cells, band->team, sectors[i + CHARTS_AHEAD]);
+        if (i + PREFETCH_TILES < count) {
+            prefetch_changed(cells, delta_row->team, changed_tiles[i + PREFETCH_TILES]);
         }
-        hash += publish_chart(cells, band->team, sectors[i], leaves[sectors[i]], cursors);
-        leaves[sectors[i]].changed = 0;
+        hash += publish_tile(cells, delta_row->team, changed_tiles[i], slots[changed_tiles[i]],
+                             cursors);
+        slots[changed_tiles[i]].changed = 0;
     }
-    band->hash = hash;
+    delta_row->hash_change = hash;
 }
 
 static sightline_status publish_job(void *context, sl_job job)
 {
     sl_cell_visibility *cells = context;
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        publish_band(cells, &cells->bands[i]);
+        publish_delta_row(cells, &cells->delta_rows[i]);
     }
     return SIGHTLINE_OK;
 }
@@ -313,67 +369,71 @@ static sightline_status publish_job(void *context, sl_job job)
 void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
                       sightline_deltas *deltas)
 {
-    if (cells->band_count == 0) {
+    if (cells->delta_row_count == 0) {
         return;
     }
-    const sightline_cell_delta *all = sl_output_buffer_commit(&cells->output, cells->memory, 0);
-    sl_parallel_for(dispatcher, cells->band_count,
-                    sl_grain_for(dispatcher, cells->band_count, cells->total, PATCHES_PER_JOB),
-                    publish_job, cells);
-    for (uint32_t i = 0; i < cells->band_count; i++) {
-        cells->hash += cells->bands[i].hash;
+    const sightline_cell_delta *output = sl_output_buffer_commit(&cells->output, cells->memory, 0);
+    SL_ASSERT(cells->delta_count * sizeof *output <= sl_allocation_size(output));
+    sl_parallel_for(
+        dispatcher, cells->delta_row_count,
+        sl_grain_for(dispatcher, cells->delta_row_count, cells->delta_count, PATCHES_PER_JOB),
+        publish_job, cells);
+    for (uint32_t i = 0; i < cells->delta_row_count; i++) {
+        cells->hash += cells->delta_rows[i].hash_change;
     }
-    cells->band_count = 0;
-    for (uint32_t team = 0; sl_teams_pop(&cells->changed, &team);) {
-        deltas[team].cells = &all[cells->by_team[team].first_delta];
+    cells->delta_row_count = 0;
+    for (uint32_t team = 0; sl_teams_pop(&cells->changed_teams, &team);) {
+        deltas[team].cells = &output[cells->by_team[team].first_delta];
         deltas[team].cell_count = cells->by_team[team].delta_count;
     }
 }
 
 uint64_t sl_cells_hash_team(const sl_cell_visibility *cells, uint32_t team)
 {
-    const sl_team_fog *atlas = &cells->by_team[team];
-    uint64_t hash = atlas->all_explored ? sl_mix(team, SL_EXPLORING_ALL) : 0;
-    for (uint32_t tile_index = 0; atlas->tiles && tile_index < field_of(cells)->tile_count;
+    const sl_team_fog *team_fog = &cells->by_team[team];
+    uint64_t hash = team_fog->all_explored ? sl_mix(team, SL_EXPLORED_ALL) : 0;
+    for (uint32_t tile_index = 0; team_fog->tiles && tile_index < cells->sight->tile_count;
          tile_index++) {
-        for (uint32_t patch = 0; atlas->tiles[tile_index].tile && patch < SL_TILE_PATCHES;
+        for (uint32_t patch = 0; team_fog->tiles[tile_index].tile && patch < SL_TILE_PATCHES;
              patch++) {
-            sightline_cell corner = patch_corner(sector_corner(cells, tile_index), patch);
-            hash += hash_patch(team, corner, atlas->tiles[tile_index].tile->patches[patch]) -
+            sightline_cell corner = patch_corner(tile_corner(cells, tile_index), patch);
+            hash += hash_patch(team, corner, team_fog->tiles[tile_index].tile->patches[patch]) -
                     hash_patch(team, corner, (sl_fog_patch){0, 0});
         }
     }
     return hash;
 }
 
-void sl_cells_explore(sl_cell_visibility *cells, uint32_t team, sightline_deltas *deltas)
+void sl_cells_reset_explored(sl_cell_visibility *cells, uint32_t team,
+                             sightline_deltas *team_deltas)
 {
-    sl_team_fog *atlas = &cells->by_team[team];
+    sl_team_fog *team_fog = &cells->by_team[team];
+    SL_ASSERT(team_fog->explored_reset != SL_EXPLORED_KEEP && cells->delta_row_count == 0);
     cells->hash -= sl_cells_hash_team(cells, team);
-    atlas->all_explored = atlas->exploring == SL_EXPLORING_ALL;
-    atlas->exploring = SL_EXPLORING_AS_SEEN;
-    /* While everything is explored the flag says so alone, and the bits are zero. */
-    for (uint32_t tile_index = 0; atlas->tiles && tile_index < field_of(cells)->tile_count;
+    team_fog->all_explored = team_fog->explored_reset == SL_EXPLORED_ALL;
+    team_fog->explored_reset = SL_EXPLORED_KEEP;
+
+    for (uint32_t tile_index = 0; team_fog->tiles && tile_index < cells->sight->tile_count;
          tile_index++) {
-        for (uint32_t i = 0; atlas->tiles[tile_index].tile && i < SL_TILE_PATCHES; i++) {
-            sl_fog_patch *patch = &atlas->tiles[tile_index].tile->patches[i];
-            patch->explored = atlas->all_explored ? 0 : patch->visible;
+        for (uint32_t i = 0; team_fog->tiles[tile_index].tile && i < SL_TILE_PATCHES; i++) {
+            sl_fog_patch *patch = &team_fog->tiles[tile_index].tile->patches[i];
+            patch->explored = team_fog->all_explored ? 0 : patch->visible;
         }
     }
     cells->hash += sl_cells_hash_team(cells, team);
-    deltas->explored_all = atlas->all_explored;
-    deltas->explored_forgotten = !atlas->all_explored;
+    team_deltas->explored_all = team_fog->all_explored;
+    team_deltas->explored_forgotten = !team_fog->all_explored;
 }
 
-void sl_cells_abandon(sl_cell_visibility *cells)
+void sl_cells_roll_back(sl_cell_visibility *cells)
 {
-    for (uint32_t team = 0; sl_teams_pop(&cells->changed, &team);) {
-        for (uint32_t tile_index = 0; tile_index < field_of(cells)->tile_count; tile_index++) {
+    for (uint32_t team = 0; sl_teams_pop(&cells->changed_teams, &team);) {
+        for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
             cells->by_team[team].tiles[tile_index].changed = 0;
         }
-        for (uint32_t row = 0; row < cells->rows; row++) {
-            *count_of(cells, team, row) = 0;
+        for (uint32_t row = 0; row < cells->sight->rows; row++) {
+            *row_count_of(cells, team, row) = 0;
         }
     }
-    cells->band_count = 0;
+    cells->delta_row_count = 0;
 }

@@ -1,116 +1,133 @@
-/* The cells that each team sees and has explored, as the caller reads them, and their deltas. */
+/* Stores the cells that each team sees and has explored, and builds the cell deltas. A team sees
+ * what it or an ally covers with sight.
+ *
+ * The host may read the cells while a step runs. So the merge phase only records which patches will
+ * change and makes room for their deltas, and the publish phase then changes them.
+ *
+ * The fog owns one sl_cell_visibility, which owns the tiles and the array of deltas. */
 #ifndef SL_FOG_TEAMS_CELL_VISIBILITY_H
 #define SL_FOG_TEAMS_CELL_VISIBILITY_H
 
 #include "base/output_buffer.h"
+#include "fog/coverage/resolve.h"
 #include "fog/teams/rules.h"
 
 #include <sightline/teams.h>
 
+/* Holds 8 x 8 cells, as bits in row-major order. */
 typedef struct sl_fog_patch {
     uint64_t visible, explored;
 } sl_fog_patch;
 
-/* One team's fog in one tile_index. */
+/* Holds one team's fog for 64 x 64 cells. */
 typedef struct sl_fog_tile {
     sl_fog_patch patches[SL_TILE_PATCHES];
 } sl_fog_tile;
 
-/* Its place in an atlas. Those of a team lie together, so finding the changed ones reads no tile.
- */
+/* A team's tile slots form one array, so that a search for changed tiles reads no tile. */
 typedef struct sl_fog_tile_slot {
     sl_fog_tile *tile;
-    uint64_t changed; /* the patches that the frame being made changes */
+    uint64_t changed; /* The step in progress will change these patches. */
 } sl_fog_tile_slot;
 
-typedef enum sl_exploring {
-    SL_EXPLORING_AS_SEEN,
-    SL_EXPLORING_FORGET,
-    SL_EXPLORING_ALL
-} sl_exploring;
+/* Says what a team command does to the explored cells when the step is published. */
+typedef enum sl_explored_reset {
+    SL_EXPLORED_KEEP,
+    SL_EXPLORED_FORGET,
+    SL_EXPLORED_ALL
+} sl_explored_reset;
 
 typedef struct sl_team_fog {
-    /* By tile_index. This and each tile by sl_lazy_load, since the host may read while a step adds
-     * to them. */
+    /* This array is indexed by tile index. It and its tiles are allocated through base/lazy.h,
+     * because the host may read them while a step adds to them. */
     sl_fog_tile_slot *tiles;
-    bool all_explored;
+    bool all_explored; /* While this is set, every `explored` mask is zero and is ignored. */
 
-    /* Of the frame being made. */
-    sl_exploring exploring;
+    /* The members below describe the step in progress. */
+    sl_explored_reset explored_reset;
     size_t first_delta, delta_count;
 } sl_team_fog;
 
-/* A team's deltas in one row of sectors. */
+/* Stands for one team's deltas in one row of tiles, which is the unit of work in publishing. */
 typedef struct sl_delta_row {
     uint16_t team, row;
-    size_t first;
-    uint64_t hash;
+    size_t first_delta;
+    uint64_t hash_change;
 } sl_delta_row;
 
 typedef struct sl_cell_visibility {
-    const sl_rules *rules;
     sl_memory *memory;
-    uint32_t rows;        /* of sectors */
-    sl_team_fog *by_team; /* by team */
-    uint64_t hash;
-    sl_output_buffer output;
+    const sl_rules *rules;
+    const sl_counters *counters;
+    const sl_sense_grid *sight; /* The fog's tiles have the indices of this grid. */
+    sl_grid map;
+    uint32_t team_count;
+    sl_team_fog *by_team;
+    uint64_t hash;           /* This is the sum of sl_cells_hash_team over all teams. */
+    sl_output_buffer output; /* This holds the deltas of all teams, one team after the other. */
 
-    /* Of the frame being made. */
-    sl_teams changed;
-    uint32_t *counts; /* of changed patches, by row, as jobs take sectors, and then by team */
-    sl_delta_row *bands;
-    uint32_t band_count;
-    size_t total;
+    /* The members below describe the step in progress. */
+    sl_teams changed_teams;
+    uint32_t *row_counts; /* These count the changed patches, by row of tiles and then by team. */
+    sl_delta_row *delta_rows;
+    uint32_t delta_row_count;
+    size_t delta_count;
 } sl_cell_visibility;
 
-sightline_status sl_cells_create(sl_cell_visibility *cells, const sl_rules *rules);
+/* `cells` must be zero, and can be destroyed whatever the result. The counters must have their grid
+ * for sight already. */
+sightline_status sl_cells_create(sl_cell_visibility *cells, const sl_rules *rules,
+                                 const sl_counters *counters);
 void sl_cells_destroy(sl_cell_visibility *cells);
 
-/* From any thread. NULL if the team has never seen into the tile_index. */
+/* Returns the team's tile, or NULL if it has never seen a cell there. Any thread may call it. */
 static inline sl_fog_tile *sl_cells_find_tile(const sl_cell_visibility *cells, uint32_t team,
                                               uint32_t tile_index)
 {
-    sl_fog_tile_slot *leaves = sl_lazy_load(&cells->by_team[team].tiles);
-    return leaves ? sl_lazy_load(&leaves[tile_index].tile) : NULL;
+    SL_ASSERT(team < cells->team_count && tile_index < cells->sight->tile_count);
+    sl_fog_tile_slot *slots = sl_lazy_load(&cells->by_team[team].tiles);
+    return slots ? sl_lazy_load(&slots[tile_index].tile) : NULL;
 }
 
-/* From any job. */
+/* Finds the team's tile, and allocates it if it is new. Any job may call it. */
 sightline_status sl_cells_need_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                                     sl_fog_tile **tile);
 
-/* The cells of a patch that lie in the grid. */
+/* Returns the cells of a patch that lie on the map. */
 uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, uint32_t patch);
 
-/* What the counters say that the team sees in a patch. */
-uint64_t sl_cells_lit(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                      uint32_t patch);
+/* Returns the cells of a patch that the team should see, given the present coverage. This is the
+ * reference for the self-check. */
+uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                           uint32_t patch);
 
-/* Whether the team sees any of these cells, in the last frame. */
+/* Returns whether the team sees any of these cells, as last published. */
 bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightline_rect rect);
 
-/* Those of these patches that the team now sees differently. */
-uint64_t sl_cells_differing(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                            uint64_t patches);
-
-/* From the job that owns the tile_index: notes all its patches that the team now sees differently.
+/* Records, for every team, the patches of one tile that it will see differently. `changes` is for
+ * sight. The teams in `sharing_changed` have new allies or spectator status, so all their patches
+ * are compared. Jobs may call this at once for different tiles, and once for each tile in a step.
  */
-sightline_status sl_cells_note(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                               uint64_t patches);
+sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
+                                 sl_teams sharing_changed);
 
-/* After every note: makes room for the deltas. */
+/* Lays out the deltas for all that was recorded, and makes room for them. */
 sightline_status sl_cells_plan(sl_cell_visibility *cells);
 
-/* Writes the deltas, points each changed team's entry of `deltas` at them, and applies them. */
+/* Changes the cells, writes the deltas, and points each changed team's entry of `deltas` at them.
+ */
 void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
                       sightline_deltas *deltas);
 
-/* After that: carries out a team's `exploring`. */
-void sl_cells_explore(sl_cell_visibility *cells, uint32_t team, sightline_deltas *deltas);
+/* Carries out a team's `explored_reset`, after sl_cells_publish, and reports it in `team_deltas`.
+ */
+void sl_cells_reset_explored(sl_cell_visibility *cells, uint32_t team,
+                             sightline_deltas *team_deltas);
 
-/* Forgets the notes. */
-void sl_cells_abandon(sl_cell_visibility *cells);
+/* Discards what a failed step has recorded. */
+void sl_cells_roll_back(sl_cell_visibility *cells);
 
-/* The team's part of `hash`, from scratch. */
+/* Computes the team's part of `hash` from scratch. */
 uint64_t sl_cells_hash_team(const sl_cell_visibility *cells, uint32_t team);
 
 #endif

@@ -1,37 +1,39 @@
+/* Adds and drops ghosts. Each team's ghosts are updated by one job, from that team's deltas. */
 #include "fog/teams/ghosts.h"
 
 #include "base/hash.h"
 
-enum { GHOSTS_PER_JOB = 4000, SIEVE_BITS = 16384 };
+enum { GHOSTS_PER_JOB = 4000, FILTER_BITS = 16384 };
 
-static uint32_t team_count(const sl_ghosts *ghosts)
+sightline_status sl_ghosts_create(sl_ghosts *ghosts, sl_memory *memory, uint32_t team_count)
 {
-    return ghosts->reports->visibility->rules->counters->teams;
+    ghosts->memory = memory;
+    ghosts->team_count = team_count;
+    return sl_allocate(memory, SL_MEMORY_GRIDS, team_count, sizeof(sl_team_ghosts),
+                       &ghosts->by_team);
 }
 
 void sl_ghosts_destroy(sl_ghosts *ghosts)
 {
-    sl_memory *memory = ghosts->reports->visibility->actors->memory;
-    for (uint32_t team = 0; ghosts->by_team && team < team_count(ghosts); team++) {
-        sl_output_buffer_destroy(&ghosts->by_team[team].ghosts, memory);
-        sl_output_buffer_destroy(&ghosts->by_team[team].dropped, memory);
+    for (uint32_t team = 0; ghosts->by_team && team < ghosts->team_count; team++) {
+        sl_output_buffer_destroy(&ghosts->by_team[team].ghosts, ghosts->memory);
+        sl_output_buffer_destroy(&ghosts->by_team[team].dropped, ghosts->memory);
     }
-    sl_release(memory, ghosts->by_team);
+    sl_release(ghosts->memory, ghosts->by_team);
 }
 
-sightline_status sl_ghosts_plan(sl_ghosts *ghosts)
+sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_deltas)
 {
-    sl_memory *memory = ghosts->reports->visibility->actors->memory;
-    ghosts->total = 0;
-    for (uint32_t team = 0; team < team_count(ghosts); team++) {
-        sl_team_ghosts *team_ghosts = &ghosts->by_team[team];
-        size_t more = sl_reports_total(ghosts->reports, team, SL_LIST_HAUNTING);
-        team_ghosts->growing = more > 0;
-        if (team_ghosts->count + more > 0) {
-            ghosts->total += team_ghosts->count + more;
-            SL_TRY(sl_output_buffer_reserve(&team_ghosts->ghosts, memory, team_ghosts->count + more,
+    ghosts->planned_count = 0;
+    for (uint32_t team = 0; team < ghosts->team_count; team++) {
+        sl_team_ghosts *own = &ghosts->by_team[team];
+        size_t candidates = sl_actor_deltas_length(actor_deltas, team, SL_LIST_GHOST_CANDIDATES);
+        own->has_candidates = candidates > 0;
+        if (own->count + candidates > 0) {
+            ghosts->planned_count += own->count + candidates;
+            SL_TRY(sl_output_buffer_reserve(&own->ghosts, ghosts->memory, own->count + candidates,
                                             sizeof(sightline_ghost)));
-            SL_TRY(sl_output_buffer_reserve(&team_ghosts->dropped, memory, team_ghosts->count,
+            SL_TRY(sl_output_buffer_reserve(&own->dropped, ghosts->memory, own->count,
                                             sizeof(sightline_ghost)));
         }
     }
@@ -44,156 +46,169 @@ uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost)
     return sl_mix(sl_mix(ghost->id, ghost->frame), place);
 }
 
-static bool place_is_visible(const sl_actor_deltas *reports, uint32_t team,
+typedef struct publish_ctx {
+    sl_ghosts *ghosts;
+    const sl_actors *actors;
+    const sl_actor_visibility *visibility;
+    const sl_cell_visibility *cells;
+    sightline_deltas *deltas;
+    uint64_t last_frame;
+} publish_ctx;
+
+static bool place_is_visible(const sl_cell_visibility *cells, uint32_t team,
                              const sightline_ghost *ghost)
 {
     sl_actor_state body = {.x = (int16_t)ghost->cell.x,
                            .y = (int16_t)ghost->cell.y,
                            .width = (uint8_t)ghost->width,
                            .height = (uint8_t)ghost->height};
-    return sl_cells_any_visible(reports->cells, team,
-                                sl_body_rect(&body, &reports->visibility->rules->grid));
+    return sl_cells_any_visible(cells, team, sl_body_rect(&body, &cells->map));
 }
 
-static bool actor_is_visible(const sl_actor_visibility *visibility, uint32_t team,
-                             sightline_actor actor)
+static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_actor actor)
 {
+    const sl_actor_visibility *visibility = ctx->visibility;
     uint32_t slot = sl_handle_slot(actor.bits);
     return sl_bitset_has(&visibility->seen.now[(size_t)slot * visibility->words], team) &&
-           visibility->actors->next[slot].generation == sl_handle_generation(actor.bits);
+           ctx->actors->next[slot].generation == sl_handle_generation(actor.bits);
 }
 
-/* No ghost's actor or place was visible in the last frame, so only those need a look that may be
- * among this frame's shown. These are hashes of the shown patches and slots. */
-typedef struct sieve {
-    uint64_t patches[SIEVE_BITS / 64], slots[SIEVE_BITS / 64];
-} sieve;
+/* In the last frame the team saw neither the actor nor the place of any of its ghosts. So a ghost
+ * can be dropped only if this frame shows one of them. These two Bloom filters, each with one hash
+ * function, hold the shown patches and slots, and rule out most ghosts quickly. */
+typedef struct shown_filter {
+    uint64_t patches[FILTER_BITS / 64], slots[FILTER_BITS / 64];
+} shown_filter;
 
 static size_t patch_hash(int32_t x, int32_t y)
 {
-    return (uint32_t)((y >> 3) * 131 + (x >> 3)) % SIEVE_BITS;
+    return (uint32_t)((y >> 3) * 131 + (x >> 3)) % FILTER_BITS;
 }
 
-/* False if nothing was shown. */
-static bool make_sieve(const sightline_deltas *deltas, sieve *made)
+/* Returns false if the deltas show nothing. */
+static bool build_filter(const sightline_deltas *deltas, shown_filter *filter)
 {
     bool any = deltas->shown_count > 0;
-    *made = (sieve){{0}, {0}};
+    *filter = (shown_filter){{0}, {0}};
     for (size_t i = 0; i < deltas->cell_count; i++) {
         if (deltas->cells[i].shown != 0) {
-            sl_bitset_add(made->patches, patch_hash(deltas->cells[i].x, deltas->cells[i].y));
+            sl_bitset_add(filter->patches, patch_hash(deltas->cells[i].x, deltas->cells[i].y));
             any = true;
         }
     }
     for (size_t i = 0; i < deltas->shown_count; i++) {
-        sl_bitset_add(made->slots, sl_handle_slot(deltas->shown[i].actor.bits) % SIEVE_BITS);
+        sl_bitset_add(filter->slots, sl_handle_slot(deltas->shown[i].actor.bits) % FILTER_BITS);
     }
     return any;
 }
 
-static bool is_laid(const sl_actor_deltas *reports, uint32_t team, const sieve *shown,
-                    const sightline_ghost *ghost)
+static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filter *shown,
+                        const sightline_ghost *ghost)
 {
-    if (sl_bitset_has(shown->slots, sl_handle_slot(ghost->actor.bits) % SIEVE_BITS) &&
-        actor_is_visible(reports->visibility, team, ghost->actor)) {
+    if (sl_bitset_has(shown->slots, sl_handle_slot(ghost->actor.bits) % FILTER_BITS) &&
+        actor_is_visible(ctx, team, ghost->actor)) {
         return true;
     }
+    /* A large ghost may lie in several patches, so the filter cannot rule it out. */
     return ((ghost->width | ghost->height) > 1 ||
             sl_bitset_has(shown->patches, patch_hash(ghost->cell.x, ghost->cell.y))) &&
-           place_is_visible(reports, team, ghost);
+           place_is_visible(ctx->cells, team, ghost);
 }
 
-/* Both return what they add to the hash. */
-static uint64_t drop(const sl_actor_deltas *reports, uint32_t team, sl_team_ghosts *team_ghosts,
-                     sightline_deltas *deltas)
+/* Drops the ghosts whose actor or place the team sees, and returns the change in the hash. */
+static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
+                            sightline_deltas *deltas)
 {
-    sieve shown;
-    if (team_ghosts->count == 0 || !make_sieve(deltas, &shown)) {
+    shown_filter shown;
+    if (own->count == 0 || !build_filter(deltas, &shown)) {
         return 0;
     }
-    sightline_ghost *all = team_ghosts->ghosts.items;
-    sightline_ghost *dropped = team_ghosts->dropped.items;
+    sightline_ghost *ghosts = own->ghosts.items;
+    sightline_ghost *dropped = own->dropped.items;
+    SL_ASSERT(own->count * sizeof *dropped <= sl_allocation_size(dropped));
     uint64_t hash = 0;
-    size_t count = 0;
-    for (size_t i = 0, end = team_ghosts->count; i < end; i++) {
-        if (is_laid(reports, team, &shown, &all[i])) {
-            hash -= sl_ghost_hash(team, &all[i]);
-            dropped[count++] = all[i];
-        } else if (count > 0) {
-            all[i - count] = all[i];
+    size_t dropped_count = 0;
+    for (size_t i = 0, end = own->count; i < end; i++) {
+        if (should_drop(ctx, team, &shown, &ghosts[i])) {
+            hash -= sl_ghost_hash(team, &ghosts[i]);
+            dropped[dropped_count++] = ghosts[i];
+        } else if (dropped_count > 0) {
+            ghosts[i - dropped_count] = ghosts[i];
         }
     }
-    deltas->ghosts_dropped = count > 0 ? dropped : NULL;
-    deltas->ghosts_dropped_count = count;
-    team_ghosts->count -= count;
+    deltas->ghosts_dropped = dropped_count > 0 ? dropped : NULL;
+    deltas->ghosts_dropped_count = dropped_count;
+    own->count -= dropped_count;
     return hash;
 }
 
-static uint64_t add(const sl_actor_deltas *reports, uint32_t team, sl_team_ghosts *team_ghosts,
-                    sightline_deltas *deltas, uint64_t last)
+/* Adds a ghost for each hidden actor that leaves one, unless the team sees its last place. Returns
+ * the change in the hash. */
+static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
+                           sightline_deltas *deltas)
 {
-    sightline_ghost *added = (sightline_ghost *)team_ghosts->ghosts.items + team_ghosts->count;
+    SL_ASSERT(deltas->ghosts_added_count == 0);
+    sightline_ghost *added = (sightline_ghost *)own->ghosts.items + own->count;
     uint64_t hash = 0;
     for (size_t i = 0; i < deltas->hidden_count; i++) {
         sightline_actor handle = deltas->hidden[i].actor;
-        const sl_actor_state *actor =
-            &reports->visibility->actors->now[sl_handle_slot(handle.bits)];
-        sightline_ghost ghost = {
-            handle,      actor->id,    last,         actor->position, {actor->x, actor->y},
-            actor->team, actor->width, actor->height};
+        const sl_actor_state *actor = &ctx->actors->now[sl_handle_slot(handle.bits)];
+        sightline_ghost ghost = {.actor = handle,
+                                 .id = actor->id,
+                                 .frame = ctx->last_frame,
+                                 .position = actor->position,
+                                 .cell = {actor->x, actor->y},
+                                 .team = actor->team,
+                                 .width = actor->width,
+                                 .height = actor->height};
         if ((actor->flags & SL_GHOST) != 0 && actor->x >= 0 &&
-            !place_is_visible(reports, team, &ghost)) {
+            !place_is_visible(ctx->cells, team, &ghost)) {
             hash += sl_ghost_hash(team, &ghost);
             deltas->ghosts_added = added;
             added[deltas->ghosts_added_count++] = ghost;
         }
     }
-    team_ghosts->count += deltas->ghosts_added_count;
+    own->count += deltas->ghosts_added_count;
+    SL_ASSERT(own->count * sizeof *added <= sl_allocation_size(own->ghosts.items));
     return hash;
 }
 
-typedef struct seance {
-    sl_ghosts *ghosts;
-    sightline_deltas *deltas;
-    uint64_t last;
-} seance;
-
-static void publish_team(const seance *work, uint32_t team)
+static void publish_team(const publish_ctx *ctx, uint32_t team)
 {
-    const sl_actor_deltas *reports = work->ghosts->reports;
-    sl_memory *memory = reports->visibility->actors->memory;
-    sl_team_ghosts *team_ghosts = &work->ghosts->by_team[team];
-    sightline_deltas *deltas = &work->deltas[team];
-    sl_output_buffer_commit(&team_ghosts->ghosts, memory,
-                            team_ghosts->count * sizeof(sightline_ghost));
-    sl_output_buffer_commit(&team_ghosts->dropped, memory, 0);
+    sl_ghosts *ghosts = ctx->ghosts;
+    sl_team_ghosts *own = &ghosts->by_team[team];
+    sightline_deltas *deltas = &ctx->deltas[team];
+    sl_output_buffer_commit(&own->ghosts, ghosts->memory, own->count * sizeof(sightline_ghost));
+    sl_output_buffer_commit(&own->dropped, ghosts->memory, 0);
     uint64_t hash = 0;
     if (deltas->cell_count > 0 || deltas->shown_count > 0) {
-        hash += drop(reports, team, team_ghosts, deltas);
+        hash += drop_ghosts(ctx, team, own, deltas);
     }
-    if (team_ghosts->growing) {
-        hash += add(reports, team, team_ghosts, deltas, work->last);
+    if (own->has_candidates) {
+        hash += add_ghosts(ctx, team, own, deltas);
     }
-    ck_pr_add_64(&work->ghosts->hash, hash); /* a relaxed sum: the end of the round orders it */
+    /* This sum is relaxed, because the end of the loop orders it. */
+    ck_pr_add_64(&ghosts->hash, hash);
 }
 
-static sightline_status team_job(void *context, sl_job job)
+static sightline_status publish_job(void *context, sl_job job)
 {
-    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        publish_team(context, i);
+    for (uint32_t team = job.range.begin; team < job.range.end; team++) {
+        publish_team(context, team);
     }
     return SIGHTLINE_OK;
 }
 
-void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher, sightline_deltas *deltas,
-                       uint64_t last)
+void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
+                       const sl_actor_visibility *visibility, const sl_cell_visibility *cells,
+                       sightline_deltas *deltas, uint64_t last_frame)
 {
-    if (ghosts->total > 0) {
-        seance work = {ghosts, deltas, last};
-        uint32_t teams = team_count(ghosts);
-        sl_parallel_for(dispatcher, teams,
-                        sl_grain_for(dispatcher, teams, ghosts->total, GHOSTS_PER_JOB), team_job,
-                        &work);
-        ghosts->total = 0;
+    if (ghosts->planned_count == 0) {
+        return;
     }
+    publish_ctx ctx = {ghosts, visibility->actors, visibility, cells, deltas, last_frame};
+    uint32_t grain =
+        sl_grain_for(dispatcher, ghosts->team_count, ghosts->planned_count, GHOSTS_PER_JOB);
+    sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);
+    ghosts->planned_count = 0;
 }

@@ -1,32 +1,48 @@
-/* What each team remembers of actors that it no longer sees. */
+/* A ghost is what a team remembers of an actor that it has lost sight of. It is added when an actor
+ * with SL_GHOST is hidden, and dropped when the team sees the actor or the ghost's place again.
+ *
+ * The fog owns one sl_ghosts, which owns the arrays that the host reads. */
 #ifndef SL_FOG_TEAMS_GHOSTS_H
 #define SL_FOG_TEAMS_GHOSTS_H
 
 #include "fog/teams/actor_deltas.h"
 
 typedef struct sl_team_ghosts {
-    sl_output_buffer ghosts, dropped;
+    sl_output_buffer ghosts;  /* This holds `count` ghosts, oldest first. */
+    sl_output_buffer dropped; /* This holds the ghosts that the last step dropped. */
     size_t count;
-    bool growing; /* in the frame being made */
+    bool has_candidates; /* The step in progress may add ghosts. */
 } sl_team_ghosts;
 
 typedef struct sl_ghosts {
-    const sl_actor_deltas *reports;
-    sl_team_ghosts *by_team; /* by team */
-    size_t total;            /* with those that this frame may add */
-    uint64_t hash;
+    sl_memory *memory;
+    uint32_t team_count;
+    sl_team_ghosts *by_team;
+    size_t
+        planned_count; /* This counts all ghosts and candidates. At 0, publishing does nothing. */
+    uint64_t hash;     /* This is the sum of sl_ghost_hash over all ghosts. */
 } sl_ghosts;
 
+/* `ghosts` must be zero, and can be destroyed whatever the result. */
+sightline_status sl_ghosts_create(sl_ghosts *ghosts, sl_memory *memory, uint32_t team_count);
 void sl_ghosts_destroy(sl_ghosts *ghosts);
 
-/* After sl_reports_plan. */
-sightline_status sl_ghosts_plan(sl_ghosts *ghosts);
+/* Makes room for the ghosts that the planned actor deltas may add. */
+sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_deltas);
 
-/* After the cells and reports are published, and while the actors are still those of `last`. */
-void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher, sightline_deltas *deltas,
-                       uint64_t last);
+/* Drops and adds ghosts, and lists them in each team's entry of `deltas`. The cells and the actor
+ * deltas must be published already, and the actors' `now` must still be that of `last_frame`. */
+void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
+                       const sl_actor_visibility *visibility, const sl_cell_visibility *cells,
+                       sightline_deltas *deltas, uint64_t last_frame);
 
-/* What one ghost adds to `hash`. */
+/* Discards the plan of a failed step. */
+static inline void sl_ghosts_roll_back(sl_ghosts *ghosts)
+{
+    ghosts->planned_count = 0;
+}
+
+/* Returns what one ghost adds to `hash`. */
 uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost);
 
 #endif
