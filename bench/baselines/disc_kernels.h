@@ -38,7 +38,7 @@ static inline void disc_by_hand(const disc *shape, uint16_t *centre, uint16_t st
     typedef int16_t mask __attribute__((vector_size(2 * DISC_VECTOR_WIDTH)));
     typedef uint16_t vector
         __attribute__((vector_size(2 * DISC_VECTOR_WIDTH), aligned(2), may_alias));
-    const mask order = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const mask indices = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const disc local = *shape;
     for (int32_t y = -local.radius; y <= local.radius; y++) {
         int32_t half = local.half_widths[y + local.radius];
@@ -47,7 +47,7 @@ static inline void disc_by_hand(const disc *shape, uint16_t *centre, uint16_t st
         for (; left > DISC_VECTOR_WIDTH; left -= DISC_VECTOR_WIDTH) {
             *row++ += step;
         }
-        *row += (vector)(order < (int16_t)left) & step;
+        *row += (vector)(indices < (int16_t)left) & step;
     }
 }
 

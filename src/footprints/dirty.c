@@ -21,6 +21,7 @@ sl_bins sl_bins_for(const sl_grid *grid, uint32_t team_count, uint32_t slot_coun
             break;
         }
     }
+    /* Teams with the same low bits form a class, and there are as many classes as fit. */
     uint32_t team_classes = 1;
     while (team_classes < team_count && 2 * team_classes * bins.regions <= max_bins) {
         team_classes *= 2;

@@ -19,10 +19,10 @@ typedef struct sl_footprint {
     int16_t x, y;  /* This is the viewer's cell. */
     uint16_t side; /* This is 2 * radius + 1, or 0 if nothing is seen. */
     /* The remaining members belong to the footprint's owner, and src/fov does not use them. */
-    uint16_t
-        team_sense; /* This names the sense and the team whose counters include the footprint. */
-    int32_t disc;   /* This is reach + 1 if the footprint is known to be a whole disc, or else 0. */
-    uint32_t room;  /* This is the size in bytes of the buffer at `words`. */
+    /* This names the sense and the team whose counters include the footprint. */
+    uint16_t team_sense;
+    int32_t disc;  /* This is reach + 1 if the footprint is known to be a whole disc, or else 0. */
+    uint32_t room; /* This is the size in bytes of the buffer at `words`. */
 } sl_footprint;
 
 /* A reach is a squared radius, in cells. Returns the largest whole radius within it. */

@@ -26,8 +26,8 @@ typedef struct sl_fov_params {
 typedef struct sl_viewer {
     int32_t x, y;  /* The viewer's cell must lie inside the grid. */
     int32_t reach; /* This squared radius is at least 0. For a single cell, it may be INT32_MAX. */
-    int32_t inner_reach;   /* The cone does not apply within this reach. It may be
-                              SIGHTLINE_REACH_NONE. */
+    /* The cone does not apply within this reach. It may be SIGHTLINE_REACH_NONE. */
+    int32_t inner_reach;
     uint16_t eye;          /* This is the height of the eye above the ground. */
     uint16_t facing, cone; /* These are in degrees, and a facing of 0 is +x and 90 is +y. */
     bool flying;

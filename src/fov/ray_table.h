@@ -1,8 +1,8 @@
 /* Precomputed targets for the 16-bit viewshed kernel, kernels/viewshed_i16_avx2.h.
  *
  * A target (n, m) is the cell n steps along an octant's major axis and m along its minor axis. Its
- * column is n, and its direction is m / n. A table lists the targets of one disc that have 2 * m <=
- * n, sorted by direction and then by distance. The map owns the tables.
+ * column is n, and its direction is m / n. A table lists the targets of one disc that have
+ * 2 * m <= n, sorted by direction and then by distance. The map owns the tables.
  *
  * "Q15" means a fixed-point number with 15 fraction bits, and likewise for other counts. */
 #ifndef SL_FOV_RAY_TABLE_H
@@ -54,11 +54,11 @@ typedef struct sl_ray_target {
     sl_u16x2 horizon_cap;
     sl_u16x2 sector_fraction; /* This is the direction's position within its sector, in Q15. */
     uint16_t column_offset;   /* This is n * SL_COLUMN_BYTES. */
-    uint16_t
-        resume_offset; /* This is the same for the first column that the capped horizon lacks. */
+    /* This is the same for the first column that the capped horizon lacks. */
+    uint16_t resume_offset;
     uint16_t height_offset; /* This is (sl_column_start(n) + m) * SL_HEIGHT_BYTES. */
-    uint16_t
-        next_height_offset; /* This is the same for (n, m + 1), if the table has it, or (n, m). */
+    /* This is the same for (n, m + 1), if the table has it, or (n, m). */
+    uint16_t next_height_offset;
     uint8_t sector;
     uint8_t groups_before; /* This counts the whole groups of columns before column n. */
     /* These index the folded cells (x, y) = (m, n), (n, m), (n - m, n) and (n, n - m). */

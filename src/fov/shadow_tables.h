@@ -74,8 +74,8 @@ typedef struct sl_r32_nibbles {
 } sl_r32_nibbles;
 
 /* Each of these fills a table that the caller has set to zero. */
-void sl_r16_tables_fill(sl_r16_tables *shadows);
-void sl_r32_masks_fill(sl_r32_masks *shadows);
-void sl_r32_nibbles_fill(sl_r32_nibbles *shadows);
+void sl_r16_tables_fill(sl_r16_tables *tables);
+void sl_r32_masks_fill(sl_r32_masks *tables);
+void sl_r32_nibbles_fill(sl_r32_nibbles *tables);
 
 #endif

@@ -28,14 +28,14 @@ static sightline_status read_holds(sl_reader *in, sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
     for (uint32_t number = 0; (number = sl_read_u32(in, actors->slots)) != 0;) {
-        sl_team_command order = {.kind = SL_TEAM_COMMAND_REVEAL_ACTOR,
-                                 .actor = sl_actor_handle(actors, actors->next, number - 1)};
-        order.team = sl_read_u32(in, world->options.teams - 1);
-        order.frames = sl_read_u32(in, UINT32_MAX);
+        sl_team_command command = {.kind = SL_TEAM_COMMAND_REVEAL_ACTOR,
+                                   .actor = sl_actor_handle(actors, actors->next, number - 1)};
+        command.team = sl_read_u32(in, world->options.teams - 1);
+        command.frames = sl_read_u32(in, UINT32_MAX);
         sl_reader_require(in, sl_is_actor(&actors->next[number - 1]));
         world->wants_holds = true;
-        SL_TRY(
-            sl_list_append(&world->queued.team_commands, &world->memory, &order, 1, sizeof order));
+        SL_TRY(sl_list_append(&world->queued.team_commands, &world->memory, &command, 1,
+                              sizeof command));
     }
     return sl_reader_status(in);
 }

@@ -32,8 +32,7 @@ enum { SL_TERRAIN_TILE = 64 };
 
 typedef struct sl_terrain {
     sl_layers layers;
-    /* These are the grids by coarseness. Entry 0 is `layers`, and the others are NULL until built.
-     */
+    /* The grids are indexed by coarseness. Entry 0 is `layers`; others are NULL until built. */
     sl_layers *coarse[SIGHTLINE_MAX_COARSENESS + 1];
     sl_fov_tables tables; /* This copy of the map's pointers may be read without the map's lock. */
     sightline_map *map;

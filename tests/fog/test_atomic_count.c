@@ -87,8 +87,7 @@ static void assert_threads_count_right(fixture *self, size_t flush_every)
     }
 }
 
-/* Gives a thread deltas that are all for the first block, and change every cell of its first row.
- */
+/* Gives a thread deltas for the first block only. Each changes every cell of the first row. */
 static void fill_with_one_block(fixture *self, size_t thread, uint32_t subtract, rng *random)
 {
     for (size_t i = 0; i < DELTAS; i++) {

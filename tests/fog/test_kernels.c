@@ -197,8 +197,8 @@ static void short_move_once(sightline_simd simd, rng *random)
     for (size_t i = 0; i < TILES; i++) {
         reference_tile_create(&tiles[i], &memory, count_next_to_a_carry(random, 3));
     }
-    for (int slides = 0; slides < 12;) {
-        slides += try_short_move(kernels, tiles, &memory, random);
+    for (int moves = 0; moves < 12;) {
+        moves += try_short_move(kernels, tiles, &memory, random);
     }
     for (size_t i = 0; i < TILES; i++) {
         assert_tile_counts(&tiles[i]);

@@ -67,7 +67,9 @@ static size_t cell_count(const random_game *game)
 
 static void *allocate_layer(random_game *game, size_t cell_size)
 {
-    void *layer = calloc(cell_count(game), cell_size);
+    size_t count = cell_count(game);
+    SL_ASSERT(count > 0);
+    void *layer = calloc(count, cell_size);
     game->out_of_memory |= layer == NULL;
     return layer;
 }

@@ -205,8 +205,7 @@ static sightline_status carry_rows(const sl_short_move *move, const pending_carr
     return SIGHTLINE_OK;
 }
 
-/* This is inlined for constant `strips` and `columns`, so that a row of blocks stays in registers.
- */
+/* This is inlined for constant `strips` and `columns`, so a row of blocks stays in registers. */
 SL_INLINE sightline_status count_move_of_shape(const sl_short_move *move, int32_t strips,
                                                uint32_t columns, sl_memory *memory)
 {

@@ -3,7 +3,7 @@
  * again. A failed step is also rolled back by a redraw, because a redraw needs no new plane group.
  *
  * A worker draws the footprints of the viewers in one tile on a canvas that it owns. The canvas has
- * a margin, so drawing needs no clipping. The worker then flushes the canvas into the tiles. */
+ * a margin, so no footprint is clipped. The worker then flushes the canvas into the tiles. */
 #ifndef SL_FOG_COVERAGE_REDRAW_H
 #define SL_FOG_COVERAGE_REDRAW_H
 

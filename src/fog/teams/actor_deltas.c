@@ -29,8 +29,7 @@ static uint32_t spawn_index_words(const sl_actors *actors)
     return (uint32_t)sl_words_for(actors->spawn_index_count);
 }
 
-/* Fills `slots` with the next changed actors, in the order of spawning, and returns their number.
- */
+/* Fills `slots` with the next changed actors in the order of spawning, and returns how many. */
 static uint32_t next_changed(const sl_actors *actors, sl_scan *scan, uint32_t slots[SL_ACTOR_BATCH])
 {
     uint32_t count = sl_scan_fill(scan, slots, SL_ACTOR_BATCH);
@@ -140,7 +139,6 @@ sightline_status sl_actor_deltas_plan(sl_actor_deltas *lists, sl_dispatcher *dis
 static sl_teams witnesses_of_spawn(const sl_rules *rules, const sl_cell_visibility *cells,
                                    const sl_actor_state *actor, sl_teams seeing)
 {
-
     sl_teams witnesses = sl_rules_always_seen_by(rules, actor);
     if (actor->x < 0 || (actor->flags & (SL_PASSENGER | SL_STEALTH)) != 0 ||
         (actor->kinds & rules->senses[SIGHTLINE_SENSE_SIGHT].finds) == 0) {
@@ -281,8 +279,7 @@ static sightline_status write_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-/* Returns where a list starts, or NULL if it is empty. Job 0 must not have moved its cursors yet.
- */
+/* Returns where a list starts, or NULL if it is empty. Job 0 must not have run yet. */
 static const sightline_actor_delta *list_at(const sl_actor_deltas *lists, uint32_t team,
                                             sl_list_kind kind, size_t *count)
 {

@@ -9,14 +9,14 @@
 #include "fog/teams/actor_visibility.h"
 #include "fog/teams/cell_visibility.h"
 
-/* Each team has one list of each kind. A list of losses directly follows its list of gains. */
+/* Each team has one list of each kind. A list of losses directly follows its list of gains. The
+ * numbers of the kinds enter the world's hash, so they must not change. */
 typedef enum sl_list_kind {
     SL_LIST_SHOWN,
     SL_LIST_HIDDEN,
     SL_LIST_CONTACTS_GAINED,
     SL_LIST_CONTACTS_LOST,
-    SL_LIST_GHOST_CANDIDATES, /* Hidden actors that may leave a ghost are counted, but not listed.
-                               */
+    SL_LIST_GHOST_CANDIDATES, /* Hidden actors that may leave a ghost are only counted. */
     SL_LIST_KINDS
 } sl_list_kind;
 

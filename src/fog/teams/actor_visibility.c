@@ -70,8 +70,8 @@ typedef struct evaluate_ctx {
 } evaluate_ctx;
 
 /* Stores the slot's set in `next`, and returns whether it differs from `now`. */
-static bool record(const sl_actor_visibility *visibility, const sl_team_set_column *column,
-                   uint32_t slot, sl_teams teams)
+static bool record_set(const sl_actor_visibility *visibility, const sl_team_set_column *column,
+                       uint32_t slot, sl_teams teams)
 {
     sl_teams_store(column->next, visibility->words, slot, teams);
     return !sl_teams_equal(teams, sl_teams_load(column->now, visibility->words, slot));
@@ -92,10 +92,10 @@ static sightline_status evaluate_actor(const evaluate_ctx *ctx, sl_slab_cache *c
                                sl_team_set_at(visibility, visibility->seen.now, slot), &visible));
         *changed = visibility->holds.slots[slot].now != visibility->holds.slots[slot].next;
     }
-    *changed |= record(visibility, &visibility->seen, slot, visible);
+    *changed |= record_set(visibility, &visibility->seen, slot, visible);
     if (visibility->contact.now) {
-        *changed |=
-            record(visibility, &visibility->contact, slot, sl_teams_minus(known.sensed, visible));
+        *changed |= record_set(visibility, &visibility->contact, slot,
+                               sl_teams_minus(known.sensed, visible));
     }
     return SIGHTLINE_OK;
 }
@@ -266,8 +266,7 @@ sightline_status sl_visibility_evaluate(sl_actor_visibility *visibility, sl_disp
     uint32_t words = (uint32_t)sl_words_for(visibility->actors->slots);
     uint64_t cost = expected * rules->counters->team_groups;
     bool in_tile_order = visibility->slots_by_tile && expected >= SORT_KEYS;
-    /* A job that sorts reads the coverage of the whole map, so there is only one for each worker.
-     */
+    /* A job that sorts reads the coverage of the whole map, so each worker gets only one. */
     uint32_t grain = in_tile_order
                          ? sl_divide_up(words, sl_workers_for(dispatcher, cost, ACTORS_PER_JOB))
                          : sl_grain_for(dispatcher, words, cost, ACTORS_PER_JOB);
@@ -287,7 +286,7 @@ static void restore_column(const sl_team_set_column *column)
     }
 }
 
-static void clear(uint64_t *bits)
+static void clear_bitset(uint64_t *bits)
 {
     if (bits) {
         memset(bits, 0, sl_allocation_size(bits));
@@ -299,7 +298,7 @@ void sl_visibility_roll_back(sl_actor_visibility *visibility)
     restore_column(&visibility->seen);
     restore_column(&visibility->contact);
     sl_holds_roll_back(&visibility->holds);
-    clear(visibility->marked);
-    clear(visibility->changed);
+    clear_bitset(visibility->marked);
+    clear_bitset(visibility->changed);
     visibility->changed_count = 0;
 }

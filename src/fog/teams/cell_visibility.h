@@ -30,7 +30,8 @@ typedef struct sl_fog_tile_slot {
     uint64_t changed; /* The step in progress will change these patches. */
 } sl_fog_tile_slot;
 
-/* Says what a team command does to the explored cells when the step is published. */
+/* Says what a team command does to the explored cells when the step is published. The number of
+ * SL_EXPLORED_ALL enters the world's hash, so it must not change. */
 typedef enum sl_explored_reset {
     SL_EXPLORED_KEEP,
     SL_EXPLORED_FORGET,
@@ -106,21 +107,18 @@ bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightl
 
 /* Records, for every team, the patches of one tile that it will see differently. `changes` is for
  * sight. The teams in `sharing_changed` have new allies or spectator status, so all their patches
- * are compared. Jobs may call this at once for different tiles, and once for each tile in a step.
- */
+ * are compared. A step calls this at most once for each tile, from any job. */
 sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
                                  sl_teams sharing_changed);
 
 /* Lays out the deltas for all that was recorded, and makes room for them. */
 sightline_status sl_cells_plan(sl_cell_visibility *cells);
 
-/* Changes the cells, writes the deltas, and points each changed team's entry of `deltas` at them.
- */
+/* Changes the cells, writes the deltas, and points the changed teams' `deltas` at them. */
 void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
                       sightline_deltas *deltas);
 
-/* Carries out a team's `explored_reset`, after sl_cells_publish, and reports it in `team_deltas`.
- */
+/* Carries out a team's `explored_reset`, after sl_cells_publish, and notes it in its deltas. */
 void sl_cells_reset_explored(sl_cell_visibility *cells, uint32_t team,
                              sightline_deltas *team_deltas);
 

@@ -31,8 +31,7 @@ typedef struct sl_holds {
     uint32_t count;      /* `holding` has this many slots. Jobs add to it atomically. */
 } sl_holds;
 
-/* Numbers the last finished frame, and the frame that the step makes. In a refresh they are equal.
- */
+/* Numbers the last finished frame, and the one that the step makes. A refresh has them equal. */
 typedef struct sl_frame_ids {
     uint64_t last, frame;
 } sl_frame_ids;

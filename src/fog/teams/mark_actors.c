@@ -1,5 +1,4 @@
-/* Walks the spatial grid's lists under the changed patches, and marks the actors in changed cells.
- */
+/* Walks the spatial grids' lists under the changed patches, and marks the actors there. */
 #include "fog/teams/mark_actors.h"
 
 #include "base/atomic_bitset.h"
@@ -60,6 +59,7 @@ static void add_lists_under_patch(const sl_mark_ctx *ctx, const sightline_sense 
                 (cells & sl_patch_within(x, y, sl_rect_coarsened(bucket_cells, coarseness))) == 0) {
                 continue;
             }
+            SL_ASSERT(cursors->count < SL_TILE_PATCHES);
             cursors->slots[cursors->count] =
                 sl_spatial_first(ctx->spatial_grid, (uint32_t)column, (uint32_t)row);
             cursors->cells[cursors->count] = cells;

@@ -131,7 +131,6 @@ SL_INLINE void sl_write_lines_of_sight(const sl_view_ctx *view, const sl_window 
                                        void *scratch, uint32_t *words)
 {
     sl_extra_kernels extra = sl_get_extra_kernels();
-
     sl_plane opaque = sl_find_opaque(view, window, too_high, scratch);
     if (view->model == SIGHTLINE_MODEL_TERRAIN && view->layers->values[SL_VALUES_HEIGHT]) {
         if (opaque.origin) {

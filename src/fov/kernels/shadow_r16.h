@@ -1,9 +1,9 @@
 /* Symmetric shadowcasting by table lookup, for radii below 16.
  *
- * A quadrant (quadrant.h) is 16 x 16 bits in 8 words: word y holds row y in its low half and row y
- * + 8 in its high half. Each nibble, which is four cells of a row, selects the joint shadow of its
- * blockers from a table (shadow_tables.h). The lookups do not branch on the cells, so the cost
- * hardly depends on the map. Closed corners are rare, and are handled one at a time. */
+ * A quadrant (quadrant.h) is 16 x 16 bits in 8 words: word y holds row y in its low half and
+ * row y + 8 in its high half. Each nibble, which is four cells of a row, selects the joint shadow
+ * of its blockers from a table (shadow_tables.h). The lookups do not branch on the cells, so the
+ * cost hardly depends on the map. Closed corners are rare, and are handled one at a time. */
 #ifndef SL_FOV_KERNELS_SHADOW_R16_H
 #define SL_FOV_KERNELS_SHADOW_R16_H
 

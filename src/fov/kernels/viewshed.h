@@ -144,7 +144,7 @@ SL_INLINE uint32_t sl_test_target(const sl_viewshed *viewshed, int32_t n, int32_
                                   const sl_sector *sector, sl_vec_f32 offset, sl_vec_f32 target)
 {
     sl_vec_f32 upper = sector->upper_first * (0.5F - offset) + sector->upper_last * (0.5F + offset);
-    sl_vec_f32 lower = sector->lower_middle + sector->lower_gradient * (offset);
+    sl_vec_f32 lower = sector->lower_middle + sector->lower_gradient * offset;
     uint32_t hidden = sl_vec_mask(lower > target);
     uint32_t maybe_hidden = sl_vec_mask(upper > target);
     if (SL_UNLIKELY(maybe_hidden != hidden)) {
