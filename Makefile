@@ -46,9 +46,9 @@ SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 ifeq ($(CONFIG),asan)
     CONFIG_FLAGS := $(SANITIZE) -fsanitize=address,undefined,float-cast-overflow
 else ifeq ($(CONFIG),tsan)
-    CONFIG_FLAGS := $(SANITIZE) -fsanitize=thread -DSL_SHAKE
+    CONFIG_FLAGS := $(SANITIZE) -fsanitize=thread -DSL_SCHEDULE_FUZZ
 else ifeq ($(CONFIG),schedfuzz)
-    CONFIG_FLAGS := -DSL_SHAKE
+    CONFIG_FLAGS := -DSL_SCHEDULE_FUZZ
 else ifeq ($(CONFIG),clang)
     CC := clang
 else ifeq ($(CONFIG),fuzz)

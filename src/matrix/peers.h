@@ -3,8 +3,8 @@
 #ifndef SL_MATRIX_PEERS_H
 #define SL_MATRIX_PEERS_H
 
-#include "matrix/watch.h"
 #include "fov/cone.h"
+#include "matrix/watch.h"
 #include "terrain/terrain.h"
 
 #define SL_PEERLESS 0U
@@ -32,8 +32,7 @@ static inline uint32_t sl_peerage_at(const sl_layers *layers, uint32_t own, int3
 /* Equal for peers, and below 2^31. */
 static inline uint32_t sl_peerage(const sl_fov_params *fov, const sl_stance *stance)
 {
-    return sl_peerage_at(&fov->terrain->layers, sl_own_peerage(fov, stance), stance->x,
-                         stance->y);
+    return sl_peerage_at(&fov->terrain->layers, sl_own_peerage(fov, stance), stance->x, stance->y);
 }
 
 #endif

@@ -27,7 +27,7 @@ typedef struct bench_command {
     cli_error *error; /* The error is in shared memory, so that a scene's process can report it. */
 } bench_command;
 
-static const option_spec output_fields[] = {
+static const option_spec output_options[] = {
     {"json", NULL, "print one object on one line for each run", option_parse_bool,
      OPTION_MEMBER(bench_command, json), 0, 0},
     {0}};
@@ -95,7 +95,7 @@ void subcommand_bench(int argc, char **argv, cli_error *error)
     bench_command self = {0};
     flag_group groups[PLAN_GROUPS + 1];
     plan_init(&self.plan, groups);
-    groups[PLAN_GROUPS] = (flag_group){NULL, output_fields, &self, NULL, 0};
+    groups[PLAN_GROUPS] = (flag_group){NULL, output_options, &self, NULL, 0};
     command_line line = {usage, groups, COUNT_OF(groups), NULL};
     if (flags_parse(&line, argc, argv, error) && plan_expand(&self.plan, error) &&
         plan_load_terrain(&self.plan, error)) {

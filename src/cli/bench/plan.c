@@ -19,7 +19,8 @@ static const char *find_dash(const char *text)
     return NULL;
 }
 
-static bool field_sight(const option_spec *self, const char *text, void *member, cli_error *error)
+static bool option_parse_sight(const option_spec *self, const char *text, void *member,
+                               cli_error *error)
 {
     sight_range *range = member;
     const char *dash = find_dash(text);
@@ -31,13 +32,13 @@ static bool field_sight(const option_spec *self, const char *text, void *member,
             error_bad_input(error, "'%s' must name its lesser end first", text));
 }
 
-static const option_spec axis_fields[AXIS_COUNT] = {
+static const option_spec axis_options[AXIS_COUNT] = {
     {"units", "N", "how many (default 10000)", option_parse_integer,
      OPTION_MEMBER(bench_scene, units), 1, SIGHTLINE_MAX_ACTORS},
     {"teams", "N", "that they are dealt out to (default 2)", option_parse_integer,
      OPTION_MEMBER(bench_scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
     {"sight", "R|LEAST-MOST", "in world units (default 12); whole ends give whole radii",
-     field_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
+     option_parse_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
     {"moving", "PERCENT", "that step to another cell in each frame (default 100)",
      option_parse_real, OPTION_MEMBER(bench_scene, moving), 0, 100},
     {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle",
@@ -47,7 +48,7 @@ static const option_spec axis_fields[AXIS_COUNT] = {
     {"job-size", "N", "footprints of radius 12 in one job", option_parse_integer,
      OPTION_MEMBER(bench_scene, world.job_size), 1, UINT16_MAX}};
 
-static const option_spec single_fields[] = {
+static const option_spec single_options[] = {
     {"eye", "N", "each unit's height above its ground (default 1)", option_parse_integer,
      OPTION_MEMBER(bench_plan, eye), 0, UINT16_MAX},
     {"tile", "N", "repeat the map N x N times (default 1)", option_parse_integer,
@@ -61,12 +62,12 @@ static const option_spec single_fields[] = {
 flag_group plan_list_flags(bench_plan *self, uint64_t axes)
 {
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
-        self->list_fields[axis] = axis_fields[axis];
-        self->list_fields[axis].parse = option_parse_text;
-        self->list_fields[axis].offset = axis * sizeof *self->lists;
+        self->list_options[axis] = axis_options[axis];
+        self->list_options[axis].parse = option_parse_text;
+        self->list_options[axis].offset = axis * sizeof *self->lists;
     }
-    return (flag_group){"One value, or several with commas between", self->list_fields, self->lists,
-                        NULL, ~axes};
+    return (flag_group){"One value, or several with commas between", self->list_options,
+                        self->lists, NULL, ~axes};
 }
 
 void plan_init(bench_plan *self, flag_group groups[PLAN_GROUPS])
@@ -81,7 +82,7 @@ void plan_init(bench_plan *self, flag_group groups[PLAN_GROUPS])
     groups[1] = settings_flags(&self->world);
     groups[1].omitted =
         OPTION_BIT(SETTING_TEAMS) | OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_JOB_SIZE);
-    groups[2] = (flag_group){"The run", single_fields, self, NULL, 0};
+    groups[2] = (flag_group){"The run", single_options, self, NULL, 0};
 }
 
 static size_t count_items(const char *list)
@@ -136,7 +137,7 @@ static bool make_scene(const bench_plan *self, size_t index, bench_scene *scene,
     for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
         const char *list = self->lists[axis];
         size_t items = count_items(list);
-        if (list && !parse_list_item(&axis_fields[axis], list, index % items, scene, error)) {
+        if (list && !parse_list_item(&axis_options[axis], list, index % items, scene, error)) {
             return false;
         }
         index /= items;

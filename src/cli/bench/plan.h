@@ -24,7 +24,7 @@ typedef struct bench_plan {
     world_settings world;
     /* Each list is the text of its flag, or NULL if the flag was not given. */
     const char *lists[AXIS_COUNT];
-    option_spec list_fields[AXIS_COUNT + 1];
+    option_spec list_options[AXIS_COUNT + 1];
     uint32_t eye, tile, frames;
     uint64_t seed;
     terrain_data terrain;

@@ -32,14 +32,14 @@ typedef struct tune_command {
     uint64_t hash;
 } tune_command;
 
-static const option_spec tune_fields[] = {
+static const option_spec tune_options[] = {
     {"rounds", "N", "times to play each trial, in turn with the others (default 3)",
      option_parse_integer, OPTION_MEMBER(tune_command, rounds), 1, MAX_ROUNDS},
     {"frames", "N", "to time, after the first (default: all of the file)", option_parse_integer,
      OPTION_MEMBER(tune_command, max_frames), 1, MAX_FRAMES},
     {0}};
 
-enum { TUNE_FRAMES = 1 }; /* This is the index of --frames in tune_fields. */
+enum { TUNE_FRAMES = 1 }; /* This is the index of --frames in tune_options. */
 
 static bool has_units_flag(int argc, char **argv)
 {
@@ -68,7 +68,7 @@ static bool parse_flags(tune_command *self, int argc, char **argv, cli_error *er
     list_default_threads(self->default_threads, sizeof self->default_threads);
     self->plan.lists[AXIS_THREADS] = self->default_threads;
     self->plan.lists[AXIS_JOB_SIZE] = "16,64,256";
-    groups[PLAN_GROUPS] = (flag_group){"Tuning", tune_fields, self, NULL, 0};
+    groups[PLAN_GROUPS] = (flag_group){"Tuning", tune_options, self, NULL, 0};
     command_line line = {usage, groups, COUNT_OF(groups), NULL};
     if (self->generated) {
         groups[PLAN_GROUPS].omitted = OPTION_BIT(TUNE_FRAMES);
@@ -91,7 +91,7 @@ static bool check_one_game(const bench_plan *plan, cli_error *error)
             return error_bad_input(error,
                                    "--%s: tune takes one value; only --threads and --job-size "
                                    "take lists",
-                                   plan->list_fields[axis].name);
+                                   plan->list_options[axis].name);
         }
     }
     return true;

@@ -56,7 +56,7 @@ bool option_parse_integer(const option_spec *option, const char *text, void *mem
 
 bool option_parse_real(const option_spec *option, const char *text, void *member, cli_error *error)
 {
-    SL_ASSERT(option->size == sizeof(double));
+    SL_ASSERT(option->size >= sizeof(double));
     double *number = member;
     if (!parse_real(text, number, error)) {
         return false;

@@ -93,7 +93,7 @@ static bool start(run_context *self, cli_error *error)
             return false;
         }
     }
-    return true;
+    return output_set_check(&self->outputs, error);
 }
 
 /* Calls each observer's `frame` callback, or its `end` callback if the game has ended. */

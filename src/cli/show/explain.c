@@ -30,7 +30,7 @@ static const option_spec flags[] = {
     {"team", "TEAM", "who looks", option_parse_text, OPTION_MEMBER(explain_query, team_name), 0, 0},
     {"actor", "ID", "who is looked for", option_parse_text,
      OPTION_MEMBER(explain_query, actor_name), 0, 0},
-    {"frame", "N", "when (default: the last frame)", field_frame,
+    {"frame", "N", "when (default: the last frame)", option_parse_frame,
      OPTION_MEMBER(explain_query, frame), 0, 0},
     {0}};
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool field_frame(const option_spec *self, const char *text, void *member, cli_error *error)
+bool option_parse_frame(const option_spec *self, const char *text, void *member, cli_error *error)
 {
     (void)self;
     frame_option *frame = member;

@@ -11,7 +11,7 @@ typedef struct frame_option {
     int64_t number;
 } frame_option;
 
-option_parser field_frame; /* This parses a frame_option. */
+option_parser option_parse_frame; /* This parses a frame_option. */
 
 /* Returns whether playback should stop for the wanted frame. A trace may skip frame numbers, and a
  * skipped number means the last frame before it. */

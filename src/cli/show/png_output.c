@@ -187,7 +187,7 @@ static bool draw_last(void *state, const game_state *game, cli_error *error)
 static const option_spec flags[] = {
     {"png", "FILE", "a picture of one frame", option_parse_text, OPTION_MEMBER(png_output, path), 0,
      0},
-    {"png-frame", "N", "the frame to draw (default: the last)", field_frame,
+    {"png-frame", "N", "the frame to draw (default: the last)", option_parse_frame,
      OPTION_MEMBER(png_output, frame), 0, 0},
     {"png-team", "TEAM", "draw only what this team knows (default: all sides)", option_parse_text,
      OPTION_MEMBER(png_output, team), 0, 0},

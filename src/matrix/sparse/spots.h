@@ -8,10 +8,10 @@
 #ifndef SL_MATRIX_SPARSE_SPOTS_H
 #define SL_MATRIX_SPARSE_SPOTS_H
 
+#include "fov/footprint.h"
 #include "matrix/arena.h"
 #include "matrix/peers.h"
 #include "matrix/sparse/kernels.h"
-#include "fov/footprint.h"
 
 enum { SL_TIERS = 5, SL_LONGEST_STEP = 2 /* cells along either axis */ };
 
