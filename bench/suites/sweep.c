@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { SIDE = 512, BASE_UNITS = 8000, MAX_QUICK_UNITS = 100000, MAX_QUICK_RADIUS = 64 };
 

@@ -17,7 +17,8 @@ typedef struct enqueue_context {
     /* For each job and page, this is the end of the run, relative to the job's first move. */
     uint32_t *run_ends;
     size_t grain, pages;
-    /* Jobs atomically set one bit for each status. The end of the loop orders the accesses. */
+    /* Jobs atomically set one bit for each status. The join of the parallel-for orders the
+     * accesses. */
     uint32_t failures;
 } enqueue_context;
 

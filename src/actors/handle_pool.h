@@ -12,19 +12,19 @@ typedef enum sl_slot_kind {
     SL_SLOT_UNUSED, /* The slot is free, or has used up its generations. */
     SL_SLOT_ACTOR,
     SL_SLOT_SOURCE,
-    SL_SLOT_REMOVED /* Its removal is queued, but it is still in the last frame. */
+    SL_SLOT_REMOVED /* A removal is queued, but the last frame still has the slot. */
 } sl_slot_kind;
 
 enum { SL_SLOT_KIND_BITS = 2 };
 
 typedef struct sl_handle_pool {
     sl_memory *memory;
-    uint16_t tag;
-    uint32_t *entries;    /* Each slot has `generation << SL_SLOT_KIND_BITS | kind`. */
+    uint16_t tag;      /* Every handle has the tag, so that another world's handles are refused. */
+    uint32_t *entries; /* Each slot has `generation << SL_SLOT_KIND_BITS | kind`. */
     uint32_t *free_slots; /* This is a stack of `free_count` slots. */
     uint32_t free_count;
     uint32_t slots;           /* This many slots are in use or have been used. */
-    uint32_t actors, sources; /* These counts include the queued spawns and removals. */
+    uint32_t actors, sources; /* These change as soon as a spawn or removal is queued. */
 } sl_handle_pool;
 
 /* Returns whether the handle has this pool's tag, its slot's generation, and the given kind. */

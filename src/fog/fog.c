@@ -45,7 +45,7 @@ sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *optio
         sl_teams_add(&fog->rules.all_teams, team);
         sl_rules_share(&fog->rules, team, team, true);
     }
-    SL_TRY(sl_counters_need_sense(&fog->counters, SIGHTLINE_SENSE_SIGHT, &fog->rules.grid, 0));
+    SL_TRY(sl_counters_ensure_sense(&fog->counters, SIGHTLINE_SENSE_SIGHT, &fog->rules.grid, 0));
     return sl_cells_create(&fog->cells, &fog->rules, &fog->counters);
 }
 
@@ -77,10 +77,10 @@ sightline_status sl_fog_reserve_grids(sl_fog *fog)
             sl_plane_group *planes = NULL;
             sl_coverage *coverage = NULL;
             sl_fog_tile *fog_tile = NULL;
-            SL_TRY(sl_counters_need_tile(counters, sight, team, tile_index, &slot, &tile));
-            SL_TRY(sl_tile_need_planes(tile, counters->memory, 1, &planes));
-            SL_TRY(sl_counters_need_coverage(counters, sight, team, tile_index, &coverage));
-            SL_TRY(sl_cells_need_tile(&fog->cells, team, tile_index, &fog_tile));
+            SL_TRY(sl_counters_ensure_tile(counters, sight, team, tile_index, &slot, &tile));
+            SL_TRY(sl_tile_ensure_planes(tile, counters->memory, 1, &planes));
+            SL_TRY(sl_counters_ensure_coverage(counters, sight, team, tile_index, &coverage));
+            SL_TRY(sl_cells_ensure_tile(&fog->cells, team, tile_index, &fog_tile));
         }
     }
     return SIGHTLINE_OK;

@@ -136,7 +136,7 @@ static sightline_status search_job(void *context, sl_job job)
     for (uint32_t slot = words.begin * 64; slot < sl_min_u32(words.end * 64, slots); slot++) {
         mark_if_affected(ctx, slot, &cost);
     }
-    /* These sums are relaxed, because the end of the loop orders them. */
+    /* These sums are relaxed, because the join of the parallel-for orders them. */
     ck_pr_add_32(&ctx->dirty->cost.count, cost.count);
     ck_pr_add_64(&ctx->dirty->cost.reach, cost.reach);
     return SIGHTLINE_OK;

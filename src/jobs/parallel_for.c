@@ -11,7 +11,8 @@ typedef struct parallel_loop {
     void *context;
     uint32_t count, grain;
     bool timed;
-    /* These two are relaxed atomics, which the end of the loop orders before the caller's reads. */
+    /* These two are relaxed atomics, which the join of the parallel-for orders before the caller's
+     * reads. */
     uint32_t first_failure;
     uint64_t longest_job_ns;
 } parallel_loop;

@@ -1,4 +1,5 @@
-/* The monotonic clock. Time steers waiting and fills in statistics, but never decides a result. */
+/* The monotonic clock. The library uses it only for waits and statistics, so no result depends on
+ * it. */
 #ifndef SL_PLATFORM_CLOCK_H
 #define SL_PLATFORM_CLOCK_H
 

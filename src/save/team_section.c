@@ -106,7 +106,7 @@ static sightline_status read_explored(sl_reader *in, sl_cell_visibility *cells, 
 {
     for (uint32_t number = 0; (number = sl_read_u32(in, tile_count)) != 0;) {
         sl_fog_tile *tile = NULL;
-        SL_TRY(sl_cells_need_tile(cells, team, number - 1, &tile));
+        SL_TRY(sl_cells_ensure_tile(cells, team, number - 1, &tile));
         uint64_t full_patches = sl_read_word(in, sizeof full_patches);
         uint64_t partial_patches = sl_read_word(in, sizeof partial_patches);
         for (uint32_t patch = 0; patch < SL_TILE_PATCHES; patch++) {

@@ -37,7 +37,8 @@ static sightline_status step_job(void *context, sl_job job)
     if (work->statuses) {
         work->statuses[job.index] = status;
     }
-    /* This is a relaxed atomic minimum. The end of the loop orders it before the caller's read. */
+    /* This is a relaxed atomic minimum. The join of the parallel-for orders it before the caller's
+     * read. */
     uint64_t failure = (uint64_t)job.index << 32 | status;
     uint64_t first = ck_pr_load_64(&work->first_failure);
     while (status != SIGHTLINE_OK && failure < first &&

@@ -38,7 +38,7 @@ void reference_tile_set(reference_tile *reference, sl_memory *memory, int32_t x,
     for (uint32_t plane = 0; flips >> plane != 0; plane++) {
         if (plane >= SL_GROUP_PLANES) {
             assert_ok(
-                sl_tile_need_planes(reference->tile, memory, plane / SL_GROUP_PLANES, &group));
+                sl_tile_ensure_planes(reference->tile, memory, plane / SL_GROUP_PLANES, &group));
         }
         group->planes[y / 8 * 2 + x / 32][plane % SL_GROUP_PLANES][y % 8] ^= (flips >> plane & 1)
                                                                              << x % 32;

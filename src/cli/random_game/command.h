@@ -1,12 +1,13 @@
 /* The commands of a random game, as plain data. Each command stands for one call of the library.
- * A command refers to an actor by its spawn index and to a source by its index in order of
+ * A command refers to an actor by its spawn index and to a vision source by its index in order of
  * creation, so the same commands can be applied to any number of worlds. */
 #ifndef CLI_RANDOM_GAME_COMMAND_H
 #define CLI_RANDOM_GAME_COMMAND_H
 
 #include <sightline/sightline.h>
 
-/* A world that plays a random game needs this many lanes. */
+/* A world that plays a random game needs this many lanes, which are the queues of
+ * sightline_lane_move. */
 #define GAME_LANES 4U
 #define GAME_NO_LANE GAME_LANES
 #define GAME_NO_ACTOR UINT32_MAX
@@ -64,7 +65,8 @@ typedef struct game_command {
             uint32_t index;
             bool may_be_gone; /* The source may have expired, or gone with its actor. */
         } remove_source;
-        /* The four terrain edits use this member. `value` is the top, height or region. */
+        /* The four terrain edits use this member. `value` is the wall's top, the ground's height or
+         * the region of brush. */
         struct {
             sightline_rect rect;
             uint32_t value;
@@ -74,6 +76,8 @@ typedef struct game_command {
             uint32_t index, receiver;
             bool on;
         } team;
+        /* GAME_SET_PACE sets how fast the visibility matrix is refreshed: the greatest age of an
+         * answer in frames, or the pairs to check in each frame. */
         struct {
             uint32_t response;
             uint64_t budget;

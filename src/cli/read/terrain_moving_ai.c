@@ -83,8 +83,8 @@ static bool parse_row(const char *text, uint32_t width, uint8_t *walls, cli_erro
     return true;
 }
 
-/* The layer grows as rows arrive, so a small file whose header claims a huge size takes little
- * memory. */
+/* The array of walls grows as rows arrive, so a small file whose header claims a huge size takes
+ * little memory. */
 static bool read_rows(line_reader *lines, terrain_data *terrain, cli_error *error)
 {
     size_t capacity = 0;

@@ -55,9 +55,9 @@ static uint32_t senses_covering(const target_facts *facts, uint32_t senses, uint
     return found;
 }
 
-/* sightline_sense_covers does not answer for senses that come with sight. This function returns
- * those of them that can be worked out here: a sense of model `range` and coarseness 0 covers every
- * cell within some viewer's range and cone. */
+/* sightline_sense_covers does not answer for senses with `with_sight`, which use each actor's sight
+ * radius. This function returns those of them that can be worked out here: a sense of model `range`
+ * on the full-resolution grid covers every cell within some viewer's range and cone. */
 static uint32_t senses_by_range_alone(const target_facts *facts)
 {
     uint32_t senses = 0;
@@ -67,7 +67,7 @@ static uint32_t senses_by_range_alone(const target_facts *facts)
             rules->with_sight && rules->model == SIGHTLINE_MODEL_RANGE && !rules->coarseness;
         senses |= (uint32_t)by_range << sense;
     }
-    return senses & facts->senses_of_kinds;
+    return senses & facts->applicable_senses;
 }
 
 static bool within_range_and_cone(const target_facts *facts, sightline_cell cell)
@@ -90,7 +90,8 @@ static bool within_range_and_cone(const target_facts *facts, sightline_cell cell
 static void examine_cell(target_facts *facts, sightline_cell cell)
 {
     uint32_t jammers = senses_with_effect(facts->game, SIGHTLINE_EFFECT_JAM);
-    uint32_t on_cell = senses_covering(facts, facts->senses_of_kinds & ~jammers, facts->team, cell);
+    uint32_t on_cell =
+        senses_covering(facts, facts->applicable_senses & ~jammers, facts->team, cell);
     uint32_t by_range = senses_by_range_alone(facts);
     if (by_range != 0 && (senses_covering(facts, SIGHT_BIT, facts->team, cell) != 0 ||
                           within_range_and_cone(facts, cell))) {
@@ -98,7 +99,7 @@ static void examine_cell(target_facts *facts, sightline_cell cell)
     }
     facts->covering_senses |= on_cell;
     facts->jamming_senses |=
-        senses_covering(facts, facts->senses_of_kinds & jammers, facts->target.team, cell);
+        senses_covering(facts, facts->applicable_senses & jammers, facts->target.team, cell);
     facts->seen_and_detected |=
         (on_cell & senses_with_effect(facts->game, SIGHTLINE_EFFECT_SEE)) != 0 &&
         (on_cell & senses_with_effect(facts->game, SIGHTLINE_EFFECT_DETECT)) != 0;
@@ -119,7 +120,7 @@ target_facts gather_target_facts(const game_state *game, uint32_t team, sightlin
     facts.spectator = game->sees_all[team];
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         bool finds = (game->settings.world.senses[sense].finds & facts.target.kinds) != 0;
-        facts.senses_of_kinds |= (uint32_t)finds << sense;
+        facts.applicable_senses |= (uint32_t)finds << sense;
     }
     if (facts.target.cell.x < 0) {
         return facts;

@@ -15,15 +15,16 @@ typedef struct target_facts {
     sightline_actor_options target;
     sightline_rect occupied; /* The target occupies these cells, if it is on the map. */
 
-    bool visible, contact; /* These are the library's own answers. */
-    bool own;              /* The target belongs to the team. */
-    bool shared;           /* The target's team gives its sight to the team. */
-    bool spectator;        /* The whole map is revealed to the team. */
+    /* These are the library's own answers. A contact is sensed, as by radar, but not seen. */
+    bool visible, contact;
+    bool own;       /* The target belongs to the team. */
+    bool shared;    /* The target's team gives its sight to the team. */
+    bool spectator; /* The whole map is revealed to the team. */
     /* Each of these masks has a bit for each sense. The last two are subsets of the first. */
-    uint32_t senses_of_kinds; /* These senses apply to the target's kinds. */
-    uint32_t covering_senses; /* The team covers a cell of the target with these senses. */
-    uint32_t jamming_senses;  /* The target's team jams one of its cells with these senses. */
-    bool seen_and_detected;   /* The team both sees and detects one cell of the target. */
+    uint32_t applicable_senses; /* These senses can find the target's kind, such as air. */
+    uint32_t covering_senses;   /* The team covers a cell of the target with these senses. */
+    uint32_t jamming_senses;    /* The target's team jams one of its cells with these senses. */
+    bool seen_and_detected;     /* The team both sees and detects one cell of the target. */
 } target_facts;
 
 /* This is an actor whose sight the team has, with its best line to the target. */

@@ -71,7 +71,7 @@ static void print_why_out_of_sight(const target_facts *facts)
         printf("It has stealth, and %s.\n", covering_with(facts, SIGHTLINE_EFFECT_DETECT) != 0
                                                 ? "no cell of it is both seen and detected"
                                                 : "no detector reaches it");
-    } else if (!(facts->senses_of_kinds & SIGHT_BIT)) {
+    } else if (!(facts->applicable_senses & SIGHT_BIT)) {
         printf("Sight does not find actors of its kinds, wherever they are.\n");
     } else {
         printf("No sight that the team has reaches it.%s\n",
@@ -85,7 +85,7 @@ static bool has_unknown_sense(const target_facts *facts)
 {
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sightline_sense *rules = &facts->game->settings.world.senses[sense];
-        if (rules->with_sight && facts->senses_of_kinds >> sense & 1) {
+        if (rules->with_sight && facts->applicable_senses >> sense & 1) {
             return true;
         }
     }
@@ -335,7 +335,7 @@ static void print_other_senses(const target_facts *facts)
         senses_with_effect(game, SIGHTLINE_EFFECT_JAM) |
         (facts->target.stealth ? 0 : senses_with_effect(game, SIGHTLINE_EFFECT_DETECT));
     for (uint32_t sense = 1; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        if ((facts->senses_of_kinds & ~irrelevant) >> sense & 1) {
+        if ((facts->applicable_senses & ~irrelevant) >> sense & 1) {
             print_sense(facts, sense);
         }
     }

@@ -189,7 +189,7 @@ static const option_spec flags[] = {
      0},
     {"png-frame", "N", "the frame to draw (default: the last)", option_parse_frame,
      OPTION_MEMBER(png_output, frame), 0, 0},
-    {"png-team", "TEAM", "draw only what this team knows (default: all sides)", option_parse_text,
+    {"png-team", "TEAM", "draw only what this team knows (default: all teams)", option_parse_text,
      OPTION_MEMBER(png_output, team), 0, 0},
     {"png-scale", "N", "pixels to a cell (default: as many as fit 1024)", option_parse_integer,
      OPTION_MEMBER(png_output, scale), 1, MAX_SCALE},

@@ -61,9 +61,10 @@ static void encode_whole_map(map_recorder *recorder, const game_state *game)
     encode_cells(recorder, recorder->shading.grid);
 }
 
-/* Encodes the edited area with a margin of one cell, whose shading also changes. The first hill on
- * a flat map changes every colour. Later heights outside the measured range take the nearest
- * colour, because measuring again would record the whole map for each such edit. */
+/* Encodes the edited area with a margin of one cell, whose shading also changes. If an edit gives a
+ * flat map its first slope, the range of heights is measured again and the whole map is encoded.
+ * Later heights outside the measured range take the nearest colour, because measuring again would
+ * record the whole map for each such edit. */
 static void encode_edited_area(map_recorder *recorder, const game_state *game)
 {
     const sightline_rect *edited_area = &recorder->edited_area;
@@ -144,7 +145,7 @@ static void record_team(map_recorder *recorder, const game_state *game, uint32_t
     }
 }
 
-/* Each changed team is written after 1 + its number, and 0 ends the list. */
+/* Each changed team's record starts with its number plus one, and a zero ends the list. */
 void record_teams(map_recorder *recorder, const game_state *game, byte_buffer *entry)
 {
     for (uint32_t team = 0; team < game->teams; team++) {

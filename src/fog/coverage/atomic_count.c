@@ -29,7 +29,7 @@ static sightline_status add_atomically(const sl_block_sum *sum, uint32_t row, ui
         /* The plane groups below this one must be allocated first. */
         sl_plane_group *group = &sum->tile->lowest;
         for (uint32_t index = 1; index <= plane / SL_GROUP_PLANES; index++) {
-            SL_TRY(sl_tile_need_planes(sum->tile, memory, index, &group));
+            SL_TRY(sl_tile_ensure_planes(sum->tile, memory, index, &group));
         }
         cells &= flip(&group->planes[sum->block][plane % SL_GROUP_PLANES][row], cells) ^ subtract;
     }

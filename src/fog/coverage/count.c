@@ -52,7 +52,7 @@ static sightline_status count_or_defer(sl_deferred_deltas *deferred, const sl_st
         uint32_t team = sl_unpack_team(delta->team_sense);
         uint32_t tile_index = sl_delta_tile_index(grid, delta);
         sl_tile_slot *slot = NULL;
-        SL_TRY(sl_counters_need_tile(counters, grid, team, tile_index, &slot, &delta->tile));
+        SL_TRY(sl_counters_ensure_tile(counters, grid, team, tile_index, &slot, &delta->tile));
         if (deferred && !sl_owns_tile(owned, ctx, team, delta->column >> 1U, delta->row >> 3U)) {
             sl_deferred_push(deferred, delta);
             continue;

@@ -36,8 +36,8 @@ void sl_counters_destroy(sl_counters *counters)
     sl_release(counters->memory, counters->tiles_to_resolve);
 }
 
-sightline_status sl_counters_need_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
-                                        uint32_t coarseness)
+sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
+                                          uint32_t coarseness)
 {
     sl_sense_grid *grid = &counters->senses[sense];
     if (grid->by_team) {
@@ -57,9 +57,9 @@ sightline_status sl_counters_need_sense(sl_counters *counters, uint32_t sense, c
                        &grid->by_team);
 }
 
-sightline_status sl_counters_need_coverage(const sl_counters *counters, const sl_sense_grid *grid,
-                                           uint32_t team, uint32_t tile_index,
-                                           sl_coverage **coverage)
+sightline_status sl_counters_ensure_coverage(const sl_counters *counters, const sl_sense_grid *grid,
+                                             uint32_t team, uint32_t tile_index,
+                                             sl_coverage **coverage)
 {
     sl_coverage **place = &sl_tile_coverage(counters, grid, tile_index)[team / SL_COVERAGE_TEAMS];
     if (*place == NULL) {
@@ -134,7 +134,8 @@ void sl_counters_mark_dirty(const sl_counters *counters, const sl_block_delta *d
     sl_tile_slot *slot = &grid->by_team[sl_unpack_team(delta->team_sense)][tile_index];
     uint32_t block = 1U << sl_delta_block(delta);
     SL_ASSERT(slot->tile == delta->tile);
-    /* These atomics are relaxed: other jobs only add bits, and the end of the loop orders them. */
+    /* These atomics are relaxed: other jobs only add bits, and the join of the parallel-for orders
+     * them. */
     if ((ck_pr_load_32(&slot->dirty_blocks) & block) == 0) {
         ck_pr_or_32(&slot->dirty_blocks, block);
         sl_atomic_bitset_add(grid->dirty_tiles, tile_index);

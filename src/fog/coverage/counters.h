@@ -171,10 +171,10 @@ static inline uint64_t sl_covered_cells(const sl_counters *counters, const sl_se
 }
 
 /* Finds a team's tile and its slot, and allocates them if they are new. Any job may call it. */
-static inline sightline_status sl_counters_need_tile(const sl_counters *counters,
-                                                     const sl_sense_grid *grid, uint32_t team,
-                                                     uint32_t tile_index, sl_tile_slot **slot,
-                                                     sl_tile **tile)
+static inline sightline_status sl_counters_ensure_tile(const sl_counters *counters,
+                                                       const sl_sense_grid *grid, uint32_t team,
+                                                       uint32_t tile_index, sl_tile_slot **slot,
+                                                       sl_tile **tile)
 {
     SL_ASSERT(team < counters->team_count && tile_index < grid->tile_count);
     void *slots = NULL;
@@ -188,8 +188,8 @@ static inline sightline_status sl_counters_need_tile(const sl_counters *counters
 }
 
 /* Finds a plane group above the lowest, and allocates it if it is new. Any job may call it. */
-static inline sightline_status sl_tile_need_planes(sl_tile *tile, sl_memory *memory, uint32_t index,
-                                                   sl_plane_group **group)
+static inline sightline_status sl_tile_ensure_planes(sl_tile *tile, sl_memory *memory,
+                                                     uint32_t index, sl_plane_group **group)
 {
     SL_ASSERT(index >= 1 && index < SL_PLANE_GROUPS);
     void *found = NULL;
@@ -210,14 +210,14 @@ SL_PREFETCHER sl_redrawn_cells_prefetch(const sl_redrawn_cells *cells)
 void sl_counters_destroy(sl_counters *counters);
 
 /* Allocates the grid of a sense, unless it exists. */
-sightline_status sl_counters_need_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
-                                        uint32_t coarseness);
+sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
+                                          uint32_t coarseness);
 
 /* Finds the coverage of a tile for the team's group, and allocates it if it is new. Only one job
  * at a time may call this for a tile index. */
-sightline_status sl_counters_need_coverage(const sl_counters *counters, const sl_sense_grid *grid,
-                                           uint32_t team, uint32_t tile_index,
-                                           sl_coverage **coverage);
+sightline_status sl_counters_ensure_coverage(const sl_counters *counters, const sl_sense_grid *grid,
+                                             uint32_t team, uint32_t tile_index,
+                                             sl_coverage **coverage);
 
 /* Returns how many tiles the senses in use would have if every team saw the whole map. */
 uint64_t sl_counters_max_tiles(const sl_counters *counters);

@@ -60,7 +60,7 @@ static sightline_status count_one(const sl_block_delta *delta, sl_memory *memory
         if (carries == 0 || next == SL_PLANE_GROUPS) {
             return SIGHTLINE_OK;
         }
-        SL_TRY(sl_tile_need_planes(delta->tile, memory, next, &group));
+        SL_TRY(sl_tile_ensure_planes(delta->tile, memory, next, &group));
     }
 }
 

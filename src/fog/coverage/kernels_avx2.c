@@ -128,7 +128,7 @@ static inline sightline_status carry_to_higher_planes(sl_tile *tile, uint32_t bl
         next++;
     }
     for (; !_mm256_testz_si256(carry, carry) && next < SL_PLANE_GROUPS; next++) {
-        SL_TRY(sl_tile_need_planes(tile, memory, next, &group));
+        SL_TRY(sl_tile_ensure_planes(tile, memory, next, &group));
         carry = ripple_block(group->planes[block], carry, subtract);
     }
     return SIGHTLINE_OK;

@@ -92,7 +92,7 @@ static sightline_status count(const sl_block_delta *const *deltas, size_t count,
              vmaxvq_u32(vorrq_u32(carry.val[0], carry.val[1])) != 0 && next < SL_PLANE_GROUPS;
              next++) {
             sl_plane_group *higher = NULL;
-            SL_TRY(sl_tile_need_planes(delta->tile, memory, next, &higher));
+            SL_TRY(sl_tile_ensure_planes(delta->tile, memory, next, &higher));
             carry = ripple_group(higher, block, carry, subtract);
         }
     }

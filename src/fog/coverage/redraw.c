@@ -92,8 +92,8 @@ static void flush_owned(const sl_strip_bitmap *bitmap, sightline_rect blocks, sl
     }
 }
 
-/* These atomics are relaxed: other jobs only add bits, and the end of the loop orders them. In a
- * crowd most bits are set already, so loading first avoids most atomic writes. */
+/* These atomics are relaxed: other jobs only add bits, and the join of the parallel-for orders
+ * them. In a crowd most bits are set already, so loading first avoids most atomic writes. */
 static void flush_atomically(const sl_strip_bitmap *bitmap, sightline_rect blocks,
                              sl_tile_slot *slot, sl_tile *tile)
 {
@@ -145,7 +145,7 @@ static sightline_status flush_tile(const sl_strip_bitmap *bitmap, const sl_stamp
         if (is_blank(bitmap, blocks)) {
             return SIGHTLINE_OK;
         }
-        SL_TRY(sl_counters_need_tile(ctx->counters, grid, team, tile_index, &slot, &tile));
+        SL_TRY(sl_counters_ensure_tile(ctx->counters, grid, team, tile_index, &slot, &tile));
     }
     if (sl_owns_tile(owned, ctx, team, column, row)) {
         flush_owned(bitmap, blocks, tile);

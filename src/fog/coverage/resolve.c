@@ -156,7 +156,8 @@ static sightline_status resolve_teams(const sl_resolve_ctx *ctx, const tile_work
         }
         uint32_t team = work->teams[i];
         sl_coverage *coverage = NULL;
-        SL_TRY(sl_counters_need_coverage(counters, work->grid, team, work->tile_index, &coverage));
+        SL_TRY(
+            sl_counters_ensure_coverage(counters, work->grid, team, work->tile_index, &coverage));
         uint64_t patches = resolve_tile(ctx->kernels, counters->redraw_mode,
                                         &work->grid->by_team[team][work->tile_index], coverage,
                                         team, ctx->list_cells ? changes->cells : NULL);

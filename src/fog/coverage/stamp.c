@@ -22,7 +22,7 @@ struct sl_partition {
 };
 
 /* The atomics on this struct and on the partitions are relaxed. They only hand out work, whose data
- * the start of the loop made visible, and no two jobs get the same work. */
+ * the start of the parallel-for made visible, and no two jobs get the same work. */
 typedef struct stamp_loop {
     alignas(SL_CACHE_LINE) uint32_t
         must_flush; /* A worker sets this when its deferred list is full. */
@@ -262,8 +262,8 @@ static sightline_status allocate_sense_grids(sl_counters *counters, const sl_foo
 {
     for (uint32_t senses = store->in_use.senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
-        SL_TRY(sl_counters_need_sense(counters, sense, &store->actors->grid,
-                                      store->fov[sense].coarseness));
+        SL_TRY(sl_counters_ensure_sense(counters, sense, &store->actors->grid,
+                                        store->fov[sense].coarseness));
     }
     return SIGHTLINE_OK;
 }

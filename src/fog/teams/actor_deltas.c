@@ -273,7 +273,7 @@ static sightline_status write_job(void *context, sl_job job)
     }
     sl_slab_cache_flush(&cache);
     memset(&visibility->changed[words.begin], 0, (words.end - words.begin) * sizeof(uint64_t));
-    /* These sums are relaxed, because the end of the loop orders them. */
+    /* These sums are relaxed, because the join of the parallel-for orders them. */
     ck_pr_add_64(&lists->hash, hash);
     ck_pr_add_32(&visibility->holds.count, (uint32_t)holds_gained);
     return SIGHTLINE_OK;

@@ -10,7 +10,7 @@
 #include "fog/teams/cell_visibility.h"
 
 /* Each team has one list of each kind. A list of losses directly follows its list of gains. The
- * numbers of the kinds enter the world's hash, so they must not change. */
+ * values of the kinds enter the world's hash, so they must not change. */
 typedef enum sl_list_kind {
     SL_LIST_SHOWN,
     SL_LIST_HIDDEN,

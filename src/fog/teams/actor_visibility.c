@@ -173,7 +173,7 @@ static void mark_changed(sl_actor_visibility *visibility, const actor_batch *bat
         for (; i < batch->changed_count && spawn_indices[batch->changed[i]] / 64 == word; i++) {
             bits |= sl_bit(spawn_indices[batch->changed[i]]);
         }
-        /* This is relaxed, because the end of the loop orders it. */
+        /* This is relaxed, because the join of the parallel-for orders it. */
         ck_pr_or_64(&visibility->changed[word], bits);
     }
 }
@@ -253,7 +253,7 @@ static sightline_status evaluate_job(void *context, sl_job job)
     for (uint32_t word = words.begin; word < words.end; word++) {
         visibility->marked[word] = 0;
     }
-    /* This sum is relaxed, because the end of the loop orders it. */
+    /* This sum is relaxed, because the join of the parallel-for orders it. */
     ck_pr_add_32(&visibility->changed_count, batch.job_changed_count);
     return status;
 }

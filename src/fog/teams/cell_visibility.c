@@ -52,8 +52,8 @@ void sl_cells_destroy(sl_cell_visibility *cells)
     sl_output_buffer_destroy(&cells->output, cells->memory);
 }
 
-sightline_status sl_cells_need_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                                    sl_fog_tile **tile)
+sightline_status sl_cells_ensure_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                                      sl_fog_tile **tile)
 {
     SL_ASSERT(team < cells->team_count && tile_index < cells->sight->tile_count);
     void *slots = NULL;
@@ -161,11 +161,11 @@ static sightline_status record_for_team(sl_cell_visibility *cells, uint32_t team
 {
     if (patches != 0) {
         sl_fog_tile *tile = NULL;
-        SL_TRY(sl_cells_need_tile(cells, team, tile_index, &tile));
+        SL_TRY(sl_cells_ensure_tile(cells, team, tile_index, &tile));
         sl_fog_tile_slot *slots = sl_lazy_load(&cells->by_team[team].tiles);
         SL_ASSERT(slots[tile_index].changed == 0);
         slots[tile_index].changed = patches;
-        /* This sum is relaxed, because the end of the loop orders it. */
+        /* This sum is relaxed, because the join of the parallel-for orders it. */
         ck_pr_add_32(row_count_of(cells, team, tile_index / cells->sight->columns),
                      sl_count_bits(patches));
         sl_atomic_bitset_add(cells->changed_teams.words, team);
@@ -303,6 +303,7 @@ SL_PREFETCHER prefetch_changed(const sl_cell_visibility *cells, uint32_t team, u
 {
     enum { PATCHES_PER_LINE = SL_CACHE_LINE / sizeof(sl_fog_patch) };
     sl_fog_tile_slot slot = cells->by_team[team].tiles[tile_index];
+    /* `lines` gets one bit for each cache line that holds a changed patch. */
     uint64_t lines = slot.changed | slot.changed >> 1;
     for (lines = (lines | lines >> 2) & UINT64_MAX / ((1U << PATCHES_PER_LINE) - 1); lines != 0;
          lines &= lines - 1) {

@@ -30,7 +30,7 @@ typedef struct sl_fog_tile_slot {
     uint64_t changed; /* The step in progress will change these patches. */
 } sl_fog_tile_slot;
 
-/* Says what a team command does to the explored cells when the step is published. The number of
+/* Says what a team command does to the explored cells when the step is published. The value of
  * SL_EXPLORED_ALL enters the world's hash, so it must not change. */
 typedef enum sl_explored_reset {
     SL_EXPLORED_KEEP,
@@ -91,8 +91,8 @@ static inline sl_fog_tile *sl_cells_find_tile(const sl_cell_visibility *cells, u
 }
 
 /* Finds the team's tile, and allocates it if it is new. Any job may call it. */
-sightline_status sl_cells_need_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                                    sl_fog_tile **tile);
+sightline_status sl_cells_ensure_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                                      sl_fog_tile **tile);
 
 /* Returns the cells of a patch that lie on the map. */
 uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, uint32_t patch);
@@ -105,9 +105,9 @@ uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint3
 /* Returns whether the team sees any of these cells, as last published. */
 bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightline_rect rect);
 
-/* Records, for every team, the patches of one tile that it will see differently. `changes` is for
- * sight. The teams in `sharing_changed` have new allies or spectator status, so all their patches
- * are compared. A step calls this at most once for each tile, from any job. */
+/* Records, for every team, the patches of one tile that it will see differently. `changes` must be
+ * those of the sense of sight. The teams in `sharing_changed` have new allies or spectator status,
+ * so all their patches are compared. A step calls this at most once for each tile, from any job. */
 sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
                                  sl_teams sharing_changed);
 

@@ -187,7 +187,7 @@ static void publish_team(const publish_ctx *ctx, uint32_t team)
     if (own->has_candidates) {
         hash += add_ghosts(ctx, team, own, deltas);
     }
-    /* This sum is relaxed, because the end of the loop orders it. */
+    /* This sum is relaxed, because the join of the parallel-for orders it. */
     ck_pr_add_64(&ghosts->hash, hash);
 }
 

@@ -115,7 +115,8 @@ int32_t sl_holds_publish(sl_holds *holds, sl_slab_cache *cache, uint32_t slot)
     sl_hold_pair *pair = &holds->slots[slot];
     int32_t gained = (pair->next != NULL) - (pair->now != NULL);
     if (gained != 0) {
-        /* This is relaxed: other jobs change other bits, and the end of the loop orders them. */
+        /* This is relaxed: other jobs change other bits, and the join of the parallel-for orders
+         * them. */
         ck_pr_xor_64(&holds->holding[slot / 64], sl_bit(slot));
     }
     if (pair->now && pair->now != pair->next) {

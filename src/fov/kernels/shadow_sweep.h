@@ -6,11 +6,12 @@
  * centre lies in a gap.
  *
  * Classic shadowcasting advances one row at a time. This kernel advances by a band, which is one
- * vector of SL_VEC_LENGTH rows of one strip. The blockers of a band split a gap into smaller ones,
- * which wait on a stack.
+ * vector of SL_VEC_LENGTH rows of one strip of 32 columns. The blockers of a band split a gap into
+ * smaller ones, which wait on a stack.
  *
- * Slopes are floats. Each is the quotient of two whole numbers below 2200. In any rounding mode,
- * equal quotients therefore round alike and different ones stay apart. */
+ * Slopes are floats. Each is the quotient of two doubled coordinates, which stay below 2200 at the
+ * greatest radius. In any rounding mode, equal quotients therefore round alike and different ones
+ * stay apart. */
 #ifndef SL_FOV_KERNELS_SHADOW_SWEEP_H
 #define SL_FOV_KERNELS_SHADOW_SWEEP_H
 
@@ -26,7 +27,8 @@ static const float SL_AXIS_ROW_Y = 0x1p-7F;
 
 /* A slope times a row has a relative error below 3 FLT_EPSILON. Within the greatest radius, the
  * exact product is a whole number, or differs from one by over 7 FLT_EPSILON of itself. This
- * relative bias moves a whole number to the intended side, and changes no other case. */
+ * relative bias makes a whole product truncate to itself when it is added, and to one less when it
+ * is subtracted. It changes no other case. */
 static const float SL_SLOPE_BIAS = 4 * FLT_EPSILON;
 
 typedef struct sl_sweep_band {
@@ -129,8 +131,8 @@ SL_INLINE sl_vec_u32 sl_cast_touched(const sl_quadrant *quadrant, const sl_sweep
         previous_column |= sl_vec_load(words - quadrant->stride) >> 31;
         previous_diagonal |= sl_vec_load(words - quadrant->stride - 1) >> 31 & has_previous_row;
     }
-    /* A line enters its target from the previous row or the previous column, whichever is along its
-     * longer axis. A blocker with another blocker on that side is hidden. */
+    /* A line enters its target from the previous row if y > x, and from the previous column if x >
+     * y. A blocker with another blocker on that side is hidden. */
     sl_vec_u32 hidden = band->opaque & (previous_row | sl_vec_bits_from(band->y + 1 - band->left)) &
                         (previous_column | ~sl_vec_bits_from(band->y - band->left));
     /* A blocker whose three nearer neighbours are blockers adds no shadow. */
@@ -175,6 +177,7 @@ SL_INLINE sl_vec_u32 sl_touched_blockers(const sl_quadrant *quadrant, const sl_s
     sl_vec_i32 first =
         SL_CONVERT_VECTOR(gap.low * (band->y_biased_down - 0.5F) + 0.49F, sl_vec_i32);
     sl_vec_i32 last = SL_CONVERT_VECTOR(gap.high * (band->y_biased_up + 0.5F) + 0.51F, sl_vec_i32);
+    /* No row extends past the last column that is in range. */
     last = sl_vec_min(last, (sl_vec_i32)sl_vec_load(quadrant->half_widths + band->top));
     return band->opaque & sl_vec_bits_from(first - band->left) &
            ~sl_vec_bits_from(last + (1 - band->left));
@@ -248,7 +251,7 @@ SL_NOINLINE static void sl_shadowcast_sweep(sl_quadrant *result, sl_active_gap *
     }
     quadrant.opaque[0] = first_word;
     quadrant.clear[0] |= 1;
-    /* A lit wall face may lie one cell past the last band. */
+    /* The caller may add visible walls that lie one cell past the last band. */
     result->rows = sl_min_i32(quadrant.rows, last_top + SL_VEC_LENGTH + 1);
     result->columns = sl_min_i32(quadrant.columns, last_left + 32 + 1);
 }
