@@ -28,8 +28,8 @@ static void compare_threads(const bench_map *map, unit_layout layout, uint32_t t
     const frame_stats *stats = &all[0]->stats;
     report_at_most("percent of the step that is serial", 100 * frame_stats_serial_fraction(stats),
                    2);
-    report_figure("percent of the frame spent handing in moves",
-                  100 * ratio_or_zero(stats->sum.hand_in_ns, stats->sum.ns));
+    report_figure("percent of the frame spent submitting moves",
+                  100 * ratio_or_zero(stats->sum.submit_ns, stats->sum.ns));
     variants_destroy(all, VARIANT_COUNT(all));
 }
 

@@ -58,7 +58,7 @@ static void world_set_play(world_set *set)
     }
     uint64_t start = sl_now_ns();
     for (size_t i = 0; i < set->count; i++) {
-        must_succeed(driver_hand_in_moves(&set->matches[i]->driver, &set->matches[i]->load),
+        must_succeed(driver_submit_moves(&set->matches[i]->driver, &set->matches[i]->load),
                      "moving");
     }
     must_succeed(sightline_worlds_step(set->pool, set->worlds, set->count, NULL),

@@ -5,8 +5,8 @@
  * From the first of these calls for a team, the world keeps wire ids for that team. They take about
  * 60 bytes for each actor that the team sees, plus scratch memory for its busiest frame, under the
  * world's budget. The team's first call after a step or refresh updates the ids, and may allocate.
- * If that fails, nothing has changed, and the call can be tried again. If there is no such call,
- * the next step updates them. */
+ * If that fails, nothing has changed, and the call can be tried again. If none of these calls is
+ * made for the team in a frame, the next step updates its ids. */
 #ifndef SIGHTLINE_WIRE_H
 #define SIGHTLINE_WIRE_H
 

@@ -108,7 +108,7 @@ static bool set_sharing(sl_rules *rules, const sl_team_command *command, bool on
         SL_ASSERT(command->giver != command->team);
         was_on = sl_teams_has(&rules->sharing[command->giver].gives_to, command->team);
         sl_rules_share(rules, command->giver, command->team, on);
-    } else if (command->kind == SL_TEAM_COMMAND_SPECTATE) {
+    } else if (command->kind == SL_TEAM_COMMAND_REVEAL_ALL) {
         was_on = sl_teams_has(&rules->spectators, command->team);
         sl_teams_set(&rules->spectators, command->team, on);
     }

@@ -20,7 +20,7 @@
 
 typedef enum sl_team_command_kind {
     SL_TEAM_COMMAND_SHARE,       /* `giver` starts or stops giving its vision to the team. */
-    SL_TEAM_COMMAND_SPECTATE,    /* The team starts or stops seeing the whole map. */
+    SL_TEAM_COMMAND_REVEAL_ALL,  /* The team starts or stops seeing the whole map. */
     SL_TEAM_COMMAND_EXPLORE,     /* The whole map becomes explored. */
     SL_TEAM_COMMAND_FORGET,      /* Only the visible cells stay explored. */
     SL_TEAM_COMMAND_REVEAL_ACTOR /* The team sees `actor` for `frames` frames. */

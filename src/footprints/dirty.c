@@ -71,7 +71,7 @@ void sl_dirty_cost_add(sl_dirty_cost *total, const sl_dirty_cost *part)
     total->reach += part->reach;
     total->growth += part->growth;
     total->slab_growth += part->slab_growth;
-    total->weight_gained += part->weight_gained;
+    total->redraw_cost_delta += part->redraw_cost_delta;
     total->reach_lost = sl_max_i32(total->reach_lost, part->reach_lost);
     sl_senses_in_use_add(&total->in_use, &part->in_use);
 }
@@ -125,11 +125,11 @@ static void add_new_reach(sl_dirty_cost *cost, const sl_footprints *store, uint3
     cost->in_use.reach[state->sense] = sl_max_i32(cost->in_use.reach[state->sense], state->reach);
 }
 
-static uint64_t weight_of(const sl_footprints *store, const sl_actor_state *state)
+static uint64_t redraw_cost_of(const sl_footprints *store, const sl_actor_state *state)
 {
     uint32_t coarseness = store->fov[state->sense].coarseness;
     return sl_has_footprint(state)
-               ? sl_footprints_weight(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
+               ? sl_redraw_cost(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
                : 0;
 }
 
@@ -172,7 +172,7 @@ void sl_dirty_mark_page(sl_dirty_footprints *dirty, const sl_footprints *store, 
         const sl_actor_state *now = &actors->now[slot];
         const sl_actor_state *next = &actors->next[slot];
         bool had_footprint = sl_has_footprint(now);
-        page_cost.weight_gained += weight_of(store, next) - weight_of(store, now);
+        page_cost.redraw_cost_delta += redraw_cost_of(store, next) - redraw_cost_of(store, now);
         if (had_footprint && now->sense == SIGHTLINE_SENSE_SIGHT &&
             (!sl_has_footprint(next) || next->reach < now->reach)) {
             page_cost.reach_lost = sl_max_i32(page_cost.reach_lost, now->reach);
@@ -313,7 +313,7 @@ sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *dirty, const sl_f
     return sort(dirty, store, dispatcher, dirty->dirty_and_clean, store->actors->slots);
 }
 
-void sl_dirty_list_unsorted(sl_dirty_footprints *dirty, const sl_actors *actors)
+void sl_dirty_list_by_slot(sl_dirty_footprints *dirty, const sl_actors *actors)
 {
     uint32_t count = 0;
     sl_scan scan = sl_scan_all(dirty->slots, actors->slots);

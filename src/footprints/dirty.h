@@ -37,12 +37,12 @@ static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t ti
 /* Sums up the work and the memory that some dirty footprints need. */
 typedef struct sl_dirty_cost {
     uint32_t count;
-    uint32_t erased;        /* This many of them only disappear, and are not computed. */
-    uint64_t reach;         /* This is the sum of their reaches, each in its own sense's cells. */
-    uint64_t growth;        /* They need this many bytes of new buffers. */
-    uint64_t slab_growth;   /* This part of `growth` comes from the slab's pages. */
-    uint64_t weight_gained; /* The store's weight changes by this, modulo 2^64. */
-    int32_t reach_lost;     /* This is the longest reach of sight that was removed or reduced. */
+    uint32_t erased;            /* This many of them only disappear, and are not computed. */
+    uint64_t reach;             /* This sums their squared radii, each in its own sense's cells. */
+    uint64_t growth;            /* They need this many bytes of new buffers. */
+    uint64_t slab_growth;       /* This part of `growth` comes from the slab's pages. */
+    uint64_t redraw_cost_delta; /* The store's `redraw_cost` changes by this, modulo 2^64. */
+    int32_t reach_lost; /* This is the longest reach of sight that was removed or reduced. */
     sl_senses_in_use in_use;
 } sl_dirty_cost;
 
@@ -90,13 +90,14 @@ sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footp
                                       size_t edit_count);
 
 /* Fills `sorted` with the dirty slots in ascending order, and leaves `bin_starts` invalid. */
-void sl_dirty_list_unsorted(sl_dirty_footprints *dirty, const sl_actors *actors);
+void sl_dirty_list_by_slot(sl_dirty_footprints *dirty, const sl_actors *actors);
 
 /* Fills `sorted` with the dirty slots, by bin. */
 sightline_status sl_dirty_sort(sl_dirty_footprints *dirty, const sl_footprints *store,
                                sl_dispatcher *dispatcher);
 
-/* Fills `sorted` with the dirty slots and all other slots that have a counted footprint, by bin. */
+/* Fills `sorted` with the dirty slots and all other slots whose footprint is in the counters, by
+ * bin. */
 sightline_status sl_dirty_sort_with_clean(sl_dirty_footprints *dirty, const sl_footprints *store,
                                           sl_dispatcher *dispatcher);
 

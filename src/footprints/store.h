@@ -68,12 +68,12 @@ typedef struct sl_footprints {
      * old footprint back without allocating. */
     sl_footprint *columns[SIGHTLINE_MAX_SENSES];
     sl_senses_in_use in_use;
-    uint64_t weight; /* This is the sl_footprints_weight of column 0 in the last frame. */
+    uint64_t redraw_cost; /* This is the sl_redraw_cost of column 0 in the last frame. */
 } sl_footprints;
 
 /* Estimates the cost of counting or redrawing `count` footprints. Each has a fixed cost, and a cost
  * in proportion to its area. */
-static inline uint64_t sl_footprints_weight(uint64_t count, uint64_t total_reach)
+static inline uint64_t sl_redraw_cost(uint64_t count, uint64_t total_reach)
 {
     return count * 256 + total_reach;
 }

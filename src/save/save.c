@@ -50,8 +50,8 @@ static sightline_status read_rules(sl_reader *in, sightline_world_options *optio
         sense->coarseness = sl_read_u32(in, UINT16_MAX);
         sense->with_sight = sl_read_u32(in, 1) != 0;
     }
-    sl_reader_require(in,
-                      options->handle_tag != 0 && sl_world_check_rules(options) == SIGHTLINE_OK);
+    sl_reader_require(in, options->handle_tag != 0 &&
+                              sl_world_check_saved_options(options) == SIGHTLINE_OK);
     return sl_reader_status(in);
 }
 

@@ -10,7 +10,7 @@
 
 typedef enum sl_cell_set {
     SL_CELLS_VISIBLE,
-    SL_CELLS_REMEMBERED /* These cells are explored and not visible. */
+    SL_CELLS_EXPLORED_ONLY /* These cells are explored and not visible. */
 } sl_cell_set;
 
 /* Returns the most bytes that a list of `count` patches can take. A patch has a gap, a byte that

@@ -33,7 +33,7 @@ static sightline_status plan_packet(sightline_world *world, uint32_t team, bool 
         return SIGHTLINE_OK;
     }
     plan->bound += sl_patches_bound(sl_count_patches(world, team, SL_CELLS_VISIBLE)) +
-                   sl_patches_bound(sl_count_patches(world, team, SL_CELLS_REMEMBERED)) +
+                   sl_patches_bound(sl_count_patches(world, team, SL_CELLS_EXPLORED_ONLY)) +
                    sl_actor_snapshot_bound(&channel->encoder);
     return sl_actor_encoder_reserve_snapshot(&channel->encoder);
 }
@@ -68,7 +68,7 @@ static uint8_t *write_snapshot(uint8_t *out, const sl_actor_encoder *encoder)
     out = sl_leb128_write(sl_leb128_write(out, world->options.width), world->options.height);
     out = sl_write_patches(out, world, encoder->team, SL_CELLS_VISIBLE);
     if (!all_explored) {
-        out = sl_write_patches(out, world, encoder->team, SL_CELLS_REMEMBERED);
+        out = sl_write_patches(out, world, encoder->team, SL_CELLS_EXPLORED_ONLY);
     }
     return sl_write_actor_snapshot(out, encoder);
 }

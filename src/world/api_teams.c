@@ -149,7 +149,7 @@ sightline_status sightline_team_share(sightline_world *world, uint32_t from, uin
 sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)
 {
     return queue_team_command(
-        world, (sl_team_command){.kind = SL_TEAM_COMMAND_SPECTATE, .team = team, .on = on});
+        world, (sl_team_command){.kind = SL_TEAM_COMMAND_REVEAL_ALL, .team = team, .on = on});
 }
 
 sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team)

@@ -286,6 +286,6 @@ void sl_world_publish_actors(sightline_world *world)
     actors->actor_count += (uint32_t)world->step.changes.actors_gained;
     actors->source_count += (uint32_t)world->step.changes.sources_gained;
     sl_actors_clear_dirty(actors);
-    world->footprints.weight += world->dirty_footprints.cost.weight_gained;
+    world->footprints.redraw_cost += world->dirty_footprints.cost.redraw_cost_delta;
     sl_footprints_shrink_max_reach(&world->footprints, world->dirty_footprints.cost.reach_lost);
 }

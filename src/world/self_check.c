@@ -1,4 +1,5 @@
-/* sightline_world_check recomputes a world's derived data the slow way, and compares the two. */
+/* sightline_world_check recomputes a world's derived data the slow way, and compares the result
+ * with the stored data. */
 #include "world/world.h"
 
 /* Checks the spatial grid and the actors' hash. Returns a description of the first fault, or NULL.

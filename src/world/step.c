@@ -105,7 +105,7 @@ static void run_remaining_phases(void *context)
     sightline_world *world = context;
     sl_step *step = &world->step;
     step->phase_start_ns = sl_now_ns();
-    if (!step->walked_in_begin) {
+    if (!step->matrix_done_in_begin) {
         step->status = run_phases_through_walk(world);
     }
     if (step->status == SIGHTLINE_OK && !merges_before_walk(world)) {
@@ -242,7 +242,7 @@ sightline_status sightline_world_begin(sightline_world *world)
 {
     SL_TRY(start_step(world, true, SIGHTLINE_MAX_THREADS));
     if (world->matrix && sl_matrix_forbids_overlap(world->matrix)) {
-        world->step.walked_in_begin = true;
+        world->step.matrix_done_in_begin = true;
         world->step.phase_start_ns = sl_now_ns();
         world->step.status = run_phases_through_walk(world);
     }

@@ -52,7 +52,7 @@ static sightline_status check_senses(const sightline_sense *senses)
                       !senses[0].with_sight);
 }
 
-sightline_status sl_world_check_rules(const sightline_world_options *options)
+sightline_status sl_world_check_saved_options(const sightline_world_options *options)
 {
     SL_TRY(sl_require(options->width > 0 && options->height > 0 && options->teams > 0 &&
                       isfinite(options->cell_size) && options->cell_size > 0 &&
@@ -68,7 +68,7 @@ sightline_status sl_world_check_rules(const sightline_world_options *options)
 
 static sightline_status check_options(const sightline_world_options *options)
 {
-    SL_TRY(sl_world_check_rules(options));
+    SL_TRY(sl_world_check_saved_options(options));
     SL_TRY(sl_require(options->job_size <= MAX_JOB_SIZE &&
                       (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
     if (options->threads > SIGHTLINE_MAX_THREADS || options->lanes > SIGHTLINE_MAX_LANES ||

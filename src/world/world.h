@@ -54,8 +54,8 @@ typedef struct sl_step {
     sl_change_summary changes;
     sl_senses_in_use in_use_before; /* A failed step restores this value. */
     bool grids_updated; /* The spatial grids follow `next`, so a failed step must roll them back. */
-    bool walked_in_begin; /* sightline_world_begin itself ran the phases up to the walk. */
-    bool mass_spawn;      /* The buffers that the step grew are too large to keep. */
+    bool matrix_done_in_begin; /* sightline_world_begin ran the phases up to the matrix's. */
+    bool mass_spawn; /* The step spawned so many that its buffers must shrink afterwards. */
     sightline_stats stats;
 } sl_step;
 
@@ -74,12 +74,14 @@ struct sightline_world {
     sl_handle_pool handles;
     sl_list pending_spawns; /* The items are of type sl_pending_spawn. */
     sl_world_commands queued;
-    uint64_t queued_layer_bytes;      /* The queued edits will allocate this much to copy layers. */
-    uint32_t edited_layers;           /* This has a bit for each layer that any edit has needed. */
-    bool wants_contacts, wants_holds; /* These optional columns are in use. */
-    bool columns_need_growth;         /* The next step must call sl_world_reserve. */
-    bool listed;       /* sightline_worlds_step sets this while it looks for duplicates. */
-    uint32_t activity; /* This sl_activity is atomic, since callbacks read it on workers. */
+    uint64_t queued_layer_bytes; /* The queued edits will allocate this much to copy layers. */
+    uint32_t edited_layers;      /* This has a bit for each layer that any edit has needed. */
+    /* The optional columns for contacts, and for the timers of hide delays and reveals, are in use.
+     */
+    bool wants_contacts, wants_holds;
+    bool columns_need_growth; /* The next step must call sl_world_reserve. */
+    bool listed;              /* sightline_worlds_step sets this while it looks for duplicates. */
+    uint32_t activity;        /* This sl_activity is atomic, since callbacks read it on workers. */
 
     /* These members change only between steps, apart from the contents of the queue, terrain and
      * matrix. */
@@ -176,7 +178,7 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
 }
 
 /* Checks the options that a save keeps. */
-sightline_status sl_world_check_rules(const sightline_world_options *options);
+sightline_status sl_world_check_saved_options(const sightline_world_options *options);
 
 /* Returns the scene of the last frame. */
 sl_scene sl_world_scene(const sightline_world *world);

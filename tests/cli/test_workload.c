@@ -184,7 +184,7 @@ static void a_projection_keeps_the_serial_part_and_the_longest_jobs(void **state
     (void)state;
     frame_stats stats = {0};
     frame_cost cost = {.ns = 1000,
-                       .hand_in_ns = 160,
+                       .submit_ns = 160,
                        .phase_ns = {100, 700, 40},
                        .serial_ns = 40,
                        .longest_jobs_ns = 30};

@@ -17,7 +17,7 @@ enum { FRAMES_PER_PROJECTED_FRAME = 20 };
 static const char usage[] =
     "Usage: sightline bench [--map FILE | --grid WxH] [FLAGS]\n\n"
     "Times units that wander over a map (default: an empty grid of 1024 x 1024). A frame is\n"
-    "handing in the moves, the step, and every team's deltas. With lists, such as\n"
+    "submitting the moves, the step, and every team's deltas. With lists, such as\n"
     "--threads 1,2,4, every combination is run. The default is a thread for each processor.\n";
 
 typedef struct bench_command {

@@ -22,7 +22,7 @@ sightline_status terrain_tile(terrain_data *result, const terrain_data *source, 
         return status;
     }
 
-    /* A layer that the source lacks is never written, and so takes no memory. */
+    /* A layer that the source lacks is never written, so the system need not commit its pages. */
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x += source->width) {
             size_t source_row = y % source->height * source->width;

@@ -61,7 +61,7 @@ void driver_prepare_moves(bench_driver *driver, const workload *load)
     }
 }
 
-sightline_status driver_hand_in_moves(const bench_driver *driver, const workload *load)
+sightline_status driver_submit_moves(const bench_driver *driver, const workload *load)
 {
     return sightline_actors_move(driver->world, driver->batch, driver->positions,
                                  load->moved_count);
@@ -117,8 +117,8 @@ sightline_status driver_frame(bench_driver *driver, const workload *load, frame_
     driver_prepare_moves(driver, load);
 
     uint64_t start = sl_now_ns();
-    sightline_status status = driver_hand_in_moves(driver, load);
-    cost->hand_in_ns = sl_now_ns() - start;
+    sightline_status status = driver_submit_moves(driver, load);
+    cost->submit_ns = sl_now_ns() - start;
     if (status == SIGHTLINE_OK) {
         status = sightline_world_step(driver->world);
     }

@@ -18,14 +18,14 @@ typedef struct bench_driver {
 /* Creates the world and queues the spawns. The driver must be closed even after a failure. */
 sightline_status driver_open(bench_driver *driver, const workload *load);
 
-/* Plays and times one frame: it hands in the workload's moves as one batch, steps the world, and
+/* Plays and times one frame: it submits the workload's moves as one batch, steps the world, and
  * fetches all deltas. */
 sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost);
 
 /* These are the parts of driver_frame, for a caller that steps the world itself. Preparing the
  * batch is the game's work, so it is not timed. Fetching adds the counts of deltas to `cost`. */
 void driver_prepare_moves(bench_driver *driver, const workload *load);
-sightline_status driver_hand_in_moves(const bench_driver *driver, const workload *load);
+sightline_status driver_submit_moves(const bench_driver *driver, const workload *load);
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
                                      frame_cost *cost);
 

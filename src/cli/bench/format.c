@@ -49,7 +49,7 @@ void print_scene(const bench_scene *scene)
 
 void print_phases(const frame_stats *stats)
 {
-    printf("hand in %.4f", frame_stats_mean(stats, stats->sum.hand_in_ns) / 1e6);
+    printf("submit %.4f", frame_stats_mean(stats, stats->sum.submit_ns) / 1e6);
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         printf(", %s %.4f", phase_name(phase),
                frame_stats_mean(stats, stats->sum.phase_ns[phase]) / 1e6);

@@ -17,7 +17,7 @@ static bool resize(uint64_t **samples, size_t capacity)
 static void add_cost(frame_cost *sum, const frame_cost *cost)
 {
     sum->ns += cost->ns;
-    sum->hand_in_ns += cost->hand_in_ns;
+    sum->submit_ns += cost->submit_ns;
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         sum->phase_ns[phase] += cost->phase_ns[phase];
     }
@@ -107,14 +107,14 @@ double frame_stats_serial_fraction(const frame_stats *stats)
     return ratio_or_zero(stats->sum.serial_ns, step_ns(stats));
 }
 
-double frame_stats_project(const frame_stats *stats, double hand_in_fraction, uint32_t cores)
+double frame_stats_project(const frame_stats *stats, double submit_fraction, uint32_t cores)
 {
     SL_ASSERT(cores > 0);
     double jobs =
         frame_stats_mean(stats, step_ns(stats)) - frame_stats_mean(stats, stats->sum.serial_ns);
-    double hand_in_jobs = hand_in_fraction * frame_stats_mean(stats, stats->sum.hand_in_ns);
-    double serial = frame_stats_mean(stats, stats->sum.ns) - jobs - hand_in_jobs;
-    return serial + hand_in_jobs / cores +
+    double submit_jobs = submit_fraction * frame_stats_mean(stats, stats->sum.submit_ns);
+    double serial = frame_stats_mean(stats, stats->sum.ns) - jobs - submit_jobs;
+    return serial + submit_jobs / cores +
            fmax(jobs / cores, frame_stats_mean(stats, stats->sum.longest_jobs_ns));
 }
 

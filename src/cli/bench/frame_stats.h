@@ -6,8 +6,8 @@
 #include <sightline/sightline.h>
 
 typedef struct frame_cost {
-    uint64_t ns;         /* This is the time of the whole frame. */
-    uint64_t hand_in_ns; /* This part of `ns` is spent handing in the moves. */
+    uint64_t ns;        /* This is the time of the whole frame. */
+    uint64_t submit_ns; /* This part of `ns` is spent submitting the moves. */
     uint64_t phase_ns[SIGHTLINE_PHASE_COUNT];
     uint64_t serial_ns, longest_jobs_ns; /* sightline_stats defines these two. */
     uint64_t moves;
@@ -41,9 +41,9 @@ double frame_stats_serial_fraction(const frame_stats *stats);
 
 /* Estimates the nanoseconds of the mean frame on `cores` cores. The frames must have run on one
  * thread with `time_jobs` set. The serial time stays as it is. The jobs' time is divided evenly,
- * but no loop ends before its longest job. `hand_in_fraction` is the part of handing in the moves
+ * but no loop ends before its longest job. `submit_fraction` is the part of submitting the moves
  * that runs as jobs. */
-double frame_stats_project(const frame_stats *stats, double hand_in_fraction, uint32_t cores);
+double frame_stats_project(const frame_stats *stats, double submit_fraction, uint32_t cores);
 
 void frame_stats_destroy(frame_stats *stats);
 

@@ -33,14 +33,14 @@ static bool option_parse_sight(const option_spec *self, const char *text, void *
 }
 
 static const option_spec axis_options[AXIS_COUNT] = {
-    {"units", "N", "how many (default 10000)", option_parse_integer,
+    {"units", "N", "the number of units (default 10000)", option_parse_integer,
      OPTION_MEMBER(bench_scene, units), 1, SIGHTLINE_MAX_ACTORS},
-    {"teams", "N", "that they are dealt out to (default 2)", option_parse_integer,
+    {"teams", "N", "the number of teams (default 2)", option_parse_integer,
      OPTION_MEMBER(bench_scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
-    {"sight", "R|LEAST-MOST", "in world units (default 12); whole ends give whole radii",
+    {"sight", "R|LEAST-MOST", "the radius (default 12); whole ends give whole radii",
      option_parse_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
-    {"moving", "PERCENT", "that step to another cell in each frame (default 100)",
-     option_parse_real, OPTION_MEMBER(bench_scene, moving), 0, 100},
+    {"moving", "PERCENT", "of the units change cell in each frame (default 100)", option_parse_real,
+     OPTION_MEMBER(bench_scene, moving), 0, 100},
     {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle",
      option_parse_choice, OPTION_MEMBER(bench_scene, layout), 0, 0},
     {"threads", "N", "the stepping thread included", option_parse_integer,
@@ -53,9 +53,9 @@ static const option_spec single_options[] = {
      OPTION_MEMBER(bench_plan, eye), 0, UINT16_MAX},
     {"tile", "N", "repeat the map N x N times (default 1)", option_parse_integer,
      OPTION_MEMBER(bench_plan, tile), 1, SIGHTLINE_MAX_SIDE},
-    {"frames", "N", "to time, after the first (default 100)", option_parse_integer,
+    {"frames", "N", "the frames to time, after the first (default 100)", option_parse_integer,
      OPTION_MEMBER(bench_plan, frames), 1, MAX_FRAMES},
-    {"seed", "N", "of the places and the moves (default 1)", option_parse_integer,
+    {"seed", "N", "the seed of the places and moves (default 1)", option_parse_integer,
      OPTION_MEMBER(bench_plan, seed), 0, INT64_MAX},
     {0}};
 

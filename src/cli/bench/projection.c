@@ -15,16 +15,16 @@ static void run_task_inline(void *context, void (*task)(void *argument), void *a
     *task_ns = before + (sl_now_ns() - start);
 }
 
-/* Plays one frame, to measure which fraction of handing in the moves runs as jobs of the
+/* Plays one frame, to measure which fraction of submitting the moves runs as jobs of the
  * pool. */
-static sightline_status measure_hand_in(bench_driver *driver, workload *load,
-                                        const uint64_t *task_ns, double *fraction)
+static sightline_status measure_submission(bench_driver *driver, workload *load,
+                                           const uint64_t *task_ns, double *fraction)
 {
     workload_advance(load);
     driver_prepare_moves(driver, load);
     uint64_t before = *task_ns;
     uint64_t start = sl_now_ns();
-    sightline_status status = driver_hand_in_moves(driver, load);
+    sightline_status status = driver_submit_moves(driver, load);
     *fraction = ratio_or_zero(*task_ns - before, sl_now_ns() - start);
     return status == SIGHTLINE_OK ? sightline_world_step(driver->world) : status;
 }
@@ -42,11 +42,11 @@ static sightline_status project(bench_driver *driver, workload *load, uint32_t f
     if (status == SIGHTLINE_OK) {
         status = driver_play(driver, load, frames, &stats);
     }
-    double hand_in_fraction = 0;
+    double submit_fraction = 0;
     if (status == SIGHTLINE_OK) {
-        status = measure_hand_in(driver, load, task_ns, &hand_in_fraction);
+        status = measure_submission(driver, load, task_ns, &submit_fraction);
     }
-    result->frame_ns = frame_stats_project(&stats, hand_in_fraction, result->cores);
+    result->frame_ns = frame_stats_project(&stats, submit_fraction, result->cores);
     frame_stats_destroy(&warm_up);
     frame_stats_destroy(&stats);
     return status;

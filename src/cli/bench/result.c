@@ -150,7 +150,7 @@ static int put_times(json_t *object, bench_result *result)
     failed |= put_real(object, "serial_share", frame_stats_serial_fraction(stats));
 
     json_t *phases = json_object();
-    failed |= put_real(phases, "hand_in", mean_ms(result, stats->sum.hand_in_ns));
+    failed |= put_real(phases, "hand_in", mean_ms(result, stats->sum.submit_ns));
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         failed |= put_real(phases, phase_name(phase), mean_ms(result, stats->sum.phase_ns[phase]));
     }

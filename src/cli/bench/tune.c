@@ -35,7 +35,7 @@ typedef struct tune_command {
 static const option_spec tune_options[] = {
     {"rounds", "N", "times to play each trial, in turn with the others (default 3)",
      option_parse_integer, OPTION_MEMBER(tune_command, rounds), 1, MAX_ROUNDS},
-    {"frames", "N", "to time, after the first (default: all of the file)", option_parse_integer,
+    {"frames", "N", "the frames to time, after the first (default: all)", option_parse_integer,
      OPTION_MEMBER(tune_command, max_frames), 1, MAX_FRAMES},
     {0}};
 

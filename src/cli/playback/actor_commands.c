@@ -104,7 +104,7 @@ static bool set_attached_source(game_state *game, id_entry *actor, uint32_t sens
 static bool set_attached_sources(game_state *game, id_entry *actor, const actor_values *values,
                                  cli_error *error)
 {
-    for (uint64_t rest = values->given >> KEY_RANGE; rest != 0; rest &= rest - 1) {
+    for (uint64_t rest = values->given >> KEY_FIRST_SENSE; rest != 0; rest &= rest - 1) {
         uint32_t sense = sl_lowest_bit(rest);
         if (!set_attached_source(game, actor, sense, values->ranges[sense], error)) {
             return false;
@@ -182,7 +182,7 @@ static bool change_actor(game_state *game, id_entry *actor, actor_values *values
     if (values->given & POSITION_KEYS) {
         stop_walk(game, actor);
     }
-    uint32_t fields = actor_values_set_mask(values);
+    uint32_t fields = actor_values_field_mask(values);
     return (fields == 0 ||
             check_status(sightline_actor_set(game->world, actor->actor, &values->options, fields),
                          "change the actor", error)) &&

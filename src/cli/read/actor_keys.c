@@ -35,10 +35,11 @@ static const option_spec key_table[] = {
     {"passenger", NULL, NULL, option_parse_bool, ACTOR_MEMBER(passenger), 0, 0},
     {0}};
 
-_Static_assert(COUNT_OF(key_table) == KEY_RANGE + 1, "each key before KEY_RANGE has an entry");
+_Static_assert(COUNT_OF(key_table) == KEY_FIRST_SENSE + 1,
+               "each key before KEY_FIRST_SENSE has an entry");
 _Static_assert((int)KEY_COUNT <= MAX_TABLE_OPTIONS, "the keys fit a mask of options");
 
-static const uint32_t set_bit_of_key[KEY_RANGE] = {
+static const uint32_t set_bit_of_key[KEY_FIRST_SENSE] = {
     SIGHTLINE_SET_TEAM,           SIGHTLINE_SET_POSITION,    SIGHTLINE_SET_POSITION,
     SIGHTLINE_SET_SIGHT,          SIGHTLINE_SET_INNER_SIGHT, SIGHTLINE_SET_EYE,
     SIGHTLINE_SET_FACING,         SIGHTLINE_SET_CONE,        SIGHTLINE_SET_SIZE,
@@ -127,13 +128,13 @@ int actor_key_find(const known_names *names, const char *name)
         return key;
     }
     int sense = known_names_find_sense(names, name);
-    return sense >= 0 ? KEY_RANGE + sense : -1;
+    return sense >= 0 ? KEY_FIRST_SENSE + sense : -1;
 }
 
 const char *actor_key_name(const known_names *names, int key)
 {
     SL_ASSERT(key >= 0 && key < KEY_COUNT);
-    return key < KEY_RANGE ? key_table[key].name : names->senses[key - KEY_RANGE];
+    return key < KEY_FIRST_SENSE ? key_table[key].name : names->senses[key - KEY_FIRST_SENSE];
 }
 
 bool actor_values_set(actor_values *values, int key, const char *text, const known_names *names,
@@ -141,9 +142,9 @@ bool actor_values_set(actor_values *values, int key, const char *text, const kno
 {
     SL_ASSERT(key >= 0 && key < KEY_COUNT);
     values->given |= OPTION_BIT(key);
-    if (key >= KEY_RANGE) {
-        return option_parse_distance(&key_table[KEY_SIGHT], text, &values->ranges[key - KEY_RANGE],
-                                     error);
+    if (key >= KEY_FIRST_SENSE) {
+        return option_parse_distance(&key_table[KEY_SIGHT], text,
+                                     &values->ranges[key - KEY_FIRST_SENSE], error);
     }
     if (key == KEY_SIZE) {
         extent size = {1, 1};
@@ -161,10 +162,10 @@ bool actor_values_set(actor_values *values, int key, const char *text, const kno
     return option_set(&key_table[key], text, &values->options, error);
 }
 
-uint32_t actor_values_set_mask(const actor_values *values)
+uint32_t actor_values_field_mask(const actor_values *values)
 {
     uint32_t mask = 0;
-    for (uint64_t remaining = values->given & (OPTION_BIT(KEY_RANGE) - 1); remaining != 0;
+    for (uint64_t remaining = values->given & (OPTION_BIT(KEY_FIRST_SENSE) - 1); remaining != 0;
          remaining &= remaining - 1) {
         mask |= set_bit_of_key[sl_lowest_bit(remaining)];
     }

@@ -58,10 +58,10 @@ typedef enum actor_key {
     KEY_GHOST,
     KEY_ALWAYS_VISIBLE,
     KEY_PASSENGER,
-    /* The name of each sense is also a key, numbered KEY_RANGE + sense. For example, radar=30
+    /* The name of each sense is also a key, numbered KEY_FIRST_SENSE + sense. For example, radar=30
      * attaches a radar source of that radius to the actor. */
-    KEY_RANGE,
-    KEY_COUNT = KEY_RANGE + SIGHTLINE_MAX_SENSES
+    KEY_FIRST_SENSE,
+    KEY_COUNT = KEY_FIRST_SENSE + SIGHTLINE_MAX_SENSES
 } actor_key;
 
 #define POSITION_KEYS (OPTION_BIT(KEY_X) | OPTION_BIT(KEY_Y))
@@ -83,6 +83,6 @@ bool actor_values_set(actor_values *values, int key, const char *text, const kno
                       cli_error *error);
 
 /* Returns the SIGHTLINE_SET_ bits for the keys that were given. */
-uint32_t actor_values_set_mask(const actor_values *values);
+uint32_t actor_values_field_mask(const actor_values *values);
 
 #endif

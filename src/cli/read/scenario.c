@@ -158,7 +158,8 @@ read_result scenario_next(scenario_reader *reader, input_command *command, cli_e
         *command = reader->first_action;
         return READ_OK;
     }
-    /* A response or a budget on the command line also overrides each later `pairs` line. */
+    /* --response and --pair-budget, which set the matrix's refresh rate, also override each later
+     * `pairs` line. */
     read_result result;
     do {
         result = read_command(reader, command, error);

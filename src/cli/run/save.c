@@ -34,8 +34,8 @@ static bool write_world(sightline_world *world, const char *attachment, size_t a
 bool save_game(const game_state *game, FILE *out, cli_error *error)
 {
     if (game->unplayed_line != 0) {
-        error_bad_input(error, "no step follows, so a save would lose the lines from here on; "
-                               "end with step or refresh");
+        error_bad_input(error, "no step follows, so the commands from this line on would not be "
+                               "saved; end with step or refresh");
         return error_add_location(error, game->name, game->unplayed_line);
     }
     char *attachment = NULL;

@@ -5,13 +5,14 @@
 
 enum { TILE_BLOCK_ROWS = SL_TILE_SIDE / SL_BLOCK_ROWS };
 
-/* Resolving one redrawn tile costs about this much, in the units of sl_footprints_weight. */
-enum { TILE_WEIGHT = 320 };
+/* Resolving one redrawn tile costs about this much, in the units of sl_redraw_cost. */
+enum { TILE_REDRAW_COST = 320 };
 
 /* Redraw mode must last about MIN_REDRAW_STEPS to repay the full count that ends it. */
 enum { MIN_REDRAW_STEPS = 3, MAX_BACKOFF_STEPS = 30 };
 
-/* These thresholds are the weight of the dirty footprints, in percent of the weight of all. */
+/* These thresholds are the redraw cost of the dirty footprints, in percent of the redraw cost of
+ * all. */
 enum { START_REDRAW_PERCENT = 45, STOP_REDRAW_PERCENT = 33 };
 
 /* Redrawing a footprint costs about a third of counting its change. But a redraw takes all
@@ -23,9 +24,9 @@ sl_stamp_mode sl_choose_stamp_mode(sl_redraw_strategy *strategy, const sl_stamp_
     const sl_dirty_cost *cost = &ctx->dirty->cost;
     bool redrawing = ctx->counters->redraw_mode;
     uint64_t percent = redrawing ? STOP_REDRAW_PERCENT : START_REDRAW_PERCENT;
-    uint64_t weight = sl_footprints_weight(cost->count, cost->reach);
-    if (weight >= TILE_WEIGHT * sl_counters_max_tiles(ctx->counters) &&
-        100 * weight >= percent * (ctx->store->weight + cost->weight_gained)) {
+    uint64_t dirty_cost = sl_redraw_cost(cost->count, cost->reach);
+    if (dirty_cost >= TILE_REDRAW_COST * sl_counters_max_tiles(ctx->counters) &&
+        100 * dirty_cost >= percent * (ctx->store->redraw_cost + cost->redraw_cost_delta)) {
         strategy->busy_steps += strategy->busy_steps < UINT32_MAX;
         return redrawing || strategy->busy_steps > 1 + strategy->backoff_steps ? SL_REDRAW_ALL
                                                                                : SL_COUNT_CHANGES;

@@ -192,7 +192,7 @@ static uint32_t worker_count_for(const sl_footprints *store, const sl_dirty_cost
     uint64_t work =
         (uint64_t)cost->count * FIXED_WORK + cost->reach * (terrain ? TERRAIN_FACTOR : 1);
     if (mode == SL_COUNT_ALL) {
-        return sl_workers_for(dispatcher, work + store->weight / 2, WORK_PER_JOB);
+        return sl_workers_for(dispatcher, work + store->redraw_cost / 2, WORK_PER_JOB);
     }
     return sl_min_u32(sl_workers_for(dispatcher, work, WORK_PER_JOB), cost->count);
 }
@@ -225,7 +225,7 @@ static sightline_status list_footprints(const sl_stamp_ctx *ctx, sl_dispatcher *
     if (worker_count > 1 || dirty->cost.count >= MIN_SORTED + dirty->bins.count / 4) {
         return sl_dirty_sort(dirty, ctx->store, dispatcher);
     }
-    sl_dirty_list_unsorted(dirty, ctx->store->actors);
+    sl_dirty_list_by_slot(dirty, ctx->store->actors);
     return SIGHTLINE_OK;
 }
 
