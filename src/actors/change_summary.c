@@ -11,7 +11,7 @@ static bool visibility_inputs_differ(const sl_actor_state *a, const sl_actor_sta
             (a->kinds ^ b->kinds)) != 0;
 }
 
-/* Summarizes a change of any kind, and returns whether teams may know the actor differently. */
+/* Summarizes a change of any kind, and returns whether the actor's visibility may have changed. */
 static bool summarize_general(const sl_actor_state *now, const sl_actor_state *next, sl_page *page,
                               sl_change_summary *summary)
 {
@@ -71,7 +71,7 @@ SL_NOINLINE static sl_bucket_move *summarize_fast_moves(sl_actors *actors, uint3
     return cursor;
 }
 
-void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
+void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *visibility_dirty,
                        sl_bucket_move *bucket_moves, sl_change_summary *total,
                        sl_page_changes *changes)
 {
@@ -100,8 +100,8 @@ void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
             *cursor = (sl_bucket_move){slot, sl_bucket_key_of(now), sl_bucket_key_of(next)};
             cursor += cursor->from != cursor->to;
         }
-        altered[word] |= changed;
-        summary.altered_actors += sl_count_bits(changed);
+        visibility_dirty[word] |= changed;
+        summary.visibility_dirty_count += sl_count_bits(changed);
         summary.dirty_slots += sl_count_bits(actors->dirty[word]);
     }
     summary.bucket_moves = (uint32_t)(cursor - &bucket_moves[(size_t)page * SL_PAGE_SLOTS]);
@@ -113,7 +113,7 @@ void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
 void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *part)
 {
     total->dirty_slots += part->dirty_slots;
-    total->altered_actors += part->altered_actors;
+    total->visibility_dirty_count += part->visibility_dirty_count;
     total->bucket_moves += part->bucket_moves;
     total->actors_gained += part->actors_gained;
     total->sources_gained += part->sources_gained;

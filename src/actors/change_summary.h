@@ -9,7 +9,7 @@
 
 typedef struct sl_change_summary {
     uint32_t dirty_slots;
-    uint32_t altered_actors; /* Teams may know these actors differently than in the last frame. */
+    uint32_t visibility_dirty_count; /* The visibility of this many actors may have changed. */
     uint32_t bucket_moves;
     int32_t actors_gained, sources_gained; /* These are spawns less removals. */
     bool blockers_changed;
@@ -36,10 +36,10 @@ static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_s
 }
 
 /* Adds one dirty page to `total`, and updates its hot records. It writes the page's bucket moves
- * from the index of the page's first slot on. In the bitset `altered`, it adds the actors that
- * teams may know differently, which a move within one cell does not cause. Jobs may run different
- * pages at once. */
-void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *altered,
+ * from the index of the page's first slot on. In the bitset `visibility_dirty`, it adds the actors
+ * whose visibility may have changed, which a move within one cell does not cause. Jobs may run
+ * different pages at once. */
+void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *visibility_dirty,
                        sl_bucket_move *bucket_moves, sl_change_summary *total,
                        sl_page_changes *changes);
 

@@ -1,6 +1,6 @@
-/* A block of memory that is allocated on first use, by whichever thread needs it first, without a
- * lock. `place` is always the address of the object pointer that holds the block. The pointer
- * starts as NULL, and its owner releases the block with sl_release. */
+/* These functions allocate a block of memory on first use, on whichever thread needs it first,
+ * without a lock. `place` is always the address of the object pointer that holds the block. The
+ * pointer starts as NULL, and its owner releases the block with sl_release. */
 #ifndef SL_BASE_LAZY_H
 #define SL_BASE_LAZY_H
 

@@ -2,7 +2,7 @@
  *
  * A job is a range of `grain` consecutive indices, and a loop uses no more threads than it has
  * jobs. So the grain decides whether a loop is worth splitting: a loop of one job runs on its
- * caller and wakes nobody. A thread should get about 20 microseconds of work to repay its waking
+ * caller and wakes nobody. A thread should get about 20 microseconds of work to amortize its waking
  * and its cold cache, and each caller's *_PER_JOB constant is that much of its own work. Grains
  * come from counts and never from a clock, so that a step allocates the same memory in every run.
  */

@@ -56,7 +56,7 @@ static sightline_status merge(sightline_world *world)
                               .commands = world->taken.team_commands.items,
                               .command_count = world->taken.team_commands.count,
                               .frames = world->step.frames,
-                              .marked_count = world->step.changes.altered_actors};
+                              .marked_count = world->step.changes.visibility_dirty_count};
     return sl_fog_merge(&world->fog, &world->dispatcher, &inputs);
 }
 

@@ -101,7 +101,7 @@ static void each_rule_that_shows_is_named(void **state)
     assert_seen("set 7 x=30\nreveal team=0 x=30 y=5 radius=2 frames=1", "footprint of a reveal");
     assert_seen("set 7 x=30\nreveal team=0 actor=7 frames=1", "revealed to the team for a time");
     assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=30\nstep 2",
-                "hide delay holds it: it was last in sight in frame 2");
+                "hide delay keeps it visible: it was last in sight in frame 2");
     assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=30\nstep 3\nreveal team=0 actor=7 frames=1",
                 "revealed to the team for a time");
 }

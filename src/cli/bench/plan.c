@@ -39,7 +39,7 @@ static const option_spec axis_options[AXIS_COUNT] = {
      OPTION_MEMBER(bench_scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
     {"sight", "R|LEAST-MOST", "the radius (default 12); whole ends give whole radii",
      option_parse_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
-    {"moving", "PERCENT", "of the units change cell in each frame (default 100)", option_parse_real,
+    {"moving", "PERCENT", "the units that change cell each frame (default 100)", option_parse_real,
      OPTION_MEMBER(bench_scene, moving), 0, 100},
     {"layout", "scattered|battle", "over the whole map, or two to a cell in its middle",
      option_parse_choice, OPTION_MEMBER(bench_scene, layout), 0, 0},

@@ -116,14 +116,14 @@ static bool set_attached_sources(game_state *game, id_entry *actor, const actor_
 /* Ends the actor's walk, if it has one. The last walk of the array takes its place. */
 static void stop_walk(game_state *game, id_entry *actor)
 {
-    if (actor->walk_number == 0) {
+    if (actor->scripted_move_number == 0) {
         return;
     }
-    SL_ASSERT(game->walks[actor->walk_number - 1].actor == actor);
+    SL_ASSERT(game->walks[actor->scripted_move_number - 1].actor == actor);
     walk *last = &game->walks[--game->walk_count];
-    game->walks[actor->walk_number - 1] = *last;
-    last->actor->walk_number = actor->walk_number;
-    actor->walk_number = 0;
+    game->walks[actor->scripted_move_number - 1] = *last;
+    last->actor->scripted_move_number = actor->scripted_move_number;
+    actor->scripted_move_number = 0;
 }
 
 static bool check_required_keys(const game_state *game, const input_command *spawn,

@@ -283,8 +283,8 @@ static bool read_walks(sl_reader *in, game_state *game)
         move.frames_done = (uint32_t)sl_read_number(in, MAX_STEPS_PER_LINE);
         move.start = read_point(in);
         move.displacement = read_point(in);
-        bool valid =
-            move.actor->alive && move.actor->walk_number == 0 && move.frames_done < move.frames;
+        bool valid = move.actor->alive && move.actor->scripted_move_number == 0 &&
+                     move.frames_done < move.frames;
         if (sl_reader_require(in, valid) && !game_add_walk(game, move)) {
             return false;
         }

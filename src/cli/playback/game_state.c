@@ -30,7 +30,7 @@ uint64_t game_bytes_read(const game_state *game)
 
 bool game_add_walk(game_state *game, walk added)
 {
-    SL_ASSERT(added.actor->alive && added.actor->walk_number == 0);
+    SL_ASSERT(added.actor->alive && added.actor->scripted_move_number == 0);
     SL_ASSERT(added.frames_done < added.frames);
     walk *walks =
         array_reserve(game->walks, &game->walk_capacity, game->walk_count + 1, sizeof *walks);
@@ -39,7 +39,7 @@ bool game_add_walk(game_state *game, walk added)
     }
     game->walks = walks;
     walks[game->walk_count++] = added;
-    added.actor->walk_number = (uint32_t)game->walk_count;
+    added.actor->scripted_move_number = (uint32_t)game->walk_count;
     return true;
 }
 

@@ -36,8 +36,8 @@ typedef struct id_entry {
     uint64_t listed_step;  /* This is the last step, from 1, in which a trace had a row for it. */
     struct id_entry *next; /* This links the map's `removed` list or its `free_list`. */
     uint32_t index;        /* This is the entry's index in `entries`. */
-    uint32_t walk_number;  /* This is 1 + the index of the actor's walk, or 0 if it has none. */
-    uint32_t references;   /* Each ghost is one reference, and the `removed` list is another. */
+    uint32_t scripted_move_number; /* This is 1 + the index of its `walk` command, or 0. */
+    uint32_t references; /* Each ghost is one reference, and the `removed` list is another. */
     bool alive;
 } id_entry;
 

@@ -86,7 +86,8 @@ bool csv_reader_split_line(csv_reader *reader, char delimiter, cli_error *error)
     csv_set_delim(&reader->parser, (unsigned char)delimiter);
     begin_row(reader);
     bool ok = feed_line_to_libcsv(reader, error);
-    /* The line may be a title with an unclosed quote, so the parser's state is reset. */
+    /* The line may be free text above the header, with an unclosed quote, so the parser's state is
+     * reset. */
     (void)csv_fini(&reader->parser, NULL, NULL, NULL);
     return ok && check_column_limit(reader, error);
 }

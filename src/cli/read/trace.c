@@ -17,9 +17,9 @@ static const option_spec flag_table[] = {
      option_parse_column, OPTION_MEMBER(trace_options, columns), 0, 0},
     {"neutral", "TEAM", "the team that stands for no team", option_parse_text,
      OPTION_MEMBER(trace_options, neutral), 0, 0},
-    {"sight", "UNITS", "of units whose first row gives none (default 0)", option_parse_distance,
-     OPTION_MEMBER(trace_options, defaults.sight), 0, 0},
-    {"eye", "N", "of units whose first row gives none (default 1)", option_parse_integer,
+    {"sight", "UNITS", "the radius where a unit's first row has none (default 0)",
+     option_parse_distance, OPTION_MEMBER(trace_options, defaults.sight), 0, 0},
+    {"eye", "N", "the eye where a unit's first row has none (default 1)", option_parse_integer,
      OPTION_MEMBER(trace_options, defaults.eye), 0, UINT16_MAX},
     {"snapshots", NULL, "each frame lists every living unit", option_parse_bool,
      OPTION_MEMBER(trace_options, snapshots), 0, 0},
@@ -200,7 +200,8 @@ static bool parse_team(trace_reader *reader, char *text, uint32_t *team, cli_err
     return true;
 }
 
-/* R and databases write NA or NULL for an empty cell. The first test only saves time. */
+/* For an empty cell, the R language writes NA and databases write NULL. The test of the first
+ * letter avoids most string comparisons. */
 static bool is_null_marker(const char *text)
 {
     return (*text == 'N' || *text == 'n') &&
@@ -233,7 +234,7 @@ static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_e
 }
 
 /* Turns the current row into a command. It returns READ_END for a row that has a frame but no unit,
- * since such a row only makes its frame exist. */
+ * since such a row only declares a frame without updates. */
 static read_result parse_unit_row(trace_reader *reader, input_command *command, cli_error *error)
 {
     const char *event = cell_text(reader, COLUMN_EVENT);

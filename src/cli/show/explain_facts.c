@@ -21,8 +21,8 @@ bool gets_sight_from(const target_facts *facts, uint32_t other)
     return other != SIGHTLINE_TEAM_NONE && !game_is_enemy(facts->game, facts->team, other);
 }
 
-/* The obstacles up to SIGHTLINE_OBSTACLE_RANGE mean that the viewer cannot reach the cell at
- * all. */
+/* The obstacles after NONE, up to and including RANGE, mean that the viewer cannot reach the cell
+ * at all. */
 static bool in_range(sightline_obstacle obstacle)
 {
     return obstacle == SIGHTLINE_OBSTACLE_NONE || obstacle > SIGHTLINE_OBSTACLE_RANGE;

@@ -79,9 +79,9 @@ static void print_why_out_of_sight(const target_facts *facts)
     }
 }
 
-/* Returns whether a sense that comes with sight applies to the target. The facts cannot always tell
- * whether such a sense covers it. */
-static bool has_unknown_sense(const target_facts *facts)
+/* Returns whether a sense that uses each actor's sight radius applies to the target. The facts
+ * cannot always tell whether such a sense covers it. */
+static bool has_sight_radius_sense(const target_facts *facts)
 {
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sightline_sense *rules = &facts->game->settings.world.senses[sense];
@@ -93,17 +93,17 @@ static bool has_unknown_sense(const target_facts *facts)
 }
 
 /* Says why a target that is out of sight is still visible. */
-static void print_hold(const target_facts *facts, const target_history *history)
+static void print_why_still_visible(const target_facts *facts, const target_history *history)
 {
     if (history->was_in_sight &&
         sightline_world_frame(facts->game->world) <= history->delayed_until) {
-        printf("But its hide delay holds it: it was last in sight in frame %" PRId64 ".\n",
+        printf("But its hide delay keeps it visible: it was last in sight in frame %" PRId64 ".\n",
                history->last_in_sight);
-    } else if (has_unknown_sense(facts)) {
-        printf("But it was revealed to the team for a time, or a sense that comes with sight "
-               "finds it.\n");
+    } else if (has_sight_radius_sense(facts)) {
+        printf(
+            "But it was revealed to the team for a time, or a sense with with-sight=1 finds it.\n");
     } else {
-        printf("But it was revealed to the team for a time, which holds it.\n");
+        printf("But it was revealed to the team for a time, which keeps it visible.\n");
     }
 }
 
@@ -158,7 +158,7 @@ static bool same_cell(sightline_cell a, sightline_cell b)
     return a.x == b.x && a.y == b.y;
 }
 
-/* Finds and names the actor that occupies the cell where the line ends. */
+/* Finds and names the actor that occupies the cell that blocks the line. */
 static void print_blocker(const target_facts *facts, const viewer_line *entry)
 {
     const game_state *game = facts->game;
@@ -262,10 +262,10 @@ static void print_viewers(const target_facts *facts, const viewer_line *viewers,
     print_out_of_range(facts, viewers + in_range, count - in_range);
 }
 
-/* Finds the carrier of a sense: among the actors whose senses the team has, the one whose radius
- * comes closest to reaching the target. Returns that radius in cells, or 0 if no actor has the
- * sense. */
-static double find_carrier(const target_facts *facts, uint32_t sense, viewer_line *best)
+/* Finds the actor that provides a sense: among the actors whose senses the team has, the one whose
+ * radius comes closest to reaching the target. Returns that radius in cells, or 0 if no actor has
+ * the sense. */
+static double find_provider(const target_facts *facts, uint32_t sense, viewer_line *best)
 {
     const game_state *game = facts->game;
     double best_radius = 0;
@@ -289,28 +289,29 @@ static double find_carrier(const target_facts *facts, uint32_t sense, viewer_lin
     return best_radius;
 }
 
-/* Prints what blocks the carrier's line, if the sense uses the world's model and so is blocked as
+/* Prints what blocks the provider's line, if the sense uses the world's model and so is blocked as
  * sight is. */
-static void print_sense_obstacle(const target_facts *facts, uint32_t sense, viewer_line carrier)
+static void print_sense_obstacle(const target_facts *facts, uint32_t sense, viewer_line provider)
 {
     const sightline_world_options *rules = &facts->game->settings.world;
-    sightline_point target_centre = {(carrier.target_cell.x + 0.5) * rules->cell_size,
-                                     (carrier.target_cell.y + 0.5) * rules->cell_size};
+    sightline_point target_centre = {(provider.target_cell.x + 0.5) * rules->cell_size,
+                                     (provider.target_cell.y + 0.5) * rules->cell_size};
     if (rules->senses[sense].model == SIGHTLINE_MODEL_OF_WORLD &&
-        rules->senses[sense].coarseness == 0 && !carrier.viewer.flying && !carrier.viewer.blocks &&
-        sightline_line_between(facts->game->world, carrier.viewer.position, carrier.viewer.eye,
-                               target_centre, &carrier.line) == SIGHTLINE_OK &&
-        carrier.line.obstacle != SIGHTLINE_OBSTACLE_NONE) {
+        rules->senses[sense].coarseness == 0 && !provider.viewer.flying &&
+        !provider.viewer.blocks &&
+        sightline_line_between(facts->game->world, provider.viewer.position, provider.viewer.eye,
+                               target_centre, &provider.line) == SIGHTLINE_OK &&
+        provider.line.obstacle != SIGHTLINE_OBSTACLE_NONE) {
         printf(": ");
-        print_obstacle(facts, &carrier);
+        print_obstacle(facts, &provider);
     }
 }
 
 static void print_sense(const target_facts *facts, uint32_t sense)
 {
     bool covers = facts->covering_senses >> sense & 1;
-    viewer_line carrier = {0};
-    double radius = find_carrier(facts, sense, &carrier);
+    viewer_line provider = {0};
+    double radius = find_provider(facts, sense, &provider);
     if (!covers && radius == 0) {
         return;
     }
@@ -318,11 +319,11 @@ static void print_sense(const target_facts *facts, uint32_t sense)
            covers ? "reaches it" : "does not reach it");
     if (radius > 0) {
         printf("; ");
-        print_viewer_position(facts, &carrier);
+        print_viewer_position(facts, &provider);
         printf(", has radius %.1f", radius);
     }
-    if (!covers && carrier.distance <= radius) {
-        print_sense_obstacle(facts, sense, carrier);
+    if (!covers && provider.distance <= radius) {
+        print_sense_obstacle(facts, sense, provider);
     }
     printf(".\n");
 }
@@ -361,7 +362,7 @@ bool print_explanation(const target_facts *facts, const target_history *history,
     } else {
         print_why_out_of_sight(facts);
         if (facts->visible) {
-            print_hold(facts, history);
+            print_why_still_visible(facts, history);
         } else {
             print_what_is_known(facts, history);
         }

@@ -9,7 +9,7 @@ typedef struct target_history {
     bool was_visible;
     bool was_in_sight; /* This is tracked only while the target has a hide delay. */
     int64_t last_visible, last_in_sight; /* These are frame numbers as the file has them. */
-    uint64_t delayed_until; /* The hide delay holds the target until this frame of the world. */
+    uint64_t delayed_until;              /* The hide delay ends in this frame of the world. */
 } target_history;
 
 /* Prints whether the team sees the target, the rule that decides it, and what stops each viewer. */

@@ -67,7 +67,7 @@ static const option_spec flags[] = {
      OPTION_MEMBER(stress_run, seconds), 1, INT32_MAX},
     {"games", "N", "stop after this many; alone, it lifts the limit of time", option_parse_integer,
      OPTION_MEMBER(stress_run, games), 1, INT64_MAX},
-    {"seed", "S", "of the first game; the next has S + 1 (default 0)", option_parse_integer,
+    {"seed", "S", "the first game's seed; the next is S + 1 (default 0)", option_parse_integer,
      OPTION_MEMBER(stress_run, seed), 0, INT64_MAX},
     {"scenario", "FILE", "where a game with a fault goes (default stress-SEED.scenario)",
      option_parse_text, OPTION_MEMBER(stress_run, scenario), 0, 0},

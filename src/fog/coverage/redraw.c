@@ -8,7 +8,8 @@ enum { TILE_BLOCK_ROWS = SL_TILE_SIDE / SL_BLOCK_ROWS };
 /* Resolving one redrawn tile costs about this much, in the units of sl_redraw_cost. */
 enum { TILE_REDRAW_COST = 320 };
 
-/* Redraw mode must last about MIN_REDRAW_STEPS to repay the full count that ends it. */
+/* Redraw mode must last about MIN_REDRAW_STEPS to amortize the recount of all footprints that ends
+ * it. */
 enum { MIN_REDRAW_STEPS = 3, MAX_BACKOFF_STEPS = 30 };
 
 /* These thresholds are the redraw cost of the dirty footprints, in percent of the redraw cost of
@@ -32,10 +33,11 @@ sl_stamp_mode sl_choose_stamp_mode(sl_redraw_strategy *strategy, const sl_stamp_
                                                                                : SL_COUNT_CHANGES;
     }
     if (redrawing) {
-        bool repaid = strategy->busy_steps > strategy->backoff_steps + MIN_REDRAW_STEPS;
+        bool amortized = strategy->busy_steps > strategy->backoff_steps + MIN_REDRAW_STEPS;
         strategy->backoff_steps =
-            repaid ? 0
-                   : sl_min_u32(2 * strategy->backoff_steps + MIN_REDRAW_STEPS, MAX_BACKOFF_STEPS);
+            amortized
+                ? 0
+                : sl_min_u32(2 * strategy->backoff_steps + MIN_REDRAW_STEPS, MAX_BACKOFF_STEPS);
     }
     strategy->busy_steps = 0;
     return redrawing ? SL_COUNT_ALL : SL_COUNT_CHANGES;

@@ -1,6 +1,7 @@
-/* Redraw mode, which replaces counting while about half of all footprints or more change in every
- * frame. Each step ORs all footprints into one plane of the tiles, and resolving empties that plane
- * again. A failed step is also rolled back by a redraw, because a redraw needs no new plane group.
+/* Redraw mode replaces the cells' counters while about half of all footprints or more change in
+ * every frame. Each step ORs all footprints into one plane of the tiles, and resolve.h turns that
+ * plane into covered cells and empties it. A failed step is also rolled back by a redraw, because a
+ * redraw allocates no bit planes for counters.
  *
  * A worker draws the footprints of the viewers in one tile on a canvas that it owns. The canvas has
  * a margin, so no footprint is clipped. The worker then flushes the canvas into the tiles. */

@@ -1,4 +1,4 @@
-/* The general way to a footprint, for any radius. For each quadrant (quadrant.h) it folds the
+/* This kernel computes a footprint of any radius. For each quadrant (quadrant.h) it folds the
  * blockers, casts their shadows, removes what the ground hides, adds the lit wall faces, and
  * unfolds the result into a plane of the whole window. */
 #ifndef SL_FOV_KERNELS_BY_QUADRANT_H
@@ -154,8 +154,8 @@ SL_NOINLINE static void sl_shadowcast_quadrants(const sl_r32_masks *tables, cons
         *(sl_vec_i32 *)(half_widths + y) = sl_disc_half_widths(window->reach, sl_vec_iota(y));
     }
     if (!use_masks) {
-        /* The sweep shrinks a quadrant to the part that its gaps reach, so the rest must be zero
-         * already. */
+        /* The sweep shrinks a quadrant to the part that is not wholly in shadow, so the rest must
+         * be zero already. */
         memset(sl_plane_word(seen, -radius - 1, 0) - seen.stride / 2, 0,
                ((size_t)radius / 32 + 1) * 2 * (size_t)seen.stride * sizeof(uint32_t));
     }

@@ -12,7 +12,7 @@
 #include "terrain/map.h"
 
 /* When this many nibbles of the first band have casters, so much of the later bands is hidden that
- * sl_cull_casters repays its cost. */
+ * sl_cull_casters saves more than it costs. */
 enum { SL_DENSE_BAND_NIBBLES = 20 };
 
 typedef struct sl_band_quadrant {

@@ -32,8 +32,9 @@ SL_INLINE sl_vec_u32 sl_r7_fold(sl_plane plane)
     return sl_r7_mirror_west((rows & 0x00FF00FF) | (rows << 1 & 0xFF00FF00));
 }
 
-/* Returns the union of the shadows that `of_row` gives for `cells`. The last row hides nothing in
- * range. The function is not inlined, because gcc would then extract each byte from a register. */
+/* Returns the union of the shadows that `of_row` gives for `cells`. The loop skips row 7, whose
+ * blockers hide no cell in range. The function is not inlined, because gcc would then extract each
+ * byte from a register. */
 SL_NOINLINE static sl_vec_u32 sl_r7_shadow(const uint64_t (*of_row)[256], const sl_vec_u32 *cells)
 {
     const uint8_t *sets = (const uint8_t *)cells;
@@ -59,6 +60,7 @@ SL_NOINLINE static sl_vec_u32 sl_r7_shadow(const uint64_t (*of_row)[256], const 
 SL_INLINE sl_vec_u32 sl_r7_cast(const sl_r7_tables *tables, sl_vec_u32 opaque)
 {
     const sl_vec_u32 zero = {0};
+    /* This mask selects the corner between the viewer's cell and (1, 1), in each quadrant. */
     const sl_vec_u32 viewer_corner = {0, 0x02020202};
     sl_vec_u32 previous_row = sl_vec_shift_in(zero, opaque);
     sl_vec_u32 previous_diagonal = sl_r7_shift_x(previous_row);

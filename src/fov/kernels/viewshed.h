@@ -1,5 +1,6 @@
-/* The exact R3 viewshed in floating point: the cells that the ground hides, with one octant in each
- * element of a vector.
+/* This kernel finds the cells that the ground hides, exactly as Franklin's R3 viewshed algorithm
+ * does with one line for each cell. It works in floating point, with one octant in each element of
+ * a vector.
  *
  * In an octant, column k is the cells k steps along the major axis, and the target (n, m) lies in
  * the direction m / n. The slope of a point is its height above the eye, divided by its column. The
@@ -38,8 +39,8 @@ typedef struct sl_viewshed {
     sl_sector *sectors; /* There are `extent` sectors, and one more that starts at the diagonal. */
     const uint16_t *heights;
     uint8_t *occluded;
-    /* In element 0, these are the folded cells from one column to the next, and from one cell of a
-     * column to the next. */
+    /* These strides, in cells, step to the next column and to the next cell of a column, for the
+     * octant in element 0 of a vector. */
     size_t major_stride, minor_stride;
     int32_t eye_level, target_height, extent;
 } sl_viewshed;
@@ -59,8 +60,8 @@ SL_INLINE sl_vec_i32 sl_height_above_eye(const sl_viewshed *viewshed, size_t cel
            viewshed->eye_level;
 }
 
-/* Applies the rule in integers, whose sums stay below 2^29. Returns those bits of `undecided` in
- * whose octants the target (n, m) is hidden. */
+/* Tests the line of sight exactly, in integers, whose sums stay below 2^29. Returns those bits of
+ * `undecided` in whose octants the target (n, m) is hidden. */
 SL_NOINLINE static uint32_t sl_hidden_exactly(const sl_viewshed *viewshed, int32_t n, int32_t m,
                                               uint32_t undecided)
 {
@@ -72,16 +73,17 @@ SL_NOINLINE static uint32_t sl_hidden_exactly(const sl_viewshed *viewshed, int32
     sl_vec_i32 target = sl_height_above_eye(viewshed, cell, transposed) + viewshed->target_height;
     sl_vec_i32 line = target * n;
     sl_vec_i32 hidden = {0};
-    for (int32_t k = n - 1, f = 0; k > 0; k--) {
-        bool steps_inward = f < m;
-        f += (steps_inward ? n : 0) - m;
+    /* The line passes remainder / n of the way from `inner` to `outer`. */
+    for (int32_t k = n - 1, remainder = 0; k > 0; k--) {
+        bool steps_inward = remainder < m;
+        remainder += (steps_inward ? n : 0) - m;
         cell -= major_stride + (minor_stride & -(size_t)steps_inward);
         transposed -= minor_stride + (major_stride & -(size_t)steps_inward);
         line -= target;
         sl_vec_i32 inner = sl_height_above_eye(viewshed, cell, transposed);
         sl_vec_i32 outer =
             sl_height_above_eye(viewshed, cell + minor_stride, transposed + major_stride);
-        hidden |= inner * n + (outer - inner) * f > line;
+        hidden |= inner * n + (outer - inner) * remainder > line;
     }
     return sl_vec_mask(hidden) & undecided;
 }
