@@ -111,6 +111,7 @@ static void an_interrupt_leaves_the_old_file_and_no_other(void **state)
     (void)state;
     write_text("s", SMALL_SCENARIO "step 1000000000\n");
     pid_t child = fork();
+    assert_true(child >= 0);
     if (child == 0) {
         signal(SIGINT, SIG_DFL);
         execl("/bin/sh", "sh", "-c", "exec \"$COMMAND\" run s --events out/e.csv 2>said",
