@@ -59,32 +59,24 @@ SL_INLINE bool sl_sees_whole_disc(const sl_footprint_builder *builder, const sl_
            (viewer->y + radius) << coarseness < grid->height;
 }
 
-/* Adds to the batch the footprint that `states[slot]` should have in a column of the store. If
- * `stored`, which may be NULL, is the same whole disc, the result reuses stored bits. */
-SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footprints *store,
-                                  const sl_actor_state *states, uint32_t slot, uint32_t column,
-                                  const sl_footprint *stored, sl_footprint *result)
+/* Adds a viewer's footprint to the batch. If `stored`, which may be NULL, is the same whole disc,
+ * the result reuses stored bits. */
+SL_INLINE void sl_builder_add(sl_footprint_builder *builder, const sl_footprints *store,
+                              uint32_t team, uint32_t sense, const sl_viewer *viewer,
+                              const sl_footprint *stored, sl_footprint *result)
 {
     SL_ASSERT(sl_builder_has_room(builder));
-    const sl_actor_state *state = &states[slot];
-    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        *result = (sl_footprint){0};
-        return;
-    }
-    uint32_t sense = column != 0 ? column : state->sense;
-    sl_viewer viewer =
-        sl_viewer_of(states, slot, &store->actors->grid, store->fov[sense].coarseness);
-    if (viewer.reach != builder->last_reach) {
-        builder->last_reach = viewer.reach;
-        builder->last_radius = sl_reach_radius(viewer.reach);
+    if (viewer->reach != builder->last_reach) {
+        builder->last_reach = viewer->reach;
+        builder->last_radius = sl_reach_radius(viewer->reach);
     }
     int32_t radius = builder->last_radius;
-    result->x = (int16_t)viewer.x;
-    result->y = (int16_t)viewer.y;
+    result->x = (int16_t)viewer->x;
+    result->y = (int16_t)viewer->y;
     result->side = (uint16_t)(2 * radius + 1);
-    result->team_sense = sl_pack_team_sense(state->team, sense);
+    result->team_sense = sl_pack_team_sense(team, sense);
     result->disc =
-        sl_sees_whole_disc(builder, store, sense, &viewer, radius) ? viewer.reach + 1 : 0;
+        sl_sees_whole_disc(builder, store, sense, viewer, radius) ? viewer->reach + 1 : 0;
     SL_ASSERT(result->side <= builder->max_side);
     if (result->disc != 0 && stored && stored->disc == result->disc) {
         sl_cached_disc *cached = &builder->discs[(uint32_t)radius % SL_CACHED_DISCS];
@@ -96,7 +88,23 @@ SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footpr
     }
     result->words = &builder->words[builder->words_used];
     builder->words_used += sl_footprint_words(result->side);
-    sl_fov_compute(&store->fov[sense], &viewer, builder->fov_scratch, result->words);
+    sl_fov_compute(&store->fov[sense], viewer, builder->fov_scratch, result->words);
+}
+
+/* Adds to the batch the footprint that `states[slot]` should have in a column of the store. */
+SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footprints *store,
+                                  const sl_actor_state *states, uint32_t slot, uint32_t column,
+                                  const sl_footprint *stored, sl_footprint *result)
+{
+    const sl_actor_state *state = &states[slot];
+    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
+        *result = (sl_footprint){0};
+        return;
+    }
+    uint32_t sense = column != 0 ? column : state->sense;
+    sl_viewer viewer =
+        sl_viewer_of(states, slot, &store->actors->grid, store->fov[sense].coarseness);
+    sl_builder_add(builder, store, state->team, sense, &viewer, stored, result);
 }
 
 /* Computes one footprint as a batch of its own, and reuses no stored bits. */

@@ -2,7 +2,7 @@
 #ifndef SL_FOOTPRINTS_VIEWER_H
 #define SL_FOOTPRINTS_VIEWER_H
 
-#include "actors/actor_state.h"
+#include "actors/actor_hot.h"
 #include "fov/fov.h"
 #include "platform/assert.h"
 
@@ -39,6 +39,19 @@ SL_INLINE sl_viewer sl_viewer_of(const sl_actor_state *states, uint32_t slot, co
         viewer.body = sl_body_rect(body, grid);
     }
     return viewer;
+}
+
+/* Returns the sight viewer of an actor that has SL_HOT_FAST_VIEWER. */
+SL_INLINE sl_viewer sl_viewer_of_hot(const sl_actor_hot *hot)
+{
+    SL_ASSERT(hot->flags & SL_HOT_FAST_VIEWER);
+    return (sl_viewer){.x = hot->x,
+                       .y = hot->y,
+                       .reach = hot->reach,
+                       .inner_reach = SIGHTLINE_REACH_NONE,
+                       .eye = hot->eye,
+                       .cone = SL_FULL_CIRCLE,
+                       .flying = (hot->flags & SL_HOT_FLYING) != 0};
 }
 
 #endif

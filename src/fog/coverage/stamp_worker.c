@@ -1,8 +1,8 @@
 /* Computes, stamps and stores footprints, one batch at a time. */
 #include "fog/coverage/stamp_worker.h"
 
-/* The worker prefetches for the viewer that is this many places ahead in the sorted list. */
-enum { PREFETCH_DISTANCE = 12 };
+/* The worker prefetches for the viewers that are this many places ahead in the sorted list. */
+enum { HOT_PREFETCH_DISTANCE = 24, STATE_PREFETCH_DISTANCE = 6 };
 
 /* A whole batch is computed before any of it is stamped. That gives the prefetches of the stored
  * bits time to finish. */
@@ -52,12 +52,19 @@ SL_PREFETCHER prefetch_bits(const sl_footprint *footprint)
     }
 }
 
-/* An sl_footprint may lie across two cache lines, so its last member is prefetched too. */
-SL_PREFETCHER prefetch_viewer(const sl_actor_state *state, const sl_footprint *stored)
+/* The hot record is fetched first, and later tells whether the full state is needed. An
+ * sl_footprint may lie across two cache lines, so its last member is prefetched too. */
+SL_PREFETCHER prefetch_viewers(const sl_actors *actors, const sl_footprint *footprints,
+                               const uint32_t *slots, uint32_t fast_flag)
 {
-    SL_PREFETCH(state);
-    SL_PREFETCH_FOR_WRITE(stored);
-    SL_PREFETCH_FOR_WRITE(&stored->room);
+    uint32_t far_slot = slots[HOT_PREFETCH_DISTANCE];
+    uint32_t near_slot = slots[STATE_PREFETCH_DISTANCE];
+    SL_PREFETCH(&actors->hot[far_slot]);
+    SL_PREFETCH_FOR_WRITE(&footprints[far_slot]);
+    SL_PREFETCH_FOR_WRITE(&footprints[far_slot].room);
+    if ((actors->hot[near_slot].flags & fast_flag) == 0) {
+        SL_PREFETCH(&actors->next[near_slot]);
+    }
 }
 
 /* Fills the batch from the start of the range, as far as the builder has room. A footprint that is
@@ -66,7 +73,8 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
                           uint32_t column, footprint_batch *batch)
 {
     const sl_footprints *store = worker->ctx.store;
-    const sl_actor_state *states = store->actors->next;
+    const sl_actors *actors = store->actors;
+    const uint32_t fast_flag = column == 0 ? SL_HOT_FAST_VIEWER : 0;
     const uint64_t *dirty_slots = worker->ctx.dirty->slots;
     const uint32_t *slots = &worker->ctx.dirty->sorted[range.begin];
     const size_t max_count = sl_min_u32(range.end - range.begin, SL_FOOTPRINT_BATCH);
@@ -76,21 +84,25 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
     sl_builder_start_batch(builder);
     size_t i = 0;
     for (; i < max_count && sl_builder_has_room(builder); i++) {
-        if (i + PREFETCH_DISTANCE < readable) {
-            uint32_t ahead = slots[i + PREFETCH_DISTANCE];
-            prefetch_viewer(&states[ahead], &footprints[ahead]);
+        if (i + HOT_PREFETCH_DISTANCE < readable) {
+            prefetch_viewers(actors, footprints, &slots[i], fast_flag);
         }
+        const sl_actor_hot *hot = &actors->hot[slots[i]];
         sl_footprint *stored = &footprints[slots[i]];
         batch->stored[i] = stored;
         if (stored->disc == 0) {
             prefetch_bits(stored);
         }
-        if (sl_bitset_has(dirty_slots, slots[i])) {
-            sl_builder_compute(builder, store, states, slots[i], column, stored,
-                               &batch->computed[i]);
-        } else {
+        if (!sl_bitset_has(dirty_slots, slots[i])) {
             SL_ASSERT(worker->mode != SL_COUNT_CHANGES);
             batch->computed[i] = *stored;
+        } else if (hot->flags & fast_flag) {
+            sl_viewer viewer = sl_viewer_of_hot(hot);
+            sl_builder_add(builder, store, sl_hot_team(hot), SIGHTLINE_SENSE_SIGHT, &viewer, stored,
+                           &batch->computed[i]);
+        } else {
+            sl_builder_compute(builder, store, actors->next, slots[i], column, stored,
+                               &batch->computed[i]);
         }
     }
     batch->count = i;
