@@ -26,7 +26,7 @@ typedef struct sl_actor_hot {
     int16_t x, y;
     int32_t reach;
     uint32_t kinds;
-    uint16_t eye;
+    uint16_t eye; /* This is the height of the eye above the ground. */
     uint8_t team; /* The team is 0 with SL_HOT_NO_TEAM. */
     uint8_t flags;
 } sl_actor_hot;
@@ -47,6 +47,7 @@ static inline sl_actor_hot sl_hot_from_state(const sl_actor_state *state)
                           state->eye, (uint8_t)team, (uint8_t)flags};
 }
 
+/* Returns the actor's team, or SIGHTLINE_TEAM_NONE, which does not fit in the record's byte. */
 static inline uint32_t sl_hot_team(const sl_actor_hot *hot)
 {
     return hot->flags & SL_HOT_NO_TEAM ? SIGHTLINE_TEAM_NONE : hot->team;

@@ -41,7 +41,8 @@ SL_INLINE sl_viewer sl_viewer_of(const sl_actor_state *states, uint32_t slot, co
     return viewer;
 }
 
-/* Returns the sight viewer of an actor that has SL_HOT_FAST_VIEWER. */
+/* Returns the sight viewer of an actor that has SL_HOT_FAST_VIEWER. Such an actor has no cone, so
+ * its facing and inner reach have no effect. */
 SL_INLINE sl_viewer sl_viewer_of_hot(const sl_actor_hot *hot)
 {
     SL_ASSERT(hot->flags & SL_HOT_FAST_VIEWER);

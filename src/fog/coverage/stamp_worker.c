@@ -52,17 +52,23 @@ SL_PREFETCHER prefetch_bits(const sl_footprint *footprint)
     }
 }
 
+/* Returns whether the hot record is enough to compute the actor's footprint in that column. */
+static bool can_use_hot_record(const sl_actor_hot *hot, uint32_t column)
+{
+    return column == 0 && (hot->flags & SL_HOT_FAST_VIEWER) != 0;
+}
+
 /* The hot record is fetched first, and later tells whether the full state is needed. An
  * sl_footprint may lie across two cache lines, so its last member is prefetched too. */
 SL_PREFETCHER prefetch_viewers(const sl_actors *actors, const sl_footprint *footprints,
-                               const uint32_t *slots, uint32_t fast_flag)
+                               const uint32_t *slots, uint32_t column)
 {
     uint32_t far_slot = slots[HOT_PREFETCH_DISTANCE];
     uint32_t near_slot = slots[STATE_PREFETCH_DISTANCE];
     SL_PREFETCH(&actors->hot[far_slot]);
     SL_PREFETCH_FOR_WRITE(&footprints[far_slot]);
     SL_PREFETCH_FOR_WRITE(&footprints[far_slot].room);
-    if ((actors->hot[near_slot].flags & fast_flag) == 0) {
+    if (!can_use_hot_record(&actors->hot[near_slot], column)) {
         SL_PREFETCH(&actors->next[near_slot]);
     }
 }
@@ -74,7 +80,6 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
 {
     const sl_footprints *store = worker->ctx.store;
     const sl_actors *actors = store->actors;
-    const uint32_t fast_flag = column == 0 ? SL_HOT_FAST_VIEWER : 0;
     const uint64_t *dirty_slots = worker->ctx.dirty->slots;
     const uint32_t *slots = &worker->ctx.dirty->sorted[range.begin];
     const size_t max_count = sl_min_u32(range.end - range.begin, SL_FOOTPRINT_BATCH);
@@ -85,7 +90,7 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
     size_t i = 0;
     for (; i < max_count && sl_builder_has_room(builder); i++) {
         if (i + HOT_PREFETCH_DISTANCE < readable) {
-            prefetch_viewers(actors, footprints, &slots[i], fast_flag);
+            prefetch_viewers(actors, footprints, &slots[i], column);
         }
         const sl_actor_hot *hot = &actors->hot[slots[i]];
         sl_footprint *stored = &footprints[slots[i]];
@@ -96,7 +101,7 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
         if (!sl_bitset_has(dirty_slots, slots[i])) {
             SL_ASSERT(worker->mode != SL_COUNT_CHANGES);
             batch->computed[i] = *stored;
-        } else if (hot->flags & fast_flag) {
+        } else if (can_use_hot_record(hot, column)) {
             sl_viewer viewer = sl_viewer_of_hot(hot);
             sl_builder_add(builder, store, sl_hot_team(hot), SIGHTLINE_SENSE_SIGHT, &viewer, stored,
                            &batch->computed[i]);
