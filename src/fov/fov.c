@@ -114,8 +114,9 @@ size_t sl_fov_scratch_bytes(const sl_fov_params *fov, int32_t radius)
     size_t size = sl_scratch_common_bytes(radius);
     if (fov->model == SIGHTLINE_MODEL_TERRAIN) {
         const sl_layers *layers = &fov->terrain->layers;
-        /* sl_folded_extent is not monotonic: an extent just within SL_RAY_TABLE_RADIUS is enlarged,
-         * and one just past it is not. The scratch must fit both. */
+        /* The extent is how many rows and columns of heights the viewshed copies for each quadrant.
+         * It is rounded up where the ray tables apply, so a smaller window can need more scratch
+         * than a larger one. The scratch must fit both. */
         int32_t longest = sl_max_i32(layers->width, layers->height);
         int32_t extent =
             sl_max_i32(sl_folded_extent(radius, longest),

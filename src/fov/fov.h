@@ -16,10 +16,11 @@
 /* These parameters are common to all viewers of one sense in one world. */
 typedef struct sl_fov_params {
     sl_terrain *terrain;
-    sightline_model model; /* The model is never SIGHTLINE_MODEL_OF_WORLD. */
-    sightline_simd simd;   /* The instruction set is never SIGHTLINE_SIMD_AUTO. */
-    uint32_t coarseness;
-    uint16_t tolerance, target_height;
+    sightline_model model;  /* The model is never SIGHTLINE_MODEL_OF_WORLD. */
+    sightline_simd simd;    /* The instruction set is never SIGHTLINE_SIMD_AUTO. */
+    uint32_t coarseness;    /* The sense's cells are 2^coarseness grid cells wide. */
+    uint16_t tolerance;     /* OPEN and LEVELS show ground up to this much above the viewer's. */
+    uint16_t target_height; /* TERRAIN aims each line this far above the target's ground. */
 } sl_fov_params;
 
 /* A viewer's coordinates and reaches are in cells of the sense's own grid, which may be coarse. */

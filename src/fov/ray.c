@@ -73,8 +73,8 @@ static bool passes_blockers(const sl_view_ctx *view, ray line)
     return bits[SL_BITS_WALL] == NULL || is_clear(view, bits[SL_BITS_WALL], line);
 }
 
-/* Applies the R3 test incrementally. Heights on the line are multiplied by `major_length`, so that
- * they stay whole. */
+/* Returns whether the line stays on or above the interpolated ground, as in Franklin's R3 viewshed
+ * algorithm. Heights on the line are multiplied by `major_length`, so that they stay whole. */
 static bool passes_ground(const sl_view_ctx *view, ray line, int32_t x, int32_t y)
 {
     const sl_layers *layers = view->layers;

@@ -13,9 +13,9 @@
 
 #include <stdint.h>
 
-/* Each family of tables covers a quadrant of SIDE x SIDE cells, and serves reaches up to REACH. The
- * kernels extend the r32 tables, and the r16 tables, by the one cell on each axis at distance
- * SIDE. */
+/* Each family of tables covers a quadrant of SIDE x SIDE cells, and serves reaches up to REACH. No
+ * table has the cell at distance SIDE on an axis. The r32 kernels test that cell separately, so
+ * SL_R32_REACH includes it. SL_R16_REACH does not, and sl_shadowcast_radius16 adds it. */
 enum {
     SL_R7_SIDE = 8,
     SL_R7_REACH = SL_R7_SIDE * SL_R7_SIDE - 1,

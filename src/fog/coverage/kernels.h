@@ -1,5 +1,6 @@
 /* The inner loops of the fog, as a table of functions for each instruction set. kernels.c has the
- * scalar versions, and tests hold every version to the same results. The kernels keep no state. */
+ * scalar versions, and tests hold every version to the same results. The kernels keep no state.
+ * counters.h defines tiles, blocks, patches and plane groups. */
 #ifndef SL_FOG_COVERAGE_KERNELS_H
 #define SL_FOG_COVERAGE_KERNELS_H
 
@@ -48,7 +49,8 @@ typedef struct sl_fog_kernels {
     /* ORs footprints into the bitmap. */
     void (*draw)(const sl_strip_bitmap *bitmap, const sl_footprint *footprints, size_t count);
 
-    /* Converts `by_owner` to patches, and zeroes it. */
+    /* Converts `cells->by_owner`, which the job that owns the tile has drawn, from rows to patches,
+     * and zeroes it. */
     void (*resolve_redrawn)(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PATCHES]);
 
     /* Writes the four patches of each block in the mask: the cells whose counter is above zero. */

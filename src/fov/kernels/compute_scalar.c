@@ -4,6 +4,7 @@
 #include "fov/kernels/compute.h"
 #include "fov/kernels/pipeline.h"
 
+/* This instruction set has no extra kernels, so pipeline.h runs the generic ones. */
 SL_INLINE sl_extra_kernels sl_get_extra_kernels(void)
 {
     return (sl_extra_kernels){0};
