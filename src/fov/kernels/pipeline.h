@@ -12,6 +12,8 @@
 #ifndef SL_FOV_KERNELS_PIPELINE_H
 #define SL_FOV_KERNELS_PIPELINE_H
 
+#include <string.h>
+
 #include "fov/cone.h"
 #include "fov/kernels/by_quadrant.h"
 #include "fov/kernels/clip.h"
@@ -180,16 +182,17 @@ SL_NOINLINE static void sl_write_by_all_steps(const sl_fov_params *fov, const sl
     }
 }
 
-/* Returns whether the whole pipeline reduces to one call of sl_shadowcast_small on the layer of
- * walls. Skipping the other steps' tests saves a tenth of a frame at small radii. */
-SL_INLINE bool sl_is_walls_only_r16(const sl_fov_params *fov, const sl_viewer *viewer)
+/* Returns whether the window is one strip wide and inside the grid, and only full walls and high
+ * ground can hide a cell. Skipping the other steps' tests saves a tenth of a frame at small radii.
+ */
+SL_INLINE bool sl_is_simple_r16(const sl_fov_params *fov, const sl_viewer *viewer)
 {
     const sl_layers *layers = &fov->terrain->layers;
-    uintptr_t other_layers =
-        (uintptr_t)layers->bits[SL_BITS_LOW_WALL] | (uintptr_t)layers->bits[SL_BITS_BLOCKED] |
-        (uintptr_t)layers->bits[SL_BITS_BRUSH] | (uintptr_t)layers->values[SL_VALUES_HEIGHT];
+    uintptr_t other_layers = (uintptr_t)layers->bits[SL_BITS_LOW_WALL] |
+                             (uintptr_t)layers->bits[SL_BITS_BLOCKED] |
+                             (uintptr_t)layers->bits[SL_BITS_BRUSH];
     const sl_r16_tables *tables = fov->terrain->tables.r16;
-    if (viewer->reach > SL_R16_REACH || other_layers || !layers->bits[SL_BITS_WALL] || !tables) {
+    if (viewer->reach > SL_R16_REACH || other_layers || !tables) {
         return false;
     }
     int32_t radius = tables->radii[viewer->reach];
@@ -199,11 +202,49 @@ SL_INLINE bool sl_is_walls_only_r16(const sl_fov_params *fov, const sl_viewer *v
            viewer->cone >= SL_FULL_CIRCLE && inside_grid;
 }
 
+/* Writes the footprint of a viewer that passes sl_is_simple_r16, on a grid with heights. */
+SL_NOINLINE static void sl_write_simple_with_heights(const sl_fov_params *fov,
+                                                     const sl_viewer *viewer, void *scratch,
+                                                     uint32_t *words)
+{
+    const sl_layers *layers = &fov->terrain->layers;
+    const sl_r16_tables *tables = fov->terrain->tables.r16;
+    int32_t radius = tables->radii[viewer->reach];
+    int32_t side = 2 * radius + 1;
+    const uint16_t *ground =
+        layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, viewer->x, viewer->y);
+    /* Both arrays start at the footprint's first row, and have spare rows for the kernel's loads.
+     */
+    uint32_t *too_high = (uint32_t *)scratch + SL_R16_SIDE;
+    uint32_t *opaque = too_high + (size_t)3 * SL_R16_SIDE;
+    int32_t ceiling = *ground + fov->tolerance;
+    if (ceiling < UINT16_MAX) {
+        sl_rows_above(ground - (ptrdiff_t)radius * layers->width - radius, (size_t)layers->width,
+                      (size_t)side, (uint16_t)ceiling, too_high);
+    } else {
+        memset(too_high, 0, (size_t)side * sizeof *too_high);
+    }
+    sl_plane walls = sl_plane_of(layers, SL_BITS_WALL, viewer);
+    for (int32_t row = 0; row < side; row += SL_VEC_LENGTH) {
+        sl_vec_u32 blockers =
+            sl_vec_load(too_high + row) | sl_plane_rows_or_zero(walls, -radius, row - radius);
+        sl_vec_store(opaque + row, blockers << (SL_R16_SIDE - 1 - radius));
+    }
+    sl_shadowcast_small_noinline(tables, (sl_plane){opaque + radius, 0, SL_R16_SIDE - 1},
+                                 viewer->reach, words);
+    for (int32_t row = 0; row < side; row += SL_VEC_LENGTH) {
+        sl_vec_store(words + row, sl_vec_load(words + row) & ~sl_vec_load(too_high + row));
+    }
+}
+
 SL_INLINE void sl_write_footprint(const sl_fov_params *fov, const sl_viewer *viewer, void *scratch,
                                   uint32_t *words)
 {
     const sl_terrain *terrain = fov->terrain;
-    if (sl_is_walls_only_r16(fov, viewer)) {
+    bool simple = sl_is_simple_r16(fov, viewer);
+    if (simple && terrain->layers.values[SL_VALUES_HEIGHT]) {
+        sl_write_simple_with_heights(fov, viewer, scratch, words);
+    } else if (simple && terrain->layers.bits[SL_BITS_WALL]) {
         sl_plane walls = sl_plane_of(&terrain->layers, SL_BITS_WALL, viewer);
         sl_shadowcast_small(terrain->tables.r16, walls, viewer->reach, words);
     } else {
