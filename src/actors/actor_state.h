@@ -7,6 +7,7 @@
 
 #include "base/angle.h"
 #include "base/bitset.h"
+#include "base/real.h"
 #include "platform/assert.h"
 
 #include <sightline/senses.h>
@@ -106,7 +107,7 @@ static inline sightline_rect sl_grid_window(const sl_grid *grid, int32_t x, int3
 
 static inline bool sl_point_is_finite(sightline_point point)
 {
-    return isfinite(point.x) && isfinite(point.y);
+    return sl_is_finite(point.x) && sl_is_finite(point.y);
 }
 
 /* Returns the cell that contains a point given in cells. A point up to one cell outside the map is

@@ -4,11 +4,11 @@
 #define SL_BASE_BYTE_READER_H
 
 #include "base/leb128.h"
+#include "base/real.h"
 #include "platform/assert.h"
 
 #include <sightline/common.h>
 
-#include <math.h>
 #include <string.h>
 
 typedef struct sl_reader {
@@ -69,7 +69,7 @@ static inline double sl_read_real(sl_reader *reader)
     uint64_t bits = sl_read_word(reader, sizeof bits);
     double value = 0;
     memcpy(&value, &bits, sizeof value);
-    return sl_reader_require(reader, !isnan(value)) ? value : 0;
+    return sl_reader_require(reader, !sl_is_nan(value)) ? value : 0;
 }
 
 /* Reads a LEB128 number, and fails if it is greater than `max`. */

@@ -42,6 +42,7 @@ sl_job_group *sl_group_open(sl_group_table *table, sl_job_range ranges[SL_MAX_JO
     group->job_count = job_count;
     group->worker_count = worker_count;
     group->fuzz_seed = (uint32_t)sl_fuzz_random();
+    group->float_env = sl_float_env_get();
     group->ranges = ranges;
     uint32_t range_count = sl_min_u32(worker_count, SL_MAX_JOB_RANGES);
     for (uint32_t i = 0; i < range_count; i++) {

@@ -5,6 +5,7 @@
 #define SL_JOBS_JOB_GROUP_H
 
 #include "platform/compiler.h"
+#include "platform/float_env.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,6 +35,7 @@ typedef struct sl_job_group {
     void *context;
     sl_job_range *ranges;
     uint32_t job_count, worker_count, fuzz_seed;
+    sl_float_env float_env; /* Helpers run the jobs in the owner's environment. */
 } sl_job_group;
 
 enum { SL_MAX_JOB_GROUPS = 64 };

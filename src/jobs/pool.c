@@ -180,7 +180,9 @@ static void sleep_until_progress(sightline_pool *pool, uint32_t epoch, const uin
 static void help_group(sightline_pool *pool, sl_job_group *group, uint32_t worker,
                        const uint32_t *while_set)
 {
+    sl_float_env own_env = sl_float_env_swap(&group->float_env);
     sl_group_work(group, worker, while_set);
+    sl_float_env_swap(&own_env);
     if (sl_group_leave(group)) {
         wake_callers(pool);
     }
@@ -312,6 +314,7 @@ void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count
 
 void sl_task_start(sightline_pool *pool, sl_task *task)
 {
+    task->float_env = sl_float_env_get();
     task->last_serial_before = ck_pr_load_64(&pool->groups.last_serial);
     sl_task_queue_push(&pool->tasks, task);
     announce_work(pool);

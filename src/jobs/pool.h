@@ -1,6 +1,7 @@
 /* The worker pool's internal calls: run a group of jobs, or start a task beside the caller. Any
- * number of threads may use one pool at once, also from inside a job or a task. Nothing here
- * allocates. Code outside jobs/ runs jobs through sl_parallel_for. */
+ * number of threads may use one pool at once, also from inside a job or a task. Jobs and tasks run
+ * in their caller's floating-point environment, on whichever thread. Nothing here allocates. Code
+ * outside jobs/ runs jobs through sl_parallel_for. */
 #ifndef SL_JOBS_POOL_H
 #define SL_JOBS_POOL_H
 

@@ -70,7 +70,9 @@ bool sl_task_queue_remove(sl_task_queue *queue, sl_task *task)
 
 void sl_task_run(sl_task *task)
 {
+    sl_float_env own_env = sl_float_env_swap(&task->float_env);
     task->run(task->context);
+    sl_float_env_swap(&own_env);
     sl_handoff_release(&task->unfinished);
     ck_pr_store_32(&task->unfinished, 0);
 }

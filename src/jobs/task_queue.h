@@ -4,6 +4,7 @@
 #ifndef SL_JOBS_TASK_QUEUE_H
 #define SL_JOBS_TASK_QUEUE_H
 
+#include "platform/float_env.h"
 #include "platform/thread.h"
 
 #include <stdint.h>
@@ -15,7 +16,8 @@ typedef struct sl_task {
     void *context;
     struct sl_task *previous, *next; /* The links are NULL unless the task is queued. */
     uint64_t last_serial_before;     /* Job groups with a greater serial opened after its start. */
-    uint32_t unfinished;             /* This flag is atomic. */
+    sl_float_env float_env; /* The task runs in the environment of the thread that started it. */
+    uint32_t unfinished;    /* This flag is atomic. */
 } sl_task;
 
 typedef struct sl_task_queue {

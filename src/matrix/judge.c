@@ -177,11 +177,17 @@ static void refresh_records(sl_batch *batch, uint32_t first, uint32_t count)
 
 void sl_batch_flush(sl_batch *batch)
 {
+    if (batch->count + batch->unseen == 0) {
+        return;
+    }
+    SL_ASSERT(batch->scene->host_env != NULL);
+    sl_float_env own_env = sl_float_env_swap(batch->scene->host_env);
     if (batch->count > 0 && batch->options->line_of_sight) {
         ask_line_of_sight(batch);
     }
     refresh_records(batch, 0, batch->count);
     refresh_records(batch, SL_BATCH_PAIRS - batch->unseen, batch->unseen);
+    sl_float_env_swap(&own_env);
     batch->count = 0;
     batch->unseen = 0;
 }

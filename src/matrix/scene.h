@@ -4,6 +4,7 @@
 #define SL_MATRIX_SCENE_H
 
 #include "fov/fov.h"
+#include "platform/float_env.h"
 #include "spatial/spatial_grid.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ typedef struct sl_scene {
     /* These edits of the running step changed a cell. They include those made by blockers. */
     const sl_edit *edits;
     size_t edit_count;
+    const sl_float_env *host_env; /* The host's callbacks run in this environment. */
 } sl_scene;
 
 static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint32_t slot)

@@ -108,6 +108,7 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
                                       size_t attachment_size, void *buffer, size_t capacity,
                                       size_t *size)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_require(size != NULL && (buffer != NULL || capacity == 0) &&
                       (attachment != NULL || attachment_size == 0) &&
@@ -206,6 +207,7 @@ sightline_status sightline_world_load(const void *save, size_t size,
                                       const sightline_world_options *options,
                                       sightline_world **world)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_require(world != NULL));
     *world = NULL;
     sightline_world_options chosen = sightline_world_defaults(0, 0);

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "view/packet_format.h"
 
-#include <math.h>
-
 /* A ghost has seven numbers and two reals. */
 enum { MIN_GHOST_BYTES = 23 };
 
@@ -101,7 +99,7 @@ static sightline_status read_shown(const sl_list_decoder *decoder, sl_array *arr
 static double read_coordinate(sl_reader *reader)
 {
     double value = sl_read_real(reader);
-    sl_reader_require(reader, isfinite(value));
+    sl_reader_require(reader, sl_is_finite(value));
     return value;
 }
 

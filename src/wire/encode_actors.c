@@ -47,11 +47,11 @@ static bool sighting_precedes(const void *items, uint32_t first, uint32_t second
 {
     const sl_sighting *a = (const sl_sighting *)items + first;
     const sl_sighting *b = (const sl_sighting *)items + second;
-    if (a->position.y != b->position.y) {
-        return a->position.y < b->position.y;
+    if (sl_real_sort_key(a->position.y) != sl_real_sort_key(b->position.y)) {
+        return sl_real_sort_key(a->position.y) < sl_real_sort_key(b->position.y);
     }
-    if (a->position.x != b->position.x) {
-        return a->position.x < b->position.x;
+    if (sl_real_sort_key(a->position.x) != sl_real_sort_key(b->position.x)) {
+        return sl_real_sort_key(a->position.x) < sl_real_sort_key(b->position.x);
     }
     if (a->team_and_size != b->team_and_size) {
         return a->team_and_size < b->team_and_size;

@@ -6,6 +6,7 @@
 sightline_status sightline_actor_get(const sightline_world *world, sightline_actor actor,
                                      sightline_actor_options *options)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_options_check(options, sizeof *options));
@@ -79,6 +80,7 @@ static sightline_status list_at_cell(const sightline_world *world, sightline_cel
                                      sl_cell_relation relation, sightline_actor *actors,
                                      size_t capacity, size_t *count)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(sl_require_output_list(actors, capacity, count));

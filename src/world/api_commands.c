@@ -33,6 +33,7 @@ sightline_status sightline_actors_spawn(sightline_world *world,
                                         const sightline_actor_options *options, size_t count,
                                         sightline_actor *actors)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(require_batch(world, options, actors, count));
     uint32_t limit = world->matrix ? sl_matrix_actor_limit(world->matrix) : SIGHTLINE_MAX_ACTORS;
     if (count > limit || world->handles.actors + count > limit) {
@@ -52,6 +53,7 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
                                       const sightline_actor_options *options, size_t count,
                                       uint32_t fields)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(require_batch(world, actors, options, count));
     SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
     SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
@@ -186,6 +188,7 @@ sightline_status sightline_source_add(sightline_world *world,
                                       const sightline_source_options *options,
                                       sightline_source *source)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_actor_state state;
     SL_TRY(sl_world_require_not_stepping(world));
     SL_TRY(sl_source_state_from_options(world, options, &state));

@@ -88,6 +88,7 @@ static sightline_status find_pair(const sightline_world *world, sightline_actor 
 sightline_status sightline_pair_get(const sightline_world *world, sightline_actor a,
                                     sightline_actor b, sightline_pair *pair)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slots[2];
     SL_TRY(find_pair(world, a, b, pair, slots));
     sl_scene scene = sl_world_scene(world);
@@ -98,12 +99,14 @@ sightline_status sightline_pair_get(const sightline_world *world, sightline_acto
 sightline_status sightline_pair_check_now(const sightline_world *world, sightline_actor a,
                                           sightline_actor b, uint32_t worker, sightline_pair *pair)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slots[2];
     SL_TRY(find_pair(world, a, b, pair, slots));
     if (!sl_matrix_has_callbacks(world->matrix)) {
         return SIGHTLINE_ERROR_STATE;
     }
     sl_scene scene = sl_world_scene(world);
+    scene.host_env = &host_env;
     *pair = sl_matrix_test_pair(world->matrix, &scene, slots[0], slots[1], worker);
     return SIGHTLINE_OK;
 }

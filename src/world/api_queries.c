@@ -46,6 +46,7 @@ static sightline_status list_pairs(const sightline_world *world, sightline_actor
                                    sl_direction direction, const sightline_filter *filter,
                                    sightline_actor *actors, size_t capacity, size_t *count)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query query;
     uint32_t slot = 0;
     SL_TRY(init_query(&query, world, filter, true));
@@ -75,10 +76,11 @@ sightline_status sightline_team_actors_in_disc(const sightline_world *world, uin
                                                sightline_actor *actors, size_t capacity,
                                                size_t *count)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query query;
     SL_TRY(init_area_query(&query, world, team, filter));
     SL_TRY(sl_require_output_list(actors, capacity, count));
-    SL_TRY(sl_require(sl_point_is_finite(centre) && radius >= 0 && isfinite(radius)));
+    SL_TRY(sl_require(sl_point_is_finite(centre) && sl_is_finite(radius) && radius >= 0));
     query.origin = centre;
     *count = sl_query_list_disc(&query, radius, actors, capacity);
     return SIGHTLINE_OK;
@@ -89,6 +91,7 @@ sightline_status sightline_team_actors_in_rect(const sightline_world *world, uin
                                                sightline_actor *actors, size_t capacity,
                                                size_t *count)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query query;
     SL_TRY(init_area_query(&query, world, team, filter));
     SL_TRY(sl_require_output_list(actors, capacity, count));
@@ -102,6 +105,7 @@ sightline_status sightline_actor_nearest_enemies(const sightline_world *world,
                                                  const sightline_filter *filter,
                                                  sightline_target *targets, size_t k, size_t *count)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query query;
     uint32_t slot = 0;
     SL_TRY(init_nearest_query(&query, world, filter, eyes));
@@ -132,6 +136,7 @@ static sightline_status list_pairs_batch(const sightline_world *world,
                                          sl_direction direction, const sightline_filter *filter,
                                          sightline_actor *actors, size_t capacity, size_t *counts)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query_batch batch = {.askers = askers,
                             .asker_count = asker_count,
                             .capacity = capacity,
@@ -165,6 +170,7 @@ sightline_status sightline_actors_nearest_enemies(const sightline_world *world,
                                                   sightline_target *targets, size_t k,
                                                   size_t *counts)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     sl_query_batch batch = {.askers = askers,
                             .asker_count = asker_count,
                             .capacity = k,

@@ -77,6 +77,7 @@ sightline_status sightline_terrain_get(const sightline_world *world, sightline_c
 sightline_status sightline_line_between(const sightline_world *world, sightline_point from,
                                         uint32_t eye, sightline_point to, sightline_line *line)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_require(line != NULL && sl_point_is_finite(from) && sl_point_is_finite(to) &&
                       eye <= UINT16_MAX));
@@ -97,6 +98,7 @@ sightline_status sightline_line_between(const sightline_world *world, sightline_
 sightline_status sightline_line_from_actor(const sightline_world *world, sightline_actor actor,
                                            sightline_cell to, sightline_line *line)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_require(line != NULL));

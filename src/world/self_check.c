@@ -35,6 +35,7 @@ static const char *check_actors(const sightline_world *world)
 
 sightline_status sightline_world_check(sightline_world *world, const char **fault)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
     const char *found = check_actors(world);
     if (found == NULL) {

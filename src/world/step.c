@@ -36,6 +36,7 @@ static sl_scene next_scene(const sightline_world *world)
     scene.states = world->actors.next;
     scene.seen = world->fog.visibility.seen.next;
     scene.frame = world->step.frames.frame;
+    scene.host_env = &world->step.host_env;
     scene.edits = world->applied_edits.items;
     scene.edit_count = world->applied_edits.count;
     return scene;
@@ -187,7 +188,8 @@ static sightline_status run_team_hooks(sightline_world *world)
                            team_hook_job, (void *)world->team_hooks);
 }
 
-static sightline_status start_step(sightline_world *world, bool advance, uint32_t max_threads)
+static sightline_status start_step(sightline_world *world, bool advance, uint32_t max_threads,
+                                   sl_float_env host_env)
 {
     SL_TRY(sl_world_require_idle(world));
     uint64_t start = sl_now_ns();
@@ -197,7 +199,7 @@ static sightline_status start_step(sightline_world *world, bool advance, uint32_
     dispatcher->loops_ns = 0;
     dispatcher->longest_jobs_ns = 0;
     SL_TRY(run_team_hooks(world));
-    world->step = (sl_step){.frames = {world->frame, world->frame + advance}};
+    world->step = (sl_step){.frames = {world->frame, world->frame + advance}, .host_env = host_env};
     SL_TRY(sl_world_take_commands(world));
     world->step.stats.phase_ns[SIGHTLINE_PHASE_APPLY] = sl_now_ns() - start;
     ck_pr_store_32(&world->activity, SL_STEPPING);
@@ -223,7 +225,8 @@ static sightline_status finish_step(sightline_world *world)
 
 sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t max_threads)
 {
-    SL_TRY(start_step(world, advance, max_threads));
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    SL_TRY(start_step(world, advance, max_threads, host_env));
     run_remaining_phases(world);
     return finish_step(world);
 }
@@ -240,7 +243,8 @@ sightline_status sightline_world_refresh(sightline_world *world)
 
 sightline_status sightline_world_begin(sightline_world *world)
 {
-    SL_TRY(start_step(world, true, SIGHTLINE_MAX_THREADS));
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    SL_TRY(start_step(world, true, SIGHTLINE_MAX_THREADS, host_env));
     if (world->matrix && sl_matrix_forbids_overlap(world->matrix)) {
         world->step.matrix_done_in_begin = true;
         world->step.phase_start_ns = sl_now_ns();
@@ -254,6 +258,7 @@ sightline_status sightline_world_begin(sightline_world *world)
 
 sightline_status sightline_world_end(sightline_world *world)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_not_stepping(world));
     if (sl_world_activity(world) != SL_BEGUN) {
         return SIGHTLINE_ERROR_STATE;

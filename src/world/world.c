@@ -170,6 +170,7 @@ static sightline_status create_parts(sightline_world *world)
 sightline_status sightline_world_create(const sightline_world_options *options,
                                         sightline_world **world)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_require(world != NULL));
     *world = NULL;
     SL_TRY(sl_options_check(options, sizeof *options));

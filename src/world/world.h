@@ -12,6 +12,7 @@
 #include "fog/fog.h"
 #include "jobs/parallel_for.h"
 #include "matrix/matrix.h"
+#include "platform/float_env.h"
 
 #include <sightline/sightline.h>
 
@@ -49,6 +50,7 @@ typedef struct sl_grid_update {
 /* This is the state of the running step. */
 typedef struct sl_step {
     sl_frame_ids frames;
+    sl_float_env host_env; /* The thread that began the step had this environment. */
     uint64_t phase_start_ns;
     sightline_status status;
     sl_change_summary changes;

@@ -153,9 +153,11 @@ SL_INLINE sl_gap *sl_find_gaps(const sl_shadow_intervals *shadows, float limit, 
 {
     for (int32_t first = 0; first < shadows->count; first += SL_VEC_LENGTH) {
         sl_vec_i32 indices = sl_vec_iota(first);
-        sl_vec_f32 starts = (sl_vec_f32)sl_vec_load(shadows->high + first);
+        sl_vec_i32 in_use = indices < shadows->count;
+        /* The elements past the last interval were never written, so they are replaced by 0. */
+        sl_vec_f32 starts = (sl_vec_f32)(sl_vec_load(shadows->high + first) & (sl_vec_u32)in_use);
         sl_vec_f32 ends = (sl_vec_f32){0} + limit;
-        sl_vec_i32 open = (indices < shadows->count) & (starts <= ends);
+        sl_vec_i32 open = in_use & (starts <= ends);
         for (int32_t i = 0; i < shadows->count; i++) {
             sl_vec_f32 low = shadows->low[i] - (sl_vec_f32){0};
             sl_vec_f32 high = shadows->high[i] - (sl_vec_f32){0};
