@@ -1,18 +1,25 @@
 /* These sections of a save hold the map, and the tiles in which the world's edited terrain
  * differs from it. Both are lists of whole tiles, and a tile stores only its layers that are not
  * all zero. */
+#include "base/little_endian.h"
 #include "save/sections.h"
 
 #include <string.h>
 
 enum { SIDE = SL_TERRAIN_TILE, WALL = 0, WALL_TOP, HEIGHT, BRUSH, LAYERS };
 
-/* This struct is one tile in unpacked form. Its size is clipped to the map, and the cells beyond
- * that are zero. */
-typedef struct tile_cells {
-    int32_t x, y, width, height;
-    uint16_t cells[LAYERS][SIDE][SIDE];
-} tile_cells;
+/* A tile refers to its cells, which lie in a grid or in the bytes of a save. They are unpacked one
+ * row at a time, because a whole tile would take 32 KiB of stack. */
+typedef struct tile {
+    int32_t x, y, width, height;  /* The size is clipped to the map. */
+    const sl_layers *grid;        /* The grid is NULL for a tile of a save. */
+    const uint8_t *bytes[LAYERS]; /* A layer that the save does not list is NULL. */
+} tile;
+
+/* The cells beyond the tile's width are zero. */
+typedef struct tile_row {
+    uint16_t cells[SIDE];
+} tile_row;
 
 static uint32_t tiles_along(uint32_t cells)
 {
@@ -36,88 +43,117 @@ static sightline_cell tile_origin(sightline_cell size, uint32_t index)
     return (sightline_cell){(int32_t)(index % columns * SIDE), (int32_t)(index / columns * SIDE)};
 }
 
-static void clear_tile(tile_cells *tile, sightline_cell size, uint32_t index)
+static tile tile_at(sightline_cell size, uint32_t index)
 {
-    memset(tile, 0, sizeof *tile);
-    tile->x = tile_origin(size, index).x;
-    tile->y = tile_origin(size, index).y;
-    tile->width = sl_min_i32(SIDE, size.x - tile->x);
-    tile->height = sl_min_i32(SIDE, size.y - tile->y);
+    sightline_cell origin = tile_origin(size, index);
+    return (tile){.x = origin.x,
+                  .y = origin.y,
+                  .width = sl_min_i32(SIDE, size.x - origin.x),
+                  .height = sl_min_i32(SIDE, size.y - origin.y)};
 }
 
-/* Copies a tile from `terrain`, or from the map if `terrain` is NULL. Returns a bit for each
- * layer that is not all zero. */
-static uint32_t fill_tile(tile_cells *tile, const sightline_map *map, const sl_terrain *terrain,
-                          uint32_t index)
+static tile tile_of_grid(const sl_layers *grid, uint32_t index)
 {
-    clear_tile(tile, map_size(map), index);
+    tile found = tile_at((sightline_cell){grid->width, grid->height}, index);
+    found.grid = grid;
+    return found;
+}
+
+/* A save has one bit for each cell of the walls, and two bytes for each cell of other layers. */
+static size_t saved_row_size(const tile *source, uint32_t layer)
+{
+    return layer == WALL ? ((size_t)source->width + 7) / 8 : (size_t)source->width * 2;
+}
+
+static tile_row row_of(const tile *source, uint32_t layer, int32_t y)
+{
+    static const sl_value_layer value_layers[LAYERS] = {
+        [WALL_TOP] = SL_VALUES_WALL_TOP, [HEIGHT] = SL_VALUES_HEIGHT, [BRUSH] = SL_VALUES_BRUSH};
+    const sl_layers *grid = source->grid;
+    tile_row row = {{0}};
+    if (source->bytes[layer]) {
+        const uint8_t *bytes = source->bytes[layer] + (size_t)y * saved_row_size(source, layer);
+        for (size_t x = 0; x < (size_t)source->width; x++) {
+            row.cells[x] = (uint16_t)(layer == WALL ? bytes[x / 8] >> x % 8 & 1
+                                                    : bytes[2 * x] | bytes[2 * x + 1] << 8);
+        }
+    } else if (grid && layer == WALL) {
+        for (int32_t x = 0; x < source->width; x++) {
+            row.cells[x] = sl_bit_at(grid, SL_BITS_WALL, source->x + x, source->y + y);
+        }
+    } else if (grid && grid->values[value_layers[layer]]) {
+        memcpy(row.cells,
+               grid->values[value_layers[layer]] + sl_value_index(grid, source->x, source->y + y),
+               (size_t)source->width * sizeof row.cells[0]);
+    }
+    return row;
+}
+
+/* Returns a bit for each layer in which two tiles at the same place differ. */
+static uint32_t differing_layers(const tile *a, const tile *b)
+{
     uint32_t layers = 0;
-    for (int32_t y = 0; y < tile->height; y++) {
-        for (int32_t x = 0; x < tile->width; x++) {
-            sightline_ground ground = terrain ? sl_terrain_ground(terrain, tile->x + x, tile->y + y)
-                                              : sl_map_ground(map, tile->x + x, tile->y + y);
-            uint16_t values[LAYERS] = {ground.wall, ground.wall ? ground.wall_top : 0,
-                                       ground.height, ground.brush};
-            for (uint32_t layer = 0; layer < LAYERS; layer++) {
-                tile->cells[layer][y][x] = values[layer];
-                layers |= (uint32_t)(values[layer] != 0) << layer;
-            }
+    for (uint32_t layer = 0; layer < LAYERS; layer++) {
+        for (int32_t y = 0; y < a->height && (layers >> layer & 1) == 0; y++) {
+            tile_row first = row_of(a, layer, y);
+            tile_row second = row_of(b, layer, y);
+            layers |= (uint32_t)(memcmp(&first, &second, sizeof first) != 0) << layer;
         }
     }
     return layers;
 }
 
-/* Writes walls as one bit for each cell, and the other layers as two bytes for each cell. */
-static void write_tile(sl_writer *out, const tile_cells *tile, uint32_t index, uint32_t layers)
+/* Returns a bit for each layer that is not all zero. */
+static uint32_t layers_in_use(const tile *source)
+{
+    static const tile blank;
+    return differing_layers(source, &blank);
+}
+
+static void write_tile(sl_writer *out, const tile *source, uint32_t index, uint32_t layers)
 {
     sl_put_number(out, index + 1);
     sl_put_number(out, layers);
     for (; layers != 0; layers &= layers - 1) {
         uint32_t layer = sl_lowest_bit(layers);
-        for (int32_t y = 0; y < tile->height; y++) {
-            uint64_t walls = 0;
-            for (int32_t x = 0; x < tile->width; x++) {
+        for (int32_t y = 0; y < source->height; y++) {
+            tile_row row = row_of(source, layer, y);
+            uint8_t bytes[sizeof row] = {0};
+            for (size_t x = 0; x < SIDE; x++) {
                 if (layer == WALL) {
-                    walls |= (uint64_t)tile->cells[WALL][y][x] << x;
+                    bytes[x / 8] |= (uint8_t)(row.cells[x] << x % 8);
                 } else {
-                    sl_put_word(out, tile->cells[layer][y][x], sizeof(uint16_t));
+                    sl_write_little_endian(&bytes[2 * x], row.cells[x], 2);
                 }
             }
-            sl_put_word(out, walls, layer == WALL ? ((size_t)tile->width + 7) / 8 : 0);
+            sl_put_bytes(out, bytes, saved_row_size(source, layer));
         }
     }
 }
 
 /* Reads the next tile of a list. Its index must be at least `*next`, which then advances past
  * it. Returns false at the end of the list, or if the reader has failed. */
-static bool read_tile(sl_reader *in, sightline_cell size, uint32_t *next, tile_cells *tile,
-                      uint32_t *layers)
+static bool read_tile(sl_reader *in, sightline_cell size, uint32_t *next, tile *found)
 {
     uint32_t number = sl_read_u32(in, tile_count(size));
     if (number == 0 || !sl_reader_require(in, number > *next)) {
         return false;
     }
     *next = number;
-    clear_tile(tile, size, number - 1);
-    *layers = sl_read_u32(in, (1U << LAYERS) - 1);
-    for (uint32_t rest = *layers; rest != 0; rest &= rest - 1) {
+    *found = tile_at(size, number - 1);
+    for (uint32_t rest = sl_read_u32(in, (1U << LAYERS) - 1); rest != 0; rest &= rest - 1) {
         uint32_t layer = sl_lowest_bit(rest);
-        for (int32_t y = 0; y < tile->height; y++) {
-            uint64_t walls = sl_read_word(in, layer == WALL ? ((size_t)tile->width + 7) / 8 : 0);
-            for (int32_t x = 0; x < tile->width; x++) {
-                tile->cells[layer][y][x] =
-                    (uint16_t)(layer == WALL ? walls >> x & 1 : sl_read_word(in, sizeof(uint16_t)));
-            }
-        }
+        found->bytes[layer] =
+            sl_read_bytes(in, (size_t)found->height * saved_row_size(found, layer));
     }
     return !in->failed;
 }
 
 void sl_save_map(sl_writer *out, const sightline_map *map)
 {
-    tile_cells from_map;
     for (uint32_t index = 0; !sl_map_is_blank(map) && index < tile_count(map_size(map)); index++) {
-        uint32_t layers = fill_tile(&from_map, map, NULL, index);
+        tile from_map = tile_of_grid(&map->layers, index);
+        uint32_t layers = layers_in_use(&from_map);
         if (layers != 0) {
             write_tile(out, &from_map, index, layers);
         }
@@ -129,47 +165,54 @@ void sl_save_map(sl_writer *out, const sightline_map *map)
  * does not list must be blank in the map. */
 static sightline_status compare_map(sl_reader *in, const sightline_map *map)
 {
-    tile_cells saved;
-    tile_cells from_map;
+    tile saved;
     uint32_t next = 0;
-    uint32_t layers = 0;
     bool same = true;
     for (bool more = true; more && same;) {
         uint32_t unlisted = next;
-        more = read_tile(in, map_size(map), &next, &saved, &layers);
+        more = read_tile(in, map_size(map), &next, &saved);
         SL_TRY(sl_reader_status(in));
         uint32_t end = more ? next - 1 : tile_count(map_size(map));
         for (; same && !sl_map_is_blank(map) && unlisted < end; unlisted++) {
-            same = fill_tile(&from_map, map, NULL, unlisted) == 0;
+            tile from_map = tile_of_grid(&map->layers, unlisted);
+            same = layers_in_use(&from_map) == 0;
         }
         if (more && same) {
-            fill_tile(&from_map, map, NULL, next - 1);
-            same = memcmp(saved.cells, from_map.cells, sizeof from_map.cells) == 0;
+            tile from_map = tile_of_grid(&map->layers, next - 1);
+            same = differing_layers(&saved, &from_map) == 0;
         }
     }
     return sl_require(same);
+}
+
+/* Copies one layer of a tile into an array of the whole map, which has `width` cells in a row. */
+static void copy_to_array(const tile *source, uint32_t layer, size_t width, void *array)
+{
+    for (int32_t y = 0; y < source->height; y++) {
+        tile_row row = row_of(source, layer, y);
+        size_t start = (size_t)(source->y + y) * width + (size_t)source->x;
+        for (size_t x = 0; x < (size_t)source->width; x++) {
+            if (layer == WALL) {
+                ((uint8_t *)array)[start + x] = (uint8_t)row.cells[x];
+            } else {
+                ((uint16_t *)array)[start + x] = row.cells[x];
+            }
+        }
+    }
 }
 
 /* Reads the saved map into one array for each layer. A layer that no tile has stays NULL. */
 static sightline_status read_arrays(sl_reader *in, sightline_cell size, sl_memory *memory,
                                     void *arrays[LAYERS])
 {
-    tile_cells saved;
-    uint32_t layers = 0;
-    for (uint32_t next = 0; read_tile(in, size, &next, &saved, &layers);) {
-        for (; layers != 0; layers &= layers - 1) {
-            uint32_t layer = sl_lowest_bit(layers);
-            SL_TRY(sl_grow_exact(memory, SL_MEMORY_TERRAIN, (size_t)size.x * (size_t)size.y,
-                                 layer == WALL ? sizeof(uint8_t) : sizeof(uint16_t),
-                                 &arrays[layer]));
-            for (int32_t i = 0; i < saved.width * saved.height; i++) {
-                uint16_t value = saved.cells[layer][i / saved.width][i % saved.width];
-                int32_t at = (saved.y + i / saved.width) * size.x + saved.x + i % saved.width;
-                if (layer == WALL) {
-                    ((uint8_t *)arrays[layer])[at] = (uint8_t)value;
-                } else {
-                    ((uint16_t *)arrays[layer])[at] = value;
-                }
+    tile saved;
+    for (uint32_t next = 0; read_tile(in, size, &next, &saved);) {
+        for (uint32_t layer = 0; layer < LAYERS; layer++) {
+            if (saved.bytes[layer]) {
+                SL_TRY(sl_grow_exact(memory, SL_MEMORY_TERRAIN, (size_t)size.x * (size_t)size.y,
+                                     layer == WALL ? sizeof(uint8_t) : sizeof(uint16_t),
+                                     &arrays[layer]));
+                copy_to_array(&saved, layer, (size_t)size.x, arrays[layer]);
             }
         }
     }
@@ -207,33 +250,34 @@ sightline_status sl_load_map(sl_reader *in, const sightline_world_options *optio
 void sl_save_edits(sl_writer *out, const sightline_world *world)
 {
     const sightline_map *map = world->options.map;
-    tile_cells edited;
-    tile_cells base;
     for (uint32_t index = 0; index < tile_count(map_size(map)); index++) {
         sightline_cell corner = tile_origin(map_size(map), index);
         if (sl_terrain_tile_is_edited(world->terrain, corner.x, corner.y)) {
-            uint32_t layers = fill_tile(&edited, map, world->terrain, index);
-            fill_tile(&base, map, NULL, index);
-            if (memcmp(edited.cells, base.cells, sizeof base.cells) != 0) {
-                write_tile(out, &edited, index, layers);
+            tile edited = tile_of_grid(&world->terrain->layers, index);
+            tile base = tile_of_grid(&map->layers, index);
+            if (differing_layers(&edited, &base) != 0) {
+                write_tile(out, &edited, index, layers_in_use(&edited));
             }
         }
     }
     sl_put_number(out, 0);
 }
 
-/* Returns the edit that gives one cell its value in a layer. WALL stands for both the wall and
- * its top. */
-static sl_edit edit_for(const tile_cells *tile, uint32_t layer, int32_t x, int32_t y)
+/* Fills `edits` with those that give each cell of a row its value in a layer. WALL stands for both
+ * the wall and its top. */
+static void edits_for_row(const tile *source, uint32_t layer, int32_t y, sl_edit edits[SIDE])
 {
-    SL_ASSERT(layer != WALL_TOP && x < tile->width && y < tile->height);
-    sightline_rect cell = {tile->x + x, tile->y + y, tile->x + x, tile->y + y};
-    if (layer == WALL) {
-        return tile->cells[WALL][y][x] ? (sl_edit){cell, SL_EDIT_WALL, tile->cells[WALL_TOP][y][x]}
-                                       : (sl_edit){cell, SL_EDIT_CLEAR, 0};
+    SL_ASSERT(layer != WALL_TOP && y < source->height);
+    tile_row row = row_of(source, layer, y);
+    tile_row values = layer == WALL ? row_of(source, WALL_TOP, y) : row;
+    sl_edit_kind kind = layer == WALL     ? SL_EDIT_WALL
+                        : layer == HEIGHT ? SL_EDIT_HEIGHT
+                                          : SL_EDIT_BRUSH;
+    for (int32_t x = 0; x < source->width; x++) {
+        sightline_rect cell = {source->x + x, source->y + y, source->x + x, source->y + y};
+        edits[x] = layer == WALL && row.cells[x] == 0 ? (sl_edit){cell, SL_EDIT_CLEAR, 0}
+                                                      : (sl_edit){cell, kind, values.cells[x]};
     }
-    return (sl_edit){cell, layer == HEIGHT ? SL_EDIT_HEIGHT : SL_EDIT_BRUSH,
-                     tile->cells[layer][y][x]};
 }
 
 static bool same_effect(sl_edit a, sl_edit b)
@@ -243,17 +287,20 @@ static bool same_effect(sl_edit a, sl_edit b)
 
 /* Edits the cells in which `saved` differs from `base`, with one edit for each run of equal
  * cells in a row. */
-static sightline_status edit_layer(sl_terrain *terrain, const tile_cells *saved,
-                                   const tile_cells *base, uint32_t layer)
+static sightline_status edit_layer(sl_terrain *terrain, const tile *saved, const tile *base,
+                                   uint32_t layer)
 {
     for (int32_t y = 0; y < saved->height; y++) {
+        sl_edit wanted[SIDE];
+        sl_edit present[SIDE];
+        edits_for_row(saved, layer, y, wanted);
+        edits_for_row(base, layer, y, present);
         for (int32_t x = 0; x < saved->width; x++) {
-            sl_edit edit = edit_for(saved, layer, x, y);
-            if (same_effect(edit, edit_for(base, layer, x, y))) {
+            sl_edit edit = wanted[x];
+            if (same_effect(edit, present[x])) {
                 continue;
             }
-            for (; x + 1 < saved->width && same_effect(edit, edit_for(saved, layer, x + 1, y));
-                 x++) {
+            for (; x + 1 < saved->width && same_effect(edit, wanted[x + 1]); x++) {
                 edit.rect.x1++;
             }
             bool changed = false;
@@ -267,14 +314,12 @@ static sightline_status edit_layer(sl_terrain *terrain, const tile_cells *saved,
 sightline_status sl_load_edits(sl_reader *in, sightline_world *world)
 {
     const sightline_map *map = world->options.map;
-    tile_cells saved;
-    tile_cells base;
-    uint32_t layers = 0;
-    for (uint32_t next = 0; read_tile(in, map_size(map), &next, &saved, &layers);) {
+    tile saved;
+    for (uint32_t next = 0; read_tile(in, map_size(map), &next, &saved);) {
         /* A listed tile must differ from the map. This also limits the work that a short damaged
          * save can cause. */
-        fill_tile(&base, map, NULL, next - 1);
-        sl_reader_require(in, memcmp(saved.cells, base.cells, sizeof base.cells) != 0);
+        tile base = tile_of_grid(&map->layers, next - 1);
+        sl_reader_require(in, differing_layers(&saved, &base) != 0);
         SL_TRY(edit_layer(world->terrain, &saved, &base, WALL));
         SL_TRY(edit_layer(world->terrain, &saved, &base, HEIGHT));
         SL_TRY(edit_layer(world->terrain, &saved, &base, BRUSH));
