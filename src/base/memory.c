@@ -46,9 +46,19 @@ static bool charge(sl_memory *memory, uint64_t bytes)
 /* Large actor arrays are read all over in every frame, so with small pages most reads would miss
  * the TLB. Grids and terrain are left out, because the parts that are never touched must cost
  * nothing. */
-static bool wants_huge_pages(sl_memory_tag tag)
+static bool wants_huge_pages(sl_memory_tag tag, size_t size)
 {
-    return tag != SL_MEMORY_GRIDS && tag != SL_MEMORY_TERRAIN;
+    return size >= SL_HUGE_PAGE_SIZE && tag != SL_MEMORY_GRIDS && tag != SL_MEMORY_TERRAIN;
+}
+
+static void *allocate_zeroed(const sightline_allocator *allocator, sl_memory_tag tag, size_t size)
+{
+    if (allocator->allocate) {
+        void *start = allocator->allocate(allocator->context, size);
+        return start ? memset(start, 0, size) : NULL;
+    }
+    /* calloc leaves the pages of a large block untouched until they are used. */
+    return wants_huge_pages(tag, size) ? sl_map_huge_pages(size) : calloc(1, size);
 }
 
 sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
@@ -61,18 +71,10 @@ sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count,
         sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size)) {
         return SIGHTLINE_ERROR_BUDGET;
     }
-    const sightline_allocator *allocator = &memory->allocator;
-    /* calloc leaves the pages of a large block untouched until they are used. */
-    char *start = allocator->allocate ? allocator->allocate(allocator->context, total_size)
-                                      : calloc(1, total_size);
+    char *start = allocate_zeroed(&memory->allocator, tag, total_size);
     if (start == NULL) {
         ck_pr_sub_64(&memory->total, total_size);
         return SIGHTLINE_ERROR_MEMORY;
-    }
-    if (allocator->allocate) {
-        memset(start, 0, total_size);
-    } else if (wants_huge_pages(tag)) {
-        sl_advise_huge_pages(start, total_size);
     }
     ck_pr_add_64(&memory->bytes_by_tag[tag], total_size);
     ck_pr_inc_64(&memory->allocations);
@@ -97,6 +99,8 @@ void sl_release(sl_memory *memory, void *block)
     ck_pr_sub_64(&memory->bytes_by_tag[head.tag], total_size);
     if (allocator.release) {
         allocator.release(allocator.context, head.start, total_size);
+    } else if (wants_huge_pages(head.tag, total_size)) {
+        sl_unmap_pages(head.start, total_size);
     } else {
         free(head.start);
     }

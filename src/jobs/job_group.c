@@ -28,7 +28,7 @@ static sl_job_group *claim_free_entry(sl_group_table *table)
 
 sl_job_group *sl_group_open(sl_group_table *table, sl_job_range ranges[SL_MAX_JOB_RANGES],
                             uint32_t worker_count, uint32_t job_count, sl_group_function *run,
-                            void *context)
+                            void *context, bool outermost)
 {
     SL_ASSERT(worker_count > 1 && worker_count <= job_count && worker_count <= AT_WORK_MASK);
     sl_job_group *group = claim_free_entry(table);
@@ -36,7 +36,7 @@ sl_job_group *sl_group_open(sl_group_table *table, sl_job_range ranges[SL_MAX_JO
         return NULL;
     }
     SL_ASSERT(ck_pr_load_32(&group->helpers) == 0);
-    uint64_t serial = ck_pr_faa_64(&table->last_serial, 1) + 1;
+    uint64_t serial = outermost ? 0 : ck_pr_faa_64(&table->last_serial, 1) + 1;
     group->run = run;
     group->context = context;
     group->job_count = job_count;
@@ -88,11 +88,11 @@ static bool try_join(sl_job_group *group, uint32_t *worker)
     return false;
 }
 
-sl_job_group *sl_group_join(sl_group_table *table, uint64_t after, uint32_t *worker)
+sl_job_group *sl_group_join(sl_group_table *table, uint64_t min_serial, uint32_t *worker)
 {
     for (uint64_t used = ck_pr_load_64(&table->used); used != 0; used &= used - 1) {
         sl_job_group *group = &table->groups[sl_lowest_bit(used)];
-        if ((after == 0 || ck_pr_load_64(&group->serial) > after) && try_join(group, worker)) {
+        if (ck_pr_load_64(&group->serial) >= min_serial && try_join(group, worker)) {
             return group;
         }
     }

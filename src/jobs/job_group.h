@@ -28,7 +28,7 @@ typedef struct sl_job_group {
     /* This atomic word counts the vacancies for helpers in its high half, and the helpers at work
      * in its low half. Once the owner has run out of jobs, 0 means that every job is done. */
     _Alignas(SL_CACHE_LINE) uint32_t helpers;
-    uint64_t serial; /* This atomic number is greater for a group that opened later. */
+    uint64_t serial; /* This atomic number is greater for a later group, or 0 if it is outermost. */
     /* The owner writes the rest before it offers vacancies. Helpers read it once they have joined.
      */
     sl_group_function *run;
@@ -51,7 +51,7 @@ typedef struct sl_group_table {
  * must last until the group is closed. */
 sl_job_group *sl_group_open(sl_group_table *table, sl_job_range ranges[SL_MAX_JOB_RANGES],
                             uint32_t worker_count, uint32_t job_count, sl_group_function *run,
-                            void *context);
+                            void *context, bool outermost);
 
 /* The owner closes its group after sl_group_work, once it has seen `helpers` at 0. */
 void sl_group_close(sl_group_table *table, sl_job_group *group);
@@ -59,9 +59,10 @@ void sl_group_close(sl_group_table *table, sl_job_group *group);
 /* Returns the vacancies in all groups. The number may be out of date by the time it is returned. */
 uint32_t sl_group_vacancies(const sl_group_table *table);
 
-/* Fills a vacancy in a group whose serial is above `after`, and stores the caller's worker index.
- * Returns NULL if there is no such vacancy. */
-sl_job_group *sl_group_join(sl_group_table *table, uint64_t after, uint32_t *worker);
+/* Fills a vacancy in a group whose serial is at least `min_serial`, and stores the caller's worker
+ * index. Returns NULL if there is no such vacancy. The group may be replaced by another between the
+ * test and the join. */
+sl_job_group *sl_group_join(sl_group_table *table, uint64_t min_serial, uint32_t *worker);
 
 /* Runs jobs until none is left to claim, and then withdraws the vacancies. If `while_set` is not
  * NULL, the call also returns as soon as that atomic word is 0. */

@@ -40,7 +40,7 @@ struct sightline_pool {
     struct {
         _Alignas(SL_CACHE_LINE) uint32_t work_epoch;
     };
-    /* These members change only with the thread count. `threads` is atomic. */
+    /* These members seldom change. The first two are atomic. */
     struct {
         _Alignas(SL_CACHE_LINE) uint32_t threads;
         uint32_t spare_processors; /* Helpers have this many processors, besides the caller's. */
@@ -49,8 +49,9 @@ struct sightline_pool {
     };
     sl_group_table groups;
     sl_task_queue tasks;
-    pthread_mutex_t lock; /* The lock serves only `progress`, on which callers sleep. */
-    pthread_cond_t progress;
+    pthread_mutex_t lock;        /* The lock serves the two members below. */
+    pthread_cond_t progress;     /* Callers sleep on this condition. */
+    sl_processor_set processors; /* The pool's threads are known to have these processors. */
     sl_memory memory;
 };
 
@@ -66,10 +67,22 @@ static void add_to_counts(sightline_pool *pool, int change)
 
 static bool is_oversubscribed(const sightline_pool *pool)
 {
-    return count_of(ck_pr_load_32(&pool->helper_counts), AWAKE) > pool->spare_processors;
+    return count_of(ck_pr_load_32(&pool->helper_counts), AWAKE) >
+           ck_pr_load_32(&pool->spare_processors);
 }
 
 static void help_on_host_thread(void *argument);
+
+/* This flag is set while this thread is inside the host's `submit`. */
+static _Thread_local bool is_submitting;
+
+static void submit_helper(sightline_pool *pool)
+{
+    ck_pr_inc_32(&pool->host_calls);
+    is_submitting = true;
+    pool->host.submit(pool->host.context, help_on_host_thread, pool);
+    is_submitting = false;
+}
 
 /* Counts one more helper as awake and searching, unless `wanted` helpers are searching already or
  * no thread or processor is left for it. */
@@ -83,7 +96,7 @@ static bool try_reserve_helper(sightline_pool *pool, uint32_t wanted)
         uint32_t backing_off = count_of(counts, BACKING_OFF);
         SL_ASSERT(searching <= awake);
         if (searching >= wanted || awake + backing_off >= max_helpers ||
-            (awake >= pool->spare_processors && searching + backing_off > 0)) {
+            (awake >= ck_pr_load_32(&pool->spare_processors) && searching + backing_off > 0)) {
             return false;
         }
     } while (
@@ -105,8 +118,7 @@ static void wake_helpers(sightline_pool *pool)
     for (uint32_t i = 0; i < WAKES_AT_ONCE && try_reserve_helper(pool, wanted); i++) {
         sl_fuzz_pause();
         if (pool->host.submit != NULL) {
-            ck_pr_inc_32(&pool->host_calls);
-            pool->host.submit(pool->host.context, help_on_host_thread, pool);
+            submit_helper(pool);
         } else {
             ck_pr_store_32(&pool->waker_processor, sl_current_processor());
             sl_worker_threads_wake(pool->own_threads);
@@ -180,22 +192,25 @@ static void sleep_until_progress(sightline_pool *pool, uint32_t epoch, const uin
 static void help_group(sightline_pool *pool, sl_job_group *group, uint32_t worker,
                        const uint32_t *while_set)
 {
-    sl_float_env own_env = sl_float_env_swap(&group->float_env);
-    sl_group_work(group, worker, while_set);
-    sl_float_env_swap(&own_env);
+    /* A waiting caller joins an outermost group only if that has just replaced the one it chose. */
+    if (while_set == NULL || ck_pr_load_64(&group->serial) != 0) {
+        sl_float_env own_env = sl_float_env_swap(&group->float_env);
+        sl_group_work(group, worker, while_set);
+        sl_float_env_swap(&own_env);
+    }
     if (sl_group_leave(group)) {
         wake_callers(pool);
     }
 }
 
-/* Waits until `*pending` is 0, and meanwhile helps the groups whose serial is above `after`. The
+/* Waits until `*pending` is 0, and meanwhile helps the groups from `min_serial` on. The
  * caller may be waiting for one of those, whereas an earlier group may enclose its own. */
-static void help_until_done(sightline_pool *pool, const uint32_t *pending, uint64_t after)
+static void help_until_done(sightline_pool *pool, const uint32_t *pending, uint64_t min_serial)
 {
     while (ck_pr_load_32(pending) != 0) {
         uint32_t epoch = load_work_epoch(pool);
         uint32_t worker = 0;
-        sl_job_group *group = sl_group_join(&pool->groups, after, &worker);
+        sl_job_group *group = sl_group_join(&pool->groups, min_serial, &worker);
         if (group != NULL) {
             help_group(pool, group, worker, pending);
         } else if (!spin_until_progress(pool, epoch, pending, sl_now_ns() + SPIN_NS)) {
@@ -234,11 +249,28 @@ static void stop_helping(sightline_pool *pool)
     wake_helpers(pool);
 }
 
+/* Adds this thread's processors, and `other`, to those that the pool knows of. A quota limits time,
+ * not how many threads run at once, so it does not count here. */
+static void add_own_processors(sightline_pool *pool, uint32_t other)
+{
+    pthread_mutex_lock(&pool->lock);
+    sl_processor_set_add(&pool->processors, other);
+    uint32_t count = sl_processor_set_add_affinity(&pool->processors);
+    ck_pr_store_32(&pool->spare_processors,
+                   SL_FUZZING_SCHEDULE ? SIGHTLINE_MAX_THREADS : count - 1);
+    pthread_mutex_unlock(&pool->lock);
+}
+
 /* A helper with no processor to run on first sleeps for a while, and nobody else is woken
  * meanwhile. Short loops thus run on as many threads as there are processors, while jobs that are
  * long or blocked are joined by one more thread after each backoff, until all take part. */
 static void back_off_if_oversubscribed(sightline_pool *pool)
 {
+    if (!is_oversubscribed(pool)) {
+        return;
+    }
+    /* The host may have moved this thread, or its waker, since the pool was made. */
+    add_own_processors(pool, ck_pr_load_32(&pool->waker_processor));
     if (is_oversubscribed(pool)) {
         add_to_counts(pool, BACKING_OFF - AWAKE - SEARCHING);
         sl_sleep_ns(BACKOFF_NS);
@@ -251,11 +283,6 @@ static void help_on_own_thread(void *argument)
 {
     sightline_pool *pool = argument;
     back_off_if_oversubscribed(pool);
-    /* A scheduler may put a thread that mostly sleeps beside its waker, and leave it there for
-     * longer than a frame lasts, while another processor idles. */
-    if (!is_oversubscribed(pool)) {
-        sl_leave_processor(ck_pr_load_32(&pool->waker_processor));
-    }
     uint64_t deadline = sl_now_ns() + SPIN_NS;
     for (;;) {
         uint32_t epoch = load_work_epoch(pool);
@@ -272,9 +299,15 @@ static void help_on_own_thread(void *argument)
 static void help_on_host_thread(void *argument)
 {
     sightline_pool *pool = argument;
-    while (help_once(pool)) {
+    if (is_submitting) {
+        /* A call from inside `submit` brings no new thread, and helping would nest without bound.
+         */
+        add_to_counts(pool, -AWAKE - SEARCHING);
+    } else {
+        while (help_once(pool)) {
+        }
+        stop_helping(pool);
     }
-    stop_helping(pool);
     /* The count changes under the lock, because the pool may be freed as soon as it is seen at 0.
      */
     pthread_mutex_lock(&pool->lock);
@@ -299,7 +332,8 @@ void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count
     sl_job_range ranges[SL_MAX_JOB_RANGES];
     sl_job_group *group = NULL;
     if (worker_count > 1) {
-        group = sl_group_open(&pool->groups, ranges, worker_count, job_count, run, context);
+        group = sl_group_open(&pool->groups, ranges, worker_count, job_count, run, context,
+                              wait_mode == SL_WAIT_OUTERMOST);
     }
     if (group == NULL) {
         run_on_caller(job_count, run, context);
@@ -307,8 +341,8 @@ void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count
     }
     announce_work(pool);
     sl_group_work(group, 0, NULL);
-    uint64_t help_after = wait_mode == SL_WAIT_IDLE ? UINT64_MAX : ck_pr_load_64(&group->serial);
-    help_until_done(pool, &group->helpers, help_after);
+    help_until_done(pool, &group->helpers,
+                    wait_mode == SL_WAIT_IDLE ? UINT64_MAX : ck_pr_load_64(&group->serial) + 1);
     sl_group_close(&pool->groups, group);
 }
 
@@ -325,7 +359,7 @@ void sl_task_wait(sightline_pool *pool, sl_task *task)
     if (sl_task_queue_remove(&pool->tasks, task)) {
         sl_task_run(task);
     }
-    help_until_done(pool, &task->unfinished, task->last_serial_before);
+    help_until_done(pool, &task->unfinished, task->last_serial_before + 1);
     sl_task_acquire_results(task);
 }
 
@@ -340,9 +374,8 @@ static sightline_status replace_threads(sightline_pool *pool, uint32_t threads)
     sl_worker_threads_stop(&pool->memory, pool->own_threads);
     pool->own_threads = started;
     ck_pr_store_32(&pool->helper_counts, 0);
-    /* A quota limits time, not how many threads run at once, so it does not count here. */
-    pool->spare_processors =
-        SL_FUZZING_SCHEDULE ? SIGHTLINE_MAX_THREADS : sl_affinity_processors() - 1;
+    pool->processors = (sl_processor_set){{0}};
+    add_own_processors(pool, sl_current_processor());
     return SIGHTLINE_OK;
 }
 

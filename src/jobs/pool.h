@@ -13,7 +13,10 @@
 /* This says what a caller does while it waits for helpers to finish its last jobs. */
 typedef enum sl_wait_mode {
     SL_WAIT_HELPING, /* The caller runs jobs of groups that opened after its own. */
-    SL_WAIT_IDLE     /* The caller runs no other job, since one might call back into the host. */
+    SL_WAIT_IDLE,    /* The caller runs no other job, since one might call back into the host. */
+    /* This mode is for jobs that open groups themselves. The caller runs jobs of any group of the
+     * other modes. No waiting caller runs this group's jobs, so they never pile up on one stack. */
+    SL_WAIT_OUTERMOST
 } sl_wait_mode;
 
 /* Runs jobs 0 to job_count - 1, in no particular order, on at most `worker_count` threads, of which

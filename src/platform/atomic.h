@@ -11,6 +11,13 @@
 
 #include <ck_pr.h>
 
+/* ck_md.h is generated for one processor. That of x86 turns most fences into nothing, which is
+ * right only where the processor keeps its stores in order. */
+#if !defined(CK_MD_RMO) && !defined(__x86_64__) && !defined(__i386__) && !defined(__s390x__) && \
+    !defined(__sparc__)
+#error "This ck_md.h is for another processor, and omits fences: use the target's ck headers."
+#endif
+
 #if defined(__SANITIZE_THREAD__)
 #define SL_THREAD_SANITIZER
 #elif defined(__has_feature)

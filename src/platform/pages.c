@@ -1,13 +1,22 @@
 #include "platform/pages.h"
 
-#include <stdint.h>
+#include <errno.h>
 #include <sys/mman.h>
 
-void sl_advise_huge_pages(void *start, size_t size)
+void *sl_map_huge_pages(size_t size)
 {
-    const size_t huge = (size_t)2 << 20;
-    size_t skipped = -(uintptr_t)start % huge;
-    if (size >= skipped + huge) {
-        (void)madvise((char *)start + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) {
+        return NULL;
     }
+    /* A kernel without huge pages refuses the advice, which is no error of the host's. */
+    int host_errno = errno;
+    (void)madvise(start, size, MADV_HUGEPAGE);
+    errno = host_errno;
+    return start;
+}
+
+void sl_unmap_pages(void *start, size_t size)
+{
+    (void)munmap(start, size);
 }

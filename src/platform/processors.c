@@ -1,5 +1,8 @@
 #include "platform/processors.h"
 
+#include "platform/intrinsics.h"
+
+#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -20,30 +23,36 @@ static uint32_t lesser(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-uint32_t sl_affinity_processors(void)
-{
-    /* One set holds 1,024 processors, and the call would fail on a machine with more. */
-    cpu_set_t sets[8];
-    return sched_getaffinity(0, sizeof sets, sets) == 0 ? (uint32_t)CPU_COUNT_S(sizeof sets, sets)
-                                                        : 1;
-}
-
 uint32_t sl_current_processor(void)
 {
     return (uint32_t)sched_getcpu();
 }
 
-void sl_leave_processor(uint32_t processor)
+void sl_processor_set_add(sl_processor_set *set, uint32_t processor)
 {
-    cpu_set_t allowed;
-    if (sl_current_processor() == processor &&
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        cpu_set_t others = allowed;
-        CPU_CLR(processor, &others);
-        if (sched_setaffinity(0, sizeof others, &others) == 0) {
-            (void)sched_setaffinity(0, sizeof allowed, &allowed);
-        }
+    if (processor < sizeof set->words * CHAR_BIT) {
+        set->words[processor / 64] |= UINT64_C(1) << processor % 64;
     }
+}
+
+uint32_t sl_processor_set_add_affinity(sl_processor_set *set)
+{
+    /* A cpu_set_t holds only 1,024 processors, and the call would fail on a machine with more. */
+    sl_processor_set mask = {{0}};
+    if (sched_getaffinity(0, sizeof mask, (cpu_set_t *)&mask) != 0) {
+        sl_processor_set_add(&mask, sl_current_processor());
+    }
+    uint32_t count = 0;
+    for (size_t i = 0; i < sizeof set->words / sizeof set->words[0]; i++) {
+        set->words[i] |= mask.words[i];
+        count += sl_count_bits(set->words[i]);
+    }
+    return count > 0 ? count : 1;
+}
+
+uint32_t sl_affinity_processors(void)
+{
+    return sl_processor_set_add_affinity(&(sl_processor_set){{0}});
 }
 
 static FILE *open_in(const char *folder, const char *name)
@@ -88,6 +97,19 @@ static bool lists_cpu(char *list)
     return false;
 }
 
+/* Decodes a path of mountinfo in place. The kernel writes a backslash or white space as a backslash
+ * and three octal digits. `path` may be NULL. */
+static char *unescape(char *path)
+{
+    for (char *at = path; at != NULL && (at = strchr(at, '\\')) != NULL; at++) {
+        if (strspn(at + 1, "01234567") >= 3) {
+            *at = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
+            memmove(at + 1, at + 4, strlen(at + 4) + 1);
+        }
+    }
+    return path;
+}
+
 /* Parses a line of /proc/self/mountinfo: "ID PARENT DEVICE ROOT PATH OPTIONS... - TYPE SOURCE
  * OPTIONS". Returns false for a mount that can hold no CPU quota. The result points into `line`. */
 static bool parse_mount(char *line, cgroup_mount *found)
@@ -101,8 +123,8 @@ static bool parse_mount(char *line, cgroup_mount *found)
     for (int i = 0; i < 3; i++) {
         strsep(&line, " ");
     }
-    found->root_group = strsep(&line, " ");
-    found->path = strsep(&line, " ");
+    found->root_group = unescape(strsep(&line, " "));
+    found->path = unescape(strsep(&line, " "));
     const char *type = strsep(&tail, " ");
     strsep(&tail, " ");
     found->unified = strcmp(type, "cgroup2") == 0;
@@ -111,17 +133,18 @@ static bool parse_mount(char *line, cgroup_mount *found)
 }
 
 /* Returns this process's group, from a line "ID:CONTROLLERS:GROUP", as a path below the mount. It
- * is "" if the group lies outside what is mounted. The result may point into `line`. */
-static const char *find_own_group(const char *root, const cgroup_mount *mounted,
-                                  char line[PATH_MAX])
+ * is "" if the group lies outside what is mounted. The result may point into `*line`, which
+ * the caller frees. */
+static const char *find_own_group(const char *root, const cgroup_mount *mounted, char **line)
 {
     FILE *file = open_in(root, "proc/self/cgroup");
     if (file == NULL) {
         return "";
     }
     const char *group = NULL;
-    while (group == NULL && fgets(line, PATH_MAX, file) != NULL) {
-        char *rest = line;
+    size_t capacity = 0;
+    while (group == NULL && getline(line, &capacity, file) > 0) {
+        char *rest = *line;
         strsep(&rest, ":");
         char *controllers = strsep(&rest, ":");
         if (rest != NULL && (mounted->unified ? *controllers == '\0' : lists_cpu(controllers))) {
@@ -137,13 +160,16 @@ static const char *find_own_group(const char *root, const cgroup_mount *mounted,
 
 static uint32_t quota_of_mount(const char *root, const cgroup_mount *mounted)
 {
-    char line[PATH_MAX];
+    char *line = NULL;
     char folder[PATH_MAX];
-    const char *group = find_own_group(root, mounted, line);
-    if (snprintf(folder, sizeof folder, "%s%s%s", root, mounted->path, group) >= PATH_MAX) {
+    const char *group = find_own_group(root, mounted, &line);
+    size_t group_length = strlen(group);
+    int length = snprintf(folder, sizeof folder, "%s%s%s", root, mounted->path, group);
+    free(line);
+    if (length >= PATH_MAX) {
         return UINT32_MAX;
     }
-    char *group_start = folder + strlen(folder) - strlen(group);
+    char *group_start = folder + length - group_length;
     uint32_t least = quota_of_group(folder, mounted->unified);
     for (char *slash; (slash = strrchr(group_start, '/')) != NULL;) {
         *slash = '\0';
@@ -160,13 +186,15 @@ static uint32_t quota_processors(const char *root)
         return UINT32_MAX;
     }
     uint32_t least = UINT32_MAX;
-    char line[PATH_MAX];
-    while (fgets(line, sizeof line, mounts) != NULL) {
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, mounts) > 0) {
         cgroup_mount mounted;
         if (parse_mount(line, &mounted)) {
             least = lesser(least, quota_of_mount(root, &mounted));
         }
     }
+    free(line);
     fclose(mounts);
     return least;
 }
@@ -178,5 +206,9 @@ uint32_t sl_usable_processors(uint32_t affinity, const char *root)
 
 uint32_t sightline_default_threads(void)
 {
-    return sl_usable_processors(sl_affinity_processors(), "");
+    /* Some of the files that are tried never exist, which is no error of the host's. */
+    int host_errno = errno;
+    uint32_t threads = sl_usable_processors(sl_affinity_processors(), "");
+    errno = host_errno;
+    return threads;
 }

@@ -75,6 +75,7 @@ sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *co
         work.total_weight += weight_of(worlds[i]);
     }
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
+    dispatcher.wait_mode = SL_WAIT_OUTERMOST;
     sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
     return (sightline_status)(uint32_t)work.first_failure;
 }

@@ -145,13 +145,14 @@ static void a_waiting_caller_helps_the_groups_inside_its_own(void **state)
 {
     (void)state;
     uneven_worlds worlds = {.pool = create_pool(2)};
-    sl_pool_run(worlds.pool, 2, 2, one_large_world, &worlds, SL_WAIT_HELPING);
+    sl_pool_run(worlds.pool, 2, 2, one_large_world, &worlds, SL_WAIT_OUTERMOST);
     assert_true(worlds.met);
     sightline_pool_destroy(worlds.pool);
 }
 
 typedef struct nested_offer {
     sightline_pool *pool;
+    sl_wait_mode inner_mode;
     atomic_uint arrived, helped;
 } nested_offer;
 
@@ -171,18 +172,29 @@ static void open_nested_group(void *context, uint32_t job, uint32_t worker)
     nested_offer *self = context;
     increment(&self->arrived);
     if (wait_for(&self->arrived, 2) && worker != 0) {
-        sl_pool_run(self->pool, 2, 30, slow_job, self, SL_WAIT_HELPING);
+        sl_pool_run(self->pool, 2, 30, slow_job, self, self->inner_mode);
     }
+}
+
+static void assert_no_help(sl_wait_mode outer_mode, sl_wait_mode inner_mode)
+{
+    nested_offer offer = {.pool = create_pool(2), .inner_mode = inner_mode};
+    sl_pool_run(offer.pool, 2, 2, open_nested_group, &offer, outer_mode);
+    assert_int_equal(offer.arrived, 2);
+    assert_int_equal(offer.helped, 0);
+    sightline_pool_destroy(offer.pool);
 }
 
 static void a_caller_that_waits_idle_helps_no_other_group(void **state)
 {
     (void)state;
-    nested_offer offer = {.pool = create_pool(2)};
-    sl_pool_run(offer.pool, 2, 2, open_nested_group, &offer, SL_WAIT_IDLE);
-    assert_int_equal(offer.arrived, 2);
-    assert_int_equal(offer.helped, 0);
-    sightline_pool_destroy(offer.pool);
+    assert_no_help(SL_WAIT_IDLE, SL_WAIT_HELPING);
+}
+
+static void a_waiting_caller_helps_no_outermost_group(void **state)
+{
+    (void)state;
+    assert_no_help(SL_WAIT_HELPING, SL_WAIT_OUTERMOST);
 }
 
 static void note_order(void *context, uint32_t job, uint32_t worker)
@@ -218,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_waiting_caller_helps_the_groups_inside_its_own),
         cmocka_unit_test(only_schedule_fuzzing_shuffles_jobs),
         cmocka_unit_test(a_caller_that_waits_idle_helps_no_other_group),
+        cmocka_unit_test(a_waiting_caller_helps_no_outermost_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

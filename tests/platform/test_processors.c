@@ -91,6 +91,28 @@ static void the_tightest_of_a_group_and_its_parents_counts(void **state)
     assert_int_equal(sl_usable_processors(64, *state), 3);
 }
 
+/* systemd writes a hyphen in a name as \x2d. mountinfo escapes that backslash, and cgroup does not.
+ */
+static void octal_escapes_in_mountinfo_are_decoded(void **state)
+{
+    put(*state, "proc/self/mountinfo",
+        "30 22 0:26 /my\\134x2dgame.slice /control\\040groups\\9 rw - cgroup2 cgroup2 rw\n");
+    put(*state, "proc/self/cgroup", "0::/my\\x2dgame.slice/match\\x2d7\n");
+    put(*state, "control groups\\9/cpu.max", "500000 100000\n");
+    put(*state, "control groups\\9/match\\x2d7/cpu.max", "300000 100000\n");
+    assert_int_equal(sl_usable_processors(64, *state), 3);
+}
+
+static void a_line_of_mountinfo_may_be_longer_than_a_path(void **state)
+{
+    char line[2 * PATH_MAX];
+    snprintf(line, sizeof line, "30 22 0:26 / /sys/fs/cgroup rw,%0*d - cgroup2 cgroup2 rw\n",
+             PATH_MAX, 0);
+    put(*state, "proc/self/mountinfo", line);
+    put(*state, "sys/fs/cgroup/cpu.max", "200000 100000\n");
+    assert_int_equal(sl_usable_processors(64, *state), 2);
+}
+
 static void a_part_of_a_cpu_rounds_up(void **state)
 {
     put(*state, "proc/self/mountinfo", V2_MOUNT);
@@ -136,6 +158,8 @@ int main(void)
         test_in_a_tree(a_v2_quota_of_two_cpus_gives_two_threads),
         test_in_a_tree(a_v1_quota_of_two_cpus_gives_two_threads),
         test_in_a_tree(the_tightest_of_a_group_and_its_parents_counts),
+        test_in_a_tree(octal_escapes_in_mountinfo_are_decoded),
+        test_in_a_tree(a_line_of_mountinfo_may_be_longer_than_a_path),
         test_in_a_tree(a_part_of_a_cpu_rounds_up),
         test_in_a_tree(missing_or_strange_files_mean_no_quota),
         cmocka_unit_test(the_default_follows_the_affinity),
