@@ -6,9 +6,12 @@
  * the pool.
  *
  * Workers are named sightline-1, sightline-2 and so on. They inherit the affinity and priority of
- * the thread that set the thread count, and block every signal except those of a fault, such as
- * SIGSEGV. Threads do not survive fork, so create pools and worlds in the child. A map may be
- * created before the fork. */
+ * the thread that set the thread count. The host may change either later, and the library never
+ * does. Workers block the host's signals, except those of a fault, such as SIGSEGV, and those by
+ * which garbage collectors suspend threads; docs/embedding.md lists them.
+ *
+ * Threads do not survive fork, so create pools and worlds in the child. A map may be created before
+ * the fork. */
 #ifndef SIGHTLINE_POOL_H
 #define SIGHTLINE_POOL_H
 
@@ -23,7 +26,8 @@ typedef struct sightline_pool sightline_pool;
 /* A job system lets a pool run on the game's own scheduler. `submit` must arrange for
  * task(argument) to run exactly once, on any thread, at once or later. The library calls `submit`
  * from any thread, also from inside a task, so `submit` must not wait for another task to run. A
- * step does the work of any task that has not started, so a busy scheduler cannot deadlock it. */
+ * step does the work of any task that has not started, so a busy scheduler cannot deadlock it. A
+ * task that runs inside `submit` returns at once, and leaves its work to the step. */
 typedef struct sightline_job_system {
     void (*submit)(void *context, void (*task)(void *argument), void *argument);
     void *context;

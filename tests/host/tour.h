@@ -1,6 +1,7 @@
-/* A tour is a short match that makes every kind of public call, of the server and of the view. The
- * tests in this folder play it in unusual hosts. A tour does no floating-point arithmetic of its
- * own and asserts nothing, so it can run under any trap, on any thread, and in a child process. */
+/* A tour is a short match that makes the public calls that compute, of the server and of the view.
+ * The tests in this folder play it in unusual hosts. A tour does no floating-point arithmetic of
+ * its own and asserts nothing, so it can run under any trap, on any thread, and in a child process.
+ */
 #ifndef TESTS_HOST_TOUR_H
 #define TESTS_HOST_TOUR_H
 
