@@ -3,7 +3,7 @@
 
 # What the library, the command and the tests need on Debian and Ubuntu.
 PACKAGES := gcc libc6-dev libck-dev libspng-dev zlib1g-dev libcsv-dev libjansson-dev \
-    uthash-dev libcmocka-dev libenet-dev
+    libutf8proc-dev uthash-dev libcmocka-dev libenet-dev
 INSTALL_MISSING := src/packaging/install-missing
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -90,7 +90,7 @@ ALL_CFLAGS = $(WARNINGS) $(TUNING_FLAGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(call strict,$(LDFLAGS))
 LIB_LIBS := -lck -lm
-CLI_LIBS := -lspng -lz -lcsv -ljansson
+CLI_LIBS := -lspng -lz -lcsv -ljansson -lutf8proc
 
 # Starts a recipe with one short line. `make V=1` shows the whole command, and `make -s` nothing.
 say = $(if $(V)$(SILENT),,@echo '  $1 $@';) mkdir -p $(@D);
@@ -160,7 +160,8 @@ OR_SETUP := , or run 'make setup'
 $(call objects,$(filter-out $(VIEW_SOURCES),$(LIB_SOURCES))): | $(call need,ck_pr.h,libck-dev)
 $(call objects,$(VIEW_SOURCES)): | $(call need,stdlib.h,libc6-dev)
 $(call objects,$(CLI_SOURCES)): | $(call need,spng.h,libspng-dev) $(call need,csv.h,libcsv-dev) \
-    $(call need,jansson.h,libjansson-dev) $(call need,uthash.h,uthash-dev)
+    $(call need,jansson.h,libjansson-dev) $(call need,uthash.h,uthash-dev) \
+    $(call need,utf8proc.h,libutf8proc-dev)
 
 # Rewritten only when the compiler or its flags change, which then rebuilds everything.
 QUOTED_FLAGS := '$(subst ','\'',$(COMPILE) $(LDFLAGS))'

@@ -63,12 +63,12 @@ int main(int argc, char **argv)
     }
     cli_error error = {0};
     output_handle_signals();
-    run_subcommand(argc - 1, argv + 1, &error);
-
+    if (output_reserve_standard_descriptors(&error)) {
+        run_subcommand(argc - 1, argv + 1, &error);
+    }
     /* A failed write to standard output, such as on a full disk, must fail the command. */
-    output_file standard_output;
-    if (error.exit_status == 0 && output_open(&standard_output, "-", &error)) {
-        output_flush(&standard_output, &error);
+    if (error.exit_status == 0) {
+        output_flush_stdout(&error);
     }
     if (error.exit_status != 0) {
         error_print(&error);

@@ -5,6 +5,7 @@
 #include "cli/bench/subprocess.h"
 #include "cli/common/array.h"
 #include "cli/common/output.h"
+#include "cli/common/process_memory.h"
 #include "cli/subcommands.h"
 
 #include <errno.h>
@@ -54,16 +55,14 @@ static int run_scene(void *context)
     const bench_scene *scene = &self->plan.scenes[self->scene_index];
     bench_result result = {.scene = scene};
     sightline_status status = driver_run(scene, self->plan.frames, &result.stats, &result.outcome);
-    result.peak_mb = subprocess_peak_mb();
+    result.peak_mb = process_peak_mb();
     /* Pools with more threads need more scratch memory. If that exceeds the budget, only the
      * projection is left out. */
     result.has_projection = status == SIGHTLINE_OK && self->plan.scene_count == 1 &&
                             project_scene(scene, self->plan.frames / FRAMES_PER_PROJECTED_FRAME + 1,
                                           result.projected) == SIGHTLINE_OK;
-    output_file standard_output;
-    if (check_status(status, "run the benchmark", self->error) && print_result(self, &result) &&
-        output_open(&standard_output, "-", self->error)) {
-        output_flush(&standard_output, self->error);
+    if (check_status(status, "run the benchmark", self->error) && print_result(self, &result)) {
+        output_flush_stdout(self->error);
     }
     frame_stats_destroy(&result.stats);
     return self->error->exit_status;

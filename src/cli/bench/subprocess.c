@@ -8,13 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static double peak_mb(const struct rusage *usage)
-{
-    return (double)usage->ru_maxrss * 1024 / 1e6;
-}
-
 subprocess_result subprocess_run(int (*work)(void *context), void *context)
 {
+    /* If the parent of the command left SIGCHLD ignored, the child could not be waited for. */
+    (void)signal(SIGCHLD, SIG_DFL);
     (void)fflush(NULL); /* Otherwise both processes would write the buffered output. */
     pid_t child = fork();
     if (child == 0) {
@@ -27,12 +24,5 @@ subprocess_result subprocess_run(int (*work)(void *context), void *context)
         return (subprocess_result){-1, 0};
     }
     return (subprocess_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                               peak_mb(&usage)};
-}
-
-double subprocess_peak_mb(void)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return peak_mb(&usage);
+                               (double)usage.ru_maxrss * 1024 / 1e6};
 }

@@ -1,4 +1,4 @@
-/* These functions run a benchmark in a child process, so that its peak memory can be measured
+/* This function runs a benchmark in a child process, so that its peak memory can be measured
  * apart from that of other benchmarks. */
 #ifndef CLI_BENCH_SUBPROCESS_H
 #define CLI_BENCH_SUBPROCESS_H
@@ -13,8 +13,5 @@ typedef struct subprocess_result {
 /* Forks, calls `work` in the child, and waits for it. The caller must have only one thread. The
  * child starts with a copy of the caller's memory, which counts toward its peak. */
 subprocess_result subprocess_run(int (*work)(void *context), void *context);
-
-/* Returns this process's peak resident memory so far, in units of 10^6 bytes. */
-double subprocess_peak_mb(void);
 
 #endif

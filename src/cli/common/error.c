@@ -1,6 +1,7 @@
 /* Formats and prints the command's errors and warnings. */
 #include "cli/common/error.h"
 
+#include "cli/common/unicode.h"
 #include "platform/assert.h"
 
 #include <stdarg.h>
@@ -65,15 +66,6 @@ bool check_status(sightline_status status, const char *action, cli_error *error)
         error->exit_status = EXIT_FAILED;
     }
     return false;
-}
-
-void replace_control_characters(char *text)
-{
-    for (char *c = text; *c != '\0'; c++) {
-        if ((unsigned char)*c < ' ' || *c == '\x7f') {
-            *c = '?';
-        }
-    }
 }
 
 static void print_message(const char *prefix, cli_error message)

@@ -34,10 +34,6 @@ bool error_add_location(cli_error *error, const char *file, uint64_t line);
 /* Returns true for SIGHTLINE_OK. Any other status sets the error "cannot ACTION: ...". */
 bool check_status(sightline_status status, const char *action, cli_error *error);
 
-/* Replaces each control character by '?', so that text from a file cannot send escape sequences to
- * a terminal. */
-void replace_control_characters(char *text);
-
 /* These functions print one line to standard error, with control characters replaced. */
 void error_print(const cli_error *error);
 void print_warning(const char *format, ...) SL_PRINTF_LIKE(1);

@@ -1,6 +1,7 @@
 /* Writes output files through a temporary file and a rename, and cleans up after an interrupt. */
 #include "cli/common/output.h"
 
+#include "cli/common/array.h"
 #include "platform/assert.h"
 
 #include <errno.h>
@@ -21,6 +22,8 @@ enum { MAX_TEMPORARIES = 16, MAX_SYMLINKS = 40 };
  * while the handler uses it. */
 static _Atomic(char *) temporary_paths[MAX_TEMPORARIES];
 
+static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+
 static void on_interrupt(int signal_number)
 {
     static const char message[] = "\nsightline: interrupted; unfinished files were not written\n";
@@ -38,15 +41,34 @@ static void on_interrupt(int signal_number)
 
 void output_handle_signals(void)
 {
-    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
         /* A signal that the parent ignores, as nohup does, must stay ignored. */
         if (signal(interrupts[i], on_interrupt) == SIG_IGN) {
             (void)signal(interrupts[i], SIG_IGN);
         }
     }
+}
+
+void output_ignore_interrupts(void)
+{
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        (void)signal(interrupts[i], SIG_IGN);
+    }
+}
+
+bool output_reserve_standard_descriptors(cli_error *error)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        /* open returns the lowest free number. A folder that is opened with O_PATH can be neither
+         * read nor written, even if it is opened again as /dev/stdout. */
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/", O_PATH) < 0) {
+            return error_failure(error, "cannot reserve descriptor %d: %s", descriptor,
+                                 strerror(errno));
+        }
+    }
+    return true;
 }
 
 /* Replaces one entry of temporary_paths, and returns whether it found `old_path`. NULL stands for a
@@ -182,7 +204,7 @@ static bool open_stream(output_file *output, const char *path)
     /* A file that the shell has opened for a redirection is written directly. After a rename, the
      * shell would still hold the old file. */
     if (S_ISCHR(file.st_mode) ? strcmp(path, "/dev/stdout") == 0
-                              : is_open_as(&file, STDOUT_FILENO)) {
+                              : !S_ISDIR(file.st_mode) && is_open_as(&file, STDOUT_FILENO)) {
         output->stream = stdout;
     } else if (!S_ISREG(file.st_mode) || is_open_as(&file, STDERR_FILENO) ||
                strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
@@ -196,11 +218,13 @@ static bool open_stream(output_file *output, const char *path)
 bool output_open(output_file *output, const char *path, cli_error *error)
 {
     if (strcmp(path, "-") == 0) {
-        *output = (output_file){.stream = stdout, .name = "standard output"};
+        *output = (output_file){
+            .stream = stdout, .name = "standard output", .is_terminal = isatty(STDOUT_FILENO)};
         return true;
     }
     *output = (output_file){.name = path};
     if (open_stream(output, path)) {
+        output->is_terminal = isatty(fileno(output->stream));
         return true;
     }
     report_write_error(output, error);
@@ -224,6 +248,17 @@ bool output_flush(output_file *output, cli_error *error)
     return output_check(output, error);
 }
 
+bool output_flush_stdout(cli_error *error)
+{
+    output_file standard_output;
+    return output_open(&standard_output, "-", error) && output_flush(&standard_output, error);
+}
+
+static bool exchange_with_target(const output_file *output)
+{
+    return renameat2(AT_FDCWD, output->temporary, AT_FDCWD, output->target, RENAME_EXCHANGE) == 0;
+}
+
 bool output_commit(output_file *output, cli_error *error)
 {
     if (!output_flush(output, error)) {
@@ -232,11 +267,28 @@ bool output_commit(output_file *output, cli_error *error)
     if (output->temporary == NULL) {
         return true;
     }
+    struct stat old;
+    bool exists = lstat(output->target, &old) == 0;
+    if (exists && S_ISREG(old.st_mode) && exchange_with_target(output)) {
+        output->committed = COMMIT_EXCHANGED;
+        return true;
+    }
     if (rename(output->temporary, output->target) != 0) {
         return report_write_error(output, error);
     }
+    output->committed = exists ? COMMIT_REPLACED : COMMIT_CREATED;
     unregister_temporary(output);
     return true;
+}
+
+void output_revert(output_file *output)
+{
+    if (output->committed == COMMIT_EXCHANGED) {
+        (void)exchange_with_target(output);
+    } else if (output->committed == COMMIT_CREATED) {
+        unlink(output->target);
+    }
+    output->committed = COMMIT_NONE;
 }
 
 void output_close(output_file *output)

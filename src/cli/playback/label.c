@@ -1,5 +1,7 @@
 #include "cli/playback/label.h"
 
+#include "cli/common/unicode.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -84,8 +84,15 @@ bool output_set_commit(output_set *outputs, cli_error *error)
             return false;
         }
     }
+    if (!output_flush_stdout(error)) {
+        return false;
+    }
+    output_ignore_interrupts();
     for (size_t i = 0; i < outputs->count; i++) {
         if (!output_commit(&outputs->items[i].file, error)) {
+            while (i-- > 0) {
+                output_revert(&outputs->items[i].file);
+            }
             return false;
         }
     }

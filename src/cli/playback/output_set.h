@@ -32,7 +32,9 @@ output_file *output_set_open(output_set *outputs, const char *flag, const char *
 /* Returns whether every write so far has succeeded. */
 bool output_set_check(const output_set *outputs, cli_error *error);
 
-/* Flushes every file, and only then renames them, in the order in which they were opened. */
+/* Flushes every file and standard output, and only then renames the files, in the order in which
+ * they were opened. If one cannot be renamed, those before it are put back. This must be the last
+ * step of a run that can fail. */
 bool output_set_commit(output_set *outputs, cli_error *error);
 
 /* Discards whatever was not committed. The set may be all zero. */

@@ -33,12 +33,17 @@ static void flush(events_output *self)
     self->used = 0;
 }
 
+static char *put_label(const events_output *self, char *out, label id)
+{
+    return csv_put_label(out, id, self->file->is_terminal);
+}
+
 static void set_prefix(events_output *self, uint32_t team, const char *event)
 {
     char *out = csv_put_signed(self->prefix, self->game->frame);
     *out++ = ',';
     if (team != SIGHTLINE_TEAM_NONE) {
-        out = csv_put_label(out, game_team_label(self->game, team));
+        out = put_label(self, out, game_team_label(self->game, team));
     }
     *out++ = ',';
     out = stpcpy(out, event);
@@ -85,7 +90,7 @@ static char *put_coordinates(char *out, int32_t x, int32_t y)
 
 static char *put_id(const events_output *self, char *out, uint64_t id)
 {
-    return csv_put_label(out, id_map_label(&self->game->actors, id));
+    return put_label(self, out, id_map_label(&self->game->actors, id));
 }
 
 static void write_cells(events_output *self, uint32_t team, const sightline_deltas *deltas,
@@ -142,9 +147,9 @@ static void write_pairs(events_output *self, const char *event, const sightline_
         label a = id_map_label(&self->game->actors, pairs[i].a_id);
         label b = id_map_label(&self->game->actors, pairs[i].b_id);
         bool ordered = label_compare(a, b) < 0;
-        char *out = csv_put_label(begin_row(self), ordered ? a : b);
+        char *out = put_label(self, begin_row(self), ordered ? a : b);
         *out++ = ',';
-        end_row(self, stpcpy(csv_put_label(out, ordered ? b : a), ",,"), "");
+        end_row(self, stpcpy(put_label(self, out, ordered ? b : a), ",,"), "");
     }
 }
 

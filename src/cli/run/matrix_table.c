@@ -2,6 +2,7 @@
  * then by id. */
 #include "cli/run/observers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,18 +44,23 @@ static label_text format_and_widen(matrix_table *self, label id)
     return shown;
 }
 
+static bool check_actor_count(const game_state *game, size_t count, cli_error *error)
+{
+    return count <= MAX_PRINTED_ACTORS ||
+           error_bad_input(error,
+                           "--matrix prints at most %d actors, and frame %" PRId64
+                           " has %zu; --response 1 --events FILE lists the pairs of any number",
+                           MAX_PRINTED_ACTORS, game->frame, count);
+}
+
 static bool collect_actors(matrix_table *self, const game_state *game, cli_error *error)
 {
     sightline_actor handles[MAX_PRINTED_ACTORS];
     if (!check_status(
             sightline_world_actors(game->world, handles, MAX_PRINTED_ACTORS, &self->count),
-            "list the actors", error)) {
+            "list the actors", error) ||
+        !check_actor_count(game, self->count, error)) {
         return false;
-    }
-    if (self->count > MAX_PRINTED_ACTORS) {
-        return error_bad_input(error,
-                               "--matrix prints at most %d actors, and the last frame has %zu",
-                               MAX_PRINTED_ACTORS, self->count);
     }
     self->width = 2;
     for (size_t i = 0; i < self->count; i++) {
@@ -70,6 +76,14 @@ static bool collect_actors(matrix_table *self, const game_state *game, cli_error
     }
     qsort(self->actors, self->count, sizeof *self->actors, compare_team_and_id);
     return true;
+}
+
+/* Stops the run at the first frame that has too many actors, so that a long match is not played in
+ * vain. */
+static bool check_frame_fits(void *state, const game_state *game, cli_error *error)
+{
+    const matrix_table *self = state;
+    return !self->wanted || check_actor_count(game, game->actors.alive_count, error);
 }
 
 static bool print_matrix(void *state, const game_state *game, cli_error *error)
@@ -134,4 +148,5 @@ const observer matrix_table_observer = {.flags = flags,
                                         .state_size = sizeof(matrix_table),
                                         .prepare = ask_for_pairs,
                                         .begin = open_stdout,
+                                        .frame = check_frame_fits,
                                         .end = print_matrix};

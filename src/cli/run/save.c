@@ -58,7 +58,11 @@ static bool open_file(void *state, const game_state *game, output_set *outputs, 
     (void)game;
     save_output *self = state;
     self->file = output_set_open(outputs, "save", self->path, error);
-    return self->file != NULL;
+    /* A save holds the names of the input as they are, with any escape sequences. */
+    return self->file != NULL &&
+           (!self->file->is_terminal ||
+            error_bad_input(error, "--save: %s is a terminal, and a save is binary; name a file",
+                            self->file->name));
 }
 
 static bool write_file(void *state, const game_state *game, cli_error *error)

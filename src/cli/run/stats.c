@@ -75,7 +75,7 @@ static bool write_row(const stats_output *self, const game_state *game, uint32_t
         return false;
     }
     char name[MAX_CSV_FIELD_BYTES + 1];
-    *csv_put_label(name, game_team_label(game, team)) = '\0';
+    *csv_put_label(name, game_team_label(game, team), self->file->is_terminal) = '\0';
     (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
                   game->frame, name, self->teams[team].visible, self->teams[team].explored,
                   actors.enemies_seen);

@@ -1,5 +1,6 @@
 /* The summary that `run` prints when no other output replaces it: the fog as text, each team's
  * totals, and the step times. */
+#include "cli/common/unicode.h"
 #include "cli/playback/team_counts.h"
 #include "cli/run/ascii_map.h"
 #include "cli/run/observers.h"
@@ -7,6 +8,7 @@
 #include "platform/intrinsics.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -163,7 +165,10 @@ static bool print_summary(void *state, const game_state *game, cli_error *error)
     if (!count_teams(self, game, error)) {
         return false;
     }
-    printf("%s: %" PRIu64 " frame%s on %u x %u cells, model %s\n\n", game->name, self->steps,
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%s", game->name);
+    replace_control_characters(name);
+    printf("%s: %" PRIu64 " frame%s on %u x %u cells, model %s\n\n", name, self->steps,
            self->steps == 1 ? "" : "s", game->terrain.width, game->terrain.height,
            model_name(game->settings.world.model));
     print_fog(self, game);

@@ -4,6 +4,7 @@
 #include "cli/common/flags.h"
 #include "cli/common/numbers.h"
 #include "cli/common/output.h"
+#include "cli/common/process_memory.h"
 #include "cli/stress/game.h"
 #include "cli/stress/script.h"
 #include "cli/subcommands.h"
@@ -12,8 +13,6 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum { MAX_THREAD_COUNTS = 16, DEFAULT_SECONDS = 60, PROGRESS_ROWS = 20 };
 
@@ -83,28 +82,13 @@ static double elapsed_seconds(const stress_run *self)
     return (double)(sl_now_ns() - self->started_ns) / 1e9;
 }
 
-/* Returns the resident memory of the process after malloc has released its unused pages, or 0 if
- * the system does not report it. */
-static double resident_mb(void)
-{
-    malloc_trim(0);
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (file != NULL) {
-        line[fread(line, 1, sizeof line - 1, file)] = '\0';
-        (void)fclose(file);
-    }
-    return strtod(line + strcspn(line, " "), NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
-}
-
 static bool print_progress(const stress_run *self, output_file *out, cli_error *error)
 {
-    struct rusage resources = {0};
-    (void)getrusage(RUSAGE_SELF, &resources);
+    malloc_trim(0); /* The pages that malloc keeps unused would look like a leak. */
+    double resident_mb = process_resident_mb();
     fprintf(out->stream, "%8.1f %8" PRIu64 " %10" PRIu64 " %10" PRIu64 " %12.1f %8.1f\n",
             elapsed_seconds(self), self->games_played, self->frames,
-            self->seed + self->games_played, resident_mb(),
-            (double)resources.ru_maxrss * 1024 / 1e6);
+            self->seed + self->games_played, resident_mb, process_peak_mb());
     return output_flush(out, error);
 }
 
