@@ -101,7 +101,8 @@ SIGHTLINE_API sightline_status sightline_actor_set(sightline_world *world, sight
 SIGHTLINE_API sightline_status sightline_actor_remove(sightline_world *world,
                                                       sightline_actor actor);
 
-/* [command] Makes the actor visible to one team, wherever it is, for the next `frames` steps. */
+/* [command] Makes the actor visible to a team, wherever it is, for the next `frames` steps. It also
+ * becomes visible to the teams with which that team shares in the first of those steps. */
 SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
                                                       uint32_t team, uint32_t frames);
 

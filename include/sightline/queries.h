@@ -15,11 +15,11 @@ extern "C" {
 typedef struct sightline_filter {
     uint32_t struct_size;          /* The defaults function sets this member. Leave it unchanged. */
     uint32_t kinds;                /* An actor must have one of these kinds. 0 allows all kinds. */
-    sightline_team_set skip_teams; /* Actors of these teams, such as allies, are left out. */
+    sightline_team_set skip_teams; /* Actors of these teams are left out. */
     /* An actor must be within this many world units of the asker. 0 means no limit. */
     double within;
-    /* An actor must be of another team than the asker, and neither team may be
-     * SIGHTLINE_TEAM_NONE. */
+    /* An actor must be an enemy: of another team than the asker's, and not of an ally. Neither team
+     * may be SIGHTLINE_TEAM_NONE. */
     bool enemies_only;
     /* A query normally returns only actors that the asker's team sees, so that no turret shoots at
      * a cloaked unit. If the asker has no team, it returns those without stealth. Set this to get
@@ -82,7 +82,7 @@ typedef struct sightline_target {
 
 /* [query] Writes the nearest `k` enemies to `targets`, which has room for `k`, and sets `*count` to
  * the number written. The nearest comes first, and ties go by order of spawning. The call returns
- * only enemies, whatever the filter's `enemies_only` says. */
+ * only enemies, whatever the filter's `enemies_only` says, and never a passenger. */
 SIGHTLINE_API sightline_status sightline_actor_nearest_enemies(
     const sightline_world *world, sightline_actor actor, sightline_eyes eyes,
     const sightline_filter *filter, sightline_target *targets, size_t k, size_t *count);

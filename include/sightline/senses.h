@@ -39,11 +39,11 @@ typedef enum sightline_effect {
  *
  *              effect   model     coarseness  finds               with_sight
  *     SIGHT    see      of world  0           all but underwater
- *     DETECT   detect   of world  0           all
- *     RADAR    contact  range     2           ground, air
- *     JAMMER   jam      range     2           ground, air
+ *     DETECT   detect   range     0           all
+ *     RADAR    contact  range     0           ground, air
+ *     JAMMER   jam      range     0           ground, air
  *     AIR      see      range     0           air                 yes
- *     SONAR    contact  range     2           underwater
+ *     SONAR    contact  range     0           underwater
  *
  * Sense 0 lifts the fog and serves the matrix. The game may change only its `finds`. */
 #define SIGHTLINE_SENSE_SIGHT 0U
@@ -125,8 +125,8 @@ SIGHTLINE_API sightline_status sightline_source_remove(sightline_world *world,
                                                        sightline_source source);
 
 /* [query] Tells whether the sense covers the cell for the team, through its own sources or those of
- * a team that shares with it. It returns SIGHTLINE_ERROR_STATE for a sense that is `with_sight`,
- * because such a sense is computed only once it is needed. */
+ * a team that shares with it. For a sense that is `with_sight` and has found no actor yet,
+ * the call tests every viewer. */
 SIGHTLINE_API sightline_status sightline_sense_covers(const sightline_world *world, uint32_t sense,
                                                       uint32_t team, sightline_cell cell,
                                                       bool *covered);

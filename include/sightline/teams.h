@@ -45,6 +45,7 @@ typedef struct sightline_ghost {
     sightline_point position;
     sightline_cell cell;
     uint16_t team, width, height;
+    uint32_t kinds; /* The ghost stays until a sense that finds these kinds covers its place. */
 } sightline_ghost;
 
 /* The deltas are a team's net changes in the last step or refresh. Patches are ordered row by row,
@@ -128,10 +129,15 @@ SIGHTLINE_API sightline_status sightline_team_ghosts(const sightline_world *worl
                                                      const sightline_ghost **ghosts, size_t *count);
 
 /* [command] Starts or stops sharing. Team `to` gets all that the sources of team `from` sense, and
- * sees the actors of `from`. Sharing works one way and is not transitive, so an alliance takes two
- * calls. Sharing with the same team changes nothing. */
+ * sees the actors of `from`. Sharing works one way and is not transitive, and sharing with the same
+ * team changes nothing. */
 SIGHTLINE_API sightline_status sightline_team_share(sightline_world *world, uint32_t from,
                                                     uint32_t to, bool on);
+
+/* [command] Starts or stops all sharing among the `count` teams. Two teams are allies while each
+ * shares with the other. Any other two teams are enemies. */
+SIGHTLINE_API sightline_status sightline_teams_ally(sightline_world *world, const uint32_t *teams,
+                                                    size_t count, bool on);
 
 /* [command] Makes the team a spectator, or stops that. A spectator sees every cell, and every actor
  * on the map except passengers. It does not share this with other teams. */

@@ -36,7 +36,7 @@ static inline sl_actor_hot sl_hot_from_state(const sl_actor_state *state)
     uint32_t flags = (state->flags & SL_FLYING ? SL_HOT_FLYING : 0U) |
                      (sl_is_large(state) ? SL_HOT_LARGE : 0U) |
                      (state->team == SIGHTLINE_TEAM_NONE ? SL_HOT_NO_TEAM : 0U);
-    if (sl_is_actor_on_map(state) && (state->flags & (SL_BLOCKS | SL_PASSENGER)) == 0) {
+    if (sl_is_actor_on_map(state) && (state->flags & (SL_OPAQUE | SL_PASSENGER)) == 0) {
         bool seen_with_cell =
             !sl_is_large(state) && (state->flags & (SL_STEALTH | SL_ALWAYS_VISIBLE)) == 0;
         flags |= SL_HOT_FAST_MOVE | (seen_with_cell ? SL_HOT_FAST_VISIBILITY : 0U) |

@@ -26,7 +26,8 @@ enum {
     SL_ALWAYS_VISIBLE = 1 << 6,
     SL_PASSENGER = 1 << 7,
     SL_TEAM_OF_PARENT = 1 << 8, /* An attached source takes the team of its actor. */
-    SL_EXPIRED = 1 << 9         /* The running step ended this source, and may roll that back. */
+    SL_EXPIRED = 1 << 9,        /* The running step ended this source, and may roll that back. */
+    SL_OPAQUE = 1 << 10         /* sl_state_update_opacity derives this flag from the others. */
 };
 
 /* A reach is a squared radius, in cells. */
@@ -77,9 +78,18 @@ static inline bool sl_is_large(const sl_actor_state *state)
     return (state->width | state->height) > 1;
 }
 
+/* An actor with SL_BLOCKS is opaque only if plain sight can see it, because its shadow would
+ * otherwise give it away. `sight_finds` is the `finds` of sense 0. */
+static inline void sl_state_update_opacity(sl_actor_state *state, uint32_t sight_finds)
+{
+    bool opaque =
+        (state->flags & (SL_BLOCKS | SL_STEALTH)) == SL_BLOCKS && (state->kinds & sight_finds) != 0;
+    state->flags = (uint16_t)((state->flags & ~SL_OPAQUE) | (opaque ? SL_OPAQUE : 0));
+}
+
 static inline bool sl_is_blocking(const sl_actor_state *state)
 {
-    return (state->flags & (SL_BLOCKS | SL_PASSENGER)) == SL_BLOCKS && sl_is_actor_on_map(state);
+    return (state->flags & (SL_OPAQUE | SL_PASSENGER)) == SL_OPAQUE && sl_is_actor_on_map(state);
 }
 
 /* Returns the cells that an actor on the map occupies, clipped to the map. */

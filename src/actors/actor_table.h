@@ -39,9 +39,10 @@ typedef struct sl_page {
 typedef struct sl_actors {
     sl_memory *memory;
     sl_grid grid;
-    uint16_t tag;      /* Every handle of this world carries the tag. */
-    uint32_t slots;    /* This many slots are in use or have been used. */
-    uint32_t capacity; /* Every column has room for this many slots. */
+    uint32_t sight_finds; /* Sense 0 finds these kinds. */
+    uint16_t tag;         /* Every handle of this world carries the tag. */
+    uint32_t slots;       /* This many slots are in use or have been used. */
+    uint32_t capacity;    /* Every column has room for this many slots. */
     sl_actor_state *now, *next;
     sl_actor_hot *hot;
 

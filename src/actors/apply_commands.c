@@ -64,6 +64,7 @@ static bool is_current(const sl_actor_state *state, const sl_command *command)
  * registers, because no store to a state can alias it. */
 typedef struct page_view {
     sl_grid grid;
+    uint32_t sight_finds;
     sl_actor_state *states;
     sl_actor_hot *hot;
     uint64_t *dirty;
@@ -121,6 +122,7 @@ static void apply_non_move(const page_view *view, const sl_command *command, sl_
         SL_ASSERT(command->type == SL_COMMAND_REMOVE);
         state->flags &= (uint16_t)~SL_ALIVE;
     }
+    sl_state_update_opacity(state, view->sight_finds);
     sl_bitset_add(view->dirty, command->slot);
     view->hot[command->slot].flags = 0;
 }
@@ -152,7 +154,7 @@ void sl_queue_apply_page(const sl_command_queue *queue, sl_actors *actors, uint3
 {
     SL_ASSERT(page < sl_pages_for(actors->slots));
     size_t first = (size_t)page * SL_PAGE_SLOTS;
-    page_view view = {actors->grid, &actors->next[first], &actors->hot[first],
+    page_view view = {actors->grid, actors->sight_finds, &actors->next[first], &actors->hot[first],
                       &actors->dirty[first / 64]};
     for (uint32_t i = 0; i < queue->lane_count; i++) {
         const sl_command_buffer *buffer = &queue->lanes[i].taken;

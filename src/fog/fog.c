@@ -19,9 +19,12 @@ static void init_parts(sl_fog *fog, const sightline_world_options *options, sl_f
     fog->rules = (sl_rules){.grid = actors->grid,
                             .team_count = team_count,
                             .counters = &fog->counters,
-                            .in_use = &store->in_use,
+                            .footprints = store,
                             .kernels = &fog->kernels};
     memcpy(fog->rules.senses, options->senses, sizeof options->senses);
+    for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        fog->rules.with_sight |= (uint32_t)options->senses[sense].with_sight << sense;
+    }
     fog->visibility =
         (sl_actor_visibility){.actors = actors,
                               .rules = &fog->rules,
@@ -86,15 +89,23 @@ sightline_status sl_fog_reserve_grids(sl_fog *fog)
     return SIGHTLINE_OK;
 }
 
-static sightline_status reveal_actor(sl_actor_visibility *visibility,
-                                     const sl_team_command *command, uint64_t last_frame)
+/* A reveal reaches the teams that its team shares with once all the step's commands are applied. */
+static sightline_status apply_reveals(sl_fog *fog, const sl_merge_inputs *inputs)
 {
-    uint32_t slot = sl_handle_slot(command->actor.bits);
-    sl_bitset_add(visibility->marked, slot);
+    sl_actor_visibility *visibility = &fog->visibility;
     sl_slab_cache cache = sl_holds_cache(&visibility->holds);
-    sightline_status status = sl_holds_extend(
-        &visibility->holds, &cache, slot, sl_team_set_at(visibility, visibility->seen.now, slot),
-        command->team, last_frame + command->frames + 1);
+    sightline_status status = SIGHTLINE_OK;
+    for (size_t i = 0; i < inputs->command_count && status == SIGHTLINE_OK; i++) {
+        const sl_team_command *command = &inputs->commands[i];
+        if (command->kind == SL_TEAM_COMMAND_REVEAL_ACTOR) {
+            uint32_t slot = sl_handle_slot(command->actor.bits);
+            sl_bitset_add(visibility->marked, slot);
+            status = sl_holds_extend(&visibility->holds, &cache, slot,
+                                     sl_team_set_at(visibility, visibility->seen.now, slot),
+                                     fog->rules.sharing[command->team].gives_to, SL_HOLD_REVEAL,
+                                     inputs->frames.last + command->frames + 1);
+        }
+    }
     sl_slab_cache_flush(&cache);
     return status;
 }
@@ -115,24 +126,19 @@ static bool set_sharing(sl_rules *rules, const sl_team_command *command, bool on
     return was_on;
 }
 
-static sightline_status apply_team_command(sl_fog *fog, sl_team_command *command,
-                                           uint64_t last_frame, sl_teams *sharing_changed)
+/* Applies any command but a reveal. */
+static void apply_team_command(sl_fog *fog, sl_team_command *command, sl_teams *sharing_changed)
 {
     SL_ASSERT(command->team < fog->rules.team_count);
-    if (command->kind == SL_TEAM_COMMAND_REVEAL_ACTOR) {
-        return reveal_actor(&fog->visibility, command, last_frame);
-    }
     if (command->kind == SL_TEAM_COMMAND_EXPLORE || command->kind == SL_TEAM_COMMAND_FORGET) {
         fog->cells.by_team[command->team].explored_reset =
             command->kind == SL_TEAM_COMMAND_EXPLORE ? SL_EXPLORED_ALL : SL_EXPLORED_FORGET;
         sl_teams_add(&fog->teams_to_reset, command->team);
-        return SIGHTLINE_OK;
     }
     command->was_on = set_sharing(&fog->rules, command, command->on);
     if (command->was_on != command->on) {
         sl_teams_add(sharing_changed, command->team);
     }
-    return SIGHTLINE_OK;
 }
 
 /* Returns whether evaluating all actors is cheaper than searching for those in changed cells. The
@@ -186,11 +192,11 @@ static sightline_status merge_cells(merge_ctx *ctx, sl_dispatcher *dispatcher,
 }
 
 static sightline_status merge_actors(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames,
-                                     uint64_t expected_count)
+                                     uint64_t expected_count, bool coverage_changed)
 {
     SL_TRY(sl_visibility_evaluate(&fog->visibility, dispatcher, frames, expected_count));
     SL_TRY(sl_actor_deltas_plan(&fog->actor_deltas, dispatcher, &fog->visibility));
-    return sl_ghosts_plan(&fog->ghosts, &fog->actor_deltas);
+    return sl_ghosts_plan(&fog->ghosts, &fog->actor_deltas, coverage_changed);
 }
 
 sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_merge_inputs *inputs)
@@ -200,11 +206,12 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_m
     const sl_actors *actors = visibility->actors;
     merge_ctx ctx = {
         .fog = fog,
+        .sharing_changed = inputs->rules_changed ? fog->rules.all_teams : (sl_teams){{0}},
         .mark = {visibility->marked, actors, inputs->spatial_grid, inputs->large_spatial_grid}};
     for (; fog->commands_applied < inputs->command_count; fog->commands_applied++) {
-        SL_TRY(apply_team_command(fog, &inputs->commands[fog->commands_applied],
-                                  inputs->frames.last, &ctx.sharing_changed));
+        apply_team_command(fog, &inputs->commands[fog->commands_applied], &ctx.sharing_changed);
     }
+    SL_TRY(apply_reveals(fog, inputs));
     bool sharing_changed = sl_teams_any(ctx.sharing_changed);
     ctx.all_marked =
         sharing_changed || should_evaluate_all(fog, inputs->marked_count, actors->slots);
@@ -215,6 +222,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_m
     if (sharing_changed || fog->stamper.stamped) {
         SL_TRY(merge_cells(&ctx, dispatcher, &coverage_changed));
     }
+    coverage_changed |= sharing_changed;
     uint32_t hold_count = visibility->holds.count;
     if (!coverage_changed && hold_count == 0 && inputs->marked_count == 0 &&
         inputs->command_count == 0) {
@@ -223,7 +231,8 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_m
     const sl_dirty_footprints *dirty = fog->stamper.ctx.dirty;
     return merge_actors(fog, dispatcher, inputs->frames,
                         ctx.all_marked ? actors->slots
-                                       : hold_count + inputs->marked_count + dirty->cost.count / 2);
+                                       : hold_count + inputs->marked_count + dirty->cost.count / 2,
+                        coverage_changed);
 }
 
 void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames)
@@ -232,15 +241,15 @@ void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames)
         fog->deltas[team] = (sightline_deltas){0};
     }
     fog->teams_with_deltas = sl_teams_or(fog->cells.changed_teams, fog->teams_to_reset);
-    /* The actor deltas read the old cells, and the ghosts read the new cells and the deltas. */
+    /* The actor deltas read the old cells, and the ghosts read all the deltas. */
     sl_actor_deltas_publish(&fog->actor_deltas, dispatcher, &fog->visibility, &fog->cells,
                             fog->deltas, &fog->teams_with_deltas);
     sl_cells_publish(&fog->cells, dispatcher, fog->deltas);
     for (uint32_t team = 0; sl_teams_pop(&fog->teams_to_reset, &team);) {
         sl_cells_reset_explored(&fog->cells, team, &fog->deltas[team]);
     }
-    sl_ghosts_publish(&fog->ghosts, dispatcher, &fog->visibility, &fog->cells, fog->deltas,
-                      frames.last);
+    sl_ghosts_publish(&fog->ghosts, dispatcher, &fog->visibility, fog->deltas,
+                      &fog->teams_with_deltas, frames.last);
     fog->commands_applied = 0;
     fog->stamper.stamped = false;
 }

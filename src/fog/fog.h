@@ -23,7 +23,8 @@ typedef enum sl_team_command_kind {
     SL_TEAM_COMMAND_REVEAL_ALL,  /* The team starts or stops seeing the whole map. */
     SL_TEAM_COMMAND_EXPLORE,     /* The whole map becomes explored. */
     SL_TEAM_COMMAND_FORGET,      /* Only the visible cells stay explored. */
-    SL_TEAM_COMMAND_REVEAL_ACTOR /* The team sees `actor` for `frames` frames. */
+    SL_TEAM_COMMAND_REVEAL_ACTOR /* The team and those it shares with see `actor` for `frames`
+                                    frames. */
 } sl_team_command_kind;
 
 /* The host queues team commands, and the merge phase applies them. */
@@ -62,6 +63,7 @@ typedef struct sl_merge_inputs {
     size_t command_count;
     sl_frame_ids frames;
     uint32_t marked_count; /* The apply phase has added this many actors to `visibility.marked`. */
+    bool rules_changed;    /* The last frame followed other rules, so nothing of it can be kept. */
 } sl_merge_inputs;
 
 /* `fog` must be zero, and can be destroyed whatever the result. It borrows `store` and `dirty`. */

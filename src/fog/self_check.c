@@ -130,7 +130,7 @@ static const char *check_actor(const sl_actor_visibility *visibility, uint32_t s
     sl_teams visible = known.in_sight;
     const sl_hold *hold = visibility->holds.slots ? visibility->holds.slots[slot].now : NULL;
     for (uint32_t team = 0; hold && team < visibility->holds.team_count; team++) {
-        if (hold->ends[team] > frame) {
+        if (sl_hold_end(hold, team) > frame) {
             sl_teams_add(&visible, team);
         }
     }

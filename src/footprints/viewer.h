@@ -33,7 +33,7 @@ SL_INLINE sl_viewer sl_viewer_of(const sl_actor_state *states, uint32_t slot, co
         viewer.y >>= coarseness;
         viewer.reach = sl_coarse_reach(state->reach, coarseness);
         viewer.inner_reach = sl_coarse_reach(state->inner_reach, coarseness);
-    } else if (state->flags & (SL_BLOCKS | SL_SOURCE)) {
+    } else if (state->flags & (SL_OPAQUE | SL_SOURCE)) {
         const sl_actor_state *body = state->parent == SL_NO_SLOT ? state : &states[state->parent];
         viewer.blocks = sl_is_blocking(body);
         viewer.body = sl_body_rect(body, grid);

@@ -34,12 +34,18 @@ static sightline_cell direction(uint32_t angle)
     return (sightline_cell){sine(angle + QUARTER_TURN), sine(angle)};
 }
 
-sl_cone sl_cone_of(const sl_viewer *viewer)
+sl_cone sl_cone_of(const sl_fov_params *fov, const sl_viewer *viewer)
 {
     SL_ASSERT(viewer->cone <= SL_FULL_CIRCLE);
     uint32_t facing_angle = 2U * viewer->facing + TURN;
-    return (sl_cone){direction(facing_angle - viewer->cone), direction(facing_angle + viewer->cone),
-                     sl_max_i32(viewer->inner_reach, 0), viewer->cone > SL_FULL_CIRCLE / 2};
+    /* The centre of a cell that the axis crosses is less than 45 degrees from the axis, so a wider
+     * cone has those cells already. */
+    bool needs_axis = viewer->cone <= SL_FULL_CIRCLE / 4 && !fov->format_1_rules;
+    return (sl_cone){.first = direction(facing_angle - viewer->cone),
+                     .last = direction(facing_angle + viewer->cone),
+                     .axis = needs_axis ? direction(facing_angle) : (sightline_cell){0, 0},
+                     .inner_reach = sl_max_i32(viewer->inner_reach, 0),
+                     .is_reflex = viewer->cone > SL_FULL_CIRCLE / 2};
 }
 
 /* A half plane is the inner side of one edge, scanned row by row. In the current row it holds the
@@ -75,9 +81,27 @@ static uint32_t next_row(half_plane *edge, int32_t left)
     return (uint32_t) ~(UINT64_MAX << count) ^ edge->invert;
 }
 
-void sl_clip_to_cone(const sl_viewer *viewer, const sl_window *window, uint32_t *words)
+/* Returns those of the 32 cells from (left, dy) that the axis crosses. It solves the inequality of
+ * sl_cone_axis_crosses for dx, in the quadrant of the axis. It returns none for a horizontal axis,
+ * whose cells are inside every cone. */
+static uint32_t axis_cells(sightline_cell axis, int32_t left, int32_t dy)
 {
-    sl_cone cone = sl_cone_of(viewer);
+    if (axis.y == 0 || axis.y * dy < 0) {
+        return 0;
+    }
+    int32_t centre = 2 * abs(axis.x * dy);
+    int32_t margin = abs(axis.x) + abs(axis.y);
+    int32_t divisor = 2 * abs(axis.y);
+    int32_t nearest = centre < margin ? 0 : (centre - margin) / divisor + 1;
+    int32_t farthest = (centre + margin - 1) / divisor;
+    return axis.x > 0 ? sl_column_mask(left, nearest, farthest)
+                      : sl_column_mask(left, -farthest, -nearest);
+}
+
+void sl_clip_to_cone(const sl_fov_params *fov, const sl_viewer *viewer, const sl_window *window,
+                     uint32_t *words)
+{
+    sl_cone cone = sl_cone_of(fov, viewer);
     half_plane first = half_plane_of(cone.first.y, cone.first.x, -window->north);
     half_plane last = half_plane_of(-cone.last.y, -cone.last.x, -window->north);
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
@@ -93,7 +117,7 @@ void sl_clip_to_cone(const sl_viewer *viewer, const sl_window *window, uint32_t 
                 int32_t half_width = sl_reach_radius(cone.inner_reach - dy * dy);
                 kept |= sl_column_mask(left, -half_width, half_width);
             }
-            *word++ &= kept;
+            *word++ &= kept | axis_cells(cone.axis, left, dy);
         }
     }
 }

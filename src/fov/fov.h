@@ -21,6 +21,9 @@ typedef struct sl_fov_params {
     uint32_t coarseness;    /* The sense's cells are 2^coarseness grid cells wide. */
     uint16_t tolerance;     /* OPEN and LEVELS show ground up to this much above the viewer's. */
     uint16_t target_height; /* TERRAIN aims each line this far above the target's ground. */
+    /* A frame that was saved in format 1 is rebuilt by the rules that made it: no line passes over
+     * a low wall, a blocker out of view casts a shadow, and a cone does not keep its axis. */
+    bool format_1_rules;
 } sl_fov_params;
 
 /* A viewer's coordinates and reaches are in cells of the sense's own grid, which may be coarse. */

@@ -7,8 +7,10 @@
 #ifndef SL_FOV_QUADRANT_H
 #define SL_FOV_QUADRANT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* A quadrant's index is the sum of its flags: 0 is south-east, 1 south-west, 2 north-east and 3
  * north-west. */
@@ -29,6 +31,22 @@ typedef struct sl_quadrant {
 static inline size_t sl_strip_start(const sl_quadrant *quadrant, int32_t left)
 {
     return (uint32_t)left / 32 * quadrant->stride;
+}
+
+/* The result of a viewshed has a byte for each folded cell, row by row. Bit q is set if the ground
+ * hides the cell in quadrant q, and the high four bits are unspecified. */
+typedef struct sl_occluded {
+    uint8_t *cells; /* NULL means that the ground hides nothing. */
+    size_t stride;
+} sl_occluded;
+
+/* Returns whether the ground hides the cell at this offset from the viewer. The offset must lie in
+ * the viewshed's window, and the answer is unspecified if it is out of range. */
+static inline bool sl_is_occluded(sl_occluded occluded, int32_t dx, int32_t dy)
+{
+    uint32_t quadrant = (dx < 0 ? SL_WESTWARD : 0U) | (dy < 0 ? SL_NORTHWARD : 0U);
+    return occluded.cells &&
+           (occluded.cells[(size_t)abs(dy) * occluded.stride + (size_t)abs(dx)] >> quadrant & 1);
 }
 
 /* A gap is an interval of slopes x / y that no blocker has stopped so far. It includes both of its

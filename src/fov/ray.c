@@ -3,8 +3,6 @@
 
 #include "fov/sight_rules.h"
 
-#include <stdlib.h>
-
 /* A ray takes `major_length` unit steps along its longer axis, and `minor_length` along the
  * other. */
 typedef struct ray {
@@ -24,16 +22,18 @@ static inline ray ray_to(const sl_viewer *viewer, int32_t x, int32_t y)
 
 /* Returns whether a cell stops a ray. `walls` is the layer of walls if they are the only blockers
  * and none has a top. Otherwise it is NULL, and all the rules are applied. */
-static inline bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_t x, int32_t y)
+static inline bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_t x, int32_t y,
+                              sl_line_end end)
 {
     if (walls) {
         return (walls[sl_bit_word_index(view->layers, x, y)] >> (x & 31) & 1) != 0;
     }
-    return sl_is_too_high(view, x, y) || sl_is_wall(view, x, y);
+    return sl_is_too_high(view, x, y) || sl_wall_stops_line(view, x, y, end) ||
+           sl_is_blocked_by_other(view, x, y);
 }
 
 /* Walks the ray as Bresenham's algorithm does, but tests every cell that the segment enters. */
-SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line)
+SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line, sl_line_end end)
 {
     int32_t x = view->viewer->x;
     int32_t y = view->viewer->y;
@@ -44,8 +44,8 @@ SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line
             /* This step is diagonal. The segment passes through the minor neighbour if `error` is
              * above `minor_length`, through the major neighbour if it is below, and through the
              * corner between them if it is equal. */
-            bool minor_blocked = is_blocker(view, walls, x + line.minor.x, y + line.minor.y);
-            bool major_blocked = is_blocker(view, walls, x + line.major.x, y + line.major.y);
+            bool minor_blocked = is_blocker(view, walls, x + line.minor.x, y + line.minor.y, end);
+            bool major_blocked = is_blocker(view, walls, x + line.major.x, y + line.major.y, end);
             if ((minor_blocked || error < line.minor_length) &&
                 (major_blocked || error > line.minor_length)) {
                 return false;
@@ -56,7 +56,7 @@ SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line
         }
         x += line.major.x;
         y += line.major.y;
-        if (steps_left > 1 && is_blocker(view, walls, x, y)) {
+        if (steps_left > 1 && is_blocker(view, walls, x, y, end)) {
             return false;
         }
     }
@@ -64,24 +64,27 @@ SL_INLINE bool is_clear(const sl_view_ctx *view, const uint32_t *walls, ray line
 }
 
 /* Each call of is_clear is inlined, so the common case gets a loop that only tests bits. */
-static bool passes_blockers(const sl_view_ctx *view, ray line)
+bool sl_ray_clears_blockers(const sl_view_ctx *view, int32_t x, int32_t y)
 {
+    ray line = ray_to(view->viewer, x, y);
     uint32_t *const *bits = view->layers->bits;
     if (bits[SL_BITS_LOW_WALL] || bits[SL_BITS_BLOCKED] || view->ceiling < UINT16_MAX) {
-        return is_clear(view, NULL, line);
+        return is_clear(view, NULL, line, sl_line_end_at(view, x, y));
     }
-    return bits[SL_BITS_WALL] == NULL || is_clear(view, bits[SL_BITS_WALL], line);
+    return bits[SL_BITS_WALL] == NULL ||
+           is_clear(view, bits[SL_BITS_WALL], line, (sl_line_end){0, 0});
 }
 
-/* Returns whether the line stays on or above the interpolated ground, as in Franklin's R3 viewshed
+/* The line must stay on or above the interpolated ground, as in Franklin's R3 viewshed
  * algorithm. Heights on the line are multiplied by `major_length`, so that they stay whole. */
-static bool passes_ground(const sl_view_ctx *view, ray line, int32_t x, int32_t y)
+bool sl_ray_clears_ground(const sl_view_ctx *view, int32_t x, int32_t y)
 {
     const sl_layers *layers = view->layers;
     const uint16_t *heights = layers->values[SL_VALUES_HEIGHT];
-    if (heights == NULL) {
+    if (heights == NULL || view->model != SIGHTLINE_MODEL_TERRAIN) {
         return true;
     }
+    ray line = ray_to(view->viewer, x, y);
     int64_t rise = heights[sl_value_index(layers, x, y)] + view->target_height - view->eye_level;
     int64_t line_height = (int64_t)view->eye_level * line.major_length;
     int32_t major = line.major.y * layers->width + line.major.x;
@@ -105,14 +108,12 @@ static bool passes_ground(const sl_view_ctx *view, ray line, int32_t x, int32_t 
 /* Applies the rules for a line in the levels or terrain model, except the one for wall faces. */
 static bool line_reaches(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    ray line = ray_to(view->viewer, x, y);
-    return passes_blockers(view, line) &&
-           (view->model != SIGHTLINE_MODEL_TERRAIN || passes_ground(view, line, x, y));
+    return sl_ray_clears_blockers(view, x, y) && sl_ray_clears_ground(view, x, y);
 }
 
 static bool is_seen_floor(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    return !is_blocker(view, NULL, x, y) && line_reaches(view, x, y);
+    return !sl_is_too_high(view, x, y) && !sl_is_wall(view, x, y) && line_reaches(view, x, y);
 }
 
 static bool is_lit_face(const sl_view_ctx *view, int32_t x, int32_t y)
@@ -127,7 +128,7 @@ static bool is_lit_face(const sl_view_ctx *view, int32_t x, int32_t y)
 bool sl_fov_sees_cell(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x, int32_t y)
 {
     SL_ASSERT(sl_in_sense_grid(fov, viewer->x, viewer->y) && sl_in_sense_grid(fov, x, y));
-    if (!sl_is_in_range(viewer, x, y) || !sl_is_in_cone(viewer, x, y)) {
+    if (!sl_is_in_range(viewer, x, y) || !sl_is_in_cone(fov, viewer, x, y)) {
         return false;
     }
     sl_view_ctx view = sl_view_ctx_of(fov, viewer);

@@ -6,8 +6,6 @@
 
 #include "fov/sight_rules.h"
 
-#include <stdlib.h>
-
 /* This value stands for a cell that is no blocker. It sorts after every kind of blocker. */
 static const sightline_obstacle NO_BLOCKER = SIGHTLINE_OBSTACLE_GROUND;
 
@@ -16,13 +14,13 @@ static sightline_line line_result(sightline_obstacle obstacle, int32_t x, int32_
     return (sightline_line){.obstacle = obstacle, .cell = {x, y}};
 }
 
-/* Returns the reason why a cell is a blocker, or NO_BLOCKER. */
-static sightline_obstacle blocker_at(const sl_view_ctx *view, int32_t x, int32_t y)
+/* Returns the reason why a cell is a blocker of the line to `end`, or NO_BLOCKER. */
+static sightline_obstacle blocker_at(const sl_view_ctx *view, int32_t x, int32_t y, sl_line_end end)
 {
     if (sl_is_too_high(view, x, y)) {
         return SIGHTLINE_OBSTACLE_TOO_HIGH;
     }
-    if (sl_is_opaque_wall(view, x, y)) {
+    if (sl_wall_stops_line(view, x, y, end)) {
         return SIGHTLINE_OBSTACLE_WALL;
     }
     return sl_is_blocked_by_other(view, x, y) ? SIGHTLINE_OBSTACLE_ACTOR : NO_BLOCKER;
@@ -30,10 +28,11 @@ static sightline_obstacle blocker_at(const sl_view_ctx *view, int32_t x, int32_t
 
 /* Tests the corner between two diagonal neighbours. It is closed only if both are blockers, so the
  * result is the obstacle that sorts later. */
-static sightline_line corner_at(const sl_view_ctx *view, sightline_cell one, sightline_cell other)
+static sightline_line corner_at(const sl_view_ctx *view, sightline_cell one, sightline_cell other,
+                                sl_line_end end)
 {
-    sightline_line first = line_result(blocker_at(view, one.x, one.y), one.x, one.y);
-    sightline_line second = line_result(blocker_at(view, other.x, other.y), other.x, other.y);
+    sightline_line first = line_result(blocker_at(view, one.x, one.y, end), one.x, one.y);
+    sightline_line second = line_result(blocker_at(view, other.x, other.y, end), other.x, other.y);
     return second.obstacle > first.obstacle ? second : first;
 }
 
@@ -53,18 +52,20 @@ static sightline_line trace_blockers(const sl_view_ctx *view, int32_t x, int32_t
     /* The segment leaves its cell along x if `error` is positive, along y if it is negative, and
      * through a corner if it is 0. */
     int32_t error = x_length - y_length;
+    sl_line_end end = sl_line_end_at(view, x, y);
     sightline_line found = line_result(NO_BLOCKER, x, y);
     while (at.x != x || at.y != y) {
         sightline_cell next = {error >= 0 ? at.x + step.x : at.x,
                                error <= 0 ? at.y + step.y : at.y};
         if (error == 0) {
             found = first_obstacle(found, corner_at(view, (sightline_cell){next.x, at.y},
-                                                    (sightline_cell){at.x, next.y}));
+                                                    (sightline_cell){at.x, next.y}, end));
         }
         error += (error <= 0 ? 2 * x_length : 0) - (error >= 0 ? 2 * y_length : 0);
         at = next;
         if (at.x != x || at.y != y) {
-            found = first_obstacle(found, line_result(blocker_at(view, at.x, at.y), at.x, at.y));
+            found =
+                first_obstacle(found, line_result(blocker_at(view, at.x, at.y, end), at.x, at.y));
         }
     }
     return found.obstacle == NO_BLOCKER ? line_result(SIGHTLINE_OBSTACLE_NONE, x, y) : found;
@@ -143,7 +144,7 @@ sightline_line sl_fov_explain(const sl_fov_params *fov, const sl_viewer *viewer,
     if (!sl_is_in_range(viewer, x, y)) {
         return line_result(SIGHTLINE_OBSTACLE_RANGE, x, y);
     }
-    if (!sl_is_in_cone(viewer, x, y)) {
+    if (!sl_is_in_cone(fov, viewer, x, y)) {
         return line_result(SIGHTLINE_OBSTACLE_CONE, x, y);
     }
     sl_view_ctx view = sl_view_ctx_of(fov, viewer);

@@ -5,6 +5,8 @@
 
 #include "fov/cone.h"
 
+#include <stdlib.h>
+
 /* A view context holds what the rules need to know about one viewer. It borrows both pointers. */
 typedef struct sl_view_ctx {
     const sl_layers *layers; /* This is the sense's grid, or NULL in the range model. */
@@ -13,11 +15,16 @@ typedef struct sl_view_ctx {
     int32_t eye_level;     /* This is the height of the viewer's ground plus its eye. */
     int32_t ceiling; /* Ground above this is too high. It is at least UINT16_MAX if none can be. */
     int32_t target_height;
+    bool format_1_rules; /* This is a copy of the member of sl_fov_params. */
 } sl_view_ctx;
 
 static inline sl_view_ctx sl_view_ctx_of(const sl_fov_params *fov, const sl_viewer *viewer)
 {
-    sl_view_ctx view = {NULL, viewer, SIGHTLINE_MODEL_RANGE, 0, UINT16_MAX, fov->target_height};
+    sl_view_ctx view = {.viewer = viewer,
+                        .model = SIGHTLINE_MODEL_RANGE,
+                        .ceiling = UINT16_MAX,
+                        .target_height = fov->target_height,
+                        .format_1_rules = fov->format_1_rules};
     if (viewer->flying || fov->model == SIGHTLINE_MODEL_RANGE) {
         return view;
     }
@@ -44,12 +51,13 @@ static inline bool sl_is_in_range(const sl_viewer *viewer, int32_t x, int32_t y)
     return dx * dx + dy * dy <= viewer->reach;
 }
 
-static inline bool sl_is_in_cone(const sl_viewer *viewer, int32_t x, int32_t y)
+static inline bool sl_is_in_cone(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x,
+                                 int32_t y)
 {
     if (viewer->cone >= SL_FULL_CIRCLE) {
         return true;
     }
-    sl_cone cone = sl_cone_of(viewer);
+    sl_cone cone = sl_cone_of(fov, viewer);
     return sl_cone_contains(&cone, x - viewer->x, y - viewer->y);
 }
 
@@ -68,22 +76,44 @@ static inline bool sl_is_opaque_wall(const sl_view_ctx *view, int32_t x, int32_t
     return top == 0 || view->eye_level <= sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top;
 }
 
-/* Returns whether an actor other than the viewer blocks the cell. */
-static inline bool sl_is_blocked_by_other(const sl_view_ctx *view, int32_t x, int32_t y)
+/* This is the far end of a line of sight. */
+typedef struct sl_line_end {
+    int32_t steps; /* The line takes this many steps along its longer axis. */
+    int32_t level; /* The line ends at this height. */
+} sl_line_end;
+
+static inline int32_t sl_steps_to(const sl_viewer *viewer, int32_t x, int32_t y)
 {
-    if (!sl_bit_at(view->layers, SL_BITS_BLOCKED, x, y)) {
-        return false;
-    }
-    const sightline_rect *body = &view->viewer->body;
-    bool own =
-        view->viewer->blocks && x >= body->x0 && x <= body->x1 && y >= body->y0 && y <= body->y1;
-    return !own || sl_bit_at(view->layers, SL_BITS_BLOCKED_TWICE, x, y);
+    return sl_max_i32(abs(x - viewer->x), abs(y - viewer->y));
 }
 
-/* Returns whether the cell is a wall for this viewer. A blocking actor counts as one. */
-static inline bool sl_is_wall(const sl_view_ctx *view, int32_t x, int32_t y)
+static inline sl_line_end sl_line_end_at(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    return sl_is_opaque_wall(view, x, y) || sl_is_blocked_by_other(view, x, y);
+    return (sl_line_end){sl_steps_to(view->viewer, x, y),
+                         sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + view->target_height};
+}
+
+/* Returns whether a line can pass over a low wall whose top is not below the viewer's eye. */
+static inline bool sl_lines_rise_over_walls(const sl_view_ctx *view)
+{
+    return view->model == SIGHTLINE_MODEL_TERRAIN && view->layers->bits[SL_BITS_LOW_WALL] &&
+           !view->format_1_rules;
+}
+
+/* Returns whether the cell is a wall of the terrain that stops a line through it. */
+static inline bool sl_wall_stops_line(const sl_view_ctx *view, int32_t x, int32_t y,
+                                      sl_line_end end)
+{
+    if (!sl_is_opaque_wall(view, x, y)) {
+        return false;
+    }
+    int64_t top = sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y);
+    if (top == 0 || !sl_lines_rise_over_walls(view)) {
+        return true;
+    }
+    int64_t k = sl_steps_to(view->viewer, x, y);
+    return view->eye_level * (end.steps - k) + end.level * k <=
+           (sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top) * end.steps;
 }
 
 /* Returns whether the cell is in a region of brush that the viewer is not in. */
@@ -92,6 +122,34 @@ static inline bool sl_is_in_other_brush(const sl_view_ctx *view, int32_t x, int3
     uint16_t region = sl_value_at(view->layers, SL_VALUES_BRUSH, x, y);
     return region != 0 &&
            region != sl_value_at(view->layers, SL_VALUES_BRUSH, view->viewer->x, view->viewer->y);
+}
+
+/* The next two functions cast one ray, and are in ray.c. They test whether the line to the cell is
+ * above the ground, which only the terrain model asks, and whether it is clear of blockers. */
+bool sl_ray_clears_ground(const sl_view_ctx *view, int32_t x, int32_t y);
+bool sl_ray_clears_blockers(const sl_view_ctx *view, int32_t x, int32_t y);
+
+/* Returns whether an actor other than the viewer blocks the cell. A cell that brush or the ground
+ * hides from the viewer does not count, because its shadow would give the actor away. */
+static inline bool sl_is_blocked_by_other(const sl_view_ctx *view, int32_t x, int32_t y)
+{
+    if (!sl_bit_at(view->layers, SL_BITS_BLOCKED, x, y)) {
+        return false;
+    }
+    const sightline_rect *body = &view->viewer->body;
+    bool own =
+        view->viewer->blocks && x >= body->x0 && x <= body->x1 && y >= body->y0 && y <= body->y1;
+    if (own && !sl_bit_at(view->layers, SL_BITS_BLOCKED_TWICE, x, y)) {
+        return false;
+    }
+    return view->format_1_rules ||
+           (!sl_is_in_other_brush(view, x, y) && sl_ray_clears_ground(view, x, y));
+}
+
+/* Returns whether the cell is a wall for this viewer. A blocking actor counts as one. */
+static inline bool sl_is_wall(const sl_view_ctx *view, int32_t x, int32_t y)
+{
+    return sl_is_opaque_wall(view, x, y) || sl_is_blocked_by_other(view, x, y);
 }
 
 #endif

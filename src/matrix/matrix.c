@@ -144,6 +144,7 @@ sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, co
         return SIGHTLINE_ERROR_STATE;
     }
     matrix->stamp = advance ? scene->frame : scene->frame + 1;
+    matrix->watch.current &= !scene->rules_changed;
     SL_TRY(sl_arena_restart(&matrix->arena));
     SL_TRY(catch_up(matrix, dispatcher, scene));
     sl_walk walk = {matrix, dispatcher, scene};

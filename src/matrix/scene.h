@@ -22,6 +22,7 @@ typedef struct sl_scene {
     /* These edits of the running step changed a cell. They include those made by blockers. */
     const sl_edit *edits;
     size_t edit_count;
+    bool rules_changed;           /* Any answer may differ from the last frame's. */
     const sl_float_env *host_env; /* The host's callbacks run in this environment. */
 } sl_scene;
 

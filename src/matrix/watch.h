@@ -43,7 +43,7 @@ static inline sl_stance sl_stance_of(const sl_actor_state *state)
         .reach = state->reach,
         .inner_reach = state->inner_reach,
         .team = state->team,
-        .flags = state->flags & (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_BLOCKS),
+        .flags = state->flags & (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_OPAQUE),
         .eye = state->eye,
         .facing = state->cone < 360 ? state->facing : 0,
         .cone = state->cone,

@@ -33,10 +33,10 @@ static void add_candidate(void *context, uint32_t slot)
 {
     nearest_search *search = context;
     SL_ASSERT(search->k > 0 && search->count <= search->k);
-    if (!sl_query_accepts(&search->query, slot)) {
+    const sl_actor_state *state = &search->query.scene.states[slot];
+    if ((state->flags & SL_PASSENGER) != 0 || !sl_query_accepts(&search->query, slot)) {
         return;
     }
-    const sl_actor_state *state = &search->query.scene.states[slot];
     sightline_target target = {{search->query.scene.actors->spawn_index[slot]},
                                state->id,
                                sl_distance(search->query.origin, state->position)};

@@ -15,7 +15,8 @@ bool sl_query_accepts(const sl_query *query, uint32_t slot)
     const sightline_filter *filter = &query->filter;
     const sl_actor_state *state = &query->scene.states[slot];
     return (filter->unseen_too || is_known_to_asker(query, slot)) &&
-           (!filter->enemies_only || sl_are_enemies(query->team, state->team)) &&
+           (!filter->enemies_only ||
+            sl_rules_are_enemies(query->rules, query->team, state->team)) &&
            (filter->kinds == 0 || (filter->kinds & state->kinds) != 0) &&
            (state->team == SIGHTLINE_TEAM_NONE ||
             !sl_bitset_has(filter->skip_teams.words, state->team)) &&

@@ -6,6 +6,7 @@
 #ifndef SL_QUERY_QUERY_H
 #define SL_QUERY_QUERY_H
 
+#include "fog/teams/rules.h"
 #include "matrix/lookup.h"
 
 #include <sightline/sightline.h>
@@ -13,6 +14,7 @@
 typedef struct sl_query {
     sightline_filter filter;
     sl_scene scene;
+    const sl_rules *rules;
     const sl_matrix *matrix; /* It is NULL if the world has no matrix. */
     uint32_t team;           /* The results are limited to what this team may know. */
     sightline_point origin;  /* Distances are measured from here. */

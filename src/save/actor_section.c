@@ -29,7 +29,7 @@ uint16_t sl_load_team(sl_reader *in, const sightline_world *world)
 
 static void write_state(sl_writer *out, const sl_actor_state *state)
 {
-    sl_put_number(out, state->flags);
+    sl_put_number(out, state->flags & (ACTOR_FLAGS | SOURCE_FLAGS));
     sl_save_team(out, state->team);
     sl_put_real(out, state->position.x);
     sl_put_real(out, state->position.y);
@@ -158,6 +158,10 @@ static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_a
     bool source = (state.flags & SL_SOURCE) != 0;
     SL_TRY(sl_actors_reserve_spawns(actors, !source, state.parent != SL_NO_SLOT));
     state.generation = actors->now[slot].generation;
+    sl_state_update_opacity(&state, actors->sight_finds);
+    if (sl_world_has_format_1_rules(world) && (state.flags & SL_BLOCKS) != 0) {
+        state.flags |= SL_OPAQUE;
+    }
     actors->next[slot] = state;
     actors->dirty_count++;
     sl_actors_mark_dirty(actors, slot);

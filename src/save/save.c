@@ -10,7 +10,7 @@
 
 static const char MAGIC[8] = {'S', 'L', 'S', 'A', 'V', 'E', '\r', '\n'};
 
-enum { FORMAT = 1, FORMAT_SIZE = 4, CHECKSUM_SIZE = 8 };
+enum { FORMAT_SIZE = 4, CHECKSUM_SIZE = 8 };
 
 static void write_rules(sl_writer *out, const sightline_world_options *options)
 {
@@ -118,13 +118,14 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     }
     sl_writer out = {buffer, capacity, 0};
     sl_put_bytes(&out, MAGIC, sizeof MAGIC);
-    sl_put_word(&out, FORMAT, FORMAT_SIZE);
+    sl_put_word(&out, SL_SAVE_FORMAT, FORMAT_SIZE);
     sl_put_number(&out, attachment_size);
     sl_put_bytes(&out, attachment, attachment_size);
     write_rules(&out, &world->options);
     sl_save_map(&out, world->options.map);
     sl_put_number(&out, world->frame);
     sl_put_number(&out, world->revision);
+    sl_put_number(&out, sl_world_has_format_1_rules(world));
     sl_save_edits(&out, world);
     sl_save_actors(&out, world);
     sl_save_team_commands(&out, world);
@@ -139,9 +140,14 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     return SIGHTLINE_OK;
 }
 
-/* Checks the envelope, and sets `in` to the bytes between the attachment and the checksum. */
-static sightline_status open_envelope(const void *save, size_t size, sl_reader *in,
-                                      const void **attachment, size_t *attachment_size)
+typedef struct envelope {
+    uint32_t format;
+    const void *attachment;
+    size_t attachment_size;
+    sl_reader body; /* This reads the bytes between the attachment and the checksum. */
+} envelope;
+
+static sightline_status open_envelope(const void *save, size_t size, envelope *opened)
 {
     SL_TRY(sl_require(save != NULL || size == 0));
     if (size < sizeof MAGIC + FORMAT_SIZE + CHECKSUM_SIZE ||
@@ -149,27 +155,28 @@ static sightline_status open_envelope(const void *save, size_t size, sl_reader *
         return SIGHTLINE_ERROR_DAMAGED;
     }
     const uint8_t *checksum = (const uint8_t *)save + size - CHECKSUM_SIZE;
+    sl_reader *in = &opened->body;
     *in = (sl_reader){(const uint8_t *)save + sizeof MAGIC, checksum, false};
-    uint64_t format = sl_read_word(in, FORMAT_SIZE);
-    if (format > FORMAT) {
+    opened->format = (uint32_t)sl_read_word(in, FORMAT_SIZE);
+    if (opened->format > SL_SAVE_FORMAT) {
         return SIGHTLINE_ERROR_VERSION;
     }
-    sl_reader_require(in, format > 0 &&
+    sl_reader_require(in, opened->format > 0 &&
                               sl_load_64(checksum) == sl_checksum(save, size - CHECKSUM_SIZE));
-    size_t length = sl_read_count(in, 1);
-    const void *start = sl_read_bytes(in, length);
-    SL_TRY(sl_reader_status(in));
-    *attachment = start;
-    *attachment_size = length;
-    return SIGHTLINE_OK;
+    opened->attachment_size = sl_read_count(in, 1);
+    opened->attachment = sl_read_bytes(in, opened->attachment_size);
+    return sl_reader_status(in);
 }
 
 sightline_status sightline_save_attachment(const void *save, size_t size, const void **attachment,
                                            size_t *attachment_size)
 {
-    sl_reader in;
+    envelope opened;
     SL_TRY(sl_require(attachment != NULL && attachment_size != NULL));
-    return open_envelope(save, size, &in, attachment, attachment_size);
+    SL_TRY(open_envelope(save, size, &opened));
+    *attachment = opened.attachment;
+    *attachment_size = opened.attachment_size;
+    return SIGHTLINE_OK;
 }
 
 /* Creates an empty world with the saved rules and map. */
@@ -185,17 +192,18 @@ static sightline_status create_world(sl_reader *in, sightline_world_options *opt
     return status;
 }
 
-static sightline_status load_sections(sl_reader *in, sightline_world *world)
+static sightline_status load_sections(sl_reader *in, uint32_t format, sightline_world *world)
 {
     world->frame = sl_read_number(in, SL_LAST_FRAME);
     uint64_t revision = sl_read_number(in, SL_LAST_FRAME);
+    sl_world_set_format_1_rules(world, format == 1 || sl_read_u32(in, 1) != 0);
     SL_TRY(sl_load_edits(in, world));
     SL_TRY(sl_load_actors(in, world));
-    SL_TRY(sl_load_team_commands(in, world));
+    SL_TRY(sl_load_team_commands(in, format, world));
     /* The refresh computes what is not saved: footprints, counters and visibility. */
-    SL_TRY(sightline_world_refresh(world));
+    SL_TRY(sl_world_rebuild(world));
     world->revision = revision;
-    SL_TRY(sl_load_team_knowledge(in, world));
+    SL_TRY(sl_load_team_knowledge(in, format, world));
     SL_TRY(read_matrix(in, world));
     SL_TRY(sl_load_wire_ids(in, world));
     sl_world_rehash(world);
@@ -215,13 +223,11 @@ sightline_status sightline_world_load(const void *save, size_t size,
         SL_TRY(sl_options_check(options, sizeof *options));
         chosen = *options;
     }
-    sl_reader in;
-    const void *attachment = NULL;
-    size_t attachment_size = 0;
+    envelope opened;
     sightline_world *loaded = NULL;
-    SL_TRY(open_envelope(save, size, &in, &attachment, &attachment_size));
-    SL_TRY(create_world(&in, &chosen, &loaded));
-    sightline_status status = load_sections(&in, loaded);
+    SL_TRY(open_envelope(save, size, &opened));
+    SL_TRY(create_world(&opened.body, &chosen, &loaded));
+    sightline_status status = load_sections(&opened.body, opened.format, loaded);
     if (status != SIGHTLINE_OK) {
         sightline_world_destroy(loaded);
         return status;

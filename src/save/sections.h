@@ -12,6 +12,9 @@
 /* A loaded frame number is at most this, so that adding a timer to it cannot overflow. */
 #define SL_LAST_FRAME (UINT64_C(1) << 62)
 
+/* This is the format that is written. Every earlier one is still read. */
+enum { SL_SAVE_FORMAT = 2 };
+
 void sl_save_map(sl_writer *out, const sightline_map *map);
 
 /* If `options->map` is set, checks that it equals the saved map. Otherwise creates `*created`,
@@ -27,11 +30,11 @@ sightline_status sl_load_edits(sl_reader *in, sightline_world *world);
 void sl_save_actors(sl_writer *out, const sightline_world *world);
 sightline_status sl_load_actors(sl_reader *in, sightline_world *world);
 void sl_save_team_commands(sl_writer *out, const sightline_world *world);
-sightline_status sl_load_team_commands(sl_reader *in, sightline_world *world);
+sightline_status sl_load_team_commands(sl_reader *in, uint32_t format, sightline_world *world);
 
 /* This section holds each team's explored cells and ghosts. It is loaded after the refresh. */
 void sl_save_team_knowledge(sl_writer *out, const sightline_world *world);
-sightline_status sl_load_team_knowledge(sl_reader *in, sightline_world *world);
+sightline_status sl_load_team_knowledge(sl_reader *in, uint32_t format, sightline_world *world);
 
 /* Saving the wire ids first brings them up to date, which may allocate. They are loaded last, when
  * the world has its visible actors, its ghosts and its revision. */

@@ -1,11 +1,11 @@
 /* These sections of a save hold the state of the teams. The first has the lasting effects of
- * team commands, and is loaded by giving such commands again. The second has explored cells and
+ * team commands, which the loader's refresh applies again. The second has explored cells and
  * ghosts, and is loaded directly. */
 #include "save/sections.h"
 
 enum { SPECTATOR = 1, ALL_EXPLORED = 2, MIN_GHOST_BYTES = 25 };
 
-/* Writes each running hold as its slot, its team and its remaining frames. */
+/* Writes each running hold as its slot, its team, its remaining frames and its kind. */
 static void write_holds(sl_writer *out, const sightline_world *world)
 {
     const sl_holds *holds = &world->fog.visibility.holds;
@@ -13,31 +13,38 @@ static void write_holds(sl_writer *out, const sightline_world *world)
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         const sl_hold *hold = holds->slots[slot].now;
         for (uint32_t team = 0; team < holds->team_count; team++) {
-            if (hold->ends[team] > world->frame) {
-                sl_put_number(out, slot + 1);
-                sl_put_number(out, team);
-                sl_put_number(out, hold->ends[team] - world->frame - 1);
+            for (uint32_t kind = 0; kind < SL_HOLD_KINDS; kind++) {
+                if (hold->ends[team][kind] > world->frame) {
+                    sl_put_number(out, slot + 1);
+                    sl_put_number(out, team);
+                    sl_put_number(out, hold->ends[team][kind] - world->frame - 1);
+                    sl_put_number(out, kind);
+                }
             }
         }
     }
     sl_put_number(out, 0);
 }
 
-/* Queues a command to reveal the actor for each hold, which has the same effect as the hold. */
-static sightline_status read_holds(sl_reader *in, sightline_world *world)
+/* Format 1 has no kinds, and each of its holds counts as a reveal. */
+static sightline_status read_hold(sl_reader *in, uint32_t format, sightline_world *world,
+                                  uint32_t slot)
 {
-    const sl_actors *actors = &world->actors;
-    for (uint32_t number = 0; (number = sl_read_u32(in, actors->slots)) != 0;) {
-        sl_team_command command = {.kind = SL_TEAM_COMMAND_REVEAL_ACTOR,
-                                   .actor = sl_actor_handle(actors, actors->next, number - 1)};
-        command.team = sl_read_u32(in, world->options.teams - 1);
-        command.frames = sl_read_u32(in, UINT32_MAX);
-        sl_reader_require(in, sl_is_actor(&actors->next[number - 1]));
-        world->wants_holds = true;
-        SL_TRY(sl_list_append(&world->queued.team_commands, &world->memory, &command, 1,
-                              sizeof command));
-    }
-    return sl_reader_status(in);
+    sl_teams teams = {{0}};
+    sl_teams_add(&teams, sl_read_u32(in, world->options.teams - 1));
+    uint64_t end = world->frame + sl_read_u32(in, UINT32_MAX) + 1;
+    uint32_t kind = format > 1 ? sl_read_u32(in, SL_HOLD_KINDS - 1) : SL_HOLD_REVEAL;
+    sl_reader_require(in, sl_is_actor(&world->actors.next[slot]));
+    SL_TRY(sl_reader_status(in));
+
+    sl_holds *holds = &world->fog.visibility.holds;
+    world->wants_holds = true;
+    SL_TRY(sl_holds_reserve(holds, &world->actors));
+    sl_slab_cache cache = sl_holds_cache(holds);
+    sightline_status status =
+        sl_holds_extend(holds, &cache, slot, (sl_teams){{0}}, teams, (sl_hold_kind)kind, end);
+    sl_slab_cache_flush(&cache);
+    return status;
 }
 
 void sl_save_team_commands(sl_writer *out, const sightline_world *world)
@@ -56,7 +63,7 @@ void sl_save_team_commands(sl_writer *out, const sightline_world *world)
     write_holds(out, world);
 }
 
-sightline_status sl_load_team_commands(sl_reader *in, sightline_world *world)
+sightline_status sl_load_team_commands(sl_reader *in, uint32_t format, sightline_world *world)
 {
     for (uint32_t team = 0; team < world->options.teams; team++) {
         uint32_t flags = sl_read_u32(in, SPECTATOR | ALL_EXPLORED);
@@ -70,7 +77,10 @@ sightline_status sl_load_team_commands(sl_reader *in, sightline_world *world)
             SL_TRY(sightline_team_share(world, team, number - 1, true));
         }
     }
-    return read_holds(in, world);
+    for (uint32_t number = 0; (number = sl_read_u32(in, world->actors.slots)) != 0;) {
+        SL_TRY(read_hold(in, format, world, number - 1));
+    }
+    return sl_reader_status(in);
 }
 
 /* Writes each tile that has explored cells. Two masks mark its fully and partly explored
@@ -140,10 +150,11 @@ static void write_ghosts(sl_writer *out, const sl_team_ghosts *team_ghosts)
         sl_save_team(out, ghost->team);
         sl_put_real(out, ghost->position.x);
         sl_put_real(out, ghost->position.y);
+        sl_put_number(out, ghost->kinds);
     }
 }
 
-static sightline_ghost read_ghost(sl_reader *in, const sightline_world *world)
+static sightline_ghost read_ghost(sl_reader *in, uint32_t format, const sightline_world *world)
 {
     sightline_ghost ghost = {0};
     uint32_t slot = sl_read_u32(in, UINT32_MAX);
@@ -158,13 +169,15 @@ static sightline_ghost read_ghost(sl_reader *in, const sightline_world *world)
     ghost.team = sl_load_team(in, world);
     ghost.position.x = sl_read_real(in);
     ghost.position.y = sl_read_real(in);
+    ghost.kinds = format > 1 ? sl_read_u32(in, UINT32_MAX) : SIGHTLINE_KIND_GROUND;
     sl_reader_require(in, slot < world->actors.slots && generation > 0 &&
                               generation <= world->actors.now[slot].generation && ghost.width > 0 &&
                               ghost.height > 0);
     return ghost;
 }
 
-static sightline_status read_ghosts(sl_reader *in, sightline_world *world, uint32_t team)
+static sightline_status read_ghosts(sl_reader *in, uint32_t format, sightline_world *world,
+                                    uint32_t team)
 {
     sl_team_ghosts *team_ghosts = &world->fog.ghosts.by_team[team];
     size_t count = sl_read_count(in, MIN_GHOST_BYTES);
@@ -172,7 +185,8 @@ static sightline_status read_ghosts(sl_reader *in, sightline_world *world, uint3
                                     sizeof(sightline_ghost)));
     sightline_ghost *ghosts = sl_output_buffer_commit(&team_ghosts->ghosts, &world->memory, 0);
     for (; team_ghosts->count < count && !in->failed; team_ghosts->count++) {
-        ghosts[team_ghosts->count] = read_ghost(in, world);
+        ghosts[team_ghosts->count] = read_ghost(in, format, world);
+        world->loaded_ghost_kinds |= ghosts[team_ghosts->count].kinds;
         world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[team_ghosts->count]);
     }
     return sl_reader_status(in);
@@ -187,13 +201,13 @@ void sl_save_team_knowledge(sl_writer *out, const sightline_world *world)
     }
 }
 
-sightline_status sl_load_team_knowledge(sl_reader *in, sightline_world *world)
+sightline_status sl_load_team_knowledge(sl_reader *in, uint32_t format, sightline_world *world)
 {
     sl_fog *fog = &world->fog;
     fog->cells.hash = 0;
     for (uint32_t team = 0; team < world->options.teams; team++) {
         SL_TRY(read_explored(in, &fog->cells, team, fog->counters.senses[0].tile_count));
-        SL_TRY(read_ghosts(in, world, team));
+        SL_TRY(read_ghosts(in, format, world, team));
         fog->cells.hash += sl_cells_hash_team(&fog->cells, team);
         /* A loaded world reports no deltas, so those of the loader's refresh are discarded. */
         fog->deltas[team] = (sightline_deltas){0};

@@ -14,6 +14,7 @@ static sightline_status init_query(sl_query *query, const sightline_world *world
     SL_TRY(sl_world_require_idle(world));
     *query = (sl_query){.filter = sightline_filter_defaults(),
                         .scene = sl_world_scene(world),
+                        .rules = &world->fog.rules,
                         .matrix = world->matrix};
     if (filter) {
         SL_TRY(sl_options_check(filter, sizeof *filter));

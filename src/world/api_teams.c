@@ -120,9 +120,6 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(sl_require(covered != NULL && sense < SIGHTLINE_MAX_SENSES));
-    if (world->options.senses[sense].with_sight) {
-        return SIGHTLINE_ERROR_STATE;
-    }
     sl_teams teams = sl_rules_covering(&world->fog.rules, sense,
                                        (sightline_rect){cell.x, cell.y, cell.x, cell.y});
     *covered = sl_teams_has(&teams, team);
@@ -144,6 +141,32 @@ sightline_status sightline_team_share(sightline_world *world, uint32_t from, uin
     return queue_team_command(
         world,
         (sl_team_command){.kind = SL_TEAM_COMMAND_SHARE, .team = to, .giver = from, .on = on});
+}
+
+sightline_status sightline_teams_ally(sightline_world *world, const uint32_t *teams, size_t count,
+                                      bool on)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_require(teams != NULL || count == 0));
+    sl_teams allies = {{0}};
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        SL_TRY(sl_world_require_team(world, teams[i]));
+        distinct += !sl_teams_has(&allies, teams[i]);
+        sl_teams_add(&allies, teams[i]);
+    }
+    /* With room for all the shares, either all are queued or none. */
+    sl_list *commands = &world->queued.team_commands;
+    SL_TRY(sl_grow(&world->memory, SL_MEMORY_ACTORS, commands->count + distinct * distinct,
+                   sizeof(sl_team_command), &commands->items));
+    sl_teams givers = allies;
+    for (uint32_t from = 0; sl_teams_pop(&givers, &from);) {
+        sl_teams takers = allies;
+        for (uint32_t to = 0; sl_teams_pop(&takers, &to);) {
+            SL_TRY(sightline_team_share(world, from, to, on));
+        }
+    }
+    return SIGHTLINE_OK;
 }
 
 sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)

@@ -202,9 +202,10 @@ static sightline_status enable_needed_senses(sightline_world *world)
     sl_senses_in_use *in_use = &world->footprints.in_use;
     sl_senses_in_use_add(in_use, &world->dirty_footprints.cost.in_use);
     uint32_t columns = in_use->columns;
+    uint32_t kinds = world->step.changes.kinds | world->loaded_ghost_kinds;
     for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
         const sightline_sense *sense = &world->options.senses[i];
-        if (sense->with_sight && (sense->finds & world->step.changes.kinds) != 0) {
+        if (sense->with_sight && (sense->finds & kinds) != 0) {
             in_use->columns |= 1U << i;
             in_use->senses |= 1U << i;
         }
@@ -216,11 +217,31 @@ static sightline_status enable_needed_senses(sightline_world *world)
     return SIGHTLINE_OK;
 }
 
+/* In a save of format 1, every actor with SL_BLOCKS is opaque. */
+static void correct_opacity(sl_actors *actors)
+{
+    for (uint32_t slot = 0; slot < actors->slots; slot++) {
+        if (sl_is_actor(&actors->next[slot]) && (actors->next[slot].flags & SL_BLOCKS) != 0) {
+            sl_state_update_opacity(&actors->next[slot], actors->sight_finds);
+            actors->hot[slot].flags = 0;
+            sl_actors_mark_dirty(actors, slot);
+        }
+    }
+}
+
 sightline_status sl_world_apply(sightline_world *world)
 {
     SL_ASSERT(world->applied_edits.count == 0);
     world->step.in_use_before = world->footprints.in_use;
+    if (world->step.rules_changed) {
+        correct_opacity(&world->actors);
+    }
     apply_to_actors(world);
+    sl_visibility_note_deaths(&world->fog.visibility, &world->dispatcher);
+    if (world->step.rules_changed) {
+        sl_world_set_format_1_rules(world, false);
+        sl_dirty_mark_all(&world->dirty_footprints, &world->footprints);
+    }
     SL_TRY(update_spatial_grids(world));
     SL_TRY(apply_to_terrain(world));
     SL_TRY(enable_needed_senses(world));
@@ -238,6 +259,9 @@ void sl_world_roll_back_apply(sightline_world *world)
         sl_footprints_clear_slot(store, slot, new_columns);
     }
     store->in_use = world->step.in_use_before;
+    if (world->step.rules_changed) {
+        sl_world_set_format_1_rules(world, true);
+    }
     sl_terrain_roll_back(world->terrain);
     sl_world_wait_for_grid_update(world);
     if (world->step.grids_updated) {

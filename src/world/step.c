@@ -39,6 +39,7 @@ static sl_scene next_scene(const sightline_world *world)
     scene.host_env = &world->step.host_env;
     scene.edits = world->applied_edits.items;
     scene.edit_count = world->applied_edits.count;
+    scene.rules_changed = world->step.rules_changed;
     return scene;
 }
 
@@ -57,7 +58,8 @@ static sightline_status merge(sightline_world *world)
                               .commands = world->taken.team_commands.items,
                               .command_count = world->taken.team_commands.count,
                               .frames = world->step.frames,
-                              .marked_count = world->step.changes.visibility_dirty_count};
+                              .marked_count = world->step.changes.visibility_dirty_count,
+                              .rules_changed = world->step.rules_changed};
     return sl_fog_merge(&world->fog, &world->dispatcher, &inputs);
 }
 
@@ -199,7 +201,9 @@ static sightline_status start_step(sightline_world *world, bool advance, uint32_
     dispatcher->loops_ns = 0;
     dispatcher->longest_jobs_ns = 0;
     SL_TRY(run_team_hooks(world));
-    world->step = (sl_step){.frames = {world->frame, world->frame + advance}, .host_env = host_env};
+    world->step = (sl_step){.frames = {world->frame, world->frame + advance},
+                            .host_env = host_env,
+                            .rules_changed = sl_world_has_format_1_rules(world)};
     SL_TRY(sl_world_take_commands(world));
     world->step.stats.phase_ns[SIGHTLINE_PHASE_APPLY] = sl_now_ns() - start;
     ck_pr_store_32(&world->activity, SL_STEPPING);
@@ -227,6 +231,15 @@ sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t ma
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(start_step(world, advance, max_threads, host_env));
+    run_remaining_phases(world);
+    return finish_step(world);
+}
+
+sightline_status sl_world_rebuild(sightline_world *world)
+{
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    SL_TRY(start_step(world, false, SIGHTLINE_MAX_THREADS, host_env));
+    world->step.rules_changed = false;
     run_remaining_phases(world);
     return finish_step(world);
 }

@@ -10,7 +10,7 @@ enum { SLOT_BYTES = 224, MIN_MASS_SPAWN = 4096 };
  * at a time, so the peak includes one old copy of the widest, which is a column of states. */
 static uint64_t bytes_to_grow(const sightline_world *world, size_t slots)
 {
-    uint64_t per_slot = SLOT_BYTES + 2 * sizeof(uint64_t) * world->fog.visibility.words;
+    uint64_t per_slot = SLOT_BYTES + 3 * sizeof(uint64_t) * world->fog.visibility.words;
     uint32_t capacity = world->actors.capacity;
     return slots > capacity ? (slots - capacity) * per_slot + capacity * sizeof(sl_actor_state) : 0;
 }

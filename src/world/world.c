@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_JOB_SIZE = 64, MAX_JOB_SIZE = 1 << 20, RADAR_COARSENESS = 2 };
+enum { DEFAULT_JOB_SIZE = 64, MAX_JOB_SIZE = 1 << 20 };
 
 static sightline_world_options default_options(void)
 {
@@ -22,11 +22,11 @@ static sightline_world_options default_options(void)
         .memory_budget = UINT64_C(4) << 30,
         .senses = {
             {SIGHTLINE_EFFECT_SEE, of_world, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
-            {SIGHTLINE_EFFECT_DETECT, of_world, SIGHTLINE_KIND_ALL, 0, false},
-            {SIGHTLINE_EFFECT_CONTACT, range, surface, RADAR_COARSENESS, false},
-            {SIGHTLINE_EFFECT_JAM, range, surface, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_DETECT, range, SIGHTLINE_KIND_ALL, 0, false},
+            {SIGHTLINE_EFFECT_CONTACT, range, surface, 0, false},
+            {SIGHTLINE_EFFECT_JAM, range, surface, 0, false},
             {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true},
-            {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, RADAR_COARSENESS, false},
+            {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, 0, false},
             {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
             {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
         }};
@@ -123,7 +123,14 @@ static sightline_status create_dispatcher(sightline_world *world)
     return SIGHTLINE_OK;
 }
 
-static void set_up_senses(sightline_world *world)
+void sl_world_set_format_1_rules(sightline_world *world, bool on)
+{
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        world->footprints.fov[i].format_1_rules = on;
+    }
+}
+
+static sightline_status set_up_senses(sightline_world *world)
 {
     const sightline_world_options *options = &world->options;
     for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
@@ -136,7 +143,12 @@ static void set_up_senses(sightline_world *world)
             .tolerance = (uint16_t)options->tolerance,
             .target_height = (uint16_t)options->target_height};
         world->wants_contacts |= sense->with_sight && sense->effect == SIGHTLINE_EFFECT_CONTACT;
+        /* Rays answer for such a sense until it has footprints, and they need its grid. */
+        if (sense->with_sight && sense->model != SIGHTLINE_MODEL_RANGE) {
+            SL_TRY(sl_terrain_build_coarse(world->terrain, sense->coarseness));
+        }
     }
+    return SIGHTLINE_OK;
 }
 
 /* Creates the parts of a zeroed world. If this fails, sightline_world_destroy frees what was made.
@@ -149,14 +161,17 @@ static sightline_status create_parts(sightline_world *world)
     sl_grid grid = {(int32_t)options->width, (int32_t)options->height, options->cell_size};
     sl_slab_init(&world->slab, memory);
     world->handles = (sl_handle_pool){.memory = memory, .tag = tag};
-    world->actors = (sl_actors){.memory = memory, .grid = grid, .tag = tag};
+    world->actors = (sl_actors){.memory = memory,
+                                .grid = grid,
+                                .sight_finds = options->senses[SIGHTLINE_SENSE_SIGHT].finds,
+                                .tag = tag};
     world->large_spatial_grid.large = true;
     world->footprints = (sl_footprints){
         .actors = &world->actors, .slab = &world->slab, .in_use = {.senses = 1, .columns = 1}};
 
     SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->dirty_footprints));
     SL_TRY(create_terrain(world));
-    set_up_senses(world);
+    SL_TRY(set_up_senses(world));
     SL_TRY(sl_queue_create(&world->queue, memory, options->lanes + 1));
     SL_TRY(sl_handles_reserve(&world->handles, options->actor_capacity));
     SL_TRY(sl_world_reserve(world, options->actor_capacity));

@@ -57,6 +57,7 @@ typedef struct sl_step {
     sl_senses_in_use in_use_before; /* A failed step restores this value. */
     bool grids_updated; /* The spatial grids follow `next`, so a failed step must roll them back. */
     bool matrix_done_in_begin; /* sightline_world_begin ran the phases up to the matrix's. */
+    bool rules_changed;        /* The last frame followed the rules of a save of format 1. */
     bool mass_spawn; /* The step spawned so many that its buffers must shrink afterwards. */
     sightline_stats stats;
 } sl_step;
@@ -92,6 +93,7 @@ struct sightline_world {
     uint64_t frame;
     uint64_t revision; /* This counts the published steps and refreshes. */
     uint64_t hash;
+    uint32_t loaded_ghost_kinds; /* The senses that find these kinds are needed to drop ghosts. */
     sightline_stats stats;
     sl_command_queue queue;
     sl_terrain *terrain;
@@ -182,6 +184,16 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
 /* Checks the options that a save keeps. */
 sightline_status sl_world_check_saved_options(const sightline_world_options *options);
 
+/* A world that is loaded from a save of format 1 keeps the rules of sight that made the saved
+ * frame, until its first step or refresh. The deltas of that step then lead the game and its
+ * clients from what they knew to what today's rules show. */
+void sl_world_set_format_1_rules(sightline_world *world, bool on);
+
+static inline bool sl_world_has_format_1_rules(const sightline_world *world)
+{
+    return world->footprints.fov[SIGHTLINE_SENSE_SIGHT].format_1_rules;
+}
+
 /* Returns the scene of the last frame. */
 sl_scene sl_world_scene(const sightline_world *world);
 
@@ -214,6 +226,9 @@ uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state);
 /* Runs a whole step on at most `max_threads` threads. Without `advance` it is a refresh, which
  * keeps the frame number. */
 sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t max_threads);
+
+/* Builds the first frame of a loaded world, by the rules that the world has. */
+sightline_status sl_world_rebuild(sightline_world *world);
 
 /* Hands the queued commands to a step that is starting. It runs on the host's thread. */
 sightline_status sl_world_take_commands(sightline_world *world);

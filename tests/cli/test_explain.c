@@ -73,8 +73,11 @@ static void each_rule_that_hides_is_named(void **state)
                   "detect: does not reach it; actor 1 at (2, 5), 8.0 cells away, has radius 5.0");
     assert_hidden("set 7 stealth=1 x=13 size=3x1\nspawn 2 team=0 x=16 y=5 detect=2",
                   "no cell of it is both seen and detected");
-    assert_hidden("set 7 stealth=1\nwall 13 0 13 19\nspawn 2 team=0 x=16 y=5 detect=9",
-                  "has radius 9.0: a wall at (13, 5).");
+    assert_contains(
+        output_of("printf 'grid 20 9\\nsense detect model=world\\nwall 13 0 13 8\\n"
+                  "spawn 2 team=0 x=16 y=5 detect=9\\nspawn 7 team=1 x=10 y=5 stealth=1\\n"
+                  "step\\n' | sightline explain - --team 0 --actor 7"),
+        "has radius 9.0: a wall at (13, 5).");
     assert_hidden("set 7 passenger=1", "It is a passenger");
     assert_hidden("move 7 -50 5", "off the map at x=-50 y=5");
     assert_hidden("set 7 kinds=underwater", "Sight does not find actors of its kinds");
@@ -83,7 +86,13 @@ static void each_rule_that_hides_is_named(void **state)
                   "its team's jammer hides it from radar");
     assert_hidden("set 7 ghost=1\nstep 2\nset 1 sight=2",
                   "last saw it in frame 2.\nThe team keeps a ghost of it at (10, 5)");
-    assert_hidden("step 3\nremove 7", "removed: its last frame was 3");
+    assert_hidden("step 3\nremove 7", "removed: its last frame was 3.\nThe team watched that");
+    assert_hidden("step\nmove 7 30 5\nremove 7", "It got out of sight first");
+    assert_hidden("set 7 hide-delay=3\nstep 2\nmove 7 30 5",
+                  "hide delay does not hold it, because it moved more than 4 cells in frame 3");
+    assert_hidden("set 7 hide-delay=3\nstep\nset 7 stealth=1", "because it gained stealth");
+    assert_hidden("spawn 9 team=2 x=6 y=5 blocks=1 stealth=1\nspawn 8 team=2 x=6 y=5 blocks=1",
+                  "actor 8 of team 2 blocks the line");
 }
 
 static void each_rule_that_shows_is_named(void **state)
@@ -96,14 +105,18 @@ static void each_rule_that_shows_is_named(void **state)
     assert_seen("set 7 size=1x9\nwall 9 3 9 7", "sees (10, 1)");
     assert_seen("set 7 stealth=1\nset 1 detect=9", "detect: reaches it");
     assert_seen("set 7 kinds=air\nwall 6 0 6 19", "The sense air-sight finds it");
+    assert_seen(
+        "set 7 kinds=air\nwall 6 0 6 19\nset 1 sight=0\nsource 1 sight team=0 x=2 y=5 radius=9",
+        "The sense air-sight finds it");
     assert_seen("set 7 x=30 always-visible=1", "always visible");
     assert_seen("set 7 x=30\nreveal-all 0 on", "The whole map is revealed");
     assert_seen("set 7 x=30\nreveal team=0 x=30 y=5 radius=2 frames=1", "footprint of a reveal");
-    assert_seen("set 7 x=30\nreveal team=0 actor=7 frames=1", "revealed to the team for a time");
-    assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=30\nstep 2",
+    assert_seen("set 7 x=30\nreveal team=0 actor=7 frames=1",
+                "revealed to the team, or to one that shares with it");
+    assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=14\nstep 2",
                 "hide delay keeps it visible: it was last in sight in frame 2");
-    assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=30\nstep 3\nreveal team=0 actor=7 frames=1",
-                "revealed to the team for a time");
+    assert_seen("set 7 hide-delay=3\nstep 2\nset 7 x=14\nstep 3\nreveal team=0 actor=7 frames=1",
+                "revealed to the team, or to one that shares with it");
 }
 
 static void a_trace_is_queried_by_its_own_names_and_frame_numbers(void **state)

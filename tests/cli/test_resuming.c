@@ -44,7 +44,7 @@ static void a_trace_resumed_after_any_frame_matches_an_unbroken_run(void **state
 {
     (void)state;
     output_of(PLAY "play whole --trace " TRACE " " TRACE_FLAGS " --threads 1");
-    assert_contains(output_of("cat whole.e"), "7,red,ghost_dropped,mine");
+    assert_contains(output_of("cat whole.e"), "7,red,ghost_dropped,tower");
     const char *cuts = output_of(
         PLAY "for f in -3 -2 0 1 5 6 7 9; do "
              "awk -F';' \"NR == 1 || \\$1 <= $f\" " TRACE " | play a --trace - " TRACE_FLAGS " && "
@@ -63,16 +63,22 @@ static void many_actors_save_as_the_same_bytes_at_every_thread_count(void **stat
               "--threads $t --save $t.save || exit; done; cmp 1.save 2.save && cmp 1.save 7.save");
 }
 
+/* The saves of format 1 keep what their own rules gave: a coarse radar, a reveal that was not
+ * shared, and the ghosts of actors whose deaths were watched. Nothing else differs. */
 static void saves_of_every_format_can_be_resumed(void **state)
 {
     (void)state;
-    output_of("sightline run " SCENARIO " --events - | awk -F, 'NR == 1 || $1 > 4' >whole && "
-              "sed -n '/^pairs budget/,$p' " SCENARIO " | sightline run - --events - "
-              "--load " SAVES "format-1-scenario.save | cmp - whole");
-    output_of("sightline run --trace " TRACE " " TRACE_FLAGS " --events - | "
-              "awk -F, 'NR == 1 || $1 > 1' >whole && awk -F';' 'NR == 1 || $1 > 1' " TRACE " | "
-              "sightline run --trace - --events - --load " SAVES
-              "format-1-trace.save | cmp - whole");
+    assert_string_equal(
+        output_of("sightline run " SCENARIO " --events - | awk -F, 'NR == 1 || $1 > 4' >whole && "
+                  "sed -n '/^pairs budget/,$p' " SCENARIO " | sightline run - --events - "
+                  "--load " SAVES "format-1-scenario.save | diff - whole | grep '^[<>]'"),
+        "< 5,2,contact_gained,5,,,\n< 6,2,contact_lost,5,,,\n> 7,2,actor_hidden,5,,,\n");
+    assert_string_equal(
+        output_of("sightline run --trace " TRACE " " TRACE_FLAGS " --events - | "
+                  "awk -F, 'NR == 1 || $1 > 1' >whole && awk -F';' 'NR == 1 || $1 > 1' " TRACE " | "
+                  "sightline run --trace - --events - --load " SAVES
+                  "format-1-trace.save | diff - whole | grep '^[<>]' | cut -d, -f1-4"),
+        "< 7,red,ghost_dropped,mine\n< 9,blue,ghost_dropped,tower\n");
 }
 
 static void a_resumed_game_gives_the_same_picture(void **state)
@@ -175,7 +181,7 @@ static void a_truncated_damaged_newer_or_foreign_save_is_refused(void **state)
     assert_fails("confined run more --load /dev/zero", 2, "not a save");
     assert_fails("rm x.save; " LOAD, 2, "x.save");
     assert_fails("cp \"$PROJECT\"/tests/save/format-1.save x.save; " LOAD, 2, "another program");
-    write_patched_save("SLSAVE\r\n", 0, 2);
+    write_patched_save("SLSAVE\r\n", 0, 3);
     assert_fails(LOAD, 2, "newer format");
     write_patched_save("sightline run", 1, 2);
     assert_fails(LOAD, 2, "newer format");

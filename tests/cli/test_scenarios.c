@@ -83,9 +83,10 @@ static void the_keys_of_an_actor_decide_who_sees_it(void **state)
                          "set 1 cone=90 facing=-180\nstep\nset 1 inner-sight=5\nstep\n",
                          SEEN_IN(1) LOST_IN(2) SEEN_IN(3));
     assert_target_events(CORRIDOR NEAR_PAIR "set 2 passenger=1\nstep\n", SEEN_IN(1) LOST_IN(2));
-    assert_target_events(CORRIDOR NEAR_PAIR
-                         "set 2 x=30 hide-delay=2\nstep 5\nset 2 always-visible=1\nstep\n",
-                         SEEN_IN(1) LOST_IN(4) SEEN_IN(7));
+    assert_target_events(
+        CORRIDOR NEAR_PAIR
+        "set 1 sight=1\nset 2 hide-delay=2\nstep 5\nset 2 always-visible=1\nstep\n",
+        SEEN_IN(1) LOST_IN(4) SEEN_IN(7));
     assert_target_events(CORRIDOR NEAR_PAIR
                          "set 2 ghost=1\nstep\nmove 1 30 0\nstep\nremove 2\nstep\n"
                          "move 1 0 0\nstep\n",

@@ -1,5 +1,6 @@
 /* Compares every fast path of src/fov with the reference, on random terrain. The environment
  * variable SIGHTLINE_ROUNDS multiplies the number of random cases. */
+#include "reference/sight.h"
 #include "support/terrain_fixture.h"
 
 #include "base/bitset.h"
@@ -152,7 +153,8 @@ static void check_random_maps(uint64_t seed, uint64_t maps, sightline_model mode
             add_game_rules(&fixture, &random);
         }
         for (int viewer_index = 0; viewer_index < 500 / radius; viewer_index++) {
-            fixture.fov.model = game_rules ? (sightline_model)rng_below(&random, 4) : model;
+            bool any_model = game_rules && model == SIGHTLINE_MODEL_LEVELS;
+            fixture.fov.model = any_model ? (sightline_model)rng_below(&random, 4) : model;
             set_rounding_mode((uint64_t)viewer_index);
             check_random_viewer(&fixture, &random, radius, game_rules);
         }
@@ -191,6 +193,13 @@ static void cones_brush_low_walls_blockers_and_coarse_grids_match_the_reference(
     (void)state;
     check_random_maps(6, 54, SIGHTLINE_MODEL_LEVELS, 20, true);
     check_random_maps(7, 12, SIGHTLINE_MODEL_LEVELS, 50, true);
+}
+
+static void lines_over_low_walls_and_past_hidden_blockers_match_the_reference(void **state)
+{
+    (void)state;
+    check_random_maps(20, 54, SIGHTLINE_MODEL_TERRAIN, 20, true);
+    check_random_maps(21, 12, SIGHTLINE_MODEL_TERRAIN, 90, true);
 }
 
 static void the_greatest_radius_is_exact(void **state)
@@ -296,6 +305,29 @@ static void every_edge_of_a_cone_is_exact(void **state)
     terrain_fixture_close(&fixture);
 }
 
+static void a_narrow_cone_keeps_exactly_the_cells_of_its_axis(void **state)
+{
+    (void)state;
+    static const uint16_t cones[] = {1, 30, 90, 91};
+    terrain_fixture fixture = {0};
+    terrain_fixture_open(&fixture, sightline_map_defaults(41, 41));
+    fixture.fov.model = SIGHTLINE_MODEL_RANGE;
+    sl_viewer viewer = viewer_at(20, 20, 400);
+    for (size_t i = 0; i < 360 * COUNT_OF(cones); i++) {
+        viewer.facing = (uint16_t)(i % 360);
+        viewer.cone = cones[i / 360];
+        ref_viewer same = {
+            .cell = {20, 20}, .reach = 400, .facing = viewer.facing, .cone = viewer.cone};
+        size_t expected = 0;
+        for (int32_t index = 0; index < 41 * 41; index++) {
+            sightline_cell cell = {index % 41, index / 41};
+            expected += ref_in_range(&same, cell) && ref_in_cone(&same, cell);
+        }
+        assert_int_equal(assert_kernels_agree(&fixture, &viewer), expected);
+    }
+    terrain_fixture_close(&fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,11 +336,13 @@ int main(void)
         cmocka_unit_test(swept_shadows_match_the_reference),
         cmocka_unit_test(viewsheds_match_the_reference),
         cmocka_unit_test(cones_brush_low_walls_blockers_and_coarse_grids_match_the_reference),
+        cmocka_unit_test(lines_over_low_walls_and_past_hidden_blockers_match_the_reference),
         cmocka_unit_test(the_greatest_radius_is_exact),
         cmocka_unit_test(a_large_radius_among_dense_walls_is_exact),
         cmocka_unit_test(wide_viewsheds_are_exact),
         cmocka_unit_test(no_rounding_mode_changes_what_the_ground_hides),
         cmocka_unit_test(every_edge_of_a_cone_is_exact),
+        cmocka_unit_test(a_narrow_cone_keeps_exactly_the_cells_of_its_axis),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

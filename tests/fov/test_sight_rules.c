@@ -155,7 +155,8 @@ static void the_edges_of_cones_are_rounded_sines(void **state)
     (void)state;
     for (uint16_t facing = 0; facing < 360; facing++) {
         for (uint16_t width = 1; width <= 2; width++) {
-            sl_cone cone = sl_cone_of(&(sl_viewer){.facing = facing, .cone = width});
+            sl_cone cone =
+                sl_cone_of(&(sl_fov_params){0}, &(sl_viewer){.facing = facing, .cone = width});
             double angle = (facing - width / 2.0) * M_PI / 180;
             assert_int_equal(cone.first.x, lround(16384 * cos(angle)));
             assert_int_equal(cone.first.y, lround(16384 * sin(angle)));

@@ -31,8 +31,7 @@ static double distance_to(const query_ctx *ctx, sightline_point from, size_t act
 
 static bool is_enemy(const query_ctx *ctx, uint32_t team, size_t actor)
 {
-    uint32_t other = actor_of(ctx, actor)->team;
-    return team != other && team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE;
+    return ref_are_enemies(&ctx->game->reference->now.scene, team, actor_of(ctx, actor)->team);
 }
 
 static bool passes_filter(const query_ctx *ctx, uint32_t team, size_t actor)
@@ -117,7 +116,7 @@ static void assert_nearest(query_ctx *ctx, size_t asker, sightline_eyes eyes, si
         for (size_t j = 0; j < ctx->count; j++) {
             size_t other = ctx->living[j];
             if (!taken[other] && is_valid_target(ctx, asker, other) &&
-                is_enemy(ctx, options->team, other) &&
+                is_enemy(ctx, options->team, other) && !actor_of(ctx, other)->passenger &&
                 (eyes == SIGHTLINE_EYES_OWN ? stored_sees(ctx, asker, other)
                                             : actor_of(ctx, other)->cell.x >= 0) &&
                 (best == REF_NO_ACTOR || distance_to(ctx, options->position, other) <

@@ -5,10 +5,13 @@
 
 #include "support/testing.h"
 
-/* An actor with `blocks` blocks each cell that it covers, unless it is a passenger. */
+/* An actor with `blocks` blocks each cell that it covers, unless it is a passenger, has
+ * stealth, or is of no kind that sense 0 finds. */
 static sightline_rect blocked_cells(const ref_scene *scene, const ref_actor *actor)
 {
-    bool blocks = actor->alive && actor->options.blocks && !actor->options.passenger;
+    const sightline_actor_options *options = &actor->options;
+    bool blocks = actor->alive && options->blocks && !options->passenger && !options->stealth &&
+                  (options->kinds & scene->rules.senses[SIGHTLINE_SENSE_SIGHT].finds) != 0;
     return blocks ? ref_body(scene, &actor->options) : REF_NO_CELLS;
 }
 

@@ -158,6 +158,15 @@ void ref_reveal_actor(ref_scene *scene, size_t actor, uint32_t team, uint32_t fr
     scene->reveals[reveal] = (ref_reveal){actor, team, scene->frame + frames};
 }
 
+void ref_ally(ref_scene *scene, const uint32_t *teams, size_t count, bool on)
+{
+    for (size_t from = 0; from < count; from++) {
+        for (size_t to = 0; to < count; to++) {
+            scene->teams[teams[from]].shares_with[teams[to]] = on;
+        }
+    }
+}
+
 size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t parent)
 {
     sightline_source_options stored = *options;

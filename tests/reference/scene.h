@@ -68,6 +68,9 @@ void ref_move(ref_scene *scene, size_t actor, sightline_point position);
 void ref_remove(ref_scene *scene, size_t actor);
 void ref_reveal_actor(ref_scene *scene, size_t actor, uint32_t team, uint32_t frames);
 
+/* Starts or stops all sharing among the teams. */
+void ref_ally(ref_scene *scene, const uint32_t *teams, size_t count, bool on);
+
 /* Returns the new source's index. `parent` is used in place of `options->follow`. */
 size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t parent);
 void ref_remove_source(ref_scene *scene, size_t source);

@@ -98,8 +98,8 @@ static int64_t cross(sightline_cell u, sightline_cell v)
     return (int64_t)u.x * v.y - (int64_t)u.y * v.x;
 }
 
-/* A cone keeps the viewer's own cell, the cells within the inner reach, and the cells between its
- * two edges. */
+/* A cone keeps the viewer's own cell, the cells within the inner reach, the cells that its axis
+ * passes through, and the cells between its two edges. */
 bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell)
 {
     int64_t distance = squared_distance(viewer->cell, cell);
@@ -107,6 +107,11 @@ bool ref_in_cone(const ref_viewer *viewer, sightline_cell cell)
         return true;
     }
     sightline_cell offset = {cell.x - viewer->cell.x, cell.y - viewer->cell.y};
+    sightline_cell axis = direction(viewer->facing);
+    if ((int64_t)axis.x * offset.x + (int64_t)axis.y * offset.y > 0 &&
+        2 * llabs(cross(axis, offset)) < abs(axis.x) + abs(axis.y)) {
+        return true;
+    }
     bool after_start = cross(direction(viewer->facing - viewer->cone / 2.0), offset) >= 0;
     bool before_end = cross(offset, direction(viewer->facing + viewer->cone / 2.0)) >= 0;
     return viewer->cone <= 180 ? after_start && before_end : after_start || before_end;
@@ -125,64 +130,6 @@ bool ref_too_high(const ref_grid *grid, const ref_viewer *viewer, sightline_cell
 {
     bool applies = viewer->model == SIGHTLINE_MODEL_OPEN || viewer->model == SIGHTLINE_MODEL_LEVELS;
     return applies && height_at(grid, cell) > height_at(grid, viewer->cell) + grid->tolerance;
-}
-
-/* A low wall is no wall for a viewer whose eye is above its top. A top of 0 has no limit. */
-static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
-{
-    const ref_ground *ground = ref_grid_at(grid, cell);
-    int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
-    bool seen_over = ground->wall_top > 0 && eye_level > ground->height + ground->wall_top;
-    return ground->wall && !seen_over;
-}
-
-/* A viewer sees through its own cells, unless another actor blocks them too. */
-static bool is_blocked_by_other(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
-{
-    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->own_cells, cell) ? 1U : 0U);
-}
-
-static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
-{
-    return is_terrain_wall(grid, viewer, cell) || is_blocked_by_other(grid, viewer, cell);
-}
-
-static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
-                       sightline_obstacle last_cause)
-{
-    return ref_too_high(grid, viewer, cell) ||
-           (last_cause >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell)) ||
-           (last_cause >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
-}
-
-/* A line is clear unless it enters a blocker other than its two ends, or passes through a corner
- * that has a blocker on both sides.
- *
- * After i columns and j rows, the line reaches the next column at the fraction (2i + 1) / (2 |dx|)
- * of its length, and the next row at (2j + 1) / (2 |dy|). `to_column` and `to_row` are those
- * fractions times 2 |dx| |dy|. If they are equal, the line passes through a corner. */
-ref_line_hit ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
-                       sightline_obstacle last_cause)
-{
-    sightline_cell from = viewer->cell;
-    int32_t dx = cell.x - from.x;
-    int32_t dy = cell.y - from.y;
-    for (sightline_cell at = from; squared_distance(at, cell) > 0;) {
-        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at, last_cause)) {
-            return (ref_line_hit){1, {at, at}};
-        }
-        int32_t to_column = (2 * abs(at.x - from.x) + 1) * abs(dy);
-        int32_t to_row = (2 * abs(at.y - from.y) + 1) * abs(dx);
-        sightline_cell next_column = {at.x + sign(dx), at.y};
-        sightline_cell next_row = {at.x, at.y + sign(dy)};
-        if (to_column == to_row && is_blocker(grid, viewer, next_column, last_cause) &&
-            is_blocker(grid, viewer, next_row, last_cause)) {
-            return (ref_line_hit){2, {next_column, next_row}};
-        }
-        at.x = to_column <= to_row ? next_column.x : at.x;
-        at.y = to_row <= to_column ? next_row.y : at.y;
-    }
-    return (ref_line_hit){0};
 }
 
 /* Returns h(k, q) of the rules: the height of the cell that lies k steps from `from` toward `to`
@@ -220,6 +167,86 @@ static bool line_is_above_ground(const ref_grid *grid, const ref_viewer *viewer,
         }
     }
     return true;
+}
+
+/* A low wall is no wall for a viewer whose eye is above its top. A top of 0 has no limit. */
+static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    const ref_ground *ground = ref_grid_at(grid, cell);
+    int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
+    bool seen_over = ground->wall_top > 0 && eye_level > ground->height + ground->wall_top;
+    return ground->wall && !seen_over;
+}
+
+static int64_t steps_between(sightline_cell a, sightline_cell b)
+{
+    return abs(a.x - b.x) > abs(a.y - b.y) ? abs(a.x - b.x) : abs(a.y - b.y);
+}
+
+/* In the model `terrain`, a low wall is no blocker of a line that passes above its top. */
+static bool passes_above(const ref_grid *grid, const ref_viewer *viewer, sightline_cell wall,
+                         sightline_cell target)
+{
+    const ref_ground *ground = ref_grid_at(grid, wall);
+    int64_t n = steps_between(viewer->cell, target);
+    int64_t k = steps_between(viewer->cell, wall);
+    int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
+    int64_t target_level = height_at(grid, target) + grid->target_height;
+    return viewer->model == SIGHTLINE_MODEL_TERRAIN && ground->wall_top > 0 &&
+           eye_level * (n - k) + target_level * k > (ground->height + ground->wall_top) * n;
+}
+
+/* A viewer sees through its own cells, unless another actor blocks them too. A blocked cell is a
+ * wall only if neither brush nor the ground hides it. */
+static bool is_blocked_by_other(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->own_cells, cell) ? 1U : 0U) &&
+           !ref_in_other_brush(grid, viewer, cell) &&
+           (viewer->model != SIGHTLINE_MODEL_TERRAIN || line_is_above_ground(grid, viewer, cell));
+}
+
+static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return is_terrain_wall(grid, viewer, cell) || is_blocked_by_other(grid, viewer, cell);
+}
+
+static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                       sightline_cell target, sightline_obstacle last_cause)
+{
+    return ref_too_high(grid, viewer, cell) ||
+           (last_cause >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell) &&
+            !passes_above(grid, viewer, cell, target)) ||
+           (last_cause >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
+}
+
+/* A line is clear unless it enters a blocker other than its two ends, or passes through a corner
+ * that has a blocker on both sides.
+ *
+ * After i columns and j rows, the line reaches the next column at the fraction (2i + 1) / (2 |dx|)
+ * of its length, and the next row at (2j + 1) / (2 |dy|). `to_column` and `to_row` are those
+ * fractions times 2 |dx| |dy|. If they are equal, the line passes through a corner. */
+ref_line_hit ref_trace(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                       sightline_obstacle last_cause)
+{
+    sightline_cell from = viewer->cell;
+    int32_t dx = cell.x - from.x;
+    int32_t dy = cell.y - from.y;
+    for (sightline_cell at = from; squared_distance(at, cell) > 0;) {
+        if (squared_distance(at, from) > 0 && is_blocker(grid, viewer, at, cell, last_cause)) {
+            return (ref_line_hit){1, {at, at}};
+        }
+        int32_t to_column = (2 * abs(at.x - from.x) + 1) * abs(dy);
+        int32_t to_row = (2 * abs(at.y - from.y) + 1) * abs(dx);
+        sightline_cell next_column = {at.x + sign(dx), at.y};
+        sightline_cell next_row = {at.x, at.y + sign(dy)};
+        if (to_column == to_row && is_blocker(grid, viewer, next_column, cell, last_cause) &&
+            is_blocker(grid, viewer, next_row, cell, last_cause)) {
+            return (ref_line_hit){2, {next_column, next_row}};
+        }
+        at.x = to_column <= to_row ? next_column.x : at.x;
+        at.y = to_row <= to_column ? next_row.y : at.y;
+    }
+    return (ref_line_hit){0};
 }
 
 static bool model_sees_along_line(const ref_grid *grid, const ref_viewer *viewer,

@@ -15,6 +15,12 @@ ref_knowledge ref_knows(const ref_frame *frame, uint32_t team, size_t actor)
     return ref_alive(frame, actor) ? frame->teams[team].actors[actor] : (ref_knowledge){0};
 }
 
+bool ref_are_enemies(const ref_scene *scene, uint32_t team, uint32_t other)
+{
+    return team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE &&
+           !(ref_gives_sight(scene, team, other) && ref_gives_sight(scene, other, team));
+}
+
 /* Returns whether some sense with that effect both finds the actor and covers the cell for the
  * team. */
 static bool is_sensed(const ref_frame *frame, uint32_t team, sightline_effect effect,
@@ -36,6 +42,14 @@ static bool is_sensed(const ref_frame *frame, uint32_t team, sightline_effect ef
 /* A condition on one of the cells that an actor covers. */
 typedef bool cell_rule(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor,
                        sightline_cell cell);
+
+/* A team watches a cell if it has reveal all, or if a see sense that finds the actor covers it. */
+static bool is_watched(const ref_frame *frame, uint32_t team, const sightline_actor_options *actor,
+                       sightline_cell cell)
+{
+    return frame->scene.teams[team].reveal_all ||
+           is_sensed(frame, team, SIGHTLINE_EFFECT_SEE, actor, cell);
+}
 
 /* A team with reveal all sees every cell. Otherwise a see sense must cover the cell, and for an
  * actor with stealth a detect sense must cover it too. */
@@ -97,40 +111,68 @@ static uint64_t later(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-/* Returns the first frame in which the actor is not held. The hide delay starts a hold when the
- * actor goes out of sight, and a reveal starts one too. The hold that ends later counts. */
-static uint64_t end_of_holds(const ref_world *world, uint32_t team, size_t actor, bool is_in_sight)
+/* An actor vanishes when it gains stealth, leaves or enters the map, or changes cell by more than 4
+ * along an axis. */
+static bool vanishes(const ref_world *world, size_t actor)
+{
+    if (!ref_alive(&world->before, actor)) {
+        return false;
+    }
+    const ref_grid *grid = &world->now.scene.grid;
+    const sightline_actor_options *before = &world->before.scene.actors[actor].options;
+    const sightline_actor_options *now = &world->now.scene.actors[actor].options;
+    return (now->stealth && !before->stealth) ||
+           ref_grid_has(grid, now->cell) != ref_grid_has(grid, before->cell) ||
+           abs(now->cell.x - before->cell.x) > 4 || abs(now->cell.y - before->cell.y) > 4;
+}
+
+/* The hide delay starts when the actor goes out of sight. It ends when the actor vanishes. */
+static uint64_t end_of_hide_delay(const ref_world *world, uint32_t team, size_t actor,
+                                  bool is_in_sight)
+{
+    ref_knowledge previous = ref_knows(&world->before, team, actor);
+    uint32_t delay = world->now.scene.actors[actor].options.hide_delay;
+    bool starts = previous.in_sight && !is_in_sight && delay > 0;
+    return vanishes(world, actor)
+               ? 0
+               : later(previous.delayed_until, starts ? world->before.scene.frame + delay + 1 : 0);
+}
+
+/* A reveal holds the actor for its team, and for those with which that team shares. */
+static uint64_t end_of_reveals(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_scene *scene = &world->now.scene;
-    ref_knowledge previous = ref_knows(&world->before, team, actor);
-    uint64_t until = previous.held_until;
-    uint32_t delay = scene->actors[actor].options.hide_delay;
-    if (previous.in_sight && !is_in_sight && delay > 0) {
-        until = later(until, world->before.scene.frame + delay + 1);
-    }
+    uint64_t until = ref_knows(&world->before, team, actor).revealed_until;
     for (size_t i = 0; i < scene->reveal_count; i++) {
-        if (scene->reveals[i].actor == actor && scene->reveals[i].team == team) {
-            until = later(until, scene->reveals[i].last_frame + 1);
+        const ref_reveal *reveal = &scene->reveals[i];
+        if (reveal->actor == actor && ref_gives_sight(scene, reveal->team, team)) {
+            until = later(until, reveal->last_frame + 1);
         }
     }
     return until;
 }
 
 /* An actor is visible while it is in sight or held. Being a passenger ends every hold. Only an
- * actor that is not visible, and is no passenger, can be a contact. */
+ * actor that is not visible, and is no passenger, can be a contact. A removed actor got away unless
+ * it would be visible had it lived, or the last frame's coverage would have it in sight. */
 static ref_knowledge compute_knowledge(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_frame *now = &world->now;
     const sightline_actor_options *options = &now->scene.actors[actor].options;
-    ref_knowledge knowledge = {.in_sight = is_actor_in_sight(now, team, options)};
-    if (ref_alive(now, actor)) {
-        knowledge.held_until =
-            options->passenger ? 0 : end_of_holds(world, team, actor, knowledge.in_sight);
-        knowledge.visible = knowledge.in_sight || now->scene.frame < knowledge.held_until;
-        knowledge.contact = !knowledge.visible && !options->passenger &&
-                            in_any_cell(is_contact_in_cell, now, team, options);
+    ref_knowledge known = {.in_sight = is_actor_in_sight(now, team, options)};
+    if (!options->passenger) {
+        known.revealed_until = end_of_reveals(world, team, actor);
+        known.delayed_until = end_of_hide_delay(world, team, actor, known.in_sight);
     }
-    return knowledge;
+    known.visible =
+        known.in_sight || now->scene.frame < later(known.revealed_until, known.delayed_until);
+    if (!ref_alive(now, actor)) {
+        return (ref_knowledge){.death_watched = known.visible ||
+                                                is_actor_in_sight(&world->before, team, options)};
+    }
+    known.contact = !known.visible && !options->passenger &&
+                    in_any_cell(is_contact_in_cell, now, team, options);
+    return known;
 }
 
 /* A reason tells a team no more than it could have watched. */
@@ -139,8 +181,7 @@ sightline_reason ref_reason(const ref_world *world, uint32_t team, size_t actor)
     const ref_frame *now = &world->now;
     const ref_knowledge *knowledge = &now->teams[team].actors[actor];
     if (!knowledge->visible) {
-        bool removal_was_seen = !ref_alive(now, actor) && knowledge->in_sight;
-        return removal_was_seen ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
+        return knowledge->death_watched ? SIGHTLINE_REASON_REMOVED : SIGHTLINE_REASON_LEFT;
     }
     const sightline_actor_options *options = &now->scene.actors[actor].options;
     bool is_found_by_sight_alone =
@@ -175,8 +216,9 @@ static void append_ghost(ref_ghosts *ghosts, ref_ghost ghost)
     ghosts->items[ghosts->count++] = ghost;
 }
 
-/* A ghost is dropped when its actor, or one of its cells, is visible again. A ghost is added when
- * an actor with `ghost` is hidden, unless one of the cells that it covered is visible. */
+/* A ghost is dropped when its actor is visible again, or one of its cells is watched. A ghost is
+ * added when an actor with `ghost` leaves, unless it was the team's own or one of the cells that it
+ * covered is watched. */
 static void update_ghosts(ref_world *world, uint32_t team)
 {
     const ref_frame *before = &world->before;
@@ -185,7 +227,7 @@ static void update_ghosts(ref_world *world, uint32_t team)
     for (size_t i = 0; i < before->teams[team].ghosts.count; i++) {
         ref_ghost ghost = before->teams[team].ghosts.items[i];
         bool dropped = ref_knows(now, team, ghost.actor).visible ||
-                       in_any_cell(cell_is_visible, now, team, &ghost.options);
+                       in_any_cell(is_watched, now, team, &ghost.options);
         append_ghost(dropped ? &state->ghosts_dropped : &state->ghosts, ghost);
     }
     for (size_t actor = 0; actor < before->scene.actor_count; actor++) {
@@ -193,7 +235,8 @@ static void update_ghosts(ref_world *world, uint32_t team)
         bool was_hidden =
             ref_knows(before, team, actor).visible && !ref_knows(now, team, actor).visible;
         if (was_hidden && last_seen->ghost && ref_grid_has(&now->scene.grid, last_seen->cell) &&
-            !in_any_cell(cell_is_visible, now, team, last_seen)) {
+            !state->actors[actor].death_watched && last_seen->team != team &&
+            !in_any_cell(is_watched, now, team, last_seen)) {
             ref_ghost ghost = {actor, before->scene.frame, *last_seen};
             append_ghost(&state->ghosts, ghost);
             append_ghost(&state->ghosts_added, ghost);

@@ -12,9 +12,10 @@
 
 /* What one team knows of one actor. */
 typedef struct ref_knowledge {
-    bool in_sight; /* For a removed actor, this tells whether it would be in sight. */
-    bool visible, contact;
-    uint64_t held_until; /* This is the first frame in which no hold keeps the actor visible. */
+    bool in_sight, visible, contact;
+    /* These are the first frames in which no reveal, and no hide delay, keeps the actor visible. */
+    uint64_t revealed_until, delayed_until;
+    bool death_watched; /* The actor is removed, and did not get away first. */
 } ref_knowledge;
 
 typedef struct ref_ghost {
@@ -56,6 +57,9 @@ void ref_refresh(ref_world *world);
 /* These two also accept an actor that was spawned after the frame. */
 bool ref_alive(const ref_frame *frame, size_t actor);
 ref_knowledge ref_knows(const ref_frame *frame, uint32_t team, size_t actor);
+
+/* Enemies are two different teams, neither of them none, that do not each share with the other. */
+bool ref_are_enemies(const ref_scene *scene, uint32_t team, uint32_t other);
 
 /* Returns why an actor was shown or hidden. Its `visible` must differ between `before` and `now`.
  */

@@ -4,6 +4,8 @@
 #include "base/little_endian.h"
 #include "support/testing.h"
 
+#include <stdio.h>
+
 enum { WIDTH = 70, HEIGHT = 12 };
 
 static sightline_world *create_world(void)
@@ -21,6 +23,10 @@ static sightline_world *create_world(void)
     options.threads = 1;
     options.cell_size = 2;
     options.handle_tag = 77;
+    options.senses[SIGHTLINE_SENSE_DETECT].model = SIGHTLINE_MODEL_OF_WORLD;
+    options.senses[SIGHTLINE_SENSE_RADAR].coarseness = 2;
+    options.senses[SIGHTLINE_SENSE_JAMMER].coarseness = 2;
+    options.senses[SIGHTLINE_SENSE_SONAR].coarseness = 2;
     sightline_world *world = NULL;
     assert_ok(sightline_world_create(&options, &world));
     sightline_map_release(options.map);
@@ -123,6 +129,17 @@ save_bytes save_of(sightline_world *world)
     assert_ok(sightline_world_save(world, GOLDEN_ATTACHMENT, sizeof GOLDEN_ATTACHMENT, save.data,
                                    size, &save.size));
     assert_int_equal(save.size, size);
+    return save;
+}
+
+save_bytes read_save(const char *path)
+{
+    enum { BUFFER_SIZE = 1 << 16 };
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    save_bytes save = {zeroed(BUFFER_SIZE, 1), 0};
+    save.size = fread(save.data, 1, BUFFER_SIZE, file);
+    assert_int_equal(fclose(file), 0);
     return save;
 }
 

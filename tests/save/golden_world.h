@@ -24,6 +24,9 @@ sightline_actor golden_world_actor(const sightline_world *world, uint64_t id);
 /* Saves any world, with GOLDEN_ATTACHMENT. */
 save_bytes save_of(sightline_world *world);
 
+/* Reads a stored save. */
+save_bytes read_save(const char *path);
+
 /* Makes the checksum of an altered save correct. */
 void recompute_checksum(save_bytes save);
 

@@ -67,15 +67,25 @@ static size_t ghosts_of(const sightline_world *world, uint32_t team)
     return count;
 }
 
-static void assert_loads_as_golden_world(save_bytes save)
+static sightline_world *load_golden_world(save_bytes save)
 {
-    sightline_world *original = golden_world_create();
+    const void *attachment = NULL;
+    size_t size = 0;
+    assert_ok(sightline_save_attachment(save.data, save.size, &attachment, &size));
+    assert_int_equal(size, sizeof GOLDEN_ATTACHMENT);
+    assert_string_equal(attachment, GOLDEN_ATTACHMENT);
     sightline_world *world = NULL;
     assert_ok(sightline_world_load(save.data, save.size, NULL, &world));
     assert_int_equal(sightline_world_frame(world), 4);
-    assert_int_equal(golden_world_actor(world, 4).bits, golden_world_actor(original, 4).bits);
+    return world;
+}
+
+/* Plays to frame 18, and returns a digest of every frame's hash. */
+static uint64_t play_golden_world(sightline_world *world)
+{
+    uint64_t digest = 0;
     for (uint64_t frame = 4; frame < 18; frame++) {
-        assert_int_equal(sightline_world_hash(world), sightline_world_hash(original));
+        digest = digest * 31 + sightline_world_hash(world);
         assert_int_equal(sees(world, 3, 4), frame <= 6); /* Actor 4 is revealed until frame 6. */
         /* Actor 3 has a hide delay. */
         assert_int_equal(sees(world, 0, 3), frame <= 7 || frame >= 11);
@@ -84,10 +94,18 @@ static void assert_loads_as_golden_world(save_bytes save)
             assert_int_equal(sees(world, 1, 1), frame <= 7); /* The flare expires after frame 7. */
         }
         golden_world_play(world);
-        golden_world_play(original);
     }
-    assert_saves_equal(world, original);
     assert_ok(sightline_world_check(world, NULL));
+    return digest;
+}
+
+static void assert_loads_as_golden_world(save_bytes save)
+{
+    sightline_world *original = golden_world_create();
+    sightline_world *world = load_golden_world(save);
+    assert_int_equal(golden_world_actor(world, 4).bits, golden_world_actor(original, 4).bits);
+    assert_int_equal(play_golden_world(world), play_golden_world(original));
+    assert_saves_equal(world, original);
     sightline_world_destroy(world);
     sightline_world_destroy(original);
 }
@@ -109,21 +127,22 @@ static void running_timers_and_ghosts_end_as_they_would_have(void **state)
     sightline_world_destroy(world);
 }
 
+static void the_stored_save_of_format_2_loads_completely(void **state)
+{
+    (void)state;
+    save_bytes save = read_save("tests/save/format-2.save");
+    assert_loads_as_golden_world(save);
+    free(save.data);
+}
+
+/* This save has a ghost that today's golden world never gains, so the digest is that of 0.1.0. */
 static void the_stored_save_of_format_1_loads_completely(void **state)
 {
     (void)state;
-    enum { BUFFER_SIZE = 1 << 16 };
-    FILE *file = fopen("tests/save/format-1.save", "rb");
-    assert_non_null(file);
-    save_bytes save = {zeroed(BUFFER_SIZE, 1), 0};
-    save.size = fread(save.data, 1, BUFFER_SIZE, file);
-    fclose(file);
-    const void *attachment = NULL;
-    size_t size = 0;
-    assert_ok(sightline_save_attachment(save.data, save.size, &attachment, &size));
-    assert_int_equal(size, sizeof GOLDEN_ATTACHMENT);
-    assert_string_equal(attachment, GOLDEN_ATTACHMENT);
-    assert_loads_as_golden_world(save);
+    save_bytes save = read_save("tests/save/format-1.save");
+    sightline_world *world = load_golden_world(save);
+    assert_int_equal(play_golden_world(world), 0x1CED269FF9ADAA82U);
+    sightline_world_destroy(world);
     free(save.data);
 }
 
@@ -169,6 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_with_every_rule_go_on_after_loads_at_random_frames),
         cmocka_unit_test(running_timers_and_ghosts_end_as_they_would_have),
+        cmocka_unit_test(the_stored_save_of_format_2_loads_completely),
         cmocka_unit_test(the_stored_save_of_format_1_loads_completely),
         cmocka_unit_test(a_world_with_no_frame_yet_saves_and_loads),
         cmocka_unit_test(a_save_is_refused_while_commands_are_queued),

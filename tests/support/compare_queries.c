@@ -167,15 +167,10 @@ static void compare_senses(comparison *ctx)
         expect_equal(ctx, fog != SIGHTLINE_FOG_UNSEEN, team->explored[index]);
         for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
             bool covered = false;
-            bool with_sight = now->scene.rules.senses[sense].with_sight;
-            expect_equal(
-                ctx,
-                sightline_sense_covers(ctx->runner->world, sense, ctx->team, ctx->cell, &covered),
-                with_sight ? SIGHTLINE_ERROR_STATE : SIGHTLINE_OK);
-            if (!with_sight) {
-                expect_equal(ctx, covered,
-                             ref_covers(now->coverage, &now->scene, sense, ctx->team, ctx->cell));
-            }
+            expect_ok(ctx, sightline_sense_covers(ctx->runner->world, sense, ctx->team, ctx->cell,
+                                                  &covered));
+            expect_equal(ctx, covered,
+                         ref_covers(now->coverage, &now->scene, sense, ctx->team, ctx->cell));
         }
     }
 }

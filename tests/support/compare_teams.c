@@ -90,6 +90,7 @@ static void compare_ghosts(comparison *ctx, const sightline_ghost *ghosts, size_
         expect_equal(ctx, ghosts[i].team, last_seen->team);
         expect_equal(ctx, ghosts[i].width, last_seen->width);
         expect_equal(ctx, ghosts[i].height, last_seen->height);
+        expect_equal(ctx, ghosts[i].kinds, last_seen->kinds);
     }
 }
 

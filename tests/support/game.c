@@ -7,8 +7,8 @@
 #include "support/reference_runner.h"
 #include "support/testing.h"
 
-/* There are three thread counts for each of up to three instruction sets. */
-#define MAX_WORLDS 9
+/* There are three thread counts for each of up to three instruction sets, and one world more. */
+#define MAX_WORLDS 10
 
 typedef struct tested_world {
     game_runner runner;
@@ -75,7 +75,7 @@ static void add_world(game_ctx *game, const sightline_world_options *options, ui
 /* Creates the worlds, and returns the map that they share. */
 static sightline_map *add_worlds(game_ctx *game)
 {
-    static const uint32_t thread_counts[] = {1, 2, 7};
+    static const uint32_t thread_counts[] = {1, 2, 8};
     const game_plan *plan = game->plan;
     sightline_world_options options = game->generator.world_options;
     sightline_map_options map = game->generator.map_options;
@@ -93,6 +93,7 @@ static sightline_map *add_worlds(game_ctx *game)
             add_world(game, &options, thread_counts[i], simd);
         }
     }
+    add_world(game, &options, 64, SIGHTLINE_SIMD_AUTO);
     return options.map;
 }
 

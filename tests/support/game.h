@@ -1,6 +1,6 @@
 /* Plays a random game (cli/random_game) on the reference and on several worlds, and fails the test
- * at the first difference in any frame. There are worlds with 1, 2 and 7 threads for each available
- * instruction set. */
+ * at the first difference in any frame. There are worlds with 1, 2 and 8 threads for each available
+ * instruction set, and one with 64 threads. */
 #ifndef TESTS_SUPPORT_GAME_H
 #define TESTS_SUPPORT_GAME_H
 

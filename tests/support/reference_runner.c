@@ -35,6 +35,9 @@ static void apply_command(ref_scene *scene, sightline_pair_options *pair_options
     case GAME_SHARE:
         scene->teams[command->team.index].shares_with[command->team.receiver] = command->team.on;
         break;
+    case GAME_ALLY:
+        ref_ally(scene, command->ally.teams, GAME_ALLIANCE_TEAMS, command->ally.on);
+        break;
     case GAME_REVEAL_ALL: scene->teams[command->team.index].reveal_all = command->team.on; break;
     case GAME_EXPLORE_ALL: scene->teams[command->team.index].exploring = REF_EXPLORE_ALL; break;
     case GAME_FORGET: scene->teams[command->team.index].exploring = REF_FORGET; break;

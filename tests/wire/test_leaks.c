@@ -17,14 +17,14 @@ enum {
     WIDTH = 128,
     HEIGHT = 8
 };
-enum { ENEMIES = 90, HIDDEN_UNITS = 50, FRAMES = 60 };
+enum { ENEMIES = 90, HIDDEN_UNITS = 50, FRAMES = 60, JAMMER_X = RADAR_ZONE + 26 };
 
 /* Two games that are compared draw all that team 0 can know from equal `common` generators, and
  * all else from different `secret` ones. */
 typedef struct leak_game {
     sightline_world *world;
     rng common, secret;
-    sightline_actor viewer, enemies[ENEMIES], hidden_units[HIDDEN_UNITS];
+    sightline_actor viewer, blocker, enemies[ENEMIES], hidden_units[HIDDEN_UNITS];
     sightline_point positions[ENEMIES];
 } leak_game;
 
@@ -49,6 +49,7 @@ static sightline_actor spawn_enemy(leak_game *game, sightline_point position, bo
     options.position = position;
     options.sight = rng_below(&game->secret, 9);
     options.ghost = ghost;
+    options.hide_delay = 3;
     sightline_actor actor;
     assert_ok(sightline_actor_spawn(game->world, &options, &actor));
     return actor;
@@ -77,10 +78,18 @@ static leak_game leak_game_create(uint64_t common, uint64_t secret)
     radar.position = (sightline_point){RADAR_ZONE + 12, 4};
     radar.radius = 18;
     assert_ok(sightline_source_add(game.world, &radar, NULL));
+    sightline_source_options jammer = radar;
+    jammer.team = 1;
+    jammer.sense = SIGHTLINE_SENSE_JAMMER;
+    jammer.position = (sightline_point){JAMMER_X, 4};
+    jammer.radius = 3;
+    assert_ok(sightline_source_add(game.world, &jammer, NULL));
+    assert_ok(sightline_terrain_brush(game.world, (sightline_rect){0, 1, ZONE_WIDTH, 1}, 1));
     assert_ok(sightline_world_step(game.world));
     return game;
 }
 
+/* An enemy that moves to another zone teleports, which ends its hide delay. */
 static void play_common_moves(leak_game *game)
 {
     assert_ok(
@@ -118,10 +127,31 @@ static void play_secret_changes(leak_game *game)
     }
 }
 
+/* Replaces an actor that blocks sight, and is in range of team 0's sight or radar but hidden from
+ * it: by stealth, under water, in brush or by a jammer. */
+static void replace_hidden_blocker(leak_game *game)
+{
+    if (game->blocker.bits != 0) {
+        assert_ok(sightline_actor_remove(game->world, game->blocker));
+    }
+    sightline_actor_options options = sightline_actor_defaults();
+    options.team = 1;
+    options.blocks = true;
+    options.position = (sightline_point){rng_below(&game->secret, ZONE_WIDTH), 5};
+    switch (rng_below(&game->secret, 4)) {
+    case 0: options.stealth = true; break;
+    case 1: options.kinds = SIGHTLINE_KIND_UNDERWATER; break;
+    case 2: options.position.y = 1; break;
+    default: options.position = (sightline_point){JAMMER_X + rng_between(&game->secret, -3, 3), 4};
+    }
+    assert_ok(sightline_actor_spawn(game->world, &options, &game->blocker));
+}
+
 static void leak_game_play(leak_game *game)
 {
     play_common_moves(game);
     play_secret_changes(game);
+    replace_hidden_blocker(game);
     assert_ok(sightline_world_step(game->world));
 }
 
@@ -190,6 +220,40 @@ static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
     sightline_world_destroy(other.world);
 }
 
+/* A team learns of a death in the frame in which its viewer leaves, but of none after that. */
+static void a_death_is_secret_from_the_frame_after_the_viewer_leaves(void **state)
+{
+    (void)state;
+    for (int fatal_frame = 0; fatal_frame < 2; fatal_frame++) {
+        leak_game games[] = {leak_game_create(5, 6), leak_game_create(5, 6)};
+        uint64_t views[2];
+        for (size_t i = 0; i < COUNT_OF(games); i++) {
+            sightline_world *world = games[i].world;
+            sightline_actor_options options = sightline_actor_defaults();
+            options.team = 1;
+            options.position = (sightline_point){4, 4};
+            options.ghost = true;
+            sightline_actor building;
+            assert_ok(sightline_actor_spawn(world, &options, &building));
+            assert_ok(sightline_world_step(world));
+            sightline_view *view = view_for(world, 0);
+            deliver(view, packet_of(world, 0));
+            assert_ok(sightline_actor_move(world, games[i].viewer, (sightline_point){30, 4}));
+            for (int frame = 0; frame < 2; frame++) {
+                if (i == 1 && frame == fatal_frame) {
+                    assert_ok(sightline_actor_remove(world, building));
+                }
+                assert_ok(sightline_world_step(world));
+                deliver(view, packet_of(world, 0));
+            }
+            views[i] = view_hash(view, HEIGHT);
+            sightline_view_destroy(view);
+            sightline_world_destroy(world);
+        }
+        assert_int_equal(views[0] == views[1], fatal_frame == 1);
+    }
+}
+
 /* Spawns and removes actors of no team that are passengers or far off the map. Not even a
  * spectator sees them, but they change the slots that other actors get. */
 static void shuffle_slots(random_match *match, sightline_actor unseen[HIDDEN_UNITS], rng *random)
@@ -238,6 +302,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_spawns_removals_and_their_order_change_no_byte),
         cmocka_unit_test(a_hundred_hidden_units_change_no_byte_and_no_bound),
+        cmocka_unit_test(a_death_is_secret_from_the_frame_after_the_viewer_leaves),
         cmocka_unit_test(slots_and_handles_change_no_byte_under_any_rule),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

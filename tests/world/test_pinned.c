@@ -124,7 +124,9 @@ static void digest_actors(replay *run, const sightline_actor_delta *deltas, size
 {
     digest_value(run, count);
     for (size_t i = 0; i < count; i++) {
-        digest_value(run, deltas[i].id << 8 | deltas[i].reason);
+        /* The games without rules are pinned from 0.1.0 on, where fewer deaths were `removed`. */
+        bool pins_reason = run->game->all_rules || deltas[i].reason < SIGHTLINE_REASON_LEFT;
+        digest_value(run, deltas[i].id << 8 | (pins_reason ? deltas[i].reason : 0));
     }
 }
 
@@ -216,7 +218,7 @@ static void an_open_game_with_an_exact_matrix_is_pinned(void **state)
     (void)state;
     replay_in_every_configuration(&(pinned_game){SIGHTLINE_MODEL_OPEN, false, 1,
                                                  SIGHTLINE_PAIR_RANGE_SIGHT, 0xB0D70AC88EDA530EU,
-                                                 0xCDC1B76BF94E8C25U});
+                                                 0x07E03572D918D4E0U});
 }
 
 static void a_game_on_levels_with_the_walk_of_unlimited_range_is_pinned(void **state)
@@ -224,15 +226,15 @@ static void a_game_on_levels_with_the_walk_of_unlimited_range_is_pinned(void **s
     (void)state;
     replay_in_every_configuration(&(pinned_game){SIGHTLINE_MODEL_LEVELS, false, 9,
                                                  SIGHTLINE_PAIR_RANGE_ALL, 0x539D9EC0236DBBDAU,
-                                                 0xA53AC35FB9F91043U});
+                                                 0xB28D7088304BBBE8U});
 }
 
 static void a_game_on_terrain_with_every_rule_is_pinned(void **state)
 {
     (void)state;
     replay_in_every_configuration(&(pinned_game){SIGHTLINE_MODEL_TERRAIN, true, 4,
-                                                 SIGHTLINE_PAIR_RANGE_SIGHT, 0xB00A0DEA7846C710U,
-                                                 0xC409CD11542A79C5U});
+                                                 SIGHTLINE_PAIR_RANGE_SIGHT, 0x14DFDBDB242C3217U,
+                                                 0x65852DB22C88565BU});
 }
 
 int main(void)

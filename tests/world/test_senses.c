@@ -32,12 +32,11 @@ static void stealth_needs_sight_and_a_detector_on_the_same_cell(void **state)
     sightline_world_destroy(world);
 }
 
-/* A reach of 8 * 8 is 2 * 2 on radar's grid, so from cell 1 it covers the cells 0 to 11. */
 static void radar_without_sight_gives_contacts_and_lifts_no_fog(void **state)
 {
     (void)state;
     sightline_world *world = picture_world("..##.9.........");
-    add_source(world, attached_source(SIGHTLINE_SENSE_RADAR, spawn(world, target(0, 1, 0)), 64));
+    add_source(world, attached_source(SIGHTLINE_SENSE_RADAR, spawn(world, target(0, 1, 0)), 100));
     sightline_actor_options options = target(1, 11, 0);
     options.stealth = true;
     sightline_actor enemy = spawn(world, options);

@@ -1,5 +1,6 @@
 #include "cli/playback/apply.h"
 
+#include "base/team_set.h"
 #include "cli/common/rect.h"
 #include "cli/playback/actor_commands.h"
 #include "platform/assert.h"
@@ -62,6 +63,22 @@ static bool apply_team_command(game_state *game, const input_command *next, cli_
     return game_check_team(game, next->teams.team, error) &&
            game_check_team(game, next->teams.other, error) &&
            check_status(change_team(game, next), "change the team", error);
+}
+
+static bool apply_ally(game_state *game, const input_command *next, cli_error *error)
+{
+    sightline_team_set givers = next->alliance.teams;
+    for (uint32_t from = 0; sl_teams_pop(&givers, &from);) {
+        sightline_team_set takers = next->alliance.teams;
+        for (uint32_t to = 0; sl_teams_pop(&takers, &to);) {
+            if (!game_check_team(game, to, error) ||
+                !check_status(set_sharing(game, from, to, next->alliance.on), "change the alliance",
+                              error)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* Checks a source, and looks up the handle of the actor that it follows. */
@@ -152,6 +169,7 @@ bool apply_command(game_state *game, input_command *next, cli_error *error)
     case INPUT_REVEAL_ALL:
     case INPUT_EXPLORE_ALL:
     case INPUT_FORGET: return apply_team_command(game, next, error);
+    case INPUT_ALLY: return apply_ally(game, next, error);
     case INPUT_PACE:
         return check_status(
             sightline_pairs_set_pace(game->world, next->pace.response, next->pace.budget),

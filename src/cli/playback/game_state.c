@@ -14,12 +14,18 @@ label game_team_label(const game_state *game, uint32_t team)
     return (label){team, NULL};
 }
 
+bool game_gives_sight(const game_state *game, uint32_t from, uint32_t to)
+{
+    SL_ASSERT(from < SIGHTLINE_MAX_TEAMS || from == SIGHTLINE_TEAM_NONE);
+    SL_ASSERT(to < SIGHTLINE_MAX_TEAMS);
+    return from == to ||
+           (from != SIGHTLINE_TEAM_NONE && (game->shares_with[from].words[to / 64] >> to % 64 & 1));
+}
+
 bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
 {
-    SL_ASSERT(team < SIGHTLINE_MAX_TEAMS);
-    SL_ASSERT(other < SIGHTLINE_MAX_TEAMS || other == SIGHTLINE_TEAM_NONE);
-    return other != SIGHTLINE_TEAM_NONE && other != team &&
-           !(game->shares_with[other].words[team / 64] >> team % 64 & 1);
+    return other != SIGHTLINE_TEAM_NONE &&
+           !(game_gives_sight(game, other, team) && game_gives_sight(game, team, other));
 }
 
 uint64_t game_bytes_read(const game_state *game)

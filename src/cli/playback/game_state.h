@@ -87,7 +87,10 @@ typedef struct game_state {
 /* Returns the file's label for a team. SIGHTLINE_TEAM_NONE has the name "none". */
 label game_team_label(const game_state *game, uint32_t team);
 
-/* Returns whether `other` is a real team other than `team`, and does not give `team` its sight. */
+/* Returns whether team `from`, which may be SIGHTLINE_TEAM_NONE, is team `to` or shares with it. */
+bool game_gives_sight(const game_state *game, uint32_t from, uint32_t to);
+
+/* Returns whether `other` is a real team, and neither `team` nor its ally. */
 bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other);
 
 /* Returns how much of the input file has been read. */

@@ -27,13 +27,14 @@ typedef enum game_command_type {
     GAME_HEIGHT,
     GAME_BRUSH,
     GAME_SHARE,
+    GAME_ALLY,
     GAME_REVEAL_ALL,
     GAME_EXPLORE_ALL,
     GAME_FORGET,
     GAME_SET_PACE
 } game_command_type;
 
-enum { GAME_COMMAND_TYPES = GAME_SET_PACE + 1 };
+enum { GAME_COMMAND_TYPES = GAME_SET_PACE + 1, GAME_ALLIANCE_TEAMS = 3 };
 
 typedef struct game_command {
     game_command_type type;
@@ -76,6 +77,10 @@ typedef struct game_command {
             uint32_t index, receiver;
             bool on;
         } team;
+        struct {
+            uint32_t teams[GAME_ALLIANCE_TEAMS]; /* A team may be named more than once. */
+            bool on;
+        } ally;
         /* GAME_SET_PACE sets how fast the visibility matrix is refreshed: the greatest age of an
          * answer in frames, or the pairs to check in each frame. */
         struct {

@@ -204,6 +204,16 @@ static void generate_team_command(random_game *game)
     emit(game, NULL, (game_command){type, .team = {team, receiver, on}});
 }
 
+static void generate_alliance(random_game *game)
+{
+    game_command command = {.type = GAME_ALLY};
+    for (size_t i = 0; i < GAME_ALLIANCE_TEAMS; i++) {
+        command.ally.teams[i] = random_team(game);
+    }
+    command.ally.on = chance(game, 30);
+    emit(game, NULL, command);
+}
+
 /* A generator is chosen with a probability in proportion to its weight. It may assume that at least
  * one actor is alive. */
 typedef struct command_generator {
@@ -221,7 +231,8 @@ static const command_generator command_generators[] = {
     {generate_actor_reveal, 0, 1},   /* GAME_REVEAL_ACTOR */
     {generate_source, 0, 2},         /* GAME_ADD_SOURCE */
     {generate_source_removal, 0, 1}, /* GAME_REMOVE_SOURCE */
-    {generate_team_command, 0, 2},   /* GAME_SHARE to GAME_FORGET */
+    {generate_team_command, 0, 2},   /* GAME_SHARE, and GAME_REVEAL_ALL to GAME_FORGET */
+    {generate_alliance, 0, 1},       /* GAME_ALLY */
 };
 
 static uint32_t weight_of(const random_game *game, const command_generator *generator)

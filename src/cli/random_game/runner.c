@@ -107,6 +107,9 @@ static sightline_status apply_command(game_runner *runner, const game_command *c
     case GAME_SHARE:
         return sightline_team_share(world, command->team.index, command->team.receiver,
                                     command->team.on);
+    case GAME_ALLY:
+        return sightline_teams_ally(world, command->ally.teams, GAME_ALLIANCE_TEAMS,
+                                    command->ally.on);
     case GAME_REVEAL_ALL:
         return sightline_team_reveal_all(world, command->team.index, command->team.on);
     case GAME_EXPLORE_ALL: return sightline_team_explore_all(world, command->team.index);

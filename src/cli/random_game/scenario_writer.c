@@ -235,6 +235,10 @@ static void write_command(const game_command *command, double cell_size, FILE *o
         fprintf(out, "share %u %u %d", command->team.index, command->team.receiver,
                 command->team.on);
         break;
+    case GAME_ALLY:
+        fprintf(out, "ally %u %u %u %d", command->ally.teams[0], command->ally.teams[1],
+                command->ally.teams[2], command->ally.on);
+        break;
     case GAME_REVEAL_ALL:
         fprintf(out, "reveal-all %u %d", command->team.index, command->team.on);
         break;

@@ -267,6 +267,25 @@ static bool parse_share(const parse_context *context)
            parse_team_at(context, 1, &context->command->teams.other);
 }
 
+static bool parse_ally(const parse_context *context)
+{
+    size_t team_count = context->tokens->value_count - 1;
+    if (!option_parse_bool(NULL, context->tokens->values[team_count],
+                           &context->command->alliance.on, context->error)) {
+        return false;
+    }
+    sightline_team_set *teams = &context->command->alliance.teams;
+    *teams = (sightline_team_set){{0}};
+    for (size_t i = 0; i < team_count; i++) {
+        uint32_t team = 0;
+        if (!parse_team_at(context, i, &team)) {
+            return false;
+        }
+        teams->words[team / 64] |= UINT64_C(1) << team % 64;
+    }
+    return true;
+}
+
 static bool parse_step(const parse_context *context)
 {
     context->command->step.count = 1;
@@ -279,28 +298,29 @@ static bool parse_step(const parse_context *context)
 static const struct {
     const char *name;
     input_command_kind kind;
-    size_t value_count;
+    uint32_t min_values, max_values;
     const char *usage;
     bool (*parse)(const parse_context *context);
 } command_forms[] = {
-    {"move", INPUT_SET, 3, "move ID X Y", parse_move},
-    {"step", INPUT_STEP, 1, "step [COUNT]", parse_step},
-    {"spawn", INPUT_SPAWN, 1, "spawn ID team=T x=X y=Y [KEY=VALUE ...]", parse_actor},
-    {"set", INPUT_SET, 1, "set ID KEY=VALUE ...", parse_actor},
-    {"remove", INPUT_REMOVE, 1, "remove ID", parse_command_id},
-    {"walk", INPUT_WALK, 1, "walk ID[..ID] dx=X dy=Y frames=N", parse_walk},
-    {"wall", INPUT_WALL, 4, "wall X0 Y0 X1 Y1 [top=N]", parse_wall},
-    {"clear", INPUT_CLEAR, 4, "clear X0 Y0 X1 Y1", parse_rect},
-    {"height", INPUT_HEIGHT, 5, "height X0 Y0 X1 Y1 HEIGHT", parse_rect_and_value},
-    {"brush", INPUT_BRUSH, 5, "brush X0 Y0 X1 Y1 REGION", parse_rect_and_value},
-    {"source", INPUT_SOURCE, 2, "source ID SENSE radius=R [KEY=VALUE ...]", parse_source},
-    {"remove-source", INPUT_REMOVE_SOURCE, 1, "remove-source ID", parse_command_id},
-    {"reveal", INPUT_REVEAL, 0, "reveal team=T x=X y=Y radius=R frames=N", parse_reveal},
-    {"share", INPUT_SHARE, 3, "share FROM TO on|off", parse_share},
-    {"reveal-all", INPUT_REVEAL_ALL, 2, "reveal-all TEAM on|off", parse_team_and_switch},
-    {"explore-all", INPUT_EXPLORE_ALL, 1, "explore-all TEAM", parse_team},
-    {"forget", INPUT_FORGET, 1, "forget TEAM", parse_team},
-    {"refresh", INPUT_REFRESH, 0, "refresh", NULL},
+    {"move", INPUT_SET, 3, 3, "move ID X Y", parse_move},
+    {"step", INPUT_STEP, 0, 1, "step [COUNT]", parse_step},
+    {"spawn", INPUT_SPAWN, 1, 1, "spawn ID team=T x=X y=Y [KEY=VALUE ...]", parse_actor},
+    {"set", INPUT_SET, 1, 1, "set ID KEY=VALUE ...", parse_actor},
+    {"remove", INPUT_REMOVE, 1, 1, "remove ID", parse_command_id},
+    {"walk", INPUT_WALK, 1, 1, "walk ID[..ID] dx=X dy=Y frames=N", parse_walk},
+    {"wall", INPUT_WALL, 4, 4, "wall X0 Y0 X1 Y1 [top=N]", parse_wall},
+    {"clear", INPUT_CLEAR, 4, 4, "clear X0 Y0 X1 Y1", parse_rect},
+    {"height", INPUT_HEIGHT, 5, 5, "height X0 Y0 X1 Y1 HEIGHT", parse_rect_and_value},
+    {"brush", INPUT_BRUSH, 5, 5, "brush X0 Y0 X1 Y1 REGION", parse_rect_and_value},
+    {"source", INPUT_SOURCE, 2, 2, "source ID SENSE radius=R [KEY=VALUE ...]", parse_source},
+    {"remove-source", INPUT_REMOVE_SOURCE, 1, 1, "remove-source ID", parse_command_id},
+    {"reveal", INPUT_REVEAL, 0, 0, "reveal team=T x=X y=Y radius=R frames=N", parse_reveal},
+    {"share", INPUT_SHARE, 3, 3, "share FROM TO on|off", parse_share},
+    {"ally", INPUT_ALLY, 3, MAX_ARGUMENTS, "ally TEAM TEAM ... on|off", parse_ally},
+    {"reveal-all", INPUT_REVEAL_ALL, 2, 2, "reveal-all TEAM on|off", parse_team_and_switch},
+    {"explore-all", INPUT_EXPLORE_ALL, 1, 1, "explore-all TEAM", parse_team},
+    {"forget", INPUT_FORGET, 1, 1, "forget TEAM", parse_team},
+    {"refresh", INPUT_REFRESH, 0, 0, "refresh", NULL},
 };
 
 bool parse_command(const line_tokens *tokens, const known_names *names, input_command *command,
@@ -311,11 +331,12 @@ bool parse_command(const line_tokens *tokens, const known_names *names, input_co
         if (!names_match(command_forms[i].name, tokens->command)) {
             continue;
         }
-        bool step_without_count = command_forms[i].kind == INPUT_STEP && tokens->value_count == 0;
+        uint32_t expected =
+            sl_min_u32(sl_max_u32((uint32_t)tokens->value_count, command_forms[i].min_values),
+                       command_forms[i].max_values);
         command->kind = command_forms[i].kind;
         command->id = (label){0};
-        return tokens_check_form(tokens, step_without_count ? 0 : command_forms[i].value_count,
-                                 command_forms[i].usage, error) &&
+        return tokens_check_form(tokens, expected, command_forms[i].usage, error) &&
                (command_forms[i].parse == NULL ||
                 command_forms[i].parse(&(parse_context){tokens, names, command, error}));
     }

@@ -45,6 +45,9 @@ typedef enum input_command_kind {
     INPUT_EXPLORE_ALL,
     INPUT_FORGET,
 
+    /* This kind uses `alliance`. */
+    INPUT_ALLY,
+
     /* The first two kinds use `pace` and `step`, and the third uses nothing. */
     INPUT_PACE,
     INPUT_STEP,
@@ -83,6 +86,10 @@ typedef struct input_command {
             uint32_t team, other; /* For INPUT_SHARE, `team` shares its vision with `other`. */
             bool on;
         } teams;
+        struct {
+            sightline_team_set teams;
+            bool on;
+        } alliance;
         struct {
             uint32_t response;
             uint64_t budget; /* A budget of pairs above 0 replaces the response. */

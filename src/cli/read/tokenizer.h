@@ -6,8 +6,8 @@
 
 #include "cli/common/option_table.h"
 
-/* A line may have this many values and pairs together. */
-enum { MAX_ARGUMENTS = 32 };
+/* A line may have this many values and pairs together, which lets `ally` name every team. */
+enum { MAX_ARGUMENTS = SIGHTLINE_MAX_TEAMS + 1 };
 
 typedef struct line_tokens {
     const char *command; /* The command is NULL on a line that is blank or only a comment. */

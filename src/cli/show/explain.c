@@ -8,6 +8,7 @@
 #include "cli/subcommands.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const char usage[] =
     "Usage: sightline explain SCENARIO --team TEAM --actor ID [--frame N] [FLAGS]\n"
@@ -23,6 +24,8 @@ typedef struct explain_query {
     sightline_actor target; /* This is the latest actor to have had the id. */
     bool alive;
     int64_t last_alive;
+    sightline_actor_options last_options; /* The target had these options in frame `last_alive`. */
+    const char *death; /* This says what the team learned of the removal, once there is one. */
     target_history history;
 } explain_query;
 
@@ -46,31 +49,74 @@ static const id_entry *find_target(explain_query *query, const game_state *game)
     return id_map_find(&game->actors, query->id);
 }
 
+/* Returns what the actor did that ends a hide delay, or NULL. */
+static const char *cause_of_vanishing(const sightline_actor_options *before,
+                                      const sightline_actor_options *now)
+{
+    if (now->stealth && !before->stealth) {
+        return "gained stealth";
+    }
+    if ((now->cell.x < 0) != (before->cell.x < 0)) {
+        return now->cell.x < 0 ? "left the map" : "entered the map";
+    }
+    bool far = abs(now->cell.x - before->cell.x) > 4 || abs(now->cell.y - before->cell.y) > 4;
+    return far ? "moved more than 4 cells" : NULL;
+}
+
 static void update_history(explain_query *query, const game_state *game, uint32_t team)
 {
     target_history *history = &query->history;
+    sightline_actor_options options = get_actor(game, query->target);
+    const char *cause = cause_of_vanishing(&query->last_options, &options);
+    query->last_options = options;
+    if (cause != NULL && history->was_in_sight &&
+        sightline_world_frame(game->world) <= history->delayed_until) {
+        history->was_in_sight = false;
+        history->delay_ended_by = cause;
+        history->delay_ended = game->frame;
+    }
     bool visible = false;
-    (void)sightline_team_sees_actor(game->world, team, query->target, &visible);
-    if (!visible) {
+    if (sightline_team_sees_actor(game->world, team, query->target, &visible) != SIGHTLINE_OK ||
+        !visible) {
         return;
     }
     history->was_visible = true;
     history->last_visible = game->frame;
-    uint32_t delay = get_actor(game, query->target).hide_delay;
-    if (delay == 0) {
+    if (options.hide_delay == 0) {
         return;
     }
     target_facts facts = gather_target_facts(game, team, query->target);
     if (target_in_sight(&facts)) {
         history->was_in_sight = true;
         history->last_in_sight = game->frame;
-        history->delayed_until = sightline_world_frame(game->world) + delay;
+        history->delayed_until = sightline_world_frame(game->world) + options.hide_delay;
+        history->delay_ended_by = NULL;
     }
+}
+
+/* Returns what the team learned in the frame that removed the target. */
+static const char *describe_death(const explain_query *query, const game_state *game, uint32_t team)
+{
+    sightline_deltas deltas = {0};
+    if (sightline_team_deltas(game->world, team, &deltas) == SIGHTLINE_OK) {
+        for (size_t i = 0; i < deltas.hidden_count; i++) {
+            if (deltas.hidden[i].actor.bits == query->target.bits) {
+                return deltas.hidden[i].reason == SIGHTLINE_REASON_REMOVED
+                           ? "The team watched that, so it gained no ghost."
+                           : "It got out of sight first, so the team knows only that it left.";
+            }
+        }
+    }
+    return "The team did not see it then.";
 }
 
 static void track_target(explain_query *query, const game_state *game)
 {
     const id_entry *target = find_target(query, game);
+    uint32_t team = team_by_name(game, query->team_name);
+    if (query->alive && target == NULL) {
+        query->death = describe_death(query, game, team);
+    }
     query->alive = target != NULL;
     if (target == NULL) {
         return;
@@ -81,7 +127,6 @@ static void track_target(explain_query *query, const game_state *game)
     }
     query->target = target->actor;
     query->last_alive = game->frame;
-    uint32_t team = team_by_name(game, query->team_name);
     if (team != SIGHTLINE_TEAM_NONE) {
         update_history(query, game, team);
     }
@@ -103,9 +148,9 @@ static bool answer(const explain_query *query, const game_state *game, cli_error
                                query->actor_name, game->name, game->frame);
     }
     printf("Frame %" PRId64 ": team %s does not see actor %s.\n"
-           "It was removed: its last frame was %" PRId64 ".\n",
+           "It was removed: its last frame was %" PRId64 ".\n%s\n",
            game->frame, label_printable(game_team_label(game, team)).text,
-           label_printable(query->id).text, query->last_alive);
+           label_printable(query->id).text, query->last_alive, query->death);
     print_ghosts(game, team, query->id);
     return true;
 }

@@ -18,19 +18,15 @@ uint32_t senses_with_effect(const game_state *game, sightline_effect effect)
 
 bool gets_sight_from(const target_facts *facts, uint32_t other)
 {
-    return other != SIGHTLINE_TEAM_NONE && !game_is_enemy(facts->game, facts->team, other);
+    return game_gives_sight(facts->game, other, facts->team);
 }
 
 /* The obstacles after NONE, up to and including RANGE, mean that the viewer cannot reach the cell
  * at all. */
-static bool in_range(sightline_obstacle obstacle)
-{
-    return obstacle == SIGHTLINE_OBSTACLE_NONE || obstacle > SIGHTLINE_OBSTACLE_RANGE;
-}
-
 bool viewer_in_range(const viewer_line *viewer)
 {
-    return in_range(viewer->line.obstacle);
+    sightline_obstacle obstacle = viewer->line.obstacle;
+    return obstacle == SIGHTLINE_OBSTACLE_NONE || obstacle > SIGHTLINE_OBSTACLE_RANGE;
 }
 
 static sightline_line line_to(const target_facts *facts, sightline_actor viewer,
@@ -55,48 +51,12 @@ static uint32_t senses_covering(const target_facts *facts, uint32_t senses, uint
     return found;
 }
 
-/* sightline_sense_covers does not answer for senses with `with_sight`, which use each actor's sight
- * radius. This function returns those of them that can be worked out here: a sense of model `range`
- * on the full-resolution grid covers every cell within some viewer's range and cone. */
-static uint32_t senses_by_range_alone(const target_facts *facts)
-{
-    uint32_t senses = 0;
-    for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sightline_sense *rules = &facts->game->settings.world.senses[sense];
-        bool by_range =
-            rules->with_sight && rules->model == SIGHTLINE_MODEL_RANGE && !rules->coarseness;
-        senses |= (uint32_t)by_range << sense;
-    }
-    return senses & facts->applicable_senses;
-}
-
-static bool within_range_and_cone(const target_facts *facts, sightline_cell cell)
-{
-    const id_map *ids = &facts->game->actors;
-    for (size_t i = 0; i < ids->count; i++) {
-        const id_entry *entry = ids->entries[i];
-        if (!entry->alive || !gets_sight_from(facts, get_actor(facts->game, entry->actor).team)) {
-            continue;
-        }
-        sightline_obstacle obstacle = line_to(facts, entry->actor, cell).obstacle;
-        if (in_range(obstacle) && obstacle != SIGHTLINE_OBSTACLE_CONE) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Adds what is true of one cell of the target to the facts. */
 static void examine_cell(target_facts *facts, sightline_cell cell)
 {
     uint32_t jammers = senses_with_effect(facts->game, SIGHTLINE_EFFECT_JAM);
     uint32_t on_cell =
         senses_covering(facts, facts->applicable_senses & ~jammers, facts->team, cell);
-    uint32_t by_range = senses_by_range_alone(facts);
-    if (by_range != 0 && (senses_covering(facts, SIGHT_BIT, facts->team, cell) != 0 ||
-                          within_range_and_cone(facts, cell))) {
-        on_cell |= by_range;
-    }
     facts->covering_senses |= on_cell;
     facts->jamming_senses |=
         senses_covering(facts, facts->applicable_senses & jammers, facts->target.team, cell);

@@ -79,19 +79,6 @@ static void print_why_out_of_sight(const target_facts *facts)
     }
 }
 
-/* Returns whether a sense that uses each actor's sight radius applies to the target. The facts
- * cannot always tell whether such a sense covers it. */
-static bool has_sight_radius_sense(const target_facts *facts)
-{
-    for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sightline_sense *rules = &facts->game->settings.world.senses[sense];
-        if (rules->with_sight && facts->applicable_senses >> sense & 1) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Says why a target that is out of sight is still visible. */
 static void print_why_still_visible(const target_facts *facts, const target_history *history)
 {
@@ -99,11 +86,8 @@ static void print_why_still_visible(const target_facts *facts, const target_hist
         sightline_world_frame(facts->game->world) <= history->delayed_until) {
         printf("But its hide delay keeps it visible: it was last in sight in frame %" PRId64 ".\n",
                history->last_in_sight);
-    } else if (has_sight_radius_sense(facts)) {
-        printf(
-            "But it was revealed to the team for a time, or a sense with with-sight=1 finds it.\n");
     } else {
-        printf("But it was revealed to the team for a time, which keeps it visible.\n");
+        printf("But it was revealed to the team, or to one that shares with it, for a time.\n");
     }
 }
 
@@ -117,6 +101,10 @@ static void print_what_is_known(const target_facts *facts, const target_history 
         printf("It is no contact: its team's %s hides it from %s.\n",
                first_sense_name(facts, facts->jamming_senses).text,
                first_sense_name(facts, sensing).text);
+    }
+    if (history->delay_ended_by != NULL) {
+        printf("Its hide delay does not hold it, because it %s in frame %" PRId64 ".\n",
+               history->delay_ended_by, history->delay_ended);
     }
     if (history->was_visible) {
         printf("The team last saw it in frame %" PRId64 ".\n", history->last_visible);
@@ -165,7 +153,9 @@ static void print_blocker(const target_facts *facts, const viewer_line *entry)
     sightline_cell cell = entry->line.cell;
     for (size_t i = 0; i < game->actors.count; i++) {
         sightline_actor_options actor = get_actor(game, game->actors.entries[i]->actor);
-        if (actor.blocks && !actor.passenger && actor.cell.x >= 0 && actor.id != entry->viewer.id &&
+        bool opaque = actor.blocks && !actor.passenger && !actor.stealth &&
+                      (actor.kinds & game->settings.world.senses[SIGHTLINE_SENSE_SIGHT].finds) != 0;
+        if (opaque && actor.cell.x >= 0 && actor.id != entry->viewer.id &&
             same_cell(
                 cell,
                 nearest_cell(occupied_cells(game, actor.cell, actor.width, actor.height), cell))) {
@@ -183,6 +173,9 @@ static void print_wall(const target_facts *facts, const viewer_line *entry)
     if (wall.wall_top > 0) {
         printf(", whose top at height %d is not below the eye at %u", wall.height + wall.wall_top,
                ground_at(facts, entry->viewer.cell).height + entry->viewer.eye);
+        if (facts->game->settings.world.model == SIGHTLINE_MODEL_TERRAIN) {
+            printf(", nor below the line");
+        }
     }
 }
 

@@ -10,6 +10,9 @@ typedef struct target_history {
     bool was_in_sight; /* This is tracked only while the target has a hide delay. */
     int64_t last_visible, last_in_sight; /* These are frame numbers as the file has them. */
     uint64_t delayed_until;              /* The hide delay ends in this frame of the world. */
+    /* If the hide delay was cut short, these say what the target did, and in which frame. */
+    const char *delay_ended_by;
+    int64_t delay_ended;
 } target_history;
 
 /* Prints whether the team sees the target, the rule that decides it, and what stops each viewer. */

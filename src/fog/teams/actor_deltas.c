@@ -158,7 +158,7 @@ static sl_teams witnesses_of(const sl_actor_visibility *visibility, const sl_cel
 {
     const sl_actor_state *actor = &visibility->actors->next[slot];
     if ((actor->flags & SL_ALIVE) == 0) {
-        return sl_rules_evaluate(visibility->rules, actor).in_sight;
+        return sl_team_set_at(visibility, visibility->death_witnesses, slot);
     }
     if ((visibility->actors->now[slot].flags & SL_ALIVE) == 0) {
         return witnesses_of_spawn(visibility->rules, cells, actor,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { ACTORS_PER_JOB = 1600 };
+enum { ACTORS_PER_JOB = 1600, REMOVAL_PAGES_PER_JOB = 32 };
 
 /* With this many team groups, the coverage of one cell lies in so many pages of memory that it pays
  * to sort the marked actors by tile. On a large map, several tiles have the same sort key. */
@@ -18,6 +18,7 @@ void sl_visibility_destroy(sl_actor_visibility *visibility)
     sl_release(memory, visibility->contact.now);
     sl_release(memory, visibility->contact.next);
     sl_release(memory, visibility->marked);
+    sl_release(memory, visibility->death_witnesses);
     sl_release(memory, visibility->changed);
     sl_release(memory, visibility->slots_by_tile);
     sl_holds_destroy(&visibility->holds, memory);
@@ -35,6 +36,8 @@ sightline_status sl_visibility_reserve(sl_actor_visibility *visibility, bool con
 {
     const sl_actors *actors = visibility->actors;
     SL_TRY(reserve_column(visibility, &visibility->seen));
+    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity,
+                         visibility->words * sizeof(uint64_t), &visibility->death_witnesses));
     if (contacts || visibility->contact.next) {
         SL_TRY(reserve_column(visibility, &visibility->contact));
     }
@@ -61,6 +64,41 @@ void sl_visibility_mark_all(sl_actor_visibility *visibility)
     }
 }
 
+static bool is_removed(const sl_actors *actors, uint32_t slot)
+{
+    return !sl_is_actor(&actors->next[slot]) && sl_is_actor(&actors->now[slot]);
+}
+
+static sightline_status note_deaths_job(void *context, sl_job job)
+{
+    const sl_actor_visibility *visibility = context;
+    const sl_actors *actors = visibility->actors;
+    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+        uint32_t page = actors->dirty_pages[i];
+        sl_scan scan = sl_scan_page(actors->dirty, page);
+        for (uint32_t slot = 0; actors->pages[page].has_removals && sl_scan_next(&scan, &slot);) {
+            if (is_removed(actors, slot)) {
+                sl_teams_store(visibility->death_witnesses, visibility->words, slot,
+                               sl_rules_evaluate(visibility->rules, &actors->next[slot]).in_sight);
+            }
+        }
+    }
+    return SIGHTLINE_OK;
+}
+
+void sl_visibility_note_deaths(sl_actor_visibility *visibility, sl_dispatcher *dispatcher)
+{
+    const sl_actors *actors = visibility->actors;
+    uint32_t pages_with_removals = 0;
+    for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
+        pages_with_removals += actors->pages[actors->dirty_pages[i]].has_removals;
+    }
+    uint32_t pages = pages_with_removals > 0 ? actors->dirty_page_count : 0;
+    sl_parallel_for(dispatcher, pages,
+                    sl_grain_for(dispatcher, pages, pages_with_removals, REMOVAL_PAGES_PER_JOB),
+                    note_deaths_job, visibility);
+}
+
 typedef struct evaluate_ctx {
     sl_actor_visibility *visibility;
     const sl_actors *actors;
@@ -81,16 +119,25 @@ static sightline_status evaluate_actor(const evaluate_ctx *ctx, sl_slab_cache *c
                                        bool *changed)
 {
     sl_actor_visibility *visibility = ctx->visibility;
-    const sl_actor_state *actor = &visibility->actors->next[slot];
+    const sl_actor_state *actor = &ctx->actors->next[slot];
+    bool removed = is_removed(ctx->actors, slot);
     sl_knowledge known = {{{0}}, {{0}}};
-    if (sl_is_actor(actor)) {
+    if (sl_is_actor(actor) || removed) {
         known = sl_rules_evaluate(visibility->rules, actor);
     }
     sl_teams visible = known.in_sight;
     if (visibility->holds.slots) {
-        SL_TRY(sl_holds_update(&visibility->holds, cache, slot, actor, ctx->frames,
+        SL_TRY(sl_holds_update(&visibility->holds, cache, slot, ctx->actors, ctx->frames,
                                sl_team_set_at(visibility, visibility->seen.now, slot), &visible));
         *changed = visibility->holds.slots[slot].now != visibility->holds.slots[slot].next;
+    }
+    if (removed) {
+        sl_teams earlier = sl_team_set_at(visibility, visibility->death_witnesses, slot);
+        sl_teams_store(visibility->death_witnesses, visibility->words, slot,
+                       sl_teams_or(earlier, visible));
+    }
+    if (!sl_is_actor(actor)) {
+        visible = known.sensed = (sl_teams){{0}};
     }
     *changed |= record_set(visibility, &visibility->seen, slot, visible);
     if (visibility->contact.now) {

@@ -26,6 +26,8 @@ typedef struct sl_actor_visibility {
     uint64_t *marked;  /* This bitset holds the slots to evaluate. */
     uint64_t *changed; /* This bitset holds the spawn indices of the actors to publish. */
     uint32_t changed_count;
+    /* For each actor that the step removes, this has the teams that watch it die. */
+    uint64_t *death_witnesses;
     uint32_t *slots_by_tile; /* This is scratch for a sort. It is NULL in a world of few teams. */
 } sl_actor_visibility;
 
@@ -44,6 +46,11 @@ sightline_status sl_visibility_reserve(sl_actor_visibility *visibility, bool con
 
 /* Marks every slot. A free slot or a source evaluates to no teams, so marking it does no harm. */
 void sl_visibility_mark_all(sl_actor_visibility *visibility);
+
+/* Starts the `death_witnesses` of the actors that the step removes, with the teams that would have
+ * seen each in the last frame. So it must run before the step changes the terrain, the coverage or
+ * the sharing. sl_visibility_evaluate adds the teams that would see the actor in the new frame. */
+void sl_visibility_note_deaths(sl_actor_visibility *visibility, sl_dispatcher *dispatcher);
 
 /* Evaluates the marked actors, fills in `next` and `changed`, and clears `marked`. `expected`
  * estimates how many are marked, and only sizes the jobs. */

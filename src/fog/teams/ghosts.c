@@ -22,15 +22,19 @@ void sl_ghosts_destroy(sl_ghosts *ghosts)
     sl_release(ghosts->memory, ghosts->by_team);
 }
 
-sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_deltas)
+sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_deltas,
+                                bool coverage_changed)
 {
     ghosts->planned_count = 0;
+    ghosts->planned_teams = (sl_teams){{0}};
+    ghosts->coverage_changed = coverage_changed;
     for (uint32_t team = 0; team < ghosts->team_count; team++) {
         sl_team_ghosts *own = &ghosts->by_team[team];
         size_t candidates = sl_actor_deltas_length(actor_deltas, team, SL_LIST_GHOST_CANDIDATES);
         own->has_candidates = candidates > 0;
         if (own->count + candidates > 0) {
             ghosts->planned_count += own->count + candidates;
+            sl_teams_add(&ghosts->planned_teams, team);
             SL_TRY(sl_output_buffer_reserve(&own->ghosts, ghosts->memory, own->count + candidates,
                                             sizeof(sightline_ghost)));
             SL_TRY(sl_output_buffer_reserve(&own->dropped, ghosts->memory, own->count,
@@ -50,19 +54,24 @@ typedef struct publish_ctx {
     sl_ghosts *ghosts;
     const sl_actors *actors;
     const sl_actor_visibility *visibility;
-    const sl_cell_visibility *cells;
+    const sl_rules *rules;
     sightline_deltas *deltas;
     uint64_t last_frame;
 } publish_ctx;
 
-static bool place_is_visible(const sl_cell_visibility *cells, uint32_t team,
-                             const sightline_ghost *ghost)
+static sightline_rect place_of(const sl_rules *rules, const sightline_ghost *ghost)
 {
     sl_actor_state body = {.x = (int16_t)ghost->cell.x,
                            .y = (int16_t)ghost->cell.y,
                            .width = (uint8_t)ghost->width,
                            .height = (uint8_t)ghost->height};
-    return sl_cells_any_visible(cells, team, sl_body_rect(&body, &cells->map));
+    return sl_body_rect(&body, &rules->grid);
+}
+
+static bool place_is_watched(const sl_rules *rules, uint32_t team, const sightline_ghost *ghost)
+{
+    sl_teams watching = sl_rules_watching(rules, ghost->kinds, place_of(rules, ghost));
+    return sl_teams_has(&watching, team);
 }
 
 static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_actor actor)
@@ -74,8 +83,9 @@ static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_ac
 }
 
 /* In the last frame the team saw neither the actor nor the place of any of its ghosts. So a ghost
- * can be dropped only if this frame shows one of them. These two Bloom filters, each with one hash
- * function, hold the shown patches and slots, and rule out most ghosts quickly. */
+ * that only sight finds can be dropped only if this frame shows one of them. These two Bloom
+ * filters, each with one hash function, hold the shown patches and slots, and rule out most ghosts
+ * quickly. */
 typedef struct shown_filter {
     uint64_t patches[FILTER_BITS / 64], slots[FILTER_BITS / 64];
 } shown_filter;
@@ -85,21 +95,29 @@ static size_t patch_hash(int32_t x, int32_t y)
     return (uint32_t)((y >> 3) * 131 + (x >> 3)) % FILTER_BITS;
 }
 
-/* Returns false if the deltas show nothing. */
-static bool build_filter(const sightline_deltas *deltas, shown_filter *filter)
+static void build_filter(const sightline_deltas *deltas, shown_filter *filter)
 {
-    bool any = deltas->shown_count > 0;
     *filter = (shown_filter){{0}, {0}};
     for (size_t i = 0; i < deltas->cell_count; i++) {
         if (deltas->cells[i].shown != 0) {
             sl_bitset_add(filter->patches, patch_hash(deltas->cells[i].x, deltas->cells[i].y));
-            any = true;
         }
     }
     for (size_t i = 0; i < deltas->shown_count; i++) {
         sl_bitset_add(filter->slots, sl_handle_slot(deltas->shown[i].actor.bits) % FILTER_BITS);
     }
-    return any;
+}
+
+static bool may_be_shown(const shown_filter *shown, sightline_rect cells)
+{
+    for (int32_t y = cells.y0 & ~7; y <= cells.y1; y += 8) {
+        for (int32_t x = cells.x0 & ~7; x <= cells.x1; x += 8) {
+            if (sl_bitset_has(shown->patches, patch_hash(x, y))) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filter *shown,
@@ -109,10 +127,11 @@ static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filte
         actor_is_visible(ctx, team, ghost->actor)) {
         return true;
     }
-    /* A large ghost may lie in several patches, so the filter cannot rule it out. */
-    return ((ghost->width | ghost->height) > 1 ||
-            sl_bitset_has(shown->patches, patch_hash(ghost->cell.x, ghost->cell.y))) &&
-           place_is_visible(ctx->cells, team, ghost);
+    uint32_t senses = sl_rules_senses_finding(ctx->rules, SIGHTLINE_EFFECT_SEE, ghost->kinds);
+    return ctx->ghosts->coverage_changed &&
+           (senses != 1U << SIGHTLINE_SENSE_SIGHT ||
+            may_be_shown(shown, place_of(ctx->rules, ghost))) &&
+           place_is_watched(ctx->rules, team, ghost);
 }
 
 /* Drops the ghosts whose actor or place the team sees, and returns the change in the hash. */
@@ -120,9 +139,7 @@ static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghost
                             sightline_deltas *deltas)
 {
     shown_filter shown;
-    if (own->count == 0 || !build_filter(deltas, &shown)) {
-        return 0;
-    }
+    build_filter(deltas, &shown);
     sightline_ghost *ghosts = own->ghosts.items;
     sightline_ghost *dropped = own->dropped.items;
     SL_ASSERT(own->count * sizeof *dropped <= sl_allocation_size(dropped));
@@ -142,7 +159,8 @@ static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghost
     return hash;
 }
 
-/* Adds a ghost for each hidden actor that leaves one, unless the team sees its last place. Returns
+/* Adds a ghost for each hidden actor that leaves one, unless the team knows that the actor is
+ * gone: it watched the death, it lost an actor of its own, or it watches the last place. Returns
  * the change in the hash. */
 static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
                            sightline_deltas *deltas)
@@ -160,9 +178,11 @@ static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts
                                  .cell = {actor->x, actor->y},
                                  .team = actor->team,
                                  .width = actor->width,
-                                 .height = actor->height};
+                                 .height = actor->height,
+                                 .kinds = actor->kinds};
         if ((actor->flags & SL_GHOST) != 0 && actor->x >= 0 &&
-            !place_is_visible(ctx->cells, team, &ghost)) {
+            deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED && actor->team != team &&
+            !place_is_watched(ctx->rules, team, &ghost)) {
             hash += sl_ghost_hash(team, &ghost);
             deltas->ghosts_added = added;
             added[deltas->ghosts_added_count++] = ghost;
@@ -181,7 +201,7 @@ static void publish_team(const publish_ctx *ctx, uint32_t team)
     sl_output_buffer_commit(&own->ghosts, ghosts->memory, own->count * sizeof(sightline_ghost));
     sl_output_buffer_commit(&own->dropped, ghosts->memory, 0);
     uint64_t hash = 0;
-    if (deltas->cell_count > 0 || deltas->shown_count > 0) {
+    if (own->count > 0 && (ghosts->coverage_changed || deltas->shown_count > 0)) {
         hash += drop_ghosts(ctx, team, own, deltas);
     }
     if (own->has_candidates) {
@@ -200,13 +220,15 @@ static sightline_status publish_job(void *context, sl_job job)
 }
 
 void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
-                       const sl_actor_visibility *visibility, const sl_cell_visibility *cells,
-                       sightline_deltas *deltas, uint64_t last_frame)
+                       const sl_actor_visibility *visibility, sightline_deltas *deltas,
+                       sl_teams *teams_with_deltas, uint64_t last_frame)
 {
     if (ghosts->planned_count == 0) {
         return;
     }
-    publish_ctx ctx = {ghosts, visibility->actors, visibility, cells, deltas, last_frame};
+    *teams_with_deltas = sl_teams_or(*teams_with_deltas, ghosts->planned_teams);
+    publish_ctx ctx = {ghosts, visibility->actors, visibility, visibility->rules,
+                       deltas, last_frame};
     uint32_t grain =
         sl_grain_for(dispatcher, ghosts->team_count, ghosts->planned_count, GHOSTS_PER_JOB);
     sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);

@@ -3,7 +3,11 @@
 
 #include "base/lazy.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A move of more cells than this along an axis is a teleport. */
+enum { LONGEST_STEP = 4 };
 
 void sl_holds_destroy(sl_holds *holds, sl_memory *memory)
 {
@@ -47,13 +51,16 @@ static void replace_next(sl_slab_cache *cache, sl_hold_pair *pair, sl_hold *next
 }
 
 sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 sl_teams seen, uint32_t team, uint64_t end)
+                                 sl_teams seen, sl_teams teams, sl_hold_kind kind, uint64_t end)
 {
-    SL_ASSERT(holds->slots != NULL && team < holds->team_count);
+    SL_ASSERT(holds->slots != NULL);
     SL_TRY(make_writable(holds, cache, &holds->slots[slot], seen));
     sl_hold *hold = holds->slots[slot].next;
-    if (hold->ends[team] < end) {
-        hold->ends[team] = end;
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
+        SL_ASSERT(team < holds->team_count);
+        if (hold->ends[team][kind] < end) {
+            hold->ends[team][kind] = end;
+        }
     }
     return SIGHTLINE_OK;
 }
@@ -64,37 +71,52 @@ static sl_teams teams_still_held(sl_hold *hold, uint32_t team_count, uint64_t fr
     sl_teams held = {{0}};
     hold->earliest_end = UINT64_MAX;
     for (uint32_t team = 0; team < team_count; team++) {
-        if (hold->ends[team] > frame) {
+        uint64_t end = sl_hold_end(hold, team);
+        if (end > frame) {
             sl_teams_add(&held, team);
-            hold->earliest_end =
-                hold->ends[team] < hold->earliest_end ? hold->ends[team] : hold->earliest_end;
+            hold->earliest_end = end < hold->earliest_end ? end : hold->earliest_end;
         }
     }
     return held;
 }
 
+/* Returns whether the actor cloaks, teleports, or leaves or enters the map. A hide delay would then
+ * show what the team could not have followed by eye. */
+static bool vanishes(const sl_actor_state *now, const sl_actor_state *next)
+{
+    return sl_is_actor(now) &&
+           ((next->flags & ~now->flags & SL_STEALTH) != 0 || (now->x < 0) != (next->x < 0) ||
+            abs(next->x - now->x) > LONGEST_STEP || abs(next->y - now->y) > LONGEST_STEP);
+}
+
 sightline_status sl_holds_update(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 const sl_actor_state *actor, sl_frame_ids frames, sl_teams seen,
+                                 const sl_actors *actors, sl_frame_ids frames, sl_teams seen,
                                  sl_teams *visible)
 {
     sl_hold_pair *pair = &holds->slots[slot];
-    if ((actor->flags & (SL_ALIVE | SL_PASSENGER)) != SL_ALIVE) {
+    const sl_actor_state *actor = &actors->next[slot];
+    if (actor->flags & SL_PASSENGER) {
         replace_next(cache, pair, NULL);
         return SIGHTLINE_OK;
     }
     sl_teams lost_sight = sl_teams_minus(pair->now ? pair->now->in_sight : seen, *visible);
-    for (uint32_t team = 0; actor->hide_delay > 0 && sl_teams_pop(&lost_sight, &team);) {
-        SL_TRY(
-            sl_holds_extend(holds, cache, slot, seen, team, frames.last + actor->hide_delay + 1));
+    if (actor->hide_delay > 0 && sl_teams_any(lost_sight)) {
+        SL_TRY(sl_holds_extend(holds, cache, slot, seen, lost_sight, SL_HOLD_HIDE_DELAY,
+                               frames.last + actor->hide_delay + 1));
     }
     if (pair->next == NULL) {
         return SIGHTLINE_OK;
     }
     SL_TRY(make_writable(holds, cache, pair, seen));
+    if (vanishes(&actors->now[slot], actor)) {
+        for (uint32_t team = 0; team < holds->team_count; team++) {
+            pair->next->ends[team][SL_HOLD_HIDE_DELAY] = 0;
+        }
+    }
     pair->next->in_sight = *visible;
     sl_teams held = teams_still_held(pair->next, holds->team_count, frames.frame);
     *visible = sl_teams_or(*visible, held);
-    if (!sl_teams_any(held)) {
+    if (!sl_teams_any(held) || !sl_is_actor(actor)) {
         replace_next(cache, pair, NULL);
     }
     return SIGHTLINE_OK;

@@ -53,12 +53,45 @@ static sl_teams with_allies(const sl_rules *rules, sl_teams teams)
     return teams;
 }
 
+static bool viewer_sees_any(const sl_fov_params *fov, const sl_viewer *viewer, sightline_rect cells)
+{
+    for (int32_t y = cells.y0; y <= cells.y1; y++) {
+        for (int32_t x = cells.x0; x <= cells.x1; x++) {
+            if (sl_fov_sees_cell(fov, viewer, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A sense with `with_sight` has no footprints until some actor needs it. For such a sense, this
+ * casts rays from each viewer of the last frame. */
+static sl_teams own_coverage_by_rays(const sl_rules *rules, uint32_t sense, sightline_rect cells)
+{
+    const sl_actors *actors = rules->footprints->actors;
+    const sl_fov_params *fov = &rules->footprints->fov[sense];
+    sl_teams teams = {{0}};
+    for (uint32_t slot = 0; slot < actors->slots; slot++) {
+        const sl_actor_state *state = &actors->now[slot];
+        if (sl_has_footprint(state) && state->sense == SIGHTLINE_SENSE_SIGHT &&
+            state->team != SIGHTLINE_TEAM_NONE && !sl_teams_has(&teams, state->team)) {
+            sl_viewer viewer = sl_viewer_of(actors->now, slot, &rules->grid, fov->coarseness);
+            sl_teams_set(&teams, state->team, viewer_sees_any(fov, &viewer, cells));
+        }
+    }
+    return teams;
+}
+
 static sl_teams own_coverage_by_sense(const sl_rules *rules, uint32_t sense, sightline_rect cells)
 {
     const sl_sense_grid *grid = &rules->counters->senses[sense];
-    return grid->by_team ? own_coverage(rules, grid,
-                                        sl_rect_coarsened(cells, rules->senses[sense].coarseness))
-                         : (sl_teams){{0}};
+    cells = sl_rect_coarsened(cells, rules->senses[sense].coarseness);
+    sl_teams teams = grid->by_team ? own_coverage(rules, grid, cells) : (sl_teams){{0}};
+    if ((rules->with_sight & ~rules->footprints->in_use.columns) >> sense & 1) {
+        teams = sl_teams_or(teams, own_coverage_by_rays(rules, sense, cells));
+    }
+    return teams;
 }
 
 sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells)
@@ -66,32 +99,45 @@ sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect
     return with_allies(rules, own_coverage_by_sense(rules, sense, cells));
 }
 
-/* Returns the teams for which a sense with that effect finds the actor in any of these cells. */
-static sl_teams teams_finding(const sl_rules *rules, const sl_actor_state *actor,
-                              sightline_effect effect, sightline_rect cells)
+uint32_t sl_rules_senses_finding(const sl_rules *rules, sightline_effect effect, uint32_t kinds)
+{
+    uint32_t found = 0;
+    for (uint32_t senses = rules->footprints->in_use.senses | rules->with_sight; senses != 0;
+         senses &= senses - 1) {
+        const sightline_sense *sense = &rules->senses[sl_lowest_bit(senses)];
+        found |= sense->effect == effect && (sense->finds & kinds) != 0 ? senses & -senses : 0;
+    }
+    return found;
+}
+
+/* Returns the teams for which a sense with that effect finds these kinds in any of these cells. */
+static sl_teams teams_finding(const sl_rules *rules, uint32_t kinds, sightline_effect effect,
+                              sightline_rect cells)
 {
     sl_teams teams = {{0}};
-    for (uint32_t senses = rules->in_use->senses; senses != 0; senses &= senses - 1) {
-        uint32_t sense = sl_lowest_bit(senses);
-        if (rules->senses[sense].effect == effect &&
-            (rules->senses[sense].finds & actor->kinds) != 0) {
-            teams = sl_teams_or(teams, own_coverage_by_sense(rules, sense, cells));
-        }
+    for (uint32_t senses = sl_rules_senses_finding(rules, effect, kinds); senses != 0;
+         senses &= senses - 1) {
+        teams = sl_teams_or(teams, own_coverage_by_sense(rules, sl_lowest_bit(senses), cells));
     }
     return with_allies(rules, teams);
+}
+
+sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect cells)
+{
+    return sl_teams_or(rules->spectators, teams_finding(rules, kinds, SIGHTLINE_EFFECT_SEE, cells));
 }
 
 static sl_teams teams_seeing(const sl_rules *rules, const sl_actor_state *actor,
                              sightline_rect body)
 {
-    sl_teams teams = teams_finding(rules, actor, SIGHTLINE_EFFECT_SEE, body);
+    sl_teams teams = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_SEE, body);
     if ((actor->flags & SL_STEALTH) == 0) {
         return teams;
     }
     /* A stealthy actor is seen only if sight and a detector cover the same cell of its body. For an
      * actor of one cell, every candidate passes that test. */
     sl_teams candidates =
-        sl_teams_and(teams, teams_finding(rules, actor, SIGHTLINE_EFFECT_DETECT, body));
+        sl_teams_and(teams, teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_DETECT, body));
     if (!sl_is_large(actor)) {
         return candidates;
     }
@@ -100,8 +146,9 @@ static sl_teams teams_seeing(const sl_rules *rules, const sl_actor_state *actor,
         for (int32_t x = body.x0; x <= body.x1 && !sl_teams_equal(teams, candidates); x++) {
             sightline_rect cell = {x, y, x, y};
             teams = sl_teams_or(
-                teams, sl_teams_and(teams_finding(rules, actor, SIGHTLINE_EFFECT_SEE, cell),
-                                    teams_finding(rules, actor, SIGHTLINE_EFFECT_DETECT, cell)));
+                teams,
+                sl_teams_and(teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_SEE, cell),
+                             teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_DETECT, cell)));
         }
     }
     return teams;
@@ -110,7 +157,7 @@ static sl_teams teams_seeing(const sl_rules *rules, const sl_actor_state *actor,
 /* Returns whether a jammer of the actor's team, or of an ally, covers any of these cells. */
 static bool is_jammed(const sl_rules *rules, const sl_actor_state *actor, sightline_rect cells)
 {
-    sl_teams jamming = teams_finding(rules, actor, SIGHTLINE_EFFECT_JAM, cells);
+    sl_teams jamming = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_JAM, cells);
     return actor->team != SIGHTLINE_TEAM_NONE && sl_teams_has(&jamming, actor->team);
 }
 
@@ -118,7 +165,7 @@ static bool is_jammed(const sl_rules *rules, const sl_actor_state *actor, sightl
 static sl_teams teams_sensing(const sl_rules *rules, const sl_actor_state *actor,
                               sightline_rect body)
 {
-    sl_teams teams = teams_finding(rules, actor, SIGHTLINE_EFFECT_CONTACT, body);
+    sl_teams teams = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_CONTACT, body);
     if (!sl_teams_any(teams) || !is_jammed(rules, actor, body)) {
         return teams;
     }
@@ -127,8 +174,8 @@ static sl_teams teams_sensing(const sl_rules *rules, const sl_actor_state *actor
         for (int32_t x = body.x0; x <= body.x1; x++) {
             sightline_rect cell = {x, y, x, y};
             if (!is_jammed(rules, actor, cell)) {
-                teams =
-                    sl_teams_or(teams, teams_finding(rules, actor, SIGHTLINE_EFFECT_CONTACT, cell));
+                teams = sl_teams_or(
+                    teams, teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_CONTACT, cell));
             }
         }
     }
@@ -159,7 +206,8 @@ sl_knowledge sl_rules_evaluate(const sl_rules *rules, const sl_actor_state *acto
 bool sl_rules_allow_batches(const sl_rules *rules)
 {
     bool allowed = true;
-    for (uint32_t senses = rules->in_use->senses & ~1U; senses != 0; senses &= senses - 1) {
+    for (uint32_t senses = rules->footprints->in_use.senses & ~1U; senses != 0;
+         senses &= senses - 1) {
         sightline_effect effect = rules->senses[sl_lowest_bit(senses)].effect;
         allowed &= effect != SIGHTLINE_EFFECT_SEE && effect != SIGHTLINE_EFFECT_CONTACT;
     }

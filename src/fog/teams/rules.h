@@ -19,9 +19,10 @@ typedef struct sl_rules {
     sl_grid grid;
     uint32_t team_count;
     const sl_counters *counters;
-    const sl_senses_in_use *in_use;
+    const sl_footprints *footprints;
     const sl_fog_kernels *kernels;
     sl_shared_vision *sharing; /* This array is indexed by team. */
+    uint32_t with_sight;       /* Bit s is set if sense s has `with_sight`. */
     sl_teams all_teams;
     sl_teams givers;     /* These teams give their vision to another team. */
     sl_teams takers;     /* These teams take vision from another team. */
@@ -37,6 +38,15 @@ typedef struct sl_knowledge {
 /* Turns on or off that team `from` gives its vision to team `to`. */
 void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on);
 
+/* Two teams are allies while each shares with the other. Enemies are two teams that are not allies,
+ * so a team is not its own enemy. SIGHTLINE_TEAM_NONE is nobody's enemy. */
+static inline bool sl_rules_are_enemies(const sl_rules *rules, uint32_t team, uint32_t other)
+{
+    return team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE &&
+           !(sl_teams_has(&rules->sharing[team].gives_to, other) &&
+             sl_teams_has(&rules->sharing[team].takes_from, other));
+}
+
 /* Returns whether the team sees exactly the cells that its own footprints cover. */
 static inline bool sl_rules_sees_alone(const sl_rules *rules, uint32_t team)
 {
@@ -46,6 +56,14 @@ static inline bool sl_rules_sees_alone(const sl_rules *rules, uint32_t team)
 /* Returns the teams for which the sense, their own or an ally's, covers any of these cells. The
  * rectangle is in the finest cells. */
 sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells);
+
+/* Returns the set of senses with that effect that find an actor of these kinds and may cover some
+ * cell. */
+uint32_t sl_rules_senses_finding(const sl_rules *rules, sightline_effect effect, uint32_t kinds);
+
+/* Returns the teams that would see an actor of these kinds, without stealth, in any of these cells.
+ */
+sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect cells);
 
 /* Returns the teams that see the actor wherever it is. */
 sl_teams sl_rules_always_seen_by(const sl_rules *rules, const sl_actor_state *actor);

@@ -72,39 +72,65 @@ static inline uint32_t sl_low_walls_seen_over(const sl_view_ctx *view, uint32_t 
 
 typedef struct sl_blocker_planes {
     sl_plane walls, low_walls, blocked, too_high;
+    /* These two can hide a blocking actor's cell from the viewer. */
+    sl_plane brush;
+    sl_occluded occluded;
 } sl_blocker_planes;
 
-/* Returns the blockers among the 32 cells from (dx, dy), by all the rules. */
-static inline uint32_t sl_opaque_row(const sl_view_ctx *view, const sl_blocker_planes *planes,
-                                     int32_t dx, int32_t dy)
+/* Returns the cells that sl_is_blocked_by_other accepts, among the 32 from (dx, dy). */
+static inline uint32_t sl_blocked_row(const sl_view_ctx *view, const sl_window *window,
+                                      const sl_blocker_planes *planes, int32_t dx, int32_t dy)
 {
     const sl_viewer *viewer = view->viewer;
-    uint32_t blocked = sl_plane_row(planes->blocked, dx, dy);
+    uint32_t blocked =
+        sl_plane_row(planes->blocked, dx, dy) & sl_column_mask(dx, -window->west, window->east);
     if (viewer->blocks && viewer->y + dy >= viewer->body.y0 && viewer->y + dy <= viewer->body.y1) {
         blocked &= ~sl_column_mask(viewer->x + dx, viewer->body.x0, viewer->body.x1) |
                    sl_plane_row(sl_plane_of(view->layers, SL_BITS_BLOCKED_TWICE, viewer), dx, dy);
     }
+    uint32_t may_be_hidden =
+        planes->occluded.cells ? UINT32_MAX : sl_plane_row(planes->brush, dx, dy);
+    for (uint32_t rest = blocked & may_be_hidden; rest != 0; rest &= rest - 1) {
+        int32_t column = dx + (int32_t)sl_lowest_bit(rest);
+        if (sl_is_occluded(planes->occluded, column, dy) ||
+            sl_is_in_other_brush(view, viewer->x + column, viewer->y + dy)) {
+            blocked &= ~(rest & -rest);
+        }
+    }
+    return blocked;
+}
+
+/* Returns the blockers among the 32 cells from (dx, dy), by all the rules. */
+static inline uint32_t sl_opaque_row(const sl_view_ctx *view, const sl_window *window,
+                                     const sl_blocker_planes *planes, int32_t dx, int32_t dy)
+{
     uint32_t seen_over =
         sl_low_walls_seen_over(view, sl_plane_row(planes->low_walls, dx, dy), dx, dy);
-    return (sl_plane_row(planes->walls, dx, dy) & ~seen_over) | blocked |
-           sl_plane_row(planes->too_high, dx, dy);
+    return (sl_plane_row(planes->walls, dx, dy) & ~seen_over) |
+           sl_blocked_row(view, window, planes, dx, dy) | sl_plane_row(planes->too_high, dx, dy);
 }
 
 /* Writes the blockers of one strip, whose row dy is strip[dy]. Most rows are just the union of the
- * planes. A row that has a low wall or a part of the viewer's own body is computed again. */
+ * planes. A row is computed again if it has a low wall, a part of the viewer's own body, or a
+ * blocking actor that may be hidden. */
 static inline void sl_merge_strip(const sl_view_ctx *view, const sl_window *window,
                                   const sl_blocker_planes *planes, int32_t left, uint32_t *strip)
 {
     const sl_viewer *viewer = view->viewer;
     for (int32_t dy = -window->north; dy <= window->south; dy += SL_VEC_LENGTH) {
-        sl_vec_store(strip + dy, sl_plane_rows_or_zero(planes->walls, left, dy) |
-                                     sl_plane_rows_or_zero(planes->blocked, left, dy) |
+        sl_vec_u32 blocked = sl_plane_rows_or_zero(planes->blocked, left, dy);
+        sl_vec_store(strip + dy, sl_plane_rows_or_zero(planes->walls, left, dy) | blocked |
                                      sl_plane_rows_or_zero(planes->too_high, left, dy));
-        if (planes->low_walls.origin == NULL && !viewer->blocks) {
+        if (!planes->low_walls.origin && !planes->brush.origin && !planes->occluded.cells &&
+            !viewer->blocks) {
             continue;
         }
+        if (planes->occluded.cells == NULL) {
+            blocked &= sl_plane_rows_or_zero(planes->brush, left, dy);
+        }
         sl_vec_i32 rows = sl_vec_iota(dy);
-        sl_vec_i32 needs_rules = sl_plane_rows_or_zero(planes->low_walls, left, dy) != 0;
+        sl_vec_i32 needs_rules =
+            (sl_plane_rows_or_zero(planes->low_walls, left, dy) | blocked) != 0;
         if (viewer->blocks) {
             needs_rules |=
                 (rows >= viewer->body.y0 - viewer->y) & (rows <= viewer->body.y1 - viewer->y);
@@ -112,7 +138,7 @@ static inline void sl_merge_strip(const sl_view_ctx *view, const sl_window *wind
         for (uint32_t pending = sl_vec_mask(needs_rules & (rows <= window->south)); pending != 0;
              pending &= pending - 1) {
             int32_t row = dy + (int32_t)sl_lowest_bit(pending);
-            strip[row] = sl_opaque_row(view, planes, left, row);
+            strip[row] = sl_opaque_row(view, window, planes, left, row);
         }
     }
 }
@@ -120,7 +146,7 @@ static inline void sl_merge_strip(const sl_view_ctx *view, const sl_window *wind
 /* Returns a plane of the viewer's blockers. If one plane already holds them all, it is not
  * copied. */
 SL_INLINE sl_plane sl_find_opaque(const sl_view_ctx *view, const sl_window *window,
-                                  sl_plane too_high, void *scratch)
+                                  sl_plane too_high, sl_occluded occluded, void *scratch)
 {
     const sl_layers *layers = view->layers;
     sl_plane walls = sl_plane_of(layers, SL_BITS_WALL, view->viewer);
@@ -128,8 +154,14 @@ SL_INLINE sl_plane sl_find_opaque(const sl_view_ctx *view, const sl_window *wind
         !(walls.origin && too_high.origin)) {
         return walls.origin ? walls : too_high;
     }
-    sl_blocker_planes planes = {walls, sl_plane_of(layers, SL_BITS_LOW_WALL, view->viewer),
-                                sl_plane_of(layers, SL_BITS_BLOCKED, view->viewer), too_high};
+    sl_blocker_planes planes = {.walls = walls,
+                                .low_walls = sl_plane_of(layers, SL_BITS_LOW_WALL, view->viewer),
+                                .blocked = sl_plane_of(layers, SL_BITS_BLOCKED, view->viewer),
+                                .too_high = too_high};
+    if (planes.blocked.origin && !view->format_1_rules) {
+        planes.brush = sl_plane_of(layers, SL_BITS_BRUSH, view->viewer);
+        planes.occluded = occluded;
+    }
     sl_plane opaque = sl_scratch_plane(scratch, window->radius, SL_PLANE_OPAQUE);
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
         sl_merge_strip(view, window, &planes, left, sl_plane_word(opaque, left, 0));

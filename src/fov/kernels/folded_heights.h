@@ -8,13 +8,6 @@
 #include "fov/sight_rules.h"
 #include "platform/simd.h"
 
-/* The result has a byte for each folded cell, row by row. Bit q is set if the ground hides the cell
- * in quadrant q, and the high four bits are unspecified. */
-typedef struct sl_occluded {
-    uint8_t *cells;
-    size_t stride;
-} sl_occluded;
-
 typedef struct sl_folded_heights {
     uint16_t *heights; /* Each cell has four heights. The stride in cells is that of `occluded`. */
     sl_occluded occluded; /* The kernel fills in the cells that are in range. */

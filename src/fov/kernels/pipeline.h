@@ -4,8 +4,9 @@
  *   2. Cast the blockers' shadows (shadow_*.h).
  *   3. In the terrain model, remove the cells that the ground hides (viewshed*.h).
  *   4. Add the lit wall faces, which each shadow kernel or by_quadrant.h does.
- *   5. Clip to the disc and the grid, and remove high ground and brush (clip.h).
- *   6. Clip to the cone (cone.h).
+ *   5. In the terrain model, add the cells whose lines rise over low walls (low_walls.h).
+ *   6. Clip to the disc and the grid, and remove high ground and brush (clip.h).
+ *   7. Clip to the cone (cone.h).
  *
  * A step is skipped if its layer does not exist. The kernels may read any value for a cell outside
  * the grid, because a line between two cells of the grid never leaves it. */
@@ -19,6 +20,7 @@
 #include "fov/kernels/clip.h"
 #include "fov/kernels/shadow_r16.h"
 #include "fov/kernels/viewshed.h"
+#include "fov/low_walls.h"
 
 /* An instruction set may have faster kernels for common cases. Each pointer may be NULL. */
 typedef struct sl_extra_kernels {
@@ -111,37 +113,62 @@ SL_NOINLINE static sl_occluded sl_compute_viewshed(const sl_view_ctx *view, cons
     return folded.occluded;
 }
 
-/* The viewshed costs far more than the shadows. So a large window is first shadowcast alone, and
- * the viewshed covers only the bounding box of the cells that the walls leave in sight. */
-static inline void sl_write_shadows_and_viewshed(const sl_view_ctx *view, sl_window window,
-                                                 const sl_fov_tables *tables, sl_plane opaque,
-                                                 void *scratch, uint32_t *words)
+/* Returns the part of the window that the walls without a top leave in sight. Only those stop every
+ * line. The part has a margin of one cell, for the lit faces of low walls and blocking actors. */
+static inline sl_window sl_window_within_walls(const sl_view_ctx *view, const sl_window *window,
+                                               void *scratch, uint32_t *words)
 {
-    enum { LARGE_RADIUS = 60 };
-    if (window.radius >= LARGE_RADIUS) {
-        sl_shadowcast_quadrants(NULL, &window, opaque, NULL, scratch, words);
-        window = sl_shrink_window(window, words);
-    }
-    sl_occluded occluded = sl_compute_viewshed(view, &window, tables, scratch);
-    sl_shadowcast_quadrants(tables->r32_masks, &window, opaque, &occluded, scratch, words);
+    sl_layers without_actors = *view->layers;
+    without_actors.bits[SL_BITS_BLOCKED] = NULL;
+    sl_view_ctx from_above = *view;
+    from_above.layers = &without_actors;
+    from_above.eye_level = INT32_MAX;
+    sl_plane walls = sl_find_opaque(&from_above, window, (sl_plane){0}, (sl_occluded){0}, scratch);
+    sl_shadowcast_quadrants(NULL, window, walls, NULL, scratch, words);
+    sl_window part = sl_shrink_window(*window, words);
+    part.west = sl_min_i32(part.west + 1, window->west);
+    part.east = sl_min_i32(part.east + 1, window->east);
+    part.north = sl_min_i32(part.north + 1, window->north);
+    part.south = sl_min_i32(part.south + 1, window->south);
+    return part;
 }
 
-/* Does steps 1 to 4, and clips to the disc and the grid. A blocker that is too high gets a lit face
+/* Does steps 1 to 5 in the terrain model, on a grid with heights. The viewshed comes first, because
+ * it decides which blocking actors cast shadows. It costs far more than the shadows do, so in a
+ * large window it covers only what the walls leave in sight. */
+static inline void sl_write_lines_over_hills(const sl_view_ctx *view, sl_window window,
+                                             const sl_fov_tables *tables, void *scratch,
+                                             uint32_t *words)
+{
+    enum { LARGE_RADIUS = 60 };
+    if (window.radius >= LARGE_RADIUS && view->layers->bits[SL_BITS_WALL]) {
+        window = sl_window_within_walls(view, &window, scratch, words);
+    }
+    sl_occluded occluded = sl_compute_viewshed(view, &window, tables, scratch);
+    sl_plane opaque = sl_find_opaque(view, &window, (sl_plane){0}, occluded, scratch);
+    if (opaque.origin == NULL) {
+        sl_write_unoccluded(&window, occluded, scratch, words);
+        return;
+    }
+    sl_shadowcast_quadrants(tables->r32_masks, &window, opaque, &occluded, scratch, words);
+    if (sl_lines_rise_over_walls(view)) {
+        sl_add_cells_over_low_walls(view, &window, opaque, occluded, words);
+    }
+}
+
+/* Does steps 1 to 5, and clips to the disc and the grid. A blocker that is too high gets a lit face
  * here as a wall does, and the caller removes it. */
 SL_INLINE void sl_write_lines_of_sight(const sl_view_ctx *view, const sl_window *window,
                                        const sl_fov_tables *tables, sl_plane too_high,
                                        void *scratch, uint32_t *words)
 {
     sl_extra_kernels extra = sl_get_extra_kernels();
-    sl_plane opaque = sl_find_opaque(view, window, too_high, scratch);
     if (view->model == SIGHTLINE_MODEL_TERRAIN && view->layers->values[SL_VALUES_HEIGHT]) {
-        if (opaque.origin) {
-            sl_write_shadows_and_viewshed(view, *window, tables, opaque, scratch, words);
-        } else {
-            sl_write_unoccluded(window, sl_compute_viewshed(view, window, tables, scratch), scratch,
-                                words);
-        }
-    } else if (opaque.origin == NULL) {
+        sl_write_lines_over_hills(view, *window, tables, scratch, words);
+        return;
+    }
+    sl_plane opaque = sl_find_opaque(view, window, too_high, (sl_occluded){0}, scratch);
+    if (opaque.origin == NULL) {
         sl_write_disc(*window, NULL, words);
     } else if (tables->r16 && window->reach <= SL_R16_REACH) {
         sl_shadowcast_small_noinline(tables->r16, opaque, window->reach, words);
@@ -154,6 +181,9 @@ SL_INLINE void sl_write_lines_of_sight(const sl_view_ctx *view, const sl_window 
         extra.r32(tables, opaque, window, words);
     } else {
         sl_shadowcast_quadrants(tables->r32_masks, window, opaque, NULL, scratch, words);
+    }
+    if (sl_lines_rise_over_walls(view)) {
+        sl_add_cells_over_low_walls(view, window, opaque, (sl_occluded){0}, words);
     }
 }
 
@@ -178,7 +208,7 @@ SL_NOINLINE static void sl_write_by_all_steps(const sl_fov_params *fov, const sl
         sl_clear_other_brush(&view, &window, words);
     }
     if (viewer->cone < SL_FULL_CIRCLE) {
-        sl_clip_to_cone(viewer, &window, words);
+        sl_clip_to_cone(fov, viewer, &window, words);
     }
 }
 
