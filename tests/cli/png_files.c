@@ -48,6 +48,26 @@ void write_png_with_text(const char *path, size_t text_bytes)
     free(text.text);
 }
 
+void insert_png_chunks(const char *path, const char *type, const char *data, uint32_t size,
+                       int count)
+{
+    enum { HEADER_END = 33 };
+    uint8_t old[1024];
+    FILE *file = fopen(path, "r+b");
+    size_t old_size = fread(old, 1, sizeof old, file);
+    assert_in_range(old_size, HEADER_END, sizeof old - 1);
+    assert_int_equal(fseek(file, HEADER_END, SEEK_SET), 0);
+    uLong checksum = crc32(crc32(0, (const Bytef *)type, 4), (const Bytef *)data, size);
+    for (int i = 0; i < count; i++) {
+        fwrite((uint32_t[]){htonl(size)}, 4, 1, file);
+        fwrite(type, 4, 1, file);
+        fwrite(data, 1, size, file);
+        fwrite((uint32_t[]){htonl((uint32_t)checksum)}, 4, 1, file);
+    }
+    fwrite(old + HEADER_END, 1, old_size - HEADER_END, file);
+    fclose(file);
+}
+
 void overwrite_png_size(const char *path, uint32_t width, uint32_t height)
 {
     /* These are offsets in the file: of the fields of the IHDR chunk, and of its end. */

@@ -11,6 +11,10 @@ void write_png(const char *path, struct spng_ihdr header, const uint8_t *rows, s
 /* Writes a PNG of one grey pixel, with a compressed text chunk that inflates to `text_bytes`. */
 void write_png_with_text(const char *path, size_t text_bytes);
 
+/* Inserts `count` equal chunks after the header of a PNG. */
+void insert_png_chunks(const char *path, const char *type, const char *data, uint32_t size,
+                       int count);
+
 /* Rewrites the size in the header of a PNG, and corrects the checksum of the header. */
 void overwrite_png_size(const char *path, uint32_t width, uint32_t height);
 

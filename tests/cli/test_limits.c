@@ -162,7 +162,7 @@ static void endless_or_oversized_input_is_refused(void **state)
     assert_fails("confined run /dev/zero", 2, "a zero byte");
     assert_fails("tr '\\0' x </dev/zero | confined run --trace - --grid 1x1", 2, "line is longer");
     assert_fails("ln -s /dev/zero z.raw; confined run - --grid 9x9 --heightmap z.raw", 2,
-                 "more than the 81 heights");
+                 "more than the 100 heights");
 }
 
 static void a_world_stays_within_its_memory_budget(void **state)

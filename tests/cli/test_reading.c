@@ -1,5 +1,4 @@
-/* Tests the command's low-level parsers: numbers against the C library, the fast path for CSV rows
- * against libcsv, and flags. */
+/* Tests the command's low-level parsers: numbers against the C library, rows of CSV, and flags. */
 #include "cli/common/flags.h"
 #include "cli/common/numbers.h"
 #include "cli/read/csv_reader.h"
@@ -54,36 +53,40 @@ static void integers_equal_those_of_strtoll(void **state)
     }
 }
 
-/* Each row is read twice. The second copy has a quoted last cell, which sends it through libcsv. */
-static void a_row_without_quotes_splits_as_libcsv_splits_it(void **state)
+/* Each row has random cells, some of them in quotes. A cell that is not in quotes may still hold a
+ * quote, though not at its start. */
+static void a_row_splits_into_the_cells_that_were_written(void **state)
 {
     (void)state;
-    static const char *const pieces[] = {",", ";", "\t", " ", "a", "1", "\xC2\xA0", "\xC3\xA9"};
+    static const char *const pieces[] = {"a", "\"", "b c", "\xC3\xA9", ",", ";", "\t", "\n"};
+    enum { CELLS = 4, PIECES_WITHOUT_QUOTES = 4 };
     rng random = rng_for_test(3);
     csv_reader *csv = zeroed(1, sizeof *csv);
     for (int i = 0; i < 5000; i++) {
-        char row[64] = "";
-        char *end = row;
-        for (uint32_t count = rng_below(&random, 16); count > 0; count--) {
-            end = stpcpy(end, pieces[rng_below(&random, COUNT_OF(pieces))]);
-        }
-        char delimiter = *pieces[i % 3];
-        char text[160];
-        int size =
-            snprintf(text, sizeof text, "%s%cz\n%s%c\"z\"\n", row, delimiter, row, delimiter);
-        FILE *stream = fmemopen(text, (size_t)size, "r");
-        cli_error error;
-        csv_reader_init(csv, stream);
-        assert_true(csv_reader_split_line(csv, delimiter, &error));
-        char joined[2][160] = {""};
-        for (size_t line = 0; line < 2; line++) {
-            assert_int_equal(csv_reader_next(csv, &error), READ_OK);
-            end = joined[line];
-            for (size_t cell = 0; cell < csv->cell_count; cell++) {
-                end = stpcpy(stpcpy(end, csv->cells[cell]), "|");
+        char delimiter = ",;\t"[i % 3];
+        char cells[CELLS][32];
+        char text[CELLS * 72];
+        char *out = text;
+        for (size_t cell = 0; cell < CELLS; cell++) {
+            bool quoted = rng_percent(&random, 50);
+            char *end = stpcpy(cells[cell], "<");
+            for (uint32_t count = rng_below(&random, 8); count > 0; count--) {
+                uint32_t choices = quoted ? COUNT_OF(pieces) : PIECES_WITHOUT_QUOTES;
+                end = stpcpy(end, pieces[rng_below(&random, choices)]);
             }
+            size_t length = (size_t)(stpcpy(end, ">") - cells[cell]);
+            out = quoted ? out + csv_write(out, 70, cells[cell], length) : stpcpy(out, cells[cell]);
+            *out++ = (char)(cell + 1 < CELLS ? delimiter : '\n');
         }
-        assert_string_equal(joined[0], joined[1]);
+        FILE *stream = fmemopen(text, (size_t)(out - text), "r");
+        cli_error error;
+        csv_reader_init(csv, stream, false);
+        assert_int_equal(csv_reader_split(csv, "", delimiter, &error), CSV_ROW_COMPLETE);
+        assert_int_equal(csv_reader_next(csv, &error), READ_OK);
+        assert_int_equal(csv->cell_count, CELLS);
+        for (size_t cell = 0; cell < CELLS; cell++) {
+            assert_string_equal(csv->cells[cell], cells[cell]);
+        }
         csv_reader_free(csv);
         fclose(stream);
     }
@@ -167,7 +170,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reals_equal_those_of_strtod_bit_for_bit),
         cmocka_unit_test(integers_equal_those_of_strtoll),
-        cmocka_unit_test(a_row_without_quotes_splits_as_libcsv_splits_it),
+        cmocka_unit_test(a_row_splits_into_the_cells_that_were_written),
         cmocka_unit_test(flags_are_accepted_in_each_spelling),
         cmocka_unit_test(a_wrong_flag_is_named),
     };

@@ -117,7 +117,7 @@ static void a_png_is_read_and_checked_from_a_pipe(void **state)
 {
     (void)state;
     write_grey_png((struct spng_ihdr){WIDTH, HEIGHT, 8, 0, 0, 0, 0}, 1);
-    write_text("s", "spawn 1 team=0 x=6 y=5 sight=9 eye=99\nstep\n");
+    write_text("s", "model terrain\nspawn 1 team=0 x=6 y=5 sight=9 eye=99\nstep\n");
     output_of("sightline run s --heightmap grey.png --events expected && "
               "cat grey.png | sightline run s --heightmap /dev/stdin --events - | cmp - expected");
     assert_fails("head -c -12 grey.png | sightline run s --heightmap /dev/stdin", 2, "cut short");
@@ -144,8 +144,8 @@ static void raw_heights_are_square_unless_the_grid_is_given(void **state)
     load((world_settings){.heightmap = "three.RAW", .grid = {2, 2}},
          "2 x 2 heights of 16 bits take 8");
     load((world_settings){.heightmap = "four.r16", .grid = {3, 3}}, "unequal sizes");
-    write_text("four.tif", "aabbccdd");
-    load((world_settings){.heightmap = "four.tif"}, "four.tif: not a PNG, nor named .raw");
+    write_text("four.bin", "aabbccdd");
+    load((world_settings){.heightmap = "four.bin"}, "four.bin: not a PNG, nor named .raw");
 }
 
 static void a_map_reads_the_same_in_each_text_format(void **state)

@@ -52,7 +52,7 @@ static void a_trace_reads_the_same_in_each_csv_dialect(void **state)
          "12,3,0,9.75,0,2.5",
          ""},
         {"Match 5, \"final\rsep=,\r\r FRAME , Id ,team,x,y,sight,,\r10, 3 ,0,1.5,0,2.5,,\r,,,,,\r"
-         "  \r10,4,1,3,1,1\r# pause\r12,3,NONE,9.75\r12,3,0,NA,null\r",
+         "  \r10,4,1,3,1,1\r# pause\r12,3,NONE,9.75,\r12,3,0,NA,null\r",
          ""},
         {"\"frame\",\"id\",\"team\",\"x\",\"y\",\"sight\",\"say\"\n"
          "\"10\",\"3\",\"0\",\"1,5\",\"0\",\"2,5\",\"two\n\nlines, \"\"so\"\"\"\n"
@@ -132,7 +132,7 @@ static void a_ghost_keeps_its_name_after_its_unit_has_died(void **state)
     assert_contains(non_cell_events_of("frame,id,team,x,y,sight,ghost,event\n1,scout,a,0,0,2\n"
                                        "1,keep,b,1,0,0,1\n2,scout,,20\n3,keep,,,,,,died\n4,scout\n"
                                        "5,newcomer,b,39,0\n6,scout,,0\n",
-                                       ""),
+                                       "--allow-short-rows"),
                     "6,a,ghost_dropped,keep,,1,0\n");
 }
 
@@ -178,41 +178,12 @@ static void origin_and_flip_put_units_in_their_cells(void **state)
                         "1,0,cell_visible,,,0,1\n2,0,cell_visible,,,1,0\n3,0,cell_visible,,,1,1\n");
 }
 
-static void likely_mistakes_get_a_warning(void **state)
+static void a_trace_without_sight_gets_a_warning(void **state)
 {
     (void)state;
-    write_text("t.csv", "frame,id,team,x,y\n1,1,0,500,300\n1,2,1,900,20\n1,3,1,1,1\n");
-    outcome result = shell("sightline run --trace t.csv --grid 10x10");
-    assert_int_equal(result.status, 0);
-    assert_contains(result.err, "66% of the positions are off the map: they span x 1 to 900");
-    assert_contains(result.err, "no unit has any sight");
-    assert_string_equal(
-        shell("sightline run --trace t.csv --grid 10x10 --cell-size 100 --sight 200").err, "");
-}
-
-static void a_point_that_may_group_thousands_gets_a_warning(void **state)
-{
-    (void)state;
-    const char *line = "sightline run --trace t.csv --grid 9x9 --sight 1";
-    write_text("t.csv", "frame;id;team;x;y\n1;1;0;1.200;3\n");
-    assert_fails(line, 0, "1.234 were read as fractions");
-    write_text("t.csv", "frame;id;team;x;y\n1;1;0;1.200;0.125\n2;1;0;1.300;3\n");
-    assert_string_equal(shell("%s", line).err, "");
-}
-
-static void a_smooth_heightmap_with_default_settings_gets_a_warning(void **state)
-{
-    (void)state;
-    FILE *raw = create_file("slope.raw");
-    for (int cell = 0; cell < 32 * 32; cell++) {
-        fwrite((uint8_t[]){(uint8_t)(cell % 32 * 5), 0}, 1, 2, raw);
-    }
-    fclose(raw);
-    write_text("t.csv", HEADER "1,1,0,8,16,12\n");
-    assert_fails("sightline run --trace t.csv --heightmap slope.raw", 0,
-                 "Try --model terrain with --eye 20, or --tolerance 40");
-    assert_string_equal(
-        shell("sightline run --trace t.csv --heightmap slope.raw --model terrain").err, "");
+    write_text("t.csv", "frame,id,team,x,y\n1,1,0,5,3\n");
+    assert_fails("sightline run --trace t.csv --grid 10x10", 0, "no unit has any sight");
+    assert_string_equal(shell("sightline run --trace t.csv --grid 10x10 --sight 2").err, "");
 }
 
 static void memory_does_not_grow_while_units_spawn_and_die(void **state)
@@ -258,9 +229,7 @@ int main(void)
         cmocka_unit_test(a_team_that_appears_late_sees_the_always_visible_actors),
         cmocka_unit_test(a_snapshot_removes_the_units_that_it_omits),
         cmocka_unit_test(origin_and_flip_put_units_in_their_cells),
-        cmocka_unit_test(likely_mistakes_get_a_warning),
-        cmocka_unit_test(a_point_that_may_group_thousands_gets_a_warning),
-        cmocka_unit_test(a_smooth_heightmap_with_default_settings_gets_a_warning),
+        cmocka_unit_test(a_trace_without_sight_gets_a_warning),
         cmocka_unit_test(memory_does_not_grow_while_units_spawn_and_die),
     };
     return RUN_IN_SCRATCH(tests);

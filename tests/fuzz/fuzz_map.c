@@ -13,7 +13,24 @@ typedef bool terrain_reader(FILE *stream, const char *name, terrain_data *terrai
 static bool read_big_endian_raw(FILE *stream, const char *name, terrain_data *terrain,
                                 cli_error *error)
 {
-    return read_raw_heights(stream, name, BYTE_ORDER_BIG, terrain, error);
+    return read_raw_heights(stream, name, RAW_BIG_ENDIAN, terrain, error);
+}
+
+static bool read_raw_of_unknown_order(FILE *stream, const char *name, terrain_data *terrain,
+                                      cli_error *error)
+{
+    return read_raw_heights(stream, name, RAW_ORDER_NOT_GIVEN, terrain, error);
+}
+
+static bool read_checked_png_walls(FILE *stream, const char *name, terrain_data *terrain,
+                                   cli_error *error)
+{
+    return read_png_walls(stream, name, false, terrain, error);
+}
+
+static bool read_srtm(FILE *stream, const char *name, terrain_data *terrain, cli_error *error)
+{
+    return read_raw_heights(stream, name, RAW_SRTM, terrain, error);
 }
 
 /* Runs one reader. Creating the library's map then reads every cell, so the sanitizer detects a
@@ -55,11 +72,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     try_reader(read_moving_ai_walls, (terrain_data){0}, data, size);
     try_reader(read_big_endian_raw, (terrain_data){0}, data, size);
     try_reader(read_big_endian_raw, (terrain_data){.width = 6, .height = 4}, data, size);
-    try_reader(read_png_walls, (terrain_data){0}, data, size);
+    try_reader(read_raw_of_unknown_order, (terrain_data){0}, data, size);
+    try_reader(read_srtm, (terrain_data){.width = 5, .height = 3}, data, size);
+    try_reader(read_checked_png_walls, (terrain_data){0}, data, size);
 
     uint8_t *fixed = copy_of(data, size);
     fix_chunk_checksums(fixed, size);
-    try_reader(size % 2 == 0 ? read_png_heights : read_png_walls, (terrain_data){0}, fixed, size);
+    try_reader(size % 2 == 0 ? read_png_heights : read_checked_png_walls, (terrain_data){0}, fixed,
+               size);
     free(fixed);
     return 0;
 }

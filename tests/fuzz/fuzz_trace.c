@@ -16,6 +16,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.trace.flip_y = size % 5 == 0;
     options.trace.neutral = size % 2 == 0 ? "gaia" : "3";
     options.trace.decimal = size % 7 <= DECIMAL_COMMA ? (decimal_mark)(size % 7) : DECIMAL_AUTO;
+    options.trace.literal_quotes = size % 13 == 0;
+    options.trace.allow_short_rows = size % 4 != 0;
+    options.trace.allow_misplaced = size % 17 != 0;
+    options.settings.encoding = size % 19 == 0 ? "UTF-8" : NULL;
     options.stream = stream_of(data, size);
     play_first_frames(&options);
     (void)fclose(options.stream);

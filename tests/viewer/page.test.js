@@ -205,8 +205,8 @@ test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
 
 test("names stay text, whatever they hold", () => {
   const markup = "</script><i id=made>x</i><!--";
-  const trace = `frame,id,team,x,y\n1,${markup},<b>r\xe9d,1,1\n1,\xc3\xa9t\xc3\xa9,b,2,1\n`;
-  const path = scratchFile("<u>&amp;.csv", Buffer.from(trace, "latin1"));
+  const trace = `frame,id,team,x,y\n1,${markup},<b>réd,1,1\n1,été,b,2,1\n`;
+  const path = scratchFile("<u>&amp;.csv", trace);
   return withPage(["run", "--trace", path, "--grid", "9x9", "--sight", "3"], async (page) => {
     await press(page, "n");
     assert.equal(await page.textContent("#title"), "<u>&amp;.csv");

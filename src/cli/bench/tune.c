@@ -127,7 +127,7 @@ static bool time_steps(game_state *game, uint32_t max_frames, frame_stats *stats
             return false;
         }
     }
-    return result != READ_FAILED &&
+    return (result == READ_END || (result == READ_OK && playback_stop_early(game, error))) &&
            (stats->frames > 0 ||
             error_bad_input(error, "%s: it has no frame after the first, which is not timed",
                             game->name));

@@ -30,8 +30,8 @@ const option_spec settings_table[] = {
      OPTION_MEMBER(world_settings, grid), 1, SIGHTLINE_MAX_SIDE},
     {"map", "FILE", "walls: a Moving AI map, or a grey PNG", option_parse_text,
      OPTION_MEMBER(world_settings, map), 0, 0},
-    {"heightmap", "FILE", "heights: a grey PNG, or 16-bit .raw or .r16", option_parse_text,
-     OPTION_MEMBER(world_settings, heightmap), 0, 0},
+    {"heightmap", "FILE", "heights: a grey PNG, 16-bit .raw or .r16, or SRTM .hgt",
+     option_parse_text, OPTION_MEMBER(world_settings, heightmap), 0, 0},
     {"byte-order", "little|big", "the byte order of a raw heightmap (default little)",
      option_parse_choice, OPTION_MEMBER(world_settings, raw_byte_order), 0, 0},
     {"model", "open|levels|terrain", "the rule of sight (default levels)", option_parse_choice,
@@ -62,6 +62,10 @@ const option_spec settings_table[] = {
      OPTION_MEMBER(world_settings, world.job_size), 1, UINT16_MAX},
     {"memory-budget", "MIB", "the most that the world may take (default 4096)",
      option_parse_mebibytes, OPTION_MEMBER(world_settings, world.memory_budget), 1, UINT32_MAX},
+    {"encoding", "NAME", "of the scenario or trace, as iconv names it (default UTF-8)",
+     option_parse_text, OPTION_MEMBER(world_settings, encoding), 0, 0},
+    {"ignore-alpha", NULL, "accept a map whose cells differ only in transparency",
+     option_parse_bool, OPTION_MEMBER(world_settings, ignore_alpha), 0, 0},
     {0}};
 
 world_settings settings_defaults(void)

@@ -26,7 +26,9 @@ enum {
     SETTING_THREADS,
     SETTING_SIMD,
     SETTING_JOB_SIZE,
-    SETTING_MEMORY_BUDGET
+    SETTING_MEMORY_BUDGET,
+    SETTING_ENCODING,
+    SETTING_IGNORE_ALPHA
 };
 
 /* These masks group the settings. The pace is how fast the visibility matrix is refreshed, given as
@@ -45,6 +47,8 @@ typedef struct world_settings {
     extent grid;
     const char *map, *heightmap; /* These paths are borrowed, and may be NULL. */
     byte_order raw_byte_order;
+    bool ignore_alpha;
+    const char *encoding;          /* The scenario or trace has this encoding. NULL means UTF-8. */
     sightline_world_options world; /* The size and the map are not set here. */
     sightline_pair_options pairs;
 } world_settings;

@@ -1,24 +1,10 @@
 #include "cli/playback/actor_commands.h"
 
+#include "cli/playback/plausibility.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <math.h>
-
-static void update_position_stats(game_state *game, sightline_point in_file,
-                                  sightline_point in_world)
-{
-    position_stats *stats = &game->positions;
-    if (stats->count++ == 0) {
-        stats->min = stats->max = in_file;
-    }
-    stats->min = (sightline_point){fmin(stats->min.x, in_file.x), fmin(stats->min.y, in_file.y)};
-    stats->max = (sightline_point){fmax(stats->max.x, in_file.x), fmax(stats->max.y, in_file.y)};
-    double x = in_world.x / game->settings.world.cell_size;
-    double y = in_world.y / game->settings.world.cell_size;
-    stats->off_map +=
-        x < -1 || y < -1 || x >= game->terrain.width + 1 || y >= game->terrain.height + 1;
-}
 
 /* Mirrors a y coordinate for --flip-y. The result stays inside the mirrored cell. With a simple
  * subtraction, a position on the border of two cells, as in a game with integer coordinates, would
@@ -36,6 +22,7 @@ static double flip_y(const game_state *game, double y)
  * leaves out keeps the actor's current value. */
 static void resolve_position(game_state *game, const id_entry *actor, actor_values *values)
 {
+    SL_ASSERT(actor != NULL || (values->given & POSITION_KEYS) == POSITION_KEYS);
     sightline_point in_file = values->options.position;
     sightline_point *position = &values->options.position;
     if (game->trace != NULL) {
@@ -47,14 +34,14 @@ static void resolve_position(game_state *game, const id_entry *actor, actor_valu
             values->options.facing = (360 - values->options.facing) % 360;
         }
     }
-    if (!(values->given & OPTION_BIT(KEY_X))) {
+    if (actor != NULL && !(values->given & OPTION_BIT(KEY_X))) {
         position->x = actor->position.x;
     }
-    if (!(values->given & OPTION_BIT(KEY_Y))) {
+    if (actor != NULL && !(values->given & OPTION_BIT(KEY_Y))) {
         position->y = actor->position.y;
     }
     if ((values->given & POSITION_KEYS) == POSITION_KEYS) {
-        update_position_stats(game, in_file, *position);
+        note_position(game, actor, in_file, values);
     }
 }
 
@@ -163,7 +150,7 @@ static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *er
         error_out_of_memory(error);
         return NULL;
     }
-    resolve_position(game, actor, values);
+    resolve_position(game, NULL, values);
     actor->position = values->options.position;
     values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
@@ -219,11 +206,49 @@ bool apply_remove(game_state *game, const input_command *remove, cli_error *erro
     return actor != NULL && remove_actor(game, actor, error);
 }
 
+/* Applies a row to a living unit. It refuses the row if an earlier one of this frame put the unit
+ * in another team and in another place, since the two are then likely to be different units. A unit
+ * that is captured changes only its team. */
+static bool change_unit(game_state *game, id_entry *unit, input_command *row, cli_error *error)
+{
+    const sightline_actor_options *values = &row->actor.options;
+    sightline_point before = unit->position;
+    bool other_team = (row->actor.given & OPTION_BIT(KEY_TEAM)) &&
+                      unit->listed_step > game->steps && unit->team_is_listed &&
+                      values->team != unit->listed_team;
+    if (!change_actor(game, unit, &row->actor, error)) {
+        return false;
+    }
+    bool moved = before.x != unit->position.x || before.y != unit->position.y;
+    return !other_team || !moved || game->trace->options.allow_shared_ids ||
+           error_bad_input(error,
+                           "two rows of this frame put unit %s in different places and in the "
+                           "teams %s and %s. If each team counts its own ids, make them unique; if "
+                           "it is one unit, give --allow-shared-ids",
+                           label_format(row->id).text,
+                           label_format(game_team_label(game, unit->listed_team)).text,
+                           label_format(game_team_label(game, values->team)).text);
+}
+
+static void mark_listed(game_state *game, id_entry *unit, const actor_values *values)
+{
+    /* Only a unit's first row in a frame is counted. */
+    if (unit->listed_step <= game->steps) {
+        game->listed_count++;
+        unit->listed_step = game->steps + 1;
+        unit->team_is_listed = false;
+    }
+    if (values->given & OPTION_BIT(KEY_TEAM)) {
+        unit->team_is_listed = true;
+        unit->listed_team = values->options.team;
+    }
+}
+
 bool apply_trace_row(game_state *game, input_command *row, cli_error *error)
 {
     SL_ASSERT(game->trace != NULL);
     SL_ASSERT(row->kind == INPUT_UPDATE || row->kind == INPUT_DIE);
-    id_entry *actor = id_map_find(&game->actors, row->id);
+    id_entry *actor = id_map_find_in_any_form(&game->actors, row->id);
     if (actor != NULL && game->trace->header.column_of[COLUMN_FRAME] < 0) {
         return error_bad_input(error,
                                "unit %s has a second row, but the header has no column 'frame'; "
@@ -231,22 +256,27 @@ bool apply_trace_row(game_state *game, input_command *row, cli_error *error)
                                label_format(row->id).text);
     }
     if (row->kind == INPUT_DIE) {
-        return actor == NULL ? game_check_team(game, row->actor.options.team, error)
-                             : change_actor(game, actor, &row->actor, error) &&
-                                   remove_actor(game, actor, error);
+        return actor == NULL
+                   ? game_check_team(game, row->actor.options.team, error)
+                   : change_unit(game, actor, row, error) && remove_actor(game, actor, error);
     }
     if (actor == NULL) {
         actor = add_actor(game, row, error);
-    } else if (!change_actor(game, actor, &row->actor, error)) {
+    } else if (!change_unit(game, actor, row, error)) {
         return false;
     }
     if (actor == NULL) {
         return false;
     }
-    /* Only an actor's first row in a frame is counted. */
-    game->listed_count += actor->listed_step <= game->steps;
-    actor->listed_step = game->steps + 1;
+    mark_listed(game, actor, &row->actor);
     return true;
+}
+
+void note_unplayed_row(game_state *game, input_command *row)
+{
+    if ((row->actor.given & POSITION_KEYS) == POSITION_KEYS) {
+        resolve_position(game, id_map_find_in_any_form(&game->actors, row->id), &row->actor);
+    }
 }
 
 bool remove_unlisted_actors(game_state *game, cli_error *error)

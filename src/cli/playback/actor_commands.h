@@ -15,6 +15,9 @@ bool apply_walk(game_state *game, const input_command *start, cli_error *error);
 /* Applies one row of a trace, which spawns, changes or removes its actor. */
 bool apply_trace_row(game_state *game, input_command *row, cli_error *error);
 
+/* Adds the position in a row to `game->positions`, and leaves the world as it is. */
+void note_unplayed_row(game_state *game, input_command *row);
+
 /* Playback calls the next two functions just before each step. The first moves every walking actor
  * by one frame. With --snapshots, the second removes the actors that had no row in this frame. */
 bool advance_walks(game_state *game, cli_error *error);

@@ -91,8 +91,8 @@ static void write_trace(FILE *out, const game_state *game)
     const trace_reader *file = game->trace;
     write_number(out, (uint64_t)game->frame);
     write_number(out, game->teams);
-    write_number(out, file->team_count);
-    write_names(out, file->team_names, file->team_count);
+    write_number(out, file->teams.count);
+    write_names(out, file->teams.names, file->teams.count);
     write_text(out, file->options.neutral != NULL ? file->options.neutral : "");
     write_real(out, file->options.defaults.sight);
     write_number(out, file->options.defaults.eye);

@@ -8,8 +8,8 @@ label game_team_label(const game_state *game, uint32_t team)
     if (team == SIGHTLINE_TEAM_NONE) {
         return (label){0, "none"};
     }
-    if (game->trace != NULL && game->trace->team_names[team][0] != '\0') {
-        return (label){0, game->trace->team_names[team]};
+    if (game->trace != NULL && game->trace->teams.names[team][0] != '\0') {
+        return (label){0, game->trace->teams.names[team]};
     }
     return (label){team, NULL};
 }
@@ -30,8 +30,7 @@ bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
 
 uint64_t game_bytes_read(const game_state *game)
 {
-    return game->trace != NULL ? game->trace->csv.lines.bytes_read
-                               : game->scenario->lines.bytes_read;
+    return game->file_bytes > 0 ? (uint64_t)ftello(game->stream) : 0;
 }
 
 bool game_add_walk(game_state *game, walk added)

@@ -27,9 +27,9 @@ typedef struct walk {
     sightline_point start, displacement;
 } walk;
 
-/* These statistics cover every position in the file, and serve to warn of a wrong scale. */
+/* These statistics cover every position in the file, and reveal a wrong scale or map. */
 typedef struct position_stats {
-    uint64_t count, off_map;
+    uint64_t count, off_map, in_walls;
     sightline_point min, max; /* The bounds are in the file's own coordinates. */
 } position_stats;
 
@@ -72,9 +72,12 @@ typedef struct game_state {
     position_stats positions;
     bool any_sight;         /* Some actor or source has had sight. */
     bool any_ghost;         /* Some actor has been set to leave a ghost. */
+    bool slopes_checked;    /* The heightmap has been checked against the model. */
     uint64_t unplayed_line; /* This is the line of the first command since the last frame, or 0. */
     uint64_t file_bytes;    /* This is the size of the input file, or 0 if that is unknown. */
 
+    FILE *stream;              /* This is the input file. */
+    FILE *decoded_stream;      /* With --encoding, this is the input file as UTF-8. */
     FILE *opened_stream;       /* This is the input file, if playback opened it. */
     scenario_reader *scenario; /* Exactly one of `scenario` and `trace` is set. */
     trace_reader *trace;
@@ -93,7 +96,7 @@ bool game_gives_sight(const game_state *game, uint32_t from, uint32_t to);
 /* Returns whether `other` is a real team, and neither `team` nor its ally. */
 bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other);
 
-/* Returns how much of the input file has been read. */
+/* Returns how much of the input file has been read, or 0 if its size is unknown. */
 uint64_t game_bytes_read(const game_state *game);
 
 /* Appends a walk for an actor that has none. Returns false if memory runs out. */

@@ -2,6 +2,7 @@
 
 #include "cli/common/array.h"
 #include "cli/common/random.h"
+#include "cli/common/unicode.h"
 #include "platform/assert.h"
 
 #include <string.h>
@@ -33,6 +34,24 @@ id_entry *id_map_find(const id_map *map, label id)
         HASH_FIND_BYHASHVALUE(hh, map->by_number, &id.number, sizeof id.number, hash, entry);
     }
     return entry;
+}
+
+static id_entry *find_in_form(const id_map *map, const char *name, unicode_form form)
+{
+    char *normalized = unicode_normalize(name, form);
+    id_entry *entry = normalized != NULL ? id_map_find(map, (label){0, normalized}) : NULL;
+    free(normalized);
+    return entry;
+}
+
+id_entry *id_map_find_in_any_form(const id_map *map, label id)
+{
+    id_entry *entry = id_map_find(map, id);
+    if (entry != NULL || id.name == NULL || is_ascii(id.name)) {
+        return entry;
+    }
+    entry = find_in_form(map, id.name, UNICODE_COMPOSED);
+    return entry != NULL ? entry : find_in_form(map, id.name, UNICODE_DECOMPOSED);
 }
 
 static void list_push(id_entry **list, id_entry *entry)
@@ -108,6 +127,25 @@ id_entry *id_map_add(id_map *map, label id)
     entry->alive = true;
     map->alive_count++;
     return entry;
+}
+
+bool id_map_rename(id_map *map, id_entry *entry, const char *name)
+{
+    label id = {0, name};
+    SL_ASSERT(entry->name != NULL && (!entry->alive || id_map_find(map, id) == NULL));
+    if (entry->alive) {
+        HASH_DELETE(hh, map->by_name, entry);
+    }
+    free(entry->name);
+    entry->name = NULL;
+    if (!copy_name(entry, name)) {
+        return false;
+    }
+    if (entry->alive) {
+        HASH_ADD_KEYPTR_BYHASHVALUE(hh, map->by_name, entry->name, (unsigned)strlen(name),
+                                    hash_label(id), entry);
+    }
+    return !entry->alive || entry->hh.tbl != NULL;
 }
 
 void id_map_remove(id_map *map, id_entry *entry)

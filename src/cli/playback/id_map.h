@@ -38,6 +38,9 @@ typedef struct id_entry {
     uint32_t index;        /* This is the entry's index in `entries`. */
     uint32_t scripted_move_number; /* This is 1 + the index of its `walk` command, or 0. */
     uint32_t references; /* Each ghost is one reference, and the `removed` list is another. */
+    /* If `team_is_listed` is set, a row for the step `listed_step` gave this team. */
+    uint32_t listed_team;
+    bool team_is_listed;
     bool alive;
 } id_entry;
 
@@ -52,6 +55,13 @@ typedef struct id_map {
 
 /* Returns the living entry with that id, or NULL. */
 id_entry *id_map_find(const id_map *map, label id);
+
+/* Works like id_map_find, but also tries a name with its accents composed and decomposed. */
+id_entry *id_map_find_in_any_form(const id_map *map, label id);
+
+/* Changes the name of an entry. Two living entries must not get the same name. Returns false if
+ * memory runs out. */
+bool id_map_rename(id_map *map, id_entry *entry, const char *name);
 
 /* Adds an id that is not alive, and copies its name. Returns NULL if memory runs out. */
 id_entry *id_map_add(id_map *map, label id);

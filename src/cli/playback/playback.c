@@ -2,7 +2,9 @@
 
 #include "cli/playback/actor_commands.h"
 #include "cli/playback/apply.h"
+#include "cli/playback/plausibility.h"
 #include "cli/playback/resume.h"
+#include "cli/read/text_decoder.h"
 #include "platform/assert.h"
 #include "platform/clock.h"
 #include "platform/intrinsics.h"
@@ -38,7 +40,7 @@ static bool check_options(const playback_options *options, cli_error *error)
     return true;
 }
 
-/* Returns the stream to play, or NULL after a failure. */
+/* Returns the text to play, as UTF-8, or NULL after a failure. */
 static FILE *open_input(game_state *game, const playback_options *options, cli_error *error)
 {
     game->name = options->scenario != NULL ? options->scenario : options->trace.path;
@@ -52,6 +54,11 @@ static FILE *open_input(game_state *game, const playback_options *options, cli_e
     struct stat file;
     if (stream != NULL && fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode)) {
         game->file_bytes = (uint64_t)file.st_size;
+    }
+    game->stream = stream;
+    if (stream != NULL && options->settings.encoding != NULL) {
+        stream = game->decoded_stream =
+            text_decoder_open(stream, options->settings.encoding, error);
     }
     return stream;
 }
@@ -199,8 +206,8 @@ static bool run_frame(game_state *game, cli_error *error)
         return error_add_context(error, "frame %" PRId64, game->frame);
     }
 
-    if (game->trace != NULL && game->trace->team_count > game->teams) {
-        game->teams = game->trace->team_count;
+    if (game->trace != NULL && game->trace->teams.count > game->teams) {
+        game->teams = game->trace->teams.count;
     }
     game->unplayed_line = 0;
     update_ghost_references(game, true);
@@ -211,6 +218,26 @@ static read_result fail_at_current_line(const game_state *game, cli_error *error
 {
     error_add_location(error, game->name, game->pending.line);
     return READ_FAILED;
+}
+
+/* Refuses a trace that is ambiguous or misplaced as a whole. Call it once every row is read. */
+static bool check_whole_trace(const game_state *game, cli_error *error)
+{
+    const trace_reader *trace = game->trace;
+    return trace == NULL ||
+           (trace_check_settled(trace, error) &&
+            (trace->options.allow_misplaced || check_positions(game, error))) ||
+           error_add_location(error, game->name, 0);
+}
+
+/* The heightmap is checked before the first frame in which anything has sight. */
+static bool check_slopes_once(game_state *game, cli_error *error)
+{
+    if (game->slopes_checked || !game->any_sight) {
+        return true;
+    }
+    game->slopes_checked = true;
+    return check_slopes(game, error);
 }
 
 read_result playback_next(game_state *game, cli_error *error)
@@ -229,7 +256,7 @@ read_result playback_next(game_state *game, cli_error *error)
         read_result result = game->trace != NULL ? trace_next(game->trace, next, error)
                                                  : scenario_next(game->scenario, next, error);
         if (result != READ_OK) {
-            return result;
+            return result == READ_END && check_whole_trace(game, error) ? READ_END : READ_FAILED;
         }
         if (next->kind == INPUT_STEP || next->kind == INPUT_REFRESH) {
             break;
@@ -238,10 +265,37 @@ read_result playback_next(game_state *game, cli_error *error)
             game->unplayed_line = next->line;
         }
         if (!apply_command(game, next, error)) {
+            if (game->trace != NULL) {
+                trace_add_advice(game->trace, error);
+            }
             return fail_at_current_line(game, error);
         }
     }
+    if (!check_slopes_once(game, error)) {
+        return READ_FAILED;
+    }
     return run_frame(game, error) ? READ_OK : fail_at_current_line(game, error);
+}
+
+bool playback_stop_early(game_state *game, cli_error *error)
+{
+    trace_reader *trace = game->trace;
+    if (trace == NULL) {
+        return true;
+    }
+    /* Callers ask the reader which frame comes next, so that part of its state is put back. */
+    bool row_pending = trace->row_pending;
+    int64_t next_frame = trace->next_frame;
+    input_command command;
+    cli_error later_fault;
+    while (trace_next(trace, &command, &later_fault) == READ_OK) {
+        if (command.kind != INPUT_STEP) {
+            note_unplayed_row(game, &command);
+        }
+    }
+    trace->row_pending = row_pending;
+    trace->next_frame = next_frame;
+    return check_whole_trace(game, error);
 }
 
 void playback_close(game_state *game)
@@ -252,6 +306,9 @@ void playback_close(game_state *game)
     }
     if (game->trace != NULL) {
         trace_free(game->trace);
+    }
+    if (game->decoded_stream != NULL) {
+        (void)fclose(game->decoded_stream);
     }
     if (game->opened_stream != NULL) {
         (void)fclose(game->opened_stream);

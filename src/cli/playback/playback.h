@@ -21,6 +21,12 @@ bool playback_open(game_state *game, const playback_options *options, cli_error 
  * any result but READ_OK, the caller must not call this function again. */
 read_result playback_next(game_state *game, cli_error *error);
 
+/* A trace is checked as a whole when playback_next reaches its end. A caller that stops before then
+ * calls this function, which reads the remaining rows without playing them and makes the same
+ * checks. A fault in one of those rows only ends the reading. The world stays as it is, and the
+ * caller must not call playback_next again. */
+bool playback_stop_early(game_state *game, cli_error *error);
+
 void playback_close(game_state *game);
 
 #endif

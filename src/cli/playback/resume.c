@@ -1,7 +1,9 @@
 #include "cli/playback/resume.h"
 
 #include "cli/common/array.h"
+#include "cli/common/unicode.h"
 #include "cli/playback/attachment.h"
+#include "cli/read/text_decoder.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
 
@@ -88,6 +90,38 @@ static world_settings settings_from_world(const sightline_world *world)
     return rules;
 }
 
+/* Converts each name that is not UTF-8, unless it is not in the encoding either. */
+static void decode_names(char names[][MAX_NAME_BYTES + 1], size_t count, const char *encoding)
+{
+    for (size_t i = 0; i < count; i++) {
+        char utf8[MAX_NAME_BYTES + 1];
+        if (!is_utf8(names[i]) && text_decode(names[i], encoding, utf8, sizeof utf8)) {
+            memcpy(names[i], utf8, strlen(utf8) + 1);
+        }
+    }
+}
+
+/* A save may hold names as the bytes of a file that was not UTF-8. They are converted as the file
+ * that continues the game is, so that its rows find their units and teams. */
+static bool decode_saved_names(game_state *game, const char *encoding, cli_error *error)
+{
+    loaded_save *saved = game->loaded;
+    decode_names(saved->trace.team_names, saved->trace.team_count, encoding);
+    decode_names(saved->names.senses, SIGHTLINE_MAX_SENSES, encoding);
+    decode_names(saved->names.kinds, KIND_COUNT, encoding);
+    for (size_t i = 0; i < game->actors.count; i++) {
+        id_entry *entry = game->actors.entries[i];
+        char utf8[MAX_NAME_BYTES + 1];
+        if (entry->name != NULL && !is_utf8(entry->name) &&
+            text_decode(entry->name, encoding, utf8, sizeof utf8) &&
+            (!entry->alive || id_map_find(&game->actors, (label){0, utf8}) == NULL) &&
+            !id_map_rename(&game->actors, entry, utf8)) {
+            return error_out_of_memory(error);
+        }
+    }
+    return true;
+}
+
 static bool open_save(game_state *game, const playback_options *options, cli_error *error)
 {
     loaded_save *saved = game->loaded;
@@ -98,7 +132,9 @@ static bool open_save(game_state *game, const playback_options *options, cli_err
     const void *attachment = NULL;
     size_t size = 0;
     (void)sightline_save_attachment(saved->bytes, saved->size, &attachment, &size);
-    if (!attachment_read(game, attachment, size, error)) {
+    const char *encoding = options->settings.encoding;
+    if (!attachment_read(game, attachment, size, error) ||
+        (encoding != NULL && !decode_saved_names(game, encoding, error))) {
         return false;
     }
     return saved->is_trace == (options->scenario == NULL) ||

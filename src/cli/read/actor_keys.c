@@ -3,6 +3,7 @@
 
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
+#include "cli/common/unicode.h"
 #include "cli/read/line_reader.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
@@ -53,10 +54,26 @@ void known_names_init(known_names *names)
                            .kinds = {"ground", "air", "underwater"}};
 }
 
+static bool names_match_folded(const char *a, const char *b)
+{
+    char *folded_a = unicode_normalize(a, UNICODE_FOLDED);
+    char *folded_b = unicode_normalize(b, UNICODE_FOLDED);
+    bool match = folded_a != NULL && folded_b != NULL && names_match(folded_a, folded_b);
+    free(folded_a);
+    free(folded_b);
+    return match;
+}
+
+/* A name that is spelled alike wins, since a save may hold two names that fold to one. */
 static int find_name(const char names[][MAX_NAME_BYTES + 1], int count, const char *name)
 {
     for (int i = 0; i < count && names[i][0] != '\0'; i++) {
         if (names_match(names[i], name)) {
+            return i;
+        }
+    }
+    for (int i = 0; i < count && !is_ascii(name); i++) {
+        if (names_match_folded(names[i], name)) {
             return i;
         }
     }

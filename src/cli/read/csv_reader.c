@@ -1,15 +1,15 @@
-/* Splits lines into cells. A row that contains a quote goes through libcsv. A fast path splits any
- * other row directly. */
+/* Splits lines into cells with libcsv. */
 #include "cli/read/csv_reader.h"
 
 #include "platform/assert.h"
 
 #include <string.h>
 
-void csv_reader_init(csv_reader *reader, FILE *stream)
+void csv_reader_init(csv_reader *reader, FILE *stream, bool literal_quotes)
 {
     line_reader_init(&reader->lines, stream);
-    (void)csv_init(&reader->parser, 0); /* It fails only for a NULL parser. */
+    (void)csv_init(&reader->parser, CSV_STRICT | CSV_REPALL_NL); /* Only NULL makes it fail. */
+    csv_set_quote(&reader->parser, literal_quotes ? '\0' : CSV_QUOTE);
     reader->delimiter = '\0';
     reader->line = reader->cell_count = 0;
 }
@@ -17,23 +17,6 @@ void csv_reader_init(csv_reader *reader, FILE *stream)
 void csv_reader_free(csv_reader *reader)
 {
     csv_free(&reader->parser);
-}
-
-/* A byte that passes this test cannot be part of any space that trim removes. */
-static bool is_visible_ascii(char c)
-{
-    return (unsigned char)c > ' ' && (unsigned char)c < 0x80;
-}
-
-static void add_cell(csv_reader *reader, char *cell, size_t length)
-{
-    bool is_trimmed =
-        length == 0 || (is_visible_ascii(cell[0]) && is_visible_ascii(cell[length - 1]));
-    cell[length] = '\0';
-    if (reader->cell_count < MAX_TRACE_COLUMNS) {
-        reader->cells[reader->cell_count] = is_trimmed ? cell : trim(cell);
-    }
-    reader->cell_count++;
 }
 
 /* libcsv calls this function for each cell. A cell and its terminator take no more room than the
@@ -47,7 +30,11 @@ static void on_cell(void *text, size_t length, void *context)
         memcpy(cell, text, length);
     }
     reader->buffer_used += length + 1;
-    add_cell(reader, cell, length);
+    cell[length] = '\0';
+    if (reader->cell_count < MAX_TRACE_COLUMNS) {
+        reader->cells[reader->cell_count] = trim(cell);
+    }
+    reader->cell_count++;
 }
 
 static void on_row(int terminator, void *context)
@@ -63,81 +50,113 @@ static void begin_row(csv_reader *reader)
     reader->line = reader->lines.number;
 }
 
-/* libcsv ends a row only at a line ending, so one is put back for the duration of the call. */
-static bool feed_line_to_libcsv(csv_reader *reader, cli_error *error)
+static bool feed(csv_reader *reader, const char *start, const char *end)
 {
-    line_reader *lines = &reader->lines;
-    size_t length = lines->length + 1;
-    lines->text[lines->length] = '\n';
-    size_t parsed = csv_parse(&reader->parser, lines->text, length, on_cell, on_row, reader);
-    lines->text[lines->length] = '\0';
-    return parsed == length || error_out_of_memory(error);
+    size_t length = (size_t)(end - start);
+    return csv_parse(&reader->parser, start, length, on_cell, on_row, reader) == length;
 }
 
-static bool check_column_limit(const csv_reader *reader, cli_error *error)
+static void drop_unfinished_cell(csv_reader *reader)
 {
-    return reader->cell_count <= MAX_TRACE_COLUMNS ||
-           error_bad_input(error, "more than the limit of %d columns", MAX_TRACE_COLUMNS);
+    (void)csv_fini(&reader->parser, NULL, NULL, NULL);
 }
 
-bool csv_reader_split_line(csv_reader *reader, char delimiter, cli_error *error)
+/* Starts the current cell again, with every byte of it as text. No text has a zero byte, so that
+ * byte turns the quote and the delimiter off. */
+static bool feed_as_text(csv_reader *reader, const char *start, const char *end)
+{
+    drop_unfinished_cell(reader);
+    csv_set_quote(&reader->parser, '\0');
+    csv_set_delim(&reader->parser, '\0');
+    bool ok = feed(reader, start, end);
+    csv_set_quote(&reader->parser, CSV_QUOTE);
+    csv_set_delim(&reader->parser, (unsigned char)reader->delimiter);
+    return ok;
+}
+
+/* Parses a text and a line ending. A cell whose quotes break the rules of CSV, such as `5" gun` or
+ * `"Big" Bertha`, is text up to the next delimiter. libcsv's lenient mode would instead take the
+ * rows after it into the cell. The text goes in one delimiter at a time, so that the start of the
+ * cell is known when libcsv's strict mode refuses it. */
+static csv_row_state parse_text(csv_reader *reader, const char *text, bool inside_quotes,
+                                cli_error *error)
+{
+    const char *cell = inside_quotes ? NULL : text;
+    for (const char *start = text, *end = NULL; end == NULL || *end != '\0'; start = end + 1) {
+        end = strchrnul(start, reader->delimiter);
+        bool ok = feed(reader, start, end);
+        if (!ok && csv_error(&reader->parser) == CSV_EPARSE) {
+            if (cell == NULL || memchr(cell, '\n', (size_t)(end - cell)) != NULL) {
+                return CSV_ROW_STRAY_QUOTE;
+            }
+            ok = feed_as_text(reader, cell, end);
+        }
+        size_t cells_before = reader->cell_count;
+        const char *terminator = *end != '\0' ? end : "\n";
+        if (!ok || !feed(reader, terminator, terminator + 1)) {
+            error_out_of_memory(error);
+            return CSV_ROW_FAILED;
+        }
+        cell = reader->cell_count > cells_before ? end + 1 : cell;
+    }
+    if (reader->cell_count > MAX_TRACE_COLUMNS) {
+        error_bad_input(error, "more than the limit of %d columns", MAX_TRACE_COLUMNS);
+        return CSV_ROW_FAILED;
+    }
+    return reader->row_complete ? CSV_ROW_COMPLETE : CSV_ROW_OPEN;
+}
+
+csv_row_state csv_reader_split(csv_reader *reader, const char *text, char delimiter,
+                               cli_error *error)
 {
     reader->delimiter = delimiter;
     csv_set_delim(&reader->parser, (unsigned char)delimiter);
     begin_row(reader);
-    bool ok = feed_line_to_libcsv(reader, error);
-    /* The line may be free text above the header, with an unclosed quote, so the parser's state is
-     * reset. */
-    (void)csv_fini(&reader->parser, NULL, NULL, NULL);
-    return ok && check_column_limit(reader, error);
+    csv_row_state state = parse_text(reader, text, false, error);
+    drop_unfinished_cell(reader);
+    return state;
 }
 
-/* Parses a row with libcsv. A quoted cell may contain line endings, so the row may span lines. */
-static bool read_quoted_row(csv_reader *reader, cli_error *error)
+/* Parses the row that starts in the current line. A quoted cell may contain line endings, so the
+ * row may span lines. */
+static bool read_row(csv_reader *reader, cli_error *error)
 {
-    size_t bytes = reader->lines.length;
-    while (feed_line_to_libcsv(reader, error)) {
-        if (reader->row_complete) {
-            return check_column_limit(reader, error);
-        }
-        read_result result = line_reader_next(&reader->lines, error);
+    line_reader *lines = &reader->lines;
+    size_t bytes = lines->length;
+    csv_row_state state = parse_text(reader, lines->text, false, error);
+    while (state == CSV_ROW_OPEN) {
+        read_result result = line_reader_next(lines, error);
         if (result == READ_FAILED) {
             return false;
         }
         if (result == READ_END) {
-            return error_bad_input(error, "a quote is never closed");
+            return error_bad_input(error, "a quote is never closed" LITERAL_QUOTES_ADVICE);
         }
-        bytes += reader->lines.length + 1;
+        bytes += lines->length + 1;
         if (bytes > MAX_LINE_BYTES) {
             return error_bad_input(
-                error, "a quote is not closed within the limit of %d bytes a row", MAX_LINE_BYTES);
+                error,
+                "a quote is not closed within the limit of %d bytes a row" LITERAL_QUOTES_ADVICE,
+                MAX_LINE_BYTES);
         }
+        state = parse_text(reader, lines->text, true, error);
     }
-    return false;
+    if (state == CSV_ROW_STRAY_QUOTE) {
+        return error_bad_input(error,
+                               "a quote opens a cell, but the next one, in line %llu, does not end "
+                               "it" LITERAL_QUOTES_ADVICE,
+                               (unsigned long long)lines->number);
+    }
+    return state == CSV_ROW_COMPLETE;
 }
 
-/* This fast path splits a line without quotes in place, at each delimiter. It gives the same cells
- * as libcsv, in much less time. */
-static bool split_unquoted_row(csv_reader *reader, cli_error *error)
+size_t csv_reader_used_cells(const csv_reader *reader)
 {
-    char *cell = reader->lines.text;
-    const char *end = cell + reader->lines.length;
-    while (cell <= end) {
-        size_t length = (size_t)(strchrnul(cell, reader->delimiter) - cell);
-        add_cell(reader, cell, length);
-        cell += length + 1;
+    size_t count = reader->cell_count;
+    while (count > 0 && reader->cells[count - 1][0] == '\0') {
+        count--;
     }
-    return check_column_limit(reader, error);
-}
-
-static bool row_is_empty(const csv_reader *reader)
-{
-    for (size_t i = 0; i < reader->cell_count; i++) {
-        if (reader->cells[i][0] != '\0') {
-            return false;
-        }
-    }
-    return true;
+    return count;
 }
 
 read_result csv_reader_next(csv_reader *reader, cli_error *error)
@@ -149,11 +168,10 @@ read_result csv_reader_next(csv_reader *reader, cli_error *error)
         if (result != READ_OK) {
             return result;
         }
-        bool has_quotes = memchr(reader->lines.text, '"', reader->lines.length) != NULL;
-        if (has_quotes ? !read_quoted_row(reader, error) : !split_unquoted_row(reader, error)) {
+        if (!read_row(reader, error)) {
             return READ_FAILED;
         }
-        if (!row_is_empty(reader)) {
+        if (csv_reader_used_cells(reader) > 0) {
             return READ_OK;
         }
     }

@@ -24,15 +24,30 @@ typedef struct csv_reader {
     char buffer[MAX_LINE_BYTES + 1];
 } csv_reader;
 
-void csv_reader_init(csv_reader *reader, FILE *stream);
+/* With `literal_quotes`, a quote is text like any other character. */
+void csv_reader_init(csv_reader *reader, FILE *stream, bool literal_quotes);
 void csv_reader_free(csv_reader *reader);
 
-/* Splits the current line of `reader->lines` as one row, and keeps the delimiter for later rows.
- * The line is not changed, so the caller can try several delimiters on it. */
-bool csv_reader_split_line(csv_reader *reader, char delimiter, cli_error *error);
+typedef enum csv_row_state {
+    CSV_ROW_FAILED, /* Only this state sets the error. */
+    CSV_ROW_COMPLETE,
+    CSV_ROW_OPEN,       /* The text ends inside a quoted cell. The cells before it are stored. */
+    CSV_ROW_STRAY_QUOTE /* A quoted cell spans lines, and then does not end as a cell must. */
+} csv_row_state;
 
-/* Reads the next row that has a cell with text. csv_reader_split_line must have set the delimiter.
- * The error message names neither the file nor the line. */
+/* Splits a text of at most MAX_LINE_BYTES as one row, and keeps the delimiter for later rows. Any
+ * line ending in the text must be inside quotes. The caller can try several delimiters on it. */
+csv_row_state csv_reader_split(csv_reader *reader, const char *text, char delimiter,
+                               cli_error *error);
+
+/* Reads the next row that has a cell with text. csv_reader_split must have set the delimiter. The
+ * error message names neither the file nor the line. */
 read_result csv_reader_next(csv_reader *reader, cli_error *error);
+
+/* Returns the number of cells in the current row, up to the last that has text. */
+size_t csv_reader_used_cells(const csv_reader *reader);
+
+/* A message about a quote ends with this advice. */
+#define LITERAL_QUOTES_ADVICE "; if the file's quotes are only text, give --literal-quotes"
 
 #endif

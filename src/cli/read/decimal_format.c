@@ -77,9 +77,11 @@ static bool infer_mark_and_rewrite(decimal_format *format, char *text, const cha
                                text);
     }
     if (format->mark != 0 && format->mark != mark) {
-        return error_bad_input(error, "'%.60s' has a decimal %s, but %s the other mark", text,
-                               mark == '.' ? "point" : "comma",
-                               format->set_by_flag ? "--decimal gives" : "earlier numbers have");
+        return error_bad_input(
+            error, "'%.60s' has a decimal %s, but %s the other mark%s", text,
+            mark == '.' ? "point" : "comma",
+            format->set_by_flag ? "--decimal gives" : "earlier numbers have",
+            format->ambiguous ? "; if those group thousands, give --decimal comma" : "");
     }
     format->ambiguous = (format->mark == 0 || format->ambiguous) && groups > 0 && !has_more_marks &&
                         mark == '.' && format->delimiter == ';';

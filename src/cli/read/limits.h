@@ -17,7 +17,9 @@ enum {
     /* One `step` or `walk` line of a scenario may cover this many frames. */
     MAX_STEPS_PER_LINE = 1000000000,
     /* A PNG chunk other than the image data may inflate to this size. */
-    MAX_PNG_CHUNK_BYTES = 16777216
+    MAX_PNG_CHUNK_BYTES = 16777216,
+    /* libspng keeps at most this many chunks of metadata, and cannot be told to keep more. */
+    MAX_PNG_CHUNKS = 1000
 };
 
 #endif

@@ -1,5 +1,4 @@
-/* Splits a stream into lines, and refuses input that is not UTF-8 text of a sensible line
- * length. */
+/* Splits a stream into lines, and refuses input that is not text of a sensible line length. */
 #include "cli/read/line_reader.h"
 
 #include "platform/assert.h"
@@ -14,18 +13,19 @@ void line_reader_init(line_reader *reader, FILE *stream)
 {
     SL_ASSERT(stream != NULL);
     reader->stream = stream;
-    reader->number = reader->bytes_read = reader->length = 0;
+    reader->number = reader->length = 0;
     reader->after_carriage_return = reader->unterminated = false;
     reader->text[0] = '\0';
 }
 
-/* Reports a zero byte, or else a line that is too long. The zero byte is the only test of the
- * encoding: UTF-16 text and binary files almost always contain one, and UTF-8 text does not. */
+/* Reports a zero byte, or else a line that is too long. UTF-16 text and binary files almost
+ * always contain a zero byte, and UTF-8 text does not. */
 static read_result report_bad_line(int c, cli_error *error)
 {
     if (c == '\0') {
         error_bad_input(error,
-                        "a zero byte: the file is binary, compressed or UTF-16, not UTF-8 text");
+                        "a zero byte: the file is binary, compressed or UTF-16, not UTF-8 text. "
+                        "For a scenario or trace in UTF-16, give --encoding utf-16");
     } else {
         error_bad_input(error, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
     }
@@ -37,7 +37,6 @@ read_result line_reader_next(line_reader *reader, cli_error *error)
     FILE *stream = reader->stream;
     int c = getc_unlocked(stream);
     if (c == '\n' && reader->after_carriage_return) {
-        reader->bytes_read++;
         c = getc_unlocked(stream);
     }
     if (c == EOF && !ferror(stream)) {
@@ -53,11 +52,14 @@ read_result line_reader_next(line_reader *reader, cli_error *error)
         reader->text[length++] = (char)c;
     }
     if (c == EOF && ferror(stream)) {
-        error_failure(error, "cannot read: %s", strerror(errno));
+        if (errno == EILSEQ) {
+            error_bad_input(error, "the line is not in the encoding that --encoding names");
+        } else {
+            error_failure(error, "cannot read: %s", strerror(errno));
+        }
         return READ_FAILED;
     }
     reader->text[length] = '\0';
-    reader->bytes_read += length + 1;
     reader->after_carriage_return = c == '\r';
     reader->unterminated = c == EOF;
 

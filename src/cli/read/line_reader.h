@@ -14,7 +14,6 @@ typedef enum read_result { READ_FAILED, READ_END, READ_OK } read_result;
 typedef struct line_reader {
     FILE *stream;
     uint64_t number; /* The first line is number 1. After a failure this is the faulty line. */
-    uint64_t bytes_read;
     bool after_carriage_return; /* The last line ended with CR, so an LF may still follow. */
     bool unterminated;          /* The file ended in this line, without a line ending. */
     /* The current line is stored without its line ending. The caller may change the text. */

@@ -2,6 +2,7 @@
  * `pairs`, `kind` and `sense` have their own syntax. */
 #include "cli/read/settings_parser.h"
 
+#include "cli/read/text_decoder.h"
 #include "platform/assert.h"
 
 #include <ctype.h>
@@ -141,9 +142,8 @@ bool parse_pace(const line_tokens *tokens, input_command *command, cli_error *er
 static bool add_name(char names[][MAX_NAME_BYTES + 1], int count, const char *name,
                      cli_error *error)
 {
-    size_t length = strlen(name);
-    if (length > MAX_NAME_BYTES) {
-        return error_bad_input(error, "a name is past the limit of %d bytes", MAX_NAME_BYTES);
+    if (!check_name(name, error)) {
+        return false;
     }
     if (!isalpha((unsigned char)name[0]) || strpbrk(name, "+,") != NULL ||
         names_match(name, "all") || names_match(name, "none")) {
@@ -154,7 +154,7 @@ static bool add_name(char names[][MAX_NAME_BYTES + 1], int count, const char *na
     }
     for (int i = 0; i < count; i++) {
         if (names[i][0] == '\0') {
-            memcpy(names[i], name, length + 1);
+            memcpy(names[i], name, strlen(name) + 1);
             return true;
         }
     }

@@ -24,6 +24,30 @@ bool terrain_set_size(terrain_data *terrain, uint64_t width, uint64_t height, cl
     return true;
 }
 
+bool terrain_set_size_of_heights(terrain_data *terrain, uint64_t columns, uint64_t rows,
+                                 cli_error *error)
+{
+    return (terrain->width != 0 && columns == terrain->width + 1 && rows == terrain->height + 1) ||
+           terrain_set_size(terrain, columns, rows, error);
+}
+
+void terrain_average_corners(terrain_data *terrain, uint32_t columns)
+{
+    if (columns == terrain->width) {
+        return;
+    }
+    SL_ASSERT(columns == terrain->width + 1);
+    /* A cell is stored no later in the array than its first corner, so this works in place. */
+    uint16_t *cell = terrain->heights;
+    for (size_t y = 0; y < terrain->height; y++) {
+        const uint16_t *top = terrain->heights + y * columns;
+        const uint16_t *bottom = top + columns;
+        for (size_t x = 0; x < terrain->width; x++) {
+            *cell++ = (uint16_t)((top[x] + top[x + 1] + bottom[x] + bottom[x + 1] + 2) / 4);
+        }
+    }
+}
+
 bool terrain_create_map(const terrain_data *terrain, sightline_map **map, cli_error *error)
 {
     SL_ASSERT(terrain->width > 0 && terrain->height > 0);

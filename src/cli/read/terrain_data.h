@@ -19,6 +19,15 @@ typedef struct terrain_data {
  * that the terrain already has. */
 bool terrain_set_size(terrain_data *terrain, uint64_t width, uint64_t height, cli_error *error);
 
+/* Works like terrain_set_size, for a file of `columns` x `rows` heights. It also accepts one more
+ * column and row than the terrain has, which are then the heights at the corners of its cells. */
+bool terrain_set_size_of_heights(terrain_data *terrain, uint64_t columns, uint64_t rows,
+                                 cli_error *error);
+
+/* Gives each cell the mean of its four corners, if the height layer was read with more `columns`
+ * than the terrain has. */
+void terrain_average_corners(terrain_data *terrain, uint32_t columns);
+
 /* Copies the terrain into a map of the library. The caller must call sightline_map_release. */
 bool terrain_create_map(const terrain_data *terrain, sightline_map **map, cli_error *error);
 

@@ -22,13 +22,23 @@ static read_result next_nonblank_line(line_reader *lines, char **text, cli_error
     return result;
 }
 
-static bool parse_header_line(char *text, int64_t *width, int64_t *height, cli_error *error)
+typedef struct map_header {
+    int64_t width, height;
+    /* The type is octile-corner, which lists the heights of corners in place of the letters. */
+    bool has_corners;
+} map_header;
+
+static bool parse_header_line(char *text, map_header *header, cli_error *error)
 {
     char *value = text + strcspn(text, " \t");
     if (*value != '\0') {
         *value++ = '\0';
     }
-    if (text[0] == '#' || strcasecmp(text, "type") == 0) {
+    if (text[0] == '#') {
+        return true;
+    }
+    if (strcasecmp(text, "type") == 0) {
+        header->has_corners = strcasecmp(trim(value), "octile-corner") == 0;
         return true;
     }
     bool is_width = strcasecmp(text, "width") == 0;
@@ -39,19 +49,19 @@ static bool parse_header_line(char *text, int64_t *width, int64_t *height, cli_e
             "'map', but found '%.20s'",
             text);
     }
-    return parse_integer(trim(value), 1, SIGHTLINE_MAX_SIDE, is_width ? width : height, error) ||
+    return parse_integer(trim(value), 1, SIGHTLINE_MAX_SIDE,
+                         is_width ? &header->width : &header->height, error) ||
            error_add_context(error, "%s", text);
 }
 
-static bool read_header(line_reader *lines, terrain_data *terrain, cli_error *error)
+static bool read_header(line_reader *lines, map_header *header, terrain_data *terrain,
+                        cli_error *error)
 {
-    int64_t width = 0;
-    int64_t height = 0;
     char *text = NULL;
     read_result result;
     while ((result = next_nonblank_line(lines, &text, error)) == READ_OK &&
            strcasecmp(text, "map") != 0) {
-        if (!parse_header_line(text, &width, &height, error)) {
+        if (!parse_header_line(text, header, error)) {
             return false;
         }
     }
@@ -61,17 +71,18 @@ static bool read_header(line_reader *lines, terrain_data *terrain, cli_error *er
     if (result == READ_END) {
         return error_bad_input(error, "the file ends before the line 'map'");
     }
-    if (width == 0 || height == 0) {
-        return error_bad_input(error, "the header gives no %s", width == 0 ? "width" : "height");
+    if (header->width == 0 || header->height == 0) {
+        return error_bad_input(error, "the header gives no %s",
+                               header->width == 0 ? "width" : "height");
     }
-    return terrain_set_size(terrain, (uint64_t)width, (uint64_t)height, error);
+    return terrain_set_size(terrain, (uint64_t)header->width, (uint64_t)header->height, error);
 }
 
 static bool parse_row(const char *text, uint32_t width, uint8_t *walls, cli_error *error)
 {
-    size_t length = strspn(text, "@OT.GSW");
+    size_t length = strspn(text, "@OT.EGSW");
     if (text[length] != '\0') {
-        return error_bad_input(error, "column %zu is neither a wall (@ O T) nor ground (. G S W)",
+        return error_bad_input(error, "column %zu is neither a wall (@ O T) nor ground (. E G S W)",
                                length + 1);
     }
     if (length != width) {
@@ -116,6 +127,13 @@ bool read_moving_ai_walls(FILE *stream, const char *name, terrain_data *terrain,
     SL_ASSERT(terrain->walls == NULL);
     line_reader lines;
     line_reader_init(&lines, stream);
-    return (read_header(&lines, terrain, error) && read_rows(&lines, terrain, error)) ||
-           error_add_location(error, name, lines.number);
+    map_header header = {0};
+    if (read_header(&lines, &header, terrain, error) && read_rows(&lines, terrain, error)) {
+        return true;
+    }
+    if (header.has_corners) {
+        error_bad_input(error, "a Moving AI map of type octile-corner cannot be read; save it as "
+                               "type octile, or export its walls or heights as a grey PNG");
+    }
+    return error_add_location(error, name, lines.number);
 }

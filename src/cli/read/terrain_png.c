@@ -5,8 +5,10 @@
 #include "cli/read/terrain_formats.h"
 #include "platform/assert.h"
 
+#include <ctype.h>
 #include <spng.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An interlaced PNG has seven passes. These tables give the first column of each pass, and the step
  * between its columns. */
@@ -15,8 +17,12 @@ static const uint8_t adam7_x_step[7] = {8, 8, 4, 4, 2, 2, 1};
 
 typedef struct png_reader {
     spng_ctx *decoder;
+    FILE *stream;
+    bool as_walls;
+    size_t metadata_chunks; /* This many have been read so far. */
     struct spng_ihdr header;
     struct spng_plte palette;
+    struct spng_trns palette_alpha;
     uint32_t channels;
     size_t row_bytes;
     uint8_t *row; /* This buffer holds one decoded row. */
@@ -24,6 +30,8 @@ typedef struct png_reader {
      * while the file is only being validated. */
     uint8_t *walls;
     uint16_t *heights;
+    /* These count the stored pixels that are not black, and those that are wholly transparent. */
+    size_t lit_pixels, transparent_pixels;
 } png_reader;
 
 /* Returns true for SPNG_OK, and turns any other result of libspng into an error. */
@@ -41,10 +49,6 @@ static bool check_spng(int result, cli_error *error)
     if (result == SPNG_ESIGNATURE) {
         return error_bad_input(error, "not a PNG");
     }
-    if (result == SPNG_ECHUNK_LIMITS) {
-        return error_bad_input(error, "the PNG's metadata is past the limit of %d bytes",
-                               MAX_PNG_CHUNK_BYTES);
-    }
     return error_bad_input(error, "the PNG is damaged: %s", spng_strerror(result));
 }
 
@@ -58,24 +62,71 @@ static uint32_t channel_count(uint8_t color_type)
     }
 }
 
+/* libspng reads the file through this function, and reads the header of each chunk in one call. Its
+ * version 0.7.3 fails on an eXIf chunk that is empty, so such a chunk is passed over. */
+static int read_for_spng(spng_ctx *decoder, void *context, void *bytes, size_t size)
+{
+    static const uint8_t empty_exif[] = {0, 0, 0, 0, 'e', 'X', 'I', 'f'};
+    png_reader *png = context;
+    bool is_header = size == sizeof empty_exif;
+    uint32_t checksum = 0;
+    (void)decoder;
+    do {
+        if (fread(bytes, 1, size, png->stream) != size) {
+            return feof(png->stream) ? SPNG_IO_EOF : SPNG_IO_ERROR;
+        }
+    } while (is_header && memcmp(bytes, empty_exif, size) == 0 &&
+             fread(&checksum, sizeof checksum, 1, png->stream) == 1);
+    /* The type of a chunk of metadata starts with a small letter. */
+    png->metadata_chunks += is_header && islower(((const uint8_t *)bytes)[4]);
+    return SPNG_OK;
+}
+
+/* Reads the chunks before the image data, or those after it. libspng gives one result for both of
+ * its limits, so the count of chunks tells them apart. It overlooks a file that ends within its
+ * final checksum, so the stream is asked too. */
+static bool read_chunks(png_reader *png, cli_error *error)
+{
+    int result = spng_decode_chunks(png->decoder);
+    if (result != SPNG_ECHUNK_LIMITS) {
+        return check_spng(feof(png->stream) ? SPNG_IO_EOF : result, error);
+    }
+    if (png->metadata_chunks > MAX_PNG_CHUNKS) {
+        return error_bad_input(error,
+                               "the PNG has more than %d chunks of text or other metadata, which "
+                               "is libspng's limit; export it without metadata",
+                               MAX_PNG_CHUNKS);
+    }
+    return error_bad_input(
+        error, "the PNG's metadata is past the limit of %d bytes; export it without metadata",
+        MAX_PNG_CHUNK_BYTES);
+}
+
+static bool set_terrain_size(const png_reader *png, terrain_data *terrain, cli_error *error)
+{
+    const struct spng_ihdr *header = &png->header;
+    return png->as_walls
+               ? terrain_set_size(terrain, header->width, header->height, error)
+               : terrain_set_size_of_heights(terrain, header->width, header->height, error);
+}
+
 /* Creates the decoder, reads the chunks before the image data, and sets the terrain's size. The
  * caller must call close_decoder, also after a failure. */
-static bool open_decoder(png_reader *png, FILE *stream, terrain_data *terrain, cli_error *error)
+static bool open_decoder(png_reader *png, terrain_data *terrain, cli_error *error)
 {
     /* libspng counts a chunk's keyword and its own bookkeeping against the limit, and inflates into
      * a buffer that doubles. This margin lets the buffer reach MAX_PNG_CHUNK_BYTES, but not double
      * again. */
     enum { CHUNK_LIMIT = MAX_PNG_CHUNK_BYTES + 65536 };
-    *png = (png_reader){.decoder = spng_ctx_new(0)};
+    png->decoder = spng_ctx_new(0);
     if (png->decoder == NULL) {
         return error_out_of_memory(error);
     }
     struct spng_ihdr *header = &png->header;
     if (!check_spng(spng_set_chunk_limits(png->decoder, CHUNK_LIMIT, CHUNK_LIMIT), error) ||
-        !check_spng(spng_set_png_file(png->decoder, stream), error) ||
+        !check_spng(spng_set_png_stream(png->decoder, read_for_spng, png), error) ||
         !check_spng(spng_get_ihdr(png->decoder, header), error) ||
-        !terrain_set_size(terrain, header->width, header->height, error) ||
-        !check_spng(spng_decode_chunks(png->decoder), error)) {
+        !set_terrain_size(png, terrain, error) || !read_chunks(png, error)) {
         return false;
     }
 
@@ -85,6 +136,7 @@ static bool open_decoder(png_reader *png, FILE *stream, terrain_data *terrain, c
     if (png->row == NULL) {
         return error_out_of_memory(error);
     }
+    (void)spng_get_trns(png->decoder, &png->palette_alpha); /* Most files have no such chunk. */
     return header->color_type != SPNG_COLOR_TYPE_INDEXED ||
            check_spng(spng_get_plte(png->decoder, &png->palette), error);
 }
@@ -107,7 +159,17 @@ static uint16_t sample_at(const png_reader *png, size_t index)
     return (uint16_t)((uint32_t)png->row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1));
 }
 
-/* Stores pixel `index` of the decoded row as cell (x, y). Alpha is ignored. */
+static bool is_transparent(const png_reader *png, size_t index)
+{
+    if (png->header.color_type == SPNG_COLOR_TYPE_INDEXED) {
+        uint16_t entry = sample_at(png, index);
+        return entry < png->palette_alpha.n_type3_entries &&
+               png->palette_alpha.type3_alpha[entry] == 0;
+    }
+    return png->channels % 2 == 0 && sample_at(png, (index + 1) * png->channels - 1) == 0;
+}
+
+/* Stores pixel `index` of the decoded row as cell (x, y). Alpha does not change its value. */
 static bool store_pixel(png_reader *png, size_t index, uint32_t x, uint32_t y, cli_error *error)
 {
     uint16_t red = sample_at(png, index * png->channels);
@@ -132,6 +194,8 @@ static bool store_pixel(png_reader *png, size_t index, uint32_t x, uint32_t y, c
                                "be decoded first",
                                x, y, red, green, blue);
     }
+    png->lit_pixels += red != 0;
+    png->transparent_pixels += is_transparent(png, index);
     /* The layer starts as zero. Skipping zeros leaves the pages of empty regions uncommitted. */
     if (red == 0) {
         return true;
@@ -182,14 +246,6 @@ static bool decode_rows(png_reader *png, cli_error *error)
     return result == SPNG_EOI || check_spng(result, error);
 }
 
-/* Reads the chunks after the image. libspng verifies the checksum of the last image chunk only
- * then. It overlooks a file that ends within its final checksum, so the stream is asked too. */
-static bool read_trailing_chunks(png_reader *png, FILE *stream, cli_error *error)
-{
-    int result = spng_decode_chunks(png->decoder);
-    return check_spng(feof(stream) ? SPNG_IO_EOF : result, error);
-}
-
 /* libspng silently skips image data after the last row. Far too much of it means that the size in
  * the header is wrong, so the rows are wrong too. */
 static bool check_data_size(const png_reader *png, long data_bytes, cli_error *error)
@@ -204,27 +260,28 @@ static bool check_data_size(const png_reader *png, long data_bytes, cli_error *e
 
 /* Decodes the whole file without storing it, and rewinds the stream. A damaged file is thus refused
  * before its layer is allocated, which can take 512 MB. A pipe cannot be rewound, so it is not
- * validated. */
-static bool validate_png(FILE *stream, terrain_data *terrain, cli_error *error)
+ * validated. libspng verifies the checksum of the last image chunk only with the chunks after it.
+ */
+static bool validate_png(FILE *stream, bool as_walls, terrain_data *terrain, cli_error *error)
 {
     long file_start = ftell(stream);
     if (file_start < 0) {
         return true;
     }
-    png_reader png;
-    bool ok = open_decoder(&png, stream, terrain, error);
+    png_reader png = {.stream = stream, .as_walls = as_walls};
+    bool ok = open_decoder(&png, terrain, error);
     long data_start = ftell(stream);
     ok = ok && decode_rows(&png, error) &&
-         check_data_size(&png, ftell(stream) - data_start, error) &&
-         read_trailing_chunks(&png, stream, error);
+         check_data_size(&png, ftell(stream) - data_start, error) && read_chunks(&png, error);
     close_decoder(&png);
     return ok && (fseek(stream, file_start, SEEK_SET) == 0 || check_spng(SPNG_IO_ERROR, error));
 }
 
-static bool allocate_layer(png_reader *png, bool as_walls, terrain_data *terrain, cli_error *error)
+static bool allocate_layer(png_reader *png, terrain_data *terrain, cli_error *error)
 {
-    size_t cells = (size_t)terrain->width * terrain->height;
-    if (as_walls) {
+    size_t cells = (size_t)png->header.width * png->header.height;
+    SL_ASSERT(cells > 0);
+    if (png->as_walls) {
         SL_ASSERT(terrain->walls == NULL);
         png->walls = terrain->walls = calloc(cells, sizeof *terrain->walls);
     } else {
@@ -234,23 +291,40 @@ static bool allocate_layer(png_reader *png, bool as_walls, terrain_data *terrain
     return png->walls != NULL || png->heights != NULL || error_out_of_memory(error);
 }
 
-static bool read_png(FILE *stream, const char *name, bool as_walls, terrain_data *terrain,
-                     cli_error *error)
+/* Refuses walls that are drawn in one colour on a transparent background, which without their alpha
+ * would be no walls or nothing but walls. */
+static bool check_not_drawn_in_alpha(const png_reader *png, cli_error *error)
 {
-    png_reader png = {0};
-    bool ok = validate_png(stream, terrain, error) && open_decoder(&png, stream, terrain, error) &&
-              allocate_layer(&png, as_walls, terrain, error) && decode_rows(&png, error) &&
-              read_trailing_chunks(&png, stream, error);
+    size_t pixels = (size_t)png->header.width * png->header.height;
+    return png->lit_pixels % pixels != 0 || png->transparent_pixels % pixels == 0 ||
+           error_bad_input(error,
+                           "only transparency tells its cells apart, and so %s is a wall. Export "
+                           "white walls on black, or give --ignore-alpha",
+                           png->lit_pixels == 0 ? "none" : "each");
+}
+
+static bool read_png(FILE *stream, const char *name, bool as_walls, bool ignore_alpha,
+                     terrain_data *terrain, cli_error *error)
+{
+    png_reader png = {.stream = stream, .as_walls = as_walls};
+    bool ok = validate_png(stream, as_walls, terrain, error) &&
+              open_decoder(&png, terrain, error) && allocate_layer(&png, terrain, error) &&
+              decode_rows(&png, error) && read_chunks(&png, error) &&
+              (ignore_alpha || check_not_drawn_in_alpha(&png, error));
     close_decoder(&png);
+    if (ok && !as_walls) {
+        terrain_average_corners(terrain, png.header.width);
+    }
     return ok || error_add_location(error, name, 0);
 }
 
-bool read_png_walls(FILE *stream, const char *name, terrain_data *terrain, cli_error *error)
+bool read_png_walls(FILE *stream, const char *name, bool ignore_alpha, terrain_data *terrain,
+                    cli_error *error)
 {
-    return read_png(stream, name, true, terrain, error);
+    return read_png(stream, name, true, ignore_alpha, terrain, error);
 }
 
 bool read_png_heights(FILE *stream, const char *name, terrain_data *terrain, cli_error *error)
 {
-    return read_png(stream, name, false, terrain, error);
+    return read_png(stream, name, false, true, terrain, error);
 }

@@ -4,44 +4,14 @@
 
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
+#include "cli/read/text_decoder.h"
 #include "platform/assert.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
-
-static const option_spec flag_table[] = {
-    {"trace", "FILE", "a CSV file of units in place of a scenario; - is standard input",
-     option_parse_text, OPTION_MEMBER(trace_options, path), 0, 0},
-    {"column", "MEANING=HEADER", "a column of another name, such as id=tag; may be repeated",
-     option_parse_column, OPTION_MEMBER(trace_options, columns), 0, 0},
-    {"neutral", "TEAM", "the team that stands for no team", option_parse_text,
-     OPTION_MEMBER(trace_options, neutral), 0, 0},
-    {"sight", "UNITS", "the radius where a unit's first row has none (default 0)",
-     option_parse_distance, OPTION_MEMBER(trace_options, defaults.sight), 0, 0},
-    {"eye", "N", "the eye where a unit's first row has none (default 1)", option_parse_integer,
-     OPTION_MEMBER(trace_options, defaults.eye), 0, UINT16_MAX},
-    {"snapshots", NULL, "each frame lists every living unit", option_parse_bool,
-     OPTION_MEMBER(trace_options, snapshots), 0, 0},
-    {"origin", "X,Y", "the least x and y of the map, in world units (default 0,0)",
-     option_parse_point, OPTION_MEMBER(trace_options, origin), 0, 0},
-    {"flip-y", NULL, "y grows from the map's last row toward its first", option_parse_bool,
-     OPTION_MEMBER(trace_options, flip_y), 0, 0},
-    {"decimal", "auto|point|comma", "the decimal mark of the trace (default auto)",
-     option_parse_choice, OPTION_MEMBER(trace_options, decimal), 0, 0},
-    {0}};
-
-_Static_assert(COUNT_OF(flag_table) == TRACE_FLAG_COUNT + 1, "each flag has an index");
-
-trace_options trace_defaults(void)
-{
-    return (trace_options){.defaults = sightline_actor_defaults()};
-}
-
-flag_group trace_flags(trace_options *options)
-{
-    return (flag_group){"Traces", flag_table, options, &options->given, 0};
-}
 
 bool trace_start(trace_reader *reader, FILE *stream, const char *name, const trace_options *options,
                  cli_error *error)
@@ -51,7 +21,9 @@ bool trace_start(trace_reader *reader, FILE *stream, const char *name, const tra
     reader->name = name;
     reader->options = *options;
     known_names_init(&reader->names);
-    csv_reader_init(&reader->csv, stream);
+    trace_teams_init(&reader->teams, options->neutral);
+    reader->y_span = reader->z_span = (column_span){DBL_MAX, -DBL_MAX};
+    csv_reader_init(&reader->csv, stream, options->literal_quotes);
     if (!trace_header_find(&reader->header, &reader->csv, &options->columns, &reader->names,
                            error)) {
         return error_add_location(error, name, reader->csv.line);
@@ -61,11 +33,6 @@ bool trace_start(trace_reader *reader, FILE *stream, const char *name, const tra
         if (reader->header.column_of[key] >= 0) {
             reader->keys[reader->key_count++] = key;
         }
-    }
-    cli_error ignored;
-    if (options->neutral == NULL ||
-        !parse_integer(options->neutral, 0, INT64_MAX, &reader->neutral_number, &ignored)) {
-        reader->neutral_number = -1;
     }
     static const char marks[] = {[DECIMAL_AUTO] = 0, [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ','};
     reader->decimals = (decimal_format){marks[options->decimal], options->decimal != DECIMAL_AUTO,
@@ -78,7 +45,7 @@ bool trace_resume(trace_reader *reader, FILE *stream, const char *name,
 {
     SL_ASSERT(saved->team_count <= SIGHTLINE_MAX_TEAMS);
     trace_options merged = *options;
-    options_copy(flag_table, TRACE_GAME_FLAGS, &saved->options, &merged);
+    options_copy(trace_flags(&merged).table, TRACE_GAME_FLAGS, &saved->options, &merged);
     if (!trace_start(reader, stream, name, &merged, error)) {
         return false;
     }
@@ -87,14 +54,15 @@ bool trace_resume(trace_reader *reader, FILE *stream, const char *name,
     }
     reader->just_resumed = saved->has_frame;
     reader->frame = saved->frame;
-    reader->team_count = saved->team_count;
-    memcpy(reader->team_names, saved->team_names, sizeof reader->team_names);
+    reader->teams.count = saved->team_count;
+    memcpy(reader->teams.names, saved->team_names, sizeof reader->teams.names);
     return true;
 }
 
 void trace_free(trace_reader *reader)
 {
     csv_reader_free(&reader->csv);
+    trace_teams_free(&reader->teams);
 }
 
 /* Returns the current row's cell with that meaning, or NULL if the cell is empty or absent. */
@@ -112,12 +80,6 @@ static char *cell_text(const trace_reader *reader, int meaning)
 static bool add_column_to_error(const trace_reader *reader, int meaning, cli_error *error)
 {
     return error_add_context(error, "%s", column_name(&reader->names, meaning));
-}
-
-static bool check_name_length(const char *name, cli_error *error)
-{
-    return strlen(name) <= MAX_NAME_BYTES ||
-           error_bad_input(error, "the name is past the limit of %d bytes", MAX_NAME_BYTES);
 }
 
 /* Parses an id as a number if it can be one, and otherwise as a name. An integer outside the range
@@ -140,72 +102,30 @@ static bool parse_id(trace_reader *reader, char *text, label *id, cli_error *err
         }
     }
     *id = (label){0, text};
-    return check_name_length(text, error);
+    return check_name(text, error);
 }
 
-/* Finds the team with that name, or gives the name the next team number. */
-static bool find_or_add_team(trace_reader *reader, const char *name, uint32_t *team,
-                             cli_error *error)
+/* Returns whether the text is what R, a database or a spreadsheet writes for a missing value. The
+ * test of the first letter avoids most string comparisons. */
+static bool is_null_marker(const char *text)
 {
-    for (*team = 0; *team < reader->team_count; ++*team) {
-        if (strcasecmp(reader->team_names[*team], name) == 0) {
+    static const char *const markers[] = {"NA", "NULL", "N/A", "#N/A", "\\N"};
+    bool may_be_marker = *text == 'N' || *text == 'n' || *text == '#' || *text == '\\';
+    for (size_t i = 0; may_be_marker && i < COUNT_OF(markers); i++) {
+        if (strcasecmp(text, markers[i]) == 0) {
             return true;
         }
     }
-    if (reader->team_count == SIGHTLINE_MAX_TEAMS) {
-        return error_bad_input(error, "'%.60s' is past the limit of %d teams", name,
-                               SIGHTLINE_MAX_TEAMS);
-    }
-    if (!check_name_length(name, error)) {
-        return false;
-    }
-    memcpy(reader->team_names[reader->team_count++], name, strlen(name) + 1);
-    return true;
+    return false;
 }
 
-/* Parses a team from a number or a name. A negative number, "none" and the value of --neutral all
- * give SIGHTLINE_TEAM_NONE. */
-static bool parse_team(trace_reader *reader, char *text, uint32_t *team, cli_error *error)
+/* Returns whether a team's cell stands for a missing value. NumPy writes NaN for one, which in any
+ * other column is a fault. A marker that --neutral or a save has made a team stays that team. */
+static bool is_null_team(const trace_reader *reader, const char *text)
 {
-    *team = SIGHTLINE_TEAM_NONE;
-    if (!decimal_format_normalize(&reader->decimals, text, true, error)) {
-        return false;
-    }
-    if (!looks_like_number(text)) {
-        const char *neutral = reader->options.neutral;
-        return strcasecmp(text, "none") == 0 || (neutral != NULL && !strcasecmp(text, neutral)) ||
-               find_or_add_team(reader, text, team, error);
-    }
-    int64_t number = 0;
-    if (!parse_integer(text, INT64_MIN, INT64_MAX, &number, error)) {
-        return false;
-    }
-    if (number < 0 || number == reader->neutral_number) {
-        return true;
-    }
-    if (number >= SIGHTLINE_MAX_TEAMS) {
-        return error_bad_input(error, "%" PRId64 " is past the limit of %d teams, numbered from 0",
-                               number, SIGHTLINE_MAX_TEAMS);
-    }
-    if (reader->team_names[number][0] != '\0') {
-        /* A named team already has this number, so the number is treated as a name. */
-        char name[24];
-        (void)snprintf(name, sizeof name, "%" PRId64, number);
-        return find_or_add_team(reader, name, team, error);
-    }
-    *team = (uint32_t)number;
-    if (*team >= reader->team_count) {
-        reader->team_count = *team + 1;
-    }
-    return true;
-}
-
-/* For an empty cell, the R language writes NA and databases write NULL. The test of the first
- * letter avoids most string comparisons. */
-static bool is_null_marker(const char *text)
-{
-    return (*text == 'N' || *text == 'n') &&
-           (strcasecmp(text, "NA") == 0 || strcasecmp(text, "NULL") == 0);
+    uint32_t team = 0;
+    return !reader->options.literal_na && (is_null_marker(text) || strcasecmp(text, "NaN") == 0) &&
+           !trace_teams_find(&reader->teams, text, &team);
 }
 
 static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_error *error)
@@ -225,27 +145,66 @@ static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_e
         }
     }
     char *team = cell_text(reader, KEY_TEAM);
-    if (team == NULL) {
+    reader->team_is_null = team != NULL && is_null_team(reader, team);
+    if (team == NULL || reader->team_is_null) {
         return true;
     }
     values->given |= OPTION_BIT(KEY_TEAM);
-    return parse_team(reader, team, &values->options.team, error) ||
+    return (decimal_format_normalize(&reader->decimals, team, true, error) &&
+            trace_teams_parse(&reader->teams, team, &values->options.team, error)) ||
            add_column_to_error(reader, KEY_TEAM, error);
+}
+
+static void widen_span(column_span *span, double value)
+{
+    *span = (column_span){fmin(span->min, value), fmax(span->max, value)};
+}
+
+/* Notes the row's y and z, if it has both. The column z is not played, so a fault in it is no
+ * error, and its numbers do not settle the decimal mark. */
+static void note_axes(trace_reader *reader, const actor_values *values)
+{
+    int column = reader->header.z_column;
+    if (column < 0 || (size_t)column >= reader->csv.cell_count ||
+        !(values->given & OPTION_BIT(KEY_Y))) {
+        return;
+    }
+    char *text = reader->csv.cells[column];
+    decimal_format decimals = reader->decimals;
+    cli_error ignored;
+    double z = 0;
+    if (decimal_format_normalize(&decimals, text, false, &ignored) &&
+        parse_real(text, &z, &ignored)) {
+        widen_span(&reader->y_span, values->options.position.y);
+        widen_span(&reader->z_span, z);
+    }
+}
+
+static bool parse_event(trace_reader *reader, bool *dies, cli_error *error)
+{
+    const char *event = cell_text(reader, COLUMN_EVENT);
+    *dies = event != NULL && event_removes(event, &reader->options.remove_events);
+    if (event == NULL || *dies || is_null_marker(event)) {
+        return true;
+    }
+    update_words_add(&reader->updates, event);
+    return check_utf8(event, error) || add_column_to_error(reader, COLUMN_EVENT, error);
 }
 
 /* Turns the current row into a command. It returns READ_END for a row that has a frame but no unit,
  * since such a row only declares a frame without updates. */
 static read_result parse_unit_row(trace_reader *reader, input_command *command, cli_error *error)
 {
-    const char *event = cell_text(reader, COLUMN_EVENT);
-    bool dies = event != NULL && (!strcasecmp(event, "died") || !strcasecmp(event, "remove"));
-    command->kind = dies ? INPUT_DIE : INPUT_UPDATE;
-    command->line = reader->csv.line;
-    if (!parse_actor_values(reader, &command->actor, error)) {
+    bool dies = false;
+    if (!parse_event(reader, &dies, error) || !parse_actor_values(reader, &command->actor, error)) {
         return READ_FAILED;
     }
+    command->kind = dies ? INPUT_DIE : INPUT_UPDATE;
+    command->line = reader->csv.line;
+    note_axes(reader, &command->actor);
     char *id = cell_text(reader, COLUMN_ID);
-    if (id == NULL && command->actor.given == 0 && !dies) {
+    bool has_no_id = id == NULL || (reader->team_is_null && is_null_marker(id));
+    if (has_no_id && command->actor.given == 0 && !dies) {
         return READ_END;
     }
     if (id == NULL ? error_bad_input(error, "the cell is empty")
@@ -256,25 +215,60 @@ static read_result parse_unit_row(trace_reader *reader, input_command *command, 
     return READ_FAILED;
 }
 
-/* A row may omit its last cells or add empty ones. A short last row without a line ending is
- * refused, because the file was probably truncated. */
+/* A row may add empty cells, and may omit its last cells if they are optional. One that ends before
+ * its frame, id, team or position was probably cut, unless it has only a frame. */
 static bool check_cell_count(const trace_reader *reader, cli_error *error)
 {
     const csv_reader *csv = &reader->csv;
-    size_t column_count = reader->header.column_count;
-    for (size_t i = column_count; i < csv->cell_count; i++) {
-        if (csv->cells[i][0] != '\0') {
-            return error_bad_input(error,
-                                   "the row has %zu cells, but the header has %zu; a cell that "
-                                   "holds the delimiter, as a decimal comma does, needs quotes",
-                                   csv->cell_count, column_count);
+    const trace_header *header = &reader->header;
+    size_t used = csv_reader_used_cells(csv);
+    if (used > header->column_count) {
+        return error_bad_input(error,
+                               "the row has %zu cells, but the header has %zu; a cell that "
+                               "holds the delimiter, as a decimal comma does, needs quotes",
+                               csv->cell_count, header->column_count);
+    }
+    if (csv->cell_count < header->column_count && csv->lines.unterminated) {
+        return error_bad_input(error, "the file is cut short: its last row has %zu of %zu cells",
+                               csv->cell_count, header->column_count);
+    }
+    bool only_frame = used == 1 && header->column_of[COLUMN_FRAME] == 0;
+    return csv->cell_count >= header->required_count || only_frame ||
+           reader->options.allow_short_rows ||
+           error_bad_input(error,
+                           "the row has %zu cells, but the header has %zu; if it only leaves out "
+                           "empty cells at its end, give --allow-short-rows",
+                           csv->cell_count, header->named_count);
+}
+
+/* Returns whether the first column holds numbers or kinds, none of which starts with '#'. */
+static bool first_column_is_typed(const trace_reader *reader)
+{
+    for (size_t i = 0; i < reader->key_count; i++) {
+        if (reader->header.column_of[reader->keys[i]] == 0) {
+            return true;
         }
     }
-    if (csv->cell_count < column_count && csv->lines.unterminated) {
-        return error_bad_input(error, "the file is cut short: its last row has %zu of %zu cells",
-                               csv->cell_count, column_count);
+    return reader->header.column_of[COLUMN_FRAME] == 0;
+}
+
+/* A row that starts with '#' is data if that can be a value of the first column, such as the team
+ * #ff0000, and the row looks like data: it starts with an id, is as wide as the header, or has a
+ * number for x. A spreadsheet pads a comment to that width, so one used cell is never data. */
+static bool is_comment(const trace_reader *reader)
+{
+    const csv_reader *csv = &reader->csv;
+    const trace_header *header = &reader->header;
+    if (csv->cells[0][0] != '#') {
+        return false;
     }
-    return true;
+    size_t used = csv_reader_used_cells(csv);
+    if (reader->options.hash_comments || used == 1 || first_column_is_typed(reader)) {
+        return true;
+    }
+    bool as_wide = csv->cell_count >= header->named_count && used <= header->column_count;
+    const char *x = cell_text(reader, KEY_X);
+    return header->column_of[COLUMN_ID] != 0 && !as_wide && !(x != NULL && looks_like_number(x));
 }
 
 /* Reads the next row that holds data. It skips comments, and the repeated headers of concatenated
@@ -284,13 +278,9 @@ static read_result read_data_row(trace_reader *reader, cli_error *error)
     read_result result;
     while ((result = csv_reader_next(&reader->csv, error)) == READ_OK) {
         const char *x = cell_text(reader, KEY_X);
-        /* An id in the first column may start with '#', so such a row is a comment only if it has
-         * one cell. */
-        bool is_comment = reader->csv.cells[0][0] == '#' &&
-                          (reader->header.column_of[COLUMN_ID] != 0 || reader->csv.cell_count == 1);
         const char *x_header = reader->header.x_header;
         bool is_header = x != NULL && *x == *x_header && strcmp(x, x_header) == 0;
-        if (!is_comment && !is_header) {
+        if (!is_header && !is_comment(reader)) {
             return check_cell_count(reader, error) ? READ_OK : READ_FAILED;
         }
     }
@@ -365,9 +355,41 @@ static read_result read_command(trace_reader *reader, input_command *command, cl
 
 read_result trace_next(trace_reader *reader, input_command *command, cli_error *error)
 {
+    reader->team_is_null = false;
     read_result result = read_command(reader, command, error);
     if (result == READ_FAILED) {
+        trace_add_advice(reader, error);
         error_add_location(error, reader->name, reader->csv.line);
     }
     return result;
+}
+
+void trace_add_advice(const trace_reader *reader, cli_error *error)
+{
+    const char *advice = "";
+    if (reader->csv.cell_count > 0 && reader->csv.cells[0][0] == '#') {
+        advice = "; if the row is a comment, give --hash-comments";
+    } else if (reader->team_is_null) {
+        advice = "; its team reads as a missing value, and --literal-na makes it a name";
+    }
+    size_t length = strlen(error->text);
+    (void)snprintf(error->text + length, sizeof error->text - length, "%s", advice);
+}
+
+bool trace_check_settled(const trace_reader *reader, cli_error *error)
+{
+    enum { Y_UP_RATIO = 4 };
+    if (reader->decimals.ambiguous) {
+        return error_bad_input(error, "numbers such as 1.234 may be fractions or thousands, and no "
+                                      "other number tells which; give --decimal point or --decimal "
+                                      "comma");
+    }
+    column_span y = reader->y_span;
+    column_span z = reader->z_span;
+    return z.max <= z.min || z.max - z.min <= Y_UP_RATIO * (y.max - y.min) ||
+           error_bad_input(
+               error,
+               "y spans only %g to %g, and z spans %g to %g, so y may be the height, as "
+               "in Unity. Give --column y=z if it is, or else --column y=y",
+               y.min, y.max, z.min, z.max);
 }

@@ -4,6 +4,7 @@
 #include "cli/read/trace_header.h"
 
 #include "cli/common/array.h"
+#include "cli/read/text_decoder.h"
 #include "platform/assert.h"
 
 #include <string.h>
@@ -17,6 +18,16 @@ static const struct {
                       {"owner", KEY_TEAM},     {"player", KEY_TEAM}};
 
 static const int required_columns[] = {COLUMN_ID, KEY_TEAM, KEY_X, KEY_Y};
+
+static bool is_required(int meaning)
+{
+    for (size_t i = 0; i < COUNT_OF(required_columns); i++) {
+        if (required_columns[i] == meaning) {
+            return true;
+        }
+    }
+    return false;
+}
 
 /* Returns the meaning that a header has without --column, or -1. */
 static int default_meaning(const known_names *names, const char *header)
@@ -88,14 +99,18 @@ typedef struct header_candidate {
     cli_error error; /* No error is set if the line is a valid header. */
 } header_candidate;
 
-static void check_required_columns(header_candidate *candidate, const column_names *renamed,
-                                   const known_names *names)
+static void check_required_columns(header_candidate *candidate, const csv_reader *csv,
+                                   const column_names *renamed, const known_names *names)
 {
     for (int meaning = 0; meaning < COLUMN_COUNT; meaning++) {
         const char *header = renamed->header_of[meaning];
         if (header != NULL && *header != '\0' && candidate->found.column_of[meaning] < 0) {
             error_bad_input(&candidate->error,
                             "the header has no column '%.60s', which --column names", header);
+            /* A header in another encoding is the likelier cause. */
+            for (size_t i = 0; i < csv->cell_count; i++) {
+                (void)check_utf8(csv->cells[i], &candidate->error);
+            }
             return;
         }
     }
@@ -114,16 +129,24 @@ static void check_required_columns(header_candidate *candidate, const column_nam
 static void try_as_header(header_candidate *candidate, const csv_reader *csv,
                           const column_names *renamed, const known_names *names)
 {
-    *candidate = (header_candidate){.found.column_count = csv->cell_count, .line = csv->line};
+    *candidate = (header_candidate){.found = {.column_count = csv->cell_count,
+                                              .named_count = csv_reader_used_cells(csv),
+                                              .z_column = -1}};
     memset(candidate->found.column_of, -1, sizeof candidate->found.column_of);
     for (size_t i = 0; i < csv->cell_count; i++) {
         int meaning = meaning_of(header_text(csv, i), renamed, names);
         if (meaning < 0) {
+            if (renamed->header_of[KEY_Y] == NULL && names_match(header_text(csv, i), "z")) {
+                candidate->found.z_column = (int)i;
+            }
             continue;
         }
         int *column = &candidate->found.column_of[meaning];
         if (*column < 0) {
             *column = (int)i;
+            if (meaning == COLUMN_FRAME || is_required(meaning)) {
+                candidate->found.required_count = i + 1;
+            }
             candidate->known_columns++;
             continue;
         }
@@ -133,7 +156,106 @@ static void try_as_header(header_candidate *candidate, const csv_reader *csv,
                         "rename one",
                         header_text(csv, (size_t)*column), header_text(csv, i), name, name);
     }
-    check_required_columns(candidate, renamed, names);
+    check_required_columns(candidate, csv, renamed, names);
+}
+
+static const char delimiters[] = {',', ';', '\t', '|'};
+
+typedef struct header_search {
+    csv_reader *csv;
+    const column_names *renamed;
+    const known_names *names;
+    header_candidate best;
+    /* A quoted header cell may hold a line ending. So for each delimiter, the lines since a quote
+     * that is still open are kept here, and are tried again with the next line. */
+    struct {
+        char *text;
+        uint64_t line;
+    } open_rows[COUNT_OF(delimiters)];
+} header_search;
+
+static bool search_succeeded(const header_search *search)
+{
+    return search->best.error.exit_status == 0;
+}
+
+/* Tries a text that starts in that line as the header, and keeps the better candidate. */
+static csv_row_state try_text(header_search *search, const char *text, uint64_t line,
+                              char delimiter, cli_error *error)
+{
+    csv_row_state state = csv_reader_split(search->csv, text, delimiter, error);
+    if (state == CSV_ROW_FAILED || state == CSV_ROW_STRAY_QUOTE) {
+        return state;
+    }
+    header_candidate candidate;
+    try_as_header(&candidate, search->csv, search->renamed, search->names);
+    candidate.line = line;
+    if (state == CSV_ROW_OPEN) {
+        error_bad_input(&candidate.error, "a quote is never closed" LITERAL_QUOTES_ADVICE);
+    }
+    /* A row that is now complete replaces what was found while it was open. */
+    bool completes_best = line == search->best.line && state == CSV_ROW_COMPLETE &&
+                          candidate.known_columns == search->best.known_columns &&
+                          strchr(text, '\n') != NULL;
+    if (candidate.error.exit_status == 0 || completes_best ||
+        candidate.known_columns > search->best.known_columns) {
+        search->best = candidate;
+    }
+    return state;
+}
+
+/* Tries the current line with one delimiter: as the end of an open row, and then alone, since a
+ * title may have a quote that is never closed. */
+static bool try_line(header_search *search, size_t index, cli_error *error)
+{
+    const line_reader *lines = &search->csv->lines;
+    char **open = &search->open_rows[index].text;
+    uint64_t *open_line = &search->open_rows[index].line;
+    csv_row_state state = CSV_ROW_COMPLETE;
+    if (*open != NULL) {
+        char *joined = NULL;
+        int length = asprintf(&joined, "%s\n%s", *open, lines->text);
+        if (length < 0) {
+            return error_out_of_memory(error);
+        }
+        if (length <= MAX_LINE_BYTES) {
+            state = try_text(search, joined, *open_line, delimiters[index], error);
+        }
+        free(*open);
+        *open = joined;
+        if (state != CSV_ROW_OPEN) {
+            free(joined);
+            *open = NULL;
+        }
+    }
+    if (state != CSV_ROW_FAILED && !search_succeeded(search)) {
+        state = try_text(search, lines->text, lines->number, delimiters[index], error);
+    }
+    if (state == CSV_ROW_OPEN && *open == NULL) {
+        *open = strdup(lines->text);
+        *open_line = lines->number;
+        return *open != NULL || error_out_of_memory(error);
+    }
+    return state != CSV_ROW_FAILED;
+}
+
+/* Returns false only if the file cannot be read. */
+static bool search_lines(header_search *search, cli_error *error)
+{
+    line_reader *lines = &search->csv->lines;
+    read_result result = READ_END;
+    while (lines->number <= MAX_TITLE_LINES &&
+           (result = line_reader_next(lines, error)) == READ_OK) {
+        for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
+            if (!try_line(search, i, error)) {
+                return false;
+            }
+            if (search_succeeded(search)) {
+                return true;
+            }
+        }
+    }
+    return result != READ_FAILED;
 }
 
 bool trace_header_find(trace_header *header, csv_reader *csv, const column_names *renamed,
@@ -141,34 +263,26 @@ bool trace_header_find(trace_header *header, csv_reader *csv, const column_names
 {
     /* A line with only one known word is more likely a title than a faulty header, so a candidate
      * needs two before its error is reported. */
-    header_candidate best = {.known_columns = 1, .line = 1};
-    error_bad_input(&best.error,
+    header_search search = {
+        .csv = csv, .renamed = renamed, .names = names, .best = {.known_columns = 1, .line = 1}};
+    error_bad_input(&search.best.error,
                     "no header: expected columns such as frame,id,team,x,y after at most %d lines, "
                     "parted by commas, semicolons or tabs",
                     MAX_TITLE_LINES);
-    read_result result = READ_END;
-    while (csv->lines.number <= MAX_TITLE_LINES &&
-           (result = line_reader_next(&csv->lines, error)) == READ_OK) {
-        for (const char *delimiter = ",;\t|"; *delimiter != '\0'; delimiter++) {
-            if (!csv_reader_split_line(csv, *delimiter, error)) {
-                return false;
-            }
-            header_candidate candidate;
-            try_as_header(&candidate, csv, renamed, names);
-            if (candidate.error.exit_status == 0) {
-                *header = candidate.found;
-                (void)snprintf(header->x_header, sizeof header->x_header, "%s",
-                               csv->cells[header->column_of[KEY_X]]);
-                return true;
-            }
-            if (candidate.known_columns > best.known_columns) {
-                best = candidate;
-            }
-        }
+    bool readable = search_lines(&search, error);
+    for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
+        free(search.open_rows[i].text);
     }
-    csv->line = result == READ_FAILED ? csv->lines.number : best.line;
-    if (result != READ_FAILED) {
-        *error = best.error;
+    csv->line = readable ? search.best.line : csv->lines.number;
+    if (!readable) {
+        return false;
     }
-    return false;
+    if (!search_succeeded(&search)) {
+        *error = search.best.error;
+        return false;
+    }
+    *header = search.best.found;
+    (void)snprintf(header->x_header, sizeof header->x_header, "%s",
+                   csv->cells[header->column_of[KEY_X]]);
+    return true;
 }

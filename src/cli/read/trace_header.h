@@ -21,6 +21,11 @@ option_parser option_parse_column;
 typedef struct trace_header {
     int column_of[COLUMN_COUNT]; /* Each meaning has a column index, or -1. */
     size_t column_count;         /* This count includes the columns that have no meaning. */
+    size_t named_count;          /* The columns from this one on have no header text. */
+    size_t required_count;       /* The frame, id, team, x and y are all before this column. */
+    /* This is a column `z` that has no meaning. It is -1 if there is none, or if --column has said
+     * which column is y. */
+    int z_column;
     /* The header text of the x column identifies a header row that is repeated later in the
      * file. */
     char x_header[MAX_NAME_BYTES + 1];

@@ -47,8 +47,9 @@ static bool parse_flags(run_context *self, bool demo, int argc, char **argv, cli
     flag_group groups[OBSERVER_COUNT + 3];
     size_t count = 0;
     for (size_t i = 0; i < OBSERVER_COUNT; i++) {
-        self->states[i] = calloc(1, observers[i]->state_size);
-        if (self->states[i] == NULL) {
+        size_t state_size = observers[i]->state_size;
+        self->states[i] = state_size > 0 ? calloc(1, state_size) : NULL;
+        if (state_size > 0 && self->states[i] == NULL) {
             return error_out_of_memory(error);
         }
         if (observers[i]->flags != NULL) {
@@ -59,7 +60,9 @@ static bool parse_flags(run_context *self, bool demo, int argc, char **argv, cli
     }
     groups[count] = settings_flags(&self->options.settings);
     groups[count++].omitted = demo ? TERRAIN_SETTINGS | OPTION_BIT(SETTING_BYTE_ORDER) |
-                                         OPTION_BIT(SETTING_CELL_SIZE) | OPTION_BIT(SETTING_TEAMS)
+                                         OPTION_BIT(SETTING_CELL_SIZE) | OPTION_BIT(SETTING_TEAMS) |
+                                         OPTION_BIT(SETTING_ENCODING) |
+                                         OPTION_BIT(SETTING_IGNORE_ALPHA)
                                    : 0;
     if (!demo) {
         groups[count++] = (flag_group){NULL, load_flags, &self->options, NULL, 0};

@@ -138,6 +138,19 @@ static void print_teams(const summary *self, const game_state *game)
     }
 }
 
+/* Lists the events that removed no unit, so that the user notices one that should have. */
+static void print_update_words(const update_words *seen)
+{
+    if (seen->count == 0) {
+        return;
+    }
+    printf("\nevents that only updated a unit (see --remove-event):");
+    for (size_t i = 0; i < seen->count; i++) {
+        printf("%s %s", i > 0 ? "," : "", label_printable((label){0, seen->words[i]}).text);
+    }
+    puts(seen->has_more ? " and more" : "");
+}
+
 static void print_times(const summary *self, const game_state *game)
 {
     sightline_world_options options = sightline_world_defaults(0, 0);
@@ -173,6 +186,9 @@ static bool print_summary(void *state, const game_state *game, cli_error *error)
            model_name(game->settings.world.model));
     print_fog(self, game);
     print_teams(self, game);
+    if (game->trace != NULL) {
+        print_update_words(&game->trace->updates);
+    }
     print_times(self, game);
     return true;
 }

@@ -16,8 +16,7 @@
 
 const NO_TEAM = 0xffff;
 
-const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const WINDOWS_1252 = new TextDecoder("windows-1252");
+const UTF_8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** A reader decodes the values that recording.h encodes. */
 class Reader {
@@ -51,14 +50,8 @@ class Reader {
     return this.bytes.subarray(this.at, (this.at += size));
   }
 
-  /** A name that is not UTF-8 most likely came from a Western spreadsheet. */
   text() {
-    const bytes = this.take(this.number());
-    try {
-      return UTF_8.decode(bytes);
-    } catch {
-      return WINDOWS_1252.decode(bytes);
-    }
+    return UTF_8.decode(this.take(this.number()));
   }
 
   /** @returns {Rect} */
