@@ -123,6 +123,8 @@ static void a_name_is_the_same_in_each_case_and_unicode_form(void **state)
         "0,Österreich,+a 0,Österreich,+b 0,Österreich,+c 0,Синие,+d 0,Синие,+e\n");
     assert_string_equal(actors_of("frame,id,team,x,y,event\n0,é,0,1,1,\n1,e\xCC\x81,,,,died\n", ""),
                         "0,0,+é 1,0,-é\n");
+    assert_string_equal(actors_of("id,team,x,y\na,red,1,1\nb,ｒｅｄ,9,9\n", ""),
+                        "0,red,+a 0,red,+b\n");
     write_text("s", "grid 4 4\nkind bär\nspawn 1 team=0 x=1 y=1 kinds=BÄR\nstep\n");
     output_of("sightline run s");
 }

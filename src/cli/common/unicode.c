@@ -34,7 +34,8 @@ char *unicode_normalize(const char *text, unicode_form form)
 {
     static const unsigned options[] = {[UNICODE_COMPOSED] = UTF8PROC_COMPOSE,
                                        [UNICODE_DECOMPOSED] = UTF8PROC_DECOMPOSE,
-                                       [UNICODE_FOLDED] = UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD};
+                                       [UNICODE_FOLDED] =
+                                           UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD};
     utf8proc_uint8_t *result = NULL;
     (void)utf8proc_map((const utf8proc_uint8_t *)text, 0, &result,
                        (utf8proc_option_t)(options[form] | UTF8PROC_NULLTERM | UTF8PROC_STABLE));

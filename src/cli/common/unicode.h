@@ -7,7 +7,8 @@
 bool is_ascii(const char *text);
 bool is_utf8(const char *text);
 
-/* A folded text is case-folded and composed. Two names are the same if their folded texts are. */
+/* A folded text is case-folded and in NFKC, which also unifies full-width letters. Two names are
+ * the same if their folded texts are. */
 typedef enum unicode_form { UNICODE_COMPOSED, UNICODE_DECOMPOSED, UNICODE_FOLDED } unicode_form;
 
 /* Returns the text in that form, which the caller frees. The result is NULL if the text is not

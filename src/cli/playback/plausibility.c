@@ -111,7 +111,7 @@ static slope_counts count_slopes(const terrain_data *terrain)
 }
 
 /* Over a third of the land must be sloped. That share is 15% and 16% in two maps of StarCraft II,
- * whose plateaus have ramps, and 75% to 100% in three smooth maps. */
+ * whose plateaus have ramps, and 74% to 99% in three smooth maps. */
 bool check_slopes(const game_state *game, cli_error *error)
 {
     const terrain_data *terrain = &game->terrain;

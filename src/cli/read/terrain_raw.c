@@ -13,7 +13,7 @@
 enum {
     SAMPLES_PER_READ = 32768,
     SRTM_VOID = INT16_MIN,
-    /* In the wrong byte order, the neighbours in five real maps differed 44 to 256 times as much as
+    /* In the wrong byte order, the neighbours in five real maps differed 42 to 256 times as much as
      * in the right one. */
     WRONG_ORDER_ROUGHNESS = 8
 };
