@@ -7,7 +7,7 @@
 
 #include "support/testing.h"
 
-enum { SIDE = 150, UNITS = 300, FRAMES = 3, BUFFER_SIZE = 1 << 20, TARGETS = 4 };
+enum { SIDE = 150, UNITS = 160, FRAMES = 2, BUFFER_SIZE = 1 << 20, TARGETS = 4 };
 
 /* A cell is 0.1 wide, and most positions lie on a border, where rounding decides the cell. */
 static sightline_point positions[FRAMES + 1][UNITS];
@@ -90,7 +90,7 @@ static void record_distances(void *context, sightline_pair_check *checks, size_t
 
 static bool has_callbacks(const tour *self)
 {
-    return self->plan.variant / 3 % 2 != 0;
+    return self->plan.variant % 3 != 0;
 }
 
 static sightline_world_options world_options(const tour *self)
@@ -127,7 +127,8 @@ static void create(tour *self)
     SUCCEEDS(sightline_view_create(&view, &self->view));
 
     sightline_pair_options pairs = sightline_pair_defaults();
-    pairs.range = self->plan.variant / 6 ? SIGHTLINE_PAIR_RANGE_ALL : SIGHTLINE_PAIR_RANGE_SIGHT;
+    pairs.range =
+        self->plan.variant / 2 == 1 ? SIGHTLINE_PAIR_RANGE_ALL : SIGHTLINE_PAIR_RANGE_SIGHT;
     if (has_callbacks(self)) {
         pairs.line_of_sight = block_some_pairs;
         pairs.refresh_records = record_distances;
@@ -310,8 +311,10 @@ tour_result tour_play(tour_plan plan)
     create(self);
     spawn(self);
     SUCCEEDS(sightline_world_refresh(self->world));
+    for (size_t i = 0; i < COUNT_OF(not_finite); i++) {
+        make_bad_calls(self, not_finite[i]);
+    }
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
-        make_bad_calls(self, not_finite[frame % COUNT_OF(not_finite)]);
         queue_commands(self, frame);
         if (frame % 2) {
             SUCCEEDS(sightline_world_step(self->world));

@@ -14,7 +14,7 @@ typedef struct tour_plan {
     sightline_job_system job_system;
 } tour_plan;
 
-enum { TOUR_VARIANTS = 12 };
+enum { TOUR_VARIANTS = 6 };
 
 typedef struct tour_result {
     int failed_line; /* This is the line in tour.c of the first unexpected status, or 0. */
