@@ -71,7 +71,7 @@ endif
 
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 WARNINGS := -Wall -Wextra -Wconversion
-INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE
+INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE -DSIGHTLINE_WARN_UNUSED_STATUS
 AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
 
 # Positions must fall in the same cells everywhere. The loose options are taken out as well as

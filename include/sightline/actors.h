@@ -22,7 +22,7 @@ typedef struct sightline_actor_options {
     double inner_sight; /* Within this radius, the actor also sees outside its cone. */
     /* With `in_cells`, these three members replace `position`, `sight` and `inner_sight`, so that
      * no result depends on floating point. A reach is a squared radius in cells, or
-     * SIGHTLINE_REACH_NONE. */
+     * SIGHTLINE_REACH_NONE. Options that set only the members that are not read are refused. */
     sightline_cell cell;
     int32_t reach, inner_reach;
     uint32_t eye;    /* The eye is 0 to 65535 above the ground. The default is 1. */
@@ -96,8 +96,8 @@ SIGHTLINE_API sightline_status sightline_actor_set(sightline_world *world, sight
                                                    const sightline_actor_options *options,
                                                    uint32_t fields);
 
-/* [command] Removes the actor. Commands refuse its handle at once, but calls that read the frame
- * accept it until the next step or refresh. */
+/* [command] Removes the actor. Commands for one actor refuse its handle at once. Until the next
+ * step or refresh, batches of moves and sets skip it, and calls that read the frame accept it. */
 SIGHTLINE_API sightline_status sightline_actor_remove(sightline_world *world,
                                                       sightline_actor actor);
 
@@ -107,10 +107,10 @@ SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, si
                                                       uint32_t team, uint32_t frames);
 
 /* [command] The next five calls are the batch forms of spawn, move, set and remove. Every array
- * holds `count` entries, and a batch is queued either whole or not at all. An actor that is moved
- * twice ends at the later position. Removing an actor twice returns SIGHTLINE_ERROR_HANDLE. The
- * pool's threads help to queue a batch of about 16,000 moves or more, so pass all moves in one
- * call. */
+ * holds `count` entries, and a batch is queued either whole or not at all. Moves and sets skip an
+ * actor that was removed since the last step. An actor that is moved twice ends at the later
+ * position. Removing an actor twice returns SIGHTLINE_ERROR_HANDLE. The pool's threads help to
+ * queue a batch of about 16,000 moves or more, so pass all moves in one call. */
 SIGHTLINE_API sightline_status sightline_actors_spawn(sightline_world *world,
                                                       const sightline_actor_options *options,
                                                       size_t count, sightline_actor *actors);

@@ -1,5 +1,6 @@
 /* This header defines the statuses, limits and small value types that all other headers use.
- * The library has no global state. sightline.h explains the thread-safety tags, such as [any]. */
+ * The library's only global state is each thread's last error. sightline.h explains the
+ * thread-safety tags, such as [any]. */
 #ifndef SIGHTLINE_COMMON_H
 #define SIGHTLINE_COMMON_H
 
@@ -11,6 +12,17 @@
 #define SIGHTLINE_API __attribute__((visibility("default")))
 #else
 #define SIGHTLINE_API
+#endif
+
+/* Define SIGHTLINE_WARN_UNUSED_STATUS to have the compiler warn of a status that is ignored. A cast
+ * to void silences the warning. */
+#if defined(SIGHTLINE_WARN_UNUSED_STATUS) && defined(__clang__)
+#define SIGHTLINE_NODISCARD __attribute__((warn_unused_result))
+#elif defined(SIGHTLINE_WARN_UNUSED_STATUS) && \
+    (defined(__cplusplus) ? __cplusplus >= 201703L : __GNUC__ >= 11)
+#define SIGHTLINE_NODISCARD [[nodiscard]]
+#else
+#define SIGHTLINE_NODISCARD
 #endif
 
 #ifdef __cplusplus
@@ -37,8 +49,9 @@ extern "C" {
 /* An actor with this team lifts nobody's fog, but it can be seen and takes part in the matrix. */
 #define SIGHTLINE_TEAM_NONE 0xFFFFU
 
-/* Every call that can fail returns a status. The library never prints or aborts. */
-typedef enum sightline_status {
+/* Every call that can fail returns a status, and sightline_last_error then tells the cause. The
+ * library never prints or aborts. */
+typedef enum SIGHTLINE_NODISCARD sightline_status {
     SIGHTLINE_OK = 0,
     SIGHTLINE_ERROR_ARGUMENT = 1,     /* An argument is NULL, not finite or out of range. */
     SIGHTLINE_ERROR_HANDLE = 2,       /* A handle is null, stale or from another world. */
@@ -86,10 +99,10 @@ typedef struct sightline_team_set {
     uint64_t words[SIGHTLINE_MAX_TEAMS / 64];
 } sightline_team_set;
 
-/* An allocator replaces malloc and free, which are used if it is all zero. Worker threads call both
- * functions, so they must be thread-safe, and they must not call the library. `allocate` returns
- * memory that is aligned as malloc's is, or NULL. `release` receives the size that was
- * allocated. */
+/* An allocator replaces malloc and free, and mmap for large blocks, which are used if it is all
+ * zero. Worker threads call both functions, so they must be thread-safe, and they must not call the
+ * library. `allocate` returns memory that is aligned as malloc's is, or NULL. `release` receives
+ * the size that was allocated. */
 typedef struct sightline_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory, size_t size);
@@ -98,6 +111,12 @@ typedef struct sightline_allocator {
 
 /* [any] Returns a short English description of the status. The text is static and never NULL. */
 SIGHTLINE_API const char *sightline_status_text(sightline_status status);
+
+/* [any] Returns why this thread's last call failed, such as "options[3]: cone is 0, but must be 1
+ * to 360". Call it straight after the failure: the text belongs to the thread, and the thread's
+ * next call that returns a status may replace it. The text is in English, for a log, and its
+ * wording may change. It is never NULL. */
+SIGHTLINE_API const char *sightline_last_error(void);
 
 /* [any] Returns the SIGHTLINE_VERSION of the library that the program is running with. */
 SIGHTLINE_API const char *sightline_version(void);

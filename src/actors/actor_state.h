@@ -158,7 +158,8 @@ static inline void sl_state_move_to(sl_actor_state *state, const sl_grid *grid,
 void sl_state_move_to_cell(sl_actor_state *state, const sl_grid *grid, sightline_cell cell);
 
 /* Converts a radius in world units to a reach. Fails if the radius is negative, not finite or too
- * large. */
-sightline_status sl_grid_reach(const sl_grid *grid, double radius, int32_t *reach);
+ * large. The last error then calls it `name`. */
+sightline_status sl_grid_reach(const sl_grid *grid, const char *name, double radius,
+                               int32_t *reach);
 
 #endif

@@ -2,7 +2,6 @@
 #include "actors/bulk_moves.h"
 
 #include "jobs/parallel_for.h"
-#include "platform/atomic.h"
 
 #include <string.h>
 
@@ -17,19 +16,31 @@ typedef struct enqueue_context {
     /* For each job and page, this is the end of the run, relative to the job's first move. */
     uint32_t *run_ends;
     size_t grain, pages;
-    /* Jobs atomically set one bit for each status. The join of the parallel-for orders the
-     * accesses. */
-    uint32_t failures;
 } enqueue_context;
+
+/* Returns the index of the first move from `first` on whose handle or position is invalid, or else
+ * the count. The arguments are copies, so that their members stay in registers. */
+static size_t find_invalid_move(const sl_move_batch moves, const sl_handle_pool handles,
+                                size_t first)
+{
+    while (first < moves.count &&
+           sl_handles_is_valid(&handles, moves.actors[first].bits, SL_SLOT_ACTOR) &&
+           (moves.positions == NULL || sl_point_is_finite(moves.positions[first]))) {
+        first++;
+    }
+    return first;
+}
 
 sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle_pool *handles)
 {
-    SL_TRY(sl_handles_require_actors(handles, moves->actors, moves->count));
-    bool finite = true;
-    for (size_t i = 0; moves->positions && i < moves->count; i++) {
-        finite &= sl_point_is_finite(moves->positions[i]);
+    for (size_t i = 0; (i = find_invalid_move(*moves, *handles, i)) < moves->count; i++) {
+        if (!sl_handles_is_skipped(handles, moves->actors[i])) {
+            SL_TRY_IN(sl_handles_require(handles, moves->actors[i].bits, SL_SLOT_ACTOR),
+                      "actors[%zu]", i);
+            return SL_FAIL(SIGHTLINE_ERROR_ARGUMENT, "positions[%zu] is not finite", i);
+        }
     }
-    return finite ? SIGHTLINE_OK : SIGHTLINE_ERROR_ARGUMENT;
+    return SIGHTLINE_OK;
 }
 
 static size_t moves_per_job(const sl_handle_pool *handles)
@@ -125,13 +136,9 @@ static sightline_status enqueue_job(void *context, sl_job job)
     sl_move_batch range = {all->actors + first, all->positions ? all->positions + first : NULL,
                            all->positions ? NULL : all->cells + first,
                            all->count - first < work->grain ? all->count - first : work->grain};
-    sightline_status status = sl_move_batch_check(&range, work->handles);
-    if (status == SIGHTLINE_OK) {
-        copy_by_page(range, work->pages, &work->run_ends[job.index * work->pages],
-                     &work->bulk_moves[first]);
-    } else {
-        ck_pr_or_32(&work->failures, 1U << status);
-    }
+    SL_TRY(sl_move_batch_check(&range, work->handles));
+    copy_by_page(range, work->pages, &work->run_ends[job.index * work->pages],
+                 &work->bulk_moves[first]);
     return SIGHTLINE_OK;
 }
 
@@ -170,10 +177,9 @@ sightline_status sl_queue_push_bulk(sl_command_queue *queue, const sl_move_batch
      * back into the host, which a command never does. */
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
     dispatcher.wait_mode = SL_WAIT_IDLE;
-    sl_parallel_for(&dispatcher, jobs, 1, enqueue_job, &work);
-    if (work.failures != 0) {
-        return work.failures >> SIGHTLINE_ERROR_HANDLE & 1 ? SIGHTLINE_ERROR_HANDLE
-                                                           : SIGHTLINE_ERROR_ARGUMENT;
+    if (sl_parallel_for(&dispatcher, jobs, 1, enqueue_job, &work) != SIGHTLINE_OK) {
+        /* This finds the first invalid move of the whole batch, and describes it on this thread. */
+        return sl_move_batch_check(moves, handles);
     }
     push_runs(lane, &work, jobs);
     return SIGHTLINE_OK;

@@ -18,8 +18,8 @@ typedef struct sl_move_batch {
     size_t count;
 } sl_move_batch;
 
-/* Returns SIGHTLINE_ERROR_HANDLE if any handle is not an actor's. Otherwise returns
- * SIGHTLINE_ERROR_ARGUMENT if any position is not finite. */
+/* Refuses the first move whose handle is not an actor's, or whose position is not finite. The move
+ * of an actor whose removal is queued passes unchecked, and the step drops it. */
 sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle_pool *handles);
 
 /* Makes room for `count` moves. Returns false if the batch is too small to be worth the pool's

@@ -14,11 +14,22 @@ size_t sl_handles_slots_after(const sl_handle_pool *handles, size_t count)
     return handles->slots + (count > handles->free_count ? count - handles->free_count : 0);
 }
 
+sightline_status sl_refuse_handle(uint16_t tag, uint64_t handle)
+{
+    if (handle == 0) {
+        return SL_FAIL(SIGHTLINE_ERROR_HANDLE, "the handle is null");
+    }
+    return handle >> (SL_GENERATION_BITS + SL_SLOT_BITS) != tag
+               ? SL_FAIL(SIGHTLINE_ERROR_HANDLE, "the handle is not of this world")
+               : SL_FAIL(SIGHTLINE_ERROR_HANDLE,
+                         "the handle names something that was removed or has expired");
+}
+
 sightline_status sl_handles_reserve(sl_handle_pool *handles, size_t count)
 {
     size_t slots = sl_handles_slots_after(handles, count);
     if (slots > (size_t)1 << SL_SLOT_BITS) {
-        return SIGHTLINE_ERROR_LIMIT;
+        return SL_FAIL(SIGHTLINE_ERROR_LIMIT, "the world has used up its handles");
     }
     sl_memory *memory = handles->memory;
     SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &handles->entries));

@@ -37,19 +37,23 @@ static inline bool sl_handles_is_valid(const sl_handle_pool *handles, uint64_t h
                                         (handle >> SL_SLOT_BITS << SL_SLOT_KIND_BITS | kind);
 }
 
-/* Returns SIGHTLINE_ERROR_HANDLE unless every handle names an actor that accepts commands. */
-static inline sightline_status sl_handles_require_actors(const sl_handle_pool *handles,
-                                                         const sightline_actor *actors,
-                                                         size_t count)
+/* Returns SIGHTLINE_ERROR_HANDLE, with a last error that says why a world of that tag refuses the
+ * handle. */
+sightline_status sl_refuse_handle(uint16_t tag, uint64_t handle);
+
+/* Returns SIGHTLINE_ERROR_HANDLE unless the handle is of that kind, and so accepts commands. */
+static inline sightline_status sl_handles_require(const sl_handle_pool *handles, uint64_t handle,
+                                                  sl_slot_kind kind)
 {
-    /* The local copy keeps the pool's members in registers during the loop. */
-    const sl_handle_pool local = *handles;
-    for (size_t i = 0; i < count; i++) {
-        if (!sl_handles_is_valid(&local, actors[i].bits, SL_SLOT_ACTOR)) {
-            return SIGHTLINE_ERROR_HANDLE;
-        }
-    }
-    return SIGHTLINE_OK;
+    return sl_handles_is_valid(handles, handle, kind) ? SIGHTLINE_OK
+                                                      : sl_refuse_handle(handles->tag, handle);
+}
+
+/* A batch of moves or sets skips an actor whose removal is queued. The game's list of units may
+ * still hold it until the end of the tick, and the others must not stand still for that. */
+static inline bool sl_handles_is_skipped(const sl_handle_pool *handles, sightline_actor actor)
+{
+    return sl_handles_is_valid(handles, actor.bits, SL_SLOT_REMOVED);
 }
 
 void sl_handles_destroy(sl_handle_pool *handles);

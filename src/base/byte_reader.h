@@ -5,9 +5,8 @@
 
 #include "base/leb128.h"
 #include "base/real.h"
+#include "base/status.h"
 #include "platform/assert.h"
-
-#include <sightline/common.h>
 
 #include <string.h>
 
@@ -33,7 +32,8 @@ static inline bool sl_reader_require(sl_reader *reader, bool condition)
 
 static inline sightline_status sl_reader_status(const sl_reader *reader)
 {
-    return reader->failed ? SIGHTLINE_ERROR_DAMAGED : SIGHTLINE_OK;
+    return reader->failed ? SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the bytes are cut short or invalid")
+                          : SIGHTLINE_OK;
 }
 
 static inline uint8_t sl_read_byte(sl_reader *reader)

@@ -23,9 +23,7 @@ static const header *header_of(const void *block)
 
 sightline_status sl_memory_init(sl_memory *memory, sightline_allocator allocator, uint64_t budget)
 {
-    if ((allocator.allocate == NULL) != (allocator.release == NULL)) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_TRY(sl_check_allocator(allocator));
     *memory = (sl_memory){.allocator = allocator, .budget = budget};
     return SIGHTLINE_OK;
 }
@@ -69,12 +67,12 @@ sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count,
     size_t total_size = 0;
     if (sl_multiply_overflows(count, item_size, &size) ||
         sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size)) {
-        return SIGHTLINE_ERROR_BUDGET;
+        return sl_memory_refuse(memory, "an allocation");
     }
     char *start = allocate_zeroed(&memory->allocator, tag, total_size);
     if (start == NULL) {
         ck_pr_sub_64(&memory->total, total_size);
-        return SIGHTLINE_ERROR_MEMORY;
+        return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "the allocator refused %zu bytes", total_size);
     }
     ck_pr_add_64(&memory->bytes_by_tag[tag], total_size);
     ck_pr_inc_64(&memory->allocations);
@@ -145,6 +143,14 @@ sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, siz
 {
     size_t slack = count < SIZE_MAX / 2 ? count / 2 + 8 : 0;
     return grow(memory, tag, count, slack, item_size, pointer);
+}
+
+sightline_status sl_memory_refuse(const sl_memory *memory, const char *cause)
+{
+    return SL_FAIL(SIGHTLINE_ERROR_BUDGET,
+                   "%s would pass the memory budget of %" PRIu64 " bytes, of which %" PRIu64
+                   " are in use",
+                   cause, memory->budget, ck_pr_load_64(&memory->total));
 }
 
 uint64_t sl_memory_left(const sl_memory *memory)

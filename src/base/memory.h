@@ -52,4 +52,7 @@ size_t sl_allocation_size(const void *block);
 /* Returns the bytes that the budget still allows. */
 uint64_t sl_memory_left(const sl_memory *memory);
 
+/* Returns SIGHTLINE_ERROR_BUDGET, with a last error that starts with `cause`. */
+sightline_status sl_memory_refuse(const sl_memory *memory, const char *cause);
+
 #endif

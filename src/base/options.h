@@ -8,11 +8,16 @@
 
 #include <string.h>
 
-/* Returns SIGHTLINE_ERROR_ARGUMENT unless `options` points to a struct that states `size`. */
-static inline sightline_status sl_options_check(const void *options, size_t size)
+/* Returns SIGHTLINE_ERROR_ARGUMENT unless `options` points to a struct that states `size`. `kind`
+ * is the middle of the name of its `_defaults` call, such as "actor". */
+static inline sightline_status sl_options_check(const void *options, size_t size, const char *kind)
 {
-    const uint32_t *struct_size = options;
-    return sl_require(struct_size != NULL && *struct_size == size);
+    SL_REQUIRE_POINTER(options);
+    uint32_t struct_size = *(const uint32_t *)options;
+    SL_REQUIRE(struct_size == size,
+               "struct_size is %u, not %zu: start from sightline_%s_defaults(), then set members",
+               struct_size, size, kind);
+    return SIGHTLINE_OK;
 }
 
 /* Implements the public `_options_init` calls: copies `defaults` to the caller's struct. A struct

@@ -1,5 +1,44 @@
-/* The public calls that name a status and the version. The view library has them too. */
+/* The public calls that describe a failure and name the version. The view library has them too. */
 #include "base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ERROR_BYTES = 256 };
+
+/* The last error is a string constant, or else the text in the buffer. */
+static _Thread_local const char *last_error = "no call has failed on this thread";
+static _Thread_local char error_buffer[ERROR_BYTES];
+
+void sl_set_error(const char *format, ...)
+{
+    last_error = format;
+    if (strchr(format, '%')) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(error_buffer, sizeof error_buffer, format, arguments);
+        va_end(arguments);
+        last_error = error_buffer;
+    }
+}
+
+void sl_prefix_error(const char *format, ...)
+{
+    char text[ERROR_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(text);
+    (void)snprintf(text + length, sizeof text - length, ": %s", last_error);
+    sl_set_error("%s", text);
+}
+
+const char *sightline_last_error(void)
+{
+    return last_error;
+}
 
 const char *sightline_status_text(sightline_status status)
 {

@@ -71,7 +71,7 @@ sightline_status sl_fog_reserve_grids(sl_fog *fog)
     const sl_sense_grid *sight = &counters->senses[SIGHTLINE_SENSE_SIGHT];
     uint64_t tile_size = sizeof(sl_tile) + sizeof(sl_plane_group) + sizeof(sl_fog_tile);
     if (tile_size * sight->tile_count * counters->team_count > sl_memory_left(counters->memory)) {
-        return SIGHTLINE_ERROR_BUDGET;
+        return sl_memory_refuse(counters->memory, "reserve_grids");
     }
     for (uint32_t team = 0; team < counters->team_count; team++) {
         for (uint32_t tile_index = 0; tile_index < sight->tile_count; tile_index++) {

@@ -296,7 +296,7 @@ static sightline_status sort(sl_dirty_footprints *dirty, const sl_footprints *st
                          &dirty->bin_starts));
     SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, ctx.job_count * ctx.stride,
                          sizeof(uint32_t), &dirty->histograms));
-    sl_parallel_for(dispatcher, words, grain, histogram_job, &ctx);
+    (void)sl_parallel_for(dispatcher, words, grain, histogram_job, &ctx);
     histograms_to_cursors(&ctx);
     return sl_parallel_for(dispatcher, words, grain, scatter_job, &ctx);
 }

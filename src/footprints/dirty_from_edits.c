@@ -218,9 +218,9 @@ sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footp
         search_locally(&ctx, spatial_grid);
     } else {
         uint32_t words = (uint32_t)sl_words_for(actors->slots);
-        sl_parallel_for(dispatcher, words,
-                        sl_grain_for(dispatcher, words, actors->slots, SLOTS_PER_JOB), search_job,
-                        &ctx);
+        (void)sl_parallel_for(dispatcher, words,
+                              sl_grain_for(dispatcher, words, actors->slots, SLOTS_PER_JOB),
+                              search_job, &ctx);
     }
     if (edit_count >= MIN_EDITS_FOR_BITMAP) {
         write_bitmap(&ctx, false);

@@ -79,5 +79,9 @@ sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint
     dispatcher->loops_ns += sl_now_ns() - start;
     dispatcher->longest_jobs_ns += loop.longest_job_ns;
     dispatcher->threads_used = sl_max_u32(dispatcher->threads_used, workers);
-    return (sightline_status)loop.first_failure;
+    /* The job that failed may have left its own text on another thread. */
+    sightline_status status = (sightline_status)loop.first_failure;
+    return status != SIGHTLINE_OK && workers > 1
+               ? SL_FAIL(status, "%s", sightline_status_text(status))
+               : status;
 }

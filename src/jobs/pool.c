@@ -381,12 +381,8 @@ static sightline_status replace_threads(sightline_pool *pool, uint32_t threads)
 
 sightline_status sightline_pool_set_threads(sightline_pool *pool, uint32_t threads)
 {
-    if (pool == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    if (threads > SIGHTLINE_MAX_THREADS) {
-        return SIGHTLINE_ERROR_LIMIT;
-    }
+    SL_REQUIRE_POINTER(pool);
+    SL_TRY(sl_check_limit("threads", threads, 0, SIGHTLINE_MAX_THREADS));
     threads = threads != 0 ? threads : sightline_default_threads();
     if (pool->host.submit == NULL && threads != sightline_pool_threads(pool)) {
         SL_TRY(replace_threads(pool, threads));
@@ -402,11 +398,9 @@ uint32_t sightline_pool_threads(const sightline_pool *pool)
 
 sightline_status sightline_pool_create(const sightline_pool_options *options, sightline_pool **pool)
 {
-    if (pool == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(pool);
     *pool = NULL;
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "pool"));
     sl_memory memory;
     SL_TRY(sl_memory_init(&memory, options->allocator, UINT64_MAX));
     sightline_pool *made = NULL;

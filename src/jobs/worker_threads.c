@@ -41,7 +41,8 @@ sightline_status sl_worker_threads_start(sl_memory *memory, uint32_t count,
         snprintf(name, sizeof name, "sightline-%u", made->count + 1);
         if (!sl_thread_start(&made->ids[made->count], name, thread_main, made)) {
             sl_worker_threads_stop(memory, made);
-            return SIGHTLINE_ERROR_THREAD;
+            return SL_FAIL(SIGHTLINE_ERROR_THREAD, "the system refused to start the thread %s",
+                           name);
         }
     }
     *threads = made;

@@ -31,7 +31,9 @@ static void get_bytes(reader *in, void *bytes, size_t size)
 
 static sightline_status expect(const reader *in, bool condition)
 {
-    return condition && !in->damaged ? SIGHTLINE_OK : SIGHTLINE_ERROR_DAMAGED;
+    return condition && !in->damaged
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the bytes are cut short or invalid");
 }
 
 static sightline_status get_options(reader *in, sl_memory *memory, sl_matrix **matrix)

@@ -1,23 +1,20 @@
 #include "matrix/setup.h"
 #include "matrix/store.h"
 
-static bool are_valid(const sightline_pair_options *options)
+static sightline_status check_pace(uint32_t response, uint64_t budget)
 {
-    return (options->response > 0 || options->budget > 0) &&
-           (uint32_t)options->range <= SIGHTLINE_PAIR_RANGE_ALL &&
-           (uint32_t)options->who <= SIGHTLINE_PAIR_WHO_ENEMIES &&
-           (uint32_t)options->rules <= SIGHTLINE_PAIR_RULES_GAME;
+    SL_REQUIRE(response > 0 || budget > 0, "response and budget are both 0");
+    return SIGHTLINE_OK;
 }
 
 sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_options *options,
                                   sl_matrix **created)
 {
-    if (!are_valid(options)) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    if (options->record_size > SIGHTLINE_MAX_PAIR_RECORD) {
-        return SIGHTLINE_ERROR_LIMIT;
-    }
+    SL_TRY(check_pace(options->response, options->budget));
+    SL_TRY(sl_check_range("range", options->range, 0, SIGHTLINE_PAIR_RANGE_ALL));
+    SL_TRY(sl_check_range("who", options->who, 0, SIGHTLINE_PAIR_WHO_ENEMIES));
+    SL_TRY(sl_check_range("rules", options->rules, 0, SIGHTLINE_PAIR_RULES_GAME));
+    SL_TRY(sl_check_limit("record_size", options->record_size, 0, SIGHTLINE_MAX_PAIR_RECORD));
     sl_matrix *matrix = NULL;
     SL_TRY(sl_allocate(memory, SL_MEMORY_PAIRS, 1, sizeof *matrix, &matrix));
     matrix->memory = memory;
@@ -66,9 +63,7 @@ static uint64_t response_of(const sl_schedule *schedule)
 
 sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget)
 {
-    if (response == 0 && budget == 0) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_TRY(check_pace(response, budget));
     sl_schedule *schedule = &matrix->schedule;
     if (response != schedule->response || budget != schedule->budget) {
         schedule->carry = (sl_carry){0, 0};
@@ -89,18 +84,22 @@ static bool callbacks_fit(const sl_matrix *matrix, sightline_pair_callback *line
 sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callback *line_of_sight,
                                          sightline_pair_callback *refresh_records, void *context)
 {
-    if (!callbacks_fit(matrix, line_of_sight, refresh_records)) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE(callbacks_fit(matrix, line_of_sight, refresh_records),
+               "the matrix was enabled %s line_of_sight and %s refresh_records",
+               matrix->own_line_of_sight ? "with" : "without",
+               matrix->options.record_size > 0 ? "with" : "without");
     matrix->options.line_of_sight = line_of_sight;
     matrix->options.refresh_records = refresh_records;
     matrix->options.context = context;
     return SIGHTLINE_OK;
 }
 
-bool sl_matrix_has_callbacks(const sl_matrix *matrix)
+sightline_status sl_matrix_require_callbacks(const sl_matrix *matrix)
 {
-    return callbacks_fit(matrix, matrix->options.line_of_sight, matrix->options.refresh_records);
+    return callbacks_fit(matrix, matrix->options.line_of_sight, matrix->options.refresh_records)
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_STATE, "the loaded matrix needs its callbacks again: call "
+                                                "sightline_pairs_set_callbacks");
 }
 
 bool sl_matrix_needs_fog(const sl_matrix *matrix)
@@ -140,9 +139,6 @@ static sightline_status catch_up(sl_matrix *matrix, sl_dispatcher *dispatcher,
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance)
 {
-    if (advance && !sl_matrix_has_callbacks(matrix)) {
-        return SIGHTLINE_ERROR_STATE;
-    }
     matrix->stamp = advance ? scene->frame : scene->frame + 1;
     matrix->watch.current &= !scene->rules_changed;
     SL_TRY(sl_arena_restart(&matrix->arena));

@@ -23,6 +23,10 @@ bool sl_matrix_needs_fog(const sl_matrix *matrix);
  * sightline_world_begin must then finish the walk before it returns. */
 bool sl_matrix_forbids_overlap(const sl_matrix *matrix);
 
+/* Returns SIGHTLINE_ERROR_STATE for a loaded matrix that had callbacks, until the game sets them
+ * again. */
+sightline_status sl_matrix_require_callbacks(const sl_matrix *matrix);
+
 /* Returns the most actors that a world with this matrix may have. */
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 

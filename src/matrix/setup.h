@@ -14,7 +14,4 @@ sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64
 sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callback *line_of_sight,
                                          sightline_pair_callback *refresh_records, void *context);
 
-/* Returns false for a loaded matrix that had callbacks, until the game sets them again. */
-bool sl_matrix_has_callbacks(const sl_matrix *matrix);
-
 #endif

@@ -10,6 +10,9 @@ enum { SL_CACHE_LINE = 64 };
 #define SL_INLINE static inline __attribute__((always_inline))
 #define SL_NOINLINE __attribute__((noinline))
 
+/* SL_COLD declares a function that runs only on a rare path, such as that of an error. */
+#define SL_COLD __attribute__((cold))
+
 #define SL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

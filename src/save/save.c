@@ -110,11 +110,13 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_require(size != NULL && (buffer != NULL || capacity == 0) &&
-                      (attachment != NULL || attachment_size == 0) &&
-                      attachment_size < SIZE_MAX / 2));
+    SL_REQUIRE_POINTER(size);
+    SL_REQUIRE_ARRAY(buffer, capacity);
+    SL_REQUIRE_ARRAY(attachment, attachment_size);
+    SL_REQUIRE(attachment_size < SIZE_MAX / 2, "attachment_size is too large");
     if (sl_world_has_commands(world)) {
-        return SIGHTLINE_ERROR_STATE;
+        return SL_FAIL(SIGHTLINE_ERROR_STATE,
+                       "commands are queued, and a save would lose them: step or refresh first");
     }
     sl_writer out = {buffer, capacity, 0};
     sl_put_bytes(&out, MAGIC, sizeof MAGIC);
@@ -134,7 +136,8 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     SL_TRY(sl_save_wire_ids(&out, world));
     *size = out.size + CHECKSUM_SIZE;
     if (*size > capacity) {
-        return SIGHTLINE_ERROR_BUFFER;
+        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the save needs %zu", capacity,
+                       *size);
     }
     sl_put_word(&out, sl_checksum(buffer, out.size), CHECKSUM_SIZE);
     return SIGHTLINE_OK;
@@ -149,20 +152,24 @@ typedef struct envelope {
 
 static sightline_status open_envelope(const void *save, size_t size, envelope *opened)
 {
-    SL_TRY(sl_require(save != NULL || size == 0));
+    SL_REQUIRE_ARRAY(save, size);
     if (size < sizeof MAGIC + FORMAT_SIZE + CHECKSUM_SIZE ||
         memcmp(save, MAGIC, sizeof MAGIC) != 0) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the bytes are not a save, or are cut short");
     }
     const uint8_t *checksum = (const uint8_t *)save + size - CHECKSUM_SIZE;
     sl_reader *in = &opened->body;
     *in = (sl_reader){(const uint8_t *)save + sizeof MAGIC, checksum, false};
     opened->format = (uint32_t)sl_read_word(in, FORMAT_SIZE);
     if (opened->format > SL_SAVE_FORMAT) {
-        return SIGHTLINE_ERROR_VERSION;
+        return SL_FAIL(SIGHTLINE_ERROR_VERSION,
+                       "the save has format %u, and this release reads up to %d", opened->format,
+                       SL_SAVE_FORMAT);
     }
-    sl_reader_require(in, opened->format > 0 &&
-                              sl_load_64(checksum) == sl_checksum(save, size - CHECKSUM_SIZE));
+    if (opened->format == 0 || sl_load_64(checksum) != sl_checksum(save, size - CHECKSUM_SIZE)) {
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
+                       "the save is cut short or corrupt: its checksum is wrong");
+    }
     opened->attachment_size = sl_read_count(in, 1);
     opened->attachment = sl_read_bytes(in, opened->attachment_size);
     return sl_reader_status(in);
@@ -172,7 +179,8 @@ sightline_status sightline_save_attachment(const void *save, size_t size, const 
                                            size_t *attachment_size)
 {
     envelope opened;
-    SL_TRY(sl_require(attachment != NULL && attachment_size != NULL));
+    SL_REQUIRE_POINTER(attachment);
+    SL_REQUIRE_POINTER(attachment_size);
     SL_TRY(open_envelope(save, size, &opened));
     *attachment = opened.attachment;
     *attachment_size = opened.attachment_size;
@@ -184,8 +192,8 @@ static sightline_status create_world(sl_reader *in, sightline_world_options *opt
                                      sightline_world **world)
 {
     sightline_map *created_map = NULL;
-    SL_TRY(read_rules(in, options));
-    SL_TRY(sl_load_map(in, options, &created_map));
+    SL_TRY_IN(read_rules(in, options), "the save's rules");
+    SL_TRY_IN(sl_load_map(in, options, &created_map), "the save's map");
     options->map = created_map ? created_map : options->map;
     sightline_status status = sightline_world_create(options, world);
     sightline_map_release(created_map);
@@ -197,15 +205,15 @@ static sightline_status load_sections(sl_reader *in, uint32_t format, sightline_
     world->frame = sl_read_number(in, SL_LAST_FRAME);
     uint64_t revision = sl_read_number(in, SL_LAST_FRAME);
     sl_world_set_format_1_rules(world, format == 1 || sl_read_u32(in, 1) != 0);
-    SL_TRY(sl_load_edits(in, world));
-    SL_TRY(sl_load_actors(in, world));
-    SL_TRY(sl_load_team_commands(in, format, world));
+    SL_TRY_IN(sl_load_edits(in, world), "the save's edits");
+    SL_TRY_IN(sl_load_actors(in, world), "the save's actors");
+    SL_TRY_IN(sl_load_team_commands(in, format, world), "the save's teams and holds");
     /* The refresh computes what is not saved: footprints, counters and visibility. */
     SL_TRY(sl_world_rebuild(world));
     world->revision = revision;
-    SL_TRY(sl_load_team_knowledge(in, format, world));
-    SL_TRY(read_matrix(in, world));
-    SL_TRY(sl_load_wire_ids(in, world));
+    SL_TRY_IN(sl_load_team_knowledge(in, format, world), "the save's explored cells and ghosts");
+    SL_TRY_IN(read_matrix(in, world), "the save's matrix");
+    SL_TRY_IN(sl_load_wire_ids(in, world), "the save's wire ids");
     sl_world_rehash(world);
     sl_reader_require(in, sl_reader_left(in) == 0);
     return sl_reader_status(in);
@@ -216,11 +224,11 @@ sightline_status sightline_world_load(const void *save, size_t size,
                                       sightline_world **world)
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
-    SL_TRY(sl_require(world != NULL));
+    SL_REQUIRE_POINTER(world);
     *world = NULL;
     sightline_world_options chosen = sightline_world_defaults(0, 0);
     if (options) {
-        SL_TRY(sl_options_check(options, sizeof *options));
+        SL_TRY(sl_options_check(options, sizeof *options, "world"));
         chosen = *options;
     }
     envelope opened;

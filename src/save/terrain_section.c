@@ -182,7 +182,8 @@ static sightline_status compare_map(sl_reader *in, const sightline_map *map)
             same = differing_layers(&saved, &from_map) == 0;
         }
     }
-    return sl_require(same);
+    SL_REQUIRE(same, "options->map has other terrain than the saved map");
+    return SIGHTLINE_OK;
 }
 
 /* Copies one layer of a tile into an array of the whole map, which has `width` cells in a row. */
@@ -224,8 +225,8 @@ sightline_status sl_load_map(sl_reader *in, const sightline_world_options *optio
 {
     sightline_cell size = {(int32_t)options->width, (int32_t)options->height};
     if (options->map) {
-        SL_TRY(
-            sl_require(map_size(options->map).x == size.x && map_size(options->map).y == size.y));
+        SL_REQUIRE(map_size(options->map).x == size.x && map_size(options->map).y == size.y,
+                   "options->map is not %d x %d, as the saved map is", size.x, size.y);
         return compare_map(in, options->map);
     }
     sl_memory memory;

@@ -96,10 +96,9 @@ static sightline_status read_team_ids(sl_reader *in, sl_actor_encoder *encoder)
          id_iterator_next(&iterator);) {
         uint32_t index = sl_read_u32(in, count);
         sl_id_entry *entry = &ids->entries[index];
-        if (index == 0 || entry->actor.bits != 0 || iterator.actor.bits == 0 ||
-            sl_id_table_find(ids, iterator.actor) != 0) {
-            return SIGHTLINE_ERROR_DAMAGED;
-        }
+        sl_reader_require(in, index != 0 && entry->actor.bits == 0 && iterator.actor.bits != 0 &&
+                                  sl_id_table_find(ids, iterator.actor) == 0);
+        SL_TRY(sl_reader_status(in));
         entry->actor = iterator.actor;
         if (iterator.ghost) {
             sl_id_entry_make_ghost(entry);
@@ -114,7 +113,8 @@ sightline_status sl_load_wire_ids(sl_reader *in, sightline_world *world)
     for (uint32_t previous = 0;;) {
         uint32_t team_plus_one = sl_read_u32(in, world->options.teams);
         if (team_plus_one <= previous) {
-            return team_plus_one == 0 ? sl_reader_status(in) : SIGHTLINE_ERROR_DAMAGED;
+            sl_reader_require(in, team_plus_one == 0);
+            return sl_reader_status(in);
         }
         sl_channel *channel = NULL;
         SL_TRY(sl_channel_open(world, team_plus_one - 1, &channel));

@@ -118,7 +118,7 @@ void sl_spatial_apply_moves(sl_spatial_grid *grid, sl_dispatcher *dispatcher,
     }
     /* All removals come before any insertion, so each loop has only one writer for an actor's
      * links. */
-    sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
+    (void)sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
     work.inserting = true;
-    sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
+    (void)sl_parallel_for(dispatcher, work.jobs, 1, update_job, &work);
 }

@@ -79,12 +79,8 @@ static sightline_status import_cells(sightline_map *map, const sightline_map_opt
 
 static sightline_status create_empty(const sightline_map_options *options, sightline_map **map)
 {
-    if (options->width == 0 || options->height == 0) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    if (options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE) {
-        return SIGHTLINE_ERROR_LIMIT;
-    }
+    SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_SIDE));
+    SL_TRY(sl_check_limit("height", options->height, 1, SIGHTLINE_MAX_SIDE));
     sl_memory memory = {0};
     sightline_map *created = NULL;
     SL_TRY(sl_memory_init(&memory, options->allocator, UINT64_MAX));
@@ -101,11 +97,9 @@ static sightline_status create_empty(const sightline_map_options *options, sight
 
 sightline_status sightline_map_create(const sightline_map_options *options, sightline_map **map)
 {
-    if (map == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(map);
     *map = NULL;
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "map"));
     sightline_map *created = NULL;
     SL_TRY(create_empty(options, &created));
     sightline_status status = import_cells(created, options);

@@ -81,7 +81,8 @@ static sightline_status read_shown(const sl_list_decoder *decoder, sl_array *arr
     uint64_t *last_id = &decoder->after->last_id;
     size_t count = (size_t)sl_read_number(reader, SIGHTLINE_MAX_ACTORS);
     if ((count + 7) / 8 > sl_reader_left(reader) || count >= SL_ID_LIMIT - *last_id) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
+                       "the packet's lists are invalid, or contradict the view");
     }
     SL_TRY(
         sl_array_reset(array, &decoder->options->allocator, count, sizeof(sightline_view_actor)));
@@ -198,7 +199,8 @@ sightline_status sl_view_lists_read_changes(const sl_list_decoder *decoder)
     /* Each added ghost must take the id of an actor that this packet hides. */
     if (decoder->reader->failed ||
         count_shared_ids(&after->ghosts.gained, &after->actors.lost) < after->ghosts.gained.count) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
+                       "the packet's lists are invalid, or contradict the view");
     }
     return complete_sets(decoder, sl_sorted_set_apply);
 }
@@ -214,7 +216,8 @@ sightline_status sl_view_lists_read_snapshot(const sl_list_decoder *decoder)
     /* No id may belong to both an actor and a ghost. */
     if (decoder->reader->failed ||
         count_shared_ids(&after->ghosts.known, &after->actors.known) > 0) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
+                       "the packet's lists are invalid, or contradict the view");
     }
     SL_TRY(complete_sets(decoder, sl_sorted_set_diff));
     sightline_view_actor *lost = after->actors.lost.items;

@@ -20,13 +20,13 @@ sightline_status sl_array_reset(sl_array *array, const sightline_allocator *allo
 {
     if (count > array->capacity_bytes / item_size) {
         if (count > SIZE_MAX / 4 / item_size) {
-            return SIGHTLINE_ERROR_MEMORY;
+            return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "there is no memory for the view's lists");
         }
         release(array, allocator);
         size_t capacity_bytes = (count + count / 2 + 8) * item_size;
         array->items = allocator->allocate(allocator->context, capacity_bytes);
         if (array->items == NULL) {
-            return SIGHTLINE_ERROR_MEMORY;
+            return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "there is no memory for the view's lists");
         }
         array->capacity_bytes = capacity_bytes;
     }
@@ -104,7 +104,7 @@ sightline_status sl_sorted_set_apply(sl_sorted_set *set, const sl_array *before,
         }
         old = append_below(&set->known, type, before, old, lost_key);
         if (key_at(before, type, old) != lost_key) {
-            return SIGHTLINE_ERROR_DAMAGED;
+            return SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the packet contradicts what the view holds");
         }
         if (type->copy_lost) {
             memcpy(item_at(&set->lost, type, lost), item_at(before, type, old), type->item_size);

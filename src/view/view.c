@@ -50,13 +50,10 @@ void sightline_view_options_init(sightline_view_options *options, size_t struct_
 
 static sightline_status check_options(const sightline_view_options *options)
 {
-    if (options->width == 0 || options->height == 0 || options->team >= SIGHTLINE_MAX_TEAMS ||
-        (options->allocator.allocate == NULL) != (options->allocator.release == NULL)) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    return options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE
-               ? SIGHTLINE_ERROR_LIMIT
-               : SIGHTLINE_OK;
+    SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_SIDE));
+    SL_TRY(sl_check_limit("height", options->height, 1, SIGHTLINE_MAX_SIDE));
+    SL_TRY(sl_check_range("team", options->team, 0, SIGHTLINE_MAX_TEAMS - 1));
+    return sl_check_allocator(options->allocator);
 }
 
 static size_t view_size(const sl_bitmaps *bitmaps)
@@ -66,11 +63,9 @@ static size_t view_size(const sl_bitmaps *bitmaps)
 
 sightline_status sightline_view_create(const sightline_view_options *options, sightline_view **view)
 {
-    if (view == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(view);
     *view = NULL;
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "view"));
     sightline_view_options chosen = *options;
     SL_TRY(check_options(&chosen));
     if (chosen.allocator.allocate == NULL) {
@@ -83,7 +78,8 @@ sightline_status sightline_view_create(const sightline_view_options *options, si
     sightline_view *created =
         chosen.allocator.allocate(chosen.allocator.context, view_size(&bitmaps));
     if (created == NULL) {
-        return SIGHTLINE_ERROR_MEMORY;
+        return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "the allocator refused %zu bytes",
+                       view_size(&bitmaps));
     }
     memset(created, 0, view_size(&bitmaps));
     bitmaps.visible = created->bits;
@@ -109,14 +105,19 @@ void sightline_view_destroy(sightline_view *view)
 static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reader *reader)
 {
     if (size <= SL_PACKET_CHECKSUM_BYTES) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "a packet of %zu bytes is too short", size);
     }
     size -= SL_PACKET_CHECKSUM_BYTES;
     if ((uint32_t)sl_checksum(packet, size) != sl_load_32(packet + size) || packet[0] == 0) {
-        return SIGHTLINE_ERROR_DAMAGED;
+        return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
+                       "the packet is cut short or corrupt: its checksum is wrong");
     }
     *reader = (sl_reader){packet + 1, packet + size, false};
-    return packet[0] == SL_PACKET_VERSION ? SIGHTLINE_OK : SIGHTLINE_ERROR_VERSION;
+    return packet[0] == SL_PACKET_VERSION
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_VERSION,
+                         "the packet has format %u, and this release reads %d", packet[0],
+                         SL_PACKET_VERSION);
 }
 
 /* Reads the header, and checks that the packet is for this view and is the next in sequence. */
@@ -132,23 +133,26 @@ static sightline_status read_header(const sightline_view *view, sl_reader *reade
         for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.width;
         for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.height;
     }
-    if (reader->failed) {
-        return SIGHTLINE_ERROR_DAMAGED;
-    }
-    if (!for_this_view) {
-        return SIGHTLINE_ERROR_ARGUMENT;
+    SL_TRY_IN(sl_reader_status(reader), "the packet's header");
+    SL_REQUIRE(for_this_view, "the packet is not for team %u on a grid of %u x %u",
+               view->options.team, view->options.width, view->options.height);
+    if (!view->started && !snapshot) {
+        return SL_FAIL(SIGHTLINE_ERROR_SEQUENCE, "a view's first packet must be a snapshot");
     }
     bool newer = header->revision > view->revision;
-    bool in_sequence = snapshot ? newer || !view->started
-                                : newer && view->started && header->revision - view->revision == 1;
-    return in_sequence ? SIGHTLINE_OK : SIGHTLINE_ERROR_SEQUENCE;
+    bool in_sequence =
+        snapshot ? newer || !view->started : newer && header->revision - view->revision == 1;
+    return in_sequence
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_SEQUENCE,
+                         "the packet is of revision %" PRIu64 ", and the view is at %" PRIu64,
+                         header->revision, view->revision);
 }
 
 sightline_status sightline_view_apply(sightline_view *view, const void *packet, size_t size)
 {
-    if (view == NULL || (packet == NULL && size > 0)) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(view);
+    SL_REQUIRE_ARRAY(packet, size);
     sl_reader reader;
     packet_header header;
     SL_TRY(open_packet(packet, size, &reader));
@@ -158,9 +162,8 @@ sightline_status sightline_view_apply(sightline_view *view, const void *packet, 
     sl_list_decoder decoder = {&reader, &view->options, header.frame, &view->lists, &view->spare};
     SL_TRY(header.flags & SL_PACKET_SNAPSHOT ? sl_view_lists_read_snapshot(&decoder)
                                              : sl_view_lists_read_changes(&decoder));
-    if (reader.failed || sl_reader_left(&reader) > 0) {
-        return SIGHTLINE_ERROR_DAMAGED;
-    }
+    sl_reader_require(&reader, sl_reader_left(&reader) == 0);
+    SL_TRY_IN(sl_reader_status(&reader), "the packet");
 
     /* The packet is valid, and nothing below can fail. */
     sl_bitmaps_apply(&view->bitmaps, patches, header.flags);
@@ -181,9 +184,8 @@ static sightline_view_lists lists_of(sl_array actors, sl_array ghosts, sl_array 
 
 sightline_status sightline_view_get(const sightline_view *view, sightline_view_state *state)
 {
-    if (view == NULL || state == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(view);
+    SL_REQUIRE_POINTER(state);
     const sl_view_lists *lists = &view->lists;
     *state = (sightline_view_state){
         .frame = view->frame,
@@ -202,12 +204,16 @@ sightline_status sightline_view_texture(const sightline_view *view, sightline_re
                                         const uint8_t shades[3], uint8_t *texture, size_t pitch,
                                         size_t size)
 {
-    if (view == NULL || shades == NULL || texture == NULL || pitch < view->options.width) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
+    SL_REQUIRE_POINTER(view);
+    SL_REQUIRE_POINTER(shades);
+    SL_REQUIRE_POINTER(texture);
+    SL_REQUIRE(pitch >= view->options.width,
+               "pitch is %zu, which is less than the grid's width of %u", pitch,
+               view->options.width);
     const sl_bitmaps *bitmaps = &view->bitmaps;
     if (size < bitmaps->width || (size - bitmaps->width) / pitch < bitmaps->height - 1) {
-        return SIGHTLINE_ERROR_BUFFER;
+        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "size is %zu, which is too small for %u rows", size,
+                       bitmaps->height);
     }
     int32_t right = sl_min_i32(rect.x1, (int32_t)bitmaps->width - 1);
     int32_t bottom = sl_min_i32(rect.y1, (int32_t)bitmaps->height - 1);

@@ -65,7 +65,8 @@ sightline_status sl_id_table_reserve(sl_id_table *table, sl_memory *memory, size
         needed += table->entries[i].actor.bits != 0;
     }
     if (needed > MAX_ENTRIES) {
-        return SIGHTLINE_ERROR_LIMIT;
+        return SL_FAIL(SIGHTLINE_ERROR_LIMIT, "the team would have more than %d wire ids",
+                       MAX_ENTRIES);
     }
     /* At least a fifth of the table stays free, so that many additions share the cost of
      * compacting. */

@@ -77,7 +77,7 @@ static sightline_status find_bound(sightline_world *world, uint32_t team, bool s
                                    size_t *bound)
 {
     packet_plan plan;
-    SL_TRY(sl_require(bound != NULL));
+    SL_REQUIRE_POINTER(bound);
     *bound = 0;
     SL_TRY(plan_packet(world, team, snapshot, &plan));
     *bound = plan.bound;
@@ -88,12 +88,14 @@ static sightline_status write_packet(sightline_world *world, uint32_t team, bool
                                      uint8_t *packet, size_t capacity, size_t *size)
 {
     packet_plan plan;
-    SL_TRY(sl_require(size != NULL && (packet != NULL || capacity == 0)));
+    SL_REQUIRE_POINTER(size);
+    SL_REQUIRE_ARRAY(packet, capacity);
     *size = 0;
     SL_TRY(plan_packet(world, team, snapshot, &plan));
     if (packet == NULL || capacity < plan.bound) {
         *size = plan.bound;
-        return SIGHTLINE_ERROR_BUFFER;
+        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the packet may need %zu",
+                       capacity, plan.bound);
     }
     uint8_t *end = plan.snapshot ? write_snapshot(packet, &plan.channel->encoder)
                                  : write_changes(packet, &plan.channel->encoder);
@@ -131,13 +133,13 @@ sightline_status sightline_wire_id(sightline_world *world, uint32_t team, sightl
                                    uint64_t *id)
 {
     sl_channel *channel = NULL;
-    SL_TRY(sl_require(id != NULL));
+    SL_REQUIRE_POINTER(id);
     *id = 0;
     SL_TRY(sl_channel_open(world, team, &channel));
     const sl_id_entry *entry =
         &channel->encoder.ids.entries[sl_id_table_find(&channel->encoder.ids, actor)];
     if (!sl_id_entry_is_visible(entry)) {
-        return SIGHTLINE_ERROR_HANDLE;
+        return SL_FAIL(SIGHTLINE_ERROR_HANDLE, "the team does not see the actor");
     }
     *id = sl_id_entry_id(entry);
     return SIGHTLINE_OK;
@@ -147,13 +149,13 @@ sightline_status sightline_wire_actor(sightline_world *world, uint32_t team, uin
                                       sightline_actor *actor, bool *ghost)
 {
     sl_channel *channel = NULL;
-    SL_TRY(sl_require(actor != NULL));
+    SL_REQUIRE_POINTER(actor);
     *actor = (sightline_actor){0};
     SL_TRY(sl_channel_open(world, team, &channel));
     uint32_t index = sl_id_table_find_id(&channel->encoder.ids, id);
     const sl_id_entry *entry = &channel->encoder.ids.entries[index];
     if (index == 0 || (ghost == NULL && sl_id_entry_is_ghost(entry))) {
-        return SIGHTLINE_ERROR_HANDLE;
+        return SL_FAIL(SIGHTLINE_ERROR_HANDLE, "the wire id names nothing that the team sees");
     }
     *actor = entry->actor;
     if (ghost) {

@@ -39,15 +39,28 @@ void sightline_source_options_init(sightline_source_options *options, size_t str
     sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
-static sightline_status read_reach(const sl_grid *grid, bool in_cells, double radius,
-                                   int32_t given_reach, int32_t *reach)
+/* Actors and sources have different names for their two radii. */
+typedef struct radius_names {
+    const char *outer, *inner;
+} radius_names;
+
+static sightline_status read_reaches(const sl_grid *grid, const sightline_actor_options *options,
+                                     uint32_t fields, radius_names names, sl_actor_state *state)
 {
-    if (!in_cells) {
-        return sl_grid_reach(grid, radius, reach);
+    if (fields & SIGHTLINE_SET_SIGHT) {
+        state->reach = options->reach;
+        SL_TRY(options->in_cells
+                   ? sl_check_limit("reach", options->reach, SIGHTLINE_REACH_NONE, SL_MAX_REACH)
+                   : sl_grid_reach(grid, names.outer, options->sight, &state->reach));
     }
-    *reach = given_reach;
-    return given_reach > SL_MAX_REACH ? SIGHTLINE_ERROR_LIMIT
-                                      : sl_require(given_reach >= SIGHTLINE_REACH_NONE);
+    if (fields & SIGHTLINE_SET_INNER_SIGHT) {
+        state->inner_reach = options->inner_reach;
+        SL_TRY(options->in_cells
+                   ? sl_check_limit("inner_reach", options->inner_reach, SIGHTLINE_REACH_NONE,
+                                    SL_MAX_REACH)
+                   : sl_grid_reach(grid, names.inner, options->inner_sight, &state->inner_reach));
+    }
+    return SIGHTLINE_OK;
 }
 
 static sightline_status read_position(const sl_grid *grid, const sightline_actor_options *options,
@@ -57,21 +70,57 @@ static sightline_status read_position(const sl_grid *grid, const sightline_actor
         sl_state_move_to_cell(state, grid, options->cell);
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_require(sl_point_is_finite(options->position)));
+    SL_REQUIRE(sl_point_is_finite(options->position), "position is not finite");
     sl_state_move_to(state, grid, options->position);
     return SIGHTLINE_OK;
 }
 
-/* Returns the SIGHTLINE_SET_ flags of the fields that are out of range. */
-static uint32_t invalid_fields(const sightline_world *world, const sightline_actor_options *options)
+/* Refuses options whose place and sight are given only in the units that `in_cells` ignores. They
+ * would make a blind actor at (0, 0). */
+static sightline_status check_units(const sightline_actor_options *options, uint32_t fields,
+                                    radius_names names)
 {
-    bool valid_team = options->team < world->options.teams || options->team == SIGHTLINE_TEAM_NONE;
-    return (valid_team ? 0 : SIGHTLINE_SET_TEAM) |
-           (options->eye > UINT16_MAX ? SIGHTLINE_SET_EYE : 0) |
-           (options->facing >= SL_FULL_CIRCLE ? SIGHTLINE_SET_FACING : 0) |
-           (options->cone - 1 >= SL_FULL_CIRCLE ? SIGHTLINE_SET_CONE : 0) |
-           (options->width == 0 || options->height == 0 ? SIGHTLINE_SET_SIZE : 0) |
-           (options->hide_delay > UINT16_MAX ? SIGHTLINE_SET_HIDE_DELAY : 0);
+    bool sets_place = (fields & SIGHTLINE_SET_POSITION) != 0;
+    bool sets_sight = (fields & SIGHTLINE_SET_SIGHT) != 0;
+    bool has_position = options->position.x != 0 || options->position.y != 0;
+    bool has_cell = options->cell.x != 0 || options->cell.y != 0;
+    if (options->in_cells) {
+        SL_REQUIRE(!sets_place || !sets_sight || !has_position || options->sight == 0 || has_cell ||
+                       options->reach != SIGHTLINE_REACH_NONE,
+                   "position and %s are set, but in_cells says to read cell and reach",
+                   names.outer);
+    } else {
+        SL_REQUIRE(has_position || options->sight != 0 ||
+                       !((sets_place && has_cell) || (sets_sight && options->reach > 0)),
+                   "cell or reach is set, but in_cells is not, so position and %s would be read",
+                   names.outer);
+    }
+    return SIGHTLINE_OK;
+}
+
+static sightline_status check_ranges(const sightline_world *world,
+                                     const sightline_actor_options *options, uint32_t fields)
+{
+    if ((fields & SIGHTLINE_SET_TEAM) && options->team != SIGHTLINE_TEAM_NONE) {
+        SL_TRY(sl_world_require_team(world, options->team));
+    }
+    if (fields & SIGHTLINE_SET_EYE) {
+        SL_TRY(sl_check_range("eye", options->eye, 0, UINT16_MAX));
+    }
+    if (fields & SIGHTLINE_SET_FACING) {
+        SL_TRY(sl_check_range("facing", options->facing, 0, SL_FULL_CIRCLE - 1));
+    }
+    if (fields & SIGHTLINE_SET_CONE) {
+        SL_TRY(sl_check_range("cone", options->cone, 1, SL_FULL_CIRCLE));
+    }
+    if (fields & SIGHTLINE_SET_HIDE_DELAY) {
+        SL_TRY(sl_check_range("hide_delay", options->hide_delay, 0, UINT16_MAX));
+    }
+    if (fields & SIGHTLINE_SET_SIZE) {
+        SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_ACTOR_SIDE));
+        SL_TRY(sl_check_limit("height", options->height, 1, SIGHTLINE_MAX_ACTOR_SIDE));
+    }
+    return SIGHTLINE_OK;
 }
 
 static uint16_t flags_of(const sightline_actor_options *options)
@@ -85,14 +134,10 @@ static uint16_t flags_of(const sightline_actor_options *options)
 
 static sightline_status convert_fields(const sightline_world *world,
                                        const sightline_actor_options *options, uint32_t fields,
-                                       sl_actor_state *state)
+                                       radius_names names, sl_actor_state *state)
 {
     const sl_grid *grid = &world->actors.grid;
-    SL_TRY(sl_require((invalid_fields(world, options) & fields) == 0));
-    if ((fields & SIGHTLINE_SET_SIZE) &&
-        sl_max_u32(options->width, options->height) > SIGHTLINE_MAX_ACTOR_SIDE) {
-        return SIGHTLINE_ERROR_LIMIT;
-    }
+    SL_TRY(check_ranges(world, options, fields));
     *state = (sl_actor_state){
         .id = options->id,
         .x = -1,
@@ -110,34 +155,40 @@ static sightline_status convert_fields(const sightline_world *world,
     if (fields & SIGHTLINE_SET_POSITION) {
         SL_TRY(read_position(grid, options, state));
     }
-    if (fields & SIGHTLINE_SET_SIGHT) {
-        SL_TRY(read_reach(grid, options->in_cells, options->sight, options->reach, &state->reach));
-    }
-    if (fields & SIGHTLINE_SET_INNER_SIGHT) {
-        SL_TRY(read_reach(grid, options->in_cells, options->inner_sight, options->inner_reach,
-                          &state->inner_reach));
-    }
-    return SIGHTLINE_OK;
+    return read_reaches(grid, options, fields, names, state);
 }
 
 sightline_status sl_actor_state_from_options(const sightline_world *world,
                                              const sightline_actor_options *options,
-                                             uint32_t fields, sl_actor_state *state)
+                                             uint32_t fields, const sl_actor_state *current,
+                                             sl_actor_state *state)
 {
-    SL_TRY(sl_options_check(options, sizeof *options));
-    return convert_fields(world, options, fields, state);
+    const radius_names names = {"sight", "inner_sight"};
+    SL_TRY(sl_options_check(options, sizeof *options, "actor"));
+    /* Options from sightline_actor_get have the actor's own cell and reach, whatever the game has
+     * since done to their position and sight. */
+    bool read_back = current && options->cell.x == current->x && options->cell.y == current->y &&
+                     options->reach == current->reach;
+    if (!read_back) {
+        SL_TRY(check_units(options, fields, names));
+    }
+    return convert_fields(world, options, fields, names, state);
 }
 
 sightline_status sl_source_state_from_options(const sightline_world *world,
                                               const sightline_source_options *source,
                                               sl_actor_state *state)
 {
-    SL_TRY(sl_options_check(source, sizeof *source));
+    SL_TRY(sl_options_check(source, sizeof *source, "source"));
     bool attached = source->follow.bits != 0;
     bool inherits_team = attached && source->team == SIGHTLINE_TEAM_OF_ACTOR;
-    SL_TRY(sl_require(source->sense < SIGHTLINE_MAX_SENSES));
-    if (attached && !sl_handles_is_valid(&world->handles, source->follow.bits, SL_SLOT_ACTOR)) {
-        return SIGHTLINE_ERROR_HANDLE;
+    SL_TRY(sl_check_range("sense", source->sense, 0, SIGHTLINE_MAX_SENSES - 1));
+    SL_REQUIRE(attached || source->team != SIGHTLINE_TEAM_OF_ACTOR,
+               "team is SIGHTLINE_TEAM_OF_ACTOR, but follow is null: a source that stands still "
+               "must name its team");
+    if (attached) {
+        SL_TRY_IN(sl_handles_require(&world->handles, source->follow.bits, SL_SLOT_ACTOR),
+                  "follow");
     }
     sightline_actor_options as_actor = default_actor();
     as_actor.team = inherits_team ? SIGHTLINE_TEAM_NONE : source->team;
@@ -152,8 +203,10 @@ sightline_status sl_source_state_from_options(const sightline_world *world,
     as_actor.cone = source->cone;
     as_actor.in_cells = source->in_cells;
     as_actor.flying = source->flying;
-    SL_TRY(convert_fields(world, &as_actor,
-                          SL_ALL_FIELDS & ~(attached ? SIGHTLINE_SET_POSITION : 0), state));
+    const radius_names names = {"radius", "inner_radius"};
+    uint32_t fields = SL_ALL_FIELDS & ~(attached ? SIGHTLINE_SET_POSITION : 0);
+    SL_TRY(check_units(&as_actor, fields, names));
+    SL_TRY(convert_fields(world, &as_actor, fields, names, state));
     state->flags |= inherits_team ? SL_SOURCE | SL_TEAM_OF_PARENT : SL_SOURCE;
     state->sense = (uint8_t)source->sense;
     state->last_frame = source->frames;

@@ -9,7 +9,7 @@ sightline_status sightline_actor_get(const sightline_world *world, sightline_act
     SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "actor"));
     SL_TRY(sl_world_find_actor(world, actor, &slot));
     *options = sl_actor_options_from_state(&world->actors.now[slot], &world->actors.grid);
     return SIGHTLINE_OK;
@@ -20,7 +20,8 @@ sightline_status sightline_actor_footprint(const sightline_world *world, sightli
 {
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_require(window != NULL && (cells != NULL || capacity == 0)));
+    SL_REQUIRE_POINTER(window);
+    SL_REQUIRE_ARRAY(cells, capacity);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
     const sl_footprint *footprint = &world->footprints.columns[0][slot];
     if (footprint->side == 0) {
@@ -30,9 +31,10 @@ sightline_status sightline_actor_footprint(const sightline_world *world, sightli
     sightline_rect rect =
         sl_grid_window(&world->actors.grid, footprint->x, footprint->y, footprint->side / 2);
     *window = rect;
-    if (cells == NULL ||
-        capacity < (size_t)(rect.x1 - rect.x0 + 1) * (size_t)(rect.y1 - rect.y0 + 1)) {
-        return SIGHTLINE_ERROR_BUFFER;
+    size_t needed = (size_t)(rect.x1 - rect.x0 + 1) * (size_t)(rect.y1 - rect.y0 + 1);
+    if (cells == NULL || capacity < needed) {
+        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the window needs %zu",
+                       capacity, needed);
     }
     for (int32_t y = rect.y0; y <= rect.y1; y++) {
         for (int32_t x = rect.x0; x <= rect.x1; x++) {

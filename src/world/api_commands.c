@@ -3,11 +3,19 @@
 #include "actors/bulk_moves.h"
 #include "world/actor_options.h"
 
-static sightline_status require_batch(const sightline_world *world, const void *first,
-                                      const void *second, size_t count)
+static sightline_status require_batch(const sightline_world *world, const sightline_actor *actors,
+                                      size_t count)
 {
     SL_TRY(sl_world_require_not_stepping(world));
-    return sl_require(count == 0 || (first != NULL && second != NULL));
+    SL_REQUIRE_ARRAY(actors, count);
+    return SIGHTLINE_OK;
+}
+
+/* A command for one actor refuses a removed one, which a batch would skip. */
+static sightline_status require_actor(const sightline_world *world, sightline_actor actor)
+{
+    SL_TRY(sl_world_require_not_stepping(world));
+    return sl_handles_require(&world->handles, actor.bits, SL_SLOT_ACTOR);
 }
 
 static sightline_status reserve_commands(sightline_world *world, sl_lane *lane, size_t count,
@@ -16,37 +24,38 @@ static sightline_status reserve_commands(sightline_world *world, sl_lane *lane, 
     return sl_lane_reserve(lane, &world->memory, world->handles.slots, count, size);
 }
 
-/* Checks the named fields of every entry, and requests the optional columns that they need. */
-static sightline_status check_actor_options(sightline_world *world,
-                                            const sightline_actor_options *options, size_t count,
-                                            uint32_t fields)
-{
-    for (size_t i = 0; i < count; i++) {
-        sl_actor_state state;
-        SL_TRY(sl_actor_state_from_options(world, &options[i], fields, &state));
-        sl_world_request_columns_for(world, &state);
-    }
-    return SIGHTLINE_OK;
-}
-
 sightline_status sightline_actors_spawn(sightline_world *world,
                                         const sightline_actor_options *options, size_t count,
                                         sightline_actor *actors)
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
-    SL_TRY(require_batch(world, options, actors, count));
+    SL_TRY(require_batch(world, actors, count));
+    SL_REQUIRE_ARRAY(options, count);
     uint32_t limit = world->matrix ? sl_matrix_actor_limit(world->matrix) : SIGHTLINE_MAX_ACTORS;
     if (count > limit || world->handles.actors + count > limit) {
-        return SIGHTLINE_ERROR_LIMIT;
+        return SL_FAIL(SIGHTLINE_ERROR_LIMIT,
+                       "the world has %u actors, and %zu more would pass its limit of %u",
+                       world->handles.actors, count, limit);
     }
-    SL_TRY(check_actor_options(world, options, count, SL_ALL_FIELDS));
+    sl_actor_state state;
+    for (size_t i = 0; i < count; i++) {
+        SL_TRY_IN(sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, NULL, &state),
+                  "options[%zu]", i);
+        sl_world_request_columns_for(world, &state);
+    }
     SL_TRY(sl_world_reserve_spawns(world, count));
     for (size_t i = 0; i < count; i++) {
-        sl_actor_state state;
-        (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state);
+        (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, NULL, &state);
         actors[i].bits = sl_world_spawn(world, &state);
     }
     return SIGHTLINE_OK;
+}
+
+/* Returns the last frame's state in the actor's slot, or NULL if the slot is new. */
+static const sl_actor_state *last_state_of(const sightline_world *world, sightline_actor actor)
+{
+    uint32_t slot = sl_handle_slot(actor.bits);
+    return slot < world->actors.slots ? &world->actors.now[slot] : NULL;
 }
 
 sightline_status sightline_actors_set(sightline_world *world, const sightline_actor *actors,
@@ -54,15 +63,28 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
                                       uint32_t fields)
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
-    SL_TRY(require_batch(world, actors, options, count));
-    SL_TRY(sl_require(fields <= SL_ALL_FIELDS));
-    SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
-    SL_TRY(check_actor_options(world, options, count, fields));
+    SL_TRY(require_batch(world, actors, count));
+    SL_REQUIRE_ARRAY(options, count);
+    SL_REQUIRE(fields <= SL_ALL_FIELDS,
+               "fields is %#x, which has bits that are no SIGHTLINE_SET_ flag", fields);
+    sl_actor_state state;
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_handles_is_skipped(&world->handles, actors[i])) {
+            SL_TRY_IN(sl_handles_require(&world->handles, actors[i].bits, SL_SLOT_ACTOR),
+                      "actors[%zu]", i);
+            SL_TRY_IN(sl_actor_state_from_options(world, &options[i], fields,
+                                                  last_state_of(world, actors[i]), &state),
+                      "options[%zu]", i);
+            sl_world_request_columns_for(world, &state);
+        }
+    }
     SL_TRY(reserve_commands(world, world->queue.lanes, count, SL_STATE_COMMAND_BYTES));
     for (size_t i = 0; i < count; i++) {
-        sl_actor_state state;
-        (void)sl_actor_state_from_options(world, &options[i], fields, &state);
-        sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, actors[i].bits, &state, fields);
+        if (!sl_handles_is_skipped(&world->handles, actors[i])) {
+            (void)sl_actor_state_from_options(world, &options[i], fields,
+                                              last_state_of(world, actors[i]), &state);
+            sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, actors[i].bits, &state, fields);
+        }
     }
     return SIGHTLINE_OK;
 }
@@ -70,12 +92,13 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
 sightline_status sightline_actors_remove(sightline_world *world, const sightline_actor *actors,
                                          size_t count)
 {
-    SL_TRY(require_batch(world, actors, actors, count));
-    SL_TRY(sl_handles_require_actors(&world->handles, actors, count));
+    SL_TRY(require_batch(world, actors, count));
     SL_TRY(reserve_commands(world, world->queue.lanes, count, sizeof(sl_command)));
     for (size_t i = 0; i < count; i++) {
-        if (!sl_handles_is_valid(&world->handles, actors[i].bits, SL_SLOT_ACTOR)) {
-            /* The actor is in the batch twice, so the earlier removals are rolled back. */
+        if (sl_handles_require(&world->handles, actors[i].bits, SL_SLOT_ACTOR) != SIGHTLINE_OK) {
+            /* The actor may be in the batch twice, so each is marked at once and rolled back here.
+             */
+            sl_prefix_error("actors[%zu]", i);
             while (i-- > 0) {
                 sl_handles_set_kind(&world->handles, sl_handle_slot(actors[i].bits), SL_SLOT_ACTOR);
             }
@@ -93,9 +116,9 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
 static sightline_status queue_moves(sightline_world *world, uint32_t lane_index,
                                     sl_move_batch moves)
 {
-    SL_TRY(require_batch(world, moves.actors,
-                         moves.positions ? (const void *)moves.positions : moves.cells,
-                         moves.count));
+    SL_TRY(require_batch(world, moves.actors, moves.count));
+    SL_REQUIRE(moves.positions || moves.cells || moves.count == 0,
+               "the positions or cells are NULL, but count is not 0");
     SL_ASSERT(lane_index < world->queue.lane_count);
     sightline_pool *pool = world->dispatcher.pool;
     if (lane_index == 0 &&
@@ -128,11 +151,19 @@ sightline_status sightline_actors_move_to_cells(sightline_world *world,
     return queue_moves(world, 0, (sl_move_batch){actors, NULL, cells, count});
 }
 
+static sightline_status require_lane(const sightline_world *world, uint32_t lane)
+{
+    SL_REQUIRE_POINTER(world);
+    SL_REQUIRE(lane < world->options.lanes, "lane is %u, but the world was created with %u lanes",
+               lane, world->options.lanes);
+    return SIGHTLINE_OK;
+}
+
 sightline_status sightline_lane_move(sightline_world *world, uint32_t lane,
                                      const sightline_actor *actors,
                                      const sightline_point *positions, size_t count)
 {
-    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    SL_TRY(require_lane(world, lane));
     return queue_moves(world, lane + 1, (sl_move_batch){actors, positions, NULL, count});
 }
 
@@ -140,7 +171,7 @@ sightline_status sightline_lane_move_to_cells(sightline_world *world, uint32_t l
                                               const sightline_actor *actors,
                                               const sightline_cell *cells, size_t count)
 {
-    SL_TRY(sl_require(world != NULL && lane < world->options.lanes));
+    SL_TRY(require_lane(world, lane));
     return queue_moves(world, lane + 1, (sl_move_batch){actors, NULL, cells, count});
 }
 
@@ -154,12 +185,14 @@ sightline_status sightline_actor_spawn(sightline_world *world,
 sightline_status sightline_actor_move(sightline_world *world, sightline_actor actor,
                                       sightline_point position)
 {
+    SL_TRY(require_actor(world, actor));
     return sightline_actors_move(world, &actor, &position, 1);
 }
 
 sightline_status sightline_actor_set(sightline_world *world, sightline_actor actor,
                                      const sightline_actor_options *options, uint32_t fields)
 {
+    SL_TRY(require_actor(world, actor));
     return sightline_actors_set(world, &actor, options, 1, fields);
 }
 
@@ -171,9 +204,8 @@ sightline_status sightline_actor_remove(sightline_world *world, sightline_actor 
 sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
                                         uint32_t team, uint32_t frames)
 {
-    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(require_actor(world, actor));
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(sl_handles_require_actors(&world->handles, &actor, 1));
     if (frames == 0) {
         return SIGHTLINE_OK;
     }
@@ -193,7 +225,8 @@ sightline_status sightline_source_add(sightline_world *world,
     SL_TRY(sl_world_require_not_stepping(world));
     SL_TRY(sl_source_state_from_options(world, options, &state));
     if (world->handles.sources == SIGHTLINE_MAX_SOURCES) {
-        return SIGHTLINE_ERROR_LIMIT;
+        return SL_FAIL(SIGHTLINE_ERROR_LIMIT, "the world has its limit of %d sources",
+                       SIGHTLINE_MAX_SOURCES);
     }
     SL_TRY(sl_world_reserve_spawns(world, 1));
     sl_world_request_columns_for(world, &state);
@@ -207,9 +240,7 @@ sightline_status sightline_source_add(sightline_world *world,
 sightline_status sightline_source_remove(sightline_world *world, sightline_source source)
 {
     SL_TRY(sl_world_require_not_stepping(world));
-    if (!sl_handles_is_valid(&world->handles, source.bits, SL_SLOT_SOURCE)) {
-        return SIGHTLINE_ERROR_HANDLE;
-    }
+    SL_TRY(sl_handles_require(&world->handles, source.bits, SL_SLOT_SOURCE));
     SL_TRY(reserve_commands(world, world->queue.lanes, 1, sizeof(sl_command)));
     sl_handles_set_kind(&world->handles, sl_handle_slot(source.bits), SL_SLOT_REMOVED);
     sl_lane_push(world->queue.lanes, SL_COMMAND_REMOVE, source.bits);

@@ -7,8 +7,8 @@
 sightline_status sightline_world_get_options(const sightline_world *world,
                                              sightline_world_options *options)
 {
-    SL_TRY(sl_require(world != NULL));
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_REQUIRE_POINTER(world);
+    SL_TRY(sl_options_check(options, sizeof *options, "world"));
     *options = world->options;
     options->threads = sightline_pool_threads(world->dispatcher.pool);
     return SIGHTLINE_OK;
@@ -17,8 +17,10 @@ sightline_status sightline_world_get_options(const sightline_world *world,
 sightline_status sightline_world_set_threads(sightline_world *world, uint32_t threads)
 {
     SL_TRY(sl_world_require_idle(world));
-    return world->own_pool ? sightline_pool_set_threads(world->own_pool, threads)
-                           : SIGHTLINE_ERROR_STATE;
+    return world->own_pool
+               ? sightline_pool_set_threads(world->own_pool, threads)
+               : SL_FAIL(SIGHTLINE_ERROR_STATE,
+                         "the world is on a shared pool: call sightline_pool_set_threads");
 }
 
 sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes)
@@ -47,14 +49,16 @@ void sl_world_rehash(sightline_world *world)
 
 sightline_status sightline_world_stats(const sightline_world *world, sightline_stats *stats)
 {
-    SL_TRY(sl_require(world != NULL && stats != NULL));
+    SL_REQUIRE_POINTER(world);
+    SL_REQUIRE_POINTER(stats);
     *stats = world->stats;
     return SIGHTLINE_OK;
 }
 
 sightline_status sightline_world_memory(const sightline_world *world, sightline_memory *memory)
 {
-    SL_TRY(sl_require(world != NULL && memory != NULL));
+    SL_REQUIRE_POINTER(world);
+    SL_REQUIRE_POINTER(memory);
     /* The loads are relaxed. While a step runs, the figures may come from different moments. */
     const uint64_t *bytes = world->memory.bytes_by_tag;
     *memory = (sightline_memory){.actors = ck_pr_load_64(&bytes[SL_MEMORY_ACTORS]),

@@ -14,22 +14,25 @@ void sightline_pair_options_init(sightline_pair_options *options, size_t struct_
 
 static sightline_status require_matrix(const sightline_world *world, const void *result)
 {
-    SL_TRY(sl_require(world != NULL && result != NULL));
-    return world->matrix ? SIGHTLINE_OK : SIGHTLINE_ERROR_STATE;
+    SL_REQUIRE(result != NULL, "the pointer for the result is NULL");
+    return sl_world_require_matrix(world);
 }
 
 sightline_status sightline_pairs_enable(sightline_world *world,
                                         const sightline_pair_options *options)
 {
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_options_check(options, sizeof *options));
-    SL_TRY(sl_require((options->record_size > 0) == (options->refresh_records != NULL)));
+    SL_TRY(sl_options_check(options, sizeof *options, "pair"));
+    SL_REQUIRE((options->record_size > 0) == (options->refresh_records != NULL),
+               "record_size and refresh_records must both be set, or neither");
     if (world->matrix) {
-        return SIGHTLINE_ERROR_STATE;
+        return SL_FAIL(SIGHTLINE_ERROR_STATE, "the matrix is on already");
     }
     if (options->range == SIGHTLINE_PAIR_RANGE_ALL &&
         world->handles.actors > SIGHTLINE_MAX_DENSE_ACTORS) {
-        return SIGHTLINE_ERROR_LIMIT;
+        return SL_FAIL(SIGHTLINE_ERROR_LIMIT,
+                       "the world has %u actors, and a range of all allows %d",
+                       world->handles.actors, SIGHTLINE_MAX_DENSE_ACTORS);
     }
     return sl_matrix_create(&world->memory, options, &world->matrix);
 }
@@ -38,7 +41,7 @@ sightline_status sightline_pairs_get_options(const sightline_world *world,
                                              sightline_pair_options *options)
 {
     SL_TRY(require_matrix(world, options));
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "pair"));
     *options = *sl_matrix_options(world->matrix);
     return SIGHTLINE_OK;
 }
@@ -49,17 +52,16 @@ sightline_status sightline_pairs_set_callbacks(sightline_world *world,
                                                void *context)
 {
     SL_TRY(sl_world_require_idle(world));
-    return world->matrix
-               ? sl_matrix_set_callbacks(world->matrix, line_of_sight, refresh_records, context)
-               : SIGHTLINE_ERROR_STATE;
+    SL_TRY(sl_world_require_matrix(world));
+    return sl_matrix_set_callbacks(world->matrix, line_of_sight, refresh_records, context);
 }
 
 sightline_status sightline_pairs_set_pace(sightline_world *world, uint32_t response,
                                           uint64_t budget)
 {
     SL_TRY(sl_world_require_idle(world));
-    return world->matrix ? sl_matrix_set_pace(world->matrix, response, budget)
-                         : SIGHTLINE_ERROR_STATE;
+    SL_TRY(sl_world_require_matrix(world));
+    return sl_matrix_set_pace(world->matrix, response, budget);
 }
 
 sightline_status sightline_pairs_stats(const sightline_world *world, sightline_pair_stats *stats)
@@ -81,8 +83,9 @@ static sightline_status find_pair(const sightline_world *world, sightline_actor 
 {
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(require_matrix(world, result));
-    SL_TRY(sl_world_find_actor(world, a, &slots[0]));
-    return sl_world_find_actor(world, b, &slots[1]);
+    SL_TRY_IN(sl_world_find_actor(world, a, &slots[0]), "a");
+    SL_TRY_IN(sl_world_find_actor(world, b, &slots[1]), "b");
+    return SIGHTLINE_OK;
 }
 
 sightline_status sightline_pair_get(const sightline_world *world, sightline_actor a,
@@ -102,9 +105,7 @@ sightline_status sightline_pair_check_now(const sightline_world *world, sightlin
     SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slots[2];
     SL_TRY(find_pair(world, a, b, pair, slots));
-    if (!sl_matrix_has_callbacks(world->matrix)) {
-        return SIGHTLINE_ERROR_STATE;
-    }
+    SL_TRY(sl_matrix_require_callbacks(world->matrix));
     sl_scene scene = sl_world_scene(world);
     scene.host_env = &host_env;
     *pair = sl_matrix_test_pair(world->matrix, &scene, slots[0], slots[1], worker);

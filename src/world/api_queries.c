@@ -17,11 +17,12 @@ static sightline_status init_query(sl_query *query, const sightline_world *world
                         .rules = &world->fog.rules,
                         .matrix = world->matrix};
     if (filter) {
-        SL_TRY(sl_options_check(filter, sizeof *filter));
+        SL_TRY(sl_options_check(filter, sizeof *filter, "filter"));
         query->filter = *filter;
     }
-    SL_TRY(sl_require(query->filter.within >= 0 && isfinite(query->filter.within)));
-    return needs_matrix && world->matrix == NULL ? SIGHTLINE_ERROR_STATE : SIGHTLINE_OK;
+    SL_REQUIRE(sl_is_finite(query->filter.within) && query->filter.within >= 0,
+               "the filter's within is negative or not finite");
+    return needs_matrix ? sl_world_require_matrix(world) : SIGHTLINE_OK;
 }
 
 static sightline_status init_area_query(sl_query *query, const sightline_world *world,
@@ -37,7 +38,7 @@ static sightline_status init_area_query(sl_query *query, const sightline_world *
 static sightline_status init_nearest_query(sl_query *query, const sightline_world *world,
                                            const sightline_filter *filter, sightline_eyes eyes)
 {
-    SL_TRY(sl_require((uint32_t)eyes <= SIGHTLINE_EYES_TEAM));
+    SL_TRY(sl_check_range("eyes", eyes, 0, SIGHTLINE_EYES_TEAM));
     SL_TRY(init_query(query, world, filter, eyes == SIGHTLINE_EYES_OWN));
     query->filter.enemies_only = true;
     return SIGHTLINE_OK;
@@ -81,7 +82,8 @@ sightline_status sightline_team_actors_in_disc(const sightline_world *world, uin
     sl_query query;
     SL_TRY(init_area_query(&query, world, team, filter));
     SL_TRY(sl_require_output_list(actors, capacity, count));
-    SL_TRY(sl_require(sl_point_is_finite(centre) && sl_is_finite(radius) && radius >= 0));
+    SL_REQUIRE(sl_point_is_finite(centre), "centre is not finite");
+    SL_REQUIRE(sl_is_finite(radius) && radius >= 0, "radius is negative or not finite");
     query.origin = centre;
     *count = sl_query_list_disc(&query, radius, actors, capacity);
     return SIGHTLINE_OK;
@@ -96,7 +98,7 @@ sightline_status sightline_team_actors_in_rect(const sightline_world *world, uin
     sl_query query;
     SL_TRY(init_area_query(&query, world, team, filter));
     SL_TRY(sl_require_output_list(actors, capacity, count));
-    SL_TRY(sl_require(rect.x0 <= rect.x1 && rect.y0 <= rect.y1));
+    SL_TRY(sl_require_rect(rect));
     *count = sl_query_list_rect(&query, rect, actors, capacity);
     return SIGHTLINE_OK;
 }
@@ -110,7 +112,8 @@ sightline_status sightline_actor_nearest_enemies(const sightline_world *world,
     sl_query query;
     uint32_t slot = 0;
     SL_TRY(init_nearest_query(&query, world, filter, eyes));
-    SL_TRY(sl_require_output_list(targets, k, count));
+    SL_REQUIRE_ARRAY(targets, k);
+    SL_REQUIRE_POINTER(count);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
     *count = sl_query_nearest(&query, slot, eyes, targets, k);
     return SIGHTLINE_OK;
@@ -121,13 +124,17 @@ static sightline_status check_and_run_batch(const sightline_world *world, sl_que
     if (batch->asker_count == 0) {
         return SIGHTLINE_OK;
     }
-    SL_TRY(sl_require(batch->askers != NULL && batch->asker_count <= UINT32_MAX &&
-                      batch->counts != NULL &&
-                      (batch->actors != NULL || batch->targets != NULL || batch->capacity == 0) &&
-                      batch->capacity <= SIZE_MAX / sizeof(sightline_target) / batch->asker_count));
+    SL_REQUIRE(batch->askers != NULL && batch->counts != NULL,
+               "askers or counts is NULL, but asker_count is not 0");
+    SL_REQUIRE(batch->actors != NULL || batch->targets != NULL || batch->capacity == 0,
+               "the array for the results is NULL");
+    SL_REQUIRE(batch->asker_count <= UINT32_MAX &&
+                   batch->capacity <= SIZE_MAX / sizeof(sightline_target) / batch->asker_count,
+               "no array can hold %zu results for each of %zu askers", batch->capacity,
+               batch->asker_count);
     for (size_t i = 0; i < batch->asker_count; i++) {
         uint32_t slot = 0;
-        SL_TRY(sl_world_find_actor(world, batch->askers[i], &slot));
+        SL_TRY_IN(sl_world_find_actor(world, batch->askers[i], &slot), "askers[%zu]", i);
     }
     return sl_query_batch_run(batch, world->dispatcher.pool);
 }

@@ -7,7 +7,7 @@ sightline_status sightline_team_deltas(const sightline_world *world, uint32_t te
                                        sightline_deltas *deltas)
 {
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(sl_require(deltas != NULL));
+    SL_REQUIRE_POINTER(deltas);
     *deltas = world->fog.deltas[team];
     return SIGHTLINE_OK;
 }
@@ -24,7 +24,7 @@ sightline_status sightline_team_fog(const sightline_world *world, uint32_t team,
 {
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_world_require_cell(world, cell));
-    SL_TRY(sl_require(fog != NULL));
+    SL_REQUIRE_POINTER(fog);
     const sl_fog_tile *tile = fog_tile_at(world, team, cell.x, cell.y);
     sl_fog_patch patch = tile ? tile->patches[sl_cell_patch(cell.x, cell.y)] : (sl_fog_patch){0, 0};
     uint64_t bit = sl_bit(sl_cell_bit(cell.x, cell.y));
@@ -40,11 +40,12 @@ static sightline_status copy_bitmap(const sightline_world *world, uint32_t team,
                                     uint8_t *bits, size_t size)
 {
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(sl_require(bits != NULL));
+    SL_REQUIRE_POINTER(bits);
     const sl_grid *grid = &world->actors.grid;
     size_t stride = ((size_t)grid->width + 7) / 8;
     if (size < stride * (size_t)grid->height) {
-        return SIGHTLINE_ERROR_BUFFER;
+        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "size is %zu, and the bitmap needs %zu", size,
+                       stride * (size_t)grid->height);
     }
     bool all = explored && world->fog.cells.by_team[team].all_explored;
     sightline_rect whole = {0, 0, grid->width - 1, grid->height - 1};
@@ -80,7 +81,7 @@ sightline_status sightline_actor_known_to(const sightline_world *world, sightlin
                                           sightline_team_set *visible, sightline_team_set *contact)
 {
     uint32_t slot = 0;
-    SL_TRY(sl_require(world != NULL));
+    SL_REQUIRE_POINTER(world);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
     const sl_actor_visibility *visibility = &world->fog.visibility;
     if (visible) {
@@ -97,7 +98,7 @@ sightline_status sightline_team_sees_actor(const sightline_world *world, uint32_
 {
     sl_teams teams;
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(sl_require(visible != NULL));
+    SL_REQUIRE_POINTER(visible);
     SL_TRY(sightline_actor_known_to(world, actor, &teams, NULL));
     *visible = sl_teams_has(&teams, team);
     return SIGHTLINE_OK;
@@ -107,7 +108,8 @@ sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t te
                                        const sightline_ghost **ghosts, size_t *count)
 {
     SL_TRY(sl_world_require_team(world, team));
-    SL_TRY(sl_require(ghosts != NULL && count != NULL));
+    SL_REQUIRE_POINTER(ghosts);
+    SL_REQUIRE_POINTER(count);
     *ghosts = world->fog.ghosts.by_team[team].ghosts.items;
     *count = world->fog.ghosts.by_team[team].count;
     return SIGHTLINE_OK;
@@ -119,7 +121,8 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_world_require_team(world, team));
     SL_TRY(sl_world_require_cell(world, cell));
-    SL_TRY(sl_require(covered != NULL && sense < SIGHTLINE_MAX_SENSES));
+    SL_TRY(sl_check_range("sense", sense, 0, SIGHTLINE_MAX_SENSES - 1));
+    SL_REQUIRE_POINTER(covered);
     sl_teams teams = sl_rules_covering(&world->fog.rules, sense,
                                        (sightline_rect){cell.x, cell.y, cell.x, cell.y});
     *covered = sl_teams_has(&teams, team);
@@ -147,11 +150,11 @@ sightline_status sightline_teams_ally(sightline_world *world, const uint32_t *te
                                       bool on)
 {
     SL_TRY(sl_world_require_not_stepping(world));
-    SL_TRY(sl_require(teams != NULL || count == 0));
+    SL_REQUIRE_ARRAY(teams, count);
     sl_teams allies = {{0}};
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
-        SL_TRY(sl_world_require_team(world, teams[i]));
+        SL_TRY_IN(sl_world_require_team(world, teams[i]), "teams[%zu]", i);
         distinct += !sl_teams_has(&allies, teams[i]);
         sl_teams_add(&allies, teams[i]);
     }

@@ -21,8 +21,9 @@ static sightline_status check_layer_budget(sightline_world *world, sl_edit_kind 
     *bytes = world->queued_layer_bytes +
              sl_count_bits(new_layers & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
              sl_count_bits(new_layers & ~(uint32_t)HEIGHTS) * cells / 8;
-    return new_layers != 0 && *bytes > sl_memory_left(&world->memory) ? SIGHTLINE_ERROR_BUDGET
-                                                                      : SIGHTLINE_OK;
+    return new_layers != 0 && *bytes > sl_memory_left(&world->memory)
+               ? sl_memory_refuse(&world->memory, "this world's own copy of the edited layer")
+               : SIGHTLINE_OK;
 }
 
 static sightline_status queue_edit(sightline_world *world, sightline_rect rect, sl_edit_kind kind,
@@ -31,7 +32,9 @@ static sightline_status queue_edit(sightline_world *world, sightline_rect rect, 
     SL_TRY(sl_world_require_not_stepping(world));
     SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x0, rect.y0}));
     SL_TRY(sl_world_require_cell(world, (sightline_cell){rect.x1, rect.y1}));
-    SL_TRY(sl_require(rect.x0 <= rect.x1 && rect.y0 <= rect.y1 && value <= UINT16_MAX));
+    SL_TRY(sl_require_rect(rect));
+    const char *name = kind == SL_EDIT_WALL ? "top" : kind == SL_EDIT_HEIGHT ? "height" : "region";
+    SL_TRY(sl_check_range(name, value, 0, UINT16_MAX));
     uint32_t layers = 0;
     uint64_t bytes = 0;
     SL_TRY(check_layer_budget(world, kind, value, &layers, &bytes));
@@ -69,7 +72,7 @@ sightline_status sightline_terrain_get(const sightline_world *world, sightline_c
 {
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_world_require_cell(world, cell));
-    SL_TRY(sl_require(ground != NULL));
+    SL_REQUIRE_POINTER(ground);
     *ground = sl_terrain_ground(world->terrain, cell.x, cell.y);
     return SIGHTLINE_OK;
 }
@@ -79,8 +82,10 @@ sightline_status sightline_line_between(const sightline_world *world, sightline_
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_require(line != NULL && sl_point_is_finite(from) && sl_point_is_finite(to) &&
-                      eye <= UINT16_MAX));
+    SL_REQUIRE_POINTER(line);
+    SL_REQUIRE(sl_point_is_finite(from), "from is not finite");
+    SL_REQUIRE(sl_point_is_finite(to), "to is not finite");
+    SL_TRY(sl_check_range("eye", eye, 0, UINT16_MAX));
     sightline_cell origin = sl_grid_cell(&world->actors.grid, from);
     sightline_cell target = sl_grid_cell(&world->actors.grid, to);
     sl_viewer viewer = {.x = origin.x,
@@ -101,10 +106,10 @@ sightline_status sightline_line_from_actor(const sightline_world *world, sightli
     SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slot = 0;
     SL_TRY(sl_world_require_idle(world));
-    SL_TRY(sl_require(line != NULL));
+    SL_REQUIRE_POINTER(line);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
     const sl_actor_state *state = &world->actors.now[slot];
-    if (state->x < 0 || sl_world_require_cell(world, to) != SIGHTLINE_OK) {
+    if (state->x < 0 || !sl_grid_has_cell(&world->terrain->layers, to.x, to.y)) {
         *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_OFF_MAP, .cell = to};
     } else if (!sl_has_footprint(state)) {
         *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_NO_SIGHT, .cell = to};

@@ -69,11 +69,11 @@ static void apply_to_actors(sightline_world *world)
     SL_ASSERT(workers <= sl_allocation_size(world->worker_summaries) / sizeof(sl_worker_summary));
     memset(world->worker_summaries, 0, workers * sizeof *world->worker_summaries);
     SL_ASSERT(actors->dirty_page_count <= sl_pages_for(actors->slots));
-    sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
+    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
     if (actors->attached_count > 0) {
-        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
+        (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
         sl_actors_list_dirty_pages(actors);
-        sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
+        (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
     }
     for (uint32_t i = 0; i < workers; i++) {
         sl_change_summary_add(&world->step.changes, &world->worker_summaries[i].changes);
@@ -298,9 +298,10 @@ void sl_world_publish_actors(sightline_world *world)
     SL_ASSERT(sl_world_activity(world) == SL_STEPPING && world->step.status == SIGHTLINE_OK);
     sl_actors *actors = &world->actors;
     uint32_t pages = actors->dirty_page_count;
-    sl_parallel_for(&world->dispatcher, pages,
-                    sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
-                    publish_job, actors);
+    (void)sl_parallel_for(
+        &world->dispatcher, pages,
+        sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
+        publish_job, actors);
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
         if (actors->pages[actors->dirty_pages[i]].has_removals) {
             free_removed_slots(world, actors->dirty_pages[i]);

@@ -48,5 +48,5 @@ sightline_status sightline_world_check(sightline_world *world, const char **faul
     if (fault) {
         *fault = found;
     }
-    return found ? SIGHTLINE_ERROR_DAMAGED : SIGHTLINE_OK;
+    return found ? SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "%s", found) : SIGHTLINE_OK;
 }

@@ -194,6 +194,9 @@ static sightline_status start_step(sightline_world *world, bool advance, uint32_
                                    sl_float_env host_env)
 {
     SL_TRY(sl_world_require_idle(world));
+    if (advance && world->matrix) {
+        SL_TRY(sl_matrix_require_callbacks(world->matrix));
+    }
     uint64_t start = sl_now_ns();
     sl_dispatcher *dispatcher = &world->dispatcher;
     dispatcher->threads = sl_min_u32(sightline_pool_threads(dispatcher->pool), max_threads);
@@ -210,6 +213,19 @@ static sightline_status start_step(sightline_world *world, bool advance, uint32_
     return SIGHTLINE_OK;
 }
 
+sightline_status sl_world_explain_step(const sightline_world *world, sightline_status status)
+{
+    if (status == SIGHTLINE_ERROR_BUDGET) {
+        return sl_memory_refuse(&world->memory, "the step");
+    }
+    if (status == SIGHTLINE_ERROR_STATE) {
+        return sl_matrix_require_callbacks(world->matrix);
+    }
+    return status == SIGHTLINE_OK
+               ? status
+               : SL_FAIL(status, "the step failed: %s", sightline_status_text(status));
+}
+
 /* Publishes the step or rolls it back, and returns its status. */
 static sightline_status finish_step(sightline_world *world)
 {
@@ -224,7 +240,7 @@ static sightline_status finish_step(sightline_world *world)
     sl_world_recycle_commands(world);
     world->applied_edits.count = 0;
     ck_pr_store_32(&world->activity, SL_IDLE);
-    return world->step.status;
+    return sl_world_explain_step(world, world->step.status);
 }
 
 sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t max_threads)
@@ -274,7 +290,7 @@ sightline_status sightline_world_end(sightline_world *world)
     SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_not_stepping(world));
     if (sl_world_activity(world) != SL_BEGUN) {
-        return SIGHTLINE_ERROR_STATE;
+        return SL_FAIL(SIGHTLINE_ERROR_STATE, "no step has been begun");
     }
     ck_pr_store_32(&world->activity, SL_STEPPING);
     sl_task_wait(world->dispatcher.pool, &world->step_task);

@@ -68,14 +68,19 @@ static bool are_distinct(sightline_world *const *worlds, size_t count)
 sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *const *worlds,
                                        size_t count, sightline_status *statuses)
 {
-    SL_TRY(sl_require(pool != NULL && (worlds != NULL || count == 0) && count < UINT32_MAX));
-    SL_TRY(sl_require(are_distinct(worlds, count)));
+    SL_REQUIRE_POINTER(pool);
+    SL_REQUIRE_ARRAY(worlds, count);
+    SL_REQUIRE(count < UINT32_MAX, "count is too large");
+    SL_REQUIRE(are_distinct(worlds, count), "worlds names one world twice");
     step_many_context work = {worlds, statuses, pool, 0, (uint64_t)UINT32_MAX << 32 | SIGHTLINE_OK};
     for (size_t i = 0; i < count; i++) {
         work.total_weight += weight_of(worlds[i]);
     }
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
     dispatcher.wait_mode = SL_WAIT_OUTERMOST;
-    sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
-    return (sightline_status)(uint32_t)work.first_failure;
+    (void)sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
+    sightline_status status = (sightline_status)(uint32_t)work.first_failure;
+    uint32_t index = (uint32_t)(work.first_failure >> 32);
+    SL_TRY_IN(sl_world_explain_step(status ? worlds[index] : NULL, status), "worlds[%u]", index);
+    return SIGHTLINE_OK;
 }

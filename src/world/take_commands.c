@@ -62,7 +62,7 @@ sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count)
      * step exceed the budget is refused here. */
     size_t slots = sl_handles_slots_after(&world->handles, count);
     if (bytes_to_grow(world, slots) > sl_memory_left(&world->memory)) {
-        return SIGHTLINE_ERROR_BUDGET;
+        return sl_memory_refuse(&world->memory, "the new actors or sources");
     }
     SL_TRY(sl_handles_reserve(&world->handles, count));
     SL_TRY(sl_grow(&world->memory, SL_MEMORY_ACTORS, world->pending_spawns.count + count,

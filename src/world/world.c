@@ -38,44 +38,48 @@ void sightline_world_options_init(sightline_world_options *options, size_t struc
     sl_options_init(options, struct_size, &defaults, sizeof defaults);
 }
 
-static sightline_status check_senses(const sightline_sense *senses)
+static sightline_status check_sense(const sightline_sense *sense, size_t index)
 {
-    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
-        SL_TRY(sl_require((uint32_t)senses[i].effect <= SIGHTLINE_EFFECT_JAM &&
-                          (uint32_t)senses[i].model <= SIGHTLINE_MODEL_OF_WORLD));
-        if (senses[i].coarseness > SIGHTLINE_MAX_COARSENESS) {
-            return SIGHTLINE_ERROR_LIMIT;
-        }
-    }
-    return sl_require(senses[0].effect == SIGHTLINE_EFFECT_SEE &&
-                      senses[0].model == SIGHTLINE_MODEL_OF_WORLD && senses[0].coarseness == 0 &&
-                      !senses[0].with_sight);
+    SL_TRY(sl_check_range("effect", sense->effect, 0, SIGHTLINE_EFFECT_JAM));
+    SL_TRY(sl_check_range("model", sense->model, 0, SIGHTLINE_MODEL_OF_WORLD));
+    SL_TRY(sl_check_limit("coarseness", sense->coarseness, 0, SIGHTLINE_MAX_COARSENESS));
+    SL_REQUIRE(index != SIGHTLINE_SENSE_SIGHT || (sense->effect == SIGHTLINE_EFFECT_SEE &&
+                                                  sense->model == SIGHTLINE_MODEL_OF_WORLD &&
+                                                  sense->coarseness == 0 && !sense->with_sight),
+               "only `finds` may be changed in the sense of sight");
+    return SIGHTLINE_OK;
 }
 
 sightline_status sl_world_check_saved_options(const sightline_world_options *options)
 {
-    SL_TRY(sl_require(options->width > 0 && options->height > 0 && options->teams > 0 &&
-                      isfinite(options->cell_size) && options->cell_size > 0 &&
-                      (uint32_t)options->model <= SIGHTLINE_MODEL_RANGE &&
-                      options->tolerance <= UINT16_MAX && options->target_height <= UINT16_MAX &&
-                      options->handle_tag <= UINT16_MAX));
-    if (options->width > SIGHTLINE_MAX_SIDE || options->height > SIGHTLINE_MAX_SIDE ||
-        options->teams > SIGHTLINE_MAX_TEAMS) {
-        return SIGHTLINE_ERROR_LIMIT;
+    SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_SIDE));
+    SL_TRY(sl_check_limit("height", options->height, 1, SIGHTLINE_MAX_SIDE));
+    SL_TRY(sl_check_limit("teams", options->teams, 1, SIGHTLINE_MAX_TEAMS));
+    SL_REQUIRE(sl_is_finite(options->cell_size) && options->cell_size > 0,
+               "cell_size must be finite and above 0");
+    SL_TRY(sl_check_range("model", options->model, 0, SIGHTLINE_MODEL_RANGE));
+    SL_TRY(sl_check_range("tolerance", options->tolerance, 0, UINT16_MAX));
+    SL_TRY(sl_check_range("target_height", options->target_height, 0, UINT16_MAX));
+    SL_TRY(sl_check_range("handle_tag", options->handle_tag, 0, UINT16_MAX));
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        SL_TRY_IN(check_sense(&options->senses[i], i), "senses[%zu]", i);
     }
-    return check_senses(options->senses);
+    return SIGHTLINE_OK;
 }
 
 static sightline_status check_options(const sightline_world_options *options)
 {
     SL_TRY(sl_world_check_saved_options(options));
-    SL_TRY(sl_require(options->job_size <= MAX_JOB_SIZE &&
-                      (uint32_t)options->simd <= SIGHTLINE_SIMD_NEON));
-    if (options->threads > SIGHTLINE_MAX_THREADS || options->lanes > SIGHTLINE_MAX_LANES ||
-        options->actor_capacity > SIGHTLINE_MAX_ACTORS + SIGHTLINE_MAX_SOURCES) {
-        return SIGHTLINE_ERROR_LIMIT;
-    }
-    return sightline_simd_available(options->simd) ? SIGHTLINE_OK : SIGHTLINE_ERROR_UNSUPPORTED;
+    SL_TRY(sl_check_range("job_size", options->job_size, 0, MAX_JOB_SIZE));
+    SL_TRY(sl_check_range("simd", options->simd, 0, SIGHTLINE_SIMD_NEON));
+    SL_TRY(sl_check_limit("threads", options->threads, 0, SIGHTLINE_MAX_THREADS));
+    SL_TRY(sl_check_limit("lanes", options->lanes, 0, SIGHTLINE_MAX_LANES));
+    SL_TRY(sl_check_limit("actor_capacity", options->actor_capacity, 0,
+                          SIGHTLINE_MAX_ACTORS + SIGHTLINE_MAX_SOURCES));
+    return sightline_simd_available(options->simd)
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_UNSUPPORTED,
+                         "simd names an instruction set that this processor or build lacks");
 }
 
 static void resolve_automatic_options(sightline_world *world)
@@ -186,9 +190,9 @@ sightline_status sightline_world_create(const sightline_world_options *options,
                                         sightline_world **world)
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
-    SL_TRY(sl_require(world != NULL));
+    SL_REQUIRE_POINTER(world);
     *world = NULL;
-    SL_TRY(sl_options_check(options, sizeof *options));
+    SL_TRY(sl_options_check(options, sizeof *options, "world"));
     sightline_world_options resolved = *options;
     if (resolved.map) {
         resolved.width = sl_map_width(resolved.map);
@@ -214,7 +218,7 @@ sightline_status sightline_world_create(const sightline_world_options *options,
 
 void sightline_world_destroy(sightline_world *world)
 {
-    if (sl_world_require_not_stepping(world) != SIGHTLINE_OK) {
+    if (world == NULL || sl_world_activity(world) == SL_STEPPING) {
         return;
     }
     if (sl_world_activity(world) == SL_BEGUN) {

@@ -128,38 +128,61 @@ static inline sl_activity sl_world_activity(const sightline_world *world)
 /* This check is for the calls that the public headers mark as [owner] or [query]. */
 static inline sightline_status sl_world_require_idle(const sightline_world *world)
 {
-    if (world == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    return sl_world_activity(world) == SL_IDLE ? SIGHTLINE_OK : SIGHTLINE_ERROR_BUSY;
+    SL_REQUIRE_POINTER(world);
+    return sl_world_activity(world) == SL_IDLE
+               ? SIGHTLINE_OK
+               : SL_FAIL(SIGHTLINE_ERROR_BUSY,
+                         "a step is running, and this call must wait until it has ended");
 }
 
 /* This check is for the calls that the public headers mark as [command]. */
 static inline sightline_status sl_world_require_not_stepping(const sightline_world *world)
 {
-    if (world == NULL) {
-        return SIGHTLINE_ERROR_ARGUMENT;
-    }
-    return sl_world_activity(world) == SL_STEPPING ? SIGHTLINE_ERROR_BUSY : SIGHTLINE_OK;
+    SL_REQUIRE_POINTER(world);
+    return sl_world_activity(world) == SL_STEPPING
+               ? SL_FAIL(SIGHTLINE_ERROR_BUSY,
+                         "this call is not allowed inside a callback of the step")
+               : SIGHTLINE_OK;
 }
 
 static inline sightline_status sl_world_require_team(const sightline_world *world, uint32_t team)
 {
-    return sl_require(world != NULL && team < world->options.teams);
+    SL_REQUIRE_POINTER(world);
+    return sl_check_range("team", team, 0, world->options.teams - 1);
 }
 
 static inline sightline_status sl_world_require_cell(const sightline_world *world,
                                                      sightline_cell cell)
 {
-    return sl_require((uint32_t)cell.x < world->options.width &&
-                      (uint32_t)cell.y < world->options.height);
+    SL_REQUIRE(sl_grid_has_cell(&world->terrain->layers, cell.x, cell.y),
+               "cell (%d, %d) is outside the grid of %u x %u", cell.x, cell.y, world->options.width,
+               world->options.height);
+    return SIGHTLINE_OK;
+}
+
+static inline sightline_status sl_require_rect(sightline_rect rect)
+{
+    SL_REQUIRE(rect.x0 <= rect.x1 && rect.y0 <= rect.y1,
+               "rect is (%d, %d) to (%d, %d), but its first corner must be the lesser", rect.x0,
+               rect.y0, rect.x1, rect.y1);
+    return SIGHTLINE_OK;
+}
+
+static inline sightline_status sl_world_require_matrix(const sightline_world *world)
+{
+    SL_REQUIRE_POINTER(world);
+    return world->matrix ? SIGHTLINE_OK
+                         : SL_FAIL(SIGHTLINE_ERROR_STATE,
+                                   "the matrix is off: call sightline_pairs_enable first");
 }
 
 /* Checks the output arguments of a call that fills an array and reports a count. */
-static inline sightline_status sl_require_output_list(const void *items, size_t capacity,
+static inline sightline_status sl_require_output_list(const void *actors, size_t capacity,
                                                       const size_t *count)
 {
-    return sl_require(count != NULL && (items != NULL || capacity == 0));
+    SL_REQUIRE_ARRAY(actors, capacity);
+    SL_REQUIRE_POINTER(count);
+    return SIGHTLINE_OK;
 }
 
 /* Finds the slot of an actor of the last frame. An actor whose spawn is still queued gives
@@ -171,14 +194,15 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
     uint32_t generation = sl_handle_generation(actor.bits);
     *slot = sl_handle_slot(actor.bits);
     if (actor.bits != sl_handle(actors->tag, generation, *slot) || generation == 0) {
-        return SIGHTLINE_ERROR_HANDLE;
+        return sl_refuse_handle(actors->tag, actor.bits);
     }
     if (*slot >= actors->slots || generation > actors->now[*slot].generation) {
-        return SIGHTLINE_ERROR_PENDING;
+        return SL_FAIL(SIGHTLINE_ERROR_PENDING,
+                       "the actor is in no frame yet: step or refresh first");
     }
     return generation == actors->now[*slot].generation && sl_is_actor(&actors->now[*slot])
                ? SIGHTLINE_OK
-               : SIGHTLINE_ERROR_HANDLE;
+               : sl_refuse_handle(actors->tag, actor.bits);
 }
 
 /* Checks the options that a save keeps. */
@@ -226,6 +250,10 @@ uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state);
 /* Runs a whole step on at most `max_threads` threads. Without `advance` it is a refresh, which
  * keeps the frame number. */
 sightline_status sl_world_step(sightline_world *world, bool advance, uint32_t max_threads);
+
+/* Sets the last error for a step that ended with this status, which may have come from another
+ * thread. Returns the status. */
+sightline_status sl_world_explain_step(const sightline_world *world, sightline_status status);
 
 /* Builds the first frame of a loaded world, by the rules that the world has. */
 sightline_status sl_world_rebuild(sightline_world *world);

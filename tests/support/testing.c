@@ -3,6 +3,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/status.h"
 
 static void *abort_if_null(void *memory)
 {
@@ -11,6 +14,22 @@ static void *abort_if_null(void *memory)
         abort();
     }
     return memory;
+}
+
+static const char NO_ERROR[] = "the test has forgotten the last error";
+
+void forget_last_error(void)
+{
+    sl_set_error(NO_ERROR);
+}
+
+sightline_status check_last_error(const char *call, sightline_status status)
+{
+    if (status != SIGHTLINE_OK && strstr(call, "sightline_") == call &&
+        strstr(sightline_last_error(), NO_ERROR) != NULL) {
+        fail_msg("%s failed, but set no last error", call);
+    }
+    return status;
 }
 
 void *zeroed(size_t count, size_t size)

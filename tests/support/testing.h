@@ -12,7 +12,9 @@
 
 #include <sightline/common.h>
 
-#define assert_status(call, status) assert_int_equal((call), (status))
+/* If `call` is a public call, and not a status that was kept, a failure must set the last error. */
+#define assert_status(call, status) \
+    assert_int_equal((forget_last_error(), check_last_error(#call, call)), (status))
 #define assert_ok(call) assert_status(call, SIGHTLINE_OK)
 
 /* Compares two ghosts up to the end of their last member, since padding holds no defined value. */
@@ -20,6 +22,11 @@
     assert_memory_equal((a), (b), offsetof(type, height) + sizeof((a)->height))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* assert_status uses these two. The second fails the test if a status other than SIGHTLINE_OK has
+ * come without a text since the first, and otherwise returns the status. */
+void forget_last_error(void);
+sightline_status check_last_error(const char *call, sightline_status status);
 
 /* Returns zeroed memory that the caller frees. Aborts if there is no memory. */
 void *zeroed(size_t count, size_t size);

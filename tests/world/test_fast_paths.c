@@ -216,6 +216,7 @@ static uint64_t play_bulk(uint32_t threads, rng random)
         points[100].y = INFINITY;
         assert_status(sightline_actors_move(world, batch, points, BULK_MOVES),
                       SIGHTLINE_ERROR_ARGUMENT);
+        points[100].y = 0;
         batch[BULK_MOVES - 1].bits = 0;
         assert_status(sightline_actors_move(world, batch, points, BULK_MOVES),
                       SIGHTLINE_ERROR_HANDLE);

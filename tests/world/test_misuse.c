@@ -33,6 +33,17 @@ static void assert_nothing_queued_and_destroy(sightline_world *world)
     sightline_world_destroy(world);
 }
 
+static void assert_batches_of_changes(sightline_world *world, sightline_actor actor,
+                                      sightline_status status)
+{
+    sightline_actor_options options = target(1, 3, 2);
+    assert_status(sightline_actors_move(world, &actor, &a_point, 1), status);
+    assert_status(sightline_actors_move_to_cells(world, &actor, &a_cell, 1), status);
+    assert_status(sightline_actors_set(world, &actor, &options, 1, SIGHTLINE_SET_TEAM), status);
+    assert_status(sightline_lane_move(world, 0, &actor, &a_point, 1), status);
+    assert_status(sightline_lane_move_to_cells(world, 0, &actor, &a_cell, 1), status);
+}
+
 static void assert_actor_commands(sightline_world *world, sightline_actor actor,
                                   sightline_status status)
 {
@@ -40,11 +51,6 @@ static void assert_actor_commands(sightline_world *world, sightline_actor actor,
     assert_status(sightline_actor_move(world, actor, a_point), status);
     assert_status(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_TEAM), status);
     assert_status(sightline_actor_reveal(world, actor, 1, 1), status);
-    assert_status(sightline_actors_move(world, &actor, &a_point, 1), status);
-    assert_status(sightline_actors_move_to_cells(world, &actor, &a_cell, 1), status);
-    assert_status(sightline_actors_set(world, &actor, &options, 1, SIGHTLINE_SET_TEAM), status);
-    assert_status(sightline_lane_move(world, 0, &actor, &a_point, 1), status);
-    assert_status(sightline_lane_move_to_cells(world, 0, &actor, &a_cell, 1), status);
     assert_status(sightline_actor_remove(world, actor), status);
     assert_status(sightline_actors_remove(world, &actor, 1), status);
     if (actor.bits != 0) {
@@ -159,6 +165,7 @@ static void a_null_world_is_a_bad_argument(void **state)
     sightline_actor actor = {1};
     sightline_actor_options options = sightline_actor_defaults();
     assert_actor_commands(NULL, actor, SIGHTLINE_ERROR_ARGUMENT);
+    assert_batches_of_changes(NULL, actor, SIGHTLINE_ERROR_ARGUMENT);
     assert_actor_frame_calls(NULL, actor, SIGHTLINE_ERROR_ARGUMENT);
     assert_actor_queries(NULL, actor, SIGHTLINE_ERROR_ARGUMENT);
     assert_cell_queries(NULL, a_cell, SIGHTLINE_ERROR_ARGUMENT);
@@ -275,10 +282,13 @@ static void null_stale_foreign_and_made_up_handles_are_refused(void **state)
     const sightline_actor handles[] = {{0}, stale, foreign, {source.bits}, {UINT64_MAX}};
     for (size_t i = 0; i < COUNT_OF(handles); i++) {
         assert_actor_commands(world, handles[i], SIGHTLINE_ERROR_HANDLE);
+        assert_batches_of_changes(world, handles[i], SIGHTLINE_ERROR_HANDLE);
         assert_actor_frame_calls(world, handles[i], SIGHTLINE_ERROR_HANDLE);
         assert_actor_queries(world, handles[i], SIGHTLINE_ERROR_HANDLE);
     }
     assert_actor_commands(world, (sightline_actor){actor.bits + 100000}, SIGHTLINE_ERROR_HANDLE);
+    assert_batches_of_changes(world, (sightline_actor){actor.bits + 100000},
+                              SIGHTLINE_ERROR_HANDLE);
     assert_status(sightline_source_remove(world, (sightline_source){0}), SIGHTLINE_ERROR_HANDLE);
     assert_status(sightline_source_remove(world, (sightline_source){actor.bits}),
                   SIGHTLINE_ERROR_HANDLE);
@@ -301,6 +311,7 @@ static void a_new_actor_answers_no_query_and_a_removed_one_takes_no_command(void
     step(world);
     assert_ok(sightline_actor_remove(world, added));
     assert_actor_commands(world, added, SIGHTLINE_ERROR_HANDLE);
+    assert_batches_of_changes(world, added, SIGHTLINE_OK);
     assert_actor_frame_calls(world, added, SIGHTLINE_OK);
     assert_actor_queries(world, added, SIGHTLINE_OK);
     assert_nothing_queued_and_destroy(world);

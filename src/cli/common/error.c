@@ -61,7 +61,7 @@ bool check_status(sightline_status status, const char *action, cli_error *error)
         return true;
     }
     const char *advice = status == SIGHTLINE_ERROR_BUDGET ? " (see --memory-budget)" : "";
-    error_bad_input(error, "cannot %s: %s%s", action, sightline_status_text(status), advice);
+    error_bad_input(error, "cannot %s: %s%s", action, sightline_last_error(), advice);
     if (status == SIGHTLINE_ERROR_MEMORY || status == SIGHTLINE_ERROR_THREAD) {
         error->exit_status = EXIT_FAILED;
     }

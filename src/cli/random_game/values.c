@@ -259,6 +259,12 @@ sightline_source_options random_source_options(random_game *game)
     uint32_t max_cells = game->shape.radius << game->world_options.senses[options.sense].coarseness;
     random_range(game, max_cells < MAX_SOURCE_RADIUS ? max_cells : MAX_SOURCE_RADIUS,
                  &options.radius, &options.reach);
+    /* The library refuses a source that has a range only in the units that it is not to read. */
+    if (options.in_cells && options.reach == SIGHTLINE_REACH_NONE) {
+        options.radius = 0;
+    } else if (!options.in_cells && options.radius == 0) {
+        options.cell = (sightline_cell){0, 0};
+    }
     random_inner_range(game, &options.inner_radius, &options.inner_reach);
     options.facing = random_facing(game);
     options.cone = chance(game, 35) ? random_cone(game) : 360;

@@ -280,7 +280,7 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, 
     /* The slab never returns its pages. So a step that cannot fit is refused before it takes any,
      * which leaves the world room to go on. */
     if (cost->growth > sl_memory_left(ctx->counters->memory) + sl_slab_spare_bytes(store->slab)) {
-        return SIGHTLINE_ERROR_BUDGET;
+        return sl_memory_refuse(ctx->counters->memory, "the new footprints");
     }
     SL_TRY(sl_slab_reserve(store->slab, cost->slab_growth));
     SL_TRY(allocate_sense_grids(ctx->counters, store));

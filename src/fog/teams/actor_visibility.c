@@ -94,9 +94,10 @@ void sl_visibility_note_deaths(sl_actor_visibility *visibility, sl_dispatcher *d
         pages_with_removals += actors->pages[actors->dirty_pages[i]].has_removals;
     }
     uint32_t pages = pages_with_removals > 0 ? actors->dirty_page_count : 0;
-    sl_parallel_for(dispatcher, pages,
-                    sl_grain_for(dispatcher, pages, pages_with_removals, REMOVAL_PAGES_PER_JOB),
-                    note_deaths_job, visibility);
+    (void)sl_parallel_for(
+        dispatcher, pages,
+        sl_grain_for(dispatcher, pages, pages_with_removals, REMOVAL_PAGES_PER_JOB),
+        note_deaths_job, visibility);
 }
 
 typedef struct evaluate_ctx {

@@ -231,6 +231,6 @@ void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
                        deltas, last_frame};
     uint32_t grain =
         sl_grain_for(dispatcher, ghosts->team_count, ghosts->planned_count, GHOSTS_PER_JOB);
-    sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);
+    (void)sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);
     ghosts->planned_count = 0;
 }

@@ -302,5 +302,5 @@ sightline_status sl_sparse_check_crowd(const sl_walk *walk)
     if (pairs > limit / stride) {
         SL_TRY(count_pairs(&desk, 1, limit, &pairs));
     }
-    return pairs > limit ? SIGHTLINE_ERROR_BUDGET : SIGHTLINE_OK;
+    return pairs > limit ? sl_memory_refuse(matrix->memory, "the pairs in range") : SIGHTLINE_OK;
 }
