@@ -19,7 +19,7 @@ void fatal(const char *format, ...)
 void must_succeed(sightline_status status, const char *action)
 {
     if (status != SIGHTLINE_OK) {
-        fatal("%s: %s", action, sightline_status_text(status));
+        fatal("%s: %s", action, sightline_last_error());
     }
 }
 

@@ -47,7 +47,7 @@ static void line_of_sight(void *context, sightline_pair_check *checks, size_t co
 static void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
-        fprintf(stderr, "occluders: %s\n", sightline_status_text(status));
+        fprintf(stderr, "occluders: %s\n", sightline_last_error());
         exit(EXIT_FAILURE);
     }
 }

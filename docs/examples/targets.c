@@ -11,7 +11,7 @@ enum { TURRET_COUNT = 2, CANDIDATES_PER_TURRET = 3, WEAPON_RANGE = 9, RESPONSE_F
 static void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
-        fprintf(stderr, "targets: %s\n", sightline_status_text(status));
+        fprintf(stderr, "targets: %s\n", sightline_last_error());
         exit(EXIT_FAILURE);
     }
 }

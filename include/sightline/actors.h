@@ -32,14 +32,15 @@ typedef struct sightline_actor_options {
     uint32_t width, height;
     /* These SIGHTLINE_KIND_ bits decide which senses find the actor. The default is GROUND. */
     uint32_t kinds;
-    /* The actor stays visible for this many frames after it leaves sight, from 0 to 65535. */
+    /* The actor stays visible for this many frames after it leaves sight, from 0 to 65535. Gaining
+     * stealth, leaving the map or a move of more than 4 cells ends that at once. */
     uint32_t hide_delay;
     bool in_cells; /* The library reads `cell`, `reach` and `inner_reach`. */
     /* A flying actor sees over everything. To be seen over everything, it needs
      * SIGHTLINE_KIND_AIR. */
     bool flying;
     bool stealth;        /* The actor is seen only where a detector covers it too. */
-    bool blocks;         /* The cells that the actor covers are walls to everyone else. */
+    bool blocks;         /* Its cells are walls to the viewers that could see it there. */
     bool ghost;          /* Teams remember where they last saw the actor. */
     bool always_visible; /* Every team sees the actor, wherever it is. */
     bool passenger;      /* The actor sees nothing, blocks nothing, and is hidden from enemies. */

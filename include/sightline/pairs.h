@@ -21,7 +21,8 @@ typedef enum sightline_pair_range {
 typedef enum sightline_pair_who {
     /* The matrix keeps pairs of any teams. */
     SIGHTLINE_PAIR_WHO_ALL = 0,
-    /* The matrix keeps pairs of two different teams, neither of them SIGHTLINE_TEAM_NONE. */
+    /* The matrix keeps pairs of two different teams, neither of them SIGHTLINE_TEAM_NONE. That
+       includes allies. */
     SIGHTLINE_PAIR_WHO_ENEMIES = 1
 } sightline_pair_who;
 

@@ -21,8 +21,8 @@ typedef struct sightline_cell_delta {
 } sightline_cell_delta;
 
 /* A reason says why an actor was shown or hidden. It never says more than the team could know, so
- * an actor that is spawned or removed where the team is not looking only enters or leaves. Contacts
- * always enter and leave. */
+ * an actor that is spawned or removed where the team is not looking only enters or leaves. A
+ * removal is REMOVED unless the actor got out of sight first. Contacts always enter and leave. */
 typedef enum sightline_reason {
     SIGHTLINE_REASON_ENTERED = 0,
     SIGHTLINE_REASON_SPAWNED = 1,

@@ -128,6 +128,11 @@ static void a_trace_is_queried_by_its_own_names_and_frame_numbers(void **state)
     assert_contains(output_of(line, "'tank\033' --frame 900"),
                     "Frame 100: team red sees actor tank?.");
     assert_contains(output_of(line, "'tank\033'"), "Frame 950: team red does not see");
+    assert_contains(output_of("sightline explain --trace t --grid 12x3 --team RED --actor scout"),
+                    "team red sees");
+    write_text("t", "frame,id,team,x,y,z\n0,a,0,1,0.5,1\n1,a,0,2,0.5,15\n2,a,0,2,0.5,30\n");
+    assert_fails("sightline explain --trace t --grid 40x40 --team 0 --actor a --frame 0", 2,
+                 "--column y=z");
 }
 
 static void a_wrong_team_actor_or_frame_is_reported(void **state)

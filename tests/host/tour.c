@@ -180,6 +180,7 @@ static void make_bad_calls(tour *self, double bad)
     FAILS(sightline_actor_spawn(world, &unit, self->found));
     FAILS(sightline_actor_set(world, self->units[9], &unit, SIGHTLINE_SET_SIGHT));
     FAILS(sightline_line_between(world, point, 1, point, &line));
+    FAILS(sightline_teams_ally(world, (uint32_t[]){0, SIGHTLINE_MAX_TEAMS}, 2, true));
     FAILS(sightline_team_actors_in_disc(world, 0, point, 1, NULL, NULL, 0, &count));
     FAILS(sightline_team_actors_in_disc(world, 0, EXTREMES[1], bad, NULL, NULL, 0, &count));
     FAILS(sightline_actor_sees(world, self->units[9], &filter, NULL, 0, &count));

@@ -93,9 +93,9 @@ static void apply_packet(game_client *client, const ENetPacket *packet)
         client->applied++;
         print_view(client);
     } else if (status != SIGHTLINE_ERROR_SEQUENCE && status != SIGHTLINE_ERROR_DAMAGED) {
-        die(sightline_status_text(status));
+        die(sightline_last_error());
     } else if (!client->awaits_snapshot) {
-        printf("asking for a snapshot: %s\n", sightline_status_text(status));
+        printf("asking for a snapshot: %s\n", sightline_last_error());
         ENetPacket *request = enet_packet_create("?", 1, ENET_PACKET_FLAG_RELIABLE);
         if (request == NULL || enet_peer_send(client->server, 0, request) != 0) {
             die("cannot send");

@@ -32,7 +32,7 @@ void die(const char *message)
 void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
-        die(sightline_status_text(status));
+        die(sightline_last_error());
     }
 }
 

@@ -8,7 +8,7 @@
 static void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
-        fprintf(stderr, "%s\n", sightline_status_text(status));
+        fprintf(stderr, "%s\n", sightline_last_error());
         exit(EXIT_FAILURE);
     }
 }

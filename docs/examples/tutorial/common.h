@@ -18,7 +18,7 @@ typedef struct frame_message {
 static void check(sightline_status status)
 {
     if (status != SIGHTLINE_OK) {
-        fprintf(stderr, "%s\n", sightline_status_text(status));
+        fprintf(stderr, "%s\n", sightline_last_error());
         exit(EXIT_FAILURE);
     }
 }

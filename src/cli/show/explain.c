@@ -165,7 +165,7 @@ static bool play_to_frame(explain_query *query, game_state *game, cli_error *err
     while ((result = playback_next(game, error)) == READ_OK) {
         track_target(query, game);
         if (frame_reached(game, query->frame)) {
-            return true;
+            return playback_stop_early(game, error);
         }
     }
     return result == READ_END;

@@ -1,6 +1,7 @@
 #include "cli/show/game_queries.h"
 
 #include "cli/common/numbers.h"
+#include "cli/common/unicode.h"
 #include "platform/assert.h"
 
 #include <inttypes.h>
@@ -32,14 +33,18 @@ bool check_frame(const game_state *game, frame_option wanted, cli_error *error)
                            wanted.number, early ? "first" : "last", game->name, game->frame);
 }
 
+/* An exact match comes first, because a save may hold two teams whose names differ only in case. */
 uint32_t team_by_name(const game_state *game, const char *name)
 {
+    uint32_t found = SIGHTLINE_TEAM_NONE;
     for (uint32_t team = 0; team < game->teams; team++) {
-        if (strcmp(label_format(game_team_label(game, team)).text, name) == 0) {
+        label_text team_name = label_format(game_team_label(game, team));
+        if (strcmp(team_name.text, name) == 0) {
             return team;
         }
+        found = unicode_equal_folded(team_name.text, name) ? team : found;
     }
-    return SIGHTLINE_TEAM_NONE;
+    return found;
 }
 
 bool find_team(const game_state *game, const char *name, uint32_t *team, cli_error *error)

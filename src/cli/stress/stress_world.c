@@ -103,7 +103,7 @@ bool stress_world_reload(stress_world *self, cli_error *error)
     size_t size = 0;
     sightline_status status = sightline_world_save(original, NULL, 0, NULL, 0, &size);
     if (status != SIGHTLINE_ERROR_BUFFER) {
-        return error_failure(error, "cannot measure a save: %s", sightline_status_text(status));
+        return error_failure(error, "cannot measure a save: %s", sightline_last_error());
     }
     void *save = malloc(size);
     if (save == NULL) {

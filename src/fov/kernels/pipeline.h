@@ -1,8 +1,8 @@
 /* Computes one footprint, and chooses a kernel for each step. The steps are:
  *
- *   1. Find the cells that are too high, and the blockers (find_blockers.h).
- *   2. Cast the blockers' shadows (shadow_*.h).
- *   3. In the terrain model, remove the cells that the ground hides (viewshed*.h).
+ *   1. In the terrain model, find the cells that the ground hides (viewshed*.h).
+ *   2. Find the cells that are too high, and the blockers (find_blockers.h).
+ *   3. Cast the blockers' shadows (shadow_*.h).
  *   4. Add the lit wall faces, which each shadow kernel or by_quadrant.h does.
  *   5. In the terrain model, add the cells whose lines rise over low walls (low_walls.h).
  *   6. Clip to the disc and the grid, and remove high ground and brush (clip.h).
