@@ -26,6 +26,11 @@ typedef struct sl_scene {
     const sl_float_env *host_env; /* The host's callbacks run in this environment. */
 } sl_scene;
 
+static inline sl_actor_state sl_scene_actor(const sl_scene *scene, uint32_t slot)
+{
+    return scene->states[slot];
+}
+
 static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint32_t slot)
 {
     return team != SIGHTLINE_TEAM_NONE &&
