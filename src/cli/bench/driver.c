@@ -1,5 +1,6 @@
 #include "cli/bench/driver.h"
 
+#include "cli/bench/match_rules.h"
 #include "platform/clock.h"
 #include "platform/intrinsics.h"
 
@@ -9,6 +10,9 @@ static sightline_status create_world(const bench_scene *scene, sightline_world *
 {
     sightline_world_options options = scene->world;
     options.actor_capacity = scene->units;
+    if (scene->workload == WORKLOAD_MATCH) {
+        match_define_senses(&options);
+    }
     if (options.map) {
         return sightline_world_create(&options, world);
     }
@@ -26,12 +30,17 @@ static sightline_status create_world(const bench_scene *scene, sightline_world *
 static sightline_status spawn(bench_driver *driver, const workload *load, uint32_t unit)
 {
     sightline_actor_options options = sightline_actor_defaults();
-    options.id = unit;
+    options.id = workload_id(load, unit);
     options.team = load->units[unit].team;
     options.position = workload_position(load, unit);
     options.sight = workload_sight(load, unit);
     options.eye = load->scene.eye;
-    return sightline_actor_spawn(driver->world, &options, &driver->actors[unit]);
+    uint32_t traits = load->scene.workload == WORKLOAD_MATCH ? load->units[unit].traits : 0;
+    match_apply_traits(traits, &options);
+    sightline_status status = sightline_actor_spawn(driver->world, &options, &driver->actors[unit]);
+    return status == SIGHTLINE_OK ? match_add_sources(driver->world, driver->actors[unit], traits,
+                                                      load->scene.world.cell_size)
+                                  : status;
 }
 
 sightline_status driver_open(bench_driver *driver, const workload *load)
@@ -39,13 +48,19 @@ sightline_status driver_open(bench_driver *driver, const workload *load)
     uint32_t units = load->scene.units;
     *driver = (bench_driver){.actors = calloc(units, sizeof *driver->actors),
                              .batch = calloc(units, sizeof *driver->batch),
-                             .positions = calloc(units, sizeof *driver->positions)};
-    if (!driver->actors || !driver->batch || !driver->positions) {
+                             .positions = calloc(units, sizeof *driver->positions),
+                             .targets = calloc(units, sizeof *driver->targets),
+                             .target_counts = calloc(units, sizeof *driver->target_counts)};
+    if (!driver->actors || !driver->batch || !driver->positions || !driver->targets ||
+        !driver->target_counts) {
         return SIGHTLINE_ERROR_MEMORY;
     }
     sightline_status status = create_world(&load->scene, &driver->world);
     if (status == SIGHTLINE_OK && load->scene.has_pairs) {
         status = sightline_pairs_enable(driver->world, &load->scene.pairs);
+    }
+    if (status == SIGHTLINE_OK) {
+        status = match_form_alliances(driver->world, &load->scene);
     }
     for (uint32_t unit = 0; unit < units && status == SIGHTLINE_OK; unit++) {
         status = spawn(driver, load, unit);
@@ -53,18 +68,54 @@ sightline_status driver_open(bench_driver *driver, const workload *load)
     return status;
 }
 
+/* The host of the armies hands in every position in every frame, changed or not. */
+static bool submits_every_position(const workload *load)
+{
+    return load->scene.workload != WORKLOAD_WANDER;
+}
+
 void driver_prepare_moves(bench_driver *driver, const workload *load)
 {
+    if (submits_every_position(load)) {
+        for (uint32_t unit = 0; unit < load->scene.units; unit++) {
+            driver->positions[unit] = workload_position(load, unit);
+        }
+        return;
+    }
     for (uint32_t i = 0; i < load->moved_count; i++) {
         driver->batch[i] = driver->actors[load->moved[i]];
         driver->positions[i] = workload_position(load, load->moved[i]);
     }
 }
 
-sightline_status driver_submit_moves(const bench_driver *driver, const workload *load)
+sightline_status driver_submit_moves(bench_driver *driver, const workload *load)
 {
+    for (uint32_t i = 0; i < load->replaced_count; i++) {
+        uint32_t unit = load->replaced[i];
+        sightline_status status = sightline_actor_remove(driver->world, driver->actors[unit]);
+        if (status == SIGHTLINE_OK) {
+            status = spawn(driver, load, unit);
+        }
+        if (status != SIGHTLINE_OK) {
+            return status;
+        }
+    }
+    if (submits_every_position(load)) {
+        return sightline_actors_move(driver->world, driver->actors, driver->positions,
+                                     load->scene.units);
+    }
     return sightline_actors_move(driver->world, driver->batch, driver->positions,
                                  load->moved_count);
+}
+
+sightline_status driver_find_targets(bench_driver *driver, const workload *load)
+{
+    const bench_scene *scene = &load->scene;
+    sightline_filter filter = sightline_filter_defaults();
+    filter.within = scene->within;
+    sightline_eyes eyes = scene->targets == TARGETS_OWN ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
+    return sightline_actors_nearest_enemies(driver->world, driver->actors, scene->units, eyes,
+                                            &filter, driver->targets, 1, driver->target_counts);
 }
 
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
@@ -100,6 +151,10 @@ static sightline_status count_work(const bench_driver *driver, const workload *l
     cost->longest_jobs_ns += stats.longest_jobs_ns;
     cost->pairs_checked += stats.pairs_checked;
     cost->moves += load->moved_count;
+    for (uint32_t unit = 0; load->scene.targets != TARGETS_NONE && unit < load->scene.units;
+         unit++) {
+        cost->targets_found += driver->target_counts[unit];
+    }
 
     for (uint32_t team = 0; team < load->scene.world.teams && status == SIGHTLINE_OK; team++) {
         sightline_deltas deltas = {0};
@@ -126,6 +181,11 @@ sightline_status driver_frame(bench_driver *driver, const workload *load, frame_
         status = driver_fetch_deltas(driver, load, cost);
     }
     cost->ns = sl_now_ns() - start;
+    if (status == SIGHTLINE_OK && load->scene.targets != TARGETS_NONE) {
+        status = driver_find_targets(driver, load);
+        cost->targets_ns = sl_now_ns() - start - cost->ns;
+        cost->ns += cost->targets_ns;
+    }
 
     return status == SIGHTLINE_OK ? count_work(driver, load, cost) : status;
 }
@@ -136,6 +196,8 @@ void driver_close(bench_driver *driver)
     free(driver->actors);
     free(driver->batch);
     free(driver->positions);
+    free(driver->targets);
+    free(driver->target_counts);
     *driver = (bench_driver){0};
 }
 

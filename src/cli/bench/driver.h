@@ -8,26 +8,30 @@
 
 typedef struct bench_driver {
     sightline_world *world;
-    /* The handles are indexed by unit, and a unit's index is also its actor's id. */
+    /* The handles are indexed by unit. */
     sightline_actor *actors;
     /* These two arrays hold the moves of one frame. */
     sightline_actor *batch;
     sightline_point *positions;
+    /* If the scene has targets, each unit has a count of 0 or 1, and with 1 its nearest enemy. */
+    sightline_target *targets;
+    size_t *target_counts;
 } bench_driver;
 
 /* Creates the world and queues the spawns. The driver must be closed even after a failure. */
 sightline_status driver_open(bench_driver *driver, const workload *load);
 
-/* Plays and times one frame: it submits the workload's moves as one batch, steps the world, and
- * fetches all deltas. */
+/* Plays and times one frame: it submits the workload's deaths and moves, steps the world, fetches
+ * all deltas, and finds the targets. */
 sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost);
 
 /* These are the parts of driver_frame, for a caller that steps the world itself. Preparing the
  * batch is the game's work, so it is not timed. Fetching adds the counts of deltas to `cost`. */
 void driver_prepare_moves(bench_driver *driver, const workload *load);
-sightline_status driver_submit_moves(const bench_driver *driver, const workload *load);
+sightline_status driver_submit_moves(bench_driver *driver, const workload *load);
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
                                      frame_cost *cost);
+sightline_status driver_find_targets(bench_driver *driver, const workload *load);
 
 /* Creates the workload, opens the driver, and steps the first frame. Even after a failure, the
  * caller must close the driver and destroy the workload. */

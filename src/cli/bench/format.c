@@ -21,6 +21,18 @@ const char *layout_name(unit_layout layout)
     return layout == LAYOUT_BATTLE ? "battle" : "scattered";
 }
 
+const char *workload_name(workload_kind workload)
+{
+    static const char *const names[] = {"wander", "armies", "match"};
+    return names[workload];
+}
+
+const char *targets_name(target_eyes targets)
+{
+    static const char *const names[] = {"none", "own", "team"};
+    return names[targets];
+}
+
 const char *phase_name(int phase)
 {
     static const char *const names[SIGHTLINE_PHASE_COUNT] = {"apply", "look", "merge", "walk",
@@ -31,9 +43,20 @@ const char *phase_name(int phase)
 
 void print_scene(const bench_scene *scene)
 {
-    printf("%s, %u units in %u teams, %s, sight %s, %g%% moving", model_name(scene->world.model),
-           scene->units, scene->world.teams, layout_name(scene->layout),
-           format_sight(scene->sight).text, scene->moving);
+    bool wanders = scene->workload == WORKLOAD_WANDER;
+    printf("%s, %u units in %u teams, %s, sight %s", model_name(scene->world.model), scene->units,
+           scene->world.teams,
+           wanders ? layout_name(scene->layout) : workload_name(scene->workload),
+           format_sight(scene->sight).text);
+    if (wanders) {
+        printf(", %g%% moving", scene->moving);
+    }
+    if (scene->targets != TARGETS_NONE) {
+        printf(", targets by %s eyes", targets_name(scene->targets));
+    }
+    if (scene->within > 0) {
+        printf(" within %g", scene->within);
+    }
     if (!scene->has_pairs) {
         return;
     }
@@ -53,6 +76,9 @@ void print_phases(const frame_stats *stats)
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         printf(", %s %.4f", phase_name(phase),
                frame_stats_mean(stats, stats->sum.phase_ns[phase]) / 1e6);
+    }
+    if (stats->sum.targets_ns > 0) {
+        printf(", targets %.4f", frame_stats_mean(stats, stats->sum.targets_ns) / 1e6);
     }
     printf(" ms");
 }

@@ -10,9 +10,11 @@ typedef struct short_text {
     char text[40];
 } short_text;
 
-/* These two functions give a value as its command-line flag spells it. */
+/* These four functions give a value as its command-line flag spells it. */
 short_text format_sight(sight_range sight);
 const char *layout_name(unit_layout layout);
+const char *workload_name(workload_kind workload);
+const char *targets_name(target_eyes targets);
 
 const char *phase_name(int phase);
 

@@ -18,12 +18,14 @@ static void add_cost(frame_cost *sum, const frame_cost *cost)
 {
     sum->ns += cost->ns;
     sum->submit_ns += cost->submit_ns;
+    sum->targets_ns += cost->targets_ns;
     for (int phase = 0; phase < SIGHTLINE_PHASE_COUNT; phase++) {
         sum->phase_ns[phase] += cost->phase_ns[phase];
     }
     sum->serial_ns += cost->serial_ns;
     sum->longest_jobs_ns += cost->longest_jobs_ns;
     sum->moves += cost->moves;
+    sum->targets_found += cost->targets_found;
     sum->cells_changed += cost->cells_changed;
     sum->actors_changed += cost->actors_changed;
     sum->pairs_changed += cost->pairs_changed;
@@ -34,13 +36,15 @@ sightline_status frame_stats_add(frame_stats *stats, const frame_cost *cost)
 {
     if (stats->frames == stats->capacity) {
         size_t capacity = stats->capacity * 2 + 16;
-        if (!resize(&stats->frame_ns, capacity) || !resize(&stats->walk_ns, capacity)) {
+        if (!resize(&stats->frame_ns, capacity) || !resize(&stats->walk_ns, capacity) ||
+            !resize(&stats->targets_ns, capacity)) {
             return SIGHTLINE_ERROR_MEMORY;
         }
         stats->capacity = capacity;
     }
     stats->frame_ns[stats->frames] = cost->ns;
     stats->walk_ns[stats->frames] = cost->phase_ns[SIGHTLINE_PHASE_WALK];
+    stats->targets_ns[stats->frames] = cost->targets_ns;
     stats->frames++;
     add_cost(&stats->sum, cost);
     if (cost->pairs_checked > stats->most_pairs_checked) {
@@ -83,6 +87,11 @@ double frame_stats_walk_median(frame_stats *stats)
     return percentile(stats->walk_ns, stats->frames, 50);
 }
 
+double frame_stats_targets_median(frame_stats *stats)
+{
+    return percentile(stats->targets_ns, stats->frames, 50);
+}
+
 double ratio_or_zero(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;
@@ -122,5 +131,6 @@ void frame_stats_destroy(frame_stats *stats)
 {
     free(stats->frame_ns);
     free(stats->walk_ns);
+    free(stats->targets_ns);
     *stats = (frame_stats){0};
 }

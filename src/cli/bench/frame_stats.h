@@ -6,11 +6,13 @@
 #include <sightline/sightline.h>
 
 typedef struct frame_cost {
-    uint64_t ns;        /* This is the time of the whole frame. */
-    uint64_t submit_ns; /* This part of `ns` is spent submitting the moves. */
+    uint64_t ns;         /* This is the time of the whole frame. */
+    uint64_t submit_ns;  /* This part of `ns` is spent submitting the moves. */
+    uint64_t targets_ns; /* This part of `ns` is spent finding the targets. */
     uint64_t phase_ns[SIGHTLINE_PHASE_COUNT];
     uint64_t serial_ns, longest_jobs_ns; /* sightline_stats defines these two. */
-    uint64_t moves;
+    uint64_t moves;                      /* This counts the units that changed cell. */
+    uint64_t targets_found;
     uint64_t cells_changed, actors_changed, pairs_changed;
     uint64_t pairs_checked;
 } frame_cost;
@@ -18,17 +20,19 @@ typedef struct frame_cost {
 typedef struct frame_stats {
     frame_cost sum;
     uint64_t most_pairs_checked;
-    uint64_t *frame_ns, *walk_ns; /* These hold one sample for each frame, in no order. */
+    /* These hold one sample for each frame, in no order. */
+    uint64_t *frame_ns, *walk_ns, *targets_ns;
     size_t frames, capacity;
 } frame_stats;
 
 sightline_status frame_stats_add(frame_stats *stats, const frame_cost *cost);
 
-/* These three functions return the time of one frame in nanoseconds, or 0 if there are no
+/* These four functions return the time of one frame in nanoseconds, or 0 if there are no
  * frames. They reorder the samples. */
 double frame_stats_median(frame_stats *stats);
 double frame_stats_p99(frame_stats *stats);
 double frame_stats_walk_median(frame_stats *stats);
+double frame_stats_targets_median(frame_stats *stats);
 
 /* Divides `sum`, which is a member of `stats->sum`, by the number of frames. */
 double frame_stats_mean(const frame_stats *stats, uint64_t sum);

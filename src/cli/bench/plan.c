@@ -35,9 +35,9 @@ static bool option_parse_sight(const option_spec *self, const char *text, void *
 static const option_spec axis_options[AXIS_COUNT] = {
     {"units", "N", "the number of units (default 10000)", option_parse_integer,
      OPTION_MEMBER(bench_scene, units), 1, SIGHTLINE_MAX_ACTORS},
-    {"teams", "N", "the number of teams (default 2)", option_parse_integer,
+    {"teams", "N", "the number of teams (default 2; armies and match: 8)", option_parse_integer,
      OPTION_MEMBER(bench_scene, world.teams), 1, SIGHTLINE_MAX_TEAMS},
-    {"sight", "R|LEAST-MOST", "the radius (default 12); whole ends give whole radii",
+    {"sight", "R|LEAST-MOST", "whole ends give whole radii (default 12; armies and match: 6-20)",
      option_parse_sight, OPTION_MEMBER(bench_scene, sight), 0, 0},
     {"moving", "PERCENT", "the units that change cell each frame (default 100)", option_parse_real,
      OPTION_MEMBER(bench_scene, moving), 0, 100},
@@ -49,6 +49,12 @@ static const option_spec axis_options[AXIS_COUNT] = {
      OPTION_MEMBER(bench_scene, world.job_size), 1, UINT16_MAX}};
 
 static const option_spec single_options[] = {
+    {"workload", "wander|armies|match", "what the units do (default wander)", option_parse_choice,
+     OPTION_MEMBER(bench_plan, workload), 0, 0},
+    {"targets", "none|own|team", "find each unit's nearest enemy, by these eyes",
+     option_parse_choice, OPTION_MEMBER(bench_plan, targets), 0, 0},
+    {"within", "R", "the farthest that a target may be (default: no limit)", option_parse_positive,
+     OPTION_MEMBER(bench_plan, within), 0, 0},
     {"eye", "N", "each unit's height above its ground (default 1)", option_parse_integer,
      OPTION_MEMBER(bench_plan, eye), 0, UINT16_MAX},
     {"tile", "N", "repeat the map N x N times (default 1)", option_parse_integer,
@@ -128,10 +134,14 @@ static bool check_limits(const bench_scene *scene, cli_error *error)
  * list. */
 static bool make_scene(const bench_plan *self, size_t index, bench_scene *scene, cli_error *error)
 {
-    *scene = scene_defaults(&self->terrain);
+    *scene = scene_of_workload(&self->terrain, self->workload);
+    uint32_t default_teams = scene->world.teams;
+    scene->targets = self->targets;
+    scene->within = self->within;
     scene->eye = self->eye;
     scene->seed = self->seed;
     scene->world = self->world.world;
+    scene->world.teams = default_teams;
     scene->has_pairs = settings_want_pairs(&self->world);
     scene->pairs = self->world.pairs;
     for (int axis = AXIS_COUNT - 1; axis >= 0; axis--) {
@@ -145,8 +155,25 @@ static bool make_scene(const bench_plan *self, size_t index, bench_scene *scene,
     return check_limits(scene, error);
 }
 
+/* Refuses the flags that would have no effect. */
+static bool check_flags_apply(const bench_plan *self, cli_error *error)
+{
+    if (self->workload != WORKLOAD_WANDER &&
+        (self->lists[AXIS_MOVING] || self->lists[AXIS_LAYOUT])) {
+        return error_bad_input(error, "--%s: only --workload wander takes it",
+                               self->lists[AXIS_MOVING] ? "moving" : "layout");
+    }
+    if (self->within > 0 && self->targets == TARGETS_NONE) {
+        return error_bad_input(error, "--within: it needs --targets own or --targets team");
+    }
+    return true;
+}
+
 bool plan_expand(bench_plan *self, cli_error *error)
 {
+    if (!check_flags_apply(self, error)) {
+        return false;
+    }
     size_t count = 1;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         count *= count_items(self->lists[axis]);

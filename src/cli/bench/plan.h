@@ -25,6 +25,9 @@ typedef struct bench_plan {
     /* Each list is the text of its flag, or NULL if the flag was not given. */
     const char *lists[AXIS_COUNT];
     option_spec list_options[AXIS_COUNT + 1];
+    workload_kind workload;
+    target_eyes targets;
+    double within;
     uint32_t eye, tile, frames;
     uint64_t seed;
     terrain_data terrain;

@@ -28,6 +28,16 @@ static void print_work(const bench_result *result)
     }
 }
 
+static void print_targets(bench_result *result)
+{
+    frame_stats *stats = &result->stats;
+    if (result->scene->targets != TARGETS_NONE) {
+        printf("targets      median %.4f ms of the frame; %.1f units find one\n",
+               frame_stats_targets_median(stats) / 1e6,
+               frame_stats_mean(stats, stats->sum.targets_found));
+    }
+}
+
 static void print_projection(const bench_result *result)
 {
     if (!result->has_projection) {
@@ -53,6 +63,7 @@ void result_print(bench_result *result)
            frame_stats_median(stats) / 1e6, mean_ms(result, stats->sum.ns),
            frame_stats_p99(stats) / 1e6);
     print_work(result);
+    print_targets(result);
     printf("phases       ");
     print_phases(stats);
     printf("\nserial       %.2f%% of the step\n", 100 * frame_stats_serial_fraction(stats));

@@ -5,6 +5,15 @@
 
 #include "cli/bench/bench_terrain.h"
 
+typedef enum workload_kind {
+    WORKLOAD_WANDER, /* Units step from cell to cell at random, and no rule is on. */
+    WORKLOAD_ARMIES, /* Bases stand and formations march, and no rule is on. */
+    WORKLOAD_MATCH   /* The full match is the armies with the rules of match_rules.h. */
+} workload_kind;
+
+/* This chooses by whose eyes every actor looks for its nearest enemy after each step. */
+typedef enum target_eyes { TARGETS_NONE, TARGETS_OWN, TARGETS_TEAM } target_eyes;
+
 typedef enum unit_layout {
     LAYOUT_SCATTERED, /* The units are spread evenly over all free cells. */
     LAYOUT_BATTLE     /* The units stay in a square, two to a free cell. */
@@ -17,11 +26,14 @@ typedef struct sight_range {
 
 typedef struct bench_scene {
     const terrain_data *terrain; /* The terrain must have both walls and heights. */
+    workload_kind workload;
     uint32_t units;
     uint32_t eye;
     sight_range sight;
-    double moving; /* This percentage of the units moves in each frame. */
-    unit_layout layout;
+    double moving;      /* This percentage of wandering units moves in each frame. */
+    unit_layout layout; /* Only wandering units have a layout. */
+    target_eyes targets;
+    double within; /* A target is at most this many world units away. 0 means no limit. */
     uint64_t seed;
     sightline_world_options world; /* If `world.map` is NULL, a map is made from `terrain`. */
     bool has_pairs;
@@ -38,6 +50,19 @@ static inline bench_scene scene_defaults(const terrain_data *terrain)
                          .seed = 1,
                          .world = sightline_world_defaults(0, 0),
                          .pairs = sightline_pair_defaults()};
+}
+
+/* Returns the defaults of a workload. The armies and the full match have 8 teams, and sight 6 to
+ * 20. */
+static inline bench_scene scene_of_workload(const terrain_data *terrain, workload_kind workload)
+{
+    bench_scene scene = scene_defaults(terrain);
+    scene.workload = workload;
+    if (workload != WORKLOAD_WANDER) {
+        scene.world.teams = 8;
+        scene.sight = (sight_range){6, 20};
+    }
+    return scene;
 }
 
 #endif
