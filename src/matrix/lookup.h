@@ -20,8 +20,6 @@ typedef enum sl_direction { SL_SEES = 1, SL_IS_SEEN_BY = 2 } sl_direction;
 /* Returns the stored sl_direction bits of `a` with respect to `b`. */
 uint32_t sl_matrix_directions(const sl_matrix *matrix, uint32_t a, uint32_t b);
 
-typedef void sl_slot_visitor(void *context, uint32_t slot);
-
 /* Visits the other actors that this actor sees or is seen by, in no fixed order. */
 void sl_matrix_visit(const sl_matrix *matrix, uint32_t slot, sl_direction direction,
                      sl_slot_visitor *visit, void *context);

@@ -20,13 +20,27 @@ sl_scene sl_world_scene(const sightline_world *world)
     return (sl_scene){.actors = &world->actors,
                       .states = world->actors.now,
                       .spatial_grid = &world->spatial_grid,
+                      .large_spatial_grid = &world->large_spatial_grid,
+                      .rules = &world->fog.rules,
                       .footprints = world->footprints.columns[0],
-                      .fov = &world->footprints.fov[SIGHTLINE_SENSE_SIGHT],
+                      .fov = world->footprints.fov,
                       .seen = world->fog.visibility.seen.now,
                       .teams = world->options.teams,
                       .team_words = world->fog.visibility.words,
                       .widest = sl_footprints_max_radius(&world->footprints, SIGHTLINE_SENSE_SIGHT),
                       .frame = world->frame};
+}
+
+/* The merge phase must have applied the step's team commands. */
+static bool step_changes_sharing(const sightline_world *world)
+{
+    const sl_team_command *commands = world->taken.team_commands.items;
+    for (size_t i = 0; i < world->taken.team_commands.count; i++) {
+        if (commands[i].kind == SL_TEAM_COMMAND_SHARE && commands[i].was_on != commands[i].on) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Returns the scene of the frame that the running step is computing. */
@@ -40,6 +54,7 @@ static sl_scene next_scene(const sightline_world *world)
     scene.edits = world->applied_edits.items;
     scene.edit_count = world->applied_edits.count;
     scene.rules_changed = world->step.rules_changed;
+    scene.sharing_changed = step_changes_sharing(world);
     return scene;
 }
 

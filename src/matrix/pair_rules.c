@@ -1,0 +1,180 @@
+#include "matrix/pair_rules.h"
+
+/* This says how much of the rules a test applies. */
+typedef enum test_depth { IN_RANGE, UNOBSTRUCTED, SEEN } test_depth;
+
+uint32_t sl_pair_extra_senses(const sightline_pair_options *options, const sl_scene *scene,
+                              uint32_t kinds)
+{
+    uint32_t found = 0;
+    uint32_t senses = options->rules == SIGHTLINE_PAIR_RULES_GAME ? scene->rules->with_sight : 0;
+    for (; senses != 0; senses &= senses - 1) {
+        const sightline_sense *sense = &scene->rules->senses[sl_lowest_bit(senses)];
+        if (sense->effect == SIGHTLINE_EFFECT_SEE && (sense->finds & kinds) != 0) {
+            found |= senses & -senses;
+        }
+    }
+    return found;
+}
+
+static bool sight_finds(const sl_scene *scene, const sl_actor_state *target)
+{
+    return (scene->rules->senses[SIGHTLINE_SENSE_SIGHT].finds & target->kinds) != 0;
+}
+
+bool sl_pair_depends_on_team(const sightline_pair_options *options, const sl_scene *scene,
+                             const sl_actor_state *target)
+{
+    return options->rules == SIGHTLINE_PAIR_RULES_GAME &&
+           ((target->flags & SL_STEALTH) != 0 || !sight_finds(scene, target));
+}
+
+static bool reaches(int32_t x, int32_t y, int32_t reach, sightline_rect cells)
+{
+    int32_t dx = sl_max_i32(sl_max_i32(cells.x0 - x, x - cells.x1), 0);
+    int32_t dy = sl_max_i32(sl_max_i32(cells.y0 - y, y - cells.y1), 0);
+    return dx * dx + dy * dy <= reach;
+}
+
+static bool footprint_has_any(const sl_footprint *footprint, sightline_rect cells)
+{
+    for (int32_t y = cells.y0; y <= cells.y1; y++) {
+        for (int32_t x = cells.x0; x <= cells.x1; x++) {
+            if (sl_footprint_has(footprint, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool ray_reaches_any(const sl_fov_params *fov, const sl_viewer *viewer, sightline_rect cells)
+{
+    for (int32_t y = cells.y0; y <= cells.y1; y++) {
+        for (int32_t x = cells.x0; x <= cells.x1; x++) {
+            if (sl_fov_sees_cell(fov, viewer, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Tests whether the viewer's footprint of one sense has any of these cells of the finest grid. Only
+ * sight's footprint is stored, and only within the viewer's own reach. The rest takes rays. */
+SL_INLINE bool sense_holds(const sightline_pair_options *options, const sl_scene *scene,
+                           uint32_t slot, uint32_t sense, sightline_rect cells, test_depth depth)
+{
+    sl_actor_state actor = sl_scene_actor(scene, slot);
+    uint32_t shift = sense == SIGHTLINE_SENSE_SIGHT ? 0 : scene->fov[sense].coarseness;
+    cells = (sightline_rect){cells.x0 >> shift, cells.y0 >> shift, cells.x1 >> shift,
+                             cells.y1 >> shift};
+    bool unlimited = options->range == SIGHTLINE_PAIR_RANGE_ALL;
+    int32_t reach = unlimited ? INT32_MAX : sl_coarse_reach(actor.reach, shift);
+    bool in_range = reaches(actor.x >> shift, actor.y >> shift, reach, cells);
+    if (!in_range || depth != SEEN) {
+        return in_range;
+    }
+    if (sense == SIGHTLINE_SENSE_SIGHT) {
+        bool in_footprint = footprint_has_any(&scene->footprints[slot], cells);
+        if (in_footprint || !unlimited) {
+            return in_footprint;
+        }
+    }
+    sl_viewer viewer = sl_scene_viewer(scene, slot, shift);
+    viewer.reach = reach;
+    return ray_reaches_any(&scene->fov[sense], &viewer, cells);
+}
+
+SL_INLINE bool test_direction(const sightline_pair_options *options, const sl_scene *scene,
+                              uint32_t viewer_slot, uint32_t target_slot, test_depth depth)
+{
+    sl_actor_state viewer = sl_scene_actor(scene, viewer_slot);
+    sl_actor_state target = sl_scene_actor(scene, target_slot);
+    if (!sl_pair_takes_part(&viewer) || !sl_pair_takes_part(&target) || viewer.reach < 0) {
+        return false;
+    }
+    sightline_rect cells = {target.x, target.y, target.x, target.y};
+    if (options->rules == SIGHTLINE_PAIR_RULES_GAME && sl_is_large(&target)) {
+        cells = sl_body_rect(&target, &scene->actors->grid);
+    }
+    /* What the team does not see needs a sense that finds it, and must have no stealth. */
+    bool hidden_from_team = depth != IN_RANGE && sl_pair_depends_on_team(options, scene, &target) &&
+                            !sl_scene_team_sees(scene, viewer.team, target_slot);
+    if (hidden_from_team && (target.flags & SL_STEALTH) != 0) {
+        return false;
+    }
+    if (!hidden_from_team &&
+        sense_holds(options, scene, viewer_slot, SIGHTLINE_SENSE_SIGHT, cells, depth)) {
+        return true;
+    }
+    uint32_t senses = sl_pair_extra_senses(options, scene, target.kinds);
+    for (; senses != 0; senses &= senses - 1) {
+        if (sense_holds(options, scene, viewer_slot, sl_lowest_bit(senses), cells, depth)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+SL_INLINE uint32_t test_pair(const sightline_pair_options *options, const sl_scene *scene,
+                             uint32_t a, uint32_t b, test_depth depth)
+{
+    SL_ASSERT(a != b);
+    if (!sl_pair_is_kept(options, scene, a, b)) {
+        return 0;
+    }
+    return (test_direction(options, scene, a, b, depth) ? SL_A_SEES_B : 0U) |
+           (test_direction(options, scene, b, a, depth) ? SL_B_SEES_A : 0U);
+}
+
+uint32_t sl_pair_in_range(const sightline_pair_options *options, const sl_scene *scene, uint32_t a,
+                          uint32_t b)
+{
+    return test_pair(options, scene, a, b, IN_RANGE);
+}
+
+uint32_t sl_pair_unobstructed(const sightline_pair_options *options, const sl_scene *scene,
+                              uint32_t a, uint32_t b)
+{
+    return test_pair(options, scene, a, b, UNOBSTRUCTED);
+}
+
+uint32_t sl_pair_answer(const sightline_pair_options *options, const sl_scene *scene, uint32_t a,
+                        uint32_t b)
+{
+    return test_pair(options, scene, a, b, SEEN);
+}
+
+bool sl_pair_sees(const sightline_pair_options *options, const sl_scene *scene, uint32_t viewer,
+                  uint32_t target)
+{
+    SL_ASSERT(viewer != target);
+    return test_direction(options, scene, viewer, target, SEEN);
+}
+
+/* Two viewers on open floor have the same blockers if their ground is equally high and, where there
+ * are low walls, their eyes are too. A line above the ground is not symmetric, because it runs from
+ * an eye to a target's height. */
+uint32_t sl_pair_symmetry_class(const sightline_pair_options *options, const sl_scene *scene,
+                                uint32_t slot)
+{
+    sl_actor_state actor = sl_scene_actor(scene, slot);
+    if (!sl_pair_takes_part(&actor) || actor.reach < 0 || actor.cone != SL_FULL_CIRCLE ||
+        (actor.flags & SL_FLYING) != 0 || scene->fov->model == SIGHTLINE_MODEL_TERRAIN) {
+        return SL_ASYMMETRIC;
+    }
+    if ((options->rules == SIGHTLINE_PAIR_RULES_GAME && sl_is_large(&actor)) ||
+        sl_pair_depends_on_team(options, scene, &actor) ||
+        sl_pair_extra_senses(options, scene, actor.kinds) != 0) {
+        return SL_ASYMMETRIC;
+    }
+    const sl_layers *layers = &scene->fov->terrain->layers;
+    uint32_t eye = layers->bits[SL_BITS_LOW_WALL] ? actor.eye : 0;
+    if (eye == UINT16_MAX || sl_bit_at(layers, SL_BITS_WALL, actor.x, actor.y) ||
+        sl_bit_at(layers, SL_BITS_BLOCKED, actor.x, actor.y) ||
+        sl_bit_at(layers, SL_BITS_BRUSH, actor.x, actor.y)) {
+        return SL_ASYMMETRIC;
+    }
+    return (eye + 1) << 16 | sl_value_at(layers, SL_VALUES_HEIGHT, actor.x, actor.y);
+}
