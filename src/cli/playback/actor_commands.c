@@ -1,5 +1,6 @@
 #include "cli/playback/actor_commands.h"
 
+#include "cli/common/array.h"
 #include "cli/playback/plausibility.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
@@ -159,6 +160,17 @@ static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *er
     return ok ? actor : NULL;
 }
 
+static bool note_given_team(game_state *game, sightline_actor actor)
+{
+    sightline_actor *actors = array_reserve(game->given_team, &game->given_team_capacity,
+                                            game->given_team_count + 1, sizeof *actors);
+    if (actors != NULL) {
+        game->given_team = actors;
+        actors[game->given_team_count++] = actor;
+    }
+    return actors != NULL;
+}
+
 static bool change_actor(game_state *game, id_entry *actor, actor_values *values, cli_error *error)
 {
     if (!check_values(game, values, error)) {
@@ -170,6 +182,9 @@ static bool change_actor(game_state *game, id_entry *actor, actor_values *values
         stop_walk(game, actor);
     }
     uint32_t fields = actor_values_field_mask(values);
+    if (fields & SIGHTLINE_SET_TEAM && !note_given_team(game, actor->actor)) {
+        return error_out_of_memory(error);
+    }
     return (fields == 0 ||
             check_status(sightline_actor_set(game->world, actor->actor, &values->options, fields),
                          "change the actor", error)) &&

@@ -65,6 +65,10 @@ typedef struct game_state {
     /* `teams` counts the teams in play. A trace without --teams gains a team when it first names
      * it, so the teams from `previous_teams` up are new in the current frame. */
     uint32_t teams, previous_teams;
+    /* Commands of the current frame set the team of these actors, perhaps to the one that they had.
+     * An actor may be listed twice, or have been removed since. */
+    sightline_actor *given_team;
+    size_t given_team_count, given_team_capacity;
     /* Element t is the set of teams to which team t gives its sight. */
     sightline_team_set shares_with[SIGHTLINE_MAX_TEAMS];
     bool sees_all[SIGHTLINE_MAX_TEAMS]; /* The team is a spectator, through reveal-all. */

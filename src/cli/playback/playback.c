@@ -249,6 +249,7 @@ read_result playback_next(game_state *game, cli_error *error)
     id_map_sweep(&game->sources);
     game->previous_teams = game->teams;
     game->frame_edited = false;
+    game->given_team_count = 0;
 
     input_command *next = &game->pending;
     /* A command such as `step 40` stays pending until its count has run down. */
@@ -320,6 +321,7 @@ void playback_close(game_state *game)
     free(game->scenario);
     free(game->trace);
     free(game->walks);
+    free(game->given_team);
     id_map_free(&game->actors);
     id_map_free(&game->sources);
     terrain_free(&game->terrain);

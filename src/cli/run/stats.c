@@ -1,5 +1,6 @@
-/* The output of --stats: a row of totals for each frame and team. The cell counts are updated from
- * the deltas, so they cost nothing in a frame without changes, however large the map is. */
+/* The output of --stats: a row of totals for each frame and team. The counts are updated from the
+ * deltas, so they cost nothing in a frame without changes, however large the game is. */
+#include "cli/playback/seen_actors.h"
 #include "cli/playback/team_counts.h"
 #include "cli/run/csv_fields.h"
 #include "cli/run/observers.h"
@@ -20,6 +21,7 @@ typedef struct stats_output {
     /* This is set for the first frame after a save, whose deltas do not start from nothing. */
     bool needs_recount;
     cell_counts teams[SIGHTLINE_MAX_TEAMS];
+    seen_actors seen;
 } stats_output;
 
 /* Applies the delta of one 8 x 8 patch. Each byte of its masks is one row, and matches one byte of
@@ -70,21 +72,20 @@ static bool update_cell_counts(stats_output *self, const game_state *game, uint3
 static bool write_row(const stats_output *self, const game_state *game, uint32_t team,
                       cli_error *error)
 {
-    team_actor_counts actors;
-    if (!count_actors(game, team, &actors, error)) {
-        return false;
-    }
     char name[MAX_CSV_FIELD_BYTES + 1];
     *csv_put_label(name, game_team_label(game, team), self->file->is_terminal) = '\0';
     (void)fprintf(self->file->stream, "%" PRId64 ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
                   game->frame, name, self->teams[team].visible, self->teams[team].explored,
-                  actors.enemies_seen);
+                  seen_actors_enemies(&self->seen, game, team));
     return output_check(self->file, error);
 }
 
 static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
     stats_output *self = state;
+    if (!seen_actors_update(&self->seen, game, error)) {
+        return false;
+    }
     for (uint32_t team = 0; team < game->teams; team++) {
         if (!update_cell_counts(self, game, team, error) ||
             (!game->refreshed && !write_row(self, game, team, error))) {
@@ -109,6 +110,7 @@ static bool write_header(void *state, const game_state *game, output_set *output
 static void release(void *state)
 {
     stats_output *self = state;
+    seen_actors_free(&self->seen);
     for (size_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
         free(self->teams[team].explored_bits);
     }
