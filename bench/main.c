@@ -17,8 +17,15 @@ typedef struct suite {
 } suite;
 
 static const suite SUITES[] = {
+    {"full-match", suite_full_match,
+     "the armies with every rule on [fog/2k, fog/20k, fog/100k, threads/EYES, pairs/EYES]"},
+    {"armies", suite_armies, "bases and formations: the fog and the matrix [2k, 20k, 100k]"},
+    {"targets", suite_targets,
+     "nearest enemies against a grid and nanoflann [EYES/2k, EYES/20k, EYES/100k]"},
+    {"cliffs", suite_cliffs,
+     "costs that must not jump [dawn, aircraft, unseen, allies, response, ghosts, turnover]"},
     {"fog", suite_fog, "100,000 and 8,000 units against libtcod [dense, sparse]"},
-    {"match", suite_match, "200 units on 128 x 128 against clear and redraw"},
+    {"small-match", suite_small_match, "200 units on 128 x 128 against clear and redraw"},
     {"slab", suite_slab, "162 units around a slab against a ray for every pair"},
     {"pairs", suite_pairs, "the matrix of 100,000 units against a grid and rays"},
     {"pairs-tiled", suite_pairs_tiled, "the matrix of 900,000 units [exact, sliced]"},

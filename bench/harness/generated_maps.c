@@ -1,6 +1,6 @@
 /* This file has the generated maps of maps.h. They use only integer arithmetic, so they are the
  * same on every machine. */
-#include "cli/common/random.h"
+#include "cli/bench/noise.h"
 #include "harness/fatal.h"
 #include "harness/maps.h"
 
@@ -14,27 +14,6 @@ static bench_map blank_map(const char *name, uint32_t side)
     return map;
 }
 
-/* Returns a hash of the cell, from 0 to 255. */
-static uint32_t white_noise(uint32_t x, uint32_t y, uint32_t salt)
-{
-    return (uint32_t)(random_mix((uint64_t)salt << 40 | (uint64_t)y << 20 | x) >> 56);
-}
-
-/* Returns smooth noise from 0 to 65535. It interpolates between samples of white noise that are
- * `spacing` cells apart. */
-static uint32_t value_noise(uint32_t x, uint32_t y, uint32_t spacing)
-{
-    uint32_t column = x / spacing;
-    uint32_t row = y / spacing;
-    uint32_t across = x % spacing;
-    uint32_t down = y % spacing;
-    uint32_t upper = white_noise(column, row, spacing) * (spacing - across) +
-                     white_noise(column + 1, row, spacing) * across;
-    uint32_t lower = white_noise(column, row + 1, spacing) * (spacing - across) +
-                     white_noise(column + 1, row + 1, spacing) * across;
-    return (upper * (spacing - down) + lower * down) * 257 / (spacing * spacing);
-}
-
 bench_map bench_map_empty(uint32_t side)
 {
     return blank_map("empty", side);
@@ -43,12 +22,7 @@ bench_map bench_map_empty(uint32_t side)
 bench_map bench_map_islands(uint32_t side)
 {
     bench_map map = blank_map("islands", side);
-    for (uint32_t y = 0; y < side; y++) {
-        for (uint32_t x = 0; x < side; x++) {
-            map.terrain.walls[y * side + x] =
-                2 * value_noise(x, y, 32) + value_noise(x, y, 8) > 120000;
-        }
-    }
+    terrain_add_islands(&map.terrain);
     return map;
 }
 

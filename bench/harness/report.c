@@ -26,7 +26,7 @@ void play_and_report(variant *const *all, size_t count, uint32_t frames)
     for (size_t i = 0; i < count; i++) {
         report_time(all[i]->name, variant_frame_ns(all[i]), variant_move_ns(all[i]),
                     variant_hash(all[i]));
-        if (options.phases && !all[i]->method) {
+        if (options.phases && !all[i]->method && !all[i]->finder) {
             fputs("      ", stdout);
             print_phases(&all[i]->stats);
             putchar('\n');

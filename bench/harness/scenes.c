@@ -4,9 +4,9 @@
 #include "harness/fatal.h"
 #include "harness/options.h"
 
-bench_scene scene_crowd(const bench_map *map, uint32_t units)
+bench_scene scene_game(const bench_map *map, workload_kind kind, uint32_t units)
 {
-    bench_scene scene = scene_defaults(&map->terrain);
+    bench_scene scene = scene_of_workload(&map->terrain, kind);
     scene.units = units;
     scene.world.teams = 8;
     scene.world.threads = 1;
@@ -15,7 +15,21 @@ bench_scene scene_crowd(const bench_map *map, uint32_t units)
     return scene;
 }
 
-bench_scene scene_match(const bench_map *map)
+bench_scene scene_crowd(const bench_map *map, uint32_t units)
+{
+    return scene_game(map, WORKLOAD_WANDER, units);
+}
+
+void scene_keep_enemy_pairs(bench_scene *scene, uint32_t response)
+{
+    scene->has_pairs = true;
+    scene->pairs.response = response;
+    scene->pairs.who = SIGHTLINE_PAIR_WHO_ENEMIES;
+    scene->pairs.rules =
+        scene->workload == WORKLOAD_MATCH ? SIGHTLINE_PAIR_RULES_GAME : SIGHTLINE_PAIR_RULES_SIGHT;
+}
+
+bench_scene scene_small_match(const bench_map *map)
 {
     bench_scene scene = scene_crowd(map, 200);
     scene.world.teams = 2;

@@ -46,6 +46,50 @@ variant *variant_baseline(const bench_scene *scene, const baseline *method)
     return self;
 }
 
+variant *variant_finder(const bench_scene *scene, const target_finder *finder)
+{
+    bench_scene without_query = *scene;
+    without_query.targets = TARGETS_NONE;
+    variant *self = variant_create(&without_query);
+    snprintf(self->name, sizeof self->name, "%s", finder->name);
+    if (finder->reads_fog) {
+        must_succeed(driver_open(&self->driver, &self->load), "making the world");
+    }
+    self->finder = finder;
+    self->state = finder->open(&self->load);
+    self->positions = must_allocate(scene->units, sizeof *self->positions);
+    self->targets = must_allocate(scene->units, sizeof *self->targets);
+    return self;
+}
+
+/* Hashes the exact squared distance in place of the target, so that two sides may break a tie
+ * differently. A target at the very limit of the range ties with none, since rounding decides. */
+static void hash_target(variant *self, uint32_t unit, uint32_t target)
+{
+    const workload_unit *from = &self->load.units[unit];
+    const workload_unit *to = &self->load.units[target];
+    int64_t dx =
+        (int64_t)(to->cell.x - from->cell.x) * SUBCELLS + to->subcell[0] - from->subcell[0];
+    int64_t dy =
+        (int64_t)(to->cell.y - from->cell.y) * SUBCELLS + to->subcell[1] - from->subcell[1];
+    int64_t square = dx * dx + dy * dy;
+    int64_t limit = (int64_t)(self->load.scene.within * SUBCELLS);
+    if (limit == 0 || square != limit * limit) {
+        self->target_hash +=
+            random_mix(random_mix(self->load.frame << 32 | unit) + (uint64_t)square);
+    }
+}
+
+static void hash_engine_targets(variant *self)
+{
+    const bench_scene *scene = &self->load.scene;
+    for (uint32_t unit = 0; scene->targets != TARGETS_NONE && unit < scene->units; unit++) {
+        if (self->driver.target_counts[unit] > 0) {
+            hash_target(self, unit, (uint32_t)(self->driver.targets[unit].id % scene->units));
+        }
+    }
+}
+
 static void hash_pair(variant *self, uint64_t a, uint64_t b, bool shown)
 {
     uint64_t pair = a < b ? a << 32 | b : b << 32 | a;
@@ -79,6 +123,7 @@ static frame_cost play_engine(variant *self)
     must_succeed(driver_frame(&self->driver, &self->load, &cost), self->name);
     cost.ns += hook_ns;
     hash_engine_pairs(self);
+    hash_engine_targets(self);
     return cost;
 }
 
@@ -134,8 +179,32 @@ static frame_cost play_baseline(variant *self)
     return cost;
 }
 
+static frame_cost play_finder(variant *self)
+{
+    const workload *load = &self->load;
+    if (self->finder->reads_fog) {
+        play_engine(self);
+    }
+    for (uint32_t unit = 0; unit < load->scene.units; unit++) {
+        self->positions[unit] = workload_position(load, unit);
+    }
+    target_frame frame = {self->positions, self->driver.world, self->driver.actors, self->targets};
+    uint64_t start = sl_now_ns();
+    self->finder->find(self->state, &frame);
+    uint64_t ns = sl_now_ns() - start;
+    for (uint32_t unit = 0; unit < load->scene.units; unit++) {
+        if (self->targets[unit] != NO_TARGET) {
+            hash_target(self, unit, self->targets[unit]);
+        }
+    }
+    return (frame_cost){.ns = ns, .targets_ns = ns, .moves = load->moved_count};
+}
+
 static frame_cost play_frame(variant *self)
 {
+    if (self->finder) {
+        return play_finder(self);
+    }
     return self->method ? play_baseline(self) : play_engine(self);
 }
 
@@ -156,12 +225,13 @@ void variant_warm(variant *self, uint32_t frames)
     }
 }
 
-void variant_play(variant *self)
+double variant_play(variant *self)
 {
     variant_start(self);
     workload_advance(&self->load);
     frame_cost cost = play_frame(self);
     must_succeed(frame_stats_add(&self->stats, &cost), "keeping frame times");
+    return (double)cost.ns;
 }
 
 typedef struct turn {
@@ -224,6 +294,9 @@ double variant_ratio(variant *numerator, variant *denominator)
 
 uint64_t variant_hash(const variant *self)
 {
+    if (self->finder) {
+        return self->target_hash;
+    }
     if (!self->method) {
         return sightline_world_hash(self->driver.world);
     }
@@ -269,11 +342,16 @@ void variants_destroy(variant *const *all, size_t count)
         if (self->method) {
             self->method->close(self->state);
         }
+        if (self->finder) {
+            self->finder->close(self->state);
+        }
         driver_close(&self->driver);
         workload_destroy(&self->load);
         frame_stats_destroy(&self->stats);
         free(self->slots);
         free(self->placed);
+        free(self->positions);
+        free(self->targets);
         free(self);
     }
 }

@@ -5,6 +5,7 @@
 #define BENCH_HARNESS_VARIANT_H
 
 #include "baselines/baseline.h"
+#include "baselines/target_finder.h"
 #include "cli/bench/driver.h"
 #include "platform/compiler.h"
 
@@ -15,6 +16,8 @@ struct variant {
     workload load;
     frame_stats stats;
     uint64_t pair_hash; /* This hash covers every pair delta so far, with its frame. */
+    /* This hash covers the distance to every unit's target in every frame so far. */
+    uint64_t target_hash;
     bool started;
     /* If there is a partner, it plays each turn at the same time on another thread. */
     variant *partner;
@@ -29,6 +32,12 @@ struct variant {
     void *state;
     uint32_t *slots;
     placed_unit *placed;
+
+    /* A target finder uses `state` and these members. If it reads the fog, it also has a driver,
+     * whose time is not counted. */
+    const target_finder *finder;
+    sightline_point *positions;
+    uint32_t *targets;
 };
 
 #define VARIANT_COUNT(array) (sizeof(array) / sizeof(variant *))
@@ -37,6 +46,7 @@ struct variant {
  * to the first frame. */
 SL_PRINTF_LIKE(2) variant *variant_engine(const bench_scene *scene, const char *name_format, ...);
 variant *variant_baseline(const bench_scene *scene, const baseline *method);
+variant *variant_finder(const bench_scene *scene, const target_finder *finder);
 
 /* Plays the first frame without timing it, unless it has been played. */
 void variant_start(variant *self);
@@ -44,8 +54,8 @@ void variant_start(variant *self);
 /* Plays the first frame and `frames` more, without timing them. */
 void variant_warm(variant *self, uint32_t frames);
 
-/* Plays one more frame, and adds it to `stats`. */
-void variant_play(variant *self);
+/* Plays one more frame, adds it to `stats`, and returns its nanoseconds. */
+double variant_play(variant *self);
 
 /* Plays `frames` frames of each variant. They take turns of a few frames, so that a change in
  * the machine's speed affects all alike. */
@@ -60,7 +70,7 @@ double variant_move_ns(variant *self);
 double variant_ratio(variant *numerator, variant *denominator);
 
 /* Returns the world's state hash. For a baseline it returns the hash of its fog, or else of its
- * pair deltas. */
+ * pair deltas. For a target finder it returns `target_hash`. */
 uint64_t variant_hash(const variant *self);
 
 /* Returns a hash of the cells that each team sees. It is equal for the library and a baseline if

@@ -49,10 +49,10 @@ void suite_fog(void)
     terrain_free(&map.terrain);
 }
 
-void suite_match(void)
+void suite_small_match(void)
 {
     bench_map map = bench_map_plateaus(128);
-    bench_scene one = scene_match(&map);
+    bench_scene one = scene_small_match(&map);
     bench_scene eight = one;
     eight.world.threads = 8;
     report_scene(map.name, &one);

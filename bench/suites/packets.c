@@ -121,7 +121,7 @@ void suite_packets(void)
         measure(&large, scene_crowd(&large, 8000), options_frames(100), true);
     }
     if (options_want("match")) {
-        measure(&small, scene_match(&small), options_frames(3000), false);
+        measure(&small, scene_small_match(&small), options_frames(3000), false);
     }
     terrain_free(&large.terrain);
     terrain_free(&small.terrain);

@@ -77,10 +77,8 @@ void suite_quiet(void)
 /* Plays one frame in which `moving` percent of the units move, and returns its nanoseconds. */
 static double play_with_moving(variant *engine, double moving)
 {
-    uint64_t before = engine->stats.sum.ns;
     engine->load.scene.moving = moving;
-    variant_play(engine);
-    return (double)(engine->stats.sum.ns - before);
+    return variant_play(engine);
 }
 
 void suite_lull(void)

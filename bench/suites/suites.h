@@ -3,8 +3,12 @@
 #ifndef BENCH_SUITES_SUITES_H
 #define BENCH_SUITES_SUITES_H
 
+void suite_armies(void);
+void suite_full_match(void);
+void suite_targets(void);
+void suite_cliffs(void);
 void suite_fog(void);
-void suite_match(void);
+void suite_small_match(void);
 void suite_maps(void);
 void suite_terrain(void);
 void suite_open(void);

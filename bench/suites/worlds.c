@@ -103,7 +103,7 @@ static void world_set_destroy(world_set *set)
 
 static bench_scene busy_match(const bench_map *map, sightline_pool *pool)
 {
-    bench_scene scene = scene_match(map);
+    bench_scene scene = scene_small_match(map);
     scene.moving = 100;
     scene.world.pool = pool;
     return scene;

@@ -2,7 +2,7 @@
 # Tests get the first two only.
 
 FILES ?= include src tests bench docs/examples
-LINT_FILES := $(filter %.c %.h,$(FILES)) $(call find,$(FILES:/=),%.c %.h)
+LINT_FILES := $(filter %.c %.cpp %.h,$(FILES)) $(call find,$(FILES:/=),%.c %.cpp %.h)
 LINT_SOURCES := $(filter %.c,$(LINT_FILES))
 NATIVE_LINT_SOURCES := $(filter-out $(FOREIGN),$(LINT_SOURCES))
 
@@ -29,6 +29,10 @@ lint-format:
 	@clang-format --dry-run -Werror $(LINT_FILES)
 
 lint-warnings: $(addprefix warnings/,$(filter-out tests/%,$(NATIVE_LINT_SOURCES)))
+lint-warnings: $(addprefix warnings/,$(filter bench/%.cpp,$(LINT_FILES)))
+warnings/%.cpp: FORCE
+	@g++ $(INCLUDES) -Ibench -std=c++17 $(WARNINGS) -Werror -fsyntax-only $*.cpp
+	@clang++ $(INCLUDES) -Ibench -std=c++17 $(WARNINGS) -Werror -fsyntax-only $*.cpp
 warnings/%: FORCE
 	@$(LINT_GCC) $(call lint_flags,$*) -Werror -fsyntax-only $*
 	@clang $(LINT_TARGET) $(call lint_flags,$*) -Werror -fsyntax-only $*

@@ -76,6 +76,8 @@ static void json_has_the_scene_and_figures_that_add_up(void **state)
     assert_true(number_at(json_object_get(run, "phase_ms_mean"), "look") < mean);
     const json_t *projection = json_object_get(run, "projected_frame_ms");
     assert_true(number_at(projection, "8") > 0 && number_at(projection, "64") > 0);
+    assert_true(number_at(run, "parallelism") >= 1);
+    assert_null(json_object_get(run, "targets_found"));
     assert_true(number_at(run, "peak_rss_mb") > 0.1);
     json_decref(run);
 }
@@ -137,6 +139,53 @@ static void the_seed_the_sight_and_the_map_decide_the_hash(void **state)
     assert_int_not_equal(hash_of("--grid 3x2 --map wall.map"), hash_of("--grid 3x2"));
 }
 
+static void each_workload_has_its_own_hash_on_any_number_of_threads(void **state)
+{
+    (void)state;
+    uint64_t armies = hash_of("--workload armies --units 3000 --threads 1");
+    uint64_t match = hash_of("--workload match --units 3000 --threads 1");
+    assert_int_equal(hash_of("--workload wander"), hash_of(""));
+    assert_int_equal(hash_of("--workload armies --units 3000 --threads 3"), armies);
+    assert_int_equal(hash_of("--workload match --units 3000 --threads 3 --targets team"), match);
+    assert_int_not_equal(hash_of("--workload match --units 3000 --seed 2"), match);
+    assert_int_not_equal(armies, match);
+}
+
+static void the_armies_have_their_own_defaults_and_a_generated_map(void **state)
+{
+    (void)state;
+    const char *out = output_of(
+        "sightline bench --workload match --units 40 --frames 2 --targets team --within 12");
+    assert_contains(out, "1024 x 1024, levels, 40 units in 8 teams, match, sight 6-20, targets by "
+                         "team eyes within 12\n");
+    assert_contains(out, "\ntargets      median ");
+    assert_contains(out, "\nparallelism  ");
+    assert_string_equal(
+        output_of("for map in '' '--grid 1024x1024'; do sightline bench $map --workload armies "
+                  "--units 40 --frames 2 | grep hash; done | uniq | wc -l"),
+        "2\n");
+}
+
+static double targets_found(const char *flags)
+{
+    json_t *run = run_of(flags);
+    assert_true(number_at(run, "targets_ms_mean") < number_at(run, "frame_ms_mean"));
+    double found = number_at(run, "targets_found");
+    json_decref(run);
+    return found;
+}
+
+static void targets_follow_the_eyes_and_the_range(void **state)
+{
+    (void)state;
+    double by_own_eyes = targets_found("--targets own --response 1");
+    double near = targets_found("--targets team --within 2");
+    assert_int_equal(targets_found("--targets team"), 8 * 60);
+    assert_in_range(by_own_eyes, near + 1, 8 * 60 - 1);
+    assert_true(near > 0);
+    assert_int_equal(targets_found("--targets team --teams 1"), 0);
+}
+
 static void one_scene_prints_text_and_several_print_a_table(void **state)
 {
     (void)state;
@@ -159,6 +208,11 @@ static void bad_flags_are_refused_before_anything_runs(void **state)
     assert_fails(BENCH "--sight 9-4", 2, "lesser end first");
     assert_fails(BENCH "--sight 4-1025", 2, "limit of 1024");
     assert_fails(BENCH "--layout heap", 2, "scattered|battle");
+    assert_fails(BENCH "--workload siege", 2, "wander|armies|match");
+    assert_fails(BENCH "--workload armies --moving 5", 2, "--moving: only --workload wander");
+    assert_fails(BENCH "--workload match --layout battle", 2, "--layout: only --workload wander");
+    assert_fails(BENCH "--within 12", 2, "--within: it needs --targets");
+    assert_fails(BENCH "--targets team --within 0", 2, "--within");
     assert_fails(BENCH "--tile 342", 2, "limit of 16384");
     assert_fails(BENCH "--units 32769 --pair-range all", 2, "limit of 32768");
     assert_fails(BENCH "--teams $(seq -s, 101) --threads $(seq -s, 100)", 2, "10000 combinations");
@@ -202,6 +256,16 @@ static void tune_plays_the_same_generated_game_as_bench(void **state)
     json_decref(run);
 }
 
+static void tune_plays_the_full_match_with_targets(void **state)
+{
+    (void)state;
+    assert_tuned("--workload=match --grid 300x300 --sight 3 --frames 1 --targets team --within 2",
+                 "each trial 2,");
+    json_t *run = run_of("--workload match --grid 300x300 --sight 3 --frames 1 --units 10000");
+    assert_contains(output_of("cat tuned"), text_at(run, "state_hash"));
+    json_decref(run);
+}
+
 static void tune_plays_a_scenario_or_a_trace(void **state)
 {
     (void)state;
@@ -216,7 +280,7 @@ static void tune_plays_a_scenario_or_a_trace(void **state)
 static void tune_refuses_a_game_that_it_cannot_time(void **state)
 {
     (void)state;
-    assert_fails(TUNE, 2, "give a scenario, --trace or --units");
+    assert_fails(TUNE, 2, "give a scenario, --trace, --units or --workload");
     assert_fails("echo step | " TUNE "-", 2, "cannot be a pipe");
     assert_fails(TUNE "--units 10,20", 2, "--units: tune takes one value");
     write_text("short.scenario", "grid 9 9\nspawn 1 team=0 x=1 y=1\nstep\n");
@@ -234,10 +298,14 @@ int main(void)
         cmocka_unit_test(the_response_flag_enables_the_matrix),
         cmocka_unit_test(lists_run_every_combination_and_threads_change_no_hash),
         cmocka_unit_test(the_seed_the_sight_and_the_map_decide_the_hash),
+        cmocka_unit_test(each_workload_has_its_own_hash_on_any_number_of_threads),
+        cmocka_unit_test(the_armies_have_their_own_defaults_and_a_generated_map),
+        cmocka_unit_test(targets_follow_the_eyes_and_the_range),
         cmocka_unit_test(one_scene_prints_text_and_several_print_a_table),
         cmocka_unit_test(bad_flags_are_refused_before_anything_runs),
         cmocka_unit_test(a_run_that_fails_says_why),
         cmocka_unit_test(tune_plays_the_same_generated_game_as_bench),
+        cmocka_unit_test(tune_plays_the_full_match_with_targets),
         cmocka_unit_test(tune_plays_a_scenario_or_a_trace),
         cmocka_unit_test(tune_refuses_a_game_that_it_cannot_time),
     };

@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include "cli/bench/frame_stats.h"
+#include "cli/bench/projection.h"
 #include "cli/bench/tune_table.h"
 #include "cli/bench/workload.h"
 
@@ -182,17 +183,18 @@ static void percentiles_use_the_nearest_rank_method(void **state)
 static void a_projection_keeps_the_serial_part_and_the_longest_jobs(void **state)
 {
     (void)state;
+    assert_int_equal(profile_projected_ns(&(frame_profile){8, 200, 800, 50}), 200 + 100);
+    assert_int_equal(profile_projected_ns(&(frame_profile){64, 200, 800, 50}), 200 + 50);
+    assert_true(profile_parallelism(&(frame_profile){64, 200, 800, 50}) == 4);
+    assert_true(profile_parallelism(&(frame_profile){64, 200, 800, 800}) == 1);
+}
+
+static void the_serial_fraction_is_that_of_the_step(void **state)
+{
+    (void)state;
     frame_stats stats = {0};
-    frame_cost cost = {.ns = 1000,
-                       .submit_ns = 160,
-                       .phase_ns = {100, 700, 40},
-                       .serial_ns = 40,
-                       .longest_jobs_ns = 30};
+    frame_cost cost = {.ns = 1000, .submit_ns = 160, .phase_ns = {100, 700, 40}, .serial_ns = 40};
     assert_ok(frame_stats_add(&stats, &cost));
-    assert_ok(frame_stats_add(&stats, &cost));
-    assert_int_equal(frame_stats_project(&stats, 0, 8), 200 + 100);
-    assert_int_equal(frame_stats_project(&stats, 0.5, 8), 120 + 10 + 100);
-    assert_int_equal(frame_stats_project(&stats, 0, 64), 200 + 30);
     assert_true(frame_stats_serial_fraction(&stats) == 40.0 / 840);
     frame_stats_destroy(&stats);
 }
@@ -223,6 +225,7 @@ int main(void)
         cmocka_unit_test(tiling_repeats_the_map),
         cmocka_unit_test(percentiles_use_the_nearest_rank_method),
         cmocka_unit_test(a_projection_keeps_the_serial_part_and_the_longest_jobs),
+        cmocka_unit_test(the_serial_fraction_is_that_of_the_step),
         cmocka_unit_test(tuning_takes_no_thread_that_gains_under_five_percent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

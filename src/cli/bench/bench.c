@@ -17,9 +17,12 @@ enum { FRAMES_PER_PROJECTED_FRAME = 20 };
 
 static const char usage[] =
     "Usage: sightline bench [--map FILE | --grid WxH] [FLAGS]\n\n"
-    "Times units that wander over a map (default: an empty grid of 1024 x 1024). A frame is\n"
-    "submitting the moves, the step, and every team's deltas. With lists, such as\n"
-    "--threads 1,2,4, every combination is run. The default is a thread for each processor.\n";
+    "Times generated units on a map. They wander, or march as armies between their bases, or play\n"
+    "the full match: the armies with alliances, aircraft, stealth, radar and large buildings. The\n"
+    "default map has 1024 x 1024 cells, and is empty for wander and has islands for the others.\n"
+    "A frame is submitting the moves, the step, every team's deltas, and the targets. With lists,\n"
+    "such as --threads 1,2,4, every combination is run. The default is a thread for each "
+    "processor.\n";
 
 typedef struct bench_command {
     bench_plan plan;

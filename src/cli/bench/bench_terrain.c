@@ -1,5 +1,7 @@
 #include "cli/bench/bench_terrain.h"
 
+#include "cli/bench/noise.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +10,16 @@ sightline_status terrain_create_blank(terrain_data *result, uint32_t width, uint
     size_t cells = (size_t)width * height;
     *result = (terrain_data){width, height, calloc(cells, 1), calloc(cells, sizeof(uint16_t))};
     return result->walls && result->heights ? SIGHTLINE_OK : SIGHTLINE_ERROR_MEMORY;
+}
+
+void terrain_add_islands(terrain_data *terrain)
+{
+    for (uint32_t y = 0; y < terrain->height; y++) {
+        for (uint32_t x = 0; x < terrain->width; x++) {
+            terrain->walls[(size_t)y * terrain->width + x] =
+                2 * value_noise(x, y, 32) + value_noise(x, y, 8) > 120000;
+        }
+    }
 }
 
 sightline_status terrain_tile(terrain_data *result, const terrain_data *source, uint32_t times)

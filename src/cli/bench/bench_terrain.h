@@ -9,6 +9,9 @@
 /* Creates flat terrain without walls. */
 sightline_status terrain_create_blank(terrain_data *result, uint32_t width, uint32_t height);
 
+/* Turns about a quarter of the cells into large masses of wall, and frees the others. */
+void terrain_add_islands(terrain_data *terrain);
+
 /* Repeats `source`, which may lack a layer, `times` across and `times` down. */
 sightline_status terrain_tile(terrain_data *result, const terrain_data *source, uint32_t times);
 

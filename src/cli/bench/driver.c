@@ -74,6 +74,11 @@ static bool submits_every_position(const workload *load)
     return load->scene.workload != WORKLOAD_WANDER;
 }
 
+uint32_t driver_batch_size(const workload *load)
+{
+    return submits_every_position(load) ? load->scene.units : load->moved_count;
+}
+
 void driver_prepare_moves(bench_driver *driver, const workload *load)
 {
     if (submits_every_position(load)) {
@@ -100,22 +105,20 @@ sightline_status driver_submit_moves(bench_driver *driver, const workload *load)
             return status;
         }
     }
-    if (submits_every_position(load)) {
-        return sightline_actors_move(driver->world, driver->actors, driver->positions,
-                                     load->scene.units);
-    }
-    return sightline_actors_move(driver->world, driver->batch, driver->positions,
-                                 load->moved_count);
+    const sightline_actor *actors = submits_every_position(load) ? driver->actors : driver->batch;
+    return sightline_actors_move(driver->world, actors, driver->positions, driver_batch_size(load));
 }
 
-sightline_status driver_find_targets(bench_driver *driver, const workload *load)
+sightline_status driver_find_targets(bench_driver *driver, const workload *load, uint32_t first,
+                                     uint32_t count)
 {
     const bench_scene *scene = &load->scene;
     sightline_filter filter = sightline_filter_defaults();
     filter.within = scene->within;
     sightline_eyes eyes = scene->targets == TARGETS_OWN ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
-    return sightline_actors_nearest_enemies(driver->world, driver->actors, scene->units, eyes,
-                                            &filter, driver->targets, 1, driver->target_counts);
+    return sightline_actors_nearest_enemies(driver->world, driver->actors + first, count, eyes,
+                                            &filter, driver->targets + first, 1,
+                                            driver->target_counts + first);
 }
 
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
@@ -148,7 +151,6 @@ static sightline_status count_work(const bench_driver *driver, const workload *l
         cost->phase_ns[phase] += stats.phase_ns[phase];
     }
     cost->serial_ns += stats.serial_ns;
-    cost->longest_jobs_ns += stats.longest_jobs_ns;
     cost->pairs_checked += stats.pairs_checked;
     cost->moves += load->moved_count;
     for (uint32_t unit = 0; load->scene.targets != TARGETS_NONE && unit < load->scene.units;
@@ -182,7 +184,7 @@ sightline_status driver_frame(bench_driver *driver, const workload *load, frame_
     }
     cost->ns = sl_now_ns() - start;
     if (status == SIGHTLINE_OK && load->scene.targets != TARGETS_NONE) {
-        status = driver_find_targets(driver, load);
+        status = driver_find_targets(driver, load, 0, load->scene.units);
         cost->targets_ns = sl_now_ns() - start - cost->ns;
         cost->ns += cost->targets_ns;
     }

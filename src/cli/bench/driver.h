@@ -31,7 +31,13 @@ void driver_prepare_moves(bench_driver *driver, const workload *load);
 sightline_status driver_submit_moves(bench_driver *driver, const workload *load);
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
                                      frame_cost *cost);
-sightline_status driver_find_targets(bench_driver *driver, const workload *load);
+
+/* Finds the targets of `count` units from `first` on, in one call. */
+sightline_status driver_find_targets(bench_driver *driver, const workload *load, uint32_t first,
+                                     uint32_t count);
+
+/* Returns how many positions driver_submit_moves hands in. */
+uint32_t driver_batch_size(const workload *load);
 
 /* Creates the workload, opens the driver, and steps the first frame. Even after a failure, the
  * caller must close the driver and destroy the workload. */

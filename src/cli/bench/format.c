@@ -16,11 +16,6 @@ short_text format_sight(sight_range sight)
     return result;
 }
 
-const char *layout_name(unit_layout layout)
-{
-    return layout == LAYOUT_BATTLE ? "battle" : "scattered";
-}
-
 const char *workload_name(workload_kind workload)
 {
     static const char *const names[] = {"wander", "armies", "match"};
@@ -33,6 +28,14 @@ const char *targets_name(target_eyes targets)
     return names[targets];
 }
 
+const char *arrangement_name(const bench_scene *scene)
+{
+    if (scene->workload != WORKLOAD_WANDER) {
+        return workload_name(scene->workload);
+    }
+    return scene->layout == LAYOUT_BATTLE ? "battle" : "scattered";
+}
+
 const char *phase_name(int phase)
 {
     static const char *const names[SIGHTLINE_PHASE_COUNT] = {"apply", "look", "merge", "walk",
@@ -43,12 +46,9 @@ const char *phase_name(int phase)
 
 void print_scene(const bench_scene *scene)
 {
-    bool wanders = scene->workload == WORKLOAD_WANDER;
     printf("%s, %u units in %u teams, %s, sight %s", model_name(scene->world.model), scene->units,
-           scene->world.teams,
-           wanders ? layout_name(scene->layout) : workload_name(scene->workload),
-           format_sight(scene->sight).text);
-    if (wanders) {
+           scene->world.teams, arrangement_name(scene), format_sight(scene->sight).text);
+    if (scene->workload == WORKLOAD_WANDER) {
         printf(", %g%% moving", scene->moving);
     }
     if (scene->targets != TARGETS_NONE) {

@@ -10,11 +10,13 @@ typedef struct short_text {
     char text[40];
 } short_text;
 
-/* These four functions give a value as its command-line flag spells it. */
+/* These three functions give a value as its command-line flag spells it. */
 short_text format_sight(sight_range sight);
-const char *layout_name(unit_layout layout);
 const char *workload_name(workload_kind workload);
 const char *targets_name(target_eyes targets);
+
+/* Returns the name of the layout if the units wander, and otherwise that of the workload. */
+const char *arrangement_name(const bench_scene *scene);
 
 const char *phase_name(int phase);
 

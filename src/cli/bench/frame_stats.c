@@ -2,7 +2,6 @@
 
 #include "platform/assert.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static bool resize(uint64_t **samples, size_t capacity)
@@ -23,7 +22,6 @@ static void add_cost(frame_cost *sum, const frame_cost *cost)
         sum->phase_ns[phase] += cost->phase_ns[phase];
     }
     sum->serial_ns += cost->serial_ns;
-    sum->longest_jobs_ns += cost->longest_jobs_ns;
     sum->moves += cost->moves;
     sum->targets_found += cost->targets_found;
     sum->cells_changed += cost->cells_changed;
@@ -60,8 +58,7 @@ static int compare_samples(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Uses the nearest-rank method, so the result is always the time of a real frame. */
-static double percentile(uint64_t *samples, size_t count, size_t percent)
+double percentile(uint64_t *samples, size_t count, size_t percent)
 {
     SL_ASSERT(percent >= 1 && percent <= 100);
     if (count == 0) {
@@ -114,17 +111,6 @@ static uint64_t step_ns(const frame_stats *stats)
 double frame_stats_serial_fraction(const frame_stats *stats)
 {
     return ratio_or_zero(stats->sum.serial_ns, step_ns(stats));
-}
-
-double frame_stats_project(const frame_stats *stats, double submit_fraction, uint32_t cores)
-{
-    SL_ASSERT(cores > 0);
-    double jobs =
-        frame_stats_mean(stats, step_ns(stats)) - frame_stats_mean(stats, stats->sum.serial_ns);
-    double submit_jobs = submit_fraction * frame_stats_mean(stats, stats->sum.submit_ns);
-    double serial = frame_stats_mean(stats, stats->sum.ns) - jobs - submit_jobs;
-    return serial + submit_jobs / cores +
-           fmax(jobs / cores, frame_stats_mean(stats, stats->sum.longest_jobs_ns));
 }
 
 void frame_stats_destroy(frame_stats *stats)

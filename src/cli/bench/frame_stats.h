@@ -10,8 +10,8 @@ typedef struct frame_cost {
     uint64_t submit_ns;  /* This part of `ns` is spent submitting the moves. */
     uint64_t targets_ns; /* This part of `ns` is spent finding the targets. */
     uint64_t phase_ns[SIGHTLINE_PHASE_COUNT];
-    uint64_t serial_ns, longest_jobs_ns; /* sightline_stats defines these two. */
-    uint64_t moves;                      /* This counts the units that changed cell. */
+    uint64_t serial_ns; /* sightline_stats defines this time. */
+    uint64_t moves;     /* This counts the units that changed cell. */
     uint64_t targets_found;
     uint64_t cells_changed, actors_changed, pairs_changed;
     uint64_t pairs_checked;
@@ -26,6 +26,10 @@ typedef struct frame_stats {
 } frame_stats;
 
 sightline_status frame_stats_add(frame_stats *stats, const frame_cost *cost);
+
+/* Returns a percentile of the samples by the nearest-rank method, or 0 if there are none. It sorts
+ * the samples. */
+double percentile(uint64_t *samples, size_t count, size_t percent);
 
 /* These four functions return the time of one frame in nanoseconds, or 0 if there are no
  * frames. They reorder the samples. */
@@ -42,12 +46,6 @@ double ratio_or_zero(uint64_t part, uint64_t whole);
 
 /* Returns the fraction of the step's time that is not split into jobs. */
 double frame_stats_serial_fraction(const frame_stats *stats);
-
-/* Estimates the nanoseconds of the mean frame on `cores` cores. The frames must have run on one
- * thread with `time_jobs` set. The serial time stays as it is. The jobs' time is divided evenly,
- * but no loop ends before its longest job. `submit_fraction` is the part of submitting the moves
- * that runs as jobs. */
-double frame_stats_project(const frame_stats *stats, double submit_fraction, uint32_t cores);
 
 void frame_stats_destroy(frame_stats *stats);
 

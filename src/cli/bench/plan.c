@@ -197,10 +197,17 @@ bool plan_expand(bench_plan *self, cli_error *error)
 
 bool plan_load_terrain(bench_plan *self, cli_error *error)
 {
-    if (!(self->world.given & TERRAIN_SETTINGS)) {
+    bool is_default = !(self->world.given & TERRAIN_SETTINGS);
+    if (is_default) {
         self->world.grid = (extent){DEFAULT_SIDE, DEFAULT_SIDE};
     }
-    return terrain_load_tiled(&self->terrain, &self->world, self->tile, error);
+    if (!terrain_load_tiled(&self->terrain, &self->world, self->tile, error)) {
+        return false;
+    }
+    if (is_default && self->workload != WORKLOAD_WANDER) {
+        terrain_add_islands(&self->terrain);
+    }
+    return true;
 }
 
 void plan_free(bench_plan *self)

@@ -4,10 +4,21 @@
 
 #include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 
 static double mean_ms(const bench_result *result, uint64_t sum)
 {
     return frame_stats_mean(&result->stats, sum) / 1e6;
+}
+
+/* Only wandering units have a percentage that is set. For the others, this measures it. */
+static double percent_moving(const bench_result *result)
+{
+    const bench_scene *scene = result->scene;
+    const frame_stats *stats = &result->stats;
+    return scene->workload == WORKLOAD_WANDER
+               ? scene->moving
+               : round(1000 * frame_stats_mean(stats, stats->sum.moves) / scene->units) / 10;
 }
 
 static void print_work(const bench_result *result)
@@ -43,9 +54,14 @@ static void print_projection(const bench_result *result)
     if (!result->has_projection) {
         return;
     }
+    const frame_profile *finest = &result->projected[PROJECTIONS - 1];
+    printf(
+        "parallelism  %.1f: %.4f ms of work, of which %.4f serial and %.4f in the longest jobs\n",
+        profile_parallelism(finest), (finest->serial_ns + finest->jobs_ns) / 1e6,
+        finest->serial_ns / 1e6, finest->longest_jobs_ns / 1e6);
     printf("projection   ");
     for (size_t i = 0; i < PROJECTIONS; i++) {
-        printf("%.4f ms on %u cores, ", result->projected[i].frame_ns / 1e6,
+        printf("%.4f ms on %u cores, ", profile_projected_ns(&result->projected[i]) / 1e6,
                result->projected[i].cores);
     }
     puts("not measured");
@@ -93,7 +109,7 @@ void result_print_row(bench_result *result)
     const bench_scene *scene = result->scene;
     frame_stats *stats = &result->stats;
     printf("%7u %5u %8s %5g%% %-9s %7u %5u %10.4f %10.4f", scene->units, scene->world.teams,
-           format_sight(scene->sight).text, scene->moving, layout_name(scene->layout),
+           format_sight(scene->sight).text, percent_moving(result), arrangement_name(scene),
            result->outcome.options.threads, result->outcome.options.job_size,
            frame_stats_median(stats) / 1e6, frame_stats_p99(stats) / 1e6);
     print_cost(stats->sum.ns, stats->sum.moves);
@@ -107,7 +123,7 @@ static json_t *scene_json(const bench_result *result)
     const bench_scene *scene = result->scene;
     const sightline_world_options *used = &result->outcome.options;
     /* The empty comments keep one key on each line. */
-    return json_pack("{sI sI ss sI sI sf sf sf ss sI sI sI sI ss}", "width",
+    return json_pack("{sI sI ss sI sI sf sf sf ss ss ss sf sI sI sI sI ss}", "width",
                      (json_int_t)used->width,                    //
                      "height", (json_int_t)used->height,         //
                      "model", model_name(used->model),           //
@@ -115,8 +131,11 @@ static json_t *scene_json(const bench_result *result)
                      "teams", (json_int_t)used->teams,           //
                      "sight_least", scene->sight.least,          //
                      "sight_most", scene->sight.most,            //
-                     "moving", scene->moving,                    //
-                     "layout", layout_name(scene->layout),       //
+                     "moving", percent_moving(result),           //
+                     "layout", arrangement_name(scene),          //
+                     "workload", workload_name(scene->workload), //
+                     "targets", targets_name(scene->targets),    //
+                     "within", scene->within,                    //
                      "seed", (json_int_t)scene->seed,            //
                      "frames", (json_int_t)result->stats.frames, //
                      "threads", (json_int_t)used->threads,       //
@@ -146,8 +165,10 @@ static int put_projection(json_t *object, const bench_result *result)
     for (size_t i = 0; i < PROJECTIONS; i++) {
         char cores[16];
         snprintf(cores, sizeof cores, "%u", result->projected[i].cores);
-        failed |= put_real(projected, cores, result->projected[i].frame_ns / 1e6);
+        failed |= put_real(projected, cores, profile_projected_ns(&result->projected[i]) / 1e6);
     }
+    failed |=
+        put_real(object, "parallelism", profile_parallelism(&result->projected[PROJECTIONS - 1]));
     return failed | json_object_set_new(object, "projected_frame_ms", projected);
 }
 
@@ -159,6 +180,10 @@ static int put_times(json_t *object, bench_result *result)
     failed |= put_real(object, "frame_ms_p99", frame_stats_p99(stats) / 1e6);
     failed |= put_real(object, "ns_per_moved_unit", ratio_or_zero(stats->sum.ns, stats->sum.moves));
     failed |= put_real(object, "serial_share", frame_stats_serial_fraction(stats));
+    if (result->scene->targets != TARGETS_NONE) {
+        failed |= put_real(object, "targets_ms_median", frame_stats_targets_median(stats) / 1e6);
+        failed |= put_real(object, "targets_ms_mean", mean_ms(result, stats->sum.targets_ns));
+    }
 
     json_t *phases = json_object();
     failed |= put_real(phases, "hand_in", mean_ms(result, stats->sum.submit_ns));
@@ -176,6 +201,9 @@ static int put_counts(json_t *object, const bench_result *result)
     int failed = put_count(object, "moves", sum->moves);
     failed |= put_count(object, "cells_changed", sum->cells_changed);
     failed |= put_count(object, "actors_changed", sum->actors_changed);
+    if (result->scene->targets != TARGETS_NONE) {
+        failed |= put_count(object, "targets_found", sum->targets_found);
+    }
     if (result->scene->has_pairs) {
         failed |= put_count(object, "pairs_changed", sum->pairs_changed);
         failed |= put_real(object, "matrix_ms_mean",

@@ -12,7 +12,7 @@ typedef struct bench_result {
     driver_outcome outcome;
     double peak_mb;
     bool has_projection;
-    projection projected[PROJECTIONS];
+    frame_profile projected[PROJECTIONS];
 } bench_result;
 
 void result_print(bench_result *result);

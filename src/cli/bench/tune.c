@@ -17,10 +17,11 @@ enum { DEFAULT_ROUNDS = 3, MAX_ROUNDS = 1000 };
 static const char usage[] =
     "Usage: sightline tune SCENARIO [FLAGS]\n"
     "       sightline tune --trace UNITS.csv [FLAGS]\n"
-    "       sightline tune --units N [FLAGS]\n\n"
+    "       sightline tune --units N [FLAGS]\n"
+    "       sightline tune --workload wander|armies|match [FLAGS]\n\n"
     "Plays the same game at each thread count and job size, and says which to use. By default it\n"
     "tries 1, 2, 4, ... threads up to the number of processors, and job sizes of 16, 64 and 256.\n"
-    "With --units, the game and the flags are those of 'sightline bench'.\n";
+    "With --units or --workload, the game and the flags are those of 'sightline bench'.\n";
 
 typedef struct tune_command {
     bool generated;        /* The game is generated from `plan`, and not read from `file`. */
@@ -41,10 +42,10 @@ static const option_spec tune_options[] = {
 
 enum { TUNE_FRAMES = 1 }; /* This is the index of --frames in tune_options. */
 
-static bool has_units_flag(int argc, char **argv)
+static bool has_flag(int argc, char **argv, const char *flag)
 {
     for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--units") == 0 || strncmp(argv[i], "--units=", 8) == 0) {
+        if (strcspn(argv[i], "=") == strlen(flag) && strncmp(argv[i], flag, strlen(flag)) == 0) {
             return true;
         }
     }
@@ -100,8 +101,8 @@ static bool check_one_game(const bench_plan *plan, cli_error *error)
 static bool check_file(const playback_options *file, cli_error *error)
 {
     if (!file->scenario && !file->trace.path) {
-        return error_bad_input(error,
-                               "give a scenario, --trace or --units; see 'sightline tune --help'");
+        return error_bad_input(
+            error, "give a scenario, --trace, --units or --workload; see 'sightline tune --help'");
     }
     const char *paths[] = {file->scenario, file->trace.path, file->settings.map,
                            file->settings.heightmap};
@@ -198,7 +199,8 @@ static void run_trials(tune_command *self, cli_error *error)
 
 void subcommand_tune(int argc, char **argv, cli_error *error)
 {
-    tune_command self = {.generated = has_units_flag(argc, argv),
+    tune_command self = {.generated =
+                             has_flag(argc, argv, "--units") || has_flag(argc, argv, "--workload"),
                          .file = playback_defaults(),
                          .rounds = DEFAULT_ROUNDS,
                          .max_frames = MAX_FRAMES};
