@@ -239,7 +239,8 @@ static void replace_oldest(variant *game)
  * frame is thus the library's doing, and not the machine's. */
 static void turnover(const bench_map *map)
 {
-    bench_scene scene = calm_crowd(map, 20000);
+    bench_scene scene = scene_crowd(map, 20000);
+    scene.moving = 1;
     scene.has_pairs = true;
     report_scene(map->name, &scene);
     uint32_t frames = options_frames(1100);

@@ -65,7 +65,7 @@ static bool show_actor(seen_actors *self, const game_state *game, uint32_t viewe
 static void hide_actor(seen_actors *self, uint32_t viewer, sightline_actor actor)
 {
     seen_actor *record = find_record(self, actor);
-    SL_ASSERT(record != NULL);
+    SL_ASSERT(record != NULL && self->by_handle != NULL);
     record->viewers.words[viewer / 64] &= ~(UINT64_C(1) << viewer % 64);
     add_to_count(self, viewer, record->team, -1);
     if (--record->viewer_count == 0) {
