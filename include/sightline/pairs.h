@@ -21,16 +21,18 @@ typedef enum sightline_pair_range {
 typedef enum sightline_pair_who {
     /* The matrix keeps pairs of any teams. */
     SIGHTLINE_PAIR_WHO_ALL = 0,
-    /* The matrix keeps pairs of two different teams, neither of them SIGHTLINE_TEAM_NONE. That
-       includes allies. */
+    /* The matrix keeps pairs of enemies: two different teams, neither of them SIGHTLINE_TEAM_NONE,
+       that are not allies. */
     SIGHTLINE_PAIR_WHO_ENEMIES = 1
 } sightline_pair_who;
 
 /* This chooses what it means for actor a to see actor b. */
 typedef enum sightline_pair_rules {
-    /* Actor b's own cell is in a's footprint. */
+    /* Actor b's own cell is in a's footprint of sight. */
     SIGHTLINE_PAIR_RULES_SIGHT = 0,
-    /* Any cell that b covers is in a's footprint. If b has stealth, a's team must see it too. */
+    /* A cell that b covers is in a's footprint of sight, or of a see sense that goes with sight and
+       finds b. If b has stealth, or none of the senses that hold it finds it, a's team must see it
+       too. */
     SIGHTLINE_PAIR_RULES_GAME = 1
 } sightline_pair_rules;
 
@@ -78,15 +80,16 @@ typedef struct sightline_pair_options {
     uint64_t budget;
     sightline_pair_range range; /* The default is SIGHTLINE_PAIR_RANGE_SIGHT. */
     sightline_pair_who who;     /* The default is SIGHTLINE_PAIR_WHO_ALL. */
-    sightline_pair_rules rules; /* The default is SIGHTLINE_PAIR_RULES_SIGHT. */
+    sightline_pair_rules rules; /* The default is SIGHTLINE_PAIR_RULES_GAME. */
     /* The matrix keeps this many bytes of the game's own for each pair. That requires
      * `refresh_records`. */
     uint32_t record_size;
 
     /* This optional callback replaces terrain, blocking actors and cones for the matrix. It
-     * receives the pairs in range, with each direction that is in range set to true, and clears the
-     * directions that are blocked. No pair is skipped as unchanged. The fog still uses the world's
-     * terrain, so in a world without any, a team sees all that is in range. */
+     * receives the pairs that would be visible without those three, with each direction that would
+     * hold set to true, and clears the directions that are blocked. No pair is skipped as
+     * unchanged. The fog still uses the world's terrain, so in a world without any, a team sees all
+     * that is in range. */
     sightline_pair_callback *line_of_sight;
     /* This optional callback updates each pair's `record` whenever the walk checks the pair. It
      * receives the pairs in range, visible or not, with their new answers. With RANGE_ALL, every
@@ -113,7 +116,8 @@ static inline sightline_pair_options sightline_pair_defaults(void)
 }
 
 /* [owner] Turns the matrix on, which can be done only once. Until then, the calls below return
- * SIGHTLINE_ERROR_STATE. Only the response, the budget and the callbacks can be changed later. */
+ * SIGHTLINE_ERROR_STATE. Only the response, the budget and the callbacks can be changed later. The
+ * matrix reserves enough of the memory budget to report every visible pair as hidden. */
 SIGHTLINE_API sightline_status sightline_pairs_enable(sightline_world *world,
                                                       const sightline_pair_options *options);
 

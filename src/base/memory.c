@@ -15,6 +15,7 @@ typedef struct header {
 } header;
 
 enum { OVERHEAD = sizeof(header) + SL_CACHE_LINE };
+_Static_assert((int)OVERHEAD <= SL_MAX_BLOCK_OVERHEAD, "the header fits in a cache line");
 
 static const header *header_of(const void *block)
 {
@@ -28,13 +29,13 @@ sightline_status sl_memory_init(sl_memory *memory, sightline_allocator allocator
     return SIGHTLINE_OK;
 }
 
-/* Adds to the bytes in use, unless that would pass the budget. The counters order nothing, so every
+/* Adds to the bytes in use, unless that would pass the limit. The counters order nothing, so every
  * atomic in this file is relaxed. */
-static bool charge(sl_memory *memory, uint64_t bytes)
+static bool charge(sl_memory *memory, uint64_t bytes, uint64_t limit)
 {
     uint64_t total = ck_pr_load_64(&memory->total);
     do {
-        if (bytes > memory->budget || total > memory->budget - bytes) {
+        if (bytes > limit || total > limit - bytes) {
             return false;
         }
     } while (!ck_pr_cas_64_value(&memory->total, total, total + bytes, &total));
@@ -59,14 +60,14 @@ static void *allocate_zeroed(const sightline_allocator *allocator, sl_memory_tag
     return wants_huge_pages(tag, size) ? sl_map_huge_pages(size) : calloc(1, size);
 }
 
-sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
-                             void *pointer)
+static sightline_status allocate(sl_memory *memory, uint64_t limit, sl_memory_tag tag, size_t count,
+                                 size_t item_size, void *pointer)
 {
     SL_ASSERT(tag < SL_MEMORY_TAG_COUNT);
     size_t size = 0;
     size_t total_size = 0;
     if (sl_multiply_overflows(count, item_size, &size) ||
-        sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size)) {
+        sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size, limit)) {
         return sl_memory_refuse(memory, "an allocation");
     }
     char *start = allocate_zeroed(&memory->allocator, tag, total_size);
@@ -81,6 +82,29 @@ sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count,
     ((header *)block)[-1] = (header){start, size, tag};
     memcpy(pointer, &block, sizeof block);
     return SIGHTLINE_OK;
+}
+
+static uint64_t subtract_or_zero(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
+sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
+                             void *pointer)
+{
+    uint64_t limit = subtract_or_zero(memory->budget, ck_pr_load_64(&memory->reserve));
+    return allocate(memory, limit, tag, count, item_size, pointer);
+}
+
+sightline_status sl_allocate_from_reserve(sl_memory *memory, sl_memory_tag tag, size_t count,
+                                          size_t item_size, void *pointer)
+{
+    return allocate(memory, memory->budget, tag, count, item_size, pointer);
+}
+
+void sl_memory_set_reserve(sl_memory *memory, uint64_t bytes)
+{
+    ck_pr_store_64(&memory->reserve, bytes);
 }
 
 void sl_release(sl_memory *memory, void *block)
@@ -147,6 +171,13 @@ sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, siz
 
 sightline_status sl_memory_refuse(const sl_memory *memory, const char *cause)
 {
+    uint64_t reserve = ck_pr_load_64(&memory->reserve);
+    if (reserve > 0) {
+        return SL_FAIL(SIGHTLINE_ERROR_BUDGET,
+                       "%s would pass the memory budget of %" PRIu64 " bytes, of which %" PRIu64
+                       " are in use and %" PRIu64 " are reserved for removing actors",
+                       cause, memory->budget, ck_pr_load_64(&memory->total), reserve);
+    }
     return SL_FAIL(SIGHTLINE_ERROR_BUDGET,
                    "%s would pass the memory budget of %" PRIu64 " bytes, of which %" PRIu64
                    " are in use",
@@ -155,6 +186,10 @@ sightline_status sl_memory_refuse(const sl_memory *memory, const char *cause)
 
 uint64_t sl_memory_left(const sl_memory *memory)
 {
-    uint64_t total = ck_pr_load_64(&memory->total);
-    return total < memory->budget ? memory->budget - total : 0;
+    return subtract_or_zero(sl_memory_left_with_reserve(memory), ck_pr_load_64(&memory->reserve));
+}
+
+uint64_t sl_memory_left_with_reserve(const sl_memory *memory)
+{
+    return subtract_or_zero(memory->budget, ck_pr_load_64(&memory->total));
 }

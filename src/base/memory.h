@@ -20,9 +20,13 @@ typedef enum sl_memory_tag {
     SL_MEMORY_TAG_COUNT
 } sl_memory_tag;
 
+/* A block takes at most this many bytes of the budget beyond its size. */
+enum { SL_MAX_BLOCK_OVERHEAD = 2 * SL_CACHE_LINE };
+
 typedef struct sl_memory {
     sightline_allocator allocator;
     uint64_t budget;
+    uint64_t reserve; /* This atomic is the part of the budget that is set aside. */
     /* These counters are atomic. `allocations` counts every block ever made. */
     uint64_t total, bytes_by_tag[SL_MEMORY_TAG_COUNT], allocations;
 } sl_memory;
@@ -49,8 +53,15 @@ sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, siz
 /* Returns the bytes that a block holds, or 0 for NULL. */
 size_t sl_allocation_size(const void *block);
 
-/* Returns the bytes that the budget still allows. */
+/* Returns the bytes that the budget still allows, apart from the reserve. */
 uint64_t sl_memory_left(const sl_memory *memory);
+
+/* The reserve is a number of bytes of the budget that only sl_allocate_from_reserve may take. That
+ * call is otherwise sl_allocate. It does not lower the reserve, whose one owner sets it again. */
+void sl_memory_set_reserve(sl_memory *memory, uint64_t bytes);
+sightline_status sl_allocate_from_reserve(sl_memory *memory, sl_memory_tag tag, size_t count,
+                                          size_t item_size, void *pointer);
+uint64_t sl_memory_left_with_reserve(const sl_memory *memory);
 
 /* Returns SIGHTLINE_ERROR_BUDGET, with a last error that starts with `cause`. */
 sightline_status sl_memory_refuse(const sl_memory *memory, const char *cause);

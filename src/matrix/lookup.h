@@ -18,7 +18,8 @@ sightline_pair sl_matrix_test_pair(const sl_matrix *matrix, const sl_scene *scen
 typedef enum sl_direction { SL_SEES = 1, SL_IS_SEEN_BY = 2 } sl_direction;
 
 /* Returns the stored sl_direction bits of `a` with respect to `b`. */
-uint32_t sl_matrix_directions(const sl_matrix *matrix, uint32_t a, uint32_t b);
+uint32_t sl_matrix_directions(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
+                              uint32_t b);
 
 /* Visits the other actors that this actor sees or is seen by, in no fixed order. */
 void sl_matrix_visit(const sl_matrix *matrix, uint32_t slot, sl_direction direction,

@@ -1,5 +1,6 @@
-#include "matrix/setup.h"
-#include "matrix/store.h"
+#include "matrix/matrix_state.h"
+
+enum { HIDDEN_PER_JOB = 2000 };
 
 static sightline_status check_pace(uint32_t response, uint64_t budget)
 {
@@ -18,34 +19,27 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
     sl_matrix *matrix = NULL;
     SL_TRY(sl_allocate(memory, SL_MEMORY_PAIRS, 1, sizeof *matrix, &matrix));
     matrix->memory = memory;
-    matrix->arena.memory = memory;
     matrix->options = *options;
-    matrix->own_line_of_sight = options->line_of_sight != NULL;
-    matrix->schedule.response = options->response;
-    matrix->schedule.budget = options->budget;
-    matrix->schedule.dense = options->range == SIGHTLINE_PAIR_RANGE_ALL;
-    matrix->sparse.owned.record_size = options->record_size;
-    matrix->sparse.spots.enemies = options->who == SIGHTLINE_PAIR_WHO_ENEMIES;
-    matrix->sparse.spots.bodies = options->rules == SIGHTLINE_PAIR_RULES_GAME;
-    sl_matrix_sum_up(matrix, 0, 0);
+    matrix->has_line_of_sight = options->line_of_sight != NULL;
+    matrix->deltas.memory = memory;
+    matrix->schedule = sl_schedule_create(memory, options->range == SIGHTLINE_PAIR_RANGE_ALL);
+    sl_schedule_set_pace(&matrix->schedule, options->response, options->budget);
+    matrix->dense.triangle = (sl_triangle){.memory = memory, .record_size = options->record_size};
+    matrix->sparse = (sl_sparse_store){.memory = memory, .record_size = options->record_size};
+    sl_matrix_update_stats(matrix, 0, 0);
     *created = matrix;
     return SIGHTLINE_OK;
 }
 
 void sl_matrix_destroy(sl_matrix *matrix)
 {
-    if (matrix == NULL) {
-        return;
+    if (matrix) {
+        sl_pair_deltas_destroy(&matrix->deltas);
+        sl_schedule_destroy(&matrix->schedule);
+        sl_dense_destroy(&matrix->dense);
+        sl_sparse_destroy(&matrix->sparse);
+        sl_release(matrix->memory, matrix);
     }
-    sl_memory *memory = matrix->memory;
-    sl_roster_destroy(&matrix->roster, memory);
-    sl_schedule_destroy(&matrix->schedule, memory);
-    sl_news_destroy(&matrix->news, memory);
-    sl_dense_destroy(&matrix->dense, memory);
-    sl_sparse_destroy(&matrix->sparse, memory);
-    sl_watch_destroy(&matrix->watch, memory);
-    sl_arena_empty(&matrix->arena);
-    sl_release(memory, matrix);
 }
 
 const sightline_pair_options *sl_matrix_options(const sl_matrix *matrix)
@@ -53,31 +47,20 @@ const sightline_pair_options *sl_matrix_options(const sl_matrix *matrix)
     return &matrix->options;
 }
 
-static uint64_t response_of(const sl_schedule *schedule)
-{
-    if (schedule->budget == 0) {
-        return schedule->response;
-    }
-    return schedule->tally.work ? (schedule->tally.work - 1) / schedule->budget + 1 : 1;
-}
-
 sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget)
 {
     SL_TRY(check_pace(response, budget));
-    sl_schedule *schedule = &matrix->schedule;
-    if (response != schedule->response || budget != schedule->budget) {
-        schedule->carry = (sl_carry){0, 0};
-    }
-    matrix->options.response = schedule->response = response;
-    matrix->options.budget = schedule->budget = budget;
-    matrix->stats.response = response_of(schedule);
+    matrix->options.response = response;
+    matrix->options.budget = budget;
+    sl_schedule_set_pace(&matrix->schedule, response, budget);
+    matrix->stats.response = sl_schedule_response(&matrix->schedule);
     return SIGHTLINE_OK;
 }
 
 static bool callbacks_fit(const sl_matrix *matrix, sightline_pair_callback *line_of_sight,
                           sightline_pair_callback *refresh_records)
 {
-    return (line_of_sight != NULL) == matrix->own_line_of_sight &&
+    return (line_of_sight != NULL) == matrix->has_line_of_sight &&
            (refresh_records != NULL) == (matrix->options.record_size > 0);
 }
 
@@ -86,7 +69,7 @@ sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callb
 {
     SL_REQUIRE(callbacks_fit(matrix, line_of_sight, refresh_records),
                "the matrix was enabled %s line_of_sight and %s refresh_records",
-               matrix->own_line_of_sight ? "with" : "without",
+               matrix->has_line_of_sight ? "with" : "without",
                matrix->options.record_size > 0 ? "with" : "without");
     matrix->options.line_of_sight = line_of_sight;
     matrix->options.refresh_records = refresh_records;
@@ -102,14 +85,9 @@ sightline_status sl_matrix_require_callbacks(const sl_matrix *matrix)
                                                 "sightline_pairs_set_callbacks");
 }
 
-bool sl_matrix_needs_fog(const sl_matrix *matrix)
-{
-    return matrix->options.rules == SIGHTLINE_PAIR_RULES_GAME;
-}
-
 bool sl_matrix_forbids_overlap(const sl_matrix *matrix)
 {
-    return sl_has_callbacks(&matrix->options) && !matrix->options.overlap;
+    return sl_has_pair_callbacks(&matrix->options) && !matrix->options.overlap;
 }
 
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix)
@@ -117,84 +95,114 @@ uint32_t sl_matrix_actor_limit(const sl_matrix *matrix)
     return matrix->schedule.dense ? SIGHTLINE_MAX_DENSE_ACTORS : SIGHTLINE_MAX_ACTORS;
 }
 
-/* Takes in who came, went and changed. */
-static sightline_status catch_up(sl_matrix *matrix, sl_dispatcher *dispatcher,
-                                 const sl_scene *scene)
+void sl_matrix_expect_removals(sl_matrix *matrix)
 {
-    sl_roster *roster = &matrix->roster;
-    if (!matrix->watch.current || scene->actors->dirty_count > 0) {
-        SL_TRY(sl_roster_admit(roster, matrix->memory, scene->actors, scene->states));
+    sl_pair_deltas_release_margin(&matrix->deltas);
+}
+
+static sl_walk walk_of(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
+                       bool advance)
+{
+    return (sl_walk){&matrix->options,  scene,           dispatcher,
+                     &matrix->schedule, &matrix->deltas, advance};
+}
+
+/* Each job has a copy of this context, in which it sets the last three members. */
+typedef struct removal {
+    const sl_matrix *matrix;
+    const sl_walk *walk;
+    uint32_t slot, worker;
+    sightline_status status;
+} removal;
+
+/* If both actors of a pair are removed, the later one reports it. */
+static void hide_pair(void *context, uint32_t other, uint32_t answer)
+{
+    (void)answer;
+    removal *ctx = context;
+    const sl_walk *walk = ctx->walk;
+    const uint32_t *spawn_index = walk->scene->actors->spawn_index;
+    if (ctx->status != SIGHTLINE_OK) {
+        return;
     }
-    SL_TRY(sl_schedule_admit(&matrix->schedule, matrix->memory, roster, matrix->stamp - 1, 1));
-    /* Past this share, following up each change costs more than it can save. */
-    uint32_t most = roster->count / (matrix->schedule.dense ? 2 : 3) + 4;
-    SL_TRY(sl_watch_update(&matrix->watch, matrix->memory, dispatcher, scene, roster,
-                           sl_matrix_needs_fog(matrix), most));
-    if (roster->count > roster->settled) {
-        matrix->any_stirred = matrix->stamp;
+    if (spawn_index[other] < spawn_index[ctx->slot]) {
+        ctx->status = sl_walk_add_delta(walk, ctx->worker, other, ctx->slot, false);
+    } else if (!walk->schedule->rows[other].removed) {
+        ctx->status = sl_walk_add_delta(walk, ctx->worker, ctx->slot, other, false);
     }
-    return SIGHTLINE_OK;
+}
+
+static sightline_status hide_removed_job(void *context, sl_job job)
+{
+    removal ctx = *(const removal *)context;
+    ctx.worker = job.worker;
+    for (uint32_t i = job.range.begin; i < job.range.end && ctx.status == SIGHTLINE_OK; i++) {
+        ctx.slot = ctx.walk->schedule->removed[i];
+        sl_matrix_visit_pairs(ctx.matrix, ctx.slot, hide_pair, &ctx);
+    }
+    return ctx.status;
+}
+
+/* A removed actor's pairs are hidden at once, whatever the schedule. */
+static sightline_status hide_removed(const sl_matrix *matrix, const sl_walk *walk)
+{
+    const sl_schedule *schedule = &matrix->schedule;
+    uint32_t count = schedule->removed_count;
+    uint64_t work = count * (2 * schedule->totals.work / (schedule->row_count + 1));
+    return sl_parallel_for(walk->dispatcher, count,
+                           sl_grain_for(walk->dispatcher, count, work, HIDDEN_PER_JOB),
+                           hide_removed_job, &(removal){.matrix = matrix, .walk = walk});
 }
 
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance)
 {
-    matrix->stamp = advance ? scene->frame : scene->frame + 1;
-    matrix->watch.current &= !scene->rules_changed;
-    SL_TRY(sl_arena_restart(&matrix->arena));
-    SL_TRY(catch_up(matrix, dispatcher, scene));
-    sl_walk walk = {matrix, dispatcher, scene};
-    return matrix->schedule.dense ? sl_dense_walk(&walk, advance) : sl_sparse_walk(&walk, advance);
-}
-
-/* The triangle has no gaps. Lists can bear them, so they are renumbered only now and then. */
-static void close_gaps(sl_walk *walk)
-{
-    sl_matrix *matrix = walk->matrix;
-    sl_roster *roster = &matrix->roster;
-    if (roster->vacancies <= (matrix->schedule.dense ? 0 : roster->count / 4)) {
-        return;
+    sl_schedule *schedule = &matrix->schedule;
+    sl_walk walk = walk_of(matrix, dispatcher, scene, advance);
+    SL_TRY(sl_pair_deltas_begin(&matrix->deltas, dispatcher));
+    SL_TRY(sl_schedule_begin(schedule, dispatcher, scene, scene->frame - advance));
+    uint64_t possible = 0;
+    if (schedule->dense) {
+        SL_TRY(sl_dense_walk(&matrix->dense, &walk));
+    } else {
+        SL_TRY(sl_sparse_walk(&matrix->sparse, &walk));
+        possible = sl_sparse_possible_pairs(schedule, sl_schedule_next_totals(schedule).pairs);
     }
-    sl_roster_renumber(roster, roster->renumbered);
-    (matrix->schedule.dense ? sl_dense_close : sl_sparse_close)(walk);
-    sl_schedule_close(&matrix->schedule, roster);
-    sl_roster_close(roster);
+    SL_TRY(hide_removed(matrix, &walk));
+    return sl_pair_deltas_plan(&matrix->deltas, dispatcher, scene, possible);
 }
 
-void sl_matrix_sum_up(sl_matrix *matrix, uint64_t frame, uint64_t checked)
+void sl_matrix_update_stats(sl_matrix *matrix, uint64_t frame, uint64_t checked)
 {
-    matrix->stats = (sightline_pair_stats){
-        .pairs = matrix->schedule.tally.pairs,
-        .checked = checked,
-        .response = response_of(&matrix->schedule),
-        .oldest = sl_schedule_oldest(&matrix->schedule, frame),
-    };
+    const sl_schedule *schedule = &matrix->schedule;
+    matrix->stats = (sightline_pair_stats){.pairs = schedule->totals.pairs,
+                                           .checked = checked,
+                                           .response = sl_schedule_response(schedule),
+                                           .oldest = frame - sl_schedule_oldest(schedule, frame)};
 }
 
-void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene)
+void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
+                       bool advance)
 {
-    sl_walk walk = {matrix, dispatcher, scene};
-    sl_news_turn(&matrix->news, matrix->memory);
-    (matrix->schedule.dense ? sl_dense_publish : sl_sparse_publish)(&walk);
-    uint64_t checked = sl_schedule_commit(&matrix->schedule, dispatcher, &matrix->roster,
-                                          &matrix->slice, scene->frame);
-    sl_roster_settle(&matrix->roster);
-    close_gaps(&walk);
-    sl_matrix_sum_up(matrix, scene->frame, checked);
+    sl_walk walk = walk_of(matrix, dispatcher, scene, advance);
+    uint64_t checked = matrix->schedule.dense ? sl_dense_publish(&matrix->dense, &walk)
+                                              : sl_sparse_publish(&matrix->sparse, &walk);
+    sl_pair_deltas_publish(&matrix->deltas, dispatcher, scene);
+    sl_matrix_update_stats(matrix, scene->frame, checked);
+    matrix->advanced = advance;
 }
 
 void sl_matrix_roll_back(sl_matrix *matrix)
 {
-    sl_sparse_abandon(&matrix->sparse, &matrix->roster);
-    sl_roster_undo(&matrix->roster);
-    sl_news_undo(&matrix->news, matrix->memory);
-    sl_arena_empty(&matrix->arena);
-    matrix->watch.current = false;
+    sl_dense_roll_back(&matrix->dense);
+    sl_sparse_roll_back(&matrix->sparse);
+    sl_schedule_roll_back(&matrix->schedule);
+    sl_pair_deltas_roll_back(&matrix->deltas);
 }
 
 uint64_t sl_matrix_hash(const sl_matrix *matrix)
 {
-    return matrix->news.hash;
+    return matrix->deltas.hash;
 }
 
 uint64_t sl_matrix_pairs_checked(const sl_matrix *matrix)

@@ -1,9 +1,9 @@
 /* The visibility matrix stores, for pairs of actors, whether they see each other. Each step's walk
  * phase refreshes a slice of the pairs.
  *
- * This header is the matrix's part in a step. matrix/setup.h creates a matrix, matrix/lookup.h
- * reads it, and matrix/serialize.h saves it. The world owns the matrix, and the matrix owns its
- * pairs and deltas. */
+ * This header creates a matrix, and has its part in a step. matrix/lookup.h reads it, and
+ * matrix/serialize.h saves it. The world owns the matrix, and the matrix owns its pairs and deltas.
+ */
 #ifndef SL_MATRIX_MATRIX_H
 #define SL_MATRIX_MATRIX_H
 
@@ -14,10 +14,17 @@
 
 typedef struct sl_matrix sl_matrix;
 
+/* Creates an empty matrix. Its first walk treats every actor as new. */
+sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_options *options,
+                                  sl_matrix **created);
 void sl_matrix_destroy(sl_matrix *matrix);
 
-/* Returns whether the walk reads the scene's `seen`, and so must run after the merge phase. */
-bool sl_matrix_needs_fog(const sl_matrix *matrix);
+const sightline_pair_options *sl_matrix_options(const sl_matrix *matrix);
+
+/* The world calls these two only between steps. */
+sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget);
+sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callback *line_of_sight,
+                                         sightline_pair_callback *refresh_records, void *context);
 
 /* Returns whether the walk runs callbacks that the game has not allowed to overlap its own code.
  * sightline_world_begin must then finish the walk before it returns. */
@@ -30,16 +37,22 @@ sightline_status sl_matrix_require_callbacks(const sl_matrix *matrix);
 /* Returns the most actors that a world with this matrix may have. */
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 
-/* Runs the walk phase, which does all of the matrix's work that can fail. In a refresh, `advance`
- * is false, and the walk only drops the pairs of removed actors. sl_matrix_publish or
- * sl_matrix_roll_back must follow. Until then, other threads may still read the last frame's
- * deltas, hash and count of checked pairs. */
+/* Frees the part of the budget that the matrix reserves for the commands and actor deltas of
+ * removals. The host's thread may call it while a step runs. */
+void sl_matrix_expect_removals(sl_matrix *matrix);
+
+/* Runs the walk phase, which does all of the matrix's work that can fail. It must be the step's
+ * last phase that allocates, and the fog must have been merged. In a refresh, `advance` is false,
+ * and the walk only drops the pairs of removed actors. sl_matrix_publish or sl_matrix_roll_back
+ * must follow. Until then, other threads may still read the last frame's deltas, hash and count of
+ * checked pairs. */
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                                 bool advance);
 
-/* Makes the walk's results visible, and cannot fail. The step calls it with the scene of the walk,
- * before it publishes the actors. */
-void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene);
+/* Makes the walk's results visible, and cannot fail. The step calls it with the arguments of the
+ * walk, before it publishes the actors. */
+void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
+                       bool advance);
 
 /* Restores the last frame after a failed step. The walk may have finished, failed or not started.
  */

@@ -1,91 +1,239 @@
 #include "matrix/schedule.h"
 
-#include "matrix/work_split.h"
+#include "platform/atomic.h"
 
 #include <string.h>
 
-/* A long slice is read, and sent to the back, in stretches of the queue that are a job each. */
-enum { MOST_STRETCHES = 64, SHORTEST_STRETCH = 256, NS_PER_ROW = 3 };
+enum { DIRTY_WORDS_PER_JOB = 64 };
 
-typedef struct stretch {
-    uint64_t sum;
-    uint32_t living; /* rows */
-    uint32_t last;   /* the seat of the last of those */
-} stretch;
-
-typedef struct survey {
-    const sl_schedule *schedule;
-    const sl_roster *roster;
-    const uint32_t *pairs; /* by seat, in place of the rows' own; or NULL */
-    uint64_t frame;
-    uint32_t first, places, jobs;
-    stretch stretches[MOST_STRETCHES];
-} survey;
-
-void sl_schedule_destroy(sl_schedule *schedule, sl_memory *memory)
+sl_schedule sl_schedule_create(sl_memory *memory, bool dense)
 {
-    sl_release(memory, schedule->rows);
-    sl_release(memory, schedule->queue);
-    sl_release(memory, schedule->cuts);
+    return (sl_schedule){.memory = memory, .dense = dense, .first = SL_NO_SLOT, .last = SL_NO_SLOT};
 }
 
-/* Once what has been dropped outweighs what is left, the rest moves down. */
-static void rewind_queue(sl_schedule *schedule)
+void sl_schedule_destroy(sl_schedule *schedule)
 {
-    uint32_t waiting = schedule->tail - schedule->head;
-    if (schedule->head > waiting) {
-        memmove(schedule->queue, schedule->queue + schedule->head, waiting * sizeof(uint32_t));
-        schedule->head = 0;
-        schedule->tail = waiting;
+    sl_release(schedule->memory, schedule->rows);
+    sl_release(schedule->memory, schedule->cuts);
+    sl_release(schedule->memory, schedule->spawned);
+    sl_release(schedule->memory, schedule->removed);
+    sl_release(schedule->memory, schedule->slice.parts);
+}
+
+void sl_schedule_set_pace(sl_schedule *schedule, uint32_t response, uint64_t budget)
+{
+    if (response != schedule->response || budget != schedule->budget) {
+        schedule->carry = (sl_carry){0, 0};
     }
-    size_t cuts = schedule->end_cut - schedule->first_cut;
-    if (schedule->first_cut > cuts) {
-        memmove(schedule->cuts, schedule->cuts + schedule->first_cut, cuts * sizeof(sl_cut));
+    schedule->response = response;
+    schedule->budget = budget;
+}
+
+uint64_t sl_schedule_response(const sl_schedule *schedule)
+{
+    if (schedule->budget == 0) {
+        return schedule->response;
+    }
+    return schedule->totals.work > 0 ? (schedule->totals.work - 1) / schedule->budget + 1 : 1;
+}
+
+static void push_back(sl_schedule *schedule, uint32_t slot)
+{
+    sl_row *rows = schedule->rows;
+    rows[slot].previous = schedule->last;
+    rows[slot].next = SL_NO_SLOT;
+    *(schedule->last == SL_NO_SLOT ? &schedule->first : &rows[schedule->last].next) = slot;
+    schedule->last = slot;
+}
+
+static void unlink_row(sl_schedule *schedule, uint32_t slot)
+{
+    sl_row *rows = schedule->rows;
+    sl_row row = rows[slot];
+    *(row.previous == SL_NO_SLOT ? &schedule->first : &rows[row.previous].next) = row.next;
+    *(row.next == SL_NO_SLOT ? &schedule->last : &rows[row.next].previous) = row.previous;
+}
+
+static void delete_row(sl_schedule *schedule, uint32_t slot)
+{
+    unlink_row(schedule, slot);
+    schedule->rows[slot] = (sl_row){0};
+    schedule->row_count--;
+}
+
+static uint32_t work_of(const sl_schedule *schedule, uint32_t pairs)
+{
+    return pairs == 0 && !schedule->dense ? 1 : pairs;
+}
+
+static void add_to_totals(const sl_schedule *schedule, sl_row_totals *totals, uint32_t pairs)
+{
+    totals->pairs += pairs;
+    totals->work += work_of(schedule, pairs);
+}
+
+static void subtract_from_totals(const sl_schedule *schedule, sl_row_totals *totals, uint32_t pairs)
+{
+    totals->pairs -= pairs;
+    totals->work -= work_of(schedule, pairs);
+}
+
+sightline_status sl_schedule_reserve_cuts(sl_schedule *schedule, size_t count)
+{
+    size_t kept = schedule->end_cut - schedule->first_cut;
+    if (schedule->first_cut > kept) {
+        memmove(schedule->cuts, schedule->cuts + schedule->first_cut, kept * sizeof(sl_cut));
         schedule->first_cut = 0;
-        schedule->end_cut = cuts;
+        schedule->end_cut = kept;
     }
+    /* A cycle has at most one cut a frame, and as many passed ones may wait to be overwritten. */
+    size_t usual = 2 * (size_t)sl_min_u32(schedule->response, schedule->row_count) + 2;
+    size_t needed = schedule->end_cut + count;
+    return sl_grow(schedule->memory, SL_MEMORY_PAIRS, needed > usual ? needed : usual,
+                   sizeof(sl_cut), &schedule->cuts);
 }
 
-sightline_status sl_schedule_admit(sl_schedule *schedule, sl_memory *memory,
-                                   const sl_roster *roster, uint64_t last_frame, size_t cuts)
+static bool is_living_actor(const sl_scene *scene, uint32_t slot)
 {
-    rewind_queue(schedule);
-    /* What was dropped, what waits, and what goes to the back: each is at most every seat. */
-    size_t places = 3 * (size_t)roster->count;
-    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, roster->count, sizeof(sl_row), &schedule->rows));
-    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, places, sizeof(uint32_t), &schedule->queue));
-    if (schedule->dense) {
-        /* A lap has a cut a frame, and a row a few at most unless the pace is very slow. */
-        size_t usual = 2 * (size_t)sl_min_u32(schedule->response, roster->count) + 2;
-        size_t needed = schedule->end_cut + cuts;
-        SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, needed > usual ? needed : usual, sizeof(sl_cut),
-                       &schedule->cuts));
+    sl_actor_state actor = sl_scene_actor(scene, slot);
+    return sl_is_actor(&actor);
+}
+
+/* The actors without a row are those after the last one that has a row. */
+sightline_status sl_schedule_add_rows(sl_schedule *schedule, const sl_scene *scene,
+                                      uint64_t last_frame)
+{
+    const sl_actors *actors = scene->actors;
+    sl_memory *memory = schedule->memory;
+    uint32_t index = actors->spawn_index_count;
+    size_t count = 0;
+    for (; index > 0 && !sl_schedule_has_row(schedule, actors->by_spawn_index[index - 1]);
+         index--) {
+        uint32_t slot = actors->by_spawn_index[index - 1];
+        count += slot != SL_NO_SLOT && is_living_actor(scene, slot);
     }
-    for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
-        schedule->rows[seat] = (sl_row){last_frame, schedule->dense ? seat : 0, true};
-        schedule->queue[schedule->tail + seat - roster->settled] = seat;
+    if (count == 0) {
+        return SIGHTLINE_OK;
+    }
+    size_t rows = schedule->row_count + count;
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, actors->slots, sizeof(sl_row), &schedule->rows));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, count, sizeof(sl_row_part), &schedule->spawned));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, rows, sizeof(uint32_t), &schedule->removed));
+    SL_TRY(sl_grow(memory, SL_MEMORY_PAIRS, rows, sizeof(sl_row_part), &schedule->slice.parts));
+    schedule->slots = actors->slots;
+    for (; index < actors->spawn_index_count; index++) {
+        uint32_t slot = actors->by_spawn_index[index];
+        if (slot != SL_NO_SLOT && is_living_actor(scene, slot)) {
+            uint32_t pairs = schedule->dense ? schedule->row_count : 0;
+            schedule->rows[slot] =
+                (sl_row){.checked = last_frame, .pairs = pairs, .exists = true, .is_new = true};
+            push_back(schedule, slot);
+            schedule->row_count++;
+            schedule->spawned[schedule->spawned_count++] = (sl_row_part){slot, 0, pairs};
+        }
     }
     return SIGHTLINE_OK;
 }
 
-static sl_tally next_tally(const sl_schedule *schedule, const sl_roster *roster)
+typedef struct removal_search {
+    sl_schedule *schedule;
+    const sl_scene *scene;
+} removal_search;
+
+static sightline_status find_removed_job(void *context, sl_job job)
 {
-    sl_tally tally = schedule->tally;
-    for (uint32_t seat = roster->settled; seat < roster->count; seat++) {
-        tally.pairs += schedule->rows[seat].pairs;
-        tally.work += sl_row_work(schedule, schedule->rows[seat].pairs);
+    const removal_search *search = context;
+    sl_schedule *schedule = search->schedule;
+    sl_scan scan = sl_scan_words(search->scene->actors->dirty, job.range);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        if (!is_living_actor(search->scene, slot) && sl_schedule_has_row(schedule, slot)) {
+            schedule->rows[slot].removed = true;
+            schedule->removed[ck_pr_faa_32(&schedule->removed_count, 1)] = slot;
+        }
     }
-    for (uint32_t seat = sl_next_leaver(roster, 0); seat < roster->count;
-         seat = sl_next_leaver(roster, seat + 1)) {
-        tally.pairs -= schedule->rows[seat].pairs;
-        tally.work -= sl_row_work(schedule, schedule->rows[seat].pairs);
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_schedule_begin(sl_schedule *schedule, sl_dispatcher *dispatcher,
+                                   const sl_scene *scene, uint64_t last_frame)
+{
+    SL_ASSERT(schedule->spawned_count == 0 && schedule->removed_count == 0);
+    SL_TRY(sl_schedule_add_rows(schedule, scene, last_frame));
+    SL_TRY(schedule->dense ? sl_schedule_reserve_cuts(schedule, 1) : SIGHTLINE_OK);
+    uint32_t words = (uint32_t)sl_words_for(schedule->slots);
+    uint32_t dirty_words = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        dirty_words += scene->actors->dirty[word] != 0;
     }
-    return tally;
+    return sl_parallel_for(dispatcher, dirty_words > 0 ? words : 0,
+                           sl_grain_for(dispatcher, words, dirty_words, DIRTY_WORDS_PER_JOB),
+                           find_removed_job, &(removal_search){schedule, scene});
 }
 
 static bool is_due(const sl_schedule *schedule, uint64_t checked, uint64_t frame)
 {
     return schedule->budget == 0 && frame - checked >= schedule->response;
+}
+
+/* Returns this frame's share of the work, and updates the slice's carry. */
+static uint64_t take_quota(sl_schedule *schedule, uint64_t total_work)
+{
+    if (schedule->budget > 0) {
+        return schedule->budget;
+    }
+    sl_carry *carry = &schedule->slice.carry;
+    uint64_t owed = total_work + carry->remainder;
+    uint64_t share = owed / schedule->response;
+    uint32_t repaid = share < carry->debt ? (uint32_t)share : carry->debt;
+    *carry = (sl_carry){(uint32_t)(owed % schedule->response), carry->debt - repaid};
+    return share - repaid;
+}
+
+static bool fits_budget(const sl_schedule *schedule, uint64_t spent, uint32_t work)
+{
+    return spent == 0 || spent + work <= schedule->budget;
+}
+
+static void take(sl_schedule *schedule, uint32_t slot, uint32_t begin, uint32_t end)
+{
+    schedule->slice.parts[schedule->slice.count++] = (sl_row_part){slot, begin, end};
+}
+
+static void take_all(sl_schedule *schedule)
+{
+    schedule->slice.whole = true;
+    for (uint32_t slot = schedule->first; slot != SL_NO_SLOT; slot = schedule->rows[slot].next) {
+        if (!schedule->rows[slot].removed) {
+            take(schedule, slot, 0, schedule->rows[slot].pairs);
+        }
+    }
+}
+
+static void take_sparse_rows(sl_schedule *schedule, uint64_t frame, uint64_t total_work)
+{
+    uint64_t quota = take_quota(schedule, total_work);
+    uint64_t spent = 0;
+    uint32_t last_work = 0;
+    for (uint32_t slot = schedule->first; slot != SL_NO_SLOT; slot = schedule->rows[slot].next) {
+        const sl_row *row = &schedule->rows[slot];
+        if (row->removed) {
+            continue;
+        }
+        uint32_t work = work_of(schedule, row->pairs);
+        bool fits = schedule->budget > 0 ? fits_budget(schedule, spent, work) : spent < quota;
+        if (!fits && !is_due(schedule, row->checked, frame)) {
+            break;
+        }
+        take(schedule, slot, 0, row->pairs);
+        spent += work;
+        last_work = work;
+    }
+    /* Only the overshoot of one row is a debt. If all that was due counted, one busy frame would
+     * return in every cycle. */
+    if (schedule->budget == 0 && spent > quota) {
+        uint64_t debt = schedule->slice.carry.debt + spent - quota;
+        schedule->slice.carry.debt = debt < last_work ? (uint32_t)debt : last_work;
+    }
 }
 
 static const sl_cut *last_due_cut(const sl_schedule *schedule, uint64_t frame)
@@ -97,324 +245,195 @@ static const sl_cut *last_due_cut(const sl_schedule *schedule, uint64_t frame)
     return end > schedule->first_cut ? &schedule->cuts[end - 1] : NULL;
 }
 
-static uint64_t take_quota(const sl_schedule *schedule, sl_slice *slice)
-{
-    if (schedule->budget > 0) {
-        return schedule->budget;
-    }
-    uint64_t owed = slice->tally.work + slice->carry.remainder;
-    uint64_t share = owed / schedule->response;
-    uint32_t repaid = share < slice->carry.debt ? (uint32_t)share : slice->carry.debt;
-    slice->carry = (sl_carry){(uint32_t)(owed % schedule->response), slice->carry.debt - repaid};
-    return share - repaid;
-}
-
-static bool fits_budget(const sl_schedule *schedule, uint64_t spent, uint32_t work)
-{
-    return spent == 0 || spent + work <= schedule->budget;
-}
-
-static void start_survey(survey *read, const sl_schedule *schedule, const sl_roster *roster,
-                         uint64_t frame, const uint32_t *pairs)
-{
-    read->schedule = schedule;
-    read->roster = roster;
-    read->pairs = pairs;
-    read->frame = frame;
-}
-
-static void run_survey(survey *read, sl_dispatcher *dispatcher, uint32_t first, uint32_t places,
-                       sl_part_function *job)
-{
-    read->first = first;
-    read->places = places;
-    read->jobs = sl_min_u32((places + SHORTEST_STRETCH - 1) / SHORTEST_STRETCH, MOST_STRETCHES);
-    (void)sl_run_parts(dispatcher, (uint64_t)places * NS_PER_ROW, read->jobs, job, read);
-}
-
-static uint32_t work_of(const survey *read, uint32_t seat)
-{
-    return sl_row_work(read->schedule,
-                       read->pairs ? read->pairs[seat] : read->schedule->rows[seat].pairs);
-}
-
-static sightline_status sum_work(void *context, uint32_t job, uint32_t worker)
-{
-    (void)worker;
-    survey *read = context;
-    const uint32_t *queue = read->schedule->queue + read->first;
-    sl_range places = sl_split_range(read->places, read->jobs, job);
-    stretch own = {0, 0, 0};
-    for (uint32_t place = places.begin; place < places.end; place++) {
-        if (!sl_seat_is_gone(read->roster, queue[place])) {
-            own = (stretch){own.sum + work_of(read, queue[place]), own.living + 1, queue[place]};
-        }
-    }
-    read->stretches[job] = own;
-    return SIGHTLINE_OK;
-}
-
-/* Whether taking rows one by one would take all of these. The queue is in order of age. */
-static bool takes_stretch(const survey *read, const stretch *rows, uint64_t spent, uint64_t quota)
-{
-    return rows->living == 0 || spent + rows->sum < quota ||
-           is_due(read->schedule, sl_row_checked(read->schedule, rows->last), read->frame);
-}
-
-/* Takes whole stretches before `end` while it can. Returns the work of the last row taken. */
-static uint32_t take_stretches(survey *read, sl_dispatcher *dispatcher, uint64_t quota,
-                               uint32_t end, sl_slice *slice)
-{
-    uint64_t waiting = slice->tail - slice->end;
-    uint64_t likely =
-        quota < slice->tally.work ? waiting * 9 / 8 / (slice->tally.work / (quota + 1)) : waiting;
-    uint32_t last = 0;
-    while (likely > SHORTEST_STRETCH && slice->end < end) {
-        run_survey(read, dispatcher, slice->end, sl_min_u32((uint32_t)likely, end - slice->end),
-                   sum_work);
-        for (uint32_t job = 0; job < read->jobs; job++) {
-            const stretch *rows = &read->stretches[job];
-            if (!takes_stretch(read, rows, slice->work, quota)) {
-                return last;
-            }
-            slice->end = read->first + sl_split_range(read->places, read->jobs, job).end;
-            slice->work += rows->sum;
-            last = rows->living ? work_of(read, rows->last) : last;
-        }
-    }
-    return last;
-}
-
-static void take_rows(survey *read, sl_dispatcher *dispatcher, uint32_t end, sl_slice *slice)
-{
-    const sl_schedule *schedule = read->schedule;
-    uint64_t quota = take_quota(schedule, slice);
-    uint32_t last = take_stretches(read, dispatcher, quota, end, slice);
-    for (; slice->end < end; slice->end++) {
-        uint32_t seat = schedule->queue[slice->end];
-        if (sl_seat_is_gone(read->roster, seat)) {
-            continue;
-        }
-        uint32_t work = work_of(read, seat);
-        bool fits =
-            schedule->budget ? fits_budget(schedule, slice->work, work) : slice->work < quota;
-        if (!fits && !is_due(schedule, sl_row_checked(schedule, seat), read->frame)) {
-            break;
-        }
-        slice->work += work;
-        last = work;
-    }
-    /* Only rounding is a debt. If all that was due counted, a spike would return every lap. */
-    if (schedule->budget == 0 && slice->work > quota) {
-        uint64_t debt = slice->carry.debt + slice->work - quota;
-        slice->carry.debt = debt < last ? (uint32_t)debt : last;
-    }
-}
-
-static void take_columns(const sl_schedule *schedule, const sl_roster *roster, uint64_t frame,
-                         sl_slice *slice)
+/* The slice goes at least as far as the last cut that is due. */
+static void take_dense_columns(sl_schedule *schedule, uint64_t frame, uint64_t total_work)
 {
     const sl_cut *due = last_due_cut(schedule, frame);
-    if (due && due->frame > sl_row_checked(schedule, due->seat)) {
-        slice->whole = true; /* the start of the first row is due before its end was reached */
+    if (due && due->frame > schedule->rows[due->slot].checked) {
+        /* The start of the first row is due again, and its end has not been reached yet. */
+        take_all(schedule);
         return;
     }
-    uint64_t quota = take_quota(schedule, slice);
-    for (; slice->end < slice->tail; slice->end++, slice->column = 0) {
-        uint32_t seat = schedule->queue[slice->end];
-        uint32_t pairs = schedule->rows[seat].pairs;
-        uint32_t least = due ? pairs : 0;
-        if (due && due->seat == seat) {
+    uint64_t left = take_quota(schedule, total_work);
+    for (uint32_t slot = schedule->first; slot != SL_NO_SLOT; slot = schedule->rows[slot].next) {
+        const sl_row *row = &schedule->rows[slot];
+        uint32_t begin = slot == schedule->first ? schedule->cursor : 0;
+        uint32_t least = due ? row->pairs : 0;
+        if (due && due->slot == slot) {
             least = due->column;
             due = NULL;
         }
-        if (sl_seat_is_gone(roster, seat)) {
+        if (row->removed) {
             continue;
         }
-        uint64_t left = quota > slice->work ? quota - slice->work : 0;
-        uint32_t stop = pairs;
-        if (left < pairs - slice->column &&
-            !is_due(schedule, sl_row_checked(schedule, seat), frame)) {
-            stop = sl_max_u32(slice->column + (uint32_t)left, least);
+        uint32_t end = row->pairs;
+        if (left < end - begin && !is_due(schedule, row->checked, frame)) {
+            end = sl_max_u32(begin + (uint32_t)left, least);
         }
-        slice->work += stop - slice->column;
-        if (stop < pairs) {
-            slice->column = stop;
+        if (end > begin || end == row->pairs) {
+            take(schedule, slot, begin, end);
+            schedule->slice.stops_in_row = end < row->pairs;
+        }
+        if (end < row->pairs) {
             return;
         }
+        left -= left < end - begin ? left : end - begin;
     }
 }
 
-sl_slice sl_schedule_plan(const sl_schedule *schedule, sl_dispatcher *dispatcher,
-                          const sl_roster *roster, uint64_t frame, bool advance)
+void sl_schedule_plan(sl_schedule *schedule, uint64_t frame, bool advance)
 {
-    sl_slice slice = {
-        .whole = advance && sl_schedule_is_exact(schedule),
-        .end = schedule->head,
-        .column = schedule->cursor,
-        .tail = schedule->tail + roster->count - roster->settled,
-        .tally = next_tally(schedule, roster),
-        .carry = schedule->carry,
-    };
-    while (slice.end < slice.tail && sl_seat_is_gone(roster, schedule->queue[slice.end])) {
-        slice.end++;
-        slice.column = 0;
+    schedule->slice = (sl_slice){.parts = schedule->slice.parts, .carry = schedule->carry};
+    for (uint32_t i = 0; i < schedule->spawned_count; i++) {
+        schedule->rows[schedule->spawned[i].slot].pairs = schedule->spawned[i].end;
     }
-    if (advance && !slice.whole && schedule->dense) {
-        take_columns(schedule, roster, frame, &slice);
-    } else if (advance && !slice.whole) {
-        survey read;
-        start_survey(&read, schedule, roster, frame, NULL);
-        take_rows(&read, dispatcher, slice.tail, &slice);
+    if (!advance) {
+        return;
     }
-    if (slice.whole) {
-        slice.column = 0;
-        slice.work = slice.tally.work;
+    if (sl_schedule_is_exact(schedule)) {
+        take_all(schedule);
+    } else if (schedule->dense) {
+        take_dense_columns(schedule, frame, sl_schedule_next_totals(schedule).work);
+    } else {
+        take_sparse_rows(schedule, frame, sl_schedule_next_totals(schedule).work);
     }
-    return slice;
 }
 
-void sl_schedule_trim(const sl_schedule *schedule, sl_dispatcher *dispatcher,
-                      const sl_roster *roster, const uint32_t *pairs, sl_slice *slice)
+void sl_schedule_trim(sl_schedule *schedule)
 {
-    survey read;
-    start_survey(&read, schedule, roster, 0, pairs);
-    uint32_t end = slice->end;
-    slice->end = schedule->head;
-    slice->work = 0;
-    take_rows(&read, dispatcher, end, slice);
-}
-
-/* Drops the cuts that an earlier lap made in this row, up to `column`. */
-static void pass_cuts(sl_schedule *schedule, uint32_t seat, uint32_t column)
-{
-    while (schedule->first_cut < schedule->end_cut) {
-        const sl_cut *cut = &schedule->cuts[schedule->first_cut];
-        if (cut->seat != seat || cut->column > column ||
-            cut->frame > sl_row_checked(schedule, seat)) {
+    SL_ASSERT(!schedule->dense && schedule->budget > 0);
+    sl_slice *slice = &schedule->slice;
+    uint64_t spent = 0;
+    for (uint32_t i = 0; i < slice->count; i++) {
+        uint32_t work = work_of(schedule, slice->parts[i].end);
+        if (!fits_budget(schedule, spent, work)) {
+            slice->count = i;
             return;
         }
-        schedule->first_cut++;
+        spent += work;
     }
 }
 
-/* Each stretch goes as far behind the tail as it is behind the head. */
-static sightline_status finish_rows(void *context, uint32_t job, uint32_t worker)
+sl_row_totals sl_schedule_next_totals(const sl_schedule *schedule)
 {
-    (void)worker;
-    survey *read = context;
-    const sl_schedule *schedule = read->schedule;
-    const uint32_t *queue = schedule->queue + read->first;
-    sl_range places = sl_split_range(read->places, read->jobs, job);
-    uint32_t *back = schedule->queue + schedule->tail + places.begin;
-    stretch own = {0, 0, 0};
-    for (uint32_t place = places.begin; place < places.end; place++) {
-        uint32_t seat = queue[place];
-        if (!sl_seat_is_gone(read->roster, seat)) {
-            sl_row *row = &schedule->rows[seat];
-            own.sum += row->pairs;
-            row->checked = read->frame;
-            row->is_new = false;
-            back[own.living++] = seat;
+    sl_row_totals totals = schedule->totals;
+    for (uint32_t i = 0; i < schedule->spawned_count; i++) {
+        add_to_totals(schedule, &totals, schedule->rows[schedule->spawned[i].slot].pairs);
+    }
+    for (uint32_t i = 0; i < schedule->removed_count; i++) {
+        subtract_from_totals(schedule, &totals, schedule->rows[schedule->removed[i]].pairs);
+    }
+    for (uint32_t i = 0; i < schedule->slice.count && !schedule->dense; i++) {
+        sl_row_part part = schedule->slice.parts[i];
+        subtract_from_totals(schedule, &totals, schedule->rows[part.slot].pairs);
+        add_to_totals(schedule, &totals, part.end);
+    }
+    return totals;
+}
+
+static void delete_removed_rows(sl_schedule *schedule)
+{
+    size_t kept = schedule->first_cut;
+    for (size_t i = kept; i < schedule->end_cut; i++) {
+        if (!schedule->rows[schedule->cuts[i].slot].removed) {
+            schedule->cuts[kept++] = schedule->cuts[i];
         }
     }
-    read->stretches[job] = own;
-    return SIGHTLINE_OK;
-}
-
-/* Returns the pairs that were left in the rows before `end`. */
-static uint64_t send_back(sl_schedule *schedule, sl_dispatcher *dispatcher, const sl_roster *roster,
-                          uint32_t end, uint64_t frame)
-{
-    for (uint32_t place = schedule->head; place < end && schedule->dense; place++) {
-        pass_cuts(schedule, schedule->queue[place], UINT32_MAX);
-    }
-    survey read;
-    start_survey(&read, schedule, roster, frame, NULL);
-    run_survey(&read, dispatcher, schedule->head, end - schedule->head, finish_rows);
-    const uint32_t *back = schedule->queue + schedule->tail;
-    uint64_t pairs = 0;
-    for (uint32_t job = 0; job < read.jobs; job++) {
-        const uint32_t *seats = back + sl_split_range(read.places, read.jobs, job).begin;
-        memmove(schedule->queue + schedule->tail, seats,
-                read.stretches[job].living * sizeof *seats);
-        schedule->tail += read.stretches[job].living;
-        pairs += read.stretches[job].sum;
-    }
-    pairs -= sl_seat_is_gone(roster, schedule->queue[schedule->head]) ? 0 : schedule->cursor;
-    schedule->head = end;
-    schedule->cursor = 0;
-    return pairs;
-}
-
-uint64_t sl_schedule_commit(sl_schedule *schedule, sl_dispatcher *dispatcher,
-                            const sl_roster *roster, const sl_slice *slice, uint64_t frame)
-{
-    uint64_t pairs = 0;
-    schedule->tail = slice->tail;
-    schedule->tally = slice->tally;
-    schedule->carry = slice->carry;
-    if (schedule->head < slice->end) {
-        pairs = send_back(schedule, dispatcher, roster, slice->end, frame);
-    }
-    if (slice->column > schedule->cursor) {
-        uint32_t seat = schedule->queue[schedule->head];
-        pairs += slice->column - schedule->cursor;
-        pass_cuts(schedule, seat, slice->column);
-        schedule->cuts[schedule->end_cut++] = (sl_cut){frame, seat, slice->column};
-    }
-    schedule->cursor = slice->column;
-    if (slice->whole) {
-        schedule->swept = frame;
-        schedule->first_cut = schedule->end_cut;
-        return schedule->tally.pairs;
-    }
-    return pairs;
-}
-
-static void close_cuts(sl_schedule *schedule, const sl_roster *roster)
-{
-    size_t kept = 0;
-    for (size_t i = schedule->first_cut; i < schedule->end_cut; i++) {
-        sl_cut cut = schedule->cuts[i];
-        if (!sl_seat_is_gone(roster, cut.seat) && roster->renumbered[cut.column] > 0) {
-            schedule->cuts[kept++] =
-                (sl_cut){cut.frame, roster->renumbered[cut.seat], roster->renumbered[cut.column]};
-        }
-    }
-    schedule->first_cut = 0;
     schedule->end_cut = kept;
+    schedule->cursor = schedule->rows[schedule->first].removed ? 0 : schedule->cursor;
+    for (uint32_t i = 0; i < schedule->removed_count; i++) {
+        delete_row(schedule, schedule->removed[i]);
+    }
 }
 
-void sl_schedule_close(sl_schedule *schedule, const sl_roster *roster)
+/* Drops the cuts that the last cycle made in this row, up to that column. */
+static void pass_cuts(sl_schedule *schedule, uint32_t slot, uint32_t column)
 {
-    close_cuts(schedule, roster);
-    schedule->cursor = roster->renumbered[schedule->cursor];
-    uint32_t kept = 0;
-    for (uint32_t place = schedule->head; place < schedule->tail; place++) {
-        uint32_t seat = schedule->queue[place];
-        if (!sl_seat_is_gone(roster, seat)) {
-            schedule->queue[kept++] = roster->renumbered[seat];
+    for (; schedule->first_cut < schedule->end_cut; schedule->first_cut++) {
+        const sl_cut *cut = &schedule->cuts[schedule->first_cut];
+        if (cut->slot != slot || cut->column > column ||
+            cut->frame > schedule->rows[slot].checked) {
+            return;
         }
-    }
-    schedule->head = 0;
-    schedule->tail = kept;
-    for (uint32_t seat = 0; seat < roster->count; seat++) {
-        if (!sl_seat_is_gone(roster, seat)) {
-            schedule->rows[roster->renumbered[seat]] = schedule->rows[seat];
-        }
-    }
-    if (schedule->dense) {
-        uint64_t pairs = 0;
-        for (uint32_t seat = 0; seat < kept; seat++) {
-            schedule->rows[seat].pairs = seat;
-            pairs += seat;
-        }
-        schedule->tally = (sl_tally){pairs, pairs};
     }
 }
 
-/* The end of the cuts made before `frame`. */
+uint64_t sl_schedule_commit(sl_schedule *schedule, uint64_t frame)
+{
+    const sl_slice *slice = &schedule->slice;
+    schedule->totals = sl_schedule_next_totals(schedule);
+    schedule->carry = slice->carry;
+    if (schedule->removed_count > 0) {
+        delete_removed_rows(schedule);
+    }
+    uint64_t pairs = 0;
+    for (uint32_t i = 0; i < slice->count; i++) {
+        sl_row_part part = slice->parts[i];
+        SL_ASSERT(part.slot == schedule->first);
+        pairs += part.end - part.begin;
+        pass_cuts(schedule, part.slot, part.end);
+        if (slice->stops_in_row && i + 1 == slice->count) {
+            schedule->cuts[schedule->end_cut++] = (sl_cut){frame, part.slot, part.end};
+            schedule->cursor = part.end;
+        } else {
+            sl_row *row = &schedule->rows[part.slot];
+            row->checked = frame;
+            row->pairs = part.end;
+            row->is_new = false;
+            unlink_row(schedule, part.slot);
+            push_back(schedule, part.slot);
+            schedule->cursor = 0;
+        }
+    }
+    schedule->first_cut = slice->whole ? schedule->end_cut : schedule->first_cut;
+    schedule->spawned_count = 0;
+    schedule->removed_count = 0;
+    return pairs;
+}
+
+void sl_schedule_roll_back(sl_schedule *schedule)
+{
+    while (schedule->spawned_count > 0) {
+        delete_row(schedule, schedule->spawned[--schedule->spawned_count].slot);
+    }
+    while (schedule->removed_count > 0) {
+        schedule->rows[schedule->removed[--schedule->removed_count]].removed = false;
+    }
+}
+
+void sl_schedule_close_gaps(sl_schedule *schedule, const uint32_t *new_index)
+{
+    SL_ASSERT(schedule->dense);
+    size_t kept = schedule->first_cut;
+    for (size_t i = kept; i < schedule->end_cut; i++) {
+        sl_cut cut = schedule->cuts[i];
+        if (new_index[cut.column] > 0) {
+            schedule->cuts[kept++] = (sl_cut){cut.frame, cut.slot, new_index[cut.column]};
+        }
+    }
+    schedule->end_cut = kept;
+    schedule->cursor = new_index[schedule->cursor];
+    schedule->totals = (sl_row_totals){0, 0};
+    for (uint32_t slot = schedule->first; slot != SL_NO_SLOT; slot = schedule->rows[slot].next) {
+        sl_row *row = &schedule->rows[slot];
+        row->pairs = new_index[row->pairs];
+        add_to_totals(schedule, &schedule->totals, row->pairs);
+    }
+}
+
+void sl_schedule_restore_row(sl_schedule *schedule, uint32_t slot, uint64_t checked, bool is_new,
+                             uint32_t pairs)
+{
+    sl_row *row = &schedule->rows[slot];
+    row->checked = checked;
+    row->is_new = is_new;
+    row->pairs = pairs;
+    unlink_row(schedule, slot);
+    push_back(schedule, slot);
+    add_to_totals(schedule, &schedule->totals, pairs);
+}
+
+/* Returns the end of the cuts that were made before that frame. */
 static size_t cuts_before(const sl_schedule *schedule, uint64_t frame)
 {
     size_t low = schedule->first_cut;
@@ -430,33 +449,33 @@ static size_t cuts_before(const sl_schedule *schedule, uint64_t frame)
     return low;
 }
 
-bool sl_schedule_when(const sl_schedule *schedule, uint32_t owner, uint32_t elder, uint64_t *frame)
+bool sl_schedule_when(const sl_schedule *schedule, uint32_t slot, uint32_t column, uint64_t *frame)
 {
-    const sl_row *row = &schedule->rows[owner];
-    uint64_t finished = sl_row_checked(schedule, owner);
-    bool in_this_lap = elder < schedule->cursor && owner == schedule->queue[schedule->head];
-    *frame = finished;
-    /* The earliest cut of the lap that lies past the pair is the frame that refreshed it. */
-    for (size_t end = in_this_lap ? schedule->end_cut : cuts_before(schedule, finished);
+    const sl_row *row = &schedule->rows[slot];
+    bool in_this_cycle = column < schedule->cursor && slot == schedule->first;
+    *frame = row->checked;
+    /* The earliest cut of the cycle that lies past the pair has the frame that refreshed it. */
+    for (size_t end = in_this_cycle ? schedule->end_cut : cuts_before(schedule, row->checked);
          end > schedule->first_cut; end--) {
         const sl_cut *cut = &schedule->cuts[end - 1];
-        if (cut->seat != owner || cut->column <= elder || (in_this_lap && cut->frame < finished)) {
+        if (cut->slot != slot || cut->column <= column ||
+            (in_this_cycle && cut->frame < row->checked)) {
             break;
         }
         *frame = cut->frame;
     }
-    return in_this_lap || !row->is_new || finished > row->checked;
+    return in_this_cycle || !row->is_new;
 }
 
 uint64_t sl_schedule_oldest(const sl_schedule *schedule, uint64_t frame)
 {
-    if (schedule->head == schedule->tail) {
-        return 0;
+    if (schedule->first == SL_NO_SLOT) {
+        return frame;
     }
-    uint64_t oldest = sl_row_checked(schedule, schedule->queue[schedule->head]);
+    uint64_t oldest = schedule->rows[schedule->first].checked;
     if (schedule->first_cut < schedule->end_cut &&
         schedule->cuts[schedule->first_cut].frame < oldest) {
         oldest = schedule->cuts[schedule->first_cut].frame;
     }
-    return frame - oldest;
+    return oldest;
 }

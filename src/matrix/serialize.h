@@ -26,7 +26,7 @@ typedef struct sl_matrix_source {
  * and only between steps. */
 void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink);
 
-/* Creates a matrix for a loaded frame, and reads only `actors`, `states` and `frame` of the scene.
+/* Creates a matrix for a loaded frame, from the scene of that frame.
  * The stream is untrusted, and an invalid one gives SIGHTLINE_ERROR_DAMAGED. The new matrix has no
  * deltas. If it had callbacks, steps fail until sightline_pairs_set_callbacks sets them again. */
 sightline_status sl_matrix_import(sl_memory *memory, const sl_scene *scene,

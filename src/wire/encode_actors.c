@@ -1,7 +1,7 @@
 #include "wire/encode_actors.h"
 
+#include "base/key_sort.h"
 #include "base/little_endian.h"
-#include "wire/key_sort.h"
 
 /* A ghost has an id gap and an age; 8 bytes for its cell, team and size; and two reals. */
 enum { MAX_GHOST_BYTES = 2 * SL_LEB128_MAX_BYTES + 8 + 16 };

@@ -1,6 +1,6 @@
 #include "wire/encode_contacts.h"
 
-#include "wire/key_sort.h"
+#include "base/key_sort.h"
 
 void sl_contacts_destroy(sl_contacts *contacts, sl_memory *memory)
 {

@@ -93,6 +93,9 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
                                          size_t count)
 {
     SL_TRY(require_batch(world, actors, count));
+    if (world->matrix && count > 0) {
+        sl_matrix_expect_removals(world->matrix);
+    }
     SL_TRY(reserve_commands(world, world->queue.lanes, count, sizeof(sl_command)));
     for (size_t i = 0; i < count; i++) {
         if (sl_handles_require(&world->handles, actors[i].bits, SL_SLOT_ACTOR) != SIGHTLINE_OK) {

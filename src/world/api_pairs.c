@@ -1,11 +1,10 @@
 /* The public calls that enable, configure and read the visibility matrix. */
 #include "base/options.h"
 #include "matrix/lookup.h"
-#include "matrix/setup.h"
 #include "world/world.h"
 
-static const sightline_pair_options pair_defaults = {.struct_size = sizeof pair_defaults,
-                                                     .response = 1};
+static const sightline_pair_options pair_defaults = {
+    .struct_size = sizeof pair_defaults, .response = 1, .rules = SIGHTLINE_PAIR_RULES_GAME};
 
 void sightline_pair_options_init(sightline_pair_options *options, size_t struct_size)
 {
@@ -117,7 +116,8 @@ sightline_status sightline_pair_visible(const sightline_world *world, sightline_
 {
     uint32_t slots[2];
     SL_TRY(find_pair(world, a, b, visible, slots));
-    *visible = sl_matrix_directions(world->matrix, slots[0], slots[1]) != 0;
+    sl_scene scene = sl_world_scene(world);
+    *visible = sl_matrix_directions(world->matrix, &scene, slots[0], slots[1]) != 0;
     return SIGHTLINE_OK;
 }
 
@@ -126,6 +126,7 @@ sightline_status sightline_pair_sees(const sightline_world *world, sightline_act
 {
     uint32_t slots[2];
     SL_TRY(find_pair(world, a, b, sees, slots));
-    *sees = (sl_matrix_directions(world->matrix, slots[0], slots[1]) & SL_SEES) != 0;
+    sl_scene scene = sl_world_scene(world);
+    *sees = (sl_matrix_directions(world->matrix, &scene, slots[0], slots[1]) & SL_SEES) != 0;
     return SIGHTLINE_OK;
 }

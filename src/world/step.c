@@ -96,24 +96,12 @@ static sightline_status run_phase(sightline_world *world, sightline_phase phase,
     return status;
 }
 
-/* The walk runs before the merge unless it needs the merge's results. If sightline_world_begin has
- * to wait for the walk, the merge can then still overlap the host. */
-static bool merges_before_walk(const sightline_world *world)
-{
-    return world->matrix && sl_matrix_needs_fog(world->matrix);
-}
-
-static sightline_status run_phases_through_walk(sightline_world *world)
+static sightline_status run_fallible_phases(sightline_world *world)
 {
     SL_TRY(run_phase(world, SIGHTLINE_PHASE_APPLY, sl_world_apply));
     SL_TRY(run_phase(world, SIGHTLINE_PHASE_LOOK, look));
-    if (merges_before_walk(world)) {
-        SL_TRY(run_phase(world, SIGHTLINE_PHASE_MERGE, merge));
-    }
-    if (world->matrix) {
-        SL_TRY(run_phase(world, SIGHTLINE_PHASE_WALK, walk));
-    }
-    return SIGHTLINE_OK;
+    SL_TRY(run_phase(world, SIGHTLINE_PHASE_MERGE, merge));
+    return world->matrix ? run_phase(world, SIGHTLINE_PHASE_WALK, walk) : SIGHTLINE_OK;
 }
 
 /* Runs the phases that sightline_world_begin has not run, and leaves the result in the step's
@@ -121,13 +109,9 @@ static sightline_status run_phases_through_walk(sightline_world *world)
 static void run_remaining_phases(void *context)
 {
     sightline_world *world = context;
-    sl_step *step = &world->step;
-    step->phase_start_ns = sl_now_ns();
-    if (!step->matrix_done_in_begin) {
-        step->status = run_phases_through_walk(world);
-    }
-    if (step->status == SIGHTLINE_OK && !merges_before_walk(world)) {
-        step->status = run_phase(world, SIGHTLINE_PHASE_MERGE, merge);
+    if (!world->step.matrix_done_in_begin) {
+        world->step.phase_start_ns = sl_now_ns();
+        world->step.status = run_fallible_phases(world);
     }
 }
 
@@ -138,7 +122,7 @@ static void publish(sightline_world *world)
     if (world->matrix) {
         uint64_t start = sl_now_ns();
         sl_scene scene = next_scene(world);
-        sl_matrix_publish(world->matrix, &world->dispatcher, &scene);
+        sl_matrix_publish(world->matrix, &world->dispatcher, &scene, scene.frame != world->frame);
         stats->pairs_checked = sl_matrix_pairs_checked(world->matrix);
         stats->phase_ns[SIGHTLINE_PHASE_WALK] += sl_now_ns() - start;
     }
@@ -211,6 +195,10 @@ static sightline_status start_step(sightline_world *world, bool advance, uint32_
     SL_TRY(sl_world_require_idle(world));
     if (advance && world->matrix) {
         SL_TRY(sl_matrix_require_callbacks(world->matrix));
+    }
+    /* The step before this one closed the margin again if these removals were queued during it. */
+    if (world->matrix && world->handles.actors < world->actors.actor_count) {
+        sl_matrix_expect_removals(world->matrix);
     }
     uint64_t start = sl_now_ns();
     sl_dispatcher *dispatcher = &world->dispatcher;
@@ -290,9 +278,8 @@ sightline_status sightline_world_begin(sightline_world *world)
     SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(start_step(world, true, SIGHTLINE_MAX_THREADS, host_env));
     if (world->matrix && sl_matrix_forbids_overlap(world->matrix)) {
+        run_remaining_phases(world);
         world->step.matrix_done_in_begin = true;
-        world->step.phase_start_ns = sl_now_ns();
-        world->step.status = run_phases_through_walk(world);
     }
     world->step_task = (sl_task){.run = run_remaining_phases, .context = world};
     ck_pr_store_32(&world->activity, SL_BEGUN);

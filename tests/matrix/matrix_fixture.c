@@ -1,11 +1,13 @@
 /* Generates and plays the game of the matrix's fixture. */
 #include "matrix/matrix_fixture.h"
 
-#include "matrix/store.h"
+#include "matrix/matrix_state.h"
 #include "support/testing.h"
 #include "world/world.h"
 
 #include <stdlib.h>
+
+enum { FIXTURE_SENSE = 6, FIXTURE_KIND = 8 };
 
 sightline_pair_options pair_options_variant(uint64_t variant)
 {
@@ -50,6 +52,13 @@ matrix_fixture *matrix_fixture_open(uint64_t seed, const sightline_pair_options 
     rules.cell_size = FIXTURE_CELL_SIZE;
     rules.handle_tag = 7;
     rules.model = (sightline_model)rng_below(&game->random, 3);
+    /* This sense goes with sight, on a grid that may be coarse, and finds what sight does not. */
+    rules.senses[FIXTURE_SENSE] = (sightline_sense){.effect = SIGHTLINE_EFFECT_SEE,
+                                                    .model = SIGHTLINE_MODEL_OF_WORLD,
+                                                    .finds = FIXTURE_KIND,
+                                                    .coarseness = (uint32_t)(seed % 3),
+                                                    .with_sight = true};
+    rules.senses[SIGHTLINE_SENSE_SIGHT].finds &= ~(uint32_t)FIXTURE_KIND;
     game->reference = ref_world_create(&rules, NULL);
     for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         rules.threads = threads[i];
@@ -97,7 +106,7 @@ static sightline_actor_options random_actor(matrix_fixture *game)
     options.sight =
         rng_percent(random, 10) ? 0 : rng_below(random, rng_percent(random, 8) ? 140 : 22);
     options.eye = rng_percent(random, 20) ? 3 : 1;
-    options.kinds = rng_percent(random, 20) ? SIGHTLINE_KIND_AIR : SIGHTLINE_KIND_GROUND;
+    options.kinds = rng_percent(random, 30) ? 1 + rng_below(random, 15) : SIGHTLINE_KIND_GROUND;
     options.facing = rng_below(random, 360);
     options.cone = rng_percent(random, 10) ? 100 : 360;
     options.width = rng_percent(random, 10) ? 1 + rng_below(random, 9) : 1;
@@ -147,14 +156,28 @@ static void change_actor(matrix_fixture *game, size_t actor, bool removes_many)
     }
 }
 
-/* A reveal shows a stealthy actor to a team, and later hides it, although the actor does not
- * change. */
+/* A reveal shows a stealthy or submerged actor to a team, and later hides it, although the actor
+ * does not change. */
 static void reveal(matrix_fixture *game, size_t actor)
 {
     uint32_t team = rng_below(&game->random, FIXTURE_TEAMS);
     ref_reveal_actor(&game->reference->scene, actor, team, 3);
     for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
         assert_ok(sightline_actor_reveal(game->worlds[i], game->handles[actor], team, 3));
+    }
+}
+
+/* Half of the changes make two teams allies, and the others end sharing in one direction. */
+static void change_sharing(matrix_fixture *game)
+{
+    uint32_t teams[2] = {rng_below(&game->random, FIXTURE_TEAMS), 0};
+    teams[1] = (teams[0] + 1) % FIXTURE_TEAMS;
+    bool on = rng_percent(&game->random, 50);
+    for (size_t from = 0; from < (on ? 2U : 1U); from++) {
+        game->reference->scene.teams[teams[from]].shares_with[teams[1 - from]] = on;
+        for (size_t i = 0; i < FIXTURE_WORLDS; i++) {
+            assert_ok(sightline_team_share(game->worlds[i], teams[from], teams[1 - from], on));
+        }
     }
 }
 
@@ -173,7 +196,8 @@ void matrix_fixture_queue_commands(matrix_fixture *game)
     }
     for (size_t actor = 0; actor < game->count; actor++) {
         const ref_actor *known = &game->reference->scene.actors[actor];
-        if (known->alive && known->options.stealth && rng_percent(random, 10)) {
+        if (known->alive && (known->options.stealth || known->options.kinds > SIGHTLINE_KIND_AIR) &&
+            rng_percent(random, 10)) {
             reveal(game, actor);
         }
         if (known->alive && rng_percent(random, changing_percent)) {
@@ -182,6 +206,9 @@ void matrix_fixture_queue_commands(matrix_fixture *game)
     }
     if (rng_percent(random, 20)) {
         edit_terrain(game);
+    }
+    if (rng_percent(random, 15)) {
+        change_sharing(game);
     }
 }
 
@@ -207,7 +234,7 @@ static void step_through_refusals(matrix_fixture *game, sightline_status (*step)
 void forget_changes(sightline_world *world)
 {
     if (world->matrix) {
-        world->matrix->watch.current = false;
+        world->matrix->dense.tracks_changes = false;
     }
 }
 

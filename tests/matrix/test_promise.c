@@ -58,31 +58,12 @@ static void count_visits(void *context, sightline_pair_check *checks, size_t cou
 
 static bool is_kept(const history *past, size_t a, size_t b)
 {
-    uint32_t one = past->game->reference->now.scene.actors[a].options.team;
-    uint32_t other = past->game->reference->now.scene.actors[b].options.team;
-    return past->options.who == SIGHTLINE_PAIR_WHO_ALL ||
-           (one != other && one != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE);
+    return ref_pair_is_kept(&past->game->reference->now, &past->options, a, b);
 }
 
 static bool is_in_range(const history *past, size_t viewer, size_t target)
 {
-    const ref_scene *scene = &past->game->reference->now.scene;
-    const sightline_actor_options *a = &scene->actors[viewer].options;
-    const sightline_actor_options *b = &scene->actors[target].options;
-    if (a->cell.x < 0 || b->cell.x < 0 || a->passenger || b->passenger || a->reach < 0 ||
-        !is_kept(past, viewer, target)) {
-        return false;
-    }
-    sightline_rect body = past->options.rules == SIGHTLINE_PAIR_RULES_GAME
-                              ? ref_body(scene, b)
-                              : (sightline_rect){b->cell.x, b->cell.y, b->cell.x, b->cell.y};
-    bool near = past->options.range == SIGHTLINE_PAIR_RANGE_ALL;
-    for (int32_t dy = body.y0 - a->cell.y; dy <= body.y1 - a->cell.y; dy++) {
-        for (int32_t dx = body.x0 - a->cell.x; dx <= body.x1 - a->cell.x; dx++) {
-            near = near || dx * dx + dy * dy <= a->reach;
-        }
-    }
-    return near;
+    return ref_pair_in_range(&past->game->reference->now, &past->options, viewer, target);
 }
 
 static bool sees(const history *past, size_t viewer, size_t target)
@@ -91,11 +72,8 @@ static bool sees(const history *past, size_t viewer, size_t target)
     if (past->options.line_of_sight == NULL) {
         return ref_pair_sees(now, &past->options, viewer, target);
     }
-    uint32_t team = now->scene.actors[viewer].options.team;
-    bool cloaked = past->options.rules == SIGHTLINE_PAIR_RULES_GAME &&
-                   now->scene.actors[target].options.stealth &&
-                   (team == SIGHTLINE_TEAM_NONE || !ref_knows(now, team, target).visible);
-    return is_in_range(past, viewer, target) && !cloaked && is_clear(past->frame, viewer, target);
+    return ref_pair_unobstructed(now, &past->options, viewer, target) &&
+           is_clear(past->frame, viewer, target);
 }
 
 static uint8_t truth_of(const history *past, size_t older, size_t younger)

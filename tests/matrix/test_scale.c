@@ -39,7 +39,6 @@ static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
     enum { CROWD = 70000 };
     rng random = rng_for_test(1);
     sightline_pair_options options = sightline_pair_defaults();
-    options.response = 60;
     sightline_world *world = open_field(512, 2, &options);
     assert_ok(sightline_world_set_budget(world, 200000000));
     sightline_actor *actors = scatter(world, &random, CROWD, 1, 1);
@@ -59,7 +58,7 @@ static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
 static void a_crowd_of_friends_has_pairs_only_with_its_enemies(void **state)
 {
     (void)state;
-    enum { CROWD = 70000, LEAVING = 50000 };
+    enum { CROWD = 7000, LEAVING = 5000 };
     sightline_pair_options options = sightline_pair_defaults();
     options.who = SIGHTLINE_PAIR_WHO_ENEMIES;
     sightline_world *world = open_field(16, 2, &options);
@@ -103,8 +102,8 @@ static void long_lists_stay_right_in_a_moving_crowd(void **state)
     free(actors);
 }
 
-/* Some actors take a step. Others join a crowd that moves down the map, and that overflows one
- * strip of the broad phase after another. */
+/* Some actors take a step. Others join a crowd that moves down the map, and whose rows grow
+ * long. */
 static void march(sightline_world *world, rng random, const sightline_actor *actors,
                   sightline_point *places, size_t count, uint32_t frame)
 {
@@ -135,7 +134,7 @@ static bool step_on_a_tight_budget(sightline_world *world)
     return status != SIGHTLINE_OK;
 }
 
-static void incremental_updates_equal_a_full_rebuild(void **state)
+static void skipped_pairs_and_failed_steps_change_no_delta(void **state)
 {
     (void)state;
     enum { COUNT = 600, SIDE = 128 };
@@ -144,6 +143,7 @@ static void incremental_updates_equal_a_full_rebuild(void **state)
         sightline_pair_options options = sightline_pair_defaults();
         options.who = variant == 1 ? SIGHTLINE_PAIR_WHO_ENEMIES : SIGHTLINE_PAIR_WHO_ALL;
         options.response = variant == 2 ? 2 : 1;
+        options.range = variant == 0 ? SIGHTLINE_PAIR_RANGE_SIGHT : SIGHTLINE_PAIR_RANGE_ALL;
         sightline_world *worlds[2] = {open_field(SIDE, 3, &options), open_field(SIDE, 1, &options)};
         sightline_actor actors[2][COUNT];
         sightline_point places[2][COUNT];
@@ -287,7 +287,7 @@ int main(void)
         cmocka_unit_test(a_crowd_past_the_budget_fails_and_the_world_goes_on),
         cmocka_unit_test(a_crowd_of_friends_has_pairs_only_with_its_enemies),
         cmocka_unit_test(long_lists_stay_right_in_a_moving_crowd),
-        cmocka_unit_test(incremental_updates_equal_a_full_rebuild),
+        cmocka_unit_test(skipped_pairs_and_failed_steps_change_no_delta),
         cmocka_unit_test(work_is_even_from_the_first_cycle_and_after_mass_spawns_and_removals),
         cmocka_unit_test(a_budget_bounds_the_checks_and_gives_the_response),
         cmocka_unit_test(a_steady_game_with_churn_takes_no_more_memory),

@@ -1,84 +1,95 @@
 /* Tests of how the matrix chooses the slice of rows that a step checks. */
 #include "matrix/matrix_fixture.h"
-#include "matrix/store.h"
 #include "support/testing.h"
-#include "world/world.h"
 
-#include <stdlib.h>
+enum { ROWS = 300 };
 
-/* Applies the scheduling rules of docs/matrix.md one row at a time. */
-static sl_slice reference_slice(const sl_schedule *schedule, const sl_roster *roster,
-                                uint64_t frame, uint64_t work)
+/* This applies the scheduling rules of docs/matrix.md to rows whose sizes never change. */
+typedef struct model {
+    uint32_t pairs[ROWS];
+    uint64_t checked[ROWS];
+    uint64_t remainder, debt;
+    uint32_t first;
+} model;
+
+static uint32_t work_of(const model *rows, uint32_t row)
 {
-    uint64_t share = (work + schedule->carry.remainder) / schedule->response;
-    uint64_t quota = share > schedule->carry.debt ? share - schedule->carry.debt : 0;
-    sl_slice slice = {.end = schedule->head};
-    for (; slice.end < schedule->tail; slice.end++) {
-        uint32_t seat = schedule->queue[slice.end];
-        if (sl_seat_is_gone(roster, seat)) {
-            continue;
+    return rows->pairs[row] > 0 ? rows->pairs[row] : 1;
+}
+
+/* Returns the pairs that the frame checks. */
+static uint64_t step_model(model *rows, uint64_t frame, uint32_t response, uint64_t budget)
+{
+    uint64_t quota = 0;
+    if (budget == 0) {
+        uint64_t owed = rows->remainder;
+        for (uint32_t row = 0; row < ROWS; row++) {
+            owed += work_of(rows, row);
         }
-        uint32_t own = sl_row_work(schedule, schedule->rows[seat].pairs);
-        bool due = frame - schedule->rows[seat].checked >= schedule->response;
-        if (schedule->budget ? slice.work > 0 && slice.work + own > schedule->budget
-                             : slice.work >= quota && !due) {
+        uint64_t repaid = owed / response < rows->debt ? owed / response : rows->debt;
+        quota = owed / response - repaid;
+        rows->remainder = owed % response;
+        rows->debt -= repaid;
+    }
+    uint64_t work = 0;
+    uint64_t pairs = 0;
+    uint64_t last = 0;
+    for (; rows->checked[rows->first] < frame; rows->first = (rows->first + 1) % ROWS) {
+        uint32_t own = work_of(rows, rows->first);
+        if (budget > 0 ? work > 0 && work + own > budget
+                       : work >= quota && frame - rows->checked[rows->first] < response) {
             break;
         }
-        slice.work += own;
+        work += own;
+        last = own;
+        pairs += rows->pairs[rows->first];
+        rows->checked[rows->first] = frame;
     }
-    return slice;
+    if (budget == 0 && work > quota) {
+        rows->debt = rows->debt + work - quota < last ? rows->debt + work - quota : last;
+    }
+    return pairs;
 }
 
-static void assert_sent_back(const sl_schedule *schedule, const sl_roster *roster, sl_range taken,
-                             uint32_t back, uint64_t frame)
+static void ignore_checks(void *context, sightline_pair_check *checks, size_t count,
+                          uint32_t worker)
 {
-    for (uint32_t place = taken.begin; place < taken.end; place++) {
-        if (!sl_seat_is_gone(roster, schedule->queue[place])) {
-            assert_int_equal(schedule->queue[back++], schedule->queue[place]);
-            assert_int_equal(schedule->rows[schedule->queue[place]].checked, frame);
-        }
-    }
-    assert_int_equal(back, schedule->tail);
+    (void)context;
+    (void)checks;
+    (void)count;
+    (void)worker;
 }
 
-static void long_slices_are_those_taken_row_by_row(void **state)
+static void a_step_takes_the_rows_that_the_documented_rules_give(void **state)
 {
     (void)state;
-    enum { ROWS = 30000 };
     rng random = rng_for_test(1);
-    sightline_world *world = open_field(8, 3, NULL);
-    assert_ok(sightline_world_step(world));
-    uint64_t *gone = zeroed(2 * sl_words_for(ROWS), sizeof *gone);
-    sl_roster roster = {.count = ROWS, .vacant = gone, .leaving = gone + sl_words_for(ROWS)};
-    sl_schedule schedule = {.response = 2};
-    assert_ok(sl_schedule_admit(&schedule, &world->memory, &roster, 0, 0));
-    for (uint32_t seat = 0; seat < ROWS; seat++) {
-        schedule.rows[seat].pairs = rng_below(&random, seat / 3000 % 2 ? 3 : 90);
-        schedule.tally.work += sl_row_work(&schedule, schedule.rows[seat].pairs);
+    sightline_pair_options options = sightline_pair_defaults();
+    options.line_of_sight = ignore_checks;
+    sightline_world *world = open_field(128, 3, &options);
+    model rows = {0};
+    sightline_actor actors[ROWS];
+    uint32_t crowds[40] = {0};
+    for (uint32_t row = 0; row < ROWS; row++) {
+        uint32_t crowd = rng_below(&random, row / 30 % 2 ? COUNT_OF(crowds) : 3);
+        actors[row] = place_actor(world, 0, 3 * crowd, 0, 1);
+        rows.pairs[row] = crowds[crowd]++;
     }
-    schedule.tail = roster.settled = ROWS;
-    for (uint64_t frame = 1; frame < 60; frame++) {
-        schedule.response = 2 + rng_below(&random, 12);
-        schedule.budget = rng_percent(&random, 30) ? 1 + rng_below(&random, 300000) : 0;
-        for (uint32_t seat = rng_below(&random, ROWS), end = seat + rng_below(&random, 700);
-             seat < end && seat < ROWS; seat++) {
-            schedule.tally.work -= sl_seat_is_gone(&roster, seat)
-                                       ? 0
-                                       : sl_row_work(&schedule, schedule.rows[seat].pairs);
-            sl_bitset_add(roster.vacant, seat);
+    for (uint64_t frame = 1; frame < 120; frame++) {
+        if (frame % 20 == 1) {
+            options.response = 2 + (uint32_t)(frame * 7 % 13);
+            options.budget = frame % 60 == 21 ? 1 + rng_below(&random, 600) : 0;
+            assert_ok(sightline_pairs_set_pace(world, options.response, options.budget));
+            rows.remainder = rows.debt = 0;
         }
-        assert_ok(sl_schedule_admit(&schedule, &world->memory, &roster, frame - 1, 0));
-        sl_slice plain = reference_slice(&schedule, &roster, frame, schedule.tally.work);
-        sl_slice slice = sl_schedule_plan(&schedule, &world->dispatcher, &roster, frame, true);
-        assert_int_equal(slice.end, plain.end);
-        assert_int_equal(slice.work, plain.work);
-        sl_range taken = {schedule.head, slice.end};
-        sl_schedule_commit(&schedule, &world->dispatcher, &roster, &slice, frame);
-        assert_sent_back(&schedule, &roster, taken, slice.tail, frame);
+        assert_ok(sightline_world_step(world));
+        assert_int_equal(stats_of(world).checked,
+                         step_model(&rows, frame, options.response, options.budget));
+        for (uint32_t row = 1; row < ROWS; row++) {
+            assert_int_equal(pair_of(world, actors[0], actors[row]).age, frame - rows.checked[row]);
+        }
     }
-    sl_schedule_destroy(&schedule, &world->memory);
     sightline_world_destroy(world);
-    free(gone);
 }
 
 static void a_row_whose_start_falls_due_before_its_end_brings_a_sweep(void **state)
@@ -115,7 +126,7 @@ static void a_row_whose_start_falls_due_before_its_end_brings_a_sweep(void **sta
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(long_slices_are_those_taken_row_by_row),
+        cmocka_unit_test(a_step_takes_the_rows_that_the_documented_rules_give),
         cmocka_unit_test(a_row_whose_start_falls_due_before_its_end_brings_a_sweep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

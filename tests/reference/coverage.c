@@ -75,9 +75,7 @@ static int32_t coarse_reach(int32_t reach, uint32_t coarseness)
     return reach < 0 ? SIGHTLINE_REACH_NONE : reach >> (2 * coarseness);
 }
 
-/* Converts a viewer to the model and the grid of a sense. A flying viewer keeps the model `range`.
- */
-static ref_viewer viewer_for_sense(ref_viewer viewer, bool flying, const sightline_sense *sense)
+ref_viewer ref_viewer_for_sense(ref_viewer viewer, bool flying, const sightline_sense *sense)
 {
     if (!flying && sense->model != SIGHTLINE_MODEL_OF_WORLD) {
         viewer.model = sense->model;
@@ -111,7 +109,7 @@ static void mark_covered(bool **cells, const ref_grid *grid, const ref_footprint
 static ref_footprint stamp_sense(ref_coverage *coverage, const ref_scene *scene, uint32_t sense,
                                  uint32_t team, ref_viewer viewer, bool flying)
 {
-    viewer = viewer_for_sense(viewer, flying, &scene->rules.senses[sense]);
+    viewer = ref_viewer_for_sense(viewer, flying, &scene->rules.senses[sense]);
     ref_footprint footprint = ref_footprint_of(&coverage->grids[sense], &viewer);
     for (uint32_t to = 0; to < scene->rules.teams; to++) {
         if (ref_gives_sight(scene, team, to)) {

@@ -28,4 +28,8 @@ bool ref_gives_sight(const ref_scene *scene, uint32_t from, uint32_t to);
 /* Returns the actor as a viewer of sense 0. */
 ref_viewer ref_actor_viewer(const ref_scene *scene, size_t actor);
 
+/* Converts a viewer to the model and the grid of a sense. A flying viewer keeps the model `range`.
+ */
+ref_viewer ref_viewer_for_sense(ref_viewer viewer, bool flying, const sightline_sense *sense);
+
 #endif

@@ -73,4 +73,15 @@ bool ref_pair_sees(const ref_frame *frame, const sightline_pair_options *options
 bool ref_pair_visible(const ref_frame *frame, const sightline_pair_options *options, size_t a,
                       size_t b);
 
+/* Returns whether the option `who` keeps a pair of living actors. */
+bool ref_pair_is_kept(const ref_frame *frame, const sightline_pair_options *options, size_t a,
+                      size_t b);
+
+/* These two return whether a has b in range, and whether a would see b without terrain, blockers
+ * and cones. The second gives the directions that `line_of_sight` receives. */
+bool ref_pair_in_range(const ref_frame *frame, const sightline_pair_options *options, size_t a,
+                       size_t b);
+bool ref_pair_unobstructed(const ref_frame *frame, const sightline_pair_options *options, size_t a,
+                           size_t b);
+
 #endif

@@ -2,11 +2,11 @@
  * loaded from a save. */
 #include <stdlib.h>
 
+#include "base/key_sort.h"
 #include "save/sections.h"
 #include "support/allocator.h"
 #include "support/random.h"
 #include "support/testing.h"
-#include "wire/key_sort.h"
 #include "wire/packets.h"
 
 typedef struct id_fixture {

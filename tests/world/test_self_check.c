@@ -1,6 +1,6 @@
 /* Tests that sightline_world_check finds damage. Each test flips one bit in data that the check
  * recomputes. */
-#include "matrix/store.h"
+#include "matrix/matrix_state.h"
 #include "world/helpers.h"
 #include "world/world.h"
 
@@ -84,8 +84,8 @@ static void a_wrong_visibility_of_an_actor_is_found(void **state)
 static void a_wrong_matrix_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_damage_found(world, &world->matrix->roster.seats[1].actor, "the matrix's seats");
-    assert_damage_found(world, &world->matrix->news.hash, "the matrix's hash");
+    assert_damage_found(world, &world->matrix->schedule.rows[1].pairs, "the matrix's queue");
+    assert_damage_found(world, &world->matrix->deltas.hash, "the matrix's hash");
 }
 
 #define DAMAGE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -52,7 +52,7 @@ const option_spec settings_table[] = {
      OPTION_MEMBER(world_settings, pairs.range), 0, 0},
     {"pair-who", "all|enemies", "which pairs are kept (default all)", option_parse_choice,
      OPTION_MEMBER(world_settings, pairs.who), 0, 0},
-    {"pair-rules", "sight|game", "with game, size and stealth count (default sight)",
+    {"pair-rules", "sight|game", "with game, size, stealth and kinds count (default game)",
      option_parse_choice, OPTION_MEMBER(world_settings, pairs.rules), 0, 0},
     {"threads", "N", "default: one for each processor that may be used", option_parse_integer,
      OPTION_MEMBER(world_settings, world.threads), 1, SIGHTLINE_MAX_THREADS},

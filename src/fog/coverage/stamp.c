@@ -197,6 +197,16 @@ static uint32_t worker_count_for(const sl_footprints *store, const sl_dirty_cost
     return sl_min_u32(sl_workers_for(dispatcher, work, WORK_PER_JOB), cost->count);
 }
 
+/* Each worker of a parallel step has large buffers. A step near the budget uses fewer workers
+ * rather than fail for them, and leaves at least as much memory as they take. */
+static uint32_t affordable_workers(const sl_stamper *stamper, uint32_t wanted)
+{
+    uint64_t worker_bytes = 2 * SL_DEFERRED_LIMIT * (sizeof(sl_block_delta) + sizeof(void *));
+    uint64_t count = (stamper->worker_capacity > 1 ? stamper->worker_capacity : 0) +
+                     sl_memory_left(stamper->ctx.counters->memory) / 2 / worker_bytes;
+    return count < wanted ? sl_max_u32((uint32_t)count, 1) : wanted;
+}
+
 static sightline_status prepare_workers(sl_stamper *stamper, uint32_t count, sl_stamp_mode mode)
 {
     SL_ASSERT(count > 0);
@@ -247,7 +257,8 @@ static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispat
                                       uint32_t job_size, sl_stamp_mode mode)
 {
     const sl_stamp_ctx *ctx = &stamper->ctx;
-    uint32_t worker_count = worker_count_for(ctx->store, &ctx->dirty->cost, dispatcher, mode);
+    uint32_t worker_count = affordable_workers(
+        stamper, worker_count_for(ctx->store, &ctx->dirty->cost, dispatcher, mode));
     SL_TRY(prepare_workers(stamper, worker_count, mode));
     SL_TRY(list_footprints(ctx, dispatcher, mode, worker_count));
     stamper->stamped = true;

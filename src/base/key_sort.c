@@ -1,4 +1,4 @@
-#include "wire/key_sort.h"
+#include "base/key_sort.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* This is a stable sort of 64-bit words by their high 32 bits. Unlike qsort, it never allocates:
  * the caller provides the scratch memory, so the sort cannot fail and stays within the budget. */
-#ifndef SL_WIRE_KEY_SORT_H
-#define SL_WIRE_KEY_SORT_H
+#ifndef SL_BASE_KEY_SORT_H
+#define SL_BASE_KEY_SORT_H
 
 #include "platform/assert.h"
 
