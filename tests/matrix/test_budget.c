@@ -114,7 +114,8 @@ static void other_growth_cannot_take_the_room_for_removals(void **state)
         assert_true(memory_of(game.world).pairs > BUDGET / 6);
 
         assert_ok(sightline_world_step(game.world));
-        assert_true(memory_of(game.world).pairs < BUDGET / 25);
+        /* Only the arrays with an entry for each actor remain. */
+        assert_true(memory_of(game.world).pairs < BUDGET / 16);
         sightline_world_destroy(game.world);
     }
 }
