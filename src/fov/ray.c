@@ -22,8 +22,8 @@ static inline ray ray_to(const sl_viewer *viewer, int32_t x, int32_t y)
 
 /* Returns whether a cell stops a ray. `walls` is the layer of walls if they are the only blockers
  * and none has a top. Otherwise it is NULL, and all the rules are applied. */
-static inline bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_t x, int32_t y,
-                              sl_line_end end)
+SL_INLINE bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_t x, int32_t y,
+                          sl_line_end end)
 {
     if (walls) {
         return (walls[sl_bit_word_index(view->layers, x, y)] >> (x & 31) & 1) != 0;
