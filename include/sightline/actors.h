@@ -33,7 +33,7 @@ typedef struct sightline_actor_options {
     /* These SIGHTLINE_KIND_ bits decide which senses find the actor. The default is GROUND. */
     uint32_t kinds;
     /* The actor stays visible for this many frames after it leaves sight, from 0 to 65535. Gaining
-     * stealth, leaving the map or a move of more than 4 cells ends that at once. */
+     * stealth, leaving or entering the map, or a move of more than 4 cells ends that at once. */
     uint32_t hide_delay;
     bool in_cells; /* The library reads `cell`, `reach` and `inner_reach`. */
     /* A flying actor sees over everything. To be seen over everything, it needs
@@ -43,7 +43,12 @@ typedef struct sightline_actor_options {
     bool blocks;         /* Its cells are walls to the viewers that could see it there. */
     bool ghost;          /* Teams remember where they last saw the actor. */
     bool always_visible; /* Every team sees the actor, wherever it is. */
-    bool passenger;      /* The actor sees nothing, blocks nothing, and is hidden from enemies. */
+    /* The actor sees nothing and blocks nothing. Only its team, and those that it shares with, see
+     * it. */
+    bool passenger;
+    /* sightline_actor_get sets this member, because it fills in both the cells and the world units.
+     * Leave it unchanged. */
+    bool has_both_units;
 } sightline_actor_options;
 
 /* These bits name the options that sightline_actor_set changes. With `in_cells`, POSITION means
@@ -145,7 +150,7 @@ SIGHTLINE_API sightline_status sightline_lane_move_to_cells(sightline_world *wor
                                                             const sightline_cell *cells,
                                                             size_t count);
 
-/* [query] Gets the actor's options as of the last frame, both in world units and in cells. `cell`
+/* [frame] Gets the actor's options as of the last frame, both in world units and in cells. `cell`
  * is (-1, -1) if the actor is off the map. `sight` is a radius that gives the actor's reach, and
  * may differ from the one that was set. `*options` must come from sightline_actor_defaults. */
 SIGHTLINE_API sightline_status sightline_actor_get(const sightline_world *world,

@@ -1,7 +1,8 @@
 /* These queries are for game AI: whom an actor sees, who sees it, and which targets are near. They
- * write into the caller's arrays, and allocate nothing. A query that reads the visibility matrix
- * returns SIGHTLINE_ERROR_STATE until sightline_pairs_enable is called, and its answers are as old
- * as the matrix's (see pairs.h). */
+ * write into the caller's arrays, and allocate nothing. No query needs the visibility matrix.
+ *
+ * What one actor sees is exact, by SIGHTLINE_PAIR_RULES_GAME. If the world has a matrix, the matrix
+ * answers instead for the pairs that it keeps, by its own rules and response (see pairs.h). */
 #ifndef SIGHTLINE_QUERIES_H
 #define SIGHTLINE_QUERIES_H
 
@@ -19,18 +20,24 @@ typedef struct sightline_filter {
     /* An actor must be within this many world units of the asker. 0 means no limit. */
     double within;
     /* An actor must be an enemy: of another team than the asker's, and not of an ally. Neither team
-     * may be SIGHTLINE_TEAM_NONE. */
+     * may be SIGHTLINE_TEAM_NONE. A passenger is no enemy. */
     bool enemies_only;
     /* A query normally returns only actors that the asker's team sees, so that no turret shoots at
      * a cloaked unit. If the asker has no team, it returns those without stealth. Set this to get
      * the others too, for example to learn of a hidden watcher. */
     bool unseen_too;
+    /* The next two apply only to a search for targets. With `to_edge`, the distance to a large
+     * target is that to the nearest point of the cells that it covers, so a unit finds the building
+     * that it touches. With `contacts`, the contacts of the asker's team are targets too, by either
+     * eyes. */
+    bool to_edge;
+    bool contacts;
 } sightline_filter;
 
 /* [any] Returns a filter that allows every actor that the asker's team sees. */
 static inline sightline_filter sightline_filter_defaults(void)
 {
-    sightline_filter filter = {sizeof filter, 0, {{0}}, 0, false, false};
+    sightline_filter filter = {sizeof filter, 0, {{0}}, 0, false, false, false, false};
     return filter;
 }
 
@@ -38,14 +45,14 @@ static inline sightline_filter sightline_filter_defaults(void)
  * `capacity` of them to `actors`, in order of spawning. A count above `capacity` is not an error.
  * `actors` may be NULL if `capacity` is 0. */
 
-/* [query] Lists the other actors that this actor sees, according to the matrix. */
+/* [query] Lists the other actors that this actor sees. */
 SIGHTLINE_API sightline_status sightline_actor_sees(const sightline_world *world,
                                                     sightline_actor actor,
                                                     const sightline_filter *filter,
                                                     sightline_actor *actors, size_t capacity,
                                                     size_t *count);
 
-/* [query] Lists the other actors that see this actor, according to the matrix. */
+/* [query] Lists the other actors that see this actor. */
 SIGHTLINE_API sightline_status sightline_actor_seen_by(const sightline_world *world,
                                                        sightline_actor actor,
                                                        const sightline_filter *filter,
@@ -53,8 +60,8 @@ SIGHTLINE_API sightline_status sightline_actor_seen_by(const sightline_world *wo
                                                        size_t *count);
 
 /* [query] Lists the actors on the map that the team sees, and whose exact position is at most
- * `radius` world units from `centre`. The disc may extend past the grid. The call needs no matrix,
- * and ignores the filter's `within`. */
+ * `radius` world units from `centre`. The disc may extend past the grid. The call ignores the
+ * filter's `within`. */
 SIGHTLINE_API sightline_status sightline_team_actors_in_disc(
     const sightline_world *world, uint32_t team, sightline_point centre, double radius,
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *count);
@@ -69,15 +76,19 @@ SIGHTLINE_API sightline_status sightline_team_actors_in_rect(const sightline_wor
 
 /* This chooses whose sight a search for targets uses. */
 typedef enum sightline_eyes {
-    SIGHTLINE_EYES_OWN = 0, /* The asker must see the target, according to the matrix. */
-    SIGHTLINE_EYES_TEAM = 1 /* Its team must see the target on the map. No matrix is needed. */
+    SIGHTLINE_EYES_OWN = 0, /* The asker must see the target. */
+    SIGHTLINE_EYES_TEAM = 1 /* Its team must see the target on the map. */
 } sightline_eyes;
 
 /* A target is one result of a search for the nearest enemies. */
 typedef struct sightline_target {
     sightline_actor actor;
     uint64_t id;
-    double distance; /* This is in world units, between the exact positions in the last frame. */
+    /* The distance is in world units, between the exact positions in the last frame, unless the
+     * filter has `to_edge`. */
+    double distance;
+    bool contact; /* The team has the target only as a contact. This needs the filter's `contacts`.
+                   */
 } sightline_target;
 
 /* [query] Writes the nearest `k` enemies to `targets`, which has room for `k`, and sets `*count` to
@@ -89,8 +100,8 @@ SIGHTLINE_API sightline_status sightline_actor_nearest_enemies(
 
 /* [query] The next three calls answer for many askers at once, on the world's pool. `counts` holds
  * `asker_count` entries. `actors` holds asker_count * capacity entries, and `targets` holds
- * asker_count * k. Asker i gets counts[i], and its results start at i * capacity or i * k. If any
- * handle is invalid, nothing is written. */
+ * asker_count * k. Asker i gets counts[i], and its results start at i * capacity or i * k. The
+ * entries after them may be overwritten. If any handle is invalid, nothing is written. */
 SIGHTLINE_API sightline_status sightline_actors_see(
     const sightline_world *world, const sightline_actor *askers, size_t asker_count,
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *counts);
@@ -99,6 +110,24 @@ SIGHTLINE_API sightline_status sightline_actors_seen_by(
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *counts);
 SIGHTLINE_API sightline_status sightline_actors_nearest_enemies(
     const sightline_world *world, const sightline_actor *askers, size_t asker_count,
+    sightline_eyes eyes, const sightline_filter *filter, sightline_target *targets, size_t k,
+    size_t *counts);
+
+/* An asker is an actor with the range and the kinds of one of its weapons. */
+typedef struct sightline_asker {
+    sightline_actor actor;
+    /* A target must be at most this many world units away. 0 means 0, and INFINITY sets no limit.
+     */
+    double range;
+    uint32_t kinds; /* A target must have one of these kinds. 0 allows all kinds. */
+} sightline_asker;
+
+/* [query] Finds the targets of a whole army. It is sightline_actors_nearest_enemies with a range
+ * and kinds for each asker, which apply on top of the filter. An actor may ask several times.
+ * Askers near each other share their search, so one call for all is much faster than one for each.
+ */
+SIGHTLINE_API sightline_status sightline_actors_find_targets(
+    const sightline_world *world, const sightline_asker *askers, size_t asker_count,
     sightline_eyes eyes, const sightline_filter *filter, sightline_target *targets, size_t k,
     size_t *counts);
 

@@ -1,14 +1,23 @@
-/* Converts cells to positions, and radii to reaches. */
+/* Derives a state's flags, and converts radii to reaches. */
 #include "actors/actor_state.h"
 
 #include "base/status.h"
 
 #include <math.h>
 
-void sl_state_move_to_cell(sl_actor_state *state, const sl_grid *grid, sightline_cell cell)
+void sl_state_derive_flags(sl_actor_state *state, const sl_kinds_found *found)
 {
-    sightline_point centre = {(cell.x + 0.5) * grid->cell_size, (cell.y + 0.5) * grid->cell_size};
-    sl_state_set_location(state, centre, sl_cell_at(grid, cell.x, cell.y));
+    bool stealthy = (state->flags & SL_STEALTH) != 0;
+    bool in_plain_sight = (state->kinds & found->by_sight) != 0;
+    /* The shadow of an actor that plain sight cannot see would give it away. */
+    bool opaque = (state->flags & SL_BLOCKS) != 0 && in_plain_sight && !stealthy;
+    uint32_t by_rays = stealthy ? found->with_sight_if_stealthy : found->with_sight;
+    bool ray_target = (state->kinds & by_rays) != 0 && sl_is_actor(state);
+    state->flags =
+        (uint16_t)((state->flags & (SL_OPAQUE - 1)) | (opaque ? SL_OPAQUE : 0) |
+                   (state->cone < SL_FULL_CIRCLE ? SL_HAS_CONE : 0) |
+                   (state->hide_delay > 0 ? SL_HAS_HIDE_DELAY : 0) |
+                   (in_plain_sight ? 0 : SL_SIGHT_MISSES) | (ray_target ? SL_RAY_TARGET : 0));
 }
 
 sightline_status sl_grid_reach(const sl_grid *grid, const char *name, double radius, int32_t *reach)

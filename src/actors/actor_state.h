@@ -1,7 +1,7 @@
-/* The record of one actor or source, and the conversion from world units to cells.
+/* The state of one actor or source, and the conversion from world units to cells.
  *
- * A record has no pointers. The actor table owns two for each slot, and a queued spawn or set
- * command carries a copy. */
+ * A state is a plain value, which a queued spawn or set command carries. The actor table stores its
+ * fields in columns, and actor_columns.h gathers them again. */
 #ifndef SL_ACTORS_ACTOR_STATE_H
 #define SL_ACTORS_ACTOR_STATE_H
 
@@ -27,13 +27,19 @@ enum {
     SL_PASSENGER = 1 << 7,
     SL_TEAM_OF_PARENT = 1 << 8, /* An attached source takes the team of its actor. */
     SL_EXPIRED = 1 << 9,        /* The running step ended this source, and may roll that back. */
-    SL_OPAQUE = 1 << 10         /* sl_state_update_opacity derives this flag from the others. */
+    /* sl_state_derive_flags computes the flags from here on, so that a hot loop need not read the
+     * fields behind them. */
+    SL_OPAQUE = 1 << 10, /* The actor has SL_BLOCKS, and plain sight can see it. */
+    SL_HAS_CONE = 1 << 11,
+    SL_HAS_HIDE_DELAY = 1 << 12,
+    SL_SIGHT_MISSES = 1 << 13, /* Sense 0 finds none of the actor's kinds. */
+    SL_RAY_TARGET = 1 << 14    /* A sense with `with_sight` matters to the actor. */
 };
 
 /* A reach is a squared radius, in cells. */
 enum { SL_MAX_REACH = SIGHTLINE_MAX_RADIUS * SIGHTLINE_MAX_RADIUS };
 
-/* A record fills one cache line. A removed actor loses SL_ALIVE, but keeps its other values until
+/* A removed actor loses SL_ALIVE, but keeps its other values until
  * its slot is reused. */
 typedef struct sl_actor_state {
     sightline_point position; /* The position is in world units. */
@@ -48,7 +54,6 @@ typedef struct sl_actor_state {
     uint32_t parent; /* A source is attached to the actor in this slot, or has SL_NO_SLOT. */
     uint16_t team, flags, eye, facing, cone, hide_delay;
     uint8_t width, height, sense;
-    uint8_t unused; /* This byte is zero, so that the record has no padding. */
 } sl_actor_state;
 
 /* This is the size of the map in cells, and of a cell in world units. */
@@ -78,37 +83,49 @@ static inline bool sl_is_large(const sl_actor_state *state)
     return (state->width | state->height) > 1;
 }
 
-/* An actor with SL_BLOCKS is opaque only if plain sight can see it, because its shadow would
- * otherwise give it away. `sight_finds` is the `finds` of sense 0. */
-static inline void sl_state_update_opacity(sl_actor_state *state, uint32_t sight_finds)
-{
-    bool opaque =
-        (state->flags & (SL_BLOCKS | SL_STEALTH)) == SL_BLOCKS && (state->kinds & sight_finds) != 0;
-    state->flags = (uint16_t)((state->flags & ~SL_OPAQUE) | (opaque ? SL_OPAQUE : 0));
-}
+/* These are the kinds that a world's senses find. */
+typedef struct sl_kinds_found {
+    uint32_t by_sight;
+    /* The senses with `with_sight` find these kinds, if the actor lacks stealth and if it has. */
+    uint32_t with_sight, with_sight_if_stealthy;
+} sl_kinds_found;
+
+void sl_state_derive_flags(sl_actor_state *state, const sl_kinds_found *found);
 
 static inline bool sl_is_blocking(const sl_actor_state *state)
 {
     return (state->flags & (SL_OPAQUE | SL_PASSENGER)) == SL_OPAQUE && sl_is_actor_on_map(state);
 }
 
-/* Returns the cells that an actor on the map occupies, clipped to the map. */
-static inline sightline_rect sl_body_rect(const sl_actor_state *state, const sl_grid *grid)
+/* Returns the cells that a body of that size in (x, y) occupies, clipped to the map. */
+static inline sightline_rect sl_body_at(const sl_grid *grid, int32_t x, int32_t y, int32_t width,
+                                        int32_t height)
 {
-    int32_t x = state->x - state->width / 2;
-    int32_t y = state->y - state->height / 2;
+    x -= width / 2;
+    y -= height / 2;
     return (sightline_rect){sl_max_i32(x, 0), sl_max_i32(y, 0),
-                            sl_min_i32(x + state->width, grid->width) - 1,
-                            sl_min_i32(y + state->height, grid->height) - 1};
+                            sl_min_i32(x + width, grid->width) - 1,
+                            sl_min_i32(y + height, grid->height) - 1};
 }
 
-/* Returns the square of cells within `radius` of (x, y), clipped to the map. */
+static inline sightline_rect sl_body_rect(const sl_actor_state *state, const sl_grid *grid)
+{
+    return sl_body_at(grid, state->x, state->y, state->width, state->height);
+}
+
+/* Returns the cells within `margin` of a rectangle, clipped to the map. */
+static inline sightline_rect sl_grid_around(const sl_grid *grid, sightline_rect rect,
+                                            int32_t margin)
+{
+    return (sightline_rect){sl_max_i32(rect.x0 - margin, 0), sl_max_i32(rect.y0 - margin, 0),
+                            sl_min_i32(rect.x1 + margin, grid->width - 1),
+                            sl_min_i32(rect.y1 + margin, grid->height - 1)};
+}
+
 static inline sightline_rect sl_grid_window(const sl_grid *grid, int32_t x, int32_t y,
                                             int32_t radius)
 {
-    return (sightline_rect){sl_max_i32(x - radius, 0), sl_max_i32(y - radius, 0),
-                            sl_min_i32(x + radius, grid->width - 1),
-                            sl_min_i32(y + radius, grid->height - 1)};
+    return sl_grid_around(grid, (sightline_rect){x, y, x, y}, radius);
 }
 
 #ifdef __FAST_MATH__
@@ -154,8 +171,10 @@ static inline void sl_state_move_to(sl_actor_state *state, const sl_grid *grid,
     sl_state_set_location(state, position, sl_grid_cell(grid, position));
 }
 
-/* Moves the state to the centre of a cell, which may be off the map. */
-void sl_state_move_to_cell(sl_actor_state *state, const sl_grid *grid, sightline_cell cell);
+static inline sightline_point sl_cell_centre(const sl_grid *grid, sightline_cell cell)
+{
+    return (sightline_point){(cell.x + 0.5) * grid->cell_size, (cell.y + 0.5) * grid->cell_size};
+}
 
 /* Converts a radius in world units to a reach. Fails if the radius is negative, not finite or too
  * large. The last error then calls it `name`. */

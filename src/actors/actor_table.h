@@ -1,13 +1,13 @@
 /* The actors and sources of a world, stored as columns that are indexed by slot.
  *
- * Each slot has two states. Queries read `now`, which is the last frame. A step applies the
+ * There are two frames of columns. Queries read `now`, which is the last frame. A step applies the
  * commands to `next`, works from that, and copies it to `now` only when nothing more can fail.
  *
  * The world owns the table, and the table owns its columns. Only a step or a load changes them. */
 #ifndef SL_ACTORS_ACTOR_TABLE_H
 #define SL_ACTORS_ACTOR_TABLE_H
 
-#include "actors/actor_hot.h"
+#include "actors/actor_columns.h"
 #include "base/bit_scan.h"
 #include "base/hash.h"
 #include "base/memory.h"
@@ -32,19 +32,17 @@ typedef struct sl_page {
     /* No timed source in the page expires before this frame ends. It is 0 if none is timed. */
     uint64_t earliest_expiry;
     /* The other members describe the running step, and are valid only if the page is dirty. */
-    uint32_t bucket_move_count;
-    bool has_spawns, has_removals, blockers_changed;
+    bool has_removals, blockers_changed;
 } sl_page;
 
 typedef struct sl_actors {
     sl_memory *memory;
     sl_grid grid;
-    uint32_t sight_finds; /* Sense 0 finds these kinds. */
-    uint16_t tag;         /* Every handle of this world carries the tag. */
-    uint32_t slots;       /* This many slots are in use or have been used. */
-    uint32_t capacity;    /* Every column has room for this many slots. */
-    sl_actor_state *now, *next;
-    sl_actor_hot *hot;
+    sl_kinds_found kinds_found;
+    uint16_t tag;      /* Every handle of this world carries the tag. */
+    uint32_t slots;    /* This many slots are in use or have been used. */
+    uint32_t capacity; /* Every column has room for this many slots. */
+    sl_actor_columns now, next;
 
     /* Spawn indices number the actors in order of spawning, so by_spawn_index[spawn_index[slot]] is
      * `slot`. A removed actor leaves a gap, SL_NO_SLOT, when its step is published. Publishing may
@@ -53,8 +51,9 @@ typedef struct sl_actors {
     uint32_t *by_spawn_index, *spawn_index;
     uint32_t spawn_index_count, spawn_index_gaps; /* The count includes the gaps. */
 
-    /* A slot is dirty if its `next` may differ from its `now`. */
-    uint64_t *dirty;       /* This is a bitset of slots. */
+    /* These bitsets of slots tell how `next` may differ from `now`. */
+    uint64_t *dirty;       /* Anything may differ. */
+    uint64_t *edited;      /* Something other than the position and the cell may differ. */
     uint32_t *dirty_pages; /* These pages have dirty slots. The list is in ascending order. */
     uint32_t dirty_page_count;
     uint32_t dirty_count;
@@ -65,12 +64,14 @@ typedef struct sl_actors {
      * first source is attached. */
     sl_link *attachments;
     uint32_t attached_count;
-    uint64_t *sources;        /* This bitset has the slots whose `next` is a living source. */
+    /* These bitsets of slots describe `next`. */
+    uint64_t *living, *sources;
+    uint64_t *ray_targets;    /* These actors have SL_RAY_TARGET. */
+    uint64_t *parents;        /* These actors have had an attached source. */
     uint64_t earliest_expiry; /* This is the earliest `earliest_expiry` of all pages. */
-    bool has_ghosts;          /* Some actor has had SL_GHOST at some time. */
 
     /* These totals describe the last frame. */
-    uint32_t actor_count, source_count;
+    uint32_t actor_count, source_count, ray_target_count;
     uint64_t hash;
 } sl_actors;
 
@@ -89,12 +90,20 @@ static inline uint32_t sl_handle_generation(uint64_t handle)
     return (uint32_t)(handle >> SL_SLOT_BITS) & ((1U << SL_GENERATION_BITS) - 1);
 }
 
-/* Returns the handle of the actor in `states[slot]`, where `states` is `now` or `next`. */
-static inline sightline_actor sl_actor_handle(const sl_actors *actors, const sl_actor_state *states,
-                                              uint32_t slot)
+/* Returns the handle of the slot's actor in a frame, which is `now` or `next`. */
+static inline sightline_actor sl_actor_handle(const sl_actors *actors,
+                                              const sl_actor_columns *frame, uint32_t slot)
 {
-    SL_ASSERT(slot < actors->slots && (states == actors->now || states == actors->next));
-    return (sightline_actor){sl_handle(actors->tag, states[slot].generation, slot)};
+    SL_ASSERT(slot < actors->slots);
+    return (sightline_actor){sl_handle(actors->tag, frame->cold[slot].generation, slot)};
+}
+
+/* Returns whether a handle names an actor of the last frame. */
+static inline bool sl_actors_has(const sl_actors *actors, sightline_actor actor)
+{
+    uint32_t slot = sl_handle_slot(actor.bits);
+    return slot < actors->slots && sl_actor_handle(actors, &actors->now, slot).bits == actor.bits &&
+           sl_slot_is_actor(&actors->now, slot);
 }
 
 /* Starts a scan over one page of a bitset of slots. */
@@ -126,13 +135,6 @@ static inline uint64_t sl_state_hash(const sl_actor_state *state)
     return sl_is_actor(state) ? sl_actor_hash(state->id, state->x, state->y, state->team) : 0;
 }
 
-/* Returns false if the running step has certainly neither spawned nor removed the slot's actor. */
-static inline bool sl_actors_may_be_spawned_or_removed(const sl_actors *actors, uint32_t slot)
-{
-    const sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
-    return (page->has_spawns | page->has_removals) && sl_bitset_has(actors->dirty, slot);
-}
-
 void sl_actors_destroy(sl_actors *actors);
 
 /* Grows the columns. They may move, so no other thread may be reading them. */
@@ -144,18 +146,15 @@ sightline_status sl_actors_reserve_spawns(sl_actors *actors, size_t count, bool 
 /* Gives a new actor the next spawn index, for which sl_actors_reserve_spawns has made room. */
 void sl_actors_assign_spawn_index(sl_actors *actors, uint32_t slot);
 
-/* Marks a slot and its page as dirty. Several jobs may call it at once. */
-void sl_actors_mark_dirty(sl_actors *actors, uint32_t slot);
+/* Replaces a slot's `next` state, and marks the slot as edited and its page as dirty. Several jobs
+ * may call it at once for different slots. */
+void sl_actors_edit(sl_actors *actors, uint32_t slot, const sl_actor_state *state);
 
 /* Builds `dirty_pages` from `dirty_page_bits`. */
 void sl_actors_list_dirty_pages(sl_actors *actors);
 
 /* Copies one dirty page from `next` to `now`. Jobs may publish different pages at once. */
 void sl_actors_publish_page(sl_actors *actors, uint32_t page);
-
-/* Takes the dirty slots off the fast paths after a failed step, because their hot records have
- * stopped matching the last frame. */
-void sl_actors_invalidate_hot(sl_actors *actors);
 
 /* Releases the spawn index of a removed actor, or detaches a removed source from its parent. */
 void sl_actors_unlink(sl_actors *actors, uint32_t slot);

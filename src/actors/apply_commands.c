@@ -4,10 +4,6 @@
 
 #include <sightline/actors.h>
 
-#include <string.h>
-
-enum { PREFETCH_DISTANCE = 12 };
-
 static uint16_t flags_for_fields(uint32_t fields)
 {
     return (uint16_t)((fields & SIGHTLINE_SET_FLYING ? SL_FLYING : 0) |
@@ -53,97 +49,89 @@ static void spawn(sl_actor_state *state, const sl_command *command, sl_page *pag
     }
 }
 
-/* Returns false if the command's actor is gone. An earlier lane may have removed it, or a source
+/* Returns false if the command's actor is gone. An earlier command may have removed it, or a source
  * may have expired in the step during which the command was queued. */
-static bool is_current(const sl_actor_state *state, const sl_command *command)
+static bool is_current(const sl_actor_columns *next, uint32_t slot, const sl_command *command)
 {
-    return state->generation == command->generation && (state->flags & SL_ALIVE) != 0;
-}
-
-/* This is one page's part of the actor table. A local copy lets the compiler keep the pointers in
- * registers, because no store to a state can alias it. */
-typedef struct page_view {
-    sl_grid grid;
-    uint32_t sight_finds;
-    sl_actor_state *states;
-    sl_actor_hot *hot;
-    uint64_t *dirty;
-} page_view;
-
-SL_INLINE void apply_move(const page_view *view, const sl_command *command)
-{
-    sl_actor_state *state = &view->states[command->slot];
-    SL_PREFETCH_FOR_WRITE(&view->hot[command->slot]); /* sl_summarize_page writes it next. */
-    if (!is_current(state, command)) {
-        return;
-    }
-    sl_bitset_add(view->dirty, command->slot);
-    if (command->type == SL_COMMAND_MOVE) {
-        sl_state_move_to(state, &view->grid, command->position);
-    } else {
-        sl_state_move_to_cell(state, &view->grid, command->cell);
-    }
+    return next->cold[slot].generation == command->generation &&
+           (next->hot[slot].flags & SL_ALIVE) != 0;
 }
 
 /* Applies consecutive moves, and returns the first command that is not a move, or `end`. It
  * prefetches the memory at `upcoming` meanwhile. */
-static const sl_command *apply_moves(const page_view *page, const sl_command *command,
-                                     const sl_command *end, const void *upcoming)
+static const sl_command *apply_moves(const sl_actors *actors, uint32_t page,
+                                     const sl_command *command, const sl_command *end,
+                                     const void *upcoming)
 {
-    const page_view view = *page;
+    /* No store can alias these copies, so they stay in registers. */
+    const sl_grid grid = actors->grid;
+    const uint32_t first = page * SL_PAGE_SLOTS;
+    sightline_point *positions = &actors->next.position[first];
+    sl_cell16 *cells = &actors->next.cell[first];
+    uint64_t *dirty = &actors->dirty[first / 64];
+    const uint64_t *living = &actors->living[first / 64];
+    const uint64_t *edited = &actors->edited[first / 64];
     for (const char *next = upcoming; command < end && command->type <= SL_COMMAND_MOVE_TO_CELL;
          command++, next += sizeof *command) {
         SL_PREFETCH(next);
-        /* If a command with a state lies in between, these bytes are not a slot. That only wastes a
-         * prefetch. */
-        uint16_t slot_ahead = 0;
-        memcpy(&slot_ahead,
-               (const char *)(end - command > PREFETCH_DISTANCE ? command + PREFETCH_DISTANCE
-                                                                : command) +
-                   offsetof(sl_command, slot),
-               sizeof slot_ahead);
-        SL_PREFETCH_FOR_WRITE(&view.states[slot_ahead % SL_PAGE_SLOTS]);
-        apply_move(&view, command);
+        uint32_t index = command->slot;
+        /* A slot that lives and is not edited still has the actor for which the move was queued. */
+        if (SL_UNLIKELY(((living[index / 64] & ~edited[index / 64]) >> index % 64 & 1) == 0) &&
+            !is_current(&actors->next, first + index, command)) {
+            continue;
+        }
+        sl_bitset_add(dirty, index);
+        sightline_cell cell;
+        if (command->type == SL_COMMAND_MOVE) {
+            positions[index] = command->position;
+            cell = sl_grid_cell(&grid, command->position);
+        } else {
+            positions[index] = sl_cell_centre(&grid, command->cell);
+            cell = sl_cell_at(&grid, command->cell.x, command->cell.y);
+        }
+        cells[index] = (sl_cell16){(int16_t)cell.x, (int16_t)cell.y};
     }
     return command;
 }
 
-static void apply_non_move(const page_view *view, const sl_command *command, sl_page *page,
+static void apply_non_move(sl_actors *actors, uint32_t page, const sl_command *command,
                            uint64_t frame)
 {
-    sl_actor_state *state = &view->states[command->slot];
+    uint32_t slot = page * SL_PAGE_SLOTS + command->slot;
+    sl_actor_state state = sl_actor_at(&actors->next, slot);
     if (command->type == SL_COMMAND_SPAWN) {
-        spawn(state, command, page, frame);
-    } else if (!is_current(state, command)) {
+        spawn(&state, command, &actors->pages[page], frame);
+    } else if (!is_current(&actors->next, slot, command)) {
         return;
     } else if (command->type == SL_COMMAND_SET) {
-        set_fields(state, (const sl_actor_state *)(command + 1), command->fields);
+        set_fields(&state, (const sl_actor_state *)(command + 1), command->fields);
     } else {
         SL_ASSERT(command->type == SL_COMMAND_REMOVE);
-        state->flags &= (uint16_t)~SL_ALIVE;
+        state.flags &= (uint16_t)~SL_ALIVE;
     }
-    sl_state_update_opacity(state, view->sight_finds);
-    sl_bitset_add(view->dirty, command->slot);
-    view->hot[command->slot].flags = 0;
+    sl_state_derive_flags(&state, &actors->kinds_found);
+    sl_actor_store(&actors->next, slot, &state);
+    sl_bitset_add(actors->dirty, slot);
+    sl_bitset_add(actors->edited, slot);
 }
 
-static void apply_chunk(const page_view *view, const sl_command_buffer *buffer,
-                        const sl_chunk *chunk, sl_page *page, uint64_t frame)
+static void apply_chunk(sl_actors *actors, uint32_t page, const sl_command_buffer *buffer,
+                        const sl_chunk *chunk, uint64_t frame)
 {
     const unsigned char *upcoming = (chunk->next ? chunk->next : chunk)->bytes;
     for (size_t offset = 0; offset < chunk->used;) {
         const sl_command *command = (const sl_command *)(chunk->bytes + offset);
         if (command->type <= SL_COMMAND_MOVE_TO_CELL) {
             const sl_command *end = command + (chunk->used - offset) / sizeof *command;
-            offset += (size_t)(apply_moves(view, command, end, upcoming + offset) - command) *
-                      sizeof *command;
+            const sl_command *rest = apply_moves(actors, page, command, end, upcoming + offset);
+            offset += (size_t)(rest - command) * sizeof *command;
         } else if (command->type == SL_COMMAND_BULK_RUN) {
             SL_ASSERT(command->run.first + command->run.count <= buffer->bulk_count);
             const sl_command *run = &buffer->bulk_moves[command->run.first];
-            apply_moves(view, run, run + command->run.count, run);
+            apply_moves(actors, page, run, run + command->run.count, run);
             offset += sizeof *command;
         } else {
-            apply_non_move(view, command, page, frame);
+            apply_non_move(actors, page, command, frame);
             offset += command->type >= SL_COMMAND_SPAWN ? SL_STATE_COMMAND_BYTES : sizeof *command;
         }
     }
@@ -153,14 +141,11 @@ void sl_queue_apply_page(const sl_command_queue *queue, sl_actors *actors, uint3
                          uint64_t frame)
 {
     SL_ASSERT(page < sl_pages_for(actors->slots));
-    size_t first = (size_t)page * SL_PAGE_SLOTS;
-    page_view view = {actors->grid, actors->sight_finds, &actors->next[first], &actors->hot[first],
-                      &actors->dirty[first / 64]};
     for (uint32_t i = 0; i < queue->lane_count; i++) {
         const sl_command_buffer *buffer = &queue->lanes[i].taken;
         const sl_chunk *chunk = page < buffer->page_capacity ? buffer->lists[page].first : NULL;
         for (; chunk; chunk = chunk->next) {
-            apply_chunk(&view, buffer, chunk, &actors->pages[page], frame);
+            apply_chunk(actors, page, buffer, chunk, frame);
         }
     }
 }

@@ -5,17 +5,12 @@
 #define SL_ACTORS_CHANGE_SUMMARY_H
 
 #include "actors/actor_table.h"
-#include "actors/bucket_move.h"
 
 typedef struct sl_change_summary {
     uint32_t dirty_slots;
     uint32_t visibility_dirty_count; /* The visibility of this many actors may have changed. */
-    uint32_t bucket_moves;
-    int32_t actors_gained, sources_gained; /* These are spawns less removals. */
+    int32_t actors_gained, sources_gained, ray_targets_gained; /* These are gains less losses. */
     bool blockers_changed;
-    /* These three describe only the actors that took the general path. */
-    uint32_t kinds;
-    bool has_large, has_ghosts;
     uint64_t hash_delta; /* Publishing adds this to the table's hash. */
     uint64_t earliest_expiry;
 } sl_change_summary;
@@ -23,8 +18,10 @@ typedef struct sl_change_summary {
 /* These bitsets classify one page's dirty slots. A slot in neither has only moved within its cell.
  */
 typedef struct sl_page_changes {
-    uint64_t changed_cell[SL_PAGE_WORDS]; /* These have only moved, to another cell. */
-    uint64_t general[SL_PAGE_WORDS];      /* These may have changed in any way. */
+    /* These actors have only moved to another cell of the map, and are neither blockers nor
+     * passengers. Their hot fields and their two cells tell all that has changed. */
+    uint64_t moved[SL_PAGE_WORDS];
+    uint64_t general[SL_PAGE_WORDS]; /* These may have changed in any way. */
 } sl_page_changes;
 
 /* Returns whether two states block different cells. */
@@ -35,13 +32,10 @@ static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_s
             (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
 }
 
-/* Adds one dirty page to `total`, and updates its hot records. It writes the page's bucket moves
- * from the index of the page's first slot on. In the bitset `visibility_dirty`, it adds the actors
- * whose visibility may have changed, which a move within one cell does not cause. Jobs may run
- * different pages at once. */
+/* Classifies one dirty page, and adds it to `total`. In the bitset `visibility_dirty`, it adds the
+ * actors whose visibility may have changed. Jobs may run different pages at once. */
 void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *visibility_dirty,
-                       sl_bucket_move *bucket_moves, sl_change_summary *total,
-                       sl_page_changes *changes);
+                       sl_change_summary *total, sl_page_changes *changes);
 
 void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *part);
 

@@ -14,14 +14,18 @@ void sl_sources_attach(sl_actors *actors, uint32_t slot, uint32_t parent)
     }
     links[parent].next = slot + 1;
     actors->attached_count++;
-    sl_actors_mark_dirty(actors, parent);
+    sl_bitset_add(actors->parents, parent);
+    /* The source takes its parent's values only in a step that edits the parent. */
+    sl_actor_state state = sl_actor_at(&actors->next, parent);
+    sl_actors_edit(actors, parent, &state);
 }
 
+/* Only its cell matters to a source, so it does not follow a move within one cell. */
 static void copy_from_parent(sl_actor_state *source, const sl_actor_state *parent)
 {
     const uint16_t inherited = SL_ALIVE | SL_FLYING | SL_PASSENGER;
     source->flags = (uint16_t)((source->flags & ~inherited) | (parent->flags & inherited));
-    source->position = parent->position;
+    source->position = (sightline_point){0, 0};
     source->x = parent->x;
     source->y = parent->y;
     source->eye = parent->eye;
@@ -34,10 +38,12 @@ static void copy_from_parent(sl_actor_state *source, const sl_actor_state *paren
 static void update_attached(sl_actors *actors, uint32_t parent)
 {
     const sl_link *links = actors->attachments;
+    sl_actor_state followed = sl_actor_at(&actors->next, parent);
     for (uint32_t link = links[parent].next; link != 0; link = links[link - 1].next) {
-        if (actors->next[link - 1].flags & SL_ALIVE) {
-            copy_from_parent(&actors->next[link - 1], &actors->next[parent]);
-            sl_actors_mark_dirty(actors, link - 1);
+        sl_actor_state source = sl_actor_at(&actors->next, link - 1);
+        if (source.flags & SL_ALIVE) {
+            copy_from_parent(&source, &followed);
+            sl_actors_edit(actors, link - 1, &source);
         }
     }
 }
@@ -46,11 +52,16 @@ void sl_sources_follow_page(sl_actors *actors, uint32_t page)
 {
     SL_ASSERT(actors->attachments != NULL && page < sl_pages_for(actors->slots));
     for (uint32_t word = page * SL_PAGE_WORDS; word < (page + 1) * SL_PAGE_WORDS; word++) {
-        /* Other jobs mark attached sources in this word meanwhile. A source is never a parent, so
+        /* Other jobs mark attached sources in these words meanwhile. A source is never a parent, so
          * missing its bit is harmless. */
-        for (uint64_t bits = ck_pr_load_64(&actors->dirty[word]); bits != 0; bits &= bits - 1) {
-            uint32_t slot = word * 64 + sl_lowest_bit(bits);
-            if (actors->attachments[slot].previous == 0) {
+        uint64_t edited = ck_pr_load_64(&actors->edited[word]);
+        uint64_t parents = ck_pr_load_64(&actors->dirty[word]) & actors->parents[word];
+        for (; parents != 0; parents &= parents - 1) {
+            uint32_t slot = word * 64 + sl_lowest_bit(parents);
+            uint32_t first_source = actors->attachments[slot].next;
+            if (first_source != 0 &&
+                ((edited & sl_bit(slot)) != 0 ||
+                 !sl_cells_equal(actors->next.cell[slot], actors->next.cell[first_source - 1]))) {
                 update_attached(actors, slot);
             }
         }
@@ -85,17 +96,23 @@ void sl_sources_expire_page(sl_actors *actors, uint32_t page, uint64_t frame)
         return;
     }
     uint64_t earliest_expiry = 0;
-    uint32_t end = sl_min_u32((page + 1) * SL_PAGE_SLOTS, actors->slots);
-    for (uint32_t slot = page * SL_PAGE_SLOTS; slot < end; slot++) {
-        sl_actor_state *state = &actors->next[slot];
-        if ((state->flags & (SL_ALIVE | SL_SOURCE)) != (SL_ALIVE | SL_SOURCE)) {
-            continue;
-        }
-        if (has_expired(state->last_frame, frame)) {
-            state->flags ^= SL_ALIVE | SL_EXPIRED;
-            sl_bitset_add(actors->dirty, slot);
-        } else {
-            earliest_expiry = sl_earlier_expiry(earliest_expiry, state->last_frame);
+    for (uint32_t word = page * SL_PAGE_WORDS; word < (page + 1) * SL_PAGE_WORDS; word++) {
+        /* A source that was added in this step is edited, and not yet in `sources`. */
+        for (uint64_t rest = actors->sources[word] | actors->edited[word]; rest != 0;
+             rest &= rest - 1) {
+            uint32_t slot = word * 64 + sl_lowest_bit(rest);
+            uint16_t *flags = &actors->next.hot[slot].flags;
+            uint64_t last_frame = actors->next.cold[slot].last_frame;
+            if ((*flags & (SL_ALIVE | SL_SOURCE)) != (SL_ALIVE | SL_SOURCE)) {
+                continue;
+            }
+            if (has_expired(last_frame, frame)) {
+                *flags ^= SL_ALIVE | SL_EXPIRED;
+                sl_bitset_add(actors->dirty, slot);
+                sl_bitset_add(actors->edited, slot);
+            } else {
+                earliest_expiry = sl_earlier_expiry(earliest_expiry, last_frame);
+            }
         }
     }
     actors->pages[page].earliest_expiry = earliest_expiry;
@@ -103,14 +120,14 @@ void sl_sources_expire_page(sl_actors *actors, uint32_t page, uint64_t frame)
 
 void sl_sources_roll_back_expiry(sl_actors *actors)
 {
-    sl_scan scan = sl_scan_all(actors->dirty, actors->slots);
+    sl_scan scan = sl_scan_all(actors->edited, actors->slots);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        sl_actor_state *state = &actors->next[slot];
-        if (state->flags & SL_EXPIRED) {
-            state->flags ^= SL_ALIVE | SL_EXPIRED;
+        if (actors->next.hot[slot].flags & SL_EXPIRED) {
+            actors->next.hot[slot].flags ^= SL_ALIVE | SL_EXPIRED;
+            uint64_t last_frame = actors->next.cold[slot].last_frame;
             sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
-            page->earliest_expiry = sl_earlier_expiry(page->earliest_expiry, state->last_frame);
-            actors->earliest_expiry = sl_earlier_expiry(actors->earliest_expiry, state->last_frame);
+            page->earliest_expiry = sl_earlier_expiry(page->earliest_expiry, last_frame);
+            actors->earliest_expiry = sl_earlier_expiry(actors->earliest_expiry, last_frame);
         }
     }
 }

@@ -1,13 +1,22 @@
 #include "base/slab.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 enum {
     ALIGNMENT = 16,
     LINEAR_CLASS_LIMIT = 512,
-    FIRST_PAGE_SIZE = 4096,
-    LARGEST_PAGE_SIZE = 1 << 20,
-    REFILL_COUNT = 32
+    MIN_PAGE_BYTES = 2048,
+    MIN_TRIMMED_BYTES = 1 << 16
+};
+
+/* The blocks follow this header. */
+struct sl_slab_page {
+    alignas(SL_CACHE_LINE) sl_slab_page *next;
+    void *free_list;
+    size_t size;    /* The page has this many bytes for blocks. */
+    size_t touched; /* The bytes from here on have never been handed out. */
+    size_t used;    /* This many blocks are in use. */
 };
 
 /* Returns the size class of a block, and stores the size of that class. The classes go up in steps
@@ -36,72 +45,56 @@ size_t sl_slab_round(size_t size)
     return size;
 }
 
-void sl_slab_init(sl_slab *slab, sl_memory *memory)
+static bool has_room(const sl_slab_page *page)
 {
-    *slab = (sl_slab){
-        .memory = memory, .lock = PTHREAD_MUTEX_INITIALIZER, .next_page_size = FIRST_PAGE_SIZE};
+    return page->free_list != NULL || page->touched < page->size;
 }
 
-void sl_slab_destroy(sl_slab *slab)
+/* A new page adds a sixteenth to its class, so a class has few pages and wastes little. If the
+ * budget is short, the empty pages go first, and then the page is as small as it can be. */
+static sightline_status add_page(sl_slab *slab, sl_size_class *class, size_t block_size)
 {
-    while (slab->pages) {
-        void *page = slab->pages;
-        slab->pages = *(void **)page;
-        sl_release(slab->memory, page);
+    sl_slab_page *page = NULL;
+    size_t size = ((class->bytes / 16 + MIN_PAGE_BYTES) / block_size + 1) * block_size;
+    if (sizeof *page + size > sl_memory_left(slab->memory) / 2) {
+        sl_slab_release_empty(slab);
+        size = (MIN_PAGE_BYTES / block_size + 1) * block_size;
     }
-    pthread_mutex_destroy(&slab->lock);
-}
-
-static sightline_status add_page(sl_slab *slab, size_t min_size)
-{
-    size_t size = slab->next_page_size > min_size ? slab->next_page_size : min_size;
-    char *page = NULL;
-    SL_TRY(sl_allocate(slab->memory, SL_MEMORY_ACTORS, 1, ALIGNMENT + size, &page));
-    memcpy(page, &slab->pages, sizeof slab->pages);
-    slab->pages = page;
-    slab->unused = page + ALIGNMENT;
-    slab->unused_size = size;
-    if (slab->next_page_size < LARGEST_PAGE_SIZE) {
-        slab->next_page_size += slab->next_page_size / 4;
-    }
-    return SIGHTLINE_OK;
-}
-
-sightline_status sl_slab_reserve(sl_slab *slab, size_t size)
-{
-    return size > slab->free_size + slab->unused_size + LARGEST_PAGE_SIZE
-               ? add_page(slab, size - slab->free_size)
-               : SIGHTLINE_OK;
-}
-
-static sightline_status allocate_locked(sl_slab *slab, size_t size, void *pointer)
-{
-    size_t class = size_class_of(size, &size);
-    void *block = slab->free_lists[class];
-    if (block) {
-        slab->free_lists[class] = *(void **)block;
-        slab->free_size -= size;
-    } else {
-        if (slab->unused_size < size) {
-            SL_TRY(add_page(slab, size));
-        }
-        block = slab->unused;
-        slab->unused += size;
-        slab->unused_size -= size;
-    }
-    memcpy(pointer, &block, sizeof block);
+    SL_TRY(sl_allocate(slab->memory, slab->tag, 1, sizeof *page + size, &page));
+    *page = (sl_slab_page){.next = class->pages, .size = size};
+    class->pages = class->current = page;
+    class->bytes += size;
+    slab->empty_bytes += size;
     return SIGHTLINE_OK;
 }
 
 sightline_status sl_slab_allocate(sl_slab *slab, size_t size, void *pointer)
 {
     if (size > SL_SLAB_LARGEST) {
-        return sl_allocate(slab->memory, SL_MEMORY_ACTORS, 1, size, pointer);
+        return sl_allocate(slab->memory, slab->tag, 1, size, pointer);
     }
-    pthread_mutex_lock(&slab->lock);
-    sightline_status status = allocate_locked(slab, size, pointer);
-    pthread_mutex_unlock(&slab->lock);
-    return status;
+    sl_size_class *class = &slab->classes[size_class_of(size, &size)];
+    if (class->current == NULL || !has_room(class->current)) {
+        class->current = class->pages;
+        while (class->current && !has_room(class->current)) {
+            class->current = class->current->next;
+        }
+        if (class->current == NULL) {
+            SL_TRY(add_page(slab, class, size));
+        }
+    }
+    sl_slab_page *page = class->current;
+    void *block = page->free_list;
+    if (block) {
+        page->free_list = *(void **)block;
+    } else {
+        block = (char *)(page + 1) + page->touched;
+        page->touched += size;
+    }
+    slab->empty_bytes -= page->used++ == 0 ? page->size : 0;
+    slab->used_bytes += size;
+    memcpy(pointer, &block, sizeof block);
+    return SIGHTLINE_OK;
 }
 
 void sl_slab_free(sl_slab *slab, void *block, size_t size)
@@ -110,58 +103,42 @@ void sl_slab_free(sl_slab *slab, void *block, size_t size)
         sl_release(slab->memory, block);
         return;
     }
-    sl_slab_cache_flush(&(sl_slab_cache){slab, size, block, block, 1});
-}
-
-void sl_slab_cache_free(sl_slab_cache *cache, void *block)
-{
-    SL_ASSERT(block != NULL);
-    *(void **)block = cache->first;
-    cache->first = block;
-    cache->last = cache->count++ == 0 ? block : cache->last;
-}
-
-/* Moves a few blocks into an empty cache. Only the first may need a new page. The caller holds the
- * lock. */
-static sightline_status refill_cache(sl_slab_cache *cache)
-{
-    sl_slab *slab = cache->slab;
-    size_t size = 0;
-    size_t class = size_class_of(cache->size, &size);
-    do {
-        void *block = NULL;
-        SL_TRY(allocate_locked(slab, size, &block));
-        sl_slab_cache_free(cache, block);
-    } while (cache->count < REFILL_COUNT && (slab->free_lists[class] || slab->unused_size >= size));
-    return SIGHTLINE_OK;
-}
-
-sightline_status sl_slab_cache_allocate(sl_slab_cache *cache, void *pointer)
-{
-    if (cache->count == 0) {
-        pthread_mutex_lock(&cache->slab->lock);
-        sightline_status status = refill_cache(cache);
-        pthread_mutex_unlock(&cache->slab->lock);
-        SL_TRY(status);
+    sl_size_class *class = &slab->classes[size_class_of(size, &size)];
+    sl_slab_page *page = class->current ? class->current : class->pages;
+    if ((uintptr_t)block - (uintptr_t)(page + 1) >= page->size) {
+        for (page = class->pages; (uintptr_t)block - (uintptr_t)(page + 1) >= page->size;) {
+            page = page->next;
+        }
     }
-    memcpy(pointer, &cache->first, sizeof cache->first);
-    cache->first = *(void **)cache->first;
-    cache->count--;
-    return SIGHTLINE_OK;
+    *(void **)block = page->free_list;
+    page->free_list = block;
+    class->current = page;
+    slab->empty_bytes += --page->used == 0 ? page->size : 0;
+    slab->used_bytes -= size;
 }
 
-void sl_slab_cache_flush(sl_slab_cache *cache)
+void sl_slab_release_empty(sl_slab *slab)
 {
-    if (cache->count == 0) {
-        return;
+    for (size_t i = 0; i < SL_SLAB_CLASSES && slab->empty_bytes > 0; i++) {
+        sl_size_class *class = &slab->classes[i];
+        class->current = NULL;
+        for (sl_slab_page **link = &class->pages; *link;) {
+            sl_slab_page *page = *link;
+            if (page->used > 0) {
+                link = &page->next;
+                continue;
+            }
+            *link = page->next;
+            class->bytes -= page->size;
+            slab->empty_bytes -= page->size;
+            sl_release(slab->memory, page);
+        }
     }
-    sl_slab *slab = cache->slab;
-    size_t size = 0;
-    size_t class = size_class_of(cache->size, &size);
-    pthread_mutex_lock(&slab->lock);
-    *(void **)cache->last = slab->free_lists[class];
-    slab->free_lists[class] = cache->first;
-    slab->free_size += cache->count * size;
-    pthread_mutex_unlock(&slab->lock);
-    cache->count = 0;
+}
+
+void sl_slab_trim(sl_slab *slab)
+{
+    if (slab->empty_bytes > MIN_TRIMMED_BYTES + slab->used_bytes / 8) {
+        sl_slab_release_empty(slab);
+    }
 }

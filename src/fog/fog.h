@@ -1,5 +1,6 @@
 /* The fog of war as a whole. In a step, data flows through its parts in this order:
  *
+ *   teams/sharing           applies the commands that share vision, as the step starts
  *   coverage/stamp          counts the dirty footprints (the look phase, which the world runs)
  *   coverage/resolve        turns the counters into covered cells
  *   teams/cell_visibility   finds the cells that each team sees differently
@@ -16,7 +17,6 @@
 #include "base/hash.h"
 #include "fog/coverage/stamp.h"
 #include "fog/teams/ghosts.h"
-#include "spatial/spatial_grid.h"
 
 typedef enum sl_team_command_kind {
     SL_TEAM_COMMAND_SHARE,       /* `giver` starts or stops giving its vision to the team. */
@@ -27,13 +27,12 @@ typedef enum sl_team_command_kind {
                                     frames. */
 } sl_team_command_kind;
 
-/* The host queues team commands, and the merge phase applies them. */
+/* The host queues team commands, and a step applies them. */
 typedef struct sl_team_command {
     sl_team_command_kind kind;
     uint32_t team;
     uint32_t giver;
-    bool on;     /* This says whether sharing or spectating starts or stops. */
-    bool was_on; /* The step saves the old setting here, so that it can roll back. */
+    bool on; /* This says whether sharing or spectating starts or stops. */
     sightline_actor actor;
     uint32_t frames;
 } sl_team_command;
@@ -42,7 +41,9 @@ typedef struct sl_fog {
     sl_fog_kernels kernels;
     sl_counters counters;
     sl_stamper stamper;
-    sl_rules rules;
+    sl_sharing sharings[2];
+    sl_rules last,
+        next; /* These are the rules of the last frame, and of the one that a step computes. */
     sl_cell_visibility cells;
     sl_actor_visibility visibility;
     sl_actor_deltas actor_deltas;
@@ -52,27 +53,38 @@ typedef struct sl_fog {
     sl_teams teams_with_deltas; /* The deltas of all other teams are empty. */
 
     /* The members below describe the step in progress. */
-    size_t commands_applied;
-    sl_teams teams_to_reset; /* These teams have an `explored_reset` to carry out. */
+    sl_teams renumbered; /* The footprints of these teams belong in other counters than before. */
+    bool evaluated;      /* The merge has evaluated some actors. */
 } sl_fog;
 
 /* Holds what a step lends to the merge phase. */
 typedef struct sl_merge_inputs {
-    const sl_spatial_grid *spatial_grid, *large_spatial_grid;
-    sl_team_command *commands;
+    const sl_team_command *commands;
     size_t command_count;
     sl_frame_ids frames;
     uint32_t marked_count; /* The apply phase has added this many actors to `visibility.marked`. */
-    bool rules_changed;    /* The last frame followed other rules, so nothing of it can be kept. */
+    bool terrain_changed;
+    bool rules_changed; /* The last frame followed other rules, so nothing of it can be kept. */
 } sl_merge_inputs;
 
-/* `fog` must be zero, and can be destroyed whatever the result. It borrows `store` and `dirty`. */
+/* `fog` must be zero, and can be destroyed whatever the result. It borrows all its other arguments.
+ */
 sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *options,
-                               sl_footprints *store, sl_dirty_footprints *dirty);
+                               sl_footprints *store, sl_dirty_footprints *dirty,
+                               sl_spatial_index *index);
 void sl_fog_destroy(sl_fog *fog);
 
 /* Allocates the tiles that every team would need to see the whole map. */
 sightline_status sl_fog_reserve_grids(sl_fog *fog);
+
+/* Starts a step with its team commands, on the host's thread. If this fails, the step must not run.
+ */
+sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size_t count);
+
+static inline bool sl_fog_sharing_changed(const sl_fog *fog)
+{
+    return fog->next.sharing != fog->last.sharing;
+}
 
 /* Runs the merge phase, after the look phase. It works out the deltas and makes room for them, but
  * changes nothing that the host may read during a step. */
@@ -83,9 +95,11 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher,
  * be that of the last frame. */
 void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames);
 
-/* Returns to the last frame after a failed step, whose commands are passed again. The terrain and
- * the senses in use must be rolled back already. */
-void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher, const sl_team_command *commands);
+/* Completes the spatial index, after the actors are published or the step is rolled back. */
+void sl_fog_publish_index(sl_fog *fog, sl_dispatcher *dispatcher);
+
+/* Returns to the last frame after a failed step. The terrain must be rolled back already. */
+void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher);
 
 static inline uint64_t sl_fog_hash(const sl_fog *fog)
 {

@@ -10,7 +10,8 @@ typedef struct check_ctx {
     const sl_counters *counters;
     const sl_footprints *store;
     sl_footprint_builder builder;
-    uint32_t **counts; /* These are one team's expected counters, by tile index. NULL means 0. */
+    uint32_t *
+        *counts; /* These are one coalition's expected counters, by tile index. NULL means 0. */
     const char *fault;
 } check_ctx;
 
@@ -18,21 +19,18 @@ static bool footprints_equal(const sl_footprint *a, const sl_footprint *b)
 {
     return a->side == b->side &&
            (a->side == 0 ||
-            (a->x == b->x && a->y == b->y && a->team_sense == b->team_sense &&
+            (a->x == b->x && a->y == b->y && a->counters_id == b->counters_id &&
              memcmp(a->words, b->words, sl_footprint_words(a->side) * sizeof(uint32_t)) == 0));
 }
 
 static void check_footprints(check_ctx *ctx)
 {
     const sl_footprints *store = ctx->store;
-    for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
-        uint32_t column = sl_lowest_bit(columns);
-        for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-            sl_footprint computed =
-                sl_builder_compute_one(&ctx->builder, store, store->actors->now, slot, column);
-            if (!footprints_equal(&computed, &store->columns[column][slot])) {
-                ctx->fault = "a stored footprint is not what its viewer sees";
-            }
+    for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
+        sl_footprint computed =
+            sl_builder_compute_one(&ctx->builder, store, &store->actors->now, slot);
+        if (!footprints_equal(&computed, &store->by_slot[slot])) {
+            ctx->fault = "a stored footprint is not what its viewer sees";
         }
     }
 }
@@ -56,17 +54,17 @@ static sightline_status count_footprint(check_ctx *ctx, const sl_sense_grid *gri
     return SIGHTLINE_OK;
 }
 
-static void check_tile(check_ctx *ctx, const sl_sense_grid *grid, uint32_t team,
+static void check_tile(check_ctx *ctx, const sl_sense_grid *grid, uint32_t coalition,
                        uint32_t tile_index)
 {
-    const sl_tile *tile = sl_find_tile(grid, team, tile_index);
+    const sl_tile *tile = sl_find_tile(grid, coalition, tile_index);
     const uint32_t *counts = ctx->counts[tile_index];
     for (int32_t cell = 0; (tile || counts) && cell < TILE_CELLS; cell++) {
         int32_t x = cell % SL_TILE_SIDE;
         int32_t y = cell / SL_TILE_SIDE;
         uint32_t count = counts ? counts[cell] : 0;
         uint64_t covered =
-            sl_covered_cells(ctx->counters, grid, team, tile_index, sl_cell_patch(x, y));
+            sl_covered_cells(ctx->counters, grid, coalition, tile_index, sl_cell_patch(x, y));
         if ((ctx->counters->redraw_mode ? 0 : count) != (tile ? sl_tile_counter(tile, x, y) : 0)) {
             ctx->fault = "a counter is not the number of footprints that hold its cell";
         } else if ((count > 0) != ((covered & sl_bit(sl_cell_bit(x, y))) != 0)) {
@@ -75,22 +73,19 @@ static void check_tile(check_ctx *ctx, const sl_sense_grid *grid, uint32_t team,
     }
 }
 
-static sightline_status check_team_counters(check_ctx *ctx, uint32_t sense, uint32_t team)
+static sightline_status check_coalition_counters(check_ctx *ctx, uint32_t sense, uint32_t coalition)
 {
     const sl_footprints *store = ctx->store;
     const sl_sense_grid *grid = &ctx->counters->senses[sense];
     sightline_status status = SIGHTLINE_OK;
-    for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
-        const sl_footprint *column = store->columns[sl_lowest_bit(columns)];
-        for (uint32_t slot = 0; status == SIGHTLINE_OK && slot < store->actors->slots; slot++) {
-            if (column[slot].team_sense == sl_pack_team_sense(team, sense)) {
-                status = count_footprint(ctx, grid, &column[slot]);
-            }
+    for (uint32_t slot = 0; status == SIGHTLINE_OK && slot < store->actors->slots; slot++) {
+        if (store->by_slot[slot].counters_id == sl_counters_id(coalition, sense)) {
+            status = count_footprint(ctx, grid, &store->by_slot[slot]);
         }
     }
     for (uint32_t tile_index = 0; tile_index < grid->tile_count; tile_index++) {
         if (status == SIGHTLINE_OK) {
-            check_tile(ctx, grid, team, tile_index);
+            check_tile(ctx, grid, coalition, tile_index);
         }
         sl_release(ctx->counters->memory, ctx->counts[tile_index]);
         ctx->counts[tile_index] = NULL;
@@ -102,15 +97,15 @@ static const char *check_team_cells(const sl_cell_visibility *cells, uint32_t te
 {
     for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
         const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
-        bool may_see = sl_teams_has(&cells->rules->spectators, team);
-        sl_teams givers = cells->rules->sharing[team].takes_from;
+        bool may_see = sl_teams_has(&cells->rules->sharing->spectators, team);
+        sl_teams givers = cells->rules->sharing->by_team[team].coalitions;
         for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
             may_see |= sl_find_tile(cells->sight, giver, tile_index) != NULL;
         }
         for (uint32_t i = 0; (tile || may_see) && i < SL_TILE_PATCHES; i++) {
             sl_fog_patch patch = tile ? tile->patches[i] : (sl_fog_patch){0, 0};
             if (patch.visible != sl_cells_expected(cells, team, tile_index, i)) {
-                return "a team's visible cells are not those that it and its allies cover";
+                return "a team's visible cells are not those that the teams sharing with it cover";
             }
             if (!cells->by_team[team].all_explored && (patch.visible & ~patch.explored) != 0) {
                 return "a visible cell is not explored";
@@ -120,17 +115,60 @@ static const char *check_team_cells(const sl_cell_visibility *cells, uint32_t te
     return NULL;
 }
 
-static const char *check_actor(const sl_actor_visibility *visibility, uint32_t slot, uint64_t frame)
+/* Returns the teams for which a sense with that effect, which finds the actor, covers one cell. */
+static sl_teams finding_in_cell(const sl_rules *rules, const sl_actor_state *actor,
+                                sightline_effect effect, int32_t x, int32_t y)
 {
-    const sl_actor_state *actor = &visibility->actors->now[slot];
+    sl_teams teams = {{0}};
+    for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        if (rules->senses[sense].effect == effect &&
+            (rules->senses[sense].finds & actor->kinds) != 0) {
+            teams =
+                sl_teams_or(teams, sl_rules_covering(rules, sense, (sightline_rect){x, y, x, y}));
+        }
+    }
+    return teams;
+}
+
+/* This is the plain twin of sl_rules_evaluate, which goes through the body cell by cell. */
+static sl_knowledge evaluate_plainly(const sl_rules *rules, uint32_t slot)
+{
+    sl_actor_state actor = sl_actor_at(rules->frame, slot);
+    sl_knowledge known = {sl_rules_always_seen_by(rules, &rules->frame->hot[slot]), {{0}}};
+    if (actor.x < 0 || (actor.flags & SL_PASSENGER) != 0) {
+        return known;
+    }
+    known.in_sight = sl_teams_or(known.in_sight, rules->sharing->spectators);
+    sightline_rect body = sl_body_rect(&actor, &rules->grid);
+    for (int32_t y = body.y0; y <= body.y1; y++) {
+        for (int32_t x = body.x0; x <= body.x1; x++) {
+            sl_teams seeing = finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_SEE, x, y);
+            if (actor.flags & SL_STEALTH) {
+                seeing = sl_teams_and(
+                    seeing, finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_DETECT, x, y));
+            }
+            known.in_sight = sl_teams_or(known.in_sight, seeing);
+            sl_teams jamming = finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_JAM, x, y);
+            if (actor.team == SIGHTLINE_TEAM_NONE || !sl_teams_has(&jamming, actor.team)) {
+                known.sensed = sl_teams_or(
+                    known.sensed, finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_CONTACT, x, y));
+            }
+        }
+    }
+    return known;
+}
+
+static const char *check_actor(const sl_fog *fog, uint32_t slot, uint64_t frame)
+{
+    const sl_actor_visibility *visibility = &fog->visibility;
     sl_knowledge known = {{{0}}, {{0}}};
-    if (sl_is_actor(actor)) {
-        known = sl_rules_evaluate(visibility->rules, actor);
+    if (sl_slot_is_actor(fog->last.frame, slot)) {
+        known = evaluate_plainly(&fog->last, slot);
     }
     sl_teams visible = known.in_sight;
-    const sl_hold *hold = visibility->holds.slots ? visibility->holds.slots[slot].now : NULL;
-    for (uint32_t team = 0; hold && team < visibility->holds.team_count; team++) {
-        if (sl_hold_end(hold, team) > frame) {
+    for (uint32_t team = 0; visibility->holds.count > 0 && team < fog->cells.team_count; team++) {
+        if (sl_holds_end(&visibility->holds, slot, team, SL_HOLD_REVEAL) > frame ||
+            sl_holds_end(&visibility->holds, slot, team, SL_HOLD_HIDE_DELAY) > frame) {
             sl_teams_add(&visible, team);
         }
     }
@@ -150,7 +188,7 @@ static const char *check_results(const sl_fog *fog, uint64_t frame)
     uint64_t cells = 0;
     uint64_t actors = 0;
     uint64_t ghosts = 0;
-    for (uint32_t team = 0; !fault && team < fog->counters.team_count; team++) {
+    for (uint32_t team = 0; !fault && team < fog->cells.team_count; team++) {
         fault = check_team_cells(&fog->cells, team);
         cells += sl_cells_hash_team(&fog->cells, team);
         const sl_team_ghosts *team_ghosts = &fog->ghosts.by_team[team];
@@ -159,7 +197,7 @@ static const char *check_results(const sl_fog *fog, uint64_t frame)
         }
     }
     for (uint32_t slot = 0; !fault && slot < fog->visibility.actors->slots; slot++) {
-        fault = check_actor(&fog->visibility, slot, frame);
+        fault = check_actor(fog, slot, frame);
         actors += sl_actor_visibility_hash(&fog->visibility, slot);
     }
     if (!fault && (cells != fog->cells.hash || actors != fog->actor_deltas.hash ||
@@ -178,10 +216,10 @@ static sightline_status run_checks(check_ctx *ctx, const sl_fog *fog, uint64_t f
                        sizeof(uint32_t *), &ctx->counts));
     check_footprints(ctx);
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        for (uint32_t team = 0;
-             !ctx->fault && counters->senses[sense].by_team && team < counters->team_count;
-             team++) {
-            SL_TRY(check_team_counters(ctx, sense, team));
+        for (uint32_t coalition = 0; !ctx->fault && counters->senses[sense].by_coalition &&
+                                     coalition < counters->coalition_count;
+             coalition++) {
+            SL_TRY(check_coalition_counters(ctx, sense, coalition));
         }
     }
     if (ctx->fault == NULL) {

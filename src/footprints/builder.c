@@ -20,7 +20,7 @@ sightline_status sl_builder_prepare(sl_footprint_builder *builder, const sl_foot
     size_t scratch_size = 0;
     builder->max_side = 1;
     builder->unobstructed_senses = 0;
-    for (uint32_t senses = store->in_use.senses; senses != 0; senses &= senses - 1) {
+    for (uint32_t senses = store->senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
         const sl_fov_params *fov = &store->fov[sense];
         int32_t radius = sl_footprints_max_radius(store, sense);
@@ -43,10 +43,10 @@ void sl_builder_destroy(sl_footprint_builder *builder, sl_memory *memory)
 }
 
 sl_footprint sl_builder_compute_one(sl_footprint_builder *builder, const sl_footprints *store,
-                                    const sl_actor_state *states, uint32_t slot, uint32_t column)
+                                    const sl_actor_columns *frame, uint32_t slot)
 {
     sl_footprint result = {0};
     sl_builder_start_batch(builder);
-    sl_builder_compute(builder, store, states, slot, column, NULL, &result);
+    sl_builder_compute(builder, store, frame, slot, NULL, &result);
     return result;
 }

@@ -20,7 +20,6 @@ typedef struct sl_footprint_builder {
     size_t words_used;
     uint32_t max_side;            /* No footprint of a sense in use is wider than this. */
     uint32_t unobstructed_senses; /* Bit s is set if the terrain can hide nothing from sense s. */
-    int32_t last_reach, last_radius; /* These save a square root when viewers have equal reach. */
     /* Whole discs of equal reach have equal bits, so the builder returns one copy for all of them,
      * which stays in the processor's cache. The table is indexed by radius, and lasts for one step.
      * The bits do not change in that time, because a step stores each footprint only once. */
@@ -59,24 +58,28 @@ SL_INLINE bool sl_sees_whole_disc(const sl_footprint_builder *builder, const sl_
            (viewer->y + radius) << coarseness < grid->height;
 }
 
-/* Adds a viewer's footprint to the batch. If `stored`, which may be NULL, is the same whole disc,
- * the result reuses stored bits. */
-SL_INLINE void sl_builder_add(sl_footprint_builder *builder, const sl_footprints *store,
-                              uint32_t team, uint32_t sense, const sl_viewer *viewer,
-                              const sl_footprint *stored, sl_footprint *result)
+/* Adds to the batch the footprint that a slot should have in a frame. If `stored`, which may be
+ * NULL, is the same whole disc, the result reuses stored bits. */
+SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footprints *store,
+                                  const sl_actor_columns *frame, uint32_t slot,
+                                  const sl_footprint *stored, sl_footprint *result)
 {
     SL_ASSERT(sl_builder_has_room(builder));
-    if (viewer->reach != builder->last_reach) {
-        builder->last_reach = viewer->reach;
-        builder->last_radius = sl_reach_radius(viewer->reach);
+    if (SL_UNLIKELY(!sl_slot_has_footprint(frame, slot))) {
+        *result = (sl_footprint){0};
+        return;
     }
-    int32_t radius = builder->last_radius;
-    result->x = (int16_t)viewer->x;
-    result->y = (int16_t)viewer->y;
+    uint32_t sense = sl_slot_sense(frame, slot);
+    sl_viewer viewer =
+        sl_viewer_of(frame, slot, &store->actors->grid, store->fov[sense].coarseness);
+    int32_t radius = sl_reach_radius(viewer.reach);
+    result->x = (int16_t)viewer.x;
+    result->y = (int16_t)viewer.y;
     result->side = (uint16_t)(2 * radius + 1);
-    result->team_sense = sl_pack_team_sense(team, sense);
+    result->counters_id =
+        sl_counters_id(sl_footprints_coalition(store, frame->hot[slot].team), sense);
     result->disc =
-        sl_sees_whole_disc(builder, store, sense, viewer, radius) ? viewer->reach + 1 : 0;
+        sl_sees_whole_disc(builder, store, sense, &viewer, radius) ? viewer.reach + 1 : 0;
     SL_ASSERT(result->side <= builder->max_side);
     if (result->disc != 0 && stored && stored->disc == result->disc) {
         sl_cached_disc *cached = &builder->discs[(uint32_t)radius % SL_CACHED_DISCS];
@@ -88,27 +91,11 @@ SL_INLINE void sl_builder_add(sl_footprint_builder *builder, const sl_footprints
     }
     result->words = &builder->words[builder->words_used];
     builder->words_used += sl_footprint_words(result->side);
-    sl_fov_compute(&store->fov[sense], viewer, builder->fov_scratch, result->words);
-}
-
-/* Adds to the batch the footprint that `states[slot]` should have in a column of the store. */
-SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footprints *store,
-                                  const sl_actor_state *states, uint32_t slot, uint32_t column,
-                                  const sl_footprint *stored, sl_footprint *result)
-{
-    const sl_actor_state *state = &states[slot];
-    if (!sl_has_footprint(state) || (column != 0 && state->sense != SIGHTLINE_SENSE_SIGHT)) {
-        *result = (sl_footprint){0};
-        return;
-    }
-    uint32_t sense = column != 0 ? column : state->sense;
-    sl_viewer viewer =
-        sl_viewer_of(states, slot, &store->actors->grid, store->fov[sense].coarseness);
-    sl_builder_add(builder, store, state->team, sense, &viewer, stored, result);
+    sl_fov_compute(&store->fov[sense], &viewer, builder->fov_scratch, result->words);
 }
 
 /* Computes one footprint as a batch of its own, and reuses no stored bits. */
 sl_footprint sl_builder_compute_one(sl_footprint_builder *builder, const sl_footprints *store,
-                                    const sl_actor_state *states, uint32_t slot, uint32_t column);
+                                    const sl_actor_columns *frame, uint32_t slot);
 
 #endif

@@ -7,27 +7,29 @@
 
 enum { MIN_BINS = 512, MAX_BINS = 32768, SLOTS_PER_BIN = 3, MAX_REGION_SHIFT = 4 };
 
-enum { FOOTPRINTS_PER_JOB = 10000 };
+enum { FOOTPRINTS_PER_JOB = 2000 };
 
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t team_count, uint32_t slot_count)
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t coalition_count, uint32_t slot_count)
 {
     uint32_t max_bins = sl_min_u32(sl_max_u32(slot_count / SLOTS_PER_BIN, MIN_BINS), MAX_BINS);
     sl_bins bins = {0};
-    /* The regions widen until every team can have its own bins, or until they reach their limit. */
+    /* The regions widen until every coalition can have its own bins, or until they reach their
+     * limit. */
     for (;; bins.region_shift++) {
         bins.columns = ((uint32_t)(grid->width - 1) >> (SL_TILE_SHIFT + bins.region_shift)) + 1;
         bins.regions = bins.columns * (((uint32_t)(grid->height - 1) >> SL_TILE_SHIFT) + 1);
-        if (bins.regions * team_count <= max_bins || bins.region_shift == MAX_REGION_SHIFT) {
+        if (bins.regions * coalition_count <= max_bins || bins.region_shift == MAX_REGION_SHIFT) {
             break;
         }
     }
-    /* Teams with the same low bits form a class, and there are as many classes as fit. */
-    uint32_t team_classes = 1;
-    while (team_classes < team_count && 2 * team_classes * bins.regions <= max_bins) {
-        team_classes *= 2;
+    /* Coalitions with the same low bits form a class, and there are as many classes as fit. */
+    uint32_t coalition_classes = 1;
+    while (coalition_classes < coalition_count &&
+           2 * coalition_classes * bins.regions <= max_bins) {
+        coalition_classes *= 2;
     }
-    bins.team_mask = team_classes - 1;
-    bins.count = team_classes * bins.regions;
+    bins.coalition_mask = coalition_classes - 1;
+    bins.count = coalition_classes * bins.regions;
     SL_ASSERT(bins.count <= UINT16_MAX + 1);
     return bins;
 }
@@ -37,7 +39,7 @@ void sl_dirty_destroy(sl_dirty_footprints *dirty, sl_memory *memory)
     sl_release(memory, dirty->slots);
     sl_release(memory, dirty->dirty_and_clean);
     sl_release(memory, dirty->bin_of_slot);
-    sl_release(memory, dirty->edited_buckets);
+    sl_release(memory, dirty->edited_squares);
     sl_release(memory, dirty->sorted);
     sl_release(memory, dirty->bin_starts);
     sl_release(memory, dirty->histograms);
@@ -69,11 +71,10 @@ void sl_dirty_cost_add(sl_dirty_cost *total, const sl_dirty_cost *part)
     total->count += part->count;
     total->erased += part->erased;
     total->reach += part->reach;
-    total->growth += part->growth;
-    total->slab_growth += part->slab_growth;
+    total->resized += part->resized;
     total->redraw_cost_delta += part->redraw_cost_delta;
     total->reach_lost = sl_max_i32(total->reach_lost, part->reach_lost);
-    sl_senses_in_use_add(&total->in_use, &part->in_use);
+    sl_sense_usage_add(&total->usage_change, &part->usage_change);
 }
 
 static inline void mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
@@ -83,8 +84,8 @@ static inline void mark(sl_dirty_footprints *dirty, const sl_footprints *store, 
     uint32_t shift = SL_TILE_SHIFT + coarseness;
     SL_ASSERT(state->x >= 0 && state->reach >= 0 && !sl_bitset_has(dirty->slots, slot));
     sl_bitset_add(dirty->slots, slot);
-    dirty->bin_of_slot[slot] = sl_bin_of(&dirty->bins, state->team, (uint32_t)state->x >> shift,
-                                         (uint32_t)state->y >> shift);
+    dirty->bin_of_slot[slot] = sl_bin_of(&dirty->bins, sl_footprints_coalition(store, state->team),
+                                         (uint32_t)state->x >> shift, (uint32_t)state->y >> shift);
     cost->count++;
     cost->reach += (uint32_t)sl_coarse_reach(state->reach, coarseness);
 }
@@ -92,7 +93,8 @@ static inline void mark(sl_dirty_footprints *dirty, const sl_footprints *store, 
 void sl_dirty_mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
                    sl_dirty_cost *cost)
 {
-    mark(dirty, store, slot, &store->actors->next[slot], cost);
+    sl_actor_state state = sl_actor_at(&store->actors->next, slot);
+    mark(dirty, store, slot, &state, cost);
 }
 
 /* Returns whether two states, which both have a footprint, could see different cells or give them
@@ -107,49 +109,72 @@ static bool view_differs(const sl_actor_state *a, const sl_actor_state *b, uint3
 }
 
 /* A viewer sees past its own body, or its parent's, so a change of that body changes its view. */
-static bool body_differs(const sl_actors *actors, uint32_t slot)
+static bool body_differs(const sl_actors *actors, uint32_t slot, uint32_t parent)
 {
-    uint32_t body = actors->next[slot].parent == SL_NO_SLOT ? slot : actors->next[slot].parent;
-    return sl_blocking_differs(&actors->now[body], &actors->next[body]);
+    sl_actor_state now = sl_actor_at(&actors->now, parent == SL_NO_SLOT ? slot : parent);
+    sl_actor_state next = sl_actor_at(&actors->next, parent == SL_NO_SLOT ? slot : parent);
+    return sl_blocking_differs(&now, &next);
 }
 
-/* Accounts for a viewer that is new or has a new reach, and so may need a larger buffer. */
-static void add_new_reach(sl_dirty_cost *cost, const sl_footprints *store, uint32_t slot)
+/* Accounts for a footprint that appears, if `sign` is 1, or disappears, if it is -1. */
+static void count_footprint(sl_dirty_cost *cost, const sl_footprints *store,
+                            const sl_actor_state *state, int32_t sign)
 {
-    const sl_actor_state *state = &store->actors->next[slot];
     int32_t reach = sl_coarse_reach(state->reach, store->fov[state->sense].coarseness);
-    size_t growth = sl_footprint_growth(&store->columns[0][slot], sl_reach_radius(reach));
-    cost->growth += growth;
-    cost->slab_growth += growth <= SL_SLAB_LARGEST ? growth : 0;
-    cost->in_use.senses |= 1U << state->sense;
-    cost->in_use.reach[state->sense] = sl_max_i32(cost->in_use.reach[state->sense], state->reach);
+    cost->redraw_cost_delta += (uint64_t)sign * sl_redraw_cost(1, (uint32_t)reach);
+    cost->usage_change.footprints[state->sense] += (uint32_t)sign;
+    int32_t *longest = sign > 0 ? &cost->usage_change.reach[state->sense] : &cost->reach_lost;
+    if (sign > 0 || state->sense == SIGHTLINE_SENSE_SIGHT) {
+        *longest = sl_max_i32(*longest, state->reach);
+    }
 }
 
-static uint64_t redraw_cost_of(const sl_footprints *store, const sl_actor_state *state)
+/* Marks a slot that may have changed in any way, if its footprint may differ. */
+static void mark_general(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t slot,
+                         sl_dirty_cost *cost)
 {
-    uint32_t coarseness = store->fov[state->sense].coarseness;
-    return sl_has_footprint(state)
-               ? sl_redraw_cost(1, (uint32_t)sl_coarse_reach(state->reach, coarseness))
-               : 0;
+    sl_actor_state now = sl_actor_at(&store->actors->now, slot);
+    sl_actor_state next = sl_actor_at(&store->actors->next, slot);
+    bool had_footprint = sl_has_footprint(&now);
+    bool has_footprint = sl_has_footprint(&next);
+    if (had_footprint && has_footprint && now.reach == next.reach) {
+        if (view_differs(&now, &next, store->fov[next.sense].coarseness) ||
+            body_differs(store->actors, slot, next.parent)) {
+            mark(dirty, store, slot, &next, cost);
+        }
+        return;
+    }
+    if (had_footprint) {
+        count_footprint(cost, store, &now, -1);
+    }
+    if (has_footprint) {
+        count_footprint(cost, store, &next, 1);
+    }
+    if (had_footprint || has_footprint) {
+        mark(dirty, store, slot, has_footprint ? &next : &now, cost);
+        sl_bitset_add(store->resized, slot);
+        cost->resized++;
+        cost->erased += !has_footprint;
+    }
 }
 
-/* Marks the actors of one word of slots that only moved to another cell. This is the fast path of
- * `mark`: it reads the 16-byte hot records, and not the states. */
-static void mark_moved(sl_dirty_footprints *dirty, const sl_actors *actors, uint32_t word,
+/* Marks the actors of one word of slots that only moved to another cell. */
+static void mark_moved(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t word,
                        uint64_t moved, sl_dirty_cost *cost)
 {
     const sl_bins bins = dirty->bins;
+    const sl_actor_columns next = store->actors->next;
     uint64_t reach = 0;
     for (uint64_t rest = moved; rest != 0; rest &= rest - 1) {
         uint32_t slot = word * 64 + sl_lowest_bit(rest);
-        const sl_actor_hot *actor = &actors->hot[slot];
         dirty->bin_of_slot[slot] =
-            sl_bin_of(&bins, actor->team, (uint32_t)actor->x >> SL_TILE_SHIFT,
-                      (uint32_t)actor->y >> SL_TILE_SHIFT);
-        if (actor->reach < 0) {
+            sl_bin_of(&bins, sl_footprints_coalition(store, next.hot[slot].team),
+                      (uint32_t)next.cell[slot].x >> SL_TILE_SHIFT,
+                      (uint32_t)next.cell[slot].y >> SL_TILE_SHIFT);
+        if (next.hot[slot].reach < 0) {
             moved &= ~sl_bit(slot); /* The actor is blind. */
         } else {
-            reach += (uint32_t)actor->reach;
+            reach += (uint32_t)next.hot[slot].reach;
         }
     }
     dirty->slots[word] |= moved;
@@ -160,43 +185,24 @@ static void mark_moved(sl_dirty_footprints *dirty, const sl_actors *actors, uint
 void sl_dirty_mark_page(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t page,
                         const sl_page_changes *changes, sl_dirty_cost *cost)
 {
-    const sl_actors *actors = store->actors;
-    sl_dirty_cost page_cost = {0};
-    for (uint32_t word = 0; word < SL_PAGE_WORDS; word++) {
-        mark_moved(dirty, actors, page * SL_PAGE_WORDS + word, changes->changed_cell[word],
-                   &page_cost);
-    }
-    sl_scan scan = sl_scan_all(changes->general, SL_PAGE_SLOTS);
-    for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
-        uint32_t slot = page * SL_PAGE_SLOTS + index;
-        const sl_actor_state *now = &actors->now[slot];
-        const sl_actor_state *next = &actors->next[slot];
-        bool had_footprint = sl_has_footprint(now);
-        page_cost.redraw_cost_delta += redraw_cost_of(store, next) - redraw_cost_of(store, now);
-        if (had_footprint && now->sense == SIGHTLINE_SENSE_SIGHT &&
-            (!sl_has_footprint(next) || next->reach < now->reach)) {
-            page_cost.reach_lost = sl_max_i32(page_cost.reach_lost, now->reach);
+    for (uint32_t i = 0, word = page * SL_PAGE_WORDS; i < SL_PAGE_WORDS; i++, word++) {
+        if (changes->moved[i] != 0) {
+            mark_moved(dirty, store, word, changes->moved[i], cost);
         }
-        if (!sl_has_footprint(next)) {
-            if (had_footprint) {
-                mark(dirty, store, slot, now, &page_cost);
-                page_cost.erased++;
-            }
-        } else if (!had_footprint || now->reach != next->reach) {
-            mark(dirty, store, slot, next, &page_cost);
-            add_new_reach(&page_cost, store, slot);
-        } else if (view_differs(now, next, store->fov[next->sense].coarseness) ||
-                   body_differs(actors, slot)) {
-            mark(dirty, store, slot, next, &page_cost);
+        for (uint64_t rest = changes->general[i]; rest != 0; rest &= rest - 1) {
+            mark_general(dirty, store, word * 64 + sl_lowest_bit(rest), cost);
         }
     }
-    sl_dirty_cost_add(cost, &page_cost);
 }
 
-void sl_dirty_mark_all(sl_dirty_footprints *dirty, const sl_footprints *store)
+void sl_dirty_mark_teams(sl_dirty_footprints *dirty, const sl_footprints *store,
+                         const sl_teams *teams)
 {
+    const sl_actor_columns *next = &store->actors->next;
     for (uint32_t slot = 0; slot < store->actors->slots; slot++) {
-        if (!sl_bitset_has(dirty->slots, slot) && sl_has_footprint(&store->actors->next[slot])) {
+        uint32_t team = next->hot[slot].team;
+        if (!sl_bitset_has(dirty->slots, slot) && sl_slot_has_footprint(next, slot) &&
+            (teams == NULL || (team != SIGHTLINE_TEAM_NONE && sl_teams_has(teams, team)))) {
             sl_dirty_mark(dirty, store, slot, &dirty->cost);
         }
     }
@@ -222,11 +228,11 @@ static void add_clean_slots(const sort_ctx *ctx, sl_range words)
         uint64_t rest = ~selected & UINT64_MAX >> (64 - sl_min_u32(slots - word * 64, 64));
         for (; rest != 0; rest &= rest - 1) {
             uint32_t slot = word * 64 + sl_lowest_bit(rest);
-            const sl_footprint *stored = &ctx->store->columns[0][slot];
+            const sl_footprint *stored = &ctx->store->by_slot[slot];
             selected |= (uint64_t)sl_footprint_is_counted(stored) << slot % 64;
-            dirty->bin_of_slot[slot] = sl_bin_of(&dirty->bins, sl_unpack_team(stored->team_sense),
-                                                 (uint32_t)stored->x >> SL_TILE_SHIFT,
-                                                 (uint32_t)stored->y >> SL_TILE_SHIFT);
+            dirty->bin_of_slot[slot] = sl_bin_of(
+                &dirty->bins, sl_coalition_of_id(stored->counters_id),
+                (uint32_t)stored->x >> SL_TILE_SHIFT, (uint32_t)stored->y >> SL_TILE_SHIFT);
         }
         dirty->dirty_and_clean[word] = selected;
     }
@@ -322,4 +328,25 @@ void sl_dirty_list_by_slot(sl_dirty_footprints *dirty, const sl_actors *actors)
     }
     SL_ASSERT(count == dirty->cost.count);
     dirty->sorted_count = count;
+}
+
+static sightline_status swap_job(void *context, sl_job job)
+{
+    const sort_ctx *ctx = context;
+    sl_scan scan = sl_scan_words(ctx->dirty->slots, job.range);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        sl_footprint spare = ctx->store->previous[slot];
+        ctx->store->previous[slot] = ctx->store->by_slot[slot];
+        ctx->store->by_slot[slot] = spare;
+    }
+    return SIGHTLINE_OK;
+}
+
+void sl_dirty_keep_previous(sl_dirty_footprints *dirty, sl_footprints *store,
+                            sl_dispatcher *dispatcher)
+{
+    uint32_t words = (uint32_t)sl_words_for(store->actors->slots);
+    (void)sl_parallel_for(dispatcher, words,
+                          sl_grain_for(dispatcher, words, dirty->cost.count, FOOTPRINTS_PER_JOB),
+                          swap_job, &(sort_ctx){.dirty = dirty, .store = store});
 }

@@ -1,49 +1,45 @@
 /* Tracks the dirty footprints: those that this step must compute again, because their viewer or the
- * terrain near it has changed. The apply phase marks them. The look phase sorts them by team and
- * place, so that a worker's counters stay in its cache. The world owns the set, and clears it after
- * every step. */
+ * terrain near it has changed. The apply phase marks them. The look phase sorts them by coalition
+ * and place, so that a worker's counters stay in its cache. The world owns the set, and clears it
+ * after every step. */
 #ifndef SL_FOOTPRINTS_DIRTY_H
 #define SL_FOOTPRINTS_DIRTY_H
 
 #include "actors/change_summary.h"
 #include "footprints/store.h"
 #include "jobs/parallel_for.h"
-#include "spatial/spatial_grid.h"
-
-/* A tile is 64 x 64 cells. */
-enum { SL_TILE_SHIFT = 6, SL_TILE_SIDE = 1 << SL_TILE_SHIFT };
+#include "spatial/spatial_index.h"
 
 /* Describes the bins, which are the keys of the sort. A region is one tile or, on a large map, a
- * few neighbouring tiles of one row. A bin is one region of one team, or of several teams if there
- * are very many. Bins are numbered by team, and then by region in row-major order. */
+ * few neighbouring tiles of one row. A bin is one region of one coalition, or of several coalitions
+ * if there are very many. Bins are numbered by coalition, and then by region in row-major order. */
 typedef struct sl_bins {
-    uint32_t region_shift; /* A region is 2^region_shift tiles wide. */
-    uint32_t columns;      /* One row of the map has this many regions. */
-    uint32_t regions;      /* The whole map has this many regions. */
-    uint32_t team_mask;    /* Teams that are equal in these bits have the same bins. */
+    uint32_t region_shift;   /* A region is 2^region_shift tiles wide. */
+    uint32_t columns;        /* One row of the map has this many regions. */
+    uint32_t regions;        /* The whole map has this many regions. */
+    uint32_t coalition_mask; /* Coalitions that are equal in these bits have the same bins. */
     uint32_t count;
 } sl_bins;
 
 /* Chooses the bins for a world. Every sort visits every bin, so few slots get few bins. */
-sl_bins sl_bins_for(const sl_grid *grid, uint32_t team_count, uint32_t slot_count);
+sl_bins sl_bins_for(const sl_grid *grid, uint32_t coalition_count, uint32_t slot_count);
 
-static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t team, uint32_t tile_column,
+static inline uint16_t sl_bin_of(const sl_bins *bins, uint32_t coalition, uint32_t tile_column,
                                  uint32_t tile_row)
 {
-    return (uint16_t)((team & bins->team_mask) * bins->regions + tile_row * bins->columns +
-                      (tile_column >> bins->region_shift));
+    return (uint16_t)((coalition & bins->coalition_mask) * bins->regions +
+                      tile_row * bins->columns + (tile_column >> bins->region_shift));
 }
 
-/* Sums up the work and the memory that some dirty footprints need. */
+/* Sums up the work that some dirty footprints need. */
 typedef struct sl_dirty_cost {
     uint32_t count;
     uint32_t erased;            /* This many of them only disappear, and are not computed. */
     uint64_t reach;             /* This sums their squared radii, each in its own sense's cells. */
-    uint64_t growth;            /* They need this many bytes of new buffers. */
-    uint64_t slab_growth;       /* This part of `growth` comes from the slab's pages. */
+    uint32_t resized;           /* This many of them may need a buffer of another size. */
     uint64_t redraw_cost_delta; /* The store's `redraw_cost` changes by this, modulo 2^64. */
     int32_t reach_lost; /* This is the longest reach of sight that was removed or reduced. */
-    sl_senses_in_use in_use;
+    sl_sense_usage usage_change;
 } sl_dirty_cost;
 
 typedef struct sl_dirty_footprints {
@@ -60,7 +56,7 @@ typedef struct sl_dirty_footprints {
     /* These arrays are scratch, kept so that a step need not allocate. */
     uint64_t *dirty_and_clean; /* sl_dirty_sort_with_clean sorts the slots of this bitset. */
     uint32_t *histograms;      /* Each job of the sort has one count for each bin. */
-    uint64_t *edited_buckets;  /* This bitmap is all zero outside sl_dirty_mark_edited. */
+    uint64_t *edited_squares;  /* This bitmap is all zero outside sl_dirty_mark_edited. */
 } sl_dirty_footprints;
 
 void sl_dirty_destroy(sl_dirty_footprints *dirty, sl_memory *memory);
@@ -80,14 +76,19 @@ void sl_dirty_mark(sl_dirty_footprints *dirty, const sl_footprints *store, uint3
 void sl_dirty_mark_page(sl_dirty_footprints *dirty, const sl_footprints *store, uint32_t page,
                         const sl_page_changes *changes, sl_dirty_cost *cost);
 
-/* Marks every slot that has a footprint. */
-void sl_dirty_mark_all(sl_dirty_footprints *dirty, const sl_footprints *store);
+/* Marks every footprint of these teams, or every footprint if `teams` is NULL. */
+void sl_dirty_mark_teams(sl_dirty_footprints *dirty, const sl_footprints *store,
+                         const sl_teams *teams);
 
 /* Marks every slot whose footprint one of the terrain edits could change. */
 sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footprints *store,
-                                      const sl_spatial_grid *spatial_grid,
-                                      sl_dispatcher *dispatcher, const sl_edit *edits,
-                                      size_t edit_count);
+                                      const sl_spatial_index *index, sl_dispatcher *dispatcher,
+                                      const sl_edit *edits, size_t edit_count);
+
+/* Swaps each dirty footprint with the store's previous one, which the look phase then overwrites.
+ */
+void sl_dirty_keep_previous(sl_dirty_footprints *dirty, sl_footprints *store,
+                            sl_dispatcher *dispatcher);
 
 /* Fills `sorted` with the dirty slots in ascending order, and leaves `bin_starts` invalid. */
 void sl_dirty_list_by_slot(sl_dirty_footprints *dirty, const sl_actors *actors);

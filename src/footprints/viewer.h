@@ -1,8 +1,8 @@
-/* Converts the state of an actor or source into the sl_viewer that src/fov takes. */
+/* Converts an actor or source into the sl_viewer that src/fov takes. */
 #ifndef SL_FOOTPRINTS_VIEWER_H
 #define SL_FOOTPRINTS_VIEWER_H
 
-#include "actors/actor_hot.h"
+#include "actors/actor_columns.h"
 #include "fov/fov.h"
 #include "platform/assert.h"
 
@@ -13,46 +13,53 @@ static inline int32_t sl_coarse_reach(int32_t reach, uint32_t coarseness)
     return reach < 0 ? reach : reach >> (2 * coarseness);
 }
 
-/* Returns the viewer for `states[slot]`, in the cells of a grid of that coarseness. An actor that
- * blocks sight sees past its own body, and so do the sources that are attached to it. */
-SL_INLINE sl_viewer sl_viewer_of(const sl_actor_state *states, uint32_t slot, const sl_grid *grid,
+static inline sightline_rect sl_rect_coarsened(sightline_rect rect, uint32_t coarseness)
+{
+    return (sightline_rect){rect.x0 >> coarseness, rect.y0 >> coarseness, rect.x1 >> coarseness,
+                            rect.y1 >> coarseness};
+}
+
+/* Returns the slot's viewer, in the cells of a grid of that coarseness. An actor that blocks sight
+ * sees past its own body, and so do the sources that are attached to it. For an ordinary actor,
+ * this reads only the hot fields and the cell. */
+SL_INLINE sl_viewer sl_viewer_of(const sl_actor_columns *frame, uint32_t slot, const sl_grid *grid,
                                  uint32_t coarseness)
 {
-    const sl_actor_state *state = &states[slot];
-    SL_ASSERT(state->x >= 0);
-    sl_viewer viewer = {.x = state->x,
-                        .y = state->y,
-                        .reach = state->reach,
-                        .inner_reach = state->inner_reach,
-                        .eye = state->eye,
-                        .facing = state->facing,
-                        .cone = state->cone,
-                        .flying = (state->flags & SL_FLYING) != 0};
-    if (coarseness > 0) {
-        viewer.x >>= coarseness;
-        viewer.y >>= coarseness;
-        viewer.reach = sl_coarse_reach(state->reach, coarseness);
-        viewer.inner_reach = sl_coarse_reach(state->inner_reach, coarseness);
-    } else if (state->flags & (SL_OPAQUE | SL_SOURCE)) {
-        const sl_actor_state *body = state->parent == SL_NO_SLOT ? state : &states[state->parent];
-        viewer.blocks = sl_is_blocking(body);
-        viewer.body = sl_body_rect(body, grid);
+    const sl_hot_fields *hot = &frame->hot[slot];
+    const sl_cold_fields *cold = &frame->cold[slot];
+    SL_ASSERT(frame->cell[slot].x >= 0);
+    sl_viewer viewer = {.x = frame->cell[slot].x >> coarseness,
+                        .y = frame->cell[slot].y >> coarseness,
+                        .reach = sl_coarse_reach(hot->reach, coarseness),
+                        .inner_reach = SIGHTLINE_REACH_NONE,
+                        .eye = hot->eye,
+                        .cone = SL_FULL_CIRCLE,
+                        .flying = (hot->flags & SL_FLYING) != 0};
+    if (SL_UNLIKELY(hot->flags & SL_HAS_CONE)) {
+        viewer.inner_reach = sl_coarse_reach(cold->inner_reach, coarseness);
+        viewer.facing = cold->facing;
+        viewer.cone = cold->cone;
+    }
+    if (SL_UNLIKELY(hot->flags & (SL_OPAQUE | SL_SOURCE)) && coarseness == 0) {
+        sl_actor_state body = sl_actor_at(frame, cold->parent == SL_NO_SLOT ? slot : cold->parent);
+        viewer.blocks = sl_is_blocking(&body);
+        viewer.body = sl_body_rect(&body, grid);
     }
     return viewer;
 }
 
-/* Returns the sight viewer of an actor that has SL_HOT_FAST_VIEWER. Such an actor has no cone, so
- * its facing and inner reach have no effect. */
-SL_INLINE sl_viewer sl_viewer_of_hot(const sl_actor_hot *hot)
+/* Returns whether the viewer sees any of these cells, by casting a ray to each. */
+static inline bool sl_viewer_sees_any(const sl_fov_params *fov, const sl_viewer *viewer,
+                                      sightline_rect cells)
 {
-    SL_ASSERT(hot->flags & SL_HOT_FAST_VIEWER);
-    return (sl_viewer){.x = hot->x,
-                       .y = hot->y,
-                       .reach = hot->reach,
-                       .inner_reach = SIGHTLINE_REACH_NONE,
-                       .eye = hot->eye,
-                       .cone = SL_FULL_CIRCLE,
-                       .flying = (hot->flags & SL_HOT_FLYING) != 0};
+    for (int32_t y = cells.y0; y <= cells.y1; y++) {
+        for (int32_t x = cells.x0; x <= cells.x1; x++) {
+            if (sl_fov_sees_cell(fov, viewer, x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 #endif

@@ -7,7 +7,10 @@
 #ifndef SL_FOV_FOOTPRINT_H
 #define SL_FOV_FOOTPRINT_H
 
+#include "base/integers.h"
 #include "platform/assert.h"
+
+#include <sightline/common.h>
 
 #include <math.h>
 #include <stdbool.h>
@@ -19,8 +22,8 @@ typedef struct sl_footprint {
     int16_t x, y;  /* This is the viewer's cell. */
     uint16_t side; /* This is 2 * radius + 1, or 0 if nothing is seen. */
     /* The remaining members belong to the footprint's owner, and src/fov does not use them. */
-    /* This names the sense and the team whose counters include the footprint. */
-    uint16_t team_sense;
+    /* This names the sense and the coalition whose counters include the footprint. */
+    uint16_t counters_id;
     int32_t disc;  /* This is reach + 1 if the footprint is known to be a whole disc, or else 0. */
     uint32_t room; /* This is the size in bytes of the buffer at `words`. */
 } sl_footprint;
@@ -50,6 +53,27 @@ static inline bool sl_footprint_has(const sl_footprint *footprint, int32_t x, in
     uint32_t row = (uint32_t)(y - footprint->y) + side / 2;
     return column < side && row < side &&
            (footprint->words[column / 32 * side + row] >> (column % 32) & 1) != 0;
+}
+
+/* Returns whether the footprint has any cell of a rectangle, which may lie anywhere. */
+static inline bool sl_footprint_has_any(const sl_footprint *footprint, sightline_rect cells)
+{
+    int32_t side = footprint->side;
+    int32_t left = footprint->x - side / 2;
+    int32_t top = footprint->y - side / 2;
+    int32_t last_column = sl_min_i32(cells.x1 - left, side - 1);
+    int32_t last_row = sl_min_i32(cells.y1 - top, side - 1);
+    uint32_t found = 0;
+    for (int32_t column = sl_max_i32(cells.x0 - left, 0); column <= last_column;
+         column = (column | 31) + 1) {
+        uint32_t any_row = 0;
+        for (int32_t row = sl_max_i32(cells.y0 - top, 0); row <= last_row; row++) {
+            any_row |= footprint->words[column / 32 * side + row];
+        }
+        found |= any_row & UINT32_MAX << column % 32 &
+                 UINT32_MAX >> sl_max_i32((column | 31) - last_column, 0);
+    }
+    return found != 0;
 }
 
 #endif

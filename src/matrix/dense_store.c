@@ -91,7 +91,7 @@ static bool update_actor(sl_dense_actor *known, const sl_walk *walk, bool force)
         if (force || memcmp(&inputs, &known->inputs, sizeof inputs) != 0) {
             known->inputs = inputs;
             known->symmetry_class = sl_pair_symmetry_class(walk->options, scene, known->slot);
-            known->depends_on_team = sl_pair_depends_on_team(walk->options, scene, &actor);
+            known->depends_on_team = sl_pair_depends_on_team(walk->options, &actor);
             changed = true;
         }
     }

@@ -53,11 +53,20 @@ static uint32_t stored_answer(const sl_matrix *matrix, const sl_actors *actors, 
                : sl_sparse_find(&matrix->sparse, actors, slots.earlier, slots.later, record);
 }
 
+/* A matrix that was turned on after the last frame has no pairs yet. */
+static bool has_walked(const sl_matrix *matrix, uint32_t slot)
+{
+    return matrix->stored ? sl_schedule_has_row(&matrix->schedule, slot) : matrix->started;
+}
+
 uint32_t sl_matrix_directions(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
                               uint32_t b)
 {
-    if (a == b || !sl_schedule_has_row(&matrix->schedule, a)) {
+    if (a == b || !has_walked(matrix, a)) {
         return a == b ? SL_BOTH_SEE : 0;
+    }
+    if (!matrix->stored) {
+        return sl_pair_answer(&matrix->options, scene, a, b);
     }
     ordered_pair slots = in_spawn_order(scene->actors, a, b);
     const void *record = NULL;
@@ -74,9 +83,12 @@ sightline_pair sl_matrix_pair(const sl_matrix *matrix, const sl_scene *scene, ui
     if (a == b) {
         return with_answer(pair, SL_BOTH_SEE);
     }
-    /* A matrix that was turned on after the last frame has no rows yet. */
-    if (!sl_schedule_has_row(schedule, a)) {
+    if (!has_walked(matrix, a)) {
         return pair;
+    }
+    if (!matrix->stored) {
+        return with_answer(pair,
+                           sl_pair_answer(&matrix->options, scene, slots.earlier, slots.later));
     }
     uint64_t frame = 0;
     bool checked =
@@ -124,7 +136,8 @@ static void visit_if_in_direction(void *context, uint32_t other, uint32_t answer
 void sl_matrix_visit(const sl_matrix *matrix, uint32_t slot, sl_direction direction,
                      sl_slot_visitor *visit, void *context)
 {
-    if (sl_schedule_has_row(&matrix->schedule, slot)) {
+    SL_ASSERT(matrix->stored);
+    if (has_walked(matrix, slot)) {
         sl_matrix_visit_pairs(matrix, slot, visit_if_in_direction,
                               &(direction_filter){direction, visit, context});
     }

@@ -9,7 +9,7 @@ static sightline_status check_pace(uint32_t response, uint64_t budget)
 }
 
 sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_options *options,
-                                  sl_matrix **created)
+                                  const sl_scene *scene, sl_matrix **created)
 {
     SL_TRY(check_pace(options->response, options->budget));
     SL_TRY(sl_check_range("range", options->range, 0, SIGHTLINE_PAIR_RANGE_ALL));
@@ -21,6 +21,9 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
     matrix->memory = memory;
     matrix->options = *options;
     matrix->has_line_of_sight = options->line_of_sight != NULL;
+    matrix->needs_no_store =
+        sl_pairs_need_no_store(options, options->line_of_sight || options->record_size > 0, scene);
+    matrix->stored = !matrix->needs_no_store;
     matrix->deltas.memory = memory;
     matrix->schedule = sl_schedule_create(memory, options->range == SIGHTLINE_PAIR_RANGE_ALL);
     sl_schedule_set_pace(&matrix->schedule, options->response, options->budget);
@@ -31,13 +34,21 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
     return SIGHTLINE_OK;
 }
 
+static void destroy_stores(sl_matrix *matrix)
+{
+    if (matrix->stored) {
+        sl_schedule_destroy(&matrix->schedule);
+        sl_dense_destroy(&matrix->dense);
+        sl_sparse_destroy(&matrix->sparse);
+        matrix->stored = false;
+    }
+}
+
 void sl_matrix_destroy(sl_matrix *matrix)
 {
     if (matrix) {
         sl_pair_deltas_destroy(&matrix->deltas);
-        sl_schedule_destroy(&matrix->schedule);
-        sl_dense_destroy(&matrix->dense);
-        sl_sparse_destroy(&matrix->sparse);
+        destroy_stores(matrix);
         sl_release(matrix->memory, matrix);
     }
 }
@@ -47,13 +58,32 @@ const sightline_pair_options *sl_matrix_options(const sl_matrix *matrix)
     return &matrix->options;
 }
 
+bool sl_matrix_follows_changes(const sl_matrix *matrix)
+{
+    return matrix->needs_no_store;
+}
+
+bool sl_matrix_is_stored(const sl_matrix *matrix)
+{
+    return matrix->stored;
+}
+
+/* An exact answer serves any response, and takes one frame under any budget. */
+static uint64_t response_of(const sl_matrix *matrix)
+{
+    if (matrix->stored) {
+        return sl_schedule_response(&matrix->schedule);
+    }
+    return matrix->options.budget > 0 ? 1 : matrix->options.response;
+}
+
 sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget)
 {
     SL_TRY(check_pace(response, budget));
     matrix->options.response = response;
     matrix->options.budget = budget;
     sl_schedule_set_pace(&matrix->schedule, response, budget);
-    matrix->stats.response = sl_schedule_response(&matrix->schedule);
+    matrix->stats.response = response_of(matrix);
     return SIGHTLINE_OK;
 }
 
@@ -154,12 +184,14 @@ static sightline_status hide_removed(const sl_matrix *matrix, const sl_walk *wal
                            hide_removed_job, &(removal){.matrix = matrix, .walk = walk});
 }
 
-sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
-                                bool advance)
+static sightline_status walk_store(sl_matrix *matrix, sl_dispatcher *dispatcher,
+                                   const sl_scene *scene, bool advance)
 {
     sl_schedule *schedule = &matrix->schedule;
     sl_walk walk = walk_of(matrix, dispatcher, scene, advance);
-    SL_TRY(sl_pair_deltas_begin(&matrix->deltas, dispatcher));
+    if (matrix->needs_no_store && advance) {
+        sl_schedule_set_pace(schedule, 1, 0);
+    }
     SL_TRY(sl_schedule_begin(schedule, dispatcher, scene, scene->frame - advance));
     uint64_t possible = 0;
     if (schedule->dense) {
@@ -172,21 +204,45 @@ sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, co
     return sl_pair_deltas_plan(&matrix->deltas, dispatcher, scene, possible);
 }
 
+sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *last,
+                                const sl_scene *scene, uint64_t changed_actors, bool advance)
+{
+    SL_TRY(sl_pair_deltas_begin(&matrix->deltas, dispatcher));
+    if (matrix->stored) {
+        return walk_store(matrix, dispatcher, scene, advance);
+    }
+    SL_ASSERT(!matrix->started || !scene->rules_changed);
+    sl_pair_search search = {&matrix->options, matrix->started ? last : NULL, scene,
+                             &matrix->deltas, changed_actors};
+    SL_TRY(sl_pair_changes_find(&search, dispatcher, &matrix->change));
+    return sl_pair_deltas_plan(&matrix->deltas, dispatcher, scene, 0);
+}
+
 void sl_matrix_update_stats(sl_matrix *matrix, uint64_t frame, uint64_t checked)
 {
     const sl_schedule *schedule = &matrix->schedule;
-    matrix->stats = (sightline_pair_stats){.pairs = schedule->totals.pairs,
-                                           .checked = checked,
-                                           .response = sl_schedule_response(schedule),
-                                           .oldest = frame - sl_schedule_oldest(schedule, frame)};
+    matrix->stats.pairs = matrix->stored ? schedule->totals.pairs : matrix->stats.pairs;
+    matrix->stats.checked = checked;
+    matrix->stats.response = response_of(matrix);
+    matrix->stats.oldest = matrix->stored ? frame - sl_schedule_oldest(schedule, frame) : 0;
 }
 
 void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                        bool advance)
 {
-    sl_walk walk = walk_of(matrix, dispatcher, scene, advance);
-    uint64_t checked = matrix->schedule.dense ? sl_dense_publish(&matrix->dense, &walk)
-                                              : sl_sparse_publish(&matrix->sparse, &walk);
+    uint64_t checked = 0;
+    if (matrix->stored) {
+        sl_walk walk = walk_of(matrix, dispatcher, scene, advance);
+        checked = matrix->schedule.dense ? sl_dense_publish(&matrix->dense, &walk)
+                                         : sl_sparse_publish(&matrix->sparse, &walk);
+        matrix->stats.pairs = matrix->schedule.totals.pairs;
+    } else {
+        checked = matrix->stats.pairs += matrix->change.in_range;
+    }
+    if (matrix->needs_no_store && (advance || !matrix->stored)) {
+        destroy_stores(matrix);
+        matrix->started = true;
+    }
     sl_pair_deltas_publish(&matrix->deltas, dispatcher, scene);
     sl_matrix_update_stats(matrix, scene->frame, checked);
     matrix->advanced = advance;
@@ -194,9 +250,11 @@ void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_sc
 
 void sl_matrix_roll_back(sl_matrix *matrix)
 {
-    sl_dense_roll_back(&matrix->dense);
-    sl_sparse_roll_back(&matrix->sparse);
-    sl_schedule_roll_back(&matrix->schedule);
+    if (matrix->stored) {
+        sl_dense_roll_back(&matrix->dense);
+        sl_sparse_roll_back(&matrix->sparse);
+        sl_schedule_roll_back(&matrix->schedule);
+    }
     sl_pair_deltas_roll_back(&matrix->deltas);
 }
 

@@ -1,5 +1,6 @@
-/* The visibility matrix stores, for pairs of actors, whether they see each other. Each step's walk
- * phase refreshes a slice of the pairs.
+/* The visibility matrix tells, for pairs of actors, whether they see each other. Where answers are
+ * cheap, it stores none, and each step's walk phase finds the pairs that changed (pair_changes.h).
+ * Otherwise it stores them, and the walk refreshes a slice (schedule.h).
  *
  * This header creates a matrix, and has its part in a step. matrix/lookup.h reads it, and
  * matrix/serialize.h saves it. The world owns the matrix, and the matrix owns its pairs and deltas.
@@ -16,10 +17,17 @@ typedef struct sl_matrix sl_matrix;
 
 /* Creates an empty matrix. Its first walk treats every actor as new. */
 sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_options *options,
-                                  sl_matrix **created);
+                                  const sl_scene *scene, sl_matrix **created);
 void sl_matrix_destroy(sl_matrix *matrix);
 
 const sightline_pair_options *sl_matrix_options(const sl_matrix *matrix);
+
+/* Returns whether the matrix finds its deltas from what changed, or will do so. The world must then
+ * prepare the index and the footprints as pair_changes.h says. */
+bool sl_matrix_follows_changes(const sl_matrix *matrix);
+
+/* Returns whether answers come from a store, and so may be stale or differ from the rules. */
+bool sl_matrix_is_stored(const sl_matrix *matrix);
 
 /* The world calls these two only between steps. */
 sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget);
@@ -42,12 +50,12 @@ uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 void sl_matrix_expect_removals(sl_matrix *matrix);
 
 /* Runs the walk phase, which does all of the matrix's work that can fail. It must be the step's
- * last phase that allocates, and the fog must have been merged. In a refresh, `advance` is false,
- * and the walk only drops the pairs of removed actors. sl_matrix_publish or sl_matrix_roll_back
- * must follow. Until then, other threads may still read the last frame's deltas, hash and count of
- * checked pairs. */
-sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
-                                bool advance);
+ * last phase that allocates, and the fog must have been merged. `scene` is the next frame. In a
+ * refresh, `advance` is false, and a stored matrix only drops the pairs of removed actors.
+ * sl_matrix_publish or sl_matrix_roll_back must follow. Until then, other threads may still read
+ * the last frame's deltas, hash and count of checked pairs. */
+sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *last,
+                                const sl_scene *scene, uint64_t changed_actors, bool advance);
 
 /* Makes the walk's results visible, and cannot fail. The step calls it with the arguments of the
  * walk, before it publishes the actors. */

@@ -4,6 +4,7 @@
 
 #include "matrix/dense_store.h"
 #include "matrix/matrix.h"
+#include "matrix/pair_changes.h"
 #include "matrix/sparse_store.h"
 
 struct sl_matrix {
@@ -13,6 +14,13 @@ struct sl_matrix {
     bool advanced;          /* The last frame came from a step, and not a refresh or a load. */
     sightline_pair_stats stats;
     sl_pair_deltas deltas;
+    bool needs_no_store; /* sl_pairs_need_no_store holds. */
+    /* The matrix uses the schedule and a store. If it needs none, that is so only from a load of
+     * format 1 until the next step, whose deltas start from the saved pairs. */
+    bool stored;
+    /* These two serve a matrix that is not stored. It has no pairs until it has `started`. */
+    bool started;
+    sl_pair_totals change;
     sl_schedule schedule;
     /* Only one of the stores is in use, as the schedule's `dense` says. */
     sl_dense_store dense;

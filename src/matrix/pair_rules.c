@@ -17,16 +17,10 @@ uint32_t sl_pair_extra_senses(const sightline_pair_options *options, const sl_sc
     return found;
 }
 
-static bool sight_finds(const sl_scene *scene, const sl_actor_state *target)
-{
-    return (scene->rules->senses[SIGHTLINE_SENSE_SIGHT].finds & target->kinds) != 0;
-}
-
-bool sl_pair_depends_on_team(const sightline_pair_options *options, const sl_scene *scene,
-                             const sl_actor_state *target)
+bool sl_pair_depends_on_team(const sightline_pair_options *options, const sl_actor_state *target)
 {
     return options->rules == SIGHTLINE_PAIR_RULES_GAME &&
-           ((target->flags & SL_STEALTH) != 0 || !sight_finds(scene, target));
+           (target->flags & (SL_STEALTH | SL_SIGHT_MISSES)) != 0;
 }
 
 static bool reaches(int32_t x, int32_t y, int32_t reach, sightline_rect cells)
@@ -36,30 +30,6 @@ static bool reaches(int32_t x, int32_t y, int32_t reach, sightline_rect cells)
     return dx * dx + dy * dy <= reach;
 }
 
-static bool footprint_has_any(const sl_footprint *footprint, sightline_rect cells)
-{
-    for (int32_t y = cells.y0; y <= cells.y1; y++) {
-        for (int32_t x = cells.x0; x <= cells.x1; x++) {
-            if (sl_footprint_has(footprint, x, y)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool ray_reaches_any(const sl_fov_params *fov, const sl_viewer *viewer, sightline_rect cells)
-{
-    for (int32_t y = cells.y0; y <= cells.y1; y++) {
-        for (int32_t x = cells.x0; x <= cells.x1; x++) {
-            if (sl_fov_sees_cell(fov, viewer, x, y)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* Tests whether the viewer's footprint of one sense has any of these cells of the finest grid. Only
  * sight's footprint is stored, and only within the viewer's own reach. The rest takes rays. */
 SL_INLINE bool sense_holds(const sightline_pair_options *options, const sl_scene *scene,
@@ -67,8 +37,7 @@ SL_INLINE bool sense_holds(const sightline_pair_options *options, const sl_scene
 {
     sl_actor_state actor = sl_scene_actor(scene, slot);
     uint32_t shift = sense == SIGHTLINE_SENSE_SIGHT ? 0 : scene->fov[sense].coarseness;
-    cells = (sightline_rect){cells.x0 >> shift, cells.y0 >> shift, cells.x1 >> shift,
-                             cells.y1 >> shift};
+    cells = sl_rect_coarsened(cells, shift);
     bool unlimited = options->range == SIGHTLINE_PAIR_RANGE_ALL;
     int32_t reach = unlimited ? INT32_MAX : sl_coarse_reach(actor.reach, shift);
     bool in_range = reaches(actor.x >> shift, actor.y >> shift, reach, cells);
@@ -76,14 +45,14 @@ SL_INLINE bool sense_holds(const sightline_pair_options *options, const sl_scene
         return in_range;
     }
     if (sense == SIGHTLINE_SENSE_SIGHT) {
-        bool in_footprint = footprint_has_any(&scene->footprints[slot], cells);
+        bool in_footprint = sl_footprint_has_any(sl_scene_footprint(scene, slot), cells);
         if (in_footprint || !unlimited) {
             return in_footprint;
         }
     }
     sl_viewer viewer = sl_scene_viewer(scene, slot, shift);
     viewer.reach = reach;
-    return ray_reaches_any(&scene->fov[sense], &viewer, cells);
+    return sl_viewer_sees_any(&scene->fov[sense], &viewer, cells);
 }
 
 SL_INLINE bool test_direction(const sightline_pair_options *options, const sl_scene *scene,
@@ -99,7 +68,7 @@ SL_INLINE bool test_direction(const sightline_pair_options *options, const sl_sc
         cells = sl_body_rect(&target, &scene->actors->grid);
     }
     /* What the team does not see needs a sense that finds it, and must have no stealth. */
-    bool hidden_from_team = depth != IN_RANGE && sl_pair_depends_on_team(options, scene, &target) &&
+    bool hidden_from_team = depth != IN_RANGE && sl_pair_depends_on_team(options, &target) &&
                             !sl_scene_team_sees(scene, viewer.team, target_slot);
     if (hidden_from_team && (target.flags & SL_STEALTH) != 0) {
         return false;
@@ -165,7 +134,7 @@ uint32_t sl_pair_symmetry_class(const sightline_pair_options *options, const sl_
         return SL_ASYMMETRIC;
     }
     if ((options->rules == SIGHTLINE_PAIR_RULES_GAME && sl_is_large(&actor)) ||
-        sl_pair_depends_on_team(options, scene, &actor) ||
+        sl_pair_depends_on_team(options, &actor) ||
         sl_pair_extra_senses(options, scene, actor.kinds) != 0) {
         return SL_ASYMMETRIC;
     }

@@ -24,8 +24,17 @@ static inline bool sl_pair_is_kept(const sightline_pair_options *options, const 
                                    uint32_t a, uint32_t b)
 {
     return options->who == SIGHTLINE_PAIR_WHO_ALL ||
-           sl_rules_are_enemies(scene->rules, sl_scene_actor(scene, a).team,
-                                sl_scene_actor(scene, b).team);
+           sl_are_enemies(scene->rules->sharing, sl_scene_actor(scene, a).team,
+                          sl_scene_actor(scene, b).team);
+}
+
+/* Returns the teams with which `who` keeps the pairs of an actor of that team. */
+static inline sl_teams sl_pair_kept_teams(const sightline_pair_options *options,
+                                          const sl_scene *scene, uint32_t team)
+{
+    const sl_sharing *sharing = scene->rules->sharing;
+    return options->who == SIGHTLINE_PAIR_WHO_ALL ? sharing->all_teams
+                                                  : sl_enemies_of(sharing, team);
 }
 
 /* Returns whether an actor can see or be seen at all. */
@@ -58,8 +67,7 @@ uint32_t sl_pair_extra_senses(const sightline_pair_options *options, const sl_sc
                               uint32_t kinds);
 
 /* Returns whether seeing the target may depend on what the viewer's team sees. */
-bool sl_pair_depends_on_team(const sightline_pair_options *options, const sl_scene *scene,
-                             const sl_actor_state *target);
+bool sl_pair_depends_on_team(const sightline_pair_options *options, const sl_actor_state *target);
 
 /* Between two actors of the same symmetry class, sight's line is clear in both directions or in
  * neither, and nothing else but range and `who` matters. One ray then answers for the pair. The

@@ -4,45 +4,54 @@
 #define SL_MATRIX_SCENE_H
 
 #include "fog/teams/rules.h"
-#include "footprints/viewer.h"
 #include "platform/float_env.h"
-#include "spatial/spatial_grid.h"
+#include "spatial/search.h"
 
 #include <math.h>
 
 typedef struct sl_scene {
     const sl_actors *actors;
-    const sl_actor_state *states; /* This is actors->next during a step, and actors->now outside. */
-    const sl_spatial_grid *spatial_grid, *large_spatial_grid;
-    const sl_rules *rules; /* The fog's rules have the senses, and say which teams are enemies. */
-    const sl_footprint *footprints; /* Each slot has its footprint for the sense of sight. */
-    const sl_fov_params *fov;       /* Each sense has its parameters, and sight's come first. */
-    const uint64_t *seen; /* Each slot has `team_words` words: the teams that see its actor. */
+    sl_actor_columns columns; /* These are the actors' `now` or `next`. */
+    const sl_spatial_index *index;
+    const sl_rules *rules;          /* The fog's rules have the senses and the sharing. */
+    const sl_footprint *footprints; /* Each slot has its footprint. */
+    /* A step's scene of the last frame has this bitset. Its slots have their footprint in
+     * `previous`. */
+    const uint64_t *replaced;
+    const sl_footprint *previous;
+    const sl_fov_params *fov; /* Each sense has its parameters, and sight's come first. */
+    /* In these two, each slot has `team_words` words: the teams that see its actor, and those to
+     * which it is a contact. The second may be NULL. */
+    const uint64_t *seen, *contact;
     uint32_t teams, team_words;
-    int32_t widest; /* No footprint has a larger radius than this, in cells. */
-    uint64_t frame; /* A refresh keeps the number of the last frame. */
-    /* These edits of the running step changed a cell. They include those made by blockers. */
-    const sl_edit *edits;
-    size_t edit_count;
-    bool rules_changed;   /* Any answer may differ from the last frame's. */
+    int32_t widest;     /* No sight has a larger radius than this, in cells. */
+    uint64_t frame;     /* A refresh keeps the number of the last frame. */
+    size_t edit_count;  /* This many edits of the running step changed a cell, blockers included. */
+    bool rules_changed; /* Any answer may differ from the last frame's. */
     bool sharing_changed; /* Any two teams may have become allies or enemies in this step. */
     const sl_float_env *host_env; /* The host's callbacks run in this environment. */
 } sl_scene;
 
-static inline sl_actor_state sl_scene_actor(const sl_scene *scene, uint32_t slot)
+SL_INLINE sl_actor_state sl_scene_actor(const sl_scene *scene, uint32_t slot)
 {
-    return scene->states[slot];
+    return sl_actor_at(&scene->columns, slot);
 }
 
 static inline sightline_actor sl_scene_handle(const sl_scene *scene, uint32_t slot)
 {
-    return sl_actor_handle(scene->actors, scene->states, slot);
+    return sl_actor_handle(scene->actors, &scene->columns, slot);
 }
 
 /* Returns an actor on the map as a viewer, in the cells of a grid of that coarseness. */
 static inline sl_viewer sl_scene_viewer(const sl_scene *scene, uint32_t slot, uint32_t coarseness)
 {
-    return sl_viewer_of(scene->states, slot, &scene->actors->grid, coarseness);
+    return sl_viewer_of(&scene->columns, slot, &scene->actors->grid, coarseness);
+}
+
+static inline const sl_footprint *sl_scene_footprint(const sl_scene *scene, uint32_t slot)
+{
+    return &(scene->replaced && sl_bitset_has(scene->replaced, slot) ? scene->previous
+                                                                     : scene->footprints)[slot];
 }
 
 static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint32_t slot)
@@ -51,22 +60,32 @@ static inline bool sl_scene_team_sees(const sl_scene *scene, uint32_t team, uint
            sl_bitset_has(&scene->seen[(size_t)slot * scene->team_words], team);
 }
 
-static inline bool sl_are_enemies(uint32_t team, uint32_t other)
-{
-    return team != other && team != SIGHTLINE_TEAM_NONE && other != SIGHTLINE_TEAM_NONE;
-}
-
 static inline double sl_distance(sightline_point a, sightline_point b)
 {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
+/* Returns a filter for the actors of some teams that may have an actor in range, or be in its
+ * range, by sight or by a sense that goes with sight. The actor has that cell, reach and size. */
+static inline sl_entry_filter sl_scene_filter_near(const sl_scene *scene, sl_cell16 cell,
+                                                   int32_t reach, int32_t width, int32_t height,
+                                                   sl_teams teams)
+{
+    int32_t slack = scene->rules->coarse_slack;
+    return (sl_entry_filter){.teams = teams,
+                             .excluded = SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER | SL_ENTRY_DEPARTED,
+                             .cell = cell,
+                             .slack = {(int16_t)(width / 2 + slack), (int16_t)(height / 2 + slack)},
+                             .reach = reach,
+                             .mutual = true};
+}
+
 typedef void sl_slot_visitor(void *context, uint32_t slot);
 
-/* Visits every actor on the map that may have this actor in range, or be in its range, by sight or
- * by a sense that goes with sight. It may visit others too, the actor itself among them. It visits
- * each once, in no fixed order. The actor must be on the map. */
-void sl_scene_visit_near(const sl_scene *scene, uint32_t slot, sl_slot_visitor *visit,
-                         void *context);
+/* Visits the actors of these teams that the filter above finds for an actor on the map, which may
+ * include the actor itself. Actors without a team count as team 0. It visits each once, in no fixed
+ * order. */
+void sl_scene_visit_near(const sl_scene *scene, uint32_t slot, sl_teams teams,
+                         sl_slot_visitor *visit, void *context);
 
 #endif

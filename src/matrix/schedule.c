@@ -144,7 +144,7 @@ static sightline_status find_removed_job(void *context, sl_job job)
 {
     const removal_search *search = context;
     sl_schedule *schedule = search->schedule;
-    sl_scan scan = sl_scan_words(search->scene->actors->dirty, job.range);
+    sl_scan scan = sl_scan_words(search->scene->actors->edited, job.range);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         if (!is_living_actor(search->scene, slot) && sl_schedule_has_row(schedule, slot)) {
             schedule->rows[slot].removed = true;
@@ -163,7 +163,7 @@ sightline_status sl_schedule_begin(sl_schedule *schedule, sl_dispatcher *dispatc
     uint32_t words = (uint32_t)sl_words_for(schedule->slots);
     uint32_t dirty_words = 0;
     for (uint32_t word = 0; word < words; word++) {
-        dirty_words += scene->actors->dirty[word] != 0;
+        dirty_words += scene->actors->edited[word] != 0;
     }
     return sl_parallel_for(dispatcher, dirty_words > 0 ? words : 0,
                            sl_grain_for(dispatcher, words, dirty_words, DIRTY_WORDS_PER_JOB),

@@ -27,7 +27,7 @@ typedef struct pair_check {
     const sl_matrix *matrix;
     const sl_scene *scene;
     uint32_t slot;
-    uint64_t hash, visible;
+    uint64_t hash, visible, in_range;
     uint64_t balance; /* Each pair adds a term from one side, and subtracts it from the other. */
     const char *fault;
 } pair_check;
@@ -64,8 +64,44 @@ static void check_pair(void *context, uint32_t other, uint32_t answer)
     }
 }
 
+static void add_by_rules(void *context, uint32_t other)
+{
+    pair_check *check = context;
+    const sl_scene *scene = check->scene;
+    const sightline_pair_options *options = &check->matrix->options;
+    if (scene->actors->spawn_index[other] < scene->actors->spawn_index[check->slot]) {
+        check->in_range += sl_pair_in_range(options, scene, other, check->slot) != 0;
+        if (sl_pair_answer(options, scene, other, check->slot) != 0) {
+            check->hash += sl_pair_hash(sl_scene_actor(scene, other).id,
+                                        sl_scene_actor(scene, check->slot).id);
+            check->visible++;
+        }
+    }
+}
+
+/* Compares the running sums of a matrix without a store with those of all pairs. */
+static const char *check_sums(const sl_matrix *matrix, const sl_scene *scene)
+{
+    pair_check check = {.matrix = matrix, .scene = scene};
+    for (; matrix->started && check.slot < scene->actors->slots; check.slot++) {
+        sl_actor_state actor = sl_scene_actor(scene, check.slot);
+        if (sl_pair_takes_part(&actor)) {
+            sl_scene_visit_near(scene, check.slot,
+                                sl_pair_kept_teams(&matrix->options, scene, actor.team),
+                                add_by_rules, &check);
+        }
+    }
+    return check.hash == matrix->deltas.hash && check.visible == matrix->deltas.visible &&
+                   check.in_range == matrix->stats.pairs
+               ? NULL
+               : "the matrix's deltas do not add up to the pairs that the rules give";
+}
+
 const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene)
 {
+    if (!matrix->stored) {
+        return check_sums(matrix, scene);
+    }
     const sl_schedule *schedule = &matrix->schedule;
     pair_check check = {.matrix = matrix, .scene = scene, .fault = check_schedule(schedule, scene)};
     for (check.slot = schedule->first; check.slot != SL_NO_SLOT && check.fault == NULL;

@@ -1,8 +1,12 @@
-/* The stream has the options, the number of rows, the schedule, the pairs, and the last step's
- * count of checks. It names an actor by its index in order of spawning, and a frame by its age. */
+/* The stream has the options and, from format 2 on, a `contents` value. A stored matrix then has
+ * the number of rows, the schedule and the pairs. The last step's count of checks ends the stream.
+ * It names an actor by its index in order of spawning, and a frame by its age. */
 #include "matrix/serialize.h"
 
 #include "matrix/matrix_state.h"
+
+/* A matrix without a store saves no pairs, because they follow from the rest of the save. */
+typedef enum contents { STORED_PAIRS, NO_PAIRS_YET, EXACT_PAIRS } contents;
 
 static void put(const sl_matrix_sink *sink, uint64_t value)
 {
@@ -95,7 +99,7 @@ static void put_each_row(const sl_matrix *matrix, const sl_actors *actors,
     }
 }
 
-void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink)
+static void put_store(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink)
 {
     const sl_schedule *schedule = &matrix->schedule;
     const sl_actors *actors = scene->actors;
@@ -104,7 +108,6 @@ void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_m
             schedule->rows[actors->by_spawn_index[i]].saved_index = index++;
         }
     }
-    put_options(matrix, sink);
     put(sink, schedule->row_count);
     put_schedule(schedule, scene->frame, sink);
     if (schedule->dense) {
@@ -112,6 +115,15 @@ void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_m
     } else {
         put_each_row(matrix, actors, put_row_length, sink);
         put_each_row(matrix, actors, put_row, sink);
+    }
+}
+
+void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink)
+{
+    put_options(matrix, sink);
+    put(sink, matrix->stored ? STORED_PAIRS : matrix->started ? EXACT_PAIRS : NO_PAIRS_YET);
+    if (matrix->stored) {
+        put_store(matrix, scene, sink);
     }
     put(sink, matrix->stats.checked);
 }
@@ -168,7 +180,8 @@ static sightline_status get_options(reader *in, sl_memory *memory, sl_matrix **m
     options.overlap = get(in, 1) != 0;
     bool has_line_of_sight = get(in, 1) != 0;
     SL_TRY(expect(in, options.response > 0 || options.budget > 0));
-    SL_TRY(sl_matrix_create(memory, &options, matrix));
+    SL_TRY(sl_matrix_create(memory, &options, in->scene, matrix));
+    (*matrix)->needs_no_store &= !has_line_of_sight;
     (*matrix)->has_line_of_sight = has_line_of_sight;
     return SIGHTLINE_OK;
 }
@@ -289,8 +302,9 @@ static sightline_status get_sparse_rows(reader *in, sl_matrix *matrix)
     return SIGHTLINE_OK;
 }
 
-static sightline_status get_state(reader *in, sl_matrix *matrix)
+static sightline_status get_store(reader *in, sl_matrix *matrix)
 {
+    matrix->stored = true;
     sl_schedule *schedule = &matrix->schedule;
     SL_TRY(get_rows(in, matrix));
     SL_TRY(get_queue(in, schedule));
@@ -299,17 +313,43 @@ static sightline_status get_state(reader *in, sl_matrix *matrix)
     uint64_t possible =
         schedule->dense ? 0 : sl_sparse_possible_pairs(schedule, schedule->totals.pairs);
     sl_pair_deltas_restore(&matrix->deltas, in->scene, in->hash, in->visible, possible);
+    return SIGHTLINE_OK;
+}
+
+static sightline_status sum_pairs(const sl_scene *scene, sl_dispatcher *dispatcher,
+                                  sl_matrix *matrix)
+{
+    sl_pair_totals totals;
+    SL_TRY(sl_pair_changes_find(&(sl_pair_search){.options = &matrix->options, .next = scene},
+                                dispatcher, &totals));
+    sl_pair_deltas_restore(&matrix->deltas, scene, totals.hash, totals.visible, 0);
+    matrix->stats.pairs = totals.in_range;
+    matrix->started = true;
+    return SIGHTLINE_OK;
+}
+
+static sightline_status get_state(reader *in, sl_dispatcher *dispatcher, sl_matrix *matrix)
+{
+    uint64_t saved = in->source->format > 1
+                         ? get(in, matrix->needs_no_store ? EXACT_PAIRS : STORED_PAIRS)
+                         : STORED_PAIRS;
+    SL_TRY(expect(in, saved != EXACT_PAIRS || !in->scene->fov->format_1_rules));
+    if (saved != NO_PAIRS_YET) {
+        SL_TRY(saved == STORED_PAIRS ? get_store(in, matrix)
+                                     : sum_pairs(in->scene, dispatcher, matrix));
+    }
     sl_matrix_update_stats(matrix, in->scene->frame, get(in, UINT64_MAX));
     return expect(in, true);
 }
 
-sightline_status sl_matrix_import(sl_memory *memory, const sl_scene *scene,
-                                  const sl_matrix_source *source, sl_matrix **imported)
+sightline_status sl_matrix_import(sl_memory *memory, sl_dispatcher *dispatcher,
+                                  const sl_scene *scene, const sl_matrix_source *source,
+                                  sl_matrix **imported)
 {
     reader in = {.source = source, .scene = scene};
     sl_matrix *matrix = NULL;
     SL_TRY(get_options(&in, memory, &matrix));
-    sightline_status status = get_state(&in, matrix);
+    sightline_status status = get_state(&in, dispatcher, matrix);
     if (status != SIGHTLINE_OK) {
         sl_matrix_destroy(matrix);
         return status;

@@ -19,7 +19,8 @@ typedef struct sl_matrix_source {
     bool (*number)(void *context, uint64_t *value);
     bool (*bytes)(void *context, void *bytes, size_t size);
     void *context;
-    uint64_t most; /* At most this many numbers and bytes are left, which bounds allocations. */
+    uint64_t most;   /* At most this many numbers and bytes are left, which bounds allocations. */
+    uint32_t format; /* This is the format of the save. */
 } sl_matrix_source;
 
 /* Writes the state. It uses the matrix's scratch memory, so only one thread may call it at a time,
@@ -29,7 +30,8 @@ void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_m
 /* Creates a matrix for a loaded frame, from the scene of that frame.
  * The stream is untrusted, and an invalid one gives SIGHTLINE_ERROR_DAMAGED. The new matrix has no
  * deltas. If it had callbacks, steps fail until sightline_pairs_set_callbacks sets them again. */
-sightline_status sl_matrix_import(sl_memory *memory, const sl_scene *scene,
-                                  const sl_matrix_source *source, sl_matrix **imported);
+sightline_status sl_matrix_import(sl_memory *memory, sl_dispatcher *dispatcher,
+                                  const sl_scene *scene, const sl_matrix_source *source,
+                                  sl_matrix **imported);
 
 #endif

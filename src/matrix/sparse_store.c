@@ -184,7 +184,9 @@ static sightline_status search_job(void *context, sl_job job)
                              store->scratch + (size_t)job.worker * 2 * store->longest_row};
         sl_actor_state actor = sl_scene_actor(scene, found.slot);
         if (sl_pair_takes_part(&actor)) {
-            sl_scene_visit_near(scene, found.slot, add_if_in_range, &found);
+            sl_scene_visit_near(scene, found.slot,
+                                sl_pair_kept_teams(search->walk->options, scene, actor.team),
+                                add_if_in_range, &found);
         }
         search->parts[i].end = found.count;
         uint64_t before = ck_pr_faa_64(&search->total, found.count);

@@ -7,17 +7,17 @@
 
 #include "query/query.h"
 
-/* Lists the actors that the actor in `slot` sees or is seen by. The query must have a matrix. */
+/* Lists the actors that the actor in `slot` sees or is seen by. */
 size_t sl_query_list_pairs(const sl_query *query, uint32_t slot, sl_direction direction,
                            sightline_actor *results, size_t capacity);
 
-/* Lists the actors whose cell is in the rectangle, which may extend beyond the map. */
-size_t sl_query_list_rect(const sl_query *query, sightline_rect cells, sightline_actor *results,
-                          size_t capacity);
+/* Lists, for a team, the actors whose cell is in the rectangle, which may extend beyond the map. */
+size_t sl_query_list_rect(const sl_query *query, uint32_t team, sightline_rect cells,
+                          sightline_actor *results, size_t capacity);
 
-/* Lists the actors on the map that are within `radius` world units of the query's origin. */
-size_t sl_query_list_disc(const sl_query *query, double radius, sightline_actor *results,
-                          size_t capacity);
+/* Lists the actors on the map that are within `radius` world units of `centre`. */
+size_t sl_query_list_disc(const sl_query *query, uint32_t team, sightline_point centre,
+                          double radius, sightline_actor *results, size_t capacity);
 
 typedef enum sl_cell_relation { SL_STANDS_IN_CELL, SL_SEES_CELL } sl_cell_relation;
 

@@ -1,123 +1,159 @@
-/* Finds the k nearest targets. During the search, the caller's buffer is a max-heap with the
- * farthest target at its root, and it stores spawn indices in place of handles. */
-
+/* Searches the spatial index outward from the asker: its rows, the tiles of a row, and the buckets
+ * of a tile. Each target that is found narrows the search, and the summaries skip all that the team
+ * knows no enemy in. */
 #include "query/nearest.h"
 
-typedef struct nearest_search {
-    sl_query query;
-    sightline_target *heap;
-    size_t count, k;
-} nearest_search;
+#include <stdlib.h>
 
-static bool is_nearer(const sightline_target *a, const sightline_target *b)
+typedef struct outward_search {
+    const sl_target_query *targets;
+    sl_target_search *search;
+    uint32_t team;
+    uint64_t teams; /* This is the filter's set of teams, folded. */
+    sl_entry_filter filter;
+    sightline_rect cells; /* These are the filter's cell and its slack. */
+} outward_search;
+
+/* Returns the `i`th of the numbers below `count`, in order of their distance from `centre`. */
+static inline int32_t outward(int32_t centre, int32_t count, int32_t i)
 {
-    return a->distance != b->distance ? a->distance < b->distance : a->actor.bits < b->actor.bits;
+    int32_t both_ways = sl_min_i32(centre, count - 1 - centre);
+    if (i <= 2 * both_ways) {
+        return i % 2 == 0 ? centre + i / 2 : centre - (i + 1) / 2;
+    }
+    return centre == both_ways ? i : count - 1 - i;
 }
 
-static void replace_farthest(sightline_target *heap, size_t size, sightline_target target)
+/* Returns whether all tiles are out of reach that lie this many tiles or more from the asker's. */
+static bool is_beyond_reach(const outward_search *near, int32_t tiles)
 {
-    size_t hole = 0;
-    while (2 * hole + 1 < size) {
-        size_t child = 2 * hole + 1;
-        child += child + 1 < size && is_nearer(&heap[child], &heap[child + 1]);
-        if (!is_nearer(&target, &heap[child])) {
-            break;
+    int32_t gap = (abs(tiles) - 1) * SL_TILE_SIDE - near->filter.slack.x -
+                  near->targets->query.scene.index->extent;
+    return gap > 0 && gap * gap > near->filter.reach;
+}
+
+static inline bool may_have_target(const outward_search *near, const sl_spatial_summary *summary,
+                                   int32_t x, int32_t y, int32_t side)
+{
+    return sl_may_have_target(&near->targets->query, summary, near->team, near->teams) &&
+           sl_squared_gap(near->cells, x, y, side, summary->extent) <= near->filter.reach;
+}
+
+static void search_bucket(outward_search *near, const sl_bucket *bucket)
+{
+    const sl_query *query = &near->targets->query;
+    sl_target_search *search = near->search;
+    const sl_entries entries = sl_bucket_entries(bucket);
+    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
+        uint64_t matches = query->scene.index->match(&entries, first, &near->filter);
+        for (; matches != 0; matches &= matches - 1) {
+            uint32_t i = first + sl_lowest_bit(matches);
+            if (sl_may_target(query, near->team, entries.slots[i]) &&
+                sl_eyes_allow(near->targets, near->team, search->slot, entries.cells[i],
+                              entries.traits[i], entries.slots[i])) {
+                sl_target_search_offer(near->targets, search, entries.slots[i]);
+            }
         }
-        heap[hole] = heap[child];
-        hole = child;
+        near->filter.reach = sl_min_i32(
+            near->filter.reach, sl_reach_of_distance(&query->scene.actors->grid, search->bound));
     }
-    heap[hole] = target;
 }
 
-static void add_candidate(void *context, uint32_t slot)
+static void search_tile(outward_search *near, const sl_spatial_tile *tile, int32_t left,
+                        int32_t top)
 {
-    nearest_search *search = context;
-    SL_ASSERT(search->k > 0 && search->count <= search->k);
-    const sl_actor_state *state = &search->query.scene.states[slot];
-    if ((state->flags & SL_PASSENGER) != 0 || !sl_query_accepts(&search->query, slot)) {
-        return;
-    }
-    sightline_target target = {{search->query.scene.actors->spawn_index[slot]},
-                               state->id,
-                               sl_distance(search->query.origin, state->position)};
-    if (search->count == search->k) {
-        if (is_nearer(&target, &search->heap[0])) {
-            replace_farthest(search->heap, search->k, target);
-        }
-        return;
-    }
-    size_t hole = search->count++;
-    while (hole > 0 && is_nearer(&search->heap[(hole - 1) / 2], &target)) {
-        search->heap[hole] = search->heap[(hole - 1) / 2];
-        hole = (hole - 1) / 2;
-    }
-    search->heap[hole] = target;
-}
-
-/* Searches the buckets on the border of the square that extends `ring` buckets from the centre. */
-static void search_ring(nearest_search *search, sightline_cell centre, int32_t ring)
-{
-    for (int32_t dy = -ring; dy <= ring; dy++) {
-        int32_t step = dy == -ring || dy == ring ? 1 : 2 * ring;
-        for (int32_t dx = -ring; dx <= ring; dx += step) {
-            sl_query_visit_bucket(&search->query, centre.x + dx, centre.y + dy, add_candidate,
-                                  search);
+    int32_t own_column = sl_min_i32(sl_max_i32((near->filter.cell.x - left) >> SL_BUCKET_SHIFT, 0),
+                                    SL_BUCKETS_ACROSS - 1);
+    int32_t own_row = sl_min_i32(sl_max_i32((near->filter.cell.y - top) >> SL_BUCKET_SHIFT, 0),
+                                 SL_BUCKETS_ACROSS - 1);
+    for (int32_t i = 0; i < SL_TILE_BUCKETS; i++) {
+        int32_t row = outward(own_row, SL_BUCKETS_ACROSS, i / SL_BUCKETS_ACROSS);
+        int32_t column = outward(own_column, SL_BUCKETS_ACROSS, i % SL_BUCKETS_ACROSS);
+        const sl_bucket *bucket = &tile->buckets[sl_bucket_in_tile(column, row)];
+        if (may_have_target(near, &bucket->summary, left + column * SL_BUCKET_SIDE,
+                            top + row * SL_BUCKET_SIDE, SL_BUCKET_SIDE)) {
+            search_bucket(near, bucket);
         }
     }
 }
 
-/* Returns whether no actor farther away than `distance` can become a result. */
-static bool can_stop_at(const nearest_search *search, double distance)
+static void search_row(outward_search *near, int32_t row)
 {
-    double within = search->query.filter.within;
-    return (within > 0 && within < distance) ||
-           (search->count == search->k && search->heap[0].distance < distance);
-}
-
-/* Searches rings of buckets outward. Once testing every actor would be less work, it starts again
- * and does that. */
-static void search_map(nearest_search *search)
-{
-    const sl_scene *scene = &search->query.scene;
-    sightline_cell cell = sl_query_nearest_cell(&search->query, search->query.origin);
-    sightline_cell centre = {cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT};
-    int32_t rings = (int32_t)sl_max_u32(scene->spatial_grid->columns, scene->spatial_grid->rows);
-    for (int32_t ring = 0; ring < rings; ring++) {
-        if ((uint32_t)(ring * ring) > scene->actors->slots) {
-            search->count = 0;
-            sl_query_visit_map(&search->query, add_candidate, search);
+    const sl_spatial_index *index = near->targets->query.scene.index;
+    int32_t own_column = near->filter.cell.x >> SL_TILE_SHIFT;
+    for (int32_t i = 0; i < (int32_t)index->columns; i++) {
+        int32_t column = outward(own_column, (int32_t)index->columns, i);
+        if (is_beyond_reach(near, column - own_column)) {
             return;
         }
-        search_ring(search, centre, ring);
-        /* Every actor within this distance has been visited. The half cell allows for rounding. */
-        if (can_stop_at(search,
-                        ((ring << SL_BUCKET_SHIFT) - 0.5) * scene->actors->grid.cell_size)) {
-            return;
+        const sl_spatial_tile *tile = &index->tiles[row * (int32_t)index->columns + column];
+        if (may_have_target(near, &tile->summary, column * SL_TILE_SIDE, row * SL_TILE_SIDE,
+                            SL_TILE_SIDE)) {
+            search_tile(near, tile, column * SL_TILE_SIDE, row * SL_TILE_SIDE);
         }
     }
 }
 
-size_t sl_query_nearest(const sl_query *query, uint32_t slot, sightline_eyes eyes,
-                        sightline_target *targets, size_t k)
+static void search_map(outward_search *near)
 {
-    SL_ASSERT(eyes != SIGHTLINE_EYES_OWN || query->matrix != NULL);
-    SL_ASSERT(targets != NULL || k == 0);
-    nearest_search search = {sl_query_for_actor(query, slot), targets, 0, k};
-    if (k == 0 || search.query.team == SIGHTLINE_TEAM_NONE) {
-        return 0;
+    const sl_query *query = &near->targets->query;
+    const sl_spatial_index *index = query->scene.index;
+    int32_t own_row = near->filter.cell.y >> SL_TILE_SHIFT;
+    for (int32_t i = 0; i < (int32_t)index->rows; i++) {
+        int32_t row = outward(own_row, (int32_t)index->rows, i);
+        if (is_beyond_reach(near, row - own_row)) {
+            return;
+        }
+        if (sl_may_have_target(query, &index->row_summaries[row], near->team, near->teams)) {
+            search_row(near, row);
+        }
     }
-    if (eyes == SIGHTLINE_EYES_OWN) {
-        sl_matrix_visit(query->matrix, slot, SL_SEES, add_candidate, &search);
-    } else {
-        search_map(&search);
+}
+
+/* The search of the map offers the contacts. */
+static void offer_stored_pair(void *context, uint32_t slot)
+{
+    const outward_search *near = context;
+    const sl_query *query = &near->targets->query;
+    sl_actor_state actor = sl_scene_actor(&query->scene, slot);
+    if ((actor.flags & SL_PASSENGER) == 0 && actor.team != SIGHTLINE_TEAM_NONE &&
+        sl_teams_has(&near->filter.teams, actor.team) && sl_may_target(query, near->team, slot) &&
+        !sl_is_contact(query, near->team, slot)) {
+        sl_target_search_offer(near->targets, near->search, slot);
     }
-    const sl_actors *actors = query->scene.actors;
-    for (size_t size = search.count; size-- > 0;) {
-        sightline_target farthest = targets[0];
-        replace_farthest(targets, size, targets[size]);
-        farthest.actor =
-            sl_actor_handle(actors, actors->now, actors->by_spawn_index[farthest.actor.bits]);
-        targets[size] = farthest;
+}
+
+void sl_find_nearest(const sl_target_query *targets, sl_target_search *search)
+{
+    const sl_query *query = &targets->query;
+    const sl_scene *scene = &query->scene;
+    const sl_hot_fields *asker = &scene->columns.hot[search->slot];
+    sl_cell16 cell = scene->columns.cell[search->slot];
+    cell = cell.x >= 0 ? cell : sl_query_nearest_cell(query, search->origin);
+    int16_t slack = (int16_t)(1 + scene->rules->coarse_slack);
+    outward_search near = {
+        .targets = targets,
+        .search = search,
+        .team = asker->team,
+        .filter = {.teams = sl_query_teams(query, asker->team),
+                   .excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER,
+                   .cell = cell,
+                   .slack = {slack, slack},
+                   .reach = sl_reach_of_distance(&scene->actors->grid, search->bound)},
+        .cells = {cell.x - slack, cell.y - slack, cell.x + slack, cell.y + slack}};
+    near.teams = sl_teams_folded(near.filter.teams);
+    if (near.teams == 0) {
+        return;
     }
-    return search.count;
+    if (targets->own_eyes && query->stored) {
+        sl_matrix_visit(query->stored, search->slot, SL_SEES, offer_stored_pair, &near);
+    }
+    if (targets->own_eyes && !query->filter.contacts) {
+        near.filter.reach =
+            query->stored ? SIGHTLINE_REACH_NONE : sl_min_i32(near.filter.reach, asker->reach);
+    }
+    if (near.filter.reach >= 0) {
+        search_map(&near);
+    }
+    sl_target_search_finish(targets, near.team, search);
 }

@@ -1,4 +1,4 @@
-/* The context that all queries share: a filter, the last frame, and the team that asks.
+/* The context that all queries share: a filter and the last frame.
  *
  * A query lives on its caller's stack and owns nothing. It only reads the world and allocates no
  * memory, so any number of threads may run queries at once between steps. The public calls in
@@ -6,41 +6,50 @@
 #ifndef SL_QUERY_QUERY_H
 #define SL_QUERY_QUERY_H
 
-#include "fog/teams/rules.h"
 #include "matrix/lookup.h"
+#include "matrix/pair_rules.h"
 
 #include <sightline/sightline.h>
 
 typedef struct sl_query {
     sightline_filter filter;
     sl_scene scene;
-    const sl_rules *rules;
-    const sl_matrix *matrix; /* It is NULL if the world has no matrix. */
-    uint32_t team;           /* The results are limited to what this team may know. */
-    sightline_point origin;  /* Distances are measured from here. */
+    sightline_simd simd;
+    /* An actor's own eyes are those of the matrix's store, if there is one. Otherwise they follow
+     * the `rules` of `pair_options`, which are the matrix's or else the defaults. */
+    const sl_matrix *stored;
+    const sightline_pair_options *pair_options;
 } sl_query;
 
-/* Returns a copy of the query that asks from the team and position of the actor in `slot`. */
-static inline sl_query sl_query_for_actor(const sl_query *query, uint32_t slot)
+/* These options decide the pairs for which there is no matrix. */
+extern const sightline_pair_options sl_exact_pair_options;
+
+/* Returns the teams whose actors the filter lets through to an asker of that team. */
+static inline sl_teams sl_query_teams(const sl_query *query, uint32_t team)
 {
-    SL_ASSERT(slot < query->scene.actors->slots && sl_is_actor(&query->scene.states[slot]));
-    sl_query copy = *query;
-    copy.team = query->scene.states[slot].team;
-    copy.origin = query->scene.states[slot].position;
-    return copy;
+    const sl_sharing *sharing = query->scene.rules->sharing;
+    return sl_teams_minus(query->filter.enemies_only ? sl_enemies_of(sharing, team)
+                                                     : sharing->all_teams,
+                          query->filter.skip_teams);
 }
 
-/* Returns whether the actor in `slot` passes the query's filter. */
-bool sl_query_accepts(const sl_query *query, uint32_t slot);
+/* Returns whether the actor in `slot` passes the filter, for an asker of that team at `origin`. */
+bool sl_query_accepts(const sl_query *query, uint32_t team, sightline_point origin, uint32_t slot);
 
 /* Returns the cell of the map that is nearest to a position. The position must not be NaN. */
-sightline_cell sl_query_nearest_cell(const sl_query *query, sightline_point position);
+sl_cell16 sl_query_nearest_cell(const sl_query *query, sightline_point position);
 
-/* Visits the actors of one bucket in no fixed order. A bucket outside the grid is empty. */
-void sl_query_visit_bucket(const sl_query *query, int32_t column, int32_t row,
-                           sl_slot_visitor *visit, void *context);
-
-/* Visits every actor that is on the map. */
-void sl_query_visit_map(const sl_query *query, sl_slot_visitor *visit, void *context);
+/* This is the fast path of sl_pair_sees for a target that has this entry in the spatial index. */
+SL_INLINE bool sl_sees_entry(const sightline_pair_options *options, const sl_scene *scene,
+                             uint32_t viewer, sl_cell16 cell, uint32_t traits, uint32_t slot)
+{
+    bool game = options->rules == SIGHTLINE_PAIR_RULES_GAME;
+    if (game && (traits & SL_ENTRY_SPECIAL) != 0) {
+        return sl_pair_sees(options, scene, viewer, slot);
+    }
+    return game && sl_entry_is_large(traits)
+               ? sl_footprint_has_any(&scene->footprints[viewer], sl_entry_body(cell, traits))
+               : sl_footprint_has(&scene->footprints[viewer], cell.x, cell.y);
+}
 
 #endif

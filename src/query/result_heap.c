@@ -40,7 +40,7 @@ size_t sl_result_heap_finish(sl_result_heap *results)
          size-- > 0;) {
         uint32_t slot = actors->by_spawn_index[heap[0].bits];
         replace_root(heap, size, heap[size].bits);
-        heap[size] = sl_actor_handle(actors, actors->now, slot);
+        heap[size] = sl_actor_handle(actors, &actors->now, slot);
     }
     return results->count;
 }

@@ -27,8 +27,11 @@ uint16_t sl_load_team(sl_reader *in, const sightline_world *world)
     return (uint16_t)(sl_read_u32(in, world->options.teams) - 1);
 }
 
-static void write_state(sl_writer *out, const sl_actor_state *state)
+static void write_slot(sl_writer *out, const sl_actors *actors, uint32_t slot)
 {
+    sl_actor_state stored = sl_actor_at(&actors->now, slot);
+    const sl_actor_state *state = &stored;
+    sl_put_number(out, slot);
     sl_put_number(out, state->flags & (ACTOR_FLAGS | SOURCE_FLAGS));
     sl_save_team(out, state->team);
     sl_put_real(out, state->position.x);
@@ -102,20 +105,18 @@ void sl_save_actors(sl_writer *out, const sightline_world *world)
     const sl_actors *actors = &world->actors;
     sl_put_number(out, actors->slots);
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        sl_put_number(out, actors->now[slot].generation);
+        sl_put_number(out, actors->now.cold[slot].generation);
     }
     sl_put_number(out, (uint64_t)actors->actor_count + actors->source_count);
     /* Actors are written in spawn order, and before the sources that may be attached to them. */
     for (uint32_t spawn_index = 0; spawn_index < actors->spawn_index_count; spawn_index++) {
         if (actors->by_spawn_index[spawn_index] != SL_NO_SLOT) {
-            sl_put_number(out, actors->by_spawn_index[spawn_index]);
-            write_state(out, &actors->now[actors->by_spawn_index[spawn_index]]);
+            write_slot(out, actors, actors->by_spawn_index[spawn_index]);
         }
     }
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        if ((actors->now[slot].flags & SL_ALIVE) != 0 && !sl_is_actor(&actors->now[slot])) {
-            sl_put_number(out, slot);
-            write_state(out, &actors->now[slot]);
+        if (sl_bitset_has(actors->sources, slot)) {
+            write_slot(out, actors, slot);
         }
     }
     sl_put_number(out, world->handles.free_count);
@@ -137,8 +138,8 @@ static sightline_status load_slots(sl_reader *in, sightline_world *world)
         uint32_t generation = sl_read_u32(in, SL_LAST_GENERATION);
         sl_reader_require(in, generation > 0);
         world->handles.entries[slot] = generation << SL_SLOT_KIND_BITS;
-        world->actors.now[slot].generation = generation;
-        world->actors.next[slot].generation = generation;
+        world->actors.now.cold[slot].generation = generation;
+        world->actors.next.cold[slot].generation = generation;
     }
     return sl_reader_status(in);
 }
@@ -147,24 +148,23 @@ static sightline_status load_slots(sl_reader *in, sightline_world *world)
 static bool read_empty_slot(sl_reader *in, const sl_actors *actors, uint32_t *slot)
 {
     *slot = sl_read_u32(in, UINT32_MAX);
-    return sl_reader_require(in, *slot < actors->slots && actors->next[*slot].flags == 0);
+    return sl_reader_require(in, *slot < actors->slots && actors->next.hot[*slot].flags == 0);
 }
 
 /* Puts a loaded actor or source into its slot, as a spawn that the next refresh completes. */
 static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_actor_state state)
 {
     sl_actors *actors = &world->actors;
-    SL_ASSERT(slot < actors->slots && actors->next[slot].flags == 0);
+    SL_ASSERT(slot < actors->slots && actors->next.hot[slot].flags == 0);
     bool source = (state.flags & SL_SOURCE) != 0;
     SL_TRY(sl_actors_reserve_spawns(actors, !source, state.parent != SL_NO_SLOT));
-    state.generation = actors->now[slot].generation;
-    sl_state_update_opacity(&state, actors->sight_finds);
+    state.generation = actors->now.cold[slot].generation;
+    sl_state_derive_flags(&state, &actors->kinds_found);
     if (sl_world_has_format_1_rules(world) && (state.flags & SL_BLOCKS) != 0) {
         state.flags |= SL_OPAQUE;
     }
-    actors->next[slot] = state;
     actors->dirty_count++;
-    sl_actors_mark_dirty(actors, slot);
+    sl_actors_edit(actors, slot, &state);
     sl_handles_set_kind(&world->handles, slot, source ? SL_SLOT_SOURCE : SL_SLOT_ACTOR);
     sl_world_request_columns_for(world, &state);
     if (!source) {
@@ -182,13 +182,13 @@ static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_a
 static sightline_status load_free_slots(sl_reader *in, sightline_world *world)
 {
     sl_handle_pool *handles = &world->handles;
-    sl_actor_state *states = world->actors.next;
+    const sl_actor_columns *next = &world->actors.next;
     uint32_t slot = 0;
     for (size_t count = sl_read_count(in, 1);
          count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
-        sl_reader_require(in, states[slot].generation < SL_LAST_GENERATION);
+        sl_reader_require(in, next->cold[slot].generation < SL_LAST_GENERATION);
         /* Any flag but SL_ALIVE marks the slot as used, so that it cannot be listed twice. */
-        states[slot].flags = SL_SOURCE;
+        next->hot[slot].flags = SL_SOURCE;
         handles->free_slots[handles->free_count++] = slot;
     }
     return sl_reader_status(in);
@@ -202,7 +202,7 @@ sightline_status sl_load_actors(sl_reader *in, sightline_world *world)
     for (; count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
         sl_actor_state state = read_state(in, world);
         sl_reader_require(in, state.parent == SL_NO_SLOT ||
-                                  sl_is_actor(&world->actors.next[state.parent]));
+                                  sl_slot_is_actor(&world->actors.next, state.parent));
         SL_TRY(sl_reader_status(in));
         SL_TRY(insert_state(world, slot, state));
     }

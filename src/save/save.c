@@ -93,13 +93,15 @@ static void write_matrix(sl_writer *out, const sightline_world *world)
     }
 }
 
-static sightline_status read_matrix(sl_reader *in, sightline_world *world)
+static sightline_status read_matrix(sl_reader *in, uint32_t format, sightline_world *world)
 {
     bool has_matrix = sl_read_u32(in, 1) != 0;
-    sl_matrix_source source = {source_number, source_bytes, in, sl_reader_left(in)};
+    sl_matrix_source source = {source_number, source_bytes, in, sl_reader_left(in), format};
     if (has_matrix) {
         sl_scene scene = sl_world_scene(world);
-        SL_TRY(sl_matrix_import(&world->memory, &scene, &source, &world->matrix));
+        sl_matrix *matrix = NULL;
+        SL_TRY(sl_matrix_import(&world->memory, &world->dispatcher, &scene, &source, &matrix));
+        SL_TRY(sl_world_adopt_matrix(world, matrix));
     }
     return sl_reader_status(in);
 }
@@ -212,7 +214,7 @@ static sightline_status load_sections(sl_reader *in, uint32_t format, sightline_
     SL_TRY(sl_world_rebuild(world));
     world->revision = revision;
     SL_TRY_IN(sl_load_team_knowledge(in, format, world), "the save's explored cells and ghosts");
-    SL_TRY_IN(read_matrix(in, world), "the save's matrix");
+    SL_TRY_IN(read_matrix(in, format, world), "the save's matrix");
     SL_TRY_IN(sl_load_wire_ids(in, world), "the save's wire ids");
     sl_world_rehash(world);
     sl_reader_require(in, sl_reader_left(in) == 0);

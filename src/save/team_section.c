@@ -6,20 +6,32 @@
 enum { SPECTATOR = 1, ALL_EXPLORED = 2, MIN_GHOST_BYTES = 25 };
 
 /* Writes each running hold as its slot, its team, its remaining frames and its kind. */
+static void write_actor_holds(sl_writer *out, const sightline_world *world, uint32_t slot)
+{
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        for (uint32_t kind = 0; kind < SL_HOLD_KINDS; kind++) {
+            uint64_t end =
+                sl_holds_end(&world->fog.visibility.holds, slot, team, (sl_hold_kind)kind);
+            if (end > world->frame) {
+                sl_put_number(out, slot + 1);
+                sl_put_number(out, team);
+                sl_put_number(out, end - world->frame - 1);
+                sl_put_number(out, kind);
+            }
+        }
+    }
+}
+
 static void write_holds(sl_writer *out, const sightline_world *world)
 {
     const sl_holds *holds = &world->fog.visibility.holds;
-    sl_scan scan = sl_scan_all(holds->holding, holds->count > 0 ? world->actors.slots : 0);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        const sl_hold *hold = holds->slots[slot].now;
-        for (uint32_t team = 0; team < holds->team_count; team++) {
-            for (uint32_t kind = 0; kind < SL_HOLD_KINDS; kind++) {
-                if (hold->ends[team][kind] > world->frame) {
-                    sl_put_number(out, slot + 1);
-                    sl_put_number(out, team);
-                    sl_put_number(out, hold->ends[team][kind] - world->frame - 1);
-                    sl_put_number(out, kind);
-                }
+    for (uint32_t page = 0; page < holds->page_count; page++) {
+        uint32_t written = SL_NO_SLOT;
+        const sl_hold *hold = NULL;
+        for (size_t i = 0; (hold = sl_holds_at(holds, page, i)) != NULL; i++) {
+            if (hold->slot != written) {
+                written = hold->slot;
+                write_actor_holds(out, world, written);
             }
         }
     }
@@ -34,26 +46,22 @@ static sightline_status read_hold(sl_reader *in, uint32_t format, sightline_worl
     sl_teams_add(&teams, sl_read_u32(in, world->options.teams - 1));
     uint64_t end = world->frame + sl_read_u32(in, UINT32_MAX) + 1;
     uint32_t kind = format > 1 ? sl_read_u32(in, SL_HOLD_KINDS - 1) : SL_HOLD_REVEAL;
-    sl_reader_require(in, sl_is_actor(&world->actors.next[slot]));
+    sl_reader_require(in, sl_slot_is_actor(&world->actors.next, slot));
     SL_TRY(sl_reader_status(in));
 
     sl_holds *holds = &world->fog.visibility.holds;
     world->wants_holds = true;
     SL_TRY(sl_holds_reserve(holds, &world->actors));
-    sl_slab_cache cache = sl_holds_cache(holds);
-    sightline_status status =
-        sl_holds_extend(holds, &cache, slot, (sl_teams){{0}}, teams, (sl_hold_kind)kind, end);
-    sl_slab_cache_flush(&cache);
-    return status;
+    return sl_holds_request(holds, slot, teams, (sl_hold_kind)kind, end);
 }
 
 void sl_save_team_commands(sl_writer *out, const sightline_world *world)
 {
-    const sl_rules *rules = &world->fog.rules;
+    const sl_sharing *sharing = world->fog.last.sharing;
     for (uint32_t team = 0; team < world->options.teams; team++) {
-        sl_put_number(out, (sl_teams_has(&rules->spectators, team) ? SPECTATOR : 0) |
+        sl_put_number(out, (sl_teams_has(&sharing->spectators, team) ? SPECTATOR : 0) |
                                (world->fog.cells.by_team[team].all_explored ? ALL_EXPLORED : 0));
-        sl_teams receivers = rules->sharing[team].gives_to;
+        sl_teams receivers = sharing->by_team[team].gives_to;
         sl_teams_set(&receivers, team, false);
         for (uint32_t receiver = 0; sl_teams_pop(&receivers, &receiver);) {
             sl_put_number(out, receiver + 1);
@@ -88,8 +96,7 @@ sightline_status sl_load_team_commands(sl_reader *in, uint32_t format, sightline
 static void write_explored(sl_writer *out, const sl_cell_visibility *cells, uint32_t team,
                            uint32_t tile_count)
 {
-    for (uint32_t tile_index = 0; cells->by_team[team].tiles && tile_index < tile_count;
-         tile_index++) {
+    for (uint32_t tile_index = 0; tile_index < tile_count; tile_index++) {
         const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
         uint64_t full_patches = 0;
         uint64_t partial_patches = 0;
@@ -171,8 +178,8 @@ static sightline_ghost read_ghost(sl_reader *in, uint32_t format, const sightlin
     ghost.position.y = sl_read_real(in);
     ghost.kinds = format > 1 ? sl_read_u32(in, UINT32_MAX) : SIGHTLINE_KIND_GROUND;
     sl_reader_require(in, slot < world->actors.slots && generation > 0 &&
-                              generation <= world->actors.now[slot].generation && ghost.width > 0 &&
-                              ghost.height > 0);
+                              generation <= world->actors.now.cold[slot].generation &&
+                              ghost.width > 0 && ghost.height > 0);
     return ghost;
 }
 
@@ -186,7 +193,6 @@ static sightline_status read_ghosts(sl_reader *in, uint32_t format, sightline_wo
     sightline_ghost *ghosts = sl_output_buffer_commit(&team_ghosts->ghosts, &world->memory, 0);
     for (; team_ghosts->count < count && !in->failed; team_ghosts->count++) {
         ghosts[team_ghosts->count] = read_ghost(in, format, world);
-        world->loaded_ghost_kinds |= ghosts[team_ghosts->count].kinds;
         world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[team_ghosts->count]);
     }
     return sl_reader_status(in);
@@ -204,6 +210,7 @@ void sl_save_team_knowledge(sl_writer *out, const sightline_world *world)
 sightline_status sl_load_team_knowledge(sl_reader *in, uint32_t format, sightline_world *world)
 {
     sl_fog *fog = &world->fog;
+    SL_TRY(sl_cells_separate(&fog->cells));
     fog->cells.hash = 0;
     for (uint32_t team = 0; team < world->options.teams; team++) {
         SL_TRY(read_explored(in, &fog->cells, team, fog->counters.senses[0].tile_count));

@@ -24,7 +24,7 @@ static bool id_iterator_next(id_iterator *iterator)
         uint32_t slot = actors->by_spawn_index[iterator->at++];
         if (slot != SL_NO_SLOT &&
             sl_bitset_has(&visibility->seen.now[(size_t)slot * visibility->words], team)) {
-            iterator->actor = sl_actor_handle(actors, actors->now, slot);
+            iterator->actor = sl_actor_handle(actors, &actors->now, slot);
             return true;
         }
     }

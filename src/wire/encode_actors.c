@@ -18,8 +18,8 @@ typedef struct sl_sighting {
     uint32_t team_and_size;
 } sl_sighting;
 
-static sl_sighting sighting_of_actor(const sl_grid *grid, sightline_actor actor,
-                                     const sl_actor_state *state, sightline_reason reason)
+SL_INLINE sl_sighting sighting_of_state(const sl_grid *grid, sightline_actor actor,
+                                        const sl_actor_state *state, sightline_reason reason)
 {
     return (sl_sighting){
         .actor = actor,
@@ -30,6 +30,13 @@ static sl_sighting sighting_of_actor(const sl_grid *grid, sightline_actor actor,
         .team_and_size = (uint32_t)state->team << 16 | (uint32_t)state->width << 8 | state->height};
 }
 
+static sl_sighting sighting_of_actor(const sl_actors *actors, sightline_actor actor,
+                                     sightline_reason reason)
+{
+    sl_actor_state state = sl_actor_at(&actors->now, sl_handle_slot(actor.bits));
+    return sighting_of_state(&actors->grid, actor, &state, reason);
+}
+
 static sl_sighting sighting_of_ghost(const sl_grid *grid, const sightline_ghost *ghost)
 {
     sl_actor_state state = {.id = ghost->id,
@@ -37,7 +44,7 @@ static sl_sighting sighting_of_ghost(const sl_grid *grid, const sightline_ghost 
                             .width = (uint8_t)ghost->width,
                             .height = (uint8_t)ghost->height};
     sl_state_set_location(&state, ghost->position, ghost->cell);
-    sl_sighting sighting = sighting_of_actor(grid, ghost->actor, &state, SIGHTLINE_REASON_ENTERED);
+    sl_sighting sighting = sighting_of_state(grid, ghost->actor, &state, SIGHTLINE_REASON_ENTERED);
     sighting.reason_or_frame = ghost->frame;
     return sighting;
 }
@@ -125,11 +132,10 @@ static void assign_actor_ids(sl_actor_encoder *encoder)
     size_t count = 0;
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
         if (has_team_bit(encoder, visibility->contact.now, slot)) {
-            sl_contacts_add(&encoder->contacts, sl_actor_handle(actors, actors->now, slot));
+            sl_contacts_add(&encoder->contacts, sl_actor_handle(actors, &actors->now, slot));
         } else if (has_team_bit(encoder, visibility->seen.now, slot)) {
-            encoder->sightings[count++] =
-                sighting_of_actor(&actors->grid, sl_actor_handle(actors, actors->now, slot),
-                                  &actors->now[slot], SIGHTLINE_REASON_ENTERED);
+            encoder->sightings[count++] = sighting_of_actor(
+                actors, sl_actor_handle(actors, &actors->now, slot), SIGHTLINE_REASON_ENTERED);
         }
     }
     assign_ids(encoder, count, false);
@@ -245,9 +251,7 @@ static uint8_t *write_shown(uint8_t *out, sl_actor_encoder *encoder,
     const sl_actors *actors = &encoder->world->actors;
     for (size_t i = 0; i < count; i++) {
         SL_PREFETCH(sl_id_table_first_probe(&encoder->ids, shown[i].actor));
-        encoder->sightings[i] =
-            sighting_of_actor(&actors->grid, shown[i].actor,
-                              &actors->now[sl_handle_slot(shown[i].actor.bits)], shown[i].reason);
+        encoder->sightings[i] = sighting_of_actor(actors, shown[i].actor, shown[i].reason);
     }
     assign_ids(encoder, count, false);
     out = sl_leb128_write(out, count);

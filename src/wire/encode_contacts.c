@@ -34,8 +34,8 @@ void sl_contacts_end_update(sl_contacts *contacts, const sightline_world *world,
 {
     SL_ASSERT(2 * contacts->count * sizeof *words <= sl_allocation_size(words));
     for (size_t i = 0; i < contacts->count; i++) {
-        const sl_actor_state *actor = &world->actors.now[sl_handle_slot(contacts->actors[i].bits)];
-        words[i] = sl_sort_word((uint32_t)(actor->y * world->actors.grid.width + actor->x), 0);
+        sl_cell16 cell = world->actors.now.cell[sl_handle_slot(contacts->actors[i].bits)];
+        words[i] = sl_sort_word((uint32_t)(cell.y * world->actors.grid.width + cell.x), 0);
     }
     sl_sort_words(words, contacts->count, NULL, NULL);
     uint32_t *cells = contacts->cells_before;

@@ -67,7 +67,8 @@ static sightline_status read_position(const sl_grid *grid, const sightline_actor
                                       sl_actor_state *state)
 {
     if (options->in_cells) {
-        sl_state_move_to_cell(state, grid, options->cell);
+        sl_state_set_location(state, sl_cell_centre(grid, options->cell),
+                              sl_cell_at(grid, options->cell.x, options->cell.y));
         return SIGHTLINE_OK;
     }
     SL_REQUIRE(sl_point_is_finite(options->position), "position is not finite");
@@ -75,8 +76,8 @@ static sightline_status read_position(const sl_grid *grid, const sightline_actor
     return SIGHTLINE_OK;
 }
 
-/* Refuses options whose place and sight are given only in the units that `in_cells` ignores. They
- * would make a blind actor at (0, 0). */
+/* Refuses options whose place or sight is given only in the units that `in_cells` ignores. They
+ * would make a blind actor, or one at (0, 0). */
 static sightline_status check_units(const sightline_actor_options *options, uint32_t fields,
                                     radius_names names)
 {
@@ -84,11 +85,13 @@ static sightline_status check_units(const sightline_actor_options *options, uint
     bool sets_sight = (fields & SIGHTLINE_SET_SIGHT) != 0;
     bool has_position = options->position.x != 0 || options->position.y != 0;
     bool has_cell = options->cell.x != 0 || options->cell.y != 0;
+    if (options->has_both_units) {
+        return SIGHTLINE_OK;
+    }
     if (options->in_cells) {
-        SL_REQUIRE(!sets_place || !sets_sight || !has_position || options->sight == 0 || has_cell ||
-                       options->reach != SIGHTLINE_REACH_NONE,
-                   "position and %s are set, but in_cells says to read cell and reach",
-                   names.outer);
+        SL_REQUIRE(has_cell || options->reach != SIGHTLINE_REACH_NONE ||
+                       !((sets_place && has_position) || (sets_sight && options->sight != 0)),
+                   "position or %s is set, but in_cells says to read cell and reach", names.outer);
     } else {
         SL_REQUIRE(has_position || options->sight != 0 ||
                        !((sets_place && has_cell) || (sets_sight && options->reach > 0)),
@@ -160,18 +163,11 @@ static sightline_status convert_fields(const sightline_world *world,
 
 sightline_status sl_actor_state_from_options(const sightline_world *world,
                                              const sightline_actor_options *options,
-                                             uint32_t fields, const sl_actor_state *current,
-                                             sl_actor_state *state)
+                                             uint32_t fields, sl_actor_state *state)
 {
     const radius_names names = {"sight", "inner_sight"};
     SL_TRY(sl_options_check(options, sizeof *options, "actor"));
-    /* Options from sightline_actor_get have the actor's own cell and reach, whatever the game has
-     * since done to their position and sight. */
-    bool read_back = current && options->cell.x == current->x && options->cell.y == current->y &&
-                     options->reach == current->reach;
-    if (!read_back) {
-        SL_TRY(check_units(options, fields, names));
-    }
+    SL_TRY(check_units(options, fields, names));
     return convert_fields(world, options, fields, names, state);
 }
 
@@ -244,5 +240,6 @@ sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                      .blocks = (state->flags & SL_BLOCKS) != 0,
                                      .ghost = (state->flags & SL_GHOST) != 0,
                                      .always_visible = (state->flags & SL_ALWAYS_VISIBLE) != 0,
-                                     .passenger = (state->flags & SL_PASSENGER) != 0};
+                                     .passenger = (state->flags & SL_PASSENGER) != 0,
+                                     .has_both_units = true};
 }

@@ -8,11 +8,10 @@
 enum { SL_ALL_FIELDS = 2 * SIGHTLINE_SET_PASSENGER - 1 };
 
 /* Checks and converts the fields that the SIGHTLINE_SET_ flags in `fields` name. The other fields
- * of `state` must not be used. `current` is the actor's state in the last frame, or NULL. */
+ * of `state` must not be used. */
 sightline_status sl_actor_state_from_options(const sightline_world *world,
                                              const sightline_actor_options *options,
-                                             uint32_t fields, const sl_actor_state *current,
-                                             sl_actor_state *state);
+                                             uint32_t fields, sl_actor_state *state);
 
 sightline_status sl_source_state_from_options(const sightline_world *world,
                                               const sightline_source_options *source,

@@ -8,10 +8,11 @@ sightline_status sightline_actor_get(const sightline_world *world, sightline_act
 {
     SL_DEFAULT_FLOAT_ENV(host_env);
     uint32_t slot = 0;
-    SL_TRY(sl_world_require_idle(world));
+    SL_REQUIRE_POINTER(world);
     SL_TRY(sl_options_check(options, sizeof *options, "actor"));
     SL_TRY(sl_world_find_actor(world, actor, &slot));
-    *options = sl_actor_options_from_state(&world->actors.now[slot], &world->actors.grid);
+    sl_actor_state state = sl_actor_at(&world->actors.now, slot);
+    *options = sl_actor_options_from_state(&state, &world->actors.grid);
     return SIGHTLINE_OK;
 }
 
@@ -23,7 +24,7 @@ sightline_status sightline_actor_footprint(const sightline_world *world, sightli
     SL_REQUIRE_POINTER(window);
     SL_REQUIRE_ARRAY(cells, capacity);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
-    const sl_footprint *footprint = &world->footprints.columns[0][slot];
+    const sl_footprint *footprint = &world->footprints.by_slot[slot];
     if (footprint->side == 0) {
         *window = (sightline_rect){0, 0, -1, -1};
         return SIGHTLINE_OK;

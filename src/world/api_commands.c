@@ -39,23 +39,16 @@ sightline_status sightline_actors_spawn(sightline_world *world,
     }
     sl_actor_state state;
     for (size_t i = 0; i < count; i++) {
-        SL_TRY_IN(sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, NULL, &state),
+        SL_TRY_IN(sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state),
                   "options[%zu]", i);
         sl_world_request_columns_for(world, &state);
     }
     SL_TRY(sl_world_reserve_spawns(world, count));
     for (size_t i = 0; i < count; i++) {
-        (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, NULL, &state);
+        (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state);
         actors[i].bits = sl_world_spawn(world, &state);
     }
     return SIGHTLINE_OK;
-}
-
-/* Returns the last frame's state in the actor's slot, or NULL if the slot is new. */
-static const sl_actor_state *last_state_of(const sightline_world *world, sightline_actor actor)
-{
-    uint32_t slot = sl_handle_slot(actor.bits);
-    return slot < world->actors.slots ? &world->actors.now[slot] : NULL;
 }
 
 sightline_status sightline_actors_set(sightline_world *world, const sightline_actor *actors,
@@ -72,8 +65,7 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
         if (!sl_handles_is_skipped(&world->handles, actors[i])) {
             SL_TRY_IN(sl_handles_require(&world->handles, actors[i].bits, SL_SLOT_ACTOR),
                       "actors[%zu]", i);
-            SL_TRY_IN(sl_actor_state_from_options(world, &options[i], fields,
-                                                  last_state_of(world, actors[i]), &state),
+            SL_TRY_IN(sl_actor_state_from_options(world, &options[i], fields, &state),
                       "options[%zu]", i);
             sl_world_request_columns_for(world, &state);
         }
@@ -81,8 +73,7 @@ sightline_status sightline_actors_set(sightline_world *world, const sightline_ac
     SL_TRY(reserve_commands(world, world->queue.lanes, count, SL_STATE_COMMAND_BYTES));
     for (size_t i = 0; i < count; i++) {
         if (!sl_handles_is_skipped(&world->handles, actors[i])) {
-            (void)sl_actor_state_from_options(world, &options[i], fields,
-                                              last_state_of(world, actors[i]), &state);
+            (void)sl_actor_state_from_options(world, &options[i], fields, &state);
             sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, actors[i].bits, &state, fields);
         }
     }

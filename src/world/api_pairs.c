@@ -17,9 +17,24 @@ static sightline_status require_matrix(const sightline_world *world, const void 
     return sl_world_require_matrix(world);
 }
 
+sightline_status sl_world_adopt_matrix(sightline_world *world, sl_matrix *matrix)
+{
+    sightline_status status = sl_matrix_follows_changes(matrix)
+                                  ? sl_footprints_keep_previous(&world->footprints)
+                                  : SIGHTLINE_OK;
+    if (status != SIGHTLINE_OK) {
+        sl_matrix_destroy(matrix);
+        return status;
+    }
+    world->index.tracks_changes = sl_matrix_follows_changes(matrix);
+    world->matrix = matrix;
+    return SIGHTLINE_OK;
+}
+
 sightline_status sightline_pairs_enable(sightline_world *world,
                                         const sightline_pair_options *options)
 {
+    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_options_check(options, sizeof *options, "pair"));
     SL_REQUIRE((options->record_size > 0) == (options->refresh_records != NULL),
@@ -33,7 +48,10 @@ sightline_status sightline_pairs_enable(sightline_world *world,
                        "the world has %u actors, and a range of all allows %d",
                        world->handles.actors, SIGHTLINE_MAX_DENSE_ACTORS);
     }
-    return sl_matrix_create(&world->memory, options, &world->matrix);
+    sl_scene scene = sl_world_scene(world);
+    sl_matrix *matrix = NULL;
+    SL_TRY(sl_matrix_create(&world->memory, options, &scene, &matrix));
+    return sl_world_adopt_matrix(world, matrix);
 }
 
 sightline_status sightline_pairs_get_options(const sightline_world *world,

@@ -123,7 +123,7 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
     SL_TRY(sl_world_require_cell(world, cell));
     SL_TRY(sl_check_range("sense", sense, 0, SIGHTLINE_MAX_SENSES - 1));
     SL_REQUIRE_POINTER(covered);
-    sl_teams teams = sl_rules_covering(&world->fog.rules, sense,
+    sl_teams teams = sl_rules_covering(&world->fog.last, sense,
                                        (sightline_rect){cell.x, cell.y, cell.x, cell.y});
     *covered = sl_teams_has(&teams, team);
     return SIGHTLINE_OK;

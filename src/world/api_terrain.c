@@ -108,13 +108,13 @@ sightline_status sightline_line_from_actor(const sightline_world *world, sightli
     SL_TRY(sl_world_require_idle(world));
     SL_REQUIRE_POINTER(line);
     SL_TRY(sl_world_find_actor(world, actor, &slot));
-    const sl_actor_state *state = &world->actors.now[slot];
-    if (state->x < 0 || !sl_grid_has_cell(&world->terrain->layers, to.x, to.y)) {
+    if (world->actors.now.cell[slot].x < 0 ||
+        !sl_grid_has_cell(&world->terrain->layers, to.x, to.y)) {
         *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_OFF_MAP, .cell = to};
-    } else if (!sl_has_footprint(state)) {
+    } else if (!sl_slot_has_footprint(&world->actors.now, slot)) {
         *line = (sightline_line){.obstacle = SIGHTLINE_OBSTACLE_NO_SIGHT, .cell = to};
     } else {
-        sl_viewer viewer = sl_viewer_of(world->actors.now, slot, &world->actors.grid, 0);
+        sl_viewer viewer = sl_viewer_of(&world->actors.now, slot, &world->actors.grid, 0);
         *line = sl_fov_explain(&world->footprints.fov[0], &viewer, to.x, to.y);
     }
     return SIGHTLINE_OK;

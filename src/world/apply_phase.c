@@ -1,7 +1,6 @@
-/* The apply phase, which applies the taken commands to the actors, the spatial grids and the
+/* The apply phase, which applies the taken commands to the actors, the spatial index and the
  * terrain. This file also rolls those changes back, or publishes the actors. */
 #include "actors/sources.h"
-#include "platform/clock.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -14,10 +13,13 @@ static void summarize_page(sightline_world *world, uint32_t page, sl_worker_summ
     sl_actors *actors = &world->actors;
     sl_sources_expire_page(actors, page, world->step.frames.frame);
     sl_page_changes changes;
-    sl_summarize_page(actors, page, world->fog.visibility.marked, world->bucket_moves,
-                      &summary->changes, &changes);
+    sl_summarize_page(actors, page, world->fog.visibility.marked, &summary->changes, &changes);
     sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, &changes,
                        &summary->cost);
+    sl_spatial_note_page(&world->index, page, &changes);
+    if (actors->pages[page].has_removals) {
+        sl_visibility_note_deaths(&world->fog.visibility, &world->fog.last, page);
+    }
 }
 
 /* Without attached sources no page depends on another, so each page is summarized at once, while it
@@ -80,80 +82,8 @@ static void apply_to_actors(sightline_world *world)
         sl_dirty_cost_add(&world->dirty_footprints.cost, &world->worker_summaries[i].cost);
     }
     actors->dirty_count = world->step.changes.dirty_slots;
-    actors->has_ghosts |= world->step.changes.has_ghosts;
     actors->earliest_expiry =
         sl_earlier_expiry(actors->earliest_expiry, world->step.changes.earliest_expiry);
-}
-
-static void apply_bucket_moves(sightline_world *world, sl_dispatcher *dispatcher, bool roll_back)
-{
-    size_t total = world->step.changes.bucket_moves;
-    sl_spatial_apply_moves(&world->spatial_grid, dispatcher, &world->actors, world->bucket_moves,
-                           total, roll_back);
-    sl_spatial_apply_moves(&world->large_spatial_grid, dispatcher, &world->actors,
-                           world->bucket_moves, total, roll_back);
-}
-
-static void run_grid_update(void *context)
-{
-    sightline_world *world = context;
-    apply_bucket_moves(world, &world->grid_update.dispatcher, false);
-}
-
-/* The update gains little from more threads, so it runs during the look phase on a quarter of them.
- */
-static void start_grid_update(sightline_world *world)
-{
-    SL_ASSERT(!world->grid_update.running);
-    sl_dispatcher *dispatcher = &world->dispatcher;
-    world->grid_update =
-        (sl_grid_update){.task = {.run = run_grid_update, .context = world},
-                         .dispatcher = {.pool = dispatcher->pool,
-                                        .threads = sl_max_u32(dispatcher->threads / 4, 1),
-                                        .time_jobs = dispatcher->time_jobs,
-                                        .threads_used = 1},
-                         .running = true};
-    uint64_t start = sl_now_ns();
-    sl_task_start(dispatcher->pool, &world->grid_update.task);
-    dispatcher->loops_ns += sl_now_ns() - start;
-}
-
-void sl_world_wait_for_grid_update(sightline_world *world)
-{
-    sl_grid_update *update = &world->grid_update;
-    if (!update->running) {
-        return;
-    }
-    sl_dispatcher *dispatcher = &world->dispatcher;
-    uint64_t start = sl_now_ns();
-    sl_task_wait(dispatcher->pool, &update->task);
-    update->running = false;
-    dispatcher->loops_ns += sl_now_ns() - start;
-    dispatcher->longest_jobs_ns += update->dispatcher.longest_jobs_ns;
-    dispatcher->threads_used =
-        sl_max_u32(dispatcher->threads_used, update->dispatcher.threads_used + 1);
-}
-
-static sightline_status update_spatial_grids(sightline_world *world)
-{
-    const sl_change_summary *changes = &world->step.changes;
-    if (changes->bucket_moves == 0) {
-        return SIGHTLINE_OK;
-    }
-    if (changes->has_large || world->large_spatial_grid.heads) {
-        SL_TRY(sl_spatial_reserve(&world->large_spatial_grid, &world->actors));
-    }
-    world->step.grids_updated = true;
-    /* Before the look phase ends, only the search for the viewers of an edit reads the spatial
-     * grid. */
-    bool needed_now = world->taken.edits.count > 0 || changes->blockers_changed;
-    if (needed_now || sl_workers_for(&world->dispatcher, changes->bucket_moves,
-                                     SL_BUCKET_MOVES_PER_JOB / 2) == 1) {
-        apply_bucket_moves(world, &world->dispatcher, false);
-    } else {
-        start_grid_update(world);
-    }
-    return SIGHTLINE_OK;
 }
 
 static sightline_status apply_edit(sightline_world *world, const sl_edit *edit)
@@ -186,33 +116,16 @@ static sightline_status apply_to_terrain(sightline_world *world)
         sl_scan scan = sl_scan_page(actors->dirty, page);
         for (uint32_t slot = 0;
              actors->pages[page].blockers_changed && sl_scan_next(&scan, &slot);) {
-            if (sl_blocking_differs(&actors->now[slot], &actors->next[slot])) {
-                SL_TRY(edit_blocked_cells(world, &actors->now[slot], SL_EDIT_UNBLOCK));
-                SL_TRY(edit_blocked_cells(world, &actors->next[slot], SL_EDIT_BLOCK));
+            if (((actors->now.hot[slot].flags | actors->next.hot[slot].flags) & SL_OPAQUE) == 0) {
+                continue;
+            }
+            sl_actor_state now = sl_actor_at(&actors->now, slot);
+            sl_actor_state next = sl_actor_at(&actors->next, slot);
+            if (sl_blocking_differs(&now, &next)) {
+                SL_TRY(edit_blocked_cells(world, &now, SL_EDIT_UNBLOCK));
+                SL_TRY(edit_blocked_cells(world, &next, SL_EDIT_BLOCK));
             }
         }
-    }
-    return SIGHTLINE_OK;
-}
-
-/* A sense with `with_sight` gets its footprints only once there is an actor of a kind that it
- * finds. */
-static sightline_status enable_needed_senses(sightline_world *world)
-{
-    sl_senses_in_use *in_use = &world->footprints.in_use;
-    sl_senses_in_use_add(in_use, &world->dirty_footprints.cost.in_use);
-    uint32_t columns = in_use->columns;
-    uint32_t kinds = world->step.changes.kinds | world->loaded_ghost_kinds;
-    for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
-        const sightline_sense *sense = &world->options.senses[i];
-        if (sense->with_sight && (sense->finds & kinds) != 0) {
-            in_use->columns |= 1U << i;
-            in_use->senses |= 1U << i;
-        }
-    }
-    if (in_use->columns != columns) {
-        SL_TRY(sl_footprints_reserve(&world->footprints));
-        sl_dirty_mark_all(&world->dirty_footprints, &world->footprints);
     }
     return SIGHTLINE_OK;
 }
@@ -221,10 +134,10 @@ static sightline_status enable_needed_senses(sightline_world *world)
 static void correct_opacity(sl_actors *actors)
 {
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        if (sl_is_actor(&actors->next[slot]) && (actors->next[slot].flags & SL_BLOCKS) != 0) {
-            sl_state_update_opacity(&actors->next[slot], actors->sight_finds);
-            actors->hot[slot].flags = 0;
-            sl_actors_mark_dirty(actors, slot);
+        sl_actor_state state = sl_actor_at(&actors->next, slot);
+        if (sl_is_actor(&state) && (state.flags & SL_BLOCKS) != 0) {
+            sl_state_derive_flags(&state, &actors->kinds_found);
+            sl_actors_edit(actors, slot, &state);
         }
     }
 }
@@ -232,43 +145,44 @@ static void correct_opacity(sl_actors *actors)
 sightline_status sl_world_apply(sightline_world *world)
 {
     SL_ASSERT(world->applied_edits.count == 0);
-    world->step.in_use_before = world->footprints.in_use;
+    sl_footprints *store = &world->footprints;
+    sl_dirty_footprints *dirty = &world->dirty_footprints;
+    world->step.usage_before = store->usage;
     if (world->step.rules_changed) {
         correct_opacity(&world->actors);
     }
     apply_to_actors(world);
-    sl_visibility_note_deaths(&world->fog.visibility, &world->dispatcher);
+    if (dirty->cost.resized > 0) {
+        sl_footprints_add_usage(store, &dirty->cost.usage_change);
+    }
     if (world->step.rules_changed) {
         sl_world_set_format_1_rules(world, false);
-        sl_dirty_mark_all(&world->dirty_footprints, &world->footprints);
+        sl_dirty_mark_teams(dirty, store, NULL);
+    } else if (sl_teams_any(world->fog.renumbered)) {
+        sl_dirty_mark_teams(dirty, store, &world->fog.renumbered);
     }
-    SL_TRY(update_spatial_grids(world));
+    if (world->actors.dirty_count > 0) {
+        SL_TRY(sl_spatial_update(&world->index, &world->dispatcher,
+                                 world->step.changes.visibility_dirty_count + dirty->cost.resized));
+    }
     SL_TRY(apply_to_terrain(world));
-    SL_TRY(enable_needed_senses(world));
-    return sl_dirty_mark_edited(&world->dirty_footprints, &world->footprints, &world->spatial_grid,
-                                &world->dispatcher, world->applied_edits.items,
-                                world->applied_edits.count);
+    return sl_dirty_mark_edited(dirty, store, &world->index, &world->dispatcher,
+                                world->applied_edits.items, world->applied_edits.count);
 }
 
 void sl_world_roll_back_apply(sightline_world *world)
 {
     SL_ASSERT(world->step.status != SIGHTLINE_OK);
-    sl_footprints *store = &world->footprints;
-    uint32_t new_columns = store->in_use.columns & ~world->step.in_use_before.columns;
-    for (uint32_t slot = 0; new_columns != 0 && slot < world->actors.slots; slot++) {
-        sl_footprints_clear_slot(store, slot, new_columns);
-    }
-    store->in_use = world->step.in_use_before;
     if (world->step.rules_changed) {
         sl_world_set_format_1_rules(world, true);
     }
     sl_terrain_roll_back(world->terrain);
-    sl_world_wait_for_grid_update(world);
-    if (world->step.grids_updated) {
-        apply_bucket_moves(world, &world->dispatcher, true);
-    }
     sl_sources_roll_back_expiry(&world->actors);
-    sl_actors_invalidate_hot(&world->actors);
+    sl_fog_roll_back(&world->fog, &world->dispatcher);
+    world->footprints.usage = world->step.usage_before;
+    sl_footprints_settle(&world->footprints, 0);
+    sl_spatial_roll_back(&world->index);
+    sl_fog_publish_index(&world->fog, &world->dispatcher);
 }
 
 static sightline_status publish_job(void *context, sl_job job)
@@ -283,10 +197,9 @@ static sightline_status publish_job(void *context, sl_job job)
 static void free_removed_slots(sightline_world *world, uint32_t page)
 {
     sl_actors *actors = &world->actors;
-    sl_scan scan = sl_scan_page(actors->dirty, page);
+    sl_scan scan = sl_scan_page(actors->edited, page);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        if ((actors->next[slot].flags & SL_ALIVE) == 0) {
-            sl_footprints_clear_slot(&world->footprints, slot, world->footprints.in_use.columns);
+        if (!sl_bitset_has(actors->living, slot)) {
             sl_actors_unlink(actors, slot);
             sl_handles_free(&world->handles, slot);
         }
@@ -310,7 +223,12 @@ void sl_world_publish_actors(sightline_world *world)
     actors->hash += world->step.changes.hash_delta;
     actors->actor_count += (uint32_t)world->step.changes.actors_gained;
     actors->source_count += (uint32_t)world->step.changes.sources_gained;
+    actors->ray_target_count += (uint32_t)world->step.changes.ray_targets_gained;
     sl_actors_clear_dirty(actors);
-    world->footprints.redraw_cost += world->dirty_footprints.cost.redraw_cost_delta;
-    sl_footprints_shrink_max_reach(&world->footprints, world->dirty_footprints.cost.reach_lost);
+    const sl_dirty_cost *cost = &world->dirty_footprints.cost;
+    if (cost->resized > 0) {
+        world->footprints.redraw_cost += cost->redraw_cost_delta;
+        sl_footprints_settle(&world->footprints, cost->reach_lost);
+    }
+    sl_fog_publish_index(&world->fog, &world->dispatcher);
 }

@@ -4,12 +4,13 @@
  *   apply     applies them to the actors and the terrain.
  *   look      computes the footprints that changed, and counts them.
  *   merge     works out what each team sees.
- *   walk      refreshes a slice of the matrix, if the world has one.
+ *   walk      updates the matrix, if the world has one.
  *   publish   makes the new frame the last frame, on the host's thread.
  *
  * Everything that can fail happens before publishing, and changes nothing that the host may be
  * reading. So the phases from apply to walk can overlap the host's own work, and a failed step can
  * be rolled back. */
+#include "matrix/pair_rules.h"
 #include "platform/clock.h"
 #include "world/world.h"
 
@@ -18,70 +19,86 @@ enum { DELTAS_PER_JOB = 400 };
 sl_scene sl_world_scene(const sightline_world *world)
 {
     return (sl_scene){.actors = &world->actors,
-                      .states = world->actors.now,
-                      .spatial_grid = &world->spatial_grid,
-                      .large_spatial_grid = &world->large_spatial_grid,
-                      .rules = &world->fog.rules,
-                      .footprints = world->footprints.columns[0],
+                      .columns = world->actors.now,
+                      .index = &world->index,
+                      .rules = &world->fog.last,
+                      .footprints = world->footprints.by_slot,
                       .fov = world->footprints.fov,
                       .seen = world->fog.visibility.seen.now,
+                      .contact = world->fog.visibility.contact.now,
                       .teams = world->options.teams,
                       .team_words = world->fog.visibility.words,
-                      .widest = sl_footprints_max_radius(&world->footprints, SIGHTLINE_SENSE_SIGHT),
+                      .widest = world->footprints.widest,
                       .frame = world->frame};
-}
-
-/* The merge phase must have applied the step's team commands. */
-static bool step_changes_sharing(const sightline_world *world)
-{
-    const sl_team_command *commands = world->taken.team_commands.items;
-    for (size_t i = 0; i < world->taken.team_commands.count; i++) {
-        if (commands[i].kind == SL_TEAM_COMMAND_SHARE && commands[i].was_on != commands[i].on) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Returns the scene of the frame that the running step is computing. */
 static sl_scene next_scene(const sightline_world *world)
 {
     sl_scene scene = sl_world_scene(world);
-    scene.states = world->actors.next;
+    scene.columns = world->actors.next;
+    scene.rules = &world->fog.next;
     scene.seen = world->fog.visibility.seen.next;
+    scene.contact = world->fog.visibility.contact.next;
     scene.frame = world->step.frames.frame;
     scene.host_env = &world->step.host_env;
-    scene.edits = world->applied_edits.items;
     scene.edit_count = world->applied_edits.count;
     scene.rules_changed = world->step.rules_changed;
-    scene.sharing_changed = step_changes_sharing(world);
+    scene.sharing_changed = sl_fog_sharing_changed(&world->fog);
     return scene;
 }
 
 static sightline_status look(sightline_world *world)
 {
-    sightline_status status =
-        sl_stamper_run(&world->fog.stamper, &world->dispatcher, world->options.job_size);
-    sl_world_wait_for_grid_update(world);
-    return status;
+    return sl_stamper_run(&world->fog.stamper, &world->dispatcher, world->options.job_size);
 }
 
 static sightline_status merge(sightline_world *world)
 {
-    sl_merge_inputs inputs = {.spatial_grid = &world->spatial_grid,
-                              .large_spatial_grid = &world->large_spatial_grid,
-                              .commands = world->taken.team_commands.items,
+    sl_merge_inputs inputs = {.commands = world->taken.team_commands.items,
                               .command_count = world->taken.team_commands.count,
                               .frames = world->step.frames,
                               .marked_count = world->step.changes.visibility_dirty_count,
+                              .terrain_changed = world->applied_edits.count > 0,
                               .rules_changed = world->step.rules_changed};
     return sl_fog_merge(&world->fog, &world->dispatcher, &inputs);
 }
 
+/* Flags in the index the actors whose pairs may change although they did not: those that an edit of
+ * the terrain reached, and stealthy or submerged ones that other teams now see. */
+static sightline_status note_indirect_changes(sightline_world *world)
+{
+    const sl_actors *actors = &world->actors;
+    const sl_actor_visibility *visibility = &world->fog.visibility;
+    size_t count = 0;
+    sl_scan scan = sl_scan_all(world->dirty_footprints.slots,
+                               world->applied_edits.count > 0 ? actors->slots : 0);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot); count++) {
+        sl_spatial_note_change(&world->index, slot);
+    }
+    scan = sl_scan_all(visibility->changed,
+                       visibility->changed_count > 0 ? actors->spawn_index_count : 0);
+    for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
+        sl_actor_state actor = sl_actor_at(&actors->next, actors->by_spawn_index[index]);
+        if (sl_pair_depends_on_team(sl_matrix_options(world->matrix), &actor)) {
+            sl_spatial_note_change(&world->index, actors->by_spawn_index[index]);
+            count++;
+        }
+    }
+    return count > 0 ? sl_spatial_update(&world->index, &world->dispatcher, count) : SIGHTLINE_OK;
+}
+
 static sightline_status walk(sightline_world *world)
 {
-    sl_scene scene = next_scene(world);
-    return sl_matrix_walk(world->matrix, &world->dispatcher, &scene, scene.frame != world->frame);
+    sl_scene last = sl_world_scene(world);
+    sl_scene next = next_scene(world);
+    if (!sl_matrix_is_stored(world->matrix)) {
+        last.replaced = world->dirty_footprints.slots;
+        last.previous = world->footprints.previous;
+        SL_TRY(note_indirect_changes(world));
+    }
+    return sl_matrix_walk(world->matrix, &world->dispatcher, &last, &next,
+                          world->dirty_footprints.cost.count, next.frame != world->frame);
 }
 
 /* Runs one phase and records its time. */
@@ -117,7 +134,6 @@ static void run_remaining_phases(void *context)
 
 static void publish(sightline_world *world)
 {
-    SL_ASSERT(!world->grid_update.running);
     sightline_stats *stats = &world->step.stats;
     if (world->matrix) {
         uint64_t start = sl_now_ns();
@@ -160,7 +176,6 @@ static void roll_back(sightline_world *world)
         sl_matrix_roll_back(world->matrix);
     }
     sl_world_roll_back_apply(world);
-    sl_fog_roll_back(&world->fog, &world->dispatcher, world->taken.team_commands.items);
 }
 
 static sightline_status team_hook_job(void *context, sl_job job)

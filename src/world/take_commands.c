@@ -7,12 +7,12 @@
 enum { SLOT_BYTES = 224, MIN_MASS_SPAWN = 4096 };
 
 /* Estimates the extra bytes needed to grow the columns to `slots` slots. The columns are copied one
- * at a time, so the peak includes one old copy of the widest, which is a column of states. */
+ * at a time, so the peak includes one old copy of the widest. */
 static uint64_t bytes_to_grow(const sightline_world *world, size_t slots)
 {
     uint64_t per_slot = SLOT_BYTES + 3 * sizeof(uint64_t) * world->fog.visibility.words;
     uint32_t capacity = world->actors.capacity;
-    return slots > capacity ? (slots - capacity) * per_slot + capacity * sizeof(sl_actor_state) : 0;
+    return slots > capacity ? (slots - capacity) * per_slot + capacity * sizeof(sl_cold_fields) : 0;
 }
 
 sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
@@ -21,9 +21,7 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
     sl_actors *actors = &world->actors;
     world->columns_need_growth = true;
     SL_TRY(sl_actors_reserve(actors, slots));
-    SL_TRY(sl_spatial_reserve(&world->spatial_grid, actors));
-    SL_TRY(sl_grow_exact(&world->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_bucket_move),
-                         &world->bucket_moves));
+    SL_TRY(sl_spatial_reserve(&world->index));
     SL_TRY(sl_footprints_reserve(&world->footprints));
     SL_TRY(sl_dirty_reserve(&world->dirty_footprints, actors));
     world->dirty_footprints.bins =
@@ -132,6 +130,8 @@ sightline_status sl_world_take_commands(sightline_world *world)
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME,
                          sl_min_u32(world->dispatcher.threads, sl_pages_for(world->handles.slots)),
                          sizeof(sl_worker_summary), &world->worker_summaries));
+    SL_TRY(sl_fog_start(&world->fog, world->taken.team_commands.items,
+                        world->taken.team_commands.count));
     world->queued_layer_bytes = 0;
     take_spawns(world);
     sl_queue_take(&world->queue, &world->actors);

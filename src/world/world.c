@@ -147,12 +147,23 @@ static sightline_status set_up_senses(sightline_world *world)
             .tolerance = (uint16_t)options->tolerance,
             .target_height = (uint16_t)options->target_height};
         world->wants_contacts |= sense->with_sight && sense->effect == SIGHTLINE_EFFECT_CONTACT;
-        /* Rays answer for such a sense until it has footprints, and they need its grid. */
+        /* Rays answer for such a sense, and they need its grid. */
         if (sense->with_sight && sense->model != SIGHTLINE_MODEL_RANGE) {
             SL_TRY(sl_terrain_build_coarse(world->terrain, sense->coarseness));
         }
     }
     return SIGHTLINE_OK;
+}
+
+static sl_kinds_found kinds_found_by(const sightline_sense *senses)
+{
+    sl_kinds_found found = {.by_sight = senses[SIGHTLINE_SENSE_SIGHT].finds};
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        uint32_t kinds = senses[i].with_sight ? senses[i].finds : 0;
+        found.with_sight |= senses[i].effect == SIGHTLINE_EFFECT_DETECT ? 0 : kinds;
+        found.with_sight_if_stealthy |= kinds;
+    }
+    return found;
 }
 
 /* Creates the parts of a zeroed world. If this fails, sightline_world_destroy frees what was made.
@@ -163,17 +174,16 @@ static sightline_status create_parts(sightline_world *world)
     sl_memory *memory = &world->memory;
     uint16_t tag = (uint16_t)options->handle_tag;
     sl_grid grid = {(int32_t)options->width, (int32_t)options->height, options->cell_size};
-    sl_slab_init(&world->slab, memory);
     world->handles = (sl_handle_pool){.memory = memory, .tag = tag};
-    world->actors = (sl_actors){.memory = memory,
-                                .grid = grid,
-                                .sight_finds = options->senses[SIGHTLINE_SENSE_SIGHT].finds,
-                                .tag = tag};
-    world->large_spatial_grid.large = true;
-    world->footprints = (sl_footprints){
-        .actors = &world->actors, .slab = &world->slab, .in_use = {.senses = 1, .columns = 1}};
+    world->actors = (sl_actors){
+        .memory = memory, .grid = grid, .kinds_found = kinds_found_by(options->senses), .tag = tag};
+    world->footprints = (sl_footprints){.actors = &world->actors,
+                                        .slab = {.memory = memory},
+                                        .senses = 1U << SIGHTLINE_SENSE_SIGHT};
 
-    SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->dirty_footprints));
+    SL_TRY(sl_fog_create(&world->fog, options, &world->footprints, &world->dirty_footprints,
+                         &world->index));
+    SL_TRY(sl_spatial_create(&world->index, &world->actors, options->simd));
     SL_TRY(create_terrain(world));
     SL_TRY(set_up_senses(world));
     SL_TRY(sl_queue_create(&world->queue, memory, options->lanes + 1));
@@ -181,6 +191,7 @@ static sightline_status create_parts(sightline_world *world)
     SL_TRY(sl_world_reserve(world, options->actor_capacity));
     if (options->reserve_grids) {
         SL_TRY(sl_fog_reserve_grids(&world->fog));
+        SL_TRY(sl_spatial_reserve_buckets(&world->index));
     }
     sl_world_rehash(world);
     return create_dispatcher(world);
@@ -238,24 +249,17 @@ void sightline_world_destroy(sightline_world *world)
     sl_fog_destroy(&world->fog);
     sl_dirty_destroy(&world->dirty_footprints, memory);
     sl_footprints_destroy(&world->footprints);
-    sl_spatial_destroy(&world->spatial_grid, memory);
-    sl_spatial_destroy(&world->large_spatial_grid, memory);
+    sl_spatial_destroy(&world->index);
     sl_actors_destroy(&world->actors);
     sl_queue_destroy(&world->queue);
     sl_handles_destroy(&world->handles);
-    sl_slab_destroy(&world->slab);
     if (world->terrain) {
         sl_terrain_destroy(world->terrain);
     }
-    void *allocations[] = {world->pending_spawns.items,
-                           world->queued.edits.items,
-                           world->queued.team_commands.items,
-                           world->taken.edits.items,
-                           world->taken.team_commands.items,
-                           world->applied_edits.items,
-                           world->bucket_moves,
-                           world->worker_summaries,
-                           world};
+    void *allocations[] = {world->pending_spawns.items,       world->queued.edits.items,
+                           world->queued.team_commands.items, world->taken.edits.items,
+                           world->taken.team_commands.items,  world->applied_edits.items,
+                           world->worker_summaries,           world};
     for (size_t i = 0; i < sizeof allocations / sizeof allocations[0]; i++) {
         sl_release(memory, allocations[i]);
     }

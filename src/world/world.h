@@ -40,13 +40,6 @@ typedef struct sl_worker_summary {
     sl_dirty_cost cost;
 } sl_worker_summary;
 
-/* This task moves actors between the spatial grids' buckets while the look phase runs. */
-typedef struct sl_grid_update {
-    sl_task task;
-    sl_dispatcher dispatcher;
-    bool running;
-} sl_grid_update;
-
 /* This is the state of the running step. */
 typedef struct sl_step {
     sl_frame_ids frames;
@@ -54,10 +47,9 @@ typedef struct sl_step {
     uint64_t phase_start_ns;
     sightline_status status;
     sl_change_summary changes;
-    sl_senses_in_use in_use_before; /* A failed step restores this value. */
-    bool grids_updated; /* The spatial grids follow `next`, so a failed step must roll them back. */
-    bool matrix_done_in_begin; /* sightline_world_begin ran the phases up to the matrix's. */
-    bool rules_changed;        /* The last frame followed the rules of a save of format 1. */
+    sl_sense_usage usage_before; /* A failed step restores this value. */
+    bool matrix_done_in_begin;   /* sightline_world_begin ran the phases up to the matrix's. */
+    bool rules_changed;          /* The last frame followed the rules of a save of format 1. */
     bool mass_spawn; /* The step spawned so many that its buffers must shrink afterwards. */
     sightline_stats stats;
 } sl_step;
@@ -93,7 +85,6 @@ struct sightline_world {
     uint64_t frame;
     uint64_t revision; /* This counts the published steps and refreshes. */
     uint64_t hash;
-    uint32_t loaded_ghost_kinds; /* The senses that find these kinds are needed to drop ghosts. */
     sightline_stats stats;
     sl_command_queue queue;
     sl_terrain *terrain;
@@ -102,10 +93,8 @@ struct sightline_world {
 
     /* The phases of a step write the members from here on. */
     alignas(SL_CACHE_LINE) sl_memory memory;
-    sl_slab slab;
     alignas(SL_CACHE_LINE) sl_actors actors;
-    sl_spatial_grid spatial_grid, large_spatial_grid;
-    sl_bucket_move *bucket_moves; /* The array has room for one move per slot. */
+    sl_spatial_index index;
     sl_footprints footprints;
     sl_dirty_footprints dirty_footprints;
     sl_fog fog;
@@ -115,7 +104,6 @@ struct sightline_world {
     sl_worker_summary *worker_summaries;
     sl_dispatcher dispatcher;
     sl_task step_task; /* This task runs the phases between begin and end. */
-    alignas(SL_CACHE_LINE) sl_grid_update grid_update;
     alignas(SL_CACHE_LINE) sl_step step;
 };
 
@@ -196,11 +184,11 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
     if (actor.bits != sl_handle(actors->tag, generation, *slot) || generation == 0) {
         return sl_refuse_handle(actors->tag, actor.bits);
     }
-    if (*slot >= actors->slots || generation > actors->now[*slot].generation) {
+    if (*slot >= actors->slots || generation > actors->now.cold[*slot].generation) {
         return SL_FAIL(SIGHTLINE_ERROR_PENDING,
                        "the actor is in no frame yet: step or refresh first");
     }
-    return generation == actors->now[*slot].generation && sl_is_actor(&actors->now[*slot])
+    return generation == actors->now.cold[*slot].generation && sl_slot_is_actor(&actors->now, *slot)
                ? SIGHTLINE_OK
                : sl_refuse_handle(actors->tag, actor.bits);
 }
@@ -220,6 +208,9 @@ static inline bool sl_world_has_format_1_rules(const sightline_world *world)
 
 /* Returns the scene of the last frame. */
 sl_scene sl_world_scene(const sightline_world *world);
+
+/* Makes this the world's matrix, or destroys it if the world has no memory for what it needs. */
+sightline_status sl_world_adopt_matrix(sightline_world *world, sl_matrix *matrix);
 
 /* Computes `hash` from the hashes of the actors, the fog and the matrix. */
 void sl_world_rehash(sightline_world *world);
@@ -268,10 +259,8 @@ void sl_world_recycle_commands(sightline_world *world);
  * footprints that must be computed again. */
 sightline_status sl_world_apply(sightline_world *world);
 
-/* Waits for the task that sl_world_apply may have started. */
-void sl_world_wait_for_grid_update(sightline_world *world);
-
-/* Rolls back the apply phase. The actors' `next` states keep the commands for the next attempt. */
+/* Rolls back the apply phase and the fog. The actors' `next` states keep the commands for the next
+ * attempt. */
 void sl_world_roll_back_apply(sightline_world *world);
 
 /* Copies the actors' `next` states to `now`, and frees the slots of the removed ones. */

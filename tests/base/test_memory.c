@@ -132,31 +132,28 @@ static void the_counters_balance_across_threads(void **state)
     assert_int_equal(memory->bytes_by_tag[SL_MEMORY_FRAME], 0);
 }
 
-static void a_slab_cache_hands_out_distinct_blocks_and_gives_all_back(void **state)
+static void a_slab_reuses_freed_blocks_and_releases_empty_pages(void **state)
 {
     (void)state;
     enum { BLOCKS = 100, SIZE = 48 };
     memory_fixture fixture;
-    sl_slab slab;
-    sl_slab_init(&slab, init_memory(&fixture, UINT64_MAX));
+    sl_slab slab = {.memory = init_memory(&fixture, UINT64_MAX)};
     uint64_t calls = 0;
     for (int round = 0; round < 2; round++) {
         calls = fixture.counter.calls;
-        sl_slab_cache cache = {.slab = &slab, .size = SIZE};
         char *blocks[BLOCKS];
         for (int i = 0; i < BLOCKS; i++) {
-            assert_ok(sl_slab_cache_allocate(&cache, &blocks[i]));
+            assert_ok(sl_slab_allocate(&slab, SIZE, &blocks[i]));
             memset(blocks[i], i, SIZE);
         }
         for (int i = 0; i < BLOCKS; i++) {
             assert_int_equal(blocks[i][0] + blocks[i][SIZE - 1], 2 * i);
-            sl_slab_cache_free(&cache, blocks[i]);
+            sl_slab_free(&slab, blocks[i], SIZE);
         }
-        sl_slab_cache_flush(&cache);
-        assert_true(slab.free_size >= (size_t)BLOCKS * SIZE);
+        assert_true(slab.empty_bytes >= (size_t)BLOCKS * SIZE);
     }
     assert_int_equal(fixture.counter.calls, calls);
-    sl_slab_destroy(&slab);
+    sl_slab_release_empty(&slab);
     assert_all_released(&fixture.counter);
 }
 
@@ -169,7 +166,7 @@ int main(void)
         cmocka_unit_test(reserving_leaves_slack_while_the_budget_allows),
         cmocka_unit_test(half_an_allocator_is_refused),
         cmocka_unit_test(the_counters_balance_across_threads),
-        cmocka_unit_test(a_slab_cache_hands_out_distinct_blocks_and_gives_all_back),
+        cmocka_unit_test(a_slab_reuses_freed_blocks_and_releases_empty_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

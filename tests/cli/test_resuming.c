@@ -64,7 +64,7 @@ static void many_actors_save_as_the_same_bytes_at_every_thread_count(void **stat
 }
 
 /* The saves of format 1 keep what their own rules gave: a coarse radar, a reveal that was not
- * shared, and the ghosts of actors whose deaths were watched. Nothing else differs. */
+ * shared, stale pairs, and the ghosts of actors whose deaths were watched. Nothing else differs. */
 static void saves_of_every_format_can_be_resumed(void **state)
 {
     (void)state;
@@ -72,7 +72,8 @@ static void saves_of_every_format_can_be_resumed(void **state)
         output_of("sightline run " SCENARIO " --events - | awk -F, 'NR == 1 || $1 > 4' >whole && "
                   "sed -n '/^pairs budget/,$p' " SCENARIO " | sightline run - --events - "
                   "--load " SAVES "format-1-scenario.save | diff - whole | grep '^[<>]'"),
-        "< 5,2,contact_gained,5,,,\n< 6,2,contact_lost,5,,,\n> 7,2,actor_hidden,5,,,\n");
+        "> 5,,pair_hidden,2,3,,\n< 5,2,contact_gained,5,,,\n< 5,,pair_visible,1,4,,\n< "
+        "6,2,contact_lost,5,,,\n> 7,2,actor_hidden,5,,,\n");
     assert_string_equal(
         output_of("sightline run --trace " TRACE " " TRACE_FLAGS " --events - | "
                   "awk -F, 'NR == 1 || $1 > 1' >whole && awk -F';' 'NR == 1 || $1 > 1' " TRACE " | "

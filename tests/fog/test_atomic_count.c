@@ -79,7 +79,7 @@ static void assert_threads_count_right(fixture *self, size_t flush_every)
     for (const thread_work *work = self->threads; work < self->threads + THREADS; work++) {
         assert_ok(work->status);
         for (size_t i = 0; i < DELTAS; i++) {
-            reference_tile_apply(&self->tiles[work->deltas[i].team_sense], &work->deltas[i]);
+            reference_tile_apply(&self->tiles[work->deltas[i].counters_id], &work->deltas[i]);
         }
     }
     for (size_t i = 0; i < TILES; i++) {
@@ -153,8 +153,8 @@ static void blocks_that_evict_each_other_from_the_accumulator_count_right(void *
     fixture *self = fixture_create(4096);
     for (size_t i = 0; i < (size_t)THREADS * DELTAS; i++) {
         sl_block_delta *delta = &self->threads[i % THREADS].deltas[i / THREADS];
-        delta->team_sense = (uint16_t)rng_below(&random, TILES);
-        delta->tile = self->tiles[delta->team_sense].tile;
+        delta->counters_id = (uint16_t)rng_below(&random, TILES);
+        delta->tile = self->tiles[delta->counters_id].tile;
         delta->column = (uint16_t)rng_below(&random, 2);
         delta->row = (uint16_t)rng_below(&random, 8);
         for (size_t row = 0; row < SL_BLOCK_ROWS; row++) {

@@ -31,7 +31,7 @@ static sl_footprint random_footprint(rng *random, int32_t x, int32_t y, int32_t 
                               .x = (int16_t)x,
                               .y = (int16_t)y,
                               .side = (uint16_t)side,
-                              .team_sense = 7};
+                              .counters_id = 7};
     for (uint32_t row = 0; row < side; row++) {
         uint32_t bits = random_bits(random);
         for (uint32_t column = 0; column < side; column++) {
@@ -75,7 +75,7 @@ static void assert_diff(sightline_simd simd, const sl_footprint *before, const s
     for (const sl_block_delta *delta = deltas; delta < deltas + count; delta++) {
         assert_in_range(delta->column, 0, GRID / SL_BLOCK_WIDTH - 1);
         assert_in_range(delta->row, 0, GRID / SL_BLOCK_ROWS - 1);
-        assert_int_equal(delta->team_sense, after->team_sense);
+        assert_int_equal(delta->counters_id, after->counters_id);
         assert_memory_not_equal(delta->cells, (uint32_t[SL_BLOCK_ROWS]){0}, sizeof delta->cells);
         reference_tile_apply(&sums[delta->row / 8 * 2 + delta->column / 2], delta);
     }
@@ -307,57 +307,25 @@ static void redrawn_cells_become_patches_and_are_zeroed(void **state)
     check_each_instruction_set(resolve_redrawn_once, 7, 10);
 }
 
-static void covering_teams_once(sightline_simd simd, rng *random)
+static void covering_members_once(sightline_simd simd, rng *random)
 {
     uint64_t cells = UINT64_C(1) << rng_below(random, 64);
     cells |= rng_percent(random, 50) ? rng_next(random) : 0;
-    uint32_t expected = rng_below(random, 1U << SL_COVERAGE_TEAMS);
-    uint64_t teams[SL_COVERAGE_TEAMS];
-    for (size_t i = 0; i < SL_COVERAGE_TEAMS; i++) {
+    uint32_t expected = rng_below(random, 1U << SL_GROUP_MEMBERS);
+    uint64_t teams[SL_GROUP_MEMBERS];
+    for (size_t i = 0; i < SL_GROUP_MEMBERS; i++) {
         teams[i] = rng_next(random) & ~cells;
         while ((expected >> i & 1) != 0 && (teams[i] & cells) == 0) {
             teams[i] |= UINT64_C(1) << rng_below(random, 64);
         }
     }
-    assert_int_equal(sl_fog_kernels_for(simd).covering_teams(teams, cells), expected);
+    assert_int_equal(sl_fog_kernels_for(simd).covering_members(teams, cells), expected);
 }
 
-static void one_covered_cell_is_enough_to_name_a_team(void **state)
+static void one_covered_cell_is_enough_to_name_a_coalition(void **state)
 {
     (void)state;
-    check_each_instruction_set(covering_teams_once, 5, 2000);
-}
-
-static void covering_teams_batch_once(sightline_simd simd, rng *random)
-{
-    enum { ADDRESSES = 20 };
-    sl_coverage coverage;
-    for (size_t i = 0; i < (size_t)SL_TILE_PATCHES * SL_COVERAGE_TEAMS; i++) {
-        coverage.patches[i / SL_COVERAGE_TEAMS][i % SL_COVERAGE_TEAMS] = rng_next(random);
-    }
-    sl_coverage *groups[] = {NULL, &coverage};
-    uint32_t shift = SL_COVERAGE_TEAMS * rng_below(random, 64 / SL_COVERAGE_TEAMS);
-    sl_cell_address addresses[ADDRESSES];
-    uint64_t teams[ADDRESSES];
-    uint64_t expected[ADDRESSES];
-    for (size_t i = 0; i < ADDRESSES; i++) {
-        addresses[i].coverage = rng_below(random, 2);
-        addresses[i].patch = (uint16_t)rng_below(random, SL_TILE_PATCHES);
-        addresses[i].bit = (uint16_t)rng_below(random, 64);
-        teams[i] = expected[i] = sl_bit(rng_below(random, 64));
-        for (uint32_t team = 0; groups[addresses[i].coverage] && team < SL_COVERAGE_TEAMS; team++) {
-            expected[i] |= (coverage.patches[addresses[i].patch][team] >> addresses[i].bit & 1)
-                           << (shift + team);
-        }
-    }
-    sl_fog_kernels_for(simd).covering_teams_batch(groups, addresses, ADDRESSES, shift, teams);
-    assert_memory_equal(teams, expected, sizeof teams);
-}
-
-static void each_address_gains_the_teams_that_cover_its_cell(void **state)
-{
-    (void)state;
-    check_each_instruction_set(covering_teams_batch_once, 8, 50);
+    check_each_instruction_set(covering_members_once, 5, 2000);
 }
 
 int main(void)
@@ -369,8 +337,7 @@ int main(void)
         cmocka_unit_test(a_bit_in_any_plane_covers_a_cell_of_a_dirty_block),
         cmocka_unit_test(the_draw_kernel_sets_just_the_cells_of_the_footprints),
         cmocka_unit_test(redrawn_cells_become_patches_and_are_zeroed),
-        cmocka_unit_test(one_covered_cell_is_enough_to_name_a_team),
-        cmocka_unit_test(each_address_gains_the_teams_that_cover_its_cell),
+        cmocka_unit_test(one_covered_cell_is_enough_to_name_a_coalition),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

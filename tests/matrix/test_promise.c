@@ -123,7 +123,8 @@ static void check_pair(history *past, const sightline_world *world, size_t older
 {
     const sightline_actor *handles = past->game->handles;
     uint8_t truth = truth_of(past, older, younger);
-    if (advanced) {
+    /* A matrix that stores no pairs is also exact after a refresh. */
+    if (advanced || !sl_matrix_is_stored(world->matrix)) {
         past->truth[past->frame][younger][older] = truth;
     }
     sightline_pair pair;
@@ -214,13 +215,15 @@ static void reload(history *past)
     sl_matrix_export(world->matrix, &scene, &(sl_matrix_sink){put_number, put_bytes, saved});
     sl_matrix_destroy(world->matrix);
     size_t whole = saved->count;
-    sl_matrix_source source = {get_number, get_bytes, saved, whole};
+    sl_matrix_source source = {get_number, get_bytes, saved, whole, 2};
     saved->count = rng_below(&past->game->random, (uint32_t)whole);
-    assert_status(sl_matrix_import(&world->memory, &scene, &source, &world->matrix),
-                  SIGHTLINE_ERROR_DAMAGED);
+    assert_status(
+        sl_matrix_import(&world->memory, &world->dispatcher, &scene, &source, &world->matrix),
+        SIGHTLINE_ERROR_DAMAGED);
     saved->count = whole;
     saved->next = 0;
-    assert_ok(sl_matrix_import(&world->memory, &scene, &source, &world->matrix));
+    assert_ok(
+        sl_matrix_import(&world->memory, &world->dispatcher, &scene, &source, &world->matrix));
     assert_int_equal(saved->next, whole);
     assert_ok(sightline_pairs_set_callbacks(world, past->options.line_of_sight,
                                             past->options.refresh_records, past));

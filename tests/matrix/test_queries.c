@@ -1,4 +1,4 @@
-/* Tests every query of the matrix against a brute-force search over all actors. */
+/* Tests every query, with and without a matrix, against a brute-force search over all actors. */
 #include "matrix/matrix_fixture.h"
 #include "support/testing.h"
 
@@ -9,6 +9,7 @@ enum { MAX_ACTORS = FIXTURE_ACTORS, NEAREST = 6 };
 typedef struct query_ctx {
     matrix_fixture *game;
     const sightline_world *world;
+    const sightline_pair_options *pairs; /* This is NULL in a world without a matrix. */
     sightline_filter filter;
     size_t capacity;
     size_t living[MAX_ACTORS];
@@ -43,7 +44,7 @@ static bool passes_filter(const query_ctx *ctx, uint32_t team, size_t actor)
     bool skipped = options->team != SIGHTLINE_TEAM_NONE &&
                    (ctx->filter.skip_teams.words[0] >> options->team & 1);
     return (known || ctx->filter.unseen_too) && !skipped &&
-           (is_enemy(ctx, team, actor) || !ctx->filter.enemies_only) &&
+           ((is_enemy(ctx, team, actor) && !options->passenger) || !ctx->filter.enemies_only) &&
            (ctx->filter.kinds == 0 || (ctx->filter.kinds & options->kinds));
 }
 
@@ -55,8 +56,13 @@ static bool is_valid_target(const query_ctx *ctx, size_t asker, size_t actor)
             distance_to(ctx, options->position, actor) <= ctx->filter.within);
 }
 
-static bool stored_sees(const query_ctx *ctx, size_t a, size_t b)
+static bool own_eyes_see(const query_ctx *ctx, size_t a, size_t b)
 {
+    const ref_frame *now = &ctx->game->reference->now;
+    if (ctx->pairs == NULL || !ref_pair_is_kept(now, ctx->pairs, a, b)) {
+        sightline_pair_options exact = sightline_pair_defaults();
+        return ref_pair_sees(now, &exact, a, b);
+    }
     const sightline_actor *handles = ctx->game->handles;
     bool sees = false;
     bool visible = false;
@@ -93,8 +99,9 @@ static void check_lists(query_ctx *ctx, bool outward)
         bool wanted[MAX_ACTORS];
         for (size_t j = 0; j < ctx->count; j++) {
             size_t other = ctx->living[j];
-            wanted[j] = is_valid_target(ctx, asker, other) &&
-                        (outward ? stored_sees(ctx, asker, other) : stored_sees(ctx, other, asker));
+            wanted[j] =
+                is_valid_target(ctx, asker, other) &&
+                (outward ? own_eyes_see(ctx, asker, other) : own_eyes_see(ctx, other, asker));
         }
         sightline_actor got[MAX_ACTORS];
         size_t count = 0;
@@ -117,7 +124,7 @@ static void assert_nearest(query_ctx *ctx, size_t asker, sightline_eyes eyes, si
             size_t other = ctx->living[j];
             if (!taken[other] && is_valid_target(ctx, asker, other) &&
                 is_enemy(ctx, options->team, other) && !actor_of(ctx, other)->passenger &&
-                (eyes == SIGHTLINE_EYES_OWN ? stored_sees(ctx, asker, other)
+                (eyes == SIGHTLINE_EYES_OWN ? own_eyes_see(ctx, asker, other)
                                             : actor_of(ctx, other)->cell.x >= 0) &&
                 (best == REF_NO_ACTOR || distance_to(ctx, options->position, other) <
                                              distance_to(ctx, options->position, best))) {
@@ -150,8 +157,7 @@ static void check_nearest(query_ctx *ctx, sightline_eyes eyes)
         assert_ok(sightline_actor_nearest_enemies(ctx->world, ctx->askers[i], eyes, &ctx->filter,
                                                   got, k, &count));
         assert_nearest(ctx, ctx->living[i], eyes, k, got, count);
-        assert_int_equal(counts[i], count);
-        assert_memory_equal(batch + i * k, got, count * sizeof *got);
+        assert_nearest(ctx, ctx->living[i], eyes, k, batch + i * k, counts[i]);
     }
 }
 
@@ -209,11 +215,12 @@ static void check_all_queries(query_ctx *ctx)
 static void queries_agree_with_brute_force(void **state)
 {
     (void)state;
-    for (uint64_t variant = 0; variant < 8 * number_from_environment("SIGHTLINE_GAMES", 1);
+    for (uint64_t variant = 0; variant < 10 * number_from_environment("SIGHTLINE_GAMES", 1);
          variant++) {
         sightline_pair_options options = pair_options_variant(variant);
         options.response = (uint32_t)(1 + variant % 3 * 2);
-        query_ctx ctx = {.game = matrix_fixture_open(300 + variant, &options)};
+        const sightline_pair_options *pairs = variant % 10 < 8 ? &options : NULL;
+        query_ctx ctx = {.game = matrix_fixture_open(300 + variant, pairs), .pairs = pairs};
         for (int frame = 0; frame < 16; frame++) {
             matrix_fixture_queue_commands(ctx.game);
             matrix_fixture_step(ctx.game, true);
@@ -260,10 +267,6 @@ static void invalid_queries_are_refused(void **state)
     sightline_actor askers[2] = {place_actor(world, 0, 1, 1, 4), {0}};
     size_t counts[2] = {9, 9};
     assert_ok(sightline_world_step(world));
-    assert_status(sightline_actor_sees(world, askers[0], NULL, NULL, 0, counts),
-                  SIGHTLINE_ERROR_STATE);
-    sightline_pair_options options = sightline_pair_defaults();
-    assert_ok(sightline_pairs_enable(world, &options));
     assert_status(sightline_actors_see(world, askers, 2, NULL, NULL, 0, counts),
                   SIGHTLINE_ERROR_HANDLE);
     assert_int_equal(counts[0], 9);

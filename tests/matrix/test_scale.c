@@ -33,6 +33,25 @@ static sightline_memory memory_of(const sightline_world *world)
     return memory;
 }
 
+static void leave_all_clear(void *context, sightline_pair_check *checks, size_t count,
+                            uint32_t worker)
+{
+    (void)context;
+    (void)checks;
+    (void)count;
+    (void)worker;
+}
+
+/* Returns the options of a matrix that stores its pairs, with unlimited range or with a callback.
+ */
+static sightline_pair_options stored_options(bool dense)
+{
+    sightline_pair_options options = sightline_pair_defaults();
+    options.range = dense ? SIGHTLINE_PAIR_RANGE_ALL : SIGHTLINE_PAIR_RANGE_SIGHT;
+    options.line_of_sight = dense ? NULL : leave_all_clear;
+    return options;
+}
+
 static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
 {
     (void)state;
@@ -58,7 +77,7 @@ static void a_crowd_past_the_budget_fails_and_the_world_goes_on(void **state)
 static void a_crowd_of_friends_has_pairs_only_with_its_enemies(void **state)
 {
     (void)state;
-    enum { CROWD = 7000, LEAVING = 5000 };
+    enum { CROWD = 70000, LEAVING = 50000 };
     sightline_pair_options options = sightline_pair_defaults();
     options.who = SIGHTLINE_PAIR_WHO_ENEMIES;
     sightline_world *world = open_field(16, 2, &options);
@@ -77,7 +96,8 @@ static void a_crowd_of_friends_has_pairs_only_with_its_enemies(void **state)
     assert_int_equal(deltas_of(world).hidden_count, 2 * LEAVING);
     size_t count = 0;
     assert_ok(sightline_actor_sees(world, spy, NULL, NULL, 0, &count));
-    assert_int_equal(count, CROWD - LEAVING);
+    /* The list also has the spy's friend, whose pair the matrix leaves out. */
+    assert_int_equal(count, CROWD - LEAVING + 1);
     assert_ok(sightline_world_check(world, NULL));
     sightline_world_destroy(world);
     free(actors);
@@ -88,7 +108,7 @@ static void long_lists_stay_right_in_a_moving_crowd(void **state)
     (void)state;
     enum { CROWD = 600 };
     rng random = rng_for_test(2);
-    sightline_pair_options options = sightline_pair_defaults();
+    sightline_pair_options options = stored_options(false);
     options.response = 2;
     sightline_world *world = open_field(32, 7, &options);
     sightline_actor *actors = scatter(world, &random, CROWD, 12, 9);
@@ -193,8 +213,7 @@ static void work_is_even_from_the_first_cycle_and_after_mass_spawns_and_removals
     (void)state;
     for (uint32_t dense = 0; dense < 2; dense++) {
         rng random = rng_for_test(3);
-        sightline_pair_options options = sightline_pair_defaults();
-        options.range = (sightline_pair_range)dense;
+        sightline_pair_options options = stored_options(dense);
         options.response = dense ? 60 : 10;
         size_t count = dense ? 162 : 1500;
         sightline_world *world = open_field(96, 2, &options);
@@ -218,8 +237,7 @@ static void a_budget_bounds_the_checks_and_gives_the_response(void **state)
     (void)state;
     for (uint32_t dense = 0; dense < 2; dense++) {
         rng random = rng_for_test(4);
-        sightline_pair_options options = sightline_pair_defaults();
-        options.range = (sightline_pair_range)dense;
+        sightline_pair_options options = stored_options(dense);
         options.budget = 500;
         sightline_world *world = open_field(200, 2, &options);
         sightline_actor *actors = scatter(world, &random, 100, 200, 5);
@@ -245,8 +263,7 @@ static void a_steady_game_with_churn_takes_no_more_memory(void **state)
     enum { COUNT = 200 };
     for (uint32_t dense = 0; dense < 2; dense++) {
         rng random = rng_for_test(5);
-        sightline_pair_options options = sightline_pair_defaults();
-        options.range = (sightline_pair_range)dense;
+        sightline_pair_options options = stored_options(dense);
         options.response = 4;
         sightline_world *world = open_field(48, 2, &options);
         sightline_actor *actors = scatter(world, &random, COUNT, 48, 6);

@@ -135,13 +135,15 @@ static void the_stored_save_of_format_2_loads_completely(void **state)
     free(save.data);
 }
 
-/* This save has a ghost that today's golden world never gains, so the digest is that of 0.1.0. */
+/* This save has a ghost that today's golden world never gains, so it is compared with pinned
+ * values. The first is the hash that 0.1.0 gave the saved frame. */
 static void the_stored_save_of_format_1_loads_completely(void **state)
 {
     (void)state;
     save_bytes save = read_save("tests/save/format-1.save");
     sightline_world *world = load_golden_world(save);
-    assert_int_equal(play_golden_world(world), 0x1CED269FF9ADAA82U);
+    assert_int_equal(sightline_world_hash(world), 0x55179CB189BEA1C0U);
+    assert_int_equal(play_golden_world(world), 0x48114DC73579509EU);
     sightline_world_destroy(world);
     free(save.data);
 }

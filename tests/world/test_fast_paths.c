@@ -134,7 +134,7 @@ static void a_whole_disc_is_recomputed_when_anything_cuts_or_resizes_it(void **s
     sightline_actor viewer = spawn(world, unit(0, 20, 20, 25));
     sightline_actor other = spawn(world, unit(1, 10, 10, 26));
     step(world);
-    assert_int_not_equal(world->footprints.columns[0][0].disc, 0);
+    assert_int_not_equal(world->footprints.by_slot[0].disc, 0);
     for (int32_t x = 6; x >= 3; x--) {
         move_to(world, viewer, x, 20);
         move_to(world, other, 10, 39 - x);
@@ -152,7 +152,7 @@ static void a_whole_disc_is_recomputed_when_anything_cuts_or_resizes_it(void **s
     sightline_world_destroy(world);
 }
 
-static void the_actors_of_many_teams_are_evaluated_correctly_tile_by_tile(void **state)
+static void the_actors_of_many_teams_are_evaluated_correctly(void **state)
 {
     (void)state;
     enum { ACTORS = 1200, WIDTH = 130, HEIGHT = 20, TEAMS = 70 };
@@ -267,7 +267,7 @@ int main(void)
         cmocka_unit_test(an_alliance_in_a_still_frame_shares_the_redrawn_cells),
         cmocka_unit_test(a_calm_frame_is_redrawn_if_counting_it_runs_out_of_memory),
         cmocka_unit_test(a_whole_disc_is_recomputed_when_anything_cuts_or_resizes_it),
-        cmocka_unit_test(the_actors_of_many_teams_are_evaluated_correctly_tile_by_tile),
+        cmocka_unit_test(the_actors_of_many_teams_are_evaluated_correctly),
         cmocka_unit_test(a_batch_that_several_threads_queue_keeps_its_order_and_is_all_or_none),
         cmocka_unit_test(a_large_batch_is_queued_in_chunks_if_the_bulk_array_does_not_fit),
     };

@@ -64,6 +64,8 @@ static void assert_actor_frame_calls(const sightline_world *world, sightline_act
 {
     bool answer = false;
     sightline_team_set teams;
+    sightline_actor_options options = sightline_actor_defaults();
+    assert_status(sightline_actor_get(world, actor, &options), status);
     assert_status(sightline_team_sees_actor(world, 0, actor, &answer), status);
     assert_status(sightline_actor_known_to(world, actor, &teams, NULL), status);
 }
@@ -71,12 +73,10 @@ static void assert_actor_frame_calls(const sightline_world *world, sightline_act
 static void assert_actor_queries(const sightline_world *world, sightline_actor actor,
                                  sightline_status status)
 {
-    sightline_actor_options options = sightline_actor_defaults();
     sightline_rect window;
     uint8_t cells[12];
     sightline_line line;
     bool answer = false;
-    assert_status(sightline_actor_get(world, actor, &options), status);
     assert_status(sightline_actor_footprint(world, actor, &window, cells, sizeof cells), status);
     assert_status(sightline_line_from_actor(world, actor, a_cell, &line), status);
     assert_status(sightline_pair_sees(world, actor, actor, &answer), status);

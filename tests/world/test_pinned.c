@@ -233,8 +233,8 @@ static void a_game_on_terrain_with_every_rule_is_pinned(void **state)
 {
     (void)state;
     replay_in_every_configuration(&(pinned_game){SIGHTLINE_MODEL_TERRAIN, true, 4,
-                                                 SIGHTLINE_PAIR_RANGE_SIGHT, 0x3097FB579585B510U,
-                                                 0xBCEC8A70ADA5B804U});
+                                                 SIGHTLINE_PAIR_RANGE_SIGHT, 0xCFF320EABF15D122U,
+                                                 0xD9B75E3EA8A8DBFAU});
 }
 
 int main(void)

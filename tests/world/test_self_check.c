@@ -45,15 +45,17 @@ static void assert_damage_found(sightline_world *world, void *address, const cha
     assert_null(fault);
 }
 
-static void a_wrong_spatial_grid_or_actor_hash_is_found(void **state)
+static void a_wrong_spatial_index_or_actor_hash_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_damage_found(world, &world->spatial_grid.heads[0], "listed where it does not stand");
+    sl_bucket *bucket = &world->index.tiles[0].buckets[0];
+    assert_damage_found(world, sl_bucket_entries(bucket).cells, "listed where it does not stand");
+    assert_damage_found(world, &bucket->summary.radius, "a bucket's summary");
     assert_damage_found(world, &world->actors.hash, "hash is not that of the actors");
 
-    uint32_t *head = &world->spatial_grid.heads[Y / 8 * world->spatial_grid.columns + (X + 20) / 8];
     const char *fault = NULL;
-    *head = 0;
+    bucket->count = 0;
+    bucket->summary = (sl_spatial_summary){0};
     assert_status(sightline_world_check(world, &fault), SIGHTLINE_ERROR_DAMAGED);
     assert_string_equal(fault, "an actor is not listed where it stands");
 }
@@ -64,7 +66,7 @@ static void a_wrong_footprint_counter_or_cell_is_found(void **state)
     const sl_sense_grid *field = &world->fog.counters.senses[SIGHTLINE_SENSE_SIGHT];
     sl_fog_patch *patch =
         &sl_cells_find_tile(&world->fog.cells, 0, 0)->patches[sl_cell_patch(X, Y)];
-    assert_damage_found(world, world->footprints.columns[0][0].words, "a stored footprint");
+    assert_damage_found(world, world->footprints.by_slot[0].words, "a stored footprint");
     assert_damage_found(world, sl_find_tile(field, 0, 0)->lowest.planes[3][2], "a counter");
     assert_damage_found(world, field->coverage[0]->patches[0], "covered with no footprint");
     assert_damage_found(world, &patch->visible, "a team's visible cells");
@@ -84,8 +86,19 @@ static void a_wrong_visibility_of_an_actor_is_found(void **state)
 static void a_wrong_matrix_is_found(void **state)
 {
     sightline_world *world = *state;
-    assert_damage_found(world, &world->matrix->schedule.rows[1].pairs, "the matrix's queue");
-    assert_damage_found(world, &world->matrix->deltas.hash, "the matrix's hash");
+    assert_damage_found(world, &world->matrix->stats.pairs, "do not add up to the pairs");
+    assert_damage_found(world, &world->matrix->deltas.hash, "do not add up to the pairs");
+
+    sightline_world *stored = flat_world(SIDE, SIDE);
+    sightline_pair_options pairs = sightline_pair_defaults();
+    pairs.range = SIGHTLINE_PAIR_RANGE_ALL;
+    assert_ok(sightline_pairs_enable(stored, &pairs));
+    spawn(stored, unit(0, X, Y, 25));
+    spawn(stored, target(1, X + 1, Y));
+    step(stored);
+    assert_damage_found(stored, &stored->matrix->schedule.totals.pairs, "the matrix's queue");
+    assert_damage_found(stored, &stored->matrix->deltas.hash, "the matrix's hash");
+    sightline_world_destroy(stored);
 }
 
 #define DAMAGE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -93,7 +106,7 @@ static void a_wrong_matrix_is_found(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DAMAGE_TEST(a_wrong_spatial_grid_or_actor_hash_is_found),
+        DAMAGE_TEST(a_wrong_spatial_index_or_actor_hash_is_found),
         DAMAGE_TEST(a_wrong_footprint_counter_or_cell_is_found),
         DAMAGE_TEST(a_wrong_visibility_of_an_actor_is_found),
         DAMAGE_TEST(a_wrong_matrix_is_found),

@@ -234,6 +234,10 @@ sightline_actor_options random_actor_options(random_game *game, sightline_cell c
         options.position = random_point_in(game, cell);
     }
     random_range(game, game->shape.radius, &options.sight, &options.reach);
+    /* The library refuses an actor that has a range only in the units that it is not to read. */
+    if (options.in_cells && options.reach == SIGHTLINE_REACH_NONE) {
+        options.sight = 0;
+    }
     for (size_t i = 0; i < COUNT_OF(actor_rules); i++) {
         const actor_rule *rule = &actor_rules[i];
         if ((forced_fields & rule->field) == 0 && !chance(game, game->rule_percent[i])) {
@@ -262,6 +266,7 @@ sightline_source_options random_source_options(random_game *game)
     /* The library refuses a source that has a range only in the units that it is not to read. */
     if (options.in_cells && options.reach == SIGHTLINE_REACH_NONE) {
         options.radius = 0;
+        options.position = (sightline_point){0, 0};
     } else if (!options.in_cells && options.radius == 0) {
         options.cell = (sightline_cell){0, 0};
     }

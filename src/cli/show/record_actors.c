@@ -194,7 +194,10 @@ static void encode_seen_actors(actor_recorder *recorder, const game_state *game,
                                const recorded_actor *actor)
 {
     sightline_filter filter = sightline_filter_defaults();
+    sightline_pair_options pairs = sightline_pair_defaults();
     filter.unseen_too = true;
+    filter.enemies_only = sightline_pairs_get_options(game->world, &pairs) == SIGHTLINE_OK &&
+                          pairs.who == SIGHTLINE_PAIR_WHO_ENEMIES;
     size_t count = 0;
     (void)sightline_actor_sees(game->world, actor->handle, &filter, recorder->seen, recorder->count,
                                &count);

@@ -34,10 +34,8 @@ bool delta_checker_open(delta_checker *self, const sightline_world *world, uint6
                             .explored = calloc(options.teams, size),
                             .bitmap = malloc(size),
                             .tracked = calloc(id_count, sizeof(tracked_actor)),
-                            .actors = calloc(id_count, sizeof(sightline_actor)),
-                            .partners = calloc(id_count, sizeof(sightline_actor))};
-    return (self->visible && self->explored && self->bitmap && self->tracked && self->actors &&
-            self->partners) ||
+                            .actors = calloc(id_count, sizeof(sightline_actor))};
+    return (self->visible && self->explored && self->bitmap && self->tracked && self->actors) ||
            error_out_of_memory(error);
 }
 
@@ -48,7 +46,6 @@ void delta_checker_close(delta_checker *self)
     free(self->bitmap);
     free(self->tracked);
     free(self->actors);
-    free(self->partners);
 }
 
 /* A faulty library may report any id, so the index wraps around to stay within the array. */
@@ -202,23 +199,18 @@ static const char *find_team_difference(delta_checker *self, const sightline_wor
     return same ? NULL : "ghosts";
 }
 
-/* Sums a hash of each actor that this actor sees or is seen by. Without a matrix the sum is 0. */
-static uint64_t sum_of_partners(delta_checker *self, const sightline_world *world,
-                                sightline_actor actor)
+/* Sums a hash of each of the first `count` living actors whose pair with this actor is visible.
+ * Without a matrix the sum is 0. */
+static uint64_t sum_of_partners(const delta_checker *self, size_t count,
+                                const sightline_world *world, sightline_actor actor)
 {
-    sightline_filter all = sightline_filter_defaults();
-    all.unseen_too = true;
     uint64_t sum = 0;
-    size_t count = 0;
-    (void)sightline_actor_sees(world, actor, &all, self->partners, self->id_count, &count);
-    for (size_t i = 0; i < count && i < self->id_count; i++) {
-        sum += random_mix(self->partners[i].bits);
-    }
-    (void)sightline_actor_seen_by(world, actor, &all, self->partners, self->id_count, &count);
-    for (size_t i = 0; i < count && i < self->id_count; i++) {
-        bool counted = false;
-        (void)sightline_pair_sees(world, actor, self->partners[i], &counted);
-        sum += counted ? 0 : random_mix(self->partners[i].bits);
+    bool visible = false;
+    for (size_t i = 0;
+         i < count && i < self->id_count &&
+         sightline_pair_visible(world, actor, self->actors[i], &visible) == SIGHTLINE_OK;
+         i++) {
+        sum += visible && self->actors[i].bits != actor.bits ? random_mix(self->actors[i].bits) : 0;
     }
     return sum;
 }
@@ -254,7 +246,7 @@ static bool verify_actors(delta_checker *self, const sightline_world *world, cli
         bool verifies_pairs =
             (i + sightline_world_frame(world)) % (count / ACTORS_WITH_PAIRS_VERIFIED + 1) == 0;
         actual.partner_sum =
-            verifies_pairs ? sum_of_partners(self, world, actor) : expected->partner_sum;
+            verifies_pairs ? sum_of_partners(self, count, world, actor) : expected->partner_sum;
         if (memcmp(&actual, expected, sizeof actual) != 0) {
             return error_failure(error, "the deltas do not add up to the %s actor %" PRIu64,
                                  actual.partner_sum != expected->partner_sum ? "pairs of"

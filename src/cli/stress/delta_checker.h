@@ -25,7 +25,7 @@ typedef struct delta_checker {
 
     /* These buffers receive the results of queries. */
     uint8_t *bitmap;
-    sightline_actor *actors, *partners;
+    sightline_actor *actors;
 } delta_checker;
 
 /* The world must not have made a frame yet, and its actors must have the `id_count` ids from

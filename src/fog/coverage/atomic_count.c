@@ -58,7 +58,7 @@ sightline_status sl_accumulator_add(sl_atomic_accumulator *accumulator, const sl
 {
     SL_ASSERT(delta->tile != NULL);
     uint32_t block = sl_delta_block(delta);
-    sl_block_sum *sum = &accumulator->sums[(block + delta->team_sense * 5U) % SL_ACCUMULATOR_SUMS];
+    sl_block_sum *sum = &accumulator->sums[(block + delta->counters_id * 5U) % SL_ACCUMULATOR_SUMS];
     if (sum->tile != delta->tile || sum->block != block || sum->delta_count == MAX_DELTAS_PER_SUM) {
         SL_TRY(flush_sum(sum, memory));
         sum->tile = delta->tile;

@@ -48,12 +48,13 @@ static sightline_status count_or_defer(sl_deferred_deltas *deferred, const sl_st
     const sl_block_delta *to_count[MAX_DELTAS_PER_CALL];
     size_t owned_count = 0;
     for (sl_block_delta *delta = deltas; delta < deltas + count; delta++) {
-        const sl_sense_grid *grid = &counters->senses[sl_unpack_sense(delta->team_sense)];
-        uint32_t team = sl_unpack_team(delta->team_sense);
+        const sl_sense_grid *grid = &counters->senses[sl_sense_of_id(delta->counters_id)];
+        uint32_t coalition = sl_coalition_of_id(delta->counters_id);
         uint32_t tile_index = sl_delta_tile_index(grid, delta);
         sl_tile_slot *slot = NULL;
-        SL_TRY(sl_counters_ensure_tile(counters, grid, team, tile_index, &slot, &delta->tile));
-        if (deferred && !sl_owns_tile(owned, ctx, team, delta->column >> 1U, delta->row >> 3U)) {
+        SL_TRY(sl_counters_ensure_tile(counters, grid, coalition, tile_index, &slot, &delta->tile));
+        if (deferred &&
+            !sl_owns_tile(owned, ctx, coalition, delta->column >> 1U, delta->row >> 3U)) {
             sl_deferred_push(deferred, delta);
             continue;
         }
@@ -103,7 +104,7 @@ static sightline_status count_by_diff(sl_count_batch *batch, const sl_stamp_ctx 
 {
     SL_ASSERT(batch->delta_count < FLUSH_THRESHOLD);
     bool was_counted = before && sl_footprint_is_counted(before);
-    if (was_counted && before->team_sense == after->team_sense && after->side != 0 &&
+    if (was_counted && before->counters_id == after->counters_id && after->side != 0 &&
         (uint32_t)(before->x - after->x + MAX_DIFF_DISTANCE) <= 2 * MAX_DIFF_DISTANCE &&
         (uint32_t)(before->y - after->y + MAX_DIFF_DISTANCE) <= 2 * MAX_DIFF_DISTANCE) {
         add_diff(batch, ctx, before, after);
@@ -146,12 +147,12 @@ static inline bool plan_short_move(const sl_stamp_ctx *ctx, const sl_owned_bins 
 {
     const sl_footprint *before = move->before;
     const sl_footprint *after = move->after;
-    uint32_t team = sl_unpack_team(after->team_sense);
-    if (before->side != after->side || before->team_sense != after->team_sense ||
-        after->side - 1U >= MAX_SHORT_MOVE_SIDE || team == SL_PACKED_NO_TEAM) {
+    uint32_t coalition = sl_coalition_of_id(after->counters_id);
+    if (before->side != after->side || before->counters_id != after->counters_id ||
+        after->side - 1U >= MAX_SHORT_MOVE_SIDE || coalition == SL_NO_COALITION) {
         return false;
     }
-    const sl_sense_grid *grid = &ctx->counters->senses[sl_unpack_sense(after->team_sense)];
+    const sl_sense_grid *grid = &ctx->counters->senses[sl_sense_of_id(after->counters_id)];
     int32_t radius = after->side / 2;
     int32_t last_left = sl_max_i32(before->x, after->x) - radius;
     int32_t bottom = sl_max_i32(before->y, after->y) + radius;
@@ -164,13 +165,13 @@ static inline bool plan_short_move(const sl_stamp_ctx *ctx, const sl_owned_bins 
     uint32_t right = (uint32_t)blocks.x1 / 2;
     uint32_t upper = (uint32_t)blocks.y0 / 8;
     uint32_t lower = (uint32_t)blocks.y1 / 8;
-    sl_tile_slot *slots = sl_lazy_load(&grid->by_team[team]);
+    sl_tile_slot *slots = sl_lazy_load(&grid->by_coalition[coalition]);
     /* Bins are in the order of tiles, so the owner of two opposite corners owns all four. */
     if (last_left > (blocks.x0 + 1) * SL_BLOCK_WIDTH ||
         (blocks.x1 - blocks.x0 + 1) * SL_BLOCK_WIDTH < after->side ||
         ((right - left) | (lower - upper)) > 1 || slots == NULL ||
-        (owned && !(sl_owns_tile(*owned, ctx, team, left, upper) &&
-                    sl_owns_tile(*owned, ctx, team, right, lower)))) {
+        (owned && !(sl_owns_tile(*owned, ctx, coalition, left, upper) &&
+                    sl_owns_tile(*owned, ctx, coalition, right, lower)))) {
         return false;
     }
     const uint32_t tile_indices[4] = {upper * grid->columns + left, upper * grid->columns + right,
@@ -205,7 +206,7 @@ SL_PREFETCHER prefetch_short_move(const sl_short_move *move)
 }
 
 sightline_status sl_count_footprints(sl_count_batch *batch, const sl_stamp_ctx *ctx,
-                                     sl_owned_bins owned, sl_footprint *const *before,
+                                     sl_owned_bins owned, const sl_footprint *const *before,
                                      const sl_footprint *after, size_t count)
 {
     SL_ASSERT(count <= SL_FOOTPRINT_BATCH && !ctx->counters->redraw_mode);

@@ -24,7 +24,7 @@ void sl_count_batch_destroy(sl_count_batch *batch, sl_memory *memory);
 /* Subtracts each `before[i]` from the counters and adds `after[i]`. If `before` is NULL, it only
  * adds. Some deltas may stay in the batch until it is flushed. */
 sightline_status sl_count_footprints(sl_count_batch *batch, const sl_stamp_ctx *ctx,
-                                     sl_owned_bins owned, sl_footprint *const *before,
+                                     sl_owned_bins owned, const sl_footprint *const *before,
                                      const sl_footprint *after, size_t count);
 
 /* Counts or defers every delta in the batch. */

@@ -7,7 +7,7 @@
 
 enum { TILES_PER_JOB = 200 };
 
-static void destroy_team_tiles(sl_memory *memory, sl_tile_slot *slots, uint32_t tile_count)
+static void destroy_coalition_tiles(sl_memory *memory, sl_tile_slot *slots, uint32_t tile_count)
 {
     for (uint32_t tile_index = 0; slots && tile_index < tile_count; tile_index++) {
         for (size_t i = 0; slots[tile_index].tile && i < SL_PLANE_GROUPS - 1; i++) {
@@ -22,14 +22,16 @@ void sl_counters_destroy(sl_counters *counters)
 {
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         sl_sense_grid *grid = &counters->senses[sense];
-        for (uint32_t team = 0; grid->by_team && team < counters->team_count; team++) {
-            destroy_team_tiles(counters->memory, grid->by_team[team], grid->tile_count);
+        for (uint32_t coalition = 0; grid->by_coalition && coalition < counters->coalition_count;
+             coalition++) {
+            destroy_coalition_tiles(counters->memory, grid->by_coalition[coalition],
+                                    grid->tile_count);
         }
-        for (size_t i = 0; grid->coverage && i < (size_t)grid->tile_count * counters->team_groups;
+        for (size_t i = 0; grid->coverage && i < (size_t)grid->tile_count * counters->group_count;
              i++) {
             sl_release(counters->memory, grid->coverage[i]);
         }
-        sl_release(counters->memory, grid->by_team);
+        sl_release(counters->memory, grid->by_coalition);
         sl_release(counters->memory, grid->coverage);
         sl_release(counters->memory, grid->dirty_tiles);
     }
@@ -40,7 +42,7 @@ sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense,
                                           uint32_t coarseness)
 {
     sl_sense_grid *grid = &counters->senses[sense];
-    if (grid->by_team) {
+    if (grid->by_coalition) {
         return SIGHTLINE_OK;
     }
     sl_memory *memory = counters->memory;
@@ -48,20 +50,21 @@ sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense,
     grid->columns = ((uint32_t)(map->width - 1) >> shift) + 1;
     grid->rows = ((uint32_t)(map->height - 1) >> shift) + 1;
     grid->tile_count = grid->columns * grid->rows;
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, (size_t)grid->tile_count * counters->team_groups,
+    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, (size_t)grid->tile_count * counters->group_count,
                          sizeof(sl_coverage *), &grid->coverage));
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, sl_words_for(grid->tile_count), sizeof(uint64_t),
                          &grid->dirty_tiles));
     /* This array comes last, because it marks the grid as complete. */
-    return sl_allocate(memory, SL_MEMORY_GRIDS, counters->team_count, sizeof(sl_tile_slot *),
-                       &grid->by_team);
+    return sl_allocate(memory, SL_MEMORY_GRIDS, counters->coalition_count, sizeof(sl_tile_slot *),
+                       &grid->by_coalition);
 }
 
 sightline_status sl_counters_ensure_coverage(const sl_counters *counters, const sl_sense_grid *grid,
-                                             uint32_t team, uint32_t tile_index,
+                                             uint32_t coalition, uint32_t tile_index,
                                              sl_coverage **coverage)
 {
-    sl_coverage **place = &sl_tile_coverage(counters, grid, tile_index)[team / SL_COVERAGE_TEAMS];
+    sl_coverage **place =
+        &sl_tile_coverage(counters, grid, tile_index)[coalition / SL_GROUP_MEMBERS];
     if (*place == NULL) {
         SL_TRY(sl_allocate(counters->memory, SL_MEMORY_GRIDS, 1, sizeof(sl_coverage), place));
     }
@@ -73,9 +76,9 @@ uint64_t sl_counters_max_tiles(const sl_counters *counters)
 {
     uint64_t tile_count = 0;
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        tile_count += counters->senses[sense].by_team ? counters->senses[sense].tile_count : 0;
+        tile_count += counters->senses[sense].by_coalition ? counters->senses[sense].tile_count : 0;
     }
-    return tile_count * counters->team_count;
+    return tile_count * counters->coalitions_in_use;
 }
 
 static void reset_tile(sl_tile_slot *slot, bool redraw_mode)
@@ -100,11 +103,12 @@ static sightline_status reset_job(void *context, sl_job job)
     for (size_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sl_sense_grid *grid = &counters->senses[sense];
         sl_range range = sl_split_range(grid->tile_count, ctx->job_count, job.index);
-        for (uint32_t team = 0; grid->by_team && team < counters->team_count; team++) {
-            for (uint32_t tile_index = range.begin; grid->by_team[team] && tile_index < range.end;
-                 tile_index++) {
-                if (grid->by_team[team][tile_index].tile) {
-                    reset_tile(&grid->by_team[team][tile_index], counters->redraw_mode);
+        for (uint32_t coalition = 0; grid->by_coalition && coalition < counters->coalition_count;
+             coalition++) {
+            for (uint32_t tile_index = range.begin;
+                 grid->by_coalition[coalition] && tile_index < range.end; tile_index++) {
+                if (grid->by_coalition[coalition][tile_index].tile) {
+                    reset_tile(&grid->by_coalition[coalition][tile_index], counters->redraw_mode);
                 }
             }
         }
@@ -122,16 +126,17 @@ void sl_counters_reset(sl_counters *counters, sl_dispatcher *dispatcher, bool re
 
 void sl_sense_grid_mark_all(const sl_sense_grid *grid)
 {
-    for (uint32_t tile_index = 0; grid->by_team && tile_index < grid->tile_count; tile_index++) {
+    for (uint32_t tile_index = 0; grid->by_coalition && tile_index < grid->tile_count;
+         tile_index++) {
         sl_bitset_add(grid->dirty_tiles, tile_index);
     }
 }
 
 void sl_counters_mark_dirty(const sl_counters *counters, const sl_block_delta *delta)
 {
-    const sl_sense_grid *grid = &counters->senses[sl_unpack_sense(delta->team_sense)];
+    const sl_sense_grid *grid = &counters->senses[sl_sense_of_id(delta->counters_id)];
     uint32_t tile_index = sl_delta_tile_index(grid, delta);
-    sl_tile_slot *slot = &grid->by_team[sl_unpack_team(delta->team_sense)][tile_index];
+    sl_tile_slot *slot = &grid->by_coalition[sl_coalition_of_id(delta->counters_id)][tile_index];
     uint32_t block = 1U << sl_delta_block(delta);
     SL_ASSERT(slot->tile == delta->tile);
     /* These atomics are relaxed: other jobs only add bits, and the join of the parallel-for orders

@@ -1,5 +1,5 @@
-/* Counts, for each sense, team and cell, how many footprints hold the cell. A cell whose counter is
- * above zero is covered.
+/* Counts, for each sense, coalition and cell, how many footprints hold the cell. A cell whose
+ * counter is above zero is covered.
  *
  * A map is cut into tiles of 64 x 64 cells. A tile is 2 x 8 blocks of 32 x 8 cells, which suit the
  * counters, and also 8 x 8 patches of 8 x 8 cells, which suit the coverage.
@@ -42,7 +42,7 @@ typedef struct sl_redrawn_cells {
     uint64_t by_others[SL_TILE_BLOCKS][SL_BLOCK_ROWS / 2];
 } sl_redrawn_cells;
 
-/* Holds the counters of one team and sense for 64 x 64 cells. */
+/* Holds the counters of one coalition and sense for 64 x 64 cells. */
 typedef struct sl_tile {
     union {
         sl_plane_group lowest;
@@ -52,36 +52,37 @@ typedef struct sl_tile {
     sl_plane_group *higher[SL_PLANE_GROUPS - 1];
 } sl_tile;
 
-/* A team's tile slots form one array, so that a search for dirty tiles reads no tile. */
+/* A coalition's tile slots form one array, so that a search for dirty tiles reads no tile. */
 typedef struct sl_tile_slot {
     sl_tile *tile; /* The tile is allocated through base/lazy.h. */
     /* This step has changed these blocks. In redraw mode, only `by_others` counts here. */
     uint32_t dirty_blocks;
 } sl_tile_slot;
 
-/* Holds the covered cells of one tile for a group of eight teams. The teams' words for a patch lie
- * side by side, so one cache line tells which of them cover a cell. */
-enum { SL_COVERAGE_TEAMS = 8 };
+/* Holds the covered cells of one tile for a group of eight coalitions. The coalitions' words for a
+ * patch lie side by side, so one cache line tells which of them cover a cell. */
+enum { SL_GROUP_MEMBERS = 8 };
 
 typedef struct sl_coverage {
-    uint64_t patches[SL_TILE_PATCHES][SL_COVERAGE_TEAMS];
+    uint64_t patches[SL_TILE_PATCHES][SL_GROUP_MEMBERS];
 } sl_coverage;
 
 /* Holds the counters and the coverage of one sense. A tile index is row * columns + column. */
 typedef struct sl_sense_grid {
     uint32_t columns, rows, tile_count;
-    /* by_team[team][tile_index] is a tile slot. The outer array is NULL until the sense is used,
-     * and each team's array is allocated through base/lazy.h. */
-    sl_tile_slot **by_team;
-    sl_coverage **coverage; /* This is indexed by tile and then by team group. NULL means none. */
-    uint64_t
-        *dirty_tiles; /* This bitset holds the tile indices at which any team's tile is dirty. */
+    /* by_coalition[coalition][tile_index] is a tile slot. The outer array is NULL until the sense
+     * is used, and each coalition's array is allocated through base/lazy.h. */
+    sl_tile_slot **by_coalition;
+    sl_coverage **coverage; /* This is indexed by tile and then by group. NULL means none. */
+    uint64_t *dirty_tiles;  /* This bitset holds the tile indices at which any coalition's tile is
+                               dirty. */
 } sl_sense_grid;
 
 typedef struct sl_counters {
     sl_memory *memory;
-    uint32_t team_count;
-    uint32_t team_groups; /* Each group has up to SL_COVERAGE_TEAMS teams. */
+    uint32_t coalition_count; /* Coalitions are numbered below this, with gaps. */
+    uint32_t coalitions_in_use;
+    uint32_t group_count; /* Each group has up to SL_GROUP_MEMBERS coalitions. */
     bool redraw_mode;     /* While this is set, every tile is all zero between steps. */
     sl_sense_grid senses[SIGHTLINE_MAX_SENSES];
     uint32_t *tiles_to_resolve; /* This is scratch for sl_coverage_resolve. */
@@ -93,7 +94,7 @@ typedef struct sl_block_delta {
     uint32_t subtract[SL_BLOCK_ROWS]; /* A changing counter falls if its bit is set here. */
     sl_tile *tile;        /* This is set just before the delta is counted or deferred. */
     uint16_t column, row; /* These give the block's place on the map, in blocks. */
-    uint16_t team_sense;
+    uint16_t counters_id;
 } sl_block_delta;
 
 /* Returns the index within its tile of the block at that column and row of the map's blocks. */
@@ -140,47 +141,43 @@ static inline uint64_t sl_patch_within(int32_t x, int32_t y, sightline_rect rect
            UINT64_MAX >> 8 * sl_max_i32(y + 7 - rect.y1, 0);
 }
 
-static inline sightline_rect sl_rect_coarsened(sightline_rect rect, uint32_t coarseness)
-{
-    return (sightline_rect){rect.x0 >> coarseness, rect.y0 >> coarseness, rect.x1 >> coarseness,
-                            rect.y1 >> coarseness};
-}
-
-/* Returns the team's tile, or NULL if it has none. No job may be allocating tiles. */
-static inline sl_tile *sl_find_tile(const sl_sense_grid *grid, uint32_t team, uint32_t tile_index)
+/* Returns the coalition's tile, or NULL if it has none. No job may be allocating tiles. */
+static inline sl_tile *sl_find_tile(const sl_sense_grid *grid, uint32_t coalition,
+                                    uint32_t tile_index)
 {
     SL_ASSERT(tile_index < grid->tile_count);
-    return grid->by_team[team] ? grid->by_team[team][tile_index].tile : NULL;
+    return grid->by_coalition[coalition] ? grid->by_coalition[coalition][tile_index].tile : NULL;
 }
 
-/* Returns the coverage of a tile, as an array with one pointer for each team group. */
+/* Returns the coverage of a tile, as an array with one pointer for each group. */
 static inline sl_coverage **sl_tile_coverage(const sl_counters *counters, const sl_sense_grid *grid,
                                              uint32_t tile_index)
 {
     SL_ASSERT(tile_index < grid->tile_count);
-    return &grid->coverage[(size_t)tile_index * counters->team_groups];
+    return &grid->coverage[(size_t)tile_index * counters->group_count];
 }
 
-/* Returns the cells of a patch that the team's own footprints cover. */
+/* Returns the cells of a patch that the coalition's own footprints cover. */
 static inline uint64_t sl_covered_cells(const sl_counters *counters, const sl_sense_grid *grid,
-                                        uint32_t team, uint32_t tile_index, uint32_t patch)
+                                        uint32_t coalition, uint32_t tile_index, uint32_t patch)
 {
     const sl_coverage *coverage =
-        sl_tile_coverage(counters, grid, tile_index)[team / SL_COVERAGE_TEAMS];
-    return coverage ? coverage->patches[patch][team % SL_COVERAGE_TEAMS] : 0;
+        sl_tile_coverage(counters, grid, tile_index)[coalition / SL_GROUP_MEMBERS];
+    return coverage ? coverage->patches[patch][coalition % SL_GROUP_MEMBERS] : 0;
 }
 
-/* Finds a team's tile and its slot, and allocates them if they are new. Any job may call it. */
+/* Finds a coalition's tile and its slot, and allocates them if they are new. Any job may call it.
+ */
 static inline sightline_status sl_counters_ensure_tile(const sl_counters *counters,
-                                                       const sl_sense_grid *grid, uint32_t team,
-                                                       uint32_t tile_index, sl_tile_slot **slot,
-                                                       sl_tile **tile)
+                                                       const sl_sense_grid *grid,
+                                                       uint32_t coalition, uint32_t tile_index,
+                                                       sl_tile_slot **slot, sl_tile **tile)
 {
-    SL_ASSERT(team < counters->team_count && tile_index < grid->tile_count);
+    SL_ASSERT(coalition < counters->coalition_count && tile_index < grid->tile_count);
     void *slots = NULL;
     void *found = NULL;
     SL_TRY(sl_lazy_get(counters->memory, SL_MEMORY_GRIDS, grid->tile_count * sizeof(sl_tile_slot),
-                       &grid->by_team[team], &slots));
+                       &grid->by_coalition[coalition], &slots));
     *slot = (sl_tile_slot *)slots + tile_index;
     SL_TRY(sl_lazy_get(counters->memory, SL_MEMORY_GRIDS, sizeof(sl_tile), &(*slot)->tile, &found));
     *tile = found;
@@ -213,13 +210,13 @@ void sl_counters_destroy(sl_counters *counters);
 sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,
                                           uint32_t coarseness);
 
-/* Finds the coverage of a tile for the team's group, and allocates it if it is new. Only one job
- * at a time may call this for a tile index. */
+/* Finds the coverage of a tile for the coalition's group, and allocates it if it is new. Only one
+ * job at a time may call this for a tile index. */
 sightline_status sl_counters_ensure_coverage(const sl_counters *counters, const sl_sense_grid *grid,
-                                             uint32_t team, uint32_t tile_index,
+                                             uint32_t coalition, uint32_t tile_index,
                                              sl_coverage **coverage);
 
-/* Returns how many tiles the senses in use would have if every team saw the whole map. */
+/* Returns how many tiles the senses in use would have if every coalition saw the whole map. */
 uint64_t sl_counters_max_tiles(const sl_counters *counters);
 
 /* Zeroes every tile and sets the mode. All footprints must then be counted or redrawn. The coverage

@@ -30,7 +30,7 @@ sightline_status sl_deferred_reserve(sl_deferred_deltas *list, sl_memory *memory
 /* All deltas for one block get the same shard, and neighbouring blocks get different shards. */
 static uint32_t shard_of(const sl_block_delta *delta)
 {
-    return (delta->row + delta->column * 8U + delta->team_sense * 37U) % SL_DEFERRED_SHARDS;
+    return (delta->row + delta->column * 8U + delta->counters_id * 37U) % SL_DEFERRED_SHARDS;
 }
 
 void sl_deferred_sort(sl_deferred_deltas *list)

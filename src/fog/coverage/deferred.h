@@ -6,7 +6,8 @@
 
 #include "fog/coverage/kernels.h"
 
-/* When one list reaches the limit, all workers stop for a flush. That bounds the lists' memory. */
+/* A worker whose list reaches the limit takes no more footprints until the lists are flushed, and
+ * the others carry on. That bounds the lists' memory. */
 enum { SL_DEFERRED_LIMIT = 4096, SL_DEFERRED_SHARDS = 64 };
 
 typedef struct sl_deferred_deltas {

@@ -39,7 +39,7 @@ static size_t diff(const sl_footprint *before, const sl_footprint *after, sl_blo
             }
             delta->column = (uint16_t)column;
             delta->row = (uint16_t)row;
-            delta->team_sense = after->team_sense;
+            delta->counters_id = after->counters_id;
             count += any != 0;
         }
     }
@@ -144,19 +144,13 @@ static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PA
     memset(cells->by_owner, 0, sizeof cells->by_owner);
 }
 
-static inline uint32_t covering_teams(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells)
+static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     uint32_t found = 0;
-    for (uint32_t i = 0; i < SL_COVERAGE_TEAMS; i++) {
+    for (uint32_t i = 0; i < SL_GROUP_MEMBERS; i++) {
         found |= (uint32_t)((covered[i] & cells) != 0) << i;
     }
     return found;
-}
-
-static void covering_teams_batch(sl_coverage *const *coverage, const sl_cell_address *addresses,
-                                 size_t count, uint32_t shift, uint64_t *teams)
-{
-    sl_covering_teams_loop(covering_teams, coverage, addresses, count, shift, teams);
 }
 
 static sl_fog_kernels scalar_kernels(void)
@@ -166,8 +160,7 @@ static sl_fog_kernels scalar_kernels(void)
                             .draw = sl_draw_scalar,
                             .resolve_redrawn = resolve_redrawn,
                             .resolve_counters = resolve_counters,
-                            .covering_teams = covering_teams,
-                            .covering_teams_batch = covering_teams_batch};
+                            .covering_members = covering_members};
 }
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd)

@@ -26,14 +26,8 @@ typedef struct sl_strip_bitmap {
     int32_t left, top; /* The first bit stands for this cell. */
 } sl_strip_bitmap;
 
-/* Locates one cell in the coverage of a sense. */
-typedef struct sl_cell_address {
-    uint32_t coverage; /* This is the index in sl_sense_grid's `coverage` for team group 0. */
-    uint16_t patch, bit;
-} sl_cell_address;
-
 typedef struct sl_fog_kernels {
-    /* Writes a delta for each block in which two footprints of one team and sense differ, and
+    /* Writes a delta for each block in which two footprints of one coalition and sense differ, and
      * returns their number. One footprint may be a copy of the other with a side of 0. `deltas`
      * needs room for sl_max_block_deltas, and entries after the last may be overwritten. */
     size_t (*diff)(const sl_footprint *before, const sl_footprint *after, sl_block_delta *deltas);
@@ -58,12 +52,7 @@ typedef struct sl_fog_kernels {
                              uint64_t patches[SL_TILE_PATCHES]);
 
     /* Returns a mask in which bit i is set if `covered[i]` has any of the cells. */
-    uint32_t (*covering_teams)(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells);
-
-    /* For each address i, ORs its `covering_teams`, shifted left by `shift`, into `teams[i]`. To
-     * ask about team group g, the caller passes sl_sense_grid's `coverage` plus g. */
-    void (*covering_teams_batch)(sl_coverage *const *coverage, const sl_cell_address *addresses,
-                                 size_t count, uint32_t shift, uint64_t *teams);
+    uint32_t (*covering_members)(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells);
 } sl_fog_kernels;
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd);
@@ -118,21 +107,5 @@ sl_fog_kernels sl_fog_kernels_neon(void);
 
 /* The NEON table uses this version of `draw` too, because the compiler vectorises it. */
 void sl_draw_scalar(const sl_strip_bitmap *bitmap, const sl_footprint *footprints, size_t count);
-
-/* Implements `covering_teams_batch` around an instruction set's own `covering_teams`. */
-SL_INLINE void sl_covering_teams_loop(uint32_t (*covering_teams)(const uint64_t *, uint64_t),
-                                      sl_coverage *const *coverage,
-                                      const sl_cell_address *addresses, size_t count,
-                                      uint32_t shift, uint64_t *teams)
-{
-    SL_ASSERT(shift + SL_COVERAGE_TEAMS <= 64);
-    for (size_t i = 0; i < count; i++) {
-        const sl_coverage *group = coverage[addresses[i].coverage];
-        if (group) {
-            const uint64_t *covered = group->patches[addresses[i].patch];
-            teams[i] |= (uint64_t)covering_teams(covered, sl_bit(addresses[i].bit)) << shift;
-        }
-    }
-}
 
 #endif

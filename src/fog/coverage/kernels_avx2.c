@@ -25,14 +25,14 @@ static inline __m256i load_rows(const uint32_t *words, int32_t index, __m256i in
 
 /* Writes a delta, and returns the place for the next one. An empty delta will be overwritten. */
 static inline sl_block_delta *emit_delta(sl_block_delta *delta, __m256i before, __m256i after,
-                                         int32_t column, int32_t row, uint16_t team_sense)
+                                         int32_t column, int32_t row, uint16_t counters_id)
 {
     __m256i cells = _mm256_xor_si256(before, after);
     _mm256_storeu_si256((__m256i *)delta->cells, cells);
     _mm256_storeu_si256((__m256i *)delta->subtract, before);
     delta->column = (uint16_t)column;
     delta->row = (uint16_t)row;
-    delta->team_sense = team_sense;
+    delta->counters_id = counters_id;
     return delta + !_mm256_testz_si256(cells, cells);
 }
 
@@ -84,7 +84,7 @@ static size_t diff(const sl_footprint *before, const sl_footprint *after, sl_blo
     sightline_rect blocks = sl_blocks_around(before, after);
     row_reader old_reader = row_reader_for(before, blocks.x0);
     row_reader new_reader = row_reader_for(after, blocks.x0);
-    uint16_t team_sense = after->team_sense;
+    uint16_t counters_id = after->counters_id;
     sl_block_delta *delta = deltas;
     for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
         old_reader.low = read_strip(&old_reader, 0, row);
@@ -92,7 +92,7 @@ static size_t diff(const sl_footprint *before, const sl_footprint *after, sl_blo
         for (int32_t step = 0; step <= blocks.x1 - blocks.x0; step++) {
             delta =
                 emit_delta(delta, read_block(&old_reader, step, row),
-                           read_block(&new_reader, step, row), blocks.x0 + step, row, team_sense);
+                           read_block(&new_reader, step, row), blocks.x0 + step, row, counters_id);
         }
     }
     return (size_t)(delta - deltas);
@@ -349,24 +349,18 @@ static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PA
     }
 }
 
-/* Returns a bit for each of four teams that covers none of the cells. */
-static inline uint32_t teams_without(const uint64_t *covered, __m256i cells)
+/* Returns a bit for each of four coalitions that covers none of the cells. */
+static inline uint32_t members_without(const uint64_t *covered, __m256i cells)
 {
     __m256i common = _mm256_and_si256(_mm256_loadu_si256((const __m256i *)covered), cells);
     __m256i none = _mm256_cmpeq_epi64(common, _mm256_setzero_si256());
     return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(none));
 }
 
-static inline uint32_t covering_teams(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells)
+static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     __m256i wanted = _mm256_set1_epi64x((long long)cells);
-    return (teams_without(covered, wanted) | teams_without(covered + 4, wanted) << 4) ^ 0xFFU;
-}
-
-static void covering_teams_batch(sl_coverage *const *coverage, const sl_cell_address *addresses,
-                                 size_t count, uint32_t shift, uint64_t *teams)
-{
-    sl_covering_teams_loop(covering_teams, coverage, addresses, count, shift, teams);
+    return (members_without(covered, wanted) | members_without(covered + 4, wanted) << 4) ^ 0xFFU;
 }
 
 sl_fog_kernels sl_fog_kernels_avx2(void)
@@ -377,6 +371,5 @@ sl_fog_kernels sl_fog_kernels_avx2(void)
                             .draw = draw,
                             .resolve_redrawn = resolve_redrawn,
                             .resolve_counters = resolve_counters,
-                            .covering_teams = covering_teams,
-                            .covering_teams_batch = covering_teams_batch};
+                            .covering_members = covering_members};
 }

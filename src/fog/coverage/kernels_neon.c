@@ -57,7 +57,7 @@ static size_t diff(const sl_footprint *before, const sl_footprint *after, sl_blo
         for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
             delta->column = (uint16_t)column;
             delta->row = (uint16_t)row;
-            delta->team_sense = after->team_sense;
+            delta->counters_id = after->counters_id;
             uint32x4_t upper = diff_rows(before, after, delta, 0);
             delta +=
                 vmaxvq_u32(vorrq_u32(upper, diff_rows(before, after, delta, VECTOR_ROWS))) != 0;
@@ -137,22 +137,16 @@ static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PA
     memset(cells->by_owner, 0, sizeof cells->by_owner);
 }
 
-static inline uint32_t covering_teams(const uint64_t covered[SL_COVERAGE_TEAMS], uint64_t cells)
+static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     uint64x2_t wanted = vdupq_n_u64(cells);
     uint64x2_t bits = vcombine_u64(vcreate_u64(1), vcreate_u64(2));
     uint64x2_t found = vdupq_n_u64(0);
-    for (size_t i = 0; i < SL_COVERAGE_TEAMS; i += 2) {
+    for (size_t i = 0; i < SL_GROUP_MEMBERS; i += 2) {
         found = vorrq_u64(found, vandq_u64(vtstq_u64(vld1q_u64(&covered[i]), wanted), bits));
         bits = vshlq_n_u64(bits, 2);
     }
     return (uint32_t)vaddvq_u64(found);
-}
-
-static void covering_teams_batch(sl_coverage *const *coverage, const sl_cell_address *addresses,
-                                 size_t count, uint32_t shift, uint64_t *teams)
-{
-    sl_covering_teams_loop(covering_teams, coverage, addresses, count, shift, teams);
 }
 
 sl_fog_kernels sl_fog_kernels_neon(void)
@@ -162,6 +156,5 @@ sl_fog_kernels sl_fog_kernels_neon(void)
                             .draw = sl_draw_scalar,
                             .resolve_redrawn = resolve_redrawn,
                             .resolve_counters = resolve_counters,
-                            .covering_teams = covering_teams,
-                            .covering_teams_batch = covering_teams_batch};
+                            .covering_members = covering_members};
 }

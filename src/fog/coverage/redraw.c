@@ -66,7 +66,7 @@ void sl_canvas_destroy(sl_canvas *canvas, sl_memory *memory)
 
 static uint32_t key_of(const sl_footprint *footprint)
 {
-    return (footprint->team_sense + 1U) << 16 | (uint32_t)(footprint->y >> SL_TILE_SHIFT) << 8 |
+    return (footprint->counters_id + 1U) << 16 | (uint32_t)(footprint->y >> SL_TILE_SHIFT) << 8 |
            (uint32_t)(footprint->x >> SL_TILE_SHIFT);
 }
 
@@ -134,23 +134,23 @@ static bool is_blank(const sl_strip_bitmap *bitmap, sightline_rect blocks)
 
 /* Flushes a rectangle of blocks that lies within one tile. */
 static sightline_status flush_tile(const sl_strip_bitmap *bitmap, const sl_stamp_ctx *ctx,
-                                   sl_owned_bins owned, uint32_t team_sense, sightline_rect blocks)
+                                   sl_owned_bins owned, uint32_t counters_id, sightline_rect blocks)
 {
-    const sl_sense_grid *grid = &ctx->counters->senses[sl_unpack_sense(team_sense)];
-    uint32_t team = sl_unpack_team(team_sense);
+    const sl_sense_grid *grid = &ctx->counters->senses[sl_sense_of_id(counters_id)];
+    uint32_t coalition = sl_coalition_of_id(counters_id);
     uint32_t column = (uint32_t)blocks.x0 / 2;
     uint32_t row = (uint32_t)blocks.y0 / TILE_BLOCK_ROWS;
     uint32_t tile_index = row * grid->columns + column;
-    sl_tile_slot *slots = sl_lazy_load(&grid->by_team[team]);
+    sl_tile_slot *slots = sl_lazy_load(&grid->by_coalition[coalition]);
     sl_tile_slot *slot = slots ? &slots[tile_index] : NULL;
     sl_tile *tile = slot ? sl_lazy_load(&slot->tile) : NULL;
     if (tile == NULL) {
         if (is_blank(bitmap, blocks)) {
             return SIGHTLINE_OK;
         }
-        SL_TRY(sl_counters_ensure_tile(ctx->counters, grid, team, tile_index, &slot, &tile));
+        SL_TRY(sl_counters_ensure_tile(ctx->counters, grid, coalition, tile_index, &slot, &tile));
     }
-    if (sl_owns_tile(owned, ctx, team, column, row)) {
+    if (sl_owns_tile(owned, ctx, coalition, column, row)) {
         flush_owned(bitmap, blocks, tile);
     } else {
         flush_atomically(bitmap, blocks, slot, tile);
@@ -163,8 +163,8 @@ sightline_status sl_canvas_flush(sl_canvas *canvas, const sl_stamp_ctx *ctx, sl_
     if (canvas->key == 0) {
         return SIGHTLINE_OK;
     }
-    uint32_t team_sense = (canvas->key >> 16) - 1;
-    const sl_sense_grid *grid = &ctx->counters->senses[sl_unpack_sense(team_sense)];
+    uint32_t counters_id = (canvas->key >> 16) - 1;
+    const sl_sense_grid *grid = &ctx->counters->senses[sl_sense_of_id(counters_id)];
     sightline_rect all = {
         sl_max_i32(canvas->bounds.x0, 0) >> SL_BLOCK_X_SHIFT,
         sl_max_i32(canvas->bounds.y0, 0) >> SL_BLOCK_Y_SHIFT,
@@ -176,7 +176,7 @@ sightline_status sl_canvas_flush(sl_canvas *canvas, const sl_stamp_ctx *ctx, sl_
         part.y1 = sl_min_i32(part.y0 | (TILE_BLOCK_ROWS - 1), all.y1);
         for (part.x0 = all.x0; part.x0 <= all.x1; part.x0 = part.x1 + 1) {
             part.x1 = sl_min_i32(part.x0 | 1, all.x1);
-            SL_TRY(flush_tile(&canvas->bitmap, ctx, owned, team_sense, part));
+            SL_TRY(flush_tile(&canvas->bitmap, ctx, owned, counters_id, part));
         }
     }
     canvas->key = 0;
@@ -188,14 +188,15 @@ sightline_status sl_canvas_flush(sl_canvas *canvas, const sl_stamp_ctx *ctx, sl_
 SL_PREFETCHER prefetch_next_tiles(const sl_stamp_ctx *ctx, sl_owned_bins owned,
                                   const sl_footprint *footprint)
 {
-    const sl_sense_grid *grid = &ctx->counters->senses[sl_unpack_sense(footprint->team_sense)];
-    uint32_t team = sl_unpack_team(footprint->team_sense);
+    const sl_sense_grid *grid = &ctx->counters->senses[sl_sense_of_id(footprint->counters_id)];
+    uint32_t coalition = sl_coalition_of_id(footprint->counters_id);
     uint32_t column = (uint32_t)(footprint->x >> SL_TILE_SHIFT) + 1;
     uint32_t first = (uint32_t)(footprint->y >> SL_TILE_SHIFT);
-    sl_tile_slot *slots = column < grid->columns ? sl_lazy_load(&grid->by_team[team]) : NULL;
+    sl_tile_slot *slots =
+        column < grid->columns ? sl_lazy_load(&grid->by_coalition[coalition]) : NULL;
     for (uint32_t row = first; slots && row < sl_min_u32(first + 2, grid->rows); row++) {
         const sl_tile *tile = sl_lazy_load(&slots[row * grid->columns + column].tile);
-        if (tile && sl_owns_tile(owned, ctx, team, column, row)) {
+        if (tile && sl_owns_tile(owned, ctx, coalition, column, row)) {
             sl_redrawn_cells_prefetch(&tile->redrawn);
         }
     }

@@ -24,7 +24,8 @@ sl_stamp_mode sl_choose_stamp_mode(sl_redraw_strategy *strategy, const sl_stamp_
 typedef struct sl_canvas {
     sl_strip_bitmap bitmap;
     int32_t margin; /* The canvas extends this many cells beyond its tile, in whole blocks. */
-    uint32_t key;   /* This packs the team, the sense and the tile. It is 0 for an empty canvas. */
+    uint32_t
+        key; /* This packs the coalition, the sense and the tile. It is 0 for an empty canvas. */
     sightline_rect bounds; /* These cells contain everything that is drawn. */
 } sl_canvas;
 
@@ -32,7 +33,7 @@ typedef struct sl_canvas {
 sightline_status sl_canvas_prepare(sl_canvas *canvas, sl_memory *memory, uint32_t max_side);
 void sl_canvas_destroy(sl_canvas *canvas, sl_memory *memory);
 
-/* Draws the footprints that have a team. Some may stay on the canvas until it is flushed. */
+/* Draws the footprints that have a coalition. Some may stay on the canvas until it is flushed. */
 sightline_status sl_canvas_draw(sl_canvas *canvas, const sl_stamp_ctx *ctx, sl_owned_bins owned,
                                 const sl_footprint *footprints, size_t count);
 

@@ -2,11 +2,9 @@
  * memory, so each tile is prefetched while the one before it is resolved. */
 #include "fog/coverage/resolve.h"
 
-#include "base/atomic_bitset.h"
-
 #include <string.h>
 
-enum { TILES_PER_JOB = 80 };
+enum { TILES_PER_JOB = 6 };
 
 /* Moves the cells of these blocks from `by_others` to `by_owner`. */
 static void merge_redrawn_cells(sl_redrawn_cells *cells, uint32_t blocks)
@@ -22,9 +20,9 @@ static void merge_redrawn_cells(sl_redrawn_cells *cells, uint32_t blocks)
     }
 }
 
-/* Replaces one team's coverage in these blocks by `covered`, and returns the patches that changed.
- * `member` is the team's index in its group. The cells that changed are ORed into `changed_cells`,
- * unless it is NULL. */
+/* Replaces one coalition's coverage in these blocks by `covered`, and returns the patches that
+ * changed. `member` is the coalition's index in its group. The cells that changed are ORed into
+ * `changed_cells`, unless it is NULL. */
 static uint64_t replace_blocks(sl_coverage *coverage, uint32_t member, const uint64_t *covered,
                                uint32_t blocks, uint64_t *changed_cells)
 {
@@ -58,9 +56,9 @@ static uint64_t replace_all(sl_coverage *coverage, uint32_t member, const uint64
     return patches;
 }
 
-/* Resolves one team's tile, and reports the changes as replace_blocks does. */
+/* Resolves one coalition's tile, and reports the changes as replace_blocks does. */
 static uint64_t resolve_tile(const sl_fog_kernels *kernels, bool redraw_mode, sl_tile_slot *slot,
-                             sl_coverage *coverage, uint32_t team, uint64_t *changed_cells)
+                             sl_coverage *coverage, uint32_t coalition, uint64_t *changed_cells)
 {
     SL_ASSERT(slot->tile != NULL);
     uint64_t covered[SL_TILE_PATCHES];
@@ -72,48 +70,50 @@ static uint64_t resolve_tile(const sl_fog_kernels *kernels, bool redraw_mode, sl
         kernels->resolve_counters(slot->tile, blocks, covered);
     }
     slot->dirty_blocks = 0;
-    uint32_t member = team % SL_COVERAGE_TEAMS;
+    uint32_t member = coalition % SL_GROUP_MEMBERS;
     return blocks == SL_ALL_BLOCKS && changed_cells == NULL
                ? replace_all(coverage, member, covered)
                : replace_blocks(coverage, member, covered, blocks, changed_cells);
 }
 
-/* Lists the teams whose tile must be resolved, at one tile index of one sense. */
+/* Lists the coalitions whose tile must be resolved, at one tile index of one sense. */
 typedef struct tile_work {
     const sl_sense_grid *grid;
-    uint32_t sense, tile_index, team_count;
-    uint8_t teams[SIGHTLINE_MAX_TEAMS];
+    uint32_t sense, tile_index, coalition_count;
+    uint8_t coalitions[SL_MAX_COALITIONS];
 } tile_work;
 
 /* `key` is an entry of `tiles_to_resolve`: tile_index * SIGHTLINE_MAX_SENSES + sense. */
-static void find_dirty_teams(const sl_resolve_ctx *ctx, uint32_t key, tile_work *work)
+static void find_dirty_coalitions(const sl_resolve_ctx *ctx, uint32_t key, tile_work *work)
 {
     uint32_t tile_index = key / SIGHTLINE_MAX_SENSES;
     work->sense = key % SIGHTLINE_MAX_SENSES;
     work->tile_index = tile_index;
     work->grid = &ctx->counters->senses[work->sense];
-    sl_tile_slot *const *by_team = work->grid->by_team;
+    sl_tile_slot *const *by_coalition = work->grid->by_coalition;
     uint32_t count = 0;
-    for (uint32_t team = 0, end = ctx->counters->team_count; team < end; team++) {
-        const sl_tile_slot *slot = by_team[team] ? &by_team[team][tile_index] : NULL;
+    for (uint32_t coalition = 0, end = ctx->counters->coalition_count; coalition < end;
+         coalition++) {
+        const sl_tile_slot *slot =
+            by_coalition[coalition] ? &by_coalition[coalition][tile_index] : NULL;
         if (slot && (ctx->redrawn ? slot->tile != NULL : slot->dirty_blocks != 0)) {
-            work->teams[count++] = (uint8_t)team;
+            work->coalitions[count++] = (uint8_t)coalition;
             SL_PREFETCH(ctx->redrawn ? (void *)slot->tile : (void *)slot->tile->higher);
         }
     }
-    work->team_count = count;
+    work->coalition_count = count;
 }
 
-/* Prefetches the coverage and the counters that resolving `work->teams[index]` will use. */
+/* Prefetches the coverage and the counters that resolving `work->coalitions[index]` will use. */
 SL_PREFETCHER prefetch_tile(const sl_counters *counters, const tile_work *work, uint32_t index)
 {
-    uint32_t team = work->teams[index];
-    uint32_t group = team / SL_COVERAGE_TEAMS;
-    const sl_tile_slot *slot = &work->grid->by_team[team][work->tile_index];
+    uint32_t coalition = work->coalitions[index];
+    uint32_t group = coalition / SL_GROUP_MEMBERS;
+    const sl_tile_slot *slot = &work->grid->by_coalition[coalition][work->tile_index];
     const sl_coverage *coverage = sl_tile_coverage(counters, work->grid, work->tile_index)[group];
     uint32_t blocks = counters->redraw_mode ? SL_ALL_BLOCKS : slot->dirty_blocks;
-    bool coverage_is_cached =
-        index > 0 && blocks == SL_ALL_BLOCKS && work->teams[index - 1] / SL_COVERAGE_TEAMS == group;
+    bool coverage_is_cached = index > 0 && blocks == SL_ALL_BLOCKS &&
+                              work->coalitions[index - 1] / SL_GROUP_MEMBERS == group;
     for (uint32_t rest = coverage && !coverage_is_cached ? blocks : 0; rest != 0;
          rest &= rest - 1) {
         SL_UNROLL(4)
@@ -137,65 +137,55 @@ SL_PREFETCHER prefetch_tile(const sl_counters *counters, const tile_work *work, 
 }
 
 /* Resolves the tiles of `work`, and fills in `changes`. `next` is only prefetched. */
-static sightline_status resolve_teams(const sl_resolve_ctx *ctx, const tile_work *work,
-                                      const tile_work *next, sl_coverage_changes *changes)
+static sightline_status resolve_coalitions(const sl_resolve_ctx *ctx, const tile_work *work,
+                                           const tile_work *next, sl_coverage_changes *changes)
 {
     const sl_counters *counters = ctx->counters;
     changes->sense = work->sense;
     changes->tile_index = work->tile_index;
-    changes->team_count = 0;
+    changes->coalition_count = 0;
     changes->patches = 0;
     if (ctx->list_cells) {
         memset(changes->cells, 0, sizeof changes->cells);
     }
-    for (uint32_t i = 0; i < work->team_count; i++) {
-        if (i + 1 < work->team_count) {
+    for (uint32_t i = 0; i < work->coalition_count; i++) {
+        if (i + 1 < work->coalition_count) {
             prefetch_tile(counters, work, i + 1);
-        } else if (next->team_count > 0) {
+        } else if (next->coalition_count > 0) {
             prefetch_tile(counters, next, 0);
         }
-        uint32_t team = work->teams[i];
+        uint32_t coalition = work->coalitions[i];
         sl_coverage *coverage = NULL;
-        SL_TRY(
-            sl_counters_ensure_coverage(counters, work->grid, team, work->tile_index, &coverage));
-        uint64_t patches = resolve_tile(ctx->kernels, counters->redraw_mode,
-                                        &work->grid->by_team[team][work->tile_index], coverage,
-                                        team, ctx->list_cells ? changes->cells : NULL);
+        SL_TRY(sl_counters_ensure_coverage(counters, work->grid, coalition, work->tile_index,
+                                           &coverage));
+        uint64_t patches =
+            resolve_tile(ctx->kernels, counters->redraw_mode,
+                         &work->grid->by_coalition[coalition][work->tile_index], coverage,
+                         coalition, ctx->list_cells ? changes->cells : NULL);
         if (patches != 0) {
             changes->patches |= patches;
-            changes->teams[changes->team_count] = (uint8_t)team;
-            changes->team_patches[changes->team_count++] = patches;
+            changes->coalitions[changes->coalition_count] = (uint8_t)coalition;
+            changes->coalition_patches[changes->coalition_count++] = patches;
         }
     }
     return SIGHTLINE_OK;
 }
 
-typedef struct resolve_loop {
-    const sl_resolve_ctx *ctx;
-    uint64_t any_changed; /* Jobs set bit 0 atomically. */
-} resolve_loop;
-
 static sightline_status resolve_job(void *context, sl_job job)
 {
-    resolve_loop *loop = context;
-    const sl_resolve_ctx *ctx = loop->ctx;
+    const sl_resolve_ctx *ctx = context;
     const uint32_t *keys = ctx->counters->tiles_to_resolve;
     tile_work work[2]; /* The present and the next tile index use these in turn. */
     sl_coverage_changes changes;
-    bool any_changed = false;
-    find_dirty_teams(ctx, keys[job.range.begin], &work[job.range.begin % 2]);
+    find_dirty_coalitions(ctx, keys[job.range.begin], &work[job.range.begin % 2]);
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         tile_work *next = &work[(i + 1) % 2];
-        next->team_count = 0;
+        next->coalition_count = 0;
         if (i + 1 < job.range.end) {
-            find_dirty_teams(ctx, keys[i + 1], next);
+            find_dirty_coalitions(ctx, keys[i + 1], next);
         }
-        SL_TRY(resolve_teams(ctx, &work[i % 2], next, &changes));
+        SL_TRY(resolve_coalitions(ctx, &work[i % 2], next, &changes));
         SL_TRY(ctx->on_tile(ctx->context, &changes));
-        any_changed |= changes.patches != 0;
-    }
-    if (any_changed) {
-        sl_atomic_bitset_add(&loop->any_changed, 0);
     }
     return SIGHTLINE_OK;
 }
@@ -206,7 +196,7 @@ static sightline_status list_dirty_tiles(sl_counters *counters, uint32_t *count)
     *count = 0;
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sl_sense_grid *grid = &counters->senses[sense];
-        if (grid->by_team == NULL) {
+        if (grid->by_coalition == NULL) {
             continue;
         }
         SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, (size_t)*count + grid->tile_count,
@@ -220,19 +210,13 @@ static sightline_status list_dirty_tiles(sl_counters *counters, uint32_t *count)
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_coverage_resolve(const sl_resolve_ctx *ctx, sl_dispatcher *dispatcher,
-                                     bool *changed)
+sightline_status sl_coverage_resolve(sl_resolve_ctx *ctx, sl_dispatcher *dispatcher)
 {
     SL_ASSERT(!ctx->redrawn || ctx->counters->redraw_mode);
     uint32_t count = 0;
     SL_TRY(list_dirty_tiles(ctx->counters, &count));
-    /* The estimate assumes that at most eight teams have a dirty tile in one place. */
-    uint64_t tiles = (uint64_t)count * sl_min_u32(ctx->counters->team_count, 8);
-    resolve_loop loop = {.ctx = ctx};
-    SL_TRY(sl_parallel_for(dispatcher, count, sl_grain_for(dispatcher, count, tiles, TILES_PER_JOB),
-                           resolve_job, &loop));
-    *changed = loop.any_changed != 0;
-    return SIGHTLINE_OK;
+    return sl_parallel_for(dispatcher, count, sl_grain_for(dispatcher, count, count, TILES_PER_JOB),
+                           resolve_job, ctx);
 }
 
 void sl_coverage_roll_back(sl_counters *counters, const sl_fog_kernels *kernels)
@@ -240,13 +224,14 @@ void sl_coverage_roll_back(sl_counters *counters, const sl_fog_kernels *kernels)
     SL_ASSERT(counters->redraw_mode);
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         const sl_sense_grid *grid = &counters->senses[sense];
-        for (uint32_t index = 0; grid->by_team && index < grid->tile_count; index++) {
-            for (uint32_t team = 0; team < counters->team_count; team++) {
+        for (uint32_t index = 0; grid->by_coalition && index < grid->tile_count; index++) {
+            for (uint32_t coalition = 0; coalition < counters->coalition_count; coalition++) {
                 sl_coverage *coverage =
-                    sl_tile_coverage(counters, grid, index)[team / SL_COVERAGE_TEAMS];
+                    sl_tile_coverage(counters, grid, index)[coalition / SL_GROUP_MEMBERS];
                 /* A tile that has no coverage was allocated by the failed step, and is empty. */
-                if (coverage && sl_find_tile(grid, team, index)) {
-                    resolve_tile(kernels, true, &grid->by_team[team][index], coverage, team, NULL);
+                if (coverage && sl_find_tile(grid, coalition, index)) {
+                    resolve_tile(kernels, true, &grid->by_coalition[coalition][index], coverage,
+                                 coalition, NULL);
                 }
             }
             sl_bitset_remove(grid->dirty_tiles, index);

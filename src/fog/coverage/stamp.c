@@ -13,7 +13,9 @@ enum { MAX_PARTITIONS_PER_WORKER = 8, BINS_PER_PARTITION = 256 };
 /* The option `job_size` counts footprints of this reach. */
 enum { TYPICAL_REACH = 144 };
 
-/* A partition is a range of bins, and with it a range of the sorted footprints. */
+/* A partition is a range of bins, and with it a range of the sorted footprints. Its atomics are
+ * relaxed. They only hand out work, whose data the start of the parallel-for made visible, and no
+ * two jobs get the same work. */
 struct sl_partition {
     alignas(SL_CACHE_LINE) uint32_t next; /* Workers take footprints from here, atomically. */
     uint32_t claimed;                     /* The worker that swaps in a 1 owns the tiles. */
@@ -21,11 +23,7 @@ struct sl_partition {
     sl_owned_bins bins;
 };
 
-/* The atomics on this struct and on the partitions are relaxed. They only hand out work, whose data
- * the start of the parallel-for made visible, and no two jobs get the same work. */
 typedef struct stamp_loop {
-    alignas(SL_CACHE_LINE) uint32_t
-        must_flush; /* A worker sets this when its deferred list is full. */
     uint32_t worker_count, partition_count;
     uint32_t batch_size; /* A worker takes this many footprints at a time. */
     sl_stamper *stamper;
@@ -43,8 +41,8 @@ void sl_stamper_destroy(sl_stamper *stamper)
     sl_release(memory, stamper->partitions);
 }
 
-/* More partitions balance the work better, but a boundary within a team's bins defers the deltas
- * that cross it. */
+/* More partitions balance the work better, but a boundary within a coalition's bins defers the
+ * deltas that cross it. */
 static uint32_t wanted_partition_count(const sl_dirty_footprints *dirty, uint32_t worker_count)
 {
     uint32_t used_bins = 0;
@@ -55,8 +53,8 @@ static uint32_t wanted_partition_count(const sl_dirty_footprints *dirty, uint32_
                                                worker_count * MAX_PARTITIONS_PER_WORKER));
 }
 
-/* Cuts the bins into partitions of about equal work, between two teams where it can, and returns
- * their number. Each partition but the last has at least half of the wanted size. */
+/* Cuts the bins into partitions of about equal work, between two coalitions where it can, and
+ * returns their number. Each partition but the last has at least half of the wanted size. */
 static uint32_t cut_partitions(sl_partition *partitions, const sl_dirty_footprints *dirty,
                                uint32_t wanted)
 {
@@ -65,12 +63,12 @@ static uint32_t cut_partitions(sl_partition *partitions, const sl_dirty_footprin
     uint32_t half_size = starts[bins->count] / sl_max_u32(2 * wanted, 1) + 1;
     uint32_t count = 0;
     uint32_t first = 0;
-    for (uint32_t team_end = bins->regions, bin = 1; bin <= bins->count; bin++) {
+    for (uint32_t coalition_end = bins->regions, bin = 1; bin <= bins->count; bin++) {
         uint32_t size = starts[bin] - starts[first];
-        bool cut = size >= 2 * half_size && starts[team_end] - starts[bin] >= half_size;
-        if (bin == team_end) {
+        bool cut = size >= 2 * half_size && starts[coalition_end] - starts[bin] >= half_size;
+        if (bin == coalition_end) {
             cut = size >= half_size || bin == bins->count;
-            team_end += bins->regions;
+            coalition_end += bins->regions;
         }
         if (cut) {
             SL_ASSERT(count < 2 * wanted + 1);
@@ -95,18 +93,19 @@ static uint32_t drop_finished_partitions(sl_partition *partitions, uint32_t coun
     return kept;
 }
 
-/* Takes batches from the partition until it is empty, or until the loop must stop for a flush. */
+static bool is_full(const sl_stamp_worker *worker)
+{
+    return worker->count_batch.deferred->count >= SL_DEFERRED_LIMIT;
+}
+
+/* Takes batches from the partition until it is empty, or the worker's deferred list is full. */
 static sightline_status stamp_partition(stamp_loop *loop, sl_stamp_worker *worker,
                                         sl_partition *partition)
 {
-    while (ck_pr_load_32(&partition->next) < partition->end &&
-           ck_pr_load_32(&loop->must_flush) == 0) {
+    while (ck_pr_load_32(&partition->next) < partition->end && !is_full(worker)) {
         uint32_t begin = ck_pr_faa_32(&partition->next, loop->batch_size);
         sl_range range = {begin, sl_min_u32(begin + loop->batch_size, partition->end)};
         SL_TRY(sl_stamp_worker_run(worker, range, partition->end));
-        if (worker->count_batch.deferred->count >= SL_DEFERRED_LIMIT) {
-            ck_pr_store_32(&loop->must_flush, 1);
-        }
     }
     return sl_stamp_worker_flush(worker);
 }
@@ -121,7 +120,7 @@ static sightline_status stamp_job(void *context, sl_job job)
     worker->count_batch.deferred = deferred;
     /* A job starts at the same partition in every frame, whose tiles may still be in its cache. */
     uint32_t first = sl_split_range(loop->partition_count, loop->worker_count, job.index).begin;
-    for (uint32_t i = 0; i < loop->partition_count; i++) {
+    for (uint32_t i = 0; i < loop->partition_count && !is_full(worker); i++) {
         sl_partition *partition = &partitions[(first + i) % loop->partition_count];
         if (ck_pr_load_32(&partition->claimed) == 0 && ck_pr_fas_32(&partition->claimed, 1) == 0) {
             worker->owned = partition->bins;
@@ -162,7 +161,6 @@ static sightline_status stamp_in_parallel(sl_stamper *stamper, sl_dispatcher *di
                        .stamper = stamper};
     uint32_t batch_count = dirty->sorted_count / loop.batch_size + 1;
     while (loop.partition_count > 0) {
-        loop.must_flush = 0;
         uint64_t longest_before = dispatcher->longest_jobs_ns;
         SL_TRY(sl_parallel_for(dispatcher, worker_count, 1, stamp_job, &loop));
         /* This statistic is the time that more threads could not shorten. Any worker can take any
@@ -261,6 +259,9 @@ static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispat
         stamper, worker_count_for(ctx->store, &ctx->dirty->cost, dispatcher, mode));
     SL_TRY(prepare_workers(stamper, worker_count, mode));
     SL_TRY(list_footprints(ctx, dispatcher, mode, worker_count));
+    if (!stamper->stamped && ctx->store->keeps_previous) {
+        sl_dirty_keep_previous(ctx->dirty, ctx->store, dispatcher);
+    }
     stamper->stamped = true;
     if (mode != SL_COUNT_CHANGES) {
         start_from_empty_tiles(ctx->counters, dispatcher, mode == SL_REDRAW_ALL);
@@ -271,7 +272,7 @@ static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispat
 
 static sightline_status allocate_sense_grids(sl_counters *counters, const sl_footprints *store)
 {
-    for (uint32_t senses = store->in_use.senses; senses != 0; senses &= senses - 1) {
+    for (uint32_t senses = store->senses; senses != 0; senses &= senses - 1) {
         uint32_t sense = sl_lowest_bit(senses);
         SL_TRY(sl_counters_ensure_sense(counters, sense, &store->actors->grid,
                                         store->fov[sense].coarseness));
@@ -288,12 +289,9 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, 
     if (cost->count == 0) {
         return SIGHTLINE_OK;
     }
-    /* The slab never returns its pages. So a step that cannot fit is refused before it takes any,
-     * which leaves the world room to go on. */
-    if (cost->growth > sl_memory_left(ctx->counters->memory) + sl_slab_spare_bytes(store->slab)) {
-        return sl_memory_refuse(ctx->counters->memory, "the new footprints");
+    if (cost->resized > 0) {
+        SL_TRY(sl_footprints_grow(ctx->store));
     }
-    SL_TRY(sl_slab_reserve(store->slab, cost->slab_growth));
     SL_TRY(allocate_sense_grids(ctx->counters, store));
     SL_TRY(sl_footprints_prepare(store));
     sl_stamp_mode mode = sl_choose_stamp_mode(&stamper->strategy, ctx);
@@ -321,20 +319,13 @@ void sl_stamper_roll_back(sl_stamper *stamper, sl_dispatcher *dispatcher)
     expect_ok(sl_stamp_worker_prepare(worker, ctx, SL_REDRAW_ALL));
     sl_counters_reset(ctx->counters, dispatcher, true);
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        if ((actors->now[slot].flags & SL_ALIVE) == 0) {
-            sl_footprints_clear_slot(store, slot, store->in_use.columns);
-            continue;
+        sl_footprint *stored = &store->by_slot[slot];
+        if (sl_bitset_has(ctx->dirty->slots, slot)) {
+            sl_footprint before =
+                sl_builder_compute_one(&worker->builder, store, &actors->now, slot);
+            sl_footprint_assign(stored, &before);
         }
-        for (uint32_t columns = store->in_use.columns; columns != 0; columns &= columns - 1) {
-            uint32_t column = sl_lowest_bit(columns);
-            sl_footprint *stored = &store->columns[column][slot];
-            if (sl_bitset_has(ctx->dirty->slots, slot)) {
-                sl_footprint before =
-                    sl_builder_compute_one(&worker->builder, store, actors->now, slot, column);
-                expect_ok(sl_footprints_store(store, stored, &before));
-            }
-            expect_ok(sl_canvas_draw(&worker->canvas, ctx, worker->owned, stored, 1));
-        }
+        expect_ok(sl_canvas_draw(&worker->canvas, ctx, worker->owned, stored, 1));
     }
     expect_ok(sl_stamp_worker_flush(worker));
 }

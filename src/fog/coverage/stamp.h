@@ -35,7 +35,7 @@ void sl_stamper_destroy(sl_stamper *stamper);
 sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, uint32_t job_size);
 
 /* Restores the last frame's footprints after a failed step, and redraws them all. The terrain and
- * the senses in use must be rolled back already. It needs no memory that the last frame did not
+ * the coalitions must be rolled back already. It needs no memory that the last frame did not
  * have, so it cannot fail. */
 void sl_stamper_roll_back(sl_stamper *stamper, sl_dispatcher *dispatcher);
 

@@ -25,10 +25,11 @@ typedef struct sl_owned_bins {
     uint32_t first, count;
 } sl_owned_bins;
 
-static inline bool sl_owns_tile(sl_owned_bins owned, const sl_stamp_ctx *ctx, uint32_t team,
+static inline bool sl_owns_tile(sl_owned_bins owned, const sl_stamp_ctx *ctx, uint32_t coalition,
                                 uint32_t tile_column, uint32_t tile_row)
 {
-    return sl_bin_of(&ctx->dirty->bins, team, tile_column, tile_row) - owned.first < owned.count;
+    return sl_bin_of(&ctx->dirty->bins, coalition, tile_column, tile_row) - owned.first <
+           owned.count;
 }
 
 #endif

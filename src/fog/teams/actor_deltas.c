@@ -16,6 +16,7 @@ typedef struct write_ctx {
     sl_actor_deltas *lists;
     sl_actor_visibility *visibility;
     const sl_cell_visibility *cells;
+    const sl_rules *rules;
 } write_ctx;
 
 void sl_actor_deltas_destroy(sl_actor_deltas *lists)
@@ -65,9 +66,9 @@ static void count_column(size_t *counts, sl_team_set_column column, size_t words
 static void count_ghost_candidates(size_t *counts, const sl_actor_visibility *visibility,
                                    uint32_t slot)
 {
-    sl_teams hidden = sl_teams_minus(sl_team_set_at(visibility, visibility->seen.now, slot),
-                                     sl_team_set_at(visibility, visibility->seen.next, slot));
-    if (sl_teams_any(hidden) && (visibility->actors->now[slot].flags & SL_GHOST) != 0) {
+    if (visibility->actors->now.hot[slot].flags & SL_GHOST) {
+        sl_teams hidden = sl_teams_minus(sl_team_set_at(visibility, visibility->seen.now, slot),
+                                         sl_team_set_at(visibility, visibility->seen.next, slot));
         for (uint32_t team = 0; sl_teams_pop(&hidden, &team);) {
             counts[team * SL_LIST_KINDS + SL_LIST_GHOST_CANDIDATES]++;
         }
@@ -89,7 +90,7 @@ static sightline_status count_job(void *context, sl_job job)
             count_column(counts + SL_LIST_CONTACTS_GAINED, visibility->contact, visibility->words,
                          slots, count);
         }
-        for (uint32_t i = 0; visibility->actors->has_ghosts && i < count; i++) {
+        for (uint32_t i = 0; i < count; i++) {
             count_ghost_candidates(counts, visibility, slots[i]);
         }
     }
@@ -137,15 +138,18 @@ sightline_status sl_actor_deltas_plan(sl_actor_deltas *lists, sl_dispatcher *dis
 /* Returns the teams that may learn that an actor is new: those that would have seen it in that
  * place in the last frame. To any other team, it could as well have walked into view. */
 static sl_teams witnesses_of_spawn(const sl_rules *rules, const sl_cell_visibility *cells,
-                                   const sl_actor_state *actor, sl_teams seeing)
+                                   uint32_t slot, sl_teams seeing)
 {
+    const sl_hot_fields *actor = &rules->frame->hot[slot];
+    sl_cell16 cell = rules->frame->cell[slot];
     sl_teams witnesses = sl_rules_always_seen_by(rules, actor);
-    if (actor->x < 0 || (actor->flags & (SL_PASSENGER | SL_STEALTH)) != 0 ||
-        (actor->kinds & rules->senses[SIGHTLINE_SENSE_SIGHT].finds) == 0) {
+    if (cell.x < 0 || (actor->flags & (SL_PASSENGER | SL_STEALTH | SL_SIGHT_MISSES)) != 0) {
         return witnesses;
     }
     for (uint32_t team = 0; sl_teams_pop(&seeing, &team);) {
-        if (sl_cells_any_visible(cells, team, sl_body_rect(actor, &rules->grid))) {
+        if (sl_cells_any_visible(
+                cells, team,
+                sl_body_at(&rules->grid, cell.x, cell.y, actor->width, actor->height))) {
             sl_teams_add(&witnesses, team);
         }
     }
@@ -153,15 +157,14 @@ static sl_teams witnesses_of_spawn(const sl_rules *rules, const sl_cell_visibili
 }
 
 /* Returns the teams that get the reason SPAWNED or REMOVED, in place of ENTERED or LEFT. */
-static sl_teams witnesses_of(const sl_actor_visibility *visibility, const sl_cell_visibility *cells,
-                             uint32_t slot)
+static sl_teams witnesses_of(const write_ctx *ctx, uint32_t slot)
 {
-    const sl_actor_state *actor = &visibility->actors->next[slot];
-    if ((actor->flags & SL_ALIVE) == 0) {
+    const sl_actor_visibility *visibility = ctx->visibility;
+    if ((visibility->actors->next.hot[slot].flags & SL_ALIVE) == 0) {
         return sl_team_set_at(visibility, visibility->death_witnesses, slot);
     }
-    if ((visibility->actors->now[slot].flags & SL_ALIVE) == 0) {
-        return witnesses_of_spawn(visibility->rules, cells, actor,
+    if ((visibility->actors->now.hot[slot].flags & SL_ALIVE) == 0) {
+        return witnesses_of_spawn(ctx->rules, ctx->cells, slot,
                                   sl_team_set_at(visibility, visibility->seen.next, slot));
     }
     return (sl_teams){{0}};
@@ -213,7 +216,7 @@ SL_INLINE uint64_t publish_column(sightline_actor_delta *output, size_t *cursors
 
 uint64_t sl_actor_visibility_hash(const sl_actor_visibility *visibility, uint32_t slot)
 {
-    uint64_t id = visibility->actors->now[slot].id;
+    uint64_t id = visibility->actors->now.cold[slot].id;
     sl_teams seen = sl_team_set_at(visibility, visibility->seen.now, slot);
     sl_teams contact = sl_team_set_at(visibility, visibility->contact.now, slot);
     uint64_t hash = 0;
@@ -234,15 +237,18 @@ static uint64_t publish_actors(const write_ctx *ctx, size_t *cursors, const uint
     sightline_actor_delta *output = ctx->lists->output.items;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < PREFETCH_DISTANCE && i < count; i++) {
-        SL_PREFETCH(&actors->next[slots[i]]);
+        SL_PREFETCH(&actors->next.cold[slots[i]]);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = slots[i];
-        SL_PREFETCH(&actors->next[slots[sl_min_u32(i + PREFETCH_DISTANCE, count - 1)]]);
+        SL_PREFETCH(&actors->next.cold[slots[sl_min_u32(i + PREFETCH_DISTANCE, count - 1)]]);
         changed_actor changed = {
-            sl_actor_handle(actors, actors->next, slot), actors->next[slot].id, {{0}}};
-        if (sl_actors_may_be_spawned_or_removed(actors, slot)) {
-            changed.witnesses = witnesses_of(visibility, ctx->cells, slot);
+            sl_actor_handle(actors, &actors->next, slot), actors->next.cold[slot].id, {{0}}};
+        if (sl_bitset_has(actors->edited, slot)) {
+            changed.witnesses = witnesses_of(ctx, slot);
+        }
+        if (actors->next.cell[slot].x >= 0) {
+            sl_spatial_touch(visibility->index, actors->next.cell[slot]);
         }
         hash += publish_column(output, cursors, &changed, visibility->seen, visibility->words,
                                SL_LIST_SHOWN);
@@ -262,20 +268,13 @@ static sightline_status write_job(void *context, sl_job job)
     uint64_t hash = 0;
     sl_range words = job.range;
     sl_scan scan = sl_scan_words(visibility->changed, words);
-    sl_slab_cache cache = sl_holds_cache(&visibility->holds);
-    int32_t holds_gained = 0;
     uint32_t slots[SL_ACTOR_BATCH];
     for (uint32_t count = 0; (count = next_changed(visibility->actors, &scan, slots)) > 0;) {
         hash += publish_actors(ctx, &lists->cursors[job.index * lists->row_stride], slots, count);
-        for (uint32_t i = 0; visibility->holds.slots && i < count; i++) {
-            holds_gained += sl_holds_publish(&visibility->holds, &cache, slots[i]);
-        }
     }
-    sl_slab_cache_flush(&cache);
     memset(&visibility->changed[words.begin], 0, (words.end - words.begin) * sizeof(uint64_t));
-    /* These sums are relaxed, because the join of the parallel-for orders them. */
+    /* This sum is relaxed, because the join of the parallel-for orders it. */
     ck_pr_add_64(&lists->hash, hash);
-    ck_pr_add_32(&visibility->holds.count, (uint32_t)holds_gained);
     return SIGHTLINE_OK;
 }
 
@@ -309,7 +308,7 @@ void sl_actor_deltas_publish(sl_actor_deltas *lists, sl_dispatcher *dispatcher,
             sl_teams_add(teams_with_deltas, team);
         }
     }
-    write_ctx ctx = {lists, visibility, cells};
+    write_ctx ctx = {lists, visibility, cells, cells->rules};
     (void)sl_parallel_for(dispatcher, spawn_index_words(visibility->actors), lists->grain,
                           write_job, &ctx);
     lists->job_count = 0;

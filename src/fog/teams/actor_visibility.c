@@ -1,14 +1,11 @@
-/* Evaluates the marked actors in batches. Ordinary actors take the fast path of the rules, and all
- * others are evaluated one by one. */
+/* Evaluates the marked actors, a page at a time: first by the rules, and then by their holds. */
 #include "fog/teams/actor_visibility.h"
+
+#include "fog/teams/mark_actors.h"
 
 #include <string.h>
 
-enum { ACTORS_PER_JOB = 1600, REMOVAL_PAGES_PER_JOB = 32 };
-
-/* With this many team groups, the coverage of one cell lies in so many pages of memory that it pays
- * to sort the marked actors by tile. On a large map, several tiles have the same sort key. */
-enum { MIN_GROUPS_FOR_SORT = 8, SORT_KEYS = 1024 };
+enum { ACTORS_PER_JOB = 800 };
 
 void sl_visibility_destroy(sl_actor_visibility *visibility)
 {
@@ -20,8 +17,7 @@ void sl_visibility_destroy(sl_actor_visibility *visibility)
     sl_release(memory, visibility->marked);
     sl_release(memory, visibility->death_witnesses);
     sl_release(memory, visibility->changed);
-    sl_release(memory, visibility->slots_by_tile);
-    sl_holds_destroy(&visibility->holds, memory);
+    sl_holds_destroy(&visibility->holds);
 }
 
 static sightline_status reserve_column(sl_actor_visibility *visibility, sl_team_set_column *column)
@@ -41,15 +37,11 @@ sightline_status sl_visibility_reserve(sl_actor_visibility *visibility, bool con
     if (contacts || visibility->contact.next) {
         SL_TRY(reserve_column(visibility, &visibility->contact));
     }
-    if (holds || visibility->holds.holding) {
+    if (holds || visibility->holds.pages) {
         SL_TRY(sl_holds_reserve(&visibility->holds, actors));
     }
     SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_slot_words(actors->capacity),
                          sizeof(uint64_t), &visibility->marked));
-    if (sl_divide_up(visibility->rules->team_count, SL_COVERAGE_TEAMS) >= MIN_GROUPS_FOR_SORT) {
-        SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(uint32_t),
-                             &visibility->slots_by_tile));
-    }
     size_t index_capacity = sl_allocation_size(actors->by_spawn_index) / sizeof(uint32_t);
     return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_words_for(index_capacity),
                          sizeof(uint64_t), &visibility->changed);
@@ -66,223 +58,119 @@ void sl_visibility_mark_all(sl_actor_visibility *visibility)
 
 static bool is_removed(const sl_actors *actors, uint32_t slot)
 {
-    return !sl_is_actor(&actors->next[slot]) && sl_is_actor(&actors->now[slot]);
+    return !sl_slot_is_actor(&actors->next, slot) && sl_slot_is_actor(&actors->now, slot);
 }
 
-static sightline_status note_deaths_job(void *context, sl_job job)
+/* Returns the teams that would have a removed actor in sight, where it ended. */
+static sl_teams would_see(const sl_actors *actors, const sl_rules *rules, uint32_t slot)
 {
-    const sl_actor_visibility *visibility = context;
+    return sl_rules_evaluate(rules, &actors->next.hot[slot], actors->next.cell[slot]).in_sight;
+}
+
+void sl_visibility_note_deaths(const sl_actor_visibility *visibility, const sl_rules *last,
+                               uint32_t page)
+{
     const sl_actors *actors = visibility->actors;
-    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        uint32_t page = actors->dirty_pages[i];
-        sl_scan scan = sl_scan_page(actors->dirty, page);
-        for (uint32_t slot = 0; actors->pages[page].has_removals && sl_scan_next(&scan, &slot);) {
-            if (is_removed(actors, slot)) {
-                sl_teams_store(visibility->death_witnesses, visibility->words, slot,
-                               sl_rules_evaluate(visibility->rules, &actors->next[slot]).in_sight);
-            }
+    sl_scan scan = sl_scan_page(actors->edited, page);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        if (is_removed(actors, slot)) {
+            sl_teams_store(visibility->death_witnesses, visibility->words, slot,
+                           would_see(actors, last, slot));
         }
     }
-    return SIGHTLINE_OK;
-}
-
-void sl_visibility_note_deaths(sl_actor_visibility *visibility, sl_dispatcher *dispatcher)
-{
-    const sl_actors *actors = visibility->actors;
-    uint32_t pages_with_removals = 0;
-    for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
-        pages_with_removals += actors->pages[actors->dirty_pages[i]].has_removals;
-    }
-    uint32_t pages = pages_with_removals > 0 ? actors->dirty_page_count : 0;
-    (void)sl_parallel_for(
-        dispatcher, pages,
-        sl_grain_for(dispatcher, pages, pages_with_removals, REMOVAL_PAGES_PER_JOB),
-        note_deaths_job, visibility);
 }
 
 typedef struct evaluate_ctx {
     sl_actor_visibility *visibility;
-    const sl_actors *actors;
-    const sl_sense_grid *sight;
-    sl_frame_ids frames;
-    bool fast, in_tile_order;
+    sl_evaluation evaluation;
 } evaluate_ctx;
 
-/* Stores the slot's set in `next`, and returns whether it differs from `now`. */
-static bool record_set(const sl_actor_visibility *visibility, const sl_team_set_column *column,
-                       uint32_t slot, sl_teams teams)
+/* Completes the sets that the rules gave for one slot: it applies the holds, if `holds` is not
+ * NULL, and finds the witnesses of a death. */
+static sightline_status complete(const evaluate_ctx *ctx, sl_hold_cursor *holds, uint32_t slot)
 {
-    sl_teams_store(column->next, visibility->words, slot, teams);
-    return !sl_teams_equal(teams, sl_teams_load(column->now, visibility->words, slot));
-}
-
-static sightline_status evaluate_actor(const evaluate_ctx *ctx, sl_slab_cache *cache, uint32_t slot,
-                                       bool *changed)
-{
-    sl_actor_visibility *visibility = ctx->visibility;
-    const sl_actor_state *actor = &ctx->actors->next[slot];
-    bool removed = is_removed(ctx->actors, slot);
-    sl_knowledge known = {{{0}}, {{0}}};
-    if (sl_is_actor(actor) || removed) {
-        known = sl_rules_evaluate(visibility->rules, actor);
-    }
-    sl_teams visible = known.in_sight;
-    if (visibility->holds.slots) {
-        SL_TRY(sl_holds_update(&visibility->holds, cache, slot, ctx->actors, ctx->frames,
-                               sl_team_set_at(visibility, visibility->seen.now, slot), &visible));
-        *changed = visibility->holds.slots[slot].now != visibility->holds.slots[slot].next;
+    const sl_actor_visibility *visibility = ctx->visibility;
+    bool removed = is_removed(visibility->actors, slot);
+    sl_teams visible = removed ? would_see(visibility->actors, ctx->evaluation.rules, slot)
+                               : sl_team_set_at(visibility, visibility->seen.next, slot);
+    if (holds) {
+        SL_TRY(sl_holds_update(holds, slot, sl_team_set_at(visibility, visibility->seen.now, slot),
+                               &visible));
     }
     if (removed) {
         sl_teams earlier = sl_team_set_at(visibility, visibility->death_witnesses, slot);
         sl_teams_store(visibility->death_witnesses, visibility->words, slot,
                        sl_teams_or(earlier, visible));
-    }
-    if (!sl_is_actor(actor)) {
-        visible = known.sensed = (sl_teams){{0}};
-    }
-    *changed |= record_set(visibility, &visibility->seen, slot, visible);
-    if (visibility->contact.now) {
-        *changed |= record_set(visibility, &visibility->contact, slot,
-                               sl_teams_minus(known.sensed, visible));
+    } else if (holds && sl_slot_is_actor(&visibility->actors->next, slot)) {
+        sl_teams_store(visibility->seen.next, visibility->words, slot, visible);
+        if (visibility->contact.next) {
+            sl_teams sensed = sl_team_set_at(visibility, visibility->contact.next, slot);
+            sl_teams_store(visibility->contact.next, visibility->words, slot,
+                           sl_teams_minus(sensed, visible));
+        }
     }
     return SIGHTLINE_OK;
 }
 
-/* Holds some marked actors, and those of them that turn out to have changed. */
-typedef struct actor_batch {
-    uint32_t slots[SL_ACTOR_BATCH], changed[SL_ACTOR_BATCH + 1];
-    uint32_t count, changed_count;
-    uint32_t job_changed_count; /* This is the sum over all the job's batches. */
-    sl_slab_cache cache;
-} actor_batch;
-
-/* Stores a batch's sets in `next`. It lists the actors whose set differs from `now`, and also those
- * with a hold if `holds` is not NULL, and returns their number. */
-SL_INLINE uint32_t record_batch(sl_team_set_column seen, size_t words, const uint32_t *slots,
-                                size_t count, uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH],
-                                const sl_hold_pair *holds, uint32_t *listed)
+/* Keeps in `slots` those whose sets differ from the last frame's, and returns their number. */
+SL_INLINE uint32_t keep_changed(const sl_actor_visibility *visibility, size_t words,
+                                uint32_t *slots, uint32_t count)
 {
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = slots[i];
-        uint64_t differing = holds && holds[slot].next;
-        for (size_t word = 0; word < words; word++) {
-            differing |= seen.now[slot * words + word] ^ teams[word][i];
-            seen.next[slot * words + word] = teams[word][i];
-        }
-        listed[found] = (uint32_t)slot;
-        found += differing != 0;
-    }
-    return (uint32_t)found;
-}
-
-/* Evaluates the actors that can take the fast path. It leaves in `slots` the others, and those that
- * a hold may affect. */
-static void evaluate_fast(sl_actor_visibility *visibility, actor_batch *batch)
-{
-    const sl_actor_hot *hot = visibility->actors->hot;
-    const uint32_t finds = visibility->rules->senses[SIGHTLINE_SENSE_SIGHT].finds;
-    uint32_t fast[SL_ACTOR_BATCH];
-    size_t count = 0;
-    uint32_t others = 0;
-    for (size_t i = 0, end = batch->count; i < end; i++) {
-        uint32_t slot = batch->slots[i];
-        if (SL_LIKELY(sl_rules_can_batch(&hot[slot], finds))) {
-            fast[count++] = slot;
-        } else {
-            batch->slots[others++] = slot;
-        }
-    }
-    batch->count = others;
-    if (count == 0) {
-        return;
-    }
-    uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH];
-    sl_rules_evaluate_batch(visibility->rules, hot, fast, count, teams);
     const sl_team_set_column seen = visibility->seen;
-    if (visibility->holds.slots) {
-        batch->count += record_batch(seen, visibility->words, fast, count, teams,
-                                     visibility->holds.slots, &batch->slots[others]);
-    } else if (visibility->words == 1) {
-        batch->changed_count = record_batch(seen, 1, fast, count, teams, NULL, batch->changed);
-    } else {
-        batch->changed_count =
-            record_batch(seen, visibility->words, fast, count, teams, NULL, batch->changed);
+    const sl_team_set_column contact = visibility->contact.now ? visibility->contact : seen;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t differing = 0;
+        for (size_t at = slots[i] * words, word = 0; word < words; word++, at++) {
+            differing |= (seen.now[at] ^ seen.next[at]) | (contact.now[at] ^ contact.next[at]);
+        }
+        slots[kept] = slots[i];
+        kept += differing != 0;
     }
+    return kept;
 }
 
 /* Spawn indices mostly rise with slots, so one atomic usually sets many bits of a word. */
-static void mark_changed(sl_actor_visibility *visibility, const actor_batch *batch)
+static void mark_changed(sl_actor_visibility *visibility, const uint32_t *slots, uint32_t count)
 {
     const uint32_t *spawn_indices = visibility->actors->spawn_index;
-    for (uint32_t i = 0; i < batch->changed_count;) {
-        uint32_t word = spawn_indices[batch->changed[i]] / 64;
+    for (uint32_t i = 0; i < count;) {
+        uint32_t word = spawn_indices[slots[i]] / 64;
         uint64_t bits = 0;
-        for (; i < batch->changed_count && spawn_indices[batch->changed[i]] / 64 == word; i++) {
-            bits |= sl_bit(spawn_indices[batch->changed[i]]);
+        for (; i < count && spawn_indices[slots[i]] / 64 == word; i++) {
+            bits |= sl_bit(spawn_indices[slots[i]]);
         }
         /* This is relaxed, because the join of the parallel-for orders it. */
         ck_pr_or_64(&visibility->changed[word], bits);
     }
 }
 
-static sightline_status evaluate_batch(const evaluate_ctx *ctx, actor_batch *batch)
+/* Evaluates one page, and adds the actors that changed to `*changed_count`. */
+static sightline_status evaluate_page(const evaluate_ctx *ctx, sl_hold_cursor *holds, uint32_t page,
+                                      uint32_t *changed_count)
 {
-    batch->changed_count = 0;
-    if (ctx->fast) {
-        evaluate_fast(ctx->visibility, batch);
+    sl_actor_visibility *visibility = ctx->visibility;
+    const sl_actors *actors = visibility->actors;
+    uint32_t slots[SL_PAGE_SLOTS];
+    sl_scan scan = sl_scan_page(visibility->marked, page);
+    uint32_t count = sl_scan_fill(&scan, slots, SL_PAGE_SLOTS);
+    if (count == 0) {
+        return SIGHTLINE_OK;
     }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        SL_PREFETCH(&ctx->actors->next[batch->slots[i]]);
+    memset(&visibility->marked[(size_t)page * SL_PAGE_WORDS], 0, SL_PAGE_WORDS * sizeof(uint64_t));
+    sl_rules_evaluate_slots(ctx->evaluation.rules, slots, count, visibility->seen.next,
+                            visibility->contact.next);
+    bool has_removals =
+        sl_bitset_has(actors->dirty_page_bits, page) && actors->pages[page].has_removals;
+    for (uint32_t i = 0; (holds || has_removals) && i < count; i++) {
+        if (holds || !sl_bitset_has(actors->living, slots[i])) {
+            SL_TRY(complete(ctx, holds, slots[i]));
+        }
     }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        bool differs = false;
-        SL_TRY(evaluate_actor(ctx, &batch->cache, batch->slots[i], &differs));
-        batch->changed[batch->changed_count] = batch->slots[i];
-        batch->changed_count += differs;
-    }
-    mark_changed(ctx->visibility, batch);
-    batch->job_changed_count += batch->changed_count;
-    return SIGHTLINE_OK;
-}
-
-static sightline_status evaluate_in_slot_order(const evaluate_ctx *ctx, sl_range words,
-                                               actor_batch *batch)
-{
-    sl_scan scan = sl_scan_words(ctx->visibility->marked, words);
-    while ((batch->count = sl_scan_fill(&scan, batch->slots, SL_ACTOR_BATCH)) > 0) {
-        SL_TRY(evaluate_batch(ctx, batch));
-    }
-    return SIGHTLINE_OK;
-}
-
-static uint32_t sort_key_of(const sl_sense_grid *sight, const sl_actor_hot *actor)
-{
-    return sl_cell_tile_index(sight, actor->x, actor->y) % SORT_KEYS;
-}
-
-static sightline_status evaluate_in_tile_order(const evaluate_ctx *ctx, sl_range words,
-                                               actor_batch *batch)
-{
-    const sl_actor_visibility *visibility = ctx->visibility;
-    uint32_t *sorted = &visibility->slots_by_tile[(size_t)words.begin * 64];
-    uint32_t cursors[SORT_KEYS + 1] = {0};
-    sl_scan scan = sl_scan_words(visibility->marked, words);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        cursors[sort_key_of(ctx->sight, &ctx->actors->hot[slot]) + 1]++;
-    }
-    for (size_t key = 0; key < SORT_KEYS; key++) {
-        cursors[key + 1] += cursors[key];
-    }
-    scan = sl_scan_words(visibility->marked, words);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        sorted[cursors[sort_key_of(ctx->sight, &ctx->actors->hot[slot])]++] = slot;
-    }
-    for (uint32_t at = 0; at < cursors[SORT_KEYS]; at += SL_ACTOR_BATCH) {
-        batch->count = sl_min_u32(cursors[SORT_KEYS] - at, SL_ACTOR_BATCH);
-        memcpy(batch->slots, &sorted[at], batch->count * sizeof *sorted);
-        SL_TRY(evaluate_batch(ctx, batch));
-    }
+    count = visibility->words == 1 ? keep_changed(visibility, 1, slots, count)
+                                   : keep_changed(visibility, visibility->words, slots, count);
+    mark_changed(visibility, slots, count);
+    *changed_count += count;
     return SIGHTLINE_OK;
 }
 
@@ -290,41 +178,37 @@ static sightline_status evaluate_job(void *context, sl_job job)
 {
     const evaluate_ctx *ctx = context;
     sl_actor_visibility *visibility = ctx->visibility;
-    sl_range words = job.range;
-    sl_holds_mark_expiring(&visibility->holds, words, ctx->frames.frame, visibility->marked);
-    actor_batch batch;
-    batch.job_changed_count = 0;
-    batch.cache = sl_holds_cache(&visibility->holds);
-    sightline_status status =
-        (ctx->in_tile_order ? evaluate_in_tile_order : evaluate_in_slot_order)(ctx, words, &batch);
-    sl_slab_cache_flush(&batch.cache);
-    for (uint32_t word = words.begin; word < words.end; word++) {
-        visibility->marked[word] = 0;
+    sl_ray_marks ray_marks = ctx->evaluation.ray_marks;
+    sl_hold_cursor cursor;
+    cursor.holds = &visibility->holds;
+    cursor.actors = visibility->actors;
+    cursor.frames = ctx->evaluation.frames;
+    sl_hold_cursor *holds = visibility->holds.pages ? &cursor : NULL;
+    uint32_t changed_count = 0;
+    for (uint32_t page = job.range.begin; page < job.range.end; page++) {
+        if (ray_marks != SL_MARK_NO_RAY_TARGETS) {
+            sl_mark_ray_targets(ctx->evaluation.rules, page, ray_marks == SL_MARK_ALL_RAY_TARGETS,
+                                visibility->marked);
+        }
+        if (holds) {
+            sl_holds_open_page(holds, page, visibility->marked);
+        }
+        SL_TRY(evaluate_page(ctx, holds, page, &changed_count));
+        SL_TRY(holds ? sl_holds_close_page(holds) : SIGHTLINE_OK);
     }
     /* This sum is relaxed, because the join of the parallel-for orders it. */
-    ck_pr_add_32(&visibility->changed_count, batch.job_changed_count);
-    return status;
+    ck_pr_add_32(&visibility->changed_count, changed_count);
+    return SIGHTLINE_OK;
 }
 
 sightline_status sl_visibility_evaluate(sl_actor_visibility *visibility, sl_dispatcher *dispatcher,
-                                        sl_frame_ids frames, uint64_t expected)
+                                        const sl_evaluation *evaluation)
 {
     SL_ASSERT(visibility->changed_count == 0);
-    const sl_rules *rules = visibility->rules;
-    uint32_t words = (uint32_t)sl_words_for(visibility->actors->slots);
-    uint64_t cost = expected * rules->counters->team_groups;
-    bool in_tile_order = visibility->slots_by_tile && expected >= SORT_KEYS;
-    /* A job that sorts reads the coverage of the whole map, so each worker gets only one. */
-    uint32_t grain = in_tile_order
-                         ? sl_divide_up(words, sl_workers_for(dispatcher, cost, ACTORS_PER_JOB))
-                         : sl_grain_for(dispatcher, words, cost, ACTORS_PER_JOB);
-    evaluate_ctx ctx = {.visibility = visibility,
-                        .actors = visibility->actors,
-                        .sight = &rules->counters->senses[SIGHTLINE_SENSE_SIGHT],
-                        .frames = frames,
-                        .fast = sl_rules_allow_batches(rules),
-                        .in_tile_order = in_tile_order};
-    return sl_parallel_for(dispatcher, words, grain, evaluate_job, &ctx);
+    uint32_t pages = sl_pages_for(visibility->actors->slots);
+    uint64_t work = evaluation->expected * sl_count_bits(evaluation->rules->sharing->groups);
+    return sl_parallel_for(dispatcher, pages, sl_grain_for(dispatcher, pages, work, ACTORS_PER_JOB),
+                           evaluate_job, &(evaluate_ctx){visibility, *evaluation});
 }
 
 static void restore_column(const sl_team_set_column *column)
@@ -345,7 +229,7 @@ void sl_visibility_roll_back(sl_actor_visibility *visibility)
 {
     restore_column(&visibility->seen);
     restore_column(&visibility->contact);
-    sl_holds_roll_back(&visibility->holds);
+    sl_holds_finish(&visibility->holds, false);
     clear_bitset(visibility->marked);
     clear_bitset(visibility->changed);
     visibility->changed_count = 0;

@@ -27,10 +27,15 @@ sightline_status sl_cells_create(sl_cell_visibility *cells, const sl_rules *rule
     cells->counters = counters;
     cells->sight = &counters->senses[SIGHTLINE_SENSE_SIGHT];
     cells->map = rules->grid;
-    cells->team_count = rules->team_count;
-    SL_ASSERT(cells->sight->by_team != NULL && cells->sight->columns <= MAX_TILE_COLUMNS);
+    cells->team_count = rules->sharing->team_count;
+    SL_ASSERT(cells->sight->by_coalition != NULL && cells->sight->columns <= MAX_TILE_COLUMNS);
     SL_TRY(sl_allocate(cells->memory, SL_MEMORY_GRIDS, cells->team_count, sizeof(sl_team_fog),
                        &cells->by_team));
+    cells->leaders = rules->sharing->all_teams;
+    for (uint32_t team = 0; team < cells->team_count; team++) {
+        cells->by_team[team].leader = team;
+        sl_teams_add(&cells->by_team[team].followers, team);
+    }
     return sl_allocate(cells->memory, SL_MEMORY_GRIDS,
                        (size_t)cells->team_count * cells->sight->rows, sizeof(uint32_t),
                        &cells->row_counts);
@@ -91,13 +96,15 @@ uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, 
 uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                            uint32_t patch)
 {
-    if (sl_teams_has(&cells->rules->spectators, team)) {
+    if (sl_teams_has(&cells->rules->sharing->spectators, team)) {
         return sl_cells_in_grid(cells, tile_index, patch);
     }
     uint64_t visible = 0;
-    sl_teams givers = cells->rules->sharing[team].takes_from;
+    const sl_sharing *sharing = cells->rules->sharing;
+    sl_teams givers = sharing->by_team[team].takes_from;
     for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
-        visible |= sl_covered_cells(cells->counters, cells->sight, giver, tile_index, patch);
+        visible |= sl_covered_cells(cells->counters, cells->sight, sharing->coalition_of[giver],
+                                    tile_index, patch);
     }
     return visible;
 }
@@ -107,7 +114,7 @@ uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint3
 static void gather_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                             uint64_t patches, uint64_t visible[SL_TILE_PATCHES])
 {
-    if (sl_teams_has(&cells->rules->spectators, team)) {
+    if (sl_teams_has(&cells->rules->sharing->spectators, team)) {
         for (; patches != 0; patches &= patches - 1) {
             visible[sl_lowest_bit(patches)] =
                 sl_cells_in_grid(cells, tile_index, sl_lowest_bit(patches));
@@ -116,12 +123,12 @@ static void gather_expected(const sl_cell_visibility *cells, uint32_t team, uint
     }
     memset(visible, 0, SL_TILE_PATCHES * sizeof *visible);
     sl_coverage *const *groups = sl_tile_coverage(cells->counters, cells->sight, tile_index);
-    sl_teams givers = cells->rules->sharing[team].takes_from;
+    sl_teams givers = cells->rules->sharing->by_team[team].coalitions;
     for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
-        const sl_coverage *group = groups[giver / SL_COVERAGE_TEAMS];
+        const sl_coverage *group = groups[giver / SL_GROUP_MEMBERS];
         for (uint64_t rest = group ? patches : 0; rest != 0; rest &= rest - 1) {
             visible[sl_lowest_bit(rest)] |=
-                group->patches[sl_lowest_bit(rest)][giver % SL_COVERAGE_TEAMS];
+                group->patches[sl_lowest_bit(rest)][giver % SL_GROUP_MEMBERS];
         }
     }
 }
@@ -190,21 +197,26 @@ static void add_candidates(candidate_patches *candidates, sl_teams teams, uint64
 }
 
 sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
-                                 sl_teams sharing_changed)
+                                 bool sharing_changed)
 {
     SL_ASSERT(changes->sense == SIGHTLINE_SENSE_SIGHT);
-    const sl_rules *rules = cells->rules;
+    const sl_sharing *sharing = cells->rules->sharing;
     candidate_patches candidates;
     candidates.teams = (sl_teams){{0}};
-    for (uint32_t i = 0; i < changes->team_count; i++) {
-        add_candidates(&candidates, rules->sharing[changes->teams[i]].gives_to,
-                       changes->team_patches[i]);
+    for (uint32_t i = 0; i < changes->coalition_count; i++) {
+        add_candidates(
+            &candidates,
+            sl_teams_and(sharing->by_coalition[changes->coalitions[i]].gives_to, cells->leaders),
+            changes->coalition_patches[i]);
     }
-    add_candidates(&candidates, sharing_changed, UINT64_MAX);
+    if (sharing_changed) {
+        add_candidates(&candidates, cells->leaders, UINT64_MAX);
+    }
     for (uint32_t team = 0; sl_teams_pop(&candidates.teams, &team);) {
         uint64_t patches = candidates.patches[team];
-        /* An ally may cover the same cells, so a change in coverage need not change the view. */
-        if (!sl_rules_sees_alone(rules, team) || sl_teams_has(&sharing_changed, team)) {
+        /* Another coalition may cover the same cells, so a change in coverage need not change the
+         * view. */
+        if (!sharing->by_team[team].sees_alone || sharing_changed) {
             patches = patches_that_differ(cells, team, changes->tile_index, patches);
         }
         SL_TRY(record_for_team(cells, team, changes->tile_index, patches));
@@ -259,22 +271,33 @@ static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_fog_patch pa
 static const sl_coverage *coverage_of(const sl_cell_visibility *cells, uint32_t team,
                                       uint32_t tile_index)
 {
-    return sl_tile_coverage(cells->counters, cells->sight, tile_index)[team / SL_COVERAGE_TEAMS];
+    uint32_t coalition = cells->rules->sharing->coalition_of[team];
+    return sl_tile_coverage(cells->counters, cells->sight,
+                            tile_index)[coalition / SL_GROUP_MEMBERS];
 }
+
+/* Lists a leader and the other teams that follow it. */
+typedef struct team_list {
+    uint8_t teams[SIGHTLINE_MAX_TEAMS];
+    uint32_t count;
+} team_list;
 
 /* Updates the changed patches of one tile, writes their deltas at the cursor of their row, and
  * returns the change in the hash. */
-static uint64_t publish_tile(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
-                             sl_fog_tile_slot slot, sightline_cell_delta *cursors[PATCH_ROWS])
+static uint64_t publish_tile(const sl_cell_visibility *cells, const team_list *followers,
+                             uint32_t tile_index, sl_fog_tile_slot slot,
+                             sightline_cell_delta *cursors[PATCH_ROWS])
 {
-    /* A team without allies sees exactly its own coverage, which is read in place. */
+    const sl_sharing *sharing = cells->rules->sharing;
+    const uint32_t team = followers->teams[0];
+    /* Most teams see exactly the coverage of their coalition, which is read in place. */
     uint64_t gathered[SL_TILE_PATCHES];
     const uint64_t *visible = gathered;
     size_t stride = 1;
     const sl_coverage *own = coverage_of(cells, team, tile_index);
-    if (own && sl_rules_sees_alone(cells->rules, team)) {
-        visible = (const uint64_t *)own + team % SL_COVERAGE_TEAMS;
-        stride = SL_COVERAGE_TEAMS;
+    if (own && sharing->by_team[team].sees_alone) {
+        visible = (const uint64_t *)own + sharing->coalition_of[team] % SL_GROUP_MEMBERS;
+        stride = SL_GROUP_MEMBERS;
     } else {
         gather_expected(cells, team, tile_index, slot.changed, gathered);
     }
@@ -292,6 +315,10 @@ static uint64_t publish_tile(const sl_cell_visibility *cells, uint32_t team, uin
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
+        for (uint32_t i = 1; i < followers->count; i++) {
+            hash += hash_patch(followers->teams[i], corner, after) -
+                    hash_patch(followers->teams[i], corner, before);
+        }
         slot.tile->patches[patch] = after;
     }
     return hash;
@@ -346,13 +373,19 @@ static void publish_delta_row(sl_cell_visibility *cells, sl_delta_row *delta_row
     for (uint32_t row = 1; row < PATCH_ROWS; row++) {
         cursors[row] = cursors[row - 1] + row_counts[row - 1];
     }
+    team_list followers;
+    followers.count = 0;
+    sl_teams teams = cells->by_team[delta_row->team].followers;
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
+        followers.teams[followers.count++] = (uint8_t)team;
+    }
+    SL_ASSERT(followers.count > 0 && followers.teams[0] == delta_row->team);
     uint64_t hash = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i + PREFETCH_TILES < count) {
             prefetch_changed(cells, delta_row->team, changed_tiles[i + PREFETCH_TILES]);
         }
-        hash += publish_tile(cells, delta_row->team, changed_tiles[i], slots[changed_tiles[i]],
-                             cursors);
+        hash += publish_tile(cells, &followers, changed_tiles[i], slots[changed_tiles[i]], cursors);
         slots[changed_tiles[i]].changed = 0;
     }
     delta_row->hash_change = hash;
@@ -367,12 +400,9 @@ static sightline_status publish_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
-                      sightline_deltas *deltas)
+static void publish_changes(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
+                            sightline_deltas *deltas, sl_teams *teams_with_deltas)
 {
-    if (cells->delta_row_count == 0) {
-        return;
-    }
     const sightline_cell_delta *output = sl_output_buffer_commit(&cells->output, cells->memory, 0);
     SL_ASSERT(cells->delta_count * sizeof *output <= sl_allocation_size(output));
     (void)sl_parallel_for(
@@ -383,47 +413,72 @@ void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
         cells->hash += cells->delta_rows[i].hash_change;
     }
     cells->delta_row_count = 0;
-    for (uint32_t team = 0; sl_teams_pop(&cells->changed_teams, &team);) {
-        deltas[team].cells = &output[cells->by_team[team].first_delta];
-        deltas[team].cell_count = cells->by_team[team].delta_count;
+    for (uint32_t leader = 0; sl_teams_pop(&cells->changed_teams, &leader);) {
+        sl_teams teams = cells->by_team[leader].followers;
+        *teams_with_deltas = sl_teams_or(*teams_with_deltas, teams);
+        for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
+            deltas[team].cells = &output[cells->by_team[leader].first_delta];
+            deltas[team].cell_count = cells->by_team[leader].delta_count;
+        }
     }
 }
 
 uint64_t sl_cells_hash_team(const sl_cell_visibility *cells, uint32_t team)
 {
-    const sl_team_fog *team_fog = &cells->by_team[team];
-    uint64_t hash = team_fog->all_explored ? sl_mix(team, SL_EXPLORED_ALL) : 0;
-    for (uint32_t tile_index = 0; team_fog->tiles && tile_index < cells->sight->tile_count;
-         tile_index++) {
-        for (uint32_t patch = 0; team_fog->tiles[tile_index].tile && patch < SL_TILE_PATCHES;
-             patch++) {
+    uint64_t hash = cells->by_team[team].all_explored ? sl_mix(team, SL_EXPLORED_ALL) : 0;
+    for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
+        const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
+        for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
             sightline_cell corner = patch_corner(tile_corner(cells, tile_index), patch);
-            hash += hash_patch(team, corner, team_fog->tiles[tile_index].tile->patches[patch]) -
+            hash += hash_patch(team, corner, tile->patches[patch]) -
                     hash_patch(team, corner, (sl_fog_patch){0, 0});
         }
     }
     return hash;
 }
 
-void sl_cells_reset_explored(sl_cell_visibility *cells, uint32_t team,
-                             sightline_deltas *team_deltas)
+static uint64_t hash_teams(const sl_cell_visibility *cells, sl_teams teams)
+{
+    uint64_t hash = 0;
+    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
+        hash += sl_cells_hash_team(cells, team);
+    }
+    return hash;
+}
+
+/* A team has the same reset as its leader, so it does not matter which of them resets the tiles. */
+static void reset_explored(sl_cell_visibility *cells, uint32_t team, sightline_deltas *team_deltas)
 {
     sl_team_fog *team_fog = &cells->by_team[team];
-    SL_ASSERT(team_fog->explored_reset != SL_EXPLORED_KEEP && cells->delta_row_count == 0);
-    cells->hash -= sl_cells_hash_team(cells, team);
+    SL_ASSERT(team_fog->explored_reset != SL_EXPLORED_KEEP);
     team_fog->all_explored = team_fog->explored_reset == SL_EXPLORED_ALL;
     team_fog->explored_reset = SL_EXPLORED_KEEP;
-
-    for (uint32_t tile_index = 0; team_fog->tiles && tile_index < cells->sight->tile_count;
-         tile_index++) {
-        for (uint32_t i = 0; team_fog->tiles[tile_index].tile && i < SL_TILE_PATCHES; i++) {
-            sl_fog_patch *patch = &team_fog->tiles[tile_index].tile->patches[i];
-            patch->explored = team_fog->all_explored ? 0 : patch->visible;
+    for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
+        sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
+        for (uint32_t i = 0; tile && i < SL_TILE_PATCHES; i++) {
+            tile->patches[i].explored = team_fog->all_explored ? 0 : tile->patches[i].visible;
         }
     }
-    cells->hash += sl_cells_hash_team(cells, team);
     team_deltas->explored_all = team_fog->all_explored;
     team_deltas->explored_forgotten = !team_fog->all_explored;
+}
+
+void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
+                      sightline_deltas *deltas, sl_teams *teams_with_deltas)
+{
+    if (cells->delta_row_count > 0) {
+        publish_changes(cells, dispatcher, deltas, teams_with_deltas);
+    }
+    sl_teams reset = cells->teams_to_reset;
+    if (sl_teams_any(reset)) {
+        *teams_with_deltas = sl_teams_or(*teams_with_deltas, reset);
+        cells->hash -= hash_teams(cells, reset);
+        for (uint32_t team = 0; sl_teams_pop(&cells->teams_to_reset, &team);) {
+            reset_explored(cells, team, &deltas[team]);
+        }
+        cells->hash += hash_teams(cells, reset);
+        cells->may_merge = true;
+    }
 }
 
 void sl_cells_roll_back(sl_cell_visibility *cells)

@@ -1,5 +1,8 @@
 /* Stores the cells that each team sees and has explored, and builds the cell deltas. A team sees
- * what it or an ally covers with sight.
+ * what the teams that share with it cover with sight.
+ *
+ * Teams that see the same, and have explored the same, use the tiles and the deltas of one of them,
+ * their leader (leaders.c). So an alliance costs little more than one team.
  *
  * The host may read the cells while a step runs. So the merge phase only records which patches will
  * change and makes room for their deltas, and the publish phase then changes them.
@@ -42,7 +45,9 @@ typedef struct sl_team_fog {
     /* This array is indexed by tile index. It and its tiles are allocated through base/lazy.h,
      * because the host may read them while a step adds to them. */
     sl_fog_tile_slot *tiles;
-    bool all_explored; /* While this is set, every `explored` mask is zero and is ignored. */
+    uint32_t leader;    /* Unless this is the team itself, its `tiles` are out of date. */
+    sl_teams followers; /* These teams have this one as their leader. A leader follows itself. */
+    bool all_explored;  /* While this is set, every `explored` mask is zero and is ignored. */
 
     /* The members below describe the step in progress. */
     sl_explored_reset explored_reset;
@@ -58,17 +63,20 @@ typedef struct sl_delta_row {
 
 typedef struct sl_cell_visibility {
     sl_memory *memory;
-    const sl_rules *rules;
+    const sl_rules *rules; /* These are the rules of the frame that a step computes. */
     const sl_counters *counters;
     const sl_sense_grid *sight; /* The fog's tiles have the indices of this grid. */
     sl_grid map;
     uint32_t team_count;
     sl_team_fog *by_team;
+    sl_teams leaders;
+    bool may_merge;          /* Some leaders may have become equal since they were chosen. */
     uint64_t hash;           /* This is the sum of sl_cells_hash_team over all teams. */
     sl_output_buffer output; /* This holds the deltas of all teams, one team after the other. */
 
     /* The members below describe the step in progress. */
-    sl_teams changed_teams;
+    sl_teams changed_teams;  /* These leaders have deltas. */
+    sl_teams teams_to_reset; /* These teams have an `explored_reset` to carry out. */
     uint32_t *row_counts; /* These count the changed patches, by row of tiles and then by team. */
     sl_delta_row *delta_rows;
     uint32_t delta_row_count;
@@ -86,13 +94,20 @@ static inline sl_fog_tile *sl_cells_find_tile(const sl_cell_visibility *cells, u
                                               uint32_t tile_index)
 {
     SL_ASSERT(team < cells->team_count && tile_index < cells->sight->tile_count);
-    sl_fog_tile_slot *slots = sl_lazy_load(&cells->by_team[team].tiles);
+    sl_fog_tile_slot *slots = sl_lazy_load(&cells->by_team[cells->by_team[team].leader].tiles);
     return slots ? sl_lazy_load(&slots[tile_index].tile) : NULL;
 }
 
-/* Finds the team's tile, and allocates it if it is new. Any job may call it. */
+/* Finds a tile of the team's own, and allocates it if it is new. Any job may call it. */
 sightline_status sl_cells_ensure_tile(sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                                       sl_fog_tile **tile);
+
+/* Chooses the leaders for a step, whose sharing and resets are known. It changes nothing that the
+ * teams see, but nobody may be reading the cells. */
+sightline_status sl_cells_choose_leaders(sl_cell_visibility *cells);
+
+/* Makes every team its own leader, so that a load can write its tiles. */
+sightline_status sl_cells_separate(sl_cell_visibility *cells);
 
 /* Returns the cells of a patch that lie on the map. */
 uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, uint32_t patch);
@@ -105,22 +120,19 @@ uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint3
 /* Returns whether the team sees any of these cells, as last published. */
 bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightline_rect rect);
 
-/* Records, for every team, the patches of one tile that it will see differently. `changes` must be
- * those of the sense of sight. The teams in `sharing_changed` have new allies or spectator status,
- * so all their patches are compared. A step calls this at most once for each tile, from any job. */
+/* Records, for every leader, the patches of one tile that it will see differently. `changes` must
+ * be those of the sense of sight. If the sharing has changed, all patches are compared. A step
+ * calls this at most once for each tile, from any job. */
 sightline_status sl_cells_record(sl_cell_visibility *cells, const sl_coverage_changes *changes,
-                                 sl_teams sharing_changed);
+                                 bool sharing_changed);
 
 /* Lays out the deltas for all that was recorded, and makes room for them. */
 sightline_status sl_cells_plan(sl_cell_visibility *cells);
 
-/* Changes the cells, writes the deltas, and points the changed teams' `deltas` at them. */
+/* Changes the cells, carries out the resets, and fills in each team's entry of `deltas`. It adds
+ * the teams that have any to `teams_with_deltas`. */
 void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
-                      sightline_deltas *deltas);
-
-/* Carries out a team's `explored_reset`, after sl_cells_publish, and notes it in its deltas. */
-void sl_cells_reset_explored(sl_cell_visibility *cells, uint32_t team,
-                             sightline_deltas *team_deltas);
+                      sightline_deltas *deltas, sl_teams *teams_with_deltas);
 
 /* Discards what a failed step has recorded. */
 void sl_cells_roll_back(sl_cell_visibility *cells);

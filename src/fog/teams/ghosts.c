@@ -57,15 +57,12 @@ typedef struct publish_ctx {
     const sl_rules *rules;
     sightline_deltas *deltas;
     uint64_t last_frame;
+    uint32_t other_kinds; /* A sense other than sight may show these kinds. */
 } publish_ctx;
 
 static sightline_rect place_of(const sl_rules *rules, const sightline_ghost *ghost)
 {
-    sl_actor_state body = {.x = (int16_t)ghost->cell.x,
-                           .y = (int16_t)ghost->cell.y,
-                           .width = (uint8_t)ghost->width,
-                           .height = (uint8_t)ghost->height};
-    return sl_body_rect(&body, &rules->grid);
+    return sl_body_at(&rules->grid, ghost->cell.x, ghost->cell.y, ghost->width, ghost->height);
 }
 
 static bool place_is_watched(const sl_rules *rules, uint32_t team, const sightline_ghost *ghost)
@@ -79,7 +76,7 @@ static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_ac
     const sl_actor_visibility *visibility = ctx->visibility;
     uint32_t slot = sl_handle_slot(actor.bits);
     return sl_bitset_has(&visibility->seen.now[(size_t)slot * visibility->words], team) &&
-           ctx->actors->next[slot].generation == sl_handle_generation(actor.bits);
+           ctx->actors->next.cold[slot].generation == sl_handle_generation(actor.bits);
 }
 
 /* In the last frame the team saw neither the actor nor the place of any of its ghosts. So a ghost
@@ -127,9 +124,8 @@ static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filte
         actor_is_visible(ctx, team, ghost->actor)) {
         return true;
     }
-    uint32_t senses = sl_rules_senses_finding(ctx->rules, SIGHTLINE_EFFECT_SEE, ghost->kinds);
     return ctx->ghosts->coverage_changed &&
-           (senses != 1U << SIGHTLINE_SENSE_SIGHT ||
+           ((ghost->kinds & ctx->other_kinds) != 0 ||
             may_be_shown(shown, place_of(ctx->rules, ghost))) &&
            place_is_watched(ctx->rules, team, ghost);
 }
@@ -170,19 +166,21 @@ static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts
     uint64_t hash = 0;
     for (size_t i = 0; i < deltas->hidden_count; i++) {
         sightline_actor handle = deltas->hidden[i].actor;
-        const sl_actor_state *actor = &ctx->actors->now[sl_handle_slot(handle.bits)];
+        if ((ctx->actors->now.hot[sl_handle_slot(handle.bits)].flags & SL_GHOST) == 0) {
+            continue;
+        }
+        sl_actor_state actor = sl_actor_at(&ctx->actors->now, sl_handle_slot(handle.bits));
         sightline_ghost ghost = {.actor = handle,
-                                 .id = actor->id,
+                                 .id = actor.id,
                                  .frame = ctx->last_frame,
-                                 .position = actor->position,
-                                 .cell = {actor->x, actor->y},
-                                 .team = actor->team,
-                                 .width = actor->width,
-                                 .height = actor->height,
-                                 .kinds = actor->kinds};
-        if ((actor->flags & SL_GHOST) != 0 && actor->x >= 0 &&
-            deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED && actor->team != team &&
-            !place_is_watched(ctx->rules, team, &ghost)) {
+                                 .position = actor.position,
+                                 .cell = {actor.x, actor.y},
+                                 .team = actor.team,
+                                 .width = actor.width,
+                                 .height = actor.height,
+                                 .kinds = actor.kinds};
+        if (actor.x >= 0 && deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED &&
+            actor.team != team && !place_is_watched(ctx->rules, team, &ghost)) {
             hash += sl_ghost_hash(team, &ghost);
             deltas->ghosts_added = added;
             added[deltas->ghosts_added_count++] = ghost;
@@ -220,15 +218,20 @@ static sightline_status publish_job(void *context, sl_job job)
 }
 
 void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
-                       const sl_actor_visibility *visibility, sightline_deltas *deltas,
-                       sl_teams *teams_with_deltas, uint64_t last_frame)
+                       const sl_actor_visibility *visibility, const sl_rules *rules,
+                       sightline_deltas *deltas, sl_teams *teams_with_deltas, uint64_t last_frame)
 {
     if (ghosts->planned_count == 0) {
         return;
     }
     *teams_with_deltas = sl_teams_or(*teams_with_deltas, ghosts->planned_teams);
-    publish_ctx ctx = {ghosts, visibility->actors, visibility, visibility->rules,
-                       deltas, last_frame};
+    publish_ctx ctx = {ghosts,
+                       visibility->actors,
+                       visibility,
+                       rules,
+                       deltas,
+                       last_frame,
+                       sl_rules_kinds_shown_by_others(rules)};
     uint32_t grain =
         sl_grain_for(dispatcher, ghosts->team_count, ghosts->planned_count, GHOSTS_PER_JOB);
     (void)sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);

@@ -24,7 +24,7 @@ typedef struct sl_ghosts {
     /* The members below describe the step in progress. */
     size_t planned_count;   /* This counts ghosts and candidates. At 0, publishing does nothing. */
     sl_teams planned_teams; /* These teams have a ghost or a candidate. */
-    bool coverage_changed;  /* Some team may cover other cells than before, with any sense. */
+    bool coverage_changed;  /* Some team may watch other cells than before, with any sense. */
 } sl_ghosts;
 
 /* `ghosts` must be zero, and can be destroyed whatever the result. */
@@ -39,8 +39,8 @@ sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_
  * may have such lists to `teams_with_deltas`. The cells and the actor deltas must be published
  * already, and the actors' `now` must still be that of `last_frame`. */
 void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
-                       const sl_actor_visibility *visibility, sightline_deltas *deltas,
-                       sl_teams *teams_with_deltas, uint64_t last_frame);
+                       const sl_actor_visibility *visibility, const sl_rules *rules,
+                       sightline_deltas *deltas, sl_teams *teams_with_deltas, uint64_t last_frame);
 
 /* Discards the plan of a failed step. */
 static inline void sl_ghosts_roll_back(sl_ghosts *ghosts)

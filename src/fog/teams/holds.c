@@ -1,158 +1,271 @@
 /* Starts, updates and ends the timers that keep actors visible. */
 #include "fog/teams/holds.h"
 
-#include "base/lazy.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 /* A move of more cells than this along an axis is a teleport. */
 enum { LONGEST_STEP = 4 };
 
-void sl_holds_destroy(sl_holds *holds, sl_memory *memory)
+enum { HELD_SET, IN_SIGHT_SET, SETS_PER_HOLD };
+
+typedef struct hold_request {
+    sl_teams teams;
+    uint64_t end;
+    uint32_t slot;
+    sl_hold_kind kind;
+    uint32_t next; /* This is the index plus one of the slot's next request, or 0. */
+} hold_request;
+
+static size_t hold_size(const sl_holds *holds)
 {
-    /* The holds themselves lie in the slab's pages, and are freed with those. */
-    sl_release(memory, holds->slots);
-    sl_release(memory, holds->holding);
+    return sizeof(sl_hold) + SETS_PER_HOLD * sizeof(uint64_t) * holds->words;
+}
+
+static sl_hold *hold_at(const sl_holds *holds, const sl_list *list, size_t index)
+{
+    return (sl_hold *)((char *)list->items + index * hold_size(holds));
+}
+
+static sl_teams held_teams(const sl_holds *holds, const sl_hold *hold)
+{
+    return sl_teams_load(hold->sets, holds->words, HELD_SET);
+}
+
+static void release_page(sl_hold_page *page, sl_memory *memory)
+{
+    sl_release(memory, page->now.items);
+    sl_release(memory, page->next.items);
+    sl_release(memory, page->requests.items);
+}
+
+void sl_holds_destroy(sl_holds *holds)
+{
+    for (uint32_t page = 0; page < holds->page_count; page++) {
+        release_page(&holds->pages[page], holds->memory);
+    }
+    sl_release(holds->memory, holds->pages);
 }
 
 sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors)
 {
-    SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, sl_slot_words(actors->capacity),
-                         sizeof(uint64_t), &holds->holding));
-    return sl_grow_exact(actors->memory, SL_MEMORY_ACTORS, actors->capacity, sizeof(sl_hold_pair),
-                         &holds->slots);
-}
-
-/* Gives the pair a `next` of its own, which starts as a copy of `now`. */
-static sightline_status make_writable(sl_holds *holds, sl_slab_cache *cache, sl_hold_pair *pair,
-                                      sl_teams seen)
-{
-    if (pair->next != pair->now && pair->next != NULL) {
-        return SIGHTLINE_OK;
-    }
-    SL_TRY(sl_slab_cache_allocate(cache, &pair->next));
-    if (pair->now) {
-        memcpy(pair->next, pair->now, sl_hold_size(holds));
-    } else {
-        memset(pair->next, 0, sl_hold_size(holds));
-        pair->next->in_sight = seen;
-    }
+    uint32_t count = sl_pages_for(actors->capacity);
+    SL_TRY(
+        sl_grow_exact(holds->memory, SL_MEMORY_ACTORS, count, sizeof(sl_hold_page), &holds->pages));
+    holds->page_count = count;
     return SIGHTLINE_OK;
 }
 
-/* Replaces the pair's `next`, and frees the old one unless it is also `now`. */
-static void replace_next(sl_slab_cache *cache, sl_hold_pair *pair, sl_hold *next)
+sightline_status sl_holds_request(sl_holds *holds, uint32_t slot, sl_teams teams, sl_hold_kind kind,
+                                  uint64_t end)
 {
-    if (pair->next && pair->next != pair->now) {
-        sl_slab_cache_free(cache, pair->next);
-    }
-    pair->next = next;
+    SL_ASSERT(slot >> SL_PAGE_SHIFT < holds->page_count);
+    hold_request request = {teams, end, slot, kind, 0};
+    return sl_list_append(&holds->pages[slot >> SL_PAGE_SHIFT].requests, holds->memory, &request, 1,
+                          sizeof request);
 }
 
-sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 sl_teams seen, sl_teams teams, sl_hold_kind kind, uint64_t end)
+const sl_hold *sl_holds_at(const sl_holds *holds, uint32_t page, size_t index)
 {
-    SL_ASSERT(holds->slots != NULL);
-    SL_TRY(make_writable(holds, cache, &holds->slots[slot], seen));
-    sl_hold *hold = holds->slots[slot].next;
-    for (uint32_t team = 0; sl_teams_pop(&teams, &team);) {
-        SL_ASSERT(team < holds->team_count);
-        if (hold->ends[team][kind] < end) {
-            hold->ends[team][kind] = end;
+    return index < holds->pages[page].now.count ? hold_at(holds, &holds->pages[page].now, index)
+                                                : NULL;
+}
+
+/* Returns the index of the first hold from `first` on whose slot is not below this one. */
+static size_t find_slot(const sl_holds *holds, const sl_list *list, size_t first, uint32_t slot)
+{
+    for (size_t end = list->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (hold_at(holds, list, middle)->slot < slot) {
+            first = middle + 1;
+        } else {
+            end = middle;
         }
     }
+    return first;
+}
+
+uint64_t sl_holds_end(const sl_holds *holds, uint32_t slot, uint32_t team, sl_hold_kind kind)
+{
+    if (holds->count == 0) {
+        return 0;
+    }
+    const sl_list *list = &holds->pages[slot >> SL_PAGE_SHIFT].now;
+    for (size_t i = find_slot(holds, list, 0, slot);
+         i < list->count && hold_at(holds, list, i)->slot == slot; i++) {
+        const sl_hold *hold = hold_at(holds, list, i);
+        if (hold->kind == kind && sl_bitset_has(hold->sets, team)) {
+            return hold->end;
+        }
+    }
+    return 0;
+}
+
+void sl_holds_open_page(sl_hold_cursor *cursor, uint32_t page, uint64_t *marked)
+{
+    sl_hold_page *lists = cursor->page = &cursor->holds->pages[page];
+    SL_ASSERT(!lists->rewritten);
+    cursor->read = 0;
+    lists->next.count = 0;
+    for (size_t i = 0; lists->earliest_end <= cursor->frames.frame && i < lists->now.count; i++) {
+        const sl_hold *hold = hold_at(cursor->holds, &lists->now, i);
+        if (hold->end <= cursor->frames.frame) {
+            sl_bitset_add(marked, hold->slot);
+        }
+    }
+    if (lists->requests.count > 0) {
+        memset(cursor->first_request, 0, sizeof cursor->first_request);
+    }
+    hold_request *requests = lists->requests.items;
+    for (uint32_t i = 0; i < lists->requests.count; i++) {
+        uint32_t *first = &cursor->first_request[requests[i].slot % SL_PAGE_SLOTS];
+        requests[i].next = *first;
+        *first = i + 1;
+    }
+}
+
+/* Copies the holds from the cursor's place up to index `end` to the new list. */
+static sightline_status copy_up_to(sl_hold_cursor *cursor, size_t end)
+{
+    const sl_holds *holds = cursor->holds;
+    size_t first = cursor->read;
+    cursor->read = end;
+    return end == first ? SIGHTLINE_OK
+                        : sl_list_append(&cursor->page->next, holds->memory,
+                                         hold_at(holds, &cursor->page->now, first), end - first,
+                                         hold_size(holds));
+}
+
+/* Adds a hold for the actor whose holds in the new list start at index `first`. Of two holds of one
+ * kind for a team, only the longer keeps it. */
+static sightline_status extend(const sl_hold_cursor *cursor, size_t first, hold_request added)
+{
+    const sl_holds *holds = cursor->holds;
+    sl_list *list = &cursor->page->next;
+    sl_hold *unused = NULL;
+    SL_TRY(
+        sl_grow(holds->memory, SL_MEMORY_ACTORS, list->count + 1, hold_size(holds), &list->items));
+    for (size_t i = first; i < list->count; i++) {
+        sl_hold *hold = hold_at(holds, list, i);
+        sl_teams teams = held_teams(holds, hold);
+        if (hold->kind == added.kind && hold->end >= added.end) {
+            added.teams = sl_teams_minus(added.teams, teams);
+        } else if (hold->kind == added.kind) {
+            teams = sl_teams_minus(teams, added.teams);
+            sl_teams_store(hold->sets, holds->words, HELD_SET, teams);
+        }
+        unused = sl_teams_any(teams) ? unused : hold;
+    }
+    sl_hold *hold = unused ? unused : hold_at(holds, list, list->count++);
+    *hold = (sl_hold){added.end, added.slot, added.kind};
+    sl_teams_store(hold->sets, holds->words, HELD_SET, added.teams);
     return SIGHTLINE_OK;
-}
-
-/* Returns the teams whose timer runs beyond `frame`, and updates `earliest_end`. */
-static sl_teams teams_still_held(sl_hold *hold, uint32_t team_count, uint64_t frame)
-{
-    sl_teams held = {{0}};
-    hold->earliest_end = UINT64_MAX;
-    for (uint32_t team = 0; team < team_count; team++) {
-        uint64_t end = sl_hold_end(hold, team);
-        if (end > frame) {
-            sl_teams_add(&held, team);
-            hold->earliest_end = end < hold->earliest_end ? end : hold->earliest_end;
-        }
-    }
-    return held;
 }
 
 /* Returns whether the actor cloaks, teleports, or leaves or enters the map. A hide delay would then
  * show what the team could not have followed by eye. */
-static bool vanishes(const sl_actor_state *now, const sl_actor_state *next)
+static bool ends_hide_delay(const sl_actors *actors, uint32_t slot)
 {
-    return sl_is_actor(now) &&
-           ((next->flags & ~now->flags & SL_STEALTH) != 0 || (now->x < 0) != (next->x < 0) ||
-            abs(next->x - now->x) > LONGEST_STEP || abs(next->y - now->y) > LONGEST_STEP);
+    sl_actor_state now = sl_actor_at(&actors->now, slot);
+    sl_actor_state next = sl_actor_at(&actors->next, slot);
+    return sl_is_actor(&now) &&
+           ((next.flags & ~now.flags & SL_STEALTH) != 0 || (now.x < 0) != (next.x < 0) ||
+            abs(next.x - now.x) > LONGEST_STEP || abs(next.y - now.y) > LONGEST_STEP);
 }
 
-sightline_status sl_holds_update(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 const sl_actors *actors, sl_frame_ids frames, sl_teams seen,
-                                 sl_teams *visible)
+/* Drops the actor's holds that are over, from index `first` of the new list on, and returns the
+ * teams of the others. */
+static sl_teams keep_running(const sl_hold_cursor *cursor, size_t first, uint32_t slot,
+                             sl_teams in_sight)
 {
-    sl_hold_pair *pair = &holds->slots[slot];
-    const sl_actor_state *actor = &actors->next[slot];
-    if (actor->flags & SL_PASSENGER) {
-        replace_next(cache, pair, NULL);
-        return SIGHTLINE_OK;
-    }
-    sl_teams lost_sight = sl_teams_minus(pair->now ? pair->now->in_sight : seen, *visible);
-    if (actor->hide_delay > 0 && sl_teams_any(lost_sight)) {
-        SL_TRY(sl_holds_extend(holds, cache, slot, seen, lost_sight, SL_HOLD_HIDE_DELAY,
-                               frames.last + actor->hide_delay + 1));
-    }
-    if (pair->next == NULL) {
-        return SIGHTLINE_OK;
-    }
-    SL_TRY(make_writable(holds, cache, pair, seen));
-    if (vanishes(&actors->now[slot], actor)) {
-        for (uint32_t team = 0; team < holds->team_count; team++) {
-            pair->next->ends[team][SL_HOLD_HIDE_DELAY] = 0;
+    const sl_holds *holds = cursor->holds;
+    sl_list *list = &cursor->page->next;
+    bool no_delay = ends_hide_delay(cursor->actors, slot);
+    sl_teams held = {{0}};
+    size_t kept = first;
+    for (size_t i = first; i < list->count; i++) {
+        sl_hold *hold = hold_at(holds, list, i);
+        if (hold->end > cursor->frames.frame && sl_teams_any(held_teams(holds, hold)) &&
+            !(no_delay && hold->kind == SL_HOLD_HIDE_DELAY)) {
+            held = sl_teams_or(held, held_teams(holds, hold));
+            sl_teams_store(hold->sets, holds->words, IN_SIGHT_SET, in_sight);
+            memmove(hold_at(holds, list, kept++), hold, hold_size(holds));
         }
     }
-    pair->next->in_sight = *visible;
-    sl_teams held = teams_still_held(pair->next, holds->team_count, frames.frame);
-    *visible = sl_teams_or(*visible, held);
-    if (!sl_teams_any(held) || !sl_is_actor(actor)) {
-        replace_next(cache, pair, NULL);
+    list->count = sl_slot_is_actor(&cursor->actors->next, slot) ? kept : first;
+    return held;
+}
+
+sightline_status sl_holds_update(sl_hold_cursor *cursor, uint32_t slot, sl_teams seen,
+                                 sl_teams *visible)
+{
+    const sl_holds *holds = cursor->holds;
+    sl_hold_page *page = cursor->page;
+    const sl_actor_columns *next = &cursor->actors->next;
+    size_t begin = find_slot(holds, &page->now, cursor->read, slot);
+    size_t end = begin;
+    while (end < page->now.count && hold_at(holds, &page->now, end)->slot == slot) {
+        seen = sl_teams_load(hold_at(holds, &page->now, end++)->sets, holds->words, IN_SIGHT_SET);
+    }
+    sl_teams lost_sight = sl_teams_minus(seen, *visible);
+    bool starts_delay =
+        (next->hot[slot].flags & SL_HAS_HIDE_DELAY) != 0 && sl_teams_any(lost_sight);
+    uint32_t request = page->requests.count > 0 ? cursor->first_request[slot % SL_PAGE_SLOTS] : 0;
+    if (begin == end && !starts_delay && request == 0) {
+        return SIGHTLINE_OK;
+    }
+    page->rewritten = true;
+    SL_TRY(copy_up_to(cursor, end));
+    size_t first = page->next.count - (end - begin);
+    if (next->hot[slot].flags & SL_PASSENGER) {
+        page->next.count = first;
+        return SIGHTLINE_OK;
+    }
+    const hold_request *requests = page->requests.items;
+    for (; request != 0; request = requests[request - 1].next) {
+        SL_TRY(extend(cursor, first, requests[request - 1]));
+    }
+    if (starts_delay) {
+        uint64_t delay_end = cursor->frames.last + next->cold[slot].hide_delay + 1;
+        SL_TRY(extend(cursor, first,
+                      (hold_request){lost_sight, delay_end, slot, SL_HOLD_HIDE_DELAY, 0}));
+    }
+    *visible = sl_teams_or(*visible, keep_running(cursor, first, slot, *visible));
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_holds_close_page(sl_hold_cursor *cursor)
+{
+    sl_hold_page *page = cursor->page;
+    if (!page->rewritten) {
+        return SIGHTLINE_OK;
+    }
+    SL_TRY(copy_up_to(cursor, page->now.count));
+    page->next_earliest_end = UINT64_MAX;
+    for (size_t i = 0; i < page->next.count; i++) {
+        uint64_t end = hold_at(cursor->holds, &page->next, i)->end;
+        page->next_earliest_end = end < page->next_earliest_end ? end : page->next_earliest_end;
     }
     return SIGHTLINE_OK;
 }
 
-void sl_holds_mark_expiring(const sl_holds *holds, sl_range words, uint64_t frame, uint64_t *marked)
+void sl_holds_finish(sl_holds *holds, bool succeeded)
 {
-    for (uint32_t word = words.begin; holds->count > 0 && word < words.end; word++) {
-        for (uint64_t rest = holds->holding[word] & ~marked[word]; rest != 0; rest &= rest - 1) {
-            const sl_hold *hold = holds->slots[word * 64 + sl_lowest_bit(rest)].now;
-            marked[word] |= hold->earliest_end <= frame ? rest & -rest : 0;
+    holds->count = 0;
+    holds->earliest_end = UINT64_MAX;
+    for (sl_hold_page *page = holds->pages; page && page < holds->pages + holds->page_count;
+         page++) {
+        if (succeeded && page->rewritten) {
+            *page = (sl_hold_page){.now = page->next,
+                                   .next = page->now,
+                                   .earliest_end = page->next_earliest_end,
+                                   .requests = page->requests};
+        }
+        page->rewritten = false;
+        page->requests.count = 0;
+        holds->count += page->now.count;
+        if (page->now.count > 0 && page->earliest_end < holds->earliest_end) {
+            holds->earliest_end = page->earliest_end;
         }
     }
-}
-
-int32_t sl_holds_publish(sl_holds *holds, sl_slab_cache *cache, uint32_t slot)
-{
-    sl_hold_pair *pair = &holds->slots[slot];
-    int32_t gained = (pair->next != NULL) - (pair->now != NULL);
-    if (gained != 0) {
-        /* This is relaxed: other jobs change other bits, and the join of the parallel-for orders
-         * them. */
-        ck_pr_xor_64(&holds->holding[slot / 64], sl_bit(slot));
-    }
-    if (pair->now && pair->now != pair->next) {
-        sl_slab_cache_free(cache, pair->now);
-    }
-    pair->now = pair->next;
-    return gained;
-}
-
-void sl_holds_roll_back(sl_holds *holds)
-{
-    sl_slab_cache cache = sl_holds_cache(holds);
-    for (size_t slot = 0; slot < sl_allocation_size(holds->slots) / sizeof(sl_hold_pair); slot++) {
-        replace_next(&cache, &holds->slots[slot], holds->slots[slot].now);
-    }
-    sl_slab_cache_flush(&cache);
 }

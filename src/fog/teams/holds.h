@@ -1,46 +1,46 @@
-/* A hold is a timer that keeps an actor visible to a team while it is out of that team's sight. A
+/* A hold is a timer that keeps an actor visible to some teams while it is out of their sight. A
  * hide delay or a reveal starts one.
  *
- * sl_actor_visibility owns the holds, whose memory comes from the world's slab. Jobs may change the
- * holds of different slots at once, each through a slab cache of its own. */
+ * Each page of slots has a list of its holds, in the order of slots. A step that changes one of
+ * them writes a new list beside the old one, so jobs that have different pages share nothing, and a
+ * failed step has nothing to undo. sl_actor_visibility owns the holds. */
 #ifndef SL_FOG_TEAMS_HOLDS_H
 #define SL_FOG_TEAMS_HOLDS_H
 
 #include "actors/actor_table.h"
-#include "base/slab.h"
+#include "base/list.h"
 #include "base/team_set.h"
 
 /* A save stores these values. */
 typedef enum sl_hold_kind { SL_HOLD_REVEAL, SL_HOLD_HIDE_DELAY, SL_HOLD_KINDS } sl_hold_kind;
 
-/* Holds all the timers of one actor. An actor has one only while some timer runs. */
+/* A team is in at most one of an actor's holds of each kind. */
 typedef struct sl_hold {
-    sl_teams in_sight;     /* These teams see the actor without a hold. */
-    uint64_t earliest_end; /* This is the earliest of the ends that still lie ahead. */
-    /* For each team and kind, this is the first frame in which the timer is over. */
-    uint64_t ends[][SL_HOLD_KINDS];
+    uint64_t end; /* This is the first frame in which the timer is over. */
+    uint32_t slot;
+    sl_hold_kind kind;
+    /* Two sets of teams follow: those that the hold serves, and those that have the actor in sight.
+     */
+    uint64_t sets[];
 } sl_hold;
 
-/* Returns the first frame in which no timer holds the actor for the team. */
-static inline uint64_t sl_hold_end(const sl_hold *hold, uint32_t team)
-{
-    const uint64_t *ends = hold->ends[team];
-    return ends[SL_HOLD_REVEAL] > ends[SL_HOLD_HIDE_DELAY] ? ends[SL_HOLD_REVEAL]
-                                                           : ends[SL_HOLD_HIDE_DELAY];
-}
-
-/* A hold is copied on write: `next` equals `now` until a step changes it. So a failed step can go
- * back to `now`. */
-typedef struct sl_hold_pair {
-    sl_hold *now, *next;
-} sl_hold_pair;
+typedef struct sl_hold_page {
+    sl_list now, next;
+    uint64_t earliest_end; /* No hold of `now` ends before this frame. */
+    /* The members below describe the step in progress. */
+    sl_list requests; /* sl_holds_request has added these, in any order. */
+    uint64_t next_earliest_end;
+    bool rewritten; /* Publishing replaces `now` by `next`. */
+} sl_hold_page;
 
 typedef struct sl_holds {
-    sl_slab *slab;
-    uint32_t team_count;
-    sl_hold_pair *slots; /* This array is NULL until the world needs a hold. */
-    uint64_t *holding;   /* This bitset holds the slots whose `now` is not NULL. */
-    uint32_t count;      /* `holding` has this many slots. Jobs add to it atomically. */
+    sl_memory *memory;
+    uint32_t words;      /* One set of teams takes this many words. */
+    sl_hold_page *pages; /* This array is NULL until the world needs a hold. */
+    uint32_t page_count;
+    /* These two describe the last frame. `earliest_end` is valid if `count` is not 0. */
+    size_t count;
+    uint64_t earliest_end;
 } sl_holds;
 
 /* Numbers the last finished frame, and the one that the step makes. A refresh has them equal. */
@@ -48,43 +48,47 @@ typedef struct sl_frame_ids {
     uint64_t last, frame;
 } sl_frame_ids;
 
-static inline size_t sl_hold_size(const sl_holds *holds)
-{
-    return sizeof(sl_hold) + holds->team_count * sizeof(uint64_t[SL_HOLD_KINDS]);
-}
+void sl_holds_destroy(sl_holds *holds);
 
-/* Returns an empty cache for the calls that allocate or free holds. The caller must flush it. */
-static inline sl_slab_cache sl_holds_cache(const sl_holds *holds)
-{
-    return (sl_slab_cache){.slab = holds->slab, .size = sl_hold_size(holds)};
-}
-
-void sl_holds_destroy(sl_holds *holds, sl_memory *memory);
-
-/* Allocates the arrays, or grows them to the actors' capacity. */
+/* Allocates the pages, or grows them to the actors' capacity. */
 sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors);
 
-/* Keeps the actor visible to these teams at least until just before frame `end`. `seen` holds the
- * teams that saw it in the last frame. */
-sightline_status sl_holds_extend(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 sl_teams seen, sl_teams teams, sl_hold_kind kind, uint64_t end);
+/* Has the next evaluation keep the actor visible to these teams at least until just before frame
+ * `end`. The caller must mark the actor. */
+sightline_status sl_holds_request(sl_holds *holds, uint32_t slot, sl_teams teams, sl_hold_kind kind,
+                                  uint64_t end);
+
+/* Returns a hold of the last frame, or NULL if the index is past the page's last one. */
+const sl_hold *sl_holds_at(const sl_holds *holds, uint32_t page, size_t index);
+
+/* Returns the first frame in which no hold of that kind serves the team, or 0 if none does now. */
+uint64_t sl_holds_end(const sl_holds *holds, uint32_t slot, uint32_t team, sl_hold_kind kind);
+
+/* A cursor rewrites the holds of one page, for actors that come in the order of their slots. */
+typedef struct sl_hold_cursor {
+    const sl_holds *holds;
+    const sl_actors *actors;
+    sl_frame_ids frames;
+    sl_hold_page *page;
+    size_t read; /* The holds of `now` before this index are dealt with. */
+    /* If the page has requests, each slot has the index plus one of its first, or 0. */
+    uint32_t first_request[SL_PAGE_SLOTS];
+} sl_hold_cursor;
+
+/* Starts on a page, and adds the actors with a hold that ends now to the bitset `marked`. The
+ * caller has set the cursor's first three members. */
+void sl_holds_open_page(sl_hold_cursor *cursor, uint32_t page, uint64_t *marked);
 
 /* Starts the actor's hide delay for the teams that lose sight of it, and ends the timers that have
- * run out. On entry `*visible` holds the teams that have it in sight. The teams with a running
- * timer are added. For a removed actor, those are the teams that would hold it if it had lived.
- * `seen` is as for sl_holds_extend. */
-sightline_status sl_holds_update(sl_holds *holds, sl_slab_cache *cache, uint32_t slot,
-                                 const sl_actors *actors, sl_frame_ids frames, sl_teams seen,
+ * run out. `seen` holds the teams that saw it in the last frame. On entry `*visible` holds those
+ * that have it in sight, and the teams with a running timer are added. For a removed actor, those
+ * are the teams that would hold it if it had lived. */
+sightline_status sl_holds_update(sl_hold_cursor *cursor, uint32_t slot, sl_teams seen,
                                  sl_teams *visible);
 
-/* Adds to these words of the bitset `marked` the actors with a timer that ends by `frame`. */
-void sl_holds_mark_expiring(const sl_holds *holds, sl_range words, uint64_t frame,
-                            uint64_t *marked);
+sightline_status sl_holds_close_page(sl_hold_cursor *cursor);
 
-/* Makes the slot's `next` its `now`. The caller must add the result to `count`. */
-int32_t sl_holds_publish(sl_holds *holds, sl_slab_cache *cache, uint32_t slot);
-
-/* Discards what a failed step has changed. */
-void sl_holds_roll_back(sl_holds *holds);
+/* Ends a step. If it succeeded, the new lists replace the old ones. */
+void sl_holds_finish(sl_holds *holds, bool succeeded);
 
 #endif

@@ -1,126 +1,112 @@
-/* Walks the spatial grids' lists under the changed patches, and marks the actors there. */
+/* Searches the buckets under the changed patches of a tile, and marks the actors there. */
 #include "fog/teams/mark_actors.h"
 
 #include "base/atomic_bitset.h"
+#include "spatial/search.h"
 
-/* Converts a rectangle of a sense's cells to the finest cells, adds a margin, and clips it. */
-static sightline_rect to_finest_cells(const sl_grid *grid, sightline_rect rect, uint32_t coarseness,
-                                      int32_t margin)
+typedef struct changed_tile {
+    const sl_coverage_changes *changes;
+    uint32_t coarseness;
+    sightline_cell origin; /* This is the tile's first cell, in the sense's grid. */
+    uint64_t *marked;
+} changed_tile;
+
+/* Converts a rectangle of the finest cells to the tile's own cells, and clips it to the tile. */
+static inline sightline_rect within_tile(const changed_tile *tile, sightline_rect cells)
 {
-    return (sightline_rect){sl_max_i32((rect.x0 << coarseness) - margin, 0),
-                            sl_max_i32((rect.y0 << coarseness) - margin, 0),
-                            sl_min_i32(((rect.x1 + 1) << coarseness) + margin, grid->width) - 1,
-                            sl_min_i32(((rect.y1 + 1) << coarseness) + margin, grid->height) - 1};
+    cells = sl_rect_coarsened(cells, tile->coarseness);
+    return (sightline_rect){sl_max_i32(cells.x0 - tile->origin.x, 0),
+                            sl_max_i32(cells.y0 - tile->origin.y, 0),
+                            sl_min_i32(cells.x1 - tile->origin.x, SL_TILE_SIDE - 1),
+                            sl_min_i32(cells.y1 - tile->origin.y, SL_TILE_SIDE - 1)};
 }
 
-/* Holds a position in each of several buckets' lists, with the changed cells of the patch over that
- * bucket. All the lists advance together, so that their cache misses overlap. */
-typedef struct list_cursors {
-    uint32_t slots[SL_TILE_PATCHES];
-    uint64_t cells[SL_TILE_PATCHES];
-    size_t count;
-} list_cursors;
-
-static void walk_lists(const sl_mark_ctx *ctx, const sightline_sense *sense, list_cursors *cursors)
+/* A tile's patches are laid out as a patch's cells are, so one mask serves for both. */
+static inline bool meets_changed_patch(const changed_tile *tile, sightline_rect cells)
 {
-    const uint32_t coarseness = sense->coarseness;
-    while (cursors->count > 0) {
-        size_t remaining = 0;
-        for (size_t i = 0; i < cursors->count; i++) {
-            SL_PREFETCH(&ctx->actors->hot[cursors->slots[i]]);
-            SL_PREFETCH(&ctx->spatial_grid->links[cursors->slots[i]]);
+    return cells.x0 <= cells.x1 && cells.y0 <= cells.y1 &&
+           (tile->changes->patches & sl_patch_within(0, 0, sl_rect_coarsened(cells, 3))) != 0;
+}
+
+static bool meets_changed_cell(const changed_tile *tile, sightline_rect cells)
+{
+    uint64_t found = 0;
+    for (int32_t y = cells.y0 & ~7; y <= cells.y1; y += 8) {
+        for (int32_t x = cells.x0 & ~7; x <= cells.x1; x += 8) {
+            found |= tile->changes->cells[sl_cell_patch(x, y)] & sl_patch_within(x, y, cells);
         }
-        for (size_t i = 0; i < cursors->count; i++) {
-            uint32_t slot = cursors->slots[i];
-            const sl_actor_hot *actor = &ctx->actors->hot[slot];
-            uint64_t cell = sl_bit(sl_cell_bit(actor->x >> coarseness, actor->y >> coarseness));
-            if ((cursors->cells[i] & cell) != 0 && (actor->kinds & sense->finds) != 0) {
-                sl_atomic_bitset_add(ctx->marked, slot);
-            }
-            cursors->cells[remaining] = cursors->cells[i];
-            cursors->slots[remaining] = sl_spatial_next(ctx->spatial_grid, slot);
-            remaining += cursors->slots[remaining] != SL_NO_SLOT;
-        }
-        cursors->count = remaining;
+    }
+    return found != 0;
+}
+
+static void mark_if_body_changed(const changed_tile *tile, const sl_entries *entries, uint32_t i)
+{
+    sightline_rect body = within_tile(tile, sl_entry_body(entries->cells[i], entries->traits[i]));
+    if (meets_changed_patch(tile, body) && meets_changed_cell(tile, body)) {
+        sl_atomic_bitset_add(tile->marked, entries->slots[i]);
     }
 }
 
-static void add_lists_under_patch(const sl_mark_ctx *ctx, const sightline_sense *sense, int32_t x,
-                                  int32_t y, uint64_t cells, list_cursors *cursors)
+static void mark_in_bucket(const changed_tile *tile, const sl_bucket *bucket)
 {
-    uint32_t coarseness = sense->coarseness;
+    const sl_entries entries = sl_bucket_entries(bucket);
+    const uint64_t *cells = tile->changes->cells;
+    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
+        /* This loop has no branch to mispredict. It also lets through the actors of a neighbouring
+         * tile whose cell has the same place in that tile. */
+        uint64_t candidates = 0;
+        for (uint32_t i = sl_min_u32(entries.count, first + SL_ENTRIES_PER_MASK); i-- > first;) {
+            int32_t x = entries.cells[i].x >> tile->coarseness;
+            int32_t y = entries.cells[i].y >> tile->coarseness;
+            candidates = 2 * candidates + ((cells[sl_cell_patch(x, y)] >> sl_cell_bit(x, y) & 1) |
+                                           sl_entry_is_large(entries.traits[i]));
+        }
+        for (; candidates != 0; candidates &= candidates - 1) {
+            mark_if_body_changed(tile, &entries, first + sl_lowest_bit(candidates));
+        }
+    }
+}
+
+void sl_mark_actors(const sl_rules *rules, const sl_coverage_changes *changes, uint64_t *marked)
+{
+    const sl_spatial_index *index = rules->index;
+    uint32_t columns = rules->counters->senses[changes->sense].columns;
+    const changed_tile tile = {changes,
+                               rules->senses[changes->sense].coarseness,
+                               {(int32_t)(changes->tile_index % columns << SL_TILE_SHIFT),
+                                (int32_t)(changes->tile_index / columns << SL_TILE_SHIFT)},
+                               marked};
+    int32_t side = SL_TILE_SIDE << tile.coarseness;
+    int32_t left = tile.origin.x << tile.coarseness;
+    int32_t top = tile.origin.y << tile.coarseness;
     sightline_rect buckets = sl_rect_coarsened(
-        to_finest_cells(&ctx->actors->grid, (sightline_rect){x, y, x + 7, y + 7}, coarseness, 0),
+        sl_grid_around(&rules->grid, (sightline_rect){left, top, left + side - 1, top + side - 1},
+                       index->extent),
         SL_BUCKET_SHIFT);
     for (int32_t row = buckets.y0; row <= buckets.y1; row++) {
         for (int32_t column = buckets.x0; column <= buckets.x1; column++) {
-            sightline_rect bucket_cells = {column * 8, row * 8, column * 8 + 7, row * 8 + 7};
-            if (coarseness > 0 &&
-                (cells & sl_patch_within(x, y, sl_rect_coarsened(bucket_cells, coarseness))) == 0) {
-                continue;
-            }
-            SL_ASSERT(cursors->count < SL_TILE_PATCHES);
-            cursors->slots[cursors->count] =
-                sl_spatial_first(ctx->spatial_grid, (uint32_t)column, (uint32_t)row);
-            cursors->cells[cursors->count] = cells;
-            cursors->count += cursors->slots[cursors->count] != SL_NO_SLOT;
-            if (cursors->count == SL_TILE_PATCHES) {
-                walk_lists(ctx, sense, cursors);
+            const sl_spatial_tile *spatial_tile = sl_spatial_tile_of(index, column, row);
+            int32_t extent = spatial_tile->summary.extent;
+            sightline_rect cells = {column * SL_BUCKET_SIDE - extent, row * SL_BUCKET_SIDE - extent,
+                                    (column + 1) * SL_BUCKET_SIDE - 1 + extent,
+                                    (row + 1) * SL_BUCKET_SIDE - 1 + extent};
+            if (spatial_tile->buckets && meets_changed_patch(&tile, within_tile(&tile, cells)) &&
+                spatial_tile->buckets[sl_bucket_in_tile(column, row)].count > 0) {
+                mark_in_bucket(&tile, &spatial_tile->buckets[sl_bucket_in_tile(column, row)]);
             }
         }
     }
 }
 
-static bool body_meets_changes(const sl_coverage_changes *changes, sightline_rect tile_rect,
-                               sightline_rect body)
+void sl_mark_ray_targets(const sl_rules *rules, uint32_t page, bool all, uint64_t *marked)
 {
-    int32_t right = sl_min_i32(body.x1, tile_rect.x1);
-    int32_t bottom = sl_min_i32(body.y1, tile_rect.y1);
-    for (int32_t y = sl_max_i32(body.y0, tile_rect.y0) & ~7; y <= bottom; y += 8) {
-        for (int32_t x = sl_max_i32(body.x0, tile_rect.x0) & ~7; x <= right; x += 8) {
-            if (changes->cells[sl_cell_patch(x, y)] & sl_patch_within(x, y, body)) {
-                return true;
-            }
+    const sl_spatial_index *index = rules->index;
+    int32_t margin = rules->footprints->widest + rules->coarse_slack + index->extent;
+    sl_scan scan = sl_scan_page(index->actors->ray_targets, page);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        sl_cell16 cell = rules->frame->cell[slot];
+        if (all || (cell.x >= 0 && sl_spatial_changed_near(index, cell, margin))) {
+            sl_bitset_add(marked, slot);
         }
-    }
-    return false;
-}
-
-static void mark_large_actors(const sl_mark_ctx *ctx, uint32_t coarseness,
-                              const sl_coverage_changes *changes, sightline_rect tile_rect)
-{
-    const sl_grid *grid = &ctx->actors->grid;
-    sightline_rect buckets = sl_rect_coarsened(
-        to_finest_cells(grid, tile_rect, coarseness, SIGHTLINE_MAX_ACTOR_SIDE / 2),
-        SL_LARGE_BUCKET_SHIFT);
-    for (int32_t row = buckets.y0; row <= buckets.y1; row++) {
-        for (int32_t column = buckets.x0; column <= buckets.x1; column++) {
-            uint32_t slot =
-                sl_spatial_first(ctx->large_spatial_grid, (uint32_t)column, (uint32_t)row);
-            for (; slot != SL_NO_SLOT; slot = sl_spatial_next(ctx->large_spatial_grid, slot)) {
-                sightline_rect body = sl_body_rect(&ctx->actors->next[slot], grid);
-                if (body_meets_changes(changes, tile_rect, sl_rect_coarsened(body, coarseness))) {
-                    sl_atomic_bitset_add(ctx->marked, slot);
-                }
-            }
-        }
-    }
-}
-
-void sl_mark_actors(const sl_mark_ctx *ctx, const sl_sense_grid *grid, const sightline_sense *sense,
-                    const sl_coverage_changes *changes)
-{
-    int32_t x = (int32_t)(changes->tile_index % grid->columns << SL_TILE_SHIFT);
-    int32_t y = (int32_t)(changes->tile_index / grid->columns << SL_TILE_SHIFT);
-    list_cursors cursors;
-    cursors.count = 0;
-    for (uint64_t patches = changes->patches; patches != 0; patches &= patches - 1) {
-        uint32_t patch = sl_lowest_bit(patches);
-        add_lists_under_patch(ctx, sense, x + (int32_t)(patch % 8 * 8),
-                              y + (int32_t)(patch / 8 * 8), changes->cells[patch], &cursors);
-    }
-    walk_lists(ctx, sense, &cursors);
-    if (ctx->large_spatial_grid->heads) {
-        mark_large_actors(ctx, sense->coarseness, changes, (sightline_rect){x, y, x + 63, y + 63});
     }
 }

@@ -1,271 +1,323 @@
-/* The rules that turn coverage into knowledge of an actor. docs/rules.md states them for users. */
+/* The rules that turn coverage into knowledge of an actor. docs/rules.md states them for users.
+ *
+ * The functions that take `words`, the length of a set of teams, are inlined for a constant 1,
+ * which serves up to 64 teams, and for any length. */
 #include "fog/teams/rules.h"
 
-#include <string.h>
+#include "spatial/search.h"
 
-enum { GROUPS_PER_WORD = 64 / SL_COVERAGE_TEAMS };
+enum { PREFETCH_DISTANCE = 12 };
 
-static bool has_others(sl_teams teams, uint32_t team)
+static const sl_teams NO_TEAMS;
+
+/* Returns the teams that take vision from a coalition that covers any of `wanted` in one patch. */
+SL_INLINE sl_teams covering_patch(const sl_rules *rules, uint32_t words, const sl_sense_grid *grid,
+                                  int32_t x, int32_t y, uint64_t wanted)
 {
-    sl_teams_set(&teams, team, false);
-    return sl_teams_any(teams);
+    sl_coverage *const *coverage =
+        sl_tile_coverage(rules->counters, grid, sl_cell_tile_index(grid, x, y));
+    sl_teams teams = NO_TEAMS;
+    for (uint32_t groups = rules->sharing->groups; groups != 0; groups &= groups - 1) {
+        uint32_t group = sl_lowest_bit(groups);
+        if (coverage[group]) {
+            uint32_t members = rules->kernels->covering_members(
+                coverage[group]->patches[sl_cell_patch(x, y)], wanted);
+            teams = sl_teams_or(teams, sl_sharing_receivers(rules->sharing, words, group, members));
+        }
+    }
+    return teams;
 }
 
-void sl_rules_share(sl_rules *rules, uint32_t from, uint32_t to, bool on)
+/* Returns the teams for which stored footprints of a sense cover any of these cells. */
+SL_INLINE sl_teams covering_by_footprints(const sl_rules *rules, uint32_t words, uint32_t sense,
+                                          sightline_rect cells)
 {
-    SL_ASSERT(from < rules->team_count && to < rules->team_count);
-    sl_teams_set(&rules->sharing[from].gives_to, to, on);
-    sl_teams_set(&rules->sharing[to].takes_from, from, on);
-    sl_teams_set(&rules->givers, from, has_others(rules->sharing[from].gives_to, from));
-    sl_teams_set(&rules->takers, to, has_others(rules->sharing[to].takes_from, to));
-}
-
-/* Returns the teams whose own footprints cover any of these cells of the sense's grid. */
-static sl_teams own_coverage(const sl_rules *rules, const sl_sense_grid *grid, sightline_rect cells)
-{
-    const uint32_t group_count = rules->counters->team_groups;
-    sl_teams teams = {{0}};
+    const sl_sense_grid *grid = &rules->counters->senses[sense];
+    cells = sl_rect_coarsened(cells, rules->senses[sense].coarseness);
+    if (cells.x0 == cells.x1 && cells.y0 == cells.y1) {
+        return covering_patch(rules, words, grid, cells.x0, cells.y0,
+                              sl_bit(sl_cell_bit(cells.x0, cells.y0)));
+    }
+    sl_teams teams = NO_TEAMS;
     for (int32_t y = cells.y0 & ~7; y <= cells.y1; y += 8) {
         for (int32_t x = cells.x0 & ~7; x <= cells.x1; x += 8) {
-            sl_coverage *const *groups =
-                sl_tile_coverage(rules->counters, grid, sl_cell_tile_index(grid, x, y));
-            uint64_t wanted = sl_patch_within(x, y, cells);
-            for (uint32_t group = 0; group < group_count; group++) {
-                if (groups[group]) {
-                    uint64_t covering = rules->kernels->covering_teams(
-                        groups[group]->patches[sl_cell_patch(x, y)], wanted);
-                    teams.words[group / GROUPS_PER_WORD] |=
-                        covering << group % GROUPS_PER_WORD * SL_COVERAGE_TEAMS;
+            teams = sl_teams_or(
+                teams, covering_patch(rules, words, grid, x, y, sl_patch_within(x, y, cells)));
+        }
+    }
+    return teams;
+}
+
+/* This is a search for the viewers of sight that cover some cells with a sense that goes with
+ * sight.
+ */
+typedef struct viewer_search {
+    const sl_rules *rules;
+    const sl_fov_params *fov;
+    sightline_rect cells; /* These are cells of the sense's own grid. */
+    sl_search search;
+    sl_entry_filter filter; /* Its teams are those whose viewers could still add to `covering`. */
+    sl_teams covering;
+} viewer_search;
+
+static bool search_bucket(void *context, const sl_bucket *bucket)
+{
+    viewer_search *viewers = context;
+    const sl_rules *rules = viewers->rules;
+    sl_entries entries = sl_bucket_entries(bucket);
+    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
+        uint64_t matches = rules->index->match(&entries, first, &viewers->filter);
+        for (; matches != 0; matches &= matches - 1) {
+            uint32_t i = first + sl_lowest_bit(matches);
+            uint32_t team = sl_entry_team(entries.traits[i]);
+            if (!sl_teams_has(&viewers->filter.teams, team)) {
+                continue;
+            }
+            sl_viewer viewer = sl_viewer_of(rules->frame, entries.slots[i], &rules->grid,
+                                            viewers->fov->coarseness);
+            if (sl_viewer_sees_any(viewers->fov, &viewer, viewers->cells)) {
+                const sl_coalition *found =
+                    &rules->sharing->by_coalition[rules->sharing->coalition_of[team]];
+                viewers->covering = sl_teams_or(viewers->covering, found->gives_to);
+                viewers->filter.teams = sl_teams_minus(viewers->filter.teams, found->members);
+                viewers->search.teams = sl_teams_folded(viewers->filter.teams);
+                if (viewers->search.teams == 0) {
+                    return false;
                 }
             }
         }
     }
-    return teams;
+    return true;
 }
 
-/* Adds the teams that these teams give their vision to. Sharing is not transitive. */
-static sl_teams with_allies(const sl_rules *rules, sl_teams teams)
+/* Adds to `covering` the teams for which a viewer of sight covers any of these cells with a sense.
+ */
+static sl_teams add_covering_viewers(const sl_rules *rules, uint32_t sense, sightline_rect cells,
+                                     sl_teams covering)
 {
-    sl_teams givers = sl_teams_and(teams, rules->givers);
-    for (uint32_t giver = 0; sl_teams_pop(&givers, &giver);) {
-        teams = sl_teams_or(teams, rules->sharing[giver].gives_to);
-    }
-    return teams;
-}
-
-static bool viewer_sees_any(const sl_fov_params *fov, const sl_viewer *viewer, sightline_rect cells)
-{
-    for (int32_t y = cells.y0; y <= cells.y1; y++) {
-        for (int32_t x = cells.x0; x <= cells.x1; x++) {
-            if (sl_fov_sees_cell(fov, viewer, x, y)) {
-                return true;
-            }
+    const sl_sharing *sharing = rules->sharing;
+    sl_teams useful = NO_TEAMS;
+    sl_teams coalitions = sharing->coalitions;
+    for (uint32_t i = 0; sl_teams_pop(&coalitions, &i);) {
+        if (sl_teams_any(sl_teams_minus(sharing->by_coalition[i].gives_to, covering))) {
+            useful = sl_teams_or(useful, sharing->by_coalition[i].members);
         }
     }
-    return false;
-}
-
-/* A sense with `with_sight` has no footprints until some actor needs it. For such a sense, this
- * casts rays from each viewer of the last frame. */
-static sl_teams own_coverage_by_rays(const sl_rules *rules, uint32_t sense, sightline_rect cells)
-{
-    const sl_actors *actors = rules->footprints->actors;
+    if (!sl_teams_any(useful)) {
+        return covering;
+    }
     const sl_fov_params *fov = &rules->footprints->fov[sense];
-    sl_teams teams = {{0}};
-    for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        const sl_actor_state *state = &actors->now[slot];
-        if (sl_has_footprint(state) && state->sense == SIGHTLINE_SENSE_SIGHT &&
-            state->team != SIGHTLINE_TEAM_NONE && !sl_teams_has(&teams, state->team)) {
-            sl_viewer viewer = sl_viewer_of(actors->now, slot, &rules->grid, fov->coarseness);
-            sl_teams_set(&teams, state->team, viewer_sees_any(fov, &viewer, cells));
-        }
-    }
-    return teams;
+    sightline_rect near = sl_grid_around(&rules->grid, cells, rules->coarse_slack);
+    viewer_search viewers = {
+        .rules = rules,
+        .fov = fov,
+        .cells = sl_rect_coarsened(cells, fov->coarseness),
+        .search = {near, 0, rules->footprints->widest, sl_teams_folded(useful)},
+        .filter = sl_entry_filter_around(near, SIGHTLINE_REACH_NONE),
+        .covering = covering};
+    viewers.filter.teams = useful;
+    viewers.filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_DEPARTED;
+    viewers.filter.mutual = true;
+    sl_search_buckets(rules->index, &viewers.search, search_bucket, &viewers);
+    return viewers.covering;
 }
 
-static sl_teams own_coverage_by_sense(const sl_rules *rules, uint32_t sense, sightline_rect cells)
-{
-    const sl_sense_grid *grid = &rules->counters->senses[sense];
-    cells = sl_rect_coarsened(cells, rules->senses[sense].coarseness);
-    sl_teams teams = grid->by_team ? own_coverage(rules, grid, cells) : (sl_teams){{0}};
-    if ((rules->with_sight & ~rules->footprints->in_use.columns) >> sense & 1) {
-        teams = sl_teams_or(teams, own_coverage_by_rays(rules, sense, cells));
-    }
-    return teams;
-}
-
-sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells)
-{
-    return with_allies(rules, own_coverage_by_sense(rules, sense, cells));
-}
-
-uint32_t sl_rules_senses_finding(const sl_rules *rules, sightline_effect effect, uint32_t kinds)
+/* Returns the set of senses with that effect that find these kinds, and may cover some cell. */
+SL_INLINE uint32_t senses_finding(const sl_rules *rules, sightline_effect effect, uint32_t kinds)
 {
     uint32_t found = 0;
-    for (uint32_t senses = rules->footprints->in_use.senses | rules->with_sight; senses != 0;
-         senses &= senses - 1) {
-        const sightline_sense *sense = &rules->senses[sl_lowest_bit(senses)];
-        found |= sense->effect == effect && (sense->finds & kinds) != 0 ? senses & -senses : 0;
+    uint32_t senses = (rules->footprints->senses | rules->with_sight) & rules->with_effect[effect];
+    for (; senses != 0; senses &= senses - 1) {
+        found |= (rules->senses[sl_lowest_bit(senses)].finds & kinds) != 0 ? senses & -senses : 0;
     }
     return found;
 }
 
-/* Returns the teams for which a sense with that effect finds these kinds in any of these cells. */
-static sl_teams teams_finding(const sl_rules *rules, uint32_t kinds, sightline_effect effect,
-                              sightline_rect cells)
+/* Adds to `teams` those for which one of a set of senses covers any of these cells. */
+SL_INLINE sl_teams add_covering(const sl_rules *rules, uint32_t words, uint32_t senses,
+                                sightline_rect cells, sl_teams teams)
 {
-    sl_teams teams = {{0}};
-    for (uint32_t senses = sl_rules_senses_finding(rules, effect, kinds); senses != 0;
-         senses &= senses - 1) {
-        teams = sl_teams_or(teams, own_coverage_by_sense(rules, sl_lowest_bit(senses), cells));
+    for (uint32_t rest = senses & rules->footprints->senses; rest != 0; rest &= rest - 1) {
+        teams =
+            sl_teams_or(teams, covering_by_footprints(rules, words, sl_lowest_bit(rest), cells));
     }
-    return with_allies(rules, teams);
+    for (uint32_t rest = senses & rules->with_sight; SL_UNLIKELY(rest != 0); rest &= rest - 1) {
+        sl_teams found = add_covering_viewers(rules, sl_lowest_bit(rest), cells, teams);
+        teams = sl_teams_load(found.words, words, 0);
+    }
+    return teams;
+}
+
+/* This is add_covering out of line, for the rules that few actors need. */
+static sl_teams covering(const sl_rules *rules, uint32_t senses, sightline_rect cells)
+{
+    return add_covering(rules, rules->sharing->words, senses, cells, NO_TEAMS);
+}
+
+sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells)
+{
+    return covering(rules, 1U << sense, cells);
+}
+
+uint32_t sl_rules_kinds_shown_by_others(const sl_rules *rules)
+{
+    uint32_t kinds = 0;
+    uint32_t senses = senses_finding(rules, SIGHTLINE_EFFECT_SEE, SIGHTLINE_KIND_ALL);
+    for (senses &= ~(1U << SIGHTLINE_SENSE_SIGHT); senses != 0; senses &= senses - 1) {
+        kinds |= rules->senses[sl_lowest_bit(senses)].finds;
+    }
+    return kinds;
 }
 
 sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect cells)
 {
-    return sl_teams_or(rules->spectators, teams_finding(rules, kinds, SIGHTLINE_EFFECT_SEE, cells));
+    return sl_teams_or(rules->sharing->spectators,
+                       covering(rules, senses_finding(rules, SIGHTLINE_EFFECT_SEE, kinds), cells));
 }
 
-static sl_teams teams_seeing(const sl_rules *rules, const sl_actor_state *actor,
-                             sightline_rect body)
+static bool is_one_cell(sightline_rect cells)
 {
-    sl_teams teams = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_SEE, body);
-    if ((actor->flags & SL_STEALTH) == 0) {
-        return teams;
+    return cells.x0 == cells.x1 && cells.y0 == cells.y1;
+}
+
+/* A stealthy actor is seen only if a see sense and a detector cover the same cell of its body. */
+static sl_teams seeing_through_stealth(const sl_rules *rules, uint32_t kinds, sightline_rect body)
+{
+    uint32_t detectors = senses_finding(rules, SIGHTLINE_EFFECT_DETECT, kinds);
+    uint32_t seers = senses_finding(rules, SIGHTLINE_EFFECT_SEE, kinds);
+    sl_teams candidates = covering(rules, detectors, body);
+    if (sl_teams_any(candidates)) {
+        candidates = sl_teams_and(candidates, covering(rules, seers, body));
     }
-    /* A stealthy actor is seen only if sight and a detector cover the same cell of its body. For an
-     * actor of one cell, every candidate passes that test. */
-    sl_teams candidates =
-        sl_teams_and(teams, teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_DETECT, body));
-    if (!sl_is_large(actor)) {
-        return candidates;
-    }
-    teams = (sl_teams){{0}};
+    sl_teams teams = is_one_cell(body) ? candidates : NO_TEAMS;
     for (int32_t y = body.y0; y <= body.y1; y++) {
         for (int32_t x = body.x0; x <= body.x1 && !sl_teams_equal(teams, candidates); x++) {
             sightline_rect cell = {x, y, x, y};
-            teams = sl_teams_or(
-                teams,
-                sl_teams_and(teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_SEE, cell),
-                             teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_DETECT, cell)));
+            teams = sl_teams_or(teams, sl_teams_and(covering(rules, seers, cell),
+                                                    covering(rules, detectors, cell)));
         }
     }
     return teams;
 }
 
-/* Returns whether a jammer of the actor's team, or of an ally, covers any of these cells. */
-static bool is_jammed(const sl_rules *rules, const sl_actor_state *actor, sightline_rect cells)
+/* Returns the teams that sense a cell of a large body that no jammer on its team's side covers. */
+static sl_teams sensing_past_jammers(const sl_rules *rules, uint32_t team, uint32_t sensors,
+                                     uint32_t jammers, sightline_rect body)
 {
-    sl_teams jamming = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_JAM, cells);
-    return actor->team != SIGHTLINE_TEAM_NONE && sl_teams_has(&jamming, actor->team);
-}
-
-/* Returns the teams that get a contact from a cell of the actor's body that is not jammed. */
-static sl_teams teams_sensing(const sl_rules *rules, const sl_actor_state *actor,
-                              sightline_rect body)
-{
-    sl_teams teams = teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_CONTACT, body);
-    if (!sl_teams_any(teams) || !is_jammed(rules, actor, body)) {
-        return teams;
-    }
-    teams = (sl_teams){{0}};
-    for (int32_t y = body.y0; y <= body.y1 && sl_is_large(actor); y++) {
+    sl_teams teams = NO_TEAMS;
+    for (int32_t y = body.y0; y <= body.y1; y++) {
         for (int32_t x = body.x0; x <= body.x1; x++) {
             sightline_rect cell = {x, y, x, y};
-            if (!is_jammed(rules, actor, cell)) {
-                teams = sl_teams_or(
-                    teams, teams_finding(rules, actor->kinds, SIGHTLINE_EFFECT_CONTACT, cell));
+            sl_teams jamming = covering(rules, jammers, cell);
+            if (!sl_teams_has(&jamming, team)) {
+                teams = sl_teams_or(teams, covering(rules, sensors, cell));
             }
         }
     }
     return teams;
 }
 
-sl_teams sl_rules_always_seen_by(const sl_rules *rules, const sl_actor_state *actor)
+/* Returns the teams, of those not in `in_sight`, that get a contact from the actor. */
+SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_fields *actor,
+                           sightline_rect body, sl_teams in_sight)
 {
-    if ((actor->flags & (SL_ALWAYS_VISIBLE | SL_PASSENGER)) == SL_ALWAYS_VISIBLE) {
-        return rules->all_teams;
+    uint32_t sensors = senses_finding(rules, SIGHTLINE_EFFECT_CONTACT, actor->kinds);
+    if (sensors == 0 ||
+        sl_teams_equal(in_sight, sl_teams_load(rules->sharing->all_teams.words, words, 0))) {
+        return NO_TEAMS;
     }
-    return actor->team == SIGHTLINE_TEAM_NONE ? (sl_teams){{0}}
-                                              : rules->sharing[actor->team].gives_to;
+    sl_teams teams = sl_teams_minus(add_covering(rules, words, sensors, body, in_sight), in_sight);
+    if (!sl_teams_any(teams) || actor->team == SIGHTLINE_TEAM_NONE) {
+        return teams;
+    }
+    uint32_t jammers = senses_finding(rules, SIGHTLINE_EFFECT_JAM, actor->kinds);
+    sl_teams jamming = add_covering(rules, words, jammers, body, NO_TEAMS);
+    if (SL_LIKELY((jamming.words[words > 1 ? actor->team / 64 : 0] & sl_bit(actor->team)) == 0)) {
+        return teams;
+    }
+    return is_one_cell(body) ? NO_TEAMS
+                             : sl_teams_and(teams, sensing_past_jammers(rules, actor->team, sensors,
+                                                                        jammers, body));
 }
 
-sl_knowledge sl_rules_evaluate(const sl_rules *rules, const sl_actor_state *actor)
+SL_INLINE sl_knowledge evaluate(const sl_rules *rules, uint32_t words, const sl_hot_fields *actor,
+                                sl_cell16 cell, bool with_contacts)
 {
-    sl_knowledge known = {sl_rules_always_seen_by(rules, actor), {{0}}};
-    if (actor->x >= 0 && (actor->flags & SL_PASSENGER) == 0) {
-        sightline_rect body = sl_body_rect(actor, &rules->grid);
-        known.in_sight = sl_teams_or(sl_teams_or(known.in_sight, rules->spectators),
-                                     teams_seeing(rules, actor, body));
-        known.sensed = teams_sensing(rules, actor, body);
+    sl_teams in_sight = sl_rules_always_seen_by(rules, actor);
+    if (SL_UNLIKELY(cell.x < 0 || (actor->flags & SL_PASSENGER) != 0)) {
+        return (sl_knowledge){in_sight, NO_TEAMS};
     }
-    return known;
+    in_sight = sl_teams_or(in_sight, rules->sharing->spectators);
+    in_sight = sl_teams_load(in_sight.words, words, 0);
+    sightline_rect body = {cell.x, cell.y, cell.x, cell.y};
+    if ((actor->width | actor->height) > 1) {
+        body = sl_body_at(&rules->grid, cell.x, cell.y, actor->width, actor->height);
+    }
+    if (SL_UNLIKELY(actor->flags & SL_STEALTH)) {
+        sl_teams seeing = seeing_through_stealth(rules, actor->kinds, body);
+        in_sight = sl_teams_or(in_sight, sl_teams_load(seeing.words, words, 0));
+    } else {
+        in_sight =
+            add_covering(rules, words, senses_finding(rules, SIGHTLINE_EFFECT_SEE, actor->kinds),
+                         body, in_sight);
+    }
+    return (sl_knowledge){in_sight,
+                          with_contacts ? sensing(rules, words, actor, body, in_sight) : NO_TEAMS};
 }
 
-bool sl_rules_allow_batches(const sl_rules *rules)
+sl_knowledge sl_rules_evaluate(const sl_rules *rules, const sl_hot_fields *actor, sl_cell16 cell)
 {
-    bool allowed = true;
-    for (uint32_t senses = rules->footprints->in_use.senses & ~1U; senses != 0;
-         senses &= senses - 1) {
-        sightline_effect effect = rules->senses[sl_lowest_bit(senses)].effect;
-        allowed &= effect != SIGHTLINE_EFFECT_SEE && effect != SIGHTLINE_EFFECT_CONTACT;
-    }
-    return allowed;
+    return evaluate(rules, rules->sharing->words, actor, cell, true);
 }
 
-static void add_allies_and_spectators(const sl_rules *rules, size_t count, uint32_t words,
-                                      uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH])
+/* Prefetches the first group's coverage at a cell, for each of a set of senses. */
+SL_PREFETCHER prefetch_coverage(const sl_rules *rules, uint32_t senses, sl_cell16 cell)
 {
-    for (size_t i = 0; i < count; i++) {
-        sl_teams set = {{0}};
-        for (uint32_t word = 0; word < words; word++) {
-            set.words[word] = teams[word][i];
+    for (; senses != 0 && cell.x >= 0; senses &= senses - 1) {
+        const sl_sense_grid *grid = &rules->counters->senses[sl_lowest_bit(senses)];
+        int32_t x = cell.x >> rules->senses[sl_lowest_bit(senses)].coarseness;
+        int32_t y = cell.y >> rules->senses[sl_lowest_bit(senses)].coarseness;
+        const sl_coverage *coverage =
+            *sl_tile_coverage(rules->counters, grid, sl_cell_tile_index(grid, x, y));
+        if (coverage) {
+            SL_PREFETCH(coverage->patches[sl_cell_patch(x, y)]);
         }
-        set = sl_teams_or(with_allies(rules, set), rules->spectators);
-        for (uint32_t word = 0; word < words; word++) {
-            teams[word][i] = set.words[word];
+    }
+}
+
+SL_INLINE void evaluate_slots(const sl_rules *rules, uint32_t words, const uint32_t *slots,
+                              size_t count, uint64_t *restrict in_sight, uint64_t *restrict contact)
+{
+    const sl_actor_columns frame = *rules->frame;
+    const uint32_t common_senses =
+        rules->footprints->senses &
+        (rules->with_effect[SIGHTLINE_EFFECT_SEE] | rules->with_effect[SIGHTLINE_EFFECT_CONTACT]);
+    for (size_t i = 0; i < count + PREFETCH_DISTANCE; i++) {
+        if (i < count) {
+            SL_PREFETCH(&frame.hot[slots[i]]);
+            prefetch_coverage(rules, common_senses, frame.cell[slots[i]]);
+        }
+        if (i < PREFETCH_DISTANCE) {
+            continue;
+        }
+        uint32_t slot = slots[i - PREFETCH_DISTANCE];
+        sl_knowledge known = {NO_TEAMS, NO_TEAMS};
+        if (SL_LIKELY(sl_slot_is_actor(&frame, slot))) {
+            known = evaluate(rules, words, &frame.hot[slot], frame.cell[slot], contact != NULL);
+        }
+        sl_teams_store(in_sight, words, slot, known.in_sight);
+        if (contact) {
+            sl_teams_store(contact, words, slot, known.sensed);
         }
     }
 }
 
-SL_PREFETCHER prefetch_cell(sl_coverage *const *coverage, sl_cell_address address)
+void sl_rules_evaluate_slots(const sl_rules *rules, const uint32_t *slots, size_t count,
+                             uint64_t *in_sight, uint64_t *contact)
 {
-    if (coverage[address.coverage]) {
-        SL_PREFETCH(coverage[address.coverage]->patches[address.patch]);
-    }
-}
-
-void sl_rules_evaluate_batch(const sl_rules *rules, const sl_actor_hot *hot, const uint32_t *slots,
-                             size_t count, uint64_t teams[SL_TEAM_WORDS][SL_ACTOR_BATCH])
-{
-    SL_ASSERT(count <= SL_ACTOR_BATCH && sl_rules_allow_batches(rules));
-    const sl_sense_grid grid = rules->counters->senses[SIGHTLINE_SENSE_SIGHT];
-    const uint32_t groups = rules->counters->team_groups;
-    const uint32_t words = (uint32_t)sl_words_for(rules->team_count);
-    memset(teams, 0, words > 1 ? words * sizeof *teams : 0);
-    sl_cell_address addresses[SL_ACTOR_BATCH];
-    for (size_t i = 0; i < count; i++) {
-        const sl_actor_hot *actor = &hot[slots[i]];
-        uint16_t x = (uint16_t)actor->x;
-        uint16_t y = (uint16_t)actor->y;
-        addresses[i] =
-            (sl_cell_address){sl_cell_tile_index(&grid, x, y) * groups,
-                              (uint16_t)sl_cell_patch(x, y), (uint16_t)sl_cell_bit(x, y)};
-        prefetch_cell(grid.coverage, addresses[i]);
-        /* An actor's own team always sees it. */
-        teams[actor->team / 64][i] = (uint64_t)((actor->flags & SL_HOT_NO_TEAM) == 0)
-                                     << actor->team % 64;
-    }
-    for (uint32_t group = 0; group < groups; group++) {
-        for (size_t i = 0; group + 1 < groups && i < count; i++) {
-            prefetch_cell(&grid.coverage[group + 1], addresses[i]);
-        }
-        rules->kernels->covering_teams_batch(&grid.coverage[group], addresses, count,
-                                             group % GROUPS_PER_WORD * SL_COVERAGE_TEAMS,
-                                             teams[group / GROUPS_PER_WORD]);
-    }
-    if (sl_teams_any(sl_teams_or(rules->givers, rules->spectators))) {
-        add_allies_and_spectators(rules, count, words, teams);
+    if (rules->sharing->words == 1) {
+        evaluate_slots(rules, 1, slots, count, in_sight, contact);
+    } else {
+        evaluate_slots(rules, rules->sharing->words, slots, count, in_sight, contact);
     }
 }

@@ -1,0 +1,38 @@
+/* Finds the pair deltas from what has changed, for a matrix that stores no pairs. Without
+ * callbacks, an answer in range of sight is a bit of a footprint. So a step searches the spatial
+ * index around each changed actor, and tests each pair that it finds in the last frame and in the
+ * next.
+ *
+ * The index must track changes, and the footprints' store must keep the previous ones. The caller
+ * has noted in the index every actor whose footprint has changed, or whose team sees it differently
+ * if that matters to its pairs. */
+#ifndef SL_MATRIX_PAIR_CHANGES_H
+#define SL_MATRIX_PAIR_CHANGES_H
+
+#include "matrix/pair_deltas.h"
+
+/* Each member is a sum over pairs, or a step's change to that sum, modulo 2^64. */
+typedef struct sl_pair_totals {
+    uint64_t in_range;
+    uint64_t visible, hash; /* Only a search without `deltas` fills in these two. */
+} sl_pair_totals;
+
+typedef struct sl_pair_search {
+    const sightline_pair_options *options;
+    const sl_scene
+        *last; /* If this is NULL, there were no pairs, and every actor counts as changed. */
+    const sl_scene *next;
+    sl_pair_deltas
+        *deltas;       /* If this is NULL, the pairs are only summed. `last` is then NULL too. */
+    uint64_t expected; /* This estimates the changed actors, and only sizes the jobs. */
+} sl_pair_search;
+
+/* Returns whether a matrix with these options needs no store. That is so unless an answer is
+ * costly: it comes from a callback, or needs a ray over the terrain. */
+bool sl_pairs_need_no_store(const sightline_pair_options *options, bool has_callbacks,
+                            const sl_scene *scene);
+
+sightline_status sl_pair_changes_find(const sl_pair_search *search, sl_dispatcher *dispatcher,
+                                      sl_pair_totals *totals);
+
+#endif

@@ -1,0 +1,44 @@
+/* The scalar kernel that searches the entries of a bucket, and the choice of a kernel. */
+#include "spatial/entries.h"
+
+#include "platform/cpu_features.h"
+
+#include <stdlib.h>
+
+static inline int32_t squared_distance(const sl_entries *entries, uint32_t i,
+                                       const sl_entry_filter *filter)
+{
+    uint32_t traits = entries->traits[i];
+    int32_t step = (traits & SL_ENTRY_STEPPED) != 0;
+    int32_t dx = abs(entries->cells[i].x - filter->cell.x) - filter->slack.x - step;
+    int32_t dy = abs(entries->cells[i].y - filter->cell.y) - filter->slack.y - step;
+    dx = sl_max_i32(dx - sl_entry_width(traits) / 2, 0);
+    dy = sl_max_i32(dy - sl_entry_height(traits) / 2, 0);
+    return dx * dx + dy * dy;
+}
+
+static uint64_t match(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter)
+{
+    uint64_t matches = 0;
+    for (uint32_t i = sl_min_u32(entries->count, first + SL_ENTRIES_PER_MASK); i-- > first;) {
+        uint32_t traits = entries->traits[i];
+        int32_t reach =
+            filter->mutual ? sl_max_i32(filter->reach, entries->reaches[i]) : filter->reach;
+        bool in_order = ((traits & filter->ordered) == 0) | (entries->slots[i] > filter->slot);
+        matches = 2 * matches + (sl_teams_has(&filter->teams, traits & 0xFF) & in_order &
+                                 ((traits & filter->excluded) == 0) &
+                                 (squared_distance(entries, i, filter) <= reach));
+    }
+    return matches;
+}
+
+sl_match_kernel *sl_match_kernel_for(sightline_simd simd)
+{
+#if defined(SL_HAS_AVX2_KERNELS)
+    if (simd == SIGHTLINE_SIMD_AVX2) {
+        return sl_match_avx2;
+    }
+#endif
+    (void)simd;
+    return match;
+}
