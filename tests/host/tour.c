@@ -26,6 +26,7 @@ typedef struct tour {
     sightline_world *world;
     sightline_view *view;
     sightline_actor units[UNITS], found[UNITS * TARGETS];
+    sightline_asker askers[UNITS];
     sightline_target targets[UNITS * TARGETS];
     size_t counts[UNITS];
     uint8_t buffer[BUFFER_SIZE];
@@ -184,6 +185,8 @@ static void make_bad_calls(tour *self, double bad)
     FAILS(sightline_team_actors_in_disc(world, 0, point, 1, NULL, NULL, 0, &count));
     FAILS(sightline_team_actors_in_disc(world, 0, EXTREMES[1], bad, NULL, NULL, 0, &count));
     FAILS(sightline_actor_sees(world, self->units[9], &filter, NULL, 0, &count));
+    FAILS(sightline_actors_find_targets(world, &(sightline_asker){self->units[9], bad, 0}, 1,
+                                        SIGHTLINE_EYES_TEAM, NULL, self->targets, 1, &count));
     FAILS(sightline_world_create(&options, &created));
     unit.sight = DBL_MAX;
     FAILS(sightline_actor_set(world, self->units[9], &unit, SIGHTLINE_SET_SIGHT));
@@ -238,6 +241,35 @@ static void ask_about_unit(tour *self, uint32_t i)
     DIGEST(counts);
 }
 
+/* A target has padding, and a batch may overwrite the entries after an asker's results. */
+static void digest_targets(tour *self)
+{
+    DIGEST(self->counts);
+    for (size_t i = 0; i < UNITS * TARGETS; i++) {
+        if (i % TARGETS < self->counts[i / TARGETS]) {
+            DIGEST(self->targets[i].id);
+            DIGEST(self->targets[i].distance);
+            DIGEST(self->targets[i].contact);
+        }
+    }
+}
+
+static void ask_for_targets(tour *self)
+{
+    SUCCEEDS(sightline_actors_nearest_enemies(self->world, self->units, UNITS, SIGHTLINE_EYES_OWN,
+                                              NULL, self->targets, TARGETS, self->counts));
+    digest_targets(self);
+    static const double ranges[] = {0, DBL_TRUE_MIN, 0.3, 1.3, 5, DBL_MAX, INFINITY};
+    for (size_t i = 0; i < UNITS; i++) {
+        self->askers[i] = (sightline_asker){self->units[i], ranges[i % COUNT_OF(ranges)], 0};
+    }
+    sightline_filter filter = sightline_filter_defaults();
+    filter.to_edge = filter.contacts = true;
+    SUCCEEDS(sightline_actors_find_targets(self->world, self->askers, UNITS, SIGHTLINE_EYES_TEAM,
+                                           &filter, self->targets, TARGETS, self->counts));
+    digest_targets(self);
+}
+
 static void ask_about_world(tour *self)
 {
     sightline_world *world = self->world;
@@ -246,9 +278,7 @@ static void ask_about_world(tour *self)
     SUCCEEDS(
         sightline_actors_see(world, self->units, UNITS, &near, self->found, TARGETS, self->counts));
     DIGEST(self->counts);
-    SUCCEEDS(sightline_actors_nearest_enemies(world, self->units, UNITS, SIGHTLINE_EYES_OWN, NULL,
-                                              self->targets, TARGETS, self->counts));
-    DIGEST(self->targets);
+    ask_for_targets(self);
     sightline_cell cell = {70, 70};
     size_t counts[6] = {0};
     const sightline_ghost *ghosts = NULL;

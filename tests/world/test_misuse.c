@@ -81,6 +81,17 @@ static void assert_actor_queries(const sightline_world *world, sightline_actor a
     assert_status(sightline_line_from_actor(world, actor, a_cell, &line), status);
     assert_status(sightline_pair_sees(world, actor, actor, &answer), status);
     assert_status(sightline_pair_visible(world, actor, actor, &answer), status);
+    sightline_target nearest;
+    size_t count = 0;
+    sightline_eyes eyes = SIGHTLINE_EYES_TEAM;
+    sightline_asker asker = {actor, 1, 0};
+    assert_status(sightline_actor_nearest_enemies(world, actor, eyes, NULL, &nearest, 1, &count),
+                  status);
+    assert_status(
+        sightline_actors_nearest_enemies(world, &actor, 1, eyes, NULL, &nearest, 1, &count),
+        status);
+    assert_status(sightline_actors_find_targets(world, &asker, 1, eyes, NULL, &nearest, 1, &count),
+                  status);
 }
 
 static void assert_cell_queries(const sightline_world *world, sightline_cell cell,
@@ -221,6 +232,8 @@ static void an_empty_batch_needs_no_arrays(void **state)
     assert_ok(sightline_actors_move_to_cells(world, NULL, NULL, 0));
     assert_ok(sightline_lane_move(world, 0, NULL, NULL, 0));
     assert_ok(sightline_actors_remove(world, NULL, 0));
+    assert_ok(
+        sightline_actors_find_targets(world, NULL, 0, SIGHTLINE_EYES_OWN, NULL, NULL, 1, NULL));
     assert_nothing_queued_and_destroy(world);
 }
 
@@ -342,6 +355,45 @@ static void a_batch_with_one_bad_entry_queues_nothing(void **state)
     assert_nothing_queued_and_destroy(world);
 }
 
+static void a_refused_search_for_targets_writes_nothing(void **state)
+{
+    (void)state;
+    sightline_actor actor;
+    sightline_world *world = small_world(&actor);
+    const sightline_eyes eyes = SIGHTLINE_EYES_OWN;
+    sightline_asker askers[] = {{actor, 1, 0}, {actor, 1, 0}};
+    sightline_target targets[2] = {{.id = 7}, {.id = 7}};
+    size_t counts[2] = {7, 7};
+    assert_bad_argument(
+        sightline_actors_find_targets(world, NULL, 2, eyes, NULL, targets, 1, counts));
+    assert_bad_argument(
+        sightline_actors_find_targets(world, askers, 2, eyes, NULL, NULL, 1, counts));
+    assert_bad_argument(
+        sightline_actors_find_targets(world, askers, 2, eyes, NULL, targets, 1, NULL));
+    assert_bad_argument(
+        sightline_actors_find_targets(world, askers, 2, eyes + 2, NULL, targets, 1, counts));
+    assert_bad_argument(
+        sightline_actors_find_targets(world, askers, 2, eyes, NULL, targets, SIZE_MAX, counts));
+    const double bad_ranges[] = {-1, -INFINITY, NAN};
+    for (size_t i = 0; i < COUNT_OF(bad_ranges); i++) {
+        sightline_filter filter = sightline_filter_defaults();
+        filter.within = askers[1].range = bad_ranges[i];
+        assert_bad_argument(
+            sightline_actors_find_targets(world, askers, 1, eyes, &filter, targets, 1, counts));
+        assert_bad_argument(
+            sightline_actors_find_targets(world, askers, 2, eyes, NULL, targets, 1, counts));
+    }
+    askers[1] = (sightline_asker){{0}, 1, 0};
+    assert_status(sightline_actors_find_targets(world, askers, 2, eyes, NULL, targets, 1, counts),
+                  SIGHTLINE_ERROR_HANDLE);
+    assert_true(counts[0] == 7 && counts[1] == 7 && targets[0].id == 7 && targets[1].id == 7);
+
+    /* A search for no targets needs no array for them. */
+    assert_ok(sightline_actors_find_targets(world, askers, 1, eyes, NULL, NULL, 0, counts));
+    assert_int_equal(counts[0], 0);
+    assert_nothing_queued_and_destroy(world);
+}
+
 static void teams_cells_and_rectangles_out_of_range_are_refused(void **state)
 {
     (void)state;
@@ -448,6 +500,7 @@ int main(void)
         cmocka_unit_test(null_stale_foreign_and_made_up_handles_are_refused),
         cmocka_unit_test(a_new_actor_answers_no_query_and_a_removed_one_takes_no_command),
         cmocka_unit_test(a_batch_with_one_bad_entry_queues_nothing),
+        cmocka_unit_test(a_refused_search_for_targets_writes_nothing),
         cmocka_unit_test(teams_cells_and_rectangles_out_of_range_are_refused),
         cmocka_unit_test(a_short_buffer_is_not_written_past),
         cmocka_unit_test(during_a_step_only_commands_and_the_last_frame_are_served),
