@@ -114,9 +114,9 @@ SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, si
 
 /* [command] The next five calls are the batch forms of spawn, move, set and remove. Every array
  * holds `count` entries, and a batch is queued either whole or not at all. Moves and sets skip an
- * actor that was removed since the last step. An actor that is moved twice ends at the later
- * position. Removing an actor twice returns SIGHTLINE_ERROR_HANDLE. The pool's threads help to
- * queue a batch of about 16,000 moves or more, so pass all moves in one call. */
+ * actor that was removed since the last step or refresh. An actor that is moved twice ends at the
+ * later position. Removing an actor twice returns SIGHTLINE_ERROR_HANDLE. The pool's threads help
+ * to queue a batch of about 16,000 moves or more, so pass all moves in one call. */
 SIGHTLINE_API sightline_status sightline_actors_spawn(sightline_world *world,
                                                       const sightline_actor_options *options,
                                                       size_t count, sightline_actor *actors);

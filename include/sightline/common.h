@@ -25,6 +25,13 @@
 #define SIGHTLINE_NODISCARD
 #endif
 
+/* Before C23, gcc -pedantic accepts [[nodiscard]] only in a declaration that has this mark. */
+#if defined(__GNUC__)
+#define SIGHTLINE_EXTENSION __extension__
+#else
+#define SIGHTLINE_EXTENSION
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -51,7 +58,7 @@ extern "C" {
 
 /* Every call that can fail returns a status, and sightline_last_error then tells the cause. The
  * library never prints or aborts. */
-typedef enum SIGHTLINE_NODISCARD sightline_status {
+SIGHTLINE_EXTENSION typedef enum SIGHTLINE_NODISCARD sightline_status {
     SIGHTLINE_OK = 0,
     SIGHTLINE_ERROR_ARGUMENT = 1,     /* An argument is NULL, not finite or out of range. */
     SIGHTLINE_ERROR_HANDLE = 2,       /* A handle is null, stale or from another world. */

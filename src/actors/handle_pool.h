@@ -41,12 +41,23 @@ static inline bool sl_handles_is_valid(const sl_handle_pool *handles, uint64_t h
  * handle. */
 sightline_status sl_refuse_handle(uint16_t tag, uint64_t handle);
 
+/* Does the same for a source's handle that was passed as an actor's, or the reverse. */
+static inline sightline_status sl_refuse_handle_kind(sl_slot_kind wanted)
+{
+    return SL_FAIL(SIGHTLINE_ERROR_HANDLE, "the handle names %s",
+                   wanted == SL_SLOT_ACTOR ? "a source, not an actor" : "an actor, not a source");
+}
+
 /* Returns SIGHTLINE_ERROR_HANDLE unless the handle is of that kind, and so accepts commands. */
 static inline sightline_status sl_handles_require(const sl_handle_pool *handles, uint64_t handle,
                                                   sl_slot_kind kind)
 {
-    return sl_handles_is_valid(handles, handle, kind) ? SIGHTLINE_OK
-                                                      : sl_refuse_handle(handles->tag, handle);
+    if (sl_handles_is_valid(handles, handle, kind)) {
+        return SIGHTLINE_OK;
+    }
+    sl_slot_kind other = kind == SL_SLOT_ACTOR ? SL_SLOT_SOURCE : SL_SLOT_ACTOR;
+    return sl_handles_is_valid(handles, handle, other) ? sl_refuse_handle_kind(kind)
+                                                       : sl_refuse_handle(handles->tag, handle);
 }
 
 /* A batch of moves or sets skips an actor whose removal is queued. The game's list of units may

@@ -1,6 +1,11 @@
 /* A job group is one parallel-for in flight. Its owner, the thread that opened it, is worker 0.
  * Other threads join it as helpers and claim its jobs, all without a lock. Each pool has one table
- * of groups. Nothing here waits or wakes a thread: pool.c does that. */
+ * of groups. Nothing here waits or wakes a thread: pool.c does that.
+ *
+ * An outermost group is one whose jobs open groups of their own, as each job of
+ * sightline_worlds_step steps a whole world. Only its owner and idle workers run its jobs. A thread
+ * that is waiting for another group does not, because it would nest one such job inside another on
+ * its stack. */
 #ifndef SL_JOBS_JOB_GROUP_H
 #define SL_JOBS_JOB_GROUP_H
 

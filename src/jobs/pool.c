@@ -192,7 +192,9 @@ static void sleep_until_progress(sightline_pool *pool, uint32_t epoch, const uin
 static void help_group(sightline_pool *pool, sl_job_group *group, uint32_t worker,
                        const uint32_t *while_set)
 {
-    /* A waiting caller joins an outermost group only if that has just replaced the one it chose. */
+    /* A waiting caller, which passes `while_set`, must not run the jobs of an outermost group,
+     * whose serial is 0. It never chooses such a group, but one may reuse the chosen entry of the
+     * table just before the join. The caller then leaves without running a job. */
     if (while_set == NULL || ck_pr_load_64(&group->serial) != 0) {
         sl_float_env own_env = sl_float_env_swap(&group->float_env);
         sl_group_work(group, worker, while_set);

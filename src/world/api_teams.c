@@ -133,7 +133,6 @@ static sightline_status queue_team_command(sightline_world *world, sl_team_comma
 {
     SL_TRY(sl_world_require_not_stepping(world));
     SL_TRY(sl_world_require_team(world, command.team));
-    SL_TRY(sl_world_require_team(world, command.giver));
     bool has_no_effect = command.kind == SL_TEAM_COMMAND_SHARE && command.giver == command.team;
     return sl_list_append(&world->queued.team_commands, &world->memory, &command,
                           has_no_effect ? 0 : 1, sizeof command);
@@ -141,6 +140,9 @@ static sightline_status queue_team_command(sightline_world *world, sl_team_comma
 
 sightline_status sightline_team_share(sightline_world *world, uint32_t from, uint32_t to, bool on)
 {
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_check_range("from", from, 0, world->options.teams - 1));
+    SL_TRY(sl_check_range("to", to, 0, world->options.teams - 1));
     return queue_team_command(
         world,
         (sl_team_command){.kind = SL_TEAM_COMMAND_SHARE, .team = to, .giver = from, .on = on});

@@ -188,9 +188,12 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
         return SL_FAIL(SIGHTLINE_ERROR_PENDING,
                        "the actor is in no frame yet: step or refresh first");
     }
-    return generation == actors->now.cold[*slot].generation && sl_slot_is_actor(&actors->now, *slot)
-               ? SIGHTLINE_OK
-               : sl_refuse_handle(actors->tag, actor.bits);
+    if (generation != actors->now.cold[*slot].generation ||
+        (actors->now.hot[*slot].flags & SL_ALIVE) == 0) {
+        return sl_refuse_handle(actors->tag, actor.bits);
+    }
+    return sl_slot_is_actor(&actors->now, *slot) ? SIGHTLINE_OK
+                                                 : sl_refuse_handle_kind(SL_SLOT_ACTOR);
 }
 
 /* Checks the options that a save keeps. */

@@ -154,20 +154,85 @@ static void a_place_and_sight_in_the_wrong_units_are_refused(void **state)
     options.in_cells = true;
     assert_refused(sightline_actor_spawn(world, &options, &actor), SIGHTLINE_ERROR_ARGUMENT,
                    "in_cells says to read cell and reach");
+    source = sightline_source_defaults();
+    source.team = 0;
+    source.radius = 5;
+    source.in_cells = true;
+    assert_refused(sightline_source_add(world, &source, NULL), SIGHTLINE_ERROR_ARGUMENT,
+                   "position or radius is set, but in_cells says");
 
-    /* Options that were read back stay valid, also when they are changed to the defaults. */
+    /* A change is refused only for the fields that it sets. */
     actor = spawn(world, unit(0, 4, 4, 25));
-    step(world);
-    options = options_of(world, actor);
-    spawn(world, options);
-    options.position = (sightline_point){0, 0};
-    options.sight = 0;
-    assert_ok(
-        sightline_actor_set(world, actor, &options, SIGHTLINE_SET_POSITION | SIGHTLINE_SET_SIGHT));
-    step(world);
-    assert_int_equal(options_of(world, actor).reach, SIGHTLINE_REACH_NONE);
-    spawn(world, options_of(world, actor));
+    assert_refused(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_POSITION),
+                   SIGHTLINE_ERROR_ARGUMENT, "in_cells says to read cell and reach");
+    assert_refused(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_SIGHT),
+                   SIGHTLINE_ERROR_ARGUMENT, "in_cells says to read cell and reach");
+    assert_ok(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_EYE));
     sightline_world_destroy(world);
+}
+
+static void options_that_were_read_back_can_be_set_in_either_unit(void **state)
+{
+    (void)state;
+    const uint32_t fields = SIGHTLINE_SET_POSITION | SIGHTLINE_SET_SIGHT;
+    sightline_world *world = flat_world(20, 20);
+    /* The second actor has a position, while its cell and reach are those of the defaults. */
+    const sightline_actor_options originals[] = {unit(0, 4, 4, 26), target(0, 0, 0)};
+    for (size_t i = 0; i < 2 * COUNT_OF(originals); i++) {
+        sightline_actor actor = spawn(world, originals[i / 2]);
+        step(world);
+        sightline_actor_options options = options_of(world, actor);
+        assert_true(options.has_both_units);
+        options.in_cells = i % 2;
+        assert_ok(sightline_actor_set(world, actor, &options, fields));
+        step(world);
+        assert_int_equal(options_of(world, actor).cell.x, originals[i / 2].cell.x);
+        assert_int_equal(options_of(world, actor).reach, originals[i / 2].reach);
+
+        /* The cell and the reach that were read back do not make these values a mistake. */
+        options.in_cells = false;
+        options.position = (sightline_point){0, 0};
+        options.sight = 0;
+        assert_ok(sightline_actor_set(world, actor, &options, fields));
+        step(world);
+        assert_int_equal(options_of(world, actor).cell.x, 0);
+        assert_int_equal(options_of(world, actor).reach, SIGHTLINE_REACH_NONE);
+    }
+    sightline_world_destroy(world);
+}
+
+static void a_handle_of_the_wrong_kind_is_explained(void **state)
+{
+    army *units = *state;
+    sightline_world *world = units->world;
+    sightline_actor source = {add_source(world, attached_source(0, units->actors[0], 4)).bits};
+    step(world);
+    const char *cause = "the handle names a source, not an actor";
+    sightline_actor_options options = sightline_actor_defaults();
+    assert_refused(sightline_actor_get(world, source, &options), SIGHTLINE_ERROR_HANDLE, cause);
+    assert_refused(sightline_actor_remove(world, source), SIGHTLINE_ERROR_HANDLE, cause);
+    units->actors[7] = source;
+    assert_refused(sightline_actors_move(world, units->actors, units->positions, ARMY),
+                   SIGHTLINE_ERROR_HANDLE, "actors[7]: the handle names a source");
+    assert_refused(sightline_source_remove(world, (sightline_source){units->actors[0].bits}),
+                   SIGHTLINE_ERROR_HANDLE, "the handle names an actor, not a source");
+}
+
+static void a_missing_world_and_a_bad_team_of_a_share_are_named(void **state)
+{
+    (void)state;
+    sightline_world *worlds[] = {flat_world(8, 8), NULL};
+    sightline_pool_options options = sightline_pool_defaults();
+    sightline_pool *pool = NULL;
+    assert_ok(sightline_pool_create(&options, &pool));
+    assert_refused(sightline_worlds_step(pool, worlds, 2, NULL), SIGHTLINE_ERROR_ARGUMENT,
+                   "worlds[1] is NULL");
+    assert_refused(sightline_team_share(worlds[0], 2, 1, true), SIGHTLINE_ERROR_ARGUMENT,
+                   "from is 2, but must be 0 to 1");
+    assert_refused(sightline_team_share(worlds[0], 1, 3, true), SIGHTLINE_ERROR_ARGUMENT,
+                   "to is 3, but must be 0 to 1");
+    sightline_world_destroy(worlds[0]);
+    sightline_pool_destroy(pool);
 }
 
 static void a_failed_creation_load_or_step_is_explained(void **state)
@@ -226,6 +291,9 @@ int main(void)
         with_army(a_bad_entry_is_named_by_index_field_and_cause),
         cmocka_unit_test(the_usual_first_mistakes_are_explained),
         cmocka_unit_test(a_place_and_sight_in_the_wrong_units_are_refused),
+        cmocka_unit_test(options_that_were_read_back_can_be_set_in_either_unit),
+        with_army(a_handle_of_the_wrong_kind_is_explained),
+        cmocka_unit_test(a_missing_world_and_a_bad_team_of_a_share_are_named),
         cmocka_unit_test(a_failed_creation_load_or_step_is_explained),
         cmocka_unit_test(each_thread_has_its_own_last_error),
     };
