@@ -120,6 +120,9 @@ static void queue_commands(game_ctx *game, bool is_stepping)
     const game_command_list *commands = &game->generator.commands;
     size_t first = commands->count;
     assert_true(random_game_generate_frame(&game->generator, game->reference->now.scene.frame));
+    if (game->plan->add_commands != NULL) {
+        game->plan->add_commands(&game->generator.commands, game->plan->shape.teams, &game->random);
+    }
     if (game->plan->pairs && !is_stepping) {
         assert_true(random_game_generate_pace(&game->generator));
     }

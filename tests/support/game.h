@@ -22,6 +22,9 @@ typedef struct game_plan {
                                 const sightline_world_options *options);
     void *context;
 
+    /* If this is set, it appends commands of its own to those of each frame. */
+    void (*add_commands)(game_command_list *commands, uint32_t teams, rng *random);
+
     /* If `failing` is set, only one world plays, with this allocator and `failing_threads` threads.
      * A call whose allocation is refused must leave the last frame intact, and is tried again. */
     counting_allocator *failing;
