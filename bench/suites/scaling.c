@@ -25,9 +25,9 @@ static void compare_threads(const bench_map *map, unit_layout layout, uint32_t t
     report_at_least("2 threads, times as fast as 1", variant_ratio(all[0], all[1]), 1.8);
     report_figure("the same for two worlds that share nothing",
                   variant_ratio(all[0], all[2]) + variant_ratio(all[0], all[3]));
+    report_at_most("2 threads, percent of the step that is serial",
+                   100 * frame_stats_serial_fraction(&all[1]->stats), 2);
     const frame_stats *stats = &all[0]->stats;
-    report_at_most("percent of the step that is serial", 100 * frame_stats_serial_fraction(stats),
-                   2);
     report_figure("percent of the frame spent submitting moves",
                   100 * ratio_or_zero(stats->sum.submit_ns, stats->sum.ns));
     variants_destroy(all, VARIANT_COUNT(all));

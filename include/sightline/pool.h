@@ -71,6 +71,18 @@ SIGHTLINE_API sightline_status sightline_pool_set_threads(sightline_pool *pool, 
 /* [any] Returns the thread count, which includes the thread that steps, or 0 for NULL. */
 SIGHTLINE_API uint32_t sightline_pool_threads(const sightline_pool *pool);
 
+/* A tracer lets a profiler time jobs. Steps, and batches of moves and queries, run their jobs in
+ * rounds, each of which is one parallel loop. A thread calls the tracer before it runs a job, with
+ * the number of jobs in that round. Jobs that take batches from a common queue call it before each
+ * batch too. When a round is over, the thread that began it calls the tracer with 0. The tracer
+ * must be thread-safe, and must not call the library. */
+typedef void sightline_job_tracer(void *context, uint32_t jobs_in_round);
+
+/* Sets the pool's tracer, or with NULL removes it. Call it as sightline_pool_set_threads. */
+SIGHTLINE_API sightline_status sightline_pool_set_tracer(sightline_pool *pool,
+                                                         sightline_job_tracer *tracer,
+                                                         void *context);
+
 #ifdef __cplusplus
 }
 #endif

@@ -167,10 +167,12 @@ typedef struct sightline_stats {
     uint64_t actors, sources; /* These count the actors and sources that are alive. */
     uint64_t footprints_computed;
     uint64_t pairs_checked;
-    uint64_t threads_used;    /* No phase asked for more threads than this. */
-    uint64_t phase_ns[8];     /* This is the wall time of each sightline_phase. */
-    uint64_t serial_ns;       /* This much of the wall time was not split into jobs. */
-    uint64_t longest_jobs_ns; /* With `time_jobs`, this sums the longest job of each loop. */
+    uint64_t threads_used; /* No phase asked for more threads than this. */
+    uint64_t phase_ns[8];  /* This is the wall time of each sightline_phase. */
+    /* This much of the wall time was outside the loops that were split among several threads. With
+     * one thread, that is all of it. */
+    uint64_t serial_ns;
+    uint64_t longest_jobs_ns; /* With `time_jobs`, this sums the longest job of each such loop. */
 } sightline_stats;
 
 /* [frame] Gets the work and the time of the last step or refresh. */

@@ -7,9 +7,10 @@
 enum { JOBS_PER_THREAD = 16 };
 
 typedef struct parallel_loop {
+    const sightline_pool *pool;
     sl_job_function *run;
     void *context;
-    uint32_t count, grain;
+    uint32_t count, grain, jobs;
     bool timed;
     /* These two are relaxed atomics, which the join of the parallel-for orders before the caller's
      * reads. */
@@ -54,6 +55,7 @@ static void run_job(void *context, uint32_t index, uint32_t worker)
     }
     uint32_t begin = index * loop->grain;
     sl_job job = {{begin, begin + sl_min_u32(loop->grain, loop->count - begin)}, index, worker};
+    sl_pool_trace(loop->pool, loop->jobs);
     uint64_t start = loop->timed ? sl_now_ns() : 0;
     sightline_status status = loop->run(loop->context, job);
     if (loop->timed) {
@@ -71,17 +73,24 @@ sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint
         return SIGHTLINE_OK;
     }
     SL_ASSERT(dispatcher->threads > 0);
-    parallel_loop loop = {run, context, count, grain, dispatcher->time_jobs, SIGHTLINE_OK, 0};
     uint32_t jobs = sl_divide_up(count, grain);
     uint32_t workers = sl_min_u32(dispatcher->threads, jobs);
-    uint64_t start = sl_now_ns();
+    bool parallel = workers > 1;
+    parallel_loop loop = {.pool = dispatcher->pool,
+                          .run = run,
+                          .context = context,
+                          .count = count,
+                          .grain = grain,
+                          .jobs = jobs,
+                          .timed = parallel && dispatcher->time_jobs};
+    uint64_t start = parallel ? sl_now_ns() : 0;
     sl_pool_run(dispatcher->pool, workers, jobs, run_job, &loop, dispatcher->wait_mode);
-    dispatcher->loops_ns += sl_now_ns() - start;
+    sl_pool_trace(dispatcher->pool, 0);
+    dispatcher->loops_ns += parallel ? sl_now_ns() - start : 0;
     dispatcher->longest_jobs_ns += loop.longest_job_ns;
     dispatcher->threads_used = sl_max_u32(dispatcher->threads_used, workers);
     /* The job that failed may have left its own text on another thread. */
     sightline_status status = (sightline_status)loop.first_failure;
-    return status != SIGHTLINE_OK && workers > 1
-               ? SL_FAIL(status, "%s", sightline_status_text(status))
-               : status;
+    return status != SIGHTLINE_OK && parallel ? SL_FAIL(status, "%s", sightline_status_text(status))
+                                              : status;
 }

@@ -20,7 +20,8 @@ typedef struct sl_dispatcher {
     uint32_t threads; /* No loop uses more threads than this. */
     sl_wait_mode wait_mode;
     bool time_jobs;
-    /* Each loop adds to these statistics, and the dispatcher's owner resets them. */
+    /* Each loop adds to these statistics, and the dispatcher's owner resets them. A loop that asks
+     * for only one thread is serial, and adds no time. */
     uint32_t threads_used;    /* This is the most threads that any loop asked for. */
     uint64_t loops_ns;        /* This is the wall time of the loops. */
     uint64_t longest_jobs_ns; /* With `time_jobs`, this sums the longest job of each loop. */

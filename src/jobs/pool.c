@@ -46,6 +46,8 @@ struct sightline_pool {
         uint32_t spare_processors; /* Helpers have this many processors, besides the caller's. */
         sl_worker_threads *own_threads;
         sightline_job_system host;
+        sightline_job_tracer *tracer;
+        void *tracer_context;
     };
     sl_group_table groups;
     sl_task_queue tasks;
@@ -396,6 +398,22 @@ sightline_status sightline_pool_set_threads(sightline_pool *pool, uint32_t threa
 uint32_t sightline_pool_threads(const sightline_pool *pool)
 {
     return pool != NULL ? ck_pr_load_32(&pool->threads) : 0;
+}
+
+sightline_status sightline_pool_set_tracer(sightline_pool *pool, sightline_job_tracer *tracer,
+                                           void *context)
+{
+    SL_REQUIRE_POINTER(pool);
+    pool->tracer = tracer;
+    pool->tracer_context = context;
+    return SIGHTLINE_OK;
+}
+
+void sl_pool_trace(const sightline_pool *pool, uint32_t jobs_in_round)
+{
+    if (pool != NULL && pool->tracer != NULL) {
+        pool->tracer(pool->tracer_context, jobs_in_round);
+    }
 }
 
 sightline_status sightline_pool_create(const sightline_pool_options *options, sightline_pool **pool)

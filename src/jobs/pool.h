@@ -26,6 +26,10 @@ typedef enum sl_wait_mode {
 void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count,
                  sl_group_function *run, void *context, sl_wait_mode wait_mode);
 
+/* Calls the pool's sightline_job_tracer, if it has one. sl_parallel_for does this for each job. A
+ * job that takes batches from a queue which its whole round shares must do it before each batch. */
+void sl_pool_trace(const sightline_pool *pool, uint32_t jobs_in_round);
+
 /* Offers the task to the pool's threads, and returns at once. */
 void sl_task_start(sightline_pool *pool, sl_task *task);
 

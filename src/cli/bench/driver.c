@@ -74,7 +74,7 @@ static bool submits_every_position(const workload *load)
     return load->scene.workload != WORKLOAD_WANDER;
 }
 
-uint32_t driver_batch_size(const workload *load)
+static uint32_t batch_size(const workload *load)
 {
     return submits_every_position(load) ? load->scene.units : load->moved_count;
 }
@@ -106,19 +106,17 @@ sightline_status driver_submit_moves(bench_driver *driver, const workload *load)
         }
     }
     const sightline_actor *actors = submits_every_position(load) ? driver->actors : driver->batch;
-    return sightline_actors_move(driver->world, actors, driver->positions, driver_batch_size(load));
+    return sightline_actors_move(driver->world, actors, driver->positions, batch_size(load));
 }
 
-sightline_status driver_find_targets(bench_driver *driver, const workload *load, uint32_t first,
-                                     uint32_t count)
+static sightline_status find_targets(bench_driver *driver, const workload *load)
 {
     const bench_scene *scene = &load->scene;
     sightline_filter filter = sightline_filter_defaults();
     filter.within = scene->within;
     sightline_eyes eyes = scene->targets == TARGETS_OWN ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
-    return sightline_actors_nearest_enemies(driver->world, driver->actors + first, count, eyes,
-                                            &filter, driver->targets + first, 1,
-                                            driver->target_counts + first);
+    return sightline_actors_nearest_enemies(driver->world, driver->actors, scene->units, eyes,
+                                            &filter, driver->targets, 1, driver->target_counts);
 }
 
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
@@ -168,11 +166,9 @@ static sightline_status count_work(const bench_driver *driver, const workload *l
     return status;
 }
 
-sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost)
+sightline_status driver_tick(bench_driver *driver, const workload *load, frame_cost *cost)
 {
     *cost = (frame_cost){0};
-    driver_prepare_moves(driver, load);
-
     uint64_t start = sl_now_ns();
     sightline_status status = driver_submit_moves(driver, load);
     cost->submit_ns = sl_now_ns() - start;
@@ -184,11 +180,17 @@ sightline_status driver_frame(bench_driver *driver, const workload *load, frame_
     }
     cost->ns = sl_now_ns() - start;
     if (status == SIGHTLINE_OK && load->scene.targets != TARGETS_NONE) {
-        status = driver_find_targets(driver, load, 0, load->scene.units);
+        status = find_targets(driver, load);
         cost->targets_ns = sl_now_ns() - start - cost->ns;
         cost->ns += cost->targets_ns;
     }
+    return status;
+}
 
+sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost)
+{
+    driver_prepare_moves(driver, load);
+    sightline_status status = driver_tick(driver, load, cost);
     return status == SIGHTLINE_OK ? count_work(driver, load, cost) : status;
 }
 

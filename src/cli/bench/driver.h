@@ -25,19 +25,15 @@ sightline_status driver_open(bench_driver *driver, const workload *load);
  * all deltas, and finds the targets. */
 sightline_status driver_frame(bench_driver *driver, const workload *load, frame_cost *cost);
 
+/* Runs only the timed part of driver_frame. The moves must have been prepared. */
+sightline_status driver_tick(bench_driver *driver, const workload *load, frame_cost *cost);
+
 /* These are the parts of driver_frame, for a caller that steps the world itself. Preparing the
  * batch is the game's work, so it is not timed. Fetching adds the counts of deltas to `cost`. */
 void driver_prepare_moves(bench_driver *driver, const workload *load);
 sightline_status driver_submit_moves(bench_driver *driver, const workload *load);
 sightline_status driver_fetch_deltas(const bench_driver *driver, const workload *load,
                                      frame_cost *cost);
-
-/* Finds the targets of `count` units from `first` on, in one call. */
-sightline_status driver_find_targets(bench_driver *driver, const workload *load, uint32_t first,
-                                     uint32_t count);
-
-/* Returns how many positions driver_submit_moves hands in. */
-uint32_t driver_batch_size(const workload *load);
 
 /* Creates the workload, opens the driver, and steps the first frame. Even after a failure, the
  * caller must close the driver and destroy the workload. */

@@ -44,7 +44,7 @@ double frame_stats_mean(const frame_stats *stats, uint64_t sum);
 /* Returns part / whole, or 0 if `whole` is 0. */
 double ratio_or_zero(uint64_t part, uint64_t whole);
 
-/* Returns the fraction of the step's time that is not split into jobs. */
+/* Returns the fraction of the step's time that is not split among threads. */
 double frame_stats_serial_fraction(const frame_stats *stats);
 
 void frame_stats_destroy(frame_stats *stats);

@@ -11,8 +11,8 @@ enum { PROJECTIONS = 3 };
 /* A frame profile divides the time of a frame on one thread. A round is one parallel loop. */
 typedef struct frame_profile {
     uint32_t cores;         /* The work was split for this many cores. */
-    double serial_ns;       /* This time is not split into jobs. */
-    double jobs_ns;         /* This is the time of all jobs. */
+    double serial_ns;       /* This time is outside the rounds of several jobs. */
+    double jobs_ns;         /* This is the time of those rounds. */
     double longest_jobs_ns; /* This part of `jobs_ns` sums the longest job of each round. */
 } frame_profile;
 
@@ -24,7 +24,8 @@ double profile_projected_ns(const frame_profile *profile);
  * speed the frame up by more than this. */
 double profile_parallelism(const frame_profile *profile);
 
-/* Profiles the scene for 8, 16 and 64 cores, each by the medians of `frames` frames. */
+/* Profiles the scene for 8, 16 and 64 cores, each by the medians of `frames` frames, or of 15
+ * if that is fewer. */
 sightline_status project_scene(const bench_scene *scene, uint32_t frames,
                                frame_profile results[PROJECTIONS]);
 

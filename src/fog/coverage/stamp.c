@@ -27,6 +27,7 @@ typedef struct stamp_loop {
     uint32_t worker_count, partition_count;
     uint32_t batch_size; /* A worker takes this many footprints at a time. */
     sl_stamper *stamper;
+    const sightline_pool *pool;
 } stamp_loop;
 
 void sl_stamper_destroy(sl_stamper *stamper)
@@ -103,6 +104,7 @@ static sightline_status stamp_partition(stamp_loop *loop, sl_stamp_worker *worke
                                         sl_partition *partition)
 {
     while (ck_pr_load_32(&partition->next) < partition->end && !is_full(worker)) {
+        sl_pool_trace(loop->pool, loop->worker_count);
         uint32_t begin = ck_pr_faa_32(&partition->next, loop->batch_size);
         sl_range range = {begin, sl_min_u32(begin + loop->batch_size, partition->end)};
         SL_TRY(sl_stamp_worker_run(worker, range, partition->end));
@@ -158,15 +160,10 @@ static sightline_status stamp_in_parallel(sl_stamper *stamper, sl_dispatcher *di
     stamp_loop loop = {.worker_count = worker_count,
                        .partition_count = cut_partitions(stamper->partitions, dirty, wanted),
                        .batch_size = batch_size_for(dirty, worker_count, job_size),
-                       .stamper = stamper};
-    uint32_t batch_count = dirty->sorted_count / loop.batch_size + 1;
+                       .stamper = stamper,
+                       .pool = dispatcher->pool};
     while (loop.partition_count > 0) {
-        uint64_t longest_before = dispatcher->longest_jobs_ns;
         SL_TRY(sl_parallel_for(dispatcher, worker_count, 1, stamp_job, &loop));
-        /* This statistic is the time that more threads could not shorten. Any worker can take any
-         * batch, so that is the time of one batch, and not of one job. */
-        dispatcher->longest_jobs_ns =
-            longest_before + (dispatcher->longest_jobs_ns - longest_before) / batch_count;
         SL_TRY(sl_deferred_flush(stamper->deferred, worker_count, ctx->counters, ctx->kernels,
                                  dispatcher));
         loop.partition_count = drop_finished_partitions(stamper->partitions, loop.partition_count);
