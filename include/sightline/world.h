@@ -106,14 +106,19 @@ SIGHTLINE_API sightline_status sightline_world_set_threads(sightline_world *worl
                                                            uint32_t threads);
 
 /* [owner] Changes the memory budget. A budget below the bytes in use only stops further growth. A
- * spawn or edit that clearly cannot fit is refused when it is queued. A queued edit cannot be
- * withdrawn, so if it still takes a step past the budget, the step fails until the budget is
- * raised. */
+ * spawn, source or edit is refused when it is queued, if the next step may have no room for it. */
 SIGHTLINE_API sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes);
 
 /* [owner] Applies the queued commands and makes the next frame. If the step fails, the last frame
- * is still readable and no command is lost. The caller can queue more commands and try again. */
+ * is still readable and no command is lost. The caller can queue more commands, or discard them
+ * all, and try again. */
 SIGHTLINE_API sightline_status sightline_world_step(sightline_world *world);
+
+/* [owner] Drops every command since the last frame, including those of steps that failed, and frees
+ * the memory that the world is not using. Actors and sources whose removal is dropped accept
+ * commands again, and those whose spawn is dropped count as removed. No lack of memory makes this
+ * call fail. Step or refresh before saving. */
+SIGHTLINE_API sightline_status sightline_world_discard(sightline_world *world);
 
 /* [owner] Begins a step with the commands queued so far, and returns while the workers compute it.
  * With one thread, sightline_world_end does the work. Pair callbacks have finished when this call

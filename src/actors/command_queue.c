@@ -160,6 +160,13 @@ void sl_queue_recycle(sl_command_queue *queue)
     }
 }
 
+void sl_queue_discard(sl_command_queue *queue)
+{
+    for (uint32_t i = 0; i < queue->lane_count; i++) {
+        recycle(&queue->lanes[i], &queue->lanes[i].filling);
+    }
+}
+
 void sl_queue_trim(sl_command_queue *queue, uint32_t slots)
 {
     size_t kept = slots / (SL_CHUNK_BYTES / sizeof(sl_command)) + sl_pages_for(slots) + 1;

@@ -147,6 +147,9 @@ void sl_queue_apply_page(const sl_command_queue *queue, sl_actors *actors, uint3
 /* Empties the taken buffer of every lane, and keeps its chunks as spares. */
 void sl_queue_recycle(sl_command_queue *queue);
 
+/* Does the same for the buffers that are being filled. */
+void sl_queue_discard(sl_command_queue *queue);
+
 /* Frees the chunks that a mass spawn left in lane 0, but keeps enough to move every slot once. */
 void sl_queue_trim(sl_command_queue *queue, uint32_t slots);
 

@@ -5,10 +5,24 @@
 sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory, size_t count,
                                           size_t item_size)
 {
-    if (count * item_size <= sl_allocation_size(buffer->items) && !buffer->oversized) {
+    bool fits = count * item_size <= sl_allocation_size(buffer->items);
+    if (fits && !buffer->oversized) {
         return SIGHTLINE_OK;
     }
-    return sl_grow(memory, SL_MEMORY_FRAME, count, item_size, &buffer->replacement);
+    sightline_status status =
+        sl_grow(memory, SL_MEMORY_FRAME, count, item_size, &buffer->replacement);
+    if (fits && status == SIGHTLINE_ERROR_BUDGET) {
+        /* The budget has no room for a smaller array beside the old one, which will do. */
+        sl_output_buffer_cancel(buffer, memory);
+        return SIGHTLINE_OK;
+    }
+    return status;
+}
+
+void sl_output_buffer_cancel(sl_output_buffer *buffer, sl_memory *memory)
+{
+    sl_release(memory, buffer->replacement);
+    buffer->replacement = NULL;
 }
 
 void *sl_output_buffer_commit(sl_output_buffer *buffer, sl_memory *memory, size_t kept_bytes)

@@ -18,6 +18,9 @@ typedef struct sl_output_buffer {
 sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory, size_t count,
                                           size_t item_size);
 
+/* Frees the reserved array, if there is one. */
+void sl_output_buffer_cancel(sl_output_buffer *buffer, sl_memory *memory);
+
 /* Swaps the reserved array in, with the first `kept_bytes` of the old one, and returns `items`.
  * Nobody may be reading the buffer. */
 void *sl_output_buffer_commit(sl_output_buffer *buffer, sl_memory *memory, size_t kept_bytes);

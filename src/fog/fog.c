@@ -144,6 +144,7 @@ sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size
     sightline_status status = sl_cells_choose_leaders(&fog->cells);
     if (status != SIGHTLINE_OK) {
         use_sharing(fog, fog->last.sharing);
+        sl_cells_roll_back(&fog->cells);
     }
     return status;
 }

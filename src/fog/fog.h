@@ -110,4 +110,7 @@ static inline uint64_t sl_fog_hash(const sl_fog *fog)
  * otherwise a static text that says what differs. */
 sightline_status sl_fog_check(sl_fog *fog, uint64_t frame, const char **fault);
 
+/* Frees what holds nothing. No step may be running, and nobody may be reading the cells. */
+void sl_fog_trim(sl_fog *fog, bool keep_sight_tiles);
+
 #endif

@@ -17,6 +17,14 @@ size_t sl_footprints_bytes_for(const sl_footprints *store, uint32_t sense, int32
     return reach < 0 ? 0 : buffer_size(store, sense, reach) * (store->keeps_previous ? 2 : 1);
 }
 
+size_t sl_footprints_scratch_bytes(const sl_footprints *store, uint32_t sense, int32_t radius)
+{
+    /* A worker's bitmaps and block deltas take about as much as this many footprints. */
+    enum { FOOTPRINTS = 8 };
+    return sl_fov_scratch_bytes(&store->fov[sense], radius) +
+           FOOTPRINTS * bytes_of_side(2 * (uint32_t)radius + 1);
+}
+
 static size_t size_needed(const sl_footprints *store, const sl_actor_columns *frame, uint32_t slot)
 {
     sl_actor_state state = sl_actor_at(frame, slot);

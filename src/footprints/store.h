@@ -108,6 +108,10 @@ static inline int32_t sl_footprints_max_radius(const sl_footprints *store, uint3
 /* Returns the bytes that the store needs for the footprints of a viewer of that sense and reach. */
 size_t sl_footprints_bytes_for(const sl_footprints *store, uint32_t sense, int32_t reach);
 
+/* Estimates the scratch memory with which one worker computes and counts a footprint of that
+ * radius, in the sense's cells. */
+size_t sl_footprints_scratch_bytes(const sl_footprints *store, uint32_t sense, int32_t radius);
+
 /* Calls sl_fov_prepare for each sense that has footprints. */
 sightline_status sl_footprints_prepare(const sl_footprints *store);
 

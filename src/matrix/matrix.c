@@ -125,6 +125,12 @@ uint32_t sl_matrix_actor_limit(const sl_matrix *matrix)
     return matrix->schedule.dense ? SIGHTLINE_MAX_DENSE_ACTORS : SIGHTLINE_MAX_ACTORS;
 }
 
+size_t sl_matrix_bytes_per_slot(const sl_matrix *matrix)
+{
+    /* These arrays grow with slack. */
+    return matrix->stored ? (sizeof(sl_row) + sizeof(sl_sparse_row)) * 3 / 2 : 0;
+}
+
 void sl_matrix_expect_removals(sl_matrix *matrix)
 {
     sl_pair_deltas_release_margin(&matrix->deltas);

@@ -45,6 +45,9 @@ sightline_status sl_matrix_require_callbacks(const sl_matrix *matrix);
 /* Returns the most actors that a world with this matrix may have. */
 uint32_t sl_matrix_actor_limit(const sl_matrix *matrix);
 
+/* Returns the bytes that the matrix takes for each slot, even one that is in no pair. */
+size_t sl_matrix_bytes_per_slot(const sl_matrix *matrix);
+
 /* Frees the part of the budget that the matrix reserves for the commands and actor deltas of
  * removals. The host's thread may call it while a step runs. */
 void sl_matrix_expect_removals(sl_matrix *matrix);

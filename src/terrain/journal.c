@@ -13,8 +13,11 @@ typedef struct sl_journal_run {
 
 _Static_assert(SIGHTLINE_MAX_SIDE <= UINT16_MAX, "a run is at most one row or one strip long");
 
-/* sl_journal_clear releases a buffer that one large edit has grown past this size. */
-enum { MAX_RETAINED_BYTES = 4 << 20 };
+uint64_t sl_journal_bytes_for(uint64_t runs)
+{
+    /* The old and the new buffer exist together. */
+    return 2 * runs * sizeof(sl_journal_run);
+}
 
 static sightline_status append_run(sl_journal *journal, sl_journal_run run)
 {
@@ -40,7 +43,10 @@ static sightline_status fill_strip(sl_journal *journal, sl_bit_layer layer, size
         while (run_end < end && words[run_end] == old) {
             run_end++;
         }
-        if ((old & mask) != new_bits) {
+        if ((old & mask) != new_bits && journal->dry_run) {
+            journal->count++;
+            journal->changed_layers |= 1U << layer;
+        } else if ((old & mask) != new_bits) {
             sl_journal_run run = {(uint32_t)at, old, (uint16_t)(run_end - at), (uint8_t)layer,
                                   true};
             SL_TRY(sl_layers_make_bits_writable(layers, journal->base, layer, journal->memory));
@@ -77,7 +83,10 @@ static sightline_status fill_row(sl_journal *journal, sl_value_layer layer, size
         while (run_end < end && values[run_end] == old) {
             run_end++;
         }
-        if (old != value) {
+        if (old != value && journal->dry_run) {
+            journal->count++;
+            journal->changed_layers |= 1U << (SL_BITS_COUNT + layer);
+        } else if (old != value) {
             sl_journal_run run = {(uint32_t)at, old, (uint16_t)(run_end - at), (uint8_t)layer,
                                   false};
             SL_TRY(sl_layers_make_values_writable(layers, journal->base, layer, journal->memory));
@@ -115,10 +124,10 @@ void sl_journal_roll_back(sl_journal *journal)
     }
 }
 
-void sl_journal_clear(sl_journal *journal)
+void sl_journal_clear(sl_journal *journal, size_t kept_bytes)
 {
     journal->count = 0;
-    if (sl_allocation_size(journal->runs) > MAX_RETAINED_BYTES) {
+    if (sl_allocation_size(journal->runs) > kept_bytes) {
         sl_release(journal->memory, journal->runs);
         journal->runs = NULL;
     }

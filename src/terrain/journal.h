@@ -12,6 +12,10 @@ typedef struct sl_journal {
     sl_memory *memory;
     struct sl_journal_run *runs;
     size_t count; /* The number of runs grows only when a write changes a cell. */
+    /* A dry run writes and allocates nothing. It counts the runs, and lists the layers that would
+     * change. */
+    bool dry_run;
+    sl_layer_set changed_layers;
 } sl_journal;
 
 /* These two fill a rectangle of one layer. They copy the layer from the base only if a cell
@@ -23,7 +27,10 @@ sightline_status sl_journal_fill_values(sl_journal *journal, sl_value_layer laye
 
 /* Restores the old contents, and leaves the journal empty. */
 void sl_journal_roll_back(sl_journal *journal);
-/* Discards the records, so that the writes stay. */
-void sl_journal_clear(sl_journal *journal);
+/* Discards the records, so that the writes stay. It frees a buffer of more than `kept_bytes`. */
+void sl_journal_clear(sl_journal *journal, size_t kept_bytes);
+
+/* Returns the most memory that a journal takes while it grows to that many runs. */
+uint64_t sl_journal_bytes_for(uint64_t runs);
 
 #endif

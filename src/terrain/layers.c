@@ -30,9 +30,7 @@ sightline_status sl_layers_make_bits_writable(sl_layers *layers, const sl_layers
     if (layers->bits[layer] != shared) {
         return SIGHTLINE_OK;
     }
-    size_t words =
-        sl_bit_word_index(layers, layers->width + SL_BITS_MARGIN, layers->height + SL_BITS_MARGIN);
-    return copy_layer(memory, shared, words * sizeof *shared, &layers->bits[layer]);
+    return copy_layer(memory, shared, sl_bit_layer_bytes(layers), &layers->bits[layer]);
 }
 
 sightline_status sl_layers_make_values_writable(sl_layers *layers, const sl_layers *base,
@@ -42,8 +40,7 @@ sightline_status sl_layers_make_values_writable(sl_layers *layers, const sl_laye
     if (layers->values[layer] != shared) {
         return SIGHTLINE_OK;
     }
-    size_t count = sl_value_index(layers, SL_VALUES_MARGIN, layers->height);
-    return copy_layer(memory, shared, count * sizeof *shared, &layers->values[layer]);
+    return copy_layer(memory, shared, sl_value_layer_bytes(layers), &layers->values[layer]);
 }
 
 void sl_layers_release(sl_layers *layers, const sl_layers *base, sl_memory *memory)

@@ -31,6 +31,9 @@ typedef enum sl_value_layer {
     SL_VALUES_COUNT
 } sl_value_layer;
 
+/* In a set of layers, each bit layer has the bit of its number, and the value layers follow. */
+typedef uint32_t sl_layer_set;
+
 /* The layers are padded, because kernels read whole words and vectors. A kernel may read any bit
  * within SL_BITS_MARGIN cells of the grid, and any value within SL_VALUES_MARGIN cells west or east
  * of a row. What it reads outside the grid is unspecified. */
@@ -71,6 +74,17 @@ static inline size_t sl_bit_word_index(const sl_layers *layers, int32_t x, int32
 static inline size_t sl_value_index(const sl_layers *layers, int32_t x, int32_t y)
 {
     return (uint32_t)(y * layers->width + x + SL_VALUES_MARGIN);
+}
+
+static inline size_t sl_bit_layer_bytes(const sl_layers *layers)
+{
+    return sizeof(uint32_t) * sl_bit_word_index(layers, layers->width + SL_BITS_MARGIN,
+                                                layers->height + SL_BITS_MARGIN);
+}
+
+static inline size_t sl_value_layer_bytes(const sl_layers *layers)
+{
+    return sizeof(uint16_t) * sl_value_index(layers, SL_VALUES_MARGIN, layers->height);
 }
 
 static inline uint32_t sl_column_bit(int32_t x)

@@ -4,6 +4,9 @@
 #include "base/bitset.h"
 #include "terrain/coarse.h"
 
+/* A transaction's end frees a journal that one large edit has grown past this size. */
+enum { MAX_RETAINED_BYTES = 4 << 20 };
+
 sightline_status sl_terrain_create(sightline_map *map, sl_memory *memory, sl_terrain **terrain)
 {
     sl_terrain *created = NULL;
@@ -172,9 +175,46 @@ sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool 
     return SIGHTLINE_OK;
 }
 
+sl_layer_set sl_terrain_own_layers(const sl_terrain *terrain)
+{
+    const sl_layers *base = &terrain->map->layers;
+    sl_layer_set own = 0;
+    for (uint32_t i = 0; i < SL_BITS_COUNT; i++) {
+        own |= (uint32_t)(terrain->layers.bits[i] != base->bits[i]) << i;
+    }
+    for (uint32_t i = 0; i < SL_VALUES_COUNT; i++) {
+        own |= (uint32_t)(terrain->layers.values[i] != base->values[i]) << (SL_BITS_COUNT + i);
+    }
+    return own;
+}
+
+uint64_t sl_terrain_edit_bytes(sl_layers layers, const sl_edit *edit, bool has_coarse_grids,
+                               sl_layer_set *own)
+{
+    sl_journal journal = {.layers = &layers, .dry_run = true};
+    (void)write_cells(&journal, edit);
+    sl_layer_set copied = journal.changed_layers & ~*own;
+    *own |= copied;
+    uint64_t copies = sl_count_bits(copied % (1U << SL_BITS_COUNT)) * sl_bit_layer_bytes(&layers) +
+                      sl_count_bits(copied >> SL_BITS_COUNT) * sl_value_layer_bytes(&layers);
+    /* The edit can add two runs to each row, which a later edit of the same step must record. */
+    uint64_t rows = (uint64_t)(edit->rect.y1 - edit->rect.y0) + 1;
+    /* Each coarse grid has at most a quarter of the cells of the one before. */
+    return copies + (has_coarse_grids ? copies / 3 : 0) +
+           sl_journal_bytes_for(journal.count + 2 * rows);
+}
+
+void sl_terrain_trim(sl_terrain *terrain)
+{
+    SL_ASSERT(terrain->edit_count == 0);
+    sl_journal_clear(&terrain->journal, 0);
+    sl_release(terrain->memory, terrain->edits);
+    terrain->edits = NULL;
+}
+
 void sl_terrain_commit(sl_terrain *terrain)
 {
-    sl_journal_clear(&terrain->journal);
+    sl_journal_clear(&terrain->journal, MAX_RETAINED_BYTES);
     terrain->edit_count = 0;
 }
 
@@ -193,7 +233,7 @@ void sl_terrain_roll_back(sl_terrain *terrain)
             update_coarse_grids(terrain, edit->rect);
         }
     }
-    sl_journal_clear(&terrain->journal);
+    sl_journal_clear(&terrain->journal, MAX_RETAINED_BYTES);
 }
 
 static sightline_ground ground_at(const sl_layers *layers, int32_t x, int32_t y)

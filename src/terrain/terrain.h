@@ -55,6 +55,18 @@ sightline_status sl_terrain_build_coarse(sl_terrain *terrain, uint32_t coarsenes
  * After a failure the edit may be partly applied, and the caller must roll back. */
 sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool *changed);
 
+/* Returns the layers that the terrain does not share with its map. */
+sl_layer_set sl_terrain_own_layers(const sl_terrain *terrain);
+
+/* Estimates the bytes that an edit of walls, heights or brush would allocate in a terrain with
+ * these cells. The layers in `*own` need no copy, and the call adds those that the edit would copy.
+ */
+uint64_t sl_terrain_edit_bytes(sl_layers layers, const sl_edit *edit, bool has_coarse_grids,
+                               sl_layer_set *own);
+
+/* Frees the buffers of the transaction, which must have ended. */
+void sl_terrain_trim(sl_terrain *terrain);
+
 /* These two end the transaction, and neither can fail. */
 void sl_terrain_commit(sl_terrain *terrain);
 void sl_terrain_roll_back(sl_terrain *terrain);

@@ -38,12 +38,14 @@ sightline_status sightline_actors_spawn(sightline_world *world,
                        world->handles.actors, count, limit);
     }
     sl_actor_state state;
+    sl_claim claim = world->claim;
     for (size_t i = 0; i < count; i++) {
         SL_TRY_IN(sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state),
                   "options[%zu]", i);
         sl_world_request_columns_for(world, &state);
+        sl_claim_add_spawn(&claim, world, &state);
     }
-    SL_TRY(sl_world_reserve_spawns(world, count));
+    SL_TRY(sl_world_reserve_spawns(world, count, &claim));
     for (size_t i = 0; i < count; i++) {
         (void)sl_actor_state_from_options(world, &options[i], SL_ALL_FIELDS, &state);
         actors[i].bits = sl_world_spawn(world, &state);
@@ -222,7 +224,9 @@ sightline_status sightline_source_add(sightline_world *world,
         return SL_FAIL(SIGHTLINE_ERROR_LIMIT, "the world has its limit of %d sources",
                        SIGHTLINE_MAX_SOURCES);
     }
-    SL_TRY(sl_world_reserve_spawns(world, 1));
+    sl_claim claim = world->claim;
+    sl_claim_add_spawn(&claim, world, &state);
+    SL_TRY(sl_world_reserve_spawns(world, 1, &claim));
     sl_world_request_columns_for(world, &state);
     uint64_t handle = sl_world_spawn(world, &state);
     if (source) {

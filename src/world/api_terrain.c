@@ -2,28 +2,20 @@
 #include "footprints/viewer.h"
 #include "world/world.h"
 
-/* Checks that the budget has room for an edit, because the first edit of a layer copies the whole
- * layer. A queued edit cannot be cancelled, so one that did not fit would make every step fail. The
- * outputs are the new values for `edited_layers` and `queued_layer_bytes`. */
-static sightline_status check_layer_budget(sightline_world *world, sl_edit_kind kind,
-                                           uint32_t value, uint32_t *layers, uint64_t *bytes)
+/* Estimates the bytes that the next step needs for an edit, and adds the layers that it copies to
+ * `*own`. A running step may be writing the world's layers, so the map's stand in for them. */
+static uint64_t bytes_for_edit(const sightline_world *world, const sl_edit *edit, sl_layer_set *own)
 {
-    enum { WALLS = 1, TOPS = 2, HEIGHTS = 4, BRUSH = 8 };
-    uint32_t needed = kind == SL_EDIT_HEIGHT  ? HEIGHTS
-                      : kind == SL_EDIT_BRUSH ? BRUSH
-                      : value > 0             ? WALLS | TOPS
-                                              : WALLS;
-    uint32_t new_layers = needed & ~world->edited_layers;
-    uint64_t cells = (uint64_t)world->options.width * world->options.height;
-    *layers = world->edited_layers | needed;
-    /* Every layer but the walls has 16 bits for each cell, and every layer but the heights has a
-     * bitmap. */
-    *bytes = world->queued_layer_bytes +
-             sl_count_bits(new_layers & ~(uint32_t)WALLS) * cells * sizeof(uint16_t) +
-             sl_count_bits(new_layers & ~(uint32_t)HEIGHTS) * cells / 8;
-    return new_layers != 0 && *bytes > sl_memory_left(&world->memory)
-               ? sl_memory_refuse(&world->memory, "this world's own copy of the edited layer")
-               : SIGHTLINE_OK;
+    const sl_terrain *terrain = world->terrain;
+    bool has_coarse_grids = false;
+    for (size_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        has_coarse_grids |= world->options.senses[i].coarseness > 0;
+    }
+    /* A step keeps the edit in three lists, which are copied as they grow. */
+    return 6 * sizeof *edit + sl_terrain_edit_bytes(sl_world_activity(world) == SL_IDLE
+                                                        ? terrain->layers
+                                                        : terrain->map->layers,
+                                                    edit, has_coarse_grids, own);
 }
 
 static sightline_status queue_edit(sightline_world *world, sightline_rect rect, sl_edit_kind kind,
@@ -35,13 +27,17 @@ static sightline_status queue_edit(sightline_world *world, sightline_rect rect, 
     SL_TRY(sl_require_rect(rect));
     const char *name = kind == SL_EDIT_WALL ? "top" : kind == SL_EDIT_HEIGHT ? "height" : "region";
     SL_TRY(sl_check_range(name, value, 0, UINT16_MAX));
-    uint32_t layers = 0;
-    uint64_t bytes = 0;
-    SL_TRY(check_layer_budget(world, kind, value, &layers, &bytes));
     sl_edit edit = {rect, kind, (uint16_t)value};
+    sl_layer_set layers = world->claimed_layers;
+    sl_claim claim = world->claim;
+    claim.bytes += bytes_for_edit(world, &edit, &layers);
+    SL_TRY(sl_claim_check(&claim, world, 0,
+                          layers == world->claimed_layers
+                              ? "the edit"
+                              : "this world's own copy of the edited layer"));
     SL_TRY(sl_list_append(&world->queued.edits, &world->memory, &edit, 1, sizeof edit));
-    world->edited_layers = layers;
-    world->queued_layer_bytes = bytes;
+    world->claim = claim;
+    world->claimed_layers = layers;
     return SIGHTLINE_OK;
 }
 

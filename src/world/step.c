@@ -257,6 +257,7 @@ static sightline_status finish_step(sightline_world *world)
     sl_dirty_clear(&world->dirty_footprints, &world->actors);
     sl_world_recycle_commands(world);
     world->applied_edits.count = 0;
+    sl_world_trim_after_step(world, world->step.status);
     ck_pr_store_32(&world->activity, SL_IDLE);
     return sl_world_explain_step(world, world->step.status);
 }

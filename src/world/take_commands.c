@@ -3,17 +3,7 @@
 #include "actors/sources.h"
 #include "world/world.h"
 
-/* SLOT_BYTES is roughly what all columns take for one slot, not counting the sets of teams. */
-enum { SLOT_BYTES = 224, MIN_MASS_SPAWN = 4096 };
-
-/* Estimates the extra bytes needed to grow the columns to `slots` slots. The columns are copied one
- * at a time, so the peak includes one old copy of the widest. */
-static uint64_t bytes_to_grow(const sightline_world *world, size_t slots)
-{
-    uint64_t per_slot = SLOT_BYTES + 3 * sizeof(uint64_t) * world->fog.visibility.words;
-    uint32_t capacity = world->actors.capacity;
-    return slots > capacity ? (slots - capacity) * per_slot + capacity * sizeof(sl_cold_fields) : 0;
-}
+enum { MIN_MASS_SPAWN = 4096 };
 
 sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
 {
@@ -54,19 +44,18 @@ bool sl_world_has_commands(const sightline_world *world)
     return waiting > 0;
 }
 
-sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count)
+sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count,
+                                         const sl_claim *claim)
 {
-    /* A queued spawn needs its slot even if it is removed again. So a spawn that would make every
-     * step exceed the budget is refused here. */
+    SL_TRY(sl_claim_check(claim, world, count, "the new actors or sources"));
     size_t slots = sl_handles_slots_after(&world->handles, count);
-    if (bytes_to_grow(world, slots) > sl_memory_left(&world->memory)) {
-        return sl_memory_refuse(&world->memory, "the new actors or sources");
-    }
     SL_TRY(sl_handles_reserve(&world->handles, count));
     SL_TRY(sl_grow(&world->memory, SL_MEMORY_ACTORS, world->pending_spawns.count + count,
                    sizeof(sl_pending_spawn), &world->pending_spawns.items));
-    return sl_lane_reserve(&world->queue.lanes[0], &world->memory, slots, count,
-                           SL_STATE_COMMAND_BYTES);
+    SL_TRY(sl_lane_reserve(&world->queue.lanes[0], &world->memory, slots, count,
+                           SL_STATE_COMMAND_BYTES));
+    world->claim = *claim;
+    return SIGHTLINE_OK;
 }
 
 uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state)
@@ -83,21 +72,19 @@ uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state)
 
 static sightline_status grow_columns(sightline_world *world)
 {
-    const sl_pending_spawn *spawns = world->pending_spawns.items;
-    bool any_attached = false;
-    for (size_t i = 0; i < world->pending_spawns.count; i++) {
-        any_attached |= spawns[i].parent != SL_NO_SLOT;
-    }
+    const sl_claim *claim = &world->claim;
     uint32_t slots = world->handles.slots;
     /* The columns get slack only if the budget has plenty of room for it. */
     uint32_t with_slack = slots + slots / 4 + 16;
     if (slots > world->actors.capacity &&
-        2 * bytes_to_grow(world, with_slack) < sl_memory_left(&world->memory)) {
+        2 * sl_claim_columns(claim, world, with_slack) + sl_claim_total(claim) <
+            sl_memory_left(&world->memory)) {
         slots = with_slack;
     }
     world->columns_need_growth = true;
     SL_TRY(sl_actors_reserve(&world->actors, slots));
-    SL_TRY(sl_actors_reserve_spawns(&world->actors, world->pending_spawns.count, any_attached));
+    SL_TRY(
+        sl_actors_reserve_spawns(&world->actors, world->pending_spawns.count, claim->attachments));
     return sl_world_reserve(world, slots);
 }
 
@@ -117,9 +104,8 @@ static void take_spawns(sightline_world *world)
     world->pending_spawns.count = 0;
 }
 
-sightline_status sl_world_take_commands(sightline_world *world)
+static sightline_status take_commands(sightline_world *world)
 {
-    SL_ASSERT(sl_world_activity(world) == SL_IDLE);
     if (world->pending_spawns.count > 0 || world->columns_need_growth) {
         SL_TRY(grow_columns(world));
     }
@@ -132,23 +118,32 @@ sightline_status sl_world_take_commands(sightline_world *world)
                          sizeof(sl_worker_summary), &world->worker_summaries));
     SL_TRY(sl_fog_start(&world->fog, world->taken.team_commands.items,
                         world->taken.team_commands.count));
-    world->queued_layer_bytes = 0;
+    world->claimed_by_step = sl_claim_total(&world->claim);
+    world->claim = (sl_claim){0};
+    world->claimed_layers |= sl_terrain_own_layers(world->terrain);
     take_spawns(world);
     sl_queue_take(&world->queue, &world->actors);
     return SIGHTLINE_OK;
+}
+
+sightline_status sl_world_take_commands(sightline_world *world)
+{
+    SL_ASSERT(sl_world_activity(world) == SL_IDLE);
+    /* Each thread needs scratch memory, so a step near the budget runs on one. */
+    if (world->passed_budget ||
+        sl_claim_total(&world->claim) > sl_memory_left(&world->memory) / 2) {
+        world->dispatcher.threads = 1;
+    }
+    sightline_status status = take_commands(world);
+    if (status != SIGHTLINE_OK) {
+        sl_world_trim_after_step(world, status);
+    }
+    return status;
 }
 
 void sl_world_recycle_commands(sightline_world *world)
 {
     SL_ASSERT(sl_world_activity(world) == SL_STEPPING);
     sl_queue_recycle(&world->queue);
-    if (world->step.mass_spawn) {
-        sl_queue_trim(&world->queue, world->actors.slots);
-        world->fog.cells.output.oversized = true;
-        world->fog.actor_deltas.output.oversized = true;
-        if (world->pending_spawns.count == 0) {
-            sl_release(&world->memory, world->pending_spawns.items);
-            world->pending_spawns.items = NULL;
-        }
-    }
+    world->claimed_by_step = 0;
 }

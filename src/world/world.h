@@ -13,6 +13,7 @@
 #include "jobs/parallel_for.h"
 #include "matrix/matrix.h"
 #include "platform/float_env.h"
+#include "world/claims.h"
 
 #include <sightline/sightline.h>
 
@@ -69,8 +70,12 @@ struct sightline_world {
     sl_handle_pool handles;
     sl_list pending_spawns; /* The items are of type sl_pending_spawn. */
     sl_world_commands queued;
-    uint64_t queued_layer_bytes; /* The queued edits will allocate this much to copy layers. */
-    uint32_t edited_layers;      /* This has a bit for each layer that any edit has needed. */
+    sl_claim claim;              /* The queued commands will need this memory. */
+    uint64_t claimed_by_step;    /* This is the total of the claim that the running step took. */
+    sl_layer_set claimed_layers; /* The terrain has copied these layers, or a waiting edit will. */
+    uint64_t peak_redraw_cost;   /* This is the footprints' highest cost since the last trim. */
+    bool wants_trim;             /* A claim was refused since the last trim. */
+    bool passed_budget;          /* The last step failed with SIGHTLINE_ERROR_BUDGET. */
     /* The optional columns for contacts, and for the timers of hide delays and reveals, are in use.
      */
     bool wants_contacts, wants_holds;
@@ -235,8 +240,10 @@ void sl_world_request_columns_for(sightline_world *world, const sl_actor_state *
 /* Returns whether any command is waiting for a step, including those of a step that failed. */
 bool sl_world_has_commands(const sightline_world *world);
 
-/* Makes room to spawn `count` actors or sources with sl_world_spawn. */
-sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count);
+/* Makes room to spawn `count` actors or sources with sl_world_spawn. `claim` is the world's claim
+ * with those spawns added, and replaces it if the call succeeds. */
+sightline_status sl_world_reserve_spawns(sightline_world *world, size_t count,
+                                         const sl_claim *claim);
 
 /* Queues the spawn of an actor or source, and returns its handle. */
 uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state);
@@ -257,6 +264,13 @@ sightline_status sl_world_take_commands(sightline_world *world);
 
 /* Frees the queue's taken buffers for reuse after any step. It runs on the host's thread. */
 void sl_world_recycle_commands(sightline_world *world);
+
+/* Frees the buffers and tiles that hold nothing. Nobody may be reading the world. */
+void sl_world_trim(sightline_world *world);
+
+/* Trims the world if it is short of memory, or if most of its footprints have gone. `status` is
+ * that of the step that has just ended, or has failed to start. */
+void sl_world_trim_after_step(sightline_world *world, sightline_status status);
 
 /* Runs the apply phase: applies the commands to the actors and the terrain, and marks the
  * footprints that must be computed again. */

@@ -36,6 +36,15 @@ static void block_some(void *context, sightline_pair_check *checks, size_t count
     }
 }
 
+static void leave_all_clear(void *context, sightline_pair_check *checks, size_t count,
+                            uint32_t worker)
+{
+    (void)context;
+    (void)checks;
+    (void)count;
+    (void)worker;
+}
+
 enum { PLAIN, LINE_OF_SIGHT, SLOW_RECORDS, ALL_PAIRS, VARIANTS };
 
 /* Spawns actors until a step fails. The last PER_FRAME of them are still queued then. */
@@ -120,11 +129,59 @@ static void other_growth_cannot_take_the_room_for_removals(void **state)
     }
 }
 
+enum { LARGE_CROWD = 10000, LARGE_PER_FRAME = 1000 };
+
+/* Gathers units of sight 12 in 100 x 100 cells until all are there or a step fails. */
+static sightline_world *gather_large(uint64_t budget, bool callback, sightline_actor *actors,
+                                     size_t *count)
+{
+    sightline_pair_options options = sightline_pair_defaults();
+    options.line_of_sight = callback ? leave_all_clear : NULL;
+    sightline_world *world = open_field(100, 1, &options);
+    assert_ok(sightline_world_set_budget(world, budget));
+    rng random = rng_for_test(1);
+    sightline_status status = SIGHTLINE_OK;
+    for (*count = 0; status == SIGHTLINE_OK && *count < LARGE_CROWD;) {
+        for (uint32_t i = 0; i < LARGE_PER_FRAME; i++) {
+            double x = rng_below(&random, 100);
+            actors[(*count)++] = place_actor(world, i % 2, x, rng_below(&random, 100), 12);
+        }
+        status = sightline_world_step(world);
+    }
+    assert_true(status == SIGHTLINE_OK || status == SIGHTLINE_ERROR_BUDGET);
+    return world;
+}
+
+static void a_large_crowd_can_be_removed_and_its_memory_comes_back(void **state)
+{
+    (void)state;
+    static sightline_actor actors[LARGE_CROWD];
+    /* Under 128 MiB all are removed. Under 64 MiB all, half, or just the newest go first. */
+    for (uint32_t variant = 0; variant < 8; variant++) {
+        uint32_t kind = variant / 2;
+        size_t count = 0;
+        sightline_world *world =
+            gather_large((kind == 0 ? 128U : 64U) << 20, variant % 2, actors, &count);
+        assert_true(kind == 0 || count < LARGE_CROWD);
+        size_t kept = kind < 2 ? 0 : kind == 2 ? count / 2 : count - LARGE_PER_FRAME;
+        assert_ok(sightline_actors_remove(world, actors + kept, count - kept));
+        assert_ok(sightline_world_step(world));
+        assert_ok(sightline_actors_remove(world, actors, kept));
+        assert_ok(sightline_world_step(world));
+        assert_ok(sightline_world_step(world));
+        sightline_memory memory;
+        assert_ok(sightline_world_memory(world, &memory));
+        assert_in_range(memory.total, 0, 8 << 20);
+        sightline_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_a_refused_step_any_removal_of_the_newest_succeeds),
         cmocka_unit_test(other_growth_cannot_take_the_room_for_removals),
+        cmocka_unit_test(a_large_crowd_can_be_removed_and_its_memory_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

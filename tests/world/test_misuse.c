@@ -152,6 +152,7 @@ static void assert_calls_between_steps(sightline_world *world, sightline_status 
     assert_status(sightline_world_check(world, NULL), status);
     assert_status(sightline_world_set_threads(world, 1), status);
     assert_status(sightline_world_set_budget(world, 1), status);
+    assert_status(sightline_world_discard(world), status);
     assert_status(sightline_pairs_enable(world, &pairs), status);
     assert_status(sightline_pairs_set_pace(world, 2, 0), status);
     assert_status(sightline_world_actors(world, NULL, 0, &count), status);

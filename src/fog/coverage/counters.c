@@ -7,13 +7,19 @@
 
 enum { TILES_PER_JOB = 200 };
 
+void sl_tile_release(sl_tile_slot *slot, sl_memory *memory)
+{
+    for (size_t i = 0; slot->tile && i < SL_PLANE_GROUPS - 1; i++) {
+        sl_release(memory, slot->tile->higher[i]);
+    }
+    sl_release(memory, slot->tile);
+    *slot = (sl_tile_slot){0};
+}
+
 static void destroy_coalition_tiles(sl_memory *memory, sl_tile_slot *slots, uint32_t tile_count)
 {
     for (uint32_t tile_index = 0; slots && tile_index < tile_count; tile_index++) {
-        for (size_t i = 0; slots[tile_index].tile && i < SL_PLANE_GROUPS - 1; i++) {
-            sl_release(memory, slots[tile_index].tile->higher[i]);
-        }
-        sl_release(memory, slots[tile_index].tile);
+        sl_tile_release(&slots[tile_index], memory);
     }
     sl_release(memory, slots);
 }

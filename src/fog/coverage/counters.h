@@ -12,7 +12,7 @@
  * In redraw mode (redraw.h) the tiles hold no counters, but one plane of ORed footprints.
  *
  * The fog owns one sl_counters, which owns every grid and tile. They are allocated on first use,
- * and freed only with the world. */
+ * and sl_fog_trim frees the empty tiles. */
 #ifndef SL_FOG_COVERAGE_COUNTERS_H
 #define SL_FOG_COVERAGE_COUNTERS_H
 
@@ -205,6 +205,9 @@ SL_PREFETCHER sl_redrawn_cells_prefetch(const sl_redrawn_cells *cells)
 }
 
 void sl_counters_destroy(sl_counters *counters);
+
+/* Frees the slot's tile, if it has one. */
+void sl_tile_release(sl_tile_slot *slot, sl_memory *memory);
 
 /* Allocates the grid of a sense, unless it exists. */
 sightline_status sl_counters_ensure_sense(sl_counters *counters, uint32_t sense, const sl_grid *map,

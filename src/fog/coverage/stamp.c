@@ -196,8 +196,16 @@ static uint32_t worker_count_for(const sl_footprints *store, const sl_dirty_cost
  * rather than fail for them, and leaves at least as much memory as they take. */
 static uint32_t affordable_workers(const sl_stamper *stamper, uint32_t wanted)
 {
-    uint64_t worker_bytes = 2 * SL_DEFERRED_LIMIT * (sizeof(sl_block_delta) + sizeof(void *));
-    uint64_t count = (stamper->worker_capacity > 1 ? stamper->worker_capacity : 0) +
+    const sl_footprints *store = stamper->ctx.store;
+    int32_t radius = 0;
+    for (uint32_t senses = store->senses; senses != 0; senses &= senses - 1) {
+        radius = sl_max_i32(radius, sl_footprints_max_radius(store, sl_lowest_bit(senses)));
+    }
+    uint64_t worker_bytes = 2 * SL_DEFERRED_LIMIT * (sizeof(sl_block_delta) + sizeof(void *)) +
+                            2 * sl_footprints_scratch_bytes(store, SIGHTLINE_SENSE_SIGHT, radius);
+    bool have_buffers =
+        stamper->worker_capacity > 1 && stamper->workers[1].builder.max_side > 2 * (uint32_t)radius;
+    uint64_t count = (have_buffers ? stamper->worker_capacity : 0) +
                      sl_memory_left(stamper->ctx.counters->memory) / 2 / worker_bytes;
     return count < wanted ? sl_max_u32((uint32_t)count, 1) : wanted;
 }
@@ -218,6 +226,16 @@ static sightline_status prepare_workers(sl_stamper *stamper, uint32_t count, sl_
             sl_deferred_reserve(&stamper->deferred[i], memory, count > 1 ? SL_DEFERRED_LIMIT : 0));
     }
     return SIGHTLINE_OK;
+}
+
+void sl_stamper_trim(sl_stamper *stamper)
+{
+    if (stamper->worker_capacity > 0) {
+        sl_stamper_destroy(stamper);
+        *stamper = (sl_stamper){.ctx = stamper->ctx, .strategy = stamper->strategy};
+        /* If this fails, the next step tries again. */
+        (void)prepare_workers(stamper, 1, SL_COUNT_CHANGES);
+    }
 }
 
 static sightline_status list_footprints(const sl_stamp_ctx *ctx, sl_dispatcher *dispatcher,

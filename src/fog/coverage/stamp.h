@@ -31,6 +31,9 @@ typedef struct sl_stamper {
 
 void sl_stamper_destroy(sl_stamper *stamper);
 
+/* Frees the workers' scratch memory, except what one worker needs for the last frame. */
+void sl_stamper_trim(sl_stamper *stamper);
+
 /* Runs the phase. `job_size` is the world's option of that name. */
 sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, uint32_t job_size);
 

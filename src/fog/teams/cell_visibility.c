@@ -491,5 +491,10 @@ void sl_cells_roll_back(sl_cell_visibility *cells)
             *row_count_of(cells, team, row) = 0;
         }
     }
+    for (uint32_t team = 0; sl_teams_pop(&cells->teams_to_reset, &team);) {
+        cells->by_team[team].explored_reset = SL_EXPLORED_KEEP;
+    }
+    /* The leaders were chosen for the failed step's commands, which may yet be taken back. */
+    cells->may_merge = true;
     cells->delta_row_count = 0;
 }

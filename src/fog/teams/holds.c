@@ -32,17 +32,21 @@ static sl_teams held_teams(const sl_holds *holds, const sl_hold *hold)
     return sl_teams_load(hold->sets, holds->words, HELD_SET);
 }
 
-static void release_page(sl_hold_page *page, sl_memory *memory)
+void sl_holds_trim(sl_holds *holds)
 {
-    sl_release(memory, page->now.items);
-    sl_release(memory, page->next.items);
-    sl_release(memory, page->requests.items);
+    for (uint32_t i = 0; i < holds->page_count; i++) {
+        sl_hold_page *page = &holds->pages[i];
+        sl_release(holds->memory, page->next.items);
+        sl_release(holds->memory, page->requests.items);
+        page->next = page->requests = (sl_list){0};
+    }
 }
 
 void sl_holds_destroy(sl_holds *holds)
 {
+    sl_holds_trim(holds);
     for (uint32_t page = 0; page < holds->page_count; page++) {
-        release_page(&holds->pages[page], holds->memory);
+        sl_release(holds->memory, holds->pages[page].now.items);
     }
     sl_release(holds->memory, holds->pages);
 }

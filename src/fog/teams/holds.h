@@ -50,6 +50,9 @@ typedef struct sl_frame_ids {
 
 void sl_holds_destroy(sl_holds *holds);
 
+/* Frees the lists that only a running step uses. */
+void sl_holds_trim(sl_holds *holds);
+
 /* Allocates the pages, or grows them to the actors' capacity. */
 sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors);
 
