@@ -267,6 +267,26 @@ static void a_spectator_sees_everything_and_shares_none_of_it(void **state)
     sightline_world_destroy(world);
 }
 
+static void a_new_spectator_drops_the_ghost_of_a_submarine_in_a_visible_cell(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(8, 1);
+    spawn(world, unit(0, 0, 0, FAR));
+    sightline_actor_options options = target(1, 6, 0);
+    options.kinds = SIGHTLINE_KIND_UNDERWATER;
+    options.ghost = true;
+    assert_ok(sightline_actor_reveal(world, spawn(world, options), 0, 1));
+    step(world);
+    step(world);
+    assert_int_equal(ghost_count(world), 1);
+    sightline_actor submarine = deltas_of(world, 0).ghosts_added->actor;
+    assert_ok(sightline_actor_remove(world, submarine));
+    assert_ok(sightline_team_reveal_all(world, 0, true));
+    step(world);
+    assert_int_equal(ghost_count(world), 0);
+    sightline_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +301,7 @@ int main(void)
         cmocka_unit_test(
             the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_is_seen),
         cmocka_unit_test(a_ghost_is_dropped_when_its_actor_is_seen_elsewhere),
+        cmocka_unit_test(a_new_spectator_drops_the_ghost_of_a_submarine_in_a_visible_cell),
         cmocka_unit_test(exploring_and_forgetting_change_only_what_is_explored),
         cmocka_unit_test(a_spectator_sees_everything_and_shares_none_of_it),
     };
