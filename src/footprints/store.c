@@ -38,7 +38,7 @@ static sightline_status resize(sl_footprints *store, sl_footprint *footprint, si
     if (size > 0) {
         SL_TRY(sl_slab_allocate(&store->slab, size, &moved.words));
     }
-    if (footprint->side > 0 && bytes_of_side(footprint->side) <= size) {
+    if (size > 0 && footprint->side > 0 && bytes_of_side(footprint->side) <= size) {
         sl_footprint_assign(&moved, footprint);
     }
     if (footprint->words) {

@@ -81,7 +81,9 @@ sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *co
     (void)sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
     sightline_status status = (sightline_status)(uint32_t)work.first_failure;
     uint32_t index = (uint32_t)(work.first_failure >> 32);
-    SL_REQUIRE(status == SIGHTLINE_OK || worlds[index] != NULL, "worlds[%u] is NULL", index);
-    SL_TRY_IN(sl_world_explain_step(status ? worlds[index] : NULL, status), "worlds[%u]", index);
+    if (index < count) {
+        SL_REQUIRE(worlds[index] != NULL, "worlds[%u] is NULL", index);
+        SL_TRY_IN(sl_world_explain_step(worlds[index], status), "worlds[%u]", index);
+    }
     return SIGHTLINE_OK;
 }
