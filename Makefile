@@ -78,7 +78,7 @@ AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
 # overridden, because at link time they make the whole process flush small numbers to zero.
 strict = $(filter-out -ffast-math -funsafe-math-optimizations -fsingle-precision-constant,\
     $(patsubst -Ofast,-O3,$1))
-STRICT_FLAGS := -std=c17 -fno-fast-math -ffp-contract=off \
+STRICT_FLAGS := -std=c17 -fno-fast-math -fno-math-errno -ffp-contract=off \
     $(if $(filter x86_64,$(MACHINE)),-mfpmath=sse)
 
 # Else a prefetch for writing is one for reading, and the write must fetch the line again from

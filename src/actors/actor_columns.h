@@ -1,4 +1,4 @@
-/* One frame of all actors and sources, as four columns that are indexed by slot.
+/* One frame of all actors and sources, as five columns that are indexed by slot.
  *
  * The columns are split by how often a step touches them. A game hands in every position in every
  * tick, a few of those change a cell, and the rest of a state seldom changes at all. */
@@ -6,6 +6,8 @@
 #define SL_ACTORS_ACTOR_COLUMNS_H
 
 #include "actors/actor_state.h"
+
+#include <string.h>
 
 /* Both coordinates are -1 off the map. */
 typedef struct sl_cell16 {
@@ -20,12 +22,15 @@ typedef struct sl_hot_fields {
     uint8_t width, height;
 } sl_hot_fields;
 
-typedef struct sl_cold_fields {
+typedef struct sl_identity {
     union {
         uint64_t id;
         uint64_t last_frame;
     };
     uint32_t generation, parent;
+} sl_identity;
+
+typedef struct sl_cold_fields {
     int32_t inner_reach;
     uint16_t facing, cone, hide_delay;
     uint8_t sense;
@@ -35,6 +40,7 @@ typedef struct sl_actor_columns {
     sightline_point *position;
     sl_cell16 *cell;
     sl_hot_fields *hot;
+    sl_identity *identity;
     sl_cold_fields *cold;
 } sl_actor_columns;
 
@@ -43,16 +49,17 @@ typedef struct sl_actor_columns {
 SL_INLINE sl_actor_state sl_actor_at(const sl_actor_columns *columns, uint32_t slot)
 {
     const sl_hot_fields *hot = &columns->hot[slot];
+    const sl_identity *identity = &columns->identity[slot];
     const sl_cold_fields *cold = &columns->cold[slot];
     return (sl_actor_state){.position = columns->position[slot],
-                            .id = cold->id,
+                            .id = identity->id,
                             .x = columns->cell[slot].x,
                             .y = columns->cell[slot].y,
                             .reach = hot->reach,
                             .inner_reach = cold->inner_reach,
                             .kinds = hot->kinds,
-                            .generation = cold->generation,
-                            .parent = cold->parent,
+                            .generation = identity->generation,
+                            .parent = identity->parent,
                             .team = hot->team,
                             .flags = hot->flags,
                             .eye = hot->eye,
@@ -71,9 +78,9 @@ static inline void sl_actor_store(const sl_actor_columns *columns, uint32_t slot
     columns->cell[slot] = (sl_cell16){state->x, state->y};
     columns->hot[slot] = (sl_hot_fields){state->reach, state->kinds, state->flags, state->team,
                                          state->eye,   state->width, state->height};
-    columns->cold[slot] =
-        (sl_cold_fields){{state->id},   state->generation, state->parent,     state->inner_reach,
-                         state->facing, state->cone,       state->hide_delay, state->sense};
+    columns->identity[slot] = (sl_identity){{state->id}, state->generation, state->parent};
+    columns->cold[slot] = (sl_cold_fields){state->inner_reach, state->facing, state->cone,
+                                           state->hide_delay, state->sense};
 }
 
 static inline bool sl_slot_is_actor(const sl_actor_columns *columns, uint32_t slot)
@@ -95,7 +102,10 @@ static inline uint32_t sl_slot_sense(const sl_actor_columns *columns, uint32_t s
 
 static inline bool sl_cells_equal(sl_cell16 a, sl_cell16 b)
 {
-    return ((a.x ^ b.x) | (a.y ^ b.y)) == 0;
+    uint32_t bits[2];
+    memcpy(&bits[0], &a, sizeof a);
+    memcpy(&bits[1], &b, sizeof b);
+    return bits[0] == bits[1];
 }
 
 #endif

@@ -13,6 +13,7 @@ static void destroy_columns(sl_memory *memory, const sl_actor_columns *columns)
     sl_release(memory, columns->position);
     sl_release(memory, columns->cell);
     sl_release(memory, columns->hot);
+    sl_release(memory, columns->identity);
     sl_release(memory, columns->cold);
 }
 
@@ -40,6 +41,7 @@ static sightline_status grow_frame(sl_actors *actors, sl_actor_columns *frame, u
     SL_TRY(grow_column(actors, capacity, sizeof *frame->position, &frame->position));
     SL_TRY(grow_column(actors, capacity, sizeof *frame->cell, &frame->cell));
     SL_TRY(grow_column(actors, capacity, sizeof *frame->hot, &frame->hot));
+    SL_TRY(grow_column(actors, capacity, sizeof *frame->identity, &frame->identity));
     return grow_column(actors, capacity, sizeof *frame->cold, &frame->cold);
 }
 
@@ -130,6 +132,7 @@ void sl_actors_publish_page(sl_actors *actors, uint32_t page)
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         next.hot[slot].flags &= (uint16_t)~SL_EXPIRED;
         now.hot[slot] = next.hot[slot];
+        now.identity[slot] = next.identity[slot];
         now.cold[slot] = next.cold[slot];
     }
 }

@@ -95,7 +95,7 @@ static inline sightline_actor sl_actor_handle(const sl_actors *actors,
                                               const sl_actor_columns *frame, uint32_t slot)
 {
     SL_ASSERT(slot < actors->slots);
-    return (sightline_actor){sl_handle(actors->tag, frame->cold[slot].generation, slot)};
+    return (sightline_actor){sl_handle(actors->tag, frame->identity[slot].generation, slot)};
 }
 
 /* Returns whether a handle names an actor of the last frame. */

@@ -53,7 +53,7 @@ static void spawn(sl_actor_state *state, const sl_command *command, sl_page *pag
  * may have expired in the step during which the command was queued. */
 static bool is_current(const sl_actor_columns *next, uint32_t slot, const sl_command *command)
 {
-    return next->cold[slot].generation == command->generation &&
+    return next->identity[slot].generation == command->generation &&
            (next->hot[slot].flags & SL_ALIVE) != 0;
 }
 

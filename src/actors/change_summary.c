@@ -2,8 +2,9 @@
 #include "actors/change_summary.h"
 
 #include "actors/sources.h"
+#include "base/little_endian.h"
 
-#include <string.h>
+enum { MIN_DENSE_SLOTS = 16 };
 
 static bool visibility_inputs_differ(const sl_actor_state *a, const sl_actor_state *b)
 {
@@ -45,9 +46,20 @@ static uint64_t changed_cells(const sl_actors *actors, size_t first, uint64_t sl
     const sl_cell16 *now = &actors->now.cell[first];
     const sl_cell16 *next = &actors->next.cell[first];
     uint64_t changed = 0;
+    if (slots != 0 && first + 64 <= actors->slots && sl_count_bits(slots) >= MIN_DENSE_SLOTS) {
+        /* The compiler vectorises the comparisons, and a multiplication packs 8 bytes into bits. */
+        uint8_t differs[64];
+        for (size_t i = 0; i < 64; i++) {
+            differs[i] = !sl_cells_equal(now[i], next[i]);
+        }
+        for (size_t i = 0; i < 64; i += 8) {
+            changed |= sl_load_64(&differs[i]) * UINT64_C(0x0102040810204080) >> 56 << i;
+        }
+        return changed & slots;
+    }
     for (; slots != 0; slots &= slots - 1) {
         size_t i = sl_lowest_bit(slots);
-        changed |= slots & -slots & -(uint64_t)(memcmp(&now[i], &next[i], sizeof *now) != 0);
+        changed |= slots & -slots & -(uint64_t)(!sl_cells_equal(now[i], next[i]));
     }
     return changed;
 }
@@ -66,7 +78,7 @@ static uint64_t summarize_moves(const sl_actors *actors, size_t first, uint64_t 
             *moved &= ~sl_bit(slot);
             continue;
         }
-        uint64_t id = actors->next.cold[slot].id;
+        uint64_t id = actors->next.identity[slot].id;
         hash +=
             sl_actor_hash(id, to.x, to.y, hot->team) - sl_actor_hash(id, from.x, from.y, hot->team);
     }
@@ -86,7 +98,7 @@ void sl_summarize_page(sl_actors *actors, uint32_t page, uint64_t *visibility_di
             changed_cells(actors, word * 64, actors->dirty[word] & ~actors->edited[word]);
         for (uint64_t rest = changes->moved[i]; rest != 0; rest &= rest - 1) {
             SL_PREFETCH(&actors->next.hot[word * 64 + sl_lowest_bit(rest)]);
-            SL_PREFETCH(&actors->next.cold[word * 64 + sl_lowest_bit(rest)]);
+            SL_PREFETCH(&actors->next.identity[word * 64 + sl_lowest_bit(rest)]);
         }
     }
     for (size_t i = 0, word = first_word; i < SL_PAGE_WORDS; i++, word++) {

@@ -102,7 +102,7 @@ void sl_sources_expire_page(sl_actors *actors, uint32_t page, uint64_t frame)
              rest &= rest - 1) {
             uint32_t slot = word * 64 + sl_lowest_bit(rest);
             uint16_t *flags = &actors->next.hot[slot].flags;
-            uint64_t last_frame = actors->next.cold[slot].last_frame;
+            uint64_t last_frame = actors->next.identity[slot].last_frame;
             if ((*flags & (SL_ALIVE | SL_SOURCE)) != (SL_ALIVE | SL_SOURCE)) {
                 continue;
             }
@@ -124,7 +124,7 @@ void sl_sources_roll_back_expiry(sl_actors *actors)
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
         if (actors->next.hot[slot].flags & SL_EXPIRED) {
             actors->next.hot[slot].flags ^= SL_ALIVE | SL_EXPIRED;
-            uint64_t last_frame = actors->next.cold[slot].last_frame;
+            uint64_t last_frame = actors->next.identity[slot].last_frame;
             sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
             page->earliest_expiry = sl_earlier_expiry(page->earliest_expiry, last_frame);
             actors->earliest_expiry = sl_earlier_expiry(actors->earliest_expiry, last_frame);

@@ -34,4 +34,10 @@ static inline void sl_bitset_remove(uint64_t *words, size_t index)
     words[index / 64] &= ~sl_bit(index);
 }
 
+/* Returns a mask of the lowest `count` bits, of which there are 1 to 64. */
+static inline uint64_t sl_low_bits(uint32_t count)
+{
+    return UINT64_MAX >> (64 - count);
+}
+
 #endif

@@ -30,28 +30,26 @@ static inline void sl_teams_set(sl_teams *teams, uint32_t team, bool member)
     }
 }
 
-static inline sl_teams sl_teams_or(sl_teams a, sl_teams b)
+/* The operations name each word, and have no loops. The compiler can then keep the words in
+ * registers, and drop those that it knows to be 0. */
+_Static_assert(SL_TEAM_WORDS == 4, "a set has four words");
+
+SL_INLINE sl_teams sl_teams_or(sl_teams a, sl_teams b)
 {
-    for (size_t i = 0; i < SL_TEAM_WORDS; i++) {
-        a.words[i] |= b.words[i];
-    }
-    return a;
+    return (sl_teams){{a.words[0] | b.words[0], a.words[1] | b.words[1], a.words[2] | b.words[2],
+                       a.words[3] | b.words[3]}};
 }
 
-static inline sl_teams sl_teams_and(sl_teams a, sl_teams b)
+SL_INLINE sl_teams sl_teams_and(sl_teams a, sl_teams b)
 {
-    for (size_t i = 0; i < SL_TEAM_WORDS; i++) {
-        a.words[i] &= b.words[i];
-    }
-    return a;
+    return (sl_teams){{a.words[0] & b.words[0], a.words[1] & b.words[1], a.words[2] & b.words[2],
+                       a.words[3] & b.words[3]}};
 }
 
-static inline sl_teams sl_teams_minus(sl_teams a, sl_teams b)
+SL_INLINE sl_teams sl_teams_minus(sl_teams a, sl_teams b)
 {
-    for (size_t i = 0; i < SL_TEAM_WORDS; i++) {
-        a.words[i] &= ~b.words[i];
-    }
-    return a;
+    return (sl_teams){{a.words[0] & ~b.words[0], a.words[1] & ~b.words[1], a.words[2] & ~b.words[2],
+                       a.words[3] & ~b.words[3]}};
 }
 
 static inline bool sl_teams_any(sl_teams teams)
@@ -79,20 +77,28 @@ static inline bool sl_teams_pop(sl_teams *teams, uint32_t *team)
 
 /* These two read and write one entry of an array of sets. To save memory, each entry has only the
  * `words` words that the world's number of teams needs. */
-static inline sl_teams sl_teams_load(const uint64_t *sets, uint32_t words, size_t index)
+SL_INLINE sl_teams sl_teams_load(const uint64_t *sets, uint32_t words, size_t index)
 {
-    sl_teams teams = {{0}};
-    for (uint32_t i = 0; i < SL_TEAM_WORDS && i < words; i++) {
-        teams.words[i] = sets[index * words + i];
-    }
-    return teams;
+    const uint64_t *set = &sets[index * words];
+    return (sl_teams){
+        {set[0], words > 1 ? set[1] : 0, words > 2 ? set[2] : 0, words > 3 ? set[3] : 0}};
 }
 
-static inline void sl_teams_store(uint64_t *sets, uint32_t words, size_t index, sl_teams teams)
+SL_INLINE void sl_teams_store(uint64_t *sets, uint32_t words, size_t index, sl_teams teams)
 {
-    for (uint32_t i = 0; i < SL_TEAM_WORDS && i < words; i++) {
-        sets[index * words + i] = teams.words[i];
+    SL_UNROLL(4)
+    for (uint32_t i = 0; i < SL_TEAM_WORDS; i++) {
+        if (i < words) {
+            sets[index * words + i] = teams.words[i];
+        }
     }
+}
+
+/* Returns the set's first `words` words, for a caller that knows the others to be 0. */
+SL_INLINE sl_teams sl_teams_narrowed(sl_teams teams, uint32_t words)
+{
+    return (sl_teams){{teams.words[0], words > 1 ? teams.words[1] : 0,
+                       words > 2 ? teams.words[2] : 0, words > 3 ? teams.words[3] : 0}};
 }
 
 #endif

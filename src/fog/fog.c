@@ -34,10 +34,8 @@ static void init_parts(sl_fog *fog, const sightline_world_options *options, sl_f
     }
     fog->next = fog->last;
     fog->next.frame = &actors->next;
-    fog->visibility = (sl_actor_visibility){.actors = actors,
-                                            .index = index,
-                                            .words = words,
-                                            .holds = {.memory = actors->memory, .words = words}};
+    fog->visibility = (sl_actor_visibility){
+        .actors = actors, .words = words, .holds = {.memory = actors->memory, .words = words}};
     fog->actor_deltas = (sl_actor_deltas){.memory = actors->memory, .team_count = options->teams};
 }
 
@@ -267,35 +265,8 @@ void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames)
     if (sl_fog_sharing_changed(fog)) {
         fog->last.sharing = fog->next.sharing;
         fog->cells.may_merge = true;
-        sl_spatial_touch_all(fog->visibility.index);
     }
     fog->evaluated = fog->stamper.stamped = false;
-}
-
-static uint64_t targeted_by(const void *context, const sl_entries *entries)
-{
-    const sl_fog *fog = context;
-    const sl_actor_visibility *visibility = &fog->visibility;
-    const uint64_t *seen = visibility->seen.now;
-    const uint64_t *contact = visibility->contact.now ? visibility->contact.now : seen;
-    const sl_shared_vision *by_team = fog->last.sharing->by_team;
-    uint64_t teams = 0;
-    for (uint32_t i = 0; i < entries->count; i++) {
-        uint32_t traits = entries->traits[i];
-        const sl_shared_vision *own = &by_team[traits & 0xFF];
-        uint64_t is_target = -(uint64_t)((traits & (SL_ENTRY_NO_TEAM | SL_ENTRY_PASSENGER)) == 0);
-        for (size_t at = (size_t)entries->slots[i] * visibility->words, word = 0;
-             word < visibility->words; word++, at++) {
-            teams |= (seen[at] | contact[at]) & is_target &
-                     ~(own->gives_to.words[word] & own->takes_from.words[word]);
-        }
-    }
-    return teams;
-}
-
-void sl_fog_publish_index(sl_fog *fog, sl_dispatcher *dispatcher)
-{
-    sl_spatial_publish(fog->visibility.index, dispatcher, targeted_by, fog);
 }
 
 void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher)

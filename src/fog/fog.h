@@ -95,9 +95,6 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher,
  * be that of the last frame. */
 void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames);
 
-/* Completes the spatial index, after the actors are published or the step is rolled back. */
-void sl_fog_publish_index(sl_fog *fog, sl_dispatcher *dispatcher);
-
 /* Returns to the last frame after a failed step. The terrain must be rolled back already. */
 void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher);
 

@@ -41,7 +41,8 @@ SL_INLINE sl_viewer sl_viewer_of(const sl_actor_columns *frame, uint32_t slot, c
         viewer.cone = cold->cone;
     }
     if (SL_UNLIKELY(hot->flags & (SL_OPAQUE | SL_SOURCE)) && coarseness == 0) {
-        sl_actor_state body = sl_actor_at(frame, cold->parent == SL_NO_SLOT ? slot : cold->parent);
+        uint32_t parent = frame->identity[slot].parent;
+        sl_actor_state body = sl_actor_at(frame, parent == SL_NO_SLOT ? slot : parent);
         viewer.blocks = sl_is_blocking(&body);
         viewer.body = sl_body_rect(&body, grid);
     }

@@ -9,6 +9,7 @@
 
 #include "base/integers.h"
 #include "platform/assert.h"
+#include "platform/compiler.h"
 
 #include <sightline/common.h>
 
@@ -45,14 +46,47 @@ static inline size_t sl_footprint_words(uint32_t side)
     return (size_t)sl_footprint_strips(side) * side;
 }
 
-/* Returns whether the footprint has the cell (x, y), in grid coordinates. Any cell may be given. */
-static inline bool sl_footprint_has(const sl_footprint *footprint, int32_t x, int32_t y)
+/* Prefetches the buffer of a stored footprint, or the start of a large one. */
+SL_PREFETCHER sl_footprint_prefetch(const sl_footprint *footprint)
+{
+    enum { MAX_BYTES = 16 * SL_CACHE_LINE };
+    const char *bytes = (const char *)footprint->words;
+    size_t size = sl_min_u32(footprint->room, MAX_BYTES);
+    for (size_t at = 0; at < size; at += SL_CACHE_LINE) {
+        SL_PREFETCH(bytes + at);
+    }
+    if (size > 0) {
+        SL_PREFETCH(bytes + size - 1);
+    }
+}
+
+/* This is the place of one cell's bit in a footprint. */
+typedef struct sl_footprint_bit {
+    const uint32_t *word;
+    uint32_t mask; /* This is 0 for a cell outside the window. */
+} sl_footprint_bit;
+
+/* Locates any cell (x, y) of the grid without a branch. The footprint's side must not be 0. */
+static inline sl_footprint_bit sl_footprint_locate(const sl_footprint *footprint, int32_t x,
+                                                   int32_t y)
 {
     uint32_t side = footprint->side;
     uint32_t column = (uint32_t)(x - footprint->x) + side / 2;
     uint32_t row = (uint32_t)(y - footprint->y) + side / 2;
-    return column < side && row < side &&
-           (footprint->words[column / 32 * side + row] >> (column % 32) & 1) != 0;
+    uint32_t inside = (column < side) & (row < side);
+    SL_ASSERT(side != 0);
+    return (sl_footprint_bit){&footprint->words[(column / 32 * side + row) & -inside],
+                              inside << (column % 32)};
+}
+
+/* Returns whether the footprint has the cell (x, y), in grid coordinates. Any cell may be given. */
+static inline bool sl_footprint_has(const sl_footprint *footprint, int32_t x, int32_t y)
+{
+    if (footprint->side == 0) {
+        return false;
+    }
+    sl_footprint_bit bit = sl_footprint_locate(footprint, x, y);
+    return (*bit.word & bit.mask) != 0;
 }
 
 /* Returns whether the footprint has any cell of a rectangle, which may lie anywhere. */

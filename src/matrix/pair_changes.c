@@ -5,14 +5,15 @@
  *   a departed entry   finds the pairs that were visible, with all entries but the arrived ones.
  *   an arrived entry   finds the pairs that are visible, with all entries but the departed ones.
  *
- * Most pairs are decided by the index's entries and two footprints. A pair with a special actor
- * goes through pair_rules.c, which is also the plain twin of that fast path. */
+ * The changed entries of one team in one bucket have nearly the same neighbours. So they search as
+ * a group, and then each filters what the group has found. */
 #include "matrix/pair_changes.h"
 
+#include "matrix/pair_finder.h"
 #include "matrix/pair_rules.h"
 #include "platform/atomic.h"
 
-enum { ACTORS_PER_JOB = 30 };
+enum { ACTORS_PER_JOB = 30, MAX_GROUP = SL_ENTRIES_PER_MASK };
 
 /* A change of allies also needs a pass over all pairs of the last frame, and one over all of the
  * next. */
@@ -24,26 +25,14 @@ typedef struct pass {
     sl_pair_totals *totals; /* Jobs add to these atomically. */
 } pass;
 
-/* This describes one of a pair's actors in one frame. */
-typedef struct side {
-    sl_cell16 cell;
-    uint32_t traits;
-    int32_t reach;
-    uint32_t slot;
-} side;
-
-/* This is the state of one job, and of the entry whose pairs it is finding. */
-typedef struct pair_finder {
-    sl_pair_search search;
+/* This is the state of one job. */
+typedef struct group_search {
     pass_kind kind;
-    uint32_t worker;
-    uint32_t special; /* This is SL_ENTRY_SPECIAL, or 0 if the options' rules ignore it. */
-    bool bodies;      /* Any cell of a large actor counts, and not only its own. */
-    side was, is;     /* These are the entry's actor in the last frame and in the next. */
-    sl_footprint saw, sees;
-    sl_pair_totals totals;
-    sightline_status status;
-} pair_finder;
+    sl_entry members[MAX_GROUP];
+    uint32_t count;
+    sl_teams teams; /* The members have pairs with these teams. */
+    sl_pair_finder finder;
+} group_search;
 
 bool sl_pairs_need_no_store(const sightline_pair_options *options, bool has_callbacks,
                             const sl_scene *scene)
@@ -56,207 +45,140 @@ bool sl_pairs_need_no_store(const sightline_pair_options *options, bool has_call
     return cheap;
 }
 
-static void report(pair_finder *finder, uint32_t other, bool shown)
+/* Returns the teams whose pairs with an actor of that team belong to the pass. */
+static sl_teams teams_for(const sl_pair_search *search, pass_kind kind, uint32_t team)
 {
-    const sl_scene *scene = finder->search.next;
-    uint32_t own_index = scene->actors->spawn_index[finder->is.slot];
-    uint32_t other_index = scene->actors->spawn_index[other];
-    uint32_t earlier = sl_min_u32(own_index, other_index);
-    uint32_t later = sl_max_u32(own_index, other_index);
-    if (finder->search.deltas == NULL) {
-        const uint32_t *slots = scene->actors->by_spawn_index;
-        finder->totals.visible++;
-        finder->totals.hash += sl_pair_hash(scene->columns.cold[slots[earlier]].id,
-                                            scene->columns.cold[slots[later]].id);
-    } else if (finder->status == SIGHTLINE_OK) {
-        finder->status =
-            sl_pair_deltas_add(finder->search.deltas, finder->worker, later, earlier, shown);
-    }
-}
-
-/* A pair's state in one frame has these bits. */
-enum { IN_RANGE = 1, VISIBLE = 2 };
-
-static uint32_t state_by_rules(const pair_finder *finder, const sl_scene *scene, uint32_t other)
-{
-    const sightline_pair_options *options = finder->search.options;
-    if (sl_pair_in_range(options, scene, finder->is.slot, other) == 0) {
-        return 0;
-    }
-    return sl_pair_answer(options, scene, finder->is.slot, other) != 0 ? IN_RANGE | VISIBLE
-                                                                       : IN_RANGE;
-}
-
-SL_INLINE int32_t squared_gap(sl_cell16 cell, sightline_rect cells)
-{
-    int32_t dx = sl_max_i32(sl_max_i32(cells.x0 - cell.x, cell.x - cells.x1), 0);
-    int32_t dy = sl_max_i32(sl_max_i32(cells.y0 - cell.y, cell.y - cells.y1), 0);
-    return dx * dx + dy * dy;
-}
-
-/* Returns the state of a pair without a special actor. `own_view` is the footprint of `own`. */
-SL_INLINE uint32_t state_by_footprints(const pair_finder *finder, const sl_scene *scene, side own,
-                                       const sl_footprint *own_view, side other)
-{
-    if (finder->bodies && (sl_entry_is_large(own.traits) | sl_entry_is_large(other.traits))) {
-        sightline_rect own_body = sl_entry_body(own.cell, own.traits);
-        sightline_rect other_body = sl_entry_body(other.cell, other.traits);
-        bool reaches = squared_gap(own.cell, other_body) <= own.reach;
-        bool is_reached = squared_gap(other.cell, own_body) <= other.reach;
-        bool visible =
-            (reaches && sl_footprint_has_any(own_view, other_body)) ||
-            (is_reached && sl_footprint_has_any(sl_scene_footprint(scene, other.slot), own_body));
-        return (reaches | is_reached) * IN_RANGE | visible * VISIBLE;
-    }
-    int32_t dx = own.cell.x - other.cell.x;
-    int32_t dy = own.cell.y - other.cell.y;
-    if (sl_footprint_has(own_view, other.cell.x, other.cell.y)) {
-        return IN_RANGE | VISIBLE;
-    }
-    if (dx * dx + dy * dy > other.reach) {
-        return (dx * dx + dy * dy <= own.reach) * IN_RANGE;
-    }
-    return IN_RANGE |
-           sl_footprint_has(sl_scene_footprint(scene, other.slot), own.cell.x, own.cell.y) *
-               VISIBLE;
-}
-
-SL_INLINE side side_of(const sl_entries *entries, uint32_t i)
-{
-    return (side){entries->cells[i], entries->traits[i], entries->reaches[i], entries->slots[i]};
-}
-
-/* Returns an entry that has not arrived as it was in the last frame. */
-SL_INLINE side in_last_frame(const pair_finder *finder, side entry)
-{
-    if (entry.traits & SL_ENTRY_STEPPED) {
-        entry.cell = finder->search.last->columns.cell[entry.slot];
-    }
-    return entry;
-}
-
-SL_INLINE uint32_t last_state(const pair_finder *finder, side other)
-{
-    return (finder->was.traits | other.traits) & finder->special
-               ? state_by_rules(finder, finder->search.last, other.slot)
-               : state_by_footprints(finder, finder->search.last, finder->was, &finder->saw,
-                                     in_last_frame(finder, other));
-}
-
-SL_INLINE uint32_t next_state(const pair_finder *finder, side other)
-{
-    return (finder->is.traits | other.traits) & finder->special
-               ? state_by_rules(finder, finder->search.next, other.slot)
-               : state_by_footprints(finder, finder->search.next, finder->is, &finder->sees, other);
-}
-
-static inline void compare_frames(void *context, const sl_entries *entries, uint32_t first,
-                                  uint64_t matches)
-{
-    pair_finder *finder = context;
-    for (; matches != 0; matches &= matches - 1) {
-        side other = side_of(entries, first + sl_lowest_bit(matches));
-        uint32_t before = last_state(finder, other);
-        uint32_t after = next_state(finder, other);
-        finder->totals.in_range += (uint64_t)(after & IN_RANGE) - (before & IN_RANGE);
-        if ((before ^ after) & VISIBLE) {
-            report(finder, other.slot, (after & VISIBLE) != 0);
-        }
-    }
-}
-
-/* Where an entry has departed, its actor may have arrived elsewhere and still have the pair. */
-static inline void hide_pairs(void *context, const sl_entries *entries, uint32_t first,
-                              uint64_t matches)
-{
-    pair_finder *finder = context;
-    for (; matches != 0; matches &= matches - 1) {
-        side other = side_of(entries, first + sl_lowest_bit(matches));
-        uint32_t state = last_state(finder, other);
-        finder->totals.in_range -= state & IN_RANGE;
-        if ((state & VISIBLE) != 0 && sl_pair_answer(finder->search.options, finder->search.next,
-                                                     finder->is.slot, other.slot) == 0) {
-            report(finder, other.slot, false);
-        }
-    }
-}
-
-static inline void show_pairs(void *context, const sl_entries *entries, uint32_t first,
-                              uint64_t matches)
-{
-    pair_finder *finder = context;
-    for (; matches != 0; matches &= matches - 1) {
-        side other = side_of(entries, first + sl_lowest_bit(matches));
-        uint32_t state = next_state(finder, other);
-        finder->totals.in_range += state & IN_RANGE;
-        if ((state & VISIBLE) != 0 && (finder->search.last == NULL ||
-                                       sl_pair_answer(finder->search.options, finder->search.last,
-                                                      finder->is.slot, other.slot) == 0)) {
-            report(finder, other.slot, true);
-        }
-    }
-}
-
-/* Returns the teams whose pairs with an actor of that team belong to the finder's pass. */
-static sl_teams teams_for(const pair_finder *finder, uint32_t team)
-{
-    const sl_pair_search *search = &finder->search;
     sl_teams next = sl_pair_kept_teams(search->options, search->next, team);
     if (search->last == NULL || !search->next->sharing_changed) {
         return next;
     }
     sl_teams last = sl_pair_kept_teams(search->options, search->last, team);
-    return finder->kind == CHANGED_PAIRS    ? sl_teams_and(last, next)
-           : finder->kind == ALL_LAST_PAIRS ? sl_teams_minus(last, next)
-                                            : sl_teams_minus(next, last);
+    return kind == CHANGED_PAIRS    ? sl_teams_and(last, next)
+           : kind == ALL_LAST_PAIRS ? sl_teams_minus(last, next)
+                                    : sl_teams_minus(next, last);
 }
 
-static void find_pairs_of(pair_finder *finder, side entry)
+static bool hides(const group_search *group, sl_entry entry)
 {
-    const sl_scene *next = finder->search.next;
-    sl_teams teams = teams_for(finder, sl_entry_team(entry.traits));
-    if (!sl_teams_any(teams)) {
-        return;
-    }
-    bool changes = finder->kind == CHANGED_PAIRS;
-    bool hides = finder->kind == ALL_LAST_PAIRS || (entry.traits & SL_ENTRY_DEPARTED) != 0;
-    bool shows = finder->kind == ALL_NEXT_PAIRS || (entry.traits & SL_ENTRY_ARRIVED) != 0;
-    finder->is = entry;
-    finder->sees = next->footprints[entry.slot];
-    if (!shows) {
-        finder->was = in_last_frame(finder, entry);
-        finder->saw = *sl_scene_footprint(finder->search.last, entry.slot);
-    }
+    return group->kind == ALL_LAST_PAIRS || (entry.traits & SL_ENTRY_DEPARTED) != 0;
+}
+
+static bool shows(const group_search *group, sl_entry entry)
+{
+    return group->kind == ALL_NEXT_PAIRS || (entry.traits & SL_ENTRY_ARRIVED) != 0;
+}
+
+/* Returns the filter for the neighbours whose pairs with a member it must report. */
+SL_INLINE sl_entry_filter filter_for(const group_search *group, sl_entry entry)
+{
+    const sl_pair_finder *finder = &group->finder;
     /* Two more cells of size make up for a step of one cell. */
     int32_t step = entry.traits & SL_ENTRY_STEPPED ? 2 : 0;
     sl_entry_filter filter = sl_scene_filter_near(
-        next, entry.cell, entry.reach, step + (finder->bodies ? sl_entry_width(entry.traits) : 0),
-        step + (finder->bodies ? sl_entry_height(entry.traits) : 0), teams);
-    filter.excluded =
-        SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER | (shows ? 0 : SL_ENTRY_ARRIVED) |
-        (hides ? 0 : SL_ENTRY_DEPARTED) |
-        (finder->search.options->who == SIGHTLINE_PAIR_WHO_ENEMIES ? SL_ENTRY_NO_TEAM : 0);
-    filter.ordered = changes ? entry.traits & SL_ENTRY_CHANGED : SL_ENTRY_ANY;
+        finder->search.next, entry.cell, entry.reach,
+        step + (finder->game_rules ? sl_entry_width(entry.traits) : 0),
+        step + (finder->game_rules ? sl_entry_height(entry.traits) : 0), group->teams);
+    filter.excluded = (shows(group, entry) ? 0 : SL_ENTRY_ARRIVED) |
+                      (hides(group, entry) ? 0 : SL_ENTRY_DEPARTED);
+    filter.ordered = group->kind == CHANGED_PAIRS ? entry.traits & SL_ENTRY_CHANGED : SL_ENTRY_ANY;
     filter.slot = entry.slot;
-    if (hides) {
-        sl_search_entries(next->index, &filter, next->widest, hide_pairs, finder);
-    } else if (shows) {
-        sl_search_entries(next->index, &filter, next->widest, show_pairs, finder);
-    } else {
-        sl_search_entries(next->index, &filter, next->widest, compare_frames, finder);
+    return filter;
+}
+
+SL_PREFETCHER prefetch_footprints(const sl_pair_search *search, uint32_t slot)
+{
+    sl_footprint_prefetch(&search->next->footprints[slot]);
+    if (search->last) {
+        sl_footprint_prefetch(sl_scene_footprint(search->last, slot));
     }
 }
 
-static void find_in_bucket(pair_finder *finder, const sl_bucket *bucket)
+static void find_among(void *context, sl_entry_list *found)
+{
+    group_search *group = context;
+    sl_pair_finder *finder = &group->finder;
+    const sl_entries entries = {found->cells, found->traits, found->reaches, found->slots,
+                                found->count};
+    for (uint32_t i = 0; i < group->count && finder->queue.status == SIGHTLINE_OK; i++) {
+        sl_entry member = group->members[i];
+        if (i == 0) {
+            prefetch_footprints(&finder->search, member.slot);
+        }
+        if (i + 1 < group->count) {
+            prefetch_footprints(&finder->search, group->members[i + 1].slot);
+        }
+        sl_entry_filter filter = filter_for(group, member);
+        sl_entry_list near;
+        near.count = 0;
+        uint32_t tested = finder->search.next->index->match(&entries, 0, &filter, &near);
+        SL_ASSERT(tested >= entries.count);
+        if (hides(group, member)) {
+            sl_find_hidden_pairs(finder, member, &near);
+        } else if (shows(group, member)) {
+            sl_find_shown_pairs(finder, member, &near);
+        } else {
+            sl_find_changed_pairs(finder, member, &near);
+        }
+    }
+}
+
+static void search_group(group_search *group)
+{
+    const sl_pair_search *search = &group->finder.search;
+    group->teams = teams_for(search, group->kind, sl_entry_team(group->members[0].traits));
+    if (!sl_teams_any(group->teams)) {
+        return;
+    }
+    sightline_rect cells = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+    int32_t reach = SIGHTLINE_REACH_NONE;
+    for (uint32_t i = 0; i < group->count; i++) {
+        uint32_t slot = group->members[i].slot;
+        SL_PREFETCH(&search->next->footprints[slot]);
+        if (search->last) {
+            SL_PREFETCH(sl_scene_footprint(search->last, slot));
+            SL_PREFETCH(&search->last->columns.cell[slot]);
+        }
+        sl_entry_filter own = filter_for(group, group->members[i]);
+        cells = (sightline_rect){sl_min_i32(cells.x0, own.cell.x - own.slack.x),
+                                 sl_min_i32(cells.y0, own.cell.y - own.slack.y),
+                                 sl_max_i32(cells.x1, own.cell.x + own.slack.x),
+                                 sl_max_i32(cells.y1, own.cell.y + own.slack.y)};
+        reach = sl_max_i32(reach, own.reach);
+    }
+    sl_entry_filter filter = sl_entry_filter_around(cells, reach);
+    filter.teams = group->teams;
+    filter.mutual = true;
+    filter.excluded = SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER |
+                      (search->options->who == SIGHTLINE_PAIR_WHO_ENEMIES ? SL_ENTRY_NO_TEAM : 0);
+    sl_search_entries(search->next->index, &filter, search->next->widest, find_among, group);
+}
+
+static void search_bucket(group_search *group, const sl_bucket *bucket)
 {
     const sl_entries entries = sl_bucket_entries(bucket);
-    uint32_t wanted = finder->kind == CHANGED_PAIRS ? SL_ENTRY_CHANGED : SL_ENTRY_ANY;
+    uint32_t wanted = group->kind == CHANGED_PAIRS ? SL_ENTRY_CHANGED : SL_ENTRY_ANY;
     uint32_t skipped = SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER |
-                       (finder->kind == ALL_LAST_PAIRS ? SL_ENTRY_ARRIVED : 0U) |
-                       (finder->kind == ALL_NEXT_PAIRS ? SL_ENTRY_DEPARTED : 0U);
-    for (uint32_t i = 0; i < entries.count && finder->status == SIGHTLINE_OK; i++) {
-        if ((entries.traits[i] & wanted) != 0 && (entries.traits[i] & skipped) == 0) {
-            find_pairs_of(finder, side_of(&entries, i));
+                       (group->kind == ALL_LAST_PAIRS ? SL_ENTRY_ARRIVED : 0U) |
+                       (group->kind == ALL_NEXT_PAIRS ? SL_ENTRY_DEPARTED : 0U);
+    /* The members of a group are equal in these traits. */
+    uint32_t common =
+        group->finder.search.options->who == SIGHTLINE_PAIR_WHO_ALL ? 0 : 0xFF | SL_ENTRY_NO_TEAM;
+    for (uint32_t first = 0; first < entries.count; first += MAX_GROUP) {
+        const uint32_t *traits = &entries.traits[first];
+        uint64_t left = 0;
+        for (uint32_t i = sl_min_u32(entries.count - first, MAX_GROUP); i-- > 0;) {
+            left = 2 * left + (((traits[i] & wanted) != 0) & ((traits[i] & skipped) == 0));
+        }
+        while (left != 0) {
+            uint32_t key = traits[sl_lowest_bit(left)] & common;
+            group->count = 0;
+            for (uint64_t rest = left; rest != 0; rest &= rest - 1) {
+                uint32_t joins = (traits[sl_lowest_bit(rest)] & common) == key;
+                group->members[group->count] = sl_entry_at(&entries, first + sl_lowest_bit(rest));
+                group->count += joins;
+                left ^= (uint64_t)joins << sl_lowest_bit(rest);
+            }
+            search_group(group);
         }
     }
 }
@@ -266,27 +188,26 @@ static sightline_status find_job(void *context, sl_job job)
 {
     const pass *whole = context;
     const sl_spatial_index *index = whole->search->next->index;
-    bool game = whole->search->options->rules == SIGHTLINE_PAIR_RULES_GAME;
     bool changes = whole->kind == CHANGED_PAIRS;
-    pair_finder finder = {.search = *whole->search,
-                          .kind = whole->kind,
-                          .worker = job.worker,
-                          .special = game ? SL_ENTRY_SPECIAL : 0,
-                          .bodies = game};
-    for (uint32_t i = job.range.begin; i < job.range.end; i++) {
+    group_search group;
+    group.kind = whole->kind;
+    sl_pair_finder *finder = &group.finder;
+    sl_pair_finder_init(finder, whole->search, job.worker);
+    for (uint32_t i = job.range.begin; i < job.range.end && finder->queue.status == SIGHTLINE_OK;
+         i++) {
         const sl_spatial_tile *tile =
             &index->tiles[changes ? index->tile_list[i / SL_TILE_BUCKETS] : i / SL_TILE_BUCKETS];
         uint32_t bucket = i % SL_TILE_BUCKETS;
-        if (tile->buckets && (!changes || (tile->touched >> bucket & 1) != 0) &&
-            tile->buckets[bucket].count > 0) {
-            find_in_bucket(&finder, &tile->buckets[bucket]);
+        if (tile->contents && (!changes || (tile->touched >> bucket & 1) != 0) &&
+            tile->contents->buckets[bucket].count > 0) {
+            search_bucket(&group, &tile->contents->buckets[bucket]);
         }
     }
     /* These sums are relaxed, because the join of the parallel-for orders them. */
-    ck_pr_add_64(&whole->totals->in_range, finder.totals.in_range);
-    ck_pr_add_64(&whole->totals->visible, finder.totals.visible);
-    ck_pr_add_64(&whole->totals->hash, finder.totals.hash);
-    return finder.status;
+    ck_pr_add_64(&whole->totals->in_range, finder->totals.in_range);
+    ck_pr_add_64(&whole->totals->visible, finder->totals.visible);
+    ck_pr_add_64(&whole->totals->hash, finder->totals.hash);
+    return sl_pair_queue_finish(&finder->queue);
 }
 
 static sightline_status run_pass(pass whole, sl_dispatcher *dispatcher)

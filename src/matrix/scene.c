@@ -6,12 +6,11 @@ typedef struct slot_visit {
     void *context;
 } slot_visit;
 
-static inline void visit_slots(void *context, const sl_entries *entries, uint32_t first,
-                               uint64_t matches)
+static void visit_slots(void *context, sl_entry_list *list)
 {
     const slot_visit *call = context;
-    for (; matches != 0; matches &= matches - 1) {
-        call->visit(call->context, entries->slots[first + sl_lowest_bit(matches)]);
+    for (uint32_t i = 0; i < list->count; i++) {
+        call->visit(call->context, list->slots[i]);
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct sl_scene {
      * `previous`. */
     const uint64_t *replaced;
     const sl_footprint *previous;
+    sightline_simd simd;
     const sl_fov_params *fov; /* Each sense has its parameters, and sight's come first. */
     /* In these two, each slot has `team_words` words: the teams that see its actor, and those to
      * which it is a contact. The second may be NULL. */

@@ -3,7 +3,7 @@
 #ifndef SL_QUERY_BATCH_H
 #define SL_QUERY_BATCH_H
 
-#include "query/target_search.h"
+#include "query/query.h"
 
 typedef struct sl_batch {
     /* One of these two arrays holds the askers. A plain handle has no range or kinds of its own. */
@@ -27,10 +27,5 @@ bool sl_batch_is_valid(const sl_batch *batch, const sl_actors *actors);
  * `capacity`. */
 void sl_batch_list_pairs(const sl_batch *batch, const sl_query *query, sl_direction direction,
                          sightline_actor *results, size_t capacity);
-
-/* Finds the targets of each asker of a valid batch. Its results start at its index times k, and the
- * first one that it does not use may be overwritten. */
-void sl_batch_find_targets(const sl_batch *batch, const sl_target_query *targets,
-                           sightline_target *results);
 
 #endif

@@ -1,32 +1,8 @@
-/* The scalar kernels that rank candidates, and the choice of a table. */
-#include "query/candidates.h"
+/* Compiles the kernels that rank candidates for any processor, and chooses a table. */
+#include "platform/simd_scalar.h"
 
 #include "platform/cpu_features.h"
-
-#include <stdlib.h>
-
-static int32_t measure(sl_candidates *candidates, sl_cell16 point)
-{
-    int32_t least = INT32_MAX;
-    for (uint32_t i = 0, count = candidates->count; i < count; i++) {
-        int32_t dx =
-            sl_max_i32(abs(candidates->centres[i].x - point.x) - candidates->half_sizes[i].x, 0);
-        int32_t dy =
-            sl_max_i32(abs(candidates->centres[i].y - point.y) - candidates->half_sizes[i].y, 0);
-        candidates->distances[i] = dx * dx + dy * dy;
-        least = sl_min_i32(least, dx * dx + dy * dy);
-    }
-    return least;
-}
-
-static uint64_t within(const sl_candidates *candidates, uint32_t first, int32_t limit)
-{
-    uint64_t mask = 0;
-    for (uint32_t i = sl_min_u32(candidates->count, first + 64); i-- > first;) {
-        mask = 2 * mask + (candidates->distances[i] <= limit);
-    }
-    return mask;
-}
+#include "query/candidate_kernels.h"
 
 sl_candidate_kernels sl_candidate_kernels_for(sightline_simd simd)
 {
@@ -36,5 +12,5 @@ sl_candidate_kernels sl_candidate_kernels_for(sightline_simd simd)
     }
 #endif
     (void)simd;
-    return (sl_candidate_kernels){measure, within};
+    return (sl_candidate_kernels){sl_rank_candidates, sl_candidates_within};
 }

@@ -1,36 +1,55 @@
-/* The places of some possible targets, in fixed point, and the kernel that ranks them for an asker.
- * The distances are close enough to rule out all but the nearest few, which are then measured
- * exactly. */
+/* The places of some possible targets, and the kernels that rank them. Coordinates are floats that
+ * count cells from an origin nearby. Their distances are close enough to rule out all but the
+ * nearest few, which are then measured exactly. */
 #ifndef SL_QUERY_CANDIDATES_H
 #define SL_QUERY_CANDIDATES_H
 
-#include "actors/actor_columns.h"
+#include "platform/compiler.h"
 
 #include <sightline/world.h>
 
 #include <stdalign.h>
 
-enum { SL_MAX_CANDIDATES = 256, SL_CANDIDATE_VECTOR = 8 };
+/* The kernels read and write every array in whole vectors of up to SL_CANDIDATE_VECTOR entries. */
+enum { SL_MAX_CANDIDATES = 256, SL_MAX_GROUP = 64, SL_CANDIDATE_VECTOR = 8 };
 
-/* A coordinate counts SL_UNITS_PER_CELL to a cell, from an origin within SL_MAX_UNITS. Truncating
- * the coordinates changes a distance by less than SL_DISTANCE_ERROR units. */
-enum { SL_UNITS_PER_CELL = 128, SL_MAX_UNITS = 16000, SL_DISTANCE_ERROR = 5 };
+/* No coordinate is farther than this from the origin. */
+enum { SL_MAX_COORDINATE = 128 };
 
-/* Each candidate is a rectangle, which may be a point. The arrays are read in whole vectors, so the
- * caller fills the last vector up with copies of a candidate. */
+/* Returns an upper bound of what a kernel may give for a candidate that is no farther than one for
+ * which it gives `squared`, or whose true squared distance that is. A coordinate is off by up to
+ * 2^-17, and a ranking replaces the last 8 bits of a squared distance. */
+static inline float sl_with_rounding_error(float squared)
+{
+    return squared * (1 + 0x1p-13F) + 0x1p-10F;
+}
+
+/* Each candidate is a point or, with `have_sizes`, a rectangle around that point. */
 typedef struct sl_candidates {
-    alignas(SL_CACHE_LINE) sl_cell16 centres[SL_MAX_CANDIDATES];
-    sl_cell16 half_sizes[SL_MAX_CANDIDATES];
-    int32_t distances[SL_MAX_CANDIDATES]; /* `measure` writes these squared distances. */
+    alignas(SL_CACHE_LINE) float x[SL_MAX_CANDIDATES];
+    float y[SL_MAX_CANDIDATES];
+    float half_width[SL_MAX_CANDIDATES], half_height[SL_MAX_CANDIDATES];
+    /* `within` leaves its squared distances here. Their bits are in the same order as they are. */
+    uint32_t distance_bits[SL_MAX_CANDIDATES];
     uint32_t count;
+    bool have_sizes;
 } sl_candidates;
 
+/* This holds the places of some askers, and what ranking the candidates gave for each. */
+typedef struct sl_ranking {
+    alignas(SL_CACHE_LINE) float x[SL_MAX_GROUP + SL_CANDIDATE_VECTOR];
+    float y[SL_MAX_GROUP + SL_CANDIDATE_VECTOR];
+    /* These are the least two squared distances. A missing one is FLT_MAX. */
+    float least[SL_MAX_GROUP], second[SL_MAX_GROUP];
+    uint32_t nearest[SL_MAX_GROUP]; /* This is the candidate that has the least. */
+    uint32_t count;
+} sl_ranking;
+
 typedef struct sl_candidate_kernels {
-    /* Measures the squared distance of each candidate from a point, and returns the least. */
-    int32_t (*measure)(sl_candidates *candidates, sl_cell16 point);
-    /* Returns a mask of the 64 candidates from `first` on whose squared distance is at most
-     * `limit`. */
-    uint64_t (*within)(const sl_candidates *candidates, uint32_t first, int32_t limit);
+    void (*rank)(const sl_candidates *candidates, sl_ranking *ranking);
+    /* Returns a mask of the 64 candidates from `first` on whose squared distance from (x, y) is at
+     * most `limit`. */
+    uint64_t (*within)(sl_candidates *candidates, uint32_t first, float x, float y, float limit);
 } sl_candidate_kernels;
 
 sl_candidate_kernels sl_candidate_kernels_for(sightline_simd simd);

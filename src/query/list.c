@@ -31,14 +31,12 @@ static void add_stored_pair(void *context, uint32_t slot)
     }
 }
 
-static inline void add_exact_pairs(void *context, const sl_entries *entries, uint32_t first,
-                                   uint64_t matches)
+static inline void add_exact_pairs(void *context, sl_entry_list *entries)
 {
     list_context *list = context;
     const sl_query *query = list->query;
     const sl_scene *scene = &query->scene;
-    for (; matches != 0; matches &= matches - 1) {
-        uint32_t i = first + sl_lowest_bit(matches);
+    for (uint32_t i = 0; i < entries->count; i++) {
         uint32_t slot = entries->slots[i];
         bool kept =
             query->pair_options->who == SIGHTLINE_PAIR_WHO_ALL ||
@@ -144,12 +142,10 @@ typedef struct cell_context {
     sl_cell_relation relation;
 } cell_context;
 
-static inline void add_if_related(void *context, const sl_entries *entries, uint32_t first,
-                                  uint64_t matches)
+static inline void add_if_related(void *context, sl_entry_list *entries)
 {
     cell_context *list = context;
-    for (; matches != 0; matches &= matches - 1) {
-        uint32_t i = first + sl_lowest_bit(matches);
+    for (uint32_t i = 0; i < entries->count; i++) {
         if (list->relation == SL_SEES_CELL
                 ? sl_footprint_has(&list->scene->footprints[entries->slots[i]], list->cell.x,
                                    list->cell.y)

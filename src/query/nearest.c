@@ -3,6 +3,8 @@
  * knows no enemy in. */
 #include "query/nearest.h"
 
+#include "query/enemy_cache.h"
+
 #include <stdlib.h>
 
 typedef struct outward_search {
@@ -10,6 +12,7 @@ typedef struct outward_search {
     sl_target_search *search;
     uint32_t team;
     uint64_t teams; /* This is the filter's set of teams, folded. */
+    sl_target_test test;
     sl_entry_filter filter;
     sightline_rect cells; /* These are the filter's cell and its slack. */
 } outward_search;
@@ -32,31 +35,33 @@ static bool is_beyond_reach(const outward_search *near, int32_t tiles)
     return gap > 0 && gap * gap > near->filter.reach;
 }
 
+/* Summarizing a tile or a row costs more than a search of a few buckets does. */
+static bool reaches_far(const outward_search *near)
+{
+    return near->filter.reach > SL_TILE_SIDE * SL_TILE_SIDE / 4;
+}
+
 static inline bool may_have_target(const outward_search *near, const sl_spatial_summary *summary,
                                    int32_t x, int32_t y, int32_t side)
 {
-    return sl_may_have_target(&near->targets->query, summary, near->team, near->teams) &&
+    return (summary->teams & near->teams) != 0 &&
            sl_squared_gap(near->cells, x, y, side, summary->extent) <= near->filter.reach;
 }
 
-static void search_bucket(outward_search *near, const sl_bucket *bucket)
+static void offer_entries(void *context, sl_entry_list *list)
 {
-    const sl_query *query = &near->targets->query;
+    outward_search *near = context;
     sl_target_search *search = near->search;
-    const sl_entries entries = sl_bucket_entries(bucket);
-    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
-        uint64_t matches = query->scene.index->match(&entries, first, &near->filter);
-        for (; matches != 0; matches &= matches - 1) {
-            uint32_t i = first + sl_lowest_bit(matches);
-            if (sl_may_target(query, near->team, entries.slots[i]) &&
-                sl_eyes_allow(near->targets, near->team, search->slot, entries.cells[i],
-                              entries.traits[i], entries.slots[i])) {
-                sl_target_search_offer(near->targets, search, entries.slots[i]);
-            }
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (sl_may_target(&near->test, list->slots[i]) &&
+            sl_eyes_allow(near->targets, near->team, search->slot, list->cells[i], list->traits[i],
+                          list->slots[i])) {
+            sl_target_search_offer(near->targets, search, list->slots[i]);
         }
-        near->filter.reach = sl_min_i32(
-            near->filter.reach, sl_reach_of_distance(&query->scene.actors->grid, search->bound));
     }
+    near->filter.reach =
+        sl_min_i32(near->filter.reach,
+                   sl_reach_of_distance(&near->targets->query.scene.actors->grid, search->bound));
 }
 
 static void search_tile(outward_search *near, const sl_spatial_tile *tile, int32_t left,
@@ -66,13 +71,18 @@ static void search_tile(outward_search *near, const sl_spatial_tile *tile, int32
                                     SL_BUCKETS_ACROSS - 1);
     int32_t own_row = sl_min_i32(sl_max_i32((near->filter.cell.y - top) >> SL_BUCKET_SHIFT, 0),
                                  SL_BUCKETS_ACROSS - 1);
-    for (int32_t i = 0; i < SL_TILE_BUCKETS; i++) {
+    uint32_t wanted = reaches_far(near)
+                          ? sl_buckets_that_may_have_target(&near->targets->query, near->team, tile)
+                          : UINT32_MAX;
+    for (int32_t i = 0; i < SL_TILE_BUCKETS && wanted != 0; i++) {
         int32_t row = outward(own_row, SL_BUCKETS_ACROSS, i / SL_BUCKETS_ACROSS);
         int32_t column = outward(own_column, SL_BUCKETS_ACROSS, i % SL_BUCKETS_ACROSS);
-        const sl_bucket *bucket = &tile->buckets[sl_bucket_in_tile(column, row)];
-        if (may_have_target(near, &bucket->summary, left + column * SL_BUCKET_SIDE,
+        const sl_bucket *bucket = &tile->contents->buckets[sl_bucket_in_tile(column, row)];
+        if ((wanted >> sl_bucket_in_tile(column, row) & 1) != 0 &&
+            may_have_target(near, &bucket->summary, left + column * SL_BUCKET_SIDE,
                             top + row * SL_BUCKET_SIDE, SL_BUCKET_SIDE)) {
-            search_bucket(near, bucket);
+            sl_search_bucket(near->targets->query.scene.index, bucket, &near->filter, offer_entries,
+                             near);
         }
     }
 }
@@ -104,7 +114,8 @@ static void search_map(outward_search *near)
         if (is_beyond_reach(near, row - own_row)) {
             return;
         }
-        if (sl_may_have_target(query, &index->row_summaries[row], near->team, near->teams)) {
+        if (i == 0 || !reaches_far(near) ||
+            sl_row_may_have_target(query, near->team, (uint32_t)row)) {
             search_row(near, row);
         }
     }
@@ -117,7 +128,7 @@ static void offer_stored_pair(void *context, uint32_t slot)
     const sl_query *query = &near->targets->query;
     sl_actor_state actor = sl_scene_actor(&query->scene, slot);
     if ((actor.flags & SL_PASSENGER) == 0 && actor.team != SIGHTLINE_TEAM_NONE &&
-        sl_teams_has(&near->filter.teams, actor.team) && sl_may_target(query, near->team, slot) &&
+        sl_teams_has(&near->filter.teams, actor.team) && sl_may_target(&near->test, slot) &&
         !sl_is_contact(query, near->team, slot)) {
         sl_target_search_offer(near->targets, near->search, slot);
     }
@@ -145,6 +156,7 @@ void sl_find_nearest(const sl_target_query *targets, sl_target_search *search)
     if (near.teams == 0) {
         return;
     }
+    near.test = sl_target_test_for(query, near.team);
     if (targets->own_eyes && query->stored) {
         sl_matrix_visit(query->stored, search->slot, SL_SEES, offer_stored_pair, &near);
     }

@@ -1,234 +1,385 @@
-/* Gathers candidates a list at a time, and offers each asker the few that may be its nearest. */
+/* Gathers a group's candidates, and ranks them for all its members at once. That settles most
+ * searches for one target. The other members are offered the candidates that they may want. */
 #include "query/nearest_group.h"
 
-#include "query/candidates.h"
+#include "footprints/cell_test.h"
 #include "query/nearest.h"
 
+#include <float.h>
+
 /* The group searches no farther than LONGEST_RANGE cells. That keeps the coordinates in range.
- * Where an asker's range is longer, the group searches PROBE_RANGE cells for it. */
+ * Where a member's range is longer, the group searches PROBE_RANGE cells for it. */
 enum { LONGEST_RANGE = 40, PROBE_RANGE = 16 };
 
-_Static_assert((SL_BUCKET_SIDE + 2 + LONGEST_RANGE + SIGHTLINE_MAX_ACTOR_SIDE / 2 + 4 +
-                SL_BUCKET_SIDE) *
-                       SL_UNITS_PER_CELL <
-                   SL_MAX_UNITS,
+_Static_assert(3 * SL_BUCKET_SIDE + LONGEST_RANGE + SIGHTLINE_MAX_ACTOR_SIDE / 2 + 6 <
+                   SL_MAX_COORDINATE,
                "coordinates are in range");
 
-/* With a cell size outside these limits, converting to fixed point could overflow. */
+_Static_assert((int)SL_LIST_ENTRIES <= SL_MAX_CANDIDATES, "every entry can be a candidate");
+
+/* With a cell size outside these limits, exact distances overflow or lose their precision. */
 static const double LEAST_CELL_SIZE = 1e-100, GREATEST_CELL_SIZE = 1e100;
 
 typedef struct group_search {
     sl_candidates candidates;
-    /* These are the candidates' entries in the spatial index. */
-    sl_cell16 cells[SL_MAX_CANDIDATES];
-    uint32_t traits[SL_MAX_CANDIDATES], slots[SL_MAX_CANDIDATES];
-    /* Each asker is at this point, and has no target farther than this many units. */
-    sl_cell16 points[SL_MAX_GROUP];
-    int32_t limits[SL_MAX_GROUP];
+    sl_ranking ranking;
+    sl_entry_list entries; /* These are the candidates' entries in the spatial index. */
+    /* For own eyes, this bitset holds the candidates that one bit of a footprint does not decide.
+     */
+    uint64_t special[SL_MAX_CANDIDATES / 64];
+    /* No member has a target beyond this squared distance in cells. */
+    float limits[SL_MAX_GROUP];
+    double ranges[SL_MAX_GROUP];
+    uint32_t kinds[SL_MAX_GROUP];
+    /* These masks hold the members for which the group only probes, those that have a search in
+     * `searches`, and those that have their result. */
+    uint64_t probing, searching, settled;
+    sl_target_search searches[SL_MAX_GROUP];
 
+    const sl_target_batch *batch;
     const sl_target_query *targets;
+    const sl_group_member *const *members;
     sl_candidate_kernels kernels;
-    sl_target_search *searches;
-    size_t count;
+    sl_cell_test_kernel *test_cells;
     uint32_t team;
-    uint64_t teams; /* This is the filter's set of teams, folded. */
     sl_entry_filter filter;
     sightline_point origin; /* Coordinates count from this point in the world. */
-    double scale;           /* A world unit has this many units. */
+    int32_t margin;         /* See place_member. */
+    double scale;           /* A world unit is this many cells. */
 } group_search;
 
-static inline sl_cell16 to_units(const group_search *group, sightline_point point)
+static sl_target_search start_search(const sl_target_batch *batch, size_t index)
 {
-    return (sl_cell16){(int16_t)((point.x - group->origin.x) * group->scale),
-                       (int16_t)((point.y - group->origin.y) * group->scale)};
+    return sl_target_search_for(batch->targets, sl_batch_asker(&batch->batch, index),
+                                &batch->results[index * batch->targets->k]);
 }
 
-/* Returns the squared distance, as it may be measured, up to which the asker can still use a
- * target. */
-static inline int32_t squared_limit(const group_search *group, size_t asker)
+static void mark_end(const sl_target_query *targets, const sl_target_search *search)
 {
-    double bound = group->searches[asker].bound * group->scale;
-    int32_t limit = (bound < group->limits[asker] ? (int32_t)bound : group->limits[asker]) + 1 +
-                    SL_DISTANCE_ERROR;
-    return limit * limit;
+    if (search->count < targets->k) {
+        search->heap[search->count].actor.bits = 0;
+    }
 }
 
-/* Offers the asker the candidates whose squared distance is above `above` and at most `limit`. */
-SL_INLINE void offer_between(group_search *group, size_t asker, int32_t above, int32_t limit)
+void sl_find_nearest_alone(const sl_target_batch *batch, size_t index)
 {
-    const sl_candidates *candidates = &group->candidates;
-    sl_target_search *search = &group->searches[asker];
-    for (uint32_t first = 0; first < candidates->count; first += 64) {
-        for (uint64_t rest = group->kernels.within(candidates, first, limit); rest != 0;
-             rest &= rest - 1) {
-            uint32_t i = first + sl_lowest_bit(rest);
-            if (candidates->distances[i] > above && candidates->distances[i] <= limit &&
-                sl_eyes_allow(group->targets, group->team, search->slot, group->cells[i],
-                              group->traits[i], group->slots[i])) {
-                sl_target_search_offer(group->targets, search, group->slots[i]);
-                limit = above < 0 ? limit : squared_limit(group, asker);
+    sl_target_search search = start_search(batch, index);
+    sl_find_nearest(batch->targets, &search);
+    mark_end(batch->targets, &search);
+}
+
+static inline float squared_limit(double cells)
+{
+    return sl_with_rounding_error(cells < 2 * SL_MAX_COORDINATE ? (float)(cells * cells) : 1e6F);
+}
+
+static inline bool eyes_allow(const group_search *group, uint32_t member, uint32_t candidate)
+{
+    return sl_eyes_allow(group->targets, group->team, group->members[member]->slot,
+                         group->entries.cells[candidate], group->entries.traits[candidate],
+                         group->entries.slots[candidate]);
+}
+
+/* Returns those of a mask of candidates, from `first` on, that the member's eyes allow. */
+static uint64_t allowed_by_eyes(const group_search *group, uint32_t member, uint32_t first,
+                                uint64_t candidates)
+{
+    const sl_scene *scene = &group->targets->query.scene;
+    if (!group->targets->own_eyes || candidates == 0) {
+        return candidates;
+    }
+    uint64_t special = candidates & group->special[first / 64];
+    uint64_t allowed = group->test_cells(&scene->footprints[group->members[member]->slot],
+                                         &group->entries.cells[first], candidates & ~special);
+    for (; special != 0; special &= special - 1) {
+        allowed |=
+            eyes_allow(group, member, first + sl_lowest_bit(special)) ? special & -special : 0;
+    }
+    return allowed;
+}
+
+/* Offers the member every candidate that may be among its nearest. */
+static void offer_candidates(group_search *group, uint32_t member)
+{
+    sl_target_search *search = &group->searches[member];
+    if ((group->searching & sl_bit(member)) == 0) {
+        group->searching |= sl_bit(member);
+        *search = (sl_target_search){
+            .heap = &group->batch->results[group->members[member]->index * group->targets->k],
+            .origin = group->members[member]->position,
+            .bound = group->ranges[member],
+            .slot = group->members[member]->slot,
+            .kinds = group->kinds[member]};
+    }
+    float x = group->ranking.x[member];
+    float y = group->ranking.y[member];
+    for (uint32_t first = 0; first < group->candidates.count; first += 64) {
+        uint64_t rest = allowed_by_eyes(
+            group, member, first,
+            group->kernels.within(&group->candidates, first, x, y, group->limits[member]));
+        while (rest != 0) {
+            /* Taking the nearest first rules most of the others out. */
+            uint64_t nearest = UINT64_MAX;
+            for (uint64_t bits = rest; bits != 0; bits &= bits - 1) {
+                uint64_t key =
+                    (uint64_t)group->candidates.distance_bits[first + sl_lowest_bit(bits)] << 6 |
+                    sl_lowest_bit(bits);
+                nearest = key < nearest ? key : nearest;
+            }
+            rest &= ~sl_bit(nearest);
+            sl_target_search_offer(group->targets, search,
+                                   group->entries.slots[first + nearest % 64]);
+            float limit = squared_limit(search->bound * group->scale);
+            if (limit < group->limits[member]) {
+                group->limits[member] = limit;
+                rest &= group->kernels.within(&group->candidates, first, x, y, limit);
             }
         }
     }
 }
 
-/* The nearest candidates usually settle a search. If they do not, the asker gets the others too. */
-static void rank_for_asker(group_search *group, size_t asker)
-{
-    int32_t least = group->kernels.measure(&group->candidates, group->points[asker]);
-    if (least > squared_limit(group, asker)) {
-        return;
-    }
-    int32_t nearest = (int32_t)sqrtf((float)least) + 2 * SL_DISTANCE_ERROR + 3;
-    offer_between(group, asker, -1, nearest * nearest);
-    int32_t limit = squared_limit(group, asker);
-    if (limit > nearest * nearest) {
-        offer_between(group, asker, nearest * nearest, limit);
-    }
-}
-
-static void rank_candidates(group_search *group)
+/* Gives the member its one target, if that is plainly the nearest candidate. Its eyes allow that.
+ */
+static inline bool settle(group_search *group, uint32_t member)
 {
     const sl_query *query = &group->targets->query;
-    sl_candidates *candidates = &group->candidates;
-    for (uint32_t i = 0; i < candidates->count; i++) {
-        sightline_point first;
-        sightline_point last;
-        sl_target_corners(query, group->slots[i], &first, &last);
-        candidates->centres[i] = to_units(group, first);
-        candidates->half_sizes[i] = (sl_cell16){0, 0};
-        if (query->filter.to_edge) {
-            candidates->centres[i] =
-                to_units(group, (sightline_point){(first.x + last.x) / 2, (first.y + last.y) / 2});
-            candidates->half_sizes[i] =
-                (sl_cell16){(int16_t)((last.x - first.x) / 2 * group->scale),
-                            (int16_t)((last.y - first.y) / 2 * group->scale)};
-        }
+    uint32_t candidate = group->ranking.nearest[member];
+    uint32_t slot = group->entries.slots[candidate];
+    if (group->ranking.second[member] <= sl_with_rounding_error(group->ranking.least[member]) ||
+        !sl_has_kinds(query, group->kinds[member], slot)) {
+        return false;
     }
-    for (uint32_t i = candidates->count; i % SL_CANDIDATE_VECTOR != 0; i++) {
-        candidates->centres[i] = candidates->centres[0];
-        candidates->half_sizes[i] = candidates->half_sizes[0];
+    double distance = sl_target_distance(query, group->members[member]->position, slot);
+    if (distance > group->ranges[member] ||
+        ((group->probing & sl_bit(member)) != 0 && distance * group->scale >= PROBE_RANGE - 1)) {
+        return false;
     }
-    for (size_t asker = 0; asker < group->count; asker++) {
-        rank_for_asker(group, asker);
-    }
-    candidates->count = 0;
-}
-
-static inline bool gather_bucket(void *context, const sl_bucket *bucket)
-{
-    group_search *group = context;
-    const sl_query *query = &group->targets->query;
-    if (!sl_may_have_target(query, &bucket->summary, group->team, group->teams)) {
-        return true;
-    }
-    const sl_entries entries = sl_bucket_entries(bucket);
-    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
-        uint64_t matches = query->scene.index->match(&entries, first, &group->filter);
-        if (group->candidates.count + sl_count_bits(matches) > SL_MAX_CANDIDATES) {
-            rank_candidates(group);
-        }
-        uint32_t count = group->candidates.count;
-        for (; matches != 0; matches &= matches - 1) {
-            uint32_t i = first + sl_lowest_bit(matches);
-            uint32_t slot = entries.slots[i];
-            SL_PREFETCH(&query->scene.columns.position[slot]);
-            group->cells[count] = entries.cells[i];
-            group->traits[count] = entries.traits[i];
-            group->slots[count] = slot;
-            count += sl_may_target(query, group->team, slot);
-        }
-        group->candidates.count = count;
-    }
+    group->batch->results[group->members[member]->index] =
+        sl_target_of(query, group->team, slot, distance);
     return true;
 }
 
-/* Sets the asker's point and limit, and returns the reach within which its candidates lie. If the
- * group only probes for the asker, this adds it to the mask `probing`. */
-static int32_t place_asker(group_search *group, size_t asker, uint64_t *probing)
+static void drop_unknown_candidates(group_search *group)
 {
-    const sl_scene *scene = &group->targets->query.scene;
-    const sl_target_search *search = &group->searches[asker];
-    group->points[asker] = to_units(group, search->origin);
-    double cells = search->bound * group->scale / SL_UNITS_PER_CELL;
+    const sl_query *query = &group->targets->query;
+    const sl_target_test test = sl_target_test_for(query, group->team);
+    const sightline_point *positions = query->scene.columns.position;
+    sl_entry_list *entries = &group->entries;
+    bool is_known[SL_MAX_CANDIDATES];
+    bool all_known = true;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        SL_PREFETCH(&positions[entries->slots[i]]);
+        is_known[i] = sl_may_target(&test, entries->slots[i]);
+        all_known &= is_known[i];
+    }
+    uint32_t kept = all_known ? entries->count : 0;
+    for (uint32_t i = kept, count = entries->count; i < count; i++) {
+        entries->slots[kept] = entries->slots[i];
+        entries->cells[kept] = entries->cells[i];
+        entries->traits[kept] = entries->traits[i];
+        kept += is_known[i];
+    }
+    group->candidates.count = kept;
+}
+
+static void find_special_candidates(group_search *group)
+{
+    const bool contacts = group->targets->query.filter.contacts;
+    for (uint32_t first = 0; first < group->candidates.count; first += 64) {
+        uint64_t special = 0;
+        for (uint32_t i = sl_min_u32(group->candidates.count, first + 64); i-- > first;) {
+            special = 2 * special + !sl_entry_is_ordinary(group->entries.traits[i]);
+        }
+        group->special[first / 64] = contacts ? UINT64_MAX : special;
+    }
+}
+
+/* Returns those of a mask of members whose own eyes allow their nearest candidate. The first loop
+ * has no branch to mispredict, so its cache misses overlap. */
+static uint64_t seeing_their_nearest(const group_search *group, uint64_t members)
+{
+    const sl_footprint *footprints = group->targets->query.scene.footprints;
+    uint64_t seeing = 0;
+    uint64_t special = 0;
+    for (uint64_t rest = members; rest != 0; rest &= rest - 1) {
+        uint32_t member = sl_lowest_bit(rest);
+        uint32_t nearest = group->ranking.nearest[member];
+        sl_cell16 cell = group->entries.cells[nearest];
+        seeing |=
+            (uint64_t)sl_footprint_has(&footprints[group->members[member]->slot], cell.x, cell.y)
+            << member;
+        special |= (uint64_t)sl_bitset_has(group->special, nearest) << member;
+    }
+    for (seeing &= ~special; special != 0; special &= special - 1) {
+        uint32_t member = sl_lowest_bit(special);
+        seeing |= (uint64_t)eyes_allow(group, member, group->ranking.nearest[member]) << member;
+    }
+    for (uint64_t rest = members & ~seeing; rest != 0; rest &= rest - 1) {
+        sl_footprint_prefetch(&footprints[group->members[sl_lowest_bit(rest)]->slot]);
+    }
+    return seeing;
+}
+
+static void place_candidates(group_search *group)
+{
+    const sl_query *query = &group->targets->query;
+    const sightline_point origin = group->origin;
+    const double scale = group->scale;
+    const sightline_point *positions = query->scene.columns.position;
+    sl_candidates *candidates = &group->candidates;
+    const uint32_t count = candidates->count;
+    for (uint32_t i = 0; i < count; i++) {
+        candidates->x[i] = (float)((positions[group->entries.slots[i]].x - origin.x) * scale);
+        candidates->y[i] = (float)((positions[group->entries.slots[i]].y - origin.y) * scale);
+    }
+    for (uint32_t i = 0; candidates->have_sizes && i < count; i++) {
+        sightline_point first;
+        sightline_point last;
+        sl_target_corners(query, group->entries.slots[i], &first, &last);
+        candidates->x[i] = (float)(((first.x + last.x) / 2 - origin.x) * scale);
+        candidates->y[i] = (float)(((first.y + last.y) / 2 - origin.y) * scale);
+        candidates->half_width[i] = (float)((last.x - first.x) / 2 * scale);
+        candidates->half_height[i] = (float)((last.y - first.y) / 2 * scale);
+    }
+    for (uint32_t i = count; i % SL_CANDIDATE_VECTOR != 0; i++) {
+        candidates->x[i] = candidates->y[i] = 0;
+        candidates->half_width[i] = candidates->half_height[i] = 0;
+    }
+}
+
+/* Uses up the candidates. They are `complete` if the group has no others. */
+static void rank_candidates(group_search *group, bool complete)
+{
+    drop_unknown_candidates(group);
+    if (group->candidates.count == 0) {
+        return;
+    }
+    place_candidates(group);
+    group->kernels.rank(&group->candidates, &group->ranking);
+    const sl_identity *identities = group->targets->query.scene.columns.identity;
+    uint64_t in_range = 0;
+    for (uint32_t member = group->ranking.count; member-- > 0;) {
+        SL_PREFETCH(&identities[group->entries.slots[group->ranking.nearest[member]]]);
+        in_range = 2 * in_range + (group->ranking.least[member] <= group->limits[member]);
+    }
+    uint64_t may_settle = complete && group->targets->k == 1 ? in_range & ~group->searching : 0;
+    if (group->targets->own_eyes && in_range != 0) {
+        find_special_candidates(group);
+        may_settle = seeing_their_nearest(group, may_settle);
+    }
+    for (; may_settle != 0; may_settle &= may_settle - 1) {
+        group->settled |= settle(group, sl_lowest_bit(may_settle)) ? may_settle & -may_settle : 0;
+    }
+    for (uint64_t rest = in_range & ~group->settled; rest != 0; rest &= rest - 1) {
+        offer_candidates(group, sl_lowest_bit(rest));
+    }
+}
+
+static void rank_full_list(void *context, sl_entry_list *list)
+{
+    (void)list;
+    rank_candidates(context, false);
+}
+
+/* Sets the member's place and limits, and returns the reach within which its candidates lie. */
+static inline int32_t place_member(group_search *group, uint32_t member)
+{
+    const sl_query *query = &group->targets->query;
+    const sl_group_member *own = group->members[member];
+    group->ranking.x[member] = (float)((own->position.x - group->origin.x) * group->scale);
+    group->ranking.y[member] = (float)((own->position.y - group->origin.y) * group->scale);
+    sightline_asker asker = group->batch->batch.askers ? group->batch->batch.askers[own->index]
+                                                       : (sightline_asker){{0}, INFINITY, 0};
+    group->ranges[member] = sl_range_of(query, asker);
+    group->kinds[member] = asker.kinds;
+    double cells = group->ranges[member] * group->scale;
     int32_t reach = cells < LONGEST_RANGE ? (int32_t)(cells * cells) + 1 : INT32_MAX;
-    group->limits[asker] = SL_MAX_UNITS;
-    if (group->targets->own_eyes && !group->targets->query.filter.contacts) {
-        SL_PREFETCH(scene->footprints[search->slot].words);
-        reach = sl_min_i32(reach, scene->columns.hot[search->slot].reach);
+    if (group->targets->own_eyes && !query->filter.contacts && own->reach < reach) {
+        /* Along each axis, the positions of the member and a target are at most `margin` farther
+         * apart than the cells by which it is in reach. */
+        reach = own->reach;
+        const sl_footprint *footprint = &query->scene.footprints[own->slot];
+        SL_PREFETCH(
+            (const void *)((uintptr_t)footprint->words + footprint->side / 2 * sizeof(uint32_t)));
+        double sight = sqrt(sl_max_i32(reach, 0)) + 1.42 * group->margin;
+        cells = sight < cells ? sight : cells;
     }
     if (reach > LONGEST_RANGE * LONGEST_RANGE) {
-        *probing |= sl_bit(asker);
-        group->limits[asker] = PROBE_RANGE * SL_UNITS_PER_CELL;
-        return PROBE_RANGE * PROBE_RANGE + 1;
+        group->probing |= sl_bit(member);
+        cells = PROBE_RANGE;
+        reach = PROBE_RANGE * PROBE_RANGE + 1;
     }
-    /* Along each axis, the positions of the asker and a target are at most this much farther apart
-     * than the cells by which it is in reach. */
-    int32_t margin = 2 + scene->rules->coarse_slack + scene->index->extent;
-    group->limits[asker] = sl_min_i32(
-        (sl_radius_of_reach(reach) + 1 + margin * 3 / 2) * SL_UNITS_PER_CELL, 2 * SL_MAX_UNITS);
+    group->limits[member] = squared_limit(cells);
     return reach;
 }
 
-/* Returns a mask of the askers whose search is not over. */
-static uint64_t search_together(group_search *group)
+static void search_together(group_search *group)
 {
     const sl_scene *scene = &group->targets->query.scene;
     double cell_size = scene->actors->grid.cell_size;
-    sl_cell16 corner = scene->columns.cell[group->searches[0].slot];
+    sl_cell16 corner = group->members[0]->cell;
     group->origin = (sightline_point){corner.x * cell_size, corner.y * cell_size};
-    group->scale = SL_UNITS_PER_CELL / cell_size;
+    group->scale = 1 / cell_size;
+    /* A position just outside the map counts for the cell at its edge. */
+    sightline_rect inner = {SL_BUCKET_SIDE + LONGEST_RANGE, SL_BUCKET_SIDE + LONGEST_RANGE,
+                            scene->actors->grid.width - SL_BUCKET_SIDE - LONGEST_RANGE,
+                            scene->actors->grid.height - SL_BUCKET_SIDE - LONGEST_RANGE};
+    bool near_edge =
+        corner.x < inner.x0 || corner.y < inner.y0 || corner.x >= inner.x1 || corner.y >= inner.y1;
+    int32_t slack = scene->rules->coarse_slack + scene->index->extent;
+    group->margin = slack + (near_edge || slack > 0 ? 3 : 1);
     sightline_rect cells = {corner.x, corner.y, corner.x, corner.y};
     int32_t reach = SIGHTLINE_REACH_NONE;
-    uint64_t probing = 0;
-    for (size_t asker = 0; asker < group->count; asker++) {
-        sl_cell16 cell = scene->columns.cell[group->searches[asker].slot];
+    for (uint32_t member = 0; member < group->ranking.count; member++) {
+        sl_cell16 cell = group->members[member]->cell;
         cells = (sightline_rect){sl_min_i32(cells.x0, cell.x), sl_min_i32(cells.y0, cell.y),
                                  sl_max_i32(cells.x1, cell.x), sl_max_i32(cells.y1, cell.y)};
-        reach = sl_max_i32(reach, place_asker(group, asker, &probing));
+        reach = sl_max_i32(reach, place_member(group, member));
     }
+    memset(&group->ranking.x[group->ranking.count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
+    memset(&group->ranking.y[group->ranking.count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
     cells = sl_grid_around(&scene->actors->grid, cells, 1 + scene->rules->coarse_slack);
     group->filter = sl_entry_filter_around(cells, reach);
     group->filter.teams = sl_query_teams(&group->targets->query, group->team);
     group->filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER;
-    group->teams = sl_teams_folded(group->filter.teams);
-    sl_search_buckets(scene->index, &(sl_search){cells, sl_radius_of_reach(reach), 0, group->teams},
-                      gather_bucket, group);
-    if (group->candidates.count > 0) {
-        rank_candidates(group);
-    }
-    for (uint64_t rest = probing; rest != 0; rest &= rest - 1) {
-        if (group->searches[sl_lowest_bit(rest)].bound < (PROBE_RANGE - 1) * cell_size) {
-            probing &= ~sl_bit(sl_lowest_bit(rest));
-        }
-    }
-    return probing;
+    sl_collect_entries(scene->index, &group->filter, 0, &group->entries, rank_full_list, group);
+    rank_candidates(group, true);
 }
 
-void sl_find_nearest_for_group(const sl_target_query *targets, sl_target_search *searches,
-                               size_t count)
+void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
+                               const sl_group_member *const *members, uint32_t count)
 {
     SL_ASSERT(count > 0 && count <= SL_MAX_GROUP);
-    const sl_query *query = &targets->query;
+    const sl_query *query = &batch->targets->query;
     double cell_size = query->scene.actors->grid.cell_size;
     group_search group;
-    group.candidates.count = 0;
-    group.targets = targets;
-    group.kernels = sl_candidate_kernels_for(query->simd);
-    group.searches = searches;
-    group.count = count;
-    group.team = query->scene.columns.hot[searches[0].slot].team;
-    bool together = cell_size > LEAST_CELL_SIZE && cell_size < GREATEST_CELL_SIZE &&
-                    query->scene.rules->coarse_slack < SL_BUCKET_SIDE &&
-                    !(targets->own_eyes && query->stored);
-    uint64_t unfinished = together ? search_together(&group) : UINT64_MAX;
-    for (size_t asker = 0; asker < count; asker++) {
-        if (unfinished & sl_bit(asker)) {
-            /* The bound stays, since it still holds. */
-            searches[asker].count = 0;
-            sl_find_nearest(targets, &searches[asker]);
-        } else if (searches[asker].count > 0) {
-            sl_target_search_finish(targets, group.team, &searches[asker]);
+    group.candidates.have_sizes = query->filter.to_edge;
+    group.ranking.count = count;
+    group.probing = group.searching = group.settled = 0;
+    group.batch = batch;
+    group.targets = batch->targets;
+    group.members = members;
+    group.kernels = sl_candidate_kernels_for(query->scene.simd);
+    group.test_cells = sl_cell_test_kernel_for(query->scene.simd);
+    group.team = team;
+    if (cell_size > LEAST_CELL_SIZE && cell_size < GREATEST_CELL_SIZE &&
+        query->scene.rules->coarse_slack < SL_BUCKET_SIDE &&
+        !(batch->targets->own_eyes && query->stored)) {
+        search_together(&group);
+    } else {
+        group.probing = sl_low_bits(count);
+    }
+    for (uint64_t rest = (group.probing | group.searching) & ~group.settled; rest != 0;
+         rest &= rest - 1) {
+        uint32_t member = sl_lowest_bit(rest);
+        const sl_target_search *search = &group.searches[member];
+        if ((group.searching & sl_bit(member)) != 0 &&
+            ((group.probing & sl_bit(member)) == 0 ||
+             search->bound < (PROBE_RANGE - 1) * cell_size)) {
+            sl_target_search_finish(batch->targets, group.team, search);
+            mark_end(batch->targets, search);
+        } else {
+            sl_find_nearest_alone(batch, members[member]->index);
         }
     }
 }

@@ -14,7 +14,6 @@
 typedef struct sl_query {
     sightline_filter filter;
     sl_scene scene;
-    sightline_simd simd;
     /* An actor's own eyes are those of the matrix's store, if there is one. Otherwise they follow
      * the `rules` of `pair_options`, which are the matrix's or else the defaults. */
     const sl_matrix *stored;

@@ -21,31 +21,12 @@ static inline void replace_farthest(sightline_target *heap, size_t size, sightli
     heap[hole] = target;
 }
 
-static double clamp(double value, double least, double most)
-{
-    return value < least ? least : value > most ? most : value;
-}
-
-static bool has_kinds(const sl_query *query, uint32_t wanted, uint32_t slot)
-{
-    return wanted == 0 || (wanted & query->scene.columns.hot[slot].kinds) != 0;
-}
-
 void sl_target_search_offer(const sl_target_query *targets, sl_target_search *search, uint32_t slot)
 {
     const sl_query *query = &targets->query;
     SL_ASSERT(search->count <= targets->k);
-    sightline_point nearest = query->scene.columns.position[slot];
-    if (query->filter.to_edge) {
-        sightline_point first;
-        sightline_point last;
-        sl_target_corners(query, slot, &first, &last);
-        nearest = (sightline_point){clamp(search->origin.x, first.x, last.x),
-                                    clamp(search->origin.y, first.y, last.y)};
-    }
-    double distance = sl_distance(search->origin, nearest);
-    if (distance > search->bound || !has_kinds(query, search->kinds, slot) ||
-        !has_kinds(query, query->filter.kinds, slot)) {
+    double distance = sl_target_distance(query, search->origin, slot);
+    if (distance > search->bound || !sl_has_kinds(query, search->kinds, slot)) {
         return;
     }
     /* The id holds the slot until the search is finished. */
@@ -68,7 +49,6 @@ void sl_target_search_offer(const sl_target_query *targets, sl_target_search *se
 void sl_target_search_finish(const sl_target_query *targets, uint32_t team,
                              const sl_target_search *search)
 {
-    const sl_scene *scene = &targets->query.scene;
     sightline_target *heap = search->heap;
     for (size_t size = search->count; size-- > 0;) {
         uint32_t slot = (uint32_t)heap[0].id;
@@ -76,7 +56,6 @@ void sl_target_search_finish(const sl_target_query *targets, uint32_t team,
         if (size > 0) {
             replace_farthest(heap, size, heap[size]);
         }
-        heap[size] = (sightline_target){sl_scene_handle(scene, slot), scene->columns.cold[slot].id,
-                                        distance, sl_is_contact(&targets->query, team, slot)};
+        heap[size] = sl_target_of(&targets->query, team, slot, distance);
     }
 }

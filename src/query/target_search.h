@@ -24,15 +24,21 @@ typedef struct sl_target_query {
     size_t k; /* This is at least 1. */
 } sl_target_query;
 
+/* Returns how many world units away an asker's targets may be. */
+static inline double sl_range_of(const sl_query *query, sightline_asker asker)
+{
+    double within = query->filter.within;
+    return within > 0 && within < asker.range ? within : asker.range;
+}
+
 static inline sl_target_search sl_target_search_for(const sl_target_query *targets,
                                                     sightline_asker asker,
                                                     sightline_target *results)
 {
     uint32_t slot = sl_handle_slot(asker.actor.bits);
-    double within = targets->query.filter.within;
     return (sl_target_search){.heap = results,
                               .origin = targets->query.scene.columns.position[slot],
-                              .bound = within > 0 && within < asker.range ? within : asker.range,
+                              .bound = sl_range_of(&targets->query, asker),
                               .slot = slot,
                               .kinds = asker.kinds};
 }
@@ -44,11 +50,34 @@ SL_INLINE bool sl_is_contact(const sl_query *query, uint32_t team, uint32_t slot
            sl_bitset_has(&query->scene.contact[(size_t)slot * query->scene.team_words], team);
 }
 
-/* Returns whether the team knows enough of an actor to target it. */
-SL_INLINE bool sl_may_target(const sl_query *query, uint32_t team, uint32_t slot)
+/* This is what sl_may_target needs of a query and a team, in a form that stays in registers. */
+typedef struct sl_target_test {
+    const uint64_t *seen, *contact; /* These point at the team's word of slot 0. */
+    size_t words;
+    uint64_t team_bit, unseen_too;
+} sl_target_test;
+
+static inline sl_target_test sl_target_test_for(const sl_query *query, uint32_t team)
 {
-    return sl_bitset_has(&query->scene.seen[(size_t)slot * query->scene.team_words], team) |
-           query->filter.unseen_too | sl_is_contact(query, team, slot);
+    const uint64_t *seen = query->scene.seen + team / 64;
+    return (sl_target_test){seen, query->filter.contacts ? query->scene.contact + team / 64 : seen,
+                            query->scene.team_words, sl_bit(team),
+                            query->filter.unseen_too ? UINT64_MAX : 0};
+}
+
+/* Returns whether the team knows enough of an actor to target it. */
+SL_INLINE bool sl_may_target(const sl_target_test *test, uint32_t slot)
+{
+    size_t at = slot * test->words;
+    return ((test->seen[at] | test->contact[at] | test->unseen_too) & test->team_bit) != 0;
+}
+
+/* Returns whether an actor has one of the kinds that an asker wants, and one of the filter's. */
+SL_INLINE bool sl_has_kinds(const sl_query *query, uint32_t wanted, uint32_t slot)
+{
+    const uint32_t *kinds = &query->scene.columns.hot[slot].kinds;
+    return (wanted == 0 || (wanted & *kinds) != 0) &&
+           (query->filter.kinds == 0 || (query->filter.kinds & *kinds) != 0);
 }
 
 /* Returns whether the asker's eyes allow a candidate, which has this entry in the spatial index.
@@ -86,6 +115,34 @@ SL_INLINE void sl_target_corners(const sl_query *query, uint32_t slot, sightline
         *first = (sightline_point){body.x0 * grid->cell_size, body.y0 * grid->cell_size};
         *last = (sightline_point){(body.x1 + 1) * grid->cell_size, (body.y1 + 1) * grid->cell_size};
     }
+}
+
+static inline double sl_clamp(double value, double least, double most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+/* Returns the exact distance of a target, in world units. */
+SL_INLINE double sl_target_distance(const sl_query *query, sightline_point origin, uint32_t slot)
+{
+    sightline_point nearest = query->scene.columns.position[slot];
+    if (query->filter.to_edge) {
+        sightline_point first;
+        sightline_point last;
+        sl_target_corners(query, slot, &first, &last);
+        nearest = (sightline_point){sl_clamp(origin.x, first.x, last.x),
+                                    sl_clamp(origin.y, first.y, last.y)};
+    }
+    return sl_distance(origin, nearest);
+}
+
+/* Returns an actor as a result for an asker of that team. */
+SL_INLINE sightline_target sl_target_of(const sl_query *query, uint32_t team, uint32_t slot,
+                                        double distance)
+{
+    return (sightline_target){sl_scene_handle(&query->scene, slot),
+                              query->scene.columns.identity[slot].id, distance,
+                              sl_is_contact(query, team, slot)};
 }
 
 /* Offers an enemy that sl_may_target and the asker's eyes allow. */

@@ -105,7 +105,7 @@ void sl_save_actors(sl_writer *out, const sightline_world *world)
     const sl_actors *actors = &world->actors;
     sl_put_number(out, actors->slots);
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        sl_put_number(out, actors->now.cold[slot].generation);
+        sl_put_number(out, actors->now.identity[slot].generation);
     }
     sl_put_number(out, (uint64_t)actors->actor_count + actors->source_count);
     /* Actors are written in spawn order, and before the sources that may be attached to them. */
@@ -138,8 +138,8 @@ static sightline_status load_slots(sl_reader *in, sightline_world *world)
         uint32_t generation = sl_read_u32(in, SL_LAST_GENERATION);
         sl_reader_require(in, generation > 0);
         world->handles.entries[slot] = generation << SL_SLOT_KIND_BITS;
-        world->actors.now.cold[slot].generation = generation;
-        world->actors.next.cold[slot].generation = generation;
+        world->actors.now.identity[slot].generation = generation;
+        world->actors.next.identity[slot].generation = generation;
     }
     return sl_reader_status(in);
 }
@@ -158,7 +158,7 @@ static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_a
     SL_ASSERT(slot < actors->slots && actors->next.hot[slot].flags == 0);
     bool source = (state.flags & SL_SOURCE) != 0;
     SL_TRY(sl_actors_reserve_spawns(actors, !source, state.parent != SL_NO_SLOT));
-    state.generation = actors->now.cold[slot].generation;
+    state.generation = actors->now.identity[slot].generation;
     sl_state_derive_flags(&state, &actors->kinds_found);
     if (sl_world_has_format_1_rules(world) && (state.flags & SL_BLOCKS) != 0) {
         state.flags |= SL_OPAQUE;
@@ -186,7 +186,7 @@ static sightline_status load_free_slots(sl_reader *in, sightline_world *world)
     uint32_t slot = 0;
     for (size_t count = sl_read_count(in, 1);
          count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
-        sl_reader_require(in, next->cold[slot].generation < SL_LAST_GENERATION);
+        sl_reader_require(in, next->identity[slot].generation < SL_LAST_GENERATION);
         /* Any flag but SL_ALIVE marks the slot as used, so that it cannot be listed twice. */
         next->hot[slot].flags = SL_SOURCE;
         handles->free_slots[handles->free_count++] = slot;

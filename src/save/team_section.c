@@ -178,7 +178,7 @@ static sightline_ghost read_ghost(sl_reader *in, uint32_t format, const sightlin
     ghost.position.y = sl_read_real(in);
     ghost.kinds = format > 1 ? sl_read_u32(in, UINT32_MAX) : SIGHTLINE_KIND_GROUND;
     sl_reader_require(in, slot < world->actors.slots && generation > 0 &&
-                              generation <= world->actors.now.cold[slot].generation &&
+                              generation <= world->actors.now.identity[slot].generation &&
                               ghost.width > 0 && ghost.height > 0);
     return ghost;
 }

@@ -17,19 +17,29 @@ static inline int32_t squared_distance(const sl_entries *entries, uint32_t i,
     return dx * dx + dy * dy;
 }
 
-static uint64_t match(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter)
+static inline bool matches(const sl_entries *entries, uint32_t i, const sl_entry_filter *filter)
 {
-    uint64_t matches = 0;
-    for (uint32_t i = sl_min_u32(entries->count, first + SL_ENTRIES_PER_MASK); i-- > first;) {
-        uint32_t traits = entries->traits[i];
-        int32_t reach =
-            filter->mutual ? sl_max_i32(filter->reach, entries->reaches[i]) : filter->reach;
-        bool in_order = ((traits & filter->ordered) == 0) | (entries->slots[i] > filter->slot);
-        matches = 2 * matches + (sl_teams_has(&filter->teams, traits & 0xFF) & in_order &
-                                 ((traits & filter->excluded) == 0) &
-                                 (squared_distance(entries, i, filter) <= reach));
+    uint32_t traits = entries->traits[i];
+    int32_t reach = filter->mutual ? sl_max_i32(filter->reach, entries->reaches[i]) : filter->reach;
+    bool in_order = ((traits & filter->ordered) == 0) | (entries->slots[i] > filter->slot);
+    return sl_teams_has(&filter->teams, traits & 0xFF) & in_order &
+           ((traits & filter->excluded) == 0) & (squared_distance(entries, i, filter) <= reach);
+}
+
+static uint32_t match(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,
+                      sl_entry_list *restrict list)
+{
+    for (; first < entries->count && sl_entry_list_has_room(list->count);
+         first += SL_ENTRY_VECTOR) {
+        for (uint32_t i = first; i < sl_min_u32(entries->count, first + SL_ENTRY_VECTOR); i++) {
+            list->cells[list->count] = entries->cells[i];
+            list->traits[list->count] = entries->traits[i];
+            list->reaches[list->count] = entries->reaches[i];
+            list->slots[list->count] = entries->slots[i];
+            list->count += matches(entries, i, filter);
+        }
     }
-    return matches;
+    return first;
 }
 
 sl_match_kernel *sl_match_kernel_for(sightline_simd simd)

@@ -22,7 +22,9 @@ enum {
     SL_ENTRY_DEPARTED =
         1 << 14,            /* The entry is as it was in the last frame, and no longer holds. */
     SL_ENTRY_ANY = 1 << 15, /* Every entry has this flag. */
-    SL_ENTRY_CHANGED = SL_ENTRY_STEPPED | SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED
+    SL_ENTRY_CHANGED = SL_ENTRY_STEPPED | SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED,
+    SL_ENTRY_ONE_CELL =
+        0x01010000 /* These are the width and height of an actor that is not large. */
 };
 
 static inline uint32_t sl_entry_team(uint32_t traits)
@@ -42,7 +44,13 @@ static inline int32_t sl_entry_height(uint32_t traits)
 
 static inline bool sl_entry_is_large(uint32_t traits)
 {
-    return traits >> 16 != 0x0101;
+    return traits >> 16 != SL_ENTRY_ONE_CELL >> 16;
+}
+
+/* Returns whether a viewer sees the entry's actor exactly if its footprint has the entry's cell. */
+static inline bool sl_entry_is_ordinary(uint32_t traits)
+{
+    return (traits & (0xFFFF0000 | SL_ENTRY_SPECIAL)) == SL_ENTRY_ONE_CELL;
 }
 
 /* Returns the cells of an entry's body, which are not clipped to the map. */
@@ -53,6 +61,13 @@ static inline sightline_rect sl_entry_body(sl_cell16 cell, uint32_t traits)
     return (sightline_rect){x, y, x + sl_entry_width(traits) - 1, y + sl_entry_height(traits) - 1};
 }
 
+typedef struct sl_entry {
+    sl_cell16 cell;
+    uint32_t traits;
+    int32_t reach;
+    uint32_t slot;
+} sl_entry;
+
 /* Each array may be read up to a whole number of SL_ENTRY_VECTOR entries. */
 typedef struct sl_entries {
     sl_cell16 *cells;
@@ -62,7 +77,22 @@ typedef struct sl_entries {
     uint32_t count;
 } sl_entries;
 
-enum { SL_ENTRY_VECTOR = 8, SL_ENTRIES_PER_MASK = 64 };
+static inline sl_entry sl_entry_at(const sl_entries *entries, uint32_t i)
+{
+    return (sl_entry){entries->cells[i], entries->traits[i], entries->reaches[i],
+                      entries->slots[i]};
+}
+
+enum { SL_ENTRY_VECTOR = 8, SL_ENTRIES_PER_MASK = 64, SL_LIST_ENTRIES = 256 };
+
+/* A search copies the entries that it finds into a list. */
+typedef struct sl_entry_list {
+    sl_cell16 cells[SL_LIST_ENTRIES];
+    uint32_t traits[SL_LIST_ENTRIES];
+    int32_t reaches[SL_LIST_ENTRIES];
+    uint32_t slots[SL_LIST_ENTRIES];
+    uint32_t count;
+} sl_entry_list;
 
 /* An entry matches a filter if its team is in the set, it has none of the excluded flags, and its
  * squared distance from `cell` is at most `reach`, or with `mutual` at most its own reach.
@@ -90,11 +120,18 @@ static inline sl_entry_filter sl_entry_filter_around(sightline_rect cells, int32
                              .reach = reach};
 }
 
-/* Returns a mask of the entries that match, of up to SL_ENTRIES_PER_MASK from `first` on. */
-typedef uint64_t sl_match_kernel(const sl_entries *entries, uint32_t first,
-                                 const sl_entry_filter *filter);
+/* Appends the matching entries from `first` on to the list, a whole vector at a time. It stops at
+ * the last entry, or when the list has no room for a vector. Returns the first entry that it has
+ * not tested, which may be past the count. */
+typedef uint32_t sl_match_kernel(const sl_entries *entries, uint32_t first,
+                                 const sl_entry_filter *filter, sl_entry_list *list);
 
 sl_match_kernel *sl_match_kernel_for(sightline_simd simd);
 sl_match_kernel sl_match_avx2;
+
+static inline bool sl_entry_list_has_room(uint32_t count)
+{
+    return count <= SL_LIST_ENTRIES - SL_ENTRY_VECTOR;
+}
 
 #endif

@@ -37,10 +37,29 @@ SL_INLINE __m256i accepted(__m256i traits, __m256i teams, __m256i excluded)
         member, _mm256_cmpeq_epi32(_mm256_and_si256(traits, excluded), _mm256_setzero_si256()));
 }
 
+/* For each mask of four bits, this has the indices of its set bits, one in each byte. */
+static const uint32_t SET_BITS[16] = {0x0,    0x0,      0x1,      0x0100,    0x2,    0x0200,
+                                      0x0201, 0x020100, 0x3,      0x0300,    0x0301, 0x030100,
+                                      0x0302, 0x030200, 0x030201, 0x03020100};
+
+/* Returns the permutation that moves the elements in a mask to the front. */
+SL_INLINE __m256i order_for(uint32_t mask)
+{
+    uint64_t upper = SET_BITS[mask / 16] + 0x04040404U;
+    uint64_t indices = SET_BITS[mask % 16] | upper << 8 * _mm_popcnt_u32(mask % 16);
+    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)indices));
+}
+
+SL_INLINE void store_in_order(void *array, uint32_t index, __m256i values, __m256i order)
+{
+    _mm256_storeu_si256((__m256i *)((uint32_t *)array + index),
+                        _mm256_permutevar8x32_epi32(values, order));
+}
+
 /* This is inlined for a constant `both_ways`. Without it, the filter's `mutual`
  * and `ordered` are not set. */
-SL_INLINE uint64_t scan(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,
-                        bool both_ways)
+SL_INLINE uint32_t scan(const sl_entries entries, uint32_t first, const sl_entry_filter *filter,
+                        sl_entry_list *list, bool both_ways)
 {
     const __m256i teams = load(filter->teams.words, 0);
     const __m256i excluded = _mm256_set1_epi32((int32_t)filter->excluded);
@@ -50,30 +69,39 @@ SL_INLINE uint64_t scan(const sl_entries *entries, uint32_t first, const sl_entr
     const __m256i one_way = _mm256_set1_epi32(filter->mutual - 1);
     const __m256i ordered = _mm256_set1_epi32((int32_t)filter->ordered);
     const __m256i own_slot = _mm256_set1_epi32((int32_t)filter->slot);
-    uint32_t count = sl_min_u32(entries->count - first, SL_ENTRIES_PER_MASK);
-    uint64_t matches = 0;
-    for (uint32_t i = 0; i < count; i += SL_ENTRY_VECTOR) {
-        __m256i traits = load(entries->traits, first + i);
-        __m256i distances =
-            squared_distances(load(entries->cells, first + i), traits, centre, slack);
+    uint32_t count = list->count;
+    for (; first < entries.count && sl_entry_list_has_room(count); first += SL_ENTRY_VECTOR) {
+        __m256i cells = load(entries.cells, first);
+        __m256i traits = load(entries.traits, first);
+        __m256i reaches = load(entries.reaches, first);
+        __m256i slots = load(entries.slots, first);
+        __m256i distances = squared_distances(cells, traits, centre, slack);
         __m256i passed = accepted(traits, teams, excluded);
         __m256i reach = own_reach;
         if (both_ways) {
-            reach = _mm256_max_epi32(reach,
-                                     _mm256_or_si256(load(entries->reaches, first + i), one_way));
+            reach = _mm256_max_epi32(reach, _mm256_or_si256(reaches, one_way));
             __m256i unordered =
                 _mm256_cmpeq_epi32(_mm256_and_si256(traits, ordered), _mm256_setzero_si256());
-            __m256i later = _mm256_cmpgt_epi32(load(entries->slots, first + i), own_slot);
+            __m256i later = _mm256_cmpgt_epi32(slots, own_slot);
             passed = _mm256_and_si256(passed, _mm256_or_si256(unordered, later));
         }
         passed = _mm256_andnot_si256(_mm256_cmpgt_epi32(distances, reach), passed);
-        matches |= (uint64_t)(uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(passed)) << i;
+        uint32_t mask = _bzhi_u32((uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(passed)),
+                                  sl_min_u32(entries.count - first, SL_ENTRY_VECTOR));
+        __m256i order = order_for(mask);
+        store_in_order(list->cells, count, cells, order);
+        store_in_order(list->traits, count, traits, order);
+        store_in_order(list->reaches, count, reaches, order);
+        store_in_order(list->slots, count, slots, order);
+        count += (uint32_t)_mm_popcnt_u32(mask);
     }
-    return _bzhi_u64(matches, count);
+    list->count = count;
+    return first;
 }
 
-uint64_t sl_match_avx2(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter)
+uint32_t sl_match_avx2(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,
+                       sl_entry_list *list)
 {
-    return filter->mutual || filter->ordered ? scan(entries, first, filter, true)
-                                             : scan(entries, first, filter, false);
+    return filter->mutual || filter->ordered ? scan(*entries, first, filter, list, true)
+                                             : scan(*entries, first, filter, list, false);
 }

@@ -41,7 +41,7 @@ SL_INLINE bool sl_search_tile(const sl_spatial_tile *tile, const sl_search *sear
 {
     for (int32_t row = buckets.y0; row <= buckets.y1; row++) {
         for (int32_t column = buckets.x0; column <= buckets.x1; column++) {
-            const sl_bucket *bucket = &tile->buckets[sl_bucket_in_tile(column, row)];
+            const sl_bucket *bucket = &tile->contents->buckets[sl_bucket_in_tile(column, row)];
             if (sl_search_may_find(search, &bucket->summary, column * SL_BUCKET_SIDE,
                                    row * SL_BUCKET_SIDE, SL_BUCKET_SIDE) &&
                 !visit(context, bucket)) {
@@ -77,33 +77,55 @@ SL_INLINE void sl_search_buckets(const sl_spatial_index *index, const sl_search 
     }
 }
 
-/* A visitor of entries gets a mask of the entries from `first` on, which is not 0. */
-typedef void sl_match_visitor(void *context, const sl_entries *entries, uint32_t first,
-                              uint64_t matches);
+/* A visitor of entries gets a list that is not empty, and may change it. */
+typedef void sl_list_visitor(void *context, sl_entry_list *list);
 
 typedef struct sl_filtered_search {
-    const sl_spatial_index *index;
+    sl_match_kernel *match;
     const sl_entry_filter *filter;
-    sl_match_visitor *visit;
+    sl_entry_list *list;
+    sl_list_visitor *visit;
     void *context;
 } sl_filtered_search;
 
-SL_INLINE bool sl_visit_matches(void *context, const sl_bucket *bucket)
+/* Visits the search's list, if it has entries, and empties it. */
+SL_INLINE void sl_flush_matches(const sl_filtered_search *search)
+{
+    if (search->list->count > 0) {
+        search->visit(search->context, search->list);
+        search->list->count = 0;
+    }
+}
+
+/* Adds a bucket's matches to the search's list, and flushes that whenever it is full. */
+SL_INLINE bool sl_collect_matches(void *context, const sl_bucket *bucket)
 {
     const sl_filtered_search *search = context;
     const sl_entries entries = sl_bucket_entries(bucket);
-    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
-        uint64_t matches = search->index->match(&entries, first, search->filter);
-        if (matches != 0) {
-            search->visit(search->context, &entries, first, matches);
-        }
+    for (uint32_t first = 0;
+         (first = search->match(&entries, first, search->filter, search->list)) < entries.count;) {
+        sl_flush_matches(search);
     }
     return true;
 }
 
-/* Visits the entries that match a filter. No entry sees farther than `widest`. */
-SL_INLINE void sl_search_entries(const sl_spatial_index *index, const sl_entry_filter *filter,
-                                 int32_t widest, sl_match_visitor *visit, void *context)
+/* Visits the entries of one bucket that match a filter. The visitor may narrow the filter. */
+SL_INLINE void sl_search_bucket(const sl_spatial_index *index, const sl_bucket *bucket,
+                                const sl_entry_filter *filter, sl_list_visitor *visit,
+                                void *context)
+{
+    sl_entry_list list;
+    list.count = 0;
+    sl_filtered_search search = {index->match, filter, &list, visit, context};
+    sl_collect_matches(&search, bucket);
+    sl_flush_matches(&search);
+}
+
+/* Visits the entries that match a filter, but leaves the last of them in `list`, unvisited. No
+ * entry sees farther than `widest`. */
+SL_INLINE void sl_collect_entries(const sl_spatial_index *index, const sl_entry_filter *filter,
+                                  int32_t widest, sl_entry_list *list, sl_list_visitor *visit,
+                                  void *context)
 {
     /* An entry that has stepped matches from one cell farther away. */
     int32_t dx = filter->slack.x + index->tracks_changes;
@@ -113,8 +135,20 @@ SL_INLINE void sl_search_entries(const sl_spatial_index *index, const sl_entry_f
         sl_radius_of_reach(filter->reach),
         filter->mutual ? widest : 0,
         sl_teams_folded(filter->teams)};
-    sl_search_buckets(index, &search, sl_visit_matches,
-                      &(sl_filtered_search){index, filter, visit, context});
+    list->count = 0;
+    sl_search_buckets(index, &search, sl_collect_matches,
+                      &(sl_filtered_search){index->match, filter, list, visit, context});
+}
+
+/* Does the same, and visits all. */
+SL_INLINE void sl_search_entries(const sl_spatial_index *index, const sl_entry_filter *filter,
+                                 int32_t widest, sl_list_visitor *visit, void *context)
+{
+    sl_entry_list list;
+    sl_collect_entries(index, filter, widest, &list, visit, context);
+    if (list.count > 0) {
+        visit(context, &list);
+    }
 }
 
 /* Returns whether the running step has changed an entry in a tile within `margin` of a cell. */

@@ -4,7 +4,7 @@
  * search skips it. The order of a bucket's entries depends on the timing of threads, so no result
  * may.
  *
- * A step notes the changed slots, and then updates only their buckets. From then on the index
+ * A step notes the changed slots, and then updates only their entries. From then on the index
  * describes `next`. The world owns the index, which nobody else may read during a step. */
 #ifndef SL_SPATIAL_SPATIAL_INDEX_H
 #define SL_SPATIAL_SPATIAL_INDEX_H
@@ -18,12 +18,12 @@ enum { SL_TILE_SHIFT = 6, SL_TILE_SIDE = 1 << SL_TILE_SHIFT };
 enum { SL_BUCKET_SHIFT = 4, SL_BUCKET_SIDE = 1 << SL_BUCKET_SHIFT };
 enum { SL_TILE_BUCKETS = 16, SL_BUCKETS_ACROSS = SL_TILE_SIDE / SL_BUCKET_SIDE };
 
-/* The sets of teams in a summary are folded into 64 bits, so with more teams they hold too many. */
 typedef struct sl_spatial_summary {
-    uint64_t teams; /* These teams have an entry. An entry without a team counts for team 0. */
-    uint64_t targeted_by; /* These teams know of an enemy here. This is valid between steps. */
-    int16_t radius;       /* No entry sees farther than this many cells. */
-    int16_t extent;       /* No body reaches farther than this from its own cell. */
+    /* These teams have an entry. The set is folded into 64 bits, so with more teams it holds too
+     * many. An entry without a team counts for team 0. */
+    uint64_t teams;
+    int16_t radius; /* No entry sees farther than this many cells. */
+    int16_t extent; /* No body reaches farther than this from its own cell. */
 } sl_spatial_summary;
 
 typedef struct sl_bucket {
@@ -32,12 +32,31 @@ typedef struct sl_bucket {
     sl_spatial_summary summary;
 } sl_bucket;
 
+/* These teams have an enemy in some part of the index, these see one, and these have one as a
+ * contact. Each set is folded into 32 bits. */
+typedef struct sl_enemy_summary {
+    uint32_t present, seen, sensed;
+} sl_enemy_summary;
+
+/* Steps do not keep the summaries of enemies. Queries compute and cache them, atomically, when they
+ * need them (query/enemy_cache.h). A cache is valid if its `revision` is the index's. */
+typedef struct sl_enemy_cache {
+    uint64_t revision;
+    sl_enemy_summary summary;
+} sl_enemy_cache;
+
+typedef struct sl_tile_contents {
+    sl_bucket buckets[SL_TILE_BUCKETS]; /* These are in row-major order. */
+    sl_enemy_cache enemies;
+    sl_enemy_summary enemies_by_bucket[SL_TILE_BUCKETS]; /* These are valid with `enemies`. */
+} sl_tile_contents;
+
 typedef struct sl_spatial_tile {
-    sl_bucket *buckets; /* These are in row-major order, or NULL if the tile has had no entry. */
+    sl_tile_contents *contents; /* This is NULL if the tile has had no entry. */
     sl_spatial_summary summary;
     /* The running step sets these masks of buckets, and this list, atomically. */
-    uint32_t outdated;  /* These buckets wait for sl_spatial_update. */
-    uint32_t touched;   /* These buckets were updated, or wait for sl_spatial_publish. */
+    uint32_t touched;   /* These buckets have an entry that changed. */
+    uint32_t vacated;   /* These buckets lose an entry. */
     uint32_t arrivals;  /* This is the first slot plus one that must be added to a bucket. */
     uint32_t oversized; /* These buckets must get smaller arrays when the jobs are done. */
 } sl_spatial_tile;
@@ -47,20 +66,20 @@ typedef struct sl_spatial_index {
     sl_match_kernel *match;
     sl_slab slab; /* This holds the buckets' arrays. No job uses it. */
     sl_spatial_tile *tiles;
-    uint32_t columns, rows; /* These count tiles. */
-    sl_spatial_summary
-        *row_summaries; /* Each row of tiles has one, which is valid between steps. */
-    int32_t extent;     /* No body has ever reached farther than this from its own cell. */
+    uint32_t columns, rows;         /* These count tiles. */
+    sl_enemy_cache *enemies_by_row; /* Each row of tiles has one. */
+    uint64_t revision;              /* This rises whenever the index is published. */
+    int32_t extent; /* No body has ever reached farther than this from its own cell. */
     /* If this is set, entries get the flags of SL_ENTRY_CHANGED, and departed ones stay until the
      * step is published. */
     bool tracks_changes;
+    uint32_t *entry_of_slot; /* A slot's entry has this index in its bucket. */
 
     /* The members below describe the step in progress. */
-    uint64_t *noted;        /* This bitset holds the slots whose entry is outdated. */
-    uint32_t *next_arrival; /* This links the slots of a tile's `arrivals`. */
-    uint64_t
-        *touched_tiles;  /* This bitset holds the tiles that have outdated or touched buckets. */
-    uint32_t *tile_list; /* This lists the tiles of that bitset, as of the last update. */
+    uint64_t *noted;         /* This bitset holds the slots whose entry is outdated. */
+    uint32_t *next_arrival;  /* This links the slots of a tile's `arrivals`. */
+    uint64_t *touched_tiles; /* This bitset holds the tiles that have touched buckets. */
+    uint32_t *tile_list;
     uint32_t tile_list_count;
 } sl_spatial_index;
 
@@ -79,29 +98,21 @@ sightline_status sl_spatial_reserve_buckets(sl_spatial_index *index);
  * note different pages at once. */
 void sl_spatial_note_page(sl_spatial_index *index, uint32_t page, const sl_page_changes *changes);
 
-/* Has the next update set SL_ENTRY_STEPPED for an actor that has changed in some other way, unless
- * its entry is flagged already. Jobs may call this for slots of different pages at once. */
-void sl_spatial_note_change(sl_spatial_index *index, uint32_t slot);
-
-/* Updates the buckets of the noted slots, of which there are about `count`. */
+/* Updates the entries of the noted slots, of which there are about `count`. */
 sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispatcher,
                                    size_t count);
 
-/* Has sl_spatial_publish find `targeted_by` again for the bucket of a cell. Any job may call it. */
-void sl_spatial_touch(sl_spatial_index *index, sl_cell16 cell);
+/* After the update, sets SL_ENTRY_STEPPED for an actor that has changed in some other way, unless
+ * its entry is flagged already. Jobs may call this for different slots at once. */
+void sl_spatial_flag_change(sl_spatial_index *index, uint32_t slot);
 
-/* Does the same for every bucket. No job may be running. */
-void sl_spatial_touch_all(sl_spatial_index *index);
+/* Fills `tile_list` with the tiles that have touched buckets. */
+void sl_spatial_list_touched_tiles(sl_spatial_index *index);
 
-/* Returns the folded set of the teams that know of an enemy among the entries. */
-typedef uint64_t sl_targeted_by(const void *context, const sl_entries *entries);
+/* Ends the step's changes. It cannot fail. */
+void sl_spatial_publish(sl_spatial_index *index, sl_dispatcher *dispatcher);
 
-/* Ends the step's changes, and completes the summaries. It cannot fail. */
-void sl_spatial_publish(sl_spatial_index *index, sl_dispatcher *dispatcher,
-                        sl_targeted_by *targeted_by, const void *context);
-
-/* Builds the index from `now` again, after a failed step. It needs no memory. sl_spatial_publish
- * must follow. */
+/* Builds the index from `now` again, after a failed step. It needs no memory. */
 void sl_spatial_roll_back(sl_spatial_index *index);
 
 /* Returns a description of the first difference from `now`, or NULL if there is none. */

@@ -3,6 +3,7 @@
 #include "query/batch.h"
 #include "query/list.h"
 #include "query/nearest.h"
+#include "query/target_batch.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -16,7 +17,6 @@ static sightline_status init_query(sl_query *query, const sightline_world *world
     *query =
         (sl_query){.filter = sightline_filter_defaults(),
                    .scene = sl_world_scene(world),
-                   .simd = world->options.simd,
                    .stored = matrix && sl_matrix_is_stored(matrix) ? matrix : NULL,
                    .pair_options = matrix ? sl_matrix_options(matrix) : &sl_exact_pair_options};
     if (filter) {
@@ -193,7 +193,7 @@ static sightline_status find_targets(const sightline_world *world, sl_batch batc
     SL_TRY(init_target_query(&query, world, filter, eyes, k));
     SL_TRY(prepare_batch(world, &batch, targets, k));
     if (k > 0) {
-        sl_batch_find_targets(&batch, &query, targets);
+        sl_target_batch_run(&(sl_target_batch){batch, &query, targets});
     } else if (batch.count > 0) {
         memset(batch.counts, 0, batch.count * sizeof *batch.counts);
     }

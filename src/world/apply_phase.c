@@ -182,7 +182,6 @@ void sl_world_roll_back_apply(sightline_world *world)
     world->footprints.usage = world->step.usage_before;
     sl_footprints_settle(&world->footprints, 0);
     sl_spatial_roll_back(&world->index);
-    sl_fog_publish_index(&world->fog, &world->dispatcher);
 }
 
 static sightline_status publish_job(void *context, sl_job job)
@@ -230,5 +229,5 @@ void sl_world_publish_actors(sightline_world *world)
         world->footprints.redraw_cost += cost->redraw_cost_delta;
         sl_footprints_settle(&world->footprints, cost->reach_lost);
     }
-    sl_fog_publish_index(&world->fog, &world->dispatcher);
+    sl_spatial_publish(&world->index, &world->dispatcher);
 }

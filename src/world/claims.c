@@ -72,9 +72,9 @@ static uint64_t bytes_per_slot(const sightline_world *world, bool contacts, bool
 {
     /* The two spawn indices, the spatial index, the sort of dirty footprints and all the bitsets
      * take this much together. */
-    enum { INDEX_BYTES = 24 };
+    enum { INDEX_BYTES = 28 };
     uint64_t state = sizeof(sightline_point) + sizeof(sl_cell16) + sizeof(sl_hot_fields) +
-                     sizeof(sl_cold_fields);
+                     sizeof(sl_identity) + sizeof(sl_cold_fields);
     uint64_t team_set = sizeof(uint64_t) * world->fog.visibility.words;
     return 2 * state + INDEX_BYTES + team_set * (contacts ? 5 : 3) +
            sizeof(sl_footprint) * (world->footprints.keeps_previous ? 2 : 1) +
@@ -91,7 +91,7 @@ uint64_t sl_claim_columns(const sl_claim *claim, const sightline_world *world, s
     uint64_t after = bytes_per_slot(world, has_contacts || world->wants_contacts || claim->contacts,
                                     has_attachments || claim->attachments);
     /* The columns are copied one at a time, so the peak includes one old copy of the widest. */
-    return slots > capacity ? slots * after - capacity * (before - sizeof(sl_cold_fields))
+    return slots > capacity ? slots * after - capacity * (before - sizeof(sl_identity))
                             : capacity * (after - before);
 }
 

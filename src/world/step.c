@@ -23,6 +23,7 @@ sl_scene sl_world_scene(const sightline_world *world)
                       .index = &world->index,
                       .rules = &world->fog.last,
                       .footprints = world->footprints.by_slot,
+                      .simd = world->options.simd,
                       .fov = world->footprints.fov,
                       .seen = world->fog.visibility.seen.now,
                       .contact = world->fog.visibility.contact.now,
@@ -66,26 +67,24 @@ static sightline_status merge(sightline_world *world)
 
 /* Flags in the index the actors whose pairs may change although they did not: those that an edit of
  * the terrain reached, and stealthy or submerged ones that other teams now see. */
-static sightline_status note_indirect_changes(sightline_world *world)
+static void flag_indirect_changes(sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
     const sl_actor_visibility *visibility = &world->fog.visibility;
-    size_t count = 0;
     sl_scan scan = sl_scan_all(world->dirty_footprints.slots,
                                world->applied_edits.count > 0 ? actors->slots : 0);
-    for (uint32_t slot = 0; sl_scan_next(&scan, &slot); count++) {
-        sl_spatial_note_change(&world->index, slot);
+    for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
+        sl_spatial_flag_change(&world->index, slot);
     }
     scan = sl_scan_all(visibility->changed,
                        visibility->changed_count > 0 ? actors->spawn_index_count : 0);
     for (uint32_t index = 0; sl_scan_next(&scan, &index);) {
         sl_actor_state actor = sl_actor_at(&actors->next, actors->by_spawn_index[index]);
         if (sl_pair_depends_on_team(sl_matrix_options(world->matrix), &actor)) {
-            sl_spatial_note_change(&world->index, actors->by_spawn_index[index]);
-            count++;
+            sl_spatial_flag_change(&world->index, actors->by_spawn_index[index]);
         }
     }
-    return count > 0 ? sl_spatial_update(&world->index, &world->dispatcher, count) : SIGHTLINE_OK;
+    sl_spatial_list_touched_tiles(&world->index);
 }
 
 static sightline_status walk(sightline_world *world)
@@ -95,7 +94,7 @@ static sightline_status walk(sightline_world *world)
     if (!sl_matrix_is_stored(world->matrix)) {
         last.replaced = world->dirty_footprints.slots;
         last.previous = world->footprints.previous;
-        SL_TRY(note_indirect_changes(world));
+        flag_indirect_changes(world);
     }
     return sl_matrix_walk(world->matrix, &world->dispatcher, &last, &next,
                           world->dirty_footprints.cost.count, next.frame != world->frame);

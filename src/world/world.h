@@ -189,11 +189,11 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
     if (actor.bits != sl_handle(actors->tag, generation, *slot) || generation == 0) {
         return sl_refuse_handle(actors->tag, actor.bits);
     }
-    if (*slot >= actors->slots || generation > actors->now.cold[*slot].generation) {
+    if (*slot >= actors->slots || generation > actors->now.identity[*slot].generation) {
         return SL_FAIL(SIGHTLINE_ERROR_PENDING,
                        "the actor is in no frame yet: step or refresh first");
     }
-    if (generation != actors->now.cold[*slot].generation ||
+    if (generation != actors->now.identity[*slot].generation ||
         (actors->now.hot[*slot].flags & SL_ALIVE) == 0) {
         return sl_refuse_handle(actors->tag, actor.bits);
     }

@@ -1,7 +1,8 @@
-/* Compares the test of a rectangle against a footprint with the tests of its single cells. */
+/* Compares the test of a rectangle or a list against a footprint with the tests of its single
+ * cells. */
 #include <stdlib.h>
 
-#include "fov/footprint.h"
+#include "footprints/cell_test.h"
 #include "support/random.h"
 #include "support/testing.h"
 
@@ -55,10 +56,43 @@ static void a_footprint_has_a_rectangle_if_it_has_one_of_its_cells(void **state)
     assert_true(hits > 5000);
 }
 
+static void the_kernels_find_the_wanted_cells_that_a_footprint_has(void **state)
+{
+    (void)state;
+    static const uint32_t sides[] = {0, 1, 3, 25, 33, 65, 129, 2 * SIGHTLINE_MAX_RADIUS + 1};
+    rng random = rng_for_test(101);
+    uint32_t hits = 0;
+    for (uint32_t trial = 0; trial < 200; trial++) {
+        sl_footprint footprint = sparse_footprint(&random, sides[trial % COUNT_OF(sides)]);
+        for (size_t i = 0; i < sl_footprint_words(footprint.side); i++) {
+            footprint.words[i] = (uint32_t)rng_next(&random);
+        }
+        int32_t margin = trial % 5 == 0 ? SIGHTLINE_MAX_SIDE : footprint.side / 2 + 3;
+        sl_cell16 cells[64];
+        uint64_t wanted = rng_next(&random) >> rng_below(&random, 64);
+        uint64_t expected = 0;
+        for (uint32_t i = 0; i < COUNT_OF(cells); i++) {
+            cells[i].x = (int16_t)(footprint.x + rng_between(&random, -margin, margin));
+            cells[i].y = (int16_t)(footprint.y + rng_between(&random, -margin, margin));
+            expected |= (uint64_t)sl_footprint_has(&footprint, cells[i].x, cells[i].y) << i;
+        }
+        for (sightline_simd simd = SIGHTLINE_SIMD_SCALAR; simd <= SIGHTLINE_SIMD_NEON; simd++) {
+            if (sightline_simd_available(simd)) {
+                assert_int_equal(sl_cell_test_kernel_for(simd)(&footprint, cells, wanted),
+                                 expected & wanted);
+            }
+        }
+        hits += sl_count_bits(expected & wanted);
+        free(footprint.words);
+    }
+    assert_true(hits > 300);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_footprint_has_a_rectangle_if_it_has_one_of_its_cells),
+        cmocka_unit_test(the_kernels_find_the_wanted_cells_that_a_footprint_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-enum { MOST_ENTRIES = 3 * SL_ENTRIES_PER_MASK, SLOTS = 2 * SIGHTLINE_MAX_ACTORS };
+enum { MOST_ENTRIES = SL_LIST_ENTRIES, SLOTS = 2 * SIGHTLINE_MAX_ACTORS };
 
 /* A trial's cells lie in one square, and its reaches and slacks are in proportion to the side. */
 typedef struct square {
@@ -93,17 +93,25 @@ static void the_avx2_kernel_matches_the_same_entries_as_the_scalar_one(void **st
         area.corner = rng_between(&random, 0, SIGHTLINE_MAX_SIDE - area.side);
         sl_entries entries = random_entries(&random, area);
         sl_entry_filter filter = random_filter(&random, area, &entries);
-        for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
-            uint64_t expected = scalar(&entries, first, &filter);
-            assert_int_equal(avx2(&entries, first, &filter), expected);
-            matches += sl_count_bits(expected);
-        }
+        uint32_t first = rng_below(&random, entries.count) / SL_ENTRY_VECTOR * SL_ENTRY_VECTOR;
+        uint32_t held = rng_below(&random, SL_LIST_ENTRIES + 1);
+        sl_entry_list expected = {.count = held};
+        sl_entry_list found = {.count = held};
+        assert_int_equal(avx2(&entries, first, &filter, &found),
+                         scalar(&entries, first, &filter, &expected));
+        assert_int_equal(found.count, expected.count);
+        size_t bytes = expected.count * sizeof(uint32_t);
+        assert_memory_equal(found.cells, expected.cells, bytes);
+        assert_memory_equal(found.traits, expected.traits, bytes);
+        assert_memory_equal(found.reaches, expected.reaches, bytes);
+        assert_memory_equal(found.slots, expected.slots, bytes);
+        matches += expected.count - held;
         free(entries.cells);
         free(entries.traits);
         free(entries.reaches);
         free(entries.slots);
     }
-    assert_true(matches > 100000);
+    assert_true(matches > 20000);
 }
 
 int main(void)

@@ -48,7 +48,7 @@ static void assert_damage_found(sightline_world *world, void *address, const cha
 static void a_wrong_spatial_index_or_actor_hash_is_found(void **state)
 {
     sightline_world *world = *state;
-    sl_bucket *bucket = &world->index.tiles[0].buckets[0];
+    sl_bucket *bucket = &world->index.tiles[0].contents->buckets[0];
     assert_damage_found(world, sl_bucket_entries(bucket).cells, "listed where it does not stand");
     assert_damage_found(world, &bucket->summary.radius, "a bucket's summary");
     assert_damage_found(world, &world->actors.hash, "hash is not that of the actors");

@@ -12,15 +12,12 @@ enum { MAX_DIFF_DISTANCE = 8 };
 /* A batch with fewer deltas than the threshold has room for those of one more changed footprint. */
 enum { FLUSH_THRESHOLD = 64, MAX_DELTAS_PER_CALL = 2 * FLUSH_THRESHOLD };
 
-/* With fewer footprints than this in the mean bin, their counters are not in the cache yet, and
- * prefetching them pays. */
-enum { MIN_FOOTPRINTS_PER_BIN = 8 };
-
 enum { MAX_SHORT_MOVE_SIDE = SL_SHORT_MOVE_STRIPS * SL_BLOCK_WIDTH };
 
 sightline_status sl_count_batch_prepare(sl_count_batch *batch, sl_memory *memory, uint32_t max_side)
 {
     batch->delta_count = 0;
+    batch->move_count = 0;
     return sl_grow_exact(memory, SL_MEMORY_FRAME,
                          FLUSH_THRESHOLD + 2 * sl_max_block_deltas(max_side + MAX_DIFF_DISTANCE),
                          sizeof(sl_block_delta), &batch->deltas);
@@ -31,13 +28,29 @@ void sl_count_batch_destroy(sl_count_batch *batch, sl_memory *memory)
     sl_release(memory, batch->deltas);
 }
 
-static void mark_owned_dirty(const sl_sense_grid *grid, sl_tile_slot *slot, uint32_t tile_index,
-                             uint32_t blocks)
+/* Marks blocks of a tile that the worker owns as dirty. A block that was not dirty yet is probably
+ * not in the cache, so its counters are prefetched. */
+SL_INLINE void mark_owned_dirty(const sl_sense_grid *grid, sl_tile_slot *slot, uint32_t tile_index,
+                                uint32_t blocks)
 {
+    uint32_t added = blocks & ~slot->dirty_blocks;
+    if (added == 0) {
+        return;
+    }
     if (slot->dirty_blocks == 0) {
         sl_atomic_bitset_add(grid->dirty_tiles, tile_index);
     }
     slot->dirty_blocks |= blocks;
+    const sl_tile *tile = sl_lazy_load(&slot->tile);
+    const sl_plane_group *second = slot->second ? slot->second : &tile->lowest;
+    SL_PREFETCH(tile->higher);
+    for (; added != 0; added &= added - 1) {
+        uint32_t block = sl_lowest_bit(added);
+        SL_PREFETCH_FOR_WRITE(tile->lowest.planes[block][0]);
+        SL_PREFETCH_FOR_WRITE(tile->lowest.planes[block][2]);
+        SL_PREFETCH_FOR_WRITE(second->planes[block][0]);
+        SL_PREFETCH_FOR_WRITE(second->planes[block][2]);
+    }
 }
 
 static sightline_status count_or_defer(sl_deferred_deltas *deferred, const sl_stamp_ctx *ctx,
@@ -58,10 +71,7 @@ static sightline_status count_or_defer(sl_deferred_deltas *deferred, const sl_st
             sl_deferred_push(deferred, delta);
             continue;
         }
-        uint32_t block = sl_delta_block(delta);
-        SL_PREFETCH_FOR_WRITE(delta->tile->lowest.planes[block][0]);
-        SL_PREFETCH_FOR_WRITE(delta->tile->lowest.planes[block][2]);
-        mark_owned_dirty(grid, slot, tile_index, 1U << block);
+        mark_owned_dirty(grid, slot, tile_index, 1U << sl_delta_block(delta));
         to_count[owned_count++] = delta;
     }
     return ctx->kernels->count(to_count, owned_count, counters->memory);
@@ -192,50 +202,35 @@ static inline bool plan_short_move(const sl_stamp_ctx *ctx, const sl_owned_bins 
     return true;
 }
 
-SL_PREFETCHER prefetch_short_move(const sl_short_move *move)
+sightline_status sl_count_footprint(sl_count_batch *batch, const sl_stamp_ctx *ctx,
+                                    sl_owned_bins owned, const sl_footprint *before,
+                                    const sl_footprint *after)
 {
-    const sightline_rect blocks = move->blocks;
-    for (int32_t row = blocks.y0; row <= blocks.y1; row++) {
-        for (int32_t column = blocks.x0; column <= blocks.x1; column++) {
-            const sl_tile *tile =
-                move->tiles[(row >> 3) - (blocks.y0 >> 3)][(column >> 1) - (blocks.x0 >> 1)];
-            SL_PREFETCH_FOR_WRITE(tile->lowest.planes[sl_block_in_tile(column, row)][0]);
-            SL_PREFETCH_FOR_WRITE(tile->lowest.planes[sl_block_in_tile(column, row)][2]);
-        }
+    SL_ASSERT(batch->move_count < SL_FOOTPRINT_BATCH && !ctx->counters->redraw_mode);
+    sl_short_move *move = &batch->moves[batch->move_count];
+    move->before = before;
+    move->after = after;
+    if (before == NULL) {
+        static const uint32_t no_cells[SL_SHORT_MOVE_STRIPS * MAX_SHORT_MOVE_SIDE];
+        sl_footprint *blank = &batch->blanks[batch->move_count];
+        *blank = *after;
+        blank->words = (uint32_t *)no_cells;
+        move->before = blank;
     }
+    if (!ctx->kernels->count_short_move ||
+        !plan_short_move(ctx, batch->deferred ? &owned : NULL, move)) {
+        return count_by_diff(batch, ctx, owned, before, after);
+    }
+    batch->move_count++;
+    return SIGHTLINE_OK;
 }
 
-sightline_status sl_count_footprints(sl_count_batch *batch, const sl_stamp_ctx *ctx,
-                                     sl_owned_bins owned, const sl_footprint *const *before,
-                                     const sl_footprint *after, size_t count)
+sightline_status sl_count_short_moves(sl_count_batch *batch, const sl_stamp_ctx *ctx)
 {
-    SL_ASSERT(count <= SL_FOOTPRINT_BATCH && !ctx->counters->redraw_mode);
-    /* Without `before`, a footprint takes the fast path as a move from a blank copy of itself. */
-    static const uint32_t no_cells[SL_SHORT_MOVE_STRIPS * MAX_SHORT_MOVE_SIDE];
-    sl_footprint blank_footprints[SL_FOOTPRINT_BATCH];
-    sl_short_move moves[SL_FOOTPRINT_BATCH];
-    size_t move_count = 0;
-    bool scattered = ctx->dirty->sorted_count < MIN_FOOTPRINTS_PER_BIN * ctx->dirty->bins.count;
+    size_t count = batch->move_count;
+    batch->move_count = 0;
     for (size_t i = 0; i < count; i++) {
-        sl_short_move *move = &moves[move_count];
-        move->before = before ? before[i] : &blank_footprints[i];
-        move->after = &after[i];
-        if (before == NULL) {
-            blank_footprints[i] = after[i];
-            blank_footprints[i].words = (uint32_t *)no_cells;
-        }
-        if (!ctx->kernels->count_short_move ||
-            !plan_short_move(ctx, batch->deferred ? &owned : NULL, move)) {
-            SL_TRY(count_by_diff(batch, ctx, owned, before ? before[i] : NULL, &after[i]));
-            continue;
-        }
-        move_count++;
-        if (scattered) {
-            prefetch_short_move(move);
-        }
-    }
-    for (const sl_short_move *move = moves; move < moves + move_count; move++) {
-        SL_TRY(ctx->kernels->count_short_move(move, ctx->counters->memory));
+        SL_TRY(ctx->kernels->count_short_move(&batch->moves[i], ctx->counters->memory));
     }
     return SIGHTLINE_OK;
 }

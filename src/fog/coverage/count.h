@@ -6,13 +6,16 @@
 #include "fog/coverage/deferred.h"
 #include "fog/coverage/stamp_ctx.h"
 
-/* sl_count_footprints takes at most this many footprints. */
+/* A batch takes at most this many footprints between two calls of sl_count_short_moves. */
 enum { SL_FOOTPRINT_BATCH = 16 };
 
-/* Collects block deltas, so that the cache misses on their counters overlap. */
+/* Collects changes, so that the cache misses on their counters overlap. */
 typedef struct sl_count_batch {
     sl_block_delta *deltas; /* The batch owns this array of deltas that are not counted yet. */
     size_t delta_count;
+    sl_short_move moves[SL_FOOTPRINT_BATCH]; /* These are not counted yet either. */
+    size_t move_count;
+    sl_footprint blanks[SL_FOOTPRINT_BATCH]; /* A move that only adds starts from one of these. */
     sl_deferred_deltas *deferred; /* This is borrowed. It is NULL if there is only one worker. */
 } sl_count_batch;
 
@@ -21,11 +24,14 @@ sightline_status sl_count_batch_prepare(sl_count_batch *batch, sl_memory *memory
                                         uint32_t max_side);
 void sl_count_batch_destroy(sl_count_batch *batch, sl_memory *memory);
 
-/* Subtracts each `before[i]` from the counters and adds `after[i]`. If `before` is NULL, it only
- * adds. Some deltas may stay in the batch until it is flushed. */
-sightline_status sl_count_footprints(sl_count_batch *batch, const sl_stamp_ctx *ctx,
-                                     sl_owned_bins owned, const sl_footprint *const *before,
-                                     const sl_footprint *after, size_t count);
+/* Subtracts `before`, unless it is NULL, from the counters, and adds `after`. The change may wait
+ * in the batch. Both footprints must stay as they are until sl_count_short_moves has run. */
+sightline_status sl_count_footprint(sl_count_batch *batch, const sl_stamp_ctx *ctx,
+                                    sl_owned_bins owned, const sl_footprint *before,
+                                    const sl_footprint *after);
+
+/* Counts the short moves that wait in the batch. */
+sightline_status sl_count_short_moves(sl_count_batch *batch, const sl_stamp_ctx *ctx);
 
 /* Counts or defers every delta in the batch. */
 sightline_status sl_count_batch_flush(sl_count_batch *batch, const sl_stamp_ctx *ctx,

@@ -55,6 +55,8 @@ typedef struct sl_tile {
 /* A coalition's tile slots form one array, so that a search for dirty tiles reads no tile. */
 typedef struct sl_tile_slot {
     sl_tile *tile; /* The tile is allocated through base/lazy.h. */
+    /* This is the tile's `higher[0]` when it was last resolved. It serves only for prefetching. */
+    const sl_plane_group *second;
     /* This step has changed these blocks. In redraw mode, only `by_others` counts here. */
     uint32_t dirty_blocks;
 } sl_tile_slot;

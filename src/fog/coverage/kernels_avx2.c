@@ -165,16 +165,24 @@ static inline column_reader column_reader_for(const sl_footprint *footprint, sig
                            row_indices(first_row), footprint->words, first_row};
 }
 
+/* A masked load fetches the cache lines of its masked words too. So a footprint that is not in the
+ * cache is read `within` its own rows, which are then permuted into place. */
 SL_INLINE void read_block_row(column_reader *from, int32_t step, int32_t side, int32_t strips,
-                              __m256i blocks[SL_SHORT_MOVE_STRIPS + 1])
+                              bool within, __m256i blocks[SL_SHORT_MOVE_STRIPS + 1])
 {
     __m256i inside = rows_inside(from->rows, _mm256_set1_epi32(side));
+    int32_t first = from->first_row + step * SL_BLOCK_ROWS;
+    first = within ? sl_max_i32(sl_min_i32(first, side - SL_BLOCK_ROWS), 0) : first;
+    __m256i loaded = within ? _mm256_sub_epi32(row_indices(0), _mm256_set1_epi32(side)) : inside;
+    __m256i order = _mm256_sub_epi32(from->rows, _mm256_set1_epi32(first));
     from->rows = _mm256_add_epi32(from->rows, _mm256_set1_epi32(SL_BLOCK_ROWS));
     blocks[0] = _mm256_setzero_si256();
     SL_UNROLL(4)
     for (int32_t strip = 0; strip < strips; strip++) {
-        __m256i rows =
-            load_rows(from->words, from->first_row + strip * side + step * SL_BLOCK_ROWS, inside);
+        __m256i rows = load_rows(from->words, first + strip * side, loaded);
+        if (within) {
+            rows = _mm256_permutevar8x32_epi32(rows, order) & _mm256_srai_epi32(inside, 31);
+        }
         blocks[strip] = _mm256_or_si256(blocks[strip], _mm256_sllv_epi32(rows, from->left));
         blocks[strip + 1] = _mm256_srlv_epi32(rows, from->right);
     }
@@ -227,8 +235,8 @@ SL_INLINE sightline_status count_move_of_shape(const sl_short_move *move, int32_
         size_t row = (uint32_t)blocks.y0 % 8 + (uint32_t)step;
         __m256i before[MOVE_COLUMNS];
         __m256i after[MOVE_COLUMNS];
-        read_block_row(&from, step, side, strips, before);
-        read_block_row(&to, step, side, strips, after);
+        read_block_row(&from, step, side, strips, true, before);
+        read_block_row(&to, step, side, strips, false, after);
         __m256i any = _mm256_setzero_si256();
         SL_UNROLL(4)
         for (uint32_t i = 0; i < columns; i++) {

@@ -68,6 +68,7 @@ static uint64_t resolve_tile(const sl_fog_kernels *kernels, bool redraw_mode, sl
         kernels->resolve_redrawn(&slot->tile->redrawn, covered);
     } else {
         kernels->resolve_counters(slot->tile, blocks, covered);
+        slot->second = slot->tile->higher[0];
     }
     slot->dirty_blocks = 0;
     uint32_t member = coalition % SL_GROUP_MEMBERS;
@@ -126,7 +127,7 @@ SL_PREFETCHER prefetch_tile(const sl_counters *counters, const tile_work *work, 
         sl_redrawn_cells_prefetch(&tile->redrawn);
         return;
     }
-    const sl_plane_group *second = tile->higher[0] ? tile->higher[0] : &tile->lowest;
+    const sl_plane_group *second = slot->second ? slot->second : &tile->lowest;
     for (; blocks != 0; blocks &= blocks - 1) {
         uint32_t block = sl_lowest_bit(blocks);
         SL_PREFETCH(tile->lowest.planes[block][0]);

@@ -4,12 +4,12 @@
 /* The worker prefetches for the viewers that are this many places ahead in the sorted list. */
 enum { PREFETCH_DISTANCE = 24 };
 
-/* A whole batch is computed before any of it is stamped. That gives the prefetches of the stored
- * bits time to finish. */
+/* A whole batch is computed before it is stamped. That gives the prefetches of the stored bits and
+ * of the counters time to finish. The prefetches are spread over the batch, because a processor
+ * drops many of those that come in a burst. */
 typedef struct footprint_batch {
     sl_footprint computed[SL_FOOTPRINT_BATCH];
-    const sl_footprint *before[SL_FOOTPRINT_BATCH]; /* These are in the counters. */
-    sl_footprint *stored[SL_FOOTPRINT_BATCH];       /* These receive the computed ones. */
+    sl_footprint *stored[SL_FOOTPRINT_BATCH]; /* These receive the computed ones. */
     size_t count;
 } footprint_batch;
 
@@ -40,19 +40,6 @@ sightline_status sl_stamp_worker_flush(sl_stamp_worker *worker)
                : sl_count_batch_flush(&worker->count_batch, &worker->ctx, worker->owned);
 }
 
-SL_PREFETCHER prefetch_bits(const sl_footprint *footprint)
-{
-    enum { MAX_BYTES = 16 * SL_CACHE_LINE };
-    const char *bytes = (const char *)footprint->words;
-    size_t size = sl_min_u32(footprint->room, MAX_BYTES);
-    for (size_t at = 0; at < size; at += SL_CACHE_LINE) {
-        SL_PREFETCH_FOR_WRITE(bytes + at);
-    }
-    if (size > 0) {
-        SL_PREFETCH_FOR_WRITE(bytes + size - 1);
-    }
-}
-
 /* An sl_footprint may lie across two cache lines, so its last member is prefetched too. */
 SL_PREFETCHER prefetch_viewer(const sl_footprints *store, uint32_t slot)
 {
@@ -68,8 +55,8 @@ SL_PREFETCHER prefetch_viewer(const sl_footprints *store, uint32_t slot)
 
 /* Fills the batch from the start of the range, as far as the builder has room. A footprint that is
  * not dirty is taken from the store. */
-static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t prefetch_end,
-                          footprint_batch *batch)
+static sightline_status compute_batch(sl_stamp_worker *worker, sl_range range,
+                                      uint32_t prefetch_end, footprint_batch *batch)
 {
     const sl_footprints *store = worker->ctx.store;
     const uint64_t *dirty_slots = worker->ctx.dirty->slots;
@@ -84,34 +71,37 @@ static void compute_batch(sl_stamp_worker *worker, sl_range range, uint32_t pref
         if (i + PREFETCH_DISTANCE < readable) {
             prefetch_viewer(store, slots[i + PREFETCH_DISTANCE]);
         }
-        const sl_footprint *before = batch->before[i] = &last_frame[slots[i]];
+        const sl_footprint *before = &last_frame[slots[i]];
         sl_footprint *stored = batch->stored[i] = &store->by_slot[slots[i]];
         if (stored->disc == 0) {
-            prefetch_bits(stored);
-        }
-        if (!sl_bitset_has(dirty_slots, slots[i])) {
-            SL_ASSERT(worker->mode != SL_COUNT_CHANGES);
-            batch->computed[i] = *stored;
-            continue;
+            sl_footprint_prefetch(stored);
         }
         if (before != stored && before->disc == 0) {
-            prefetch_bits(before);
+            sl_footprint_prefetch(before);
         }
-        sl_builder_compute(builder, store, &store->actors->next, slots[i], before,
-                           &batch->computed[i]);
+        if (sl_bitset_has(dirty_slots, slots[i])) {
+            sl_builder_compute(builder, store, &store->actors->next, slots[i], before,
+                               &batch->computed[i]);
+        } else {
+            SL_ASSERT(worker->mode != SL_COUNT_CHANGES);
+            batch->computed[i] = *stored;
+        }
+        if (worker->mode != SL_REDRAW_ALL) {
+            SL_TRY(sl_count_footprint(&worker->count_batch, &worker->ctx, worker->owned,
+                                      worker->mode == SL_COUNT_CHANGES ? before : NULL,
+                                      &batch->computed[i]));
+        }
     }
     batch->count = i;
+    return SIGHTLINE_OK;
 }
 
 static sightline_status stamp_batch(sl_stamp_worker *worker, const footprint_batch *batch)
 {
-    if (worker->mode == SL_REDRAW_ALL) {
-        return sl_canvas_draw(&worker->canvas, &worker->ctx, worker->owned, batch->computed,
-                              batch->count);
-    }
-    return sl_count_footprints(&worker->count_batch, &worker->ctx, worker->owned,
-                               worker->mode == SL_COUNT_CHANGES ? batch->before : NULL,
-                               batch->computed, batch->count);
+    return worker->mode == SL_REDRAW_ALL
+               ? sl_canvas_draw(&worker->canvas, &worker->ctx, worker->owned, batch->computed,
+                                batch->count)
+               : sl_count_short_moves(&worker->count_batch, &worker->ctx);
 }
 
 sightline_status sl_stamp_worker_run(sl_stamp_worker *worker, sl_range range, uint32_t prefetch_end)
@@ -119,7 +109,7 @@ sightline_status sl_stamp_worker_run(sl_stamp_worker *worker, sl_range range, ui
     SL_ASSERT(range.end <= prefetch_end && prefetch_end <= worker->ctx.dirty->sorted_count);
     footprint_batch batch;
     for (; range.begin < range.end; range.begin += (uint32_t)batch.count) {
-        compute_batch(worker, range, prefetch_end, &batch);
+        SL_TRY(compute_batch(worker, range, prefetch_end, &batch));
         SL_TRY(stamp_batch(worker, &batch));
         for (size_t i = 0; i < batch.count; i++) {
             sl_footprint_assign(batch.stored[i], &batch.computed[i]);

@@ -216,7 +216,7 @@ SL_INLINE uint64_t publish_column(sightline_actor_delta *output, size_t *cursors
 
 uint64_t sl_actor_visibility_hash(const sl_actor_visibility *visibility, uint32_t slot)
 {
-    uint64_t id = visibility->actors->now.cold[slot].id;
+    uint64_t id = visibility->actors->now.identity[slot].id;
     sl_teams seen = sl_team_set_at(visibility, visibility->seen.now, slot);
     sl_teams contact = sl_team_set_at(visibility, visibility->contact.now, slot);
     uint64_t hash = 0;
@@ -237,18 +237,15 @@ static uint64_t publish_actors(const write_ctx *ctx, size_t *cursors, const uint
     sightline_actor_delta *output = ctx->lists->output.items;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < PREFETCH_DISTANCE && i < count; i++) {
-        SL_PREFETCH(&actors->next.cold[slots[i]]);
+        SL_PREFETCH(&actors->next.identity[slots[i]]);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = slots[i];
-        SL_PREFETCH(&actors->next.cold[slots[sl_min_u32(i + PREFETCH_DISTANCE, count - 1)]]);
+        SL_PREFETCH(&actors->next.identity[slots[sl_min_u32(i + PREFETCH_DISTANCE, count - 1)]]);
         changed_actor changed = {
-            sl_actor_handle(actors, &actors->next, slot), actors->next.cold[slot].id, {{0}}};
+            sl_actor_handle(actors, &actors->next, slot), actors->next.identity[slot].id, {{0}}};
         if (sl_bitset_has(actors->edited, slot)) {
             changed.witnesses = witnesses_of(ctx, slot);
-        }
-        if (actors->next.cell[slot].x >= 0) {
-            sl_spatial_touch(visibility->index, actors->next.cell[slot]);
         }
         hash += publish_column(output, cursors, &changed, visibility->seen, visibility->words,
                                SL_LIST_SHOWN);

@@ -50,8 +50,8 @@ static inline size_t sl_actor_deltas_length(const sl_actor_deltas *lists, uint32
 }
 
 /* Writes the lists, points each team's entry of `deltas` at them, and adds the teams that have any
- * to `teams_with_deltas`. It also publishes the visibility, and touches the actors' buckets in the
- * spatial index. The cells and the actors' `now` must still be those of the last frame. */
+ * to `teams_with_deltas`. It also publishes the visibility. The cells and the actors' `now` must
+ * still be those of the last frame. */
 void sl_actor_deltas_publish(sl_actor_deltas *lists, sl_dispatcher *dispatcher,
                              sl_actor_visibility *visibility, const sl_cell_visibility *cells,
                              sightline_deltas *deltas, sl_teams *teams_with_deltas);

@@ -19,7 +19,6 @@ typedef struct sl_team_set_column {
 
 typedef struct sl_actor_visibility {
     const sl_actors *actors;
-    sl_spatial_index *index;
     uint32_t words; /* One set of teams takes this many words. */
     sl_team_set_column seen;
     sl_team_set_column contact; /* These arrays are NULL if no sense gives contacts. */

@@ -76,7 +76,7 @@ static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_ac
     const sl_actor_visibility *visibility = ctx->visibility;
     uint32_t slot = sl_handle_slot(actor.bits);
     return sl_bitset_has(&visibility->seen.now[(size_t)slot * visibility->words], team) &&
-           ctx->actors->next.cold[slot].generation == sl_handle_generation(actor.bits);
+           ctx->actors->next.identity[slot].generation == sl_handle_generation(actor.bits);
 }
 
 /* In the last frame the team saw neither the actor nor the place of any of its ghosts. So a ghost

@@ -8,7 +8,7 @@
 
 enum { PREFETCH_DISTANCE = 12 };
 
-static const sl_teams NO_TEAMS;
+#define NO_TEAMS ((sl_teams){{0}})
 
 /* Returns the teams that take vision from a coalition that covers any of `wanted` in one patch. */
 SL_INLINE sl_teams covering_patch(const sl_rules *rules, uint32_t words, const sl_sense_grid *grid,
@@ -60,34 +60,32 @@ typedef struct viewer_search {
     sl_teams covering;
 } viewer_search;
 
-static bool search_bucket(void *context, const sl_bucket *bucket)
+static inline void test_viewers(void *context, sl_entry_list *list)
 {
     viewer_search *viewers = context;
     const sl_rules *rules = viewers->rules;
-    sl_entries entries = sl_bucket_entries(bucket);
-    for (uint32_t first = 0; first < entries.count; first += SL_ENTRIES_PER_MASK) {
-        uint64_t matches = rules->index->match(&entries, first, &viewers->filter);
-        for (; matches != 0; matches &= matches - 1) {
-            uint32_t i = first + sl_lowest_bit(matches);
-            uint32_t team = sl_entry_team(entries.traits[i]);
-            if (!sl_teams_has(&viewers->filter.teams, team)) {
-                continue;
-            }
-            sl_viewer viewer = sl_viewer_of(rules->frame, entries.slots[i], &rules->grid,
-                                            viewers->fov->coarseness);
-            if (sl_viewer_sees_any(viewers->fov, &viewer, viewers->cells)) {
-                const sl_coalition *found =
-                    &rules->sharing->by_coalition[rules->sharing->coalition_of[team]];
-                viewers->covering = sl_teams_or(viewers->covering, found->gives_to);
-                viewers->filter.teams = sl_teams_minus(viewers->filter.teams, found->members);
-                viewers->search.teams = sl_teams_folded(viewers->filter.teams);
-                if (viewers->search.teams == 0) {
-                    return false;
-                }
-            }
+    for (uint32_t i = 0; i < list->count && viewers->search.teams != 0; i++) {
+        uint32_t team = sl_entry_team(list->traits[i]);
+        if (!sl_teams_has(&viewers->filter.teams, team)) {
+            continue;
+        }
+        sl_viewer viewer =
+            sl_viewer_of(rules->frame, list->slots[i], &rules->grid, viewers->fov->coarseness);
+        if (sl_viewer_sees_any(viewers->fov, &viewer, viewers->cells)) {
+            const sl_coalition *found =
+                &rules->sharing->by_coalition[rules->sharing->coalition_of[team]];
+            viewers->covering = sl_teams_or(viewers->covering, found->gives_to);
+            viewers->filter.teams = sl_teams_minus(viewers->filter.teams, found->members);
+            viewers->search.teams = sl_teams_folded(viewers->filter.teams);
         }
     }
-    return true;
+}
+
+static bool search_bucket(void *context, const sl_bucket *bucket)
+{
+    viewer_search *viewers = context;
+    sl_search_bucket(viewers->rules->index, bucket, &viewers->filter, test_viewers, viewers);
+    return viewers->search.teams != 0;
 }
 
 /* Adds to `covering` the teams for which a viewer of sight covers any of these cells with a sense.
@@ -142,8 +140,8 @@ SL_INLINE sl_teams add_covering(const sl_rules *rules, uint32_t words, uint32_t 
             sl_teams_or(teams, covering_by_footprints(rules, words, sl_lowest_bit(rest), cells));
     }
     for (uint32_t rest = senses & rules->with_sight; SL_UNLIKELY(rest != 0); rest &= rest - 1) {
-        sl_teams found = add_covering_viewers(rules, sl_lowest_bit(rest), cells, teams);
-        teams = sl_teams_load(found.words, words, 0);
+        teams = sl_teams_narrowed(add_covering_viewers(rules, sl_lowest_bit(rest), cells, teams),
+                                  words);
     }
     return teams;
 }
@@ -173,6 +171,11 @@ sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect
 {
     return sl_teams_or(rules->sharing->spectators,
                        covering(rules, senses_finding(rules, SIGHTLINE_EFFECT_SEE, kinds), cells));
+}
+
+static bool is_member(sl_teams teams, uint32_t team)
+{
+    return sl_teams_has(&teams, team);
 }
 
 static bool is_one_cell(sightline_rect cells)
@@ -208,8 +211,7 @@ static sl_teams sensing_past_jammers(const sl_rules *rules, uint32_t team, uint3
     for (int32_t y = body.y0; y <= body.y1; y++) {
         for (int32_t x = body.x0; x <= body.x1; x++) {
             sightline_rect cell = {x, y, x, y};
-            sl_teams jamming = covering(rules, jammers, cell);
-            if (!sl_teams_has(&jamming, team)) {
+            if (!is_member(covering(rules, jammers, cell), team)) {
                 teams = sl_teams_or(teams, covering(rules, sensors, cell));
             }
         }
@@ -223,7 +225,7 @@ SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_f
 {
     uint32_t sensors = senses_finding(rules, SIGHTLINE_EFFECT_CONTACT, actor->kinds);
     if (sensors == 0 ||
-        sl_teams_equal(in_sight, sl_teams_load(rules->sharing->all_teams.words, words, 0))) {
+        sl_teams_equal(in_sight, sl_teams_narrowed(rules->sharing->all_teams, words))) {
         return NO_TEAMS;
     }
     sl_teams teams = sl_teams_minus(add_covering(rules, words, sensors, body, in_sight), in_sight);
@@ -232,7 +234,7 @@ SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_f
     }
     uint32_t jammers = senses_finding(rules, SIGHTLINE_EFFECT_JAM, actor->kinds);
     sl_teams jamming = add_covering(rules, words, jammers, body, NO_TEAMS);
-    if (SL_LIKELY((jamming.words[words > 1 ? actor->team / 64 : 0] & sl_bit(actor->team)) == 0)) {
+    if (SL_LIKELY(!sl_teams_any(jamming)) || !is_member(jamming, actor->team)) {
         return teams;
     }
     return is_one_cell(body) ? NO_TEAMS
@@ -243,19 +245,18 @@ SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_f
 SL_INLINE sl_knowledge evaluate(const sl_rules *rules, uint32_t words, const sl_hot_fields *actor,
                                 sl_cell16 cell, bool with_contacts)
 {
-    sl_teams in_sight = sl_rules_always_seen_by(rules, actor);
+    sl_teams in_sight = sl_teams_narrowed(sl_rules_always_seen_by(rules, actor), words);
     if (SL_UNLIKELY(cell.x < 0 || (actor->flags & SL_PASSENGER) != 0)) {
         return (sl_knowledge){in_sight, NO_TEAMS};
     }
-    in_sight = sl_teams_or(in_sight, rules->sharing->spectators);
-    in_sight = sl_teams_load(in_sight.words, words, 0);
+    in_sight = sl_teams_or(in_sight, sl_teams_narrowed(rules->sharing->spectators, words));
     sightline_rect body = {cell.x, cell.y, cell.x, cell.y};
     if ((actor->width | actor->height) > 1) {
         body = sl_body_at(&rules->grid, cell.x, cell.y, actor->width, actor->height);
     }
     if (SL_UNLIKELY(actor->flags & SL_STEALTH)) {
         sl_teams seeing = seeing_through_stealth(rules, actor->kinds, body);
-        in_sight = sl_teams_or(in_sight, sl_teams_load(seeing.words, words, 0));
+        in_sight = sl_teams_or(in_sight, sl_teams_narrowed(seeing, words));
     } else {
         in_sight =
             add_covering(rules, words, senses_finding(rules, SIGHTLINE_EFFECT_SEE, actor->kinds),

@@ -1,0 +1,32 @@
+/* Finds the changed pairs of one entry of the spatial index, among a list of its neighbours. Each
+ * job has one finder. */
+#ifndef SL_MATRIX_PAIR_FINDER_H
+#define SL_MATRIX_PAIR_FINDER_H
+
+#include "footprints/cell_test.h"
+#include "matrix/neighbours.h"
+#include "matrix/pair_changes.h"
+#include "matrix/pair_queue.h"
+
+typedef struct sl_pair_finder {
+    sl_pair_search search;
+    sl_neighbour_kernels kernels;
+    sl_cell_test_kernel *test_cells;
+    bool game_rules;  /* Large and special actors count as such. */
+    sl_entry was, is; /* These are the entry's actor in the last frame and in the next. */
+    sl_pair_totals totals;
+    sl_pair_queue queue;
+} sl_pair_finder;
+
+void sl_pair_finder_init(sl_pair_finder *finder, const sl_pair_search *search, uint32_t worker);
+
+/* Reports the pairs that differ between the frames. No entry has arrived or departed. */
+void sl_find_changed_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
+
+/* Reports the pairs that were visible and no longer are. No entry has arrived. */
+void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
+
+/* Reports the pairs that are visible and were not. No entry has departed. */
+void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
+
+#endif
