@@ -1,12 +1,12 @@
-/* This example chooses targets with the visibility matrix. Each turret fires at the nearest ground
- * enemy that it sees within its weapon's range. */
+/* This example chooses targets. Each turret fires at the nearest ground enemy that it sees within
+ * its weapon's range. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <sightline/sightline.h>
 
-enum { TURRET_COUNT = 2, CANDIDATES_PER_TURRET = 3, WEAPON_RANGE = 9, RESPONSE_FRAMES = 10 };
+enum { TURRET_COUNT = 2 };
 
 static void check(sightline_status status)
 {
@@ -30,29 +30,17 @@ static sightline_actor spawn(sightline_world *world, uint64_t id, uint32_t team,
     return actor;
 }
 
-static void fire_turrets(const sightline_world *world, const sightline_actor *turrets)
+static void fire_turrets(const sightline_world *world, const sightline_asker *turrets)
 {
-    sightline_filter filter = sightline_filter_defaults();
-    filter.kinds = SIGHTLINE_KIND_GROUND;
-    filter.within = WEAPON_RANGE;
-
-    /* One call answers for all turrets, on the world's pool. Artillery that fires at whatever its
-     * team has spotted would pass SIGHTLINE_EYES_TEAM. */
-    sightline_target candidates[TURRET_COUNT * CANDIDATES_PER_TURRET];
+    /* One call finds one target for each turret, on the world's pool. Artillery that fires at
+     * whatever its team has spotted would pass SIGHTLINE_EYES_TEAM. */
+    sightline_target targets[TURRET_COUNT];
     size_t counts[TURRET_COUNT];
-    check(sightline_actors_nearest_enemies(world, turrets, TURRET_COUNT, SIGHTLINE_EYES_OWN,
-                                           &filter, candidates, CANDIDATES_PER_TURRET, counts));
-
+    check(sightline_actors_find_targets(world, turrets, TURRET_COUNT, SIGHTLINE_EYES_OWN, NULL,
+                                        targets, 1, counts));
     for (size_t turret = 0; turret < TURRET_COUNT; turret++) {
-        for (size_t i = 0; i < counts[turret]; i++) {
-            const sightline_target *target = &candidates[turret * CANDIDATES_PER_TURRET + i];
-            /* A stored answer may be 9 frames old, so the turret confirms it before it fires. */
-            sightline_pair pair;
-            check(sightline_pair_check_now(world, turrets[turret], target->actor, 0, &pair));
-            if (pair.a_sees_b) {
-                printf("turret %zu fires at %" PRIu64 "\n", turret, target->id);
-                break;
-            }
+        if (counts[turret] > 0) {
+            printf("turret %zu fires at %" PRIu64 "\n", turret, targets[turret].id);
         }
     }
 }
@@ -62,25 +50,20 @@ int main(void)
     sightline_world_options options = sightline_world_defaults(64, 64);
     sightline_world *world = NULL;
     check(sightline_world_create(&options, &world));
-    sightline_pair_options pair_options = sightline_pair_defaults();
-    pair_options.response = RESPONSE_FRAMES;
-    pair_options.who = SIGHTLINE_PAIR_WHO_ENEMIES;
-    check(sightline_pairs_enable(world, &pair_options));
+
+    sightline_asker turrets[TURRET_COUNT] = {{.range = 6, .kinds = SIGHTLINE_KIND_GROUND},
+                                             {.range = 9, .kinds = SIGHTLINE_KIND_GROUND}};
+    turrets[0].actor = spawn(world, 0, 0, SIGHTLINE_KIND_GROUND, (sightline_point){20, 20});
+    turrets[1].actor = spawn(world, 1, 0, SIGHTLINE_KIND_GROUND, (sightline_point){20, 24});
 
     /* Enemy 10 is nearest to both turrets, but it is an aircraft. Enemy 11 comes next, but a wall
      * hides it from turret 1. */
-    sightline_actor turrets[TURRET_COUNT];
-    turrets[0] = spawn(world, 0, 0, SIGHTLINE_KIND_GROUND, (sightline_point){20, 20});
-    turrets[1] = spawn(world, 1, 0, SIGHTLINE_KIND_GROUND, (sightline_point){20, 24});
     spawn(world, 10, 1, SIGHTLINE_KIND_AIR, (sightline_point){19, 22});
     spawn(world, 11, 1, SIGHTLINE_KIND_GROUND, (sightline_point){24, 20});
     spawn(world, 12, 1, SIGHTLINE_KIND_GROUND, (sightline_point){27, 24});
     check(sightline_terrain_wall(world, (sightline_rect){21, 22, 23, 22}, 0));
 
-    /* After `response` steps, the matrix has checked every pair. */
-    for (int frame = 0; frame < RESPONSE_FRAMES; frame++) {
-        check(sightline_world_step(world));
-    }
+    check(sightline_world_step(world));
     fire_turrets(world, turrets);
     sightline_world_destroy(world);
     return EXIT_SUCCESS;

@@ -43,8 +43,8 @@ typedef struct sightline_actor_options {
     bool blocks;         /* Its cells are walls to the viewers that could see it there. */
     bool ghost;          /* Teams remember where they last saw the actor. */
     bool always_visible; /* Every team sees the actor, wherever it is. */
-    /* The actor sees nothing and blocks nothing. Only its team, and those that it shares with, see
-     * it. */
+    /* The actor sees nothing and blocks nothing. Only its team, and the teams that its team shares
+     * with, see it. */
     bool passenger;
     /* sightline_actor_get sets this member, because it fills in both the cells and the world units.
      * Leave it unchanged. */

@@ -1,7 +1,13 @@
-/* The visibility matrix stores, for each pair of actors, whether each sees the other. Every step
- * updates some of the pairs, in a pass called the walk, so a lookup casts no ray. This header
- * enables the matrix and reads single pairs, and queries.h has the searches. The world owns the
- * matrix and its records. Pairs reveal hidden actors, so never send them to a client. */
+/* The visibility matrix tells, for each pair of actors, whether each sees the other, and which
+ * pairs changed in a step. This header enables the matrix and reads single pairs. queries.h has the
+ * searches, which also work without it. The world owns the matrix and its records. Pairs reveal
+ * hidden actors, so never send them to a client.
+ *
+ * By default the matrix is exact: every answer is true in every frame and after a refresh, whatever
+ * the response or budget. It keeps its answers in a store instead if they are costly: with a
+ * callback, with RANGE_ALL, or with RULES_GAME and a see sense that is `with_sight`, finds some
+ * kind and has a model other than RANGE. Each step then updates some of the pairs, in a pass called
+ * the walk, and a refresh only hides the pairs of removed actors. */
 #ifndef SIGHTLINE_PAIRS_H
 #define SIGHTLINE_PAIRS_H
 
@@ -72,11 +78,11 @@ typedef void sightline_pair_callback(void *context, sightline_pair_check *checks
 
 typedef struct sightline_pair_options {
     uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
-    /* Every answer was true at the end of one of the last `response` frames. The default is 1,
-     * which is exact. */
+    /* Every answer was true at the end of one of the last `response` frames. The default is 1.
+     * Only a matrix with a store gives answers older than the last frame. */
     uint32_t response;
-    /* A budget above 0 replaces `response`: each step checks this many pairs. sightline_pairs_stats
-     * gives the response that results. */
+    /* A budget above 0 replaces `response`: each step checks this many pairs of a store.
+     * sightline_pairs_stats gives the response that results. */
     uint64_t budget;
     sightline_pair_range range; /* The default is SIGHTLINE_PAIR_RANGE_SIGHT. */
     sightline_pair_who who;     /* The default is SIGHTLINE_PAIR_WHO_ALL. */
@@ -98,7 +104,8 @@ typedef struct sightline_pair_options {
     sightline_pair_callback *refresh_records;
     void *context; /* Both callbacks receive this pointer. */
     /* Set this if the callbacks may run beside the game's own code, between sightline_world_begin
-     * and sightline_world_end. Otherwise they finish before sightline_world_begin returns. */
+     * and sightline_world_end. Otherwise a matrix with callbacks makes sightline_world_begin
+     * compute the whole step, fog included, before it returns. */
     bool overlap;
 } sightline_pair_options;
 
@@ -133,11 +140,12 @@ sightline_pairs_set_callbacks(sightline_world *world, sightline_pair_callback *l
                               sightline_pair_callback *refresh_records, void *context);
 
 /* [owner] Changes `response` and `budget` from the next step on. After a lower response, that step
- * checks every pair that has become overdue. */
+ * checks every pair of a store that has become overdue. */
 SIGHTLINE_API sightline_status sightline_pairs_set_pace(sightline_world *world, uint32_t response,
                                                         uint64_t budget);
 
-/* These statistics describe the progress of the walk. */
+/* These statistics describe the progress of the walk. An exact matrix counts every pair in range as
+ * checked in each step and refresh, and its `oldest` is 0. */
 typedef struct sightline_pair_stats {
     uint64_t pairs;    /* One cycle of the walk has this many pairs: those in range, or all. */
     uint64_t checked;  /* The last step brought this many pairs up to date. */
@@ -166,12 +174,12 @@ typedef struct sightline_pair_deltas {
 SIGHTLINE_API sightline_status sightline_pairs_deltas(const sightline_world *world,
                                                       sightline_pair_deltas *deltas);
 
-/* [query] Gets the stored answer to whether either actor sees the other. */
+/* [query] Gets the matrix's answer to whether either actor sees the other. */
 SIGHTLINE_API sightline_status sightline_pair_visible(const sightline_world *world,
                                                       sightline_actor a, sightline_actor b,
                                                       bool *visible);
 
-/* [query] Gets the stored answer to whether a sees b. */
+/* [query] Gets the matrix's answer to whether a sees b. */
 SIGHTLINE_API sightline_status sightline_pair_sees(const sightline_world *world, sightline_actor a,
                                                    sightline_actor b, bool *sees);
 
@@ -182,7 +190,7 @@ typedef struct sightline_pair {
     /* The record is valid until the next step or refresh. It is NULL if the matrix has no records,
      * or if the pair is not yet checked, out of range or excluded by `who`. */
     const void *record;
-    bool checked; /* A new pair is unchecked, and not visible, until the walk reaches it. */
+    bool checked; /* A store's new pair is unchecked and not visible until the walk reaches it. */
     bool visible, a_sees_b, b_sees_a;
     /* If this is set, b was spawned first, so `refresh_records` had the two actors in the other
      * order. A record that holds a difference, such as a's health minus b's, must then be
@@ -190,11 +198,11 @@ typedef struct sightline_pair {
     bool swapped;
 } sightline_pair;
 
-/* [query] Gets all that is stored for the pair. An actor sees itself, with an age of 0. */
+/* [query] Gets all that the matrix has on the pair. An actor sees itself, with an age of 0. */
 SIGHTLINE_API sightline_status sightline_pair_get(const sightline_world *world, sightline_actor a,
                                                   sightline_actor b, sightline_pair *pair);
 
-/* [query] Computes the pair's answer for the last frame, however old the stored one is. It stores
+/* [query] Computes the pair's answer for the last frame, however old a stored one is. It stores
  * nothing and gives no record. If `line_of_sight` is set, it is called on this thread with this
  * `worker`. */
 SIGHTLINE_API sightline_status sightline_pair_check_now(const sightline_world *world,

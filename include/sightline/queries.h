@@ -2,7 +2,7 @@
  * write into the caller's arrays, and allocate nothing. No query needs the visibility matrix.
  *
  * What one actor sees is exact, by SIGHTLINE_PAIR_RULES_GAME. If the world has a matrix, the matrix
- * answers instead for the pairs that it keeps, by its own rules and response (see pairs.h). */
+ * answers instead for the pairs that its `who` keeps, by its own options (see pairs.h). */
 #ifndef SIGHTLINE_QUERIES_H
 #define SIGHTLINE_QUERIES_H
 
@@ -77,7 +77,7 @@ SIGHTLINE_API sightline_status sightline_team_actors_in_rect(const sightline_wor
 /* This chooses whose sight a search for targets uses. */
 typedef enum sightline_eyes {
     SIGHTLINE_EYES_OWN = 0, /* The asker must see the target. */
-    SIGHTLINE_EYES_TEAM = 1 /* Its team must see the target on the map. */
+    SIGHTLINE_EYES_TEAM = 1 /* The asker's team must see the target, which must be on the map. */
 } sightline_eyes;
 
 /* A target is one result of a search for the nearest enemies. */
@@ -87,8 +87,8 @@ typedef struct sightline_target {
     /* The distance is in world units, between the exact positions in the last frame, unless the
      * filter has `to_edge`. */
     double distance;
-    bool contact; /* The team has the target only as a contact. This needs the filter's `contacts`.
-                   */
+    /* The team has the target only as a contact. This needs the filter's `contacts`. */
+    bool contact;
 } sightline_target;
 
 /* [query] Writes the nearest `k` enemies to `targets`, which has room for `k`, and sets `*count` to
@@ -116,16 +116,14 @@ SIGHTLINE_API sightline_status sightline_actors_nearest_enemies(
 /* An asker is an actor with the range and the kinds of one of its weapons. */
 typedef struct sightline_asker {
     sightline_actor actor;
-    /* A target must be at most this many world units away. 0 means 0, and INFINITY sets no limit.
-     */
+    /* A target is at most this many world units away. 0 means 0, and INFINITY sets no limit. */
     double range;
     uint32_t kinds; /* A target must have one of these kinds. 0 allows all kinds. */
 } sightline_asker;
 
 /* [query] Finds the targets of a whole army. It is sightline_actors_nearest_enemies with a range
  * and kinds for each asker, which apply on top of the filter. An actor may ask several times.
- * Askers near each other share their search, so one call for all is much faster than one for each.
- */
+ * Askers near each other share their search, so pass all of them in one call. */
 SIGHTLINE_API sightline_status sightline_actors_find_targets(
     const sightline_world *world, const sightline_asker *askers, size_t asker_count,
     sightline_eyes eyes, const sightline_filter *filter, sightline_target *targets, size_t k,

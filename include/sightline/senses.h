@@ -125,8 +125,8 @@ SIGHTLINE_API sightline_status sightline_source_remove(sightline_world *world,
                                                        sightline_source source);
 
 /* [query] Tells whether the sense covers the cell for the team, through its own sources or those of
- * a team that shares with it. For a sense that is `with_sight` and has found no actor yet,
- * the call tests every viewer. */
+ * a team that shares with it. For a sense that is `with_sight`, the call tests the viewers near
+ * the cell. */
 SIGHTLINE_API sightline_status sightline_sense_covers(const sightline_world *world, uint32_t sense,
                                                       uint32_t team, sightline_cell cell,
                                                       bool *covered);

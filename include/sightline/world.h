@@ -121,8 +121,9 @@ SIGHTLINE_API sightline_status sightline_world_step(sightline_world *world);
 SIGHTLINE_API sightline_status sightline_world_discard(sightline_world *world);
 
 /* [owner] Begins a step with the commands queued so far, and returns while the workers compute it.
- * With one thread, sightline_world_end does the work. Pair callbacks have finished when this call
- * returns, unless sightline_pair_options.overlap is set. */
+ * With one thread, sightline_world_end does the work. If the matrix has callbacks and
+ * sightline_pair_options.overlap is not set, this call computes the whole step instead, and
+ * sightline_world_end only publishes it. */
 SIGHTLINE_API sightline_status sightline_world_begin(sightline_world *world);
 
 /* Ends the step: it helps the workers with what is left, and then publishes the frame or fails as
@@ -130,7 +131,7 @@ SIGHTLINE_API sightline_status sightline_world_begin(sightline_world *world);
 SIGHTLINE_API sightline_status sightline_world_end(sightline_world *world);
 
 /* [owner] Applies the queued commands and reports their deltas as a step does, but advances neither
- * the frame number, nor any timer, nor the walk of the matrix. */
+ * the frame number, nor any timer, nor the walk of a matrix that has a store. */
 SIGHTLINE_API sightline_status sightline_world_refresh(sightline_world *world);
 
 /* [owner] Steps `count` worlds in parallel on `pool`. The caller must be the owner of each. A world
@@ -159,7 +160,7 @@ SIGHTLINE_API sightline_status sightline_world_check(sightline_world *world, con
 
 /* A step runs these phases in order. */
 typedef enum sightline_phase {
-    SIGHTLINE_PHASE_APPLY = 0,   /* This phase applies commands and edits, and sorts by place. */
+    SIGHTLINE_PHASE_APPLY = 0,   /* This phase applies commands and edits, and indexes actors. */
     SIGHTLINE_PHASE_LOOK = 1,    /* This phase computes footprints and updates the counters. */
     SIGHTLINE_PHASE_MERGE = 2,   /* This phase turns counters into cell and actor deltas. */
     SIGHTLINE_PHASE_WALK = 3,    /* This phase updates the matrix and its deltas. */
