@@ -10,6 +10,11 @@ enum {
     MIN_TRIMMED_BYTES = 1 << 16
 };
 
+typedef struct free_block {
+    void *next;
+    size_t size;
+} free_block;
+
 /* The blocks follow this header. */
 struct sl_slab_page {
     alignas(SL_CACHE_LINE) sl_slab_page *next;
@@ -74,6 +79,12 @@ sightline_status sl_slab_allocate(sl_slab *slab, size_t size, void *pointer)
         return sl_allocate(slab->memory, slab->tag, 1, size, pointer);
     }
     sl_size_class *class = &slab->classes[size_class_of(size, &size)];
+    if (class->recent) {
+        memcpy(pointer, &class->recent, sizeof class->recent);
+        class->recent = ((free_block *)class->recent)->next;
+        slab->recent_bytes -= size;
+        return SIGHTLINE_OK;
+    }
     if (class->current == NULL || !has_room(class->current)) {
         class->current = class->pages;
         while (class->current && !has_room(class->current)) {
@@ -86,7 +97,7 @@ sightline_status sl_slab_allocate(sl_slab *slab, size_t size, void *pointer)
     sl_slab_page *page = class->current;
     void *block = page->free_list;
     if (block) {
-        page->free_list = *(void **)block;
+        page->free_list = ((free_block *)block)->next;
     } else {
         block = (char *)(page + 1) + page->touched;
         page->touched += size;
@@ -104,21 +115,41 @@ void sl_slab_free(sl_slab *slab, void *block, size_t size)
         return;
     }
     sl_size_class *class = &slab->classes[size_class_of(size, &size)];
+    *(free_block *)block = (free_block){class->recent, size};
+    class->recent = block;
+    slab->recent_bytes += size;
+}
+
+static void return_to_page(sl_slab *slab, sl_size_class *class, free_block *block)
+{
     sl_slab_page *page = class->current ? class->current : class->pages;
     if ((uintptr_t)block - (uintptr_t)(page + 1) >= page->size) {
         for (page = class->pages; (uintptr_t)block - (uintptr_t)(page + 1) >= page->size;) {
             page = page->next;
         }
     }
-    *(void **)block = page->free_list;
+    block->next = page->free_list;
     page->free_list = block;
     class->current = page;
     slab->empty_bytes += --page->used == 0 ? page->size : 0;
-    slab->used_bytes -= size;
+    slab->used_bytes -= block->size;
+}
+
+static void return_recent_blocks(sl_slab *slab)
+{
+    for (size_t i = 0; i < SL_SLAB_CLASSES && slab->recent_bytes > 0; i++) {
+        for (sl_size_class *class = &slab->classes[i]; class->recent;) {
+            free_block *block = class->recent;
+            class->recent = block->next;
+            slab->recent_bytes -= block->size;
+            return_to_page(slab, class, block);
+        }
+    }
 }
 
 void sl_slab_release_empty(sl_slab *slab)
 {
+    return_recent_blocks(slab);
     for (size_t i = 0; i < SL_SLAB_CLASSES && slab->empty_bytes > 0; i++) {
         sl_size_class *class = &slab->classes[i];
         class->current = NULL;
@@ -138,6 +169,9 @@ void sl_slab_release_empty(sl_slab *slab)
 
 void sl_slab_trim(sl_slab *slab)
 {
+    if (slab->recent_bytes > slab->used_bytes / 64) {
+        return_recent_blocks(slab);
+    }
     if (slab->empty_bytes > MIN_TRIMMED_BYTES + slab->used_bytes / 8) {
         sl_slab_release_empty(slab);
     }

@@ -7,7 +7,7 @@
  * it takes one cache miss. Afterwards, a null handle marks the end of its results. */
 #include "query/target_batch.h"
 
-enum { SORTED_PER_JOB = 2000, SEARCHES_PER_JOB = 200, COUNTED_PER_JOB = 4000 };
+enum { SORTED_PER_JOB = 2000, SEARCHES_PER_JOB = 100, COUNTED_PER_JOB = 4000 };
 
 /* The askers of a batch smaller than MIN_GROUPED search alone. */
 enum { MIN_GROUPED = 32, ASKERS_PER_BIN = 4, MAX_SLICES = 64 };

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS_PER_JOB = 1000, TILES_PER_JOB = 12, STEP_BATCH = 192, ENTRY_WORDS = 4 };
+enum { STEPS_PER_JOB = 300, TILES_PER_JOB = 12, STEP_BATCH = 192, ENTRY_WORDS = 4 };
 
 /* A bucket of up to this capacity is never made smaller. */
 enum { MAX_KEPT_CAPACITY = 32 };

@@ -3,7 +3,7 @@
 
 #include "fog/coverage/atomic_count.h"
 
-enum { DELTAS_PER_JOB = 2000, DELTAS_PER_BATCH = 32 };
+enum { DELTAS_PER_JOB = 500, DELTAS_PER_BATCH = 32 };
 
 /* A shard is contended if it has at least this many deltas, and more than one worker's part of the
  * total. One job would take too long over it, so several jobs count it with atomics. */

@@ -191,22 +191,29 @@ static sightline_status resolve_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-/* Moves the `dirty_tiles` of every sense into `tiles_to_resolve`. */
+/* Moves the `dirty_tiles` of every sense into `tiles_to_resolve`. The senses take turns, a word of
+ * tiles at a time, so that the actors in those tiles are still in the cache for the next sense. */
 static sightline_status list_dirty_tiles(sl_counters *counters, uint32_t *count)
 {
-    *count = 0;
+    size_t most = 0;
+    uint32_t senses = 0;
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
-        const sl_sense_grid *grid = &counters->senses[sense];
-        if (grid->by_coalition == NULL) {
-            continue;
+        if (counters->senses[sense].by_coalition) {
+            most += counters->senses[sense].tile_count;
+            senses |= 1U << sense;
         }
-        SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, (size_t)*count + grid->tile_count,
-                       sizeof(uint32_t), &counters->tiles_to_resolve));
-        sl_scan scan = sl_scan_all(grid->dirty_tiles, grid->tile_count);
-        for (uint32_t tile_index = 0; sl_scan_next(&scan, &tile_index);) {
-            counters->tiles_to_resolve[(*count)++] = tile_index * SIGHTLINE_MAX_SENSES + sense;
+    }
+    SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, most, sizeof(uint32_t), &counters->tiles_to_resolve));
+    *count = 0;
+    for (uint32_t word = 0; senses != 0; word++) {
+        for (uint32_t rest = senses; rest != 0; rest &= rest - 1) {
+            const sl_sense_grid *grid = &counters->senses[sl_lowest_bit(rest)];
+            for (uint64_t *tiles = &grid->dirty_tiles[word]; *tiles != 0; *tiles &= *tiles - 1) {
+                counters->tiles_to_resolve[(*count)++] =
+                    (word * 64 + sl_lowest_bit(*tiles)) * SIGHTLINE_MAX_SENSES + sl_lowest_bit(rest);
+            }
+            senses &= word + 1 < sl_words_for(grid->tile_count) ? UINT32_MAX : ~(rest & -rest);
         }
-        memset(grid->dirty_tiles, 0, sl_words_for(grid->tile_count) * sizeof(uint64_t));
     }
     return SIGHTLINE_OK;
 }

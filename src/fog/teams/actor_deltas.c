@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ACTORS_PER_JOB = 800, JOBS_PER_WORKER = 2 };
+enum { ACTORS_PER_JOB = 250, JOBS_PER_WORKER = 2 };
 
 typedef struct count_ctx {
     const sl_actor_deltas *lists;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ACTORS_PER_JOB = 800 };
+enum { ACTORS_PER_JOB = 200 };
 
 void sl_visibility_destroy(sl_actor_visibility *visibility)
 {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    PATCHES_PER_JOB = 1000,
+    PATCHES_PER_JOB = 400,
     PATCH_ROWS = 8,
     MAX_TILE_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT
 };

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-enum { GHOSTS_PER_JOB = 4000, FILTER_BITS = 16384 };
+enum { GHOSTS_PER_JOB = 500, FILTER_BITS = 16384 };
 
 sightline_status sl_ghosts_create(sl_ghosts *ghosts, sl_memory *memory, uint32_t team_count)
 {
