@@ -65,7 +65,7 @@ static sightline_status add_page(sl_slab *slab, sl_size_class *class, size_t blo
         sl_slab_release_empty(slab);
         size = (MIN_PAGE_BYTES / block_size + 1) * block_size;
     }
-    SL_TRY(sl_allocate(slab->memory, slab->tag, 1, sizeof *page + size, &page));
+    SL_TRY(sl_allocate(slab->memory, slab->tag, 1, sizeof *page + size + SL_SLAB_PADDING, &page));
     *page = (sl_slab_page){.next = class->pages, .size = size};
     class->pages = class->current = page;
     class->bytes += size;

@@ -8,26 +8,27 @@
 
 #include "base/memory.h"
 
-/* A block of more than SL_SLAB_LARGEST bytes comes straight from sl_allocate. */
-enum { SL_SLAB_LARGEST = 16384, SL_SLAB_CLASSES = 65 };
+/* A block of more than SL_SLAB_LARGEST bytes comes straight from sl_allocate. Any other may be read
+ * up to SL_SLAB_PADDING bytes past its end. */
+enum { SL_SLAB_LARGEST = 16384, SL_SLAB_PADDING = 16, SL_SLAB_CLASSES = 65 };
 
 typedef struct sl_slab_page sl_slab_page;
 
 typedef struct sl_size_class {
     sl_slab_page *pages;   /* This list starts with the newest page, which is the largest. */
     sl_slab_page *current; /* This page is tried first for an allocation, or is NULL. */
-    /* Finding a block's page is a search. So freed blocks first wait in this list, for an allocation
-     * to take them, and their pages count them as used. */
+    /* Finding a block's page is a search. So freed blocks first wait in this list, for an
+     * allocation to take them, and their pages count them as used. */
     void *recent;
-    size_t bytes;          /* The pages hold this many bytes of blocks. */
+    size_t bytes; /* The pages hold this many bytes of blocks. */
 } sl_size_class;
 
 typedef struct sl_slab {
     sl_memory *memory;
     sl_memory_tag tag;
-    size_t used_bytes;  /* This is the size of the blocks in use. */
+    size_t used_bytes;   /* This is the size of the blocks in use. */
     size_t recent_bytes; /* This part of that is in the lists of recently freed blocks. */
-    size_t empty_bytes; /* This is the size of the pages that have no block in use. */
+    size_t empty_bytes;  /* This is the size of the pages that have no block in use. */
     sl_size_class classes[SL_SLAB_CLASSES];
 } sl_slab;
 

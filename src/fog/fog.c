@@ -205,6 +205,16 @@ static bool should_evaluate_all(const sl_fog *fog, uint32_t changed_actors)
     return 2 * changed_actors > fog->visibility.actors->slots;
 }
 
+/* Returns whether the terrain matters to any sense that goes with sight. */
+static bool rays_cross_terrain(const sl_rules *rules)
+{
+    bool any = false;
+    for (uint32_t senses = rules->with_sight; senses != 0; senses &= senses - 1) {
+        any |= rules->footprints->fov[sl_lowest_bit(senses)].model != SIGHTLINE_MODEL_RANGE;
+    }
+    return any;
+}
+
 static sl_evaluation plan_evaluation(const merge_ctx *ctx, const sl_merge_inputs *inputs)
 {
     const sl_fog *fog = ctx->fog;
@@ -215,9 +225,9 @@ static sl_evaluation plan_evaluation(const merge_ctx *ctx, const sl_merge_inputs
     }
     evaluation.expected =
         fog->visibility.holds.count + inputs->marked_count + fog->stamper.ctx.dirty->cost.count / 2;
-    if (actors->ray_target_count > 0 && (inputs->terrain_changed || fog->stamper.stamped)) {
-        evaluation.ray_marks =
-            inputs->terrain_changed ? SL_MARK_ALL_RAY_TARGETS : SL_MARK_NEAR_CHANGES;
+    bool lines_changed = inputs->terrain_changed && rays_cross_terrain(&fog->next);
+    if (actors->ray_target_count > 0 && (lines_changed || fog->stamper.stamped)) {
+        evaluation.ray_marks = lines_changed ? SL_MARK_ALL_RAY_TARGETS : SL_MARK_NEAR_CHANGES;
         evaluation.expected += actors->ray_target_count;
     }
     return evaluation;

@@ -72,7 +72,11 @@ SL_INLINE void sl_builder_compute(sl_footprint_builder *builder, const sl_footpr
     uint32_t sense = sl_slot_sense(frame, slot);
     sl_viewer viewer =
         sl_viewer_of(frame, slot, &store->actors->grid, store->fov[sense].coarseness);
-    int32_t radius = sl_reach_radius(viewer.reach);
+    /* The radius seldom changes, and checking it is faster than a square root. */
+    int32_t radius = stored ? stored->side / 2 : 0;
+    if (SL_UNLIKELY((uint32_t)(viewer.reach - radius * radius) > 2 * (uint32_t)radius)) {
+        radius = sl_reach_radius(viewer.reach);
+    }
     result->x = (int16_t)viewer.x;
     result->y = (int16_t)viewer.y;
     result->side = (uint16_t)(2 * radius + 1);

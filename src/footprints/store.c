@@ -116,17 +116,25 @@ void sl_footprints_add_usage(sl_footprints *store, const sl_sense_usage *change)
     store->widest = sl_footprints_max_radius(store, SIGHTLINE_SENSE_SIGHT);
 }
 
-sightline_status sl_footprints_grow(sl_footprints *store)
+static sightline_status grow_slot(sl_footprints *store, uint32_t slot)
 {
+    size_t size = size_needed(store, &store->actors->next, slot);
+    if (size > store->by_slot[slot].room) {
+        SL_TRY(resize(store, &store->by_slot[slot], size));
+    }
+    return store->keeps_previous && size > store->previous[slot].room
+               ? resize(store, &store->previous[slot], size)
+               : SIGHTLINE_OK;
+}
+
+sightline_status sl_footprints_grow(sl_footprints *store, const uint32_t *order, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        SL_TRY(sl_bitset_has(store->resized, order[i]) ? grow_slot(store, order[i]) : SIGHTLINE_OK);
+    }
     sl_scan scan = sl_scan_all(store->resized, store->actors->slots);
     for (uint32_t slot = 0; sl_scan_next(&scan, &slot);) {
-        size_t size = size_needed(store, &store->actors->next, slot);
-        if (size > store->by_slot[slot].room) {
-            SL_TRY(resize(store, &store->by_slot[slot], size));
-        }
-        if (store->keeps_previous && size > store->previous[slot].room) {
-            SL_TRY(resize(store, &store->previous[slot], size));
-        }
+        SL_TRY(grow_slot(store, slot));
     }
     return SIGHTLINE_OK;
 }

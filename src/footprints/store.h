@@ -119,8 +119,11 @@ sightline_status sl_footprints_prepare(const sl_footprints *store);
 void sl_footprints_add_usage(sl_footprints *store, const sl_sense_usage *change);
 
 /* Makes the buffers of the `resized` slots large enough for `next`. The stored bits stay. Nothing
- * shrinks here, so a failed step can put the old footprints back without allocating. */
-sightline_status sl_footprints_grow(sl_footprints *store);
+ * shrinks here, so a failed step can put the old footprints back without allocating.
+ *
+ * The slots in `order` come first. If that is an order by place, neighbours get buffers in the same
+ * pages of memory, which saves many misses of the TLB in later steps. */
+sightline_status sl_footprints_grow(sl_footprints *store, const uint32_t *order, uint32_t count);
 
 /* Ends a step, whose result is now in the actors' `now` and in the stored footprints. It shrinks or
  * frees the buffers of the `resized` slots, and finds the senses and reaches in use. `reach_lost`

@@ -4,7 +4,7 @@
  * search skips it. The order of a bucket's entries depends on the timing of threads, so no result
  * may.
  *
- * A step notes the changed slots, and then updates only their entries. From then on the index
+ * A step updates only the entries of the slots that changed. From then on the index
  * describes `next`. The world owns the index, which nobody else may read during a step. */
 #ifndef SL_SPATIAL_SPATIAL_INDEX_H
 #define SL_SPATIAL_SPATIAL_INDEX_H
@@ -55,7 +55,7 @@ typedef struct sl_spatial_tile {
     sl_tile_contents *contents; /* This is NULL if the tile has had no entry. */
     sl_spatial_summary summary;
     /* The running step sets these masks of buckets, and this list, atomically. */
-    uint32_t touched;   /* These buckets have an entry that changed. */
+    uint32_t touched;   /* These buckets have a flagged entry. */
     uint32_t vacated;   /* These buckets lose an entry. */
     uint32_t arrivals;  /* This is the first slot plus one that must be added to a bucket. */
     uint32_t oversized; /* These buckets must get smaller arrays when the jobs are done. */
@@ -69,16 +69,19 @@ typedef struct sl_spatial_index {
     uint32_t columns, rows;         /* These count tiles. */
     sl_enemy_cache *enemies_by_row; /* Each row of tiles has one. */
     uint64_t revision;              /* This rises whenever the index is published. */
-    int32_t extent; /* No body has ever reached farther than this from its own cell. */
+    /* No body reaches farther than this from its own cell, in the last frame or the next. */
+    int32_t extent;
     /* If this is set, entries get the flags of SL_ENTRY_CHANGED, and departed ones stay until the
      * step is published. */
     bool tracks_changes;
-    uint32_t *entry_of_slot; /* A slot's entry has this index in its bucket. */
+    sl_cell16 **cell_of_slot; /* A slot that has an entry has its cell at this address. */
 
     /* The members below describe the step in progress. */
-    uint64_t *noted;         /* This bitset holds the slots whose entry is outdated. */
-    uint32_t *next_arrival;  /* This links the slots of a tile's `arrivals`. */
-    uint64_t *touched_tiles; /* This bitset holds the tiles that have touched buckets. */
+    uint32_t may_shrink;    /* This atomic flag says that a body of the largest extent has gone. */
+    uint32_t *next_arrival; /* This links the slots of a tile's `arrivals`. */
+    /* This bitset holds the tiles in which an entry changed. A step within a bucket counts only if
+     * the index tracks changes, or some actor has SL_RAY_TARGET. */
+    uint64_t *touched_tiles;
     uint32_t *tile_list;
     uint32_t tile_list_count;
 } sl_spatial_index;
@@ -94,11 +97,10 @@ sightline_status sl_spatial_reserve(sl_spatial_index *index);
 /* Allocates every bucket, with room for a few actors. */
 sightline_status sl_spatial_reserve_buckets(sl_spatial_index *index);
 
-/* Notes the changes of a page for the next update, and leaves the entries as they are. Jobs may
- * note different pages at once. */
-void sl_spatial_note_page(sl_spatial_index *index, uint32_t page, const sl_page_changes *changes);
+/* Starts the update for the changes of a page. Jobs may call this for different pages at once. */
+void sl_spatial_apply_page(sl_spatial_index *index, uint32_t page, const sl_page_changes *changes);
 
-/* Updates the entries of the noted slots, of which there are about `count`. */
+/* Completes the update, in which about `count` slots have changed. */
 sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispatcher,
                                    size_t count);
 
@@ -106,7 +108,7 @@ sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispa
  * its entry is flagged already. Jobs may call this for different slots at once. */
 void sl_spatial_flag_change(sl_spatial_index *index, uint32_t slot);
 
-/* Fills `tile_list` with the tiles that have touched buckets. */
+/* Fills `tile_list` with the tiles of `touched_tiles`. */
 void sl_spatial_list_touched_tiles(sl_spatial_index *index);
 
 /* Ends the step's changes. It cannot fail. */

@@ -8,31 +8,14 @@
 /* Visiting a dirty page costs about as much as applying COMMANDS_PER_PAGE commands. */
 enum { COMMANDS_PER_JOB = 1000, COMMANDS_PER_PAGE = 15, PUBLISHED_PER_JOB = 2500 };
 
-static void summarize_page(sightline_world *world, uint32_t page, sl_worker_summary *summary)
-{
-    sl_actors *actors = &world->actors;
-    sl_sources_expire_page(actors, page, world->step.frames.frame);
-    sl_page_changes changes;
-    sl_summarize_page(actors, page, world->fog.visibility.marked, &summary->changes, &changes);
-    sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, &changes,
-                       &summary->cost);
-    sl_spatial_note_page(&world->index, page, &changes);
-    if (actors->pages[page].has_removals) {
-        sl_visibility_note_deaths(&world->fog.visibility, &world->fog.last, page);
-    }
-}
-
-/* Without attached sources no page depends on another, so each page is summarized at once, while it
- * is still in the cache. */
+/* The deaths are noted here, because the later loops change the spatial index. */
 static sightline_status apply_job(void *context, sl_job job)
 {
     sightline_world *world = context;
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         uint32_t page = world->actors.dirty_pages[i];
         sl_queue_apply_page(&world->queue, &world->actors, page, world->step.frames.last);
-        if (world->actors.attached_count == 0) {
-            summarize_page(world, page, &world->worker_summaries[job.worker]);
-        }
+        sl_visibility_note_deaths(&world->fog.visibility, &world->fog.last, page);
     }
     return SIGHTLINE_OK;
 }
@@ -49,8 +32,16 @@ static sightline_status follow_job(void *context, sl_job job)
 static sightline_status summarize_job(void *context, sl_job job)
 {
     sightline_world *world = context;
+    sl_actors *actors = &world->actors;
+    sl_worker_summary *summary = &world->worker_summaries[job.worker];
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        summarize_page(world, world->actors.dirty_pages[i], &world->worker_summaries[job.worker]);
+        uint32_t page = actors->dirty_pages[i];
+        sl_sources_expire_page(actors, page, world->step.frames.frame);
+        sl_page_changes changes;
+        sl_summarize_page(actors, page, world->fog.visibility.marked, &summary->changes, &changes);
+        sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, &changes,
+                           &summary->cost);
+        sl_spatial_apply_page(&world->index, page, &changes);
     }
     return SIGHTLINE_OK;
 }
@@ -75,8 +66,8 @@ static void apply_to_actors(sightline_world *world)
     if (actors->attached_count > 0) {
         (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
         sl_actors_list_dirty_pages(actors);
-        (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
     }
+    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
     for (uint32_t i = 0; i < workers; i++) {
         sl_change_summary_add(&world->step.changes, &world->worker_summaries[i].changes);
         sl_dirty_cost_add(&world->dirty_footprints.cost, &world->worker_summaries[i].cost);

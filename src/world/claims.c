@@ -52,6 +52,8 @@ static void add_standing_source(sl_claim *claim, const sightline_world *world,
 void sl_claim_add_spawn(sl_claim *claim, const sightline_world *world, const sl_actor_state *state)
 {
     bool attached = state->parent != SL_NO_SLOT;
+    /* A bucket of the spatial index has up to half as many spare entries as it has entries. */
+    claim->bytes += sizeof(sl_entry) * 3 / 2;
     claim->attachments |= attached;
     claim->contacts |= world->options.senses[state->sense].effect == SIGHTLINE_EFFECT_CONTACT;
     if (attached || sl_has_footprint(state)) {
@@ -72,7 +74,7 @@ static uint64_t bytes_per_slot(const sightline_world *world, bool contacts, bool
 {
     /* The two spawn indices, the spatial index, the sort of dirty footprints and all the bitsets
      * take this much together. */
-    enum { INDEX_BYTES = 28 };
+    enum { INDEX_BYTES = 32 };
     uint64_t state = sizeof(sightline_point) + sizeof(sl_cell16) + sizeof(sl_hot_fields) +
                      sizeof(sl_identity) + sizeof(sl_cold_fields);
     uint64_t team_set = sizeof(uint64_t) * world->fog.visibility.words;

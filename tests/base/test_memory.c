@@ -150,6 +150,7 @@ static void a_slab_reuses_freed_blocks_and_releases_empty_pages(void **state)
             assert_int_equal(blocks[i][0] + blocks[i][SIZE - 1], 2 * i);
             sl_slab_free(&slab, blocks[i], SIZE);
         }
+        sl_slab_trim(&slab);
         assert_true(slab.empty_bytes >= (size_t)BLOCKS * SIZE);
     }
     assert_int_equal(fixture.counter.calls, calls);

@@ -319,7 +319,11 @@ static void covering_members_once(sightline_simd simd, rng *random)
             teams[i] |= UINT64_C(1) << rng_below(random, 64);
         }
     }
-    assert_int_equal(sl_fog_kernels_for(simd).covering_members(teams, cells), expected);
+    uint8_t members[2];
+    sl_fog_kernels_for(simd).covering_members((sl_coverage_probe[]){{teams, 0}, {teams, cells}}, 2,
+                                              members);
+    assert_int_equal(members[0], 0);
+    assert_int_equal(members[1], expected);
 }
 
 static void one_covered_cell_is_enough_to_name_a_coalition(void **state)

@@ -144,13 +144,20 @@ static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PA
     memset(cells->by_owner, 0, sizeof cells->by_owner);
 }
 
-static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
+static inline uint32_t members_with(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     uint32_t found = 0;
     for (uint32_t i = 0; i < SL_GROUP_MEMBERS; i++) {
         found |= (uint32_t)((covered[i] & cells) != 0) << i;
     }
     return found;
+}
+
+static void covering_members(const sl_coverage_probe *probes, size_t count, uint8_t *members)
+{
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (uint8_t)members_with(probes[i].covered, probes[i].cells);
+    }
 }
 
 static sl_fog_kernels scalar_kernels(void)

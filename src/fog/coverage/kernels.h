@@ -26,6 +26,12 @@ typedef struct sl_strip_bitmap {
     int32_t left, top; /* The first bit stands for this cell. */
 } sl_strip_bitmap;
 
+/* A probe asks which of a group's coalitions cover some cells of one patch. */
+typedef struct sl_coverage_probe {
+    const uint64_t *covered; /* This has a word for each of the SL_GROUP_MEMBERS. */
+    uint64_t cells;
+} sl_coverage_probe;
+
 typedef struct sl_fog_kernels {
     /* Writes a delta for each block in which two footprints of one coalition and sense differ, and
      * returns their number. One footprint may be a copy of the other with a side of 0. `deltas`
@@ -51,8 +57,8 @@ typedef struct sl_fog_kernels {
     void (*resolve_counters)(const sl_tile *tile, uint32_t blocks,
                              uint64_t patches[SL_TILE_PATCHES]);
 
-    /* Returns a mask in which bit i is set if `covered[i]` has any of the cells. */
-    uint32_t (*covering_members)(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells);
+    /* For each probe, writes a mask in which bit i is set if `covered[i]` has any of its cells. */
+    void (*covering_members)(const sl_coverage_probe *probes, size_t count, uint8_t *members);
 } sl_fog_kernels;
 
 sl_fog_kernels sl_fog_kernels_for(sightline_simd simd);

@@ -229,13 +229,14 @@ SL_INLINE sightline_status count_move_of_shape(const sl_short_move *move, int32_
         first_blocks[0][i] = &move->tiles[0][column / 2]->lowest.planes[column % 2];
         first_blocks[1][i] = &move->tiles[1][column / 2]->lowest.planes[column % 2];
     }
+    const bool is_cold = move->before->disc == 0;
     pending_carries pending;
     uint32_t rows_with_carry = 0;
     for (int32_t step = 0; step <= blocks.y1 - blocks.y0; step++) {
         size_t row = (uint32_t)blocks.y0 % 8 + (uint32_t)step;
         __m256i before[MOVE_COLUMNS];
         __m256i after[MOVE_COLUMNS];
-        read_block_row(&from, step, side, strips, true, before);
+        read_block_row(&from, step, side, strips, is_cold, before);
         read_block_row(&to, step, side, strips, false, after);
         __m256i any = _mm256_setzero_si256();
         SL_UNROLL(4)
@@ -365,10 +366,17 @@ static inline uint32_t members_without(const uint64_t *covered, __m256i cells)
     return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(none));
 }
 
-static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
+static inline uint32_t members_with(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     __m256i wanted = _mm256_set1_epi64x((long long)cells);
     return (members_without(covered, wanted) | members_without(covered + 4, wanted) << 4) ^ 0xFFU;
+}
+
+static void covering_members(const sl_coverage_probe *probes, size_t count, uint8_t *members)
+{
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (uint8_t)members_with(probes[i].covered, probes[i].cells);
+    }
 }
 
 sl_fog_kernels sl_fog_kernels_avx2(void)

@@ -137,7 +137,7 @@ static void resolve_redrawn(sl_redrawn_cells *cells, uint64_t patches[SL_TILE_PA
     memset(cells->by_owner, 0, sizeof cells->by_owner);
 }
 
-static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
+static inline uint32_t members_with(const uint64_t covered[SL_GROUP_MEMBERS], uint64_t cells)
 {
     uint64x2_t wanted = vdupq_n_u64(cells);
     uint64x2_t bits = vcombine_u64(vcreate_u64(1), vcreate_u64(2));
@@ -147,6 +147,13 @@ static uint32_t covering_members(const uint64_t covered[SL_GROUP_MEMBERS], uint6
         bits = vshlq_n_u64(bits, 2);
     }
     return (uint32_t)vaddvq_u64(found);
+}
+
+static void covering_members(const sl_coverage_probe *probes, size_t count, uint8_t *members)
+{
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (uint8_t)members_with(probes[i].covered, probes[i].cells);
+    }
 }
 
 sl_fog_kernels sl_fog_kernels_neon(void)

@@ -203,14 +203,16 @@ static sightline_status list_dirty_tiles(sl_counters *counters, uint32_t *count)
             senses |= 1U << sense;
         }
     }
-    SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, most, sizeof(uint32_t), &counters->tiles_to_resolve));
+    SL_TRY(sl_grow(counters->memory, SL_MEMORY_FRAME, most, sizeof(uint32_t),
+                   &counters->tiles_to_resolve));
     *count = 0;
     for (uint32_t word = 0; senses != 0; word++) {
         for (uint32_t rest = senses; rest != 0; rest &= rest - 1) {
             const sl_sense_grid *grid = &counters->senses[sl_lowest_bit(rest)];
             for (uint64_t *tiles = &grid->dirty_tiles[word]; *tiles != 0; *tiles &= *tiles - 1) {
                 counters->tiles_to_resolve[(*count)++] =
-                    (word * 64 + sl_lowest_bit(*tiles)) * SIGHTLINE_MAX_SENSES + sl_lowest_bit(rest);
+                    (word * 64 + sl_lowest_bit(*tiles)) * SIGHTLINE_MAX_SENSES +
+                    sl_lowest_bit(rest);
             }
             senses &= word + 1 < sl_words_for(grid->tile_count) ? UINT32_MAX : ~(rest & -rest);
         }

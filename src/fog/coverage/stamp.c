@@ -266,6 +266,20 @@ static void start_from_empty_tiles(sl_counters *counters, sl_dispatcher *dispatc
     }
 }
 
+/* Gives the sorted footprints their buffers. Their order is worth a pass only if many are new. */
+static sightline_status prepare_store(const sl_stamp_ctx *ctx, sl_dispatcher *dispatcher)
+{
+    sl_dirty_footprints *dirty = ctx->dirty;
+    if (dirty->cost.resized > 0) {
+        bool many = dirty->cost.resized > dirty->sorted_count / 16;
+        SL_TRY(sl_footprints_grow(ctx->store, dirty->sorted, many ? dirty->sorted_count : 0));
+    }
+    if (ctx->store->keeps_previous) {
+        sl_dirty_keep_previous(dirty, ctx->store, dispatcher);
+    }
+    return SIGHTLINE_OK;
+}
+
 static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispatcher,
                                       uint32_t job_size, sl_stamp_mode mode)
 {
@@ -274,9 +288,7 @@ static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispat
         stamper, worker_count_for(ctx->store, &ctx->dirty->cost, dispatcher, mode));
     SL_TRY(prepare_workers(stamper, worker_count, mode));
     SL_TRY(list_footprints(ctx, dispatcher, mode, worker_count));
-    if (!stamper->stamped && ctx->store->keeps_previous) {
-        sl_dirty_keep_previous(ctx->dirty, ctx->store, dispatcher);
-    }
+    SL_TRY(stamper->stamped ? SIGHTLINE_OK : prepare_store(ctx, dispatcher));
     stamper->stamped = true;
     if (mode != SL_COUNT_CHANGES) {
         start_from_empty_tiles(ctx->counters, dispatcher, mode == SL_REDRAW_ALL);
@@ -303,9 +315,6 @@ sightline_status sl_stamper_run(sl_stamper *stamper, sl_dispatcher *dispatcher, 
     const sl_dirty_cost *cost = &ctx->dirty->cost;
     if (cost->count == 0) {
         return SIGHTLINE_OK;
-    }
-    if (cost->resized > 0) {
-        SL_TRY(sl_footprints_grow(ctx->store));
     }
     SL_TRY(allocate_sense_grids(ctx->counters, store));
     SL_TRY(sl_footprints_prepare(store));

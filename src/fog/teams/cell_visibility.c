@@ -290,6 +290,7 @@ static uint64_t publish_tile(const sl_cell_visibility *cells, const team_list *f
 {
     const sl_sharing *sharing = cells->rules->sharing;
     const uint32_t team = followers->teams[0];
+    const uint32_t team_count = followers->count;
     /* Most teams see exactly the coverage of their coalition, which is read in place. */
     uint64_t gathered[SL_TILE_PATCHES];
     const uint64_t *visible = gathered;
@@ -315,7 +316,7 @@ static uint64_t publish_tile(const sl_cell_visibility *cells, const team_list *f
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
-        for (uint32_t i = 1; i < followers->count; i++) {
+        for (uint32_t i = 1; SL_UNLIKELY(i < team_count); i++) {
             hash += hash_patch(followers->teams[i], corner, after) -
                     hash_patch(followers->teams[i], corner, before);
         }

@@ -6,8 +6,6 @@
 
 #include "spatial/search.h"
 
-enum { PREFETCH_DISTANCE = 12 };
-
 #define NO_TEAMS ((sl_teams){{0}})
 
 /* Returns the teams that take vision from a coalition that covers any of `wanted` in one patch. */
@@ -20,8 +18,10 @@ SL_INLINE sl_teams covering_patch(const sl_rules *rules, uint32_t words, const s
     for (uint32_t groups = rules->sharing->groups; groups != 0; groups &= groups - 1) {
         uint32_t group = sl_lowest_bit(groups);
         if (coverage[group]) {
-            uint32_t members = rules->kernels->covering_members(
-                coverage[group]->patches[sl_cell_patch(x, y)], wanted);
+            uint8_t members = 0;
+            rules->kernels->covering_members(
+                &(sl_coverage_probe){coverage[group]->patches[sl_cell_patch(x, y)], wanted}, 1,
+                &members);
             teams = sl_teams_or(teams, sl_sharing_receivers(rules->sharing, words, group, members));
         }
     }
@@ -243,7 +243,7 @@ SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_f
 }
 
 SL_INLINE sl_knowledge evaluate(const sl_rules *rules, uint32_t words, const sl_hot_fields *actor,
-                                sl_cell16 cell, bool with_contacts)
+                                sl_cell16 cell)
 {
     sl_teams in_sight = sl_teams_narrowed(sl_rules_always_seen_by(rules, actor), words);
     if (SL_UNLIKELY(cell.x < 0 || (actor->flags & SL_PASSENGER) != 0)) {
@@ -262,63 +262,11 @@ SL_INLINE sl_knowledge evaluate(const sl_rules *rules, uint32_t words, const sl_
             add_covering(rules, words, senses_finding(rules, SIGHTLINE_EFFECT_SEE, actor->kinds),
                          body, in_sight);
     }
-    return (sl_knowledge){in_sight,
-                          with_contacts ? sensing(rules, words, actor, body, in_sight) : NO_TEAMS};
+    return (sl_knowledge){in_sight, sensing(rules, words, actor, body, in_sight)};
 }
 
 sl_knowledge sl_rules_evaluate(const sl_rules *rules, const sl_hot_fields *actor, sl_cell16 cell)
 {
-    return evaluate(rules, rules->sharing->words, actor, cell, true);
-}
-
-/* Prefetches the first group's coverage at a cell, for each of a set of senses. */
-SL_PREFETCHER prefetch_coverage(const sl_rules *rules, uint32_t senses, sl_cell16 cell)
-{
-    for (; senses != 0 && cell.x >= 0; senses &= senses - 1) {
-        const sl_sense_grid *grid = &rules->counters->senses[sl_lowest_bit(senses)];
-        int32_t x = cell.x >> rules->senses[sl_lowest_bit(senses)].coarseness;
-        int32_t y = cell.y >> rules->senses[sl_lowest_bit(senses)].coarseness;
-        const sl_coverage *coverage =
-            *sl_tile_coverage(rules->counters, grid, sl_cell_tile_index(grid, x, y));
-        if (coverage) {
-            SL_PREFETCH(coverage->patches[sl_cell_patch(x, y)]);
-        }
-    }
-}
-
-SL_INLINE void evaluate_slots(const sl_rules *rules, uint32_t words, const uint32_t *slots,
-                              size_t count, uint64_t *restrict in_sight, uint64_t *restrict contact)
-{
-    const sl_actor_columns frame = *rules->frame;
-    const uint32_t common_senses =
-        rules->footprints->senses &
-        (rules->with_effect[SIGHTLINE_EFFECT_SEE] | rules->with_effect[SIGHTLINE_EFFECT_CONTACT]);
-    for (size_t i = 0; i < count + PREFETCH_DISTANCE; i++) {
-        if (i < count) {
-            SL_PREFETCH(&frame.hot[slots[i]]);
-            prefetch_coverage(rules, common_senses, frame.cell[slots[i]]);
-        }
-        if (i < PREFETCH_DISTANCE) {
-            continue;
-        }
-        uint32_t slot = slots[i - PREFETCH_DISTANCE];
-        sl_knowledge known = {NO_TEAMS, NO_TEAMS};
-        if (SL_LIKELY(sl_slot_is_actor(&frame, slot))) {
-            known = evaluate(rules, words, &frame.hot[slot], frame.cell[slot], contact != NULL);
-        }
-        sl_teams_store(in_sight, words, slot, known.in_sight);
-        if (contact) {
-            sl_teams_store(contact, words, slot, known.sensed);
-        }
-    }
-}
-
-void sl_rules_evaluate_slots(const sl_rules *rules, const uint32_t *slots, size_t count,
-                             uint64_t *in_sight, uint64_t *contact)
-{
-    if (rules->sharing->words == 1) {
-        evaluate_slots(rules, 1, slots, count, in_sight, contact);
-    } else {
-        evaluate_slots(rules, rules->sharing->words, slots, count, in_sight, contact);
-    }
+    uint32_t words = rules->sharing->words;
+    return words == 1 ? evaluate(rules, 1, actor, cell) : evaluate(rules, words, actor, cell);
 }
