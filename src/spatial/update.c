@@ -11,7 +11,7 @@
 #include "base/atomic_bitset.h"
 #include "spatial/buckets.h"
 
-enum { CHANGES_PER_JOB = 600, TILES_PER_JOB = 12, ENTRY_WORDS = 4 };
+enum { CHANGES_PER_JOB = 300, TILES_PER_JOB = 12, ENTRY_WORDS = 4 };
 
 static bool in_same_bucket(sl_cell16 a, sl_cell16 b)
 {
