@@ -83,11 +83,17 @@ static void first_aircraft(const bench_map *map)
                       variant_engine(&scene, "without")};
     variant *game = all[0];
     uint32_t frames = options_frames(60);
+    /* The world is at its `actor_capacity`. A first unit makes it grow, and then leaves its slot.
+     */
+    sightline_actor_options values = sightline_actor_defaults();
+    sightline_actor unit;
+    variant_start(game);
+    must_succeed(sightline_actor_spawn(game->driver.world, &values, &unit), "spawning");
+    must_succeed(sightline_actor_remove(game->driver.world, unit), "removing");
     variant_warm(all[1], frames);
     variants_play_interleaved(&game, 1, frames);
     double usual_ns = variant_frame_ns(game);
 
-    sightline_actor_options values = sightline_actor_defaults();
     values.id = scene.units;
     values.position = workload_position(&game->load, 0);
     values.sight = scene.sight.most;

@@ -39,6 +39,14 @@ void *sl_output_buffer_commit(sl_output_buffer *buffer, sl_memory *memory, size_
     return buffer->items;
 }
 
+void sl_output_buffer_skip(sl_output_buffer *buffer, sl_memory *memory)
+{
+    if (buffer->oversized) {
+        sl_output_buffer_destroy(buffer, memory);
+        *buffer = (sl_output_buffer){0};
+    }
+}
+
 void sl_output_buffer_destroy(sl_output_buffer *buffer, sl_memory *memory)
 {
     sl_release(memory, buffer->items);

@@ -25,6 +25,9 @@ void sl_output_buffer_cancel(sl_output_buffer *buffer, sl_memory *memory);
  * Nobody may be reading the buffer. */
 void *sl_output_buffer_commit(sl_output_buffer *buffer, sl_memory *memory, size_t kept_bytes);
 
+/* Takes the place of the commit in a frame that has no items. It frees an oversized array. */
+void sl_output_buffer_skip(sl_output_buffer *buffer, sl_memory *memory);
+
 void sl_output_buffer_destroy(sl_output_buffer *buffer, sl_memory *memory);
 
 #endif

@@ -28,6 +28,9 @@ enum { SL_CACHE_LINE = 64 };
  * gcc takes a call of it to have no effect, and drops the call. */
 #define SL_PREFETCHER SL_INLINE void
 
+/* SL_MAY_ALIAS lets a struct be read and written in memory that has another type. */
+#define SL_MAY_ALIAS __attribute__((may_alias))
+
 /* SL_VECTOR makes a typedef a vector of that many bytes, which may alias any other type. */
 #define SL_VECTOR(bytes) __attribute__((vector_size(bytes), may_alias))
 

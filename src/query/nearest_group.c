@@ -42,9 +42,8 @@ typedef struct group_search {
     sl_candidate_kernels kernels;
     sl_cell_test_kernel *test_cells;
     uint32_t team;
-    sl_entry_filter filter;
+    bool has_places;
     sightline_point origin; /* Coordinates count from this point in the world. */
-    int32_t margin;         /* See place_member. */
     double scale;           /* A world unit is this many cells. */
 } group_search;
 
@@ -159,6 +158,68 @@ static inline bool settle(group_search *group, uint32_t member)
     return true;
 }
 
+static inline sightline_asker asker_of(const group_search *group, uint32_t member)
+{
+    const sightline_asker *askers = group->batch->batch.askers;
+    return askers ? askers[group->members[member]->index] : (sightline_asker){{0}, INFINITY, 0};
+}
+
+static inline int32_t reach_of_range(const group_search *group, double range)
+{
+    double cells = range * group->scale;
+    return cells < LONGEST_RANGE ? (int32_t)(cells * cells) + 1 : INT32_MAX;
+}
+
+/* Returns how many cells the positions of a member and a target can be farther apart than the two
+ * cells by which the member sees the target. A position just outside the map counts for the cell at
+ * its edge. */
+static double margin_of_sight(const group_search *group)
+{
+    enum { FAR_FROM_EDGE = SL_BUCKET_SIDE + LONGEST_RANGE };
+    const sl_scene *scene = &group->targets->query.scene;
+    sl_cell16 cell = group->members[0]->cell;
+    bool near_edge = sl_min_i32(cell.x, scene->actors->grid.width - 1 - cell.x) < FAR_FROM_EDGE ||
+                     sl_min_i32(cell.y, scene->actors->grid.height - 1 - cell.y) < FAR_FROM_EDGE;
+    int32_t slack = scene->rules->coarse_slack + scene->index->extent;
+    int32_t along_each_axis = slack + (near_edge || slack > 0 ? 3 : 1);
+    return 1.42 * along_each_axis;
+}
+
+/* Sets the members' places and limits. A group that has no enemy near it never needs them. */
+static void place_members(group_search *group)
+{
+    const sl_query *query = &group->targets->query;
+    const bool by_sight = group->targets->own_eyes && !query->filter.contacts;
+    const double margin = by_sight ? margin_of_sight(group) : 0;
+    const double scale = group->scale;
+    const double cell_size = query->scene.actors->grid.cell_size;
+    const sightline_point origin = {group->members[0]->cell.x * cell_size,
+                                    group->members[0]->cell.y * cell_size};
+    const uint32_t count = group->ranking.count;
+    for (uint32_t member = 0; member < count; member++) {
+        const sl_group_member *own = group->members[member];
+        group->ranking.x[member] = (float)((own->position.x - origin.x) * scale);
+        group->ranking.y[member] = (float)((own->position.y - origin.y) * scale);
+        sightline_asker asker = asker_of(group, member);
+        group->ranges[member] = sl_range_of(query, asker);
+        group->kinds[member] = asker.kinds;
+        double cells = group->ranges[member] * scale;
+        if (by_sight) {
+            const sl_footprint *footprint = &query->scene.footprints[own->slot];
+            SL_PREFETCH((const void *)((uintptr_t)footprint->words +
+                                       footprint->side / 2 * sizeof(uint32_t)));
+            double sight = sqrtf((float)sl_max_i32(own->reach, 0)) + margin;
+            cells = sight < cells ? sight : cells;
+        }
+        group->limits[member] =
+            squared_limit(group->probing & sl_bit(member) ? PROBE_RANGE : cells);
+    }
+    memset(&group->ranking.x[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
+    memset(&group->ranking.y[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
+    group->origin = origin;
+    group->has_places = true;
+}
+
 static void drop_unknown_candidates(group_search *group)
 {
     const sl_query *query = &group->targets->query;
@@ -250,6 +311,9 @@ static void place_candidates(group_search *group)
 /* Uses up the candidates. They are `complete` if the group has no others. */
 static void rank_candidates(group_search *group, bool complete)
 {
+    if (!group->has_places) {
+        place_members(group);
+    }
     drop_unknown_candidates(group);
     if (group->candidates.count == 0) {
         return;
@@ -281,69 +345,48 @@ static void rank_full_list(void *context, sl_entry_list *list)
     rank_candidates(context, false);
 }
 
-/* Sets the member's place and limits, and returns the reach within which its candidates lie. */
-static inline int32_t place_member(group_search *group, uint32_t member)
+/* Returns the reach within which the candidates of all members lie, and finds `probing`. */
+static int32_t reach_of_group(group_search *group)
 {
     const sl_query *query = &group->targets->query;
-    const sl_group_member *own = group->members[member];
-    group->ranking.x[member] = (float)((own->position.x - group->origin.x) * group->scale);
-    group->ranking.y[member] = (float)((own->position.y - group->origin.y) * group->scale);
-    sightline_asker asker = group->batch->batch.askers ? group->batch->batch.askers[own->index]
-                                                       : (sightline_asker){{0}, INFINITY, 0};
-    group->ranges[member] = sl_range_of(query, asker);
-    group->kinds[member] = asker.kinds;
-    double cells = group->ranges[member] * group->scale;
-    int32_t reach = cells < LONGEST_RANGE ? (int32_t)(cells * cells) + 1 : INT32_MAX;
-    if (group->targets->own_eyes && !query->filter.contacts && own->reach < reach) {
-        /* Along each axis, the positions of the member and a target are at most `margin` farther
-         * apart than the cells by which it is in reach. */
-        reach = own->reach;
-        const sl_footprint *footprint = &query->scene.footprints[own->slot];
-        SL_PREFETCH(
-            (const void *)((uintptr_t)footprint->words + footprint->side / 2 * sizeof(uint32_t)));
-        double sight = sqrt(sl_max_i32(reach, 0)) + 1.42 * group->margin;
-        cells = sight < cells ? sight : cells;
+    const bool by_sight = group->targets->own_eyes && !query->filter.contacts;
+    const bool have_ranges = group->batch->batch.askers != NULL;
+    int32_t by_range = reach_of_range(group, sl_range_of(query, asker_of(group, 0)));
+    int32_t longest = SIGHTLINE_REACH_NONE;
+    uint64_t probing = 0;
+    for (uint32_t member = 0; member < group->ranking.count; member++) {
+        if (have_ranges) {
+            by_range = reach_of_range(group, sl_range_of(query, asker_of(group, member)));
+        }
+        int32_t reach = by_sight ? sl_min_i32(by_range, group->members[member]->reach) : by_range;
+        if (reach > LONGEST_RANGE * LONGEST_RANGE) {
+            probing |= sl_bit(member);
+            reach = PROBE_RANGE * PROBE_RANGE + 1;
+        }
+        longest = sl_max_i32(longest, reach);
     }
-    if (reach > LONGEST_RANGE * LONGEST_RANGE) {
-        group->probing |= sl_bit(member);
-        cells = PROBE_RANGE;
-        reach = PROBE_RANGE * PROBE_RANGE + 1;
-    }
-    group->limits[member] = squared_limit(cells);
-    return reach;
+    group->probing = probing;
+    return longest;
 }
 
 static void search_together(group_search *group)
 {
     const sl_scene *scene = &group->targets->query.scene;
-    double cell_size = scene->actors->grid.cell_size;
-    sl_cell16 corner = group->members[0]->cell;
-    group->origin = (sightline_point){corner.x * cell_size, corner.y * cell_size};
-    group->scale = 1 / cell_size;
-    /* A position just outside the map counts for the cell at its edge. */
-    sightline_rect inner = {SL_BUCKET_SIDE + LONGEST_RANGE, SL_BUCKET_SIDE + LONGEST_RANGE,
-                            scene->actors->grid.width - SL_BUCKET_SIDE - LONGEST_RANGE,
-                            scene->actors->grid.height - SL_BUCKET_SIDE - LONGEST_RANGE};
-    bool near_edge =
-        corner.x < inner.x0 || corner.y < inner.y0 || corner.x >= inner.x1 || corner.y >= inner.y1;
-    int32_t slack = scene->rules->coarse_slack + scene->index->extent;
-    group->margin = slack + (near_edge || slack > 0 ? 3 : 1);
-    sightline_rect cells = {corner.x, corner.y, corner.x, corner.y};
-    int32_t reach = SIGHTLINE_REACH_NONE;
+    group->scale = 1 / scene->actors->grid.cell_size;
+    sightline_rect cells = {INT32_MAX, INT32_MAX, 0, 0};
     for (uint32_t member = 0; member < group->ranking.count; member++) {
         sl_cell16 cell = group->members[member]->cell;
         cells = (sightline_rect){sl_min_i32(cells.x0, cell.x), sl_min_i32(cells.y0, cell.y),
                                  sl_max_i32(cells.x1, cell.x), sl_max_i32(cells.y1, cell.y)};
-        reach = sl_max_i32(reach, place_member(group, member));
     }
-    memset(&group->ranking.x[group->ranking.count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
-    memset(&group->ranking.y[group->ranking.count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
     cells = sl_grid_around(&scene->actors->grid, cells, 1 + scene->rules->coarse_slack);
-    group->filter = sl_entry_filter_around(cells, reach);
-    group->filter.teams = sl_query_teams(&group->targets->query, group->team);
-    group->filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER;
-    sl_collect_entries(scene->index, &group->filter, 0, &group->entries, rank_full_list, group);
-    rank_candidates(group, true);
+    sl_entry_filter filter = sl_entry_filter_around(cells, reach_of_group(group));
+    filter.teams = sl_query_teams(&group->targets->query, group->team);
+    filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER;
+    sl_collect_entries(scene->index, &filter, 0, &group->entries, rank_full_list, group);
+    if (group->entries.count > 0) {
+        rank_candidates(group, true);
+    }
 }
 
 void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
@@ -362,6 +405,7 @@ void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
     group.kernels = sl_candidate_kernels_for(query->scene.simd);
     group.test_cells = sl_cell_test_kernel_for(query->scene.simd);
     group.team = team;
+    group.has_places = false;
     if (cell_size > LEAST_CELL_SIZE && cell_size < GREATEST_CELL_SIZE &&
         query->scene.rules->coarse_slack < SL_BUCKET_SIDE &&
         !(batch->targets->own_eyes && query->stored)) {

@@ -15,7 +15,7 @@ typedef struct sl_target_batch {
 } sl_target_batch;
 
 /* This is what a group needs to know of an asker. */
-typedef struct sl_group_member {
+typedef struct SL_MAY_ALIAS sl_group_member {
     sightline_point position;
     sl_cell16 cell;
     int32_t reach;

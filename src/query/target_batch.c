@@ -60,13 +60,14 @@ static sightline_status sort_job(void *context, sl_job job)
     memset(cursors, 0, binned.bin_count * sizeof *cursors);
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         uint32_t slot = sl_handle_slot(sl_batch_asker(&binned.work.batch, i).actor.bits);
-        sl_group_member member = {columns.position[slot],
-                                  columns.cell[slot],
-                                  columns.hot[slot].reach,
-                                  slot,
-                                  {columns.hot[slot].team}};
-        memcpy(&binned.work.results[i * k], &member, sizeof member);
-        cursors[bin_of(&binned, tile_columns, member.cell)]++;
+        sl_group_member *member = (sl_group_member *)&binned.work.results[i * k];
+        sl_cell16 cell = columns.cell[slot];
+        member->position = columns.position[slot];
+        member->cell = cell;
+        member->reach = columns.hot[slot].reach;
+        member->slot = slot;
+        member->team = columns.hot[slot].team;
+        cursors[bin_of(&binned, tile_columns, cell)]++;
     }
     for (uint32_t bin = 0, start = job.range.begin; bin < binned.bin_count; bin++) {
         uint32_t size = cursors[bin];
@@ -124,7 +125,7 @@ static inline void add_to_run(const sl_target_batch *work, asker_run *run, uint3
     const sl_scene *scene = &work->targets->query.scene;
     uint32_t i = run->count;
     sl_group_member *member = &run->members[i];
-    memcpy(member, results_of(work, index), sizeof *member);
+    *member = *(const sl_group_member *)results_of(work, index);
     uint32_t team = member->team;
     if (SL_UNLIKELY(team == SIGHTLINE_TEAM_NONE || member->cell.x < 0)) {
         sl_find_nearest_alone(work, index);

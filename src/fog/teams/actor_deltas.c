@@ -289,6 +289,7 @@ void sl_actor_deltas_publish(sl_actor_deltas *lists, sl_dispatcher *dispatcher,
                              sightline_deltas *deltas, sl_teams *teams_with_deltas)
 {
     if (lists->job_count == 0) {
+        sl_output_buffer_skip(&lists->output, lists->memory);
         return;
     }
     SL_ASSERT(lists->job_count ==

@@ -469,6 +469,8 @@ void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
 {
     if (cells->delta_row_count > 0) {
         publish_changes(cells, dispatcher, deltas, teams_with_deltas);
+    } else {
+        sl_output_buffer_skip(&cells->output, cells->memory);
     }
     sl_teams reset = cells->teams_to_reset;
     if (sl_teams_any(reset)) {
