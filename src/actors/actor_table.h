@@ -123,8 +123,7 @@ static inline size_t sl_slot_words(uint32_t slots)
     return (size_t)sl_pages_for(slots) * SL_PAGE_WORDS;
 }
 
-/* Returns one actor's term in the table's hash. The hash is a sum, so job order cannot change it.
- */
+/* Returns one actor's term in the table's hash. The hash is a sum, so job order has no effect. */
 static inline uint64_t sl_actor_hash(uint64_t id, int16_t x, int16_t y, uint16_t team)
 {
     return sl_mix(id, ((uint64_t)(uint16_t)x << 16 | (uint16_t)y) << 16 | team);

@@ -96,8 +96,7 @@ static size_t end_of_run(const sl_move_batch *moves, size_t first)
     return end;
 }
 
-/* Copies the moves with a stable sort by page, and leaves each cursor at the end of its page's run.
- */
+/* Copies the moves, stably sorted by page. Each cursor is left at the end of its page's run. */
 static void copy_by_page(const sl_move_batch moves, size_t pages, uint32_t *cursors,
                          sl_command *bulk_moves)
 {

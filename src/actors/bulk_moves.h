@@ -27,8 +27,7 @@ sightline_status sl_move_batch_check(const sl_move_batch *moves, const sl_handle
 bool sl_queue_reserve_bulk(sl_command_queue *queue, size_t count, const sl_handle_pool *handles,
                            const sightline_pool *pool);
 
-/* Checks the moves, and queues all or none of them. sl_queue_reserve_bulk must have returned true.
- */
+/* Checks the moves, and queues all or none. sl_queue_reserve_bulk must have returned true. */
 sightline_status sl_queue_push_bulk(sl_command_queue *queue, const sl_move_batch *moves,
                                     const sl_handle_pool *handles, sightline_pool *pool);
 

@@ -15,8 +15,7 @@ typedef struct sl_change_summary {
     uint64_t earliest_expiry;
 } sl_change_summary;
 
-/* These bitsets classify one page's dirty slots. A slot in neither has only moved within its cell.
- */
+/* These bitsets classify one page's dirty slots. A slot in neither only moved within its cell. */
 typedef struct sl_page_changes {
     /* These actors have only moved to another cell of the map, and are neither blockers nor
      * passengers. Their hot fields and their two cells tell all that has changed. */

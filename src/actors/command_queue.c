@@ -151,8 +151,7 @@ void sl_queue_recycle(sl_command_queue *queue)
     for (uint32_t i = 0; i < queue->lane_count; i++) {
         recycle(&queue->lanes[i], &queue->lanes[i].taken);
     }
-    /* Handing the array back means that a host which queues nothing during a step needs only one.
-     */
+    /* The array is handed back, so a host that queues nothing during a step needs only one. */
     sl_lane *first = queue->lanes;
     if (first->filling.bulk_moves == NULL) {
         first->filling.bulk_moves = first->taken.bulk_moves;

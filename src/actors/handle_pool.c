@@ -63,8 +63,7 @@ void sl_handles_free(sl_handle_pool *handles, uint32_t slot)
 {
     SL_ASSERT((handles->entries[slot] & KIND_MASK) != SL_SLOT_UNUSED);
     sl_handles_set_kind(handles, slot, SL_SLOT_UNUSED);
-    /* A slot is not reused after its last generation, so a stale handle never becomes valid again.
-     */
+    /* A slot is not reused after its last generation, so a stale handle stays invalid. */
     if (handles->entries[slot] >> SL_SLOT_KIND_BITS < SL_LAST_GENERATION) {
         handles->free_slots[handles->free_count++] = slot;
     }

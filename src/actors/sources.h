@@ -1,6 +1,5 @@
 /* The changes to sources that need no command: an attached source follows its parent actor, and a
- * timed source expires. The actor table owns all of their data, and a step calls these functions.
- */
+ * timed source expires. The actor table owns their data, and a step calls these functions. */
 #ifndef SL_ACTORS_SOURCES_H
 #define SL_ACTORS_SOURCES_H
 

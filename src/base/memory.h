@@ -43,8 +43,7 @@ void sl_release(sl_memory *memory, void *block);
 
 /* These two make the block at `*pointer`, which may be NULL, hold at least `count` items. The block
  * keeps its contents, the rest is zero, and on failure nothing changes. sl_grow_exact takes no more
- * than it is asked for. sl_grow adds slack, so that a size that goes up and down stops allocating.
- */
+ * than it is asked for. sl_grow adds slack, so that a fluctuating size stops allocating. */
 sightline_status sl_grow_exact(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
                                void *pointer);
 sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,

@@ -1,8 +1,8 @@
-/* A slab allocator for small blocks that come and go. Each size class cuts its blocks from pages of
- * its own, so spawns and removals that balance allocate nothing, and a page whose blocks are all
- * free can go back to the system. One thread uses a slab at a time. A zeroed slab with `memory` set
- * is empty.
- */
+/* A slab allocator for small blocks that are often allocated and freed. Each size class cuts its
+ * blocks from pages of its own, so spawns and removals that balance allocate nothing, and a page
+ * whose blocks are all free can go back to the system.
+ *
+ * One thread uses a slab at a time. To create one, zero it and set `memory` and `tag`. */
 #ifndef SL_BASE_SLAB_H
 #define SL_BASE_SLAB_H
 

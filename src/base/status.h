@@ -37,8 +37,7 @@ SL_COLD void sl_prefix_error(const char *format, ...) SL_PRINTF_LIKE(1);
     } while (0)
 
 /* These three return SIGHTLINE_ERROR_ARGUMENT from the calling function if a check of the user's
- * arguments fails. The last two name the argument, so it must have its name from the public header.
- */
+ * arguments fails. The last two name the argument, so it must be named as in the public header. */
 #define SL_REQUIRE(condition, ...)                                 \
     do {                                                           \
         if (!(condition)) {                                        \

@@ -198,8 +198,7 @@ static sightline_status merge_cells(merge_ctx *ctx, sl_dispatcher *dispatcher)
     return sl_cells_plan(&fog->cells);
 }
 
-/* Searching for the actors in changed cells costs about as much as evaluating half of all actors.
- */
+/* Finding the actors in changed cells costs about as much as evaluating half of all actors. */
 static bool should_evaluate_all(const sl_fog *fog, uint32_t changed_actors)
 {
     return 2 * changed_actors > fog->visibility.actors->slots;

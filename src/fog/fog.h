@@ -23,8 +23,8 @@ typedef enum sl_team_command_kind {
     SL_TEAM_COMMAND_REVEAL_ALL,  /* The team starts or stops seeing the whole map. */
     SL_TEAM_COMMAND_EXPLORE,     /* The whole map becomes explored. */
     SL_TEAM_COMMAND_FORGET,      /* Only the visible cells stay explored. */
-    SL_TEAM_COMMAND_REVEAL_ACTOR /* The team and those it shares with see `actor` for `frames`
-                                    frames. */
+    /* The team and those that it shares with see `actor` for `frames` frames. */
+    SL_TEAM_COMMAND_REVEAL_ACTOR
 } sl_team_command_kind;
 
 /* The host queues team commands, and a step applies them. */
@@ -42,8 +42,8 @@ typedef struct sl_fog {
     sl_counters counters;
     sl_stamper stamper;
     sl_sharing sharings[2];
-    sl_rules last,
-        next; /* These are the rules of the last frame, and of the one that a step computes. */
+    /* These are the rules of the last frame, and of the one that a step computes. */
+    sl_rules last, next;
     sl_cell_visibility cells;
     sl_actor_visibility visibility;
     sl_actor_deltas actor_deltas;
@@ -67,8 +67,7 @@ typedef struct sl_merge_inputs {
     bool rules_changed; /* The last frame followed other rules, so nothing of it can be kept. */
 } sl_merge_inputs;
 
-/* `fog` must be zero, and can be destroyed whatever the result. It borrows all its other arguments.
- */
+/* `fog` must be zero, and can be destroyed whatever the result. It borrows the other arguments. */
 sightline_status sl_fog_create(sl_fog *fog, const sightline_world_options *options,
                                sl_footprints *store, sl_dirty_footprints *dirty,
                                sl_spatial_index *index);
@@ -77,8 +76,7 @@ void sl_fog_destroy(sl_fog *fog);
 /* Allocates the tiles that every team would need to see the whole map. */
 sightline_status sl_fog_reserve_grids(sl_fog *fog);
 
-/* Starts a step with its team commands, on the host's thread. If this fails, the step must not run.
- */
+/* Starts a step with its team commands, on the host's thread. The step runs only on success. */
 sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size_t count);
 
 static inline bool sl_fog_sharing_changed(const sl_fog *fog)

@@ -85,8 +85,7 @@ sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footp
                                       const sl_spatial_index *index, sl_dispatcher *dispatcher,
                                       const sl_edit *edits, size_t edit_count);
 
-/* Swaps each dirty footprint with the store's previous one, which the look phase then overwrites.
- */
+/* Swaps each dirty footprint with the store's previous one, which the look phase overwrites. */
 void sl_dirty_keep_previous(sl_dirty_footprints *dirty, sl_footprints *store,
                             sl_dispatcher *dispatcher);
 

@@ -75,8 +75,8 @@ typedef struct sl_ray_column {
 typedef struct sl_ray_table {
     sl_ray_column *columns; /* Entry 0 is column 1. The array follows the targets in this block. */
     size_t target_count;
-    _Alignas(SL_CACHE_LINE)
-        sl_ray_target targets[]; /* The targets with m = 0 come first, one for each column. */
+    /* The targets with m = 0 come first, one for each column. */
+    _Alignas(SL_CACHE_LINE) sl_ray_target targets[];
 } sl_ray_table;
 
 /* Each whole radius has two tables: one for the reach radius^2, and one for any greater reach. */

@@ -5,8 +5,7 @@
  *   - the `opaque` and `clear` bitmaps of one quadrant;
  *   - the sweep's stack of active gaps, and the gaps that leave one band;
  *   - the half widths of the disc;
- *   - in the terrain model only, the arrays of the viewshed.
- */
+ *   - in the terrain model only, the arrays of the viewshed. */
 #ifndef SL_FOV_SCRATCH_H
 #define SL_FOV_SCRATCH_H
 

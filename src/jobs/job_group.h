@@ -34,8 +34,7 @@ typedef struct sl_job_group {
      * in its low half. Once the owner has run out of jobs, 0 means that every job is done. */
     _Alignas(SL_CACHE_LINE) uint32_t helpers;
     uint64_t serial; /* This atomic number is greater for a later group, or 0 if it is outermost. */
-    /* The owner writes the rest before it offers vacancies. Helpers read it once they have joined.
-     */
+    /* The owner writes the rest before it offers vacancies. Helpers read it after they join. */
     sl_group_function *run;
     void *context;
     sl_job_range *ranges;

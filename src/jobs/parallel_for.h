@@ -4,8 +4,7 @@
  * jobs. So the grain decides whether a loop is worth splitting: a loop of one job runs on its
  * caller and wakes nobody. A thread should get about 20 microseconds of work to amortize its waking
  * and its cold cache, and each caller's *_PER_JOB constant is that much of its own work. Grains
- * come from counts and never from a clock, so that a step allocates the same memory in every run.
- */
+ * come from counts and never from a clock, so a step allocates the same memory in every run. */
 #ifndef SL_JOBS_PARALLEL_FOR_H
 #define SL_JOBS_PARALLEL_FOR_H
 
@@ -13,8 +12,8 @@
 #include "base/status.h"
 #include "jobs/pool.h"
 
-/* A dispatcher is one caller's settings and statistics for its loops. One thread uses it at a time.
- */
+/* A dispatcher holds one caller's settings and statistics for its loops. Only one thread at a time
+ * may use it. */
 typedef struct sl_dispatcher {
     sightline_pool *pool;
     uint32_t threads; /* No loop uses more threads than this. */

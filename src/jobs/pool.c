@@ -304,16 +304,14 @@ static void help_on_host_thread(void *argument)
 {
     sightline_pool *pool = argument;
     if (is_submitting) {
-        /* A call from inside `submit` brings no new thread, and helping would nest without bound.
-         */
+        /* A call from inside `submit` brings no new thread, and helping would nest endlessly. */
         add_to_counts(pool, -AWAKE - SEARCHING);
     } else {
         while (help_once(pool)) {
         }
         stop_helping(pool);
     }
-    /* The count changes under the lock, because the pool may be freed as soon as it is seen at 0.
-     */
+    /* The count changes under the lock, because the pool may be freed once it is seen at 0. */
     pthread_mutex_lock(&pool->lock);
     if (ck_pr_dec_32_is_zero(&pool->host_calls)) {
         pthread_cond_broadcast(&pool->progress);

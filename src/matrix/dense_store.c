@@ -79,8 +79,7 @@ static sl_pair_inputs inputs_of(const sl_actor_state *actor)
                             .height = actor->height};
 }
 
-/* Reads an actor from the scene. Returns whether it has changed, which `force` takes for granted.
- */
+/* Reads an actor from the scene. Returns true if it has changed, or if `force` is set. */
 static bool update_actor(sl_dense_actor *known, const sl_walk *walk, bool force)
 {
     const sl_scene *scene = walk->scene;
@@ -146,8 +145,7 @@ static uint32_t word_count_of(const sl_dense_draft *draft)
     return sl_triangle_row_words(draft->items.end) - draft->items.begin / SL_WORD_PAIRS;
 }
 
-/* Lists the parts of the slice in which some pair needs a check, and makes room for their drafts.
- */
+/* Lists the parts of the slice in which a pair needs a check, and makes room for their drafts. */
 static sightline_status plan_drafts(sl_dense_store *store, const sl_walk *walk)
 {
     const sl_schedule *schedule = walk->schedule;
@@ -201,8 +199,7 @@ static row_context row_context_of(const sl_walk *walk, const sl_dense_actor *lat
     return row;
 }
 
-/* This is sl_pair_answer_before_callbacks, with one ray for both directions where that is enough.
- */
+/* This is sl_pair_answer_before_callbacks, with one ray for both directions where possible. */
 SL_INLINE uint32_t answer_pair(const row_context *row, const sl_dense_actor *earlier)
 {
     const sightline_pair_options *options = row->walk->options;

@@ -3,8 +3,7 @@
  * Otherwise it stores them, and the walk refreshes a slice (schedule.h).
  *
  * This header creates a matrix, and has its part in a step. matrix/lookup.h reads it, and
- * matrix/serialize.h saves it. The world owns the matrix, and the matrix owns its pairs and deltas.
- */
+ * matrix/serialize.h saves it. The world owns the matrix, which owns its pairs and deltas. */
 #ifndef SL_MATRIX_MATRIX_H
 #define SL_MATRIX_MATRIX_H
 
@@ -65,16 +64,14 @@ sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, co
 void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                        bool advance);
 
-/* Restores the last frame after a failed step. The walk may have finished, failed or not started.
- */
+/* Restores the last frame after a failed step, whether the walk finished, failed or never ran. */
 void sl_matrix_roll_back(sl_matrix *matrix);
 
 /* These two functions describe the last frame. */
 uint64_t sl_matrix_hash(const sl_matrix *matrix);
 uint64_t sl_matrix_pairs_checked(const sl_matrix *matrix);
 
-/* Returns a description of the first inconsistency in the stored pairs, or NULL if there is none.
- */
+/* Describes the first inconsistency in the stored pairs, or returns NULL if there is none. */
 const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene);
 
 #endif

@@ -8,14 +8,15 @@
 typedef struct sl_neighbours {
     const sl_entry_list *list;
     uint32_t first, count;
-    sl_cell16
-        last_cells[SL_ENTRIES_PER_MASK]; /* These are the neighbours' cells in the last frame. */
+    /* These are the neighbours' cells in the last frame. */
+    sl_cell16 last_cells[SL_ENTRIES_PER_MASK];
+    /* These neighbours have SL_ENTRY_STEPPED, more than one cell, and SL_ENTRY_SPECIAL. */
     uint64_t stepped, large, special;
-    /* By their own cells, these pairs were in range in the last frame, and these are in the next.
-     */
+    /* These pairs were in range of either actor in the last frame, and these are in the next. Only
+     * the actors' own cells count, whatever their sizes. */
     uint64_t were_in_range, are_in_range;
-    uint64_t
-        reaching; /* These neighbours have the actor's cell within their reach in either frame. */
+    /* These neighbours have the actor's cell within their reach in either frame. */
+    uint64_t reaching;
 } sl_neighbours;
 
 typedef struct sl_neighbour_kernels {

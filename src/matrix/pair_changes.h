@@ -19,11 +19,11 @@ typedef struct sl_pair_totals {
 
 typedef struct sl_pair_search {
     const sightline_pair_options *options;
-    const sl_scene
-        *last; /* If this is NULL, there were no pairs, and every actor counts as changed. */
+    /* If `last` is NULL, there were no pairs, and every actor counts as changed. */
+    const sl_scene *last;
     const sl_scene *next;
-    sl_pair_deltas
-        *deltas;       /* If this is NULL, the pairs are only summed. `last` is then NULL too. */
+    /* If `deltas` is NULL, the pairs are only summed, and `last` must be NULL too. */
+    sl_pair_deltas *deltas;
     uint64_t expected; /* This estimates the changed actors, and only sizes the jobs. */
 } sl_pair_search;
 

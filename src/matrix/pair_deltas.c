@@ -1,8 +1,7 @@
 /* A delta is first a key of 8 bytes, in a chunk of the worker that found it. Publishing partitions
  * the keys into buckets, each of which has the hidden or the shown pairs of a range of later
  * actors. It then sorts each bucket by radix, and expands its keys into deltas. A delta is four
- * times as large as a key, so all of that happens inside the bucket's own part of the output array.
- */
+ * times as large as a key, so all of that fits in the bucket's own part of the output array. */
 #include "matrix/pair_deltas.h"
 
 #include "platform/atomic.h"

@@ -8,8 +8,7 @@
 #include "base/memory.h"
 #include "jobs/parallel_for.h"
 
-/* A word has 32 pairs. Its low half has the low bits of their answers, and its high half the rest.
- */
+/* A word has 32 pairs: the low bits of their answers in its low half, and the rest above. */
 enum { SL_WORD_PAIRS = 32 };
 
 /* A zeroed triangle with `memory` and `record_size` set is empty. */

@@ -1,5 +1,4 @@
-/* Checks a batch, and splits a batch of lists into jobs. Each asker has its own part of the output.
- */
+/* Validates a batch of askers, and runs a batch of list queries on the pool. */
 #include "query/batch.h"
 
 #include "platform/atomic.h"
@@ -55,8 +54,7 @@ static sightline_status list_job(void *context, sl_job job)
 {
     const list_ctx *ctx = context;
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
-        /* With a capacity of 0 the output may be NULL, and C does not allow adding even 0 to NULL.
-         */
+        /* With a capacity of 0 the output may be NULL, and C forbids adding even 0 to NULL. */
         sightline_actor *results = ctx->capacity > 0 ? &ctx->results[i * ctx->capacity] : NULL;
         ctx->batch->counts[i] =
             sl_query_list_pairs(ctx->query, sl_handle_slot(ctx->batch->handles[i].bits),

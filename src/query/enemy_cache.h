@@ -11,8 +11,8 @@
 /* Returns false only if the team has no target in that row of tiles. */
 bool sl_row_may_have_target(const sl_query *query, uint32_t team, uint32_t row);
 
-/* Returns a mask of the buckets in which the team may have a target. The tile must have contents.
- */
+/* Returns a mask of the buckets in which the team may have a target. The tile's `contents` must not
+ * be NULL. */
 uint32_t sl_buckets_that_may_have_target(const sl_query *query, uint32_t team,
                                          const sl_spatial_tile *tile);
 

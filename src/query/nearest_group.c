@@ -24,8 +24,7 @@ typedef struct group_search {
     sl_candidates candidates;
     sl_ranking ranking;
     sl_entry_list entries; /* These are the candidates' entries in the spatial index. */
-    /* For own eyes, this bitset holds the candidates that one bit of a footprint does not decide.
-     */
+    /* With own eyes, one bit of a footprint cannot decide the candidates in this bitset. */
     uint64_t special[SL_MAX_CANDIDATES / 64];
     /* No member has a target beyond this squared distance in cells. */
     float limits[SL_MAX_GROUP];
@@ -137,8 +136,9 @@ static void offer_candidates(group_search *group, uint32_t member)
     }
 }
 
-/* Gives the member its one target, if that is plainly the nearest candidate. Its eyes allow that.
- */
+/* Writes the nearest candidate as the member's only result, and returns true, if it is a valid
+ * target and nearer than the second by more than the rounding error. The caller has checked that
+ * the member's eyes allow it. */
 static inline bool settle(group_search *group, uint32_t member)
 {
     const sl_query *query = &group->targets->query;

@@ -82,8 +82,8 @@ static sightline_status sort_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-/* These are some askers, in chains by a hash of their bucket and team. A link is an index plus one.
- */
+/* A run holds the askers that wait to be grouped, in a chained hash table whose key is their bucket
+ * and team. A link is an index plus one, and 0 ends a chain. */
 typedef struct asker_run {
     sl_group_member members[RUN];
     uint32_t keys[RUN];

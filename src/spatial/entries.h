@@ -15,16 +15,22 @@ enum {
     SL_ENTRY_SOURCE = 1 << 9,
     SL_ENTRY_PASSENGER = 1 << 10,
     SL_ENTRY_SPECIAL = 1 << 11, /* Stealth or the actor's kinds change how it is seen. */
-    /* These flags describe the running step, and only an index that tracks changes sets them. */
-    SL_ENTRY_STEPPED =
-        1 << 12, /* The actor has changed, but at most by one cell along each axis. */
-    SL_ENTRY_ARRIVED = 1 << 13, /* The entry is new. The actor may also have a departed one. */
-    SL_ENTRY_DEPARTED =
-        1 << 14,            /* The entry is as it was in the last frame, and no longer holds. */
-    SL_ENTRY_ANY = 1 << 15, /* Every entry has this flag. */
+
+    /* The next three flags describe the running step. Only an index that tracks changes sets them.
+     *
+     *   stepped    The actor has moved by at most one cell along each axis, and the entry is
+     *              otherwise the same. sl_spatial_flag_change sets this flag too.
+     *   arrived    The entry is new. The actor may also have a departed one.
+     *   departed   The entry describes the last frame, and is removed when the step publishes. */
+    SL_ENTRY_STEPPED = 1 << 12,
+    SL_ENTRY_ARRIVED = 1 << 13,
+    SL_ENTRY_DEPARTED = 1 << 14,
     SL_ENTRY_CHANGED = SL_ENTRY_STEPPED | SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED,
-    SL_ENTRY_ONE_CELL =
-        0x01010000 /* These are the width and height of an actor that is not large. */
+
+    /* Every entry has this flag, so a mask that includes it selects all entries. */
+    SL_ENTRY_ANY = 1 << 15,
+    /* These bits are a width and a height of 1. An actor with any other size is large. */
+    SL_ENTRY_ONE_CELL = 0x01010000
 };
 
 static inline uint32_t sl_entry_team(uint32_t traits)

@@ -1,13 +1,15 @@
-/* Keeps the spatial index up to date, in three loops:
+/* Keeps the spatial index up to date. An entry "steps" if its actor moves by at most one cell along
+ * each axis, and the rest of the entry stays the same. The update has three parallel loops:
  *
- *   1. The jobs that find the changed slots write each step into its entry. After any other change,
- *      they flag the old entry, and push the slot on a lock-free list of its new tile.
+ *   1. The jobs that find the changed slots write the new cell into each entry that steps. After
+ *      any other change, they flag the old entry, and push the slot on the lock-free list of
+ *      arrivals of its new tile.
  *   2. Each tile's job takes out the entries that no longer belong in their bucket. It moves those
- *      that stay in the tile, and pushes the slots of the others.
- *   3. Each tile's job adds the entries for its list.
+ *      that stay in the tile, if their new bucket has room, and pushes the others as arrivals.
+ *   3. Each tile's job adds the entries for its arrivals.
  *
- * Jobs allocate nothing. The few buckets that must grow or shrink are dealt with after the loops.
- */
+ * Jobs allocate nothing. One thread grows the full buckets after the loops, and shrinks the
+ * oversized ones when the step is published. */
 #include "base/atomic_bitset.h"
 #include "spatial/buckets.h"
 

@@ -59,8 +59,7 @@ sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool 
 sl_layer_set sl_terrain_own_layers(const sl_terrain *terrain);
 
 /* Estimates the bytes that an edit of walls, heights or brush would allocate in a terrain with
- * these cells. The layers in `*own` need no copy, and the call adds those that the edit would copy.
- */
+ * these cells. The layers in `*own` need no copy, and the call adds those that the edit copies. */
 uint64_t sl_terrain_edit_bytes(sl_layers layers, const sl_edit *edit, bool has_coarse_grids,
                                sl_layer_set *own);
 

@@ -18,8 +18,8 @@ struct sightline_view {
     sightline_view_options options;
     bool started; /* The view has applied a snapshot. */
     uint64_t revision, frame;
-    sl_view_lists lists,
-        spare; /* A packet is decoded into `spare`, and then the two are swapped. */
+    /* A packet is decoded into `spare`, and then the two are swapped. */
+    sl_view_lists lists, spare;
     sl_bitmaps bitmaps;
     uint8_t bits[]; /* This is the memory of both bitmaps. */
 };

@@ -92,8 +92,7 @@ sightline_status sightline_actors_remove(sightline_world *world, const sightline
     SL_TRY(reserve_commands(world, world->queue.lanes, count, sizeof(sl_command)));
     for (size_t i = 0; i < count; i++) {
         if (sl_handles_require(&world->handles, actors[i].bits, SL_SLOT_ACTOR) != SIGHTLINE_OK) {
-            /* The actor may be in the batch twice, so each is marked at once and rolled back here.
-             */
+            /* An actor may be listed twice, so each is marked at once and rolled back here. */
             sl_prefix_error("actors[%zu]", i);
             while (i-- > 0) {
                 sl_handles_set_kind(&world->handles, sl_handle_slot(actors[i].bits), SL_SLOT_ACTOR);

@@ -166,8 +166,7 @@ static sl_kinds_found kinds_found_by(const sightline_sense *senses)
     return found;
 }
 
-/* Creates the parts of a zeroed world. If this fails, sightline_world_destroy frees what was made.
- */
+/* Creates the parts of a zeroed world. If this fails, sightline_world_destroy cleans up. */
 static sightline_status create_parts(sightline_world *world)
 {
     const sightline_world_options *options = &world->options;

@@ -76,8 +76,7 @@ struct sightline_world {
     uint64_t peak_redraw_cost;   /* This is the footprints' highest cost since the last trim. */
     bool wants_trim;             /* A claim was refused since the last trim. */
     bool passed_budget;          /* The last step failed with SIGHTLINE_ERROR_BUDGET. */
-    /* The optional columns for contacts, and for the timers of hide delays and reveals, are in use.
-     */
+    /* These say whether the columns for contacts, and for the timers of holds, are in use. */
     bool wants_contacts, wants_holds;
     bool columns_need_growth; /* The next step must call sl_world_reserve. */
     bool listed;              /* sightline_worlds_step sets this while it looks for duplicates. */

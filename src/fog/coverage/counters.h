@@ -76,8 +76,8 @@ typedef struct sl_sense_grid {
      * is used, and each coalition's array is allocated through base/lazy.h. */
     sl_tile_slot **by_coalition;
     sl_coverage **coverage; /* This is indexed by tile and then by group. NULL means none. */
-    uint64_t *dirty_tiles;  /* This bitset holds the tile indices at which any coalition's tile is
-                               dirty. */
+    /* This bitset holds the tile indices at which any coalition's tile is dirty. */
+    uint64_t *dirty_tiles;
 } sl_sense_grid;
 
 typedef struct sl_counters {
@@ -168,8 +168,7 @@ static inline uint64_t sl_covered_cells(const sl_counters *counters, const sl_se
     return coverage ? coverage->patches[patch][coalition % SL_GROUP_MEMBERS] : 0;
 }
 
-/* Finds a coalition's tile and its slot, and allocates them if they are new. Any job may call it.
- */
+/* Finds a coalition's tile and its slot, and allocates them if they are new. It is thread-safe. */
 static inline sightline_status sl_counters_ensure_tile(const sl_counters *counters,
                                                        const sl_sense_grid *grid,
                                                        uint32_t coalition, uint32_t tile_index,

@@ -24,8 +24,8 @@ sl_stamp_mode sl_choose_stamp_mode(sl_redraw_strategy *strategy, const sl_stamp_
 typedef struct sl_canvas {
     sl_strip_bitmap bitmap;
     int32_t margin; /* The canvas extends this many cells beyond its tile, in whole blocks. */
-    uint32_t
-        key; /* This packs the coalition, the sense and the tile. It is 0 for an empty canvas. */
+    /* The key packs the coalition, the sense and the tile. It is 0 for an empty canvas. */
+    uint32_t key;
     sightline_rect bounds; /* These cells contain everything that is drawn. */
 } sl_canvas;
 

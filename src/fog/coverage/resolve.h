@@ -1,6 +1,5 @@
 /* Resolves the dirty tiles: turns their counters into coverage, and tells the caller what changed.
- * One job handles all coalitions at a tile index, so it is the only writer of the coverage there.
- */
+ * One job handles all coalitions at a tile index, so it alone writes the coverage there. */
 #ifndef SL_FOG_COVERAGE_RESOLVE_H
 #define SL_FOG_COVERAGE_RESOLVE_H
 

@@ -50,8 +50,7 @@ void sl_visibility_mark_all(sl_actor_visibility *visibility);
 
 /* Starts the `death_witnesses` of the actors that the step removes from a page, with the teams that
  * would have seen each by the last frame's rules. So it must run before the step changes the
- * terrain, the spatial index or the coverage. sl_visibility_evaluate adds those of the new frame.
- */
+ * terrain, the spatial index or the coverage. sl_visibility_evaluate adds the new frame's. */
 void sl_visibility_note_deaths(const sl_actor_visibility *visibility, const sl_rules *last,
                                uint32_t page);
 

@@ -124,8 +124,7 @@ static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filte
         actor_is_visible(ctx, team, ghost->actor)) {
         return true;
     }
-    /* If sight does not find a ghost, a new spectator drops it in cells that were visible already.
-     */
+    /* If sight does not find a ghost, a new spectator drops it even in cells that were visible. */
     bool only_sight_finds = (ghost->kinds & ctx->other_kinds) == 0 &&
                             (ghost->kinds & ctx->rules->senses[SIGHTLINE_SENSE_SIGHT].finds) != 0;
     return ctx->ghosts->coverage_changed &&

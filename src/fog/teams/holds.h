@@ -19,8 +19,7 @@ typedef struct sl_hold {
     uint64_t end; /* This is the first frame in which the timer is over. */
     uint32_t slot;
     sl_hold_kind kind;
-    /* Two sets of teams follow: those that the hold serves, and those that have the actor in sight.
-     */
+    /* Two sets follow: the teams that the hold serves, and those with the actor in sight. */
     uint64_t sets[];
 } sl_hold;
 

@@ -70,8 +70,8 @@ static bool meets_changed_cell(const changed_tile *tile, sightline_rect cells)
 
 static void mark_if_body_changed(const changed_tile *tile, const sl_entries *entries, uint32_t i)
 {
-    uint32_t traits =
-        tile->extent > 0 ? entries->traits[i] : SL_ENTRY_ONE_CELL; /* This saves a cache miss. */
+    /* If no body is large, the traits are not read, which saves a cache miss. */
+    uint32_t traits = tile->extent > 0 ? entries->traits[i] : SL_ENTRY_ONE_CELL;
     sightline_rect body = within_tile(tile, sl_entry_body(entries->cells[i], traits));
     if (meets_changed_patch(tile, body) && meets_changed_cell(tile, body)) {
         sl_atomic_bitset_add(tile->marked, entries->slots[i]);

@@ -7,8 +7,7 @@
 #include "fog/coverage/resolve.h"
 #include "fog/teams/rules.h"
 
-/* Marks the actors that have a cell in `changes->cells`. Any number of jobs may call this at once.
- */
+/* Marks the actors that have a cell in `changes->cells`. Several jobs may call this at once. */
 void sl_mark_actors(const sl_rules *rules, const sl_coverage_changes *changes, uint64_t *marked);
 
 /* Marks the actors in one page that a sense with `with_sight` matters to, if a viewer near them may

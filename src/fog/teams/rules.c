@@ -48,9 +48,8 @@ SL_INLINE sl_teams covering_by_footprints(const sl_rules *rules, uint32_t words,
     return teams;
 }
 
-/* This is a search for the viewers of sight that cover some cells with a sense that goes with
- * sight.
- */
+/* A sense that goes with sight has no coverage for the viewers of sight. This search of the spatial
+ * index finds those that cover some cells with it. */
 typedef struct viewer_search {
     const sl_rules *rules;
     const sl_fov_params *fov;
@@ -88,8 +87,8 @@ static bool search_bucket(void *context, const sl_bucket *bucket)
     return viewers->search.teams != 0;
 }
 
-/* Adds to `covering` the teams for which a viewer of sight covers any of these cells with a sense.
- */
+/* Returns `covering`, and the teams for which a viewer of sight covers any of these cells with a
+ * sense that goes with sight. */
 static sl_teams add_covering_viewers(const sl_rules *rules, uint32_t sense, sightline_rect cells,
                                      sl_teams covering)
 {

@@ -43,8 +43,7 @@ sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect
 /* Returns the kinds that a sense other than sight may show. */
 uint32_t sl_rules_kinds_shown_by_others(const sl_rules *rules);
 
-/* Returns the teams that would see an actor of these kinds, without stealth, in any of these cells.
- */
+/* Returns the teams that would see a non-stealthy actor of these kinds in any of these cells. */
 sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect cells);
 
 /* Returns the teams that see the actor wherever it is. */

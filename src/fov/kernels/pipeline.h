@@ -213,8 +213,7 @@ SL_NOINLINE static void sl_write_by_all_steps(const sl_fov_params *fov, const sl
 }
 
 /* Returns whether the window is one strip wide and inside the grid, and only full walls and high
- * ground can hide a cell. Skipping the other steps' tests saves a tenth of a frame at small radii.
- */
+ * ground can hide a cell. Skipping the other tests saves a tenth of a frame at small radii. */
 SL_INLINE bool sl_is_simple_r16(const sl_fov_params *fov, const sl_viewer *viewer)
 {
     const sl_layers *layers = &fov->terrain->layers;
@@ -243,8 +242,7 @@ SL_NOINLINE static void sl_write_simple_with_heights(const sl_fov_params *fov,
     int32_t side = 2 * radius + 1;
     const uint16_t *ground =
         layers->values[SL_VALUES_HEIGHT] + sl_value_index(layers, viewer->x, viewer->y);
-    /* Both arrays start at the footprint's first row, and have spare rows for the kernel's loads.
-     */
+    /* Both arrays start at the footprint's first row, with spare rows for the kernel's loads. */
     uint32_t *too_high = (uint32_t *)scratch + SL_R16_SIDE;
     uint32_t *opaque = too_high + (size_t)3 * SL_R16_SIDE;
     int32_t ceiling = *ground + fov->tolerance;
