@@ -119,10 +119,10 @@ typedef struct sightline_allocator {
 /* [any] Returns a short English description of the status. The text is static and never NULL. */
 SIGHTLINE_API const char *sightline_status_text(sightline_status status);
 
-/* [any] Returns why this thread's last call failed, such as "options[3]: cone is 0, but must be 1
- * to 360". Call it straight after the failure: the text belongs to the thread, and the thread's
- * next call that returns a status may replace it. The text is in English, for a log, and its
- * wording may change. It is never NULL. */
+/* [any] Returns the cause of this thread's last failure, such as "options[3]: cone is 0, but must
+ * be 1 to 360". Call it straight after the failure, and copy the text to keep it: the thread's next
+ * call that returns a status may replace it. Success does not clear it, so only a status tells
+ * whether a call failed. The text is never NULL. It is English, for a log, and may be reworded. */
 SIGHTLINE_API const char *sightline_last_error(void);
 
 /* [any] Returns the SIGHTLINE_VERSION of the library that the program is running with. */

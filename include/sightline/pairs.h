@@ -28,7 +28,7 @@ typedef enum sightline_pair_who {
     /* The matrix keeps pairs of any teams. */
     SIGHTLINE_PAIR_WHO_ALL = 0,
     /* The matrix keeps pairs of enemies: two different teams, neither of them SIGHTLINE_TEAM_NONE,
-       that are not allies. */
+     * that are not allies. */
     SIGHTLINE_PAIR_WHO_ENEMIES = 1
 } sightline_pair_who;
 
@@ -37,8 +37,8 @@ typedef enum sightline_pair_rules {
     /* Actor b's own cell is in a's footprint of sight. */
     SIGHTLINE_PAIR_RULES_SIGHT = 0,
     /* A cell that b covers is in a's footprint of sight, or of a see sense that goes with sight and
-       finds b. If b has stealth, or none of the senses that hold it finds it, a's team must see it
-       too. */
+     * finds b. If b has stealth, or none of the senses that hold it finds it, a's team must see it
+     * too. */
     SIGHTLINE_PAIR_RULES_GAME = 1
 } sightline_pair_rules;
 
@@ -124,7 +124,12 @@ static inline sightline_pair_options sightline_pair_defaults(void)
 
 /* [owner] Turns the matrix on, which can be done only once. Until then, the calls below return
  * SIGHTLINE_ERROR_STATE. Only the response, the budget and the callbacks can be changed later. The
- * matrix reserves enough of the memory budget to report every visible pair as hidden. */
+ * matrix reserves enough of the memory budget to report every visible pair as hidden.
+ *
+ * The matrix has no pairs until the next step or refresh, and one with a store gains them only as
+ * the walk reaches them. Until then, sightline_pair_sees and sightline_pair_visible give false for
+ * two different actors, and sightline_pair.checked is false. sightline_pair_check_now answers at
+ * once. So do the calls of queries.h, such as sightline_actor_sees, if there is no store. */
 SIGHTLINE_API sightline_status sightline_pairs_enable(sightline_world *world,
                                                       const sightline_pair_options *options);
 
@@ -190,7 +195,9 @@ typedef struct sightline_pair {
     /* The record is valid until the next step or refresh. It is NULL if the matrix has no records,
      * or if the pair is not yet checked, out of range or excluded by `who`. */
     const void *record;
-    bool checked; /* A store's new pair is unchecked and not visible until the walk reaches it. */
+    /* A pair is unchecked, and not visible, until the first step or refresh after
+     * sightline_pairs_enable. In a store, a new pair is so until the walk reaches it. */
+    bool checked;
     bool visible, a_sees_b, b_sees_a;
     /* If this is set, b was spawned first, so `refresh_records` had the two actors in the other
      * order. A record that holds a difference, such as a's health minus b's, must then be

@@ -1,8 +1,9 @@
 /* These queries are for game AI: whom an actor sees, who sees it, and which targets are near. They
  * write into the caller's arrays, and allocate nothing. No query needs the visibility matrix.
  *
- * What one actor sees is exact, by SIGHTLINE_PAIR_RULES_GAME. If the world has a matrix, the matrix
- * answers instead for the pairs that its `who` keeps, by its own options (see pairs.h). */
+ * What one actor sees is exact, by SIGHTLINE_PAIR_RULES_GAME. If the world has a matrix, the pairs
+ * that its `who` keeps follow its options instead. If that matrix has a store, those answers are
+ * the stored ones, which may be old or not yet checked (see pairs.h). */
 #ifndef SIGHTLINE_QUERIES_H
 #define SIGHTLINE_QUERIES_H
 
@@ -17,7 +18,8 @@ typedef struct sightline_filter {
     uint32_t struct_size;          /* The defaults function sets this member. Leave it unchanged. */
     uint32_t kinds;                /* An actor must have one of these kinds. 0 allows all kinds. */
     sightline_team_set skip_teams; /* Actors of these teams are left out. */
-    /* An actor must be within this many world units of the asker. 0 means no limit. */
+    /* An actor must be within this many world units of the asker. The number must be finite, and 0
+     * means no limit. */
     double within;
     /* An actor must be an enemy: of another team than the asker's, and not of an ally. Neither team
      * may be SIGHTLINE_TEAM_NONE. A passenger is no enemy. */
@@ -26,11 +28,12 @@ typedef struct sightline_filter {
      * a cloaked unit. If the asker has no team, it returns those without stealth. Set this to get
      * the others too, for example to learn of a hidden watcher. */
     bool unseen_too;
-    /* The next two apply only to a search for targets. With `to_edge`, the distance to a large
-     * target is that to the nearest point of the cells that it covers, so a unit finds the building
-     * that it touches. With `contacts`, the contacts of the asker's team are targets too, by either
-     * eyes. */
+    /* This applies only to a search for targets. The distance to a target that is larger than one
+     * cell is then measured to the nearest point of its cells, so a unit finds the building that it
+     * touches. `within` and an asker's range limit that distance. The asker's size is ignored. */
     bool to_edge;
+    /* This applies only to a search for targets. The contacts of the asker's team (see teams.h) are
+     * then targets too. That is so even with SIGHTLINE_EYES_OWN, and beyond the asker's sight. */
     bool contacts;
 } sightline_filter;
 
@@ -76,18 +79,19 @@ SIGHTLINE_API sightline_status sightline_team_actors_in_rect(const sightline_wor
 
 /* This chooses whose sight a search for targets uses. */
 typedef enum sightline_eyes {
-    SIGHTLINE_EYES_OWN = 0, /* The asker must see the target. */
+    SIGHTLINE_EYES_OWN = 0, /* The asker must also see the target itself. */
     SIGHTLINE_EYES_TEAM = 1 /* The asker's team must see the target, which must be on the map. */
 } sightline_eyes;
 
 /* A target is one result of a search for the nearest enemies. */
 typedef struct sightline_target {
     sightline_actor actor;
-    uint64_t id;
+    uint64_t id; /* This is the game's own id, from sightline_actor_options. */
     /* The distance is in world units, between the exact positions in the last frame, unless the
      * filter has `to_edge`. */
     double distance;
-    /* The team has the target only as a contact. This needs the filter's `contacts`. */
+    /* The asker's team senses the target but does not see it, so do not tell its clients which
+     * actor it is. This is always false unless the filter has `contacts`. */
     bool contact;
 } sightline_target;
 
@@ -100,8 +104,9 @@ SIGHTLINE_API sightline_status sightline_actor_nearest_enemies(
 
 /* [query] The next three calls answer for many askers at once, on the world's pool. `counts` holds
  * `asker_count` entries. `actors` holds asker_count * capacity entries, and `targets` holds
- * asker_count * k. Asker i gets counts[i], and its results start at i * capacity or i * k. The
- * entries after them may be overwritten. If any handle is invalid, nothing is written. */
+ * asker_count * k. Asker i gets counts[i], and its results start at i * capacity or i * k. The rest
+ * of its entries may be overwritten. If any handle is invalid, or its actor is not in a frame yet,
+ * the whole call fails and writes nothing. */
 SIGHTLINE_API sightline_status sightline_actors_see(
     const sightline_world *world, const sightline_actor *askers, size_t asker_count,
     const sightline_filter *filter, sightline_actor *actors, size_t capacity, size_t *counts);
@@ -116,14 +121,20 @@ SIGHTLINE_API sightline_status sightline_actors_nearest_enemies(
 /* An asker is an actor with the range and the kinds of one of its weapons. */
 typedef struct sightline_asker {
     sightline_actor actor;
-    /* A target is at most this many world units away. 0 means 0, and INFINITY sets no limit. */
+    /* A target is at most this many world units away. Unlike in the filter's `within`, 0 means a
+     * distance of 0, and INFINITY sets no limit. A negative range or NaN is an error. */
     double range;
     uint32_t kinds; /* A target must have one of these kinds. 0 allows all kinds. */
 } sightline_asker;
 
-/* [query] Finds the targets of a whole army. It is sightline_actors_nearest_enemies with a range
- * and kinds for each asker, which apply on top of the filter. An actor may ask several times.
- * Askers near each other share their search, so pass all of them in one call. */
+/* [query] Finds the nearest `k` enemies of each asker, on the world's pool. A target must satisfy
+ * both the filter and the asker's own range and kinds. An actor may be listed once for each of its
+ * weapons. Askers near each other share their search, so pass all of them in one call.
+ *
+ * `targets` holds asker_count * k entries, and `counts` holds `asker_count`. Asker i gets counts[i]
+ * targets from targets[i * k] on, ordered as by sightline_actor_nearest_enemies. The rest of its k
+ * entries may be overwritten. If any asker is invalid, or its actor is not in a frame yet, the
+ * whole call fails and writes nothing. sightline_last_error then names that asker. */
 SIGHTLINE_API sightline_status sightline_actors_find_targets(
     const sightline_world *world, const sightline_asker *askers, size_t asker_count,
     sightline_eyes eyes, const sightline_filter *filter, sightline_target *targets, size_t k,

@@ -134,8 +134,10 @@ SIGHTLINE_API sightline_status sightline_team_ghosts(const sightline_world *worl
 SIGHTLINE_API sightline_status sightline_team_share(sightline_world *world, uint32_t from,
                                                     uint32_t to, bool on);
 
-/* [command] Starts or stops all sharing among the `count` teams. Two teams are allies while each
- * shares with the other. Any other two teams are enemies. */
+/* [command] Calls sightline_team_share, with `on`, in both directions between every two of the
+ * `count` teams. So false also ends sharing that went only one way. Sharing with teams that are not
+ * listed is unchanged. Two teams are allies while each shares with the other, and any other two are
+ * enemies, even if they have an ally in common. */
 SIGHTLINE_API sightline_status sightline_teams_ally(sightline_world *world, const uint32_t *teams,
                                                     size_t count, bool on);
 

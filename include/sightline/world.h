@@ -115,9 +115,9 @@ SIGHTLINE_API sightline_status sightline_world_set_budget(sightline_world *world
 SIGHTLINE_API sightline_status sightline_world_step(sightline_world *world);
 
 /* [owner] Drops every command since the last frame, including those of steps that failed, and frees
- * the memory that the world is not using. Actors and sources whose removal is dropped accept
- * commands again, and those whose spawn is dropped count as removed. No lack of memory makes this
- * call fail. Step or refresh before saving. */
+ * the memory that the world is not using. It cannot fail for lack of memory, and the last frame is
+ * unchanged. If a removal is dropped, its actor or source accepts commands again. If a spawn is
+ * dropped, it counts as removed. Step or refresh before the next sightline_world_save. */
 SIGHTLINE_API sightline_status sightline_world_discard(sightline_world *world);
 
 /* [owner] Begins a step with the commands queued so far, and returns while the workers compute it.

@@ -4,6 +4,7 @@
 
 #include "platform/assert.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -45,6 +46,13 @@ static inline sl_range sl_split_range(size_t count, uint32_t parts, uint32_t par
     SL_ASSERT(part < parts);
     return (sl_range){(uint32_t)((uint64_t)count * part / parts),
                       (uint32_t)((uint64_t)count * (part + 1) / parts)};
+}
+
+/* A reach is a squared radius, in cells. Returns the largest whole radius within it. */
+static inline int32_t sl_reach_radius(int32_t reach)
+{
+    SL_ASSERT(reach >= 0);
+    return (int32_t)sqrt((double)reach);
 }
 
 #endif

@@ -1,3 +1,4 @@
+/* The size classes and pages of the slab allocator. */
 #include "base/slab.h"
 
 #include <stdalign.h>

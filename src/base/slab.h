@@ -27,7 +27,7 @@ typedef struct sl_slab {
     sl_memory *memory;
     sl_memory_tag tag;
     size_t used_bytes;   /* This is the size of the blocks in use. */
-    size_t recent_bytes; /* This part of that is in the lists of recently freed blocks. */
+    size_t recent_bytes; /* This much of `used_bytes` is in the `recent` lists. */
     size_t empty_bytes;  /* This is the size of the pages that have no block in use. */
     sl_size_class classes[SL_SLAB_CLASSES];
 } sl_slab;
@@ -37,6 +37,7 @@ size_t sl_slab_round(size_t size);
 
 /* Allocates a block that is aligned to 16 bytes and not zeroed. `pointer` is as for sl_allocate. */
 sightline_status sl_slab_allocate(sl_slab *slab, size_t size, void *pointer);
+/* Frees a block, which must have been allocated with that size. */
 void sl_slab_free(sl_slab *slab, void *block, size_t size);
 
 /* Frees the empty pages. This destroys a slab that has no block in use. */

@@ -3,8 +3,6 @@
 
 #include "fog/teams/mark_actors.h"
 
-#include <string.h>
-
 /* Sets up all that needs no allocation, so that sl_fog_destroy works after any later failure. */
 static void init_parts(sl_fog *fog, const sightline_world_options *options, sl_footprints *store,
                        sl_dirty_footprints *dirty, sl_spatial_index *index)

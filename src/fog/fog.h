@@ -19,10 +19,10 @@
 #include "fog/teams/ghosts.h"
 
 typedef enum sl_team_command_kind {
-    SL_TEAM_COMMAND_SHARE,       /* `giver` starts or stops giving its vision to the team. */
-    SL_TEAM_COMMAND_REVEAL_ALL,  /* The team starts or stops seeing the whole map. */
-    SL_TEAM_COMMAND_EXPLORE,     /* The whole map becomes explored. */
-    SL_TEAM_COMMAND_FORGET,      /* Only the visible cells stay explored. */
+    SL_TEAM_COMMAND_SHARE,      /* `giver` starts or stops giving its vision to the team. */
+    SL_TEAM_COMMAND_REVEAL_ALL, /* The team starts or stops seeing the whole map. */
+    SL_TEAM_COMMAND_EXPLORE,    /* The whole map becomes explored. */
+    SL_TEAM_COMMAND_FORGET,     /* Only the visible cells stay explored. */
     /* The team and those that it shares with see `actor` for `frames` frames. */
     SL_TEAM_COMMAND_REVEAL_ACTOR
 } sl_team_command_kind;
@@ -41,7 +41,7 @@ typedef struct sl_fog {
     sl_fog_kernels kernels;
     sl_counters counters;
     sl_stamper stamper;
-    sl_sharing sharings[2];
+    sl_sharing sharings[2]; /* `last` and `next` point at these, and mostly at the same one. */
     /* These are the rules of the last frame, and of the one that a step computes. */
     sl_rules last, next;
     sl_cell_visibility cells;

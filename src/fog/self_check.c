@@ -130,7 +130,7 @@ static sl_teams finding_in_cell(const sl_rules *rules, const sl_actor_state *act
     return teams;
 }
 
-/* This is the plain twin of sl_rules_evaluate, which goes through the body cell by cell. */
+/* This is the reference version of sl_rules_evaluate. It goes through the body cell by cell. */
 static sl_knowledge evaluate_plainly(const sl_rules *rules, uint32_t slot)
 {
     sl_actor_state actor = sl_actor_at(rules->frame, slot);

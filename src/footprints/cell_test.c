@@ -1,9 +1,8 @@
 /* The scalar kernel that tests cells against a footprint, and the choice of a kernel. */
 #include "footprints/cell_test.h"
 
-#include "platform/intrinsics.h"
-
 #include "platform/cpu_features.h"
+#include "platform/intrinsics.h"
 
 static uint64_t test_cells(const sl_footprint *footprint, const sl_cell16 *cells, uint64_t wanted)
 {

@@ -5,8 +5,6 @@
 #include "platform/atomic.h"
 #include "spatial/search.h"
 
-#include <string.h>
-
 /* With several edits, a bitmap of the edited squares of 8 x 8 cells first rules out most
  * footprints. With very many, the bitmap alone decides, so the cost is never edits times
  * footprints. */

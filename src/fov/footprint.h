@@ -13,7 +13,6 @@
 
 #include <sightline/common.h>
 
-#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,13 +27,6 @@ typedef struct sl_footprint {
     int32_t disc;  /* This is reach + 1 if the footprint is known to be a whole disc, or else 0. */
     uint32_t room; /* This is the size in bytes of the buffer at `words`. */
 } sl_footprint;
-
-/* A reach is a squared radius, in cells. Returns the largest whole radius within it. */
-static inline int32_t sl_reach_radius(int32_t reach)
-{
-    SL_ASSERT(reach >= 0);
-    return (int32_t)sqrt((double)reach);
-}
 
 static inline uint32_t sl_footprint_strips(uint32_t side)
 {

@@ -2,7 +2,7 @@
  * sequence. */
 #include "fov/ray_table.h"
 
-#include "fov/footprint.h"
+#include "base/integers.h"
 
 /* These are two consecutive fractions y / x, in lowest terms, with x up to the radius. */
 typedef struct farey {

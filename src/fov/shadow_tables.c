@@ -3,7 +3,7 @@
 #include "fov/shadow_tables.h"
 
 #include "base/bitset.h"
-#include "fov/footprint.h"
+#include "base/integers.h"
 #include "terrain/layers.h"
 
 /* Returns the cells of one row that a blocker at (x, y) hides. They lie beyond the blocker, and

@@ -1,7 +1,8 @@
 /* A job takes some buckets. Each changed entry in them searches for its neighbours, and the
  * entry flags decide which of two changed actors reports their pair:
  *
- *   a stepped entry    compares both frames, with the unchanged entries and the later stepped ones.
+ *   a stepped entry    compares both frames, with the unchanged entries and with the stepped
+ *                      ones of higher slots.
  *   a departed entry   finds the pairs that were visible, with all entries but the arrived ones.
  *   an arrived entry   finds the pairs that are visible, with all entries but the departed ones.
  *
@@ -58,12 +59,13 @@ static sl_teams teams_for(const sl_pair_search *search, pass_kind kind, uint32_t
                                     : sl_teams_minus(next, last);
 }
 
-static bool hides(const group_search *group, sl_entry entry)
+/* These two return whether a member looks only for hidden pairs, or only for shown ones. */
+static bool finds_hidden(const group_search *group, sl_entry entry)
 {
     return group->kind == ALL_LAST_PAIRS || (entry.traits & SL_ENTRY_DEPARTED) != 0;
 }
 
-static bool shows(const group_search *group, sl_entry entry)
+static bool finds_shown(const group_search *group, sl_entry entry)
 {
     return group->kind == ALL_NEXT_PAIRS || (entry.traits & SL_ENTRY_ARRIVED) != 0;
 }
@@ -72,14 +74,14 @@ static bool shows(const group_search *group, sl_entry entry)
 SL_INLINE sl_entry_filter filter_for(const group_search *group, sl_entry entry)
 {
     const sl_pair_finder *finder = &group->finder;
-    /* Two more cells of size make up for a step of one cell. */
+    /* Two more cells of size add one cell of slack, which covers a stepped member's last cell. */
     int32_t step = entry.traits & SL_ENTRY_STEPPED ? 2 : 0;
     sl_entry_filter filter = sl_scene_filter_near(
         finder->search.next, entry.cell, entry.reach,
         step + (finder->game_rules ? sl_entry_width(entry.traits) : 0),
         step + (finder->game_rules ? sl_entry_height(entry.traits) : 0), group->teams);
-    filter.excluded = (shows(group, entry) ? 0 : SL_ENTRY_ARRIVED) |
-                      (hides(group, entry) ? 0 : SL_ENTRY_DEPARTED);
+    filter.excluded = (finds_shown(group, entry) ? 0 : SL_ENTRY_ARRIVED) |
+                      (finds_hidden(group, entry) ? 0 : SL_ENTRY_DEPARTED);
     filter.ordered = group->kind == CHANGED_PAIRS ? entry.traits & SL_ENTRY_CHANGED : SL_ENTRY_ANY;
     filter.slot = entry.slot;
     return filter;
@@ -93,6 +95,7 @@ SL_PREFETCHER prefetch_footprints(const sl_pair_search *search, uint32_t slot)
     }
 }
 
+/* Finds each member's pairs among the entries that the group's search has found. */
 static void find_among(void *context, sl_entry_list *found)
 {
     group_search *group = context;
@@ -112,9 +115,9 @@ static void find_among(void *context, sl_entry_list *found)
         near.count = 0;
         uint32_t tested = finder->search.next->index->match(&entries, 0, &filter, &near);
         SL_ASSERT(tested >= entries.count);
-        if (hides(group, member)) {
+        if (finds_hidden(group, member)) {
             sl_find_hidden_pairs(finder, member, &near);
-        } else if (shows(group, member)) {
+        } else if (finds_shown(group, member)) {
             sl_find_shown_pairs(finder, member, &near);
         } else {
             sl_find_changed_pairs(finder, member, &near);
@@ -153,6 +156,7 @@ static void search_group(group_search *group)
     sl_search_entries(search->next->index, &filter, search->next->widest, find_among, group);
 }
 
+/* Splits the bucket's entries that take part in the pass into groups, and searches for each. */
 static void search_bucket(group_search *group, const sl_bucket *bucket)
 {
     const sl_entries entries = sl_bucket_entries(bucket);
@@ -165,18 +169,19 @@ static void search_bucket(group_search *group, const sl_bucket *bucket)
         group->finder.search.options->who == SIGHTLINE_PAIR_WHO_ALL ? 0 : 0xFF | SL_ENTRY_NO_TEAM;
     for (uint32_t first = 0; first < entries.count; first += MAX_GROUP) {
         const uint32_t *traits = &entries.traits[first];
-        uint64_t left = 0;
+        uint64_t ungrouped = 0;
         for (uint32_t i = sl_min_u32(entries.count - first, MAX_GROUP); i-- > 0;) {
-            left = 2 * left + (((traits[i] & wanted) != 0) & ((traits[i] & skipped) == 0));
+            ungrouped =
+                2 * ungrouped + (((traits[i] & wanted) != 0) & ((traits[i] & skipped) == 0));
         }
-        while (left != 0) {
-            uint32_t key = traits[sl_lowest_bit(left)] & common;
+        while (ungrouped != 0) {
+            uint32_t key = traits[sl_lowest_bit(ungrouped)] & common;
             group->count = 0;
-            for (uint64_t rest = left; rest != 0; rest &= rest - 1) {
+            for (uint64_t rest = ungrouped; rest != 0; rest &= rest - 1) {
                 uint32_t joins = (traits[sl_lowest_bit(rest)] & common) == key;
                 group->members[group->count] = sl_entry_at(&entries, first + sl_lowest_bit(rest));
                 group->count += joins;
-                left ^= (uint64_t)joins << sl_lowest_bit(rest);
+                ungrouped ^= (uint64_t)joins << sl_lowest_bit(rest);
             }
             search_group(group);
         }
@@ -186,13 +191,13 @@ static void search_bucket(group_search *group, const sl_bucket *bucket)
 /* The jobs' indices are those of buckets: of the touched tiles, or else of all tiles. */
 static sightline_status find_job(void *context, sl_job job)
 {
-    const pass *whole = context;
-    const sl_spatial_index *index = whole->search->next->index;
-    bool changes = whole->kind == CHANGED_PAIRS;
+    const pass *current = context;
+    const sl_spatial_index *index = current->search->next->index;
+    bool changes = current->kind == CHANGED_PAIRS;
     group_search group;
-    group.kind = whole->kind;
+    group.kind = current->kind;
     sl_pair_finder *finder = &group.finder;
-    sl_pair_finder_init(finder, whole->search, job.worker);
+    sl_pair_finder_init(finder, current->search, job.worker);
     for (uint32_t i = job.range.begin; i < job.range.end && finder->queue.status == SIGHTLINE_OK;
          i++) {
         const sl_spatial_tile *tile =
@@ -204,22 +209,22 @@ static sightline_status find_job(void *context, sl_job job)
         }
     }
     /* These sums are relaxed, because the join of the parallel-for orders them. */
-    ck_pr_add_64(&whole->totals->in_range, finder->totals.in_range);
-    ck_pr_add_64(&whole->totals->visible, finder->totals.visible);
-    ck_pr_add_64(&whole->totals->hash, finder->totals.hash);
+    ck_pr_add_64(&current->totals->in_range, finder->totals.in_range);
+    ck_pr_add_64(&current->totals->visible, finder->totals.visible);
+    ck_pr_add_64(&current->totals->hash, finder->totals.hash);
     return sl_pair_queue_finish(&finder->queue);
 }
 
-static sightline_status run_pass(pass whole, sl_dispatcher *dispatcher)
+static sightline_status run_pass(pass current, sl_dispatcher *dispatcher)
 {
-    const sl_spatial_index *index = whole.search->next->index;
-    bool changes = whole.kind == CHANGED_PAIRS;
+    const sl_spatial_index *index = current.search->next->index;
+    bool changes = current.kind == CHANGED_PAIRS;
     uint32_t buckets =
-        (changes ? index->tile_list_count : index->columns * index->rows) * SL_TILE_BUCKETS;
-    uint64_t actors = changes ? whole.search->expected : index->actors->slots;
+        (changes ? index->tile_list_count : sl_spatial_tile_count(index)) * SL_TILE_BUCKETS;
+    uint64_t actors = changes ? current.search->expected : index->actors->slots;
     return sl_parallel_for(dispatcher, buckets,
                            sl_grain_for(dispatcher, buckets, actors, ACTORS_PER_JOB), find_job,
-                           &whole);
+                           &current);
 }
 
 sightline_status sl_pair_changes_find(const sl_pair_search *search, sl_dispatcher *dispatcher,

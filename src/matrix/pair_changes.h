@@ -4,8 +4,8 @@
  * next.
  *
  * The index must track changes, and the footprints' store must keep the previous ones. The caller
- * has noted in the index every actor whose footprint has changed, or whose team sees it differently
- * if that matters to its pairs. */
+ * must have called sl_spatial_flag_change for every actor whose footprint has changed, and for
+ * every actor that other teams now see if that matters to its pairs. */
 #ifndef SL_MATRIX_PAIR_CHANGES_H
 #define SL_MATRIX_PAIR_CHANGES_H
 
@@ -32,6 +32,7 @@ typedef struct sl_pair_search {
 bool sl_pairs_need_no_store(const sightline_pair_options *options, bool has_callbacks,
                             const sl_scene *scene);
 
+/* Adds the changed pairs to the search's `deltas`, and sets `*totals` to the sums' change. */
 sightline_status sl_pair_changes_find(const sl_pair_search *search, sl_dispatcher *dispatcher,
                                       sl_pair_totals *totals);
 

@@ -1,5 +1,5 @@
 /* Most pairs are decided by the index's entries and two footprints. A pair with a special actor
- * goes through pair_rules.c, which is also the plain twin of that fast path. */
+ * goes through pair_rules.c, which is also the reference version of that fast path. */
 #include "matrix/pair_finder.h"
 
 #include "matrix/pair_rules.h"
@@ -14,10 +14,11 @@ void sl_pair_finder_init(sl_pair_finder *finder, const sl_pair_search *search, u
     sl_pair_queue_init(&finder->queue, search->deltas, search->next->actors, worker);
 }
 
+/* Queues a changed pair of the searching actor. A search without deltas only sums the pair. */
 static void report(sl_pair_finder *finder, uint32_t other, bool shown)
 {
     const sl_scene *scene = finder->search.next;
-    uint32_t own = finder->is.slot;
+    uint32_t own = finder->own_next.slot;
     if (finder->search.deltas) {
         sl_pair_queue_add_changed(&finder->queue, (sl_changed_pair){own, other, shown});
         sl_pair_queue_advance(&finder->queue);
@@ -32,13 +33,6 @@ static void report(sl_pair_finder *finder, uint32_t other, bool shown)
 /* A pair's state in one frame has these bits. */
 enum { IN_RANGE = 1, VISIBLE = 2 };
 
-SL_INLINE int32_t squared_gap(sl_cell16 cell, sightline_rect cells)
-{
-    int32_t dx = sl_max_i32(sl_max_i32(cells.x0 - cell.x, cell.x - cells.x1), 0);
-    int32_t dy = sl_max_i32(sl_max_i32(cells.y0 - cell.y, cell.y - cells.y1), 0);
-    return dx * dx + dy * dy;
-}
-
 static uint32_t state_of(const sl_pair_finder *finder, const sl_scene *scene, sl_entry own,
                          sl_entry other)
 {
@@ -47,8 +41,8 @@ static uint32_t state_of(const sl_pair_finder *finder, const sl_scene *scene, sl
         sl_entry_body(own.cell, finder->game_rules ? own.traits : SL_ENTRY_ONE_CELL);
     sightline_rect other_body =
         sl_entry_body(other.cell, finder->game_rules ? other.traits : SL_ENTRY_ONE_CELL);
-    bool reaches = squared_gap(own.cell, other_body) <= own.reach;
-    bool is_reached = squared_gap(other.cell, own_body) <= other.reach;
+    bool reaches = sl_squared_gap(other_body, own.cell.x, own.cell.y, 1, 0) <= own.reach;
+    bool is_reached = sl_squared_gap(own_body, other.cell.x, other.cell.y, 1, 0) <= other.reach;
     bool own_special = finder->game_rules && (own.traits & SL_ENTRY_SPECIAL) != 0;
     bool other_special = finder->game_rules && (other.traits & SL_ENTRY_SPECIAL) != 0;
     if ((own_special || other_special) && scene->rules->coarse_slack > 0) {
@@ -70,7 +64,7 @@ static inline sl_entry entry_at(const sl_entry_list *list, uint32_t i)
     return (sl_entry){list->cells[i], list->traits[i], list->reaches[i], list->slots[i]};
 }
 
-/* Returns an entry that has not arrived as it was in the last frame. */
+/* Returns an entry as it was in the last frame. It must not have SL_ENTRY_ARRIVED. */
 static inline sl_entry in_last_frame(const sl_pair_finder *finder, sl_entry entry)
 {
     if (entry.traits & SL_ENTRY_STEPPED) {
@@ -81,12 +75,12 @@ static inline sl_entry in_last_frame(const sl_pair_finder *finder, sl_entry entr
 
 static uint32_t last_state(const sl_pair_finder *finder, sl_entry other)
 {
-    return state_of(finder, finder->search.last, finder->was, in_last_frame(finder, other));
+    return state_of(finder, finder->search.last, finder->own_last, in_last_frame(finder, other));
 }
 
 static uint32_t next_state(const sl_pair_finder *finder, sl_entry other)
 {
-    return state_of(finder, finder->search.next, finder->is, other);
+    return state_of(finder, finder->search.next, finder->own_next, other);
 }
 
 /* Of some neighbours, these are visible in the last frame, and these in the next. */
@@ -94,8 +88,9 @@ typedef struct visible_pairs {
     uint64_t before, after;
 } visible_pairs;
 
-/* Classifies the neighbours, and finds those whose own cells the entry's footprints have. */
-static visible_pairs test_own_view(const sl_pair_finder *finder, sl_neighbours *near)
+/* Classifies the neighbours, and finds those whose own cell is in the searching actor's footprint,
+ * in each frame. It leaves the special neighbours out. */
+static visible_pairs test_own_footprints(const sl_pair_finder *finder, sl_neighbours *near)
 {
     const sl_entry_list *list = near->list;
     finder->kernels.classify(near);
@@ -107,13 +102,13 @@ static visible_pairs test_own_view(const sl_pair_finder *finder, sl_neighbours *
             finder->search.last->columns.cell[list->slots[near->first + sl_lowest_bit(rest)]];
     }
     uint64_t wanted = ~near->special & sl_low_bits(near->count);
-    const sl_footprint *saw = sl_scene_footprint(finder->search.last, finder->is.slot);
-    const sl_footprint *sees = &finder->search.next->footprints[finder->is.slot];
+    const sl_footprint *saw = sl_scene_footprint(finder->search.last, finder->own_next.slot);
+    const sl_footprint *sees = &finder->search.next->footprints[finder->own_next.slot];
     return (visible_pairs){finder->test_cells(saw, near->last_cells, wanted),
                            finder->test_cells(sees, &list->cells[near->first], wanted)};
 }
 
-/* Queues the pairs with some neighbours, whose footprints must decide. */
+/* Queues the pairs with the `wanted` neighbours, whose own footprints must decide them. */
 static void queue_pairs(sl_pair_finder *finder, const sl_neighbours *near, uint64_t wanted,
                         visible_pairs visible)
 {
@@ -121,8 +116,8 @@ static void queue_pairs(sl_pair_finder *finder, const sl_neighbours *near, uint6
     const sl_footprint *footprints[2] = {last->footprints, last->previous};
     const uint64_t *replaced = last->replaced;
     const uint32_t *slots = &near->list->slots[near->first];
-    const sl_entry was = finder->was;
-    const sl_cell16 cell = finder->is.cell;
+    const sl_entry own_last = finder->own_last;
+    const sl_cell16 cell = finder->own_next.cell;
     for (; wanted != 0; wanted &= wanted - 1) {
         uint32_t i = sl_lowest_bit(wanted);
         const sl_footprint *before = &footprints[sl_bitset_has(replaced, slots[i])][slots[i]];
@@ -130,8 +125,8 @@ static void queue_pairs(sl_pair_finder *finder, const sl_neighbours *near, uint6
         SL_PREFETCH(after);
         SL_PREFETCH(&before->side);
         *sl_pair_queue_add(&finder->queue) =
-            (sl_waiting_pair){{{.test = {before, was.cell}}, {.test = {after, cell}}},
-                              was.slot,
+            (sl_waiting_pair){{{.test = {before, own_last.cell}}, {.test = {after, cell}}},
+                              own_last.slot,
                               slots[i],
                               {visible.before >> i & 1, visible.after >> i & 1}};
     }
@@ -152,26 +147,28 @@ static void test_by_rules(sl_pair_finder *finder, const sl_neighbours *near, uin
     }
 }
 
-/* A pair that the entry's own view has in both frames has not changed, and most pairs are such. */
+/* Most neighbours are in the searching actor's footprint in both frames. Those pairs have not
+ * changed, whatever the neighbour sees. */
 void sl_find_changed_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list)
 {
-    finder->is = entry;
-    finder->was = in_last_frame(finder, entry);
+    finder->own_next = entry;
+    finder->own_last = in_last_frame(finder, entry);
     sl_neighbours near;
     near.list = list;
     for (near.first = 0; near.first < list->count; near.first += SL_ENTRIES_PER_MASK) {
         near.count = sl_min_u32(list->count - near.first, SL_ENTRIES_PER_MASK);
-        visible_pairs visible = test_own_view(finder, &near);
-        uint64_t open = ~(visible.before & visible.after) & sl_low_bits(near.count);
-        uint64_t ordinary = finder->game_rules && !sl_entry_is_ordinary(finder->is.traits)
+        visible_pairs visible = test_own_footprints(finder, &near);
+        uint64_t undecided = ~(visible.before & visible.after) & sl_low_bits(near.count);
+        uint64_t ordinary = finder->game_rules && !sl_entry_is_ordinary(finder->own_next.traits)
                                 ? 0
-                                : open & ~(near.large | near.special);
-        finder->kernels.measure(&near, finder->was.cell, finder->is.cell, finder->is.reach);
+                                : undecided & ~(near.large | near.special);
+        finder->kernels.measure(&near, finder->own_last.cell, finder->own_next.cell,
+                                finder->own_next.reach);
         finder->totals.in_range += (uint64_t)sl_count_bits(near.are_in_range & ordinary) -
                                    sl_count_bits(near.were_in_range & ordinary);
         uint64_t queued = ordinary & near.reaching;
         queue_pairs(finder, &near, queued, visible);
-        test_by_rules(finder, &near, open & ~ordinary, &visible);
+        test_by_rules(finder, &near, undecided & ~ordinary, &visible);
         for (uint64_t rest = (visible.before ^ visible.after) & ~queued; rest != 0;
              rest &= rest - 1) {
             uint32_t i = sl_lowest_bit(rest);
@@ -186,13 +183,13 @@ void sl_find_changed_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entr
 /* Where an entry has departed, its actor may have arrived elsewhere and still have the pair. */
 void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list)
 {
-    finder->is = entry;
-    finder->was = in_last_frame(finder, entry);
+    finder->own_next = entry;
+    finder->own_last = in_last_frame(finder, entry);
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t state = last_state(finder, entry_at(list, i));
         finder->totals.in_range -= state & IN_RANGE;
         if ((state & VISIBLE) != 0 && sl_pair_answer(finder->search.options, finder->search.next,
-                                                     finder->is.slot, list->slots[i]) == 0) {
+                                                     finder->own_next.slot, list->slots[i]) == 0) {
             report(finder, list->slots[i], false);
         }
     }
@@ -200,13 +197,14 @@ void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry
 
 void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list)
 {
-    finder->is = entry;
+    finder->own_next = entry;
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t state = next_state(finder, entry_at(list, i));
         finder->totals.in_range += state & IN_RANGE;
-        if ((state & VISIBLE) != 0 && (finder->search.last == NULL ||
-                                       sl_pair_answer(finder->search.options, finder->search.last,
-                                                      finder->is.slot, list->slots[i]) == 0)) {
+        if ((state & VISIBLE) != 0 &&
+            (finder->search.last == NULL ||
+             sl_pair_answer(finder->search.options, finder->search.last, finder->own_next.slot,
+                            list->slots[i]) == 0)) {
             report(finder, list->slots[i], true);
         }
     }

@@ -12,21 +12,23 @@ typedef struct sl_pair_finder {
     sl_pair_search search;
     sl_neighbour_kernels kernels;
     sl_cell_test_kernel *test_cells;
-    bool game_rules;  /* Large and special actors count as such. */
-    sl_entry was, is; /* These are the entry's actor in the last frame and in the next. */
+    bool game_rules; /* The option `rules` is GAME, so size, stealth and kinds count. */
+    /* These are the searching actor's entries in the last frame and in the next. */
+    sl_entry own_last, own_next;
     sl_pair_totals totals;
     sl_pair_queue queue;
 } sl_pair_finder;
 
 void sl_pair_finder_init(sl_pair_finder *finder, const sl_pair_search *search, uint32_t worker);
 
-/* Reports the pairs that differ between the frames. No entry has arrived or departed. */
+/* Reports the pairs that differ between the frames. Neither `entry` nor any in `list` may have
+ * arrived or departed. */
 void sl_find_changed_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
 
-/* Reports the pairs that were visible and no longer are. No entry has arrived. */
+/* Reports the pairs that were visible and no longer are. None of the entries may have arrived. */
 void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
 
-/* Reports the pairs that are visible and were not. No entry has departed. */
+/* Reports the pairs that are visible and were not. None of the entries may have departed. */
 void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
 
 #endif

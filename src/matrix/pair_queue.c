@@ -1,3 +1,5 @@
+/* A waiting pair passes two stages, each of which reads what the one before it has prefetched. Both
+ * leave the newest `lag` pairs for a later call. */
 #include "matrix/pair_queue.h"
 
 void sl_pair_queue_init(sl_pair_queue *queue, sl_pair_deltas *deltas, const sl_actors *actors,
@@ -10,6 +12,7 @@ void sl_pair_queue_init(sl_pair_queue *queue, sl_pair_deltas *deltas, const sl_a
     queue->added = queue->located = queue->decided = queue->changed_count = 0;
 }
 
+/* Reads each footprint's header, and prefetches the word that has the cell's bit. */
 static void locate_bits(sl_pair_queue *queue, uint32_t lag)
 {
     uint32_t at = queue->located;
@@ -32,6 +35,7 @@ static inline bool is_visible(const sl_waiting_pair *pair, size_t frame)
            ((*pair->frames[frame].bit.word & pair->frames[frame].bit.mask) != 0);
 }
 
+/* Reads the bits, and keeps the pairs that differ between the frames. */
 static void decide_pairs(sl_pair_queue *queue, uint32_t lag)
 {
     uint32_t count = queue->changed_count;
@@ -47,6 +51,7 @@ static void decide_pairs(sl_pair_queue *queue, uint32_t lag)
     queue->changed_count = count;
 }
 
+/* Hands the changed pairs to the deltas. The first loop's cache misses overlap. */
 static void report_changed(sl_pair_queue *queue)
 {
     uint32_t count = queue->changed_count;

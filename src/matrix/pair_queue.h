@@ -11,7 +11,7 @@
 enum { SL_PAIR_LAG = 32, SL_PAIR_BURST = 64, SL_WAITING_PAIRS = 2 * SL_PAIR_LAG + SL_PAIR_BURST };
 
 typedef struct sl_changed_pair {
-    uint32_t own, other; /* These are slots. */
+    uint32_t own, other; /* These are slots, until they are reported as spawn indices. */
     bool shown;
 } sl_changed_pair;
 
@@ -20,9 +20,9 @@ typedef struct sl_waiting_pair {
     union {
         struct {
             const sl_footprint *footprint; /* This is the other actor's. Its side is not 0. */
-            sl_cell16 cell;                /* This is the own actor's. */
+            sl_cell16 cell;                /* This is the searching actor's. */
         } test;
-        sl_footprint_bit bit; /* The second stage replaces the test by this. */
+        sl_footprint_bit bit; /* Locating the bit replaces the test by this. */
     } frames[2];
     uint32_t own, other;
     bool visible[2]; /* The pair is visible whatever that footprint says. */
@@ -56,7 +56,7 @@ static inline void sl_pair_queue_add_changed(sl_pair_queue *queue, sl_changed_pa
     queue->changed[queue->changed_count++] = pair;
 }
 
-/* Moves the pairs on that have waited long enough. */
+/* Advances the pairs that have waited long enough to their next stage. */
 void sl_pair_queue_advance(sl_pair_queue *queue);
 
 /* Reports all pairs that have changed, and returns the queue's status. */

@@ -15,8 +15,8 @@ typedef struct sl_scene {
     const sl_spatial_index *index;
     const sl_rules *rules;          /* The fog's rules have the senses and the sharing. */
     const sl_footprint *footprints; /* Each slot has its footprint. */
-    /* A step's scene of the last frame has this bitset. Its slots have their footprint in
-     * `previous`. */
+    /* Only a step's scene of the last frame has these two. The slots in the bitset `replaced` have
+     * a new footprint, and their footprint of the last frame is in `previous`. */
     const uint64_t *replaced;
     const sl_footprint *previous;
     sightline_simd simd;
@@ -66,8 +66,8 @@ static inline double sl_distance(sightline_point a, sightline_point b)
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-/* Returns a filter for the actors of some teams that may have an actor in range, or be in its
- * range, by sight or by a sense that goes with sight. The actor has that cell, reach and size. */
+/* Takes an actor's cell, reach and size. Returns a filter for the actors of some teams that may be
+ * in its range or have it in theirs, by sight or by a sense that goes with sight. */
 static inline sl_entry_filter sl_scene_filter_near(const sl_scene *scene, sl_cell16 cell,
                                                    int32_t reach, int32_t width, int32_t height,
                                                    sl_teams teams)
@@ -83,9 +83,9 @@ static inline sl_entry_filter sl_scene_filter_near(const sl_scene *scene, sl_cel
 
 typedef void sl_slot_visitor(void *context, uint32_t slot);
 
-/* Visits the actors of these teams that the filter above finds for an actor on the map, which may
- * include the actor itself. Actors without a team count as team 0. It visits each once, in no fixed
- * order. */
+/* Visits the actors of these teams that sl_scene_filter_near finds for an actor on the map, which
+ * may include the actor itself. Actors without a team count as team 0. It visits each once, in no
+ * fixed order. */
 void sl_scene_visit_near(const sl_scene *scene, uint32_t slot, sl_teams teams,
                          sl_slot_visitor *visit, void *context);
 

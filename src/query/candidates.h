@@ -16,9 +16,9 @@ enum { SL_MAX_CANDIDATES = 256, SL_MAX_GROUP = 64, SL_CANDIDATE_VECTOR = 8 };
 /* No coordinate is farther than this from the origin. */
 enum { SL_MAX_COORDINATE = 128 };
 
-/* Returns an upper bound of what a kernel may give for a candidate that is no farther than one for
- * which it gives `squared`, or whose true squared distance that is. A coordinate is off by up to
- * 2^-17, and a ranking replaces the last 8 bits of a squared distance. */
+/* Adds the kernels' rounding error to a squared distance, which is exact or comes from a kernel.
+ * For a candidate that is truly no farther, no kernel gives more than the result. A coordinate is
+ * off by up to 2^-17, and a ranking replaces the last 8 bits of a squared distance. */
 static inline float sl_with_rounding_error(float squared)
 {
     return squared * (1 + 0x1p-13F) + 0x1p-10F;
@@ -29,7 +29,7 @@ typedef struct sl_candidates {
     alignas(SL_CACHE_LINE) float x[SL_MAX_CANDIDATES];
     float y[SL_MAX_CANDIDATES];
     float half_width[SL_MAX_CANDIDATES], half_height[SL_MAX_CANDIDATES];
-    /* `within` leaves its squared distances here. Their bits are in the same order as they are. */
+    /* `within` leaves its squared distances here, as bits, which sort as the floats do. */
     uint32_t distance_bits[SL_MAX_CANDIDATES];
     uint32_t count;
     bool have_sizes;
@@ -46,6 +46,7 @@ typedef struct sl_ranking {
 } sl_ranking;
 
 typedef struct sl_candidate_kernels {
+    /* Fills in `least`, `second` and `nearest` for each asker of the ranking. */
     void (*rank)(const sl_candidates *candidates, sl_ranking *ranking);
     /* Returns a mask of the 64 candidates from `first` on whose squared distance from (x, y) is at
      * most `limit`. */

@@ -1,3 +1,4 @@
+/* Computes and caches the summaries of enemies, for buckets, tiles and rows of tiles. */
 #include "query/enemy_cache.h"
 
 #include "platform/atomic.h"
@@ -5,7 +6,7 @@
 static bool is_valid(const sl_scene *scene, sl_enemy_cache *cache)
 {
     bool valid = ck_pr_load_64(&cache->revision) == scene->index->revision;
-    /* This fence pairs with the one in validate, and makes the summaries visible. */
+    /* This fence pairs with the one in fill_cache, and makes the summaries visible. */
     sl_fence_acquire(cache);
     return valid;
 }
@@ -23,7 +24,7 @@ static sl_enemy_summary load(const sl_enemy_summary *cached)
                               ck_pr_load_32(&cached->sensed)};
 }
 
-static void validate(const sl_scene *scene, sl_enemy_cache *cache, sl_enemy_summary summary)
+static void fill_cache(const sl_scene *scene, sl_enemy_cache *cache, sl_enemy_summary summary)
 {
     store(&cache->summary, summary);
     sl_fence_release(cache);
@@ -35,7 +36,7 @@ static sl_enemy_summary joined(sl_enemy_summary a, sl_enemy_summary b)
     return (sl_enemy_summary){a.present | b.present, a.seen | b.seen, a.sensed | b.sensed};
 }
 
-static uint32_t folded(sl_teams teams)
+static uint32_t folded_to_32(sl_teams teams)
 {
     return (uint32_t)(sl_teams_folded(teams) | sl_teams_folded(teams) >> 32);
 }
@@ -50,11 +51,11 @@ static sl_enemy_summary summarize_bucket(const sl_scene *scene, const sl_bucket 
         }
         sl_teams enemies = sl_enemies_of(scene->rules->sharing, sl_entry_team(entries.traits[i]));
         sl_teams seen = sl_teams_load(scene->seen, scene->team_words, entries.slots[i]);
-        summary.present |= folded(enemies);
-        summary.seen |= folded(sl_teams_and(enemies, seen));
+        summary.present |= folded_to_32(enemies);
+        summary.seen |= folded_to_32(sl_teams_and(enemies, seen));
         if (scene->contact) {
             sl_teams sensed = sl_teams_load(scene->contact, scene->team_words, entries.slots[i]);
-            summary.sensed |= folded(sl_teams_and(enemies, sensed));
+            summary.sensed |= folded_to_32(sl_teams_and(enemies, sensed));
         }
     }
     return summary;
@@ -69,7 +70,7 @@ static sl_enemy_summary summarize_tile(const sl_scene *scene, sl_tile_contents *
             store(&tile->enemies_by_bucket[i], summary);
             all = joined(all, summary);
         }
-        validate(scene, &tile->enemies, all);
+        fill_cache(scene, &tile->enemies, all);
     }
     return load(&tile->enemies.summary);
 }
@@ -93,7 +94,7 @@ bool sl_row_may_have_target(const sl_query *query, uint32_t team, uint32_t row)
                 all = joined(all, summarize_tile(&query->scene, index->tiles[i].contents));
             }
         }
-        validate(&query->scene, cache, all);
+        fill_cache(&query->scene, cache, all);
     }
     return allows_target(query, team, load(&cache->summary));
 }

@@ -31,6 +31,8 @@ static void add_stored_pair(void *context, uint32_t slot)
     }
 }
 
+/* Tests the entries whose pair with the asker no store holds. A pair that the matrix's `who` leaves
+ * out follows the default rules, and any other follows the matrix's. */
 static inline void add_exact_pairs(void *context, sl_entry_list *entries)
 {
     list_context *list = context;
@@ -73,7 +75,7 @@ size_t sl_query_list_pairs(const sl_query *query, uint32_t slot, sl_direction di
             scene, scene->columns.cell[slot], sees ? asker.reach : SIGHTLINE_REACH_NONE,
             sees ? 0 : asker.width, sees ? 0 : asker.height, sl_query_teams(query, asker.team));
         filter.mutual = !sees;
-        /* Actors without a team count as team 0 here. */
+        /* The index counts actors without a team as team 0, so the search must include that. */
         filter.teams.words[0] |= !query->filter.enemies_only;
         sl_search_entries(scene->index, &filter, scene->widest, add_exact_pairs, &list);
     }

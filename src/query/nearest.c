@@ -1,6 +1,6 @@
 /* Searches the spatial index outward from the asker: its rows, the tiles of a row, and the buckets
- * of a tile. Each target that is found narrows the search, and the summaries skip all that the team
- * knows no enemy in. */
+ * of a tile. Each target that is found narrows the search, and a long search skips the parts of the
+ * map in which the team knows of no enemy. */
 #include "query/nearest.h"
 
 #include "query/enemy_cache.h"
@@ -35,7 +35,8 @@ static bool is_beyond_reach(const outward_search *near, int32_t tiles)
     return gap > 0 && gap * gap > near->filter.reach;
 }
 
-/* Summarizing a tile or a row costs more than a search of a few buckets does. */
+/* Returns whether the search is long enough to use the summaries of enemies. Computing one for a
+ * tile or a row costs more than searching a few buckets. */
 static bool reaches_far(const outward_search *near)
 {
     return near->filter.reach > SL_TILE_SIDE * SL_TILE_SIDE / 4;
@@ -121,7 +122,8 @@ static void search_map(outward_search *near)
     }
 }
 
-/* The search of the map offers the contacts. */
+/* Offers an actor that the asker sees by the matrix's store. It skips the team's contacts, because
+ * search_map offers those. */
 static void offer_stored_pair(void *context, uint32_t slot)
 {
     const outward_search *near = context;

@@ -1,4 +1,5 @@
-/* Finds the targets of one asker, at any range. This is also the plain twin of nearest_group.h. */
+/* Finds the targets of one asker, at any range. nearest_group.h is a faster way to the same results
+ * for many askers. */
 #ifndef SL_QUERY_NEAREST_H
 #define SL_QUERY_NEAREST_H
 

@@ -1,15 +1,15 @@
-/* Gathers a group's candidates, and ranks them for all its members at once. That settles most
- * searches for one target. The other members are offered the candidates that they may want. */
+/* Gathers a group's candidates, which are the nearby enemies that its team knows of, and ranks them
+ * for all its members at once. With k = 1, the nearest candidate is usually the result. Any other
+ * member runs an sl_target_search over the candidates within its range. */
 #include "query/nearest_group.h"
 
 #include "footprints/cell_test.h"
 #include "query/nearest.h"
 
-#include <float.h>
-
-/* The group searches no farther than LONGEST_RANGE cells. That keeps the coordinates in range.
- * Where a member's range is longer, the group searches PROBE_RANGE cells for it. */
-enum { LONGEST_RANGE = 40, PROBE_RANGE = 16 };
+/* The group searches no farther than LONGEST_RANGE cells, which keeps the coordinates below
+ * SL_MAX_COORDINATE. For a member with a longer range, it searches only SHORTENED_RANGE cells, and
+ * the member searches again alone if that finds too few targets. */
+enum { LONGEST_RANGE = 40, SHORTENED_RANGE = 16 };
 
 _Static_assert(3 * SL_BUCKET_SIDE + LONGEST_RANGE + SIGHTLINE_MAX_ACTOR_SIDE / 2 + 6 <
                    SL_MAX_COORDINATE,
@@ -26,13 +26,14 @@ typedef struct group_search {
     sl_entry_list entries; /* These are the candidates' entries in the spatial index. */
     /* With own eyes, one bit of a footprint cannot decide the candidates in this bitset. */
     uint64_t special[SL_MAX_CANDIDATES / 64];
-    /* No member has a target beyond this squared distance in cells. */
+    /* Each member has a squared distance in cells beyond which it has no target, its range in world
+     * units, and the kinds that it wants. */
     float limits[SL_MAX_GROUP];
     double ranges[SL_MAX_GROUP];
     uint32_t kinds[SL_MAX_GROUP];
-    /* These masks hold the members for which the group only probes, those that have a search in
-     * `searches`, and those that have their result. */
-    uint64_t probing, searching, settled;
+    /* These masks hold the members whose whole range the group does not search, those that have a
+     * search in `searches`, and those that take_nearest has given their result. */
+    uint64_t cut_short, searching, finished;
     sl_target_search searches[SL_MAX_GROUP];
 
     const sl_target_batch *batch;
@@ -41,7 +42,7 @@ typedef struct group_search {
     sl_candidate_kernels kernels;
     sl_cell_test_kernel *test_cells;
     uint32_t team;
-    bool has_places;
+    bool has_places;        /* place_members has run. */
     sightline_point origin; /* Coordinates count from this point in the world. */
     double scale;           /* A world unit is this many cells. */
 } group_search;
@@ -52,6 +53,7 @@ static sl_target_search start_search(const sl_target_batch *batch, size_t index)
                                 &batch->results[index * batch->targets->k]);
 }
 
+/* Writes a null handle after the results, if they are fewer than k. */
 static void mark_end(const sl_target_query *targets, const sl_target_search *search)
 {
     if (search->count < targets->k) {
@@ -66,6 +68,7 @@ void sl_find_nearest_alone(const sl_target_batch *batch, size_t index)
     mark_end(batch->targets, &search);
 }
 
+/* Returns the kernels' limit for a range in cells. 1e6 exceeds any squared distance there. */
 static inline float squared_limit(double cells)
 {
     return sl_with_rounding_error(cells < 2 * SL_MAX_COORDINATE ? (float)(cells * cells) : 1e6F);
@@ -139,7 +142,7 @@ static void offer_candidates(group_search *group, uint32_t member)
 /* Writes the nearest candidate as the member's only result, and returns true, if it is a valid
  * target and nearer than the second by more than the rounding error. The caller has checked that
  * the member's eyes allow it. */
-static inline bool settle(group_search *group, uint32_t member)
+static inline bool take_nearest(group_search *group, uint32_t member)
 {
     const sl_query *query = &group->targets->query;
     uint32_t candidate = group->ranking.nearest[member];
@@ -149,8 +152,8 @@ static inline bool settle(group_search *group, uint32_t member)
         return false;
     }
     double distance = sl_target_distance(query, group->members[member]->position, slot);
-    if (distance > group->ranges[member] ||
-        ((group->probing & sl_bit(member)) != 0 && distance * group->scale >= PROBE_RANGE - 1)) {
+    if (distance > group->ranges[member] || ((group->cut_short & sl_bit(member)) != 0 &&
+                                             distance * group->scale >= SHORTENED_RANGE - 1)) {
         return false;
     }
     group->batch->results[group->members[member]->index] =
@@ -182,7 +185,7 @@ static double margin_of_sight(const group_search *group)
                      sl_min_i32(cell.y, scene->actors->grid.height - 1 - cell.y) < FAR_FROM_EDGE;
     int32_t slack = scene->rules->coarse_slack + scene->index->extent;
     int32_t along_each_axis = slack + (near_edge || slack > 0 ? 3 : 1);
-    return 1.42 * along_each_axis;
+    return 1.42 * along_each_axis; /* The factor is just above the square root of 2. */
 }
 
 /* Sets the members' places and limits. A group that has no enemy near it never needs them. */
@@ -201,7 +204,7 @@ static void place_members(group_search *group)
         group->ranking.x[member] = (float)((own->position.x - origin.x) * scale);
         group->ranking.y[member] = (float)((own->position.y - origin.y) * scale);
         sightline_asker asker = asker_of(group, member);
-        group->ranges[member] = sl_range_of(query, asker);
+        group->ranges[member] = sl_asker_range(query, asker);
         group->kinds[member] = asker.kinds;
         double cells = group->ranges[member] * scale;
         if (by_sight) {
@@ -212,7 +215,7 @@ static void place_members(group_search *group)
             cells = sight < cells ? sight : cells;
         }
         group->limits[member] =
-            squared_limit(group->probing & sl_bit(member) ? PROBE_RANGE : cells);
+            squared_limit(group->cut_short & sl_bit(member) ? SHORTENED_RANGE : cells);
     }
     memset(&group->ranking.x[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
     memset(&group->ranking.y[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
@@ -220,6 +223,7 @@ static void place_members(group_search *group)
     group->has_places = true;
 }
 
+/* Keeps the entries that the team knows enough of to target, which are the candidates. */
 static void drop_unknown_candidates(group_search *group)
 {
     const sl_query *query = &group->targets->query;
@@ -281,6 +285,7 @@ static uint64_t seeing_their_nearest(const group_search *group, uint64_t members
     return seeing;
 }
 
+/* Fills in the candidates' coordinates and sizes, and pads them to a whole vector. */
 static void place_candidates(group_search *group)
 {
     const sl_query *query = &group->targets->query;
@@ -308,7 +313,8 @@ static void place_candidates(group_search *group)
     }
 }
 
-/* Uses up the candidates. They are `complete` if the group has no others. */
+/* Ranks the group's entries, and gives the members their targets among them. `complete` is false if
+ * the list of entries is full, so that more may follow. */
 static void rank_candidates(group_search *group, bool complete)
 {
     if (!group->has_places) {
@@ -326,15 +332,15 @@ static void rank_candidates(group_search *group, bool complete)
         SL_PREFETCH(&identities[group->entries.slots[group->ranking.nearest[member]]]);
         in_range = 2 * in_range + (group->ranking.least[member] <= group->limits[member]);
     }
-    uint64_t may_settle = complete && group->targets->k == 1 ? in_range & ~group->searching : 0;
+    uint64_t may_take = complete && group->targets->k == 1 ? in_range & ~group->searching : 0;
     if (group->targets->own_eyes && in_range != 0) {
         find_special_candidates(group);
-        may_settle = seeing_their_nearest(group, may_settle);
+        may_take = seeing_their_nearest(group, may_take);
     }
-    for (; may_settle != 0; may_settle &= may_settle - 1) {
-        group->settled |= settle(group, sl_lowest_bit(may_settle)) ? may_settle & -may_settle : 0;
+    for (; may_take != 0; may_take &= may_take - 1) {
+        group->finished |= take_nearest(group, sl_lowest_bit(may_take)) ? may_take & -may_take : 0;
     }
-    for (uint64_t rest = in_range & ~group->settled; rest != 0; rest &= rest - 1) {
+    for (uint64_t rest = in_range & ~group->finished; rest != 0; rest &= rest - 1) {
         offer_candidates(group, sl_lowest_bit(rest));
     }
 }
@@ -345,27 +351,27 @@ static void rank_full_list(void *context, sl_entry_list *list)
     rank_candidates(context, false);
 }
 
-/* Returns the reach within which the candidates of all members lie, and finds `probing`. */
+/* Returns the reach within which the candidates of all members lie, and finds `cut_short`. */
 static int32_t reach_of_group(group_search *group)
 {
     const sl_query *query = &group->targets->query;
     const bool by_sight = group->targets->own_eyes && !query->filter.contacts;
     const bool have_ranges = group->batch->batch.askers != NULL;
-    int32_t by_range = reach_of_range(group, sl_range_of(query, asker_of(group, 0)));
+    int32_t by_range = reach_of_range(group, sl_asker_range(query, asker_of(group, 0)));
     int32_t longest = SIGHTLINE_REACH_NONE;
-    uint64_t probing = 0;
+    uint64_t cut_short = 0;
     for (uint32_t member = 0; member < group->ranking.count; member++) {
         if (have_ranges) {
-            by_range = reach_of_range(group, sl_range_of(query, asker_of(group, member)));
+            by_range = reach_of_range(group, sl_asker_range(query, asker_of(group, member)));
         }
         int32_t reach = by_sight ? sl_min_i32(by_range, group->members[member]->reach) : by_range;
         if (reach > LONGEST_RANGE * LONGEST_RANGE) {
-            probing |= sl_bit(member);
-            reach = PROBE_RANGE * PROBE_RANGE + 1;
+            cut_short |= sl_bit(member);
+            reach = SHORTENED_RANGE * SHORTENED_RANGE + 1;
         }
         longest = sl_max_i32(longest, reach);
     }
-    group->probing = probing;
+    group->cut_short = cut_short;
     return longest;
 }
 
@@ -398,7 +404,7 @@ void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
     group_search group;
     group.candidates.have_sizes = query->filter.to_edge;
     group.ranking.count = count;
-    group.probing = group.searching = group.settled = 0;
+    group.cut_short = group.searching = group.finished = 0;
     group.batch = batch;
     group.targets = batch->targets;
     group.members = members;
@@ -411,15 +417,15 @@ void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
         !(batch->targets->own_eyes && query->stored)) {
         search_together(&group);
     } else {
-        group.probing = sl_low_bits(count);
+        group.cut_short = sl_low_bits(count);
     }
-    for (uint64_t rest = (group.probing | group.searching) & ~group.settled; rest != 0;
+    for (uint64_t rest = (group.cut_short | group.searching) & ~group.finished; rest != 0;
          rest &= rest - 1) {
         uint32_t member = sl_lowest_bit(rest);
         const sl_target_search *search = &group.searches[member];
         if ((group.searching & sl_bit(member)) != 0 &&
-            ((group.probing & sl_bit(member)) == 0 ||
-             search->bound < (PROBE_RANGE - 1) * cell_size)) {
+            ((group.cut_short & sl_bit(member)) == 0 ||
+             search->bound < (SHORTENED_RANGE - 1) * cell_size)) {
             sl_target_search_finish(batch->targets, group.team, search);
             mark_end(batch->targets, search);
         } else {

@@ -29,9 +29,9 @@ typedef struct SL_MAY_ALIAS sl_group_member {
 /* Finds one asker's targets by itself. If they are fewer than k, a null handle follows them. */
 void sl_find_nearest_alone(const sl_target_batch *batch, size_t index);
 
-/* Does the same for up to SL_MAX_GROUP askers of that team on the map, whose first results
- * must have null handles. An asker with a long range
- * goes on alone if it finds too few targets nearby. */
+/* Does the same for up to SL_MAX_GROUP askers of that team, which stand in one bucket. The first
+ * result of each must have a null handle. An asker with a long range continues alone if the group
+ * finds too few targets nearby. */
 void sl_find_nearest_for_group(const sl_target_batch *batch, uint32_t team,
                                const sl_group_member *const *members, uint32_t count);
 

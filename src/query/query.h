@@ -14,8 +14,8 @@
 typedef struct sl_query {
     sightline_filter filter;
     sl_scene scene;
-    /* An actor's own eyes are those of the matrix's store, if there is one. Otherwise they follow
-     * the `rules` of `pair_options`, which are the matrix's or else the defaults. */
+    /* `stored` is the matrix if that has a store, which then says what an actor sees. Otherwise it
+     * is NULL, and `pair_options` decide. Those are the matrix's, or else sl_exact_pair_options. */
     const sl_matrix *stored;
     const sightline_pair_options *pair_options;
 } sl_query;

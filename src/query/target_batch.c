@@ -48,7 +48,7 @@ static inline uint32_t bin_of(const binned_batch *binned, uint32_t tile_columns,
     return cell.x < 0 ? 0 : bucket_number(tile_columns, cell) >> binned->shift;
 }
 
-/* This is a counting sort of one slice. */
+/* Sorts one slice of the askers by bin, by counting, and stores each one's sl_group_member. */
 static sightline_status sort_job(void *context, sl_job job)
 {
     const binned_batch binned = *(const binned_batch *)context;
@@ -120,6 +120,8 @@ static void search_run(const sl_target_batch *work, asker_run *run)
     run->count = 0;
 }
 
+/* Adds an asker to the run, and searches if that fills it. An asker that has no team or is off the
+ * map searches alone, at once. */
 static inline void add_to_run(const sl_target_batch *work, asker_run *run, uint32_t index)
 {
     const sl_scene *scene = &work->targets->query.scene;
@@ -224,7 +226,7 @@ static void run_part(const sl_target_batch *work)
         return;
     }
     const sl_spatial_index *index = work->targets->query.scene.index;
-    uint32_t last_bucket = index->columns * index->rows * SL_TILE_BUCKETS - 1;
+    uint32_t last_bucket = sl_spatial_tile_count(index) * SL_TILE_BUCKETS - 1;
     while (last_bucket >> binned.shift >= sl_min_u32(MAX_BINS, count / ASKERS_PER_BIN)) {
         binned.shift++;
     }

@@ -1,6 +1,7 @@
 /* Keeps the k nearest of the targets that are offered. */
 #include "query/target_search.h"
 
+/* While a search runs, `actor.bits` is the spawn index, so ties go by order of spawning. */
 static bool is_nearer(const sightline_target *a, const sightline_target *b)
 {
     return a->distance != b->distance ? a->distance < b->distance : a->actor.bits < b->actor.bits;

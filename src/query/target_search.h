@@ -25,7 +25,7 @@ typedef struct sl_target_query {
 } sl_target_query;
 
 /* Returns how many world units away an asker's targets may be. */
-static inline double sl_range_of(const sl_query *query, sightline_asker asker)
+static inline double sl_asker_range(const sl_query *query, sightline_asker asker)
 {
     double within = query->filter.within;
     return within > 0 && within < asker.range ? within : asker.range;
@@ -38,7 +38,7 @@ static inline sl_target_search sl_target_search_for(const sl_target_query *targe
     uint32_t slot = sl_handle_slot(asker.actor.bits);
     return (sl_target_search){.heap = results,
                               .origin = targets->query.scene.columns.position[slot],
-                              .bound = sl_range_of(&targets->query, asker),
+                              .bound = sl_asker_range(&targets->query, asker),
                               .slot = slot,
                               .kinds = asker.kinds};
 }
@@ -81,7 +81,8 @@ SL_INLINE bool sl_has_kinds(const sl_query *query, uint32_t wanted, uint32_t slo
 }
 
 /* Returns whether the asker's eyes allow a candidate, which has this entry in the spatial index.
- * The answer is false if that is for a stored matrix to say. */
+ * Team eyes allow any. Own eyes allow a contact, and an actor that the asker sees. If the matrix
+ * has a store, they allow only contacts here, and the caller must offer the stored pairs. */
 SL_INLINE bool sl_eyes_allow(const sl_target_query *targets, uint32_t team, uint32_t asker,
                              sl_cell16 cell, uint32_t traits, uint32_t slot)
 {
@@ -100,8 +101,8 @@ static inline int32_t sl_reach_of_distance(const sl_grid *grid, double distance)
                                               : 4 * SIGHTLINE_MAX_SIDE * SIGHTLINE_MAX_SIDE;
 }
 
-/* Returns the place of a target from which its distance is measured: a point, or a large actor's
- * cells, as their first and last corners. */
+/* Gets the rectangle to which a target's distance is measured, in world units. That is its position
+ * alone, or with `to_edge` all the cells of a large actor. */
 SL_INLINE void sl_target_corners(const sl_query *query, uint32_t slot, sightline_point *first,
                                  sightline_point *last)
 {

@@ -1,3 +1,4 @@
+/* Appends to the buckets of the spatial index, summarizes them, and resizes their arrays. */
 #include "spatial/buckets.h"
 
 _Static_assert((SL_ENTRY_VECTOR - SL_MIN_BUCKET) * sizeof(uint32_t) <= SL_SLAB_PADDING,
@@ -14,7 +15,7 @@ sl_spatial_summary sl_summary_of(const sl_entries *entries)
         reach = sl_max_i32(reach, entries->reaches[i]);
         side = sl_max_i32(side, sl_max_i32(sl_entry_width(traits), sl_entry_height(traits)));
     }
-    return (sl_spatial_summary){teams, (int16_t)sl_radius_of_reach(reach), (int16_t)(side / 2)};
+    return (sl_spatial_summary){teams, (int16_t)sl_reach_radius(reach), (int16_t)(side / 2)};
 }
 
 void sl_bucket_append(const sl_spatial_index *index, sl_spatial_tile *tile, sl_entry value)
@@ -58,7 +59,7 @@ static sightline_status resize(sl_spatial_index *index, sl_bucket *bucket, uint3
 }
 
 sightline_status sl_bucket_make_room(sl_spatial_index *index, sl_spatial_tile *tile,
-                                     uint32_t bucket, uint32_t least)
+                                     uint32_t bucket, uint32_t extra)
 {
     if (tile->contents == NULL) {
         SL_TRY(sl_allocate(index->actors->memory, SL_MEMORY_GRIDS, 1, sizeof(sl_tile_contents),
@@ -67,7 +68,7 @@ sightline_status sl_bucket_make_room(sl_spatial_index *index, sl_spatial_tile *t
     uint32_t count = tile->contents->buckets[bucket].count;
     return sl_bucket_has_room(tile, bucket)
                ? SIGHTLINE_OK
-               : resize(index, &tile->contents->buckets[bucket], count + count / 2 + least);
+               : resize(index, &tile->contents->buckets[bucket], count + count / 2 + extra);
 }
 
 void sl_shrink_buckets(sl_spatial_index *index, sl_spatial_tile *tile)

@@ -8,11 +8,6 @@
  * shrinks. */
 enum { SL_MIN_BUCKET = 4, SL_MAX_KEPT_BUCKET = 32 };
 
-static inline uint32_t sl_spatial_tile_count(const sl_spatial_index *index)
-{
-    return index->columns * index->rows;
-}
-
 static inline bool sl_has_entry(const sl_actor_columns *frame, uint32_t slot)
 {
     uint16_t flags = frame->hot[slot].flags;
@@ -33,6 +28,7 @@ static inline sl_entry sl_entry_of(const sl_actor_columns *frame, uint32_t slot)
                       hot->flags & SL_PASSENGER ? SIGHTLINE_REACH_NONE : hot->reach, slot};
 }
 
+/* Writes entry `i` of a bucket, and points `cell_of_slot` at it unless it has departed. */
 static inline void sl_put_entry(const sl_spatial_index *index, const sl_entries *entries,
                                 uint32_t i, sl_entry value)
 {
@@ -50,6 +46,7 @@ static inline sl_spatial_tile *sl_spatial_tile_at(const sl_spatial_index *index,
     return sl_spatial_tile_of(index, cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT);
 }
 
+/* Returns the number, within its tile, of the bucket that holds a cell. */
 static inline uint32_t sl_bucket_number_at(sl_cell16 cell)
 {
     return sl_bucket_in_tile(cell.x >> SL_BUCKET_SHIFT, cell.y >> SL_BUCKET_SHIFT);
@@ -75,9 +72,9 @@ void sl_bucket_append(const sl_spatial_index *index, sl_spatial_tile *tile, sl_e
 
 /* The next three functions use the slab, so no job may call them. */
 
-/* Grows a bucket that is full, by half and by `least` entries. */
+/* If the bucket is full, this grows it by half plus `extra` entries. */
 sightline_status sl_bucket_make_room(sl_spatial_index *index, sl_spatial_tile *tile,
-                                     uint32_t bucket, uint32_t least);
+                                     uint32_t bucket, uint32_t extra);
 
 /* Gives smaller arrays to the tile's `oversized` buckets. */
 void sl_shrink_buckets(sl_spatial_index *index, sl_spatial_tile *tile);

@@ -53,7 +53,8 @@ static inline bool sl_entry_is_large(uint32_t traits)
     return traits >> 16 != SL_ENTRY_ONE_CELL >> 16;
 }
 
-/* Returns whether a viewer sees the entry's actor exactly if its footprint has the entry's cell. */
+/* An ordinary entry is neither large nor special, so a viewer sees its actor exactly if the
+ * viewer's footprint has the entry's cell. */
 static inline bool sl_entry_is_ordinary(uint32_t traits)
 {
     return (traits & (0xFFFF0000 | SL_ENTRY_SPECIAL)) == SL_ENTRY_ONE_CELL;
@@ -109,7 +110,8 @@ typedef struct sl_entry_list {
 typedef struct sl_entry_filter {
     sl_teams teams;
     uint32_t excluded;
-    /* An entry with this flag, if it is not 0, matches only if its slot is above `slot`. */
+    /* An entry that has a flag of `ordered` matches only if its slot is above `slot`. That lets two
+     * actors that both search find their pair only once. */
     uint32_t ordered, slot;
     sl_cell16 cell, slack;
     int32_t reach;

@@ -56,8 +56,8 @@ SL_INLINE void store_in_order(void *array, uint32_t index, __m256i values, __m25
                         _mm256_permutevar8x32_epi32(values, order));
 }
 
-/* This is inlined for a constant `both_ways`. Without it, the filter's `mutual`
- * and `ordered` are not set. */
+/* This loop is inlined for a constant `both_ways`, which may be false only if the filter has
+ * neither `mutual` nor `ordered`. */
 SL_INLINE uint32_t scan(const sl_entries entries, uint32_t first, const sl_entry_filter *filter,
                         sl_entry_list *list, bool both_ways)
 {

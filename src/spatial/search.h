@@ -10,7 +10,7 @@
 typedef struct sl_search {
     sightline_rect cells;
     int32_t radius, widest;
-    uint64_t teams; /* The set is folded. */
+    uint64_t teams; /* sl_teams_folded gives this set. */
 } sl_search;
 
 /* Returns the squared distance between `cells` and a square whose top left cell is (x, y), if that
@@ -23,7 +23,8 @@ static inline int32_t sl_squared_gap(sightline_rect cells, int32_t x, int32_t y,
     return dx * dx + dy * dy;
 }
 
-/* A radius is rounded down, so the cells in range are nearer than the radius plus one. */
+/* Returns false if the square with this summary and top left cell (x, y) holds nothing that the
+ * search asks for. A radius is rounded down, so the cells in range are nearer than it plus one. */
 SL_INLINE bool sl_search_may_find(const sl_search *search, const sl_spatial_summary *summary,
                                   int32_t x, int32_t y, int32_t side)
 {
@@ -121,8 +122,8 @@ SL_INLINE void sl_search_bucket(const sl_spatial_index *index, const sl_bucket *
     sl_flush_matches(&search);
 }
 
-/* Visits the entries that match a filter, but leaves the last of them in `list`, unvisited. No
- * entry sees farther than `widest`. */
+/* Collects the entries that match a filter in `list`, and visits that each time it is full. The
+ * caller must handle the entries that remain in it. No sight may exceed `widest` cells. */
 SL_INLINE void sl_collect_entries(const sl_spatial_index *index, const sl_entry_filter *filter,
                                   int32_t widest, sl_entry_list *list, sl_list_visitor *visit,
                                   void *context)
@@ -132,7 +133,7 @@ SL_INLINE void sl_collect_entries(const sl_spatial_index *index, const sl_entry_
     int32_t dy = filter->slack.y + index->tracks_changes;
     sl_search search = {
         {filter->cell.x - dx, filter->cell.y - dy, filter->cell.x + dx, filter->cell.y + dy},
-        sl_radius_of_reach(filter->reach),
+        sl_reach_radius(sl_max_i32(filter->reach, 0)),
         filter->mutual ? widest : 0,
         sl_teams_folded(filter->teams)};
     list->count = 0;
@@ -140,7 +141,7 @@ SL_INLINE void sl_collect_entries(const sl_spatial_index *index, const sl_entry_
                       &(sl_filtered_search){index->match, filter, list, visit, context});
 }
 
-/* Does the same, and visits all. */
+/* Visits all entries that match a filter. `widest` is as for sl_collect_entries. */
 SL_INLINE void sl_search_entries(const sl_spatial_index *index, const sl_entry_filter *filter,
                                  int32_t widest, sl_list_visitor *visit, void *context)
 {

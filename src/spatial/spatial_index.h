@@ -18,12 +18,13 @@ enum { SL_TILE_SHIFT = 6, SL_TILE_SIDE = 1 << SL_TILE_SHIFT };
 enum { SL_BUCKET_SHIFT = 4, SL_BUCKET_SIDE = 1 << SL_BUCKET_SHIFT };
 enum { SL_TILE_BUCKETS = 16, SL_BUCKETS_ACROSS = SL_TILE_SIDE / SL_BUCKET_SIDE };
 
+/* A summary bounds the entries of a bucket or a tile. */
 typedef struct sl_spatial_summary {
-    /* These teams have an entry. The set is folded into 64 bits, so with more teams it holds too
-     * many. An entry without a team counts for team 0. */
+    /* These teams have an entry. The set is folded (sl_teams_folded), and an entry without a team
+     * counts for team 0. */
     uint64_t teams;
     int16_t radius; /* No entry sees farther than this many cells. */
-    int16_t extent; /* No body reaches farther than this from its own cell. */
+    int16_t extent; /* No body extends more than this many cells from its own cell. */
 } sl_spatial_summary;
 
 typedef struct sl_bucket {
@@ -32,8 +33,8 @@ typedef struct sl_bucket {
     sl_spatial_summary summary;
 } sl_bucket;
 
-/* These teams have an enemy in some part of the index, these see one, and these have one as a
- * contact. Each set is folded into 32 bits. */
+/* Each set describes one bucket, tile or row of tiles: the teams that have an enemy there, those
+ * that see one there, and those that have one there as a contact. Team t is bit t % 32. */
 typedef struct sl_enemy_summary {
     uint32_t present, seen, sensed;
 } sl_enemy_summary;
@@ -54,10 +55,11 @@ typedef struct sl_tile_contents {
 typedef struct sl_spatial_tile {
     sl_tile_contents *contents; /* This is NULL if the tile has had no entry. */
     sl_spatial_summary summary;
-    /* The running step sets these masks of buckets, and this list, atomically. */
+    /* The members below describe the running step. Each mask has a bit for each bucket. Jobs that
+     * do not own the tile change them atomically. */
     uint32_t touched;   /* These buckets have a flagged entry. */
     uint32_t vacated;   /* These buckets lose an entry. */
-    uint32_t arrivals;  /* This is the first slot plus one that must be added to a bucket. */
+    uint32_t arrivals;  /* This is the head of the list of slots to add: a slot plus one, or 0. */
     uint32_t oversized; /* These buckets must get smaller arrays when the jobs are done. */
 } sl_spatial_tile;
 
@@ -69,7 +71,7 @@ typedef struct sl_spatial_index {
     uint32_t columns, rows;         /* These count tiles. */
     sl_enemy_cache *enemies_by_row; /* Each row of tiles has one. */
     uint64_t revision;              /* This rises whenever the index is published. */
-    /* No body reaches farther than this from its own cell, in the last frame or the next. */
+    /* No body extends more than this many cells from its own cell, in this frame or the last. */
     int32_t extent;
     /* If this is set, entries get the flags of SL_ENTRY_CHANGED, and departed ones stay until the
      * step is published. */
@@ -77,12 +79,12 @@ typedef struct sl_spatial_index {
     sl_cell16 **cell_of_slot; /* A slot that has an entry has its cell at this address. */
 
     /* The members below describe the step in progress. */
-    uint32_t may_shrink;    /* This atomic flag says that a body of the largest extent has gone. */
+    uint32_t may_shrink;    /* This atomic flag says that `extent` may now be too large. */
     uint32_t *next_arrival; /* This links the slots of a tile's `arrivals`. */
-    /* This bitset holds the tiles in which an entry changed. A step within a bucket counts only if
-     * the index tracks changes, or some actor has SL_RAY_TARGET. */
+    /* This bitset holds the tiles in which an entry changed. A move of one cell within a bucket
+     * counts only if the index tracks changes, or some actor has SL_RAY_TARGET. */
     uint64_t *touched_tiles;
-    uint32_t *tile_list;
+    uint32_t *tile_list; /* sl_spatial_list_touched_tiles lists that bitset here. */
     uint32_t tile_list_count;
 } sl_spatial_index;
 
@@ -100,7 +102,7 @@ sightline_status sl_spatial_reserve_buckets(sl_spatial_index *index);
 /* Starts the update for the changes of a page. Jobs may call this for different pages at once. */
 void sl_spatial_apply_page(sl_spatial_index *index, uint32_t page, const sl_page_changes *changes);
 
-/* Completes the update, in which about `count` slots have changed. */
+/* Completes the update after all pages. `count` estimates the changed slots, to size the jobs. */
 sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispatcher,
                                    size_t count);
 
@@ -111,7 +113,7 @@ void sl_spatial_flag_change(sl_spatial_index *index, uint32_t slot);
 /* Fills `tile_list` with the tiles of `touched_tiles`. */
 void sl_spatial_list_touched_tiles(sl_spatial_index *index);
 
-/* Ends the step's changes. It cannot fail. */
+/* Removes the departed entries, clears the step's flags and shrinks buckets. It cannot fail. */
 void sl_spatial_publish(sl_spatial_index *index, sl_dispatcher *dispatcher);
 
 /* Builds the index from `now` again, after a failed step. It needs no memory. */
@@ -120,12 +122,13 @@ void sl_spatial_roll_back(sl_spatial_index *index);
 /* Returns a description of the first difference from `now`, or NULL if there is none. */
 const char *sl_spatial_check(const sl_spatial_index *index);
 
-/* Returns the largest whole radius within a reach, or 0 for SIGHTLINE_REACH_NONE. */
-static inline int32_t sl_radius_of_reach(int32_t reach)
+static inline uint32_t sl_spatial_tile_count(const sl_spatial_index *index)
 {
-    return (int32_t)sqrt(sl_max_i32(reach, 0));
+    return index->columns * index->rows;
 }
 
+/* Folds a set of teams into one word, in which team t is bit t % 64. With more than 64 teams, two
+ * folded sets can intersect although the sets do not, so a test of them is conservative. */
 static inline uint64_t sl_teams_folded(sl_teams teams)
 {
     return teams.words[0] | teams.words[1] | teams.words[2] | teams.words[3];

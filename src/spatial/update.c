@@ -20,7 +20,8 @@ static bool in_same_bucket(sl_cell16 a, sl_cell16 b)
     return ((a.x ^ b.x) | (a.y ^ b.y)) >> SL_BUCKET_SHIFT == 0;
 }
 
-/* The atomics in this file are relaxed, because the join of the parallel-for orders them. */
+/* Sets the bit of a cell's bucket in one of its tile's masks. The atomics in this file are relaxed,
+ * because the join of the parallel-for orders them. */
 static inline void add_to_mask(uint32_t *mask, sl_cell16 cell)
 {
     if ((ck_pr_load_32(mask) >> sl_bucket_number_at(cell) & 1) == 0) {
@@ -64,7 +65,8 @@ static bool only_steps(const sl_actors *actors, uint32_t slot)
            now.reach == next.reach;
 }
 
-/* Handles any change but a step. The second loop removes an entry that has lost SL_ENTRY_ANY. */
+/* Handles an entry that changes in any other way than by stepping. An index that tracks changes
+ * flags it as departed. Any other clears its traits, so that the second loop removes it. */
 SL_NOINLINE static void replace_entry(const sl_spatial_index *index, uint32_t slot)
 {
     const sl_actors *actors = index->actors;
@@ -81,8 +83,8 @@ SL_NOINLINE static void replace_entry(const sl_spatial_index *index, uint32_t sl
     }
 }
 
-/* An atomic waits for the stores before it. So the steps are written last, and their cache misses
- * overlap. */
+/* An atomic operation waits for the stores before it. So the entries that step are written last,
+ * and their cache misses overlap. */
 void sl_spatial_apply_page(sl_spatial_index *index, uint32_t page, const sl_page_changes *changes)
 {
     const sl_actors *actors = index->actors;
@@ -139,6 +141,7 @@ void sl_spatial_flag_change(sl_spatial_index *index, uint32_t slot)
     }
 }
 
+/* Puts an entry that has stepped out of its bucket into the new one, or lists it as an arrival. */
 static void move_entry(const sl_spatial_index *index, sl_spatial_tile *tile, sl_entry entry)
 {
     if (sl_spatial_tile_at(index, entry.cell) == tile &&
@@ -181,6 +184,7 @@ static void clean_bucket(const sl_spatial_index *index, sl_spatial_tile *tile, u
     }
 }
 
+/* Runs clean_bucket on a tile's vacated buckets, and recomputes the tile's summary. */
 static void clean_tile(sl_spatial_index *index, sl_spatial_tile *tile, uint32_t mask,
                        uint32_t value)
 {
@@ -304,6 +308,7 @@ sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispa
     return SIGHTLINE_OK;
 }
 
+/* The capacity is a multiple of SL_MIN_BUCKET, so the inner loop can pass the count. */
 static void clear_changes(const sl_bucket *bucket)
 {
     const sl_entries entries = sl_bucket_entries(bucket);

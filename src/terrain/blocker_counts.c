@@ -1,7 +1,6 @@
 /* Keeps the two layers of blocked cells and the hash table of overlaps in step. */
 #include "terrain/blocker_counts.h"
 
-#include "base/bitset.h"
 #include "base/hash.h"
 
 typedef struct sl_overlap_entry {

@@ -1,6 +1,5 @@
 #include "view/decode_actors.h"
 
-#include "base/memory.h"
 #include "view/packet_format.h"
 
 /* A ghost has seven numbers and two reals. */

@@ -5,7 +5,6 @@
 #include "base/bitset.h"
 #include "base/hash.h"
 #include "base/little_endian.h"
-#include "base/memory.h"
 #include "base/options.h"
 #include "view/decode_actors.h"
 #include "view/decode_cells.h"

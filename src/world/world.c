@@ -4,9 +4,6 @@
 #include "base/options.h"
 #include "platform/clock.h"
 
-#include <math.h>
-#include <string.h>
-
 enum { DEFAULT_JOB_SIZE = 64, MAX_JOB_SIZE = 1 << 20 };
 
 static sightline_world_options default_options(void)

@@ -53,6 +53,8 @@ SL_INLINE void mark_owned_dirty(const sl_sense_grid *grid, sl_tile_slot *slot, u
     }
 }
 
+/* Counts the deltas for the tiles that the worker owns, and defers the others. If `deferred` is
+ * NULL, it owns every tile. */
 static sightline_status count_or_defer(sl_deferred_deltas *deferred, const sl_stamp_ctx *ctx,
                                        sl_owned_bins owned, sl_block_delta *deltas, size_t count)
 {

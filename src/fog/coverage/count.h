@@ -15,7 +15,8 @@ typedef struct sl_count_batch {
     size_t delta_count;
     sl_short_move moves[SL_FOOTPRINT_BATCH]; /* These are not counted yet either. */
     size_t move_count;
-    sl_footprint blanks[SL_FOOTPRINT_BATCH]; /* A move that only adds starts from one of these. */
+    /* A footprint without a `before` is counted as a short move from one of these empty ones. */
+    sl_footprint blanks[SL_FOOTPRINT_BATCH];
     sl_deferred_deltas *deferred; /* This is borrowed. It is NULL if there is only one worker. */
 } sl_count_batch;
 

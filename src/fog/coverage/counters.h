@@ -82,10 +82,10 @@ typedef struct sl_sense_grid {
 
 typedef struct sl_counters {
     sl_memory *memory;
-    uint32_t coalition_count; /* Coalitions are numbered below this, with gaps. */
-    uint32_t coalitions_in_use;
-    uint32_t group_count; /* Each group has up to SL_GROUP_MEMBERS coalitions. */
-    bool redraw_mode;     /* While this is set, every tile is all zero between steps. */
+    uint32_t coalition_count;   /* Coalitions are numbered below this, with gaps. */
+    uint32_t coalitions_in_use; /* This count leaves out the gaps. */
+    uint32_t group_count;       /* Each group has up to SL_GROUP_MEMBERS coalitions. */
+    bool redraw_mode;           /* While this is set, every tile is all zero between steps. */
     sl_sense_grid senses[SIGHTLINE_MAX_SENSES];
     uint32_t *tiles_to_resolve; /* This is scratch for sl_coverage_resolve. */
 } sl_counters;
@@ -96,7 +96,7 @@ typedef struct sl_block_delta {
     uint32_t subtract[SL_BLOCK_ROWS]; /* A changing counter falls if its bit is set here. */
     sl_tile *tile;        /* This is set just before the delta is counted or deferred. */
     uint16_t column, row; /* These give the block's place on the map, in blocks. */
-    uint16_t counters_id;
+    uint16_t counters_id; /* This names the sense and the coalition. */
 } sl_block_delta;
 
 /* Returns the index within its tile of the block at that column and row of the map's blocks. */

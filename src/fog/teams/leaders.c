@@ -1,5 +1,5 @@
-/* Chooses which teams use the tiles of another (cell_visibility.h). A team follows the first team
- * whose cells equal its own now, and will change as its own do. */
+/* Chooses each team's leader, whose fog tiles it uses (cell_visibility.h). That is the first team
+ * whose cells equal its own now, and will change as its own do. It may be the team itself. */
 #include "fog/teams/cell_visibility.h"
 
 #include <string.h>
@@ -48,7 +48,8 @@ static sightline_status copy_from_leader(sl_cell_visibility *cells, uint32_t tea
     return SIGHTLINE_OK;
 }
 
-/* Nothing changes if this fails. */
+/* Gives each new leader its own tiles, and then sets every team's leader. If this fails, no team's
+ * leader has changed. */
 static sightline_status set_leaders(sl_cell_visibility *cells, const uint8_t *leaders)
 {
     for (uint32_t team = 0; team < cells->team_count; team++) {

@@ -16,13 +16,13 @@ typedef struct changed_tile {
     uint32_t coarseness;
     sightline_cell origin; /* This is the tile's first cell, in the sense's grid. */
     uint64_t *marked;
-    /* A body of up to this extent that has a changed cell has its own cell, or the tile's nearest
-     * one, in these patches. */
+    /* `near_changes` is the changed cells, dilated by `extent`. If a body of up to that extent has
+     * a changed cell, its own cell is among them, after clamping to the tile. */
     int32_t extent;
     uint64_t near_changes[SL_TILE_PATCHES];
 } changed_tile;
 
-/* Adds the eight neighbours of each cell. */
+/* Dilates a tile's cells by one: it adds the eight neighbours of each. */
 static void dilate(uint64_t patches[SL_TILE_PATCHES])
 {
     const uint64_t west = UINT64_C(0x0101010101010101);

@@ -10,8 +10,8 @@
 /* Marks the actors that have a cell in `changes->cells`. Several jobs may call this at once. */
 void sl_mark_actors(const sl_rules *rules, const sl_coverage_changes *changes, uint64_t *marked);
 
-/* Marks the actors in one page that a sense with `with_sight` matters to, if a viewer near them may
- * have changed, or else if `all` is set. No coverage tells of such a change. */
+/* Marks the actors of one page that have SL_RAY_TARGET: all of them, or else those near which a
+ * viewer may have changed. Their senses have no coverage that would show such a change. */
 void sl_mark_ray_targets(const sl_rules *rules, uint32_t page, bool all, uint64_t *marked);
 
 #endif

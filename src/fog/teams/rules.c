@@ -1,4 +1,5 @@
 /* The rules that turn coverage into knowledge of an actor. docs/rules.md states them for users.
+ * rules_batch.c repeats them for the most common actors, so a new rule belongs there too.
  *
  * The functions that take `words`, the length of a set of teams, are inlined for a constant 1,
  * which serves up to 64 teams, and for any length. */
@@ -7,6 +8,11 @@
 #include "spatial/search.h"
 
 #define NO_TEAMS ((sl_teams){{0}})
+
+static inline bool is_one_cell(sightline_rect cells)
+{
+    return cells.x0 == cells.x1 && cells.y0 == cells.y1;
+}
 
 /* Returns the teams that take vision from a coalition that covers any of `wanted` in one patch. */
 SL_INLINE sl_teams covering_patch(const sl_rules *rules, uint32_t words, const sl_sense_grid *grid,
@@ -34,7 +40,7 @@ SL_INLINE sl_teams covering_by_footprints(const sl_rules *rules, uint32_t words,
 {
     const sl_sense_grid *grid = &rules->counters->senses[sense];
     cells = sl_rect_coarsened(cells, rules->senses[sense].coarseness);
-    if (cells.x0 == cells.x1 && cells.y0 == cells.y1) {
+    if (is_one_cell(cells)) {
         return covering_patch(rules, words, grid, cells.x0, cells.y0,
                               sl_bit(sl_cell_bit(cells.x0, cells.y0)));
     }
@@ -130,7 +136,7 @@ SL_INLINE uint32_t senses_finding(const sl_rules *rules, sightline_effect effect
     return found;
 }
 
-/* Adds to `teams` those for which one of a set of senses covers any of these cells. */
+/* Returns `teams`, and those for which one of a mask of senses covers any of these cells. */
 SL_INLINE sl_teams add_covering(const sl_rules *rules, uint32_t words, uint32_t senses,
                                 sightline_rect cells, sl_teams teams)
 {
@@ -175,11 +181,6 @@ sl_teams sl_rules_watching(const sl_rules *rules, uint32_t kinds, sightline_rect
 static bool is_member(sl_teams teams, uint32_t team)
 {
     return sl_teams_has(&teams, team);
-}
-
-static bool is_one_cell(sightline_rect cells)
-{
-    return cells.x0 == cells.x1 && cells.y0 == cells.y1;
 }
 
 /* A stealthy actor is seen only if a see sense and a detector cover the same cell of its body. */

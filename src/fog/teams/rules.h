@@ -19,10 +19,10 @@ typedef struct sl_rules {
     const sl_footprints *footprints;
     const sl_spatial_index *index;
     const sl_fog_kernels *kernels;
-    const sl_actor_columns *frame;
+    const sl_actor_columns *frame; /* These are the actors' `now` or `next`. */
     const sl_sharing *sharing;
-    /* These are sets of senses. A sense with `with_sight` has no footprints for the viewers of
-     * sight. It is asked from the target's side, by a search for the viewers near it. */
+    /* These are masks of senses. A sense with `with_sight` stores no footprints for the viewers of
+     * sight. The rules instead search the spatial index for the viewers near the target. */
     uint32_t with_sight;
     uint32_t with_effect[SL_EFFECTS];
     /* In a coarse sense with `with_sight`, a viewer may reach up to this many cells farther along
@@ -59,9 +59,9 @@ SL_INLINE sl_teams sl_rules_always_seen_by(const sl_rules *rules, const sl_hot_f
 /* Applies every rule to one actor. It ignores SL_ALIVE, so it also answers for a removed actor. */
 sl_knowledge sl_rules_evaluate(const sl_rules *rules, const sl_hot_fields *actor, sl_cell16 cell);
 
-/* Does the same for some slots of the rules' frame, and writes the results to each slot's entry in
- * two arrays of sets. A slot without an actor gets empty sets. `contact` gets the teams that sense
- * the actor and do not have it in sight, and may be NULL if no sense gives contacts. */
+/* Evaluates some slots of the rules' frame, in batches, and writes the results to each slot's entry
+ * in two arrays of sets. A slot without an actor gets empty sets. `contact` gets the teams that
+ * sense the actor and do not have it in sight, and may be NULL if no sense gives contacts. */
 void sl_rules_evaluate_slots(const sl_rules *rules, const uint32_t *slots, size_t count,
                              uint64_t *in_sight, uint64_t *contact);
 

@@ -1,5 +1,6 @@
-/* Evaluates many actors at once. Most actors are plain, and go through the rules in batches. The
- * others go through rules.c one at a time. The self-check holds both ways to the same answers.
+/* Evaluates many actors at once. Most actors are plain (see plain_batch), and this file applies the
+ * rules to them in batches. The others go through rules.c one at a time. The self-check holds both
+ * ways to the same answers.
  *
  * The functions that take `words` are inlined for a constant 1, as those of rules.c are. */
 #include "fog/teams/rules.h"
@@ -8,7 +9,7 @@
 
 enum { BATCH = 64 };
 
-/* Prefetches the first group's coverage of sight at a cell. */
+/* Prefetches the coverage of sight at a cell, for the first group of coalitions. */
 SL_PREFETCHER prefetch_coverage(const sl_rules *rules, sl_cell16 cell)
 {
     const sl_sense_grid *grid = &rules->counters->senses[SIGHTLINE_SENSE_SIGHT];
@@ -21,8 +22,8 @@ SL_PREFETCHER prefetch_coverage(const sl_rules *rules, sl_cell16 cell)
     }
 }
 
-/* A batch has plain actors: they have a team, one cell on the map and no stealth, and no sense that
- * goes with sight matters to them. */
+/* A plain actor has a team and one cell, which is on the map. It is not stealthy, always visible or
+ * a passenger, and no sense that goes with sight matters to it. */
 typedef struct plain_batch {
     uint32_t slots[BATCH];
     sl_cell16 cells[BATCH];

@@ -96,6 +96,7 @@ static void restore_numbers(sl_sharing *sharing, const sl_sharing *before,
     }
 }
 
+/* Derives `by_coalition`, `coalitions`, `groups` and `receivers` from `coalition_of`. */
 static void fill_coalitions(sl_sharing *sharing)
 {
     memset(sharing->by_coalition, 0, sl_allocation_size(sharing->by_coalition));
@@ -119,7 +120,8 @@ static void fill_coalitions(sl_sharing *sharing)
     }
 }
 
-static void fill_takers(sl_sharing *sharing, uint32_t team)
+/* Derives a team's `takes_from`, `coalitions` and `sees_alone`. */
+static void fill_takes_from(sl_sharing *sharing, uint32_t team)
 {
     sl_shared_vision *own = &sharing->by_team[team];
     own->takes_from = own->coalitions = (sl_teams){{0}};
@@ -142,7 +144,7 @@ sl_teams sl_sharing_regroup(sl_sharing *sharing, const sl_sharing *before)
     fill_coalitions(sharing);
     sl_teams renumbered = {{0}};
     for (uint32_t team = 0; team < sharing->team_count; team++) {
-        fill_takers(sharing, team);
+        fill_takes_from(sharing, team);
         sl_teams_set(&renumbered, team, sharing->coalition_of[team] != before->coalition_of[team]);
     }
     return renumbered;

@@ -1,5 +1,6 @@
 /* Records which teams give their vision to which, and which are spectators, and groups the teams
- * into coalitions (footprints/store.h).
+ * into coalitions. The teams of a coalition give their vision to the same teams, so they can have
+ * one set of counters. A group of the coverage is SL_GROUP_MEMBERS consecutive coalitions.
  *
  * The fog owns two of these. A step that changes the sharing fills the one that the last frame does
  * not use, so the host can read the other meanwhile, and a failed step has nothing to undo. */
