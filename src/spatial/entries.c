@@ -22,8 +22,9 @@ static inline bool matches(const sl_entries *entries, uint32_t i, const sl_entry
     uint32_t traits = entries->traits[i];
     int32_t reach = filter->mutual ? sl_max_i32(filter->reach, entries->reaches[i]) : filter->reach;
     bool in_order = ((traits & filter->ordered) == 0) | (entries->slots[i] > filter->slot);
-    return sl_teams_has(&filter->teams, traits & 0xFF) & in_order &
-           ((traits & filter->excluded) == 0) & (squared_distance(entries, i, filter) <= reach);
+    bool of_team = sl_teams_has(&filter->teams, traits & 0xFF);
+    bool in_reach = squared_distance(entries, i, filter) <= reach;
+    return of_team & in_order & in_reach & ((traits & filter->excluded) == 0);
 }
 
 static uint32_t match(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,
