@@ -48,6 +48,15 @@ static void update_attached(sl_actors *actors, uint32_t parent)
     }
 }
 
+/* Returns false only if the parent's sources are in its cell. The first stands for all, unless a
+ * failed step has removed it, because it has not followed the parent since. */
+static bool may_have_left_sources(const sl_actors *actors, uint32_t parent)
+{
+    uint32_t first = actors->attachments[parent].next;
+    return first != 0 && (!sl_bitset_has(actors->living, first - 1) ||
+                          !sl_cells_equal(actors->next.cell[parent], actors->next.cell[first - 1]));
+}
+
 void sl_sources_follow_page(sl_actors *actors, uint32_t page)
 {
     SL_ASSERT(actors->attachments != NULL && page < sl_pages_for(actors->slots));
@@ -58,10 +67,7 @@ void sl_sources_follow_page(sl_actors *actors, uint32_t page)
         uint64_t parents = ck_pr_load_64(&actors->dirty[word]) & actors->parents[word];
         for (; parents != 0; parents &= parents - 1) {
             uint32_t slot = word * 64 + sl_lowest_bit(parents);
-            uint32_t first_source = actors->attachments[slot].next;
-            if (first_source != 0 &&
-                ((edited & sl_bit(slot)) != 0 ||
-                 !sl_cells_equal(actors->next.cell[slot], actors->next.cell[first_source - 1]))) {
+            if ((edited & sl_bit(slot)) != 0 || may_have_left_sources(actors, slot)) {
                 update_attached(actors, slot);
             }
         }

@@ -130,6 +130,29 @@ static void an_alliance_that_is_ended_after_a_failed_step_shares_nothing(void **
     sightline_world_destroy(world);
 }
 
+static void a_source_follows_its_actor_back_after_a_failed_step_removed_another(void **state)
+{
+    (void)state;
+    for (size_t removed = 0; removed < 2; removed++) {
+        sightline_world *world = flat_world(1000, 1000);
+        sightline_actor carrier = spawn(world, target(0, 10, 10));
+        sightline_source_options lamp = attached_source(SIGHTLINE_SENSE_SIGHT, carrier, 25);
+        sightline_source lamps[] = {add_source(world, lamp), add_source(world, lamp)};
+        step(world);
+        assert_ok(sightline_source_remove(world, lamps[removed]));
+        move_to(world, carrier, 50, 10);
+        spawn(world, unit(1, 500, 500, 400 * 400));
+        assert_ok(sightline_world_set_budget(world, memory_of(world).total + 50000));
+        assert_status(sightline_world_step(world), SIGHTLINE_ERROR_BUDGET);
+        assert_ok(sightline_world_set_budget(world, UINT32_MAX));
+        move_to(world, carrier, 10, 10);
+        step(world);
+        assert_int_equal(fog_at(world, 0, 10, 10), SIGHTLINE_FOG_VISIBLE);
+        assert_int_equal(fog_at(world, 0, 50, 10), SIGHTLINE_FOG_UNSEEN);
+        sightline_world_destroy(world);
+    }
+}
+
 static void a_world_can_be_saved_after_a_discard_and_a_refresh(void **state)
 {
     (void)state;
@@ -159,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_goes_on_as_if_the_commands_had_never_been_queued),
         cmocka_unit_test(an_alliance_that_is_ended_after_a_failed_step_shares_nothing),
+        cmocka_unit_test(a_source_follows_its_actor_back_after_a_failed_step_removed_another),
         cmocka_unit_test(a_world_can_be_saved_after_a_discard_and_a_refresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
