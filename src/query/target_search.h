@@ -96,7 +96,9 @@ SL_INLINE bool sl_eyes_allow(const sl_target_query *targets, uint32_t team, uint
  * lie all targets that are at most that many world units away. */
 static inline int32_t sl_reach_of_distance(const sl_grid *grid, double distance)
 {
-    double cells = distance / grid->cell_size;
+    /* The squares in sl_distance can underflow, which shortens a distance by less than this. */
+    const double underflow_error = 1e-160;
+    double cells = (distance + underflow_error) / grid->cell_size;
     return cells < 2 * SIGHTLINE_MAX_SIDE - 1 ? (int32_t)(cells * cells) + 1
                                               : 4 * SIGHTLINE_MAX_SIDE * SIGHTLINE_MAX_SIDE;
 }

@@ -283,7 +283,8 @@ static void actors_up_to_the_largest_size_are_targets(void **state)
 static void any_cell_size_gives_exact_distances(void **state)
 {
     (void)state;
-    static const double sizes[] = {0.1, 1.0 / 3, 7.3, 1000, 1e-9, 1e12, 1e-120, 1e120};
+    static const double sizes[] = {0.1,  1.0 / 3, 7.3,   1000,   1e-9,
+                                   1e12, 1e-120,  1e120, 1e-200, 1e200};
     battle_shape shape = {.width = 90, .height = 67, .teams = 3, .actors = 200, .sight = 12};
     shape.rules = true;
     shape.large_percent = 10;
