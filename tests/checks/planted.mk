@@ -30,7 +30,7 @@ $(PLANTED)/non_atomic_add: $(PLANTED)/non_atomic_add.c $(OBJ)/tests/base/test_me
     $$(TEST_ARCHIVE) $(STATIC)
 	$(call say,LINK) $(LINK) $(INCLUDES) $^ -lcmocka $(LIB_LIBS) -o $@
 caught/non-atomic-add: $(PLANTED)/non_atomic_add FORCE
-	@$(call must_report,$<,data race .* in sl_allocate)
+	@$(call must_report,$<,data race .* in allocate)
 
 # This fault makes the compare-and-swap on the fog's counters non-atomic.
 $(PLANTED)/non_atomic_flip.c: src/fog/coverage/atomic_count.c
