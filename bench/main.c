@@ -28,7 +28,7 @@ static const suite SUITES[] = {
     {"small-match", suite_small_match, "200 units on 128 x 128 against clear and redraw"},
     {"slab", suite_slab, "162 units around a slab against a ray for every pair"},
     {"pairs", suite_pairs, "the matrix of 100,000 units against a grid and rays"},
-    {"pairs-tiled", suite_pairs_tiled, "the matrix of 900,000 units [exact, sliced]"},
+    {"pairs-tiled", suite_pairs_tiled, "the matrix of 900,000 units"},
     {"pairs-all", suite_pairs_all, "the matrix of 5,000 units without a limit of range"},
     {"maps", suite_maps, "every map at four radii against libtcod [MAP/RADIUS]"},
     {"terrain", suite_terrain, "the exact viewshed against a ray sweep [20, 64]"},

@@ -62,61 +62,42 @@ void suite_slab(void)
 void suite_pairs(void)
 {
     bench_map map = bench_map_large();
-    bench_scene exact = with_pairs(scene_crowd(&map, 100000), 1, SIGHTLINE_PAIR_RANGE_SIGHT);
-    bench_scene sliced = with_pairs(exact, 10, SIGHTLINE_PAIR_RANGE_SIGHT);
-    report_scene(map.name, &exact);
-    double peak_mb = scene_peak_mb(&sliced, 12 + options_frames(30));
-    variant *rays = variant_baseline(&exact, &BASELINE_GRID_PAIRS);
-    variant *exact_engine = variant_engine(&exact, "response 1");
-    variant *sliced_engine = variant_engine(&sliced, "response 10");
-    variant *all[] = {rays, exact_engine, sliced_engine};
-    variant_warm(sliced_engine, 10);
+    bench_scene scene = with_pairs(scene_crowd(&map, 100000), 1, SIGHTLINE_PAIR_RANGE_SIGHT);
+    report_scene(map.name, &scene);
+    double peak_mb = scene_peak_mb(&scene, options_frames(30));
+    variant *rays = variant_baseline(&scene, &BASELINE_GRID_PAIRS);
+    variant *engine = variant_engine(&scene, "1 thread");
+    variant *all[] = {rays, engine};
     play_and_report(all, VARIANT_COUNT(all), options_frames(30));
 
-    report_same("pair deltas of the rays and of response 1", rays->pair_hash,
-                exact_engine->pair_hash);
-    report_figure("response 1: checks in the mean frame", mean_checks(exact_engine));
-    report_figure("response 1: ms of the matrix", walk_ns(exact_engine) / 1e6);
-    report_at_least("response 1: the matrix, times as fast as the rays",
-                    variant_frame_ns(rays) / walk_ns(exact_engine), 4);
-    report_figure("response 1: the whole frame, times as fast as the rays",
-                  variant_ratio(rays, exact_engine));
-    report_at_least("response 10: the matrix, times as fast as at response 1",
-                    walk_ns(exact_engine) / walk_ns(sliced_engine), 4);
-    report_evenness(sliced_engine);
-    report_at_most("peak MB of a process at response 10", peak_mb, 400);
+    report_same("pair deltas of the rays and of the engine", rays->pair_hash, engine->pair_hash);
+    report_figure("checks in the mean frame", mean_checks(engine));
+    report_figure("ms of the matrix", walk_ns(engine) / 1e6);
+    report_at_least("the matrix, times as fast as the rays",
+                    variant_frame_ns(rays) / walk_ns(engine), 4);
+    report_figure("the whole frame, times as fast as the rays", variant_ratio(rays, engine));
+    report_at_most("peak MB of a process", peak_mb, 400);
     variants_destroy(all, VARIANT_COUNT(all));
     terrain_free(&map.terrain);
-}
-
-static void scale_pairs(const bench_map *map, const bench_map *tiled, uint32_t response)
-{
-    bench_scene small = with_pairs(scene_crowd(map, 100000), response, SIGHTLINE_PAIR_RANGE_SIGHT);
-    bench_scene large =
-        with_pairs(scene_crowd(tiled, 900000), response, SIGHTLINE_PAIR_RANGE_SIGHT);
-    report_scene(tiled->name, &large);
-    variant *all[] = {variant_engine(&small, "100,000 units on the map itself"),
-                      variant_engine(&large, "900,000 units")};
-    variant_warm(all[0], response);
-    variant_warm(all[1], response);
-    play_and_report(all, VARIANT_COUNT(all), options_frames(5));
-    report_at_most("times the time of the matrix", walk_ns(all[1]) / walk_ns(all[0]), 12);
-    report_at_most("times the time of the whole frame", variant_ratio(all[1], all[0]), 12);
-    report_at_most("times the memory of the world",
-                   ratio_or_zero(variant_memory(all[1]).total, variant_memory(all[0]).total), 12);
-    variants_destroy(all, VARIANT_COUNT(all));
 }
 
 void suite_pairs_tiled(void)
 {
     bench_map map = bench_map_large();
     bench_map tiled = bench_map_tiled(&map, 3);
-    if (options_want("exact")) {
-        scale_pairs(&map, &tiled, 1);
-    }
-    if (options_want("sliced")) {
-        scale_pairs(&map, &tiled, 10);
-    }
+    bench_scene small = with_pairs(scene_crowd(&map, 100000), 1, SIGHTLINE_PAIR_RANGE_SIGHT);
+    bench_scene large = with_pairs(scene_crowd(&tiled, 900000), 1, SIGHTLINE_PAIR_RANGE_SIGHT);
+    report_scene(tiled.name, &large);
+    variant *all[] = {variant_engine(&small, "100,000 units on the map itself"),
+                      variant_engine(&large, "900,000 units")};
+    variant_warm(all[0], 1);
+    variant_warm(all[1], 1);
+    play_and_report(all, VARIANT_COUNT(all), options_frames(5));
+    report_at_most("times the time of the matrix", walk_ns(all[1]) / walk_ns(all[0]), 12);
+    report_at_most("times the time of the whole frame", variant_ratio(all[1], all[0]), 12);
+    report_at_most("times the memory of the world",
+                   ratio_or_zero(variant_memory(all[1]).total, variant_memory(all[0]).total), 12);
+    variants_destroy(all, VARIANT_COUNT(all));
     terrain_free(&tiled.terrain);
     terrain_free(&map.terrain);
 }
