@@ -5,7 +5,8 @@
  * their leader (leaders.c). So an alliance costs little more than one team.
  *
  * The host may read the cells while a step runs. So the merge phase only records which patches will
- * change and makes room for their deltas, and the publish phase then changes them.
+ * change and makes room for their deltas, and the publish phase then changes them
+ * (publish_cells.c).
  *
  * The fog owns one sl_cell_visibility, which owns the tiles and the array of deltas. */
 #ifndef SL_FOG_TEAMS_CELL_VISIBILITY_H
@@ -16,6 +17,8 @@
 #include "fog/teams/rules.h"
 
 #include <sightline/teams.h>
+
+enum { SL_MAX_TILE_COLUMNS = SIGHTLINE_MAX_SIDE >> SL_TILE_SHIFT };
 
 /* Holds 8 x 8 cells, as bits in row-major order. */
 typedef struct sl_fog_patch {
@@ -109,6 +112,21 @@ sightline_status sl_cells_choose_leaders(sl_cell_visibility *cells);
 /* Makes every team its own leader, so that a load can write its tiles. */
 sightline_status sl_cells_separate(sl_cell_visibility *cells);
 
+/* These two return the top left cell of a tile, and of one of its patches. */
+static inline sightline_cell sl_cells_tile_corner(const sl_cell_visibility *cells,
+                                                  uint32_t tile_index)
+{
+    uint32_t columns = cells->sight->columns;
+    return (sightline_cell){(int32_t)(tile_index % columns << SL_TILE_SHIFT),
+                            (int32_t)(tile_index / columns << SL_TILE_SHIFT)};
+}
+
+static inline sightline_cell sl_patch_corner(sightline_cell tile_origin, uint32_t patch)
+{
+    return (sightline_cell){tile_origin.x + (int32_t)(patch % 8 * 8),
+                            tile_origin.y + (int32_t)(patch / 8 * 8)};
+}
+
 /* Returns the cells of a patch that lie on the map. */
 uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, uint32_t patch);
 
@@ -116,6 +134,11 @@ uint64_t sl_cells_in_grid(const sl_cell_visibility *cells, uint32_t tile_index, 
  * reference for the self-check. */
 uint64_t sl_cells_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
                            uint32_t patch);
+
+/* This is the fast path of sl_cells_expected for several patches. It writes each patch of the mask
+ * to its place in `visible`. */
+void sl_cells_gather_expected(const sl_cell_visibility *cells, uint32_t team, uint32_t tile_index,
+                              uint64_t patches, uint64_t visible[SL_TILE_PATCHES]);
 
 /* Returns whether the team sees any of these cells, as last published. */
 bool sl_cells_any_visible(const sl_cell_visibility *cells, uint32_t team, sightline_rect rect);
