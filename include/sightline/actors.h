@@ -17,6 +17,9 @@ typedef struct sightline_actor_options {
     /* The id is the game's own number for the actor. Deltas return it, and the library does not
      * check that it is unique. Do not send it to clients: use the wire id of wire.h. */
     uint64_t id;
+    /* The type is any number of the game's own, such as which model to draw. No rule reads it.
+     * Packets give it to the clients that see the actor or have its ghost. The default is 0. */
+    uint32_t type;
     sightline_point position;
     double sight;       /* This is the sight radius in world units. With 0, it sees nothing. */
     double inner_sight; /* Within this radius, the actor also sees outside its cone. */
@@ -70,6 +73,7 @@ typedef struct sightline_actor_options {
 #define SIGHTLINE_SET_GHOST (1U << 13)
 #define SIGHTLINE_SET_ALWAYS_VISIBLE (1U << 14)
 #define SIGHTLINE_SET_PASSENGER (1U << 15)
+#define SIGHTLINE_SET_TYPE (1U << 16)
 
 /* [any] Fills `*options` with the defaults, for languages that cannot call the inline
  * sightline_actor_defaults. `struct_size` must be sizeof *options; any other size gives options

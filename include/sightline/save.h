@@ -22,6 +22,34 @@ SIGHTLINE_API sightline_status sightline_world_save(sightline_world *world, cons
                                                     size_t attachment_size, void *buffer,
                                                     size_t capacity, size_t *size);
 
+typedef struct sightline_save_options {
+    uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
+    /* If this is set, the save names the world's map by a checksum, and does not hold it. A load
+     * then needs that map. The world's edits are saved in either case. */
+    bool omit_map;
+    const void *attachment;
+    size_t attachment_size;
+} sightline_save_options;
+
+/* [any] Returns the options of a save that has its map and no attachment. */
+static inline sightline_save_options sightline_save_defaults(void)
+{
+    sightline_save_options options = {sizeof options, false, NULL, 0};
+    return options;
+}
+
+/* [owner] Sets `*bound` to a capacity that is enough for a save of the last frame with these
+ * options. It is much faster than asking for the exact length, and may be a few times as much. */
+SIGHTLINE_API sightline_status sightline_world_save_bound(sightline_world *world,
+                                                          const sightline_save_options *options,
+                                                          size_t *bound);
+
+/* [owner] Does what sightline_world_save does, with these options. */
+SIGHTLINE_API sightline_status sightline_world_save_with(sightline_world *world,
+                                                         const sightline_save_options *options,
+                                                         void *buffer, size_t capacity,
+                                                         size_t *size);
+
 /* [any] Creates a world from a save. The caller must destroy the world, which has no deltas until
  * its next step or refresh.
  *
@@ -32,8 +60,10 @@ SIGHTLINE_API sightline_status sightline_world_save(sightline_world *world, cons
  * The rules come from the save. How the world runs, such as its threads, lanes, allocator and
  * budget, comes from `options`, which may be NULL for the defaults. If `options->map` is set, the
  * world shares that map instead of creating its own. It must equal the saved map, or the call
- * returns SIGHTLINE_ERROR_ARGUMENT. Pair callbacks are not saved, so set them again with
- * sightline_pairs_set_callbacks. */
+ * returns SIGHTLINE_ERROR_ARGUMENT, as it does if the save omits its map and none is given. Pair
+ * callbacks are not saved, so set them again with sightline_pairs_set_callbacks.
+ *
+ * The world starts a new timeline, so each team's next packet is a snapshot that any view takes. */
 SIGHTLINE_API sightline_status sightline_world_load(const void *save, size_t size,
                                                     const sightline_world_options *options,
                                                     sightline_world **world);

@@ -46,6 +46,7 @@ typedef struct sightline_ghost {
     sightline_cell cell;
     uint16_t team, width, height;
     uint32_t kinds; /* The ghost stays until a sense that finds these kinds covers its place. */
+    uint32_t type;
 } sightline_ghost;
 
 /* The deltas are a team's net changes in the last step or refresh. Patches are ordered row by row,

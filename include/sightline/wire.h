@@ -2,15 +2,16 @@
  * what the team knows, and nothing more. view.h decodes them. The caller owns the packet buffers
  * and the transport, which must deliver each packet once and in order.
  *
- * From the first of these calls for a team, the world keeps wire ids for that team. They take about
- * 60 bytes for each actor that the team sees, plus scratch memory for its busiest frame, under the
- * world's budget. The team's first call after a step or refresh updates the ids, and may allocate.
- * If that fails, nothing has changed, and the call can be tried again. If none of these calls is
- * made for the team in a frame, the next step updates its ids. */
+ * From the first of these calls for a team, the world keeps what that team's clients were last
+ * told, under the world's budget. That takes about 80 bytes for each actor that the team knows, 40
+ * more with sightline_wire_get, and 2 bits for each cell of the parts of the map that it has seen.
+ * It does not grow while the team is skipped. The team's first calls after a step or refresh may
+ * allocate. If one fails, it can be tried again. */
 #ifndef SIGHTLINE_WIRE_H
 #define SIGHTLINE_WIRE_H
 
 #include <sightline/common.h>
+#include <sightline/teams.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,10 +22,12 @@ extern "C" {
 SIGHTLINE_API sightline_status sightline_wire_bound(sightline_world *world, uint32_t team,
                                                     size_t *bound);
 
-/* [team] Writes the team's packet for the last step or refresh, and sets `*size` to its length.
- * Send one packet for each step and each refresh. The packet normally holds only the changes. It is
- * a snapshot if no packet was written for this team for the step or refresh before, or if the world
- * was just loaded.
+/* [team] Writes the team's next packet, and sets `*size` to its length. Send it to all the team's
+ * clients. Call it as often or as seldom as you like: the packet holds the net changes since the
+ * team's last packet. Until the next step or refresh, another call gives the same packet again.
+ *
+ * The packet is a snapshot if it is the team's first, or its first since a load. After more than 64
+ * frames without a packet, it is a snapshot if that is smaller.
  *
  * If `capacity` is below the bound, the call writes nothing, sets `*size` to the bound, and returns
  * SIGHTLINE_ERROR_BUFFER. `packet` may be NULL if `capacity` is 0. */
@@ -38,23 +41,64 @@ SIGHTLINE_API sightline_status sightline_wire_snapshot_bound(sightline_world *wo
 
 /* [team] Writes a snapshot, which holds all that the team knows, and treats the buffer as
  * sightline_wire_encode does. Send it in place of this frame's packet to a client that joins late
- * or has missed a packet. That client continues with the packet of the next step or refresh. */
+ * or has missed a packet. That client continues with the team's next packet.
+ *
+ * Call it in a frame in which you also encode the team's packet, before or after that, and the
+ * other clients are not affected. In any other frame it takes the place of a packet that they do
+ * not get, so the team's next packet is a snapshot too. */
 SIGHTLINE_API sightline_status sightline_wire_snapshot(sightline_world *world, uint32_t team,
                                                        void *packet, size_t capacity, size_t *size);
 
-/* A team's clients know actors by wire ids, which count up from 1 for each team and are never
- * reused. An actor gets a new wire id each time that it is shown, and keeps it while it stays
- * visible. If it leaves a ghost, the ghost takes over the id. */
+/* A team's clients know actors by wire ids, which are above 0 and below 2^53. An id never names a
+ * second actor. An actor gets a new id when it is shown, and keeps it while the team knows that it
+ * is the same: its ghost or its tracked contact takes the id over, and gives it back when the actor
+ * is seen again. An actor that has both gets its ghost's.
+ *
+ * In a new world the ids count up from 1. A load keeps the saved ids, and goes on from a random
+ * number, so that an id that was given after the save names nobody. */
+
+/* An entry names one actor, ghost or tracked contact in all three ways. */
+typedef struct sightline_wire_entry {
+    sightline_actor actor; /* The handle is stale if the actor was removed. */
+    uint64_t id;           /* This is the game's own id. Do not send it to a client. */
+    uint64_t wire_id;
+    uint32_t type; /* This is the type that the clients are told, which is 0 for a contact. */
+    /* The reason is ENTERED or LEFT, unless an actor of `gained` or `lost` spawned or was removed
+     * in the team's sight. */
+    sightline_reason reason;
+} sightline_wire_entry;
+
+/* Each list is ordered by wire id. Only tracked contacts are listed. */
+typedef struct sightline_wire_lists {
+    const sightline_wire_entry *actors, *ghosts, *contacts;
+    size_t actor_count, ghost_count, contact_count;
+} sightline_wire_lists;
+
+/* These lists have the ids, in the same order, that a view has once it has applied the team's
+ * packet of this frame. The arrays are valid until the next step, end or refresh. */
+typedef struct sightline_wire_state {
+    sightline_wire_lists known;
+    /* These lists hold the net changes since the team's last packet before this frame. Up to its
+     * first packet, and to its first since a load, all that it knows is gained. An actor that
+     * changes its type, a ghost that is renewed and a contact that moves are both lost and gained
+     * under one id. */
+    sightline_wire_lists gained, lost;
+} sightline_wire_state;
+
+/* [team] Gets every id that the team's clients know, and what this frame's packet changes. It gives
+ * the same before and after sightline_wire_encode, and may be called in frames without a packet. */
+SIGHTLINE_API sightline_status sightline_wire_get(sightline_world *world, uint32_t team,
+                                                  sightline_wire_state *state);
 
 /* [team] Gets the wire id under which to send the actor's state to the team. If the team does not
  * see the actor, the call sets `*id` to 0 and returns SIGHTLINE_ERROR_HANDLE. */
 SIGHTLINE_API sightline_status sightline_wire_id(sightline_world *world, uint32_t team,
                                                  sightline_actor actor, uint64_t *id);
 
-/* [team] Gets the actor that the team sees under a wire id. An untrusted id from a client is safe:
- * for one that names nothing visible, the call sets `*actor` to null and returns
- * SIGHTLINE_ERROR_HANDLE. If `ghost` is not NULL, the call also finds ghosts, and `*ghost` tells
- * whether it found one. A ghost's handle may be stale. */
+/* [team] Gets the actor that the team sees, or has as a tracked contact, under a wire id. An
+ * untrusted id from a client is safe: for one that names neither, the call sets `*actor` to null
+ * and returns SIGHTLINE_ERROR_HANDLE. If `ghost` is not NULL, the call also finds ghosts, and
+ * `*ghost` tells whether it found one. A ghost's handle may be stale. */
 SIGHTLINE_API sightline_status sightline_wire_actor(sightline_world *world, uint32_t team,
                                                     uint64_t id, sightline_actor *actor,
                                                     bool *ghost);

@@ -25,7 +25,8 @@ typedef enum sightline_simd {
 typedef struct sightline_world_options {
     uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
 
-    /* The members from here to `senses` are the rules of the match, which a save stores. */
+    /* The members from here to `tracked_contacts` are the rules of the match, which a save stores.
+     */
 
     uint32_t width, height; /* Without a map, the grid is flat and has this size in cells. */
     uint32_t teams;         /* Teams are numbered from 0. The default count is 2. */
@@ -43,9 +44,18 @@ typedef struct sightline_world_options {
      * compare handles, or if two saves of one game must be the same bytes. */
     uint32_t handle_tag;
     sightline_sense senses[SIGHTLINE_MAX_SENSES]; /* senses.h lists the default senses. */
+    /* If this is set, a contact has a wire id while it lasts, so that a client can follow it and
+     * order an attack on it. By default a client gets only the cells of its contacts. */
+    bool tracked_contacts;
 
-    /* The remaining members say how the world runs. None changes a result, and none is saved. */
+    /* The remaining members say how the world runs. None changes a delta or a hash, and a load
+     * takes them from its caller. */
 
+    /* The timeline tells clients which run of a match a packet belongs to, and decides the new wire
+     * ids. Leave it 0: a new world then has timeline 0, and each load draws its own by chance. A
+     * test that needs equal bytes sets it. Two loads of one save with the same timeline give out
+     * the same ids, so clients cannot safely go from one to the other. */
+    uint32_t timeline;
     /* A shared pool must outlive the world. With NULL, the world creates a pool of its own. */
     sightline_pool *pool;
     /* The world's own pool has this many threads, including the caller. 0 means
@@ -96,7 +106,8 @@ SIGHTLINE_API sightline_status sightline_world_create(const sightline_world_opti
 SIGHTLINE_API void sightline_world_destroy(sightline_world *world);
 
 /* [frame] Gets the options in force, with the size, thread count, job size, handle tag and
- * instruction set that the library chose. `*options` must come from sightline_world_defaults. */
+ * instruction set that the library chose. A timeline that was drawn stays 0, so that a load with
+ * these options draws another. `*options` must come from sightline_world_defaults. */
 SIGHTLINE_API sightline_status sightline_world_get_options(const sightline_world *world,
                                                            sightline_world_options *options);
 

@@ -32,6 +32,7 @@ typedef struct sl_identity {
 
 typedef struct sl_cold_fields {
     int32_t inner_reach;
+    uint32_t type;
     uint16_t facing, cone, hide_delay;
     uint8_t sense;
 } sl_cold_fields;
@@ -58,6 +59,7 @@ SL_INLINE sl_actor_state sl_actor_at(const sl_actor_columns *columns, uint32_t s
                             .reach = hot->reach,
                             .inner_reach = cold->inner_reach,
                             .kinds = hot->kinds,
+                            .type = cold->type,
                             .generation = identity->generation,
                             .parent = identity->parent,
                             .team = hot->team,
@@ -79,8 +81,8 @@ static inline void sl_actor_store(const sl_actor_columns *columns, uint32_t slot
     columns->hot[slot] = (sl_hot_fields){state->reach, state->kinds, state->flags, state->team,
                                          state->eye,   state->width, state->height};
     columns->identity[slot] = (sl_identity){{state->id}, state->generation, state->parent};
-    columns->cold[slot] = (sl_cold_fields){state->inner_reach, state->facing, state->cone,
-                                           state->hide_delay, state->sense};
+    columns->cold[slot] = (sl_cold_fields){state->inner_reach, state->type,       state->facing,
+                                           state->cone,        state->hide_delay, state->sense};
 }
 
 static inline bool sl_slot_is_actor(const sl_actor_columns *columns, uint32_t slot)

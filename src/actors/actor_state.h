@@ -49,7 +49,7 @@ typedef struct sl_actor_state {
     };
     int16_t x, y; /* This is the cell. Both are -1 off the map. */
     int32_t reach, inner_reach;
-    uint32_t kinds;
+    uint32_t kinds, type;
     uint32_t generation;
     uint32_t parent; /* A source is attached to the actor in this slot, or has SL_NO_SLOT. */
     uint16_t team, flags, eye, facing, cone, hide_delay;

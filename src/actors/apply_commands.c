@@ -32,6 +32,7 @@ static void set_fields(sl_actor_state *state, const sl_actor_state *values, uint
     state->facing = (fields & SIGHTLINE_SET_FACING ? values : state)->facing;
     state->cone = (fields & SIGHTLINE_SET_CONE ? values : state)->cone;
     state->kinds = (fields & SIGHTLINE_SET_KINDS ? values : state)->kinds;
+    state->type = (fields & SIGHTLINE_SET_TYPE ? values : state)->type;
     state->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? values : state)->hide_delay;
     uint16_t flags = flags_for_fields(fields);
     state->flags = (uint16_t)((state->flags & ~flags) | (values->flags & flags));

@@ -23,6 +23,11 @@ static inline uint32_t sl_min_u32(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static inline size_t sl_min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 static inline uint32_t sl_max_u32(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;

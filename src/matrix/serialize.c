@@ -3,6 +3,7 @@
  * It names an actor by its index in order of spawning, and a frame by its age. */
 #include "matrix/serialize.h"
 
+#include "base/leb128.h"
 #include "matrix/matrix_state.h"
 
 /* A matrix without a store saves no pairs, because they follow from the rest of the save. */
@@ -116,6 +117,21 @@ static void put_store(const sl_matrix *matrix, const sl_scene *scene, const sl_m
         put_each_row(matrix, actors, put_row_length, sink);
         put_each_row(matrix, actors, put_row, sink);
     }
+}
+
+uint64_t sl_matrix_export_bound(const sl_matrix *matrix)
+{
+    enum { FIXED_NUMBERS = 15, ROW_NUMBERS = 5, CUT_NUMBERS = 3, SPARSE_PAIR_BYTES = 4 };
+    const sl_schedule *schedule = &matrix->schedule;
+    uint64_t numbers = FIXED_NUMBERS + (uint64_t)schedule->row_count * ROW_NUMBERS +
+                       (uint64_t)(schedule->end_cut - schedule->first_cut) * CUT_NUMBERS;
+    uint64_t record_size = matrix->options.record_size;
+    if (schedule->dense) {
+        return (numbers + sl_triangle_words_before(schedule->row_count)) * SL_LEB128_MAX_BYTES +
+               sl_triangle_pairs_before(schedule->row_count) * record_size;
+    }
+    return numbers * SL_LEB128_MAX_BYTES +
+           (matrix->sparse.end - matrix->sparse.begin) * (SPARSE_PAIR_BYTES + record_size);
 }
 
 void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink)

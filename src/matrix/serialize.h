@@ -23,6 +23,9 @@ typedef struct sl_matrix_source {
     uint32_t format; /* This is the format of the save. */
 } sl_matrix_source;
 
+/* Returns at least as many bytes as the stream takes, if its numbers are LEB128. */
+uint64_t sl_matrix_export_bound(const sl_matrix *matrix);
+
 /* Writes the state. It uses the matrix's scratch memory, so only one thread may call it at a time,
  * and only between steps. */
 void sl_matrix_export(const sl_matrix *matrix, const sl_scene *scene, const sl_matrix_sink *sink);

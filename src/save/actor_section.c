@@ -14,7 +14,9 @@ enum {
     ACTOR_FLAGS = 255 - SL_SOURCE,
     SOURCE_FLAGS = SL_ALIVE | SL_SOURCE | SL_FLYING | SL_PASSENGER | SL_TEAM_OF_PARENT,
     MIN_SLOT_BYTES = 2,
-    MIN_STATE_BYTES = 28
+    MIN_STATE_BYTES = 28,
+    MAX_SLOT_BYTES = 8, /* A slot has a generation, and may be in the list of free slots. */
+    MAX_STATE_BYTES = 72
 };
 
 void sl_save_team(sl_writer *out, uint16_t team)
@@ -53,6 +55,7 @@ static void write_slot(sl_writer *out, const sl_actors *actors, uint32_t slot)
         sl_put_number(out, state->hide_delay);
         sl_put_number(out, state->width);
         sl_put_number(out, state->height);
+        sl_put_number(out, state->type);
     }
 }
 
@@ -65,18 +68,19 @@ static void read_source(sl_reader *in, const sightline_world *world, sl_actor_st
                               (state->last_frame == 0 || state->last_frame >= world->frame));
 }
 
-static void read_actor(sl_reader *in, sl_actor_state *state)
+static void read_actor(sl_reader *in, uint32_t format, sl_actor_state *state)
 {
     state->id = sl_read_number(in, UINT64_MAX);
     state->kinds = sl_read_u32(in, UINT32_MAX);
     state->hide_delay = (uint16_t)sl_read_u32(in, UINT16_MAX);
     state->width = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
     state->height = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
+    state->type = format > 1 ? sl_read_u32(in, UINT32_MAX) : 0;
     sl_reader_require(in,
                       (state->flags & ~ACTOR_FLAGS) == 0 && state->width > 0 && state->height > 0);
 }
 
-static sl_actor_state read_state(sl_reader *in, const sightline_world *world)
+static sl_actor_state read_state(sl_reader *in, uint32_t format, const sightline_world *world)
 {
     sl_actor_state state = {.parent = SL_NO_SLOT, .width = 1, .height = 1};
     state.flags = (uint16_t)sl_read_u32(in, ACTOR_FLAGS | SOURCE_FLAGS);
@@ -95,9 +99,16 @@ static sl_actor_state read_state(sl_reader *in, const sightline_world *world)
     if (state.flags & SL_SOURCE) {
         read_source(in, world, &state);
     } else {
-        read_actor(in, &state);
+        read_actor(in, format, &state);
     }
     return state;
+}
+
+uint64_t sl_actors_bound(const sightline_world *world)
+{
+    const sl_actors *actors = &world->actors;
+    return (actors->slots + UINT64_C(2)) * MAX_SLOT_BYTES +
+           ((uint64_t)actors->actor_count + actors->source_count) * MAX_STATE_BYTES;
 }
 
 void sl_save_actors(sl_writer *out, const sightline_world *world)
@@ -194,13 +205,13 @@ static sightline_status load_free_slots(sl_reader *in, sightline_world *world)
     return sl_reader_status(in);
 }
 
-sightline_status sl_load_actors(sl_reader *in, sightline_world *world)
+sightline_status sl_load_actors(sl_reader *in, uint32_t format, sightline_world *world)
 {
     SL_TRY(load_slots(in, world));
     uint32_t slot = 0;
     size_t count = sl_read_count(in, MIN_STATE_BYTES);
     for (; count > 0 && read_empty_slot(in, &world->actors, &slot); count--) {
-        sl_actor_state state = read_state(in, world);
+        sl_actor_state state = read_state(in, format, world);
         sl_reader_require(in, state.parent == SL_NO_SLOT ||
                                   sl_slot_is_actor(&world->actors.next, state.parent));
         SL_TRY(sl_reader_status(in));

@@ -12,6 +12,9 @@ static const char MAGIC[8] = {'S', 'L', 'S', 'A', 'V', 'E', '\r', '\n'};
 
 enum { FORMAT_SIZE = 4, CHECKSUM_SIZE = 8 };
 
+/* The envelope, the rules and the time take fewer bytes than this, apart from the attachment. */
+enum { MAX_FIXED_BYTES = 256 };
+
 static void write_rules(sl_writer *out, const sightline_world_options *options)
 {
     const uint32_t numbers[] = {options->width,     options->height,    options->teams,
@@ -29,9 +32,10 @@ static void write_rules(sl_writer *out, const sightline_world_options *options)
         sl_put_number(out, sense->coarseness);
         sl_put_number(out, sense->with_sight);
     }
+    sl_put_number(out, options->tracked_contacts);
 }
 
-static sightline_status read_rules(sl_reader *in, sightline_world_options *options)
+static sightline_status read_rules(sl_reader *in, uint32_t format, sightline_world_options *options)
 {
     uint32_t model = 0;
     uint32_t *numbers[] = {
@@ -50,6 +54,7 @@ static sightline_status read_rules(sl_reader *in, sightline_world_options *optio
         sense->coarseness = sl_read_u32(in, UINT16_MAX);
         sense->with_sight = sl_read_u32(in, 1) != 0;
     }
+    options->tracked_contacts = format > 1 && sl_read_u32(in, 1) != 0;
     sl_reader_require(in, options->handle_tag != 0 &&
                               sl_world_check_saved_options(options) == SIGHTLINE_OK);
     return sl_reader_status(in);
@@ -106,16 +111,40 @@ static sightline_status read_matrix(sl_reader *in, uint32_t format, sightline_wo
     return sl_reader_status(in);
 }
 
-sightline_status sightline_world_save(sightline_world *world, const void *attachment,
-                                      size_t attachment_size, void *buffer, size_t capacity,
-                                      size_t *size)
+static sightline_status check_save(const sightline_world *world,
+                                   const sightline_save_options *options)
 {
-    SL_DEFAULT_FLOAT_ENV(host_env);
     SL_TRY(sl_world_require_idle(world));
-    SL_REQUIRE_POINTER(size);
-    SL_REQUIRE_ARRAY(buffer, capacity);
+    SL_TRY(sl_options_check(options, sizeof *options, "save"));
+    const void *attachment = options->attachment;
+    size_t attachment_size = options->attachment_size;
     SL_REQUIRE_ARRAY(attachment, attachment_size);
     SL_REQUIRE(attachment_size < SIZE_MAX / 2, "attachment_size is too large");
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_world_save_bound(sightline_world *world,
+                                            const sightline_save_options *options, size_t *bound)
+{
+    SL_TRY(check_save(world, options));
+    SL_REQUIRE_POINTER(bound);
+    uint64_t bytes = MAX_FIXED_BYTES + (uint64_t)options->attachment_size +
+                     sl_map_bound(world->options.map, options->omit_map) + sl_edits_bound(world) +
+                     sl_actors_bound(world) + sl_team_commands_bound(world) +
+                     sl_team_knowledge_bound(world) + sl_wire_ids_bound(world) +
+                     (world->matrix ? sl_matrix_export_bound(world->matrix) : 0);
+    *bound = bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_world_save_with(sightline_world *world,
+                                           const sightline_save_options *options, void *buffer,
+                                           size_t capacity, size_t *size)
+{
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    SL_TRY(check_save(world, options));
+    SL_REQUIRE_POINTER(size);
+    SL_REQUIRE_ARRAY(buffer, capacity);
     if (sl_world_has_commands(world)) {
         return SL_FAIL(SIGHTLINE_ERROR_STATE,
                        "commands are queued, and a save would lose them: step or refresh first");
@@ -123,12 +152,11 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     sl_writer out = {buffer, capacity, 0};
     sl_put_bytes(&out, MAGIC, sizeof MAGIC);
     sl_put_word(&out, SL_SAVE_FORMAT, FORMAT_SIZE);
-    sl_put_number(&out, attachment_size);
-    sl_put_bytes(&out, attachment, attachment_size);
+    sl_put_number(&out, options->attachment_size);
+    sl_put_bytes(&out, options->attachment, options->attachment_size);
     write_rules(&out, &world->options);
-    sl_save_map(&out, world->options.map);
+    sl_save_map(&out, world->options.map, options->omit_map);
     sl_put_number(&out, world->frame);
-    sl_put_number(&out, world->revision);
     sl_put_number(&out, sl_world_has_format_1_rules(world));
     sl_save_edits(&out, world);
     sl_save_actors(&out, world);
@@ -143,6 +171,16 @@ sightline_status sightline_world_save(sightline_world *world, const void *attach
     }
     sl_put_word(&out, sl_checksum(buffer, out.size), CHECKSUM_SIZE);
     return SIGHTLINE_OK;
+}
+
+sightline_status sightline_world_save(sightline_world *world, const void *attachment,
+                                      size_t attachment_size, void *buffer, size_t capacity,
+                                      size_t *size)
+{
+    sightline_save_options options = sightline_save_defaults();
+    options.attachment = attachment;
+    options.attachment_size = attachment_size;
+    return sightline_world_save_with(world, &options, buffer, capacity, size);
 }
 
 typedef struct envelope {
@@ -190,12 +228,12 @@ sightline_status sightline_save_attachment(const void *save, size_t size, const 
 }
 
 /* Creates an empty world with the saved rules and map. */
-static sightline_status create_world(sl_reader *in, sightline_world_options *options,
-                                     sightline_world **world)
+static sightline_status create_world(sl_reader *in, uint32_t format,
+                                     sightline_world_options *options, sightline_world **world)
 {
     sightline_map *created_map = NULL;
-    SL_TRY_IN(read_rules(in, options), "the save's rules");
-    SL_TRY_IN(sl_load_map(in, options, &created_map), "the save's map");
+    SL_TRY_IN(read_rules(in, format, options), "the save's rules");
+    SL_TRY_IN(sl_load_map(in, format, options, &created_map), "the save's map");
     options->map = created_map ? created_map : options->map;
     sightline_status status = sightline_world_create(options, world);
     sightline_map_release(created_map);
@@ -205,17 +243,17 @@ static sightline_status create_world(sl_reader *in, sightline_world_options *opt
 static sightline_status load_sections(sl_reader *in, uint32_t format, sightline_world *world)
 {
     world->frame = sl_read_number(in, SL_LAST_FRAME);
-    uint64_t revision = sl_read_number(in, SL_LAST_FRAME);
-    sl_world_set_format_1_rules(world, format == 1 || sl_read_u32(in, 1) != 0);
+    /* In place of this switch, format 1 has a count of steps and refreshes that nothing needs. */
+    bool switched_on = sl_read_number(in, format > 1 ? 1 : UINT64_MAX) != 0;
+    sl_world_set_format_1_rules(world, format == 1 || switched_on);
     SL_TRY_IN(sl_load_edits(in, world), "the save's edits");
-    SL_TRY_IN(sl_load_actors(in, world), "the save's actors");
+    SL_TRY_IN(sl_load_actors(in, format, world), "the save's actors");
     SL_TRY_IN(sl_load_team_commands(in, format, world), "the save's teams and holds");
     /* The refresh computes what is not saved: footprints, counters and visibility. */
     SL_TRY(sl_world_rebuild(world));
-    world->revision = revision;
     SL_TRY_IN(sl_load_team_knowledge(in, format, world), "the save's explored cells and ghosts");
     SL_TRY_IN(read_matrix(in, format, world), "the save's matrix");
-    SL_TRY_IN(sl_load_wire_ids(in, world), "the save's wire ids");
+    SL_TRY_IN(sl_load_wire_ids(in, format, world), "the save's wire ids");
     sl_world_rehash(world);
     sl_reader_require(in, sl_reader_left(in) == 0);
     return sl_reader_status(in);
@@ -236,11 +274,14 @@ sightline_status sightline_world_load(const void *save, size_t size,
     envelope opened;
     sightline_world *loaded = NULL;
     SL_TRY(open_envelope(save, size, &opened));
-    SL_TRY(create_world(&opened.body, &chosen, &loaded));
+    SL_TRY(create_world(&opened.body, opened.format, &chosen, &loaded));
     sightline_status status = load_sections(&opened.body, opened.format, loaded);
     if (status != SIGHTLINE_OK) {
         sightline_world_destroy(loaded);
         return status;
+    }
+    if (loaded->timeline == 0) {
+        loaded->timeline = (uint32_t)(sl_world_draw_number(loaded) % UINT32_MAX) + 1;
     }
     *world = loaded;
     return SIGHTLINE_OK;

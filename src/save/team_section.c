@@ -5,6 +5,13 @@
 
 enum { SPECTATOR = 1, ALL_EXPLORED = 2, MIN_GHOST_BYTES = 25 };
 
+enum {
+    MAX_TEAM_BYTES = 2,
+    MAX_HOLD_BYTES = 12,
+    MAX_GHOST_BYTES = 64,
+    MAX_TILE_BYTES = 3 + (2 + SL_TILE_PATCHES) * sizeof(uint64_t)
+};
+
 /* Writes each running hold as its slot, its team, its remaining frames and its kind. */
 static void write_actor_holds(sl_writer *out, const sightline_world *world, uint32_t slot)
 {
@@ -53,6 +60,13 @@ static sightline_status read_hold(sl_reader *in, uint32_t format, sightline_worl
     world->wants_holds = true;
     SL_TRY(sl_holds_reserve(holds, &world->actors));
     return sl_holds_request(holds, slot, teams, (sl_hold_kind)kind, end);
+}
+
+uint64_t sl_team_commands_bound(const sightline_world *world)
+{
+    uint64_t teams = world->options.teams;
+    return teams * (teams + 1) * MAX_TEAM_BYTES +
+           world->fog.visibility.holds.count * teams * MAX_HOLD_BYTES + 1;
 }
 
 void sl_save_team_commands(sl_writer *out, const sightline_world *world)
@@ -158,6 +172,7 @@ static void write_ghosts(sl_writer *out, const sl_team_ghosts *team_ghosts)
         sl_put_real(out, ghost->position.x);
         sl_put_real(out, ghost->position.y);
         sl_put_number(out, ghost->kinds);
+        sl_put_number(out, ghost->type);
     }
 }
 
@@ -177,6 +192,7 @@ static sightline_ghost read_ghost(sl_reader *in, uint32_t format, const sightlin
     ghost.position.x = sl_read_real(in);
     ghost.position.y = sl_read_real(in);
     ghost.kinds = format > 1 ? sl_read_u32(in, UINT32_MAX) : SIGHTLINE_KIND_GROUND;
+    ghost.type = format > 1 ? sl_read_u32(in, UINT32_MAX) : 0;
     sl_reader_require(in, slot < world->actors.slots && generation > 0 &&
                               generation <= world->actors.now.identity[slot].generation &&
                               ghost.width > 0 && ghost.height > 0);
@@ -196,6 +212,19 @@ static sightline_status read_ghosts(sl_reader *in, uint32_t format, sightline_wo
         world->fog.ghosts.hash += sl_ghost_hash(team, &ghosts[team_ghosts->count]);
     }
     return sl_reader_status(in);
+}
+
+uint64_t sl_team_knowledge_bound(const sightline_world *world)
+{
+    const sl_fog *fog = &world->fog;
+    uint64_t bytes = 0;
+    for (uint32_t team = 0; team < world->options.teams; team++) {
+        bytes += (fog->ghosts.by_team[team].count + UINT64_C(1)) * MAX_GHOST_BYTES;
+        for (uint32_t tile_index = 0; tile_index < fog->cells.sight->tile_count; tile_index++) {
+            bytes += sl_cells_find_tile(&fog->cells, team, tile_index) ? MAX_TILE_BYTES : 0;
+        }
+    }
+    return bytes;
 }
 
 void sl_save_team_knowledge(sl_writer *out, const sightline_world *world)

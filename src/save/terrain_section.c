@@ -16,10 +16,16 @@ typedef struct tile {
     const uint8_t *bytes[LAYERS]; /* A layer that the save does not list is NULL. */
 } tile;
 
-/* The cells beyond the tile's width are zero. */
+/* A row has the bytes that a save has for it, and is zero beyond those. */
 typedef struct tile_row {
-    uint16_t cells[SIDE];
+    uint8_t bytes[2 * SIDE];
 } tile_row;
+
+/* A tile has its number and the bits of its layers before its rows. */
+enum { TILE_HEAD_BYTES = 4 };
+
+static const sl_value_layer VALUE_LAYERS[LAYERS] = {
+    [WALL_TOP] = SL_VALUES_WALL_TOP, [HEIGHT] = SL_VALUES_HEIGHT, [BRUSH] = SL_VALUES_BRUSH};
 
 static uint32_t tiles_along(uint32_t cells)
 {
@@ -65,28 +71,61 @@ static size_t saved_row_size(const tile *source, uint32_t layer)
     return layer == WALL ? ((size_t)source->width + 7) / 8 : (size_t)source->width * 2;
 }
 
+/* Returns whether a layer of the grid is allocated. One that is not is zero. */
+static bool grid_has_layer(const sl_layers *grid, uint32_t layer)
+{
+    return layer == WALL ? grid->bits[SL_BITS_WALL] != NULL
+                         : grid->values[VALUE_LAYERS[layer]] != NULL;
+}
+
+static bool has_layer(const tile *source, uint32_t layer)
+{
+    return source->grid ? grid_has_layer(source->grid, layer) : source->bytes[layer] != NULL;
+}
+
 static tile_row row_of(const tile *source, uint32_t layer, int32_t y)
 {
-    static const sl_value_layer value_layers[LAYERS] = {
-        [WALL_TOP] = SL_VALUES_WALL_TOP, [HEIGHT] = SL_VALUES_HEIGHT, [BRUSH] = SL_VALUES_BRUSH};
     const sl_layers *grid = source->grid;
+    size_t size = saved_row_size(source, layer);
     tile_row row = {{0}};
-    if (source->bytes[layer]) {
-        const uint8_t *bytes = source->bytes[layer] + (size_t)y * saved_row_size(source, layer);
+    if (!has_layer(source, layer)) {
+        return row;
+    }
+    if (layer == WALL) {
+        uint64_t walls = 0;
+        for (size_t i = 0; grid == NULL && i < size; i++) {
+            walls |= (uint64_t)source->bytes[WALL][(size_t)y * size + i] << 8 * i;
+        }
+        for (int32_t x = 0; grid && x < source->width; x += 32) {
+            size_t word = sl_bit_word_index(grid, source->x + x, source->y + y);
+            walls |= (uint64_t)grid->bits[SL_BITS_WALL][word] << x;
+        }
+        sl_write_little_endian(row.bytes, walls & sl_low_bits((uint32_t)source->width),
+                               sizeof walls);
+    } else if (grid) {
+        const uint16_t *values =
+            grid->values[VALUE_LAYERS[layer]] + sl_value_index(grid, source->x, source->y + y);
         for (size_t x = 0; x < (size_t)source->width; x++) {
-            row.cells[x] = (uint16_t)(layer == WALL ? bytes[x / 8] >> x % 8 & 1
-                                                    : bytes[2 * x] | bytes[2 * x + 1] << 8);
+            sl_write_little_endian(&row.bytes[2 * x], values[x], 2);
         }
-    } else if (grid && layer == WALL) {
-        for (int32_t x = 0; x < source->width; x++) {
-            row.cells[x] = sl_bit_at(grid, SL_BITS_WALL, source->x + x, source->y + y);
-        }
-    } else if (grid && grid->values[value_layers[layer]]) {
-        memcpy(row.cells,
-               grid->values[value_layers[layer]] + sl_value_index(grid, source->x, source->y + y),
-               (size_t)source->width * sizeof row.cells[0]);
+    } else {
+        memcpy(row.bytes, source->bytes[layer] + (size_t)y * size, size);
     }
     return row;
+}
+
+static uint16_t cell_of(const tile_row *row, uint32_t layer, size_t x)
+{
+    return (uint16_t)(layer == WALL ? row->bytes[x / 8] >> x % 8 & 1
+                                    : row->bytes[2 * x] | row->bytes[2 * x + 1] << 8);
+}
+
+/* Returns whether two grids share a layer, as a world does with its map until it edits it. */
+static bool share_layer(const sl_layers *a, const sl_layers *b, uint32_t layer)
+{
+    return a && b &&
+           (layer == WALL ? a->bits[SL_BITS_WALL] == b->bits[SL_BITS_WALL]
+                          : a->values[VALUE_LAYERS[layer]] == b->values[VALUE_LAYERS[layer]]);
 }
 
 /* Returns a bit for each layer in which two tiles at the same place differ. */
@@ -94,7 +133,9 @@ static uint32_t differing_layers(const tile *a, const tile *b)
 {
     uint32_t layers = 0;
     for (uint32_t layer = 0; layer < LAYERS; layer++) {
-        for (int32_t y = 0; y < a->height && (layers >> layer & 1) == 0; y++) {
+        bool may_differ =
+            (has_layer(a, layer) || has_layer(b, layer)) && !share_layer(a->grid, b->grid, layer);
+        for (int32_t y = 0; may_differ && y < a->height && (layers >> layer & 1) == 0; y++) {
             tile_row first = row_of(a, layer, y);
             tile_row second = row_of(b, layer, y);
             layers |= (uint32_t)(memcmp(&first, &second, sizeof first) != 0) << layer;
@@ -118,17 +159,22 @@ static void write_tile(sl_writer *out, const tile *source, uint32_t index, uint3
         uint32_t layer = sl_lowest_bit(layers);
         for (int32_t y = 0; y < source->height; y++) {
             tile_row row = row_of(source, layer, y);
-            uint8_t bytes[sizeof row] = {0};
-            for (size_t x = 0; x < SIDE; x++) {
-                if (layer == WALL) {
-                    bytes[x / 8] |= (uint8_t)(row.cells[x] << x % 8);
-                } else {
-                    sl_write_little_endian(&bytes[2 * x], row.cells[x], 2);
-                }
-            }
-            sl_put_bytes(out, bytes, saved_row_size(source, layer));
+            sl_put_bytes(out, row.bytes, saved_row_size(source, layer));
         }
     }
+}
+
+/* Returns the most bytes that a list of `count` tiles of the grid can take. */
+static uint64_t tiles_bound(const sl_layers *grid, uint64_t count)
+{
+    tile largest = tile_of_grid(grid, 0);
+    uint64_t bytes = TILE_HEAD_BYTES;
+    for (uint32_t layer = 0; layer < LAYERS; layer++) {
+        bytes += has_layer(&largest, layer)
+                     ? (size_t)largest.height * saved_row_size(&largest, layer)
+                     : 0;
+    }
+    return count * bytes + 1;
 }
 
 /* Reads the next tile of a list. Its index must be at least `*next`, which then advances past
@@ -149,8 +195,19 @@ static bool read_tile(sl_reader *in, sightline_cell size, uint32_t *next, tile *
     return !in->failed;
 }
 
-void sl_save_map(sl_writer *out, const sightline_map *map)
+uint64_t sl_map_bound(const sightline_map *map, bool omitted)
 {
+    return 1 +
+           (omitted ? sizeof map->checksum : tiles_bound(&map->layers, tile_count(map_size(map))));
+}
+
+void sl_save_map(sl_writer *out, const sightline_map *map, bool omitted)
+{
+    sl_put_number(out, omitted);
+    if (omitted) {
+        sl_put_word(out, map->checksum, sizeof map->checksum);
+        return;
+    }
     for (uint32_t index = 0; !sl_map_is_blank(map) && index < tile_count(map_size(map)); index++) {
         tile from_map = tile_of_grid(&map->layers, index);
         uint32_t layers = layers_in_use(&from_map);
@@ -194,9 +251,9 @@ static void copy_to_array(const tile *source, uint32_t layer, size_t width, void
         size_t start = (size_t)(source->y + y) * width + (size_t)source->x;
         for (size_t x = 0; x < (size_t)source->width; x++) {
             if (layer == WALL) {
-                ((uint8_t *)array)[start + x] = (uint8_t)row.cells[x];
+                ((uint8_t *)array)[start + x] = (uint8_t)cell_of(&row, layer, x);
             } else {
-                ((uint16_t *)array)[start + x] = row.cells[x];
+                ((uint16_t *)array)[start + x] = cell_of(&row, layer, x);
             }
         }
     }
@@ -220,15 +277,22 @@ static sightline_status read_arrays(sl_reader *in, sightline_cell size, sl_memor
     return sl_reader_status(in);
 }
 
-sightline_status sl_load_map(sl_reader *in, const sightline_world_options *options,
+sightline_status sl_load_map(sl_reader *in, uint32_t format, const sightline_world_options *options,
                              sightline_map **created)
 {
     sightline_cell size = {(int32_t)options->width, (int32_t)options->height};
+    bool omitted = format > 1 && sl_read_u32(in, 1) != 0;
+    uint64_t checksum = sl_read_word(in, omitted ? sizeof checksum : 0);
+    SL_TRY(sl_reader_status(in));
     if (options->map) {
         SL_REQUIRE(map_size(options->map).x == size.x && map_size(options->map).y == size.y,
                    "options->map is not %d x %d, as the saved map is", size.x, size.y);
-        return compare_map(in, options->map);
+        SL_REQUIRE(!omitted || options->map->checksum == checksum,
+                   "options->map has other terrain than the map that the save names");
+        return omitted ? SIGHTLINE_OK : compare_map(in, options->map);
     }
+    SL_REQUIRE(!omitted, "the save omits its map of %d x %d, so options->map must be set", size.x,
+               size.y);
     sl_memory memory;
     void *arrays[LAYERS] = {NULL};
     SL_TRY(sl_memory_init(&memory, options->allocator, options->memory_budget));
@@ -246,6 +310,17 @@ sightline_status sl_load_map(sl_reader *in, const sightline_world_options *optio
         sl_release(&memory, arrays[layer]);
     }
     return status;
+}
+
+uint64_t sl_edits_bound(const sightline_world *world)
+{
+    sightline_cell size = map_size(world->options.map);
+    uint64_t count = 0;
+    for (uint32_t index = 0; index < tile_count(size); index++) {
+        sightline_cell corner = tile_origin(size, index);
+        count += sl_terrain_tile_is_edited(world->terrain, corner.x, corner.y);
+    }
+    return tiles_bound(&world->terrain->layers, count);
 }
 
 void sl_save_edits(sl_writer *out, const sightline_world *world)
@@ -270,14 +345,16 @@ static void edits_for_row(const tile *source, uint32_t layer, int32_t y, sl_edit
 {
     SL_ASSERT(layer != WALL_TOP && y < source->height);
     tile_row row = row_of(source, layer, y);
-    tile_row values = layer == WALL ? row_of(source, WALL_TOP, y) : row;
+    uint32_t value_layer = layer == WALL ? WALL_TOP : layer;
+    tile_row values = row_of(source, value_layer, y);
     sl_edit_kind kind = layer == WALL     ? SL_EDIT_WALL
                         : layer == HEIGHT ? SL_EDIT_HEIGHT
                                           : SL_EDIT_BRUSH;
     for (int32_t x = 0; x < source->width; x++) {
         sightline_rect cell = {source->x + x, source->y + y, source->x + x, source->y + y};
-        edits[x] = layer == WALL && row.cells[x] == 0 ? (sl_edit){cell, SL_EDIT_CLEAR, 0}
-                                                      : (sl_edit){cell, kind, values.cells[x]};
+        edits[x] = layer == WALL && cell_of(&row, WALL, (size_t)x) == 0
+                       ? (sl_edit){cell, SL_EDIT_CLEAR, 0}
+                       : (sl_edit){cell, kind, cell_of(&values, value_layer, (size_t)x)};
     }
 }
 

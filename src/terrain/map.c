@@ -1,6 +1,8 @@
 /* Creates a map from the user's arrays, and counts its references. */
 #include "terrain/map.h"
 
+#include "base/bitset.h"
+#include "base/hash.h"
 #include "base/options.h"
 
 #include <string.h>
@@ -77,6 +79,32 @@ static sightline_status import_cells(sightline_map *map, const sightline_map_opt
     return SIGHTLINE_OK;
 }
 
+/* A word of zeros adds nothing, so the checksum is the same whether or not a layer is allocated. */
+static uint64_t checksum_term(uint64_t word, uint64_t layer, int32_t x, int32_t y)
+{
+    return word == 0 ? 0 : sl_mix(word, layer << 32 | (uint64_t)y << 16 | (uint64_t)x);
+}
+
+static uint64_t checksum_row(const sl_layers *layers, int32_t y)
+{
+    uint64_t sum = 0;
+    const uint32_t *walls = layers->bits[SL_BITS_WALL];
+    for (int32_t x = 0; walls && x < layers->width; x += 32) {
+        sum += checksum_term(walls[sl_bit_word_index(layers, x, y)], 0, x, y);
+    }
+    for (uint32_t layer = 0; layer < SL_VALUES_COUNT; layer++) {
+        const uint16_t *values = layers->values[layer];
+        for (int32_t x = 0; values && x < layers->width; x += 4) {
+            const uint16_t *four = &values[sl_value_index(layers, x, y)];
+            uint64_t word = four[0] | (uint64_t)four[1] << 16 | (uint64_t)four[2] << 32 |
+                            (uint64_t)four[3] << 48;
+            word &= sl_low_bits(16 * (uint32_t)sl_min_i32(layers->width - x, 4));
+            sum += checksum_term(word, layer + 1, x, y);
+        }
+    }
+    return sum;
+}
+
 static sightline_status create_empty(const sightline_map_options *options, sightline_map **map)
 {
     SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_SIDE));
@@ -106,6 +134,9 @@ sightline_status sightline_map_create(const sightline_map_options *options, sigh
     if (status != SIGHTLINE_OK) {
         sightline_map_release(created);
         return status;
+    }
+    for (int32_t y = 0; y < created->layers.height; y++) {
+        created->checksum += checksum_row(&created->layers, y);
     }
     *map = created;
     return SIGHTLINE_OK;

@@ -22,6 +22,7 @@ typedef struct sl_fov_tables {
 
 struct sightline_map {
     sl_layers layers;
+    uint64_t checksum; /* A save that omits the map names it by this; see docs/saves.md. */
     sl_memory memory;
     pthread_mutex_t lock; /* The lock guards the two members below. */
     uint64_t references;

@@ -5,29 +5,29 @@
 #define SL_VIEW_DECODE_ACTORS_H
 
 #include "base/byte_reader.h"
+#include "view/packet_format.h"
 #include "view/sorted_set.h"
 
 #include <sightline/view.h>
 
 typedef struct sl_view_lists {
-    sl_sorted_set actors, ghosts, contacts;
-    uint64_t last_id; /* This is the greatest wire id that the team has been given. */
+    sl_sorted_set actors, ghosts, contacts, tracked;
+    uint64_t last_id; /* In version 1, shown actors take the ids after this one. */
 } sl_view_lists;
 
-/* A decoder borrows all that it points to, for one packet. `frame` is the packet's frame. */
+/* A decoder borrows all that it points to, for one packet. */
 typedef struct sl_list_decoder {
     sl_reader *reader;
     const sightline_view_options *options;
-    uint64_t frame;
+    const sl_packet_header *header;
     const sl_view_lists *before;
     sl_view_lists *after;
 } sl_list_decoder;
 
 void sl_view_lists_destroy(sl_view_lists *lists, const sightline_allocator *allocator);
 
-/* These two functions fill in `after`. It is valid only if they return SIGHTLINE_OK and the
- * reader has not failed. */
-sightline_status sl_view_lists_read_changes(const sl_list_decoder *decoder);
-sightline_status sl_view_lists_read_snapshot(const sl_list_decoder *decoder);
+/* Fills in `after`. It is valid only if the call returns SIGHTLINE_OK and the reader has not
+ * failed. */
+sightline_status sl_view_lists_read(const sl_list_decoder *decoder);
 
 #endif

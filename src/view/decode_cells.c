@@ -1,7 +1,6 @@
 #include "view/decode_cells.h"
 
 #include "base/bitset.h"
-#include "view/packet_format.h"
 
 #include <string.h>
 
@@ -44,52 +43,118 @@ static uint8_t columns_in_grid(const sl_bitmaps *bitmaps, uint32_t x)
     return (uint8_t)(0xFFU >> (8 - sl_min_u32(bitmaps->width - x, 8)));
 }
 
-static void check_list(const sl_bitmaps *bitmaps, sl_reader *reader)
+/* Reads past a list. Returns its count, and sets `*items` to a reader at its first item. */
+static size_t check_list(const sl_bitmaps *bitmaps, sl_reader *reader, sl_reader *items)
 {
+    size_t count = sl_read_count(reader, MIN_PATCH_BYTES);
+    *items = *reader;
     uint32_t next = 0;
-    for (size_t left = sl_read_count(reader, MIN_PATCH_BYTES); left > 0; left--) {
+    for (size_t i = 0; i < count; i++) {
         decoded_patch patch = read_patch(bitmaps, reader, &next);
         uint64_t in_grid = columns_in_grid(bitmaps, patch.x) * UINT64_C(0x0101010101010101) >>
                            8 * (8 - sl_min_u32(bitmaps->height - patch.y, 8));
         sl_reader_require(reader, (patch.cells & ~in_grid) == 0);
     }
+    return count;
 }
 
-void sl_bitmaps_check(const sl_bitmaps *bitmaps, sl_reader *reader, uint32_t flags)
+sl_patch_lists sl_bitmaps_check(const sl_bitmaps *bitmaps, sl_reader *reader,
+                                const sl_packet_header *header)
 {
-    check_list(bitmaps, reader);
-    /* A snapshot also lists its explored cells, unless SL_PACKET_EXPLORED_ALL is set too. */
-    if (flags == SL_PACKET_SNAPSHOT) {
-        check_list(bitmaps, reader);
+    sl_patch_lists lists = {0};
+    lists.flipped_count = check_list(bitmaps, reader, &lists.flipped);
+    /* In version 1, only a snapshot without SL_PACKET_EXPLORED_ALL has the second list. */
+    if (header->version > 1 || header->flags == SL_PACKET_SNAPSHOT) {
+        lists.explored_count = check_list(bitmaps, reader, &lists.explored);
+    }
+    return lists;
+}
+
+/* A cursor has the present patch of a list. Past the end, that patch is below the grid. */
+typedef struct patch_cursor {
+    sl_reader reader;
+    size_t left;
+    uint32_t next;
+    decoded_patch patch;
+} patch_cursor;
+
+static void advance(const sl_bitmaps *bitmaps, patch_cursor *cursor)
+{
+    if (cursor->left == 0) {
+        cursor->patch = (decoded_patch){0, UINT32_MAX, 0};
+        return;
+    }
+    cursor->left--;
+    cursor->patch = read_patch(bitmaps, &cursor->reader, &cursor->next);
+    SL_ASSERT(!cursor->reader.failed);
+}
+
+static patch_cursor first_patch(const sl_bitmaps *bitmaps, sl_reader reader, size_t count)
+{
+    patch_cursor cursor = {.reader = reader, .left = count};
+    advance(bitmaps, &cursor);
+    return cursor;
+}
+
+static uint64_t place_of(decoded_patch patch)
+{
+    return (uint64_t)patch.y << 32 | patch.x;
+}
+
+/* Patches come row by row, so one that adjoins the last rectangle makes it longer. */
+static void add_changed_patch(sl_bitmaps *bitmaps, decoded_patch patch)
+{
+    sightline_rect rect = {(int32_t)patch.x, (int32_t)patch.y,
+                           (int32_t)sl_min_u32(patch.x + 7, bitmaps->width - 1),
+                           (int32_t)sl_min_u32(patch.y + 7, bitmaps->height - 1)};
+    sightline_rect *all = &bitmaps->changed;
+    size_t count = bitmaps->patch_count;
+    *all = count == 0 ? rect
+                      : (sightline_rect){sl_min_i32(all->x0, rect.x0), all->y0,
+                                         sl_max_i32(all->x1, rect.x1), rect.y1};
+    sightline_rect *patches = bitmaps->patches;
+    if (count > 0 && patches[count - 1].y0 == rect.y0 && patches[count - 1].x1 + 1 == rect.x0) {
+        patches[count - 1].x1 = rect.x1;
+    } else {
+        patches[bitmaps->patch_count++] = rect;
     }
 }
 
-/* Patches come row by row, so the first gives the top edge, and the last the bottom edge. */
-static void extend_changed_rect(sl_bitmaps *bitmaps, decoded_patch patch)
+/* Flips the visibility of a patch's cells. Those that become visible are explored. */
+static void flip_visible(sl_bitmaps *bitmaps, decoded_patch patch)
 {
-    sightline_rect *changed = &bitmaps->changed;
-    if (changed->x1 < 0) {
-        changed->x0 = (int32_t)patch.x;
-        changed->y0 = (int32_t)patch.y;
+    size_t at = patch.y * bitmaps->stride + patch.x / 8;
+    for (uint64_t cells = patch.cells; cells != 0; cells >>= 8, at += bitmaps->stride) {
+        bitmaps->visible[at] ^= (uint8_t)cells;
+        bitmaps->explored[at] |= bitmaps->visible[at];
     }
-    changed->x0 = sl_min_i32(changed->x0, (int32_t)patch.x);
-    changed->x1 = sl_max_i32(changed->x1, (int32_t)sl_min_u32(patch.x + 7, bitmaps->width - 1));
-    changed->y1 = (int32_t)sl_min_u32(patch.y + 7, bitmaps->height - 1);
 }
 
-/* Marks the listed cells as explored, and flips their visibility if `toggles` is set. A flipped
- * cell is visible either before or after the packet, so it is explored in both cases. */
-static void apply_list(sl_bitmaps *bitmaps, sl_reader *reader, bool toggles)
+/* Flips whether a patch's cells are explored. Visible cells stay so. */
+static void flip_explored(sl_bitmaps *bitmaps, decoded_patch patch)
 {
-    uint32_t next = 0;
-    for (size_t left = sl_read_count(reader, MIN_PATCH_BYTES); left > 0; left--) {
-        decoded_patch patch = read_patch(bitmaps, reader, &next);
-        SL_ASSERT(!reader->failed);
-        extend_changed_rect(bitmaps, patch);
-        size_t at = patch.y * bitmaps->stride + patch.x / 8;
-        for (uint64_t cells = patch.cells; cells != 0; cells >>= 8, at += bitmaps->stride) {
-            bitmaps->visible[at] ^= toggles ? (uint8_t)cells : 0;
-            bitmaps->explored[at] |= (uint8_t)cells;
+    size_t at = patch.y * bitmaps->stride + patch.x / 8;
+    for (uint64_t cells = patch.cells; cells != 0; cells >>= 8, at += bitmaps->stride) {
+        bitmaps->explored[at] = (uint8_t)((bitmaps->explored[at] ^ cells) | bitmaps->visible[at]);
+    }
+}
+
+/* Applies both lists side by side, so that the changed patches come in order. */
+static void apply_lists(sl_bitmaps *bitmaps, sl_patch_lists lists)
+{
+    patch_cursor flipped = first_patch(bitmaps, lists.flipped, lists.flipped_count);
+    patch_cursor explored = first_patch(bitmaps, lists.explored, lists.explored_count);
+    while (flipped.patch.cells != 0 || explored.patch.cells != 0) {
+        decoded_patch patch =
+            place_of(flipped.patch) < place_of(explored.patch) ? flipped.patch : explored.patch;
+        add_changed_patch(bitmaps, patch);
+        if (place_of(flipped.patch) == place_of(patch)) {
+            flip_visible(bitmaps, flipped.patch);
+            advance(bitmaps, &flipped);
+        }
+        if (place_of(explored.patch) == place_of(patch)) {
+            flip_explored(bitmaps, explored.patch);
+            advance(bitmaps, &explored);
         }
     }
 }
@@ -103,23 +168,27 @@ static void explore_all(sl_bitmaps *bitmaps)
     }
 }
 
-void sl_bitmaps_apply(sl_bitmaps *bitmaps, sl_reader reader, uint32_t flags)
+void sl_bitmaps_apply(sl_bitmaps *bitmaps, sl_patch_lists lists, uint32_t flags)
 {
     if (flags & SL_PACKET_SNAPSHOT) {
         memset(bitmaps->visible, 0, sl_bitmaps_size(bitmaps));
+    }
+    if (flags & (SL_PACKET_SNAPSHOT | SL_PACKET_FORGOTTEN)) {
         memset(bitmaps->explored, 0, sl_bitmaps_size(bitmaps));
     }
+    bitmaps->patch_count = 0;
     bitmaps->changed = (sightline_rect){0, 0, -1, -1};
-    apply_list(bitmaps, &reader, true);
+    apply_lists(bitmaps, lists);
     if (flags & SL_PACKET_EXPLORED_ALL) {
         explore_all(bitmaps);
-    } else if (flags & SL_PACKET_FORGOTTEN) {
-        memcpy(bitmaps->explored, bitmaps->visible, sl_bitmaps_size(bitmaps));
-    } else if (flags & SL_PACKET_SNAPSHOT) {
-        apply_list(bitmaps, &reader, false);
     }
-    if (flags != 0) {
+    for (size_t at = 0; (flags & SL_PACKET_FORGOTTEN) && at < sl_bitmaps_size(bitmaps); at++) {
+        bitmaps->explored[at] |= bitmaps->visible[at];
+    }
+    if (flags & (SL_PACKET_SNAPSHOT | SL_PACKET_EXPLORED_ALL | SL_PACKET_FORGOTTEN)) {
         bitmaps->changed =
             (sightline_rect){0, 0, (int32_t)bitmaps->width - 1, (int32_t)bitmaps->height - 1};
+        bitmaps->patches[0] = bitmaps->changed;
+        bitmaps->patch_count = 1;
     }
 }

@@ -5,6 +5,7 @@
 #define SL_VIEW_DECODE_CELLS_H
 
 #include "base/byte_reader.h"
+#include "view/packet_format.h"
 
 #include <sightline/common.h>
 
@@ -12,7 +13,10 @@ typedef struct sl_bitmaps {
     uint32_t width, height;
     size_t stride; /* A row takes this many bytes, at one bit for each cell. */
     uint8_t *visible, *explored;
-    sightline_rect changed; /* This rectangle contains every cell that the last packet changed. */
+    /* These rectangles hold the cells that the last packet changed, and `changed` holds them. */
+    sightline_rect *patches;
+    size_t patch_count;
+    sightline_rect changed;
 } sl_bitmaps;
 
 /* Returns the bytes of one of the two bitmaps. */
@@ -21,11 +25,18 @@ static inline size_t sl_bitmaps_size(const sl_bitmaps *bitmaps)
     return bitmaps->stride * bitmaps->height;
 }
 
-/* Reads past the lists of patches of a packet with these flags, and fails the reader if they are
- * invalid. */
-void sl_bitmaps_check(const sl_bitmaps *bitmaps, sl_reader *reader, uint32_t flags);
+/* These readers are at a packet's lists of patches. A list that the packet lacks has no items. */
+typedef struct sl_patch_lists {
+    sl_reader flipped, explored;
+    size_t flipped_count, explored_count;
+} sl_patch_lists;
 
-/* Applies lists that have passed sl_bitmaps_check. `reader` must be at their start. */
-void sl_bitmaps_apply(sl_bitmaps *bitmaps, sl_reader reader, uint32_t flags);
+/* Reads past the lists of patches, and fails the reader if they are invalid. */
+sl_patch_lists sl_bitmaps_check(const sl_bitmaps *bitmaps, sl_reader *reader,
+                                const sl_packet_header *header);
+
+/* Applies valid lists. `patches` must have room for one more rectangle than the lists have items.
+ */
+void sl_bitmaps_apply(sl_bitmaps *bitmaps, sl_patch_lists lists, uint32_t flags);
 
 #endif

@@ -7,7 +7,7 @@
 /* This value is greater than every key. */
 #define PAST_THE_END UINT64_MAX
 
-static void release(sl_array *array, const sightline_allocator *allocator)
+void sl_array_release(sl_array *array, const sightline_allocator *allocator)
 {
     if (array->items) {
         allocator->release(allocator->context, array->items, array->capacity_bytes);
@@ -22,7 +22,7 @@ sightline_status sl_array_reset(sl_array *array, const sightline_allocator *allo
         if (count > SIZE_MAX / 4 / item_size) {
             return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "there is no memory for the view's lists");
         }
-        release(array, allocator);
+        sl_array_release(array, allocator);
         size_t capacity_bytes = (count + count / 2 + 8) * item_size;
         array->items = allocator->allocate(allocator->context, capacity_bytes);
         if (array->items == NULL) {
@@ -36,9 +36,9 @@ sightline_status sl_array_reset(sl_array *array, const sightline_allocator *allo
 
 void sl_sorted_set_destroy(sl_sorted_set *set, const sightline_allocator *allocator)
 {
-    release(&set->known, allocator);
-    release(&set->gained, allocator);
-    release(&set->lost, allocator);
+    sl_array_release(&set->known, allocator);
+    sl_array_release(&set->gained, allocator);
+    sl_array_release(&set->lost, allocator);
 }
 
 static void *item_at(const sl_array *array, const sl_item_type *type, size_t index)
@@ -65,20 +65,31 @@ static void append(sl_array *to, const sl_item_type *type, const sl_array *from,
     memcpy(item_at(to, type, to->count++), item_at(from, type, index), type->item_size);
 }
 
+/* Returns the first index from `low` on whose item has at least that key, or the count. */
+static size_t lower_bound(const sl_array *array, const sl_item_type *type, size_t low, uint64_t key)
+{
+    for (size_t high = array->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (key_at(array, type, middle) < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+bool sl_array_has_key(const sl_array *array, const sl_item_type *type, uint64_t key)
+{
+    return key_at(array, type, lower_bound(array, type, 0, key)) == key;
+}
+
 /* Appends the items of `from` that start at index `first` and have keys below `key`, and returns
  * the index after them. Few items change in a packet, so a binary search and one copy pay off. */
 static size_t append_below(sl_array *to, const sl_item_type *type, const sl_array *from,
                            size_t first, uint64_t key)
 {
-    size_t end = first;
-    for (size_t high = from->count; end < high;) {
-        size_t middle = end + (high - end) / 2;
-        if (key_at(from, type, middle) < key) {
-            end = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    size_t end = lower_bound(from, type, first, key);
     if (end > first) {
         SL_ASSERT((to->count + end - first) * type->item_size <= to->capacity_bytes);
         memcpy(item_at(to, type, to->count), item_at(from, type, first),
@@ -106,8 +117,8 @@ sightline_status sl_sorted_set_apply(sl_sorted_set *set, const sl_array *before,
         if (key_at(before, type, old) != lost_key) {
             return SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the packet contradicts what the view holds");
         }
-        if (type->copy_lost) {
-            memcpy(item_at(&set->lost, type, lost), item_at(before, type, old), type->item_size);
+        if (type->complete_lost) {
+            type->complete_lost(item_at(&set->lost, type, lost), item_at(before, type, old));
         }
         old++;
         lost++;
@@ -127,7 +138,8 @@ sightline_status sl_sorted_set_diff(sl_sorted_set *set, const sl_array *before,
         uint64_t new_key = key_at(after, type, now);
         if (new_key < old_key) {
             append(&set->gained, type, after, now++);
-        } else if (old_key < new_key) {
+        } else if (old_key < new_key || (type->same && !type->same(item_at(before, type, old),
+                                                                   item_at(after, type, now)))) {
             append(&set->lost, type, before, old++);
         } else {
             old++;

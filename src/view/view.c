@@ -15,18 +15,14 @@
 
 struct sightline_view {
     sightline_view_options options;
-    bool started; /* The view has applied a snapshot. */
-    uint64_t revision, frame;
-    /* A packet is decoded into `spare`, and then the two are swapped. */
+    bool started;          /* The view has applied a snapshot. */
+    sl_packet_header last; /* This is the header of the last packet. */
+    /* A packet is decoded into the spare lists and patches, which are then swapped in. */
     sl_view_lists lists, spare;
+    sl_array patches, spare_patches;
     sl_bitmaps bitmaps;
     uint8_t bits[]; /* This is the memory of both bitmaps. */
 };
-
-typedef struct packet_header {
-    uint32_t flags;
-    uint64_t revision, frame;
-} packet_header;
 
 static void *allocate_from_libc(void *context, size_t size)
 {
@@ -95,12 +91,14 @@ void sightline_view_destroy(sightline_view *view)
         sightline_allocator allocator = view->options.allocator;
         sl_view_lists_destroy(&view->lists, &allocator);
         sl_view_lists_destroy(&view->spare, &allocator);
+        sl_array_release(&view->patches, &allocator);
+        sl_array_release(&view->spare_patches, &allocator);
         allocator.release(allocator.context, view, view_size(&view->bitmaps));
     }
 }
 
 /* Checks the version byte and the checksum, which every version of the format has. Sets the
- * reader to the bytes between them. */
+ * reader to the bytes before the checksum. */
 static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reader *reader)
 {
     if (size <= SL_PACKET_CHECKSUM_BYTES) {
@@ -111,41 +109,56 @@ static sightline_status open_packet(const uint8_t *packet, size_t size, sl_reade
         return SL_FAIL(SIGHTLINE_ERROR_DAMAGED,
                        "the packet is cut short or corrupt: its checksum is wrong");
     }
-    *reader = (sl_reader){packet + 1, packet + size, false};
-    return packet[0] == SL_PACKET_VERSION
+    *reader = (sl_reader){packet, packet + size, false};
+    return packet[0] <= SL_PACKET_VERSION
                ? SIGHTLINE_OK
                : SL_FAIL(SIGHTLINE_ERROR_VERSION,
-                         "the packet has format %u, and this release reads %d", packet[0],
+                         "the packet has format %u, and this release reads up to %d", packet[0],
                          SL_PACKET_VERSION);
 }
 
-/* Reads the header, and checks that the packet is for this view and is the next in sequence. */
+/* Reads the header, and checks that the packet is for this view. */
 static sightline_status read_header(const sightline_view *view, sl_reader *reader,
-                                    packet_header *header)
+                                    sl_packet_header *header)
 {
-    header->flags = (uint32_t)sl_read_number(reader, SL_PACKET_FORGOTTEN);
-    bool snapshot = header->flags & SL_PACKET_SNAPSHOT;
+    header->version = sl_read_byte(reader);
+    uint32_t optional_flags = header->version > 1 ? SL_PACKET_TRACKED_CONTACTS : 0;
+    header->flags = sl_read_byte(reader);
+    sl_reader_require(reader, (header->flags & ~optional_flags) <= SL_PACKET_FORGOTTEN);
     bool for_this_view = sl_read_byte(reader) == view->options.team;
-    header->revision = sl_read_number(reader, UINT64_MAX);
-    header->frame = header->revision - sl_read_number(reader, header->revision);
-    if (snapshot) {
+    if (header->version > 1) {
+        header->timeline = sl_read_u32(reader, UINT32_MAX);
+        header->sequence = sl_read_number(reader, UINT64_MAX);
+        header->frame = sl_read_number(reader, UINT64_MAX);
+    } else {
+        header->timeline = SL_TIMELINE_OF_VERSION_1;
+        header->sequence = sl_read_number(reader, UINT64_MAX);
+        header->frame = header->sequence - sl_read_number(reader, header->sequence);
+    }
+    if (header->flags & SL_PACKET_SNAPSHOT) {
         for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.width;
         for_this_view &= sl_read_number(reader, SIGHTLINE_MAX_SIDE) == view->options.height;
     }
     SL_TRY_IN(sl_reader_status(reader), "the packet's header");
     SL_REQUIRE(for_this_view, "the packet is not for team %u on a grid of %u x %u",
                view->options.team, view->options.width, view->options.height);
-    if (!view->started && !snapshot) {
-        return SL_FAIL(SIGHTLINE_ERROR_SEQUENCE, "a view's first packet must be a snapshot");
+    return SIGHTLINE_OK;
+}
+
+static sightline_status check_sequence(const sightline_view *view, const sl_packet_header *header)
+{
+    bool snapshot = (header->flags & SL_PACKET_SNAPSHOT) != 0;
+    if (!view->started || header->timeline != view->last.timeline) {
+        return snapshot ? SIGHTLINE_OK
+                        : SL_FAIL(SIGHTLINE_ERROR_SEQUENCE, "the view needs a snapshot of %s",
+                                  view->started ? "the server's new timeline" : "the team first");
     }
-    bool newer = header->revision > view->revision;
-    bool in_sequence =
-        snapshot ? newer || !view->started : newer && header->revision - view->revision == 1;
-    return in_sequence
+    uint64_t last = view->last.sequence;
+    return header->sequence > last && (snapshot || header->sequence - last == 1)
                ? SIGHTLINE_OK
                : SL_FAIL(SIGHTLINE_ERROR_SEQUENCE,
-                         "the packet is of revision %" PRIu64 ", and the view is at %" PRIu64,
-                         header->revision, view->revision);
+                         "the packet is number %" PRIu64 ", and the view has had %" PRIu64,
+                         header->sequence, last);
 }
 
 sightline_status sightline_view_apply(sightline_view *view, const void *packet, size_t size)
@@ -153,32 +166,38 @@ sightline_status sightline_view_apply(sightline_view *view, const void *packet, 
     SL_REQUIRE_POINTER(view);
     SL_REQUIRE_ARRAY(packet, size);
     sl_reader reader;
-    packet_header header;
+    sl_packet_header header;
     SL_TRY(open_packet(packet, size, &reader));
     SL_TRY(read_header(view, &reader, &header));
-    sl_reader patches = reader;
-    sl_bitmaps_check(&view->bitmaps, &reader, header.flags);
-    sl_list_decoder decoder = {&reader, &view->options, header.frame, &view->lists, &view->spare};
-    SL_TRY(header.flags & SL_PACKET_SNAPSHOT ? sl_view_lists_read_snapshot(&decoder)
-                                             : sl_view_lists_read_changes(&decoder));
+    SL_TRY(check_sequence(view, &header));
+    sl_patch_lists cells = sl_bitmaps_check(&view->bitmaps, &reader, &header);
+    SL_TRY(sl_view_lists_read(
+        &(sl_list_decoder){&reader, &view->options, &header, &view->lists, &view->spare}));
     sl_reader_require(&reader, sl_reader_left(&reader) == 0);
     SL_TRY_IN(sl_reader_status(&reader), "the packet");
+    sl_array *patches = &view->spare_patches;
+    SL_TRY(sl_array_reset(patches, &view->options.allocator,
+                          cells.flipped_count + cells.explored_count + 1, sizeof(sightline_rect)));
 
     /* The packet is valid, and nothing below can fail. */
-    sl_bitmaps_apply(&view->bitmaps, patches, header.flags);
-    sl_view_lists before = view->lists;
+    view->bitmaps.patches = patches->items;
+    sl_bitmaps_apply(&view->bitmaps, cells, header.flags);
+    sl_view_lists lists_before = view->lists;
     view->lists = view->spare;
-    view->spare = before;
+    view->spare = lists_before;
+    sl_array patches_before = view->patches;
+    view->patches = *patches;
+    view->spare_patches = patches_before;
     view->started = true;
-    view->revision = header.revision;
-    view->frame = header.frame;
+    view->last = header;
     return SIGHTLINE_OK;
 }
 
-static sightline_view_lists lists_of(sl_array actors, sl_array ghosts, sl_array contacts)
+static sightline_view_lists lists_of(sl_array actors, sl_array ghosts, sl_array contacts,
+                                     sl_array tracked)
 {
-    return (sightline_view_lists){actors.items, ghosts.items, contacts.items,
-                                  actors.count, ghosts.count, contacts.count};
+    return (sightline_view_lists){actors.items, ghosts.items,   contacts.items, actors.count,
+                                  ghosts.count, contacts.count, tracked.items,  tracked.count};
 }
 
 sightline_status sightline_view_get(const sightline_view *view, sightline_view_state *state)
@@ -186,16 +205,21 @@ sightline_status sightline_view_get(const sightline_view *view, sightline_view_s
     SL_REQUIRE_POINTER(view);
     SL_REQUIRE_POINTER(state);
     const sl_view_lists *lists = &view->lists;
-    *state = (sightline_view_state){
-        .frame = view->frame,
-        .revision = view->revision,
-        .visible = view->bitmaps.visible,
-        .explored = view->bitmaps.explored,
-        .stride = view->bitmaps.stride,
-        .known = lists_of(lists->actors.known, lists->ghosts.known, lists->contacts.known),
-        .gained = lists_of(lists->actors.gained, lists->ghosts.gained, lists->contacts.gained),
-        .lost = lists_of(lists->actors.lost, lists->ghosts.lost, lists->contacts.lost),
-        .changed = view->bitmaps.changed};
+    *state =
+        (sightline_view_state){.frame = view->last.frame,
+                               .revision = view->last.sequence,
+                               .visible = view->bitmaps.visible,
+                               .explored = view->bitmaps.explored,
+                               .stride = view->bitmaps.stride,
+                               .known = lists_of(lists->actors.known, lists->ghosts.known,
+                                                 lists->contacts.known, lists->tracked.known),
+                               .gained = lists_of(lists->actors.gained, lists->ghosts.gained,
+                                                  lists->contacts.gained, lists->tracked.gained),
+                               .lost = lists_of(lists->actors.lost, lists->ghosts.lost,
+                                                lists->contacts.lost, lists->tracked.lost),
+                               .patches = view->bitmaps.patches,
+                               .patch_count = view->bitmaps.patch_count,
+                               .changed = view->bitmaps.changed};
     return SIGHTLINE_OK;
 }
 

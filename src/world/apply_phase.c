@@ -37,11 +37,12 @@ static sightline_status summarize_job(void *context, sl_job job)
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         uint32_t page = actors->dirty_pages[i];
         sl_sources_expire_page(actors, page, world->step.frames.frame);
-        sl_page_changes changes;
-        sl_summarize_page(actors, page, world->fog.visibility.marked, &summary->changes, &changes);
-        sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, &changes,
+        world->page_history[page].revision = world->revision + 1;
+        sl_page_changes *changes = &world->page_history[page].changes;
+        sl_summarize_page(actors, page, world->fog.visibility.marked, &summary->changes, changes);
+        sl_dirty_mark_page(&world->dirty_footprints, &world->footprints, page, changes,
                            &summary->cost);
-        sl_spatial_apply_page(&world->index, page, &changes);
+        sl_spatial_apply_page(&world->index, page, changes);
     }
     return SIGHTLINE_OK;
 }

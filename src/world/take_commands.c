@@ -11,6 +11,8 @@ sightline_status sl_world_reserve(sightline_world *world, uint32_t slots)
     sl_actors *actors = &world->actors;
     world->columns_need_growth = true;
     SL_TRY(sl_actors_reserve(actors, slots));
+    SL_TRY(sl_grow_exact(&world->memory, SL_MEMORY_ACTORS, sl_pages_for(actors->capacity),
+                         sizeof(sl_page_history), &world->page_history));
     SL_TRY(sl_spatial_reserve(&world->index));
     SL_TRY(sl_footprints_reserve(&world->footprints));
     SL_TRY(sl_dirty_reserve(&world->dirty_footprints, actors));

@@ -79,6 +79,12 @@ static sightline_status check_options(const sightline_world_options *options)
                          "simd names an instruction set that this processor or build lacks");
 }
 
+/* The clock is mixed in because a new world often gets the address of the previous one. */
+uint64_t sl_world_draw_number(const sightline_world *world)
+{
+    return sl_mix((uintptr_t)world, sl_now_ns());
+}
+
 static void resolve_automatic_options(sightline_world *world)
 {
     sightline_world_options *options = &world->options;
@@ -91,8 +97,7 @@ static void resolve_automatic_options(sightline_world *world)
         options->job_size = DEFAULT_JOB_SIZE;
     }
     if (options->handle_tag == 0) {
-        /* The clock is mixed in because a new world often gets the address of the previous one. */
-        options->handle_tag = (uint32_t)(sl_mix((uintptr_t)world, sl_now_ns()) % UINT16_MAX) + 1;
+        options->handle_tag = (uint32_t)(sl_world_draw_number(world) % UINT16_MAX) + 1;
     }
 }
 
@@ -213,6 +218,7 @@ sightline_status sightline_world_create(const sightline_world_options *options,
     SL_TRY(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *created, &created));
     created->memory = memory;
     created->options = resolved;
+    created->timeline = resolved.timeline;
     resolve_automatic_options(created);
     sightline_status status = create_parts(created);
     if (status != SIGHTLINE_OK) {
@@ -252,10 +258,15 @@ void sightline_world_destroy(sightline_world *world)
     if (world->terrain) {
         sl_terrain_destroy(world->terrain);
     }
-    void *allocations[] = {world->pending_spawns.items,       world->queued.edits.items,
-                           world->queued.team_commands.items, world->taken.edits.items,
-                           world->taken.team_commands.items,  world->applied_edits.items,
-                           world->worker_summaries,           world};
+    void *allocations[] = {world->pending_spawns.items,
+                           world->queued.edits.items,
+                           world->queued.team_commands.items,
+                           world->taken.edits.items,
+                           world->taken.team_commands.items,
+                           world->applied_edits.items,
+                           world->worker_summaries,
+                           world->page_history,
+                           world};
     for (size_t i = 0; i < sizeof allocations / sizeof allocations[0]; i++) {
         sl_release(memory, allocations[i]);
     }

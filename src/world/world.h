@@ -41,6 +41,12 @@ typedef struct sl_worker_summary {
     sl_dirty_cost cost;
 } sl_worker_summary;
 
+/* This is how a page's slots changed in the last step that touched the page. */
+typedef struct sl_page_history {
+    uint64_t revision; /* That step made this revision, or failed to. */
+    sl_page_changes changes;
+} sl_page_history;
+
 /* This is the state of the running step. */
 typedef struct sl_step {
     sl_frame_ids frames;
@@ -88,6 +94,7 @@ struct sightline_world {
     sightline_pool *own_pool; /* It is NULL if the host passed in a pool. */
     uint64_t frame;
     uint64_t revision; /* This counts the published steps and refreshes. */
+    uint32_t timeline; /* This is that of the options, or the one that a load has drawn. */
     uint64_t hash;
     sightline_stats stats;
     sl_command_queue queue;
@@ -106,6 +113,7 @@ struct sightline_world {
     sl_world_commands taken; /* These commands are kept until a step succeeds. */
     sl_list applied_edits;   /* These sl_edit items of the step changed a cell. */
     sl_worker_summary *worker_summaries;
+    sl_page_history *page_history; /* The team hooks may read this array between steps. */
     sl_dispatcher dispatcher;
     sl_task step_task; /* This task runs the phases between begin and end. */
     alignas(SL_CACHE_LINE) sl_step step;
@@ -202,6 +210,9 @@ static inline sightline_status sl_world_find_actor(const sightline_world *world,
 
 /* Checks the options that a save keeps. */
 sightline_status sl_world_check_saved_options(const sightline_world_options *options);
+
+/* Returns a number that differs from one call, and from one process, to the next. */
+uint64_t sl_world_draw_number(const sightline_world *world);
 
 /* A world that is loaded from a save of format 1 keeps the rules of sight that made the saved
  * frame, until its first step or refresh. The deltas of that step then lead the game and its

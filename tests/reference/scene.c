@@ -108,6 +108,7 @@ static void set_numbers(sightline_actor_options *stored, const sightline_actor_o
     stored->width = (fields & SIGHTLINE_SET_SIZE ? given : stored)->width;
     stored->height = (fields & SIGHTLINE_SET_SIZE ? given : stored)->height;
     stored->kinds = (fields & SIGHTLINE_SET_KINDS ? given : stored)->kinds;
+    stored->type = (fields & SIGHTLINE_SET_TYPE ? given : stored)->type;
     stored->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? given : stored)->hide_delay;
 }
 

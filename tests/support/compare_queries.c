@@ -36,6 +36,7 @@ static void compare_options(const comparison *ctx)
     expect_equal(ctx, actual.width, expected->width);
     expect_equal(ctx, actual.height, expected->height);
     expect_equal(ctx, actual.kinds, expected->kinds);
+    expect_equal(ctx, actual.type, expected->type);
     expect_equal(ctx, actual.hide_delay, expected->hide_delay);
     expect_equal(ctx, actual.flying, expected->flying);
     expect_equal(ctx, actual.stealth, expected->stealth);

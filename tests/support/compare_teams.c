@@ -91,6 +91,7 @@ static void compare_ghosts(comparison *ctx, const sightline_ghost *ghosts, size_
         expect_equal(ctx, ghosts[i].width, last_seen->width);
         expect_equal(ctx, ghosts[i].height, last_seen->height);
         expect_equal(ctx, ghosts[i].kinds, last_seen->kinds);
+        expect_equal(ctx, ghosts[i].type, last_seen->type);
     }
 }
 

@@ -1,7 +1,7 @@
 /* A scout walks east, past a guard who stands behind a wall. */
 #include "common.h"
 
-enum { SCOUT, GUARD, FRAME_COUNT = 8 };
+enum { SCOUT, GUARD, FIRST_ID = 100, FRAME_COUNT = 8 };
 
 static sightline_actor actors[UNIT_COUNT];
 static sightline_point positions[UNIT_COUNT] = {{0, 4}, {16, 10}};
@@ -14,7 +14,7 @@ static sightline_world *start_game(void)
     check(sightline_terrain_wall(world, (sightline_rect){8, 7, 16, 7}, 0));
     for (int i = 0; i < UNIT_COUNT; i++) {
         sightline_actor_options unit = sightline_actor_defaults();
-        unit.id = 100 + (uint64_t)i;
+        unit.id = FIRST_ID + (uint64_t)i;
         unit.team = i == SCOUT ? PLAYER_TEAM : 1;
         unit.position = positions[i];
         unit.sight = 10;

@@ -9,16 +9,13 @@ int main(void)
         frame_message message = {0};
         check(sightline_wire_encode(world, PLAYER_TEAM, message.packet, sizeof message.packet,
                                     &message.packet_size));
-        for (int i = 0; i < UNIT_COUNT; i++) {
-            uint64_t wire_id;
-            sightline_status status = sightline_wire_id(world, PLAYER_TEAM, actors[i], &wire_id);
-            if (status == SIGHTLINE_ERROR_HANDLE) {
-                continue; /* The team does not see this unit. */
-            }
-            check(status);
-            message.wire_ids[message.unit_count] = wire_id;
-            message.positions[message.unit_count++] = positions[i];
+        sightline_wire_state ids;
+        check(sightline_wire_get(world, PLAYER_TEAM, &ids));
+        for (size_t i = 0; i < ids.known.actor_count; i++) {
+            message.wire_ids[i] = ids.known.actors[i].wire_id;
+            message.positions[i] = positions[ids.known.actors[i].id - FIRST_ID];
         }
+        message.unit_count = ids.known.actor_count;
         fwrite(&message, sizeof message, 1, stdout);
     }
     sightline_world_destroy(world);

@@ -252,6 +252,10 @@ static void write_command(const game_command *command, double cell_size, FILE *o
 void game_write_commands(const random_game *game, FILE *out)
 {
     for (size_t i = 0; i < game->commands.count; i++) {
-        write_command(&game->commands.items[i], game->world_options.cell_size, out);
+        const game_command *command = &game->commands.items[i];
+        /* Only packets show a type, so a scenario has no key for it. */
+        if (command->type != GAME_SET || command->set.fields != SIGHTLINE_SET_TYPE) {
+            write_command(command, game->world_options.cell_size, out);
+        }
     }
 }

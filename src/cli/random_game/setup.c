@@ -41,6 +41,7 @@ static void generate_world_options(random_game *game)
     options->target_height = chance(game, 50) ? random_height(game) : 0;
     if (game->shape.rules != GAME_RULES_BASIC) {
         generate_senses(game, options->senses);
+        options->tracked_contacts = chance(game, 50);
     }
 }
 

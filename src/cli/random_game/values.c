@@ -151,6 +151,12 @@ static void add_hide_delay(random_game *game, sightline_actor_options *options)
     options->hide_delay = draw_below(game, 5);
 }
 
+/* Few types are drawn, so that an actor often returns to one. They are of all lengths. */
+static void add_type(random_game *game, sightline_actor_options *options)
+{
+    options->type = UINT32_MAX >> 10 * draw_below(game, 4);
+}
+
 /* An option in which an actor can differ from the defaults. */
 typedef struct actor_rule {
     uint32_t field;        /* This is the rule's SIGHTLINE_SET_ bit. */
@@ -177,6 +183,7 @@ static const actor_rule actor_rules[] = {
     {SIGHTLINE_SET_GHOST, 0, 40, FLAG(ghost)},
     {SIGHTLINE_SET_ALWAYS_VISIBLE, 0, 5, FLAG(always_visible)},
     {SIGHTLINE_SET_PASSENGER, 0, 8, FLAG(passenger)},
+    {SIGHTLINE_SET_TYPE, 0, 70, .add = add_type},
 };
 
 _Static_assert(COUNT_OF(actor_rules) <= GAME_MAX_ACTOR_RULES, "random_game needs a longer array");

@@ -73,7 +73,7 @@ static const char *find_difference(const stress_client *self, sightline_world *w
         return "ghosts";
     }
     if (sightline_team_contacts(world, self->team, NULL, 0, &count) != SIGHTLINE_OK ||
-        count != state.known.contact_count) {
+        count != state.known.contact_count + state.known.tracked_count) {
         return "contacts";
     }
     return same_actors(world, self->team, &state.known) ? NULL : "actors";

@@ -53,6 +53,7 @@ bool stress_world_open(stress_world *self, uint64_t seed, uint32_t index,
     options->job_size = runtime->job_size;
     options->simd = runtime->simd;
     options->allocator = runtime->allocator;
+    options->timeline = 1; /* The packets after a reload must be those of the baseline. */
     options->reserve_grids = runtime->reserve_grids;
     return check_status(sightline_world_create(options, &self->runner.world), "create a world",
                         error) &&
@@ -100,21 +101,23 @@ static sightline_status load_world(stress_world *self, const void *save, size_t 
 bool stress_world_reload(stress_world *self, cli_error *error)
 {
     sightline_world *original = self->runner.world;
+    sightline_save_options options = sightline_save_defaults();
+    options.omit_map = sightline_world_frame(original) % 2 == 0;
     size_t size = 0;
-    sightline_status status = sightline_world_save(original, NULL, 0, NULL, 0, &size);
-    if (status != SIGHTLINE_ERROR_BUFFER) {
-        return error_failure(error, "cannot measure a save: %s", sightline_last_error());
+    if (!check_status(sightline_world_save_bound(original, &options, &size), "measure a save",
+                      error)) {
+        return false;
     }
     void *save = malloc(size);
     if (save == NULL) {
         return error_out_of_memory(error);
     }
     self->runner.world = NULL;
-    bool ok =
-        check_status(sightline_world_save(original, NULL, 0, save, size, &size), "save", error) &&
-        check_status(load_world(self, save, size), "load", error) &&
-        (sightline_world_hash(self->runner.world) == sightline_world_hash(original) ||
-         error_failure(error, "a loaded world has another state hash than the saved one"));
+    bool ok = check_status(sightline_world_save_with(original, &options, save, size, &size), "save",
+                           error) &&
+              check_status(load_world(self, save, size), "load", error) &&
+              (sightline_world_hash(self->runner.world) == sightline_world_hash(original) ||
+               error_failure(error, "a loaded world has another state hash than the saved one"));
     sightline_world_destroy(original);
     free(save);
     return ok;

@@ -180,7 +180,8 @@ static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts
                                  .team = actor.team,
                                  .width = actor.width,
                                  .height = actor.height,
-                                 .kinds = actor.kinds};
+                                 .kinds = actor.kinds,
+                                 .type = actor.type};
         if (actor.x >= 0 && deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED &&
             actor.team != team && !place_is_watched(ctx->rules, team, &ghost)) {
             hash += sl_ghost_hash(team, &ghost);
