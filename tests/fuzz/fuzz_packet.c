@@ -32,6 +32,10 @@ static void check_lists(sightline_view_lists lists)
         require(lists.ghosts[i].id > (i > 0 ? lists.ghosts[i - 1].id : 0));
         require(in_grid(lists.ghosts[i].cell) && lists.ghosts[i].width > 0);
     }
+    for (size_t i = 0; i < lists.tracked_count; i++) {
+        require(lists.tracked[i].id > (i > 0 ? lists.tracked[i - 1].id : 0));
+        require(in_grid(lists.tracked[i].cell) && lists.tracked[i].id >> 53 == 0);
+    }
     for (size_t i = 0; i < lists.contact_count; i++) {
         require(in_grid(lists.contacts[i]));
     }
@@ -43,6 +47,11 @@ static void check_view(const sightline_view *view)
     for (size_t offset = 0; offset < state.stride * HEIGHT; offset++) {
         require((state.visible[offset] & ~state.explored[offset]) == 0);
         require(offset % state.stride < WIDTH / 8 || state.explored[offset] >> WIDTH % 8 == 0);
+    }
+    for (size_t i = 0; i < state.patch_count; i++) {
+        sightline_rect rect = state.patches[i];
+        require(in_grid((sightline_cell){rect.x0, rect.y0}) &&
+                in_grid((sightline_cell){rect.x1, rect.y1}));
     }
     check_lists(state.known);
     check_lists(state.gained);

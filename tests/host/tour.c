@@ -303,6 +303,7 @@ static void send_packets(tour *self)
     SUCCEEDS(sightline_wire_encode(self->world, 0, self->buffer, BUFFER_SIZE, &size));
     digest(self, self->buffer, size);
     SUCCEEDS(sightline_view_apply(self->view, self->buffer, size));
+    SUCCEEDS(sightline_wire_get(self->world, 0, &(sightline_wire_state){0}));
     SUCCEEDS(sightline_wire_snapshot(self->world, 1, self->buffer, BUFFER_SIZE, &size));
     digest(self, self->buffer, size);
     SUCCEEDS(sightline_view_texture(self->view, (sightline_rect){0, 0, SIDE - 1, SIDE - 1},
@@ -313,6 +314,8 @@ static void send_packets(tour *self)
 static void save_and_load(tour *self)
 {
     size_t size = 0;
+    sightline_save_options defaults = sightline_save_defaults();
+    SUCCEEDS(sightline_world_save_bound(self->world, &defaults, &size));
     SUCCEEDS(sightline_world_save(self->world, NULL, 0, self->buffer, BUFFER_SIZE, &size));
     digest(self, self->buffer, size < BUFFER_SIZE ? size : 0);
     sightline_world *worlds[3] = {self->world};

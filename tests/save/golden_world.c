@@ -5,6 +5,7 @@
 #include "support/testing.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { WIDTH = 70, HEIGHT = 12 };
 
@@ -23,6 +24,7 @@ static sightline_world *create_world(void)
     options.threads = 1;
     options.cell_size = 2;
     options.handle_tag = 77;
+    options.tracked_contacts = true;
     options.senses[SIGHTLINE_SENSE_DETECT].model = SIGHTLINE_MODEL_OF_WORLD;
     options.senses[SIGHTLINE_SENSE_RADAR].coarseness = 2;
     options.senses[SIGHTLINE_SENSE_JAMMER].coarseness = 2;
@@ -41,6 +43,7 @@ static sightline_actor spawn(sightline_world *world, uint64_t id, uint32_t team,
 {
     sightline_actor_options options = sightline_actor_defaults();
     options.id = id;
+    options.type = 1000 + (uint32_t)id;
     options.team = team;
     options.position = (sightline_point){x, 11};
     options.sight = sight;
@@ -130,6 +133,16 @@ save_bytes save_of(sightline_world *world)
                                    size, &save.size));
     assert_int_equal(save.size, size);
     return save;
+}
+
+void store_save_if_asked(save_bytes save, const char *path)
+{
+    if (getenv("SIGHTLINE_STORE_SAVE")) {
+        FILE *file = fopen(path, "wb");
+        assert_non_null(file);
+        assert_int_equal(fwrite(save.data, 1, save.size, file), save.size);
+        assert_int_equal(fclose(file), 0);
+    }
 }
 
 save_bytes read_save(const char *path)

@@ -30,4 +30,7 @@ save_bytes read_save(const char *path);
 /* Makes the checksum of an altered save correct. */
 void recompute_checksum(save_bytes save);
 
+/* Writes the sample save of a format that is not released yet, if SIGHTLINE_STORE_SAVE is set. */
+void store_save_if_asked(save_bytes save, const char *path);
+
 #endif

@@ -1,5 +1,4 @@
 /* These tests check that a loaded world continues exactly as the saved one would have. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,14 +16,27 @@ static void assert_saves_equal(sightline_world *a, sightline_world *b)
     free(second.data);
 }
 
-/* Replaces a world by a load of its save. Every second load creates its own map. */
+/* Saves into a buffer of the bound, which must be enough. */
+static save_bytes bounded_save(sightline_world *world, bool omit_map)
+{
+    sightline_save_options options = sightline_save_defaults();
+    options.omit_map = omit_map;
+    size_t bound = 0;
+    assert_ok(sightline_world_save_bound(world, &options, &bound));
+    save_bytes save = {zeroed(bound, 1), 0};
+    assert_ok(sightline_world_save_with(world, &options, save.data, bound, &save.size));
+    return save;
+}
+
+/* Replaces a world by a load of its save. One load in three creates its own map, and one is of a
+ * save that omits the map. */
 static sightline_world *save_and_load(void *context, sightline_world *world,
                                       const sightline_world_options *options)
 {
     uint32_t *loads = context;
     sightline_world_options running = *options;
-    running.map = ++*loads % 2 ? options->map : NULL;
-    save_bytes save = save_of(world);
+    running.map = ++*loads % 3 ? options->map : NULL;
+    save_bytes save = bounded_save(world, *loads % 3 == 1);
     sightline_world *loaded = NULL;
     assert_ok(sightline_world_load(save.data, save.size, &running, &loaded));
     free(save.data);
@@ -116,13 +128,7 @@ static void running_timers_and_ghosts_end_as_they_would_have(void **state)
     sightline_world *world = golden_world_create();
     save_bytes save = save_of(world);
     assert_loads_as_golden_world(save);
-    /* Set this variable to store the sample save of a new format. */
-    const char *path = getenv("SIGHTLINE_STORE_SAVE");
-    if (path) {
-        FILE *file = fopen(path, "wb");
-        assert_int_equal(fwrite(save.data, 1, save.size, file), save.size);
-        assert_int_equal(fclose(file), 0);
-    }
+    store_save_if_asked(save, "tests/save/format-2.save");
     free(save.data);
     sightline_world_destroy(world);
 }
@@ -165,6 +171,38 @@ static void a_world_with_no_frame_yet_saves_and_loads(void **state)
     sightline_world_destroy(world);
 }
 
+/* Every number of these actors, their ghosts and their holds takes as many bytes as it can. */
+static void the_bound_holds_the_longest_numbers(void **state)
+{
+    (void)state;
+    sightline_world_options options =
+        sightline_world_defaults(SIGHTLINE_MAX_SIDE, SIGHTLINE_MAX_SIDE);
+    options.teams = SIGHTLINE_MAX_TEAMS;
+    options.timeline = UINT32_MAX;
+    sightline_world *world = NULL;
+    assert_ok(sightline_world_create(&options, &world));
+    sightline_actor_options actor = sightline_actor_defaults();
+    actor.id = UINT64_MAX;
+    actor.type = actor.kinds = UINT32_MAX;
+    actor.team = SIGHTLINE_MAX_TEAMS - 1;
+    actor.position = (sightline_point){SIGHTLINE_MAX_SIDE - 1, SIGHTLINE_MAX_SIDE - 1};
+    actor.eye = UINT16_MAX;
+    actor.facing = 359;
+    actor.ghost = true;
+    for (int i = 0; i < 20000; i++) {
+        sightline_actor handle;
+        assert_ok(sightline_actor_spawn(world, &actor, &handle));
+        assert_ok(sightline_actor_reveal(world, handle, 200, 1));
+    }
+    for (int frame = 0; frame < 2; frame++) {
+        assert_ok(sightline_world_step(world));
+        assert_ok(sightline_wire_get(world, 200, &(sightline_wire_state){0}));
+        free(bounded_save(world, true).data);
+    }
+    assert_int_equal(ghosts_of(world, 200), 20000);
+    sightline_world_destroy(world);
+}
+
 static void a_save_is_refused_while_commands_are_queued(void **state)
 {
     (void)state;
@@ -181,6 +219,12 @@ static void a_save_is_refused_while_commands_are_queued(void **state)
     assert_status(sightline_world_save(world, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_BUFFER);
     assert_status(sightline_world_save(world, NULL, 1, NULL, 0, &size), SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_world_save(world, NULL, 0, NULL, 0, NULL), SIGHTLINE_ERROR_ARGUMENT);
+    sightline_save_options options = sightline_save_defaults();
+    assert_status(sightline_world_save_bound(world, &options, NULL), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(sightline_world_save_bound(world, NULL, &size), SIGHTLINE_ERROR_ARGUMENT);
+    options.struct_size = 0;
+    assert_status(sightline_world_save_with(world, &options, NULL, 0, &size),
+                  SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_world_save(NULL, NULL, 0, NULL, 0, &size), SIGHTLINE_ERROR_ARGUMENT);
     sightline_world_destroy(world);
 }
@@ -193,6 +237,7 @@ int main(void)
         cmocka_unit_test(the_stored_save_of_format_2_loads_completely),
         cmocka_unit_test(the_stored_save_of_format_1_loads_completely),
         cmocka_unit_test(a_world_with_no_frame_yet_saves_and_loads),
+        cmocka_unit_test(the_bound_holds_the_longest_numbers),
         cmocka_unit_test(a_save_is_refused_while_commands_are_queued),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

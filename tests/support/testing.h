@@ -18,8 +18,11 @@
 #define assert_ok(call) assert_status(call, SIGHTLINE_OK)
 
 /* Compares two ghosts up to the end of their last member, since padding holds no defined value. */
-#define assert_ghost_equal(type, a, b) \
-    assert_memory_equal((a), (b), offsetof(type, height) + sizeof((a)->height))
+#define assert_ghost_equal(ghost_type, a, b)                                               \
+    do {                                                                                   \
+        assert_memory_equal((a), (b), offsetof(ghost_type, height) + sizeof((a)->height)); \
+        assert_int_equal((a)->type, (b)->type);                                            \
+    } while (0)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -79,6 +79,13 @@ sightline_view_state state_of(const sightline_view *view)
     return state;
 }
 
+sightline_wire_state ids_of(sightline_world *world, uint32_t team)
+{
+    sightline_wire_state ids;
+    assert_ok(sightline_wire_get(world, team, &ids));
+    return ids;
+}
+
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     return sl_mix(hash, sl_checksum(bytes, size));
@@ -87,7 +94,11 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 static uint64_t hash_lists(uint64_t hash, sightline_view_lists lists)
 {
     hash = hash_bytes(hash, lists.actors, lists.actor_count * sizeof *lists.actors);
-    hash = hash_bytes(hash, lists.ghosts, lists.ghost_count * sizeof *lists.ghosts);
+    for (size_t i = 0; i < lists.ghost_count; i++) {
+        hash = hash_bytes(sl_mix(hash, lists.ghosts[i].type), &lists.ghosts[i],
+                          offsetof(sightline_view_ghost, height) + sizeof(uint16_t));
+    }
+    hash = hash_bytes(hash, lists.tracked, lists.tracked_count * sizeof *lists.tracked);
     return hash_bytes(hash, lists.contacts, lists.contact_count * sizeof *lists.contacts);
 }
 
@@ -97,6 +108,7 @@ uint64_t view_hash(const sightline_view *view, uint32_t height)
     uint64_t hash = sl_mix(state.frame, state.revision);
     hash = hash_bytes(hash, state.visible, state.stride * height);
     hash = hash_bytes(hash, state.explored, state.stride * height);
+    hash = hash_bytes(hash, state.patches, state.patch_count * sizeof *state.patches);
     hash = hash_bytes(hash, &state.changed, sizeof state.changed);
     return hash_lists(hash_lists(hash_lists(hash, state.known), state.gained), state.lost);
 }
@@ -112,8 +124,35 @@ static void assert_cells(const sightline_view_state *state, sightline_world *wor
     free(bits);
 }
 
+static sightline_actor_options options_of_actor(const sightline_world *world, sightline_actor actor)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    assert_ok(sightline_actor_get(world, actor, &options));
+    return options;
+}
+
+static void assert_same_ids(sightline_view_lists client, sightline_wire_lists server)
+{
+    assert_int_equal(client.actor_count, server.actor_count);
+    assert_int_equal(client.ghost_count, server.ghost_count);
+    assert_int_equal(client.tracked_count, server.contact_count);
+    for (size_t i = 0; i < client.actor_count; i++) {
+        assert_int_equal(client.actors[i].id, server.actors[i].wire_id);
+        assert_int_equal(client.actors[i].type, server.actors[i].type);
+    }
+    for (size_t i = 0; i < client.ghost_count; i++) {
+        assert_int_equal(client.ghosts[i].id, server.ghosts[i].wire_id);
+        assert_int_equal(client.ghosts[i].type, server.ghosts[i].type);
+    }
+    for (size_t i = 0; i < client.tracked_count; i++) {
+        assert_int_equal(client.tracked[i].id, server.contacts[i].wire_id);
+        assert_int_equal(server.contacts[i].type, 0);
+    }
+}
+
 static void assert_actors(sightline_view_lists known, sightline_world *world, uint32_t team)
 {
+    const sightline_wire_entry *entries = ids_of(world, team).known.actors;
     size_t count = 0;
     assert_ok(sightline_team_actors(world, team, NULL, 0, &count));
     assert_int_equal(known.actor_count, count);
@@ -127,11 +166,15 @@ static void assert_actors(sightline_view_lists known, sightline_world *world, ui
         assert_true(seen);
         assert_ok(sightline_wire_id(world, team, actor, &id));
         assert_int_equal(id, known.actors[i].id);
+        assert_int_equal(entries[i].actor.bits, actor.bits);
+        assert_int_equal(entries[i].id, options_of_actor(world, actor).id);
+        assert_int_equal(entries[i].type, options_of_actor(world, actor).type);
     }
 }
 
 static void assert_ghosts(sightline_view_lists known, sightline_world *world, uint32_t team)
 {
+    const sightline_wire_entry *entries = ids_of(world, team).known.ghosts;
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
     assert_ok(sightline_team_ghosts(world, team, &ghosts, &count));
@@ -149,7 +192,9 @@ static void assert_ghosts(sightline_view_lists known, sightline_world *world, ui
         }
         const sightline_ghost *real = &ghosts[at];
         sightline_view_ghost expected = {id,         real->frame, real->position, real->cell,
-                                         real->team, real->width, real->height};
+                                         real->team, real->width, real->height,   real->type};
+        assert_int_equal(entries[i].actor.bits, actor.bits);
+        assert_int_equal(entries[i].id, real->id);
         assert_ghost_equal(sightline_view_ghost, &known.ghosts[i], &expected);
     }
 }
@@ -181,12 +226,49 @@ static void assert_contacts(sightline_view_lists known, sightline_world *world, 
     free(cells);
 }
 
+static void assert_tracked(sightline_view_lists known, sightline_world *world, uint32_t team)
+{
+    const sightline_wire_entry *entries = ids_of(world, team).known.contacts;
+    size_t count = 0;
+    assert_ok(sightline_team_contacts(world, team, NULL, 0, &count));
+    assert_int_equal(known.tracked_count, count);
+    assert_int_equal(known.contact_count, 0);
+    for (size_t i = 0; i < count; i++) {
+        sightline_actor actor;
+        sightline_team_set sensing;
+        assert_ok(sightline_wire_actor(world, team, known.tracked[i].id, &actor, NULL));
+        assert_ok(sightline_actor_known_to(world, actor, NULL, &sensing));
+        assert_true(sl_bitset_has(sensing.words, team));
+        sightline_actor_options options = options_of_actor(world, actor);
+        assert_memory_equal(&known.tracked[i].cell, &options.cell, sizeof options.cell);
+        assert_int_equal(entries[i].actor.bits, actor.bits);
+        assert_int_equal(entries[i].id, options.id);
+    }
+}
+
 void assert_view_is_the_servers(const sightline_view *view, sightline_world *world, uint32_t team)
 {
     sightline_view_state state = state_of(view);
     assert_int_equal(state.frame, sightline_world_frame(world));
     assert_cells(&state, world, team);
+    assert_same_ids(state.known, ids_of(world, team).known);
     assert_actors(state.known, world, team);
     assert_ghosts(state.known, world, team);
-    assert_contacts(state.known, world, team);
+    (options_of(world).tracked_contacts ? assert_tracked : assert_contacts)(state.known, world,
+                                                                            team);
+}
+
+void assert_changes_are_the_servers(const sightline_view *view, sightline_world *world,
+                                    uint32_t team)
+{
+    sightline_view_state state = state_of(view);
+    sightline_wire_state ids = ids_of(world, team);
+    assert_same_ids(state.gained, ids.gained);
+    assert_same_ids(state.lost, ids.lost);
+    for (size_t i = 0; i < state.gained.actor_count; i++) {
+        assert_int_equal(state.gained.actors[i].reason, ids.gained.actors[i].reason);
+    }
+    for (size_t i = 0; i < state.lost.actor_count; i++) {
+        assert_int_equal(state.lost.actors[i].reason, ids.lost.actors[i].reason);
+    }
 }

@@ -32,6 +32,13 @@ sightline_view_state state_of(const sightline_view *view);
 /* Returns a hash of everything that can be read from the view. */
 uint64_t view_hash(const sightline_view *view, uint32_t height);
 
+sightline_wire_state ids_of(sightline_world *world, uint32_t team);
+
+/* Checks the view against the team's fog, and against the `known` of sightline_wire_get. */
 void assert_view_is_the_servers(const sightline_view *view, sightline_world *world, uint32_t team);
+
+/* Checks that the view's `gained` and `lost` are those of sightline_wire_get. */
+void assert_changes_are_the_servers(const sightline_view *view, sightline_world *world,
+                                    uint32_t team);
 
 #endif

@@ -4,19 +4,31 @@
 
 #include "support/testing.h"
 
-random_match match_create(uint64_t seed, game_shape shape, sightline_allocator allocator)
+static random_match create(uint64_t seed, game_shape shape, sightline_allocator allocator,
+                           uint32_t timeline)
 {
     random_match match = {.random = {~seed}};
     assert_true(random_game_init(&match.generator, seed, shape));
     sightline_world_options options = match.generator.world_options;
     options.threads = 1;
     options.allocator = allocator;
+    options.timeline = timeline;
     assert_ok(sightline_map_create(&match.generator.map_options, &options.map));
     assert_ok(sightline_world_create(&options, &match.runner.world));
     sightline_map_release(options.map);
     options.map = NULL;
     match.options = options;
     return match;
+}
+
+random_match match_create(uint64_t seed, game_shape shape, sightline_allocator allocator)
+{
+    return create(seed, shape, allocator, 0);
+}
+
+random_match match_create_on_timeline(uint64_t seed, uint32_t timeline)
+{
+    return create(seed, match_shape(seed), (sightline_allocator){0}, timeline);
 }
 
 void match_destroy(random_match *match)
@@ -55,11 +67,11 @@ void match_play(random_match *match)
 
 void match_reload(random_match *match)
 {
+    sightline_save_options options = sightline_save_defaults();
     size_t size = 0;
-    assert_status(sightline_world_save(match->runner.world, NULL, 0, NULL, 0, &size),
-                  SIGHTLINE_ERROR_BUFFER);
+    assert_ok(sightline_world_save_bound(match->runner.world, &options, &size));
     void *save = zeroed(size, 1);
-    assert_ok(sightline_world_save(match->runner.world, NULL, 0, save, size, &size));
+    assert_ok(sightline_world_save_with(match->runner.world, &options, save, size, &size));
     sightline_world_destroy(match->runner.world);
     assert_ok(sightline_world_load(save, size, &match->options, &match->runner.world));
     free(save);

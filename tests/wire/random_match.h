@@ -27,7 +27,11 @@ void match_queue_commands(random_match *match);
 /* Queues the next frame's commands, and then steps the world, or sometimes refreshes it. */
 void match_play(random_match *match);
 
-/* Replaces the world with one loaded from its save. */
+/* Replaces the world with one loaded from its save, with the match's `options`. */
 void match_reload(random_match *match);
+
+/* Creates a match of match_shape that stays on the timeline, so that a reload need change no byte.
+ */
+random_match match_create_on_timeline(uint64_t seed, uint32_t timeline);
 
 #endif

@@ -56,10 +56,10 @@ static void missing_repeated_and_reordered_packets_change_nothing(void **state)
     match_destroy(&match);
 }
 
-static void assert_refused_with_checksum(sightline_view *view, const uint8_t *body, size_t size,
+static void assert_refused_with_checksum(sightline_view *view, const uint8_t *bytes, size_t size,
                                          sightline_status status)
 {
-    packet bad = packet_sealed(body, size);
+    packet bad = packet_sealed(bytes, size);
     assert_refused(view, bad, status);
     free(bad.bytes);
 }
@@ -99,7 +99,7 @@ static void packets_of_another_version_team_or_grid_get_their_own_status(void **
     packet other = packet_of(match.runner.world, 1);
     assert_refused(view, other, SIGHTLINE_ERROR_ARGUMENT);
     other.bytes[2] = 0;
-    other.bytes[5]++;
+    other.bytes[6]++;
     assert_refused_with_checksum(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_ARGUMENT);
     other.bytes[0]++;
     assert_refused_with_checksum(view, other.bytes, other.size - 4, SIGHTLINE_ERROR_VERSION);
@@ -111,54 +111,87 @@ static void packets_of_another_version_team_or_grid_get_their_own_status(void **
 /* These are the fields of a ghost after its id, without the last two bytes of its y position. */
 #define GHOST_FIELDS 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 #define BODY(...) (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})
-#define CHANGES(...) BODY(1, 0, 0, 2, 0, __VA_ARGS__)
-#define SNAPSHOT(...) BODY(1, 1, 0, 2, 0, WIDTH, HEIGHT, __VA_ARGS__)
+/* Changes have these lists: 2 of patches, and then the lost and the gained of ghosts, of actors and
+ * of contacts. A snapshot has no lost ones. */
+#define CHANGES(...) BODY(2, 0, 0, 0, 2, 2, __VA_ARGS__)
+#define TRACKED(...) BODY(2, 8, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, __VA_ARGS__)
+#define SNAPSHOT(...) BODY(2, 1, 0, 0, 2, 2, WIDTH, HEIGHT, __VA_ARGS__)
+#define CHANGES_1(...) BODY(1, 0, 0, 2, 0, __VA_ARGS__)
+#define SEVEN_FULL 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF
+
+typedef struct body {
+    const uint8_t *bytes;
+    size_t size;
+} body;
+
+/* Checks that a view which starts from `first` refuses each of `bad`, and then takes `good`. */
+static void assert_all_damaged(body first, const body *bad, size_t count, body good)
+{
+    sightline_view_options options = sightline_view_defaults(WIDTH, HEIGHT, 0);
+    sightline_view *view = NULL;
+    assert_ok(sightline_view_create(&options, &view));
+    deliver(view, packet_sealed(first.bytes, first.size));
+    for (size_t i = 0; i < count; i++) {
+        assert_refused_with_checksum(view, bad[i].bytes, bad[i].size, SIGHTLINE_ERROR_DAMAGED);
+    }
+    deliver(view, packet_sealed(good.bytes, good.size));
+    assert_int_equal(state_of(view).known.ghost_count, 1);
+    sightline_view_destroy(view);
+}
 
 static void invalid_packets_with_a_correct_checksum_change_nothing(void **state)
 {
     (void)state;
-    const struct {
-        const uint8_t *body;
-        size_t size;
-    } cases[] = {
-        {BODY(0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)}, /* The version is 0. */
-        {BODY(1, 6, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)}, /* Two flags contradict each other. */
-        {BODY(1, 0, 0, 2, 3, 0, 0, 0, 0, 0, 0, 0)}, /* Refreshes exceed the revision. */
-        {CHANGES(1, 37, 0, 0, 0, 0, 0, 0, 0)},      /* A patch lies past the last one. */
-        {CHANGES(1, 11, 5, 0, 0, 0, 0, 0, 0)},      /* A cell lies right of the grid. */
-        {CHANGES(1, 25, 40, 0, 0, 0, 0, 0, 0)},     /* A cell lies below the grid. */
-        {CHANGES(1, 1, 64, 0, 0, 0, 0, 0, 0)},      /* A cell lies outside its patch. */
-        {CHANGES(1, 0, 1, 0, 0, 0, 0, 0, 0, 0)},    /* A listed row is empty. */
-        {CHANGES(0, 1, 0, 0, 0, 0, 0, 0)},          /* A dropped ghost is an actor. */
+    const body cases[] = {
+        {BODY(0, 0, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0)},  /* The version is 0. */
+        {BODY(2, 6, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0)},  /* Two flags contradict each other. */
+        {BODY(2, 16, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0)}, /* A flag is unknown. */
+        {CHANGES(1, 37, 0, 0, 0, 0, 0, 0, 0, 0)},          /* A patch lies past the last one. */
+        {CHANGES(1, 11, 5, 0, 0, 0, 0, 0, 0, 0)},          /* A cell lies right of the grid. */
+        {CHANGES(0, 1, 25, 40, 0, 0, 0, 0, 0, 0)},         /* A cell lies below the grid. */
+        {CHANGES(1, 1, 64, 0, 0, 0, 0, 0, 0, 0)},          /* A cell lies outside its patch. */
+        {CHANGES(1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0)},        /* A listed row is empty. */
+        {CHANGES(0, 0, 1, 0, 0, 0, 0, 0, 0)},              /* A dropped ghost is an actor. */
         /* A ghost's actor is still visible. */
-        {CHANGES(0, 0, 1, 0, GHOST_FIELDS, 0, 0, 0, 0, 0, 0)},
+        {CHANGES(0, 0, 0, 1, 0, GHOST_FIELDS, 0, 0, 0, 0, 0, 0, 0)},
         /* A position is infinite. */
-        {CHANGES(0, 0, 1, 0, GHOST_FIELDS, 0xF0, 0x7F, 1, 0, 0, 0, 0)},
-        {CHANGES(0, 0, 0, 1, 2, 0, 0, 0)},                /* A hidden id is not visible. */
-        {CHANGES(0, 0, 0, 1, 4, 0, 0, 0)},                /* A hidden id was never given. */
-        {CHANGES(0, 0, 0, 0, 1, 2, 0, 0)},                /* A spare reason bit is set. */
-        {CHANGES(0, 0, 0, 0, 0x80, 0x80, 0x80, 2, 0, 0)}, /* Millions are shown in no bytes. */
-        {CHANGES(0, 0, 0, 0, 0, 1, 8, 0)},                /* A lost contact did not exist. */
-        {CHANGES(0, 0, 0, 0, 0, 2, 9, 0, 0)},             /* One contact is lost twice. */
-        {CHANGES(0, 0, 0, 0, 0, 0, 1, 0xB1, 7)},          /* A contact lies past the last cell. */
+        {CHANGES(0, 0, 0, 1, 0, GHOST_FIELDS, 0xF0, 0x7F, 0, 1, 0, 0, 0, 0)},
+        {CHANGES(0, 0, 0, 0, 1, 2, 0, 0, 0)},    /* A hidden id is not visible. */
+        {CHANGES(0, 0, 0, 0, 0, 1, 0, 0, 0, 0)}, /* A shown id is visible already. */
+        /* A type has more than 32 bits. */
+        {CHANGES(0, 0, 0, 0, 0, 1, 2, 0x80, 0x80, 0x80, 0x80, 16, 0, 0)},
+        {CHANGES(0, 0, 0, 0, 0, 0x80, 0x80, 0x80, 2, 0, 0)}, /* Millions are shown in no bytes. */
+        {CHANGES(0, 0, 0, 0, 0, 0, 1, 8, 0)},                /* A lost contact did not exist. */
+        {CHANGES(0, 0, 0, 0, 0, 0, 2, 9, 0, 0)},             /* One contact is lost twice. */
+        {CHANGES(0, 0, 0, 0, 0, 0, 0, 1, 0xB1, 7)}, /* A contact lies past the last cell. */
+        {TRACKED(1, 4, 0)},                         /* A lost contact did not exist. */
+        {TRACKED(0, 1, 0, 5)},                      /* A contact has an actor's id. */
+        {TRACKED(0, 1, 4, 0xB1, 7)},                /* A contact lies past the last cell. */
+        {TRACKED(0, 1, SEVEN_FULL, 0x0F, 5)},       /* An id is 2^53. */
         /* A number has more than 64 bits. */
-        {CHANGES(0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 2, 0, 0, 0, 0, 0, 0)},
+        {CHANGES(SEVEN_FULL, 0x80, 0x80, 2, 0, 0, 0, 0, 0, 0, 0)},
         /* An actor and a ghost have one id. */
-        {SNAPSHOT(0, 0, 1, 1, 0, 1, 0, GHOST_FIELDS, 0, 0, 0)},
-        {SNAPSHOT(0, 0, 1, 1, 1, 0, 0)}, /* An id is above the last id. */
+        {SNAPSHOT(0, 0, 1, 0, GHOST_FIELDS, 0, 0, 0, 1, 0, 0, 0)},
     };
-    sightline_view_options options = sightline_view_defaults(WIDTH, HEIGHT, 0);
-    sightline_view *view = NULL;
-    assert_ok(sightline_view_create(&options, &view));
-    /* The view starts with actor 1, a last id of 2, and a contact in cell 9. */
-    deliver(view, packet_sealed(BODY(1, 1, 0, 1, 0, WIDTH, HEIGHT, 0, 0, 2, 1, 0, 0, 1, 9)));
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused_with_checksum(view, cases[i].body, cases[i].size, SIGHTLINE_ERROR_DAMAGED);
-    }
-    deliver(view,
-            packet_sealed(CHANGES(1, 35, 36, 0, 1, 0, GHOST_FIELDS, 0, 0, 1, 0, 1, 1, 1, 9, 0)));
-    assert_int_equal(state_of(view).known.ghost_count, 1);
-    sightline_view_destroy(view);
+    /* The view starts with actor 1, and a contact in cell 9. */
+    assert_all_damaged(
+        (body){BODY(2, 1, 0, 0, 1, 1, WIDTH, HEIGHT, 0, 0, 0, 1, 0, 0, 1, 9)}, cases,
+        COUNT_OF(cases),
+        (body){CHANGES(1, 35, 36, 0, 0, 1, 0, GHOST_FIELDS, 0, 0, 0, 1, 0, 1, 3, 0, 1, 9, 0)});
+}
+
+static void invalid_packets_of_format_1_change_nothing(void **state)
+{
+    (void)state;
+    const body cases[] = {
+        {BODY(1, 8, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0)},         /* A flag is of a later format. */
+        {BODY(1, 0, 0, 2, 3, 0, 0, 0, 0, 0, 0, 0)},         /* Refreshes exceed the revision. */
+        {CHANGES_1(0, 0, 0, 0, 1, 2, 0, 0)},                /* A spare reason bit is set. */
+        {CHANGES_1(0, 0, 0, 0, 0x80, 0x80, 0x80, 2, 0, 0)}, /* Millions are shown in no bytes. */
+    };
+    assert_all_damaged(
+        (body){BODY(1, 1, 0, 1, 0, WIDTH, HEIGHT, 0, 0, 2, 1, 0, 0, 1, 9)}, cases, COUNT_OF(cases),
+        (body){CHANGES_1(1, 35, 36, 0, 1, 0, GHOST_FIELDS, 0, 0, 1, 0, 1, 1, 1, 9, 0)});
 }
 
 static void a_server_that_is_refused_memory_can_try_again(void **state)
@@ -202,6 +235,10 @@ static void a_step_that_must_bring_ids_up_to_date_can_be_tried_again(void **stat
     sightline_world *world = match.runner.world;
     sightline_view *view = view_for(world, 0);
     deliver(view, packet_of(world, 0));
+    sightline_actor_options own = sightline_actor_defaults();
+    for (int i = 0; i < 200; i++) {
+        assert_ok(sightline_actor_spawn(world, &own, &(sightline_actor){0}));
+    }
     match_play(&match);
     counting_allocator_refuse(&counter, 0, 1);
     assert_status(sightline_world_step(world), SIGHTLINE_ERROR_MEMORY);
@@ -262,6 +299,9 @@ static void the_server_reports_bad_calls(void **state)
     assert_status(sightline_wire_snapshot_bound(world, 0, NULL), SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_wire_encode(world, 0, NULL, 9, &size), SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_wire_snapshot(world, 0, bytes, 8, NULL), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(sightline_wire_get(world, 0, NULL), SIGHTLINE_ERROR_ARGUMENT);
+    assert_status(sightline_wire_get(world, 2, &(sightline_wire_state){0}),
+                  SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_wire_id(world, 0, actor, NULL), SIGHTLINE_ERROR_ARGUMENT);
     assert_status(sightline_wire_actor(world, 0, 1, NULL, NULL), SIGHTLINE_ERROR_ARGUMENT);
     assert_ok(sightline_wire_bound(world, 0, &bound));
@@ -325,6 +365,7 @@ int main(void)
         cmocka_unit_test(truncated_extended_and_altered_packets_change_nothing),
         cmocka_unit_test(packets_of_another_version_team_or_grid_get_their_own_status),
         cmocka_unit_test(invalid_packets_with_a_correct_checksum_change_nothing),
+        cmocka_unit_test(invalid_packets_of_format_1_change_nothing),
         cmocka_unit_test(a_server_that_is_refused_memory_can_try_again),
         cmocka_unit_test(a_step_that_must_bring_ids_up_to_date_can_be_tried_again),
         cmocka_unit_test(a_view_that_is_refused_memory_can_try_again),

@@ -24,6 +24,7 @@ enum { ENEMIES = 90, HIDDEN_UNITS = 50, FRAMES = 60, JAMMER_X = RADAR_ZONE + 26 
 typedef struct leak_game {
     sightline_world *world;
     rng common, secret;
+    bool tracked; /* The parity of the common seed decides whether contacts are tracked. */
     sightline_actor viewer, blocker, enemies[ENEMIES], hidden_units[HIDDEN_UNITS];
     sightline_point positions[ENEMIES];
 } leak_game;
@@ -41,15 +42,19 @@ static sightline_point point_in(rng *random, int32_t zone, uint32_t enemy)
     return (sightline_point){x, 3 + rng_below(random, 2) + (double)tens / 10};
 }
 
-static sightline_actor spawn_enemy(leak_game *game, sightline_point position, bool ghost)
+/* The hash of the game's id orders tracked contacts that appear in one cell, so then an enemy that
+ * can become one has the id `known_id` in both games. */
+static sightline_actor spawn_enemy(leak_game *game, sightline_point position, bool ghost,
+                                   uint64_t known_id)
 {
     sightline_actor_options options = sightline_actor_defaults();
-    options.id = rng_next(&game->secret);
+    options.id = game->tracked && known_id != 0 ? known_id : rng_next(&game->secret);
     options.team = 1;
     options.position = position;
     options.sight = rng_below(&game->secret, 9);
     options.ghost = ghost;
     options.hide_delay = 3;
+    options.type = (uint32_t)rng_next(&game->secret);
     sightline_actor actor;
     assert_ok(sightline_actor_spawn(game->world, &options, &actor));
     return actor;
@@ -57,16 +62,18 @@ static sightline_actor spawn_enemy(leak_game *game, sightline_point position, bo
 
 static leak_game leak_game_create(uint64_t common, uint64_t secret)
 {
-    leak_game game = {.common = {common}, .secret = {secret}};
+    leak_game game = {.common = {common}, .secret = {secret}, .tracked = common % 2 == 0};
     sightline_world_options options = sightline_world_defaults(WIDTH, HEIGHT);
     options.threads = 1;
+    options.tracked_contacts = game.tracked;
     assert_ok(sightline_world_create(&options, &game.world));
     uint32_t first = rng_below(&game.secret, ENEMIES);
     uint32_t stride = rng_percent(&game.secret, 50) ? 7 : ENEMIES - 1;
     for (uint32_t i = 0; i < ENEMIES; i++) {
         uint32_t enemy = (first + i * stride) % ENEMIES;
         game.positions[enemy] = point_in(&game.secret, HIDDEN_ZONE, enemy);
-        game.enemies[enemy] = spawn_enemy(&game, game.positions[enemy], leaves_a_ghost(enemy));
+        game.enemies[enemy] =
+            spawn_enemy(&game, game.positions[enemy], leaves_a_ghost(enemy), enemy + 1);
     }
     sightline_actor_options viewer = sightline_actor_defaults();
     viewer.team = 0;
@@ -89,7 +96,8 @@ static leak_game leak_game_create(uint64_t common, uint64_t secret)
     return game;
 }
 
-/* An enemy that moves to another zone teleports, which ends its hide delay. */
+/* An enemy that moves to another zone teleports, which ends its hide delay. Its type is
+ * secret unless it is in the sight zone. */
 static void play_common_moves(leak_game *game)
 {
     assert_ok(
@@ -103,26 +111,34 @@ static void play_common_moves(leak_game *game)
             game->positions[enemy] = point_in(&game->secret, HIDDEN_ZONE, enemy);
         }
         assert_ok(sightline_actor_move(game->world, game->enemies[enemy], game->positions[enemy]));
+        sightline_actor_options options = sightline_actor_defaults();
+        options.type = rng_below(&game->common, 2);
+        if (game->positions[enemy].x >= RADAR_ZONE) {
+            options.type = (uint32_t)rng_next(&game->secret);
+        }
+        assert_ok(
+            sightline_actor_set(game->world, game->enemies[enemy], &options, SIGHTLINE_SET_TYPE));
     }
 }
 
 /* Spawns and removes hidden units, and replaces enemies that are out of sight. An enemy that
  * leaves ghosts is not replaced, because a ghost is dropped when its own actor is seen, which would
- * tell the games apart. */
+ * tell the games apart. Nor is a tracked contact. */
 static void play_secret_changes(leak_game *game)
 {
     for (uint32_t left = rng_below(&game->secret, 30); left > 0; left--) {
         sightline_actor *unit = &game->hidden_units[rng_below(&game->secret, HIDDEN_UNITS)];
         if (unit->bits == 0) {
-            *unit = spawn_enemy(game, point_in(&game->secret, HIDDEN_ZONE, 0), true);
+            *unit = spawn_enemy(game, point_in(&game->secret, HIDDEN_ZONE, 0), true, 0);
         } else {
             assert_ok(sightline_actor_remove(game->world, *unit));
             unit->bits = 0;
         }
         uint32_t enemy = rng_below(&game->secret, ENEMIES);
-        if (game->positions[enemy].x >= RADAR_ZONE && !leaves_a_ghost(enemy)) {
+        if (game->positions[enemy].x >= (game->tracked ? HIDDEN_ZONE : RADAR_ZONE) &&
+            !leaves_a_ghost(enemy)) {
             assert_ok(sightline_actor_remove(game->world, game->enemies[enemy]));
-            game->enemies[enemy] = spawn_enemy(game, game->positions[enemy], false);
+            game->enemies[enemy] = spawn_enemy(game, game->positions[enemy], false, enemy + 1);
         }
     }
 }
@@ -149,13 +165,18 @@ static void replace_hidden_blocker(leak_game *game)
 
 static void leak_game_play(leak_game *game)
 {
+    for (uint32_t refreshes = rng_below(&game->secret, 3); refreshes > 0; refreshes--) {
+        sightline_actor unseen = spawn_enemy(game, (sightline_point){HIDDEN_ZONE, 0}, true, 0);
+        assert_ok(sightline_world_refresh(game->world));
+        assert_ok(sightline_actor_remove(game->world, unseen));
+    }
     play_common_moves(game);
     play_secret_changes(game);
     replace_hidden_blocker(game);
     assert_ok(sightline_world_step(game->world));
 }
 
-static void hidden_spawns_removals_and_their_order_change_no_byte(void **state)
+static void hidden_spawns_removals_types_and_refreshes_change_no_byte(void **state)
 {
     (void)state;
     rng random = rng_for_test(1);
@@ -163,7 +184,7 @@ static void hidden_spawns_removals_and_their_order_change_no_byte(void **state)
     size_t contacts = 0;
     size_t max_shown = 0;
     for (int attempt = 0; attempt < 12; attempt++) {
-        uint64_t common = rng_next(&random);
+        uint64_t common = rng_next(&random) * 2 + (uint64_t)attempt % 2;
         leak_game one = leak_game_create(common, rng_next(&random));
         leak_game other = leak_game_create(common, rng_next(&random));
         for (int frame = 0; frame < FRAMES; frame++) {
@@ -194,7 +215,7 @@ static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
     leak_game other = leak_game_create(5, 6);
     for (int frame = 0; frame < 10; frame++) {
         for (int i = 0; frame == 3 && i < 100; i++) {
-            spawn_enemy(&other, (sightline_point){HIDDEN_ZONE, 1}, false);
+            spawn_enemy(&other, (sightline_point){HIDDEN_ZONE, 1}, false, 0);
         }
         leak_game_play(&one);
         leak_game_play(&other);
@@ -206,7 +227,7 @@ static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
     }
     /* The packets must differ for the units' own team, and for team 0 once its radar finds a
      * unit. */
-    spawn_enemy(&other, (sightline_point){RADAR_ZONE + 12, 4}, false);
+    spawn_enemy(&other, (sightline_point){RADAR_ZONE + 12, 4}, false, 0);
     assert_ok(sightline_world_step(one.world));
     assert_ok(sightline_world_step(other.world));
     for (uint32_t team = 0; team < 2; team++) {
@@ -218,6 +239,31 @@ static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
     }
     sightline_world_destroy(one.world);
     sightline_world_destroy(other.world);
+}
+
+/* The game refreshes in the middle of its moves, as it does for a spawn that team 0 cannot see. */
+static void a_refresh_among_the_moves_does_not_change_the_order_of_ids(void **state)
+{
+    (void)state;
+    leak_game games[] = {leak_game_create(5, 6), leak_game_create(5, 6)};
+    for (size_t i = 0; i < COUNT_OF(games); i++) {
+        free(packet_of(games[i].world, 0).bytes);
+        for (uint32_t enemy = 0; enemy < 8; enemy++) {
+            sightline_actor_options options = sightline_actor_defaults();
+            options.position = (sightline_point){7 - enemy, 0};
+            options.type = enemy;
+            assert_ok(sightline_actor_set(games[i].world, games[i].enemies[enemy], &options,
+                                          SIGHTLINE_SET_POSITION | SIGHTLINE_SET_TYPE));
+            if (i == 1) {
+                assert_ok(sightline_world_refresh(games[i].world));
+            }
+        }
+        assert_ok(sightline_world_step(games[i].world));
+        assert_int_equal(ids_of(games[i].world, 0).gained.actor_count, 8);
+    }
+    assert_same_packets(packet_of(games[0].world, 0), packet_of(games[1].world, 0));
+    sightline_world_destroy(games[0].world);
+    sightline_world_destroy(games[1].world);
 }
 
 /* A team learns of a death in the frame in which its viewer leaves, but of none after that. */
@@ -300,8 +346,9 @@ static void slots_and_handles_change_no_byte_under_any_rule(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hidden_spawns_removals_and_their_order_change_no_byte),
+        cmocka_unit_test(hidden_spawns_removals_types_and_refreshes_change_no_byte),
         cmocka_unit_test(a_hundred_hidden_units_change_no_byte_and_no_bound),
+        cmocka_unit_test(a_refresh_among_the_moves_does_not_change_the_order_of_ids),
         cmocka_unit_test(a_death_is_secret_from_the_frame_after_the_viewer_leaves),
         cmocka_unit_test(slots_and_handles_change_no_byte_under_any_rule),
     };

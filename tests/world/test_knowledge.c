@@ -193,8 +193,8 @@ static void the_ghost_of_a_building_that_dies_in_the_fog_stays_until_its_place_i
     sightline_actor scout;
     sightline_actor building;
     sightline_world *world = world_with_ghost(&scout, &building);
-    const sightline_ghost expected = {building, 42, 1, {6.5, 0.5},           {6, 0},
-                                      1,        3,  1, SIGHTLINE_KIND_GROUND};
+    const sightline_ghost expected = {
+        building, 42, 1, {6.5, 0.5}, {6, 0}, 1, 3, 1, SIGHTLINE_KIND_GROUND, 0};
     assert_int_equal(deltas_of(world, 0).ghosts_added_count, 1);
     assert_ghost_equal(sightline_ghost, deltas_of(world, 0).ghosts_added, &expected);
 
