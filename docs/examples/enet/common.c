@@ -1,27 +1,12 @@
 #include "common.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* Returns the FNV-1a hash of a team's bitmap. */
-static uint32_t hash_bitmap(const uint8_t *bitmap)
-{
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < BITMAP_BYTES; i++) {
-        hash = (hash ^ bitmap[i]) * 16777619U;
-    }
-    return hash;
-}
-
-void print_summary(const frame_summary *known)
-{
-    printf("frame %" PRIu64 " team %" PRIu32 " visible %08" PRIx32 " explored %08" PRIx32
-           " actors %zu ids %" PRIu64 " ghosts %zu contacts %zu\n",
-           known->frame, known->team, hash_bitmap(known->visible), hash_bitmap(known->explored),
-           known->actor_count, known->wire_id_sum, known->ghost_count, known->contact_count);
-    fflush(stdout);
-}
+#include <string.h>
+#include <unistd.h>
 
 void die(const char *message)
 {
@@ -36,6 +21,14 @@ void check(sightline_status status)
     }
 }
 
+void *allocated(void *memory)
+{
+    if (memory == NULL) {
+        die("out of memory");
+    }
+    return memory;
+}
+
 uint32_t parse_number(const char *text, uint32_t min, uint32_t max)
 {
     char *end = NULL;
@@ -46,4 +39,43 @@ uint32_t parse_number(const char *text, uint32_t min, uint32_t max)
         exit(EXIT_FAILURE);
     }
     return (uint32_t)value;
+}
+
+const char *read_console(void)
+{
+    static char line[128];
+    static size_t length;
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    while (poll(&input, 1, 0) > 0) {
+        char next = 0;
+        if (read(STDIN_FILENO, &next, 1) != 1) {
+            return "quit";
+        }
+        if (next == '\n') {
+            line[length] = '\0';
+            length = 0;
+            return line;
+        }
+        if (length < sizeof line - 1) {
+            line[length++] = next;
+        }
+    }
+    return NULL;
+}
+
+bool parse_command(const char *line, const char *name, uint64_t *numbers, size_t count)
+{
+    if (strncmp(line, name, strlen(name)) != 0) {
+        return false;
+    }
+    line += strlen(name);
+    for (size_t i = 0; i < count; i++) {
+        if (line[0] != ' ' || !isdigit((unsigned char)line[1])) {
+            return false;
+        }
+        char *end = NULL;
+        numbers[i] = strtoull(line, &end, 10);
+        line = end;
+    }
+    return *line == '\0';
 }

@@ -1,14 +1,18 @@
 # `make examples` builds the ENet server and client. The client links only libsightline-view.
 
-ENET_OBJ := $(OBJ)/docs/examples/enet
+enet_objects = $(patsubst %,$(OBJ)/docs/examples/enet/%.o,$1 common protocol summary)
 
 .PHONY: examples
 examples: $(BUILD)/enet-server $(BUILD)/enet-client
 
-$(call objects,$(call sources,docs/examples/enet)): | $(call need,enet/enet.h,libenet-dev)
+$(call objects,$(call sources,docs/examples/enet) tests/wire/test_enet.c): | \
+    $(call need,enet/enet.h,libenet-dev)
 
-$(BUILD)/enet-server: $(ENET_OBJ)/server.o $(ENET_OBJ)/game.o $(ENET_OBJ)/common.o $(STATIC)
+$(BUILD)/enet-server: $(call enet_objects,server connections replication game) $(STATIC)
 	$(call say,LINK) $(LINK) $^ -lenet $(LIB_LIBS) $(LDLIBS) -o $@
 
-$(BUILD)/enet-client: $(ENET_OBJ)/client.o $(ENET_OBJ)/common.o $(VIEW_STATIC)
+$(BUILD)/enet-client: $(call enet_objects,client scene) $(VIEW_STATIC)
 	$(call say,LINK) $(LINK) $^ -lenet $(LDLIBS) -o $@
+
+# The example's test also uses ENet itself, to send malformed messages to both programs.
+$(BUILD)/tests/wire/test_enet: private TEST_LIBS += -lenet
