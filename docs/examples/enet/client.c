@@ -6,7 +6,7 @@
 #include "scene.h"
 
 enum {
-    SERVER_TIMEOUT_MS = 10000,
+    CONNECT_TIMEOUT_MS = 10000,
     /* The client asks for a snapshot again after this many more updates that it cannot apply. */
     REQUEST_INTERVAL = 10
 };
@@ -65,7 +65,7 @@ static void connect_to_server(game_client *client)
     if (client->server == NULL) {
         die("cannot connect");
     }
-    enet_peer_timeout(client->server, 0, SERVER_TIMEOUT_MS, SERVER_TIMEOUT_MS);
+    enet_peer_timeout(client->server, 0, CONNECT_TIMEOUT_MS, CONNECT_TIMEOUT_MS);
     puts("connecting");
 }
 
@@ -109,7 +109,9 @@ static void poll_network(game_client *client)
     if (enet_host_service(client->host, &event, POLL_MS) <= 0) {
         return;
     }
-    if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+    if (event.type == ENET_EVENT_TYPE_CONNECT) {
+        enet_peer_timeout(event.peer, 0, PEER_TIMEOUT_MS, PEER_TIMEOUT_MS);
+    } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
         receive(client, event.packet);
         enet_packet_destroy(event.packet);
     } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {

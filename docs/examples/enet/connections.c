@@ -3,9 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A client may pause for this long, and still gets every message. */
-enum { CLIENT_TIMEOUT_MS = 30000 };
-
 void connections_open(connections *network, const char *ip, uint16_t port)
 {
     ENetAddress address = {.port = port};
@@ -29,7 +26,7 @@ static void accept_client(client_slot *client, ENetPeer *peer, uint32_t team)
         return;
     }
     *client = (client_slot){.connected = true, .needs_snapshot = true, .team = team};
-    enet_peer_timeout(peer, 0, CLIENT_TIMEOUT_MS, CLIENT_TIMEOUT_MS);
+    enet_peer_timeout(peer, 0, PEER_TIMEOUT_MS, PEER_TIMEOUT_MS);
     printf("a client of team %" PRIu32 " joined\n", team);
 }
 
@@ -154,7 +151,7 @@ void connections_close(connections *network)
     }
     puts("the match is over");
     uint32_t start = enet_time_get();
-    while (has_peers(host) && enet_time_get() - start < CLIENT_TIMEOUT_MS) {
+    while (has_peers(host) && enet_time_get() - start < PEER_TIMEOUT_MS) {
         ENetEvent event;
         if (enet_host_service(host, &event, POLL_MS) <= 0) {
             continue;

@@ -20,6 +20,7 @@
 enum {
     POSITION_SCALE = 256,     /* A position is sent in units of 1/256 of a cell. */
     MAX_MESSAGE_SIZE = 65536, /* Both hosts make ENet refuse a longer message. */
+    PEER_TIMEOUT_MS = 30000,  /* Either side may pause for this long and stay connected. */
     DISCONNECT_MATCH_OVER = 1 /* The server's disconnection has this data if all was delivered. */
 };
 
