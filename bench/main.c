@@ -40,6 +40,8 @@ static const suite SUITES[] = {
     {"tiled", suite_tiled, "900,000 units on the map tiled 3 x 3"},
     {"rules", suite_rules, "alliances, radar, stealth and edits against sight alone"},
     {"packets", suite_packets, "the size and cost of packets [dense, sparse, match]"},
+    {"replication", suite_replication,
+     "packets, id lists and saves beside the step [match/20k, match/100k, radar, saves]"},
     {"worlds", suite_worlds, "many matches on one pool [128, 256]"},
     {"idle", suite_idle, "the processor time of a pool without work"},
     {"sweep", suite_sweep, "cost over radius, moving, teams and units [MODEL/MAP/AXIS]"},

@@ -63,7 +63,8 @@ SIGHTLINE_API sightline_status sightline_world_save_with(sightline_world *world,
  * returns SIGHTLINE_ERROR_ARGUMENT, as it does if the save omits its map and none is given. Pair
  * callbacks are not saved, so set them again with sightline_pairs_set_callbacks.
  *
- * The world starts a new timeline, so each team's next packet is a snapshot that any view takes. */
+ * Each team's next packet is a snapshot. Unless `options` give a timeline, the world starts a new
+ * one, so every view takes that snapshot. */
 SIGHTLINE_API sightline_status sightline_world_load(const void *save, size_t size,
                                                     const sightline_world_options *options,
                                                     sightline_world **world);

@@ -18,6 +18,7 @@ extern "C" {
 typedef struct sightline_cell_delta {
     int32_t x, y; /* Both coordinates are multiples of 8. */
     uint64_t shown, hidden;
+    uint64_t explored; /* These are the shown cells that were not explored before. */
 } sightline_cell_delta;
 
 /* A reason says why an actor was shown or hidden. It never says more than the team could know, so

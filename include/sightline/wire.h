@@ -3,9 +3,9 @@
  * and the transport, which must deliver each packet once and in order.
  *
  * From the first of these calls for a team, the world keeps what that team's clients were last
- * told, under the world's budget. That takes about 80 bytes for each actor that the team knows, 40
- * more with sightline_wire_get, and 2 bits for each cell of the parts of the map that it has seen.
- * It does not grow while the team is skipped. The team's first calls after a step or refresh may
+ * told, under the world's budget. That takes about 80 bytes for each actor that the team knows, and
+ * 50 more with sightline_wire_get. A team that is skipped also keeps its net changes, which do not
+ * grow with time. The team's first calls after a step or refresh may
  * allocate. If one fails, it can be tried again. */
 #ifndef SIGHTLINE_WIRE_H
 #define SIGHTLINE_WIRE_H
@@ -60,28 +60,30 @@ SIGHTLINE_API sightline_status sightline_wire_snapshot(sightline_world *world, u
 /* An entry names one actor, ghost or tracked contact in all three ways. */
 typedef struct sightline_wire_entry {
     sightline_actor actor; /* The handle is stale if the actor was removed. */
-    uint64_t id;           /* This is the game's own id. Do not send it to a client. */
-    uint64_t wire_id;
+    uint64_t game_id;      /* This is the `id` of the actor's options. Keep it from clients. */
+    uint64_t wire_id;      /* A view calls this `id`. */
     uint32_t type; /* This is the type that the clients are told, which is 0 for a contact. */
     /* The reason is ENTERED or LEFT, unless an actor of `gained` or `lost` spawned or was removed
      * in the team's sight. */
     sightline_reason reason;
 } sightline_wire_entry;
 
-/* Each list is ordered by wire id. Only tracked contacts are listed. */
+/* Each list is ordered by wire id. `tracked` has the contacts of a world with `tracked_contacts`.
+ */
 typedef struct sightline_wire_lists {
-    const sightline_wire_entry *actors, *ghosts, *contacts;
-    size_t actor_count, ghost_count, contact_count;
+    const sightline_wire_entry *actors, *ghosts, *tracked;
+    size_t actor_count, ghost_count, tracked_count;
 } sightline_wire_lists;
 
 /* These lists have the ids, in the same order, that a view has once it has applied the team's
  * packet of this frame. The arrays are valid until the next step, end or refresh. */
 typedef struct sightline_wire_state {
     sightline_wire_lists known;
-    /* These lists hold the net changes since the team's last packet before this frame. Up to its
-     * first packet, and to its first since a load, all that it knows is gained. An actor that
-     * changes its type, a ghost that is renewed and a contact that moves are both lost and gained
-     * under one id. */
+    /* These lists hold the net changes since the team's last packet before this frame, so an actor
+     * that came and went in between is in neither. An actor that changes its type, a ghost that is
+     * renewed and a contact that moves are in both, under one id. Up to the team's first packet,
+     * and to its first since a load, all that it knows is gained and nothing is lost. So encode a
+     * packet straight after a load, if no death may go unreported. */
     sightline_wire_lists gained, lost;
 } sightline_wire_state;
 
@@ -98,7 +100,8 @@ SIGHTLINE_API sightline_status sightline_wire_id(sightline_world *world, uint32_
 /* [team] Gets the actor that the team sees, or has as a tracked contact, under a wire id. An
  * untrusted id from a client is safe: for one that names neither, the call sets `*actor` to null
  * and returns SIGHTLINE_ERROR_HANDLE. If `ghost` is not NULL, the call also finds ghosts, and
- * `*ghost` tells whether it found one. A ghost's handle may be stale. */
+ * `*ghost` tells whether it found one. A ghost's handle may be stale. sightline_team_sees_actor
+ * tells a visible actor from a contact. */
 SIGHTLINE_API sightline_status sightline_wire_actor(sightline_world *world, uint32_t team,
                                                     uint64_t id, sightline_actor *actor,
                                                     bool *ghost);

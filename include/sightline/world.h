@@ -53,8 +53,8 @@ typedef struct sightline_world_options {
 
     /* The timeline tells clients which run of a match a packet belongs to, and decides the new wire
      * ids. Leave it 0: a new world then has timeline 0, and each load draws its own by chance. A
-     * test that needs equal bytes sets it. Two loads of one save with the same timeline give out
-     * the same ids, so clients cannot safely go from one to the other. */
+     * test that needs equal bytes sets it. A load that repeats a timeline gives out the same ids
+     * again, and a view that is further along that timeline refuses its packets. */
     uint32_t timeline;
     /* A shared pool must outlive the world. With NULL, the world creates a pool of its own. */
     sightline_pool *pool;
@@ -107,7 +107,8 @@ SIGHTLINE_API void sightline_world_destroy(sightline_world *world);
 
 /* [frame] Gets the options in force, with the size, thread count, job size, handle tag and
  * instruction set that the library chose. A timeline that was drawn stays 0, so that a load with
- * these options draws another. `*options` must come from sightline_world_defaults. */
+ * these options draws another. `map` is valid as long as the world. `*options` must come from
+ * sightline_world_defaults. */
 SIGHTLINE_API sightline_status sightline_world_get_options(const sightline_world *world,
                                                            sightline_world_options *options);
 

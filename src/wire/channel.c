@@ -53,6 +53,7 @@ static sightline_status update(sl_team_hook *hook)
         return SIGHTLINE_OK;
     }
     SL_ASSERT(world->revision == hook->revision + 1);
+    SL_TRY(sl_cell_encoder_reserve(&channel->cells));
     SL_TRY(sl_team_ids_update(&channel->ids));
     sl_cell_encoder_update(&channel->cells);
     hook->revision = world->revision;
@@ -84,7 +85,6 @@ static sightline_status create(sightline_world *world, uint32_t team, sl_channel
 
 static sightline_status start(sl_channel *channel)
 {
-    SL_TRY(sl_cell_encoder_start(&channel->cells));
     SL_TRY(sl_team_ids_start(&channel->ids));
     channel->started = true;
     channel->hook.revision = channel->ids.world->revision;
@@ -138,7 +138,7 @@ static sightline_status write_packet(sl_channel *channel, bool snapshot, sl_pack
     SL_TRY((snapshot ? sl_grow_exact : sl_grow)(&channel->ids.world->memory, SL_MEMORY_FRAME, bound,
                                                 1, &packet->bytes));
     uint8_t *end = write_header(packet->bytes, channel, snapshot);
-    end = sl_write_cells(end, cell_bytes, &channel->cells, snapshot);
+    end = sl_write_cells(end, &channel->cells, snapshot);
     end = sl_write_actors(end, &channel->ids, &channel->lists, snapshot);
     end = sl_write_little_endian(end, sl_checksum(packet->bytes, (size_t)(end - packet->bytes)),
                                  SL_PACKET_CHECKSUM_BYTES);

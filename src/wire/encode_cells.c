@@ -1,138 +1,95 @@
 #include "wire/encode_cells.h"
 
-#include "base/leb128.h"
-#include "view/packet_format.h"
+#include "base/key_sort.h"
 
 /* A patch has a gap, a byte that marks its rows, and up to 8 rows. */
 enum { MAX_PATCH_BYTES = SL_INDEX_MAX_BYTES + 1 + 8 };
 
-/* This mask has the lowest bit of each byte. */
-#define LOW_BITS UINT64_C(0x0101010101010101)
-
-/* The rows of the patch are the bytes of `cells`. The processor cannot predict the shapes
- * of patches, so only the rare whole patch takes a branch. Every row is stored. An empty row is
- * then overwritten by the next row, or lies past the returned address. */
-uint8_t *sl_write_patch(uint8_t *out, uint32_t gap, uint64_t cells)
-{
-    SL_ASSERT(cells != 0);
-    const uint64_t low_seven = 0x7F * LOW_BITS;
-    uint64_t single = (cells & (cells - 1)) == 0;
-    out = sl_leb128_write(out, (uint64_t)gap << 1 | single);
-    if (cells == UINT64_MAX) {
-        *out = SL_PATCH_WHOLE;
-        return out + 1;
-    }
-    /* Byte i of `nonempty` is 1 if row i has a cell, and the multiplication gathers those into
-     * the 8 bits of `rows`. */
-    uint64_t nonempty = (((cells & low_seven) + low_seven) | cells) >> 7 & LOW_BITS;
-    uint64_t rows = nonempty * UINT64_C(0x0102040810204080) >> 56;
-    uint64_t row_counts = nonempty * LOW_BITS; /* Byte i counts the nonempty rows from 0 to i. */
-    uint64_t single_mask = 0 - single;
-    out[0] = (uint8_t)((rows & ~single_mask) | (sl_lowest_bit(cells) & single_mask));
-    out[1] = (uint8_t)cells;
-    SL_UNROLL(7)
-    for (uint32_t row = 1; row < 8; row++) {
-        out[1 + (uint8_t)(row_counts >> 8 * (row - 1))] = (uint8_t)(cells >> 8 * row);
-    }
-    return out + 1 + (row_counts >> 56) - single;
-}
-
-static const sl_sense_grid *grid_of(const sl_cell_encoder *encoder)
-{
-    return encoder->world->fog.cells.sight;
-}
-
-static const sl_fog_tile *present_tile(const sl_cell_encoder *encoder, uint32_t tile_index)
-{
-    return sl_cells_find_tile(&encoder->world->fog.cells, encoder->team, tile_index);
-}
-
-static sl_fog_patch patch_of(const sl_fog_tile *tile, uint32_t patch)
-{
-    return tile ? tile->patches[patch] : (sl_fog_patch){0, 0};
-}
+/* A shorter log is compacted only for a packet. */
+enum { MIN_COMPACTED_COUNT = 256 };
 
 void sl_cell_encoder_destroy(sl_cell_encoder *encoder)
 {
-    sl_memory *memory = &encoder->world->memory;
-    for (size_t i = 0; i < sl_allocation_size(encoder->tiles) / sizeof *encoder->tiles; i++) {
-        sl_release(memory, encoder->tiles[i].tile);
-    }
-    sl_release(memory, encoder->tiles);
-    sl_release(memory, encoder->unsent_tiles);
+    sl_release(&encoder->world->memory, encoder->log);
+    sl_release(&encoder->world->memory, encoder->spare);
+    sl_release(&encoder->world->memory, encoder->words);
 }
 
-sightline_status sl_cell_encoder_start(sl_cell_encoder *encoder)
+static uint32_t index_of(const sightline_cell_delta *delta, uint32_t patches_per_row)
+{
+    return ((uint32_t)delta->y * patches_per_row + (uint32_t)delta->x) / 8;
+}
+
+/* Makes `net` the change of a patch that goes through `net` and then through `later`. */
+static void add_change(sightline_cell_delta *net, const sightline_cell_delta *later)
+{
+    uint64_t shown = (net->shown & ~later->hidden) | (later->shown & ~net->hidden);
+    net->hidden = (net->hidden & ~later->shown) | (later->hidden & ~net->shown);
+    net->shown = shown;
+    net->explored |= later->explored;
+}
+
+static sightline_status compact(sl_cell_encoder *encoder)
 {
     sl_memory *memory = &encoder->world->memory;
-    uint32_t count = grid_of(encoder)->tile_count;
-    encoder->reset = true;
-    SL_TRY(sl_grow_exact(memory, SL_MEMORY_GRIDS, count, sizeof(sl_sent_tile), &encoder->tiles));
-    return sl_grow_exact(memory, SL_MEMORY_GRIDS, sl_words_for(count), sizeof(uint64_t),
-                         &encoder->unsent_tiles);
+    size_t count = encoder->count;
+    if (count == encoder->compact_count) {
+        return SIGHTLINE_OK;
+    }
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, 2 * count, sizeof(uint64_t), &encoder->words));
+    SL_TRY(sl_grow(memory, SL_MEMORY_FRAME, count, sizeof *encoder->spare, &encoder->spare));
+    uint32_t patches_per_row = sl_patches_across(encoder->world->options.width);
+    sightline_cell_delta *log = encoder->log;
+    uint64_t *words = encoder->words;
+    for (size_t i = 0; i < count; i++) {
+        words[i] = sl_sort_word(index_of(&log[i], patches_per_row), i);
+    }
+    /* The sort is stable, so each patch's changes stay in order of time. */
+    sl_sort_words(words, count, NULL, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < count;) {
+        sightline_cell_delta net = log[sl_word_index(words[i++])];
+        for (; i < count && sl_word_key(words[i]) == sl_word_key(words[i - 1]); i++) {
+            add_change(&net, &log[sl_word_index(words[i])]);
+        }
+        encoder->spare[kept] = net;
+        kept += (net.shown | net.hidden | net.explored) != 0;
+    }
+    encoder->log = encoder->spare;
+    encoder->spare = log;
+    encoder->count = encoder->compact_count = kept;
+    return SIGHTLINE_OK;
+}
+
+sightline_status sl_cell_encoder_reserve(sl_cell_encoder *encoder)
+{
+    if (encoder->count > 3 * encoder->compact_count + MIN_COMPACTED_COUNT) {
+        SL_TRY(compact(encoder));
+    }
+    return sl_grow(&encoder->world->memory, SL_MEMORY_FRAME,
+                   encoder->count + encoder->world->fog.deltas[encoder->team].cell_count,
+                   sizeof *encoder->log, &encoder->log);
 }
 
 void sl_cell_encoder_update(sl_cell_encoder *encoder)
 {
     const sightline_deltas *deltas = &encoder->world->fog.deltas[encoder->team];
-    for (size_t i = 0; i < deltas->cell_count; i++) {
-        const sightline_cell_delta *delta = &deltas->cells[i];
-        uint32_t tile_index = sl_cell_tile_index(grid_of(encoder), delta->x, delta->y);
-        encoder->tiles[tile_index].unsent |= sl_bit(sl_cell_patch(delta->x, delta->y));
-        sl_bitset_add(encoder->unsent_tiles, tile_index);
+    if (deltas->cell_count > 0) {
+        memcpy(&encoder->log[encoder->count], deltas->cells,
+               deltas->cell_count * sizeof *encoder->log);
+        encoder->compact_count = encoder->count == 0 ? deltas->cell_count : encoder->compact_count;
+        encoder->count += deltas->cell_count;
     }
     encoder->reset |= deltas->explored_all || deltas->explored_forgotten;
 }
 
-/* An iterator lists the tiles that a packet must compare, in ascending order. */
-typedef struct tile_iterator {
-    const sl_cell_encoder *encoder;
-    bool all;
-    sl_scan unsent;
-    uint32_t next;
-} tile_iterator;
-
-/* A compared tile has the patches to compare, and the fog on both sides. */
-typedef struct compared_tile {
-    uint32_t index;
-    uint64_t patches;
-    const sl_fog_tile *sent, *present;
-} compared_tile;
-
-static tile_iterator iterate_tiles(const sl_cell_encoder *encoder, bool snapshot)
-{
-    return (tile_iterator){encoder, snapshot || encoder->reset,
-                           sl_scan_all(encoder->unsent_tiles, grid_of(encoder)->tile_count), 0};
-}
-
-static bool next_tile(tile_iterator *iterator, compared_tile *tile)
-{
-    const sl_cell_encoder *encoder = iterator->encoder;
-    do {
-        uint32_t index = iterator->next++;
-        if (iterator->all ? index >= grid_of(encoder)->tile_count
-                          : !sl_scan_next(&iterator->unsent, &index)) {
-            return false;
-        }
-        *tile = (compared_tile){index, iterator->all ? UINT64_MAX : encoder->tiles[index].unsent,
-                                encoder->tiles[index].tile, present_tile(encoder, index)};
-    } while (tile->sent == NULL && tile->present == NULL);
-    return true;
-}
-
 sightline_status sl_plan_cells(sl_cell_encoder *encoder, bool snapshot, size_t *bound)
 {
-    size_t patches = 0;
-    compared_tile tile;
-    for (tile_iterator tiles = iterate_tiles(encoder, snapshot); next_tile(&tiles, &tile);) {
-        SL_TRY(sl_grow_exact(&encoder->world->memory, SL_MEMORY_GRIDS, 1, sizeof(sl_fog_tile),
-                             &encoder->tiles[tile.index].tile));
-        patches += sl_count_bits(tile.patches);
-        for (uint64_t rest = tile.sent && tile.present ? tile.patches : 0; rest != 0;
-             rest &= rest - 1) {
-            SL_PREFETCH(&tile.sent->patches[sl_lowest_bit(rest)]);
-            SL_PREFETCH(&tile.present->patches[sl_lowest_bit(rest)]);
-        }
+    SL_TRY(compact(encoder));
+    const sl_cell_visibility *cells = &encoder->world->fog.cells;
+    size_t patches = encoder->count;
+    for (uint32_t i = 0; (snapshot || encoder->reset) && i < cells->sight->tile_count; i++) {
+        patches += sl_cells_find_tile(cells, encoder->team, i) ? SL_TILE_PATCHES : 0;
     }
     *bound = 2 * (SL_INDEX_MAX_BYTES + patches * MAX_PATCH_BYTES);
     return SIGHTLINE_OK;
@@ -146,94 +103,76 @@ uint32_t sl_explored_flags(const sl_cell_encoder *encoder, bool snapshot)
     return encoder->reset && !snapshot ? SL_PACKET_FORGOTTEN : 0;
 }
 
-/* A list of patches is written before its count is known, and then moved to its place. */
+/* A list's patches are written before its count is known, and are then moved up to that. */
 typedef struct patch_list {
-    uint8_t *begin, *end;
+    uint8_t *start, *end;
     uint32_t count, next_index;
 } patch_list;
 
-static void add_patch(patch_list *list, uint32_t index, uint64_t cells)
+static patch_list start_list(uint8_t *out)
+{
+    return (patch_list){out, out + SL_INDEX_MAX_BYTES, 0, 0};
+}
+
+SL_INLINE void add_patch(patch_list *list, uint32_t index, uint64_t cells)
 {
     if (cells != 0) {
+        SL_ASSERT(index >= list->next_index);
         list->end = sl_write_patch(list->end, index - list->next_index, cells);
         list->next_index = index + 1;
         list->count++;
     }
 }
 
-static uint8_t *finish_list(uint8_t *out, const patch_list *list)
+static uint8_t *finish_list(patch_list list)
 {
-    out = sl_leb128_write(out, list->count);
-    memmove(out, list->begin, (size_t)(list->end - list->begin));
-    return out + (list->end - list->begin);
+    const uint8_t *patches = list.start + SL_INDEX_MAX_BYTES;
+    uint8_t *out = sl_leb128_write(list.start, list.count);
+    memmove(out, patches, (size_t)(list.end - patches));
+    return out + (list.end - patches);
 }
 
-typedef struct cell_writer {
-    const sl_cell_encoder *encoder;
-    bool snapshot;
-    patch_list flipped, explored;
-} cell_writer;
-
-/* Adds one of the 8 rows of patches of a tile to both lists. */
-static void compare_row(cell_writer *writer, const compared_tile *tile, uint32_t row)
+/* Writes the logged cells whose visibility flips, or those that are explored but not shown. */
+SL_INLINE uint8_t *write_logged(uint8_t *out, const sl_cell_encoder *encoder, bool explored)
 {
-    const sl_cell_encoder *encoder = writer->encoder;
-    bool all_explored = encoder->world->fog.cells.by_team[encoder->team].all_explored;
-    bool keeps_explored = !writer->snapshot && !encoder->reset;
-    sightline_cell corner = sl_cells_tile_corner(&encoder->world->fog.cells, tile->index);
-    uint32_t first =
-        ((uint32_t)corner.y / 8 + row) * sl_patches_across(encoder->world->options.width) +
-        (uint32_t)corner.x / 8;
-    for (uint32_t columns = (uint8_t)(tile->patches >> 8 * row); columns != 0;
-         columns &= columns - 1) {
-        uint32_t column = sl_lowest_bit(columns);
-        sl_fog_patch sent = patch_of(writer->snapshot ? NULL : tile->sent, 8 * row + column);
-        sl_fog_patch present = patch_of(tile->present, 8 * row + column);
-        uint64_t implied = present.visible | (keeps_explored ? sent.explored : 0);
-        add_patch(&writer->flipped, first + column, sent.visible ^ present.visible);
-        add_patch(&writer->explored, first + column, all_explored ? 0 : present.explored ^ implied);
+    uint32_t patches_per_row = sl_patches_across(encoder->world->options.width);
+    patch_list list = start_list(out);
+    const sightline_cell_delta *log = encoder->log;
+    for (size_t i = 0, count = encoder->count; i < count; i++) {
+        const sightline_cell_delta *net = &log[i];
+        add_patch(&list, index_of(net, patches_per_row),
+                  explored ? net->explored & ~net->shown : net->shown | net->hidden);
     }
+    return finish_list(list);
 }
 
-uint8_t *sl_write_cells(uint8_t *out, size_t bound, const sl_cell_encoder *encoder, bool snapshot)
+/* Writes all the team's cells that are visible, or that are explored and not visible. */
+static uint8_t *write_present(uint8_t *out, const sl_cell_encoder *encoder, bool explored)
 {
-    uint8_t *first = out + SL_INDEX_MAX_BYTES;
-    uint8_t *second = first + bound / 2;
-    cell_writer writer = {encoder, snapshot, {first, first, 0, 0}, {second, second, 0, 0}};
-    uint32_t columns = grid_of(encoder)->columns;
-    tile_iterator tiles = iterate_tiles(encoder, snapshot);
-    compared_tile next;
-    /* The lists go by rows of patches over the whole grid, so each row of tiles is gathered first,
-     * and then visited once for each of its 8 rows of patches. */
-    for (bool more = next_tile(&tiles, &next); more;) {
-        compared_tile row_of_tiles[SL_MAX_TILE_COLUMNS];
-        uint32_t count = 0;
-        for (uint32_t end = (next.index / columns + 1) * columns; more && next.index < end;
-             more = next_tile(&tiles, &next)) {
-            row_of_tiles[count++] = next;
-        }
-        for (uint32_t row = 0; row < 8; row++) {
-            for (uint32_t i = 0; i < count; i++) {
-                if ((uint8_t)(row_of_tiles[i].patches >> 8 * row) != 0) {
-                    compare_row(&writer, &row_of_tiles[i], row);
-                }
+    const sightline_world *world = encoder->world;
+    uint32_t columns = world->fog.cells.sight->columns;
+    uint32_t patches_per_row = sl_patches_across(world->options.width);
+    patch_list list = start_list(out);
+    /* The list goes by rows of patches over the whole grid. A tile has 8 x 8 patches, so each
+     * tile is visited once for each of its rows. */
+    for (uint32_t row = 0; row < sl_patches_across(world->options.height); row++) {
+        for (uint32_t column = 0; column < columns; column++) {
+            const sl_fog_tile *tile =
+                sl_cells_find_tile(&world->fog.cells, encoder->team, row / 8 * columns + column);
+            for (uint32_t i = 0; tile && i < 8; i++) {
+                sl_fog_patch patch = tile->patches[row % 8 * 8 + i];
+                add_patch(&list, row * patches_per_row + column * 8 + i,
+                          explored ? patch.explored & ~patch.visible : patch.visible);
             }
         }
     }
-    return finish_list(finish_list(out, &writer.flipped), &writer.explored);
+    return finish_list(list);
 }
 
-void sl_cell_encoder_mark_sent(sl_cell_encoder *encoder)
+uint8_t *sl_write_cells(uint8_t *out, const sl_cell_encoder *encoder, bool snapshot)
 {
-    compared_tile tile;
-    for (tile_iterator tiles = iterate_tiles(encoder, false); next_tile(&tiles, &tile);) {
-        sl_sent_tile *sent = &encoder->tiles[tile.index];
-        /* A running step may have allocated a tile since the plan, but that tile is still zero. */
-        for (uint64_t rest = sent->tile ? tile.patches : 0; rest != 0; rest &= rest - 1) {
-            sent->tile->patches[sl_lowest_bit(rest)] = patch_of(tile.present, sl_lowest_bit(rest));
-        }
-        sent->unsent = 0;
-    }
-    memset(encoder->unsent_tiles, 0, sl_words_for(grid_of(encoder)->tile_count) * sizeof(uint64_t));
-    encoder->reset = false;
+    SL_ASSERT(encoder->count == encoder->compact_count);
+    out = snapshot ? write_present(out, encoder, false) : write_logged(out, encoder, false);
+    return snapshot || encoder->reset ? write_present(out, encoder, true)
+                                      : write_logged(out, encoder, true);
 }

@@ -77,6 +77,7 @@ uint32_t sl_id_table_add(sl_id_table *table, sightline_actor actor, uint64_t gam
     uint32_t index = table->first_free;
     if (index != 0) {
         table->first_free = table->records[index].next_by_actor;
+        SL_PREFETCH_FOR_WRITE(&table->records[table->first_free].next_by_actor);
     } else {
         index = table->end++;
     }

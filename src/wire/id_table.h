@@ -42,10 +42,22 @@ typedef struct sl_id_table {
     uint32_t unsent_count;
 } sl_id_table;
 
+/* Slots and ids are mostly consecutive. So the low bits of a key are kept, which spares such keys
+ * all collisions, and a hash of the others is added. */
 static inline uint32_t sl_id_table_chain(const sl_id_table *table, uint64_t key)
 {
     SL_ASSERT(table->hash_bits > 0);
-    return (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - table->hash_bits));
+    uint64_t offset = (key >> table->hash_bits) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    return (uint32_t)((key + offset) & sl_low_bits(table->hash_bits));
+}
+
+/* Prefetches the first record that a search for the actor reads. */
+SL_PREFETCHER sl_id_table_prefetch(const sl_id_table *table, sightline_actor actor)
+{
+    const sl_id_record *first =
+        &table->records[table->by_actor[sl_id_table_chain(table, actor.bits)]];
+    SL_PREFETCH(first);
+    SL_PREFETCH(&first->role);
 }
 
 /* Returns whether the clients must drop what they were told of a record, and take it anew. */

@@ -97,13 +97,25 @@ sightline_status sl_team_ids_start(sl_team_ids *ids)
     return SIGHTLINE_OK;
 }
 
-/* Prefetches the first record of each actor's chain, so that the cache misses overlap. */
-static void prefetch_records(const sl_id_table *table, const sightline_actor_delta *deltas,
-                             size_t count)
+/* The prefetches have a loop of their own, so that the cache misses overlap. */
+SL_PREFETCHER prefetch_deltas(const sl_team_ids *ids, const sightline_actor_delta *deltas,
+                              size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        SL_PREFETCH(
-            &table->records[table->by_actor[sl_id_table_chain(table, deltas[i].actor.bits)]]);
+        sl_id_table_prefetch(&ids->table, deltas[i].actor);
+    }
+}
+
+/* A shown actor's type is needed at once, and the rest when it gets its id. */
+SL_PREFETCHER prefetch_states(const sl_actors *actors, const sightline_actor_delta *shown,
+                              size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = sl_handle_slot(shown[i].actor.bits);
+        SL_PREFETCH(&actors->now.cold[slot]);
+        SL_PREFETCH(&actors->now.position[slot]);
+        SL_PREFETCH(&actors->now.hot[slot]);
+        SL_PREFETCH(&actors->spawn_index[slot]);
     }
 }
 
@@ -130,41 +142,52 @@ static void gain_contacts(sl_team_ids *ids, const sightline_actor_delta *gained,
     }
 }
 
-/* Updates the values of those of a page's `slots` that have the role. */
-static void update_values(sl_team_ids *ids, uint32_t page, const uint64_t slots[SL_PAGE_WORDS],
-                          sl_role role)
+/* Updates the values of the records of these slots, which have the role. */
+static void update_values(sl_team_ids *ids, const uint32_t *slots, uint32_t count, sl_role role)
 {
     const sl_actors *actors = &ids->world->actors;
-    const sl_actor_visibility *visibility = &ids->world->fog.visibility;
-    const uint64_t *column =
-        role == SL_ROLE_VISIBLE ? visibility->seen.now : visibility->contact.now;
-    sl_scan scan = sl_scan_all(slots, ids->table.count_by_role[role] > 0 ? SL_PAGE_SLOTS : 0);
-    for (uint32_t offset = 0; sl_scan_next(&scan, &offset);) {
-        uint32_t slot = page * SL_PAGE_SLOTS + offset;
-        if (has_team_bit(ids, column, slot)) {
-            sightline_actor actor = sl_actor_handle(actors, &actors->now, slot);
-            uint32_t index = sl_id_table_find(&ids->table, actor, role);
-            const sl_id_record *record = &ids->table.records[index];
-            uint32_t value = value_of(ids, actor, role);
-            if (index != 0 && record->value != value) {
-                sl_id_table_set(&ids->table, index, role, value, (sightline_reason)record->reason);
-            }
+    for (uint32_t i = 0; i < count; i++) {
+        sl_id_table_prefetch(&ids->table, sl_actor_handle(actors, &actors->now, slots[i]));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sightline_actor actor = sl_actor_handle(actors, &actors->now, slots[i]);
+        uint32_t index = sl_id_table_find(&ids->table, actor, role);
+        const sl_id_record *record = &ids->table.records[index];
+        uint32_t value = value_of(ids, actor, role);
+        if (index != 0 && record->value != value) {
+            sl_id_table_set(&ids->table, index, role, value, (sightline_reason)record->reason);
         }
     }
 }
 
-/* No delta reports a contact that moves, or a visible actor that changes its type. */
-static void update_changed_slots(sl_team_ids *ids)
+/* No delta reports a contact that moves, or a visible actor that changes its type. So this goes
+ * through the slots that the step changed, in batches whose cache misses overlap. */
+static void update_changed_slots(sl_team_ids *ids, sl_role role)
 {
     const sightline_world *world = ids->world;
-    for (uint32_t page = 0; page < sl_pages_for(world->actors.slots); page++) {
+    const sl_actor_visibility *visibility = &world->fog.visibility;
+    const uint64_t *column =
+        role == SL_ROLE_VISIBLE ? visibility->seen.now : visibility->contact.now;
+    uint32_t pages = ids->table.count_by_role[role] > 0 ? sl_pages_for(world->actors.slots) : 0;
+    uint32_t slots[SL_ACTOR_BATCH];
+    uint32_t count = 0;
+    for (uint32_t page = 0; page < pages; page++) {
         const sl_page_history *history = &world->page_history[page];
-        if (history->revision == world->revision) {
-            update_values(ids, page, history->changes.moved, SL_ROLE_CONTACT);
-            update_values(ids, page, history->changes.general, SL_ROLE_CONTACT);
-            update_values(ids, page, history->changes.general, SL_ROLE_VISIBLE);
+        for (uint32_t word = 0; history->revision == world->revision && word < SL_PAGE_WORDS;
+             word++) {
+            uint64_t changed = history->changes.general[word] |
+                               (role == SL_ROLE_CONTACT ? history->changes.moved[word] : 0);
+            for (; changed != 0; changed &= changed - 1) {
+                slots[count] = page * SL_PAGE_SLOTS + word * 64 + sl_lowest_bit(changed);
+                count += has_team_bit(ids, column, slots[count]);
+            }
+            if (count > SL_ACTOR_BATCH - 64) {
+                update_values(ids, slots, count, role);
+                count = 0;
+            }
         }
     }
+    update_values(ids, slots, count, role);
 }
 
 sightline_status sl_team_ids_update(sl_team_ids *ids)
@@ -173,8 +196,9 @@ sightline_status sl_team_ids_update(sl_team_ids *ids)
     SL_TRY(sl_id_table_reserve(&ids->table, &ids->world->memory,
                                deltas->shown_count + deltas->ghosts_added_count +
                                    deltas->contacts_gained_count));
-    prefetch_records(&ids->table, deltas->shown, deltas->shown_count);
-    prefetch_records(&ids->table, deltas->hidden, deltas->hidden_count);
+    prefetch_deltas(ids, deltas->shown, deltas->shown_count);
+    prefetch_deltas(ids, deltas->hidden, deltas->hidden_count);
+    prefetch_states(&ids->world->actors, deltas->shown, deltas->shown_count);
     /* Each gain comes before the loss whose record it may take over. */
     gain_shown(ids, deltas->shown, deltas->shown_count);
     for (size_t i = 0; i < deltas->ghosts_dropped_count; i++) {
@@ -188,7 +212,8 @@ sightline_status sl_team_ids_update(sl_team_ids *ids)
     for (size_t i = 0; i < deltas->contacts_lost_count; i++) {
         lose(ids, deltas->contacts_lost[i].actor, SL_ROLE_CONTACT, SIGHTLINE_REASON_LEFT);
     }
-    update_changed_slots(ids);
+    update_changed_slots(ids, SL_ROLE_VISIBLE);
+    update_changed_slots(ids, SL_ROLE_CONTACT);
     return SIGHTLINE_OK;
 }
 

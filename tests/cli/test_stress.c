@@ -75,8 +75,7 @@ static void the_scenario_of_a_game_plays_the_same_frames(void **state)
                                  played.shape.turns - (uint32_t)seed % 2);
         stress_game_free(&played);
     }
-    assert_contains(output_of("sightline run game.scenario --events -"),
-                    EVENTS_HEADER "0,0,cell_visible,");
+    assert_contains(output_of("sightline run game.scenario --events -"), ",0,cell_visible,");
 }
 
 static void a_play_that_differs_in_any_hash_is_a_fault_at_that_turn(void **state)

@@ -10,11 +10,13 @@ static sightline_cell_delta expected_patch(const comparison *ctx, int32_t x, int
     const ref_grid *grid = &ctx->reference->now.scene.grid;
     const bool *now = ctx->reference->now.teams[ctx->team].visible;
     const bool *before = ctx->reference->before.teams[ctx->team].visible;
-    sightline_cell_delta patch = {x, y, 0, 0};
+    const bool *explored = ctx->reference->before.teams[ctx->team].explored;
+    sightline_cell_delta patch = {x, y, 0, 0, 0};
     for (int32_t j = 0; j < 8 && y + j < grid->height; j++) {
         size_t index = ref_grid_index(grid, (sightline_cell){x, y + j});
         for (int32_t i = 0; i < 8 && x + i < grid->width; i++, index++) {
             patch.shown |= (uint64_t)(now[index] && !before[index]) << (8 * j + i);
+            patch.explored |= (uint64_t)(now[index] && !explored[index]) << (8 * j + i);
             patch.hidden |= (uint64_t)(before[index] && !now[index]) << (8 * j + i);
         }
     }
@@ -35,6 +37,7 @@ static void compare_cell_deltas(comparison *ctx, const sightline_deltas *deltas)
                 expect_equal(ctx, patch->x, x);
                 expect_equal(ctx, patch->shown, expected.shown);
                 expect_equal(ctx, patch->hidden, expected.hidden);
+                expect_equal(ctx, patch->explored, expected.explored);
             }
         }
     }

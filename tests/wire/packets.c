@@ -135,7 +135,7 @@ static void assert_same_ids(sightline_view_lists client, sightline_wire_lists se
 {
     assert_int_equal(client.actor_count, server.actor_count);
     assert_int_equal(client.ghost_count, server.ghost_count);
-    assert_int_equal(client.tracked_count, server.contact_count);
+    assert_int_equal(client.tracked_count, server.tracked_count);
     for (size_t i = 0; i < client.actor_count; i++) {
         assert_int_equal(client.actors[i].id, server.actors[i].wire_id);
         assert_int_equal(client.actors[i].type, server.actors[i].type);
@@ -145,8 +145,8 @@ static void assert_same_ids(sightline_view_lists client, sightline_wire_lists se
         assert_int_equal(client.ghosts[i].type, server.ghosts[i].type);
     }
     for (size_t i = 0; i < client.tracked_count; i++) {
-        assert_int_equal(client.tracked[i].id, server.contacts[i].wire_id);
-        assert_int_equal(server.contacts[i].type, 0);
+        assert_int_equal(client.tracked[i].id, server.tracked[i].wire_id);
+        assert_int_equal(server.tracked[i].type, 0);
     }
 }
 
@@ -167,7 +167,7 @@ static void assert_actors(sightline_view_lists known, sightline_world *world, ui
         assert_ok(sightline_wire_id(world, team, actor, &id));
         assert_int_equal(id, known.actors[i].id);
         assert_int_equal(entries[i].actor.bits, actor.bits);
-        assert_int_equal(entries[i].id, options_of_actor(world, actor).id);
+        assert_int_equal(entries[i].game_id, options_of_actor(world, actor).id);
         assert_int_equal(entries[i].type, options_of_actor(world, actor).type);
     }
 }
@@ -194,7 +194,7 @@ static void assert_ghosts(sightline_view_lists known, sightline_world *world, ui
         sightline_view_ghost expected = {id,         real->frame, real->position, real->cell,
                                          real->team, real->width, real->height,   real->type};
         assert_int_equal(entries[i].actor.bits, actor.bits);
-        assert_int_equal(entries[i].id, real->id);
+        assert_int_equal(entries[i].game_id, real->id);
         assert_ghost_equal(sightline_view_ghost, &known.ghosts[i], &expected);
     }
 }
@@ -228,7 +228,7 @@ static void assert_contacts(sightline_view_lists known, sightline_world *world, 
 
 static void assert_tracked(sightline_view_lists known, sightline_world *world, uint32_t team)
 {
-    const sightline_wire_entry *entries = ids_of(world, team).known.contacts;
+    const sightline_wire_entry *entries = ids_of(world, team).known.tracked;
     size_t count = 0;
     assert_ok(sightline_team_contacts(world, team, NULL, 0, &count));
     assert_int_equal(known.tracked_count, count);
@@ -242,7 +242,7 @@ static void assert_tracked(sightline_view_lists known, sightline_world *world, u
         sightline_actor_options options = options_of_actor(world, actor);
         assert_memory_equal(&known.tracked[i].cell, &options.cell, sizeof options.cell);
         assert_int_equal(entries[i].actor.bits, actor.bits);
-        assert_int_equal(entries[i].id, options.id);
+        assert_int_equal(entries[i].game_id, options.id);
     }
 }
 

@@ -219,7 +219,7 @@ static const char *step(test_match *match, unsigned frames)
     match->frame += frames;
     assert_int_equal(field(await_text(match->server, "stepped to"), " frame "), match->frame);
     if (match->spectator) {
-        if (match->frame > match->timeline_start + DELAY) {
+        if (match->frame >= match->timeline_start + DELAY) {
             match->spectator_frame = match->frame - DELAY;
         }
         assert_false(attack(match->spectator, 1, UNIT_COUNT));

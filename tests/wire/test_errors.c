@@ -210,7 +210,7 @@ static void a_server_that_is_refused_memory_can_try_again(void **state)
         size_t bound = 0;
         sightline_status status = SIGHTLINE_ERROR_MEMORY;
         for (uint64_t tries = 0; status == SIGHTLINE_ERROR_MEMORY; tries++) {
-            counting_allocator_refuse(&counter, tries > 0, UINT32_MAX);
+            counting_allocator_refuse(&counter, tries, UINT32_MAX);
             status = sightline_wire_snapshot_bound(limited.runner.world, 0, &bound);
         }
         assert_ok(status);

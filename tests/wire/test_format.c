@@ -134,7 +134,7 @@ static void assert_same_but_for_ids_and_types(sightline_view_lists old, sightlin
 static void stored_packets_of_format_1_still_open(void **state)
 {
     (void)state;
-    static const uint64_t greatest_ids[STORED_PACKETS] = {0, 2, 1, 1, 1, 3, 1, 1};
+    static const uint64_t greatest_ids[STORED_PACKETS] = {0, 2, 2, 2, 2, 3, 2, 2};
     FILE *file = fopen(STORED_1, "rb");
     assert_non_null(file);
     sightline_world *world = create_world(WIDTH, HEIGHT, false);

@@ -144,7 +144,7 @@ static void a_contact_has_no_id_by_default(void **state)
     corridor scene = corridor_with_radar(false);
     sightline_actor unit = spawn_unit(scene, 15, 1);
     walk_to(scene, 0);
-    assert_int_equal(ids_of(scene.world, 0).known.contact_count, 0);
+    assert_int_equal(ids_of(scene.world, 0).known.tracked_count, 0);
     assert_int_equal(actor_of(scene, 2), 0);
     move_and_step(scene, unit, 3);
     assert_int_equal(id_of(scene, unit), 2);
@@ -174,7 +174,7 @@ static void a_tracked_contact_keeps_its_id_while_the_team_follows_it(void **stat
     move_and_step(scene, unit, 30);
     move_and_step(scene, unit, 12);
     assert_int_equal(actor_of(scene, 2), 0);
-    assert_int_equal(ids_of(scene.world, 0).known.contacts[0].wire_id, 3);
+    assert_int_equal(ids_of(scene.world, 0).known.tracked[0].wire_id, 3);
     sightline_view_destroy(view);
     sightline_world_destroy(scene.world);
 }

@@ -31,7 +31,7 @@ static sightline_reason reason_in(const sightline_wire_entry *entries, size_t co
     while (entries[at].actor.bits != delta.actor.bits) {
         assert_true(++at < count);
     }
-    assert_int_equal(entries[at].id, delta.id);
+    assert_int_equal(entries[at].game_id, delta.id);
     return entries[at].reason;
 }
 
@@ -208,8 +208,8 @@ static void assert_same_entries(const sightline_wire_entry *a, const sightline_w
 {
     assert_int_equal(count, other_count);
     for (size_t i = 0; i < count; i++) {
-        assert_true(a[i].wire_id == b[i].wire_id && a[i].id == b[i].id && a[i].type == b[i].type &&
-                    a[i].reason == b[i].reason);
+        assert_true(a[i].wire_id == b[i].wire_id && a[i].game_id == b[i].game_id &&
+                    a[i].type == b[i].type && a[i].reason == b[i].reason);
     }
 }
 
@@ -235,7 +235,7 @@ static void play_with_and_without_lists(uint64_t seed)
     sightline_wire_lists sorted = ids_of(matches[1].runner.world, 0).known;
     assert_same_entries(kept.actors, sorted.actors, kept.actor_count, sorted.actor_count);
     assert_same_entries(kept.ghosts, sorted.ghosts, kept.ghost_count, sorted.ghost_count);
-    assert_same_entries(kept.contacts, sorted.contacts, kept.contact_count, sorted.contact_count);
+    assert_same_entries(kept.tracked, sorted.tracked, kept.tracked_count, sorted.tracked_count);
     match_destroy(&matches[0]);
     match_destroy(&matches[1]);
 }

@@ -12,8 +12,8 @@ static void cell_deltas_are_masks_of_eight_by_eight_cells_in_rows(void **state)
     step(world);
     move_to(world, actor, 17, 2);
     step(world);
-    const sightline_cell_delta expected[] = {{16, 0, UINT64_C(1) << 17, 0},
-                                             {0, 8, 0, UINT64_C(1) << 17}};
+    const sightline_cell_delta expected[] = {{16, 0, UINT64_C(1) << 17, 0, UINT64_C(1) << 17},
+                                             {0, 8, 0, UINT64_C(1) << 17, 0}};
     assert_int_equal(deltas_of(world, 0).cell_count, 2);
     assert_memory_equal(deltas_of(world, 0).cells, expected, sizeof expected);
     sightline_world_destroy(world);

@@ -22,14 +22,15 @@ static void list_states(const game *match, uint32_t team, const sightline_wire_s
 {
     for (size_t i = 0; i < wire->known.actor_count; i++) {
         const sightline_wire_entry *entry = &wire->known.actors[i];
-        update->states[update->state_count++] = state_of(&match->units[entry->id], entry->wire_id);
+        update->states[update->state_count++] =
+            state_of(&match->units[entry->game_id], entry->wire_id);
     }
     for (size_t i = 0; i < wire->lost.actor_count; i++) {
         /* The reason must decide, and not the health: a unit that LEFT may have died in the fog. */
         const sightline_wire_entry *entry = &wire->lost.actors[i];
         if (entry->reason == SIGHTLINE_REASON_REMOVED) {
             update->states[update->state_count++] =
-                state_of(&match->units[entry->id], entry->wire_id);
+                state_of(&match->units[entry->game_id], entry->wire_id);
             printf("team %" PRIu32 " saw %" PRIu64 " die\n", team, entry->wire_id);
         }
     }
@@ -64,20 +65,20 @@ static void print_summary(const game *match, uint32_t team, const sightline_wire
     }
     frame_summary summary = {sightline_world_frame(match->world), team, .fog = fog};
     for (size_t i = 0; i < known->actor_count; i++) {
-        const game_unit *unit = &match->units[known->actors[i].id];
+        const game_unit *unit = &match->units[known->actors[i].game_id];
         unit_state state = state_of(unit, known->actors[i].wire_id);
         summary_add_unit(&summary, &state, unit->type);
     }
     for (size_t i = 0; i < known->ghost_count; i++) {
         /* Only buildings leave ghosts, so a ghost is where its unit is. */
-        const game_unit *unit = &match->units[known->ghosts[i].id];
+        const game_unit *unit = &match->units[known->ghosts[i].game_id];
         sightline_cell cell = {(int32_t)unit->position.x, (int32_t)unit->position.y};
         summary_add_ghost(&summary, known->ghosts[i].wire_id, cell, unit->team, unit->type);
     }
-    for (size_t i = 0; i < known->contact_count; i++) {
-        const game_unit *unit = &match->units[known->contacts[i].id];
+    for (size_t i = 0; i < known->tracked_count; i++) {
+        const game_unit *unit = &match->units[known->tracked[i].game_id];
         sightline_cell cell = {(int32_t)unit->position.x, (int32_t)unit->position.y};
-        summary_add_contact(&summary, known->contacts[i].wire_id, cell);
+        summary_add_contact(&summary, known->tracked[i].wire_id, cell);
     }
     summary_print(&summary);
 }

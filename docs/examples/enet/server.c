@@ -98,8 +98,10 @@ static void run_command(game_server *server, const char *line)
             puts("there is no save");
             return;
         }
-        /* The clients need no notice, because each team's next packet is a snapshot. */
+        /* The clients need no notice, because each team's next packet is a snapshot. It is sent at
+         * once, since a snapshot would not tell of the deaths before it. */
         connections_drop_delayed(&server->network);
+        connections_send_updates(&server->network, match);
         printf("restored frame %" PRIu64 "\n", sightline_world_frame(match->world));
     } else if (parse_command(line, "quit", NULL, 0)) {
         stopping = 1;

@@ -13,7 +13,7 @@ int main(void)
         check(sightline_wire_get(world, PLAYER_TEAM, &ids));
         for (size_t i = 0; i < ids.known.actor_count; i++) {
             message.wire_ids[i] = ids.known.actors[i].wire_id;
-            message.positions[i] = positions[ids.known.actors[i].id - FIRST_ID];
+            message.positions[i] = positions[ids.known.actors[i].game_id - FIRST_ID];
         }
         message.unit_count = ids.known.actor_count;
         fwrite(&message, sizeof message, 1, stdout);

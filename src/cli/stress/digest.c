@@ -20,7 +20,6 @@ uint64_t digest_ghost(const sightline_ghost *ghost)
 {
     uint64_t digest = ghost->id;
     digest_add(&digest, ghost->frame);
-    digest_add(&digest, ghost->type);
     digest_bytes(&digest, &ghost->position, sizeof ghost->position);
     digest_bytes(&digest, &ghost->cell, sizeof ghost->cell);
     digest_add(&digest, (uint64_t)ghost->team << 32 | (uint64_t)ghost->width << 16 | ghost->height);

@@ -62,7 +62,8 @@ static uint64_t publish_tile(const sl_cell_visibility *cells, const team_list *f
         sightline_cell_delta *delta = cursors[patch / 8]++;
         SL_PREFETCH_FOR_WRITE((char *)delta + PREFETCH_DELTA_BYTES);
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
-                                        before.visible & ~after.visible};
+                                        before.visible & ~after.visible,
+                                        after.explored & ~before.explored};
         hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
         for (uint32_t i = 1; SL_UNLIKELY(i < team_count); i++) {
             hash += hash_patch(followers->teams[i], corner, after) -
