@@ -38,6 +38,9 @@ typedef struct sightline_actor_options {
     /* The actor stays visible for this many frames after it leaves sight, from 0 to 65535. Gaining
      * stealth, leaving or entering the map, or a move of more than 4 cells ends that at once. */
     uint32_t hide_delay;
+    /* The cells that the actor `blocks` are low walls with this top, from 1 to 65535. With 0, the
+     * default, they have no limit. */
+    uint32_t block_top;
     bool in_cells; /* The library reads `cell`, `reach` and `inner_reach`. */
     /* A flying actor sees over everything. To be seen over everything, it needs
      * SIGHTLINE_KIND_AIR. */
@@ -49,6 +52,7 @@ typedef struct sightline_actor_options {
     /* The actor sees nothing and blocks nothing. Only its team, and the teams that its team shares
      * with, see it. */
     bool passenger;
+    bool watcher; /* The matrix reports what comes into and leaves its own sight; see pairs.h. */
     /* sightline_actor_get sets this member, because it fills in both the cells and the world units.
      * Leave it unchanged. */
     bool has_both_units;
@@ -74,6 +78,8 @@ typedef struct sightline_actor_options {
 #define SIGHTLINE_SET_ALWAYS_VISIBLE (1U << 14)
 #define SIGHTLINE_SET_PASSENGER (1U << 15)
 #define SIGHTLINE_SET_TYPE (1U << 16)
+#define SIGHTLINE_SET_BLOCK_TOP (1U << 17)
+#define SIGHTLINE_SET_WATCHER (1U << 18)
 
 /* [any] Fills `*options` with the defaults, for languages that cannot call the inline
  * sightline_actor_defaults. `struct_size` must be sizeof *options; any other size gives options

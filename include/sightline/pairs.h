@@ -29,7 +29,9 @@ typedef enum sightline_pair_who {
     SIGHTLINE_PAIR_WHO_ALL = 0,
     /* The matrix keeps pairs of enemies: two different teams, neither of them SIGHTLINE_TEAM_NONE,
      * that are not allies. */
-    SIGHTLINE_PAIR_WHO_ENEMIES = 1
+    SIGHTLINE_PAIR_WHO_ENEMIES = 1,
+    /* The matrix keeps the pairs that have at least one actor with `watcher`. */
+    SIGHTLINE_PAIR_WHO_WATCHERS = 2
 } sightline_pair_who;
 
 /* This chooses what it means for actor a to see actor b. */
@@ -178,6 +180,31 @@ typedef struct sightline_pair_deltas {
 /* [frame] Gets the pairs that became visible or hidden in the last step or refresh. */
 SIGHTLINE_API sightline_status sightline_pairs_deltas(const sightline_world *world,
                                                       sightline_pair_deltas *deltas);
+
+/* A sight delta names one actor that came into, or left, a watcher's own sight. */
+typedef struct sightline_sight_delta {
+    sightline_actor watcher, target; /* A removed actor's handle is stale. */
+    uint64_t watcher_id, target_id;
+} sightline_sight_delta;
+
+/* These are the net changes of sightline_pair_sees(watcher, target). An actor that becomes a
+ * watcher gains all that it sees, and one that is removed or stops being a watcher loses all that
+ * it saw. Handle `lost` before `gained`. Both lists are ordered by the spawning of the watcher, and
+ * then of the target. The arrays are valid until the next step, end or refresh that succeeds. */
+typedef struct sightline_sight_deltas {
+    const sightline_sight_delta *gained, *lost;
+    size_t gained_count, lost_count;
+} sightline_sight_deltas;
+
+/* [frame] Gets what all watchers gained and lost in the last step or refresh. */
+SIGHTLINE_API sightline_status sightline_watchers_deltas(const sightline_world *world,
+                                                         sightline_sight_deltas *deltas);
+
+/* [frame] Gets one actor's slices of those arrays, without a search. They are empty for an actor
+ * that is no watcher, and was none in the frame before. */
+SIGHTLINE_API sightline_status sightline_watcher_deltas(const sightline_world *world,
+                                                        sightline_actor watcher,
+                                                        sightline_sight_deltas *deltas);
 
 /* [query] Gets the matrix's answer to whether either actor sees the other. */
 SIGHTLINE_API sightline_status sightline_pair_visible(const sightline_world *world,

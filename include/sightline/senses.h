@@ -63,6 +63,13 @@ typedef struct sightline_sense {
     /* If this is set, every source of sense 0 is also a source of this sense, with the same reach
      * and cone. */
     bool with_sight;
+    /* If this is set, the sense aims at `target_height`, from 0 to 65535, in place of the world's.
+     * A low wall whose top is less than that is then no wall to it. Sense 0 cannot have this. */
+    bool has_target_height;
+    uint32_t target_height;
+    /* A jam sense stops the contact senses whose bits are set here, such as 1 <<
+     * SIGHTLINE_SENSE_RADAR. With 0, the default, it stops them all. */
+    uint32_t jams;
 } sightline_sense;
 
 /* This handle names a source, and all zero is the null handle. */
@@ -97,6 +104,7 @@ typedef struct sightline_source_options {
     uint32_t cone;   /* The cone is 1 to 360 degrees wide. */
     bool in_cells;   /* The library reads `cell`, `reach` and `inner_reach`. */
     bool flying;     /* A flying source senses over everything. With sense 0, it is a reveal. */
+    bool own_eye;    /* A source that follows an actor has `eye` in place of the actor's. */
 } sightline_source_options;
 
 /* [any] Fills `*options` with the defaults, for languages that cannot call the inline

@@ -32,7 +32,9 @@ typedef struct sightline_world_options {
     uint32_t teams;         /* Teams are numbered from 0. The default count is 2. */
     sightline_map *map;     /* The map is optional. The world takes its own reference to it. */
     double cell_size;       /* A cell is this many world units wide. The default is 1. */
-    sightline_model model;  /* The default model is SIGHTLINE_MODEL_LEVELS. */
+    /* Cell (0, 0) starts at this point, which may be up to 2^30 cells from (0, 0), the default. */
+    sightline_point origin;
+    sightline_model model; /* The default model is SIGHTLINE_MODEL_LEVELS. */
     /* In the OPEN and LEVELS models, a viewer sees ground up to this much higher than its own. The
      * range is 0 to 65535, and the default is 0. */
     uint32_t tolerance;

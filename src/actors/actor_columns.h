@@ -33,8 +33,9 @@ typedef struct sl_identity {
 typedef struct sl_cold_fields {
     int32_t inner_reach;
     uint32_t type;
-    uint16_t facing, cone, hide_delay;
+    uint16_t facing, cone, hide_delay, block_top;
     uint8_t sense;
+    bool own_eye;
 } sl_cold_fields;
 
 typedef struct sl_actor_columns {
@@ -70,7 +71,9 @@ SL_INLINE sl_actor_state sl_actor_at(const sl_actor_columns *columns, uint32_t s
                             .hide_delay = cold->hide_delay,
                             .width = hot->width,
                             .height = hot->height,
-                            .sense = cold->sense};
+                            .block_top = cold->block_top,
+                            .sense = cold->sense,
+                            .own_eye = cold->own_eye};
 }
 
 static inline void sl_actor_store(const sl_actor_columns *columns, uint32_t slot,
@@ -81,8 +84,9 @@ static inline void sl_actor_store(const sl_actor_columns *columns, uint32_t slot
     columns->hot[slot] = (sl_hot_fields){state->reach, state->kinds, state->flags, state->team,
                                          state->eye,   state->width, state->height};
     columns->identity[slot] = (sl_identity){{state->id}, state->generation, state->parent};
-    columns->cold[slot] = (sl_cold_fields){state->inner_reach, state->type,       state->facing,
-                                           state->cone,        state->hide_delay, state->sense};
+    columns->cold[slot] =
+        (sl_cold_fields){state->inner_reach, state->type,      state->facing, state->cone,
+                         state->hide_delay,  state->block_top, state->sense,  state->own_eye};
 }
 
 static inline bool sl_slot_is_actor(const sl_actor_columns *columns, uint32_t slot)

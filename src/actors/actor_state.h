@@ -27,13 +27,14 @@ enum {
     SL_PASSENGER = 1 << 7,
     SL_TEAM_OF_PARENT = 1 << 8, /* An attached source takes the team of its actor. */
     SL_EXPIRED = 1 << 9,        /* The running step ended this source, and may roll that back. */
+    SL_WATCHER = 1 << 10,
     /* sl_state_derive_flags computes the flags from here on, so that a hot loop need not read the
      * fields behind them. */
-    SL_OPAQUE = 1 << 10, /* The actor has SL_BLOCKS, and plain sight can see it. */
-    SL_HAS_CONE = 1 << 11,
-    SL_HAS_HIDE_DELAY = 1 << 12,
-    SL_SIGHT_MISSES = 1 << 13, /* Sense 0 finds none of the actor's kinds. */
-    SL_RAY_TARGET = 1 << 14    /* A sense with `with_sight` matters to the actor. */
+    SL_OPAQUE = 1 << 11, /* The actor has SL_BLOCKS, and plain sight can see it. */
+    SL_HAS_CONE = 1 << 12,
+    SL_HAS_HIDE_DELAY = 1 << 13,
+    SL_SIGHT_MISSES = 1 << 14, /* Sense 0 finds none of the actor's kinds. */
+    SL_RAY_TARGET = 1 << 15    /* A sense with `with_sight` matters to the actor. */
 };
 
 /* A reach is a squared radius, in cells. */
@@ -52,14 +53,16 @@ typedef struct sl_actor_state {
     uint32_t kinds, type;
     uint32_t generation;
     uint32_t parent; /* A source is attached to the actor in this slot, or has SL_NO_SLOT. */
-    uint16_t team, flags, eye, facing, cone, hide_delay;
+    uint16_t team, flags, eye, facing, cone, hide_delay, block_top;
     uint8_t width, height, sense;
+    bool own_eye; /* An attached source does not take the eye of its actor. */
 } sl_actor_state;
 
-/* This is the size of the map in cells, and of a cell in world units. */
+/* This is the size of the map in cells, and in world units that of a cell and the map's corner. */
 typedef struct sl_grid {
     int32_t width, height;
     double cell_size;
+    sightline_point origin;
 } sl_grid;
 
 static inline bool sl_is_actor(const sl_actor_state *state)

@@ -11,7 +11,8 @@ static uint16_t flags_for_fields(uint32_t fields)
                       (fields & SIGHTLINE_SET_BLOCKS ? SL_BLOCKS : 0) |
                       (fields & SIGHTLINE_SET_GHOST ? SL_GHOST : 0) |
                       (fields & SIGHTLINE_SET_ALWAYS_VISIBLE ? SL_ALWAYS_VISIBLE : 0) |
-                      (fields & SIGHTLINE_SET_PASSENGER ? SL_PASSENGER : 0));
+                      (fields & SIGHTLINE_SET_PASSENGER ? SL_PASSENGER : 0) |
+                      (fields & SIGHTLINE_SET_WATCHER ? SL_WATCHER : 0));
 }
 
 static void set_fields(sl_actor_state *state, const sl_actor_state *values, uint32_t fields)
@@ -34,6 +35,7 @@ static void set_fields(sl_actor_state *state, const sl_actor_state *values, uint
     state->kinds = (fields & SIGHTLINE_SET_KINDS ? values : state)->kinds;
     state->type = (fields & SIGHTLINE_SET_TYPE ? values : state)->type;
     state->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? values : state)->hide_delay;
+    state->block_top = (fields & SIGHTLINE_SET_BLOCK_TOP ? values : state)->block_top;
     uint16_t flags = flags_for_fields(fields);
     state->flags = (uint16_t)((state->flags & ~flags) | (values->flags & flags));
 }

@@ -28,7 +28,7 @@ static void copy_from_parent(sl_actor_state *source, const sl_actor_state *paren
     source->position = (sightline_point){0, 0};
     source->x = parent->x;
     source->y = parent->y;
-    source->eye = parent->eye;
+    source->eye = source->own_eye ? source->eye : parent->eye;
     source->facing = parent->facing;
     if (source->flags & SL_TEAM_OF_PARENT) {
         source->team = parent->team;

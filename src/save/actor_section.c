@@ -7,16 +7,16 @@
 /* A save stores the flags as they are in memory, so their values must not change. */
 _Static_assert(SL_ALIVE == 1 && SL_SOURCE == 2 && SL_FLYING == 4 && SL_STEALTH == 8 &&
                    SL_BLOCKS == 16 && SL_GHOST == 32 && SL_ALWAYS_VISIBLE == 64 &&
-                   SL_PASSENGER == 128 && SL_TEAM_OF_PARENT == 256,
-               "the flags of format 1");
+                   SL_PASSENGER == 128 && SL_TEAM_OF_PARENT == 256 && SL_WATCHER == 1024,
+               "the flags of a save");
 
 enum {
-    ACTOR_FLAGS = 255 - SL_SOURCE,
+    ACTOR_FLAGS = 255 - SL_SOURCE + SL_WATCHER,
     SOURCE_FLAGS = SL_ALIVE | SL_SOURCE | SL_FLYING | SL_PASSENGER | SL_TEAM_OF_PARENT,
     MIN_SLOT_BYTES = 2,
     MIN_STATE_BYTES = 28,
     MAX_SLOT_BYTES = 8, /* A slot has a generation, and may be in the list of free slots. */
-    MAX_STATE_BYTES = 72
+    MAX_STATE_BYTES = 76
 };
 
 void sl_save_team(sl_writer *out, uint16_t team)
@@ -49,6 +49,7 @@ static void write_slot(sl_writer *out, const sl_actors *actors, uint32_t slot)
         sl_put_number(out, state->sense);
         sl_put_number(out, state->last_frame);
         sl_put_number(out, (uint32_t)(state->parent + 1));
+        sl_put_number(out, state->own_eye);
     } else {
         sl_put_number(out, state->id);
         sl_put_number(out, state->kinds);
@@ -56,14 +57,17 @@ static void write_slot(sl_writer *out, const sl_actors *actors, uint32_t slot)
         sl_put_number(out, state->width);
         sl_put_number(out, state->height);
         sl_put_number(out, state->type);
+        sl_put_number(out, state->block_top);
     }
 }
 
-static void read_source(sl_reader *in, const sightline_world *world, sl_actor_state *state)
+static void read_source(sl_reader *in, uint32_t format, const sightline_world *world,
+                        sl_actor_state *state)
 {
     state->sense = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_SENSES - 1);
     state->last_frame = sl_read_number(in, world->frame + UINT32_MAX);
     state->parent = sl_read_u32(in, world->actors.slots) - 1;
+    state->own_eye = format > 1 && sl_read_u32(in, 1) != 0;
     sl_reader_require(in, (state->flags & ~SOURCE_FLAGS) == 0 &&
                               (state->last_frame == 0 || state->last_frame >= world->frame));
 }
@@ -76,6 +80,7 @@ static void read_actor(sl_reader *in, uint32_t format, sl_actor_state *state)
     state->width = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
     state->height = (uint8_t)sl_read_u32(in, SIGHTLINE_MAX_ACTOR_SIDE);
     state->type = format > 1 ? sl_read_u32(in, UINT32_MAX) : 0;
+    state->block_top = (uint16_t)(format > 1 ? sl_read_u32(in, UINT16_MAX) : 0);
     sl_reader_require(in,
                       (state->flags & ~ACTOR_FLAGS) == 0 && state->width > 0 && state->height > 0);
 }
@@ -97,7 +102,7 @@ static sl_actor_state read_state(sl_reader *in, uint32_t format, const sightline
     sl_reader_require(in, (state.flags & SL_ALIVE) != 0 && (state.x < 0) == (state.y < 0) &&
                               state.cone > 0);
     if (state.flags & SL_SOURCE) {
-        read_source(in, world, &state);
+        read_source(in, format, world, &state);
     } else {
         read_actor(in, format, &state);
     }

@@ -31,8 +31,12 @@ static void write_rules(sl_writer *out, const sightline_world_options *options)
         sl_put_number(out, sense->finds);
         sl_put_number(out, sense->coarseness);
         sl_put_number(out, sense->with_sight);
+        sl_put_number(out, sense->has_target_height ? sense->target_height + 1 : 0);
+        sl_put_number(out, sense->jams);
     }
     sl_put_number(out, options->tracked_contacts);
+    sl_put_real(out, options->origin.x);
+    sl_put_real(out, options->origin.y);
 }
 
 static sightline_status read_rules(sl_reader *in, uint32_t format, sightline_world_options *options)
@@ -53,8 +57,16 @@ static sightline_status read_rules(sl_reader *in, uint32_t format, sightline_wor
         sense->finds = sl_read_u32(in, UINT32_MAX);
         sense->coarseness = sl_read_u32(in, UINT16_MAX);
         sense->with_sight = sl_read_u32(in, 1) != 0;
+        if (format > 1) {
+            uint32_t height_plus_one = sl_read_u32(in, UINT32_MAX);
+            sense->has_target_height = height_plus_one > 0;
+            sense->target_height = height_plus_one - sense->has_target_height;
+            sense->jams = sl_read_u32(in, UINT32_MAX);
+        }
     }
     options->tracked_contacts = format > 1 && sl_read_u32(in, 1) != 0;
+    options->origin.x = format > 1 ? sl_read_real(in) : 0;
+    options->origin.y = format > 1 ? sl_read_real(in) : 0;
     sl_reader_require(in, options->handle_tag != 0 &&
                               sl_world_check_saved_options(options) == SIGHTLINE_OK);
     return sl_reader_status(in);

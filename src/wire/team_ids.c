@@ -169,7 +169,7 @@ static void update_changed_slots(sl_team_ids *ids, sl_role role)
     const uint64_t *column =
         role == SL_ROLE_VISIBLE ? visibility->seen.now : visibility->contact.now;
     uint32_t pages = ids->table.count_by_role[role] > 0 ? sl_pages_for(world->actors.slots) : 0;
-    uint32_t slots[SL_ACTOR_BATCH];
+    uint32_t slots[SL_ACTOR_BATCH] = {0};
     uint32_t count = 0;
     for (uint32_t page = 0; page < pages; page++) {
         const sl_page_history *history = &world->page_history[page];

@@ -119,6 +119,9 @@ static sightline_status check_ranges(const sightline_world *world,
     if (fields & SIGHTLINE_SET_HIDE_DELAY) {
         SL_TRY(sl_check_range("hide_delay", options->hide_delay, 0, UINT16_MAX));
     }
+    if (fields & SIGHTLINE_SET_BLOCK_TOP) {
+        SL_TRY(sl_check_range("block_top", options->block_top, 0, UINT16_MAX));
+    }
     if (fields & SIGHTLINE_SET_SIZE) {
         SL_TRY(sl_check_limit("width", options->width, 1, SIGHTLINE_MAX_ACTOR_SIDE));
         SL_TRY(sl_check_limit("height", options->height, 1, SIGHTLINE_MAX_ACTOR_SIDE));
@@ -132,7 +135,8 @@ static uint16_t flags_of(const sightline_actor_options *options)
                       (options->stealth ? SL_STEALTH : 0) | (options->blocks ? SL_BLOCKS : 0) |
                       (options->ghost ? SL_GHOST : 0) |
                       (options->always_visible ? SL_ALWAYS_VISIBLE : 0) |
-                      (options->passenger ? SL_PASSENGER : 0));
+                      (options->passenger ? SL_PASSENGER : 0) |
+                      (options->watcher ? SL_WATCHER : 0));
 }
 
 static sightline_status convert_fields(const sightline_world *world,
@@ -154,6 +158,7 @@ static sightline_status convert_fields(const sightline_world *world,
         .facing = (uint16_t)options->facing,
         .cone = (uint16_t)options->cone,
         .hide_delay = fields & SIGHTLINE_SET_HIDE_DELAY ? (uint16_t)options->hide_delay : 0,
+        .block_top = (uint16_t)options->block_top,
         .width = (uint8_t)options->width,
         .height = (uint8_t)options->height};
     if (fields & SIGHTLINE_SET_POSITION) {
@@ -206,6 +211,7 @@ sightline_status sl_source_state_from_options(const sightline_world *world,
     SL_TRY(convert_fields(world, &as_actor, fields, names, state));
     state->flags |= inherits_team ? SL_SOURCE | SL_TEAM_OF_PARENT : SL_SOURCE;
     state->sense = (uint8_t)source->sense;
+    state->own_eye = attached && source->own_eye;
     state->last_frame = source->frames;
     state->parent = attached ? sl_handle_slot(source->follow.bits) : SL_NO_SLOT;
     return SIGHTLINE_OK;
@@ -237,11 +243,13 @@ sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                      .height = state->height,
                                      .kinds = state->kinds,
                                      .hide_delay = state->hide_delay,
+                                     .block_top = state->block_top,
                                      .flying = (state->flags & SL_FLYING) != 0,
                                      .stealth = (state->flags & SL_STEALTH) != 0,
                                      .blocks = (state->flags & SL_BLOCKS) != 0,
                                      .ghost = (state->flags & SL_GHOST) != 0,
                                      .always_visible = (state->flags & SL_ALWAYS_VISIBLE) != 0,
                                      .passenger = (state->flags & SL_PASSENGER) != 0,
+                                     .watcher = (state->flags & SL_WATCHER) != 0,
                                      .has_both_units = true};
 }

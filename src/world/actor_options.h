@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-enum { SL_ALL_FIELDS = 2 * SIGHTLINE_SET_TYPE - 1 };
+enum { SL_ALL_FIELDS = 2 * SIGHTLINE_SET_WATCHER - 1 };
 
 /* Checks and converts the fields that the SIGHTLINE_SET_ flags in `fields` name. The other fields
  * of `state` must not be used. */

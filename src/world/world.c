@@ -18,14 +18,21 @@ static sightline_world_options default_options(void)
         .model = SIGHTLINE_MODEL_LEVELS,
         .memory_budget = UINT64_C(4) << 30,
         .senses = {
-            {SIGHTLINE_EFFECT_SEE, of_world, ~SIGHTLINE_KIND_UNDERWATER, 0, false},
-            {SIGHTLINE_EFFECT_DETECT, range, SIGHTLINE_KIND_ALL, 0, false},
-            {SIGHTLINE_EFFECT_CONTACT, range, surface, 0, false},
-            {SIGHTLINE_EFFECT_JAM, range, surface, 0, false},
-            {SIGHTLINE_EFFECT_SEE, range, SIGHTLINE_KIND_AIR, 0, true},
-            {SIGHTLINE_EFFECT_CONTACT, range, SIGHTLINE_KIND_UNDERWATER, 0, false},
-            {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
-            {SIGHTLINE_EFFECT_SEE, of_world, 0, 0, false},
+            {.effect = SIGHTLINE_EFFECT_SEE,
+             .model = of_world,
+             .finds = ~SIGHTLINE_KIND_UNDERWATER},
+            {.effect = SIGHTLINE_EFFECT_DETECT, .model = range, .finds = SIGHTLINE_KIND_ALL},
+            {.effect = SIGHTLINE_EFFECT_CONTACT, .model = range, .finds = surface},
+            {.effect = SIGHTLINE_EFFECT_JAM, .model = range, .finds = surface},
+            {.effect = SIGHTLINE_EFFECT_SEE,
+             .model = range,
+             .finds = SIGHTLINE_KIND_AIR,
+             .with_sight = true},
+            {.effect = SIGHTLINE_EFFECT_CONTACT,
+             .model = range,
+             .finds = SIGHTLINE_KIND_UNDERWATER},
+            {.effect = SIGHTLINE_EFFECT_SEE, .model = of_world},
+            {.effect = SIGHTLINE_EFFECT_SEE, .model = of_world},
         }};
 }
 
@@ -40,9 +47,14 @@ static sightline_status check_sense(const sightline_sense *sense, size_t index)
     SL_TRY(sl_check_range("effect", sense->effect, 0, SIGHTLINE_EFFECT_JAM));
     SL_TRY(sl_check_range("model", sense->model, 0, SIGHTLINE_MODEL_OF_WORLD));
     SL_TRY(sl_check_limit("coarseness", sense->coarseness, 0, SIGHTLINE_MAX_COARSENESS));
-    SL_REQUIRE(index != SIGHTLINE_SENSE_SIGHT || (sense->effect == SIGHTLINE_EFFECT_SEE &&
-                                                  sense->model == SIGHTLINE_MODEL_OF_WORLD &&
-                                                  sense->coarseness == 0 && !sense->with_sight),
+    SL_TRY(sl_check_range("target_height", sense->target_height, 0, UINT16_MAX));
+    SL_REQUIRE(sense->has_target_height || sense->target_height == 0,
+               "target_height is set, but has_target_height is not");
+    SL_TRY(sl_check_range("jams", sense->jams, 0, (1 << SIGHTLINE_MAX_SENSES) - 1));
+    SL_REQUIRE(index != SIGHTLINE_SENSE_SIGHT ||
+                   (sense->effect == SIGHTLINE_EFFECT_SEE &&
+                    sense->model == SIGHTLINE_MODEL_OF_WORLD && sense->coarseness == 0 &&
+                    !sense->with_sight && !sense->has_target_height),
                "only `finds` may be changed in the sense of sight");
     return SIGHTLINE_OK;
 }
@@ -54,6 +66,10 @@ sightline_status sl_world_check_saved_options(const sightline_world_options *opt
     SL_TRY(sl_check_limit("teams", options->teams, 1, SIGHTLINE_MAX_TEAMS));
     SL_REQUIRE(sl_is_finite(options->cell_size) && options->cell_size > 0,
                "cell_size must be finite and above 0");
+    SL_REQUIRE(sl_point_is_finite(options->origin) &&
+                   fmax(fabs(options->origin.x), fabs(options->origin.y)) * 0x1p-30 <=
+                       options->cell_size,
+               "origin must be finite, and at most 2^30 cells from (0, 0)");
     SL_TRY(sl_check_range("model", options->model, 0, SIGHTLINE_MODEL_RANGE));
     SL_TRY(sl_check_range("tolerance", options->tolerance, 0, UINT16_MAX));
     SL_TRY(sl_check_range("target_height", options->target_height, 0, UINT16_MAX));
@@ -174,7 +190,8 @@ static sightline_status create_parts(sightline_world *world)
     const sightline_world_options *options = &world->options;
     sl_memory *memory = &world->memory;
     uint16_t tag = (uint16_t)options->handle_tag;
-    sl_grid grid = {(int32_t)options->width, (int32_t)options->height, options->cell_size};
+    sl_grid grid = {(int32_t)options->width, (int32_t)options->height, options->cell_size,
+                    options->origin};
     world->handles = (sl_handle_pool){.memory = memory, .tag = tag};
     world->actors = (sl_actors){
         .memory = memory, .grid = grid, .kinds_found = kinds_found_by(options->senses), .tag = tag};

@@ -122,7 +122,7 @@ static void count_command(feature_table *table, const game_command *command)
         COUNT_VALUES(table, 2 * command->move.lane + command->move.in_cells, 2 * (GAME_LANES + 1));
     } else if (type == GAME_SET) {
         uint32_t fields = command->set.fields;
-        for (uint32_t field = 1; field <= SIGHTLINE_SET_TYPE; field *= 2) {
+        for (uint32_t field = 1; field <= SIGHTLINE_SET_WATCHER; field *= 2) {
             count_feature(table, "sets only this field", field, fields == field);
         }
         COUNT(table, (fields & (fields - 1)) != 0);

@@ -62,10 +62,22 @@ static void assert_scenario_plays_as(const stress_game *played, uint32_t world, 
     playback_close(&run);
 }
 
+/* Returns the first seed of the same shape whose game a scenario can repeat exactly. */
+static uint64_t seed_without_records(uint64_t seed)
+{
+    cli_error error = {0};
+    stress_script script;
+    assert_succeeded(stress_script_init(&script, seed, 0, &error), &error);
+    bool has_records = script.has_records;
+    stress_script_free(&script);
+    return has_records ? seed_without_records(seed + STRESS_SHAPE_COUNT) : seed;
+}
+
 static void the_scenario_of_a_game_plays_the_same_frames(void **state)
 {
     (void)state;
-    for (uint64_t seed = 30; seed < 30 + STRESS_SHAPE_COUNT; seed++) {
+    for (uint64_t shape = 0; shape < STRESS_SHAPE_COUNT; shape++) {
+        uint64_t seed = seed_without_records(30 + shape);
         cli_error error = {0};
         stress_game played;
         assert_succeeded(stress_game_init(&played, seed, &error) &&

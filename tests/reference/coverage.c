@@ -62,6 +62,7 @@ static ref_viewer source_viewer(const ref_scene *scene, const ref_source *source
     bool parent_is_passenger = false;
     if (source->parent != REF_NO_ACTOR) {
         viewer = ref_actor_viewer(scene, source->parent);
+        viewer.eye = source->options.own_eye ? source->options.eye : viewer.eye;
         parent_is_passenger = scene->actors[source->parent].options.passenger;
     }
     viewer.reach = parent_is_passenger ? SIGHTLINE_REACH_NONE : source->options.reach;

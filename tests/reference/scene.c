@@ -108,6 +108,7 @@ static void set_numbers(sightline_actor_options *stored, const sightline_actor_o
     stored->width = (fields & SIGHTLINE_SET_SIZE ? given : stored)->width;
     stored->height = (fields & SIGHTLINE_SET_SIZE ? given : stored)->height;
     stored->kinds = (fields & SIGHTLINE_SET_KINDS ? given : stored)->kinds;
+    stored->block_top = (fields & SIGHTLINE_SET_BLOCK_TOP ? given : stored)->block_top;
     stored->type = (fields & SIGHTLINE_SET_TYPE ? given : stored)->type;
     stored->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? given : stored)->hide_delay;
 }
@@ -121,6 +122,7 @@ static void set_flags(sightline_actor_options *stored, const sightline_actor_opt
     stored->ghost = (fields & SIGHTLINE_SET_GHOST ? given : stored)->ghost;
     stored->always_visible =
         (fields & SIGHTLINE_SET_ALWAYS_VISIBLE ? given : stored)->always_visible;
+    stored->watcher = (fields & SIGHTLINE_SET_WATCHER ? given : stored)->watcher;
     stored->passenger = (fields & SIGHTLINE_SET_PASSENGER ? given : stored)->passenger;
 }
 

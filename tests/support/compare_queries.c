@@ -37,6 +37,8 @@ static void compare_options(const comparison *ctx)
     expect_equal(ctx, actual.height, expected->height);
     expect_equal(ctx, actual.kinds, expected->kinds);
     expect_equal(ctx, actual.type, expected->type);
+    expect_equal(ctx, actual.block_top, expected->block_top);
+    expect_equal(ctx, actual.watcher, expected->watcher);
     expect_equal(ctx, actual.hide_delay, expected->hide_delay);
     expect_equal(ctx, actual.flying, expected->flying);
     expect_equal(ctx, actual.stealth, expected->stealth);

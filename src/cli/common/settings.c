@@ -50,7 +50,7 @@ const option_spec settings_table[] = {
      OPTION_MEMBER(world_settings, pairs.budget), 1, INT64_MAX},
     {"pair-range", "sight|all", "whether range limits pairs (default sight)", option_parse_choice,
      OPTION_MEMBER(world_settings, pairs.range), 0, 0},
-    {"pair-who", "all|enemies", "which pairs are kept (default all)", option_parse_choice,
+    {"pair-who", "all|enemies|watchers", "which pairs are kept (default all)", option_parse_choice,
      OPTION_MEMBER(world_settings, pairs.who), 0, 0},
     {"pair-rules", "sight|game", "with game, size, stealth and kinds count (default game)",
      option_parse_choice, OPTION_MEMBER(world_settings, pairs.rules), 0, 0},

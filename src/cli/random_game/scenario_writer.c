@@ -3,6 +3,7 @@
 
 #include "cli/common/array.h"
 #include "platform/assert.h"
+#include "platform/intrinsics.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,7 +13,16 @@ static const char *const sense_names[SIGHTLINE_MAX_SENSES] = {
     "sight", "detect", "radar", "jammer", "air-sight", "sonar", "tremor", "heat"};
 static const char *const kind_names[] = {"ground", "air", "underwater", "burrowed"};
 static const char *const model_names[] = {"open", "levels", "terrain", "range", "world"};
+static const char *const who_names[] = {"all", "enemies", "watchers"};
 static const char *const effect_names[] = {"see", "detect", "contact", "jam"};
+
+/* Writes '=', and the names whose bits are set. */
+static void write_names(const char *const *names, uint32_t bits, FILE *out)
+{
+    for (char separator = '='; bits != 0; bits &= bits - 1, separator = '+') {
+        fprintf(out, "%c%s", separator, names[sl_lowest_bit(bits)]);
+    }
+}
 
 static void write_kinds(const char *key, uint32_t kinds, FILE *out)
 {
@@ -22,13 +32,7 @@ static void write_kinds(const char *key, uint32_t kinds, FILE *out)
     }
     SL_ASSERT(kinds >> COUNT_OF(kind_names) == 0);
     fprintf(out, " %s", key);
-    char separator = '=';
-    for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
-        if (kinds >> i & 1) {
-            fprintf(out, "%c%s", separator, kind_names[i]);
-            separator = '+';
-        }
-    }
+    write_names(kind_names, kinds, out);
 }
 
 /* `finds` is left out if it is the default, because that can hold kinds that have no name. */
@@ -47,7 +51,17 @@ static void write_senses(const sightline_sense *senses, FILE *out)
                     effect_names[sense->effect], model_names[sense->model], sense->coarseness,
                     sense->with_sight);
         }
+        if (sense->has_target_height) {
+            fprintf(out, " target-height=%u", sense->target_height);
+        }
         fputc('\n', out);
+    }
+    for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        if (senses[i].jams != 0) {
+            fprintf(out, "sense %s jams", sense_names[i]);
+            write_names(sense_names, senses[i].jams, out);
+            fputc('\n', out);
+        }
     }
 }
 
@@ -118,8 +132,7 @@ void game_write_settings(const random_game *game, bool has_matrix, FILE *out)
         const sightline_pair_options *pairs = &game->pair_options;
         write_pace(pairs->response, pairs->budget, out);
         fprintf(out, " range=%s who=%s rules=%s\n",
-                pairs->range == SIGHTLINE_PAIR_RANGE_ALL ? "all" : "sight",
-                pairs->who == SIGHTLINE_PAIR_WHO_ENEMIES ? "enemies" : "all",
+                pairs->range == SIGHTLINE_PAIR_RANGE_ALL ? "all" : "sight", who_names[pairs->who],
                 pairs->rules == SIGHTLINE_PAIR_RULES_GAME ? "game" : "sight");
     }
     write_layer(&game->map_options, GAME_WALL, out);
@@ -174,6 +187,8 @@ static void write_actor_options(sightline_actor_options options, uint32_t fields
     write_number_if(fields & SIGHTLINE_SET_ALWAYS_VISIBLE, "always-visible", options.always_visible,
                     out);
     write_number_if(fields & SIGHTLINE_SET_PASSENGER, "passenger", options.passenger, out);
+    write_number_if(fields & SIGHTLINE_SET_BLOCK_TOP, "block-top", options.block_top, out);
+    write_number_if(fields & SIGHTLINE_SET_WATCHER, "watcher", options.watcher, out);
     if (fields & SIGHTLINE_SET_SIZE) {
         fprintf(out, " size=%ux%u", options.width, options.height);
     }
@@ -204,6 +219,7 @@ static void write_source(const game_command *command, double cell_size, FILE *ou
     write_number_if(options.frames > 0, "frames", options.frames, out);
     if (command->actor != GAME_NO_ACTOR) {
         fprintf(out, " follow=%" PRIu64, command->actor_id);
+        write_number_if(options.own_eye, "eye", options.eye, out);
     } else {
         fprintf(out, " x=%.17g y=%.17g eye=%u facing=%u flying=%d", options.position.x,
                 options.position.y, options.eye, options.facing, options.flying);

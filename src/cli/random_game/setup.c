@@ -17,6 +17,13 @@ static void generate_senses(random_game *game, sightline_sense *senses)
         senses[i].coarseness =
             draw_below(game, chance(game, 80) ? 3 : SIGHTLINE_MAX_COARSENESS + 1);
         senses[i].with_sight = chance(game, 15);
+        senses[i].has_target_height = chance(game, 40);
+        senses[i].target_height = senses[i].has_target_height ? random_height(game) : 0;
+    }
+    for (uint32_t i = 1; i < SIGHTLINE_MAX_SENSES; i++) {
+        if (senses[i].effect == SIGHTLINE_EFFECT_JAM && chance(game, 50)) {
+            senses[i].jams = draw_below(game, 1U << SIGHTLINE_MAX_SENSES);
+        }
     }
     if (chance(game, 20)) {
         senses[SIGHTLINE_SENSE_SIGHT].finds = random_kinds(game);

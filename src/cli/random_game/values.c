@@ -157,6 +157,11 @@ static void add_type(random_game *game, sightline_actor_options *options)
     options->type = UINT32_MAX >> 10 * draw_below(game, 4);
 }
 
+static void add_block_top(random_game *game, sightline_actor_options *options)
+{
+    options->block_top = random_height(game);
+}
+
 /* An option in which an actor can differ from the defaults. */
 typedef struct actor_rule {
     uint32_t field;        /* This is the rule's SIGHTLINE_SET_ bit. */
@@ -184,6 +189,8 @@ static const actor_rule actor_rules[] = {
     {SIGHTLINE_SET_ALWAYS_VISIBLE, 0, 5, FLAG(always_visible)},
     {SIGHTLINE_SET_PASSENGER, 0, 8, FLAG(passenger)},
     {SIGHTLINE_SET_TYPE, 0, 70, .add = add_type},
+    {SIGHTLINE_SET_BLOCK_TOP, 0, 60, .add = add_block_top},
+    {SIGHTLINE_SET_WATCHER, 0, 25, FLAG(watcher)},
 };
 
 _Static_assert(COUNT_OF(actor_rules) <= GAME_MAX_ACTOR_RULES, "random_game needs a longer array");
@@ -284,5 +291,6 @@ sightline_source_options random_source_options(random_game *game)
     options.frames = chance(game, 50) ? draw_below(game, 7) : 0;
     options.eye = random_height(game);
     options.flying = chance(game, 30);
+    options.own_eye = chance(game, 30);
     return options;
 }

@@ -34,6 +34,8 @@ static const option_spec key_table[] = {
     {"ghost", NULL, NULL, option_parse_bool, ACTOR_MEMBER(ghost), 0, 0},
     {"always-visible", NULL, NULL, option_parse_bool, ACTOR_MEMBER(always_visible), 0, 0},
     {"passenger", NULL, NULL, option_parse_bool, ACTOR_MEMBER(passenger), 0, 0},
+    {"block-top", NULL, NULL, option_parse_integer, ACTOR_MEMBER(block_top), 0, UINT16_MAX},
+    {"watcher", NULL, NULL, option_parse_bool, ACTOR_MEMBER(watcher), 0, 0},
     {0}};
 
 _Static_assert(COUNT_OF(key_table) == KEY_FIRST_SENSE + 1,
@@ -46,7 +48,8 @@ static const uint32_t set_bit_of_key[KEY_FIRST_SENSE] = {
     SIGHTLINE_SET_FACING,         SIGHTLINE_SET_CONE,        SIGHTLINE_SET_SIZE,
     SIGHTLINE_SET_KINDS,          SIGHTLINE_SET_HIDE_DELAY,  SIGHTLINE_SET_FLYING,
     SIGHTLINE_SET_STEALTH,        SIGHTLINE_SET_BLOCKS,      SIGHTLINE_SET_GHOST,
-    SIGHTLINE_SET_ALWAYS_VISIBLE, SIGHTLINE_SET_PASSENGER};
+    SIGHTLINE_SET_ALWAYS_VISIBLE, SIGHTLINE_SET_PASSENGER,   SIGHTLINE_SET_BLOCK_TOP,
+    SIGHTLINE_SET_WATCHER};
 
 void known_names_init(known_names *names)
 {
@@ -90,17 +93,28 @@ int known_names_find_kind(const known_names *names, const char *name)
     return find_name(names->kinds, KIND_COUNT, name);
 }
 
+/* The extra byte keeps a name that is too long from matching once it is cut. */
+typedef struct listed_name {
+    char text[MAX_NAME_BYTES + 2];
+} listed_name;
+
+/* Returns the name at `*rest`, in a list joined by '+' or ','. `*rest` then points at the next
+ * name, or is NULL after the last. */
+static const char *next_name(const char **rest, listed_name *buffer)
+{
+    int length = (int)strcspn(*rest, "+,");
+    (void)snprintf(buffer->text, sizeof buffer->text, "%.*s", length, *rest);
+    *rest = (*rest)[length] == '\0' ? NULL : *rest + length + 1;
+    return trim(buffer->text);
+}
+
 bool option_parse_kinds(const option_spec *option, const char *text, void *member, cli_error *error)
 {
     (void)option;
     kind_set *set = member;
     set->bits = 0;
-    do {
-        /* The extra byte keeps a name that is too long from matching once it is cut. */
-        char word[MAX_NAME_BYTES + 2];
-        int length = (int)strcspn(text, "+,");
-        (void)snprintf(word, sizeof word, "%.*s", length, text);
-        const char *name = trim(word);
+    for (listed_name buffer; text != NULL;) {
+        const char *name = next_name(&text, &buffer);
         int kind = known_names_find_kind(set->names, name);
         if (kind >= 0) {
             set->bits |= 1U << kind;
@@ -109,8 +123,27 @@ bool option_parse_kinds(const option_spec *option, const char *text, void *membe
         } else if (!names_match(name, "none")) {
             return error_bad_input(error, "unknown kind '%.60s'", name);
         }
-        text += length;
-    } while (*text++ != '\0');
+    }
+    return true;
+}
+
+bool option_parse_senses(const option_spec *option, const char *text, void *member,
+                         cli_error *error)
+{
+    (void)option;
+    sense_set *set = member;
+    set->bits = 0;
+    bool all = false;
+    for (listed_name buffer; text != NULL;) {
+        const char *name = next_name(&text, &buffer);
+        int sense = known_names_find_sense(set->names, name);
+        all |= names_match(name, "all");
+        if (sense < 0 && !names_match(name, "all")) {
+            return error_bad_input(error, "unknown sense '%.60s'; define it in an earlier line",
+                                   name);
+        }
+        set->bits = all ? 0 : set->bits | 1U << sense;
+    }
     return true;
 }
 
@@ -141,11 +174,11 @@ bool option_parse_facing(const option_spec *option, const char *text, void *memb
 int actor_key_find(const known_names *names, const char *name)
 {
     int key = option_find(key_table, name);
-    if (key >= 0) {
+    if (key >= 0 && key < KEY_BLOCK_TOP) {
         return key;
     }
     int sense = known_names_find_sense(names, name);
-    return sense >= 0 ? KEY_FIRST_SENSE + sense : -1;
+    return sense >= 0 ? KEY_FIRST_SENSE + sense : key;
 }
 
 const char *actor_key_name(const known_names *names, int key)

@@ -34,6 +34,10 @@ typedef struct kind_set {
 /* Stores a kind_set from names joined by '+' or ',', or from "all" or "none". */
 option_parser option_parse_kinds;
 
+/* A set of senses is parsed in the same way. Its bits are 0 for "all", as a sense's `jams` are. */
+typedef kind_set sense_set;
+option_parser option_parse_senses;
+
 /* Stores a uint32_t from a team number, or SIGHTLINE_TEAM_NONE from "none". */
 option_parser option_parse_team;
 
@@ -58,6 +62,9 @@ typedef enum actor_key {
     KEY_GHOST,
     KEY_ALWAYS_VISIBLE,
     KEY_PASSENGER,
+    /* A scenario may have a sense with the name of one of these two keys, and then means that. */
+    KEY_BLOCK_TOP,
+    KEY_WATCHER,
     /* The name of each sense is also a key, numbered KEY_FIRST_SENSE + sense. For example, radar=30
      * attaches a radar source of that radius to the actor. */
     KEY_FIRST_SENSE,

@@ -238,11 +238,13 @@ static bool parse_source(const parse_context *context)
     source->options.sense = (uint32_t)sense;
     uint64_t given = 0;
     uint64_t position_keys = OPTION_BIT(SOURCE_KEY_X) | OPTION_BIT(SOURCE_KEY_Y) |
-                             OPTION_BIT(SOURCE_KEY_EYE) | OPTION_BIT(SOURCE_KEY_FACING) |
-                             OPTION_BIT(SOURCE_KEY_FLYING);
-    return parse_command_id(context) &&
-           tokens_parse_pairs(context->tokens, keys, source, &given, context->error) &&
-           check_position_or_parent(context, keys, given, position_keys) &&
+                             OPTION_BIT(SOURCE_KEY_FACING) | OPTION_BIT(SOURCE_KEY_FLYING);
+    if (!parse_command_id(context) ||
+        !tokens_parse_pairs(context->tokens, keys, source, &given, context->error)) {
+        return false;
+    }
+    source->options.own_eye = (given & OPTION_BIT(SOURCE_KEY_EYE)) != 0;
+    return check_position_or_parent(context, keys, given, position_keys) &&
            tokens_require_keys(context->tokens, keys, given, OPTION_BIT(SOURCE_KEY_RADIUS),
                                context->error);
 }

@@ -98,8 +98,8 @@ static bool parse_pair_keys(const line_tokens *tokens, world_settings *settings,
         keys[i] = settings_table[SETTING_RESPONSE + i];
         keys[i].name = names[i];
     }
-    if (!tokens_check_form(tokens, 0, "pairs [response=K] [range=sight|all] [who=all|enemies]",
-                           error) ||
+    if (!tokens_check_form(
+            tokens, 0, "pairs [response=K] [range=sight|all] [who=all|enemies|watchers]", error) ||
         !tokens_parse_pairs(tokens, keys, settings, given, error)) {
         return false;
     }
@@ -174,7 +174,8 @@ static bool parse_kind(settings_parser *parser, const line_tokens *tokens, cli_e
 /* Adds a sense that sees every kind with the world's model, until its keys say otherwise. */
 static bool add_sense(settings_parser *parser, const char *name, cli_error *error)
 {
-    if (actor_key_find(&parser->names, name) >= 0) {
+    int key = actor_key_find(&parser->names, name);
+    if (key >= 0 && key < KEY_BLOCK_TOP) {
         return error_bad_input(error, "'%s' is a key of spawn, so it cannot name a sense", name);
     }
     if (!add_name(parser->names.senses, SIGHTLINE_MAX_SENSES, name, error)) {
@@ -187,16 +188,21 @@ static bool add_sense(settings_parser *parser, const char *name, cli_error *erro
     return true;
 }
 
-/* The keys of a `sense` line are parsed into this struct, since the kinds need their names. */
+/* The keys of a `sense` line are parsed into this struct, since kinds and senses need their names.
+ */
 typedef struct sense_values {
     sightline_sense sense;
     kind_set finds;
+    sense_set jams;
 } sense_values;
 
 static bool parse_sense(settings_parser *parser, const line_tokens *tokens, cli_error *error)
 {
     static const option_spec keys[] = {
         {"finds", NULL, NULL, option_parse_kinds, OPTION_MEMBER(sense_values, finds), 0, 0},
+        {"target-height", NULL, NULL, option_parse_integer,
+         OPTION_MEMBER(sense_values, sense.target_height), 0, UINT16_MAX},
+        {"jams", NULL, NULL, option_parse_senses, OPTION_MEMBER(sense_values, jams), 0, 0},
         {"effect", "see|detect|contact|jam", NULL, option_parse_choice,
          OPTION_MEMBER(sense_values, sense.effect), 0, 0},
         {"model", "open|levels|terrain|range|world", NULL, option_parse_choice,
@@ -206,7 +212,7 @@ static bool parse_sense(settings_parser *parser, const line_tokens *tokens, cli_
         {"with-sight", NULL, NULL, option_parse_bool, OPTION_MEMBER(sense_values, sense.with_sight),
          0, 0},
         {0}};
-    enum { SENSE_KEY_FINDS };
+    enum { SENSE_KEY_FINDS, SENSE_KEY_TARGET_HEIGHT, SENSE_KEY_JAMS };
     if (!tokens_check_form(tokens, 1, "sense NAME [KEY=VALUE ...]", error)) {
         return false;
     }
@@ -216,7 +222,7 @@ static bool parse_sense(settings_parser *parser, const line_tokens *tokens, cli_
     }
     int index = known_names_find_sense(&parser->names, name);
     sightline_sense *sense = &parser->settings.world.senses[index];
-    sense_values values = {*sense, {&parser->names, sense->finds}};
+    sense_values values = {*sense, {&parser->names, sense->finds}, {&parser->names, sense->jams}};
     uint64_t given = 0;
     if (!tokens_parse_pairs(tokens, keys, &values, &given, error)) {
         return false;
@@ -226,7 +232,10 @@ static bool parse_sense(settings_parser *parser, const line_tokens *tokens, cli_
     }
     *sense = values.sense;
     sense->finds = values.finds.bits;
-    return true;
+    sense->jams = values.jams.bits;
+    sense->has_target_height |= (given & OPTION_BIT(SENSE_KEY_TARGET_HEIGHT)) != 0;
+    return (given & OPTION_BIT(SENSE_KEY_JAMS)) == 0 || sense->effect == SIGHTLINE_EFFECT_JAM ||
+           error_bad_input(error, "jams= is only for a sense with effect=jam");
 }
 
 bool settings_parser_parse_line(settings_parser *parser, line_tokens *tokens, char *arguments,

@@ -33,6 +33,7 @@ bool stress_script_init(stress_script *script, uint64_t seed, uint32_t world, cl
     game_shape shape = choose_game_shape(&limits, &random);
     bool allows_matrix = shape.crowd_side == 0 || shape.actors <= MAX_CROWD_WITH_MATRIX;
     *script = (stress_script){.has_matrix = allows_matrix && random_below(&random, 100) < 65};
+    script->has_records = script->has_matrix && shape.width % 2 == 0;
     if (!random_game_init(&script->generator, random, shape)) {
         return error_out_of_memory(error);
     }
@@ -77,6 +78,10 @@ bool stress_write_scenario(uint64_t seed, uint32_t world, uint32_t turns, FILE *
     stress_script script;
     bool ok = stress_script_init(&script, seed, world, error);
     if (ok) {
+        fputs(script.has_records ? "# The game's matrix kept records, which a scenario cannot. Its "
+                                   "pairs may differ.\n"
+                                 : "",
+              out);
         game_write_settings(&script.generator, script.has_matrix, out);
     }
     while (ok && script.turn_count < turns) {

@@ -11,6 +11,7 @@
 
 typedef struct stress_script {
     random_game generator; /* Its command list holds the latest turn. */
+    bool has_records;      /* The matrix keeps a record for each pair, and so has a store. */
     bool has_matrix;
     uint32_t turn_count; /* This many turns have been generated. */
     uint64_t frame;      /* The latest turn ends in this frame. */

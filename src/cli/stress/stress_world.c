@@ -23,7 +23,7 @@ static bool enable_matrix(stress_world *self, cli_error *error)
 {
     const random_game *generator = &self->script.generator;
     sightline_pair_options options = generator->pair_options;
-    if (generator->shape.width % 2 == 0) {
+    if (self->script.has_records) {
         options.record_size = sizeof(double);
         options.refresh_records = self->refresh_records = record_distances;
         options.overlap = generator->shape.height % 2 == 0;
