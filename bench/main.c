@@ -30,6 +30,7 @@ static const suite SUITES[] = {
     {"pairs", suite_pairs, "the matrix of 100,000 units against a grid and rays"},
     {"pairs-tiled", suite_pairs_tiled, "the matrix of 900,000 units"},
     {"pairs-all", suite_pairs_all, "the matrix of 5,000 units without a limit of range"},
+    {"watchers", suite_watchers, "5,000 watchers among the armies against a grid and rays"},
     {"maps", suite_maps, "every map at four radii against libtcod [MAP/RADIUS]"},
     {"terrain", suite_terrain, "the exact viewshed against a ray sweep [20, 64]"},
     {"open", suite_open, "the open model against whole discs"},

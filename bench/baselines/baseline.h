@@ -28,6 +28,9 @@ typedef struct baseline_frame {
     /* A baseline that keeps pairs returns its pair deltas here, and owns the array. */
     const pair_change *pairs;
     size_t pair_count;
+    /* A baseline that has watchers returns its sight deltas here, each with the watcher as `a`. */
+    const pair_change *sight;
+    size_t sight_count;
 } baseline_frame;
 
 typedef struct baseline {
@@ -49,6 +52,10 @@ extern const baseline BASELINE_REDRAW;
 extern const baseline BASELINE_EVERY_PAIR;
 /* This baseline finds the pairs in range with a uniform grid, and casts one ray for each. */
 extern const baseline BASELINE_GRID_PAIRS;
+/* This baseline does so for each watcher, and compares sorted lists. The watchers are the units
+ * whose id is below BASELINE_WATCHERS, and they have a sight of their own. */
+extern const baseline BASELINE_GRID_WATCHERS;
+enum { BASELINE_WATCHERS = 5000, BASELINE_WATCHER_SIGHT = 30 };
 /* This baseline casts one ray to each rim cell with a running horizon, and removes and adds
  * whole footprints. */
 extern const baseline BASELINE_RAY_SWEEP;

@@ -3,11 +3,8 @@
  * differences between a unit's old and new lists. */
 #include "baselines/baseline.h"
 #include "baselines/ray.h"
+#include "baselines/unit_grid.h"
 #include "harness/fatal.h"
-
-#include <string.h>
-
-enum { BUCKET_SHIFT = 2 };
 
 typedef struct partner_lists {
     uint32_t *slots;
@@ -20,11 +17,9 @@ typedef struct list_span {
 
 typedef struct grid_pairs {
     const terrain_data *terrain;
-    int32_t radius, columns, rows;
-    uint32_t *starts;    /* Each bucket starts at this index of `sorted`. */
-    placed_unit *sorted; /* The units are sorted by bucket. */
-    uint32_t *in_range;  /* These are the indices in `sorted` of one unit's candidates. */
-    uint32_t *ids;       /* This array and the next two are indexed by slot. */
+    int32_t radius;
+    unit_grid grid;
+    uint32_t *ids; /* This array and the next two are indexed by slot. */
     list_span *spans;
     bool *was_seen; /* Every flag is false again when check_unit returns. */
     partner_lists old, current;
@@ -37,69 +32,17 @@ static void *open_grid_pairs(const bench_scene *scene)
     grid_pairs *self = must_allocate(1, sizeof *self);
     self->terrain = scene->terrain;
     self->radius = baseline_radius(scene);
-    self->columns = (int32_t)(scene->terrain->width >> BUCKET_SHIFT) + 1;
-    self->rows = (int32_t)(scene->terrain->height >> BUCKET_SHIFT) + 1;
-    self->starts = must_allocate((size_t)self->columns * (size_t)self->rows + 2, sizeof(uint32_t));
-    self->sorted = must_allocate(scene->units, sizeof *self->sorted);
-    self->in_range = must_allocate(scene->units, sizeof *self->in_range);
+    self->grid = unit_grid_create(scene);
     self->ids = must_allocate(scene->units, sizeof *self->ids);
     self->spans = must_allocate(scene->units, sizeof *self->spans);
     self->was_seen = must_allocate(scene->units, sizeof *self->was_seen);
     return self;
 }
 
-static int32_t bucket_of(const grid_pairs *self, sightline_cell cell)
-{
-    return (cell.y >> BUCKET_SHIFT) * self->columns + (cell.x >> BUCKET_SHIFT);
-}
-
-static void fill_buckets(grid_pairs *self, const placed_unit *units, size_t count)
-{
-    size_t entries = (size_t)self->columns * (size_t)self->rows + 2;
-    memset(self->starts, 0, entries * sizeof *self->starts);
-    for (size_t i = 0; i < count; i++) {
-        self->starts[bucket_of(self, units[i].cell) + 2]++;
-    }
-    for (size_t i = 1; i < entries; i++) {
-        self->starts[i] += self->starts[i - 1];
-    }
-    for (size_t i = 0; i < count; i++) {
-        self->sorted[self->starts[bucket_of(self, units[i].cell) + 1]++] = units[i];
-        self->ids[units[i].slot] = units[i].id;
-    }
-}
-
-static int32_t bucket_coordinate(int32_t coordinate, int32_t bucket_count)
-{
-    int32_t bucket = coordinate < 0 ? 0 : coordinate >> BUCKET_SHIFT;
-    return bucket < bucket_count ? bucket : bucket_count - 1;
-}
-
-static size_t find_in_range(grid_pairs *self, placed_unit a)
-{
-    int32_t reach = self->radius * self->radius;
-    int32_t left = bucket_coordinate(a.cell.x - self->radius, self->columns);
-    int32_t right = bucket_coordinate(a.cell.x + self->radius, self->columns);
-    int32_t bottom = bucket_coordinate(a.cell.y + self->radius, self->rows);
-    size_t count = 0;
-    for (int32_t row = bucket_coordinate(a.cell.y - self->radius, self->rows); row <= bottom;
-         row++) {
-        uint32_t end = self->starts[row * self->columns + right + 1];
-        for (uint32_t i = self->starts[row * self->columns + left]; i < end; i++) {
-            const placed_unit *b = &self->sorted[i];
-            int32_t dx = b->cell.x - a.cell.x;
-            int32_t dy = b->cell.y - a.cell.y;
-            self->in_range[count] = i;
-            count += (size_t)((dx * dx + dy * dy <= reach) & (b->slot > a.slot));
-        }
-    }
-    return count;
-}
-
 static void check_unit(grid_pairs *self, placed_unit a)
 {
     list_span old = self->spans[a.slot];
-    size_t candidates = find_in_range(self, a);
+    size_t candidates = unit_grid_search(&self->grid, a.cell, self->radius, a.slot + 1);
     partner_lists *current = &self->current;
     current->slots = must_reserve(current->slots, &current->capacity, current->count + candidates,
                                   sizeof *current->slots);
@@ -112,7 +55,7 @@ static void check_unit(grid_pairs *self, placed_unit a)
         self->was_seen[self->old.slots[old.first + i]] = true;
     }
     for (size_t i = 0; i < candidates; i++) {
-        const placed_unit *b = &self->sorted[self->in_range[i]];
+        const placed_unit *b = &self->grid.sorted[self->grid.in_range[i]];
         if (!ray_is_clear(self->terrain, a.cell, b->cell)) {
             continue;
         }
@@ -139,7 +82,10 @@ static void play_grid_pairs(void *state, baseline_frame *frame)
     self->current = spare;
     self->current.count = 0;
     self->change_count = 0;
-    fill_buckets(self, frame->units, frame->count);
+    unit_grid_fill(&self->grid, frame->units, frame->count);
+    for (size_t i = 0; i < frame->count; i++) {
+        self->ids[frame->units[i].slot] = frame->units[i].id;
+    }
     for (size_t i = 0; i < frame->count; i++) {
         check_unit(self, frame->units[i]);
     }
@@ -150,9 +96,7 @@ static void play_grid_pairs(void *state, baseline_frame *frame)
 static void close_grid_pairs(void *state)
 {
     grid_pairs *self = state;
-    free(self->starts);
-    free(self->sorted);
-    free(self->in_range);
+    unit_grid_destroy(&self->grid);
     free(self->ids);
     free(self->spans);
     free(self->was_seen);

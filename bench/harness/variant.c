@@ -96,6 +96,13 @@ static void hash_pair(variant *self, uint64_t a, uint64_t b, bool shown)
     self->pair_hash += random_mix(random_mix(pair) + self->load.frame * 2 + shown);
 }
 
+static void hash_sight(variant *self, uint64_t watcher, uint64_t target, bool gained)
+{
+    self->sight_hash +=
+        random_mix(random_mix(watcher << 32 | target) + self->load.frame * 2 + gained);
+    self->sight_count += self->started;
+}
+
 static void hash_engine_pairs(variant *self)
 {
     if (!self->load.scene.has_pairs) {
@@ -108,6 +115,14 @@ static void hash_engine_pairs(variant *self)
     }
     for (size_t i = 0; i < deltas.hidden_count; i++) {
         hash_pair(self, deltas.hidden[i].a_id, deltas.hidden[i].b_id, false);
+    }
+    sightline_sight_deltas sight;
+    must_succeed(sightline_watchers_deltas(self->driver.world, &sight), "reading sight deltas");
+    for (size_t i = 0; i < sight.gained_count; i++) {
+        hash_sight(self, sight.gained[i].watcher_id, sight.gained[i].target_id, true);
+    }
+    for (size_t i = 0; i < sight.lost_count; i++) {
+        hash_sight(self, sight.lost[i].watcher_id, sight.lost[i].target_id, false);
     }
 }
 
@@ -175,6 +190,9 @@ static frame_cost play_baseline(variant *self)
     frame_cost cost = {.ns = sl_now_ns() - start, .moves = self->load.moved_count};
     for (size_t i = 0; i < frame.pair_count; i++) {
         hash_pair(self, frame.pairs[i].a, frame.pairs[i].b, frame.pairs[i].shown);
+    }
+    for (size_t i = 0; i < frame.sight_count; i++) {
+        hash_sight(self, frame.sight[i].a, frame.sight[i].b, frame.sight[i].shown);
     }
     return cost;
 }
@@ -300,7 +318,7 @@ uint64_t variant_hash(const variant *self)
     if (!self->method) {
         return sightline_world_hash(self->driver.world);
     }
-    return self->method->fog_hash ? variant_fog_hash(self) : self->pair_hash;
+    return self->method->fog_hash ? variant_fog_hash(self) : self->pair_hash + self->sight_hash;
 }
 
 uint64_t variant_fog_hash(const variant *self)

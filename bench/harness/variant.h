@@ -15,7 +15,9 @@ struct variant {
     char name[48];
     workload load;
     frame_stats stats;
-    uint64_t pair_hash; /* This hash covers every pair delta so far, with its frame. */
+    uint64_t pair_hash;   /* This hash covers every pair delta so far, with its frame. */
+    uint64_t sight_hash;  /* This hash covers every sight delta so far, with its frame. */
+    uint64_t sight_count; /* This counts those deltas, apart from the first frame's. */
     /* This hash covers the distance to every unit's target in every frame so far. */
     uint64_t target_hash;
     bool started;
@@ -70,7 +72,7 @@ double variant_move_ns(variant *self);
 double variant_ratio(variant *numerator, variant *denominator);
 
 /* Returns the world's state hash. For a baseline it returns the hash of its fog, or else of its
- * pair deltas. For a target finder it returns `target_hash`. */
+ * pair and sight deltas. For a target finder it returns `target_hash`. */
 uint64_t variant_hash(const variant *self);
 
 /* Returns a hash of the cells that each team sees. It is equal for the library and a baseline if

@@ -116,3 +116,45 @@ void suite_pairs_all(void)
     variants_destroy(all, VARIANT_COUNT(all));
     terrain_free(&map.terrain);
 }
+
+/* The armies are spawned in random order of place, so their first units are a fair sample. */
+static variant *engine_with_watchers(const bench_scene *scene, const char *name)
+{
+    variant *engine = variant_engine(scene, "%s", name);
+    sightline_actor_options watcher = sightline_actor_defaults();
+    watcher.watcher = true;
+    watcher.sight = BASELINE_WATCHER_SIGHT;
+    for (uint32_t unit = 0; unit < BASELINE_WATCHERS; unit++) {
+        must_succeed(sightline_actor_set(engine->driver.world, engine->driver.actors[unit],
+                                         &watcher, SIGHTLINE_SET_WATCHER | SIGHTLINE_SET_SIGHT),
+                     "making a watcher");
+    }
+    return engine;
+}
+
+void suite_watchers(void)
+{
+    bench_map map = bench_map_large();
+    bench_scene one =
+        with_pairs(scene_game(&map, WORKLOAD_ARMIES, 100000), 1, SIGHTLINE_PAIR_RANGE_SIGHT);
+    one.pairs.who = SIGHTLINE_PAIR_WHO_WATCHERS;
+    bench_scene two = one;
+    two.world.threads = 2;
+    report_scene(map.name, &one);
+    variant *rays = variant_baseline(&one, &BASELINE_GRID_WATCHERS);
+    variant *engine = engine_with_watchers(&one, "1 thread");
+    variant *all[] = {rays, engine, engine_with_watchers(&two, "2 threads")};
+    play_and_report(all, VARIANT_COUNT(all), options_frames(100));
+
+    report_same("sight deltas of the rays and of the engine", rays->sight_hash, engine->sight_hash);
+    report_same("sight deltas of 1 and 2 threads", engine->sight_hash, all[2]->sight_hash);
+    report_figure("pairs in range in the mean frame", mean_checks(engine));
+    report_figure("sight deltas a frame", frame_stats_mean(&engine->stats, engine->sight_count));
+    report_figure("ms of the matrix", walk_ns(engine) / 1e6);
+    report_figure("the same on 2 threads", walk_ns(all[2]) / 1e6);
+    report_at_least("the matrix, times as fast as the rays",
+                    variant_frame_ns(rays) / walk_ns(engine), 4);
+    report_figure("the whole frame, times as fast as the rays", variant_ratio(rays, engine));
+    variants_destroy(all, VARIANT_COUNT(all));
+    terrain_free(&map.terrain);
+}

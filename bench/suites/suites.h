@@ -16,6 +16,7 @@ void suite_slab(void);
 void suite_pairs(void);
 void suite_pairs_tiled(void);
 void suite_pairs_all(void);
+void suite_watchers(void);
 void suite_threads(void);
 void suite_oversubscribed(void);
 void suite_quiet(void);

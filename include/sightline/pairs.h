@@ -126,7 +126,8 @@ static inline sightline_pair_options sightline_pair_defaults(void)
 
 /* [owner] Turns the matrix on, which can be done only once. Until then, the calls below return
  * SIGHTLINE_ERROR_STATE. Only the response, the budget and the callbacks can be changed later. The
- * matrix reserves enough of the memory budget to report every visible pair as hidden.
+ * matrix reserves enough of the memory budget to report every visible pair as hidden, and all that
+ * watchers see as lost.
  *
  * The matrix has no pairs until the next step or refresh, and one with a store gains them only as
  * the walk reaches them. Until then, sightline_pair_sees and sightline_pair_visible give false for
@@ -189,8 +190,9 @@ typedef struct sightline_sight_delta {
 
 /* These are the net changes of sightline_pair_sees(watcher, target). An actor that becomes a
  * watcher gains all that it sees, and one that is removed or stops being a watcher loses all that
- * it saw. Handle `lost` before `gained`. Both lists are ordered by the spawning of the watcher, and
- * then of the target. The arrays are valid until the next step, end or refresh that succeeds. */
+ * it saw. A watcher never gains itself. Handle `lost` before `gained`. Both lists are ordered by
+ * the spawning of the watcher, and then of the target. The arrays are valid until the next step,
+ * end or refresh that succeeds. */
 typedef struct sightline_sight_deltas {
     const sightline_sight_delta *gained, *lost;
     size_t gained_count, lost_count;
@@ -201,7 +203,8 @@ SIGHTLINE_API sightline_status sightline_watchers_deltas(const sightline_world *
                                                          sightline_sight_deltas *deltas);
 
 /* [frame] Gets one actor's slices of those arrays, without a search. They are empty for an actor
- * that is no watcher, and was none in the frame before. */
+ * that is no watcher, and was none in the frame before. The call also accepts the stale handle of a
+ * removed actor, so that a watcher's last losses can be read. */
 SIGHTLINE_API sightline_status sightline_watcher_deltas(const sightline_world *world,
                                                         sightline_actor watcher,
                                                         sightline_sight_deltas *deltas);

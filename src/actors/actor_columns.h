@@ -94,6 +94,11 @@ static inline bool sl_slot_is_actor(const sl_actor_columns *columns, uint32_t sl
     return (columns->hot[slot].flags & (SL_ALIVE | SL_SOURCE)) == SL_ALIVE;
 }
 
+static inline bool sl_slot_is_watcher(const sl_actor_columns *columns, uint32_t slot)
+{
+    return (columns->hot[slot].flags & (SL_ALIVE | SL_WATCHER)) == (SL_ALIVE | SL_WATCHER);
+}
+
 static inline bool sl_slot_has_footprint(const sl_actor_columns *columns, uint32_t slot)
 {
     sl_actor_state state = sl_actor_at(columns, slot);

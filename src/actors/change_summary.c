@@ -34,6 +34,8 @@ static bool summarize_general(sl_actors *actors, uint32_t slot, sl_change_summar
         return false;
     }
     summary->actors_gained += gained;
+    summary->watchers_changed |=
+        sl_slot_is_watcher(&actors->now, slot) != sl_slot_is_watcher(&actors->next, slot);
     summary->ray_targets_gained += ray_target - ((now.flags & SL_RAY_TARGET) != 0);
     summary->hash_delta += sl_state_hash(&next) - sl_state_hash(&now);
     summary->blockers_changed |= sl_blocking_differs(&now, &next);
@@ -125,6 +127,7 @@ void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *pa
     total->dirty_slots += part->dirty_slots;
     total->visibility_dirty_count += part->visibility_dirty_count;
     total->actors_gained += part->actors_gained;
+    total->watchers_changed |= part->watchers_changed;
     total->sources_gained += part->sources_gained;
     total->ray_targets_gained += part->ray_targets_gained;
     total->blockers_changed |= part->blockers_changed;

@@ -11,7 +11,8 @@ typedef struct sl_change_summary {
     uint32_t visibility_dirty_count; /* The visibility of this many actors may have changed. */
     int32_t actors_gained, sources_gained, ray_targets_gained; /* These are gains less losses. */
     bool blockers_changed;
-    uint64_t hash_delta; /* Publishing adds this to the table's hash. */
+    bool watchers_changed; /* Some actor has become a watcher, or is no longer one. */
+    uint64_t hash_delta;   /* Publishing adds this to the table's hash. */
     uint64_t earliest_expiry;
 } sl_change_summary;
 

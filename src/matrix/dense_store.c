@@ -71,7 +71,8 @@ static sl_pair_inputs inputs_of(const sl_actor_state *actor)
                             .inner_reach = actor->inner_reach,
                             .kinds = actor->kinds,
                             .team = actor->team,
-                            .flags = actor->flags & (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_OPAQUE),
+                            .flags = actor->flags &
+                                     (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_OPAQUE | SL_WATCHER),
                             .eye = actor->eye,
                             .facing = actor->cone < SL_FULL_CIRCLE ? actor->facing : 0,
                             .cone = actor->cone,
@@ -287,9 +288,10 @@ static sightline_status compute_draft(const sl_dense_store *store, const sl_walk
                 sl_triangle_put(words, item - first_item, answer);
             }
             const sl_dense_actor *earlier = &store->actors[column];
-            if ((answer != 0) != (old_answer != 0) && !is_removed(walk, earlier)) {
-                SL_TRY(sl_walk_add_delta(walk, batch->worker, earlier->slot, row.later->slot,
-                                         answer != 0));
+            if ((answer != old_answer || walk->scene->watchers_changed) &&
+                !is_removed(walk, earlier)) {
+                SL_TRY(sl_walk_report(walk, batch->worker, earlier->slot, row.later->slot,
+                                      old_answer, answer));
             }
         }
     }

@@ -10,6 +10,16 @@ sightline_pair_deltas sl_matrix_deltas(const sl_matrix *matrix)
     return matrix->deltas.published;
 }
 
+sightline_sight_deltas sl_matrix_sight_deltas(const sl_matrix *matrix)
+{
+    return matrix->deltas.published_sight;
+}
+
+sightline_sight_deltas sl_matrix_watcher_deltas(const sl_matrix *matrix, sightline_actor watcher)
+{
+    return sl_watchers_slices(&matrix->watchers, matrix->deltas.published_sight, watcher);
+}
+
 sightline_pair_stats sl_matrix_stats(const sl_matrix *matrix)
 {
     return matrix->stats;

@@ -8,6 +8,10 @@
 sightline_pair_deltas sl_matrix_deltas(const sl_matrix *matrix);
 sightline_pair_stats sl_matrix_stats(const sl_matrix *matrix);
 
+/* These return the sight deltas of all watchers, and of one. Any handle may be given. */
+sightline_sight_deltas sl_matrix_sight_deltas(const sl_matrix *matrix);
+sightline_sight_deltas sl_matrix_watcher_deltas(const sl_matrix *matrix, sightline_actor watcher);
+
 /* Returns the pair. `a` and `b` are the slots of living actors, and may be the same. */
 sightline_pair sl_matrix_pair(const sl_matrix *matrix, const sl_scene *scene, uint32_t a,
                               uint32_t b);

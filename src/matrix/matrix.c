@@ -1,7 +1,5 @@
 #include "matrix/matrix_state.h"
 
-enum { HIDDEN_PER_JOB = 2000 };
-
 static sightline_status check_pace(uint32_t response, uint64_t budget)
 {
     SL_REQUIRE(response > 0 || budget > 0, "response and budget are both 0");
@@ -13,7 +11,7 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
 {
     SL_TRY(check_pace(options->response, options->budget));
     SL_TRY(sl_check_range("range", options->range, 0, SIGHTLINE_PAIR_RANGE_ALL));
-    SL_TRY(sl_check_range("who", options->who, 0, SIGHTLINE_PAIR_WHO_ENEMIES));
+    SL_TRY(sl_check_range("who", options->who, 0, SIGHTLINE_PAIR_WHO_WATCHERS));
     SL_TRY(sl_check_range("rules", options->rules, 0, SIGHTLINE_PAIR_RULES_GAME));
     SL_TRY(sl_check_limit("record_size", options->record_size, 0, SIGHTLINE_MAX_PAIR_RECORD));
     sl_matrix *matrix = NULL;
@@ -25,6 +23,7 @@ sightline_status sl_matrix_create(sl_memory *memory, const sightline_pair_option
         sl_pairs_need_no_store(options, options->line_of_sight || options->record_size > 0, scene);
     matrix->stored = !matrix->needs_no_store;
     matrix->deltas.memory = memory;
+    matrix->watchers.memory = memory;
     matrix->schedule = sl_schedule_create(memory, options->range == SIGHTLINE_PAIR_RANGE_ALL);
     sl_schedule_set_pace(&matrix->schedule, options->response, options->budget);
     matrix->dense.triangle = (sl_triangle){.memory = memory, .record_size = options->record_size};
@@ -48,6 +47,7 @@ void sl_matrix_destroy(sl_matrix *matrix)
 {
     if (matrix) {
         sl_pair_deltas_destroy(&matrix->deltas);
+        sl_watchers_destroy(&matrix->watchers);
         destroy_stores(matrix);
         sl_release(matrix->memory, matrix);
     }
@@ -139,55 +139,13 @@ void sl_matrix_expect_removals(sl_matrix *matrix)
 static sl_walk walk_of(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *scene,
                        bool advance)
 {
-    return (sl_walk){&matrix->options,  scene,           dispatcher,
-                     &matrix->schedule, &matrix->deltas, advance};
-}
-
-/* Each job has a copy of this context, in which it sets the last three members. */
-typedef struct removal {
-    const sl_matrix *matrix;
-    const sl_walk *walk;
-    uint32_t slot, worker;
-    sightline_status status;
-} removal;
-
-/* If both actors of a pair are removed, the later one reports it. */
-static void hide_pair(void *context, uint32_t other, uint32_t answer)
-{
-    (void)answer;
-    removal *ctx = context;
-    const sl_walk *walk = ctx->walk;
-    const uint32_t *spawn_index = walk->scene->actors->spawn_index;
-    if (ctx->status != SIGHTLINE_OK) {
-        return;
-    }
-    if (spawn_index[other] < spawn_index[ctx->slot]) {
-        ctx->status = sl_walk_add_delta(walk, ctx->worker, other, ctx->slot, false);
-    } else if (!walk->schedule->rows[other].removed) {
-        ctx->status = sl_walk_add_delta(walk, ctx->worker, ctx->slot, other, false);
-    }
-}
-
-static sightline_status hide_removed_job(void *context, sl_job job)
-{
-    removal ctx = *(const removal *)context;
-    ctx.worker = job.worker;
-    for (uint32_t i = job.range.begin; i < job.range.end && ctx.status == SIGHTLINE_OK; i++) {
-        ctx.slot = ctx.walk->schedule->removed[i];
-        sl_matrix_visit_pairs(ctx.matrix, ctx.slot, hide_pair, &ctx);
-    }
-    return ctx.status;
-}
-
-/* A removed actor's pairs are hidden at once, whatever the schedule. */
-static sightline_status hide_removed(const sl_matrix *matrix, const sl_walk *walk)
-{
-    const sl_schedule *schedule = &matrix->schedule;
-    uint32_t count = schedule->removed_count;
-    uint64_t work = count * (2 * schedule->totals.work / (schedule->row_count + 1));
-    return sl_parallel_for(walk->dispatcher, count,
-                           sl_grain_for(walk->dispatcher, count, work, HIDDEN_PER_JOB),
-                           hide_removed_job, &(removal){.matrix = matrix, .walk = walk});
+    return (sl_walk){.options = &matrix->options,
+                     .scene = scene,
+                     .dispatcher = dispatcher,
+                     .schedule = &matrix->schedule,
+                     .deltas = &matrix->deltas,
+                     .advance = advance,
+                     .has_watchers = sl_watchers_any(&matrix->watchers)};
 }
 
 static sightline_status walk_store(sl_matrix *matrix, sl_dispatcher *dispatcher,
@@ -204,22 +162,29 @@ static sightline_status walk_store(sl_matrix *matrix, sl_dispatcher *dispatcher,
         SL_TRY(sl_dense_walk(&matrix->dense, &walk));
     } else {
         SL_TRY(sl_sparse_walk(&matrix->sparse, &walk));
-        possible = sl_sparse_possible_pairs(schedule, sl_schedule_next_totals(schedule).pairs);
+        possible = sl_sparse_possible_deltas(schedule, sl_schedule_next_totals(schedule).pairs,
+                                             matrix->watchers.next.count);
     }
-    SL_TRY(hide_removed(matrix, &walk));
+    SL_TRY(sl_matrix_report_unscheduled(matrix, &walk));
     return sl_pair_deltas_plan(&matrix->deltas, dispatcher, scene, possible);
 }
 
 sightline_status sl_matrix_walk(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_scene *last,
                                 const sl_scene *scene, uint64_t changed_actors, bool advance)
 {
+    SL_TRY(sl_watchers_begin(&matrix->watchers, scene));
     SL_TRY(sl_pair_deltas_begin(&matrix->deltas, dispatcher));
     if (matrix->stored) {
         return walk_store(matrix, dispatcher, scene, advance);
     }
     SL_ASSERT(!matrix->started || !scene->rules_changed);
-    sl_pair_search search = {&matrix->options, matrix->started ? last : NULL, scene,
-                             &matrix->deltas, changed_actors};
+    sl_pair_search search = {
+        .options = &matrix->options,
+        .last = matrix->started ? last : NULL,
+        .next = scene,
+        .deltas = &matrix->deltas,
+        .expected = changed_actors,
+        .watchers = sl_max_u32(matrix->watchers.now.count, matrix->watchers.next.count)};
     SL_TRY(sl_pair_changes_find(&search, dispatcher, &matrix->change));
     return sl_pair_deltas_plan(&matrix->deltas, dispatcher, scene, 0);
 }
@@ -250,6 +215,7 @@ void sl_matrix_publish(sl_matrix *matrix, sl_dispatcher *dispatcher, const sl_sc
         matrix->started = true;
     }
     sl_pair_deltas_publish(&matrix->deltas, dispatcher, scene);
+    sl_watchers_publish(&matrix->watchers, dispatcher, matrix->deltas.published_sight);
     sl_matrix_update_stats(matrix, scene->frame, checked);
     matrix->advanced = advance;
 }
@@ -261,12 +227,13 @@ void sl_matrix_roll_back(sl_matrix *matrix)
         sl_sparse_roll_back(&matrix->sparse);
         sl_schedule_roll_back(&matrix->schedule);
     }
+    sl_watchers_roll_back(&matrix->watchers);
     sl_pair_deltas_roll_back(&matrix->deltas);
 }
 
 uint64_t sl_matrix_hash(const sl_matrix *matrix)
 {
-    return matrix->deltas.hash;
+    return matrix->deltas.hash + matrix->watchers.now.hash;
 }
 
 uint64_t sl_matrix_pairs_checked(const sl_matrix *matrix)

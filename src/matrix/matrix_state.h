@@ -6,6 +6,7 @@
 #include "matrix/matrix.h"
 #include "matrix/pair_changes.h"
 #include "matrix/sparse_store.h"
+#include "matrix/watchers.h"
 
 struct sl_matrix {
     sl_memory *memory;
@@ -14,6 +15,7 @@ struct sl_matrix {
     bool advanced;          /* The last frame came from a step, and not a refresh or a load. */
     sightline_pair_stats stats;
     sl_pair_deltas deltas;
+    sl_watchers watchers;
     bool needs_no_store; /* sl_pairs_need_no_store holds. */
     /* The matrix uses the schedule and a store. If it needs none, that is so only from a load of
      * format 1 until the next step, whose deltas start from the saved pairs. */
@@ -29,6 +31,10 @@ struct sl_matrix {
 
 /* Sets `stats` for the last frame, in which `checked` pairs were checked. */
 void sl_matrix_update_stats(sl_matrix *matrix, uint64_t frame, uint64_t checked);
+
+/* Adds the deltas of the actors that the step removes, and of those that become watchers or stop
+ * being so. The store must have walked its slice. */
+sightline_status sl_matrix_report_unscheduled(const sl_matrix *matrix, const sl_walk *walk);
 
 /* Visits the visible pairs of an actor that has a row. */
 static inline void sl_matrix_visit_pairs(const sl_matrix *matrix, uint32_t slot,

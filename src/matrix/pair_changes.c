@@ -6,15 +6,20 @@
  *   a departed entry   finds the pairs that were visible, with all entries but the arrived ones.
  *   an arrived entry   finds the pairs that are visible, with all entries but the departed ones.
  *
- * The changed entries of one team in one bucket have nearly the same neighbours. So they search as
- * a group, and then each filters what the group has found. */
+ * In a pass of their own, the watchers search for what they gain and lose. A watcher that has not
+ * changed looks only at the entries that have. With `who=watchers` that is the only pass, and it
+ * finds the pairs too. Of two watchers, the one with the lower slot then reports their pair. An
+ * actor whose flag is set or cleared departs and arrives, so it needs no case of its own.
+ *
+ * The searching entries of one team in one bucket have nearly the same neighbours. So they search
+ * as a group, and then each filters what the group has found. */
 #include "matrix/pair_changes.h"
 
 #include "matrix/pair_finder.h"
 #include "matrix/pair_rules.h"
 #include "platform/atomic.h"
 
-enum { ACTORS_PER_JOB = 30, MAX_GROUP = SL_ENTRIES_PER_MASK };
+enum { ACTORS_PER_JOB = 30, WATCHERS_PER_JOB = 20, MAX_GROUP = SL_ENTRIES_PER_MASK };
 
 /* A change of allies also needs a pass over all pairs of the last frame, and one over all of the
  * next. */
@@ -23,12 +28,14 @@ typedef enum pass_kind { CHANGED_PAIRS, ALL_LAST_PAIRS, ALL_NEXT_PAIRS } pass_ki
 typedef struct pass {
     const sl_pair_search *search;
     pass_kind kind;
+    bool by_watchers;       /* The watchers search, changed or not, and nobody else does. */
     sl_pair_totals *totals; /* Jobs add to these atomically. */
 } pass;
 
 /* This is the state of one job. */
 typedef struct group_search {
     pass_kind kind;
+    bool by_watchers;
     sl_entry members[MAX_GROUP];
     uint32_t count;
     sl_teams teams; /* The members have pairs with these teams. */
@@ -59,15 +66,26 @@ static sl_teams teams_for(const sl_pair_search *search, pass_kind kind, uint32_t
                                     : sl_teams_minus(next, last);
 }
 
-/* These two return whether a member looks only for hidden pairs, or only for shown ones. */
-static bool finds_hidden(const group_search *group, sl_entry entry)
+static sl_change_kind change_sought(const group_search *group, sl_entry entry)
 {
-    return group->kind == ALL_LAST_PAIRS || (entry.traits & SL_ENTRY_DEPARTED) != 0;
+    if (group->kind == ALL_LAST_PAIRS || (entry.traits & SL_ENTRY_DEPARTED) != 0) {
+        return SL_ENDED;
+    }
+    bool is_new = group->kind == ALL_NEXT_PAIRS || (entry.traits & SL_ENTRY_ARRIVED) != 0;
+    return is_new ? SL_STARTED : SL_EITHER_CHANGE;
 }
 
-static bool finds_shown(const group_search *group, sl_entry entry)
+/* Returns the flags of which a neighbour needs one to matter to a member, or 0 if all matter. */
+static uint32_t required_by(const group_search *group, sl_entry entry)
 {
-    return group->kind == ALL_NEXT_PAIRS || (entry.traits & SL_ENTRY_ARRIVED) != 0;
+    return group->kind == CHANGED_PAIRS && (entry.traits & SL_ENTRY_CHANGED) == 0 ? SL_ENTRY_CHANGED
+                                                                                  : 0;
+}
+
+/* Returns whether the pass finds pairs, for which the neighbours' sight counts too. */
+static bool finds_pairs(const group_search *group)
+{
+    return !group->by_watchers || group->finder.search.options->who == SIGHTLINE_PAIR_WHO_WATCHERS;
 }
 
 /* Returns the filter for the neighbours whose pairs with a member it must report. */
@@ -80,8 +98,9 @@ SL_INLINE sl_entry_filter filter_for(const group_search *group, sl_entry entry)
         finder->search.next, entry.cell, entry.reach,
         step + (finder->game_rules ? sl_entry_width(entry.traits) : 0),
         step + (finder->game_rules ? sl_entry_height(entry.traits) : 0), group->teams);
-    filter.excluded = (finds_shown(group, entry) ? 0 : SL_ENTRY_ARRIVED) |
-                      (finds_hidden(group, entry) ? 0 : SL_ENTRY_DEPARTED);
+    sl_change_kind change = change_sought(group, entry);
+    filter.excluded = (change == SL_STARTED ? 0 : SL_ENTRY_ARRIVED) |
+                      (change == SL_ENDED ? 0 : SL_ENTRY_DEPARTED);
     filter.ordered = group->kind == CHANGED_PAIRS ? entry.traits & SL_ENTRY_CHANGED : SL_ENTRY_ANY;
     filter.slot = entry.slot;
     return filter;
@@ -95,13 +114,79 @@ SL_PREFETCHER prefetch_footprints(const sl_pair_search *search, uint32_t slot)
     }
 }
 
-/* Finds each member's pairs among the entries that the group's search has found. */
+static inline sl_entries entries_of(sl_entry_list *list)
+{
+    return (sl_entries){list->cells, list->traits, list->reaches, list->slots, list->count};
+}
+
+/* Copies the entries of one list that match a filter to another. */
+static inline void select_entries(const group_search *group, sl_entry_list *from,
+                                  const sl_entry_filter *filter, sl_entry_list *to)
+{
+    const sl_entries entries = entries_of(from);
+    to->count = 0;
+    uint32_t tested = group->finder.search.next->index->match(&entries, 0, filter, to);
+    SL_ASSERT(tested >= entries.count);
+}
+
+static inline void find_pairs(sl_pair_finder *finder, sl_change_kind change, sl_entry member,
+                              const sl_entry_list *near)
+{
+    switch (change) {
+    case SL_ENDED: sl_find_hidden_pairs(finder, member, near); break;
+    case SL_STARTED: sl_find_shown_pairs(finder, member, near); break;
+    case SL_EITHER_CHANGE: sl_find_changed_pairs(finder, member, near); break;
+    }
+}
+
+/* Finds one kind of change between a watcher and the entries that match the filter. */
+static void find_for_watcher(group_search *group, sl_change_kind change, sl_entry watcher,
+                             sl_entry_list *found, sl_entry_filter filter)
+{
+    sl_entry_list near;
+    filter.mutual = finds_pairs(group);
+    filter.ordered = 0;
+    select_entries(group, found, &filter, &near);
+    if (near.count == 0) {
+        return;
+    }
+    sl_find_sight_changes(&group->finder, change, watcher, &near);
+    if (finds_pairs(group)) {
+        sl_entry_list own;
+        filter.ordered = SL_ENTRY_WATCHER;
+        select_entries(group, &near, &filter, &own);
+        find_pairs(&group->finder, change, watcher, &own);
+    }
+}
+
+/* A watcher whose entry is in both frames also meets the neighbours whose entries are in only one,
+ * because those do not search. `flags` is the OR of the traits in `found`. */
+static void find_for_staying_watcher(group_search *group, sl_entry watcher, sl_entry_list *found,
+                                     uint32_t flags)
+{
+    sl_entry_filter filter = filter_for(group, watcher);
+    filter.required = required_by(group, watcher);
+    find_for_watcher(group, SL_EITHER_CHANGE, watcher, found, filter);
+    filter.excluded = 0;
+    if (flags & SL_ENTRY_DEPARTED) {
+        filter.required = SL_ENTRY_DEPARTED;
+        find_for_watcher(group, SL_ENDED, watcher, found, filter);
+    }
+    if (flags & SL_ENTRY_ARRIVED) {
+        filter.required = SL_ENTRY_ARRIVED;
+        find_for_watcher(group, SL_STARTED, watcher, found, filter);
+    }
+}
+
+/* Finds each member's changes among the entries that the group's search has found. */
 static void find_among(void *context, sl_entry_list *found)
 {
     group_search *group = context;
     sl_pair_finder *finder = &group->finder;
-    const sl_entries entries = {found->cells, found->traits, found->reaches, found->slots,
-                                found->count};
+    uint32_t flags = 0;
+    for (uint32_t i = 0; group->by_watchers && i < found->count; i++) {
+        flags |= found->traits[i];
+    }
     for (uint32_t i = 0; i < group->count && finder->queue.status == SIGHTLINE_OK; i++) {
         sl_entry member = group->members[i];
         if (i == 0) {
@@ -110,26 +195,35 @@ static void find_among(void *context, sl_entry_list *found)
         if (i + 1 < group->count) {
             prefetch_footprints(&finder->search, group->members[i + 1].slot);
         }
-        sl_entry_filter filter = filter_for(group, member);
-        sl_entry_list near;
-        near.count = 0;
-        uint32_t tested = finder->search.next->index->match(&entries, 0, &filter, &near);
-        SL_ASSERT(tested >= entries.count);
-        if (finds_hidden(group, member)) {
-            sl_find_hidden_pairs(finder, member, &near);
-        } else if (finds_shown(group, member)) {
-            sl_find_shown_pairs(finder, member, &near);
+        sl_change_kind change = change_sought(group, member);
+        if (!group->by_watchers) {
+            sl_entry_filter filter = filter_for(group, member);
+            sl_entry_list near;
+            select_entries(group, found, &filter, &near);
+            find_pairs(finder, change, member, &near);
+        } else if (change == SL_EITHER_CHANGE) {
+            find_for_staying_watcher(group, member, found, flags);
         } else {
-            sl_find_changed_pairs(finder, member, &near);
+            find_for_watcher(group, change, member, found, filter_for(group, member));
         }
     }
+}
+
+/* Returns whether a changed entry may be in range of any entry in the bucket of this cell. */
+static bool may_have_changes_near(const sl_scene *scene, sl_cell16 cell)
+{
+    /* The margin allows for two bodies, and for a step of each actor. */
+    int32_t margin = 2 * (scene->index->extent + 1) + scene->rules->coarse_slack;
+    return sl_spatial_changed_near(scene->index, cell, SL_BUCKET_SIDE + scene->widest + margin);
 }
 
 static void search_group(group_search *group)
 {
     const sl_pair_search *search = &group->finder.search;
     group->teams = teams_for(search, group->kind, sl_entry_team(group->members[0].traits));
-    if (!sl_teams_any(group->teams)) {
+    uint32_t required = required_by(group, group->members[0]);
+    if (!sl_teams_any(group->teams) ||
+        (required != 0 && !may_have_changes_near(search->next, group->members[0].cell))) {
         return;
     }
     sightline_rect cells = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
@@ -150,7 +244,8 @@ static void search_group(group_search *group)
     }
     sl_entry_filter filter = sl_entry_filter_around(cells, reach);
     filter.teams = group->teams;
-    filter.mutual = true;
+    filter.mutual = finds_pairs(group);
+    filter.required = required;
     filter.excluded = SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER |
                       (search->options->who == SIGHTLINE_PAIR_WHO_ENEMIES ? SL_ENTRY_NO_TEAM : 0);
     sl_search_entries(search->next->index, &filter, search->next->widest, find_among, group);
@@ -160,13 +255,16 @@ static void search_group(group_search *group)
 static void search_bucket(group_search *group, const sl_bucket *bucket)
 {
     const sl_entries entries = sl_bucket_entries(bucket);
-    uint32_t wanted = group->kind == CHANGED_PAIRS ? SL_ENTRY_CHANGED : SL_ENTRY_ANY;
+    uint32_t wanted = group->by_watchers             ? SL_ENTRY_WATCHER
+                      : group->kind == CHANGED_PAIRS ? SL_ENTRY_CHANGED
+                                                     : SL_ENTRY_ANY;
     uint32_t skipped = SL_ENTRY_SOURCE | SL_ENTRY_PASSENGER |
                        (group->kind == ALL_LAST_PAIRS ? SL_ENTRY_ARRIVED : 0U) |
                        (group->kind == ALL_NEXT_PAIRS ? SL_ENTRY_DEPARTED : 0U);
     /* The members of a group are equal in these traits. */
+    bool by_team = group->finder.search.options->who == SIGHTLINE_PAIR_WHO_ENEMIES;
     uint32_t common =
-        group->finder.search.options->who == SIGHTLINE_PAIR_WHO_ALL ? 0 : 0xFF | SL_ENTRY_NO_TEAM;
+        (by_team ? 0xFF | SL_ENTRY_NO_TEAM : 0U) | (group->by_watchers ? SL_ENTRY_CHANGED : 0U);
     for (uint32_t first = 0; first < entries.count; first += MAX_GROUP) {
         const uint32_t *traits = &entries.traits[first];
         uint64_t ungrouped = 0;
@@ -188,55 +286,91 @@ static void search_bucket(group_search *group, const sl_bucket *bucket)
     }
 }
 
+static bool visits_only_touched(const pass *current)
+{
+    return current->kind == CHANGED_PAIRS && !current->by_watchers;
+}
+
+/* Searches from some of one tile's buckets. */
+static void search_tile(const pass *current, group_search *group, const sl_spatial_tile *tile,
+                        sl_range buckets)
+{
+    if (tile->contents == NULL || (current->by_watchers && !tile->summary.has_watchers)) {
+        return;
+    }
+    for (uint32_t i = buckets.begin; i < buckets.end; i++) {
+        const sl_bucket *bucket = &tile->contents->buckets[i];
+        bool takes_part = visits_only_touched(current) ? (tile->touched >> i & 1) != 0
+                          : current->by_watchers       ? bucket->summary.has_watchers
+                                                       : true;
+        if (takes_part && bucket->count > 0 && group->finder.queue.status == SIGHTLINE_OK) {
+            search_bucket(group, bucket);
+        }
+    }
+}
+
 /* The jobs' indices are those of buckets: of the touched tiles, or else of all tiles. */
 static sightline_status find_job(void *context, sl_job job)
 {
     const pass *current = context;
     const sl_spatial_index *index = current->search->next->index;
-    bool changes = current->kind == CHANGED_PAIRS;
     group_search group;
     group.kind = current->kind;
+    group.by_watchers = current->by_watchers;
     sl_pair_finder *finder = &group.finder;
     sl_pair_finder_init(finder, current->search, job.worker);
-    for (uint32_t i = job.range.begin; i < job.range.end && finder->queue.status == SIGHTLINE_OK;
-         i++) {
-        const sl_spatial_tile *tile =
-            &index->tiles[changes ? index->tile_list[i / SL_TILE_BUCKETS] : i / SL_TILE_BUCKETS];
-        uint32_t bucket = i % SL_TILE_BUCKETS;
-        if (tile->contents && (!changes || (tile->touched >> bucket & 1) != 0) &&
-            tile->contents->buckets[bucket].count > 0) {
-            search_bucket(&group, &tile->contents->buckets[bucket]);
-        }
+    for (uint32_t i = job.range.begin / SL_TILE_BUCKETS; i * SL_TILE_BUCKETS < job.range.end; i++) {
+        uint32_t first = i * SL_TILE_BUCKETS;
+        sl_range buckets = {sl_max_u32(job.range.begin, first) - first,
+                            sl_min_u32(job.range.end - first, SL_TILE_BUCKETS)};
+        search_tile(current, &group,
+                    &index->tiles[visits_only_touched(current) ? index->tile_list[i] : i], buckets);
     }
     /* These sums are relaxed, because the join of the parallel-for orders them. */
     ck_pr_add_64(&current->totals->in_range, finder->totals.in_range);
     ck_pr_add_64(&current->totals->visible, finder->totals.visible);
+    ck_pr_add_64(&current->totals->sightings, finder->totals.sightings);
     ck_pr_add_64(&current->totals->hash, finder->totals.hash);
     return sl_pair_queue_finish(&finder->queue);
 }
 
 static sightline_status run_pass(pass current, sl_dispatcher *dispatcher)
 {
-    const sl_spatial_index *index = current.search->next->index;
+    const sl_pair_search *search = current.search;
+    const sl_spatial_index *index = search->next->index;
     bool changes = current.kind == CHANGED_PAIRS;
+    if (changes && index->tile_list_count == 0) {
+        return SIGHTLINE_OK;
+    }
     uint32_t buckets =
-        (changes ? index->tile_list_count : sl_spatial_tile_count(index)) * SL_TILE_BUCKETS;
-    uint64_t actors = changes ? current.search->expected : index->actors->slots;
-    return sl_parallel_for(dispatcher, buckets,
-                           sl_grain_for(dispatcher, buckets, actors, ACTORS_PER_JOB), find_job,
-                           &current);
+        (visits_only_touched(&current) ? index->tile_list_count : sl_spatial_tile_count(index)) *
+        SL_TILE_BUCKETS;
+    uint64_t actors = changes ? search->expected : index->actors->slots;
+    uint32_t grain = current.by_watchers
+                         ? sl_grain_for(dispatcher, buckets, search->watchers, WATCHERS_PER_JOB)
+                         : sl_grain_for(dispatcher, buckets, actors, ACTORS_PER_JOB);
+    return sl_parallel_for(dispatcher, buckets, grain, find_job, &current);
+}
+
+static sightline_status run_passes(const sl_pair_search *search, bool by_watchers,
+                                   sl_dispatcher *dispatcher, sl_pair_totals *totals)
+{
+    if (search->last) {
+        SL_TRY(run_pass((pass){search, CHANGED_PAIRS, by_watchers, totals}, dispatcher));
+        if (!search->next->sharing_changed || search->options->who != SIGHTLINE_PAIR_WHO_ENEMIES) {
+            return SIGHTLINE_OK;
+        }
+        SL_TRY(run_pass((pass){search, ALL_LAST_PAIRS, by_watchers, totals}, dispatcher));
+    }
+    return run_pass((pass){search, ALL_NEXT_PAIRS, by_watchers, totals}, dispatcher);
 }
 
 sightline_status sl_pair_changes_find(const sl_pair_search *search, sl_dispatcher *dispatcher,
                                       sl_pair_totals *totals)
 {
     *totals = (sl_pair_totals){0};
-    if (search->last) {
-        SL_TRY(run_pass((pass){search, CHANGED_PAIRS, totals}, dispatcher));
-        if (!search->next->sharing_changed || search->options->who == SIGHTLINE_PAIR_WHO_ALL) {
-            return SIGHTLINE_OK;
-        }
-        SL_TRY(run_pass((pass){search, ALL_LAST_PAIRS, totals}, dispatcher));
+    if (search->options->who != SIGHTLINE_PAIR_WHO_WATCHERS) {
+        SL_TRY(run_passes(search, false, dispatcher, totals));
     }
-    return run_pass((pass){search, ALL_NEXT_PAIRS, totals}, dispatcher);
+    return search->watchers > 0 ? run_passes(search, true, dispatcher, totals) : SIGHTLINE_OK;
 }

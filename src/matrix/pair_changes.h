@@ -1,4 +1,4 @@
-/* Finds the pair deltas from what has changed, for a matrix that stores no pairs. Without
+/* Finds the pair and sight deltas from what has changed, for a matrix that stores no pairs. Without
  * callbacks, an answer in range of sight is a bit of a footprint. So a step searches the spatial
  * index around each changed actor, and tests each pair that it finds in the last frame and in the
  * next.
@@ -11,12 +11,6 @@
 
 #include "matrix/pair_deltas.h"
 
-/* Each member is a sum over pairs, or a step's change to that sum, modulo 2^64. */
-typedef struct sl_pair_totals {
-    uint64_t in_range;
-    uint64_t visible, hash; /* Only a search without `deltas` fills in these two. */
-} sl_pair_totals;
-
 typedef struct sl_pair_search {
     const sightline_pair_options *options;
     /* If `last` is NULL, there were no pairs, and every actor counts as changed. */
@@ -25,6 +19,7 @@ typedef struct sl_pair_search {
     /* If `deltas` is NULL, the pairs are only summed, and `last` must be NULL too. */
     sl_pair_deltas *deltas;
     uint64_t expected; /* This estimates the changed actors, and only sizes the jobs. */
+    uint32_t watchers; /* Neither frame has more watchers than this. */
 } sl_pair_search;
 
 /* Returns whether a matrix with these options needs no store. That is so unless an answer is
@@ -32,7 +27,8 @@ typedef struct sl_pair_search {
 bool sl_pairs_need_no_store(const sightline_pair_options *options, bool has_callbacks,
                             const sl_scene *scene);
 
-/* Adds the changed pairs to the search's `deltas`, and sets `*totals` to the sums' change. */
+/* Adds the changes to the search's `deltas`, and sets `*totals` to the sums' change. A search that
+ * has `deltas` sums only `in_range`. */
 sightline_status sl_pair_changes_find(const sl_pair_search *search, sl_dispatcher *dispatcher,
                                       sl_pair_totals *totals);
 

@@ -88,19 +88,26 @@ typedef struct visible_pairs {
     uint64_t before, after;
 } visible_pairs;
 
-/* Classifies the neighbours, and finds those whose own cell is in the searching actor's footprint,
- * in each frame. It leaves the special neighbours out. */
-static visible_pairs test_own_footprints(const sl_pair_finder *finder, sl_neighbours *near)
+/* Fills in the neighbours' cells of the last frame, and their masks `large` and `special`. */
+SL_INLINE void classify_neighbours(const sl_pair_finder *finder, sl_neighbours *near)
 {
     const sl_entry_list *list = near->list;
     finder->kernels.classify(near);
     if (!finder->game_rules) {
         near->large = near->special = 0;
     }
-    for (uint64_t rest = near->stepped; rest != 0; rest &= rest - 1) {
+    for (uint64_t rest = finder->search.last ? near->stepped : 0; rest != 0; rest &= rest - 1) {
         near->last_cells[sl_lowest_bit(rest)] =
             finder->search.last->columns.cell[list->slots[near->first + sl_lowest_bit(rest)]];
     }
+}
+
+/* Classifies the neighbours, and finds those whose own cell is in the searching actor's footprint,
+ * in each frame. It leaves the special neighbours out. */
+static visible_pairs test_own_footprints(const sl_pair_finder *finder, sl_neighbours *near)
+{
+    const sl_entry_list *list = near->list;
+    classify_neighbours(finder, near);
     uint64_t wanted = ~near->special & sl_low_bits(near->count);
     const sl_footprint *saw = sl_scene_footprint(finder->search.last, finder->own_next.slot);
     const sl_footprint *sees = &finder->search.next->footprints[finder->own_next.slot];
@@ -206,6 +213,68 @@ void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_
              sl_pair_answer(finder->search.options, finder->search.last, finder->own_next.slot,
                             list->slots[i]) == 0)) {
             report(finder, list->slots[i], true);
+        }
+    }
+}
+
+/* Returns the neighbours that a viewer sees in a scene, in which they have these cells. */
+static uint64_t seen_by(const sl_pair_finder *finder, const sl_scene *scene, uint32_t viewer,
+                        const sl_neighbours *near, const sl_cell16 *cells)
+{
+    const sl_footprint *footprint = sl_scene_footprint(scene, viewer);
+    uint64_t seen = finder->test_cells(footprint, cells, ~near->special & sl_low_bits(near->count));
+    for (uint64_t rest = (near->large | near->special) & ~seen; rest != 0; rest &= rest - 1) {
+        uint32_t i = sl_lowest_bit(rest);
+        sl_entry other = entry_at(near->list, near->first + i);
+        bool sees = near->special >> i & 1
+                        ? other.slot != viewer &&
+                              sl_pair_sees(finder->search.options, scene, viewer, other.slot)
+                        : sl_footprint_has_any(footprint, sl_entry_body(cells[i], other.traits));
+        seen |= (uint64_t)sees << i;
+    }
+    return seen;
+}
+
+/* A search without deltas only counts the sighting. */
+static void report_sight(sl_pair_finder *finder, uint32_t watcher, uint32_t target, bool gained)
+{
+    sl_pair_queue *queue = &finder->queue;
+    if (queue->deltas == NULL) {
+        finder->totals.sightings++;
+    } else if (queue->status == SIGHTLINE_OK) {
+        queue->status =
+            sl_pair_deltas_add_sight(queue->deltas, queue->worker, queue->spawn_indices[watcher],
+                                     queue->spawn_indices[target], gained);
+    }
+}
+
+void sl_find_sight_changes(sl_pair_finder *finder, sl_change_kind change, sl_entry watcher,
+                           const sl_entry_list *list)
+{
+    const sl_pair_search *search = &finder->search;
+    /* The entries say nothing of this frame, so the general rules must decide there. */
+    const sl_scene *other_frame = change == SL_ENDED     ? search->next
+                                  : change == SL_STARTED ? search->last
+                                                         : NULL;
+    sl_neighbours near;
+    near.list = list;
+    for (near.first = 0; near.first < list->count; near.first += SL_ENTRIES_PER_MASK) {
+        near.count = sl_min_u32(list->count - near.first, SL_ENTRIES_PER_MASK);
+        classify_neighbours(finder, &near);
+        uint64_t before = change == SL_STARTED
+                              ? 0
+                              : seen_by(finder, search->last, watcher.slot, &near, near.last_cells);
+        uint64_t after = change == SL_ENDED ? 0
+                                            : seen_by(finder, search->next, watcher.slot, &near,
+                                                      &list->cells[near.first]);
+        for (uint64_t rest = before ^ after; rest != 0; rest &= rest - 1) {
+            uint32_t i = sl_lowest_bit(rest);
+            uint32_t target = list->slots[near.first + i];
+            if (target != watcher.slot &&
+                (other_frame == NULL ||
+                 !sl_pair_is_sighting(search->options, other_frame, watcher.slot, target))) {
+                report_sight(finder, watcher.slot, target, after >> i & 1);
+            }
         }
     }
 }

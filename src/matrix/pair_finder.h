@@ -1,5 +1,5 @@
-/* Finds the changed pairs of one entry of the spatial index, among a list of its neighbours. Each
- * job has one finder. */
+/* Finds the changed pairs and sightings of one entry of the spatial index, among a list of its
+ * neighbours. Each job has one finder. */
 #ifndef SL_MATRIX_PAIR_FINDER_H
 #define SL_MATRIX_PAIR_FINDER_H
 
@@ -30,5 +30,13 @@ void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry
 
 /* Reports the pairs that are visible and were not. None of the entries may have departed. */
 void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list);
+
+/* A search compares two entries that are in both frames for either change. If one is only in the
+ * last frame, it looks for what has ended, and if one is only in the next, for what has started. */
+typedef enum sl_change_kind { SL_EITHER_CHANGE, SL_ENDED, SL_STARTED } sl_change_kind;
+
+/* Reports the actors in `list` that a watcher gains or loses. The list may include the watcher. */
+void sl_find_sight_changes(sl_pair_finder *finder, sl_change_kind change, sl_entry watcher,
+                           const sl_entry_list *list);
 
 #endif

@@ -122,6 +122,36 @@ bool sl_pair_sees(const sightline_pair_options *options, const sl_scene *scene, 
     return test_direction(options, scene, viewer, target, SEEN);
 }
 
+typedef struct slot_visit {
+    sl_slot_visitor *visit;
+    void *context;
+} slot_visit;
+
+static void visit_slots(void *context, sl_entry_list *list)
+{
+    const slot_visit *call = context;
+    for (uint32_t i = 0; i < list->count; i++) {
+        call->visit(call->context, list->slots[i]);
+    }
+}
+
+void sl_pair_visit_candidates(const sightline_pair_options *options, const sl_scene *scene,
+                              uint32_t slot, sl_slot_visitor *visit, void *context)
+{
+    sl_actor_state actor = sl_scene_actor(scene, slot);
+    if (!sl_pair_takes_part(&actor)) {
+        return;
+    }
+    sl_entry_filter filter =
+        sl_scene_filter_near(scene, scene->columns.cell[slot], actor.reach, actor.width,
+                             actor.height, sl_pair_kept_teams(options, scene, actor.team));
+    if (options->who == SIGHTLINE_PAIR_WHO_WATCHERS && (actor.flags & SL_WATCHER) == 0) {
+        filter.required = SL_ENTRY_WATCHER;
+    }
+    sl_search_entries(scene->index, &filter, scene->widest, visit_slots,
+                      &(slot_visit){visit, context});
+}
+
 /* Two viewers on open floor have the same blockers if their ground is equally high and, where there
  * are low walls, their eyes are too. A line above the ground is not symmetric, because it runs from
  * an eye to a target's height. */

@@ -23,18 +23,23 @@ static inline uint32_t sl_pair_reversed(uint32_t answer)
 static inline bool sl_pair_is_kept(const sightline_pair_options *options, const sl_scene *scene,
                                    uint32_t a, uint32_t b)
 {
-    return options->who == SIGHTLINE_PAIR_WHO_ALL ||
-           sl_are_enemies(scene->rules->sharing, sl_scene_actor(scene, a).team,
-                          sl_scene_actor(scene, b).team);
+    switch (options->who) {
+    case SIGHTLINE_PAIR_WHO_ENEMIES:
+        return sl_are_enemies(scene->rules->sharing, sl_scene_actor(scene, a).team,
+                              sl_scene_actor(scene, b).team);
+    case SIGHTLINE_PAIR_WHO_WATCHERS:
+        return sl_slot_is_watcher(&scene->columns, a) || sl_slot_is_watcher(&scene->columns, b);
+    default: return true;
+    }
 }
 
-/* Returns the teams with which `who` keeps the pairs of an actor of that team. */
+/* Returns the teams with which `who` may keep the pairs of an actor of that team. */
 static inline sl_teams sl_pair_kept_teams(const sightline_pair_options *options,
                                           const sl_scene *scene, uint32_t team)
 {
     const sl_sharing *sharing = scene->rules->sharing;
-    return options->who == SIGHTLINE_PAIR_WHO_ALL ? sharing->all_teams
-                                                  : sl_enemies_of(sharing, team);
+    return options->who == SIGHTLINE_PAIR_WHO_ENEMIES ? sl_enemies_of(sharing, team)
+                                                      : sharing->all_teams;
 }
 
 /* Returns whether an actor can see or be seen at all. */
@@ -60,6 +65,20 @@ uint32_t sl_pair_answer(const sightline_pair_options *options, const sl_scene *s
 /* Returns one direction of sl_pair_answer, whether or not `who` keeps the pair. */
 bool sl_pair_sees(const sightline_pair_options *options, const sl_scene *scene, uint32_t viewer,
                   uint32_t target);
+
+/* Returns whether the viewer is a watcher and sees the target, in a pair that `who` keeps. */
+static inline bool sl_pair_is_sighting(const sightline_pair_options *options, const sl_scene *scene,
+                                       uint32_t viewer, uint32_t target)
+{
+    return sl_slot_is_watcher(&scene->columns, viewer) &&
+           sl_pair_is_kept(options, scene, viewer, target) &&
+           sl_pair_sees(options, scene, viewer, target);
+}
+
+/* Visits every actor whose pair with this one may be kept and in range, and maybe the actor itself.
+ * It visits each once, in no fixed order. The range must be that of sight. */
+void sl_pair_visit_candidates(const sightline_pair_options *options, const sl_scene *scene,
+                              uint32_t slot, sl_slot_visitor *visit, void *context);
 
 /* Returns the set of senses, other than sight, through which a viewer may see an actor of these
  * kinds. Under the rules of the game, those are the see senses that go with sight and find it. */

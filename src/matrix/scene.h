@@ -29,7 +29,8 @@ typedef struct sl_scene {
     uint64_t frame;     /* A refresh keeps the number of the last frame. */
     size_t edit_count;  /* This many edits of the running step changed a cell, blockers included. */
     bool rules_changed; /* Any answer may differ from the last frame's. */
-    bool sharing_changed; /* Any two teams may have become allies or enemies in this step. */
+    bool sharing_changed;  /* Any two teams may have become allies or enemies in this step. */
+    bool watchers_changed; /* Some actor has become a watcher in this step, or is no longer one. */
     const sl_float_env *host_env; /* The host's callbacks run in this environment. */
 } sl_scene;
 
@@ -82,11 +83,5 @@ static inline sl_entry_filter sl_scene_filter_near(const sl_scene *scene, sl_cel
 }
 
 typedef void sl_slot_visitor(void *context, uint32_t slot);
-
-/* Visits the actors of these teams that sl_scene_filter_near finds for an actor on the map, which
- * may include the actor itself. Actors without a team count as team 0. It visits each once, in no
- * fixed order. */
-void sl_scene_visit_near(const sl_scene *scene, uint32_t slot, sl_teams teams,
-                         sl_slot_visitor *visit, void *context);
 
 #endif

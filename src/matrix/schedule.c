@@ -314,6 +314,24 @@ void sl_schedule_trim(sl_schedule *schedule)
     }
 }
 
+void sl_schedule_index_slice(sl_schedule *schedule)
+{
+    for (uint32_t i = 0; i < schedule->slice.count; i++) {
+        schedule->rows[schedule->slice.parts[i].slot].scratch_index = i;
+    }
+}
+
+/* A row outside the slice has any index, so the part's slot must confirm it. */
+bool sl_schedule_slice_has(const sl_schedule *schedule, uint32_t slot, uint32_t column)
+{
+    uint32_t index = schedule->rows[slot].scratch_index;
+    if (index >= schedule->slice.count || schedule->slice.parts[index].slot != slot) {
+        return false;
+    }
+    sl_row_part part = schedule->slice.parts[index];
+    return !schedule->dense || (column >= part.begin && column < part.end);
+}
+
 sl_row_totals sl_schedule_next_totals(const sl_schedule *schedule)
 {
     sl_row_totals totals = schedule->totals;

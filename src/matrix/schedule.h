@@ -17,7 +17,7 @@ typedef struct sl_row {
      * earlier actor, so this is also its index among the rows. */
     uint32_t pairs;
     uint32_t next, previous; /* These slots are the neighbours in the queue, or SL_NO_SLOT. */
-    uint32_t saved_index;    /* Only saving and loading use this, as scratch. */
+    uint32_t scratch_index;  /* Saving, loading and sl_schedule_index_slice use this. */
     bool exists;
     bool is_new;  /* No frame has finished the row. */
     bool removed; /* The running step removes the actor. */
@@ -104,6 +104,11 @@ void sl_schedule_plan(sl_schedule *schedule, uint64_t frame, bool advance);
 
 /* Shortens a slice of sparse rows to the budget, after they have been counted afresh. */
 void sl_schedule_trim(sl_schedule *schedule);
+
+/* The second function returns whether the slice has a pair, once the first has been called for that
+ * slice. The column matters only in a dense row. */
+void sl_schedule_index_slice(sl_schedule *schedule);
+bool sl_schedule_slice_has(const sl_schedule *schedule, uint32_t slot, uint32_t column);
 
 /* Returns what `totals` will be once the step commits. */
 sl_row_totals sl_schedule_next_totals(const sl_schedule *schedule);

@@ -27,7 +27,7 @@ typedef struct pair_check {
     const sl_matrix *matrix;
     const sl_scene *scene;
     uint32_t slot;
-    uint64_t hash, visible, in_range;
+    uint64_t hash, visible, sightings, in_range;
     uint64_t balance; /* Each pair adds a term from one side, and subtracts it from the other. */
     const char *fault;
 } pair_check;
@@ -48,6 +48,7 @@ static void check_pair(void *context, uint32_t other, uint32_t answer)
     pair_check *check = context;
     const sl_scene *scene = check->scene;
     uint32_t slot = check->slot;
+    check->sightings += (answer & SL_A_SEES_B) != 0 && sl_slot_is_watcher(&scene->columns, slot);
     if (!sl_schedule_has_row(&check->matrix->schedule, other) || other == slot) {
         check->fault = "a pair of the matrix names a removed actor";
     } else if (scene->actors->spawn_index[other] > scene->actors->spawn_index[slot]) {
@@ -69,6 +70,8 @@ static void add_by_rules(void *context, uint32_t other)
     pair_check *check = context;
     const sl_scene *scene = check->scene;
     const sightline_pair_options *options = &check->matrix->options;
+    check->sightings +=
+        other != check->slot && sl_pair_is_sighting(options, scene, check->slot, other);
     if (scene->actors->spawn_index[other] < scene->actors->spawn_index[check->slot]) {
         check->in_range += sl_pair_in_range(options, scene, other, check->slot) != 0;
         if (sl_pair_answer(options, scene, other, check->slot) != 0) {
@@ -79,26 +82,30 @@ static void add_by_rules(void *context, uint32_t other)
     }
 }
 
+static bool totals_agree(const pair_check *check)
+{
+    const sl_pair_deltas *deltas = &check->matrix->deltas;
+    return check->hash == deltas->hash && check->visible == deltas->visible &&
+           check->sightings == deltas->sightings;
+}
+
 /* Compares the running sums of a matrix without a store with those of all pairs. */
 static const char *check_sums(const sl_matrix *matrix, const sl_scene *scene)
 {
     pair_check check = {.matrix = matrix, .scene = scene};
     for (; matrix->started && check.slot < scene->actors->slots; check.slot++) {
-        sl_actor_state actor = sl_scene_actor(scene, check.slot);
-        if (sl_pair_takes_part(&actor)) {
-            sl_scene_visit_near(scene, check.slot,
-                                sl_pair_kept_teams(&matrix->options, scene, actor.team),
-                                add_by_rules, &check);
-        }
+        sl_pair_visit_candidates(&matrix->options, scene, check.slot, add_by_rules, &check);
     }
-    return check.hash == matrix->deltas.hash && check.visible == matrix->deltas.visible &&
-                   check.in_range == matrix->stats.pairs
+    return totals_agree(&check) && check.in_range == matrix->stats.pairs
                ? NULL
                : "the matrix's deltas do not add up to the pairs that the rules give";
 }
 
 const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene)
 {
+    if (!sl_watchers_check(&matrix->watchers, scene)) {
+        return "the matrix's watchers are not those of the actors";
+    }
     if (!matrix->stored) {
         return check_sums(matrix, scene);
     }
@@ -114,7 +121,5 @@ const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene)
     if (check.balance != 0) {
         return "the two actors of a pair of the matrix disagree";
     }
-    return check.hash == matrix->deltas.hash && check.visible == matrix->deltas.visible
-               ? NULL
-               : "the matrix's hash is not that of its pairs";
+    return totals_agree(&check) ? NULL : "the matrix's totals are not those of its pairs";
 }

@@ -33,7 +33,7 @@ static void put_schedule(const sl_schedule *schedule, uint64_t frame, const sl_m
     put(sink, schedule->carry.debt);
     for (uint32_t slot = schedule->first; slot != SL_NO_SLOT; slot = schedule->rows[slot].next) {
         const sl_row *row = &schedule->rows[slot];
-        put(sink, row->saved_index);
+        put(sink, row->scratch_index);
         put(sink, frame - row->checked);
         put(sink, row->is_new);
         if (!schedule->dense) {
@@ -46,7 +46,7 @@ static void put_schedule(const sl_schedule *schedule, uint64_t frame, const sl_m
     }
     for (size_t i = schedule->first_cut; i < schedule->end_cut; i++) {
         put(sink, frame - schedule->cuts[i].frame);
-        put(sink, schedule->rows[schedule->cuts[i].slot].saved_index);
+        put(sink, schedule->rows[schedule->cuts[i].slot].scratch_index);
         put(sink, schedule->cuts[i].column);
     }
 }
@@ -79,7 +79,7 @@ static void put_row(const sl_matrix *matrix, uint32_t slot, const sl_matrix_sink
     const sl_sparse_store *store = &matrix->sparse;
     sl_sparse_pair pair;
     for (uint32_t cursor = 0, next = 0; sl_sparse_next(store, slot, &cursor, &pair);) {
-        uint32_t index = matrix->schedule.rows[pair.earlier].saved_index;
+        uint32_t index = matrix->schedule.rows[pair.earlier].scratch_index;
         put(sink, (index - next) << 2 | pair.answer);
         next = index + 1;
     }
@@ -106,7 +106,7 @@ static void put_store(const sl_matrix *matrix, const sl_scene *scene, const sl_m
     const sl_actors *actors = scene->actors;
     for (uint32_t i = 0, index = 0; i < actors->spawn_index_count; i++) {
         if (sl_schedule_has_row(schedule, actors->by_spawn_index[i])) {
-            schedule->rows[actors->by_spawn_index[i]].saved_index = index++;
+            schedule->rows[actors->by_spawn_index[i]].scratch_index = index++;
         }
     }
     put(sink, schedule->row_count);
@@ -148,8 +148,8 @@ typedef struct reader {
     const sl_matrix_source *source;
     const sl_scene *scene;
     bool damaged;
-    sl_row_part *actors;    /* The schedule's list of new rows gives each index its slot. */
-    uint64_t hash, visible; /* These sum the pairs that have been read. */
+    sl_row_part *actors;   /* The schedule's list of new rows gives each index its slot. */
+    sl_pair_totals totals; /* These sum the pairs that have been read. */
 } reader;
 
 /* Reads a number up to `max`. After any fault, every number is 0. */
@@ -177,11 +177,15 @@ static sightline_status expect(const reader *in, bool condition)
                : SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the bytes are cut short or invalid");
 }
 
-static void count_visible(reader *in, uint32_t earlier_index, uint32_t later_index)
+static void count_visible(reader *in, uint32_t earlier_index, uint32_t later_index, uint32_t answer)
 {
-    in->hash += sl_pair_hash(sl_scene_actor(in->scene, in->actors[earlier_index].slot).id,
-                             sl_scene_actor(in->scene, in->actors[later_index].slot).id);
-    in->visible++;
+    const sl_actor_columns *columns = &in->scene->columns;
+    uint32_t a = in->actors[earlier_index].slot;
+    uint32_t b = in->actors[later_index].slot;
+    in->totals.hash += sl_pair_hash(columns->identity[a].id, columns->identity[b].id);
+    in->totals.visible++;
+    in->totals.sightings += (answer & SL_A_SEES_B) != 0 && sl_slot_is_watcher(columns, a);
+    in->totals.sightings += (answer & SL_B_SEES_A) != 0 && sl_slot_is_watcher(columns, b);
 }
 
 static sightline_status get_options(reader *in, sl_memory *memory, sl_matrix **matrix)
@@ -190,7 +194,7 @@ static sightline_status get_options(reader *in, sl_memory *memory, sl_matrix **m
     options.response = get_u32(in, UINT32_MAX);
     options.budget = get(in, UINT64_MAX);
     options.range = (sightline_pair_range)get(in, SIGHTLINE_PAIR_RANGE_ALL);
-    options.who = (sightline_pair_who)get(in, SIGHTLINE_PAIR_WHO_ENEMIES);
+    options.who = (sightline_pair_who)get(in, SIGHTLINE_PAIR_WHO_WATCHERS);
     options.rules = (sightline_pair_rules)get(in, SIGHTLINE_PAIR_RULES_GAME);
     options.record_size = get_u32(in, SIGHTLINE_MAX_PAIR_RECORD);
     options.overlap = get(in, 1) != 0;
@@ -227,7 +231,7 @@ static sightline_status get_queue(reader *in, sl_schedule *schedule)
         uint32_t index = get_u32(in, schedule->row_count - 1);
         uint32_t slot = in->actors[index].slot;
         /* The scratch counts how often the row has come, which must be once. */
-        SL_TRY(expect(in, schedule->rows[slot].saved_index++ == 0));
+        SL_TRY(expect(in, schedule->rows[slot].scratch_index++ == 0));
         age = get(in, age);
         bool is_new = get(in, 1) != 0;
         uint32_t pairs = schedule->dense ? index : get_u32(in, SIGHTLINE_MAX_ACTORS);
@@ -269,7 +273,7 @@ static sightline_status get_triangle(reader *in, sl_matrix *matrix)
             for (uint32_t bits = sl_triangle_visible(words[word]); bits != 0; bits &= bits - 1) {
                 uint32_t column = word * SL_WORD_PAIRS + sl_lowest_bit(bits);
                 SL_TRY(expect(in, column < row));
-                count_visible(in, column, row);
+                count_visible(in, column, row, sl_triangle_get(words, column));
             }
         }
     }
@@ -289,7 +293,7 @@ static sightline_status get_sparse_row(reader *in, sl_sparse_store *store, uint3
         SL_TRY(expect(in, earlier < index && (answer != 0 || store->record_size > 0)));
         sl_sparse_append(store, in->actors[earlier].slot, slot, answer);
         if (answer != 0) {
-            count_visible(in, earlier, index);
+            count_visible(in, earlier, index, answer);
         }
         next = earlier + 1;
     }
@@ -318,7 +322,16 @@ static sightline_status get_sparse_rows(reader *in, sl_matrix *matrix)
     return SIGHTLINE_OK;
 }
 
-static sightline_status get_store(reader *in, sl_matrix *matrix)
+/* A matrix knows the watchers once it has walked, and not before. */
+static sightline_status count_watchers(const sl_scene *scene, sl_dispatcher *dispatcher,
+                                       sl_matrix *matrix)
+{
+    SL_TRY(sl_watchers_begin(&matrix->watchers, scene));
+    sl_watchers_publish(&matrix->watchers, dispatcher, (sightline_sight_deltas){0});
+    return SIGHTLINE_OK;
+}
+
+static sightline_status get_store(reader *in, sl_dispatcher *dispatcher, sl_matrix *matrix)
 {
     matrix->stored = true;
     sl_schedule *schedule = &matrix->schedule;
@@ -326,19 +339,24 @@ static sightline_status get_store(reader *in, sl_matrix *matrix)
     SL_TRY(get_queue(in, schedule));
     SL_TRY(schedule->dense ? get_triangle(in, matrix) : get_sparse_rows(in, matrix));
     schedule->spawned_count = 0;
-    uint64_t possible =
-        schedule->dense ? 0 : sl_sparse_possible_pairs(schedule, schedule->totals.pairs);
-    sl_pair_deltas_restore(&matrix->deltas, in->scene, in->hash, in->visible, possible);
+    SL_TRY(schedule->row_count > 0 ? count_watchers(in->scene, dispatcher, matrix) : SIGHTLINE_OK);
+    uint64_t possible = schedule->dense
+                            ? 0
+                            : sl_sparse_possible_deltas(schedule, schedule->totals.pairs,
+                                                        matrix->watchers.now.count);
+    sl_pair_deltas_restore(&matrix->deltas, in->scene, in->totals, possible);
     return SIGHTLINE_OK;
 }
 
 static sightline_status sum_pairs(const sl_scene *scene, sl_dispatcher *dispatcher,
                                   sl_matrix *matrix)
 {
+    SL_TRY(count_watchers(scene, dispatcher, matrix));
+    sl_pair_search search = {
+        .options = &matrix->options, .next = scene, .watchers = matrix->watchers.now.count};
     sl_pair_totals totals;
-    SL_TRY(sl_pair_changes_find(&(sl_pair_search){.options = &matrix->options, .next = scene},
-                                dispatcher, &totals));
-    sl_pair_deltas_restore(&matrix->deltas, scene, totals.hash, totals.visible, 0);
+    SL_TRY(sl_pair_changes_find(&search, dispatcher, &totals));
+    sl_pair_deltas_restore(&matrix->deltas, scene, totals, 0);
     matrix->stats.pairs = totals.in_range;
     matrix->started = true;
     return SIGHTLINE_OK;
@@ -351,7 +369,7 @@ static sightline_status get_state(reader *in, sl_dispatcher *dispatcher, sl_matr
                          : STORED_PAIRS;
     SL_TRY(expect(in, saved != EXACT_PAIRS || !in->scene->fov->format_1_rules));
     if (saved != NO_PAIRS_YET) {
-        SL_TRY(saved == STORED_PAIRS ? get_store(in, matrix)
+        SL_TRY(saved == STORED_PAIRS ? get_store(in, dispatcher, matrix)
                                      : sum_pairs(in->scene, dispatcher, matrix));
     }
     sl_matrix_update_stats(matrix, in->scene->frame, get(in, UINT64_MAX));

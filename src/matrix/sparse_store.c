@@ -14,7 +14,7 @@ enum { PAIRS_PER_JOB = 400, LINKED_PER_JOB = 2000, ROW_WORK = 8 };
  * Whoever reads an entry knows one of the slots, and so gets the other. */
 enum {
     DELETED = 1 << 2,     /* The earlier actor has been removed. */
-    WAS_VISIBLE = 1 << 3, /* The pair was visible before the step that wrote the entry. */
+    OLD_ANSWER_SHIFT = 3, /* These two bits have the answer before the step that wrote the entry. */
     SLOTS_SHIFT = 32 - SL_SLOT_BITS
 };
 
@@ -117,11 +117,20 @@ static uint64_t entries_for_cycle(const sl_schedule *schedule, uint64_t pairs)
     return pairs + (per_step < pairs / 2 ? 2 * per_step : pairs) + pairs / 16;
 }
 
-uint64_t sl_sparse_possible_pairs(const sl_schedule *schedule, uint64_t counted)
+/* Returns the most pairs that the rows can show, if they hold `counted` pairs by their last counts.
+ * A count still includes the actors that have been removed since. */
+static uint64_t possible_pairs(const sl_schedule *schedule, uint64_t counted)
 {
     uint64_t actors = schedule->row_count - schedule->removed_count;
     uint64_t all = actors * (actors - (actors > 0)) / 2;
     return counted < all ? counted : all;
+}
+
+uint64_t sl_sparse_possible_deltas(const sl_schedule *schedule, uint64_t counted, uint32_t watchers)
+{
+    uint64_t pairs = possible_pairs(schedule, counted);
+    uint64_t sightings = (uint64_t)watchers * (schedule->row_count - schedule->removed_count);
+    return pairs + (sightings < 2 * pairs ? sightings : 2 * pairs);
 }
 
 /* This is a search for the pairs in range of some rows. */
@@ -182,12 +191,7 @@ static sightline_status search_job(void *context, sl_job job)
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         found_pairs found = {search->walk, search->parts[i].slot, 0, store->longest_row,
                              store->scratch + (size_t)job.worker * 2 * store->longest_row};
-        sl_actor_state actor = sl_scene_actor(scene, found.slot);
-        if (sl_pair_takes_part(&actor)) {
-            sl_scene_visit_near(scene, found.slot,
-                                sl_pair_kept_teams(search->walk->options, scene, actor.team),
-                                add_if_in_range, &found);
-        }
+        sl_pair_visit_candidates(search->walk->options, scene, found.slot, add_if_in_range, &found);
         search->parts[i].end = found.count;
         uint64_t before = ck_pr_faa_64(&search->total, found.count);
         if (before + found.count > limit) {
@@ -283,7 +287,8 @@ static sightline_status hide_old_pairs(old_row *old, uint32_t end_index)
     const uint32_t *spawn_index = old->walk->scene->actors->spawn_index;
     for (; old->has_pair && spawn_index[old->pair.earlier] < end_index; advance_old_row(old)) {
         if (old->pair.answer != 0 && !old->walk->schedule->rows[old->pair.earlier].removed) {
-            SL_TRY(sl_walk_add_delta(old->walk, old->worker, old->pair.earlier, old->slot, false));
+            SL_TRY(sl_walk_report(old->walk, old->worker, old->pair.earlier, old->slot,
+                                  old->pair.answer, 0));
         }
     }
     return SIGHTLINE_OK;
@@ -303,7 +308,7 @@ static sightline_status answer_draft(const sl_sparse_store *store, const sl_walk
         uint32_t earlier = other_slot(pair, part.slot);
         SL_TRY(hide_old_pairs(&old, walk->scene->actors->spawn_index[earlier]));
         if (old.has_pair && old.pair.earlier == earlier) {
-            pair->bits |= old.pair.answer != 0 ? WAS_VISIBLE : 0U;
+            pair->bits |= old.pair.answer << OLD_ANSWER_SHIFT;
             if (record) {
                 memcpy(record, old.pair.record, store->record_size);
             }
@@ -324,11 +329,9 @@ static sightline_status add_draft_deltas(const sl_sparse_store *store, const sl_
     uint64_t draft = store->rows[part.slot].draft;
     for (uint64_t position = draft; position < draft + part.end; position++) {
         const entry *pair = entry_at(store, position);
-        bool visible = (pair->bits & SL_BOTH_SEE) != 0;
-        if (visible != ((pair->bits & WAS_VISIBLE) != 0)) {
-            SL_TRY(
-                sl_walk_add_delta(walk, worker, other_slot(pair, part.slot), part.slot, visible));
-        }
+        SL_TRY(sl_walk_report(walk, worker, other_slot(pair, part.slot), part.slot,
+                              pair->bits >> OLD_ANSWER_SHIFT & SL_BOTH_SEE,
+                              pair->bits & SL_BOTH_SEE));
     }
     return SIGHTLINE_OK;
 }
@@ -370,8 +373,8 @@ sightline_status sl_sparse_walk(sl_sparse_store *store, const sl_walk *walk)
     /* The step that adds pairs makes room to refresh them, so that no later step needs more. */
     uint64_t pairs = sl_schedule_next_totals(schedule).pairs;
     if (pairs > schedule->totals.pairs) {
-        SL_TRY(reserve_entries(
-            store, entries_for_cycle(schedule, sl_sparse_possible_pairs(schedule, pairs))));
+        SL_TRY(
+            reserve_entries(store, entries_for_cycle(schedule, possible_pairs(schedule, pairs))));
     }
     uint32_t rows = schedule->slice.count;
     uint32_t grain =
@@ -426,7 +429,7 @@ static void trim_log(sl_sparse_store *store, const sl_schedule *schedule)
         char *page = *page_slot(store, store->first_page++);
         *page_slot(store, store->end_page++) = page;
     }
-    uint64_t pairs = sl_sparse_possible_pairs(schedule, schedule->totals.pairs);
+    uint64_t pairs = possible_pairs(schedule, schedule->totals.pairs);
     uint64_t for_cycle = entries_for_cycle(schedule, pairs);
     uint64_t for_step = store->end - store->begin + store->segment_size;
     uint64_t kept = for_cycle > for_step ? for_cycle : for_step;

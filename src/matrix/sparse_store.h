@@ -44,9 +44,10 @@ typedef struct sl_sparse_store {
 
 void sl_sparse_destroy(sl_sparse_store *store);
 
-/* Returns the most pairs that the rows can show, if they hold `counted` pairs by their last counts.
- * A count still includes the actors that have been removed since. */
-uint64_t sl_sparse_possible_pairs(const sl_schedule *schedule, uint64_t counted);
+/* Returns the most pairs and sightings that the rows can show to that many watchers, if they hold
+ * `counted` pairs by their last counts. */
+uint64_t sl_sparse_possible_deltas(const sl_schedule *schedule, uint64_t counted,
+                                   uint32_t watchers);
 
 /* Plans the slice, computes its rows, and adds their deltas, except those of removed actors. */
 sightline_status sl_sparse_walk(sl_sparse_store *store, const sl_walk *walk);

@@ -40,9 +40,7 @@ static inline void add_exact_pairs(void *context, sl_entry_list *entries)
     const sl_scene *scene = &query->scene;
     for (uint32_t i = 0; i < entries->count; i++) {
         uint32_t slot = entries->slots[i];
-        bool kept =
-            query->pair_options->who == SIGHTLINE_PAIR_WHO_ALL ||
-            sl_are_enemies(scene->rules->sharing, list->team, sl_entry_team(entries->traits[i]));
+        bool kept = sl_pair_is_kept(query->pair_options, scene, list->asker, slot);
         const sightline_pair_options *options = kept ? query->pair_options : &sl_exact_pair_options;
         if (slot != list->asker && !(kept && query->stored) &&
             (list->direction == SL_SEES ? sl_sees_entry(options, scene, list->asker,
@@ -67,8 +65,7 @@ size_t sl_query_list_pairs(const sl_query *query, uint32_t slot, sl_direction di
     if (query->stored) {
         sl_matrix_visit(query->stored, slot, direction, add_stored_pair, &list);
     }
-    bool all_stored = query->stored && (query->pair_options->who == SIGHTLINE_PAIR_WHO_ALL ||
-                                        query->filter.enemies_only);
+    bool all_stored = query->stored && sl_query_keeps_all(query, slot);
     if (!all_stored && sl_pair_takes_part(&asker)) {
         bool sees = direction == SL_SEES;
         sl_entry_filter filter = sl_scene_filter_near(

@@ -131,7 +131,8 @@ static void offer_stored_pair(void *context, uint32_t slot)
     sl_actor_state actor = sl_scene_actor(&query->scene, slot);
     if ((actor.flags & SL_PASSENGER) == 0 && actor.team != SIGHTLINE_TEAM_NONE &&
         sl_teams_has(&near->filter.teams, actor.team) && sl_may_target(&near->test, slot) &&
-        !sl_is_contact(query, near->team, slot)) {
+        !sl_is_contact(query, near->team, slot) &&
+        sl_pair_is_kept(query->pair_options, &query->scene, near->search->slot, slot)) {
         sl_target_search_offer(near->targets, near->search, slot);
     }
 }
@@ -163,8 +164,9 @@ void sl_find_nearest(const sl_target_query *targets, sl_target_search *search)
         sl_matrix_visit(query->stored, search->slot, SL_SEES, offer_stored_pair, &near);
     }
     if (targets->own_eyes && !query->filter.contacts) {
+        bool all_stored = query->stored && sl_query_keeps_all(query, search->slot);
         near.filter.reach =
-            query->stored ? SIGHTLINE_REACH_NONE : sl_min_i32(near.filter.reach, asker->reach);
+            all_stored ? SIGHTLINE_REACH_NONE : sl_min_i32(near.filter.reach, asker->reach);
     }
     if (near.filter.reach >= 0) {
         search_map(&near);

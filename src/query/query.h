@@ -32,6 +32,17 @@ static inline sl_teams sl_query_teams(const sl_query *query, uint32_t team)
                           query->filter.skip_teams);
 }
 
+/* Returns whether the matrix's `who` keeps all pairs of an asker with the actors that pass the
+ * filter. */
+static inline bool sl_query_keeps_all(const sl_query *query, uint32_t asker)
+{
+    switch (query->pair_options->who) {
+    case SIGHTLINE_PAIR_WHO_ENEMIES: return query->filter.enemies_only;
+    case SIGHTLINE_PAIR_WHO_WATCHERS: return sl_slot_is_watcher(&query->scene.columns, asker);
+    default: return true;
+    }
+}
+
 /* Returns whether the actor in `slot` passes the filter, for an asker of that team at `origin`. */
 bool sl_query_accepts(const sl_query *query, uint32_t team, sightline_point origin, uint32_t slot);
 

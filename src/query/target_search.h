@@ -81,15 +81,20 @@ SL_INLINE bool sl_has_kinds(const sl_query *query, uint32_t wanted, uint32_t slo
 }
 
 /* Returns whether the asker's eyes allow a candidate, which has this entry in the spatial index.
- * Team eyes allow any. Own eyes allow a contact, and an actor that the asker sees. If the matrix
- * has a store, they allow only contacts here, and the caller must offer the stored pairs. */
+ * Team eyes allow any. Own eyes allow a contact, and an actor that the asker sees. They allow no
+ * pair that a store keeps here, and the caller must offer those. */
 SL_INLINE bool sl_eyes_allow(const sl_target_query *targets, uint32_t team, uint32_t asker,
                              sl_cell16 cell, uint32_t traits, uint32_t slot)
 {
     const sl_query *query = &targets->query;
-    return !targets->own_eyes || sl_is_contact(query, team, slot) ||
-           (query->stored == NULL &&
-            sl_sees_entry(query->pair_options, &query->scene, asker, cell, traits, slot));
+    if (!targets->own_eyes || sl_is_contact(query, team, slot)) {
+        return true;
+    }
+    /* Every candidate is an enemy, so only `who=watchers` can leave a pair out. */
+    bool kept = sl_query_keeps_all(query, asker) || (traits & SL_ENTRY_WATCHER) != 0;
+    return !(kept && query->stored) &&
+           sl_sees_entry(kept ? query->pair_options : &sl_exact_pair_options, &query->scene, asker,
+                         cell, traits, slot);
 }
 
 /* Returns the squared cell distance, for an sl_entry_filter with a slack of one cell, within which

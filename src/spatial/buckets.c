@@ -9,13 +9,16 @@ sl_spatial_summary sl_summary_of(const sl_entries *entries)
     uint64_t teams = 0;
     int32_t reach = 0;
     int32_t side = 0;
+    uint32_t flags = 0;
     for (uint32_t i = 0; i < entries->count; i++) {
         uint32_t traits = entries->traits[i];
         teams |= sl_bit(traits);
+        flags |= traits;
         reach = sl_max_i32(reach, entries->reaches[i]);
         side = sl_max_i32(side, sl_max_i32(sl_entry_width(traits), sl_entry_height(traits)));
     }
-    return (sl_spatial_summary){teams, (int16_t)sl_reach_radius(reach), (int16_t)(side / 2)};
+    return (sl_spatial_summary){teams, (int16_t)sl_reach_radius(reach), (int16_t)(side / 2),
+                                (flags & SL_ENTRY_WATCHER) != 0};
 }
 
 void sl_bucket_append(const sl_spatial_index *index, sl_spatial_tile *tile, sl_entry value)

@@ -18,10 +18,12 @@ static inline bool sl_has_entry(const sl_actor_columns *frame, uint32_t slot)
 static inline sl_entry sl_entry_of(const sl_actor_columns *frame, uint32_t slot)
 {
     const sl_hot_fields *hot = &frame->hot[slot];
+    SL_ASSERT(hot->width > 0 || !sl_has_entry(frame, slot));
     uint32_t traits =
-        SL_ENTRY_ANY | (hot->team == SIGHTLINE_TEAM_NONE ? SL_ENTRY_NO_TEAM : hot->team) |
+        (hot->team == SIGHTLINE_TEAM_NONE ? SL_ENTRY_NO_TEAM : hot->team) |
         (hot->flags & SL_SOURCE ? SL_ENTRY_SOURCE : 0U) |
         (hot->flags & SL_PASSENGER ? SL_ENTRY_PASSENGER : 0U) |
+        (hot->flags & SL_WATCHER ? SL_ENTRY_WATCHER : 0U) |
         (hot->flags & (SL_STEALTH | SL_SIGHT_MISSES | SL_RAY_TARGET) ? SL_ENTRY_SPECIAL : 0U) |
         (uint32_t)hot->width << 16 | (uint32_t)hot->height << 24;
     return (sl_entry){frame->cell[slot], traits,
@@ -63,6 +65,7 @@ static inline void sl_summary_add(sl_spatial_summary *summary, const sl_spatial_
     summary->teams |= part->teams;
     summary->radius = (int16_t)sl_max_i32(summary->radius, part->radius);
     summary->extent = (int16_t)sl_max_i32(summary->extent, part->extent);
+    summary->has_watchers |= part->has_watchers;
 }
 
 sl_spatial_summary sl_summary_of(const sl_entries *entries);

@@ -24,7 +24,8 @@ static inline bool matches(const sl_entries *entries, uint32_t i, const sl_entry
     bool in_order = ((traits & filter->ordered) == 0) | (entries->slots[i] > filter->slot);
     bool of_team = sl_teams_has(&filter->teams, traits & 0xFF);
     bool in_reach = squared_distance(entries, i, filter) <= reach;
-    return of_team & in_order & in_reach & ((traits & filter->excluded) == 0);
+    bool has_required = (filter->required == 0) | ((traits & filter->required) != 0);
+    return of_team & in_order & in_reach & has_required & ((traits & filter->excluded) == 0);
 }
 
 static uint32_t match(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,

@@ -27,8 +27,10 @@ enum {
     SL_ENTRY_DEPARTED = 1 << 14,
     SL_ENTRY_CHANGED = SL_ENTRY_STEPPED | SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED,
 
-    /* Every entry has this flag, so a mask that includes it selects all entries. */
-    SL_ENTRY_ANY = 1 << 15,
+    SL_ENTRY_WATCHER = 1 << 15,
+
+    /* These are the bits of the width, which is never 0. So this mask selects all entries. */
+    SL_ENTRY_ANY = 0xFF << 16,
     /* These bits are a width and a height of 1. An actor with any other size is large. */
     SL_ENTRY_ONE_CELL = 0x01010000
 };
@@ -110,6 +112,7 @@ typedef struct sl_entry_list {
 typedef struct sl_entry_filter {
     sl_teams teams;
     uint32_t excluded;
+    uint32_t required; /* Unless this is 0, an entry must have at least one of these flags. */
     /* An entry that has a flag of `ordered` matches only if its slot is above `slot`. That lets two
      * actors that both search find their pair only once. */
     uint32_t ordered, slot;

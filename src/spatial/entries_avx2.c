@@ -57,12 +57,13 @@ SL_INLINE void store_in_order(void *array, uint32_t index, __m256i values, __m25
 }
 
 /* This loop is inlined for a constant `both_ways`, which may be false only if the filter has
- * neither `mutual` nor `ordered`. */
+ * neither `mutual` nor `ordered`, and for a constant `has_required`. */
 SL_INLINE uint32_t scan(const sl_entries entries, uint32_t first, const sl_entry_filter *filter,
-                        sl_entry_list *list, bool both_ways)
+                        sl_entry_list *list, bool both_ways, bool has_required)
 {
     const __m256i teams = load(filter->teams.words, 0);
     const __m256i excluded = _mm256_set1_epi32((int32_t)filter->excluded);
+    const __m256i required = _mm256_set1_epi32((int32_t)filter->required);
     const __m256i centre = broadcast_cell(filter->cell);
     const __m256i slack = broadcast_cell(filter->slack);
     const __m256i own_reach = _mm256_set1_epi32(filter->reach);
@@ -77,6 +78,11 @@ SL_INLINE uint32_t scan(const sl_entries entries, uint32_t first, const sl_entry
         __m256i slots = load(entries.slots, first);
         __m256i distances = squared_distances(cells, traits, centre, slack);
         __m256i passed = accepted(traits, teams, excluded);
+        if (has_required) {
+            __m256i lacking =
+                _mm256_cmpeq_epi32(_mm256_and_si256(traits, required), _mm256_setzero_si256());
+            passed = _mm256_andnot_si256(lacking, passed);
+        }
         __m256i reach = own_reach;
         if (both_ways) {
             reach = _mm256_max_epi32(reach, _mm256_or_si256(reaches, one_way));
@@ -102,6 +108,9 @@ SL_INLINE uint32_t scan(const sl_entries entries, uint32_t first, const sl_entry
 uint32_t sl_match_avx2(const sl_entries *entries, uint32_t first, const sl_entry_filter *filter,
                        sl_entry_list *list)
 {
-    return filter->mutual || filter->ordered ? scan(*entries, first, filter, list, true)
-                                             : scan(*entries, first, filter, list, false);
+    if (filter->required != 0) {
+        return scan(*entries, first, filter, list, true, true);
+    }
+    return filter->mutual || filter->ordered ? scan(*entries, first, filter, list, true, false)
+                                             : scan(*entries, first, filter, list, false, false);
 }

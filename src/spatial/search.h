@@ -102,6 +102,9 @@ SL_INLINE void sl_flush_matches(const sl_filtered_search *search)
 SL_INLINE bool sl_collect_matches(void *context, const sl_bucket *bucket)
 {
     const sl_filtered_search *search = context;
+    if (search->filter->required == SL_ENTRY_WATCHER && !bucket->summary.has_watchers) {
+        return true;
+    }
     const sl_entries entries = sl_bucket_entries(bucket);
     for (uint32_t first = 0;
          (first = search->match(&entries, first, search->filter, search->list)) < entries.count;) {

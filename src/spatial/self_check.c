@@ -22,7 +22,7 @@ static const char *check_bucket(const sl_spatial_index *index, const sl_spatial_
     sl_spatial_summary summary = sl_summary_of(&entries);
     const sl_spatial_summary *kept = &tile->contents->buckets[b].summary;
     return summary.teams == kept->teams && summary.radius == kept->radius &&
-                   summary.extent == kept->extent
+                   summary.extent == kept->extent && summary.has_watchers == kept->has_watchers
                ? NULL
                : "a bucket's summary is not that of its actors";
 }

@@ -25,6 +25,7 @@ typedef struct sl_spatial_summary {
     uint64_t teams;
     int16_t radius; /* No entry sees farther than this many cells. */
     int16_t extent; /* No body extends more than this many cells from its own cell. */
+    bool has_watchers;
 } sl_spatial_summary;
 
 typedef struct sl_bucket {

@@ -95,6 +95,40 @@ sightline_status sightline_pairs_deltas(const sightline_world *world, sightline_
     return SIGHTLINE_OK;
 }
 
+sightline_status sightline_watchers_deltas(const sightline_world *world,
+                                           sightline_sight_deltas *deltas)
+{
+    SL_TRY(require_matrix(world, deltas));
+    *deltas = sl_matrix_sight_deltas(world->matrix);
+    return SIGHTLINE_OK;
+}
+
+/* Returns whether the handle is this world's, and names something that a frame has removed. */
+static bool is_removed(const sl_actors *actors, sightline_actor actor)
+{
+    uint32_t slot = sl_handle_slot(actor.bits);
+    uint32_t generation = sl_handle_generation(actor.bits);
+    if (slot >= actors->slots || generation == 0 ||
+        actor.bits != sl_handle(actors->tag, generation, slot)) {
+        return false;
+    }
+    uint32_t latest = actors->now.identity[slot].generation;
+    return generation < latest ||
+           (generation == latest && (actors->now.hot[slot].flags & SL_ALIVE) == 0);
+}
+
+sightline_status sightline_watcher_deltas(const sightline_world *world, sightline_actor watcher,
+                                          sightline_sight_deltas *deltas)
+{
+    SL_TRY(require_matrix(world, deltas));
+    if (!is_removed(&world->actors, watcher)) {
+        uint32_t slot = 0;
+        SL_TRY(sl_world_find_actor(world, watcher, &slot));
+    }
+    *deltas = sl_matrix_watcher_deltas(world->matrix, watcher);
+    return SIGHTLINE_OK;
+}
+
 static sightline_status find_pair(const sightline_world *world, sightline_actor a,
                                   sightline_actor b, const void *result, uint32_t slots[2])
 {

@@ -46,6 +46,7 @@ static sl_scene next_scene(const sightline_world *world)
     scene.edit_count = world->applied_edits.count;
     scene.rules_changed = world->step.rules_changed;
     scene.sharing_changed = sl_fog_sharing_changed(&world->fog);
+    scene.watchers_changed = world->step.changes.watchers_changed;
     return scene;
 }
 

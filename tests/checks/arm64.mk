@@ -10,7 +10,7 @@ $(SYSROOT)/lib/libck.so:
 ifeq ($(CONFIG),arm64)
 export TEST_RUNNER := qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(SYSROOT)/lib
 # These start other programs, which would run outside the emulator.
-override SKIP += tests/cli/ tests/docs/ enet occluders
+override SKIP += tests/cli/ tests/docs/ enet matrix_examples
 
 # A copy of ck_md.h that declares x86's memory order must stop the build, and say why.
 .PHONY: refuses-foreign-ck

@@ -68,7 +68,7 @@ static void count_setup(feature_table *table, const random_game *game)
     COUNT_VALUES(table, game->map_options.wall_tops != NULL, 2);
     COUNT_VALUES(table, game->map_options.brush != NULL, 2);
     COUNT_VALUES(table, game->pair_options.range, 2);
-    COUNT_VALUES(table, game->pair_options.who, 2);
+    COUNT_VALUES(table, game->pair_options.who, 3);
     COUNT_VALUES(table, game->pair_options.rules, 2);
     COUNT(table, game->pair_options.response > 1);
     COUNT(table, game->pair_options.budget > 0);

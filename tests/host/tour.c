@@ -153,6 +153,7 @@ static void spawn(tour *self)
         unit.blocks = i % 11 == 0;
         unit.stealth = i % 13 == 0;
         unit.ghost = i % 3 == 0;
+        unit.watcher = i % 4 == 0;
         SUCCEEDS(sightline_actor_spawn(self->world, &unit, &self->units[i]));
     }
     sightline_source_options radar = sightline_source_defaults();
@@ -223,6 +224,10 @@ static void ask_about_unit(tour *self, uint32_t i)
     digest(self, pair.record, pair.record ? sizeof(double) : 0);
     SUCCEEDS(sightline_pair_check_now(world, unit, self->units[i + 1], 0, &pair));
     DIGEST(pair.distance);
+    sightline_sight_deltas sight = {0};
+    SUCCEEDS(sightline_watcher_deltas(world, unit, &sight));
+    DIGEST(sight.gained_count);
+    DIGEST(sight.lost_count);
     sightline_line line = {0};
     SUCCEEDS(sightline_line_between(world, options.position, 1, positions[0][i + 1], &line));
     DIGEST(line.cell);
@@ -280,6 +285,10 @@ static void ask_about_world(tour *self)
         sightline_actors_see(world, self->units, UNITS, &near, self->found, TARGETS, self->counts));
     DIGEST(self->counts);
     ask_for_targets(self);
+    sightline_sight_deltas sight = {0};
+    SUCCEEDS(sightline_watchers_deltas(world, &sight));
+    digest(self, sight.gained, sight.gained_count * sizeof *sight.gained);
+    digest(self, sight.lost, sight.lost_count * sizeof *sight.lost);
     sightline_cell cell = {70, 70};
     size_t counts[6] = {0};
     const sightline_ghost *ghosts = NULL;

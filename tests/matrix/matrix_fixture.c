@@ -13,8 +13,8 @@ sightline_pair_options pair_options_variant(uint64_t variant)
 {
     sightline_pair_options options = sightline_pair_defaults();
     options.range = (sightline_pair_range)(variant % 2);
-    options.who = (sightline_pair_who)(variant / 2 % 2);
-    options.rules = (sightline_pair_rules)(variant / 4 % 2);
+    options.who = (sightline_pair_who)(variant / 2 % 3);
+    options.rules = (sightline_pair_rules)(variant / 6 % 2);
     return options;
 }
 
@@ -83,6 +83,7 @@ void matrix_fixture_close(matrix_fixture *game)
         sightline_world_destroy(game->worlds[i]);
     }
     assert_all_released(&game->allocator);
+    sight_history_free(&game->sight);
     ref_world_destroy(game->reference);
     free(game);
 }
@@ -115,6 +116,7 @@ static sightline_actor_options random_actor(matrix_fixture *game)
     options.stealth = rng_percent(random, 15);
     options.blocks = rng_percent(random, 5);
     options.passenger = rng_percent(random, 5);
+    options.watcher = rng_percent(random, 35);
     return options;
 }
 
@@ -145,6 +147,7 @@ static void change_actor(matrix_fixture *game, size_t actor, bool removes_many)
     }
     sightline_actor_options options = random_actor(game);
     uint32_t fields = choice < 30 ? 1U << rng_below(&game->random, 16) : SIGHTLINE_SET_POSITION;
+    fields |= rng_percent(&game->random, 20) ? SIGHTLINE_SET_WATCHER : 0;
     if (choice > 45) {
         options.position = scene->actors[actor].options.position;
         options.position.x += rng_between(&game->random, -2, 2);
@@ -254,6 +257,19 @@ void assert_same_deltas(const sightline_world *one, const sightline_world *other
     assert_memory_equal(&first, &second, sizeof first);
 }
 
+static void check_sight(matrix_fixture *game)
+{
+    for (size_t i = 0; i < FIXTURE_WORLDS && game->worlds[i]->matrix; i++) {
+        game_runner runner = {.world = game->worlds[i], .actors = game->handles};
+        comparison ctx = {
+            .runner = &runner, .reference = game->reference, .options = &runner.world->options};
+        if (i == 0) {
+            sight_history_update(&game->sight, ctx);
+        }
+        compare_sight(&game->sight, ctx);
+    }
+}
+
 void matrix_fixture_step(matrix_fixture *game, bool advance)
 {
     sightline_status (*step)(sightline_world *) =
@@ -268,6 +284,7 @@ void matrix_fixture_step(matrix_fixture *game, bool advance)
         assert_ok(step(game->worlds[i]));
         assert_same_deltas(game->worlds[i], game->worlds[FIXTURE_WORLDS - 1]);
     }
+    check_sight(game);
     const char *fault = NULL;
     if (sightline_world_check(game->worlds[1], &fault) != SIGHTLINE_OK) {
         fail_msg("%s", fault);
@@ -298,6 +315,13 @@ sightline_actor place_actor(sightline_world *world, uint32_t team, double x, dou
     return actor;
 }
 
+void set_watcher(sightline_world *world, sightline_actor actor, bool watcher)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    options.watcher = watcher;
+    assert_ok(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_WATCHER));
+}
+
 sightline_pair pair_of(const sightline_world *world, sightline_actor a, sightline_actor b)
 {
     sightline_pair pair;
@@ -316,5 +340,12 @@ sightline_pair_deltas deltas_of(const sightline_world *world)
 {
     sightline_pair_deltas deltas;
     assert_ok(sightline_pairs_deltas(world, &deltas));
+    return deltas;
+}
+
+sightline_sight_deltas sight_of(const sightline_world *world)
+{
+    sightline_sight_deltas deltas;
+    assert_ok(sightline_watchers_deltas(world, &deltas));
     return deltas;
 }

@@ -9,6 +9,7 @@
 #include "reference/world.h"
 #include "support/allocator.h"
 #include "support/random.h"
+#include "support/sight_history.h"
 
 enum { FIXTURE_WORLDS = 3, FIXTURE_ACTORS = 200, FIXTURE_TEAMS = 3, FIXTURE_CELL_SIZE = 2 };
 
@@ -21,6 +22,7 @@ typedef struct matrix_fixture {
     size_t count;
     int32_t width, height;
     uint32_t failed_steps;
+    sight_history sight;
 } matrix_fixture;
 
 /* If `options` is NULL, the matrix stays off. */
@@ -30,7 +32,8 @@ void matrix_fixture_close(matrix_fixture *game);
 /* Queues one frame's commands. */
 void matrix_fixture_queue_commands(matrix_fixture *game);
 
-/* Steps or refreshes every world, and asserts that their pair deltas are the same bytes. */
+/* Steps or refreshes every world. It asserts that their pair deltas are the same bytes, and that
+ * their sight deltas are the changes to what the watchers see. */
 void matrix_fixture_step(matrix_fixture *game, bool advance);
 
 /* Makes the next step treat every actor and every pair as changed. */
@@ -39,15 +42,17 @@ void forget_changes(sightline_world *world);
 /* Asserts that two worlds have the same pair deltas and the same matrix statistics. */
 void assert_same_deltas(const sightline_world *one, const sightline_world *other);
 
-/* Returns one of the eight combinations of range, who and rules, at response 1. */
+/* Returns one of the twelve combinations of range, who and rules, at response 1. */
 sightline_pair_options pair_options_variant(uint64_t variant);
 
 /* These helpers serve tests that place their own actors on a flat, empty grid. */
 sightline_world *open_field(uint32_t side, uint32_t threads, const sightline_pair_options *options);
 sightline_actor place_actor(sightline_world *world, uint32_t team, double x, double y,
                             double sight);
+void set_watcher(sightline_world *world, sightline_actor actor, bool watcher);
 sightline_pair pair_of(const sightline_world *world, sightline_actor a, sightline_actor b);
 sightline_pair_stats stats_of(const sightline_world *world);
 sightline_pair_deltas deltas_of(const sightline_world *world);
+sightline_sight_deltas sight_of(const sightline_world *world);
 
 #endif

@@ -45,19 +45,21 @@ static void leave_all_clear(void *context, sightline_pair_check *checks, size_t 
     (void)worker;
 }
 
-enum { PLAIN, LINE_OF_SIGHT, SLOW_RECORDS, ALL_PAIRS, VARIANTS };
+enum { PLAIN, LINE_OF_SIGHT, SLOW_RECORDS, ALL_PAIRS, WATCHERS, STORED_WATCHERS, VARIANTS };
 
 /* Spawns actors until a step fails. The last PER_FRAME of them are still queued then. */
 static void gather(crowd *game, uint32_t variant)
 {
     sightline_pair_options options = sightline_pair_defaults();
-    options.line_of_sight = variant == LINE_OF_SIGHT ? block_some : NULL;
+    options.line_of_sight =
+        variant == LINE_OF_SIGHT || variant == STORED_WATCHERS ? block_some : NULL;
     options.range = variant == ALL_PAIRS ? SIGHTLINE_PAIR_RANGE_ALL : SIGHTLINE_PAIR_RANGE_SIGHT;
     if (variant == SLOW_RECORDS) {
         options.response = 5;
         options.refresh_records = count_checks;
         options.record_size = sizeof(uint32_t);
     }
+    options.who = variant == WATCHERS ? SIGHTLINE_PAIR_WHO_WATCHERS : SIGHTLINE_PAIR_WHO_ALL;
     game->world = open_field(SIDE, 2, &options);
     game->count = 0;
     assert_ok(sightline_world_set_budget(game->world, BUDGET));
@@ -69,12 +71,14 @@ static void gather(crowd *game, uint32_t variant)
             double x = rng_below(&random, SIDE);
             game->actors[game->count++] =
                 place_actor(game->world, i % 2, x, rng_below(&random, SIDE), 12);
+            set_watcher(game->world, game->actors[game->count - 1],
+                        variant >= WATCHERS && i % 4 > 0);
         }
         status = sightline_world_step(game->world);
         (void)memory_of(game->world);
     }
     assert_status(status, SIGHTLINE_ERROR_BUDGET);
-    assert_true(stats_of(game->world).pairs > BUDGET / 100);
+    assert_true(stats_of(game->world).pairs > BUDGET / (variant >= WATCHERS ? 300 : 100));
 }
 
 static void remove_newest(crowd *game, size_t count)
@@ -119,7 +123,8 @@ static void other_growth_cannot_take_the_room_for_removals(void **state)
         }
         assert_status(status, SIGHTLINE_ERROR_BUDGET);
         remove_newest(&game, game.count);
-        assert_true(deltas_of(game.world).hidden_count > BUDGET / 200);
+        assert_true(deltas_of(game.world).hidden_count + sight_of(game.world).lost_count >
+                    BUDGET / 200);
         assert_true(memory_of(game.world).pairs > BUDGET / 6);
 
         assert_ok(sightline_world_step(game.world));

@@ -275,7 +275,7 @@ static uint64_t games(uint64_t usual)
 static void answers_keep_the_promise_under_churn(void **state)
 {
     (void)state;
-    for (uint64_t game = 0; game < games(8); game++) {
+    for (uint64_t game = 0; game < games(12); game++) {
         play(100 + game, pair_options_variant(game));
     }
 }
@@ -283,8 +283,8 @@ static void answers_keep_the_promise_under_churn(void **state)
 static void callbacks_decide_sight_and_keep_records(void **state)
 {
     (void)state;
-    for (uint64_t game = 0; game < games(6); game++) {
-        sightline_pair_options options = pair_options_variant(game + game / 2 * 2);
+    for (uint64_t game = 0; game < games(9); game++) {
+        sightline_pair_options options = pair_options_variant(game + game / 3 * 5);
         options.line_of_sight = game % 3 != 0 ? flickering_sight : NULL;
         options.refresh_records = game % 3 != 1 ? count_visits : NULL;
         options.record_size = options.refresh_records ? sizeof(record) : 0;

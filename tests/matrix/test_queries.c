@@ -215,11 +215,11 @@ static void check_all_queries(query_ctx *ctx)
 static void queries_agree_with_brute_force(void **state)
 {
     (void)state;
-    for (uint64_t variant = 0; variant < 10 * number_from_environment("SIGHTLINE_GAMES", 1);
+    for (uint64_t variant = 0; variant < 14 * number_from_environment("SIGHTLINE_GAMES", 1);
          variant++) {
-        sightline_pair_options options = pair_options_variant(variant);
-        options.response = (uint32_t)(1 + variant % 3 * 2);
-        const sightline_pair_options *pairs = variant % 10 < 8 ? &options : NULL;
+        sightline_pair_options options = pair_options_variant(variant % 14);
+        options.response = (uint32_t)(1 + variant % 5 % 3 * 2);
+        const sightline_pair_options *pairs = variant % 14 < 12 ? &options : NULL;
         query_ctx ctx = {.game = matrix_fixture_open(300 + variant, pairs), .pairs = pairs};
         for (int frame = 0; frame < 16; frame++) {
             matrix_fixture_queue_commands(ctx.game);

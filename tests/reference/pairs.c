@@ -5,6 +5,9 @@ bool ref_pair_is_kept(const ref_frame *frame, const sightline_pair_options *opti
                       size_t b)
 {
     const ref_actor *actors = frame->scene.actors;
+    if (options->who == SIGHTLINE_PAIR_WHO_WATCHERS) {
+        return actors[a].options.watcher || actors[b].options.watcher;
+    }
     return options->who == SIGHTLINE_PAIR_WHO_ALL ||
            ref_are_enemies(&frame->scene, actors[a].options.team, actors[b].options.team);
 }

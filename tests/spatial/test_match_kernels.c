@@ -27,7 +27,7 @@ static int32_t random_reach(rng *random, square area)
 static uint32_t random_flags(rng *random, uint32_t percent)
 {
     uint32_t flags = 0;
-    for (uint32_t flag = SL_ENTRY_NO_TEAM; flag < SL_ENTRY_ANY; flag *= 2) {
+    for (uint32_t flag = SL_ENTRY_NO_TEAM; flag <= SL_ENTRY_WATCHER; flag *= 2) {
         flags |= rng_percent(random, percent) ? flag : 0;
     }
     return flags;
@@ -36,7 +36,7 @@ static uint32_t random_flags(rng *random, uint32_t percent)
 static uint32_t random_traits(rng *random)
 {
     uint32_t longest = rng_percent(random, 20) ? SIGHTLINE_MAX_ACTOR_SIDE : 2;
-    uint32_t traits = SL_ENTRY_ANY | random_flags(random, 25);
+    uint32_t traits = random_flags(random, 25);
     traits |= traits & SL_ENTRY_NO_TEAM ? 0 : rng_below(random, SIGHTLINE_MAX_TEAMS);
     traits |= (1 + rng_below(random, longest)) << 16;
     return traits | (1 + rng_below(random, longest)) << 24;
@@ -63,12 +63,13 @@ static sl_entries random_entries(rng *random, square area)
 
 static sl_entry_filter random_filter(rng *random, square area, const sl_entries *entries)
 {
-    static const uint32_t orders[] = {0, 0, SL_ENTRY_ANY, SL_ENTRY_CHANGED};
+    static const uint32_t orders[] = {0, 0, SL_ENTRY_ANY, SL_ENTRY_CHANGED, SL_ENTRY_WATCHER};
     sl_entry_filter filter = {.cell = random_cell(random, area)};
     for (uint32_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
         sl_teams_set(&filter.teams, team, rng_percent(random, 70));
     }
     filter.excluded = random_flags(random, 15);
+    filter.required = rng_percent(random, 30) ? random_flags(random, 30) : 0;
     filter.ordered = orders[rng_below(random, COUNT_OF(orders))];
     filter.slot = entries->slots[rng_below(random, entries->count)];
     filter.slack = random_cell(random, (square){0, 1 + area.side / 4});

@@ -5,6 +5,7 @@
 
 #include "support/pair_history.h"
 #include "support/reference_runner.h"
+#include "support/sight_history.h"
 #include "support/testing.h"
 
 /* There are three thread counts for each of up to three instruction sets, and one world more. */
@@ -21,6 +22,7 @@ typedef struct game_ctx {
     random_game generator;
     ref_world *reference;
     pair_history pairs;
+    sight_history sight;
     tested_world worlds[MAX_WORLDS];
     size_t world_count;
     uint64_t refusals_reported;
@@ -156,6 +158,7 @@ static void compare_worlds(game_ctx *game)
         compare_teams(ctx);
         if (game->plan->pairs) {
             compare_pairs(&game->pairs, ctx, game->worlds->runner.world);
+            compare_sight(&game->sight, ctx);
         }
         expect_equal(&ctx, sightline_world_hash(tested->runner.world), game->outcome.hash);
         sightline_stats stats;
@@ -192,6 +195,9 @@ static bool step_asynchronously(game_ctx *game)
          tested++) {
         comparison ctx = comparison_of(game, tested);
         compare_teams(ctx);
+        if (game->plan->pairs) {
+            compare_sight(&game->sight, ctx);
+        }
         expect_equal(&ctx, sightline_world_hash(tested->runner.world), game->outcome.hash);
     }
     return call_on_each_world(game, sightline_world_end);
@@ -216,6 +222,7 @@ static bool play_frame(game_ctx *game)
         game->outcome.hash = sightline_world_hash(game->worlds->runner.world);
         if (game->plan->pairs) {
             pair_history_update(&game->pairs, comparison_of(game, game->worlds));
+            sight_history_update(&game->sight, comparison_of(game, game->worlds));
         }
     }
     compare_worlds(game);
@@ -272,6 +279,7 @@ game_outcome game_play(const game_plan *plan)
         game_runner_free(&game.worlds[i].runner);
     }
     free(game.pairs.entries);
+    sight_history_free(&game.sight);
     ref_world_destroy(game.reference);
     random_game_free(&game.generator);
     return game.outcome;

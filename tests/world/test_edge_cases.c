@@ -47,7 +47,7 @@ static void a_matrix_with_no_pace_or_an_unknown_option_stays_off(void **state)
     sightline_pair_options bad[] = {good, good, good, good};
     bad[0].response = 0;
     bad[1].range = (sightline_pair_range)2;
-    bad[2].who = (sightline_pair_who)2;
+    bad[2].who = (sightline_pair_who)3;
     bad[3].rules = (sightline_pair_rules)2;
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         assert_status(sightline_pairs_enable(world, &bad[i]), SIGHTLINE_ERROR_ARGUMENT);

@@ -62,6 +62,8 @@ static void generate_pair_options(random_game *game)
     }
     if (chance(game, 40)) {
         options->who = SIGHTLINE_PAIR_WHO_ENEMIES;
+    } else if (game->shape.rules != GAME_RULES_BASIC && chance(game, 45)) {
+        options->who = SIGHTLINE_PAIR_WHO_WATCHERS;
     }
     if (game->shape.rules != GAME_RULES_BASIC && !chance(game, 50)) {
         options->rules = SIGHTLINE_PAIR_RULES_SIGHT;

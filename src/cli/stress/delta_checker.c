@@ -164,6 +164,16 @@ static void add_pair_deltas(delta_checker *self, const sightline_pair_delta *pai
     }
 }
 
+/* `sign` is 1 for targets that are gained, and -1 as an unsigned number for those that are lost. */
+static void add_sight_deltas(delta_checker *self, const sightline_sight_delta *deltas, size_t count,
+                             uint64_t sign)
+{
+    for (size_t i = 0; i < count; i++) {
+        find_tracked(self, deltas[i].watcher_id)->target_sum +=
+            sign * random_mix(deltas[i].target.bits);
+    }
+}
+
 bool delta_checker_add_frame(delta_checker *self, const sightline_world *world, cli_error *error)
 {
     for (uint32_t team = 0; team < self->teams; team++) {
@@ -175,6 +185,11 @@ bool delta_checker_add_frame(delta_checker *self, const sightline_world *world, 
     if (sightline_pairs_deltas(world, &pairs) == SIGHTLINE_OK) {
         add_pair_deltas(self, pairs.hidden, pairs.hidden_count, UINT64_MAX);
         add_pair_deltas(self, pairs.shown, pairs.shown_count, 1);
+    }
+    sightline_sight_deltas sight;
+    if (sightline_watchers_deltas(world, &sight) == SIGHTLINE_OK) {
+        add_sight_deltas(self, sight.lost, sight.lost_count, UINT64_MAX);
+        add_sight_deltas(self, sight.gained, sight.gained_count, 1);
     }
     return true;
 }
@@ -199,18 +214,21 @@ static const char *find_team_difference(delta_checker *self, const sightline_wor
     return same ? NULL : "ghosts";
 }
 
-/* Sums a hash of each of the first `count` living actors whose pair with this actor is visible.
- * Without a matrix the sum is 0. */
+typedef sightline_status pair_test(const sightline_world *world, sightline_actor a,
+                                   sightline_actor b, bool *passes);
+
+/* Sums a hash of each of the first `count` living actors whose pair with this actor passes the
+ * test. Without a matrix the sum is 0. */
 static uint64_t sum_of_partners(const delta_checker *self, size_t count,
-                                const sightline_world *world, sightline_actor actor)
+                                const sightline_world *world, sightline_actor actor,
+                                pair_test *test)
 {
     uint64_t sum = 0;
-    bool visible = false;
-    for (size_t i = 0;
-         i < count && i < self->id_count &&
-         sightline_pair_visible(world, actor, self->actors[i], &visible) == SIGHTLINE_OK;
+    bool passes = false;
+    for (size_t i = 0; i < count && i < self->id_count &&
+                       test(world, actor, self->actors[i], &passes) == SIGHTLINE_OK;
          i++) {
-        sum += visible && self->actors[i].bits != actor.bits ? random_mix(self->actors[i].bits) : 0;
+        sum += passes && self->actors[i].bits != actor.bits ? random_mix(self->actors[i].bits) : 0;
     }
     return sum;
 }
@@ -245,12 +263,19 @@ static bool verify_actors(delta_checker *self, const sightline_world *world, cli
         const tracked_actor *expected = find_tracked(self, options.id);
         bool verifies_pairs =
             (i + sightline_world_frame(world)) % (count / ACTORS_WITH_PAIRS_VERIFIED + 1) == 0;
-        actual.partner_sum =
-            verifies_pairs ? sum_of_partners(self, count, world, actor) : expected->partner_sum;
+        actual.partner_sum = expected->partner_sum;
+        actual.target_sum = options.watcher ? expected->target_sum : 0;
+        if (verifies_pairs) {
+            actual.partner_sum = sum_of_partners(self, count, world, actor, sightline_pair_visible);
+        }
+        if (verifies_pairs && options.watcher) {
+            actual.target_sum = sum_of_partners(self, count, world, actor, sightline_pair_sees);
+        }
         if (memcmp(&actual, expected, sizeof actual) != 0) {
-            return error_failure(error, "the deltas do not add up to the %s actor %" PRIu64,
-                                 actual.partner_sum != expected->partner_sum ? "pairs of"
-                                                                             : "teams that know",
+            const char *what = actual.partner_sum != expected->partner_sum ? "pairs of"
+                               : actual.target_sum != expected->target_sum ? "sight of"
+                                                                           : "teams that know";
+            return error_failure(error, "the deltas do not add up to the %s actor %" PRIu64, what,
                                  options.id);
         }
         living_known_count += count_teams(&expected->seen_by) + count_teams(&expected->contact_of);

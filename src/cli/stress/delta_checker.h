@@ -11,6 +11,7 @@
 typedef struct tracked_actor {
     sightline_team_set seen_by, contact_of;
     uint64_t partner_sum; /* This sums a hash of each actor with which it forms a visible pair. */
+    uint64_t target_sum;  /* This sums a hash of each actor that it sees as a watcher. */
 } tracked_actor;
 
 typedef struct delta_checker {

@@ -52,6 +52,15 @@ static void add_pairs(uint64_t *digest, const sightline_pair_delta *pairs, size_
     }
 }
 
+static void add_sight(uint64_t *digest, const sightline_sight_delta *deltas, size_t count)
+{
+    digest_add(digest, count);
+    for (size_t i = 0; i < count; i++) {
+        digest_add(digest, deltas[i].watcher_id);
+        digest_add(digest, deltas[i].target_id);
+    }
+}
+
 uint64_t digest_deltas(const sightline_world *world, uint32_t teams)
 {
     uint64_t digest = 0;
@@ -71,6 +80,10 @@ uint64_t digest_deltas(const sightline_world *world, uint32_t teams)
     digest_add(&digest, sightline_pairs_deltas(world, &pairs));
     add_pairs(&digest, pairs.hidden, pairs.hidden_count);
     add_pairs(&digest, pairs.shown, pairs.shown_count);
+    sightline_sight_deltas sight = {0};
+    digest_add(&digest, sightline_watchers_deltas(world, &sight));
+    add_sight(&digest, sight.lost, sight.lost_count);
+    add_sight(&digest, sight.gained, sight.gained_count);
     return digest;
 }
 
