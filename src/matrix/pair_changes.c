@@ -7,9 +7,9 @@
  *   an arrived entry   finds the pairs that are visible, with all entries but the departed ones.
  *
  * In a pass of their own, the watchers search for what they gain and lose. A watcher that has not
- * changed looks only at the entries that have. With `who=watchers` that is the only pass, and it
- * finds the pairs too. Of two watchers, the one with the lower slot then reports their pair. An
- * actor whose flag is set or cleared departs and arrives, so it needs no case of its own.
+ * changed looks only at the entries that have. With `who=watchers` no other pass runs, and the
+ * watchers find the pairs too. Of two watchers, the one with the lower slot then reports their
+ * pair. An actor whose flag is set or cleared departs and arrives, so it needs no case of its own.
  *
  * The searching entries of one team in one bucket have nearly the same neighbours. So they search
  * as a group, and then each filters what the group has found. */
@@ -38,7 +38,8 @@ typedef struct group_search {
     bool by_watchers;
     sl_entry members[MAX_GROUP];
     uint32_t count;
-    sl_teams teams; /* The members have pairs with these teams. */
+    sl_teams teams;     /* The members have pairs with these teams. */
+    sl_entry_list near; /* These are the neighbours of one member. */
     sl_pair_finder finder;
 } group_search;
 
@@ -114,49 +115,41 @@ SL_PREFETCHER prefetch_footprints(const sl_pair_search *search, uint32_t slot)
     }
 }
 
-static inline sl_entries entries_of(sl_entry_list *list)
+/* Fills the group's list `near` with those of the found entries that match a filter. */
+static inline void select_near(group_search *group, sl_entry_list *found,
+                               const sl_entry_filter *filter)
 {
-    return (sl_entries){list->cells, list->traits, list->reaches, list->slots, list->count};
-}
-
-/* Copies the entries of one list that match a filter to another. */
-static inline void select_entries(const group_search *group, sl_entry_list *from,
-                                  const sl_entry_filter *filter, sl_entry_list *to)
-{
-    const sl_entries entries = entries_of(from);
-    to->count = 0;
-    uint32_t tested = group->finder.search.next->index->match(&entries, 0, filter, to);
+    const sl_entries entries = {found->cells, found->traits, found->reaches, found->slots,
+                                found->count};
+    group->near.count = 0;
+    uint32_t tested = group->finder.search.next->index->match(&entries, 0, filter, &group->near);
     SL_ASSERT(tested >= entries.count);
 }
 
-static inline void find_pairs(sl_pair_finder *finder, sl_change_kind change, sl_entry member,
-                              const sl_entry_list *near)
+/* Finds one kind of change to the pairs of a member with the entries that match the filter. */
+static inline void find_pairs(group_search *group, sl_change_kind change, sl_entry member,
+                              sl_entry_list *found, const sl_entry_filter *filter)
 {
+    select_near(group, found, filter);
     switch (change) {
-    case SL_ENDED: sl_find_hidden_pairs(finder, member, near); break;
-    case SL_STARTED: sl_find_shown_pairs(finder, member, near); break;
-    case SL_EITHER_CHANGE: sl_find_changed_pairs(finder, member, near); break;
+    case SL_ENDED: sl_find_hidden_pairs(&group->finder, member, &group->near); break;
+    case SL_STARTED: sl_find_shown_pairs(&group->finder, member, &group->near); break;
+    case SL_EITHER_CHANGE: sl_find_changed_pairs(&group->finder, member, &group->near); break;
     }
 }
 
-/* Finds one kind of change between a watcher and the entries that match the filter. */
+/* Finds one kind of change to a watcher's sight, and to its pairs if the pass finds those. */
 static void find_for_watcher(group_search *group, sl_change_kind change, sl_entry watcher,
                              sl_entry_list *found, sl_entry_filter filter)
 {
-    sl_entry_list near;
-    filter.mutual = finds_pairs(group);
-    filter.ordered = 0;
-    select_entries(group, found, &filter, &near);
-    if (near.count == 0) {
-        return;
-    }
-    sl_find_sight_changes(&group->finder, change, watcher, &near);
     if (finds_pairs(group)) {
-        sl_entry_list own;
         filter.ordered = SL_ENTRY_WATCHER;
-        select_entries(group, &near, &filter, &own);
-        find_pairs(&group->finder, change, watcher, &own);
+        find_pairs(group, change, watcher, found, &filter);
     }
+    filter.ordered = 0;
+    filter.mutual = false;
+    select_near(group, found, &filter);
+    sl_find_sight_changes(&group->finder, change, watcher, &group->near);
 }
 
 /* A watcher whose entry is in both frames also meets the neighbours whose entries are in only one,
@@ -198,9 +191,7 @@ static void find_among(void *context, sl_entry_list *found)
         sl_change_kind change = change_sought(group, member);
         if (!group->by_watchers) {
             sl_entry_filter filter = filter_for(group, member);
-            sl_entry_list near;
-            select_entries(group, found, &filter, &near);
-            find_pairs(finder, change, member, &near);
+            find_pairs(group, change, member, found, &filter);
         } else if (change == SL_EITHER_CHANGE) {
             find_for_staying_watcher(group, member, found, flags);
         } else {

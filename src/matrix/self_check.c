@@ -121,5 +121,5 @@ const char *sl_matrix_check(const sl_matrix *matrix, const sl_scene *scene)
     if (check.balance != 0) {
         return "the two actors of a pair of the matrix disagree";
     }
-    return totals_agree(&check) ? NULL : "the matrix's totals are not those of its pairs";
+    return totals_agree(&check) ? NULL : "the matrix's hash or counts are not those of its pairs";
 }

@@ -252,6 +252,12 @@ void assert_same_deltas(const sightline_world *one, const sightline_world *other
     assert_int_equal(a.hidden_count, b.hidden_count);
     assert_memory_equal(a.shown, b.shown, a.shown_count * sizeof *a.shown);
     assert_memory_equal(a.hidden, b.hidden, a.hidden_count * sizeof *a.hidden);
+    sightline_sight_deltas own = sight_of(one);
+    sightline_sight_deltas theirs = sight_of(other);
+    assert_int_equal(own.gained_count, theirs.gained_count);
+    assert_int_equal(own.lost_count, theirs.lost_count);
+    assert_memory_equal(own.gained, theirs.gained, own.gained_count * sizeof *own.gained);
+    assert_memory_equal(own.lost, theirs.lost, own.lost_count * sizeof *own.lost);
     sightline_pair_stats first = stats_of(one);
     sightline_pair_stats second = stats_of(other);
     assert_memory_equal(&first, &second, sizeof first);

@@ -39,7 +39,7 @@ void matrix_fixture_step(matrix_fixture *game, bool advance);
 /* Makes the next step treat every actor and every pair as changed. */
 void forget_changes(sightline_world *world);
 
-/* Asserts that two worlds have the same pair deltas and the same matrix statistics. */
+/* Asserts that two worlds have the same pair deltas, sight deltas and matrix statistics. */
 void assert_same_deltas(const sightline_world *one, const sightline_world *other);
 
 /* Returns one of the twelve combinations of range, who and rules, at response 1. */

@@ -1,4 +1,5 @@
-/* Tests watchers in small scenes with known answers, with each way of keeping the matrix. */
+/* Tests watchers with each way of keeping the matrix, in small scenes with known answers and in a
+ * crowd. */
 #include <stdio.h>
 
 #include "matrix/matrix_fixture.h"
@@ -274,6 +275,73 @@ static void the_slices_take_memory_only_while_there_are_watchers(void **state)
     sightline_world_destroy(game.world);
 }
 
+enum { CROWD = 2500, CROWD_SIDE = 400 };
+
+/* Half of the crowd stands in one corner, where a search finds more than one list holds. */
+static sightline_actor_options random_member(rng *random)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    uint32_t side = rng_percent(random, 50) ? 60 : CROWD_SIDE;
+    options.id = rng_next(random);
+    options.team = rng_below(random, 2);
+    options.position.x = rng_below(random, side);
+    options.position.y = rng_below(random, side);
+    options.watcher = rng_percent(random, 10);
+    options.sight = rng_below(random, options.watcher ? 40 : 12);
+    options.width = rng_percent(random, 3) ? 1 + rng_below(random, 20) : 1;
+    options.stealth = rng_percent(random, 3);
+    return options;
+}
+
+/* Spawns the crowd in frame 0. Later frames change a third of it, or only a few, by turns. */
+static void command_crowd(sightline_world *world, sightline_actor *actors, rng random,
+                          uint32_t frame)
+{
+    for (size_t i = 0; i < CROWD; i++) {
+        sightline_actor_options options = random_member(&random);
+        uint32_t choice = frame == 0 ? 0 : rng_below(&random, frame % 2 ? 90 : 5000);
+        if (choice == 0) {
+            assert_ok(frame > 0 ? sightline_actor_remove(world, actors[i]) : SIGHTLINE_OK);
+            assert_ok(sightline_actor_spawn(world, &options, &actors[i]));
+        } else if (choice < 3) {
+            uint32_t field = choice == 1 ? SIGHTLINE_SET_WATCHER : SIGHTLINE_SET_POSITION;
+            assert_ok(sightline_actor_set(world, actors[i], &options, field));
+        } else if (choice < 30) {
+            assert_ok(sightline_actor_get(world, actors[i], &options));
+            options.position.x += rng_between(&random, -1, 1);
+            options.position.y += rng_between(&random, -1, 1);
+            assert_ok(sightline_actor_move(world, actors[i], options.position));
+        }
+    }
+}
+
+/* A store at response 1 answers every pair afresh by the general rules, so it is the plain version
+ * of the search for changes. */
+static void an_exact_matrix_and_a_store_agree_on_a_crowd(void **state)
+{
+    (void)state;
+    static sightline_actor actors[2][CROWD];
+    for (uint32_t who = 0; who <= SIGHTLINE_PAIR_WHO_WATCHERS; who++) {
+        sightline_pair_options options = options_for(EXACT, (sightline_pair_who)who);
+        sightline_world *exact = open_field(CROWD_SIDE, 8, &options);
+        options = options_for(SPARSE_STORE, (sightline_pair_who)who);
+        sightline_world *stored = open_field(CROWD_SIDE, 2, &options);
+        rng random = rng_for_test(who);
+        for (uint32_t frame = 0; frame < 8; frame++) {
+            rng commands = {rng_next(&random)};
+            command_crowd(exact, actors[0], commands, frame);
+            command_crowd(stored, actors[1], commands, frame);
+            assert_ok(sightline_world_step(exact));
+            assert_ok(sightline_world_step(stored));
+            assert_same_deltas(exact, stored);
+            assert_int_equal(sightline_world_hash(exact), sightline_world_hash(stored));
+        }
+        assert_true(sight_of(exact).gained_count > 0 && sight_of(exact).lost_count > 0);
+        sightline_world_destroy(exact);
+        sightline_world_destroy(stored);
+    }
+}
+
 static void the_calls_refuse_a_world_without_a_matrix_and_bad_arguments(void **state)
 {
     (void)state;
@@ -303,6 +371,7 @@ int main(void)
         cmocka_unit_test(a_failed_step_keeps_the_deltas_and_a_discard_drops_its_watchers),
         cmocka_unit_test(the_hash_tells_who_is_a_watcher),
         cmocka_unit_test(the_slices_take_memory_only_while_there_are_watchers),
+        cmocka_unit_test(an_exact_matrix_and_a_store_agree_on_a_crowd),
         cmocka_unit_test(the_calls_refuse_a_world_without_a_matrix_and_bad_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
