@@ -187,32 +187,89 @@ void sl_find_changed_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entr
     }
 }
 
+/* Returns whether an actor takes part in both frames, and `who` keeps the same of its pairs with
+ * the neighbours that have neither departed nor arrived. */
+static bool keeps_same_pairs(const sl_pair_search *search, uint32_t slot)
+{
+    if (search->last == NULL) {
+        return false;
+    }
+    sl_actor_state last = sl_scene_actor(search->last, slot);
+    sl_actor_state next = sl_scene_actor(search->next, slot);
+    bool same_enemies = last.team == next.team && !search->next->sharing_changed;
+    return sl_pair_takes_part(&last) && sl_pair_takes_part(&next) &&
+           ((last.flags ^ next.flags) & SL_WATCHER) == 0 &&
+           (same_enemies || search->options->who != SIGHTLINE_PAIR_WHO_ENEMIES);
+}
+
+/* Returns some of the neighbours that the searching actor sees in both frames. An actor that moves
+ * a few cells departs and arrives, but still sees most of its neighbours, so this spares them the
+ * general rules. */
+static uint64_t still_seen(const sl_pair_finder *finder, sl_neighbours *near)
+{
+    uint64_t staying = 0;
+    for (uint32_t i = near->count; i-- > 0;) {
+        uint32_t traits = near->list->traits[near->first + i];
+        staying = 2 * staying + ((traits & (SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED)) == 0);
+    }
+    if (staying == 0 || !keeps_same_pairs(&finder->search, finder->own_next.slot)) {
+        return 0;
+    }
+    visible_pairs visible = test_own_footprints(finder, near);
+    return visible.before & visible.after & staying;
+}
+
+/* Returns the neighbours from `first` on that still_seen leaves undecided, and sets `*decided` to
+ * the number of the others. */
+static uint64_t undecided_from(const sl_pair_finder *finder, const sl_entry_list *list,
+                               uint32_t first, uint32_t *decided)
+{
+    sl_neighbours near;
+    near.list = list;
+    near.first = first;
+    near.count = sl_min_u32(list->count - first, SL_ENTRIES_PER_MASK);
+    uint64_t seen = still_seen(finder, &near);
+    *decided = sl_count_bits(seen);
+    return ~seen & sl_low_bits(near.count);
+}
+
 /* Where an entry has departed, its actor may have arrived elsewhere and still have the pair. */
 void sl_find_hidden_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list)
 {
+    const sl_pair_search *search = &finder->search;
     finder->own_next = entry;
     finder->own_last = in_last_frame(finder, entry);
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t state = last_state(finder, entry_at(list, i));
-        finder->totals.in_range -= state & IN_RANGE;
-        if ((state & VISIBLE) != 0 && sl_pair_answer(finder->search.options, finder->search.next,
-                                                     finder->own_next.slot, list->slots[i]) == 0) {
-            report(finder, list->slots[i], false);
+    for (uint32_t first = 0, decided = 0; first < list->count; first += SL_ENTRIES_PER_MASK) {
+        uint64_t rest = undecided_from(finder, list, first, &decided);
+        finder->totals.in_range -= decided;
+        for (; rest != 0; rest &= rest - 1) {
+            sl_entry other = entry_at(list, first + sl_lowest_bit(rest));
+            uint32_t state = last_state(finder, other);
+            finder->totals.in_range -= state & IN_RANGE;
+            if ((state & VISIBLE) != 0 &&
+                sl_pair_answer(search->options, search->next, entry.slot, other.slot) == 0) {
+                report(finder, other.slot, false);
+            }
         }
     }
 }
 
 void sl_find_shown_pairs(sl_pair_finder *finder, sl_entry entry, const sl_entry_list *list)
 {
+    const sl_pair_search *search = &finder->search;
     finder->own_next = entry;
-    for (uint32_t i = 0; i < list->count; i++) {
-        uint32_t state = next_state(finder, entry_at(list, i));
-        finder->totals.in_range += state & IN_RANGE;
-        if ((state & VISIBLE) != 0 &&
-            (finder->search.last == NULL ||
-             sl_pair_answer(finder->search.options, finder->search.last, finder->own_next.slot,
-                            list->slots[i]) == 0)) {
-            report(finder, list->slots[i], true);
+    for (uint32_t first = 0, decided = 0; first < list->count; first += SL_ENTRIES_PER_MASK) {
+        uint64_t rest = undecided_from(finder, list, first, &decided);
+        finder->totals.in_range += decided;
+        for (; rest != 0; rest &= rest - 1) {
+            sl_entry other = entry_at(list, first + sl_lowest_bit(rest));
+            uint32_t state = next_state(finder, other);
+            finder->totals.in_range += state & IN_RANGE;
+            if ((state & VISIBLE) != 0 &&
+                (search->last == NULL ||
+                 sl_pair_answer(search->options, search->last, entry.slot, other.slot) == 0)) {
+                report(finder, other.slot, true);
+            }
         }
     }
 }
@@ -256,10 +313,12 @@ void sl_find_sight_changes(sl_pair_finder *finder, sl_change_kind change, sl_ent
     const sl_scene *other_frame = change == SL_ENDED     ? search->next
                                   : change == SL_STARTED ? search->last
                                                          : NULL;
+    finder->own_next = watcher;
     sl_neighbours near;
     near.list = list;
     for (near.first = 0; near.first < list->count; near.first += SL_ENTRIES_PER_MASK) {
         near.count = sl_min_u32(list->count - near.first, SL_ENTRIES_PER_MASK);
+        uint64_t unchanged = other_frame ? still_seen(finder, &near) : 0;
         classify_neighbours(finder, &near);
         uint64_t before = change == SL_STARTED
                               ? 0
@@ -267,7 +326,7 @@ void sl_find_sight_changes(sl_pair_finder *finder, sl_change_kind change, sl_ent
         uint64_t after = change == SL_ENDED ? 0
                                             : seen_by(finder, search->next, watcher.slot, &near,
                                                       &list->cells[near.first]);
-        for (uint64_t rest = before ^ after; rest != 0; rest &= rest - 1) {
+        for (uint64_t rest = (before ^ after) & ~unchanged; rest != 0; rest &= rest - 1) {
             uint32_t i = sl_lowest_bit(rest);
             uint32_t target = list->slots[near.first + i];
             if (target != watcher.slot &&

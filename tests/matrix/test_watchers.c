@@ -308,8 +308,9 @@ static void command_crowd(sightline_world *world, sightline_actor *actors, rng r
             assert_ok(sightline_actor_set(world, actors[i], &options, field));
         } else if (choice < 30) {
             assert_ok(sightline_actor_get(world, actors[i], &options));
-            options.position.x += rng_between(&random, -1, 1);
-            options.position.y += rng_between(&random, -1, 1);
+            int32_t speed = choice < 10 ? 4 : 1;
+            options.position.x += rng_between(&random, -speed, speed);
+            options.position.y += rng_between(&random, -speed, speed);
             assert_ok(sightline_actor_move(world, actors[i], options.position));
         }
     }
