@@ -207,12 +207,15 @@ static bool keeps_same_pairs(const sl_pair_search *search, uint32_t slot)
  * general rules. */
 static uint64_t still_seen(const sl_pair_finder *finder, sl_neighbours *near)
 {
+    if (!keeps_same_pairs(&finder->search, finder->own_next.slot)) {
+        return 0;
+    }
     uint64_t staying = 0;
     for (uint32_t i = near->count; i-- > 0;) {
         uint32_t traits = near->list->traits[near->first + i];
         staying = 2 * staying + ((traits & (SL_ENTRY_ARRIVED | SL_ENTRY_DEPARTED)) == 0);
     }
-    if (staying == 0 || !keeps_same_pairs(&finder->search, finder->own_next.slot)) {
+    if (staying == 0) {
         return 0;
     }
     visible_pairs visible = test_own_footprints(finder, near);

@@ -23,14 +23,13 @@ static inline uint32_t sl_pair_reversed(uint32_t answer)
 static inline bool sl_pair_is_kept(const sightline_pair_options *options, const sl_scene *scene,
                                    uint32_t a, uint32_t b)
 {
-    switch (options->who) {
-    case SIGHTLINE_PAIR_WHO_ENEMIES:
-        return sl_are_enemies(scene->rules->sharing, sl_scene_actor(scene, a).team,
-                              sl_scene_actor(scene, b).team);
-    case SIGHTLINE_PAIR_WHO_WATCHERS:
-        return sl_slot_is_watcher(&scene->columns, a) || sl_slot_is_watcher(&scene->columns, b);
-    default: return true;
+    if (options->who == SIGHTLINE_PAIR_WHO_ALL) {
+        return true;
     }
+    const sl_hot_fields *hot = scene->columns.hot;
+    return options->who == SIGHTLINE_PAIR_WHO_ENEMIES
+               ? sl_are_enemies(scene->rules->sharing, hot[a].team, hot[b].team)
+               : ((hot[a].flags | hot[b].flags) & SL_WATCHER) != 0;
 }
 
 /* Returns the teams with which `who` may keep the pairs of an actor of that team. */
