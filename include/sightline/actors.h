@@ -122,6 +122,20 @@ SIGHTLINE_API sightline_status sightline_actor_remove(sightline_world *world,
 SIGHTLINE_API sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor actor,
                                                       uint32_t team, uint32_t frames);
 
+typedef enum sightline_override {
+    /* The rules decide again. This also ends a running sightline_actor_reveal for the team. */
+    SIGHTLINE_OVERRIDE_AUTO = 0,
+    SIGHTLINE_OVERRIDE_SHOW = 1, /* The actor is visible. */
+    /* The actor is neither visible nor a contact, and its reveals and hide delays end. */
+    SIGHTLINE_OVERRIDE_HIDE = 2
+} sightline_override;
+
+/* [command] Decides what one team knows of the actor, before every other rule and until the next
+ * override. It does not reach the team's allies. The actor still sees, blocks and leaves ghosts. */
+SIGHTLINE_API sightline_status sightline_actor_override(sightline_world *world,
+                                                        sightline_actor actor, uint32_t team,
+                                                        sightline_override value);
+
 /* [command] The next five calls are the batch forms of spawn, move, set and remove. Every array
  * holds `count` entries, and a batch is queued either whole or not at all. Moves and sets skip an
  * actor that was removed since the last step or refresh. An actor that is moved twice ends at the

@@ -25,9 +25,9 @@ SIGHTLINE_API sightline_status sightline_world_save(sightline_world *world, cons
 typedef struct sightline_save_options {
     uint32_t struct_size; /* The defaults function sets this member. Leave it unchanged. */
     /* If this is set, the save names the world's map by a checksum, and does not hold it. A load
-     * then needs that map. The world's edits are saved in either case. */
+     * then needs that map, unless it is blank. The world's edits are saved in either case. */
     bool omit_map;
-    const void *attachment;
+    const void *attachment; /* These two members are the arguments of sightline_world_save. */
     size_t attachment_size;
 } sightline_save_options;
 

@@ -127,10 +127,26 @@ SIGHTLINE_API sightline_status sightline_source_add(sightline_world *world,
                                                     const sightline_source_options *options,
                                                     sightline_source *source);
 
+/* [command] Changes the options that `fields` names, with these bits of actors.h:
+ * SIGHTLINE_SET_SIGHT for the radius, INNER_SIGHT for the inner radius, CONE, EYE and TEAM, and for
+ * a source that stands still also POSITION and FACING. A follower then has that eye or team in
+ * place of its actor's. The call refuses a handle as sightline_source_remove does. */
+SIGHTLINE_API sightline_status sightline_source_set(sightline_world *world, sightline_source source,
+                                                    const sightline_source_options *options,
+                                                    uint32_t fields);
+
 /* [command] Removes a source. It returns SIGHTLINE_ERROR_HANDLE if the source has already expired,
  * or was removed with its actor. */
 SIGHTLINE_API sightline_status sightline_source_remove(sightline_world *world,
                                                        sightline_source source);
+
+/* [frame] Gets the source's options as of the last frame, both in world units and in cells, as
+ * sightline_actor_get does. `frames` counts the further steps that it lasts, and is 0 also in its
+ * last frame. A follower's `position` is the centre of its cell. `*options` must come from
+ * sightline_source_defaults. */
+SIGHTLINE_API sightline_status sightline_source_get(const sightline_world *world,
+                                                    sightline_source source,
+                                                    sightline_source_options *options);
 
 /* [query] Tells whether the sense covers the cell for the team, through its own sources or those of
  * a team that shares with it. For a sense that is `with_sight`, the call tests the viewers near

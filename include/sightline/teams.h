@@ -21,6 +21,13 @@ typedef struct sightline_cell_delta {
     uint64_t explored; /* These are the shown cells that were not explored before. */
 } sightline_cell_delta;
 
+/* An explored delta holds what commands did to the explored cells of one patch. Its members are
+ * laid out as those of a cell delta. */
+typedef struct sightline_explored_delta {
+    int32_t x, y;
+    uint64_t explored, forgotten;
+} sightline_explored_delta;
+
 /* A reason says why an actor was shown or hidden. It never says more than the team could know, so
  * an actor that is spawned or removed where the team is not looking only enters or leaves. A
  * removal is REMOVED unless the actor got out of sight first. Contacts always enter and leave. */
@@ -65,12 +72,16 @@ typedef struct sightline_deltas {
      * may know which actor it is. */
     const sightline_actor_delta *contacts_gained, *contacts_lost;
     size_t contacts_gained_count, contacts_lost_count;
-    const sightline_ghost *ghosts_added, *ghosts_dropped; /* The oldest ghost comes first. */
+    const sightline_ghost *ghosts_added, *ghosts_dropped; /* They are in the order gained. */
     size_t ghosts_added_count, ghosts_dropped_count;
     /* The explored cells always gain the cells that are shown. `explored_forgotten` says that they
      * also lost every cell that is not visible, and `explored_all` that they gained every cell. At
      * most one of the two is set. */
     bool explored_forgotten, explored_all;
+    /* These are the further changes that sightline_team_explore and sightline_team_give_map made.
+     * Apply them after the cell deltas and the two switches. */
+    const sightline_explored_delta *explored;
+    size_t explored_count;
 } sightline_deltas;
 
 /* [frame] Gets the team's changes in the last step or refresh. */
@@ -125,8 +136,8 @@ SIGHTLINE_API sightline_status sightline_team_contacts(const sightline_world *wo
                                                        sightline_actor *actors, size_t capacity,
                                                        size_t *count);
 
-/* [frame] Points `*ghosts` at all of the team's ghosts, oldest first. The array is valid as long as
- * the deltas are. */
+/* [frame] Points `*ghosts` at all of the team's ghosts, in the order gained. The array is valid as
+ * long as the deltas are. */
 SIGHTLINE_API sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t team,
                                                      const sightline_ghost **ghosts, size_t *count);
 
@@ -155,6 +166,28 @@ SIGHTLINE_API sightline_status sightline_team_explore_all(sightline_world *world
  * ghosts are unchanged. If this and sightline_team_explore_all are both queued, the later one
  * applies. */
 SIGHTLINE_API sightline_status sightline_team_forget(sightline_world *world, uint32_t team);
+
+/* The next three commands, and the two above, apply in the order given. A rectangle must lie in the
+ * grid. */
+
+/* [command] Makes cells explored or, if `on` is false, unexplored unless they are visible in the
+ * next frame. No cell or actor becomes visible. With NULL for `bits` and 0 for `size`, the cells
+ * are the whole rectangle. Otherwise `bits` is a bitmap of the rectangle, of `size` bytes, that has
+ * a 1 for each of them: a row takes (width + 7) / 8 bytes, and column i is bit i % 8 of its byte i
+ * / 8. */
+SIGHTLINE_API sightline_status sightline_team_explore(sightline_world *world, uint32_t team,
+                                                      sightline_rect rect, const uint8_t *bits,
+                                                      size_t size, bool on);
+
+/* [command] Drops the team's ghosts that have a cell in the rectangle. */
+SIGHTLINE_API sightline_status sightline_team_drop_ghosts(sightline_world *world, uint32_t team,
+                                                          sightline_rect rect);
+
+/* [command] Gives team `to`, once, the explored cells and the ghosts that team `from` has in the
+ * last frame. It gains no ghost of its own team, and none that it would drop at once. Of two ghosts
+ * of one actor, it keeps the one seen later. */
+SIGHTLINE_API sightline_status sightline_team_give_map(sightline_world *world, uint32_t from,
+                                                       uint32_t to);
 
 #ifdef __cplusplus
 }

@@ -43,9 +43,9 @@ SIGHTLINE_API sightline_status sightline_wire_snapshot_bound(sightline_world *wo
  * sightline_wire_encode does. Send it in place of this frame's packet to a client that joins late
  * or has missed a packet. That client continues with the team's next packet.
  *
- * Call it in a frame in which you also encode the team's packet, before or after that, and the
- * other clients are not affected. In any other frame it takes the place of a packet that they do
- * not get, so the team's next packet is a snapshot too. */
+ * If you also encode the team's packet, before or after it and with no step or refresh between, the
+ * other clients are not affected. Otherwise the snapshot counts as a packet that they did not get:
+ * the team's next packet is a snapshot too, and the changes of sightline_wire_get start from it. */
 SIGHTLINE_API sightline_status sightline_wire_snapshot(sightline_world *world, uint32_t team,
                                                        void *packet, size_t capacity, size_t *size);
 
@@ -57,14 +57,14 @@ SIGHTLINE_API sightline_status sightline_wire_snapshot(sightline_world *world, u
  * In a new world the ids count up from 1. A load keeps the saved ids, and goes on from a random
  * number, so that an id that was given after the save names nobody. */
 
-/* An entry names one actor, ghost or tracked contact in all three ways. */
+/* An entry names one actor, ghost or tracked contact by its handle and both ids. */
 typedef struct sightline_wire_entry {
     sightline_actor actor; /* The handle is stale if the actor was removed. */
     uint64_t game_id;      /* This is the `id` of the actor's options. Keep it from clients. */
     uint64_t wire_id;      /* A view calls this `id`. */
     uint32_t type; /* This is the type that the clients are told, which is 0 for a contact. */
     /* The reason is ENTERED or LEFT, unless an actor of `gained` or `lost` spawned or was removed
-     * in the team's sight. */
+     * in the team's sight. One that went out of sight first has LEFT, whatever came of it later. */
     sightline_reason reason;
 } sightline_wire_entry;
 
@@ -75,9 +75,10 @@ typedef struct sightline_wire_lists {
     size_t actor_count, ghost_count, tracked_count;
 } sightline_wire_lists;
 
-/* These lists have the ids, in the same order, that a view has once it has applied the team's
- * packet of this frame. The arrays are valid until the next step, end or refresh. */
+/* The arrays of the state are valid until the next step, end or refresh. */
 typedef struct sightline_wire_state {
+    /* These lists have the ids of a view that has applied this frame's packet, in the same order.
+     */
     sightline_wire_lists known;
     /* These lists hold the net changes since the team's last packet before this frame, so an actor
      * that came and went in between is in neither. An actor that changes its type, a ghost that is

@@ -32,7 +32,7 @@ typedef struct sightline_world_options {
     uint32_t teams;         /* Teams are numbered from 0. The default count is 2. */
     sightline_map *map;     /* The map is optional. The world takes its own reference to it. */
     double cell_size;       /* A cell is this many world units wide. The default is 1. */
-    /* Cell (0, 0) starts at this point, which may be up to 2^30 cells from (0, 0), the default. */
+    /* Cell (0, 0) starts at this point, which may be up to 2^36 cells from (0, 0), the default. */
     sightline_point origin;
     sightline_model model; /* The default model is SIGHTLINE_MODEL_LEVELS. */
     /* In the OPEN and LEVELS models, a viewer sees ground up to this much higher than its own. The
@@ -163,8 +163,9 @@ SIGHTLINE_API sightline_status sightline_worlds_step(sightline_pool *pool,
 SIGHTLINE_API uint64_t sightline_world_frame(const sightline_world *world);
 
 /* [frame] Returns a hash of the frame, or 0 for NULL. It covers the actors' ids, teams and cells,
- * what each team sees, has explored and remembers, and the visible pairs. The same commands give
- * the same hash on every machine. The step maintains it, so reading it costs nothing. */
+ * what each team sees, has explored and remembers, the overrides, and the visible pairs. The same
+ * commands give the same hash on every machine. The step maintains it, so reading it costs nothing.
+ */
 SIGHTLINE_API uint64_t sightline_world_hash(const sightline_world *world);
 
 /* [owner] Recomputes every footprint, counter, bitmap and actor's visibility with slow reference
@@ -185,6 +186,7 @@ typedef enum sightline_phase {
 /* These statistics describe the last step or refresh that succeeded. */
 typedef struct sightline_stats {
     uint64_t actors, sources; /* These count the actors and sources that are alive. */
+    uint64_t actors_off_map;  /* A count that is too high reveals a wrong origin or cell size. */
     uint64_t footprints_computed;
     uint64_t pairs_checked;
     uint64_t threads_used; /* No phase asked for more threads than this. */

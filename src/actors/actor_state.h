@@ -156,7 +156,8 @@ static inline sightline_cell sl_cell_at(const sl_grid *grid, double x, double y)
 
 static inline sightline_cell sl_grid_cell(const sl_grid *grid, sightline_point position)
 {
-    return sl_cell_at(grid, position.x / grid->cell_size, position.y / grid->cell_size);
+    return sl_cell_at(grid, (position.x - grid->origin.x) / grid->cell_size,
+                      (position.y - grid->origin.y) / grid->cell_size);
 }
 
 static inline void sl_state_set_location(sl_actor_state *state, sightline_point position,
@@ -174,9 +175,16 @@ static inline void sl_state_move_to(sl_actor_state *state, const sl_grid *grid,
     sl_state_set_location(state, position, sl_grid_cell(grid, position));
 }
 
+/* Converts a point in cells to world units. */
+static inline sightline_point sl_grid_point(const sl_grid *grid, double x, double y)
+{
+    return (sightline_point){grid->origin.x + x * grid->cell_size,
+                             grid->origin.y + y * grid->cell_size};
+}
+
 static inline sightline_point sl_cell_centre(const sl_grid *grid, sightline_cell cell)
 {
-    return (sightline_point){(cell.x + 0.5) * grid->cell_size, (cell.y + 0.5) * grid->cell_size};
+    return sl_grid_point(grid, cell.x + 0.5, cell.y + 0.5);
 }
 
 /* Converts a radius in world units to a reach. Fails if the radius is negative, not finite or too

@@ -71,7 +71,7 @@ typedef struct sl_actors {
     uint64_t earliest_expiry; /* This is the earliest `earliest_expiry` of all pages. */
 
     /* These totals describe the last frame. */
-    uint32_t actor_count, source_count, ray_target_count;
+    uint32_t actor_count, source_count, ray_target_count, off_map_count;
     uint64_t hash;
 } sl_actors;
 

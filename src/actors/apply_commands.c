@@ -6,7 +6,8 @@
 
 static uint16_t flags_for_fields(uint32_t fields)
 {
-    return (uint16_t)((fields & SIGHTLINE_SET_FLYING ? SL_FLYING : 0) |
+    return (uint16_t)((fields & SIGHTLINE_SET_TEAM ? SL_TEAM_OF_PARENT : 0) |
+                      (fields & SIGHTLINE_SET_FLYING ? SL_FLYING : 0) |
                       (fields & SIGHTLINE_SET_STEALTH ? SL_STEALTH : 0) |
                       (fields & SIGHTLINE_SET_BLOCKS ? SL_BLOCKS : 0) |
                       (fields & SIGHTLINE_SET_GHOST ? SL_GHOST : 0) |
@@ -36,6 +37,7 @@ static void set_fields(sl_actor_state *state, const sl_actor_state *values, uint
     state->type = (fields & SIGHTLINE_SET_TYPE ? values : state)->type;
     state->hide_delay = (fields & SIGHTLINE_SET_HIDE_DELAY ? values : state)->hide_delay;
     state->block_top = (fields & SIGHTLINE_SET_BLOCK_TOP ? values : state)->block_top;
+    state->own_eye |= (fields & SIGHTLINE_SET_EYE) != 0 && state->parent != SL_NO_SLOT;
     uint16_t flags = flags_for_fields(fields);
     state->flags = (uint16_t)((state->flags & ~flags) | (values->flags & flags));
 }

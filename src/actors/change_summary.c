@@ -12,11 +12,6 @@ static bool visibility_inputs_differ(const sl_actor_state *a, const sl_actor_sta
            a->width != b->width || a->height != b->height || a->kinds != b->kinds;
 }
 
-static void set_bit(uint64_t *bitset, uint32_t slot, bool on)
-{
-    bitset[slot / 64] = (bitset[slot / 64] & ~sl_bit(slot)) | (on ? sl_bit(slot) : 0);
-}
-
 /* Summarizes a change of any kind, and returns whether the actor's visibility may have changed. */
 static bool summarize_general(sl_actors *actors, uint32_t slot, sl_change_summary *summary)
 {
@@ -24,9 +19,9 @@ static bool summarize_general(sl_actors *actors, uint32_t slot, sl_change_summar
     sl_actor_state next = sl_actor_at(&actors->next, slot);
     bool alive = (next.flags & SL_ALIVE) != 0;
     bool ray_target = (next.flags & SL_RAY_TARGET) != 0;
-    set_bit(actors->living, slot, alive);
-    set_bit(actors->sources, slot, alive && (next.flags & SL_SOURCE) != 0);
-    set_bit(actors->ray_targets, slot, ray_target);
+    sl_bitset_set(actors->living, slot, alive);
+    sl_bitset_set(actors->sources, slot, alive && (next.flags & SL_SOURCE) != 0);
+    sl_bitset_set(actors->ray_targets, slot, ray_target);
     actors->pages[slot >> SL_PAGE_SHIFT].has_removals |= !alive;
     int32_t gained = alive - ((now.flags & SL_ALIVE) != 0);
     if (next.flags & SL_SOURCE) {
@@ -34,6 +29,7 @@ static bool summarize_general(sl_actors *actors, uint32_t slot, sl_change_summar
         return false;
     }
     summary->actors_gained += gained;
+    summary->off_map_gained += (alive && next.x < 0) - (sl_is_actor(&now) && now.x < 0);
     summary->ray_targets_gained += ray_target - ((now.flags & SL_RAY_TARGET) != 0);
     summary->hash_delta += sl_state_hash(&next) - sl_state_hash(&now);
     summary->blockers_changed |= sl_blocking_differs(&now, &next);
@@ -125,6 +121,7 @@ void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *pa
     total->dirty_slots += part->dirty_slots;
     total->visibility_dirty_count += part->visibility_dirty_count;
     total->actors_gained += part->actors_gained;
+    total->off_map_gained += part->off_map_gained;
     total->sources_gained += part->sources_gained;
     total->ray_targets_gained += part->ray_targets_gained;
     total->blockers_changed |= part->blockers_changed;

@@ -10,6 +10,7 @@ typedef struct sl_change_summary {
     uint32_t dirty_slots;
     uint32_t visibility_dirty_count; /* The visibility of this many actors may have changed. */
     int32_t actors_gained, sources_gained, ray_targets_gained; /* These are gains less losses. */
+    int32_t off_map_gained;
     bool blockers_changed;
     uint64_t hash_delta; /* Publishing adds this to the table's hash. */
     uint64_t earliest_expiry;

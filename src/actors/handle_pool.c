@@ -6,6 +6,7 @@ enum { KIND_MASK = (1 << SL_SLOT_KIND_BITS) - 1 };
 void sl_handles_destroy(sl_handle_pool *handles)
 {
     sl_release(handles->memory, handles->entries);
+    sl_release(handles->memory, handles->followers);
     sl_release(handles->memory, handles->free_slots);
 }
 
@@ -33,6 +34,8 @@ sightline_status sl_handles_reserve(sl_handle_pool *handles, size_t count)
     }
     sl_memory *memory = handles->memory;
     SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &handles->entries));
+    SL_TRY(sl_grow(memory, SL_MEMORY_ACTORS, sl_words_for(slots), sizeof(uint64_t),
+                   &handles->followers));
     return sl_grow(memory, SL_MEMORY_ACTORS, slots, sizeof(uint32_t), &handles->free_slots);
 }
 

@@ -23,7 +23,9 @@ typedef struct sl_handle_pool {
     uint32_t *entries; /* Each slot has `generation << SL_SLOT_KIND_BITS | kind`. */
     uint32_t *free_slots; /* This is a stack of `free_count` slots. */
     uint32_t free_count;
-    uint32_t slots;           /* This many slots are in use or have been used. */
+    uint64_t
+        *followers; /* Among the slots of sources, this bitset holds those that follow an actor. */
+    uint32_t slots; /* This many slots are in use or have been used. */
     uint32_t actors, sources; /* These change as soon as a spawn or removal is queued. */
 } sl_handle_pool;
 

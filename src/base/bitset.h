@@ -34,6 +34,11 @@ static inline void sl_bitset_remove(uint64_t *words, size_t index)
     words[index / 64] &= ~sl_bit(index);
 }
 
+static inline void sl_bitset_set(uint64_t *words, size_t index, bool on)
+{
+    words[index / 64] = (words[index / 64] & ~sl_bit(index)) | (on ? sl_bit(index) : 0);
+}
+
 /* Returns a mask of the lowest `count` bits, of which there are 1 to 64. */
 static inline uint64_t sl_low_bits(uint32_t count)
 {

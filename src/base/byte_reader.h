@@ -77,7 +77,8 @@ static inline uint64_t sl_read_number(sl_reader *reader, uint64_t max)
 {
     uint64_t value = 0;
     const uint8_t *after = sl_leb128_read(reader->at, reader->end, &value);
-    if (!sl_reader_require(reader, after != NULL && value <= max)) {
+    if (after == NULL || value > max || reader->failed) {
+        (void)sl_reader_require(reader, false);
         return 0;
     }
     reader->at = after;

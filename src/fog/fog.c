@@ -1,6 +1,7 @@
 /* Creates the fog's parts, applies the team commands, and runs the parts in order in each step. */
 #include "fog/fog.h"
 
+#include "fog/teams/ghost_edits.h"
 #include "fog/teams/mark_actors.h"
 
 /* Sets up all that needs no allocation, so that sl_fog_destroy works after any later failure. */
@@ -29,6 +30,7 @@ static void init_parts(sl_fog *fog, const sightline_world_options *options, sl_f
                 sl_max_i32(fog->last.coarse_slack, (1 << options->senses[sense].coarseness) - 1);
         }
         fog->last.with_effect[options->senses[sense].effect] |= 1U << sense;
+        fog->last.jams_selectively |= options->senses[sense].jams != 0;
     }
     fog->next = fog->last;
     fog->next.frame = &actors->next;
@@ -68,6 +70,7 @@ void sl_fog_destroy(sl_fog *fog)
     sl_ghosts_destroy(&fog->ghosts);
     sl_actor_deltas_destroy(&fog->actor_deltas);
     sl_visibility_destroy(&fog->visibility);
+    sl_explored_edits_destroy(&fog->explored_edits, memory);
     sl_cells_destroy(&fog->cells);
     sl_stamper_destroy(&fog->stamper);
     sl_counters_destroy(&fog->counters);
@@ -102,19 +105,28 @@ sightline_status sl_fog_reserve_grids(sl_fog *fog)
     return SIGHTLINE_OK;
 }
 
-/* Applies any command but a reveal. `sharing` is a copy of the last frame's. */
-static void apply_team_command(sl_fog *fog, const sl_team_command *command, sl_sharing *sharing)
+/* Applies what must be known before the step computes anything. `sharing` is a copy of the last
+ * frame's. */
+static void start_team_command(sl_fog *fog, const sl_team_command *command, sl_sharing *sharing)
 {
     SL_ASSERT(command->team < sharing->team_count);
-    if (command->kind == SL_TEAM_COMMAND_SHARE) {
+    switch (command->kind) {
+    case SL_TEAM_COMMAND_SHARE:
         SL_ASSERT(command->giver != command->team);
         sl_teams_set(&sharing->by_team[command->giver].gives_to, command->team, command->on);
-    } else if (command->kind == SL_TEAM_COMMAND_REVEAL_ALL) {
+        break;
+    case SL_TEAM_COMMAND_REVEAL_ALL:
         sl_teams_set(&sharing->spectators, command->team, command->on);
-    } else if (command->kind != SL_TEAM_COMMAND_REVEAL_ACTOR) {
+        break;
+    case SL_TEAM_COMMAND_EXPLORE_ALL:
+    case SL_TEAM_COMMAND_FORGET:
         fog->cells.by_team[command->team].explored_reset =
-            command->kind == SL_TEAM_COMMAND_EXPLORE ? SL_EXPLORED_ALL : SL_EXPLORED_FORGET;
+            command->kind == SL_TEAM_COMMAND_FORGET ? SL_EXPLORED_FORGET : SL_EXPLORED_ALL;
         sl_teams_add(&fog->cells.teams_to_reset, command->team);
+        break;
+    case SL_TEAM_COMMAND_EXPLORE:
+    case SL_TEAM_COMMAND_GIVE_MAP: sl_teams_add(&fog->cells.teams_to_edit, command->team); break;
+    default: break;
     }
 }
 
@@ -126,7 +138,7 @@ sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size
         sl_sharing *spare = &fog->sharings[fog->last.sharing == &fog->sharings[0]];
         sl_sharing_copy(spare, fog->last.sharing);
         for (size_t i = 0; i < count; i++) {
-            apply_team_command(fog, &commands[i], spare);
+            start_team_command(fog, &commands[i], spare);
         }
         if (!sl_sharing_equal(spare, fog->last.sharing)) {
             fog->renumbered = sl_sharing_regroup(spare, fog->last.sharing);
@@ -134,7 +146,7 @@ sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size
         }
     }
     if (!sl_fog_sharing_changed(fog) && !fog->cells.may_merge &&
-        !sl_teams_any(fog->cells.teams_to_reset)) {
+        !sl_teams_any(sl_teams_or(fog->cells.teams_to_reset, fog->cells.teams_to_edit))) {
         return SIGHTLINE_OK;
     }
     sightline_status status = sl_cells_choose_leaders(&fog->cells);
@@ -146,16 +158,26 @@ sightline_status sl_fog_start(sl_fog *fog, const sl_team_command *commands, size
 }
 
 /* A reveal reaches the teams that its team shares with once all the step's commands are applied. */
-static sightline_status request_reveals(sl_fog *fog, const sl_merge_inputs *inputs)
+static sightline_status request_hold(sl_fog *fog, const sl_team_command *command,
+                                     uint64_t last_frame)
+{
+    sl_holds *holds = &fog->visibility.holds;
+    uint32_t slot = sl_handle_slot(command->actor.bits);
+    sl_bitset_add(fog->visibility.marked, slot);
+    if (command->kind == SL_TEAM_COMMAND_OVERRIDE) {
+        return sl_holds_request_override(holds, slot, command->team, command->override);
+    }
+    return sl_holds_request(holds, slot, fog->next.sharing->by_team[command->team].gives_to,
+                            SL_HOLD_REVEAL, last_frame + command->frames + 1);
+}
+
+static sightline_status request_holds(sl_fog *fog, const sl_merge_inputs *inputs)
 {
     for (size_t i = 0; i < inputs->command_count; i++) {
         const sl_team_command *command = &inputs->commands[i];
-        if (command->kind == SL_TEAM_COMMAND_REVEAL_ACTOR) {
-            uint32_t slot = sl_handle_slot(command->actor.bits);
-            sl_bitset_add(fog->visibility.marked, slot);
-            SL_TRY(sl_holds_request(&fog->visibility.holds, slot,
-                                    fog->next.sharing->by_team[command->team].gives_to,
-                                    SL_HOLD_REVEAL, inputs->frames.last + command->frames + 1));
+        if (command->kind == SL_TEAM_COMMAND_REVEAL_ACTOR ||
+            command->kind == SL_TEAM_COMMAND_OVERRIDE) {
+            SL_TRY(request_hold(fog, command, inputs->frames.last));
         }
     }
     return SIGHTLINE_OK;
@@ -234,7 +256,7 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_m
 {
     sl_actor_visibility *visibility = &fog->visibility;
     merge_ctx ctx = {fog, inputs->rules_changed || sl_fog_sharing_changed(fog), false};
-    SL_TRY(request_reveals(fog, inputs));
+    SL_TRY(request_holds(fog, inputs));
     ctx.all_marked = ctx.sharing_changed || should_evaluate_all(fog, inputs->marked_count);
     if (ctx.all_marked) {
         sl_visibility_mark_all(visibility);
@@ -252,6 +274,9 @@ sightline_status sl_fog_merge(sl_fog *fog, sl_dispatcher *dispatcher, const sl_m
     sl_evaluation evaluation = plan_evaluation(&ctx, inputs);
     SL_TRY(sl_visibility_evaluate(visibility, dispatcher, &evaluation));
     SL_TRY(sl_actor_deltas_plan(&fog->actor_deltas, dispatcher, visibility));
+    sl_team_commands commands = {inputs->commands, inputs->command_count};
+    SL_TRY(sl_explored_edits_plan(&fog->explored_edits, &fog->cells, commands));
+    SL_TRY(sl_ghost_edits_plan(&fog->ghosts, visibility, &fog->next, commands));
     return sl_ghosts_plan(&fog->ghosts, &fog->actor_deltas, views_changed);
 }
 
@@ -264,6 +289,8 @@ void sl_fog_publish(sl_fog *fog, sl_dispatcher *dispatcher, sl_frame_ids frames)
     sl_actor_deltas_publish(&fog->actor_deltas, dispatcher, &fog->visibility, &fog->cells,
                             fog->deltas, &fog->teams_with_deltas);
     sl_cells_publish(&fog->cells, dispatcher, fog->deltas, &fog->teams_with_deltas);
+    sl_explored_edits_publish(&fog->explored_edits, &fog->cells, fog->deltas,
+                              &fog->teams_with_deltas);
     sl_ghosts_publish(&fog->ghosts, dispatcher, &fog->visibility, &fog->next, fog->deltas,
                       &fog->teams_with_deltas, frames.last);
     if (fog->evaluated) {
@@ -285,6 +312,7 @@ void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher)
     }
     fog->evaluated = fog->stamper.stamped = false;
     sl_cells_roll_back(&fog->cells);
+    sl_explored_edits_roll_back(&fog->explored_edits, fog->counters.memory);
     sl_visibility_roll_back(&fog->visibility);
     sl_actor_deltas_roll_back(&fog->actor_deltas);
     sl_ghosts_roll_back(&fog->ghosts);

@@ -4,10 +4,11 @@
  *   coverage/stamp          counts the dirty footprints (the look phase, which the world runs)
  *   coverage/resolve        turns the counters into covered cells
  *   teams/cell_visibility   finds the cells that each team sees differently
+ *   teams/explored_edits    works out what commands do to the explored cells
  *   teams/mark_actors       finds the actors that stand in the changed cells
  *   teams/actor_visibility  applies teams/rules and teams/holds to those actors
  *   teams/actor_deltas      lists the actors that each team gains or loses
- *   teams/ghosts            remembers the actors that were lost
+ *   teams/ghosts            remembers the actors that were lost, after teams/ghost_edits
  *
  * coverage/ knows nothing of teams/. The world owns one sl_fog, which owns all its parts. They
  * point at each other, so an sl_fog must not be moved. */
@@ -16,26 +17,8 @@
 
 #include "base/hash.h"
 #include "fog/coverage/stamp.h"
+#include "fog/teams/explored_edits.h"
 #include "fog/teams/ghosts.h"
-
-typedef enum sl_team_command_kind {
-    SL_TEAM_COMMAND_SHARE,      /* `giver` starts or stops giving its vision to the team. */
-    SL_TEAM_COMMAND_REVEAL_ALL, /* The team starts or stops seeing the whole map. */
-    SL_TEAM_COMMAND_EXPLORE,    /* The whole map becomes explored. */
-    SL_TEAM_COMMAND_FORGET,     /* Only the visible cells stay explored. */
-    /* The team and those that it shares with see `actor` for `frames` frames. */
-    SL_TEAM_COMMAND_REVEAL_ACTOR
-} sl_team_command_kind;
-
-/* The host queues team commands, and a step applies them. */
-typedef struct sl_team_command {
-    sl_team_command_kind kind;
-    uint32_t team;
-    uint32_t giver;
-    bool on; /* This says whether sharing or spectating starts or stops. */
-    sightline_actor actor;
-    uint32_t frames;
-} sl_team_command;
 
 typedef struct sl_fog {
     sl_fog_kernels kernels;
@@ -45,6 +28,7 @@ typedef struct sl_fog {
     /* These are the rules of the last frame, and of the one that a step computes. */
     sl_rules last, next;
     sl_cell_visibility cells;
+    sl_explored_edits explored_edits;
     sl_actor_visibility visibility;
     sl_actor_deltas actor_deltas;
     sl_ghosts ghosts;
@@ -98,7 +82,8 @@ void sl_fog_roll_back(sl_fog *fog, sl_dispatcher *dispatcher);
 
 static inline uint64_t sl_fog_hash(const sl_fog *fog)
 {
-    return sl_mix(sl_mix(fog->cells.hash, fog->actor_deltas.hash), fog->ghosts.hash);
+    uint64_t actors = fog->actor_deltas.hash + fog->visibility.holds.hash;
+    return sl_mix(sl_mix(fog->cells.hash, actors), fog->ghosts.hash);
 }
 
 /* Recomputes the fog the slow way, between steps. `*fault` becomes NULL if all agrees, and

@@ -130,6 +130,31 @@ static sl_teams finding_in_cell(const sl_rules *rules, const sl_actor_state *act
     return teams;
 }
 
+/* Returns the teams for which a contact sense that is not jammed there finds the actor in one cell.
+ */
+static sl_teams sensing_in_cell(const sl_rules *rules, const sl_actor_state *actor, int32_t x,
+                                int32_t y)
+{
+    sl_teams by_sense[SIGHTLINE_MAX_SENSES];
+    uint32_t working = rules->with_effect[SIGHTLINE_EFFECT_CONTACT];
+    for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        const sightline_sense *sense = &rules->senses[i];
+        bool matters =
+            (sense->finds & actor->kinds) != 0 && sense->effect >= SIGHTLINE_EFFECT_CONTACT;
+        by_sense[i] =
+            matters ? sl_rules_covering(rules, i, (sightline_rect){x, y, x, y}) : (sl_teams){{0}};
+        if (sense->effect == SIGHTLINE_EFFECT_JAM && actor->team != SIGHTLINE_TEAM_NONE &&
+            sl_teams_has(&by_sense[i], actor->team)) {
+            working &= ~sl_senses_jammed_by(sense);
+        }
+    }
+    sl_teams teams = {{0}};
+    for (; working != 0; working &= working - 1) {
+        teams = sl_teams_or(teams, by_sense[sl_lowest_bit(working)]);
+    }
+    return teams;
+}
+
 /* This is the reference version of sl_rules_evaluate. It goes through the body cell by cell. */
 static sl_knowledge evaluate_plainly(const sl_rules *rules, uint32_t slot)
 {
@@ -148,11 +173,7 @@ static sl_knowledge evaluate_plainly(const sl_rules *rules, uint32_t slot)
                     seeing, finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_DETECT, x, y));
             }
             known.in_sight = sl_teams_or(known.in_sight, seeing);
-            sl_teams jamming = finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_JAM, x, y);
-            if (actor.team == SIGHTLINE_TEAM_NONE || !sl_teams_has(&jamming, actor.team)) {
-                known.sensed = sl_teams_or(
-                    known.sensed, finding_in_cell(rules, &actor, SIGHTLINE_EFFECT_CONTACT, x, y));
-            }
+            known.sensed = sl_teams_or(known.sensed, sensing_in_cell(rules, &actor, x, y));
         }
     }
     return known;
@@ -168,8 +189,13 @@ static const char *check_actor(const sl_fog *fog, uint32_t slot, uint64_t frame)
     sl_teams visible = known.in_sight;
     for (uint32_t team = 0; visibility->holds.count > 0 && team < fog->cells.team_count; team++) {
         if (sl_holds_end(&visibility->holds, slot, team, SL_HOLD_REVEAL) > frame ||
-            sl_holds_end(&visibility->holds, slot, team, SL_HOLD_HIDE_DELAY) > frame) {
+            sl_holds_end(&visibility->holds, slot, team, SL_HOLD_HIDE_DELAY) > frame ||
+            sl_holds_end(&visibility->holds, slot, team, SL_HOLD_SHOW) > frame) {
             sl_teams_add(&visible, team);
+        }
+        if (sl_holds_end(&visibility->holds, slot, team, SL_HOLD_HIDE) > frame) {
+            sl_teams_set(&visible, team, false);
+            sl_teams_set(&known.sensed, team, false);
         }
     }
     if (!sl_teams_equal(visible, sl_team_set_at(visibility, visibility->seen.now, slot))) {

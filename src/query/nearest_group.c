@@ -195,9 +195,8 @@ static void place_members(group_search *group)
     const bool by_sight = group->targets->own_eyes && !query->filter.contacts;
     const double margin = by_sight ? margin_of_sight(group) : 0;
     const double scale = group->scale;
-    const double cell_size = query->scene.actors->grid.cell_size;
-    const sightline_point origin = {group->members[0]->cell.x * cell_size,
-                                    group->members[0]->cell.y * cell_size};
+    const sl_cell16 first = group->members[0]->cell;
+    const sightline_point origin = sl_grid_point(&query->scene.actors->grid, first.x, first.y);
     const uint32_t count = group->ranking.count;
     for (uint32_t member = 0; member < count; member++) {
         const sl_group_member *own = group->members[member];

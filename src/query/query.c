@@ -29,6 +29,6 @@ static int16_t nearest_index(double coordinate, double cell_size, int32_t cells)
 sl_cell16 sl_query_nearest_cell(const sl_query *query, sightline_point position)
 {
     const sl_grid *grid = &query->scene.actors->grid;
-    return (sl_cell16){nearest_index(position.x, grid->cell_size, grid->width),
-                       nearest_index(position.y, grid->cell_size, grid->height)};
+    return (sl_cell16){nearest_index(position.x - grid->origin.x, grid->cell_size, grid->width),
+                       nearest_index(position.y - grid->origin.y, grid->cell_size, grid->height)};
 }

@@ -115,8 +115,8 @@ SL_INLINE void sl_target_corners(const sl_query *query, uint32_t slot, sightline
         const sl_grid *grid = &query->scene.actors->grid;
         sl_actor_state actor = sl_actor_at(columns, slot);
         sightline_rect body = sl_body_rect(&actor, grid);
-        *first = (sightline_point){body.x0 * grid->cell_size, body.y0 * grid->cell_size};
-        *last = (sightline_point){(body.x1 + 1) * grid->cell_size, (body.y1 + 1) * grid->cell_size};
+        *first = sl_grid_point(grid, body.x0, body.y0);
+        *last = sl_grid_point(grid, body.x1 + 1, body.y1 + 1);
     }
 }
 

@@ -190,6 +190,7 @@ static sightline_status insert_state(sightline_world *world, uint32_t slot, sl_a
     sl_page *page = &actors->pages[slot >> SL_PAGE_SHIFT];
     page->earliest_expiry = sl_earlier_expiry(page->earliest_expiry, state.last_frame);
     if (state.parent != SL_NO_SLOT) {
+        sl_bitset_add(world->handles.followers, slot);
         sl_sources_attach(actors, slot, state.parent);
     }
     return SIGHTLINE_OK;

@@ -255,9 +255,9 @@ static sightline_status create_world(sl_reader *in, uint32_t format,
 static sightline_status load_sections(sl_reader *in, uint32_t format, sightline_world *world)
 {
     world->frame = sl_read_number(in, SL_LAST_FRAME);
-    /* In place of this switch, format 1 has a count of steps and refreshes that nothing needs. */
-    bool switched_on = sl_read_number(in, format > 1 ? 1 : UINT64_MAX) != 0;
-    sl_world_set_format_1_rules(world, format == 1 || switched_on);
+    /* In this place, format 1 has a count of steps and refreshes that nothing needs. */
+    bool has_format_1_rules = sl_read_number(in, format > 1 ? 1 : UINT64_MAX) != 0;
+    sl_world_set_format_1_rules(world, format == 1 || has_format_1_rules);
     SL_TRY_IN(sl_load_edits(in, world), "the save's edits");
     SL_TRY_IN(sl_load_actors(in, format, world), "the save's actors");
     SL_TRY_IN(sl_load_team_commands(in, format, world), "the save's teams and holds");

@@ -12,7 +12,8 @@ enum {
     MAX_TILE_BYTES = 3 + (2 + SL_TILE_PATCHES) * sizeof(uint64_t)
 };
 
-/* Writes each running hold as its slot, its team, its remaining frames and its kind. */
+/* Writes each running hold as its slot, its team, its remaining frames and its kind. An override
+ * has no end. */
 static void write_actor_holds(sl_writer *out, const sightline_world *world, uint32_t slot)
 {
     for (uint32_t team = 0; team < world->options.teams; team++) {
@@ -22,7 +23,7 @@ static void write_actor_holds(sl_writer *out, const sightline_world *world, uint
             if (end > world->frame) {
                 sl_put_number(out, slot + 1);
                 sl_put_number(out, team);
-                sl_put_number(out, end - world->frame - 1);
+                sl_put_number(out, end == UINT64_MAX ? 0 : end - world->frame - 1);
                 sl_put_number(out, kind);
             }
         }
@@ -59,7 +60,8 @@ static sightline_status read_hold(sl_reader *in, uint32_t format, sightline_worl
     sl_holds *holds = &world->fog.visibility.holds;
     world->wants_holds = true;
     SL_TRY(sl_holds_reserve(holds, &world->actors));
-    return sl_holds_request(holds, slot, teams, (sl_hold_kind)kind, end);
+    return sl_holds_request(holds, slot, teams, (sl_hold_kind)kind,
+                            kind < SL_HOLD_SHOW ? end : UINT64_MAX);
 }
 
 uint64_t sl_team_commands_bound(const sightline_world *world)

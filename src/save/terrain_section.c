@@ -203,6 +203,7 @@ uint64_t sl_map_bound(const sightline_map *map, bool omitted)
 
 void sl_save_map(sl_writer *out, const sightline_map *map, bool omitted)
 {
+    omitted &= !sl_map_is_blank(map);
     sl_put_number(out, omitted);
     if (omitted) {
         sl_put_word(out, map->checksum, sizeof map->checksum);

@@ -45,7 +45,10 @@ uint64_t sl_wire_ids_bound(const sightline_world *world)
     uint64_t numbers = 1;
     for (uint32_t team = 0; team < world->options.teams; team++) {
         if (has_ids(world, team)) {
-            numbers += 4 + world->actors.actor_count + world->fog.ghosts.by_team[team].count;
+            /* The table may not have had the last deltas yet. */
+            const sightline_deltas *deltas = &world->fog.deltas[team];
+            numbers += 4 + sl_channel_of(world, team)->ids.table.used + deltas->shown_count +
+                       deltas->contacts_gained_count + world->fog.ghosts.by_team[team].count;
         }
     }
     return numbers * SL_LEB128_MAX_BYTES;

@@ -13,7 +13,8 @@ typedef struct sl_bitmaps {
     uint32_t width, height;
     size_t stride; /* A row takes this many bytes, at one bit for each cell. */
     uint8_t *visible, *explored;
-    /* These rectangles hold the cells that the last packet changed, and `changed` holds them. */
+    /* These rectangles hold the cells that the last packet changed. `changed` is their bounding
+     * box. */
     sightline_rect *patches;
     size_t patch_count;
     sightline_rect changed;

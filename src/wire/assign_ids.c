@@ -20,10 +20,10 @@ static sl_sighting make_sighting(const sl_team_ids *ids, uint32_t index, const s
                                  uint64_t detail, uint32_t age)
 {
     const sl_id_record *record = &ids->table.records[index];
-    int64_t looks =
+    int64_t appearance =
         (int64_t)record->role << 32 | (int64_t)seen->team << 16 | seen->width << 8 | seen->height;
     return (sl_sighting){
-        .keys = {sl_real_sort_key(seen->position.y), sl_real_sort_key(seen->position.x), looks,
+        .keys = {sl_real_sort_key(seen->position.y), sl_real_sort_key(seen->position.x), appearance,
                  (int64_t)sl_mix(record->value, detail), (int64_t)sl_mix(record->game_id, 0), age},
         .cell = seen->x < 0 ? 0 : (uint32_t)(seen->y * ids->world->actors.grid.width + seen->x + 1),
         .record = index};
@@ -45,8 +45,8 @@ static sl_sighting sighting_of(const sl_team_ids *ids, uint32_t index)
     sl_actor_state seen = sl_actor_at(&actors->now, slot);
     if (record->role == SL_ROLE_CONTACT) {
         /* The team knows only a contact's cell. */
-        sl_actor_state blip = {.x = seen.x, .y = seen.y};
-        return make_sighting(ids, index, &blip, 0, actors->spawn_index[slot]);
+        sl_actor_state contact = {.x = seen.x, .y = seen.y};
+        return make_sighting(ids, index, &contact, 0, actors->spawn_index[slot]);
     }
     return make_sighting(ids, index, &seen, record->reason, actors->spawn_index[slot]);
 }
@@ -62,7 +62,7 @@ static bool sighting_precedes(const void *items, uint32_t first, uint32_t second
     return a[key] < b[key];
 }
 
-/* The ids form a ring. A new timeline goes on from a place in it that its number decides, which is
+/* Ids wrap around at 2^53. A new timeline goes on from an id that its number decides, which is
  * almost surely far from the ids of every other timeline. */
 static uint64_t next_id(sl_team_ids *ids)
 {
@@ -84,7 +84,7 @@ static bool needs_id(const sl_team_ids *ids, uint32_t index)
 
 sightline_status sl_team_ids_assign(sl_team_ids *ids)
 {
-    if (!ids->has_unnamed) {
+    if (!ids->needs_ids) {
         return SIGHTLINE_OK;
     }
     size_t count = 0;
@@ -109,6 +109,6 @@ sightline_status sl_team_ids_assign(sl_team_ids *ids)
         uint32_t index = ids->sightings[sl_word_index(ids->words[i])].record;
         sl_id_table_give_id(&ids->table, index, next_id(ids));
     }
-    ids->has_unnamed = false;
+    ids->needs_ids = false;
     return SIGHTLINE_OK;
 }

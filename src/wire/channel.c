@@ -57,10 +57,10 @@ static sightline_status update(sl_team_hook *hook)
     SL_TRY(sl_team_ids_update(&channel->ids));
     sl_cell_encoder_update(&channel->cells);
     hook->revision = world->revision;
-    if (channel->sent) {
-        channel->clients_are_current = channel->encoded;
+    if (channel->counted) {
+        channel->can_send_changes = channel->sent_to_all;
     }
-    channel->listed = channel->sent = channel->encoded = false;
+    channel->listed = channel->counted = channel->sent_to_all = false;
     channel->chosen = NULL;
     channel->changes.size = 0;
     if (channel->snapshot.bytes) {
@@ -120,7 +120,7 @@ static uint8_t *write_header(uint8_t *out, const sl_channel *channel, bool snaps
                        (world->options.tracked_contacts ? SL_PACKET_TRACKED_CONTACTS : 0));
     *out++ = (uint8_t)channel->ids.team;
     out = sl_leb128_write(out, world->timeline);
-    out = sl_leb128_write(out, channel->packet_count + !channel->sent);
+    out = sl_leb128_write(out, channel->packet_count + !channel->counted);
     out = sl_leb128_write(out, world->frame);
     if (snapshot) {
         out = sl_leb128_write(sl_leb128_write(out, world->options.width), world->options.height);
@@ -165,18 +165,17 @@ static sightline_status prepare_snapshot(sl_channel *channel)
 
 static sightline_status choose_packet(sl_channel *channel)
 {
-    bool has_changes = channel->clients_are_current;
-    bool has_snapshot =
-        !has_changes || channel->ids.world->frame - channel->frame_of_last_packet > LONG_GAP_FRAMES;
-    if (has_changes) {
-        SL_TRY(write_packet(channel, false, &channel->changes));
-    }
-    if (has_snapshot) {
+    if (!channel->can_send_changes) {
         SL_TRY(prepare_snapshot(channel));
+        channel->chosen = &channel->snapshot;
+        return SIGHTLINE_OK;
     }
-    bool snapshot_wins =
-        !has_changes || (has_snapshot && channel->snapshot.size < channel->changes.size);
-    channel->chosen = snapshot_wins ? &channel->snapshot : &channel->changes;
+    SL_TRY(write_packet(channel, false, &channel->changes));
+    /* If there is no memory for a snapshot, the changes will do. */
+    bool long_gap = channel->ids.world->frame - channel->frame_of_last_packet > LONG_GAP_FRAMES;
+    bool snapshot_is_smaller = long_gap && prepare_snapshot(channel) == SIGHTLINE_OK &&
+                               channel->snapshot.size < channel->changes.size;
+    channel->chosen = snapshot_is_smaller ? &channel->snapshot : &channel->changes;
     return SIGHTLINE_OK;
 }
 
@@ -197,10 +196,9 @@ sightline_status sl_channel_prepare(sl_channel *channel, bool snapshot, const sl
 void sl_channel_send(sl_channel *channel, bool snapshot)
 {
     SL_ASSERT(channel->chosen != NULL);
-    /* A team that has had no packet yet has no other client to wait for. */
-    channel->encoded |= !snapshot || channel->packet_count == 0;
-    if (!channel->sent) {
-        channel->sent = channel->lists.sent = true;
+    channel->sent_to_all |= !snapshot;
+    if (!channel->counted) {
+        channel->counted = channel->lists.sent = true;
         channel->packet_count++;
         channel->frame_of_last_packet = channel->ids.world->frame;
         channel->ids.new_ghosts = 0;

@@ -25,12 +25,12 @@ typedef struct sl_channel {
     sl_id_lists lists;
     sl_cell_encoder cells;
     uint64_t packet_count, frame_of_last_packet;
-    bool clients_are_current; /* The clients have had every packet up to this revision. */
+    bool can_send_changes; /* The clients have had every packet up to this revision. */
 
     /* The members below describe the hook's revision. */
-    bool listed;
-    bool sent;    /* A packet or a snapshot was handed out, and `packet_count` includes it. */
-    bool encoded; /* The packet for all the team's clients was handed out. */
+    bool listed;      /* `lists` is up to date. */
+    bool counted;     /* A packet or a snapshot was handed out, and `packet_count` includes it. */
+    bool sent_to_all; /* The packet for all the team's clients was handed out. */
     sl_packet changes, snapshot;
     const sl_packet *chosen; /* This is the packet for all the clients, once it is prepared. */
 } sl_channel;

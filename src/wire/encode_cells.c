@@ -26,7 +26,7 @@ static void add_change(sightline_cell_delta *net, const sightline_cell_delta *la
     uint64_t shown = (net->shown & ~later->hidden) | (later->shown & ~net->hidden);
     net->hidden = (net->hidden & ~later->shown) | (later->hidden & ~net->shown);
     net->shown = shown;
-    net->explored |= later->explored;
+    net->explored ^= later->explored;
 }
 
 static sightline_status compact(sl_cell_encoder *encoder)
@@ -66,8 +66,9 @@ sightline_status sl_cell_encoder_reserve(sl_cell_encoder *encoder)
     if (encoder->count > 3 * encoder->compact_count + MIN_COMPACTED_COUNT) {
         SL_TRY(compact(encoder));
     }
+    const sightline_deltas *deltas = &encoder->world->fog.deltas[encoder->team];
     return sl_grow(&encoder->world->memory, SL_MEMORY_FRAME,
-                   encoder->count + encoder->world->fog.deltas[encoder->team].cell_count,
+                   encoder->count + deltas->cell_count + deltas->explored_count,
                    sizeof *encoder->log, &encoder->log);
 }
 
@@ -79,6 +80,11 @@ void sl_cell_encoder_update(sl_cell_encoder *encoder)
                deltas->cell_count * sizeof *encoder->log);
         encoder->compact_count = encoder->count == 0 ? deltas->cell_count : encoder->compact_count;
         encoder->count += deltas->cell_count;
+    }
+    for (size_t i = 0; i < deltas->explored_count; i++) {
+        const sightline_explored_delta *delta = &deltas->explored[i];
+        encoder->log[encoder->count++] =
+            (sightline_cell_delta){delta->x, delta->y, 0, 0, delta->explored | delta->forgotten};
     }
     encoder->reset |= deltas->explored_all || deltas->explored_forgotten;
 }
@@ -132,7 +138,8 @@ static uint8_t *finish_list(patch_list list)
     return out + (list.end - patches);
 }
 
-/* Writes the logged cells whose visibility flips, or those that are explored but not shown. */
+/* Writes the logged cells whose visibility flips, or those that are not shown and turn
+ * between explored and unexplored. */
 SL_INLINE uint8_t *write_logged(uint8_t *out, const sl_cell_encoder *encoder, bool explored)
 {
     uint32_t patches_per_row = sl_patches_across(encoder->world->options.width);

@@ -1,6 +1,6 @@
 /* The cell encoder writes the part of one team's packets that describes cells, as two lists of
- * patches of 8 x 8 cells: those whose visibility flips, and those that are explored otherwise than
- * the first list implies.
+ * patches of 8 x 8 cells: those whose visibility flips, and those that are not visible and
+ * turn between explored and unexplored.
  *
  * It logs the cell deltas since the last packet. Compacting the log leaves one net change for each
  * patch, so the log stays within a few times the patches that differ.
@@ -17,7 +17,7 @@
 typedef struct sl_cell_encoder {
     sightline_world *world;
     uint32_t team;
-    sightline_cell_delta *log;
+    sightline_cell_delta *log; /* Here `explored` also has the cells that became unexplored. */
     size_t count;
     size_t compact_count; /* This many at the log's start are in order, and name no patch twice. */
     bool reset;           /* The explored cells were reset since the last packet. */

@@ -48,7 +48,7 @@ static void sort_by_id(const sl_team_ids *ids, size_t count)
     }
 }
 
-/* Appends a record to the list of a role, if it is one. */
+/* Appends a record to the list of a role. SL_ROLE_NONE has no list. */
 static void append(sl_id_list lists[SL_ROLE_COUNT], const sl_id_record *record, sl_role role,
                    uint32_t value, sightline_reason reason)
 {
@@ -168,9 +168,12 @@ sightline_status sl_id_lists_update(sl_id_lists *lists, sl_team_ids *ids)
     }
     SL_TRY(reserve(lists->gained, ids, gains));
     SL_TRY(reserve(lists->lost, ids, losses));
-    if (lists->has_known) {
-        SL_TRY(reserve(lists->known, ids, table->count_by_role));
+    /* On the way, `known` also holds what the last packet left, which is no more than this. */
+    uint32_t most_known[SL_ROLE_COUNT];
+    for (size_t role = 0; role < SL_ROLE_COUNT; role++) {
+        most_known[role] = table->count_by_role[role] + losses[role];
     }
+    SL_TRY(lists->has_known ? reserve(lists->known, ids, most_known) : SIGHTLINE_OK);
     /* The changes count from the last packet, so `known` must first go back to that. */
     if (!lists->sent) {
         change_known(lists, lists->gained, lists->lost);

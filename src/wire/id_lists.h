@@ -1,5 +1,5 @@
-/* The lists of sightline_wire_get, which are also what a packet is written from: one team's
- * records, by role and in the order of their ids. The team's channel owns one sl_id_lists, which
+/* These lists hold one team's records, by role and in the order of their ids. sightline_wire_get
+ * returns them, and packets are written from them. The team's channel owns one sl_id_lists, which
  * starts zeroed and owns its arrays. */
 #ifndef SL_WIRE_ID_LISTS_H
 #define SL_WIRE_ID_LISTS_H
@@ -22,7 +22,7 @@ typedef struct sl_id_lists {
  * record must have its id. On failure nothing has changed. */
 sightline_status sl_id_lists_update(sl_id_lists *lists, sl_team_ids *ids);
 
-/* Puts `known` in use, unless it is. The lists must be up to date. */
+/* Builds `known` if it is not in use yet. `gained` and `lost` must be up to date. */
 sightline_status sl_id_lists_build_known(sl_id_lists *lists, sl_team_ids *ids);
 
 /* Frees `known`, so that it costs nothing until it is built again. */

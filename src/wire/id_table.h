@@ -7,11 +7,12 @@
 #define SL_WIRE_ID_TABLE_H
 
 #include "base/bit_scan.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <sightline/teams.h>
 
-/* A role says as what the team knows an actor. A record without one is free, or waits for a packet
+/* A role says how the team knows an actor. A record without one is free, or waits for a packet
  * to report its loss. A packet has its lists in this order. */
 typedef enum sl_role { SL_ROLE_NONE, SL_ROLE_GHOST, SL_ROLE_VISIBLE, SL_ROLE_CONTACT } sl_role;
 
@@ -21,7 +22,8 @@ typedef struct sl_id_record {
     sightline_actor actor;
     uint64_t game_id;
     uint64_t wire_id; /* The id is 0 until it is first needed, and for an anonymous contact. */
-    /* The value is the index of a contact's cell, and otherwise the type. */
+    /* The value is the index of a contact's cell, and otherwise the type. `sent_value` and
+     * `sent_role` are what the clients hold since the last packet. */
     uint32_t value, sent_value;
     uint32_t next_by_actor, next_by_id; /* A free record is chained by `next_by_actor`. */
     uint32_t ghost_index; /* sl_locate_ghosts sets this index into the team's ghosts. */
@@ -38,6 +40,7 @@ typedef struct sl_id_table {
     uint32_t count_by_role[SL_ROLE_COUNT];
     uint32_t *by_actor, *by_id; /* Each hash table has 2^hash_bits chains. */
     uint32_t hash_bits;
+    uint64_t salt; /* The owner sets this by chance, so that a forged save cannot fill one chain. */
     uint64_t *unsent; /* This bitset holds the records that changed since the last packet. */
     uint32_t unsent_count;
 } sl_id_table;
@@ -47,7 +50,7 @@ typedef struct sl_id_table {
 static inline uint32_t sl_id_table_chain(const sl_id_table *table, uint64_t key)
 {
     SL_ASSERT(table->hash_bits > 0);
-    uint64_t offset = (key >> table->hash_bits) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    uint64_t offset = sl_mix(key >> table->hash_bits, table->salt);
     return (uint32_t)((key + offset) & sl_low_bits(table->hash_bits));
 }
 

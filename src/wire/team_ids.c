@@ -47,7 +47,7 @@ static void gain(sl_team_ids *ids, uint32_t index, sightline_actor_delta delta, 
 {
     if (index == 0) {
         index = sl_id_table_add(&ids->table, delta.actor, delta.id);
-        ids->has_unnamed |= sl_role_has_ids(ids, role);
+        ids->needs_ids |= sl_role_has_ids(ids, role);
     }
     sl_id_table_set(&ids->table, index, role, value, delta.reason);
 }
@@ -61,8 +61,8 @@ static void lose(sl_team_ids *ids, sightline_actor actor, sl_role role, sightlin
     }
 }
 
-/* A ghost takes over the record of its actor. It gets none if the actor has a ghost already, which
- * only a forged save can bring about. */
+/* A ghost takes over the record of its actor, if that was visible. It gets none if the actor has a
+ * ghost already, which only a forged save can bring about. */
 static void gain_ghosts(sl_team_ids *ids, const sightline_ghost *ghosts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -84,6 +84,7 @@ sightline_status sl_team_ids_start(sl_team_ids *ids)
     for (uint32_t slot = 0; slot < actors->slots; slot++) {
         known += sl_role_of_slot(ids, slot) != SL_ROLE_NONE;
     }
+    ids->table.salt = sl_world_draw_number(ids->world);
     SL_TRY(sl_id_table_reserve(&ids->table, &ids->world->memory, known));
     gain_ghosts(ids, ghosts->ghosts.items, ghosts->count);
     for (uint32_t slot = 0; slot < actors->slots; slot++) {

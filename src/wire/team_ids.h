@@ -19,7 +19,7 @@ typedef struct sl_team_ids {
     sl_id_table table;
     uint64_t last_id;  /* This id was given last, or is 0. */
     uint32_t timeline; /* The last id was given in this timeline. */
-    bool has_unnamed;  /* Some record may be waiting for its id. */
+    bool needs_ids;    /* Some record may be waiting for its id. */
     /* At most this many ghosts, at the end of the team's, were added since the last packet. */
     size_t new_ghosts;
 

@@ -177,6 +177,29 @@ sightline_status sl_actor_state_from_options(const sightline_world *world,
     return convert_fields(world, options, fields, names, state);
 }
 
+/* A source's options are checked and converted as those of an actor that sees as it senses. */
+static sightline_status convert_source_fields(const sightline_world *world,
+                                              const sightline_source_options *source, uint32_t team,
+                                              uint32_t fields, sl_actor_state *state)
+{
+    sightline_actor_options as_actor = default_actor();
+    as_actor.team = team;
+    as_actor.position = source->position;
+    as_actor.sight = source->radius;
+    as_actor.inner_sight = source->inner_radius;
+    as_actor.cell = source->cell;
+    as_actor.reach = source->reach;
+    as_actor.inner_reach = source->inner_reach;
+    as_actor.eye = source->eye;
+    as_actor.facing = source->facing;
+    as_actor.cone = source->cone;
+    as_actor.in_cells = source->in_cells;
+    as_actor.flying = source->flying;
+    const radius_names names = {"radius", "inner_radius"};
+    SL_TRY(check_units(&as_actor, fields, names));
+    return convert_fields(world, &as_actor, fields, names, state);
+}
+
 sightline_status sl_source_state_from_options(const sightline_world *world,
                                               const sightline_source_options *source,
                                               sl_actor_state *state)
@@ -192,29 +215,32 @@ sightline_status sl_source_state_from_options(const sightline_world *world,
         SL_TRY_IN(sl_handles_require(&world->handles, source->follow.bits, SL_SLOT_ACTOR),
                   "follow");
     }
-    sightline_actor_options as_actor = default_actor();
-    as_actor.team = inherits_team ? SIGHTLINE_TEAM_NONE : source->team;
-    as_actor.position = source->position;
-    as_actor.sight = source->radius;
-    as_actor.inner_sight = source->inner_radius;
-    as_actor.cell = source->cell;
-    as_actor.reach = source->reach;
-    as_actor.inner_reach = source->inner_reach;
-    as_actor.eye = source->eye;
-    as_actor.facing = source->facing;
-    as_actor.cone = source->cone;
-    as_actor.in_cells = source->in_cells;
-    as_actor.flying = source->flying;
-    const radius_names names = {"radius", "inner_radius"};
-    uint32_t fields = SL_ALL_FIELDS & ~(attached ? SIGHTLINE_SET_POSITION : 0);
-    SL_TRY(check_units(&as_actor, fields, names));
-    SL_TRY(convert_fields(world, &as_actor, fields, names, state));
+    SL_TRY(convert_source_fields(world, source, inherits_team ? SIGHTLINE_TEAM_NONE : source->team,
+                                 SL_ALL_FIELDS & ~(attached ? SIGHTLINE_SET_POSITION : 0), state));
     state->flags |= inherits_team ? SL_SOURCE | SL_TEAM_OF_PARENT : SL_SOURCE;
     state->sense = (uint8_t)source->sense;
     state->own_eye = attached && source->own_eye;
     state->last_frame = source->frames;
     state->parent = attached ? sl_handle_slot(source->follow.bits) : SL_NO_SLOT;
     return SIGHTLINE_OK;
+}
+
+sightline_status sl_source_changes_from_options(const sightline_world *world,
+                                                const sightline_source_options *source,
+                                                uint32_t fields, bool follows,
+                                                sl_actor_state *state)
+{
+    const uint32_t of_place = SIGHTLINE_SET_POSITION | SIGHTLINE_SET_FACING;
+    const uint32_t of_any = SIGHTLINE_SET_TEAM | SIGHTLINE_SET_SIGHT | SIGHTLINE_SET_INNER_SIGHT |
+                            SIGHTLINE_SET_EYE | SIGHTLINE_SET_CONE;
+    SL_TRY(sl_options_check(source, sizeof *source, "source"));
+    SL_REQUIRE((fields & ~(of_any | of_place)) == 0,
+               "fields is %#x, which names an option that a source cannot change", fields);
+    SL_REQUIRE(!follows || (fields & of_place) == 0,
+               "the source follows an actor, so it has that actor's position and facing");
+    SL_REQUIRE((fields & SIGHTLINE_SET_TEAM) == 0 || source->team != SIGHTLINE_TEAM_OF_ACTOR,
+               "team is SIGHTLINE_TEAM_OF_ACTOR, but a change must name a team");
+    return convert_source_fields(world, source, source->team, fields, state);
 }
 
 static double radius_of(int32_t reach, const sl_grid *grid)
@@ -252,4 +278,30 @@ sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                      .passenger = (state->flags & SL_PASSENGER) != 0,
                                      .watcher = (state->flags & SL_WATCHER) != 0,
                                      .has_both_units = true};
+}
+
+sightline_source_options sl_source_options_of(const sightline_world *world, uint32_t slot)
+{
+    const sl_actors *actors = &world->actors;
+    sl_actor_state state = sl_actor_at(&actors->now, slot);
+    bool follows = state.parent != SL_NO_SLOT;
+    sightline_cell cell = {state.x, state.y};
+    return (sightline_source_options){
+        .struct_size = sizeof(sightline_source_options),
+        .sense = state.sense,
+        .follow =
+            follows ? sl_actor_handle(actors, &actors->now, state.parent) : (sightline_actor){0},
+        .position = follows ? sl_cell_centre(&actors->grid, cell) : state.position,
+        .radius = radius_of(state.reach, &actors->grid),
+        .inner_radius = radius_of(state.inner_reach, &actors->grid),
+        .cell = cell,
+        .reach = state.reach,
+        .inner_reach = state.inner_reach,
+        .team = state.flags & SL_TEAM_OF_PARENT ? SIGHTLINE_TEAM_OF_ACTOR : state.team,
+        .frames = state.last_frame != 0 ? (uint32_t)(state.last_frame - world->frame) : 0,
+        .eye = state.eye,
+        .facing = state.facing,
+        .cone = state.cone,
+        .flying = (state.flags & SL_FLYING) != 0,
+        .own_eye = state.own_eye};
 }

@@ -20,4 +20,13 @@ sightline_status sl_source_state_from_options(const sightline_world *world,
 sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                                     const sl_grid *grid);
 
+/* Does the same for the `fields` of a source that exists, and that may follow an actor. */
+sightline_status sl_source_changes_from_options(const sightline_world *world,
+                                                const sightline_source_options *source,
+                                                uint32_t fields, bool follows,
+                                                sl_actor_state *state);
+
+/* Returns the options of the source in a slot of the last frame. */
+sightline_source_options sl_source_options_of(const sightline_world *world, uint32_t slot);
+
 #endif

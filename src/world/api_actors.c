@@ -103,3 +103,15 @@ sightline_status sightline_cell_viewers(const sightline_world *world, sightline_
 {
     return list_at_cell(world, cell, SL_SEES_CELL, actors, capacity, count);
 }
+
+sightline_status sightline_source_get(const sightline_world *world, sightline_source source,
+                                      sightline_source_options *options)
+{
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    uint32_t slot = 0;
+    SL_REQUIRE_POINTER(world);
+    SL_TRY(sl_options_check(options, sizeof *options, "source"));
+    SL_TRY(sl_world_find_slot(world, source.bits, SL_SLOT_SOURCE, &slot));
+    *options = sl_source_options_of(world, slot);
+    return SIGHTLINE_OK;
+}

@@ -211,6 +211,19 @@ sightline_status sightline_actor_reveal(sightline_world *world, sightline_actor 
                           sizeof command);
 }
 
+sightline_status sightline_actor_override(sightline_world *world, sightline_actor actor,
+                                          uint32_t team, sightline_override value)
+{
+    SL_TRY(require_actor(world, actor));
+    SL_TRY(sl_world_require_team(world, team));
+    SL_TRY(sl_check_range("value", value, 0, SIGHTLINE_OVERRIDE_HIDE));
+    sl_world_request_columns(world, &world->wants_holds);
+    sl_team_command command = {
+        .kind = SL_TEAM_COMMAND_OVERRIDE, .team = team, .actor = actor, .override = value};
+    return sl_list_append(&world->queued.team_commands, &world->memory, &command, 1,
+                          sizeof command);
+}
+
 sightline_status sightline_source_add(sightline_world *world,
                                       const sightline_source_options *options,
                                       sightline_source *source)
@@ -231,6 +244,20 @@ sightline_status sightline_source_add(sightline_world *world,
     if (source) {
         source->bits = handle;
     }
+    return SIGHTLINE_OK;
+}
+
+sightline_status sightline_source_set(sightline_world *world, sightline_source source,
+                                      const sightline_source_options *options, uint32_t fields)
+{
+    SL_DEFAULT_FLOAT_ENV(host_env);
+    sl_actor_state state;
+    SL_TRY(sl_world_require_not_stepping(world));
+    SL_TRY(sl_handles_require(&world->handles, source.bits, SL_SLOT_SOURCE));
+    bool follows = sl_bitset_has(world->handles.followers, sl_handle_slot(source.bits));
+    SL_TRY(sl_source_changes_from_options(world, options, fields, follows, &state));
+    SL_TRY(reserve_commands(world, world->queue.lanes, 1, SL_STATE_COMMAND_BYTES));
+    sl_lane_push_state(world->queue.lanes, SL_COMMAND_SET, source.bits, &state, fields);
     return SIGHTLINE_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The public calls that read what a team sees, and the commands that change a team's vision. */
+/* The public calls that read what a team sees. */
 #include "world/world.h"
 
 #include <string.h>
@@ -127,67 +127,4 @@ sightline_status sightline_sense_covers(const sightline_world *world, uint32_t s
                                        (sightline_rect){cell.x, cell.y, cell.x, cell.y});
     *covered = sl_teams_has(&teams, team);
     return SIGHTLINE_OK;
-}
-
-static sightline_status queue_team_command(sightline_world *world, sl_team_command command)
-{
-    SL_TRY(sl_world_require_not_stepping(world));
-    SL_TRY(sl_world_require_team(world, command.team));
-    bool has_no_effect = command.kind == SL_TEAM_COMMAND_SHARE && command.giver == command.team;
-    return sl_list_append(&world->queued.team_commands, &world->memory, &command,
-                          has_no_effect ? 0 : 1, sizeof command);
-}
-
-sightline_status sightline_team_share(sightline_world *world, uint32_t from, uint32_t to, bool on)
-{
-    SL_TRY(sl_world_require_not_stepping(world));
-    SL_TRY(sl_check_range("from", from, 0, world->options.teams - 1));
-    SL_TRY(sl_check_range("to", to, 0, world->options.teams - 1));
-    return queue_team_command(
-        world,
-        (sl_team_command){.kind = SL_TEAM_COMMAND_SHARE, .team = to, .giver = from, .on = on});
-}
-
-sightline_status sightline_teams_ally(sightline_world *world, const uint32_t *teams, size_t count,
-                                      bool on)
-{
-    SL_TRY(sl_world_require_not_stepping(world));
-    SL_REQUIRE_ARRAY(teams, count);
-    sl_teams allies = {{0}};
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        SL_TRY_IN(sl_world_require_team(world, teams[i]), "teams[%zu]", i);
-        distinct += !sl_teams_has(&allies, teams[i]);
-        sl_teams_add(&allies, teams[i]);
-    }
-    /* With room for all the shares, either all are queued or none. */
-    sl_list *commands = &world->queued.team_commands;
-    SL_TRY(sl_grow(&world->memory, SL_MEMORY_ACTORS, commands->count + distinct * distinct,
-                   sizeof(sl_team_command), &commands->items));
-    sl_teams givers = allies;
-    for (uint32_t from = 0; sl_teams_pop(&givers, &from);) {
-        sl_teams takers = allies;
-        for (uint32_t to = 0; sl_teams_pop(&takers, &to);) {
-            SL_TRY(sightline_team_share(world, from, to, on));
-        }
-    }
-    return SIGHTLINE_OK;
-}
-
-sightline_status sightline_team_reveal_all(sightline_world *world, uint32_t team, bool on)
-{
-    return queue_team_command(
-        world, (sl_team_command){.kind = SL_TEAM_COMMAND_REVEAL_ALL, .team = team, .on = on});
-}
-
-sightline_status sightline_team_explore_all(sightline_world *world, uint32_t team)
-{
-    return queue_team_command(world,
-                              (sl_team_command){.kind = SL_TEAM_COMMAND_EXPLORE, .team = team});
-}
-
-sightline_status sightline_team_forget(sightline_world *world, uint32_t team)
-{
-    return queue_team_command(world,
-                              (sl_team_command){.kind = SL_TEAM_COMMAND_FORGET, .team = team});
 }

@@ -213,6 +213,7 @@ void sl_world_publish_actors(sightline_world *world)
     }
     actors->hash += world->step.changes.hash_delta;
     actors->actor_count += (uint32_t)world->step.changes.actors_gained;
+    actors->off_map_count += (uint32_t)world->step.changes.off_map_gained;
     actors->source_count += (uint32_t)world->step.changes.sources_gained;
     actors->ray_target_count += (uint32_t)world->step.changes.ray_targets_gained;
     sl_actors_clear_dirty(actors);

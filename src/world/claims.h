@@ -19,6 +19,10 @@ typedef struct sl_claim {
      * and the whole map for each sense and team in `teams_by_sense`. */
     uint64_t window_bytes, map_bytes;
     sl_teams teams_by_sense[SIGHTLINE_MAX_SENSES];
+    /* Commands edit this many tiles of explored cells, but at most the whole map of each of these
+     * teams. */
+    uint64_t explored_tiles;
+    sl_teams exploring_teams;
     bool contacts, attachments; /* The commands need these optional columns. */
 } sl_claim;
 

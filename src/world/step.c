@@ -158,6 +158,7 @@ static void publish_stats(sightline_world *world)
     sightline_stats *stats = &world->stats;
     *stats = world->step.stats;
     stats->actors = world->actors.actor_count;
+    stats->actors_off_map = world->actors.off_map_count;
     stats->sources = world->actors.source_count;
     stats->footprints_computed =
         world->dirty_footprints.cost.count - world->dirty_footprints.cost.erased;

@@ -68,6 +68,7 @@ uint64_t sl_world_spawn(sightline_world *world, const sl_actor_state *state)
     SL_ASSERT(world->pending_spawns.count < sl_allocation_size(spawns) / sizeof *spawns);
     spawns[world->pending_spawns.count++] =
         (sl_pending_spawn){sl_handle_slot(handle), state->parent, source};
+    sl_bitset_set(world->handles.followers, sl_handle_slot(handle), state->parent != SL_NO_SLOT);
     sl_lane_push_state(&world->queue.lanes[0], SL_COMMAND_SPAWN, handle, state, 0);
     return handle;
 }

@@ -67,9 +67,9 @@ sightline_status sl_world_check_saved_options(const sightline_world_options *opt
     SL_REQUIRE(sl_is_finite(options->cell_size) && options->cell_size > 0,
                "cell_size must be finite and above 0");
     SL_REQUIRE(sl_point_is_finite(options->origin) &&
-                   fmax(fabs(options->origin.x), fabs(options->origin.y)) * 0x1p-30 <=
+                   fmax(fabs(options->origin.x), fabs(options->origin.y)) * 0x1p-36 <=
                        options->cell_size,
-               "origin must be finite, and at most 2^30 cells from (0, 0)");
+               "origin must be finite, and at most 2^36 cells from (0, 0)");
     SL_TRY(sl_check_range("model", options->model, 0, SIGHTLINE_MODEL_RANGE));
     SL_TRY(sl_check_range("tolerance", options->tolerance, 0, UINT16_MAX));
     SL_TRY(sl_check_range("target_height", options->target_height, 0, UINT16_MAX));

@@ -185,27 +185,34 @@ static inline sightline_status sl_require_output_list(const void *actors, size_t
     return SIGHTLINE_OK;
 }
 
-/* Finds the slot of an actor of the last frame. An actor whose spawn is still queued gives
+/* Finds the slot of an actor or source of the last frame. One whose spawn is still queued gives
  * SIGHTLINE_ERROR_PENDING. */
-static inline sightline_status sl_world_find_actor(const sightline_world *world,
-                                                   sightline_actor actor, uint32_t *slot)
+static inline sightline_status sl_world_find_slot(const sightline_world *world, uint64_t handle,
+                                                  sl_slot_kind kind, uint32_t *slot)
 {
     const sl_actors *actors = &world->actors;
-    uint32_t generation = sl_handle_generation(actor.bits);
-    *slot = sl_handle_slot(actor.bits);
-    if (actor.bits != sl_handle(actors->tag, generation, *slot) || generation == 0) {
-        return sl_refuse_handle(actors->tag, actor.bits);
+    uint32_t generation = sl_handle_generation(handle);
+    *slot = sl_handle_slot(handle);
+    if (handle != sl_handle(actors->tag, generation, *slot) || generation == 0) {
+        return sl_refuse_handle(actors->tag, handle);
     }
     if (*slot >= actors->slots || generation > actors->now.identity[*slot].generation) {
-        return SL_FAIL(SIGHTLINE_ERROR_PENDING,
-                       "the actor is in no frame yet: step or refresh first");
+        return SL_FAIL(SIGHTLINE_ERROR_PENDING, "the %s is in no frame yet: step or refresh first",
+                       kind == SL_SLOT_ACTOR ? "actor" : "source");
     }
     if (generation != actors->now.identity[*slot].generation ||
         (actors->now.hot[*slot].flags & SL_ALIVE) == 0) {
-        return sl_refuse_handle(actors->tag, actor.bits);
+        return sl_refuse_handle(actors->tag, handle);
     }
-    return sl_slot_is_actor(&actors->now, *slot) ? SIGHTLINE_OK
-                                                 : sl_refuse_handle_kind(SL_SLOT_ACTOR);
+    return sl_slot_is_actor(&actors->now, *slot) == (kind == SL_SLOT_ACTOR)
+               ? SIGHTLINE_OK
+               : sl_refuse_handle_kind(kind);
+}
+
+static inline sightline_status sl_world_find_actor(const sightline_world *world,
+                                                   sightline_actor actor, uint32_t *slot)
+{
+    return sl_world_find_slot(world, actor.bits, SL_SLOT_ACTOR, slot);
 }
 
 /* Checks the options that a save keeps. */

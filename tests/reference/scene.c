@@ -38,7 +38,7 @@ ref_scene ref_scene_copy(const ref_scene *scene)
     copy.teams = copy_of(scene->teams, scene->rules.teams, sizeof(ref_switches));
     copy.actors = copy_of(scene->actors, scene->actor_count, sizeof(ref_actor));
     copy.sources = copy_of(scene->sources, scene->source_count, sizeof(ref_source));
-    copy.reveals = copy_of(scene->reveals, scene->reveal_count, sizeof(ref_reveal));
+    copy.orders = copy_of(scene->orders, scene->order_count, sizeof(ref_order));
     return copy;
 }
 
@@ -48,7 +48,7 @@ void ref_scene_destroy(ref_scene *scene)
     free(scene->teams);
     free(scene->actors);
     free(scene->sources);
-    free(scene->reveals);
+    free(scene->orders);
 }
 
 /* A cell one step outside the grid moves onto the edge. A cell farther out is off the map. */
@@ -64,7 +64,8 @@ static sightline_cell snap_to_grid(const ref_grid *grid, double x, double y)
 sightline_cell ref_cell_of(const ref_scene *scene, sightline_point position)
 {
     double size = scene->rules.cell_size;
-    return snap_to_grid(&scene->grid, floor(position.x / size), floor(position.y / size));
+    return snap_to_grid(&scene->grid, floor((position.x - scene->rules.origin.x) / size),
+                        floor((position.y - scene->rules.origin.y) / size));
 }
 
 int32_t ref_reach_of(const ref_scene *scene, double radius)
@@ -82,8 +83,8 @@ static void set_geometry(const ref_scene *scene, sightline_actor_options *stored
 {
     double size = scene->rules.cell_size;
     if ((fields & SIGHTLINE_SET_POSITION) && given->in_cells) {
-        stored->position =
-            (sightline_point){(given->cell.x + 0.5) * size, (given->cell.y + 0.5) * size};
+        stored->position = (sightline_point){scene->rules.origin.x + (given->cell.x + 0.5) * size,
+                                             scene->rules.origin.y + (given->cell.y + 0.5) * size};
         stored->cell = snap_to_grid(&scene->grid, given->cell.x, given->cell.y);
     } else if (fields & SIGHTLINE_SET_POSITION) {
         stored->position = given->position;
@@ -154,11 +155,16 @@ void ref_remove(ref_scene *scene, size_t actor)
     scene->actors[actor].alive = false;
 }
 
+void ref_give_order(ref_scene *scene, ref_order order)
+{
+    scene->orders = room_for_one_more(scene->orders, scene->order_count, sizeof order);
+    scene->orders[scene->order_count++] = order;
+}
+
 void ref_reveal_actor(ref_scene *scene, size_t actor, uint32_t team, uint32_t frames)
 {
-    size_t reveal = scene->reveal_count++;
-    scene->reveals = room_for_one_more(scene->reveals, reveal, sizeof *scene->reveals);
-    scene->reveals[reveal] = (ref_reveal){actor, team, scene->frame + frames};
+    ref_give_order(scene, (ref_order){REF_ORDER_REVEAL, team, .actor = actor,
+                                      .last_frame = scene->frame + frames});
 }
 
 void ref_ally(ref_scene *scene, const uint32_t *teams, size_t count, bool on)
@@ -170,16 +176,37 @@ void ref_ally(ref_scene *scene, const uint32_t *teams, size_t count, bool on)
     }
 }
 
+static sightline_source_options in_cells(const ref_scene *scene, sightline_source_options options)
+{
+    if (options.in_cells) {
+        options.cell = snap_to_grid(&scene->grid, options.cell.x, options.cell.y);
+    } else {
+        options.cell = ref_cell_of(scene, options.position);
+        options.reach = ref_reach_of(scene, options.radius);
+        options.inner_reach = ref_reach_of(scene, options.inner_radius);
+    }
+    return options;
+}
+
+void ref_set_source(ref_scene *scene, size_t source, const sightline_source_options *options,
+                    uint32_t fields)
+{
+    sightline_source_options *stored = &scene->sources[source].options;
+    sightline_source_options converted = in_cells(scene, *options);
+    const sightline_source_options *given = &converted;
+    stored->team = (fields & SIGHTLINE_SET_TEAM ? given : stored)->team;
+    stored->cell = (fields & SIGHTLINE_SET_POSITION ? given : stored)->cell;
+    stored->reach = (fields & SIGHTLINE_SET_SIGHT ? given : stored)->reach;
+    stored->inner_reach = (fields & SIGHTLINE_SET_INNER_SIGHT ? given : stored)->inner_reach;
+    stored->eye = (fields & SIGHTLINE_SET_EYE ? given : stored)->eye;
+    stored->own_eye |= (fields & SIGHTLINE_SET_EYE) != 0;
+    stored->facing = (fields & SIGHTLINE_SET_FACING ? given : stored)->facing;
+    stored->cone = (fields & SIGHTLINE_SET_CONE ? given : stored)->cone;
+}
+
 size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t parent)
 {
-    sightline_source_options stored = *options;
-    if (stored.in_cells) {
-        stored.cell = snap_to_grid(&scene->grid, stored.cell.x, stored.cell.y);
-    } else {
-        stored.cell = ref_cell_of(scene, stored.position);
-        stored.reach = ref_reach_of(scene, stored.radius);
-        stored.inner_reach = ref_reach_of(scene, stored.inner_radius);
-    }
+    sightline_source_options stored = in_cells(scene, *options);
     size_t source = scene->source_count++;
     scene->sources = room_for_one_more(scene->sources, source, sizeof *scene->sources);
     scene->sources[source] = (ref_source){

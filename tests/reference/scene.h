@@ -26,20 +26,31 @@ typedef struct ref_source {
     bool removed;
 } ref_source;
 
-/* A command to reveal an actor. The next step or refresh turns it into a hold. */
-typedef struct ref_reveal {
-    size_t actor;
-    uint32_t team;
-    uint64_t last_frame;
-} ref_reveal;
+typedef enum ref_order_type {
+    REF_ORDER_REVEAL, /* It holds `actor` through `last_frame`. */
+    REF_ORDER_OVERRIDE,
+    REF_ORDER_RESET_EXPLORED, /* With `on` every cell is explored, and otherwise none. */
+    REF_ORDER_EXPLORE,
+    REF_ORDER_DROP_GHOSTS,
+    REF_ORDER_GIVE_MAP
+} ref_order_type;
 
-typedef enum ref_exploring { REF_KEEP_EXPLORED, REF_EXPLORE_ALL, REF_FORGET } ref_exploring;
+/* An order is a command that changes what a team knows. The next step or refresh applies the orders
+ * one after another. */
+typedef struct ref_order {
+    ref_order_type type;
+    uint32_t team, giver;
+    size_t actor;
+    uint64_t last_frame;
+    sightline_override override;
+    sightline_rect rect;
+    bool on;
+} ref_order;
 
 /* The switches of one team. They have no command functions, so a test sets them directly. */
 typedef struct ref_switches {
     bool shares_with[SIGHTLINE_MAX_TEAMS];
     bool reveal_all;
-    ref_exploring exploring; /* Each step and refresh resets this. */
 } ref_switches;
 
 typedef struct ref_scene {
@@ -49,8 +60,8 @@ typedef struct ref_scene {
     ref_switches *teams;
     ref_actor *actors;
     ref_source *sources;
-    ref_reveal *reveals;
-    size_t actor_count, source_count, reveal_count;
+    ref_order *orders;
+    size_t actor_count, source_count, order_count;
 } ref_scene;
 
 /* `map` gives the size and the terrain. If it is NULL, `rules` gives the size of a flat grid. */
@@ -67,12 +78,15 @@ void ref_set(ref_scene *scene, size_t actor, const sightline_actor_options *opti
 void ref_move(ref_scene *scene, size_t actor, sightline_point position);
 void ref_remove(ref_scene *scene, size_t actor);
 void ref_reveal_actor(ref_scene *scene, size_t actor, uint32_t team, uint32_t frames);
+void ref_give_order(ref_scene *scene, ref_order order);
 
 /* Starts or stops all sharing among the teams. */
 void ref_ally(ref_scene *scene, const uint32_t *teams, size_t count, bool on);
 
 /* Returns the new source's index. `parent` is used in place of `options->follow`. */
 size_t ref_add_source(ref_scene *scene, const sightline_source_options *options, size_t parent);
+void ref_set_source(ref_scene *scene, size_t source, const sightline_source_options *options,
+                    uint32_t fields);
 void ref_remove_source(ref_scene *scene, size_t source);
 
 typedef enum ref_edit { REF_WALL, REF_CLEAR, REF_HEIGHT, REF_BRUSH } ref_edit;

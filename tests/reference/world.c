@@ -2,6 +2,7 @@
 #include "reference/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/testing.h"
 
@@ -61,12 +62,34 @@ static bool is_seen_in_cell(const ref_frame *frame, uint32_t team,
             (!actor->stealth || is_sensed(frame, team, SIGHTLINE_EFFECT_DETECT, actor, cell)));
 }
 
-/* A contact sense of the team must cover the cell, and no jam sense of the actor's own team may. */
+/* Returns whether a jam sense of the actor's own team stops that contact sense in the cell. */
+static bool is_jammed(const ref_frame *frame, uint32_t contact_sense,
+                      const sightline_actor_options *actor, sightline_cell cell)
+{
+    for (uint32_t i = 0; actor->team != SIGHTLINE_TEAM_NONE && i < SIGHTLINE_MAX_SENSES; i++) {
+        const sightline_sense *sense = &frame->scene.rules.senses[i];
+        if (sense->effect == SIGHTLINE_EFFECT_JAM && (sense->finds & actor->kinds) != 0 &&
+            (sense->jams == 0 || (sense->jams >> contact_sense & 1) != 0) &&
+            ref_covers(frame->coverage, &frame->scene, i, actor->team, cell)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A contact sense of the team must find the actor and cover the cell, and not be jammed there. */
 static bool is_contact_in_cell(const ref_frame *frame, uint32_t team,
                                const sightline_actor_options *actor, sightline_cell cell)
 {
-    return is_sensed(frame, team, SIGHTLINE_EFFECT_CONTACT, actor, cell) &&
-           !is_sensed(frame, actor->team, SIGHTLINE_EFFECT_JAM, actor, cell);
+    for (uint32_t i = 0; i < SIGHTLINE_MAX_SENSES; i++) {
+        const sightline_sense *sense = &frame->scene.rules.senses[i];
+        if (sense->effect == SIGHTLINE_EFFECT_CONTACT && (sense->finds & actor->kinds) != 0 &&
+            ref_covers(frame->coverage, &frame->scene, i, team, cell) &&
+            !is_jammed(frame, i, actor, cell)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool cell_is_visible(const ref_frame *frame, uint32_t team,
@@ -126,46 +149,53 @@ static bool vanishes(const ref_world *world, size_t actor)
            abs(now->cell.x - before->cell.x) > 4 || abs(now->cell.y - before->cell.y) > 4;
 }
 
-/* The hide delay starts when the actor goes out of sight. It ends when the actor vanishes. */
-static uint64_t end_of_hide_delay(const ref_world *world, uint32_t team, size_t actor,
-                                  bool is_in_sight)
-{
-    ref_knowledge previous = ref_knows(&world->before, team, actor);
-    uint32_t delay = world->now.scene.actors[actor].options.hide_delay;
-    bool starts = previous.in_sight && !is_in_sight && delay > 0;
-    return vanishes(world, actor)
-               ? 0
-               : later(previous.delayed_until, starts ? world->before.scene.frame + delay + 1 : 0);
-}
-
-/* A reveal holds the actor for its team, and for those with which that team shares. */
-static uint64_t end_of_reveals(const ref_world *world, uint32_t team, size_t actor)
+/* Applies the frame's reveals and overrides to what the team knew of the actor. A reveal also
+ * reaches the teams with which its team shares. `auto` ends a reveal, and `hide` ends every hold.
+ */
+static ref_knowledge after_orders(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_scene *scene = &world->now.scene;
-    uint64_t until = ref_knows(&world->before, team, actor).revealed_until;
-    for (size_t i = 0; i < scene->reveal_count; i++) {
-        const ref_reveal *reveal = &scene->reveals[i];
-        if (reveal->actor == actor && ref_gives_sight(scene, reveal->team, team)) {
-            until = later(until, reveal->last_frame + 1);
+    ref_knowledge known = ref_knows(&world->before, team, actor);
+    for (const ref_order *order = scene->orders; order < scene->orders + scene->order_count;
+         order++) {
+        if (order->type == REF_ORDER_REVEAL && order->actor == actor &&
+            ref_gives_sight(scene, order->team, team)) {
+            known.revealed_until = later(known.revealed_until, order->last_frame + 1);
+        } else if (order->type == REF_ORDER_OVERRIDE && order->actor == actor &&
+                   order->team == team) {
+            known.override = order->override;
+            known.revealed_until =
+                order->override == SIGHTLINE_OVERRIDE_SHOW ? known.revealed_until : 0;
+            known.delayed_until =
+                order->override == SIGHTLINE_OVERRIDE_HIDE ? 0 : known.delayed_until;
         }
     }
-    return until;
+    return known;
 }
 
-/* An actor is visible while it is in sight or held. Being a passenger ends every hold. Only an
- * actor that is not visible, and is no passenger, can be a contact. A removed actor got away unless
- * it would be visible had it lived, or the last frame's coverage would have it in sight. */
+/* An override comes first. Otherwise an actor is visible while it is in sight or held. The hide
+ * delay starts when it goes out of sight, and ends when it vanishes. Being a passenger ends every
+ * hold. Only an actor that is not visible, and is no passenger, can be a contact. A removed actor
+ * got away unless it would be visible had it lived, or the last frame's coverage would have it in
+ * sight. */
 static ref_knowledge compute_knowledge(const ref_world *world, uint32_t team, size_t actor)
 {
     const ref_frame *now = &world->now;
     const sightline_actor_options *options = &now->scene.actors[actor].options;
-    ref_knowledge known = {.in_sight = is_actor_in_sight(now, team, options)};
-    if (!options->passenger) {
-        known.revealed_until = end_of_reveals(world, team, actor);
-        known.delayed_until = end_of_hide_delay(world, team, actor, known.in_sight);
+    ref_knowledge earlier = after_orders(world, team, actor);
+    ref_knowledge known = {.override = earlier.override};
+    if (known.override == SIGHTLINE_OVERRIDE_HIDE) {
+        return known;
     }
-    known.visible =
-        known.in_sight || now->scene.frame < later(known.revealed_until, known.delayed_until);
+    known.in_sight = is_actor_in_sight(now, team, options);
+    if (!options->passenger) {
+        bool starts = earlier.in_sight && !known.in_sight && options->hide_delay > 0;
+        uint64_t new_end = starts ? world->before.scene.frame + options->hide_delay + 1 : 0;
+        known.revealed_until = earlier.revealed_until;
+        known.delayed_until = vanishes(world, actor) ? 0 : later(earlier.delayed_until, new_end);
+    }
+    known.visible = known.override == SIGHTLINE_OVERRIDE_SHOW || known.in_sight ||
+                    now->scene.frame < later(known.revealed_until, known.delayed_until);
     if (!ref_alive(now, actor)) {
         return (ref_knowledge){.death_watched = known.visible ||
                                                 is_actor_in_sight(&world->before, team, options)};
@@ -194,19 +224,50 @@ sightline_reason ref_reason(const ref_world *world, uint32_t team, size_t actor)
     return spawn_was_seen ? SIGHTLINE_REASON_SPAWNED : SIGHTLINE_REASON_ENTERED;
 }
 
-/* A cell is visible while sense 0 covers it, and is explored once it has been visible. */
+static bool rect_has(sightline_rect rect, int32_t x, int32_t y)
+{
+    return x >= rect.x0 && x <= rect.x1 && y >= rect.y0 && y <= rect.y1;
+}
+
+static void apply_to_explored(const ref_world *world, const ref_order *order, ref_team *state)
+{
+    const ref_grid *grid = &world->now.scene.grid;
+    size_t cells = ref_grid_size(grid);
+    if (order->type == REF_ORDER_RESET_EXPLORED) {
+        memset(state->explored, order->on, cells);
+        memset(state->explored_without_edits, order->on, cells);
+        state->explored_all = order->on;
+        state->explored_forgotten = !order->on;
+    }
+    for (size_t i = 0; order->type == REF_ORDER_GIVE_MAP && i < cells; i++) {
+        state->explored[i] |= world->before.teams[order->giver].explored[i];
+    }
+    for (int32_t y = order->rect.y0; order->type == REF_ORDER_EXPLORE && y <= order->rect.y1; y++) {
+        for (int32_t x = order->rect.x0; x <= order->rect.x1; x++) {
+            state->explored[ref_grid_index(grid, (sightline_cell){x, y})] = order->on;
+        }
+    }
+}
+
+/* A cell is visible while sense 0 covers it. It is explored as the orders say, or if it is visible.
+ */
 static void compute_visible_cells(ref_world *world, uint32_t team)
 {
     const ref_scene *scene = &world->now.scene;
-    const ref_switches *switches = &scene->teams[team];
     const bool *covered = world->now.coverage->cells[team][SIGHTLINE_SENSE_SIGHT];
-    const bool *was_explored = world->before.teams[team].explored;
     ref_team *now = &world->now.teams[team];
     size_t cells = ref_grid_size(&scene->grid);
+    memcpy(now->explored, world->before.teams[team].explored, cells);
+    memcpy(now->explored_without_edits, now->explored, cells);
+    for (size_t i = 0; i < scene->order_count; i++) {
+        if (scene->orders[i].team == team) {
+            apply_to_explored(world, &scene->orders[i], now);
+        }
+    }
     for (size_t i = 0; i < cells; i++) {
-        now->visible[i] = switches->reveal_all || (covered != NULL && covered[i]);
-        now->explored[i] = now->visible[i] || switches->exploring == REF_EXPLORE_ALL ||
-                           (was_explored[i] && switches->exploring != REF_FORGET);
+        now->visible[i] = scene->teams[team].reveal_all || (covered != NULL && covered[i]);
+        now->explored[i] |= now->visible[i];
+        now->explored_without_edits[i] |= now->visible[i];
     }
 }
 
@@ -216,32 +277,124 @@ static void append_ghost(ref_ghosts *ghosts, ref_ghost ghost)
     ghosts->items[ghosts->count++] = ghost;
 }
 
-/* A ghost is dropped when its actor is visible again, or one of its cells is watched. A ghost is
- * added when an actor with `ghost` leaves, unless it was the team's own or one of the cells that it
- * covered is watched. */
+/* A ghost is dropped when its actor is visible again, or one of its cells is watched. */
+static bool is_dropped(const ref_frame *now, uint32_t team, const ref_ghost *ghost)
+{
+    return ref_knows(now, team, ghost->actor).visible ||
+           in_any_cell(is_watched, now, team, &ghost->options);
+}
+
+/* A team gains no ghost of an actor that was its own, or that is reported to it as removed. */
+static bool may_gain_ghost(const ref_world *world, uint32_t team, size_t actor)
+{
+    bool was_own =
+        ref_alive(&world->before, actor) && world->before.scene.actors[actor].options.team == team;
+    bool is_removed = ref_knows(&world->before, team, actor).visible &&
+                      world->now.teams[team].actors[actor].death_watched;
+    return !was_own && !is_removed;
+}
+
+static size_t find_ghost(const ref_ghosts *ghosts, size_t actor)
+{
+    size_t at = 0;
+    while (at < ghosts->count && ghosts->items[at].actor != actor) {
+        at++;
+    }
+    return at;
+}
+
+static void remove_ghost(ref_ghosts *ghosts, size_t at)
+{
+    memmove(&ghosts->items[at], &ghosts->items[at + 1], (--ghosts->count - at) * sizeof(ref_ghost));
+}
+
+/* Appends a ghost, and removes any other of the same actor. */
+static void replace_ghost(ref_ghosts *ghosts, ref_ghost ghost)
+{
+    size_t at = find_ghost(ghosts, ghost.actor);
+    if (at < ghosts->count) {
+        remove_ghost(ghosts, at);
+    }
+    append_ghost(ghosts, ghost);
+}
+
+static bool has_cell_in(const ref_scene *scene, const ref_ghost *ghost, sightline_rect rect)
+{
+    sightline_rect body = ref_body(scene, &ghost->options);
+    bool any = false;
+    for (int32_t y = body.y0; y <= body.y1; y++) {
+        for (int32_t x = body.x0; x <= body.x1; x++) {
+            any |= rect_has(rect, x, y);
+        }
+    }
+    return any;
+}
+
+static void apply_to_ghosts(const ref_world *world, const ref_order *order, ref_ghosts *ghosts)
+{
+    for (size_t i = ghosts->count; order->type == REF_ORDER_DROP_GHOSTS && i-- > 0;) {
+        if (has_cell_in(&world->now.scene, &ghosts->items[i], order->rect)) {
+            remove_ghost(ghosts, i);
+        }
+    }
+    const ref_ghosts *given = &world->before.teams[order->giver].ghosts;
+    for (size_t i = 0; order->type == REF_ORDER_GIVE_MAP && i < given->count; i++) {
+        ref_ghost ghost = given->items[i];
+        size_t at = find_ghost(ghosts, ghost.actor);
+        if (ghost.options.team != order->team && may_gain_ghost(world, order->team, ghost.actor) &&
+            !is_dropped(&world->now, order->team, &ghost) &&
+            (at == ghosts->count || ghosts->items[at].frame < ghost.frame)) {
+            replace_ghost(ghosts, ghost);
+        }
+    }
+}
+
+/* Returns whether the list has a ghost of the same actor, frame and cell. */
+static bool has_sighting(const ref_ghosts *ghosts, const ref_ghost *ghost)
+{
+    size_t at = find_ghost(ghosts, ghost->actor);
+    return at < ghosts->count && ghosts->items[at].frame == ghost->frame &&
+           ghosts->items[at].options.cell.x == ghost->options.cell.x &&
+           ghosts->items[at].options.cell.y == ghost->options.cell.y;
+}
+
+/* The orders come first. A ghost is then added when an actor with `ghost` leaves, unless one of the
+ * cells that it covered is watched. The deltas are the net change. */
 static void update_ghosts(ref_world *world, uint32_t team)
 {
     const ref_frame *before = &world->before;
     ref_frame *now = &world->now;
-    ref_team *state = &now->teams[team];
-    for (size_t i = 0; i < before->teams[team].ghosts.count; i++) {
-        ref_ghost ghost = before->teams[team].ghosts.items[i];
-        bool dropped = ref_knows(now, team, ghost.actor).visible ||
-                       in_any_cell(is_watched, now, team, &ghost.options);
-        append_ghost(dropped ? &state->ghosts_dropped : &state->ghosts, ghost);
+    const ref_ghosts *old = &before->teams[team].ghosts;
+    ref_ghosts ghosts = {0};
+    for (size_t i = 0; i < old->count; i++) {
+        append_ghost(&ghosts, old->items[i]);
     }
-    for (size_t actor = 0; actor < before->scene.actor_count; actor++) {
-        const sightline_actor_options *last_seen = &before->scene.actors[actor].options;
-        bool was_hidden =
-            ref_knows(before, team, actor).visible && !ref_knows(now, team, actor).visible;
-        if (was_hidden && last_seen->ghost && ref_grid_has(&now->scene.grid, last_seen->cell) &&
-            !state->actors[actor].death_watched && last_seen->team != team &&
-            !in_any_cell(is_watched, now, team, last_seen)) {
-            ref_ghost ghost = {actor, before->scene.frame, *last_seen};
-            append_ghost(&state->ghosts, ghost);
-            append_ghost(&state->ghosts_added, ghost);
+    for (size_t i = 0; i < now->scene.order_count; i++) {
+        if (now->scene.orders[i].team == team) {
+            apply_to_ghosts(world, &now->scene.orders[i], &ghosts);
         }
     }
+    for (size_t actor = 0; actor < before->scene.actor_count; actor++) {
+        ref_ghost ghost = {actor, before->scene.frame, before->scene.actors[actor].options};
+        if (ref_knows(before, team, actor).visible && ghost.options.ghost &&
+            ref_grid_has(&now->scene.grid, ghost.options.cell) &&
+            may_gain_ghost(world, team, actor) && !is_dropped(now, team, &ghost)) {
+            replace_ghost(&ghosts, ghost);
+        }
+    }
+    ref_team *state = &now->teams[team];
+    for (size_t i = 0; i < old->count; i++) {
+        bool stays =
+            has_sighting(&ghosts, &old->items[i]) && !is_dropped(now, team, &old->items[i]);
+        append_ghost(stays ? &state->ghosts : &state->ghosts_dropped, old->items[i]);
+    }
+    for (size_t i = 0; i < ghosts.count; i++) {
+        if (!has_sighting(old, &ghosts.items[i])) {
+            append_ghost(&state->ghosts, ghosts.items[i]);
+            append_ghost(&state->ghosts_added, ghosts.items[i]);
+        }
+    }
+    free(ghosts.items);
 }
 
 /* Returns a frame whose coverage is computed, but in which the teams know nothing yet. */
@@ -253,6 +406,8 @@ static ref_frame frame_create(const ref_scene *scene)
     for (uint32_t team = 0; team < scene->rules.teams; team++) {
         frame.teams[team].visible = zeroed(ref_grid_size(&scene->grid), sizeof(bool));
         frame.teams[team].explored = zeroed(ref_grid_size(&scene->grid), sizeof(bool));
+        frame.teams[team].explored_without_edits =
+            zeroed(ref_grid_size(&scene->grid), sizeof(bool));
         frame.teams[team].actors = zeroed(scene->actor_count, sizeof(ref_knowledge));
     }
     return frame;
@@ -264,6 +419,7 @@ static void frame_destroy(ref_frame *frame)
         ref_team *state = &frame->teams[team];
         free(state->visible);
         free(state->explored);
+        free(state->explored_without_edits);
         free(state->actors);
         free(state->ghosts.items);
         free(state->ghosts_added.items);
@@ -302,9 +458,8 @@ void ref_refresh(ref_world *world)
             world->now.teams[team].actors[actor] = compute_knowledge(world, team, actor);
         }
         update_ghosts(world, team);
-        world->scene.teams[team].exploring = REF_KEEP_EXPLORED;
     }
-    world->scene.reveal_count = 0;
+    world->scene.order_count = 0;
 }
 
 /* A step is a refresh that also advances the frame number, on which all timers depend. */

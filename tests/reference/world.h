@@ -15,6 +15,7 @@ typedef struct ref_knowledge {
     bool in_sight, visible, contact;
     /* These are the first frames in which no reveal, and no hide delay, keeps the actor visible. */
     uint64_t revealed_until, delayed_until;
+    sightline_override override;
     bool death_watched; /* The actor is removed, and did not get away first. */
 } ref_knowledge;
 
@@ -32,6 +33,9 @@ typedef struct ref_ghosts {
 /* What one team knows in one frame. */
 typedef struct ref_team {
     bool *visible, *explored; /* Each has one entry for each cell, row by row. */
+    /* These cells would be explored if no order had named a rectangle or given a map. */
+    bool *explored_without_edits;
+    bool explored_all, explored_forgotten; /* This was the last reset of the explored cells. */
     ref_knowledge *actors;
     ref_ghosts ghosts, ghosts_added, ghosts_dropped;
 } ref_team;

@@ -132,7 +132,8 @@ static void compare_lines(comparison *ctx, rng *random)
 
     double size = scene->rules.cell_size;
     sightline_point from = scene->actors[ctx->actor].options.position;
-    sightline_point to = {(ctx->cell.x + 0.5) * size, (ctx->cell.y + 0.5) * size};
+    sightline_point to = {scene->rules.origin.x + (ctx->cell.x + 0.5) * size,
+                          scene->rules.origin.y + (ctx->cell.y + 0.5) * size};
     ref_viewer point_viewer = {.model = scene->rules.model,
                                .cell = ref_cell_of(scene, from),
                                .reach = REF_REACH_UNLIMITED,

@@ -42,9 +42,42 @@ static void compare_cell_deltas(comparison *ctx, const sightline_deltas *deltas)
         }
     }
     expect_equal(ctx, deltas->cell_count, count);
-    ref_exploring exploring = scene->teams[ctx->team].exploring;
-    expect_equal(ctx, deltas->explored_all, exploring == REF_EXPLORE_ALL);
-    expect_equal(ctx, deltas->explored_forgotten, exploring == REF_FORGET);
+    expect_equal(ctx, deltas->explored_all, ctx->reference->now.teams[ctx->team].explored_all);
+    expect_equal(ctx, deltas->explored_forgotten,
+                 ctx->reference->now.teams[ctx->team].explored_forgotten);
+}
+
+static sightline_explored_delta expected_edits(const comparison *ctx, int32_t x, int32_t y)
+{
+    const ref_grid *grid = &ctx->reference->now.scene.grid;
+    const ref_team *team = &ctx->reference->now.teams[ctx->team];
+    sightline_explored_delta patch = {x, y, 0, 0};
+    for (int32_t j = 0; j < 8 && y + j < grid->height; j++) {
+        size_t index = ref_grid_index(grid, (sightline_cell){x, y + j});
+        for (int32_t i = 0; i < 8 && x + i < grid->width; i++, index++) {
+            bool unedited = team->explored_without_edits[index];
+            patch.explored |= (uint64_t)(team->explored[index] && !unedited) << (8 * j + i);
+            patch.forgotten |= (uint64_t)(unedited && !team->explored[index]) << (8 * j + i);
+        }
+    }
+    return patch;
+}
+
+static void compare_explored_deltas(comparison *ctx, const sightline_deltas *deltas)
+{
+    const ref_grid *grid = &ctx->reference->now.scene.grid;
+    size_t count = 0;
+    for (int32_t y = 0; y < grid->height; y += 8) {
+        for (int32_t x = 0; x < grid->width; x += 8) {
+            sightline_explored_delta expected = expected_edits(ctx, x, y);
+            if ((expected.explored | expected.forgotten) != 0 && count++ < deltas->explored_count) {
+                ctx->cell = (sightline_cell){x, y};
+                expect_equal(ctx, memcmp(&deltas->explored[count - 1], &expected, sizeof expected),
+                             0);
+            }
+        }
+    }
+    expect_equal(ctx, deltas->explored_count, count);
 }
 
 typedef enum knowledge_type { AS_VISIBLE, AS_CONTACT } knowledge_type;
@@ -104,6 +137,7 @@ static void compare_deltas(comparison *ctx)
     sightline_deltas deltas;
     expect_ok(ctx, sightline_team_deltas(ctx->runner->world, ctx->team, &deltas));
     compare_cell_deltas(ctx, &deltas);
+    compare_explored_deltas(ctx, &deltas);
     compare_actor_deltas(ctx, deltas.shown, deltas.shown_count, AS_VISIBLE, true);
     compare_actor_deltas(ctx, deltas.hidden, deltas.hidden_count, AS_VISIBLE, false);
     compare_actor_deltas(ctx, deltas.contacts_gained, deltas.contacts_gained_count, AS_CONTACT,
@@ -197,9 +231,14 @@ void compare_teams(comparison ctx)
         compare_bitmap(&ctx, sightline_team_visible_cells, now->teams[ctx.team].visible);
         compare_bitmap(&ctx, sightline_team_explored_cells, now->teams[ctx.team].explored);
     }
+    uint64_t off_map = 0;
     for (ctx.actor = 0; ctx.actor < now->scene.actor_count; ctx.actor++) {
         compare_knowing_teams(&ctx);
+        off_map += ref_alive(now, ctx.actor) && now->scene.actors[ctx.actor].options.cell.x < 0;
     }
+    sightline_stats stats;
+    expect_ok(&ctx, sightline_world_stats(ctx.runner->world, &stats));
+    expect_equal(&ctx, stats.actors_off_map, off_map);
     for (ctx.team = 0; ctx.team < now->scene.rules.teams; ctx.team++) {
         compare_deltas(&ctx);
         compare_known_actors(&ctx, AS_VISIBLE);

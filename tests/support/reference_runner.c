@@ -14,6 +14,25 @@ static void apply_edit(ref_scene *scene, ref_edit edit, const game_command *comm
     ref_edit_terrain(scene, edit, command->edit.rect, command->edit.value);
 }
 
+/* A bitmap becomes one order for each of its cells. */
+static void apply_explore(ref_scene *scene, const game_command *command)
+{
+    sightline_rect rect = command->area.rect;
+    ref_order order = {REF_ORDER_EXPLORE, command->area.team, .rect = rect, .on = command->area.on};
+    if (command->area.pattern == 0) {
+        ref_give_order(scene, order);
+        return;
+    }
+    for (int32_t y = rect.y0; y <= rect.y1; y++) {
+        for (int32_t x = rect.x0; x <= rect.x1; x++) {
+            order.rect = (sightline_rect){x, y, x, y};
+            if (game_area_has(command, x, y)) {
+                ref_give_order(scene, order);
+            }
+        }
+    }
+}
+
 static void apply_command(ref_scene *scene, sightline_pair_options *pair_options,
                           const game_command *command)
 {
@@ -39,8 +58,28 @@ static void apply_command(ref_scene *scene, sightline_pair_options *pair_options
         ref_ally(scene, command->ally.teams, GAME_ALLIANCE_TEAMS, command->ally.on);
         break;
     case GAME_REVEAL_ALL: scene->teams[command->team.index].reveal_all = command->team.on; break;
-    case GAME_EXPLORE_ALL: scene->teams[command->team.index].exploring = REF_EXPLORE_ALL; break;
-    case GAME_FORGET: scene->teams[command->team.index].exploring = REF_FORGET; break;
+    case GAME_EXPLORE_ALL:
+    case GAME_FORGET:
+        ref_give_order(scene, (ref_order){REF_ORDER_RESET_EXPLORED, command->team.index,
+                                          .on = command->type == GAME_EXPLORE_ALL});
+        break;
+    case GAME_GIVE_MAP:
+        ref_give_order(scene, (ref_order){REF_ORDER_GIVE_MAP, command->team.receiver,
+                                          .giver = command->team.index});
+        break;
+    case GAME_EXPLORE: apply_explore(scene, command); break;
+    case GAME_DROP_GHOSTS:
+        ref_give_order(scene, (ref_order){REF_ORDER_DROP_GHOSTS, command->area.team,
+                                          .rect = command->area.rect});
+        break;
+    case GAME_OVERRIDE:
+        ref_give_order(scene, (ref_order){REF_ORDER_OVERRIDE, command->override.team,
+                                          .actor = actor, .override = command->override.value});
+        break;
+    case GAME_SET_SOURCE:
+        ref_set_source(scene, command->set_source.index, &command->set_source.options,
+                       command->set_source.fields);
+        break;
     case GAME_SET_PACE:
         pair_options->response = command->pace.response;
         pair_options->budget = command->pace.budget;

@@ -168,6 +168,56 @@ static void a_snapshot_in_a_frame_without_a_packet_leaves_no_client_behind(void 
     sightline_world_destroy(scene.world);
 }
 
+static void a_snapshot_for_one_client_does_not_count_as_the_first_packet(void **state)
+{
+    (void)state;
+    corridor scene = corridor_create(corridor_options());
+    free(snapshot_of(scene.world, 0).bytes);
+    walk_to(scene, 10);
+    sightline_view *view = view_for(scene.world, 0);
+    deliver(view, packet_of(scene.world, 0));
+    sightline_view_destroy(view);
+    sightline_world_destroy(scene.world);
+}
+
+static void lists_that_are_first_asked_for_between_two_packets_follow_the_changes(void **state)
+{
+    (void)state;
+    corridor scene = corridor_create(corridor_options());
+    for (uint32_t i = 0; i < 100; i++) {
+        spawn_unit(scene, 3, i);
+    }
+    walk_to(scene, 0);
+    free(packet_of(scene.world, 0).bytes);
+    for (int frame = 0; frame < 3; frame++) {
+        walk_to(scene, frame < 2 ? 30 : 0);
+        assert_int_equal(ids_of(scene.world, 0).known.actor_count, frame < 2 ? 1 : 101);
+        assert_int_equal(ids_of(scene.world, 0).lost.actor_count, 100);
+    }
+    sightline_world_destroy(scene.world);
+}
+
+static void after_a_long_gap_the_changes_are_sent_if_no_snapshot_fits_the_budget(void **state)
+{
+    (void)state;
+    corridor scene = corridor_create(corridor_options());
+    for (uint32_t i = 0; i < 5000; i++) {
+        spawn_unit(scene, 3, i);
+    }
+    walk_to(scene, 0);
+    free(packet_of(scene.world, 0).bytes);
+    for (int frame = 0; frame < 100; frame++) {
+        walk_to(scene, 0);
+    }
+    sightline_memory memory;
+    size_t bound = 0;
+    assert_ok(sightline_world_memory(scene.world, &memory));
+    assert_ok(sightline_world_set_budget(scene.world, memory.total + 20000));
+    assert_ok(sightline_wire_bound(scene.world, 0, &bound));
+    assert_status(sightline_wire_snapshot_bound(scene.world, 0, &bound), SIGHTLINE_ERROR_BUDGET);
+    sightline_world_destroy(scene.world);
+}
+
 static void the_patches_of_scattered_units_are_exactly_those_that_changed(void **state)
 {
     (void)state;
@@ -203,6 +253,9 @@ int main(void)
         cmocka_unit_test(a_team_that_is_skipped_for_long_takes_no_more_memory),
         cmocka_unit_test(a_snapshot_replaces_larger_changes_only_after_a_long_gap),
         cmocka_unit_test(a_snapshot_in_a_frame_without_a_packet_leaves_no_client_behind),
+        cmocka_unit_test(a_snapshot_for_one_client_does_not_count_as_the_first_packet),
+        cmocka_unit_test(lists_that_are_first_asked_for_between_two_packets_follow_the_changes),
+        cmocka_unit_test(after_a_long_gap_the_changes_are_sent_if_no_snapshot_fits_the_budget),
         cmocka_unit_test(the_patches_of_scattered_units_are_exactly_those_that_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

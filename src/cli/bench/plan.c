@@ -87,7 +87,8 @@ void plan_init(bench_plan *self, flag_group groups[PLAN_GROUPS])
     groups[0] = plan_list_flags(self, UINT64_MAX);
     groups[1] = settings_flags(&self->world);
     groups[1].omitted = OPTION_BIT(SETTING_TEAMS) | OPTION_BIT(SETTING_THREADS) |
-                        OPTION_BIT(SETTING_JOB_SIZE) | OPTION_BIT(SETTING_ENCODING);
+                        OPTION_BIT(SETTING_JOB_SIZE) | OPTION_BIT(SETTING_ORIGIN) |
+                        OPTION_BIT(SETTING_ENCODING);
     groups[2] = (flag_group){"The run", single_options, self, NULL, 0};
 }
 

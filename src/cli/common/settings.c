@@ -38,6 +38,8 @@ const option_spec settings_table[] = {
      OPTION_MEMBER(world_settings, world.model), 0, 0},
     {"cell-size", "UNITS", "world units to a cell (default 1)", option_parse_positive,
      OPTION_MEMBER(world_settings, world.cell_size), 0, 0},
+    {"origin", "X,Y", "the least x and y of the map, in world units (default 0,0)",
+     option_parse_point, OPTION_MEMBER(world_settings, world.origin), 0, 0},
     {"tolerance", "N", "how much higher ground is still seen (default 0)", option_parse_integer,
      OPTION_MEMBER(world_settings, world.tolerance), 0, UINT16_MAX},
     {"target-height", "N", "a target's height in the terrain model (default 0)",

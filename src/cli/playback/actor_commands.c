@@ -10,13 +10,14 @@
 /* Mirrors a y coordinate for --flip-y. The result stays inside the mirrored cell. With a simple
  * subtraction, a position on the border of two cells, as in a game with integer coordinates, would
  * land one row too far. */
-static double flip_y(const game_state *game, double y)
+static double flip_y(const game_state *game, sightline_point position)
 {
-    double size = game->settings.world.cell_size;
-    double cells = y / size;
+    const sightline_world_options *world = &game->settings.world;
+    double cells = game_point_in_cells(game, position).y;
     double row = game->terrain.height - 1 - floor(cells);
     double fraction = 1 - (cells - floor(cells));
-    return (row + fmax(1e-6, fmin(fraction, 1 - 1e-6))) * size;
+    return (world->origin.y - game->position_shift.y) +
+           (row + fmax(1e-6, fmin(fraction, 1 - 1e-6))) * world->cell_size;
 }
 
 /* Converts the position in `values` to the world's coordinates. A coordinate that the command
@@ -28,10 +29,10 @@ static void resolve_position(game_state *game, const id_entry *actor, actor_valu
     sightline_point *position = &values->options.position;
     if (game->trace != NULL) {
         const trace_options *options = &game->trace->options;
-        position->x -= options->origin.x;
-        position->y -= options->origin.y;
+        position->x -= game->position_shift.x;
+        position->y -= game->position_shift.y;
         if (options->flip_y) {
-            position->y = flip_y(game, position->y);
+            position->y = flip_y(game, *position);
             values->options.facing = (360 - values->options.facing) % 360;
         }
     }

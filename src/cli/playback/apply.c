@@ -53,6 +53,10 @@ static sightline_status change_team(game_state *game, const input_command *next)
         game->sees_all[team] = next->teams.on;
         return sightline_team_reveal_all(game->world, team, next->teams.on);
     case INPUT_EXPLORE_ALL: return sightline_team_explore_all(game->world, team);
+    case INPUT_EXPLORE:
+        return sightline_team_explore(game->world, team, next->teams.rect, NULL, 0, next->teams.on);
+    case INPUT_DROP_GHOSTS: return sightline_team_drop_ghosts(game->world, team, next->teams.rect);
+    case INPUT_GIVE_MAP: return sightline_team_give_map(game->world, team, next->teams.other);
     default: return sightline_team_forget(game->world, team);
     }
 }
@@ -62,6 +66,7 @@ static bool apply_team_command(game_state *game, const input_command *next, cli_
     game->any_sight |= next->kind == INPUT_REVEAL_ALL;
     return game_check_team(game, next->teams.team, error) &&
            game_check_team(game, next->teams.other, error) &&
+           check_rect(game, next->teams.rect, error) &&
            check_status(change_team(game, next), "change the team", error);
 }
 
@@ -126,17 +131,55 @@ static bool apply_source(game_state *game, input_command *next, cli_error *error
     if (entry == NULL) {
         return error_out_of_memory(error);
     }
+    entry->position = next->source.options.position;
     return add_source(game, &next->source, &entry->source, error);
+}
+
+static id_entry *find_source(const game_state *game, label id, cli_error *error)
+{
+    id_entry *entry = id_map_find(&game->sources, id);
+    if (entry == NULL) {
+        error_bad_input(error, "unknown id %s: no such source", label_format(id).text);
+    }
+    return entry;
 }
 
 static bool apply_remove_source(game_state *game, const input_command *next, cli_error *error)
 {
-    id_entry *entry = id_map_find(&game->sources, next->id);
+    id_entry *entry = find_source(game, next->id, error);
     if (entry == NULL) {
-        return error_bad_input(error, "unknown id %s: no such source", label_format(next->id).text);
+        return false;
     }
     id_map_remove(&game->sources, entry);
     return remove_source(game, entry, error);
+}
+
+/* A source that has ended by itself ignores the change, as it does a removal. */
+static bool apply_set_source(game_state *game, input_command *next, cli_error *error)
+{
+    source_command *change = &next->source;
+    id_entry *entry = find_source(game, next->id, error);
+    if (entry == NULL || !resolve_source(game, change, error)) {
+        return false;
+    }
+    entry->position.x = change->has_x ? change->options.position.x : entry->position.x;
+    entry->position.y = change->has_y ? change->options.position.y : entry->position.y;
+    change->options.position = entry->position;
+    sightline_status status =
+        sightline_source_set(game->world, entry->source, &change->options, change->fields);
+    if (status == SIGHTLINE_ERROR_ARGUMENT) {
+        return error_bad_input(error, "%s", sightline_last_error());
+    }
+    return status == SIGHTLINE_ERROR_HANDLE || check_status(status, "change the source", error);
+}
+
+static bool apply_override(game_state *game, const override_command *command, cli_error *error)
+{
+    const id_entry *entry = game_find_actor(game, (label){command->actor_id, NULL}, error);
+    return entry != NULL && game_check_team(game, command->team, error) &&
+           check_status(
+               sightline_actor_override(game->world, entry->actor, command->team, command->value),
+               "override the rules", error);
 }
 
 static bool apply_reveal_actor(game_state *game, source_command *reveal, cli_error *error)
@@ -162,12 +205,17 @@ bool apply_command(game_state *game, input_command *next, cli_error *error)
     case INPUT_HEIGHT:
     case INPUT_BRUSH: return apply_edit(game, next, error);
     case INPUT_SOURCE: return apply_source(game, next, error);
+    case INPUT_SET_SOURCE: return apply_set_source(game, next, error);
+    case INPUT_OVERRIDE: return apply_override(game, &next->override, error);
     case INPUT_REMOVE_SOURCE: return apply_remove_source(game, next, error);
     case INPUT_REVEAL: return add_source(game, &next->source, NULL, error);
     case INPUT_REVEAL_ACTOR: return apply_reveal_actor(game, &next->source, error);
     case INPUT_SHARE:
     case INPUT_REVEAL_ALL:
     case INPUT_EXPLORE_ALL:
+    case INPUT_EXPLORE:
+    case INPUT_DROP_GHOSTS:
+    case INPUT_GIVE_MAP:
     case INPUT_FORGET: return apply_team_command(game, next, error);
     case INPUT_ALLY: return apply_ally(game, next, error);
     case INPUT_PACE:

@@ -97,7 +97,7 @@ static void write_trace(FILE *out, const game_state *game)
     write_real(out, file->options.defaults.sight);
     write_number(out, file->options.defaults.eye);
     write_number(out, file->options.snapshots);
-    write_point(out, file->options.origin);
+    write_point(out, game->position_shift);
     write_number(out, file->options.flip_y);
     write_number(out, (uint8_t)file->decimals.delimiter);
     write_number(out, (uint8_t)file->decimals.mark);
@@ -119,7 +119,10 @@ static void read_trace(sl_reader *in, game_state *game)
     file->options.defaults.sight = read_real(in);
     file->options.defaults.eye = (uint32_t)sl_read_number(in, UINT16_MAX);
     file->options.snapshots = sl_read_number(in, 1);
-    file->options.origin = read_point(in);
+    game->position_shift = read_point(in);
+    sightline_point *origin = &game->loaded->settings.world.origin;
+    *origin =
+        (sightline_point){origin->x + game->position_shift.x, origin->y + game->position_shift.y};
     file->options.flip_y = sl_read_number(in, 1);
     file->decimals.delimiter = (char)sl_read_number(in, INT8_MAX);
     char mark = file->decimals.mark = (char)sl_read_number(in, INT8_MAX);

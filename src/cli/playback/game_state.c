@@ -74,3 +74,11 @@ bool game_check_radius(const game_state *game, const char *key, double radius, c
                            "%s: %g is %g cells, past the limit of %d; is the cell size right?", key,
                            radius, cells, SIGHTLINE_MAX_RADIUS);
 }
+
+sightline_point game_point_in_cells(const game_state *game, sightline_point position)
+{
+    const sightline_world_options *world = &game->settings.world;
+    return (sightline_point){
+        (position.x - (world->origin.x - game->position_shift.x)) / world->cell_size,
+        (position.y - (world->origin.y - game->position_shift.y)) / world->cell_size};
+}

@@ -73,6 +73,9 @@ typedef struct game_state {
     sightline_team_set shares_with[SIGHTLINE_MAX_TEAMS];
     bool sees_all[SIGHTLINE_MAX_TEAMS]; /* The team is a spectator, through reveal-all. */
 
+    /* A trace in a save of format 1 has its origin here, and a world whose own is (0, 0). This
+     * point is then taken from every position. `settings` has the origin in either case. */
+    sightline_point position_shift;
     position_stats positions;
     bool any_sight;         /* Some actor or source has had sight. */
     bool any_ghost;         /* Some actor has been set to leave a ghost. */
@@ -99,6 +102,9 @@ bool game_gives_sight(const game_state *game, uint32_t from, uint32_t to);
 
 /* Returns whether `other` is a real team, and neither `team` nor its ally. */
 bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other);
+
+/* Converts a position of the world to cells, with their fractions. */
+sightline_point game_point_in_cells(const game_state *game, sightline_point position);
 
 /* Returns how much of the input file has been read, or 0 if its size is unknown. */
 uint64_t game_bytes_read(const game_state *game);

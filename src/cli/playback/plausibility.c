@@ -29,8 +29,9 @@ void note_position(game_state *game, const id_entry *actor, sightline_point in_f
     stats->max = (sightline_point){fmax(stats->max.x, in_file.x), fmax(stats->max.y, in_file.y)};
 
     const terrain_data *terrain = &game->terrain;
-    double x = values->options.position.x / game->settings.world.cell_size;
-    double y = values->options.position.y / game->settings.world.cell_size;
+    sightline_point in_cells = game_point_in_cells(game, values->options.position);
+    double x = in_cells.x;
+    double y = in_cells.y;
     /* A unit on the edge of the map is no sign of a wrong scale, so there is a margin of a cell. */
     stats->off_map += x < -1 || y < -1 || x >= terrain->width + 1 || y >= terrain->height + 1;
     /* The walls as loaded are out of date once a scenario has edited them. */
@@ -57,13 +58,13 @@ bool check_positions(const game_state *game, cli_error *error)
             is_trace ? ", --origin and --flip-y. --allow-misplaced plays it anyway" : "");
     }
     double size = game->settings.world.cell_size;
-    return error_bad_input(error,
-                           "%" PRIu64 "%% of the positions are off the map: they span x %g to %g "
-                           "and y %g to %g, and the map is %g x %g units. Check --cell-size%s",
-                           100 * stats->off_map / stats->count, stats->min.x, stats->max.x,
-                           stats->min.y, stats->max.y, game->terrain.width * size,
-                           game->terrain.height * size,
-                           is_trace ? " and --origin. --allow-misplaced plays it anyway" : "");
+    return error_bad_input(
+        error,
+        "%" PRIu64 "%% of the positions are off the map: they span x %g to %g "
+        "and y %g to %g, and the map is %g x %g units. Check --cell-size%s",
+        100 * stats->off_map / stats->count, stats->min.x, stats->max.x, stats->min.y, stats->max.y,
+        game->terrain.width * size, game->terrain.height * size,
+        is_trace ? " and --origin. --allow-misplaced plays it anyway" : " and --origin");
 }
 
 /* Returns whether there are more than MAX_PLATEAU_LEVELS different heights. */

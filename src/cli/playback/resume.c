@@ -13,8 +13,9 @@
 /* A save fixes these settings, so a resumed game may repeat them but not change them. */
 #define SETTINGS_OF_RULES                                                                   \
     (OPTION_BIT(SETTING_GRID) | OPTION_BIT(SETTING_MODEL) | OPTION_BIT(SETTING_CELL_SIZE) | \
-     OPTION_BIT(SETTING_TOLERANCE) | OPTION_BIT(SETTING_TARGET_HEIGHT) |                    \
-     OPTION_BIT(SETTING_TEAMS) | (PAIR_SETTINGS & ~PACE_SETTINGS))
+     OPTION_BIT(SETTING_ORIGIN) | OPTION_BIT(SETTING_TOLERANCE) |                           \
+     OPTION_BIT(SETTING_TARGET_HEIGHT) | OPTION_BIT(SETTING_TEAMS) |                        \
+     (PAIR_SETTINGS & ~PACE_SETTINGS))
 
 /* Reads the whole stream. If the first bytes show that it is not a save, the function stops there,
  * because the stream may be endless. */
@@ -122,6 +123,20 @@ static bool decode_saved_names(game_state *game, const char *encoding, cli_error
     return true;
 }
 
+/* An attachment need not have the positions of its sources, so they are taken from the world. */
+static void read_source_positions(const game_state *game)
+{
+    for (size_t i = 0; i < game->sources.count; i++) {
+        id_entry *entry = game->sources.entries[i];
+        sightline_source_options options = sightline_source_defaults();
+        if (entry->alive &&
+            sightline_source_get(game->world, entry->source, &options) == SIGHTLINE_OK &&
+            options.follow.bits == 0) {
+            entry->position = options.position;
+        }
+    }
+}
+
 static bool open_save(game_state *game, const playback_options *options, cli_error *error)
 {
     loaded_save *saved = game->loaded;
@@ -137,6 +152,7 @@ static bool open_save(game_state *game, const playback_options *options, cli_err
         (encoding != NULL && !decode_saved_names(game, encoding, error))) {
         return false;
     }
+    read_source_positions(game);
     return saved->is_trace == (options->scenario == NULL) ||
            error_bad_input(error, "it was saved from a %s, and only another can go on from it",
                            saved->is_trace ? "trace" : "scenario");
@@ -157,7 +173,9 @@ bool resume_load(game_state *game, const playback_options *options, cli_error *e
 static bool same_sense(const sightline_sense *a, const sightline_sense *b)
 {
     return a->effect == b->effect && a->model == b->model && a->finds == b->finds &&
-           a->coarseness == b->coarseness && a->with_sight == b->with_sight;
+           a->coarseness == b->coarseness && a->with_sight == b->with_sight &&
+           a->has_target_height == b->has_target_height && a->target_height == b->target_height &&
+           a->jams == b->jams;
 }
 
 static bool check_senses(const game_state *game, cli_error *error)

@@ -20,7 +20,9 @@ typedef enum game_command_type {
     GAME_SET,
     GAME_REMOVE,
     GAME_REVEAL_ACTOR,
+    GAME_OVERRIDE,
     GAME_ADD_SOURCE,
+    GAME_SET_SOURCE,
     GAME_REMOVE_SOURCE,
     GAME_WALL,
     GAME_CLEAR,
@@ -31,6 +33,9 @@ typedef enum game_command_type {
     GAME_REVEAL_ALL,
     GAME_EXPLORE_ALL,
     GAME_FORGET,
+    GAME_GIVE_MAP,
+    GAME_EXPLORE,
+    GAME_DROP_GHOSTS,
     GAME_SET_PACE
 } game_command_type;
 
@@ -58,10 +63,18 @@ typedef struct game_command {
             uint32_t team, frames;
         } reveal;
         struct {
+            uint32_t team;
+            sightline_override value;
+        } override;
+        struct {
             sightline_source_options options; /* The runner fills in `follow`. */
             uint32_t index;
             bool discards_handle; /* The game asks for no handle, and never removes the source. */
         } add_source;
+        struct {
+            sightline_source_options options;
+            uint32_t index, fields;
+        } set_source;
         struct {
             uint32_t index;
             bool may_be_gone; /* The source may have expired, or gone with its actor. */
@@ -72,11 +85,20 @@ typedef struct game_command {
             sightline_rect rect;
             uint32_t value;
         } edit;
-        /* The four team commands use this member. Only GAME_SHARE reads `receiver`. */
+        /* GAME_SHARE, and GAME_REVEAL_ALL to GAME_GIVE_MAP, use this member. Only the first and
+         * the last read `receiver`. */
         struct {
             uint32_t index, receiver;
             bool on;
         } team;
+        /* GAME_EXPLORE and GAME_DROP_GHOSTS use this member. Exploring takes the cells of the
+         * rectangle for which game_area_has holds. */
+        struct {
+            uint32_t team;
+            sightline_rect rect;
+            uint64_t pattern; /* With 0, the command has no bitmap. */
+            bool on;
+        } area;
         struct {
             uint32_t teams[GAME_ALLIANCE_TEAMS]; /* A team may be named more than once. */
             bool on;
@@ -99,6 +121,11 @@ typedef struct game_command_list {
 static inline bool game_command_uses_lane(const game_command *command)
 {
     return command->type == GAME_MOVE && command->move.lane != GAME_NO_LANE;
+}
+
+static inline bool game_area_has(const game_command *command, int32_t x, int32_t y)
+{
+    return command->area.pattern == 0 || (command->area.pattern >> (x * 7 + y * 11) % 64 & 1) != 0;
 }
 
 /* Appends a copy of the command. Returns false if there is no memory. */

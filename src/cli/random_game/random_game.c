@@ -1,6 +1,7 @@
 /* Generates the commands of each frame of a random game. */
 #include "cli/random_game/random_game.h"
 
+#include "base/integers.h"
 #include "cli/random_game/values.h"
 #include "platform/assert.h"
 
@@ -81,6 +82,35 @@ static void generate_source_removal(random_game *game)
         bool orphaned = source->parent != GAME_NO_ACTOR && !is_alive(game, source->parent);
         emit(game, NULL,
              (game_command){GAME_REMOVE_SOURCE, .remove_source = {index, expired || orphaned}});
+    }
+}
+
+/* Only a source that surely still exists is changed. */
+static void generate_source_change(random_game *game)
+{
+    static const uint32_t all_fields[] = {
+        SIGHTLINE_SET_TEAM, SIGHTLINE_SET_SIGHT,    SIGHTLINE_SET_INNER_SIGHT, SIGHTLINE_SET_EYE,
+        SIGHTLINE_SET_CONE, SIGHTLINE_SET_POSITION, SIGHTLINE_SET_FACING};
+    uint32_t count = (uint32_t)game->source_count;
+    uint32_t index = count - 1 - draw_below(game, chance(game, 50) && count > 6 ? 6 : count);
+    const game_source *source = count > 0 ? &game->sources[index] : NULL;
+    bool follows = source != NULL && source->parent != GAME_NO_ACTOR;
+    if (source == NULL || !source->removable || source->last_frame <= game->frame + 1 ||
+        (follows && !is_alive(game, source->parent))) {
+        return;
+    }
+    uint32_t fields = 0;
+    do {
+        fields |= all_fields[draw_below(game, COUNT_OF(all_fields) - (follows ? 2 : 0))];
+    } while (chance(game, 50));
+    sightline_source_options options = random_source_options(game);
+    /* The options are drawn for another sense, so a coarse one must not make the radius too long.
+     */
+    if (game->world_options.senses[options.sense].coarseness > 0 && chance(game, 80)) {
+        fields &= ~SIGHTLINE_SET_SIGHT;
+    }
+    if (fields != 0) {
+        emit(game, NULL, (game_command){GAME_SET_SOURCE, .set_source = {options, index, fields}});
     }
 }
 
@@ -193,6 +223,44 @@ static void generate_actor_reveal(random_game *game)
     emit(game, actor, (game_command){GAME_REVEAL_ACTOR, .reveal = {team, frames}});
 }
 
+/* The first few actors are favoured, so that their overrides and reveals meet. */
+static void generate_overrides(random_game *game)
+{
+    const game_actor *actor = chance(game, 50)
+                                  ? pick_actor(game)
+                                  : &game->actors[draw_below(game, 3) % game->living_count];
+    uint32_t team = random_team(game);
+    do {
+        sightline_override value =
+            (sightline_override)draw_below(game, SIGHTLINE_OVERRIDE_HIDE + 1);
+        emit(game, actor, (game_command){GAME_OVERRIDE, .override = {team, value}});
+        if (chance(game, 25)) {
+            emit(game, actor, (game_command){GAME_REVEAL_ACTOR, .reveal = {team, 3}});
+        }
+    } while (chance(game, 25));
+}
+
+static void generate_map_commands(random_game *game)
+{
+    static const game_command_type types[] = {GAME_EXPLORE, GAME_DROP_GHOSTS, GAME_GIVE_MAP};
+    uint32_t team = random_team(game);
+    do {
+        game_command command = {DRAW_FROM(game, types), .area = {team, random_rect(game)}};
+        if (chance(game, 25)) {
+            command.area.rect.x1 =
+                (int32_t)sl_min_u32((uint32_t)command.area.rect.x0 + 150, game->shape.width - 1);
+            command.area.rect.y0 = sl_max_i32(command.area.rect.y0 - 80, 0);
+        } else if (chance(game, 50)) {
+            command.area.pattern = draw_below(game, UINT32_MAX) * UINT64_C(0x9E3779B97F4A7C15);
+        }
+        command.area.on = chance(game, 50);
+        if (command.type == GAME_GIVE_MAP) {
+            command = (game_command){GAME_GIVE_MAP, .team = {random_team(game), team}};
+        }
+        emit(game, NULL, command);
+    } while (chance(game, 40));
+}
+
 static void generate_team_command(random_game *game)
 {
     static const game_command_type types[] = {GAME_SHARE,      GAME_SHARE,       GAME_SHARE,
@@ -233,6 +301,9 @@ static const command_generator command_generators[] = {
     {generate_source_removal, 0, 1}, /* GAME_REMOVE_SOURCE */
     {generate_team_command, 0, 2},   /* GAME_SHARE, and GAME_REVEAL_ALL to GAME_FORGET */
     {generate_alliance, 0, 1},       /* GAME_ALLY */
+    {generate_source_change, 0, 1},  /* GAME_SET_SOURCE */
+    {generate_overrides, 0, 1},      /* GAME_OVERRIDE */
+    {generate_map_commands, 0, 1},   /* GAME_GIVE_MAP to GAME_DROP_GHOSTS */
 };
 
 static uint32_t weight_of(const random_game *game, const command_generator *generator)

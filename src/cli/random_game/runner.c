@@ -82,6 +82,25 @@ static sightline_status remove_source(const game_runner *runner, const game_comm
     return was_gone ? SIGHTLINE_OK : status;
 }
 
+static sightline_status explore(const game_runner *runner, const game_command *command)
+{
+    sightline_rect rect = command->area.rect;
+    size_t stride = (size_t)(rect.x1 - rect.x0) / 8 + 1;
+    size_t size = command->area.pattern != 0 ? stride * (size_t)(rect.y1 - rect.y0 + 1) : 0;
+    uint8_t *bits = size > 0 ? calloc(size, 1) : NULL;
+    for (int32_t y = rect.y0; bits != NULL && y <= rect.y1; y++) {
+        for (int32_t x = rect.x0; x <= rect.x1; x++) {
+            size_t column = (size_t)(x - rect.x0);
+            bits[(size_t)(y - rect.y0) * stride + column / 8] |=
+                (uint8_t)(game_area_has(command, x, y) << column % 8);
+        }
+    }
+    sightline_status status = sightline_team_explore(runner->world, command->area.team, rect, bits,
+                                                     size, command->area.on);
+    free(bits);
+    return status;
+}
+
 static sightline_status apply_command(game_runner *runner, const game_command *command)
 {
     sightline_world *world = runner->world;
@@ -98,6 +117,17 @@ static sightline_status apply_command(game_runner *runner, const game_command *c
     case GAME_REVEAL_ACTOR:
         return sightline_actor_reveal(world, actor, command->reveal.team, command->reveal.frames);
     case GAME_ADD_SOURCE: return add_source(runner, command);
+    case GAME_SET_SOURCE:
+        return sightline_source_set(world, runner->sources[command->set_source.index],
+                                    &command->set_source.options, command->set_source.fields);
+    case GAME_OVERRIDE:
+        return sightline_actor_override(world, actor, command->override.team,
+                                        command->override.value);
+    case GAME_GIVE_MAP:
+        return sightline_team_give_map(world, command->team.index, command->team.receiver);
+    case GAME_EXPLORE: return explore(runner, command);
+    case GAME_DROP_GHOSTS:
+        return sightline_team_drop_ghosts(world, command->area.team, command->area.rect);
     case GAME_REMOVE_SOURCE: return remove_source(runner, command);
     case GAME_WALL: return sightline_terrain_wall(world, command->edit.rect, command->edit.value);
     case GAME_CLEAR: return sightline_terrain_clear(world, command->edit.rect);

@@ -13,6 +13,7 @@ static const char *const sense_names[SIGHTLINE_MAX_SENSES] = {
     "sight", "detect", "radar", "jammer", "air-sight", "sonar", "tremor", "heat"};
 static const char *const kind_names[] = {"ground", "air", "underwater", "burrowed"};
 static const char *const model_names[] = {"open", "levels", "terrain", "range", "world"};
+static const char *const override_names[] = {"auto", "show", "hide"};
 static const char *const who_names[] = {"all", "enemies", "watchers"};
 static const char *const effect_names[] = {"see", "detect", "contact", "jam"};
 
@@ -125,6 +126,7 @@ void game_write_settings(const random_game *game, bool has_matrix, FILE *out)
     const sightline_world_options *world = &game->world_options;
     fprintf(out, "grid %u %u\nteams %u\ncell-size %.17g\n", world->width, world->height,
             world->teams, world->cell_size);
+    fprintf(out, "origin %.17g %.17g\n", world->origin.x, world->origin.y);
     fprintf(out, "model %s\ntolerance %u\ntarget-height %u\n", model_names[world->model],
             world->tolerance, world->target_height);
     write_senses(world->senses, out);
@@ -142,9 +144,10 @@ void game_write_settings(const random_game *game, bool has_matrix, FILE *out)
 
 /* A scenario has only world units. These two functions give the position and the radius that the
  * library turns into the same cell and the same reach. */
-static sightline_point centre_of(sightline_cell cell, double cell_size)
+static sightline_point centre_of(sightline_cell cell, const sightline_world_options *world)
 {
-    return (sightline_point){(cell.x + 0.5) * cell_size, (cell.y + 0.5) * cell_size};
+    return (sightline_point){world->origin.x + (cell.x + 0.5) * world->cell_size,
+                             world->origin.y + (cell.y + 0.5) * world->cell_size};
 }
 
 static double radius_of(int32_t reach, double cell_size)
@@ -159,13 +162,13 @@ static void write_number_if(bool wanted, const char *key, double value, FILE *ou
     }
 }
 
-static void write_actor_options(sightline_actor_options options, uint32_t fields, double cell_size,
-                                FILE *out)
+static void write_actor_options(sightline_actor_options options, uint32_t fields,
+                                const sightline_world_options *world, FILE *out)
 {
     if (options.in_cells) {
-        options.position = centre_of(options.cell, cell_size);
-        options.sight = radius_of(options.reach, cell_size);
-        options.inner_sight = radius_of(options.inner_reach, cell_size);
+        options.position = centre_of(options.cell, world);
+        options.sight = radius_of(options.reach, world->cell_size);
+        options.inner_sight = radius_of(options.inner_reach, world->cell_size);
     }
     if ((fields & SIGHTLINE_SET_TEAM) && options.team == SIGHTLINE_TEAM_NONE) {
         fputs(" team=none", out);
@@ -197,22 +200,64 @@ static void write_actor_options(sightline_actor_options options, uint32_t fields
     }
 }
 
-static void write_move(const game_command *command, double cell_size, FILE *out)
+static void write_move(const game_command *command, const sightline_world_options *world, FILE *out)
 {
     SL_ASSERT(command->move.lane == GAME_NO_LANE);
     sightline_point to =
-        command->move.in_cells ? centre_of(command->move.cell, cell_size) : command->move.position;
+        command->move.in_cells ? centre_of(command->move.cell, world) : command->move.position;
     fprintf(out, "move %" PRIu64 " %.17g %.17g", command->actor_id, to.x, to.y);
 }
 
-static void write_source(const game_command *command, double cell_size, FILE *out)
+static sightline_source_options in_world_units(sightline_source_options options,
+                                               const sightline_world_options *world)
 {
-    sightline_source_options options = command->add_source.options;
     if (options.in_cells) {
-        options.position = centre_of(options.cell, cell_size);
-        options.radius = radius_of(options.reach, cell_size);
-        options.inner_radius = radius_of(options.inner_reach, cell_size);
+        options.position = centre_of(options.cell, world);
+        options.radius = radius_of(options.reach, world->cell_size);
+        options.inner_radius = radius_of(options.inner_reach, world->cell_size);
     }
+    return options;
+}
+
+static void write_source_change(const game_command *command, const sightline_world_options *world,
+                                FILE *out)
+{
+    sightline_source_options options = in_world_units(command->set_source.options, world);
+    uint32_t fields = command->set_source.fields;
+    fprintf(out, "set-source %u", command->set_source.index);
+    write_number_if(fields & SIGHTLINE_SET_TEAM, "team", options.team, out);
+    write_number_if(fields & SIGHTLINE_SET_POSITION, "x", options.position.x, out);
+    write_number_if(fields & SIGHTLINE_SET_POSITION, "y", options.position.y, out);
+    write_number_if(fields & SIGHTLINE_SET_SIGHT, "radius", options.radius, out);
+    write_number_if(fields & SIGHTLINE_SET_INNER_SIGHT, "inner-radius", options.inner_radius, out);
+    write_number_if(fields & SIGHTLINE_SET_EYE, "eye", options.eye, out);
+    write_number_if(fields & SIGHTLINE_SET_FACING, "facing", options.facing, out);
+    write_number_if(fields & SIGHTLINE_SET_CONE, "cone", options.cone, out);
+}
+
+/* A scenario has no bitmaps, so such a command becomes one line for each cell. */
+static void write_explore(const game_command *command, FILE *out)
+{
+    sightline_rect rect = command->area.rect;
+    if (command->area.pattern == 0) {
+        fprintf(out, "explore %u %d %d %d %d %d", command->area.team, rect.x0, rect.y0, rect.x1,
+                rect.y1, command->area.on);
+        return;
+    }
+    for (int32_t y = rect.y0; y <= rect.y1; y++) {
+        for (int32_t x = rect.x0; x <= rect.x1; x++) {
+            if (game_area_has(command, x, y)) {
+                fprintf(out, "explore %u %d %d %d %d %d\n", command->area.team, x, y, x, y,
+                        command->area.on);
+            }
+        }
+    }
+}
+
+static void write_source(const game_command *command, const sightline_world_options *world,
+                         FILE *out)
+{
+    sightline_source_options options = in_world_units(command->add_source.options, world);
     fprintf(out, "source %u %s radius=%.17g inner-radius=%.17g cone=%u", command->add_source.index,
             sense_names[options.sense], options.radius, options.inner_radius, options.cone);
     write_number_if(options.team != SIGHTLINE_TEAM_OF_ACTOR, "team", options.team, out);
@@ -226,22 +271,36 @@ static void write_source(const game_command *command, double cell_size, FILE *ou
     }
 }
 
-static void write_command(const game_command *command, double cell_size, FILE *out)
+static void write_command(const game_command *command, const sightline_world_options *world,
+                          FILE *out)
 {
     uint64_t id = command->actor_id;
     switch (command->type) {
     case GAME_SPAWN:
     case GAME_SET:
         fprintf(out, "%s %" PRIu64, command->type == GAME_SPAWN ? "spawn" : "set", id);
-        write_actor_options(command->set.options, command->set.fields, cell_size, out);
+        write_actor_options(command->set.options, command->set.fields, world, out);
         break;
-    case GAME_MOVE: write_move(command, cell_size, out); break;
+    case GAME_MOVE: write_move(command, world, out); break;
     case GAME_REMOVE: fprintf(out, "remove %" PRIu64, id); break;
     case GAME_REVEAL_ACTOR:
         fprintf(out, "reveal team=%u actor=%" PRIu64 " frames=%u", command->reveal.team, id,
                 command->reveal.frames);
         break;
-    case GAME_ADD_SOURCE: write_source(command, cell_size, out); break;
+    case GAME_ADD_SOURCE: write_source(command, world, out); break;
+    case GAME_SET_SOURCE: write_source_change(command, world, out); break;
+    case GAME_OVERRIDE:
+        fprintf(out, "override team=%u actor=%" PRIu64 " %s", command->override.team, id,
+                override_names[command->override.value]);
+        break;
+    case GAME_GIVE_MAP:
+        fprintf(out, "give-map %u %u", command->team.index, command->team.receiver);
+        break;
+    case GAME_EXPLORE: write_explore(command, out); break;
+    case GAME_DROP_GHOSTS:
+        fprintf(out, "drop-ghosts %u %d %d %d %d", command->area.team, command->area.rect.x0,
+                command->area.rect.y0, command->area.rect.x1, command->area.rect.y1);
+        break;
     case GAME_REMOVE_SOURCE: fprintf(out, "remove-source %u", command->remove_source.index); break;
     case GAME_WALL:
     case GAME_CLEAR:
@@ -271,7 +330,7 @@ void game_write_commands(const random_game *game, FILE *out)
         const game_command *command = &game->commands.items[i];
         /* Only packets show a type, so a scenario has no key for it. */
         if (command->type != GAME_SET || command->set.fields != SIGHTLINE_SET_TYPE) {
-            write_command(command, game->world_options.cell_size, out);
+            write_command(command, &game->world_options, out);
         }
     }
 }

@@ -48,6 +48,9 @@ static void generate_world_options(random_game *game)
     options->target_height = chance(game, 50) ? random_height(game) : 0;
     if (game->shape.rules != GAME_RULES_BASIC) {
         generate_senses(game, options->senses);
+        static const double origins[] = {0, 0, -8288, 0.7, 3e9};
+        options->origin.x = DRAW_FROM(game, origins);
+        options->origin.y = DRAW_FROM(game, origins);
         options->tracked_contacts = chance(game, 50);
     }
 }

@@ -67,8 +67,10 @@ sightline_cell random_cell(random_game *game)
 sightline_point random_point_in(random_game *game, sightline_cell cell)
 {
     sightline_point point;
-    point.x = (cell.x + draw_below(game, 4) / 4.0) * game->world_options.cell_size;
-    point.y = (cell.y + draw_below(game, 4) / 4.0) * game->world_options.cell_size;
+    point.x = game->world_options.origin.x +
+              (cell.x + draw_below(game, 4) / 4.0) * game->world_options.cell_size;
+    point.y = game->world_options.origin.y +
+              (cell.y + draw_below(game, 4) / 4.0) * game->world_options.cell_size;
     return point;
 }
 

@@ -120,21 +120,27 @@ static bool parse_walk(const parse_context *context)
                                context->error);
 }
 
-/* Parses the first four values as any two opposite corners of a rectangle. */
-static bool parse_rect(const parse_context *context)
+/* Parses four values, from index `first` on, as any two opposite corners of a rectangle. */
+static bool parse_rect_at(const parse_context *context, size_t first, sightline_rect *rect)
 {
     static const char *const names[] = {"X0", "Y0", "X1", "Y1"};
     uint32_t corners[4];
     for (size_t i = 0; i < 4; i++) {
-        if (!parse_integer_at(context, i, names[i], 0, SIGHTLINE_MAX_SIDE - 1, &corners[i])) {
+        if (!parse_integer_at(context, first + i, names[i], 0, SIGHTLINE_MAX_SIDE - 1,
+                              &corners[i])) {
             return false;
         }
     }
-    sightline_rect rect = {
+    *rect = (sightline_rect){
         (int32_t)sl_min_u32(corners[0], corners[2]), (int32_t)sl_min_u32(corners[1], corners[3]),
         (int32_t)sl_max_u32(corners[0], corners[2]), (int32_t)sl_max_u32(corners[1], corners[3])};
-    context->command->edit = (edit_command){rect, 0};
     return true;
+}
+
+static bool parse_rect(const parse_context *context)
+{
+    context->command->edit.value = 0;
+    return parse_rect_at(context, 0, &context->command->edit.rect);
 }
 
 static bool parse_wall(const parse_context *context)
@@ -155,7 +161,7 @@ static bool parse_rect_and_value(const parse_context *context)
 
 #define SOURCE_MEMBER(member) OPTION_MEMBER(source_command, options.member)
 
-/* These constants are the first indices of source_keys. */
+/* These constants are the indices of source_keys. */
 enum {
     SOURCE_KEY_TEAM,
     SOURCE_KEY_X,
@@ -165,7 +171,10 @@ enum {
     SOURCE_KEY_PARENT,
     SOURCE_KEY_EYE,
     SOURCE_KEY_FACING,
-    SOURCE_KEY_FLYING
+    SOURCE_KEY_FLYING,
+    SOURCE_KEY_CONE,
+    SOURCE_KEY_INNER_RADIUS,
+    SOURCE_KEY_COUNT
 };
 
 static const option_spec source_keys[] = {
@@ -249,9 +258,65 @@ static bool parse_source(const parse_context *context)
                                context->error);
 }
 
+static bool parse_set_source(const parse_context *context)
+{
+    static const uint32_t field_of_key[SOURCE_KEY_COUNT] = {
+        [SOURCE_KEY_TEAM] = SIGHTLINE_SET_TEAM,
+        [SOURCE_KEY_X] = SIGHTLINE_SET_POSITION,
+        [SOURCE_KEY_Y] = SIGHTLINE_SET_POSITION,
+        [SOURCE_KEY_RADIUS] = SIGHTLINE_SET_SIGHT,
+        [SOURCE_KEY_EYE] = SIGHTLINE_SET_EYE,
+        [SOURCE_KEY_FACING] = SIGHTLINE_SET_FACING,
+        [SOURCE_KEY_CONE] = SIGHTLINE_SET_CONE,
+        [SOURCE_KEY_INNER_RADIUS] = SIGHTLINE_SET_INNER_SIGHT};
+    source_command *source = &context->command->source;
+    *source = (source_command){.options = sightline_source_defaults()};
+    uint64_t given = 0;
+    if (!parse_command_id(context) ||
+        !tokens_parse_pairs(context->tokens, source_keys, source, &given, context->error)) {
+        return false;
+    }
+    source->has_x = (given & OPTION_BIT(SOURCE_KEY_X)) != 0;
+    source->has_y = (given & OPTION_BIT(SOURCE_KEY_Y)) != 0;
+    for (; given != 0; given &= given - 1) {
+        uint32_t key = sl_lowest_bit(given);
+        if (field_of_key[key] == 0) {
+            return error_bad_input(context->error,
+                                   "set-source cannot change %s=; give the source again",
+                                   source_keys[key].name);
+        }
+        source->fields |= field_of_key[key];
+    }
+    return true;
+}
+
+static bool parse_override(const parse_context *context)
+{
+    static const option_spec keys[] = {{"team", NULL, NULL, option_parse_integer,
+                                        OPTION_MEMBER(override_command, team), 0,
+                                        SIGHTLINE_MAX_TEAMS - 1},
+                                       {"actor", NULL, NULL, option_parse_integer,
+                                        OPTION_MEMBER(override_command, actor_id), 0, INT64_MAX},
+                                       {0}};
+    static const option_spec value = {"override",
+                                      "auto|show|hide",
+                                      NULL,
+                                      option_parse_choice,
+                                      OPTION_MEMBER(override_command, value),
+                                      0,
+                                      0};
+    override_command *command = &context->command->override;
+    uint64_t given = 0;
+    return tokens_parse_pairs(context->tokens, keys, command, &given, context->error) &&
+           tokens_require_keys(context->tokens, keys, given, OPTION_BIT(0) | OPTION_BIT(1),
+                               context->error) &&
+           option_set(&value, context->tokens->values[0], command, context->error);
+}
+
 static bool parse_team(const parse_context *context)
 {
     context->command->teams.other = 0;
+    context->command->teams.rect = (sightline_rect){0};
     return parse_team_at(context, 0, &context->command->teams.team);
 }
 
@@ -267,6 +332,22 @@ static bool parse_share(const parse_context *context)
 {
     return parse_team_and_switch(context) &&
            parse_team_at(context, 1, &context->command->teams.other);
+}
+
+static bool parse_two_teams(const parse_context *context)
+{
+    return parse_team(context) && parse_team_at(context, 1, &context->command->teams.other);
+}
+
+static bool parse_team_and_rect(const parse_context *context)
+{
+    return parse_team(context) && parse_rect_at(context, 1, &context->command->teams.rect);
+}
+
+static bool parse_explore(const parse_context *context)
+{
+    return parse_team_and_switch(context) &&
+           parse_rect_at(context, 1, &context->command->teams.rect);
 }
 
 static bool parse_ally(const parse_context *context)
@@ -315,6 +396,7 @@ static const struct {
     {"height", INPUT_HEIGHT, 5, 5, "height X0 Y0 X1 Y1 HEIGHT", parse_rect_and_value},
     {"brush", INPUT_BRUSH, 5, 5, "brush X0 Y0 X1 Y1 REGION", parse_rect_and_value},
     {"source", INPUT_SOURCE, 2, 2, "source ID SENSE radius=R [KEY=VALUE ...]", parse_source},
+    {"set-source", INPUT_SET_SOURCE, 1, 1, "set-source ID KEY=VALUE ...", parse_set_source},
     {"remove-source", INPUT_REMOVE_SOURCE, 1, 1, "remove-source ID", parse_command_id},
     {"reveal", INPUT_REVEAL, 0, 0, "reveal team=T x=X y=Y radius=R frames=N", parse_reveal},
     {"share", INPUT_SHARE, 3, 3, "share FROM TO on|off", parse_share},
@@ -322,6 +404,10 @@ static const struct {
     {"reveal-all", INPUT_REVEAL_ALL, 2, 2, "reveal-all TEAM on|off", parse_team_and_switch},
     {"explore-all", INPUT_EXPLORE_ALL, 1, 1, "explore-all TEAM", parse_team},
     {"forget", INPUT_FORGET, 1, 1, "forget TEAM", parse_team},
+    {"explore", INPUT_EXPLORE, 6, 6, "explore TEAM X0 Y0 X1 Y1 on|off", parse_explore},
+    {"drop-ghosts", INPUT_DROP_GHOSTS, 5, 5, "drop-ghosts TEAM X0 Y0 X1 Y1", parse_team_and_rect},
+    {"give-map", INPUT_GIVE_MAP, 2, 2, "give-map FROM TO", parse_two_teams},
+    {"override", INPUT_OVERRIDE, 1, 1, "override team=T actor=ID show|hide|auto", parse_override},
     {"refresh", INPUT_REFRESH, 0, 0, "refresh", NULL},
 };
 

@@ -35,7 +35,8 @@ typedef enum input_command_kind {
     INPUT_BRUSH,
 
     /* These kinds use `source`. */
-    INPUT_SOURCE, /* It also uses `id`. */
+    INPUT_SOURCE,     /* It also uses `id`. */
+    INPUT_SET_SOURCE, /* It also uses `id`. */
     INPUT_REVEAL,
     INPUT_REVEAL_ACTOR, /* Only the team, the frames and `parent_id` apply. */
 
@@ -44,6 +45,12 @@ typedef enum input_command_kind {
     INPUT_REVEAL_ALL,
     INPUT_EXPLORE_ALL,
     INPUT_FORGET,
+    INPUT_EXPLORE,
+    INPUT_DROP_GHOSTS,
+    INPUT_GIVE_MAP,
+
+    /* This kind uses `override`. */
+    INPUT_OVERRIDE,
 
     /* This kind uses `alliance`. */
     INPUT_ALLY,
@@ -71,7 +78,15 @@ typedef struct source_command {
     sightline_source_options options; /* The handle of the parent is not set. */
     bool has_parent; /* The source is attached to the actor whose id is `parent_id`. */
     uint64_t parent_id;
+    uint32_t fields;   /* INPUT_SET_SOURCE changes these SIGHTLINE_SET_ fields. */
+    bool has_x, has_y; /* It keeps a coordinate that is not given. */
 } source_command;
+
+typedef struct override_command {
+    uint32_t team;
+    uint64_t actor_id;
+    sightline_override value;
+} override_command;
 
 typedef struct input_command {
     input_command_kind kind;
@@ -83,9 +98,11 @@ typedef struct input_command {
         edit_command edit;
         source_command source;
         struct {
-            uint32_t team, other; /* For INPUT_SHARE, `team` shares its vision with `other`. */
+            uint32_t team, other; /* `team` shares its vision with `other`, or gives it its map. */
+            sightline_rect rect;
             bool on;
         } teams;
+        override_command override;
         struct {
             sightline_team_set teams;
             bool on;

@@ -64,26 +64,38 @@ static bool parse_path(settings_parser *parser, int index, char *path, cli_error
     return option_set(&settings_table[index], joined, &parser->settings, error);
 }
 
-/* Parses a setting that has one value. The grid may also be written as two, "W H". */
+/* Returns the character with which a flag joins the two numbers of this setting, if the line gives
+ * them as two values. Otherwise returns 0. */
+static char joiner_of(int index, const line_tokens *tokens)
+{
+    const char *joiners = index == SETTING_GRID ? "xX" : index == SETTING_ORIGIN ? "," : "";
+    bool is_joined = tokens->value_count == 1 && strpbrk(tokens->values[0], joiners) != NULL;
+    return is_joined ? '\0' : joiners[0];
+}
+
+/* Parses a setting that has one value. The grid and the origin may also be written as two. */
 static bool parse_table_setting(settings_parser *parser, int index, const line_tokens *tokens,
                                 cli_error *error)
 {
     const option_spec *setting = &settings_table[index];
+    char joiner = joiner_of(index, tokens);
     char usage[80];
-    bool is_width_and_height = index == SETTING_GRID && (tokens->value_count != 1 ||
-                                                         strpbrk(tokens->values[0], "xX") == NULL);
     (void)snprintf(usage, sizeof usage, "%s %s", setting->name,
-                   is_width_and_height ? "W H" : setting->value_syntax);
-    if (!tokens_check_form(tokens, is_width_and_height ? 2 : 1, usage, error)) {
+                   joiner == 0             ? setting->value_syntax
+                   : index == SETTING_GRID ? "W H"
+                                           : "X Y");
+    if (!tokens_check_form(tokens, joiner != 0 ? 2 : 1, usage, error)) {
         return false;
     }
-    char text[80];
-    if (is_width_and_height) {
-        (void)snprintf(text, sizeof text, "%.38sx%.38s", tokens->values[0], tokens->values[1]);
+    char *joined = NULL;
+    if (joiner != 0 &&
+        asprintf(&joined, "%s%c%s", tokens->values[0], joiner, tokens->values[1]) < 0) {
+        return error_out_of_memory(error);
     }
-    return option_set(setting, is_width_and_height ? text : tokens->values[0], &parser->settings,
-                      error) ||
-           error_add_context(error, "%s", setting->name);
+    bool ok =
+        option_set(setting, joined != NULL ? joined : tokens->values[0], &parser->settings, error);
+    free(joined);
+    return ok || error_add_context(error, "%s", setting->name);
 }
 
 /* Parses the keys of a `pairs` line. They are the settings from SETTING_RESPONSE on, under shorter

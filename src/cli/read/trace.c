@@ -138,7 +138,7 @@ static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_e
         if (text == NULL || is_null_marker(text)) {
             continue;
         }
-        bool expect_integer = key == KEY_EYE || key == KEY_HIDE_DELAY;
+        bool expect_integer = key == KEY_EYE || key == KEY_HIDE_DELAY || key == KEY_BLOCK_TOP;
         if (!decimal_format_normalize(&reader->decimals, text, expect_integer, error) ||
             !actor_values_set(values, key, text, &reader->names, error)) {
             return add_column_to_error(reader, key, error);

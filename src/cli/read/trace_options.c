@@ -15,8 +15,6 @@ static const option_spec flag_table[] = {
      OPTION_MEMBER(trace_options, defaults.eye), 0, UINT16_MAX},
     {"snapshots", NULL, "each frame lists every living unit", option_parse_bool,
      OPTION_MEMBER(trace_options, snapshots), 0, 0},
-    {"origin", "X,Y", "the least x and y of the map, in world units (default 0,0)",
-     option_parse_point, OPTION_MEMBER(trace_options, origin), 0, 0},
     {"flip-y", NULL, "y grows from the map's last row toward its first", option_parse_bool,
      OPTION_MEMBER(trace_options, flip_y), 0, 0},
     {"decimal", "auto|point|comma", "the decimal mark of the trace (default auto)",

@@ -17,7 +17,6 @@ enum {
     TRACE_FLAG_SIGHT,
     TRACE_FLAG_EYE,
     TRACE_FLAG_SNAPSHOTS,
-    TRACE_FLAG_ORIGIN,
     TRACE_FLAG_FLIP_Y,
     TRACE_FLAG_DECIMAL,
     TRACE_FLAG_REMOVE_EVENT,
@@ -43,7 +42,6 @@ typedef struct trace_options {
     const char *neutral;
     sightline_actor_options defaults;
     bool snapshots;
-    sightline_point origin;
     bool flip_y;
     decimal_mark decimal;
     event_words remove_events;

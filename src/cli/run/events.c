@@ -93,6 +93,14 @@ static char *put_id(const events_output *self, char *out, uint64_t id)
     return put_label(self, out, id_map_label(&self->game->actors, id));
 }
 
+static void write_patch(events_output *self, int32_t x, int32_t y, uint64_t cells)
+{
+    for (; cells != 0; cells &= cells - 1) {
+        int bit = (int)sl_lowest_bit(cells);
+        end_row(self, put_coordinates(begin_row(self), x + bit % 8, y + bit / 8), "");
+    }
+}
+
 static void write_cells(events_output *self, uint32_t team, const sightline_deltas *deltas,
                         bool shown)
 {
@@ -101,11 +109,19 @@ static void write_cells(events_output *self, uint32_t team, const sightline_delt
     }
     for (size_t i = 0; i < deltas->cell_count; i++) {
         const sightline_cell_delta *patch = &deltas->cells[i];
-        for (uint64_t rest = shown ? patch->shown : patch->hidden; rest != 0; rest &= rest - 1) {
-            int bit = (int)sl_lowest_bit(rest);
-            end_row(self, put_coordinates(begin_row(self), patch->x + bit % 8, patch->y + bit / 8),
-                    "");
-        }
+        write_patch(self, patch->x, patch->y, shown ? patch->shown : patch->hidden);
+    }
+}
+
+static void write_explored(events_output *self, uint32_t team, const sightline_deltas *deltas,
+                           bool explored)
+{
+    if (deltas->explored_count > 0) {
+        set_prefix(self, team, explored ? "cell_explored" : "cell_forgotten");
+    }
+    for (size_t i = 0; i < deltas->explored_count; i++) {
+        const sightline_explored_delta *patch = &deltas->explored[i];
+        write_patch(self, patch->x, patch->y, explored ? patch->explored : patch->forgotten);
     }
 }
 
@@ -172,6 +188,9 @@ static void write_gains(events_output *self, uint32_t team, const sightline_delt
         set_prefix(self, team, deltas->explored_all ? "explored_all" : "explored_forgotten");
         end_row(self, stpcpy(begin_row(self), ",,,"), "");
     }
+    /* These changes start from a reset of the explored cells, so even the losses come after it. */
+    write_explored(self, team, deltas, false);
+    write_explored(self, team, deltas, true);
 }
 
 /* Writes the first rows of a team that a trace has just named. The team may have seen

@@ -61,7 +61,7 @@ static bool parse_flags(run_context *self, bool demo, int argc, char **argv, cli
     groups[count] = settings_flags(&self->options.settings);
     groups[count++].omitted = demo ? TERRAIN_SETTINGS | OPTION_BIT(SETTING_BYTE_ORDER) |
                                          OPTION_BIT(SETTING_CELL_SIZE) | OPTION_BIT(SETTING_TEAMS) |
-                                         OPTION_BIT(SETTING_ENCODING) |
+                                         OPTION_BIT(SETTING_ORIGIN) | OPTION_BIT(SETTING_ENCODING) |
                                          OPTION_BIT(SETTING_IGNORE_ALPHA)
                                    : 0;
     if (!demo) {

@@ -12,7 +12,6 @@
 
 typedef struct cell_counts {
     uint64_t visible, explored;
-    uint8_t *explored_bits; /* This bitmap is NULL until the team has seen something. */
 } cell_counts;
 
 typedef struct stats_output {
@@ -24,48 +23,38 @@ typedef struct stats_output {
     seen_actors seen;
 } stats_output;
 
-/* Applies the delta of one 8 x 8 patch. Each byte of its masks is one row, and matches one byte of
- * the bitmap. */
-static void add_patch(cell_counts *self, const sightline_cell_delta *patch, size_t row_bytes)
+static void add_deltas(cell_counts *self, const sightline_deltas *deltas)
 {
-    SL_ASSERT(patch->x % 8 == 0);
-    self->visible += sl_count_bits(patch->shown);
-    self->visible -= sl_count_bits(patch->hidden);
-    size_t byte = (size_t)patch->y * row_bytes + (size_t)patch->x / 8;
-    for (uint64_t rest = patch->shown; rest != 0; rest >>= 8, byte += row_bytes) {
-        uint8_t newly_explored = (uint8_t)(rest & ~(uint64_t)self->explored_bits[byte]);
-        self->explored += sl_count_bits(newly_explored);
-        self->explored_bits[byte] |= newly_explored;
+    for (size_t i = 0; i < deltas->cell_count; i++) {
+        self->visible += sl_count_bits(deltas->cells[i].shown);
+        self->visible -= sl_count_bits(deltas->cells[i].hidden);
+        self->explored += sl_count_bits(deltas->cells[i].explored);
+    }
+    for (size_t i = 0; i < deltas->explored_count; i++) {
+        self->explored += sl_count_bits(deltas->explored[i].explored);
+        self->explored -= sl_count_bits(deltas->explored[i].forgotten);
     }
 }
 
 static bool update_cell_counts(stats_output *self, const game_state *game, uint32_t team,
                                cli_error *error)
 {
-    cell_counts *counts = &self->teams[team];
     sightline_deltas deltas;
     if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
                       error)) {
         return false;
     }
-    bool recount = self->needs_recount || deltas.explored_all || deltas.explored_forgotten;
-    if (deltas.cell_count == 0 && !recount) {
+    if (!self->needs_recount && !deltas.explored_all && !deltas.explored_forgotten) {
+        add_deltas(&self->teams[team], &deltas);
         return true;
     }
-    if (counts->explored_bits == NULL) {
-        counts->explored_bits = calloc(bitmap_bytes(game), 1);
-    }
-    if (counts->explored_bits == NULL) {
+    uint8_t *bits = malloc(bitmap_bytes(game));
+    if (bits == NULL) {
         return error_out_of_memory(error);
     }
-    if (recount) {
-        counts->visible = count_visible(game, team, counts->explored_bits);
-        counts->explored = count_explored(game, team, counts->explored_bits);
-        return true;
-    }
-    for (size_t i = 0; i < deltas.cell_count; i++) {
-        add_patch(counts, &deltas.cells[i], bitmap_row_bytes(game));
-    }
+    self->teams[team] =
+        (cell_counts){count_visible(game, team, bits), count_explored(game, team, bits)};
+    free(bits);
     return true;
 }
 
@@ -111,9 +100,6 @@ static void release(void *state)
 {
     stats_output *self = state;
     seen_actors_free(&self->seen);
-    for (size_t team = 0; team < SIGHTLINE_MAX_TEAMS; team++) {
-        free(self->teams[team].explored_bits);
-    }
 }
 
 static const option_spec flags[] = {{"stats", "FILE", "totals for each frame and team as CSV",

@@ -97,7 +97,8 @@ static bool count_teams(summary *self, const game_state *game, cli_error *error)
         team_totals *totals = &self->teams[team];
         ok = count_actors(game, team, &totals->actors, error);
         /* A trace has room for many teams that it never uses, so their bitmaps are not read. */
-        if (totals->cell_deltas > 0 || totals->actors.own > 0 || resumed) {
+        if (game->scenario != NULL || totals->cell_deltas > 0 || totals->actors.own > 0 ||
+            resumed) {
             totals->visible = count_visible(game, team, bits);
             totals->explored = count_explored(game, team, bits);
         }

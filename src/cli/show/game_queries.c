@@ -139,7 +139,7 @@ static double coordinate_in_cell(double cells, int32_t cell)
 sightline_point drawing_position(const game_state *game, sightline_point position,
                                  sightline_cell cell)
 {
-    double size = game->settings.world.cell_size;
-    return (sightline_point){coordinate_in_cell(position.x / size, cell.x),
-                             coordinate_in_cell(position.y / size, cell.y)};
+    sightline_point in_cells = game_point_in_cells(game, position);
+    return (sightline_point){coordinate_in_cell(in_cells.x, cell.x),
+                             coordinate_in_cell(in_cells.y, cell.y)};
 }

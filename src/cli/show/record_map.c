@@ -22,9 +22,10 @@ void map_recorder_note_changes(map_recorder *recorder, const game_state *game)
     for (uint32_t team = 0; team < game->teams; team++) {
         sightline_deltas deltas = {0};
         (void)sightline_team_deltas(game->world, team, &deltas);
-        recorder->teams[team].changed |=
-            deltas.cell_count > 0 || deltas.explored_all || deltas.explored_forgotten ||
-            deltas.ghosts_added_count > 0 || deltas.ghosts_dropped_count > 0;
+        recorder->teams[team].changed |= deltas.cell_count > 0 || deltas.explored_count > 0 ||
+                                         deltas.explored_all || deltas.explored_forgotten ||
+                                         deltas.ghosts_added_count > 0 ||
+                                         deltas.ghosts_dropped_count > 0;
     }
 }
 

@@ -94,6 +94,14 @@ static bool add_cell_deltas(delta_checker *self, uint32_t team, const sightline_
         explored[(y + 1) * self->stride - 1] =
             (uint8_t)(UINT8_MAX >> (self->stride * 8 - self->width));
     }
+    for (size_t i = 0; i < deltas->explored_count; i++) {
+        const sightline_explored_delta *patch = &deltas->explored[i];
+        size_t offset = (size_t)patch->y * self->stride + (size_t)patch->x / 8;
+        for (uint64_t flips = patch->explored | patch->forgotten;
+             flips != 0 && offset < self->bitmap_size; flips >>= 8, offset += self->stride) {
+            explored[offset] ^= (uint8_t)flips;
+        }
+    }
     return true;
 }
 

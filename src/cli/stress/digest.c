@@ -59,6 +59,7 @@ uint64_t digest_deltas(const sightline_world *world, uint32_t teams)
         sightline_deltas deltas = {0};
         digest_add(&digest, sightline_team_deltas(world, team, &deltas));
         digest_bytes(&digest, deltas.cells, deltas.cell_count * sizeof *deltas.cells);
+        digest_bytes(&digest, deltas.explored, deltas.explored_count * sizeof *deltas.explored);
         add_actors(&digest, deltas.hidden, deltas.hidden_count);
         add_actors(&digest, deltas.shown, deltas.shown_count);
         add_actors(&digest, deltas.contacts_lost, deltas.contacts_lost_count);

@@ -93,20 +93,21 @@ static sightline_status complete(const evaluate_ctx *ctx, sl_hold_cursor *holds,
     bool removed = is_removed(visibility->actors, slot);
     sl_teams visible = removed ? would_see(visibility->actors, ctx->evaluation.rules, slot)
                                : sl_team_set_at(visibility, visibility->seen.next, slot);
+    sl_teams hidden = {{0}};
     if (holds) {
         SL_TRY(sl_holds_update(holds, slot, sl_team_set_at(visibility, visibility->seen.now, slot),
-                               &visible));
+                               &visible, &hidden));
     }
     if (removed) {
         sl_teams earlier = sl_team_set_at(visibility, visibility->death_witnesses, slot);
         sl_teams_store(visibility->death_witnesses, visibility->words, slot,
-                       sl_teams_or(earlier, visible));
+                       sl_teams_minus(sl_teams_or(earlier, visible), hidden));
     } else if (holds && sl_slot_is_actor(&visibility->actors->next, slot)) {
         sl_teams_store(visibility->seen.next, visibility->words, slot, visible);
         if (visibility->contact.next) {
             sl_teams sensed = sl_team_set_at(visibility, visibility->contact.next, slot);
             sl_teams_store(visibility->contact.next, visibility->words, slot,
-                           sl_teams_minus(sensed, visible));
+                           sl_teams_minus(sensed, sl_teams_or(visible, hidden)));
         }
     }
     return SIGHTLINE_OK;

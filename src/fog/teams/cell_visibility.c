@@ -250,6 +250,7 @@ void sl_cells_roll_back(sl_cell_visibility *cells)
     for (uint32_t team = 0; sl_teams_pop(&cells->teams_to_reset, &team);) {
         cells->by_team[team].explored_reset = SL_EXPLORED_KEEP;
     }
+    cells->teams_to_edit = (sl_teams){{0}};
     /* The leaders were chosen for the failed step's commands, which may yet be taken back. */
     cells->may_merge = true;
     cells->delta_row_count = 0;

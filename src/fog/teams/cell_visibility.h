@@ -12,6 +12,7 @@
 #ifndef SL_FOG_TEAMS_CELL_VISIBILITY_H
 #define SL_FOG_TEAMS_CELL_VISIBILITY_H
 
+#include "base/hash.h"
 #include "base/output_buffer.h"
 #include "fog/coverage/resolve.h"
 #include "fog/teams/rules.h"
@@ -80,6 +81,7 @@ typedef struct sl_cell_visibility {
     /* The members below describe the step in progress. */
     sl_teams changed_teams;  /* These leaders have deltas. */
     sl_teams teams_to_reset; /* These teams have an `explored_reset` to carry out. */
+    sl_teams teams_to_edit;  /* Commands change some of the explored cells of these teams. */
     uint32_t *row_counts; /* These count the changed patches, by row of tiles and then by team. */
     sl_delta_row *delta_rows;
     uint32_t delta_row_count;
@@ -159,6 +161,14 @@ void sl_cells_publish(sl_cell_visibility *cells, sl_dispatcher *dispatcher,
 
 /* Discards what a failed step has recorded. */
 void sl_cells_roll_back(sl_cell_visibility *cells);
+
+/* A team's hash is the sum of this over its patches, minus the sum if they were all zero. So a tile
+ * that was never allocated adds nothing. */
+static inline uint64_t sl_hash_patch(uint32_t team, sightline_cell corner, sl_fog_patch patch)
+{
+    uint64_t place = (uint64_t)team << 32 | (uint64_t)corner.y << 16 | (uint64_t)corner.x;
+    return sl_mix(patch.visible + place * UINT64_C(0x9FB21C651E98DF25), patch.explored);
+}
 
 /* Computes the team's part of `hash` from scratch. */
 uint64_t sl_cells_hash_team(const sl_cell_visibility *cells, uint32_t team);

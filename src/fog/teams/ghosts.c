@@ -32,8 +32,9 @@ sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_
         sl_team_ghosts *own = &ghosts->by_team[team];
         size_t candidates = sl_actor_deltas_length(actor_deltas, team, SL_LIST_GHOST_CANDIDATES);
         own->has_candidates = candidates > 0;
-        if (own->count + candidates > 0) {
-            ghosts->planned_count += own->count + candidates;
+        candidates += own->edited ? own->edited_count - own->count : 0;
+        if (own->count + candidates > 0 || own->edited) {
+            ghosts->planned_count += own->count + candidates + 1;
             sl_teams_add(&ghosts->planned_teams, team);
             SL_TRY(sl_output_buffer_reserve(&own->ghosts, ghosts->memory, own->count + candidates,
                                             sizeof(sightline_ghost)));
@@ -42,6 +43,21 @@ sightline_status sl_ghosts_plan(sl_ghosts *ghosts, const sl_actor_deltas *actor_
         }
     }
     return SIGHTLINE_OK;
+}
+
+static void release_edited(sl_team_ghosts *own, sl_memory *memory)
+{
+    sl_release(memory, own->edited);
+    own->edited = NULL;
+    own->edited_count = 0;
+}
+
+void sl_ghosts_roll_back(sl_ghosts *ghosts)
+{
+    ghosts->planned_count = 0;
+    for (uint32_t team = 0; team < ghosts->team_count; team++) {
+        release_edited(&ghosts->by_team[team], ghosts->memory);
+    }
 }
 
 uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost)
@@ -60,15 +76,29 @@ typedef struct publish_ctx {
     uint32_t other_kinds; /* A sense other than sight may show these kinds. */
 } publish_ctx;
 
-static sightline_rect place_of(const sl_rules *rules, const sightline_ghost *ghost)
+bool sl_ghost_is_watched(const sl_rules *rules, uint32_t team, const sightline_ghost *ghost)
 {
-    return sl_body_at(&rules->grid, ghost->cell.x, ghost->cell.y, ghost->width, ghost->height);
+    sl_teams watching = sl_rules_watching(rules, ghost->kinds, sl_ghost_place(&rules->grid, ghost));
+    return sl_teams_has(&watching, team);
 }
 
-static bool place_is_watched(const sl_rules *rules, uint32_t team, const sightline_ghost *ghost)
+bool sl_leaves_ghost(const sl_actors *actors, const sl_rules *rules, uint32_t team,
+                     sightline_actor handle, sightline_ghost *ghost)
 {
-    sl_teams watching = sl_rules_watching(rules, ghost->kinds, place_of(rules, ghost));
-    return sl_teams_has(&watching, team);
+    if ((actors->now.hot[sl_handle_slot(handle.bits)].flags & SL_GHOST) == 0) {
+        return false;
+    }
+    sl_actor_state actor = sl_actor_at(&actors->now, sl_handle_slot(handle.bits));
+    *ghost = (sightline_ghost){.actor = handle,
+                               .id = actor.id,
+                               .position = actor.position,
+                               .cell = {actor.x, actor.y},
+                               .team = actor.team,
+                               .width = actor.width,
+                               .height = actor.height,
+                               .kinds = actor.kinds,
+                               .type = actor.type};
+    return actor.x >= 0 && actor.team != team && !sl_ghost_is_watched(rules, team, ghost);
 }
 
 static bool actor_is_visible(const publish_ctx *ctx, uint32_t team, sightline_actor actor)
@@ -128,11 +158,12 @@ static bool should_drop(const publish_ctx *ctx, uint32_t team, const shown_filte
     bool only_sight_finds = (ghost->kinds & ctx->other_kinds) == 0 &&
                             (ghost->kinds & ctx->rules->senses[SIGHTLINE_SENSE_SIGHT].finds) != 0;
     return ctx->ghosts->coverage_changed &&
-           (!only_sight_finds || may_be_shown(shown, place_of(ctx->rules, ghost))) &&
-           place_is_watched(ctx->rules, team, ghost);
+           (!only_sight_finds || may_be_shown(shown, sl_ghost_place(&ctx->rules->grid, ghost))) &&
+           sl_ghost_is_watched(ctx->rules, team, ghost);
 }
 
-/* Drops the ghosts whose actor or place the team sees, and returns the change in the hash. */
+/* Drops the ghosts whose actor or place the team sees, or that a command drops, and returns the
+ * change in the hash. */
 static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
                             sightline_deltas *deltas)
 {
@@ -144,7 +175,7 @@ static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghost
     uint64_t hash = 0;
     size_t dropped_count = 0;
     for (size_t i = 0, end = own->count; i < end; i++) {
-        if (should_drop(ctx, team, &shown, &ghosts[i])) {
+        if ((own->edited && !own->edited[i].kept) || should_drop(ctx, team, &shown, &ghosts[i])) {
             hash -= sl_ghost_hash(team, &ghosts[i]);
             dropped[dropped_count++] = ghosts[i];
         } else if (dropped_count > 0) {
@@ -157,40 +188,31 @@ static uint64_t drop_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghost
     return hash;
 }
 
-/* Adds a ghost for each hidden actor that leaves one, unless the team knows that the actor is
- * gone: it watched the death, it lost an actor of its own, or it watches the last place. Returns
+/* Appends a ghost to the team's, and to its deltas. Returns the change in the hash. */
+static uint64_t add_ghost(uint32_t team, sl_team_ghosts *own, sightline_deltas *deltas,
+                          const sightline_ghost *ghost)
+{
+    sightline_ghost *ghosts = own->ghosts.items;
+    SL_ASSERT(own->count < sl_allocation_size(ghosts) / sizeof *ghosts);
+    ghosts[own->count++] = *ghost;
+    deltas->ghosts_added = &ghosts[own->count - ++deltas->ghosts_added_count];
+    return sl_ghost_hash(team, ghost);
+}
+
+/* Adds a ghost for each hidden actor that leaves one, unless the team watched its death. Returns
  * the change in the hash. */
-static uint64_t add_ghosts(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
+static uint64_t add_hidden(const publish_ctx *ctx, uint32_t team, sl_team_ghosts *own,
                            sightline_deltas *deltas)
 {
-    SL_ASSERT(deltas->ghosts_added_count == 0);
-    sightline_ghost *added = (sightline_ghost *)own->ghosts.items + own->count;
     uint64_t hash = 0;
     for (size_t i = 0; i < deltas->hidden_count; i++) {
-        sightline_actor handle = deltas->hidden[i].actor;
-        if ((ctx->actors->now.hot[sl_handle_slot(handle.bits)].flags & SL_GHOST) == 0) {
-            continue;
-        }
-        sl_actor_state actor = sl_actor_at(&ctx->actors->now, sl_handle_slot(handle.bits));
-        sightline_ghost ghost = {.actor = handle,
-                                 .id = actor.id,
-                                 .frame = ctx->last_frame,
-                                 .position = actor.position,
-                                 .cell = {actor.x, actor.y},
-                                 .team = actor.team,
-                                 .width = actor.width,
-                                 .height = actor.height,
-                                 .kinds = actor.kinds,
-                                 .type = actor.type};
-        if (actor.x >= 0 && deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED &&
-            actor.team != team && !place_is_watched(ctx->rules, team, &ghost)) {
-            hash += sl_ghost_hash(team, &ghost);
-            deltas->ghosts_added = added;
-            added[deltas->ghosts_added_count++] = ghost;
+        sightline_ghost ghost;
+        if (deltas->hidden[i].reason != SIGHTLINE_REASON_REMOVED &&
+            sl_leaves_ghost(ctx->actors, ctx->rules, team, deltas->hidden[i].actor, &ghost)) {
+            ghost.frame = ctx->last_frame;
+            hash += add_ghost(team, own, deltas, &ghost);
         }
     }
-    own->count += deltas->ghosts_added_count;
-    SL_ASSERT(own->count * sizeof *added <= sl_allocation_size(own->ghosts.items));
     return hash;
 }
 
@@ -202,11 +224,16 @@ static void publish_team(const publish_ctx *ctx, uint32_t team)
     sl_output_buffer_commit(&own->ghosts, ghosts->memory, own->count * sizeof(sightline_ghost));
     sl_output_buffer_commit(&own->dropped, ghosts->memory, 0);
     uint64_t hash = 0;
-    if (own->count > 0 && (ghosts->coverage_changed || deltas->shown_count > 0)) {
+    size_t first_given = own->count;
+    if (own->count > 0 && (ghosts->coverage_changed || deltas->shown_count > 0 || own->edited)) {
         hash += drop_ghosts(ctx, team, own, deltas);
     }
+    for (size_t i = first_given; own->edited && i < own->edited_count; i++) {
+        hash += own->edited[i].kept ? add_ghost(team, own, deltas, &own->edited[i].ghost) : 0;
+    }
+    release_edited(own, ghosts->memory);
     if (own->has_candidates) {
-        hash += add_ghosts(ctx, team, own, deltas);
+        hash += add_hidden(ctx, team, own, deltas);
     }
     /* This sum is relaxed, because the join of the parallel-for orders it. */
     ck_pr_add_64(&ghosts->hash, hash);

@@ -8,11 +8,20 @@
 
 #include "fog/teams/actor_deltas.h"
 
+typedef struct sl_edited_ghost {
+    sightline_ghost ghost;
+    bool kept; /* No command has dropped or replaced the ghost. */
+} sl_edited_ghost;
+
 typedef struct sl_team_ghosts {
-    sl_output_buffer ghosts;  /* This holds `count` ghosts, oldest first. */
+    sl_output_buffer ghosts;  /* This holds `count` ghosts, in the order gained. */
     sl_output_buffer dropped; /* This holds the ghosts that the last step dropped. */
     size_t count;
     bool has_candidates; /* The step in progress may add ghosts. */
+    /* If the step in progress has commands for the team's ghosts, this array has the `count` ghosts
+     * and then those that were given. Otherwise it is NULL. */
+    sl_edited_ghost *edited;
+    size_t edited_count;
 } sl_team_ghosts;
 
 typedef struct sl_ghosts {
@@ -43,10 +52,20 @@ void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
                        sightline_deltas *deltas, sl_teams *teams_with_deltas, uint64_t last_frame);
 
 /* Discards the plan of a failed step. */
-static inline void sl_ghosts_roll_back(sl_ghosts *ghosts)
+void sl_ghosts_roll_back(sl_ghosts *ghosts);
+
+static inline sightline_rect sl_ghost_place(const sl_grid *grid, const sightline_ghost *ghost)
 {
-    ghosts->planned_count = 0;
+    return sl_body_at(grid, ghost->cell.x, ghost->cell.y, ghost->width, ghost->height);
 }
+
+/* Returns whether the team watches a cell of the ghost, with a sense that would find its actor. */
+bool sl_ghost_is_watched(const sl_rules *rules, uint32_t team, const sightline_ghost *ghost);
+
+/* Returns whether an actor of the last frame leaves a ghost if it leaves the team's sight. If so,
+ * it fills in all of `*ghost` but the frame. */
+bool sl_leaves_ghost(const sl_actors *actors, const sl_rules *rules, uint32_t team,
+                     sightline_actor handle, sightline_ghost *ghost);
 
 /* Returns what one ghost adds to `hash`. */
 uint64_t sl_ghost_hash(uint32_t team, const sightline_ghost *ghost);

@@ -1,4 +1,4 @@
-/* Starts, updates and ends the timers that keep actors visible. */
+/* Starts, updates and ends the timers that keep actors visible, and the overrides. */
 #include "fog/teams/holds.h"
 
 #include <stdlib.h>
@@ -9,11 +9,16 @@ enum { LONGEST_STEP = 4 };
 
 enum { HELD_SET, IN_SIGHT_SET, SETS_PER_HOLD };
 
+enum { TIMER_KINDS = 1 << SL_HOLD_REVEAL | 1 << SL_HOLD_HIDE_DELAY };
+
+/* A request first takes its teams out of the holds whose kinds are in the mask `ends`. It then adds
+ * a hold, unless its `end` is 0. */
 typedef struct hold_request {
     sl_teams teams;
     uint64_t end;
     uint32_t slot;
     sl_hold_kind kind;
+    uint32_t ends;
     uint32_t next; /* This is the index plus one of the slot's next request, or 0. */
 } hold_request;
 
@@ -60,13 +65,34 @@ sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors)
     return SIGHTLINE_OK;
 }
 
+static sightline_status add_request(sl_holds *holds, hold_request request)
+{
+    SL_ASSERT(request.slot >> SL_PAGE_SHIFT < holds->page_count);
+    return sl_list_append(&holds->pages[request.slot >> SL_PAGE_SHIFT].requests, holds->memory,
+                          &request, 1, sizeof request);
+}
+
 sightline_status sl_holds_request(sl_holds *holds, uint32_t slot, sl_teams teams, sl_hold_kind kind,
                                   uint64_t end)
 {
-    SL_ASSERT(slot >> SL_PAGE_SHIFT < holds->page_count);
-    hold_request request = {teams, end, slot, kind, 0};
-    return sl_list_append(&holds->pages[slot >> SL_PAGE_SHIFT].requests, holds->memory, &request, 1,
-                          sizeof request);
+    return add_request(holds,
+                       (hold_request){.teams = teams, .end = end, .slot = slot, .kind = kind});
+}
+
+sightline_status sl_holds_request_override(sl_holds *holds, uint32_t slot, uint32_t team,
+                                           sightline_override override)
+{
+    static const uint32_t ends[] = {[SIGHTLINE_OVERRIDE_AUTO] =
+                                        1 << SL_HOLD_SHOW | 1 << SL_HOLD_HIDE | 1 << SL_HOLD_REVEAL,
+                                    [SIGHTLINE_OVERRIDE_SHOW] = 1 << SL_HOLD_HIDE,
+                                    [SIGHTLINE_OVERRIDE_HIDE] = 1 << SL_HOLD_SHOW | TIMER_KINDS};
+    hold_request request = {.end = override == SIGHTLINE_OVERRIDE_AUTO ? 0 : UINT64_MAX,
+                            .slot = slot,
+                            .kind =
+                                override == SIGHTLINE_OVERRIDE_HIDE ? SL_HOLD_HIDE : SL_HOLD_SHOW,
+                            .ends = ends[override]};
+    sl_teams_add(&request.teams, team);
+    return add_request(holds, request);
 }
 
 const sl_hold *sl_holds_at(const sl_holds *holds, uint32_t page, size_t index)
@@ -121,7 +147,7 @@ void sl_holds_open_page(sl_hold_cursor *cursor, uint32_t page, uint64_t *marked)
         memset(cursor->first_request, 0, sizeof cursor->first_request);
     }
     hold_request *requests = lists->requests.items;
-    for (uint32_t i = 0; i < lists->requests.count; i++) {
+    for (uint32_t i = (uint32_t)lists->requests.count; i-- > 0;) {
         uint32_t *first = &cursor->first_request[requests[i].slot % SL_PAGE_SLOTS];
         requests[i].next = *first;
         *first = i + 1;
@@ -166,6 +192,31 @@ static sightline_status extend(const sl_hold_cursor *cursor, size_t first, hold_
     return SIGHTLINE_OK;
 }
 
+/* Takes the teams out of those of the actor's holds, from index `first` of the new list on, whose
+ * kinds are in the mask. */
+static void end_holds(const sl_hold_cursor *cursor, size_t first, uint32_t kinds, sl_teams teams)
+{
+    const sl_holds *holds = cursor->holds;
+    for (size_t i = first; kinds != 0 && i < cursor->page->next.count; i++) {
+        sl_hold *hold = hold_at(holds, &cursor->page->next, i);
+        if (kinds >> hold->kind & 1) {
+            sl_teams_store(hold->sets, holds->words, HELD_SET,
+                           sl_teams_minus(held_teams(holds, hold), teams));
+        }
+    }
+}
+
+static sl_teams hidden_teams(const sl_hold_cursor *cursor, size_t first)
+{
+    sl_teams teams = {{0}};
+    for (size_t i = first; i < cursor->page->next.count; i++) {
+        const sl_hold *hold = hold_at(cursor->holds, &cursor->page->next, i);
+        teams = hold->kind == SL_HOLD_HIDE ? sl_teams_or(teams, held_teams(cursor->holds, hold))
+                                           : teams;
+    }
+    return teams;
+}
+
 /* Returns whether the actor cloaks, teleports, or leaves or enters the map. A hide delay would then
  * show what the team could not have followed by eye. */
 static bool ends_hide_delay(const sl_actors *actors, uint32_t slot)
@@ -178,7 +229,7 @@ static bool ends_hide_delay(const sl_actors *actors, uint32_t slot)
 }
 
 /* Drops the actor's holds that are over, from index `first` of the new list on, and returns the
- * teams of the others. */
+ * teams of the others, whatever their kind. */
 static sl_teams keep_running(const sl_hold_cursor *cursor, size_t first, uint32_t slot,
                              sl_teams in_sight)
 {
@@ -201,7 +252,7 @@ static sl_teams keep_running(const sl_hold_cursor *cursor, size_t first, uint32_
 }
 
 sightline_status sl_holds_update(sl_hold_cursor *cursor, uint32_t slot, sl_teams seen,
-                                 sl_teams *visible)
+                                 sl_teams *visible, sl_teams *hidden)
 {
     const sl_holds *holds = cursor->holds;
     sl_hold_page *page = cursor->page;
@@ -221,21 +272,40 @@ sightline_status sl_holds_update(sl_hold_cursor *cursor, uint32_t slot, sl_teams
     page->rewritten = true;
     SL_TRY(copy_up_to(cursor, end));
     size_t first = page->next.count - (end - begin);
-    if (next->hot[slot].flags & SL_PASSENGER) {
-        page->next.count = first;
-        return SIGHTLINE_OK;
-    }
     const hold_request *requests = page->requests.items;
     for (; request != 0; request = requests[request - 1].next) {
-        SL_TRY(extend(cursor, first, requests[request - 1]));
+        end_holds(cursor, first, requests[request - 1].ends, requests[request - 1].teams);
+        SL_TRY(requests[request - 1].end != 0 ? extend(cursor, first, requests[request - 1])
+                                              : SIGHTLINE_OK);
     }
     if (starts_delay) {
         uint64_t delay_end = cursor->frames.last + next->cold[slot].hide_delay + 1;
-        SL_TRY(extend(cursor, first,
-                      (hold_request){lost_sight, delay_end, slot, SL_HOLD_HIDE_DELAY, 0}));
+        SL_TRY(extend(
+            cursor, first,
+            (hold_request){
+                .teams = lost_sight, .end = delay_end, .slot = slot, .kind = SL_HOLD_HIDE_DELAY}));
     }
-    *visible = sl_teams_or(*visible, keep_running(cursor, first, slot, *visible));
+    /* No timer runs for a passenger, nor for a team that the actor is hidden from. That team does
+     * not have it in sight either, so no hide delay starts when the override is lifted. */
+    const sl_teams all_teams = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+    *hidden = hidden_teams(cursor, first);
+    end_holds(cursor, first, TIMER_KINDS,
+              next->hot[slot].flags & SL_PASSENGER ? all_teams : *hidden);
+    sl_teams in_sight = sl_teams_minus(*visible, *hidden);
+    *visible =
+        sl_teams_minus(sl_teams_or(in_sight, keep_running(cursor, first, slot, in_sight)), *hidden);
     return SIGHTLINE_OK;
+}
+
+static uint64_t hash_override(const sl_hold_cursor *cursor, const sl_hold *hold)
+{
+    uint64_t id = cursor->actors->next.identity[hold->slot].id;
+    uint64_t hash = 0;
+    sl_teams teams = held_teams(cursor->holds, hold);
+    for (uint32_t team = 0; (TIMER_KINDS >> hold->kind & 1) == 0 && sl_teams_pop(&teams, &team);) {
+        hash += sl_mix(id, team * SL_HOLD_KINDS + hold->kind);
+    }
+    return hash;
 }
 
 sightline_status sl_holds_close_page(sl_hold_cursor *cursor)
@@ -246,9 +316,12 @@ sightline_status sl_holds_close_page(sl_hold_cursor *cursor)
     }
     SL_TRY(copy_up_to(cursor, page->now.count));
     page->next_earliest_end = UINT64_MAX;
+    page->next_hash = 0;
     for (size_t i = 0; i < page->next.count; i++) {
-        uint64_t end = hold_at(cursor->holds, &page->next, i)->end;
-        page->next_earliest_end = end < page->next_earliest_end ? end : page->next_earliest_end;
+        const sl_hold *hold = hold_at(cursor->holds, &page->next, i);
+        page->next_earliest_end =
+            hold->end < page->next_earliest_end ? hold->end : page->next_earliest_end;
+        page->next_hash += hash_override(cursor, hold);
     }
     return SIGHTLINE_OK;
 }
@@ -256,6 +329,7 @@ sightline_status sl_holds_close_page(sl_hold_cursor *cursor)
 void sl_holds_finish(sl_holds *holds, bool succeeded)
 {
     holds->count = 0;
+    holds->hash = 0;
     holds->earliest_end = UINT64_MAX;
     for (sl_hold_page *page = holds->pages; page && page < holds->pages + holds->page_count;
          page++) {
@@ -263,11 +337,13 @@ void sl_holds_finish(sl_holds *holds, bool succeeded)
             *page = (sl_hold_page){.now = page->next,
                                    .next = page->now,
                                    .earliest_end = page->next_earliest_end,
+                                   .hash = page->next_hash,
                                    .requests = page->requests};
         }
         page->rewritten = false;
         page->requests.count = 0;
         holds->count += page->now.count;
+        holds->hash += page->hash;
         if (page->now.count > 0 && page->earliest_end < holds->earliest_end) {
             holds->earliest_end = page->earliest_end;
         }

@@ -1,5 +1,6 @@
 /* A hold is a timer that keeps an actor visible to some teams while it is out of their sight. A
- * hide delay or a reveal starts one.
+ * hide delay or a reveal starts one. An override is kept as a hold that never ends, and one that
+ * hides keeps the actor from its teams instead.
  *
  * Each page of slots has a list of its holds, in the order of slots. A step that changes one of
  * them writes a new list beside the old one, so jobs that have different pages share nothing, and a
@@ -11,8 +12,16 @@
 #include "base/list.h"
 #include "base/team_set.h"
 
+#include <sightline/actors.h>
+
 /* A save stores these values. */
-typedef enum sl_hold_kind { SL_HOLD_REVEAL, SL_HOLD_HIDE_DELAY, SL_HOLD_KINDS } sl_hold_kind;
+typedef enum sl_hold_kind {
+    SL_HOLD_REVEAL,
+    SL_HOLD_HIDE_DELAY,
+    SL_HOLD_SHOW,
+    SL_HOLD_HIDE,
+    SL_HOLD_KINDS
+} sl_hold_kind;
 
 /* A team is in at most one of an actor's holds of each kind. */
 typedef struct sl_hold {
@@ -26,9 +35,10 @@ typedef struct sl_hold {
 typedef struct sl_hold_page {
     sl_list now, next;
     uint64_t earliest_end; /* No hold of `now` ends before this frame. */
+    uint64_t hash;         /* This sums the overrides of `now`. */
     /* The members below describe the step in progress. */
-    sl_list requests; /* sl_holds_request has added these, in any order. */
-    uint64_t next_earliest_end;
+    sl_list requests; /* sl_holds_request has added these. */
+    uint64_t next_earliest_end, next_hash;
     bool rewritten; /* Publishing replaces `now` by `next`. */
 } sl_hold_page;
 
@@ -37,9 +47,10 @@ typedef struct sl_holds {
     uint32_t words;      /* One set of teams takes this many words. */
     sl_hold_page *pages; /* This array is NULL until the world needs a hold. */
     uint32_t page_count;
-    /* These two describe the last frame. `earliest_end` is valid if `count` is not 0. */
+    /* These three describe the last frame. `earliest_end` is valid if `count` is not 0. */
     size_t count;
     uint64_t earliest_end;
+    uint64_t hash; /* This sums the hashes of the pages. */
 } sl_holds;
 
 /* Numbers the last finished frame, and the one that the step makes. A refresh has them equal. */
@@ -59,6 +70,11 @@ sightline_status sl_holds_reserve(sl_holds *holds, const sl_actors *actors);
  * `end`. The caller must mark the actor. */
 sightline_status sl_holds_request(sl_holds *holds, uint32_t slot, sl_teams teams, sl_hold_kind kind,
                                   uint64_t end);
+
+/* Has the next evaluation apply an override, in its order among the requests. The caller must mark
+ * the actor. */
+sightline_status sl_holds_request_override(sl_holds *holds, uint32_t slot, uint32_t team,
+                                           sightline_override override);
 
 /* Returns a hold of the last frame, or NULL if the index is past the page's last one. */
 const sl_hold *sl_holds_at(const sl_holds *holds, uint32_t page, size_t index);
@@ -84,9 +100,10 @@ void sl_holds_open_page(sl_hold_cursor *cursor, uint32_t page, uint64_t *marked)
 /* Starts the actor's hide delay for the teams that lose sight of it, and ends the timers that have
  * run out. `seen` holds the teams that saw it in the last frame. On entry `*visible` holds those
  * that have it in sight, and the teams with a running timer are added. For a removed actor, those
- * are the teams that would hold it if it had lived. */
+ * are the teams that would hold it if it had lived. `*hidden` becomes the teams that an override
+ * hides the actor from, which are taken out of `*visible`. */
 sightline_status sl_holds_update(sl_hold_cursor *cursor, uint32_t slot, sl_teams seen,
-                                 sl_teams *visible);
+                                 sl_teams *visible, sl_teams *hidden);
 
 sightline_status sl_holds_close_page(sl_hold_cursor *cursor);
 

@@ -13,7 +13,8 @@ static bool will_change_alike(const sl_cell_visibility *cells, uint32_t a, uint3
     return spectator == sl_teams_has(&sharing->spectators, b) &&
            (spectator ||
             sl_teams_equal(sharing->by_team[a].takes_from, sharing->by_team[b].takes_from)) &&
-           cells->by_team[a].explored_reset == cells->by_team[b].explored_reset;
+           cells->by_team[a].explored_reset == cells->by_team[b].explored_reset &&
+           !sl_teams_has(&cells->teams_to_edit, a) && !sl_teams_has(&cells->teams_to_edit, b);
 }
 
 static const sl_fog_tile *tile_or_empty(const sl_cell_visibility *cells, uint32_t team,

@@ -2,19 +2,9 @@
  * recorded, writes their deltas, resets the explored cells, and keeps the hash up to date. */
 #include "fog/teams/cell_visibility.h"
 
-#include "base/hash.h"
-
 enum { PATCHES_PER_JOB = 400, PATCH_ROWS = 8 };
 
 enum { PREFETCH_TILES = 2, PREFETCH_DELTA_BYTES = 4 * SL_CACHE_LINE };
-
-/* A team's hash is the sum of this over its patches, minus the sum if they were all zero. So a tile
- * that was never allocated adds nothing. */
-static uint64_t hash_patch(uint32_t team, sightline_cell corner, sl_fog_patch patch)
-{
-    uint64_t place = (uint64_t)team << 32 | (uint64_t)corner.y << 16 | (uint64_t)corner.x;
-    return sl_mix(patch.visible + place * UINT64_C(0x9FB21C651E98DF25), patch.explored);
-}
 
 static const sl_coverage *coverage_of(const sl_cell_visibility *cells, uint32_t team,
                                       uint32_t tile_index)
@@ -64,10 +54,10 @@ static uint64_t publish_tile(const sl_cell_visibility *cells, const team_list *f
         *delta = (sightline_cell_delta){corner.x, corner.y, after.visible & ~before.visible,
                                         before.visible & ~after.visible,
                                         after.explored & ~before.explored};
-        hash += hash_patch(team, corner, after) - hash_patch(team, corner, before);
+        hash += sl_hash_patch(team, corner, after) - sl_hash_patch(team, corner, before);
         for (uint32_t i = 1; SL_UNLIKELY(i < team_count); i++) {
-            hash += hash_patch(followers->teams[i], corner, after) -
-                    hash_patch(followers->teams[i], corner, before);
+            hash += sl_hash_patch(followers->teams[i], corner, after) -
+                    sl_hash_patch(followers->teams[i], corner, before);
         }
         slot.tile->patches[patch] = after;
     }
@@ -180,8 +170,8 @@ uint64_t sl_cells_hash_team(const sl_cell_visibility *cells, uint32_t team)
         const sl_fog_tile *tile = sl_cells_find_tile(cells, team, tile_index);
         for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
             sightline_cell corner = sl_patch_corner(sl_cells_tile_corner(cells, tile_index), patch);
-            hash += hash_patch(team, corner, tile->patches[patch]) -
-                    hash_patch(team, corner, (sl_fog_patch){0, 0});
+            hash += sl_hash_patch(team, corner, tile->patches[patch]) -
+                    sl_hash_patch(team, corner, (sl_fog_patch){0, 0});
         }
     }
     return hash;

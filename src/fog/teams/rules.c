@@ -203,7 +203,8 @@ static sl_teams seeing_through_stealth(const sl_rules *rules, uint32_t kinds, si
     return teams;
 }
 
-/* Returns the teams that sense a cell of a large body that no jammer on its team's side covers. */
+/* Returns the teams that sense a cell of the body with a sense that no jammer on its team's side
+ * stops there. */
 static sl_teams sensing_past_jammers(const sl_rules *rules, uint32_t team, uint32_t sensors,
                                      uint32_t jammers, sightline_rect body)
 {
@@ -211,9 +212,13 @@ static sl_teams sensing_past_jammers(const sl_rules *rules, uint32_t team, uint3
     for (int32_t y = body.y0; y <= body.y1; y++) {
         for (int32_t x = body.x0; x <= body.x1; x++) {
             sightline_rect cell = {x, y, x, y};
-            if (!is_member(covering(rules, jammers, cell), team)) {
-                teams = sl_teams_or(teams, covering(rules, sensors, cell));
+            uint32_t working = sensors;
+            for (uint32_t rest = jammers; rest != 0; rest &= rest - 1) {
+                if (is_member(covering(rules, rest & -rest, cell), team)) {
+                    working &= ~sl_senses_jammed_by(&rules->senses[sl_lowest_bit(rest)]);
+                }
             }
+            teams = sl_teams_or(teams, covering(rules, working, cell));
         }
     }
     return teams;
@@ -237,9 +242,10 @@ SL_INLINE sl_teams sensing(const sl_rules *rules, uint32_t words, const sl_hot_f
     if (SL_LIKELY(!sl_teams_any(jamming)) || !is_member(jamming, actor->team)) {
         return teams;
     }
-    return is_one_cell(body) ? NO_TEAMS
-                             : sl_teams_and(teams, sensing_past_jammers(rules, actor->team, sensors,
-                                                                        jammers, body));
+    return is_one_cell(body) && !rules->jams_selectively
+               ? NO_TEAMS
+               : sl_teams_and(teams,
+                              sensing_past_jammers(rules, actor->team, sensors, jammers, body));
 }
 
 SL_INLINE sl_knowledge evaluate(const sl_rules *rules, uint32_t words, const sl_hot_fields *actor,

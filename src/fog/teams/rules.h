@@ -25,6 +25,7 @@ typedef struct sl_rules {
      * sight. The rules instead search the spatial index for the viewers near the target. */
     uint32_t with_sight;
     uint32_t with_effect[SL_EFFECTS];
+    bool jams_selectively; /* Some sense has `jams`, and so may let a contact sense through. */
     /* In a coarse sense with `with_sight`, a viewer may reach up to this many cells farther along
      * each axis than its sight does. */
     int32_t coarse_slack;
@@ -39,6 +40,12 @@ typedef struct sl_knowledge {
 /* Returns the teams for which the sense, their own or a shared one, covers any of these cells. The
  * rectangle is in the finest cells. */
 sl_teams sl_rules_covering(const sl_rules *rules, uint32_t sense, sightline_rect cells);
+
+/* Returns the set of contact senses that a jam sense stops. */
+static inline uint32_t sl_senses_jammed_by(const sightline_sense *jammer)
+{
+    return jammer->jams != 0 ? jammer->jams : UINT32_MAX;
+}
 
 /* Returns the kinds that a sense other than sight may show. */
 uint32_t sl_rules_kinds_shown_by_others(const sl_rules *rules);

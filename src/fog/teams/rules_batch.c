@@ -114,6 +114,10 @@ SL_INLINE void evaluate_batch(const sl_rules *rules, uint32_t words, plain_batch
                 sl_teams_store(contact, words, batch->slots[i],
                                sl_teams_minus(sl_teams_load(sets, words, i),
                                               sl_teams_load(in_sight, words, batch->slots[i])));
+            } else if (SL_UNLIKELY(rules->jams_selectively)) {
+                const sl_hot_fields *actor = &rules->frame->hot[batch->slots[i]];
+                sl_teams_store(contact, words, batch->slots[i],
+                               sl_rules_evaluate(rules, actor, batch->cells[i]).sensed);
             }
         }
     }
