@@ -30,6 +30,7 @@
 
 #include <sightline/actors.h>
 #include <sightline/common.h>
+#include <sightline/explain.h>
 #include <sightline/map.h>
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
