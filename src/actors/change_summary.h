@@ -23,12 +23,12 @@ typedef struct sl_page_changes {
     uint64_t general[SL_PAGE_WORDS]; /* These may have changed in any way. */
 } sl_page_changes;
 
-/* Returns whether two states block different cells. */
+/* Returns whether two states block different cells, or up to different tops. */
 static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_state *b)
 {
     return sl_is_blocking(a) != sl_is_blocking(b) ||
-           (sl_is_blocking(a) &&
-            (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
+           (sl_is_blocking(a) && (a->x != b->x || a->y != b->y || a->width != b->width ||
+                                  a->height != b->height || a->block_top != b->block_top));
 }
 
 /* Classifies one dirty page, and adds it to `total`. In the bitset `visibility_dirty`, it adds the

@@ -44,6 +44,7 @@ SL_INLINE sl_viewer sl_viewer_of(const sl_actor_columns *frame, uint32_t slot, c
         uint32_t parent = frame->identity[slot].parent;
         sl_actor_state body = sl_actor_at(frame, parent == SL_NO_SLOT ? slot : parent);
         viewer.blocks = sl_is_blocking(&body);
+        viewer.block_top = body.block_top;
         viewer.body = sl_body_rect(&body, grid);
     }
     return viewer;

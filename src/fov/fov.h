@@ -21,6 +21,7 @@ typedef struct sl_fov_params {
     uint32_t coarseness;    /* The sense's cells are 2^coarseness grid cells wide. */
     uint16_t tolerance;     /* OPEN and LEVELS show ground up to this much above the viewer's. */
     uint16_t target_height; /* TERRAIN aims each line this far above the target's ground. */
+    uint16_t min_wall_top;  /* A low wall with a lower top than this is no wall to the sense. */
     /* A frame that was saved in format 1 is rebuilt by the rules that made it: no line passes over
      * a low wall, a blocker out of view casts a shadow, and a cone does not keep its axis. */
     bool format_1_rules;
@@ -35,8 +36,9 @@ typedef struct sl_viewer {
     uint16_t eye;          /* This is the height of the eye above the ground. */
     uint16_t facing, cone; /* These are in degrees, and a facing of 0 is +x and 90 is +y. */
     bool flying;
-    bool blocks;         /* The viewer is itself one of the blockers of each cell of `body`. */
-    sightline_rect body; /* The rectangle is read only if `blocks` is set. */
+    bool blocks;        /* The viewer is itself one of the blockers of each cell of `body`. */
+    uint16_t block_top; /* The top and the rectangle are read only if `blocks` is set. */
+    sightline_rect body;
 } sl_viewer;
 
 /* Builds the coarse grid and the lookup tables that viewers up to this radius need. Call it on one
@@ -63,9 +65,5 @@ void sl_fov_compute(const sl_fov_params *fov, const sl_viewer *viewer, void *scr
 /* Returns whether one cell of the grid is in the viewer's footprint, by casting a single ray. On
  * the fine grid it needs no sl_fov_prepare. */
 bool sl_fov_sees_cell(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x, int32_t y);
-
-/* Gives the same answer as sl_fov_sees_cell, with the rule and the cell that stop the line. */
-sightline_line sl_fov_explain(const sl_fov_params *fov, const sl_viewer *viewer, int32_t x,
-                              int32_t y);
 
 #endif

@@ -17,23 +17,36 @@ static uint32_t cells_in_range(const sl_window *window, int32_t left, int32_t dy
                           sl_min_i32(half_width, window->east));
 }
 
-/* Returns the height of the lowest top among the low walls that are blockers, or INT32_MAX. */
+/* Returns the height that a line must exceed to pass over one of the viewer's blockers, or
+ * INT32_MAX if it has no limit. An actor in a wall's cell could only raise that, and is left out.
+ */
+static int32_t level_of_blocker(const sl_view_ctx *view, int32_t x, int32_t y)
+{
+    int32_t top = sl_is_opaque_wall(view, x, y)
+                      ? sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y)
+                      : sl_top_of_others(view, x, y);
+    return top == 0 ? INT32_MAX : sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top;
+}
+
+/* Returns the lowest level_of_blocker in the window. */
 static int32_t lowest_top(const low_wall_ctx *ctx)
 {
-    const sl_layers *layers = ctx->view->layers;
-    const sl_viewer *viewer = ctx->view->viewer;
+    const sl_view_ctx *view = ctx->view;
+    const sl_viewer *viewer = view->viewer;
     const sl_window *window = ctx->window;
-    sl_plane low_walls = sl_plane_of(layers, SL_BITS_LOW_WALL, viewer);
+    sl_plane low_walls = sl_plane_of(view->layers, SL_BITS_LOW_WALL, viewer);
+    sl_plane actors =
+        view->blockers ? sl_plane_of(view->layers, SL_BITS_BLOCKED, viewer) : (sl_plane){0};
     int32_t lowest = INT32_MAX;
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
         uint32_t columns = sl_column_mask(left, -window->west, window->east);
         for (int32_t dy = -window->north; dy <= window->south; dy++) {
-            uint32_t walls = sl_plane_row(low_walls, left, dy) & columns;
-            for (; walls != 0; walls &= walls - 1) {
-                int32_t x = viewer->x + left + (int32_t)sl_lowest_bit(walls);
-                int32_t top = sl_value_at(layers, SL_VALUES_HEIGHT, x, viewer->y + dy) +
-                              sl_value_at(layers, SL_VALUES_WALL_TOP, x, viewer->y + dy);
-                lowest = top >= ctx->view->eye_level ? sl_min_i32(lowest, top) : lowest;
+            uint32_t low =
+                (sl_plane_row(low_walls, left, dy) | sl_plane_row(actors, left, dy)) & columns;
+            uint32_t rest = low != 0 ? low & sl_plane_row(ctx->opaque, left, dy) : 0;
+            for (; rest != 0; rest &= rest - 1) {
+                int32_t x = viewer->x + left + (int32_t)sl_lowest_bit(rest);
+                lowest = sl_min_i32(lowest, level_of_blocker(view, x, viewer->y + dy));
             }
         }
     }

@@ -1,6 +1,6 @@
 /* In the terrain model, a line to high ground can pass over a low wall whose top is above the
  * viewer's eye. The shadow kernels let such a wall stop every line, so this step adds the cells
- * that they hide wrongly. */
+ * that they hide wrongly. A blocking actor with a top counts as a low wall. */
 #ifndef SL_FOV_LOW_WALLS_H
 #define SL_FOV_LOW_WALLS_H
 

@@ -29,7 +29,7 @@ SL_INLINE bool is_blocker(const sl_view_ctx *view, const uint32_t *walls, int32_
         return (walls[sl_bit_word_index(view->layers, x, y)] >> (x & 31) & 1) != 0;
     }
     return sl_is_too_high(view, x, y) || sl_wall_stops_line(view, x, y, end) ||
-           sl_is_blocked_by_other(view, x, y);
+           sl_actor_stops_line(view, x, y, end);
 }
 
 /* Walks the ray as Bresenham's algorithm does, but tests every cell that the segment enters. */

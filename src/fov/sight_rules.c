@@ -6,6 +6,8 @@
 
 #include "fov/sight_rules.h"
 
+#include "fov/explain.h"
+
 /* This value stands for a cell that is no blocker. It sorts after every kind of blocker. */
 static const sightline_obstacle NO_BLOCKER = SIGHTLINE_OBSTACLE_GROUND;
 
@@ -23,7 +25,7 @@ static sightline_obstacle blocker_at(const sl_view_ctx *view, int32_t x, int32_t
     if (sl_wall_stops_line(view, x, y, end)) {
         return SIGHTLINE_OBSTACLE_WALL;
     }
-    return sl_is_blocked_by_other(view, x, y) ? SIGHTLINE_OBSTACLE_ACTOR : NO_BLOCKER;
+    return sl_actor_stops_line(view, x, y, end) ? SIGHTLINE_OBSTACLE_ACTOR : NO_BLOCKER;
 }
 
 /* Tests the corner between two diagonal neighbours. It is closed only if both are blockers, so the

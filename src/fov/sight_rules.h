@@ -7,15 +7,18 @@
 
 #include <stdlib.h>
 
-/* A view context holds what the rules need to know about one viewer. It borrows both pointers. */
+/* A view context holds what the rules need to know about one viewer. It borrows its pointers. */
 typedef struct sl_view_ctx {
-    const sl_layers *layers; /* This is the sense's grid, or NULL in the range model. */
+    const sl_layers *layers;     /* This is the sense's grid, or NULL in the range model. */
+    const sl_blockers *blockers; /* This is NULL unless a blocker in `layers` may have a top. */
     const sl_viewer *viewer;
     sightline_model model; /* A flying viewer has the range model, whatever its sense has. */
     int32_t eye_level;     /* This is the height of the viewer's ground plus its eye. */
     int32_t ceiling; /* Ground above this is too high. It is at least UINT16_MAX if none can be. */
+    /* The remaining members are copies of those of sl_fov_params. */
     int32_t target_height;
-    bool format_1_rules; /* This is a copy of the member of sl_fov_params. */
+    uint16_t min_wall_top;
+    bool format_1_rules;
 } sl_view_ctx;
 
 static inline sl_view_ctx sl_view_ctx_of(const sl_fov_params *fov, const sl_viewer *viewer)
@@ -24,12 +27,16 @@ static inline sl_view_ctx sl_view_ctx_of(const sl_fov_params *fov, const sl_view
                         .model = SIGHTLINE_MODEL_RANGE,
                         .ceiling = UINT16_MAX,
                         .target_height = fov->target_height,
+                        .min_wall_top = fov->min_wall_top,
                         .format_1_rules = fov->format_1_rules};
     if (viewer->flying || fov->model == SIGHTLINE_MODEL_RANGE) {
         return view;
     }
     view.layers = fov->terrain->coarse[fov->coarseness];
     SL_ASSERT(view.layers != NULL); /* sl_fov_prepare has built the coarse grid. */
+    if (sl_blockers_have_tops(&fov->terrain->blockers) && fov->coarseness == 0) {
+        view.blockers = &fov->terrain->blockers;
+    }
     view.model = fov->model;
     int32_t ground = sl_value_at(view.layers, SL_VALUES_HEIGHT, viewer->x, viewer->y);
     view.eye_level = ground + viewer->eye;
@@ -66,14 +73,19 @@ static inline bool sl_is_too_high(const sl_view_ctx *view, int32_t x, int32_t y)
     return sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) > view->ceiling;
 }
 
+/* Returns whether a wall or blocking actor with this top, in this cell, is a wall to the viewer. It
+ * is none if the viewer sees over it, or if it is too low to matter to the sense. */
+static inline bool sl_is_opaque_top(const sl_view_ctx *view, int32_t x, int32_t y, int32_t top)
+{
+    return top == 0 || (top >= view->min_wall_top &&
+                        view->eye_level <= sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top);
+}
+
 /* Returns whether the cell is a wall of the terrain that the viewer cannot see over. */
 static inline bool sl_is_opaque_wall(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    if (!sl_bit_at(view->layers, SL_BITS_WALL, x, y)) {
-        return false;
-    }
-    int32_t top = sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y);
-    return top == 0 || view->eye_level <= sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top;
+    return sl_bit_at(view->layers, SL_BITS_WALL, x, y) &&
+           sl_is_opaque_top(view, x, y, sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y));
 }
 
 /* This is the far end of a line of sight. */
@@ -96,24 +108,29 @@ static inline sl_line_end sl_line_end_at(const sl_view_ctx *view, int32_t x, int
 /* Returns whether a line can pass over a low wall whose top is not below the viewer's eye. */
 static inline bool sl_lines_rise_over_walls(const sl_view_ctx *view)
 {
-    return view->model == SIGHTLINE_MODEL_TERRAIN && view->layers->bits[SL_BITS_LOW_WALL] &&
-           !view->format_1_rules;
+    return view->model == SIGHTLINE_MODEL_TERRAIN &&
+           (view->layers->bits[SL_BITS_LOW_WALL] || view->blockers) && !view->format_1_rules;
+}
+
+/* Returns whether the line to `end` passes above a wall or blocking actor with this top. */
+static inline bool sl_line_passes_above(const sl_view_ctx *view, int32_t x, int32_t y, int64_t top,
+                                        sl_line_end end)
+{
+    if (top == 0 || !sl_lines_rise_over_walls(view)) {
+        return false;
+    }
+    int64_t k = sl_steps_to(view->viewer, x, y);
+    return view->eye_level * (end.steps - k) + end.level * k >
+           (sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top) * end.steps;
 }
 
 /* Returns whether the cell is a wall of the terrain that stops a line through it. */
 static inline bool sl_wall_stops_line(const sl_view_ctx *view, int32_t x, int32_t y,
                                       sl_line_end end)
 {
-    if (!sl_is_opaque_wall(view, x, y)) {
-        return false;
-    }
-    int64_t top = sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y);
-    if (top == 0 || !sl_lines_rise_over_walls(view)) {
-        return true;
-    }
-    int64_t k = sl_steps_to(view->viewer, x, y);
-    return view->eye_level * (end.steps - k) + end.level * k <=
-           (sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + top) * end.steps;
+    return sl_is_opaque_wall(view, x, y) &&
+           !sl_line_passes_above(view, x, y, sl_value_at(view->layers, SL_VALUES_WALL_TOP, x, y),
+                                 end);
 }
 
 /* Returns whether the cell is in a region of brush that the viewer is not in. */
@@ -129,21 +146,48 @@ static inline bool sl_is_in_other_brush(const sl_view_ctx *view, int32_t x, int3
 bool sl_ray_clears_ground(const sl_view_ctx *view, int32_t x, int32_t y);
 bool sl_ray_clears_blockers(const sl_view_ctx *view, int32_t x, int32_t y);
 
-/* Returns whether an actor other than the viewer blocks the cell. A cell that brush or the ground
- * hides from the viewer does not count, because its shadow would give the actor away. */
+static inline bool sl_is_own_cell(const sl_viewer *viewer, int32_t x, int32_t y)
+{
+    const sightline_rect *body = &viewer->body;
+    return viewer->blocks && x >= body->x0 && x <= body->x1 && y >= body->y0 && y <= body->y1;
+}
+
+/* Returns the highest top of the actors other than the viewer that block the cell. There must be
+ * such an actor. */
+static inline uint16_t sl_top_of_others(const sl_view_ctx *view, int32_t x, int32_t y)
+{
+    if (view->blockers == NULL) {
+        return 0;
+    }
+    uint16_t highest = sl_blockers_highest_top(view->blockers, view->layers, x, y);
+    return sl_is_own_cell(view->viewer, x, y) && highest == view->viewer->block_top
+               ? sl_blockers_second_top(view->blockers, view->layers, x, y)
+               : highest;
+}
+
+/* Returns whether an actor other than the viewer blocks the cell, and the viewer cannot see over
+ * it. A cell that brush or the ground hides from the viewer does not count, because its shadow
+ * would give the actor away. */
 static inline bool sl_is_blocked_by_other(const sl_view_ctx *view, int32_t x, int32_t y)
 {
     if (!sl_bit_at(view->layers, SL_BITS_BLOCKED, x, y)) {
         return false;
     }
-    const sightline_rect *body = &view->viewer->body;
-    bool own =
-        view->viewer->blocks && x >= body->x0 && x <= body->x1 && y >= body->y0 && y <= body->y1;
-    if (own && !sl_bit_at(view->layers, SL_BITS_BLOCKED_TWICE, x, y)) {
+    if (sl_is_own_cell(view->viewer, x, y) &&
+        !sl_bit_at(view->layers, SL_BITS_BLOCKED_TWICE, x, y)) {
         return false;
     }
-    return view->format_1_rules ||
-           (!sl_is_in_other_brush(view, x, y) && sl_ray_clears_ground(view, x, y));
+    return sl_is_opaque_top(view, x, y, sl_top_of_others(view, x, y)) &&
+           (view->format_1_rules ||
+            (!sl_is_in_other_brush(view, x, y) && sl_ray_clears_ground(view, x, y)));
+}
+
+/* Returns whether a blocking actor stops a line through the cell. */
+static inline bool sl_actor_stops_line(const sl_view_ctx *view, int32_t x, int32_t y,
+                                       sl_line_end end)
+{
+    return sl_is_blocked_by_other(view, x, y) &&
+           !sl_line_passes_above(view, x, y, sl_top_of_others(view, x, y), end);
 }
 
 /* Returns whether the cell is a wall for this viewer. A blocking actor counts as one. */

@@ -139,7 +139,9 @@ uint32_t sl_pair_symmetry_class(const sightline_pair_options *options, const sl_
         return SL_ASYMMETRIC;
     }
     const sl_layers *layers = &scene->fov->terrain->layers;
-    uint32_t eye = layers->bits[SL_BITS_LOW_WALL] ? actor.eye : 0;
+    bool has_tops =
+        layers->bits[SL_BITS_LOW_WALL] || sl_blockers_have_tops(&scene->fov->terrain->blockers);
+    uint32_t eye = has_tops ? actor.eye : 0;
     if (eye == UINT16_MAX || sl_bit_at(layers, SL_BITS_WALL, actor.x, actor.y) ||
         sl_bit_at(layers, SL_BITS_BLOCKED, actor.x, actor.y) ||
         sl_bit_at(layers, SL_BITS_BRUSH, actor.x, actor.y)) {

@@ -40,7 +40,7 @@ void sl_terrain_destroy(sl_terrain *terrain)
         release_coarse(terrain->coarse[coarseness], memory);
     }
     sl_layers_release(&terrain->layers, &terrain->map->layers, memory);
-    sl_release(memory, terrain->blockers.overlaps);
+    sl_blockers_destroy(&terrain->blockers, memory);
     sl_release(memory, terrain->edited_tiles);
     sl_release(memory, terrain->journal.runs);
     sl_release(memory, terrain->edits);
@@ -163,11 +163,12 @@ sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool 
     SL_TRY(sl_grow(terrain->memory, SL_MEMORY_TERRAIN, terrain->edit_count + 1, sizeof *edit,
                    &terrain->edits));
     if (edit->kind == SL_EDIT_BLOCK) {
-        SL_TRY(
-            sl_blockers_reserve(&terrain->blockers, &terrain->layers, edit->rect, terrain->memory));
-        *changed = sl_blockers_add(&terrain->blockers, &terrain->layers, edit->rect);
+        SL_TRY(sl_blockers_reserve(&terrain->blockers, &terrain->layers, edit->rect, edit->value,
+                                   terrain->memory));
+        *changed = sl_blockers_add(&terrain->blockers, &terrain->layers, edit->rect, edit->value);
     } else if (edit->kind == SL_EDIT_UNBLOCK) {
-        *changed = sl_blockers_remove(&terrain->blockers, &terrain->layers, edit->rect);
+        *changed =
+            sl_blockers_remove(&terrain->blockers, &terrain->layers, edit->rect, edit->value);
     } else {
         return edit_ground(terrain, edit, changed);
     }
@@ -210,6 +211,7 @@ void sl_terrain_trim(sl_terrain *terrain)
     sl_journal_clear(&terrain->journal, 0);
     sl_release(terrain->memory, terrain->edits);
     terrain->edits = NULL;
+    sl_blockers_trim(&terrain->blockers, &terrain->layers, terrain->memory);
 }
 
 void sl_terrain_commit(sl_terrain *terrain)
@@ -226,9 +228,9 @@ void sl_terrain_roll_back(sl_terrain *terrain)
     while (terrain->edit_count > 0) {
         const sl_edit *edit = &terrain->edits[--terrain->edit_count];
         if (edit->kind == SL_EDIT_BLOCK) {
-            sl_blockers_remove(&terrain->blockers, &terrain->layers, edit->rect);
+            sl_blockers_remove(&terrain->blockers, &terrain->layers, edit->rect, edit->value);
         } else if (edit->kind == SL_EDIT_UNBLOCK) {
-            sl_blockers_add(&terrain->blockers, &terrain->layers, edit->rect);
+            sl_blockers_add(&terrain->blockers, &terrain->layers, edit->rect, edit->value);
         } else {
             update_coarse_grids(terrain, edit->rect);
         }

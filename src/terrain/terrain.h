@@ -6,7 +6,7 @@
 #ifndef SL_TERRAIN_TERRAIN_H
 #define SL_TERRAIN_TERRAIN_H
 
-#include "terrain/blocker_counts.h"
+#include "terrain/blockers.h"
 #include "terrain/journal.h"
 #include "terrain/map.h"
 
@@ -17,8 +17,8 @@ typedef enum sl_edit_kind {
     SL_EDIT_CLEAR,  /* The cells stop being walls. */
     SL_EDIT_HEIGHT, /* The value is the new height. */
     SL_EDIT_BRUSH,  /* The value is the new region of brush, or 0 for none. */
-    SL_EDIT_BLOCK,  /* One more actor blocks the cells. */
-    SL_EDIT_UNBLOCK /* One actor fewer blocks the cells. */
+    SL_EDIT_BLOCK,  /* One more actor blocks the cells, and the value is its top. */
+    SL_EDIT_UNBLOCK /* An actor with that top stops blocking the cells. */
 } sl_edit_kind;
 
 typedef struct sl_edit {
@@ -37,7 +37,7 @@ typedef struct sl_terrain {
     sl_fov_tables tables; /* This copy of the map's pointers may be read without the map's lock. */
     sightline_map *map;
     sl_memory *memory;
-    sl_blocker_counts blockers;
+    sl_blockers blockers;
     uint8_t *edited_tiles; /* Each tile has a flag, row by row. It is NULL before the first edit. */
     sl_journal journal;
     sl_edit *edits; /* These are the edits since the last commit or roll back. */
@@ -51,8 +51,9 @@ void sl_terrain_destroy(sl_terrain *terrain);
 /* Builds a coarse grid unless it exists. From then on, every edit updates it. */
 sightline_status sl_terrain_build_coarse(sl_terrain *terrain, uint32_t coarseness);
 
-/* Applies an edit at once, to the coarse grids too, and sets `*changed` if it changed any layer.
- * After a failure the edit may be partly applied, and the caller must roll back. */
+/* Applies an edit at once, to the coarse grids too, and sets `*changed` if it could change what
+ * any viewer sees. After a failure the edit may be partly applied, and the caller must roll back.
+ */
 sightline_status sl_terrain_edit(sl_terrain *terrain, const sl_edit *edit, bool *changed);
 
 /* Returns the layers that the terrain does not share with its map. */
@@ -63,7 +64,8 @@ sl_layer_set sl_terrain_own_layers(const sl_terrain *terrain);
 uint64_t sl_terrain_edit_bytes(sl_layers layers, const sl_edit *edit, bool has_coarse_grids,
                                sl_layer_set *own);
 
-/* Frees the buffers of the transaction, which must have ended. */
+/* Frees the buffers of the transaction, which must have ended, and the tiles that blockers have
+ * left. */
 void sl_terrain_trim(sl_terrain *terrain);
 
 /* These two end the transaction, and neither can fail. */

@@ -1,5 +1,6 @@
 /* The public calls that edit and read a world's terrain, and that trace single lines of sight. */
 #include "footprints/viewer.h"
+#include "fov/explain.h"
 #include "world/world.h"
 
 /* Estimates the bytes that the next step needs for an edit, and adds the layers that it copies to

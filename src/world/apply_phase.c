@@ -89,9 +89,11 @@ static sightline_status apply_edit(sightline_world *world, const sl_edit *edit)
 static sightline_status edit_blocked_cells(sightline_world *world, const sl_actor_state *actor,
                                            sl_edit_kind kind)
 {
-    return sl_is_blocking(actor)
-               ? apply_edit(world, &(sl_edit){sl_body_rect(actor, &world->actors.grid), kind, 0})
-               : SIGHTLINE_OK;
+    if (!sl_is_blocking(actor)) {
+        return SIGHTLINE_OK;
+    }
+    sl_edit edit = {sl_body_rect(actor, &world->actors.grid), kind, actor->block_top};
+    return apply_edit(world, &edit);
 }
 
 /* Applies the host's edits, and then moves the cells that blocking actors occupy. */

@@ -163,7 +163,9 @@ static sightline_status set_up_senses(sightline_world *world)
             .simd = options->simd,
             .coarseness = sense->coarseness,
             .tolerance = (uint16_t)options->tolerance,
-            .target_height = (uint16_t)options->target_height};
+            .target_height = (uint16_t)(sense->has_target_height ? sense->target_height
+                                                                 : options->target_height),
+            .min_wall_top = (uint16_t)sense->target_height};
         world->wants_contacts |= sense->with_sight && sense->effect == SIGHTLINE_EFFECT_CONTACT;
         /* Rays answer for such a sense, and they need its grid. */
         if (sense->with_sight && sense->model != SIGHTLINE_MODEL_RANGE) {

@@ -79,11 +79,13 @@ static void add_game_rules(terrain_fixture *fixture, rng *random)
 {
     static const sl_edit_kind kinds[] = {SL_EDIT_WALL, SL_EDIT_BRUSH, SL_EDIT_BLOCK,
                                          SL_EDIT_HEIGHT};
+    bool blockers_have_tops = rng_percent(random, 70);
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        bool has_value = kinds[kind] != SL_EDIT_BLOCK || blockers_have_tops;
         for (int32_t remaining = rng_between(random, -10, 20); remaining > 0; remaining--) {
             sightline_rect rect =
                 random_rect(random, fixture, kinds[kind] == SL_EDIT_BRUSH ? 30 : 6);
-            apply_edit(fixture, kinds[kind], rect, random_height(random));
+            apply_edit(fixture, kinds[kind], rect, has_value ? random_height(random) : 0);
         }
     }
 }
@@ -117,13 +119,17 @@ static void check_random_viewer(terrain_fixture *fixture, rng *random, int32_t r
         viewer.inner_reach = rng_percent(random, 50) ? random_reach(random, 6) : -1;
         viewer.blocks = fov->coarseness == 0 && rng_percent(random, 30);
         viewer.body = body;
+        fov->min_wall_top = rng_percent(random, 30) ? fov->target_height : 0;
+        /* The viewer has a top only if others do, so that some maps have none at all. */
+        viewer.block_top =
+            sl_blockers_have_tops(&fov->terrain->blockers) ? random_height(random) : 0;
     }
     if (viewer.blocks) {
-        apply_edit(fixture, SL_EDIT_BLOCK, body, 0);
+        apply_edit(fixture, SL_EDIT_BLOCK, body, viewer.block_top);
     }
     assert_true(assert_kernels_agree(fixture, &viewer) > 0);
     if (viewer.blocks) {
-        apply_edit(fixture, SL_EDIT_UNBLOCK, body, 0);
+        apply_edit(fixture, SL_EDIT_UNBLOCK, body, viewer.block_top);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "support/terrain_fixture.h"
 
 #include "fov/cone.h"
+#include "fov/explain.h"
 
 #include <math.h>
 #include <stdlib.h>

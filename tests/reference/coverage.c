@@ -15,13 +15,31 @@ static sightline_rect blocked_cells(const ref_scene *scene, const ref_actor *act
     return blocks ? ref_body(scene, &actor->options) : REF_NO_CELLS;
 }
 
+static uint32_t block_top_of(const ref_actor *actor)
+{
+    return actor->options.block_top > 0 ? actor->options.block_top : REF_TOP_UNLIMITED;
+}
+
+static void add_blocker(ref_ground *ground, uint32_t top)
+{
+    uint32_t *tops = ground->blocker_tops;
+    ground->blockers++;
+    if (top > tops[0]) {
+        tops[1] = tops[0];
+        tops[0] = top;
+    } else if (top > tops[1]) {
+        tops[1] = top;
+    }
+}
+
 static void count_blockers(ref_scene *scene)
 {
     for (size_t i = 0; i < scene->actor_count; i++) {
         sightline_rect body = blocked_cells(scene, &scene->actors[i]);
         for (int32_t y = body.y0; y <= body.y1; y++) {
             for (int32_t x = body.x0; x <= body.x1; x++) {
-                ref_grid_at(&scene->grid, (sightline_cell){x, y})->blockers++;
+                add_blocker(ref_grid_at(&scene->grid, (sightline_cell){x, y}),
+                            block_top_of(&scene->actors[i]));
             }
         }
     }
@@ -46,6 +64,7 @@ ref_viewer ref_actor_viewer(const ref_scene *scene, size_t actor)
         .facing = entry->options.facing,
         .cone = entry->options.cone,
         .own_cells = blocked_cells(scene, entry),
+        .own_top = block_top_of(entry),
     };
 }
 
@@ -81,6 +100,8 @@ ref_viewer ref_viewer_for_sense(ref_viewer viewer, bool flying, const sightline_
     if (!flying && sense->model != SIGHTLINE_MODEL_OF_WORLD) {
         viewer.model = sense->model;
     }
+    viewer.has_target_height = sense->has_target_height;
+    viewer.target_height = sense->target_height;
     if (sense->coarseness > 0 && viewer.cell.x >= 0) {
         viewer.cell.x >>= sense->coarseness;
         viewer.cell.y >>= sense->coarseness;

@@ -73,6 +73,12 @@ static int64_t height_at(const ref_grid *grid, sightline_cell cell)
     return ref_grid_at(grid, cell)->height;
 }
 
+static int64_t target_level_at(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    return height_at(grid, cell) +
+           (viewer->has_target_height ? viewer->target_height : grid->target_height);
+}
+
 static int64_t squared_distance(sightline_cell a, sightline_cell b)
 {
     int64_t dx = b.x - a.x;
@@ -154,7 +160,7 @@ static bool line_is_above_ground(const ref_grid *grid, const ref_viewer *viewer,
     int32_t n = dx > dy ? dx : dy;
     int32_t m = dx > dy ? dy : dx;
     int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
-    int64_t target_level = height_at(grid, cell) + grid->target_height;
+    int64_t target_level = target_level_at(grid, viewer, cell);
     for (int32_t k = 1; k < n; k++) {
         int32_t q = k * m / n;
         int32_t f = k * m % n;
@@ -169,13 +175,45 @@ static bool line_is_above_ground(const ref_grid *grid, const ref_viewer *viewer,
     return true;
 }
 
-/* A low wall is no wall for a viewer whose eye is above its top. A top of 0 has no limit. */
-static bool is_terrain_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+/* Returns the top of the terrain's wall in the cell, or 0 if there is none. */
+static int64_t wall_top_at(const ref_grid *grid, sightline_cell cell)
 {
     const ref_ground *ground = ref_grid_at(grid, cell);
+    if (!ground->wall) {
+        return 0;
+    }
+    return ground->wall_top > 0 ? ground->wall_top : REF_TOP_UNLIMITED;
+}
+
+/* Returns the highest top of the actors that block the cell for this viewer, or 0 if none does. The
+ * viewer itself does not count, and no actor does if brush or the ground hides the cell. */
+static int64_t actor_top_at(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    const uint32_t *tops = ref_grid_at(grid, cell)->blocker_tops;
+    if (tops[0] == 0 || ref_in_other_brush(grid, viewer, cell) ||
+        (viewer->model == SIGHTLINE_MODEL_TERRAIN && !line_is_above_ground(grid, viewer, cell))) {
+        return 0;
+    }
+    bool viewer_is_highest = ref_rect_has(viewer->own_cells, cell) && viewer->own_top == tops[0];
+    return viewer_is_highest ? tops[1] : tops[0];
+}
+
+/* Where several blockers or a wall share a cell, the highest counts. */
+static int64_t top_at(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
+{
+    int64_t wall = wall_top_at(grid, cell);
+    int64_t actor = actor_top_at(grid, viewer, cell);
+    return wall > actor ? wall : actor;
+}
+
+/* A low wall is no wall for a viewer whose eye is above it, nor for a sense whose own target height
+ * is greater than its top. */
+static bool is_high_enough(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
+                           int64_t top)
+{
     int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
-    bool seen_over = ground->wall_top > 0 && eye_level > ground->height + ground->wall_top;
-    return ground->wall && !seen_over;
+    return top > 0 && eye_level <= height_at(grid, cell) + top &&
+           !(viewer->has_target_height && top < viewer->target_height);
 }
 
 static int64_t steps_between(sightline_cell a, sightline_cell b)
@@ -185,38 +223,32 @@ static int64_t steps_between(sightline_cell a, sightline_cell b)
 
 /* In the model `terrain`, a low wall is no blocker of a line that passes above its top. */
 static bool passes_above(const ref_grid *grid, const ref_viewer *viewer, sightline_cell wall,
-                         sightline_cell target)
+                         int64_t top, sightline_cell target)
 {
-    const ref_ground *ground = ref_grid_at(grid, wall);
     int64_t n = steps_between(viewer->cell, target);
     int64_t k = steps_between(viewer->cell, wall);
     int64_t eye_level = height_at(grid, viewer->cell) + viewer->eye;
-    int64_t target_level = height_at(grid, target) + grid->target_height;
-    return viewer->model == SIGHTLINE_MODEL_TERRAIN && ground->wall_top > 0 &&
-           eye_level * (n - k) + target_level * k > (ground->height + ground->wall_top) * n;
-}
-
-/* A viewer sees through its own cells, unless another actor blocks them too. A blocked cell is a
- * wall only if neither brush nor the ground hides it. */
-static bool is_blocked_by_other(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
-{
-    return ref_grid_at(grid, cell)->blockers > (ref_rect_has(viewer->own_cells, cell) ? 1U : 0U) &&
-           !ref_in_other_brush(grid, viewer, cell) &&
-           (viewer->model != SIGHTLINE_MODEL_TERRAIN || line_is_above_ground(grid, viewer, cell));
+    int64_t target_level = target_level_at(grid, viewer, target);
+    return viewer->model == SIGHTLINE_MODEL_TERRAIN &&
+           eye_level * (n - k) + target_level * k > (height_at(grid, wall) + top) * n;
 }
 
 static bool is_wall(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell)
 {
-    return is_terrain_wall(grid, viewer, cell) || is_blocked_by_other(grid, viewer, cell);
+    return is_high_enough(grid, viewer, cell, top_at(grid, viewer, cell));
 }
 
 static bool is_blocker(const ref_grid *grid, const ref_viewer *viewer, sightline_cell cell,
                        sightline_cell target, sightline_obstacle last_cause)
 {
-    return ref_too_high(grid, viewer, cell) ||
-           (last_cause >= SIGHTLINE_OBSTACLE_WALL && is_terrain_wall(grid, viewer, cell) &&
-            !passes_above(grid, viewer, cell, target)) ||
-           (last_cause >= SIGHTLINE_OBSTACLE_ACTOR && is_blocked_by_other(grid, viewer, cell));
+    int64_t top = 0;
+    if (last_cause >= SIGHTLINE_OBSTACLE_ACTOR) {
+        top = top_at(grid, viewer, cell);
+    } else if (last_cause >= SIGHTLINE_OBSTACLE_WALL) {
+        top = wall_top_at(grid, cell);
+    }
+    return ref_too_high(grid, viewer, cell) || (is_high_enough(grid, viewer, cell, top) &&
+                                                !passes_above(grid, viewer, cell, top, target));
 }
 
 /* A line is clear unless it enters a blocker other than its two ends, or passes through a corner

@@ -7,13 +7,16 @@
 #include <sightline/terrain.h>
 
 #define REF_REACH_UNLIMITED INT32_MAX
+/* This stands for a top of 0, and is higher than any other. */
+#define REF_TOP_UNLIMITED UINT32_MAX
 #define REF_NO_CELLS ((sightline_rect){0, 0, -1, -1})
 
 /* The contents of one cell. */
 typedef struct ref_ground {
     uint16_t height, wall_top, brush;
     bool wall;
-    uint32_t blockers; /* This many actors block the cell. */
+    uint32_t blockers;        /* This many actors block the cell. */
+    uint32_t blocker_tops[2]; /* These are the highest of their tops, and the second highest. */
 } ref_ground;
 
 typedef struct ref_grid {
@@ -30,6 +33,9 @@ typedef struct ref_viewer {
     int64_t eye;
     uint32_t facing, cone;
     sightline_rect own_cells; /* The viewer itself blocks these cells, and sees through them. */
+    uint32_t own_top;         /* It blocks them up to this top. */
+    bool has_target_height;   /* The viewer's sense replaces the target height of the grid. */
+    int64_t target_height;
 } ref_viewer;
 
 /* What stops a line: one blocker, or two blockers that meet at a corner. */

@@ -2,6 +2,7 @@
 #include "support/terrain_fixture.h"
 
 #include "base/bitset.h"
+#include "fov/explain.h"
 #include "terrain/coarse.h"
 
 #include <stdlib.h>

@@ -5,13 +5,13 @@
 #include "base/bitset.h"
 #include "terrain/terrain.h"
 
-enum { WIDTH = 70, HEIGHT = 37, CELLS = WIDTH * HEIGHT };
+enum { WIDTH = 70, HEIGHT = 37, CELLS = WIDTH * HEIGHT, TOPS = 6, NO_BLOCKER = -1 };
 
 typedef struct reference_terrain {
     uint8_t walls[CELLS];
     uint16_t heights[CELLS], tops[CELLS], brush[CELLS];
-    uint32_t blockers[CELLS];
-    sightline_rect bodies[400];
+    uint8_t blockers[CELLS][TOPS]; /* This counts each cell's blockers by their top. */
+    sl_edit bodies[400];
     uint32_t body_count;
 } reference_terrain;
 
@@ -22,13 +22,34 @@ static bool replace(uint16_t *cell, uint16_t value)
     return changed;
 }
 
+/* Returns the top of the cell's highest blocker if `rank` is 0, and of the next if it is 1. */
+static int32_t blocker_top(const reference_terrain *reference, int32_t cell, int32_t rank)
+{
+    for (int32_t i = TOPS; i > 0; i--) {
+        rank -= reference->blockers[cell][i % TOPS];
+        if (rank < 0) {
+            return i % TOPS;
+        }
+    }
+    return NO_BLOCKER;
+}
+
+static bool edit_blockers(reference_terrain *reference, const sl_edit *edit, int32_t cell)
+{
+    int32_t highest = blocker_top(reference, cell, 0);
+    int32_t second = blocker_top(reference, cell, 1);
+    uint8_t *count = &reference->blockers[cell][edit->value];
+    *count = (uint8_t)(edit->kind == SL_EDIT_BLOCK ? *count + 1 : *count - 1);
+    return highest != blocker_top(reference, cell, 0) || second != blocker_top(reference, cell, 1);
+}
+
 static bool edit_reference_cell(reference_terrain *reference, const sl_edit *edit, int32_t cell)
 {
     switch (edit->kind) {
     case SL_EDIT_HEIGHT: return replace(&reference->heights[cell], edit->value);
     case SL_EDIT_BRUSH: return replace(&reference->brush[cell], edit->value);
-    case SL_EDIT_BLOCK: return ++reference->blockers[cell] <= 2;
-    case SL_EDIT_UNBLOCK: return reference->blockers[cell]-- <= 2;
+    case SL_EDIT_BLOCK:
+    case SL_EDIT_UNBLOCK: return edit_blockers(reference, edit, cell);
     default: break;
     }
     bool wall = edit->kind == SL_EDIT_WALL;
@@ -56,11 +77,13 @@ static sl_edit random_edit(rng *random, const terrain_fixture *fixture,
     edit.value = (uint16_t)rng_below(random, 3);
     if (edit.kind == SL_EDIT_UNBLOCK && reference->body_count > 0) {
         uint32_t body = rng_below(random, reference->body_count--);
-        edit.rect = reference->bodies[body];
+        edit.rect = reference->bodies[body].rect;
+        edit.value = reference->bodies[body].value;
         reference->bodies[body] = reference->bodies[reference->body_count];
     } else if (edit.kind >= SL_EDIT_BLOCK) {
         edit.kind = SL_EDIT_BLOCK;
-        reference->bodies[reference->body_count++] = edit.rect;
+        edit.value = (uint16_t)rng_below(random, TOPS);
+        reference->bodies[reference->body_count++] = edit;
     }
     return edit;
 }
@@ -80,6 +103,20 @@ static void assert_coarse_cell(const sl_layers *coarse, const reference_terrain 
     assert_int_equal(sl_bit_at(coarse, SL_BITS_WALL, remaining / size, top / size), wall);
 }
 
+static void assert_same_blockers(const sl_terrain *terrain, const reference_terrain *reference,
+                                 int32_t x, int32_t y)
+{
+    const sl_layers *layers = &terrain->layers;
+    int32_t highest = sl_terrain_ground(terrain, x, y).blocked
+                          ? sl_blockers_highest_top(&terrain->blockers, layers, x, y)
+                          : NO_BLOCKER;
+    int32_t second = sl_bit_at(layers, SL_BITS_BLOCKED_TWICE, x, y)
+                         ? sl_blockers_second_top(&terrain->blockers, layers, x, y)
+                         : NO_BLOCKER;
+    assert_true(highest == blocker_top(reference, y * WIDTH + x, 0));
+    assert_true(second == blocker_top(reference, y * WIDTH + x, 1));
+}
+
 static void assert_same(const sl_terrain *terrain, const reference_terrain *reference)
 {
     for (int32_t cell = 0; cell < CELLS; cell++) {
@@ -89,10 +126,8 @@ static void assert_same(const sl_terrain *terrain, const reference_terrain *refe
         sightline_ground base = sl_map_ground(terrain->map, x, y);
         assert_true(
             ground.wall == reference->walls[cell] && ground.wall_top == reference->tops[cell] &&
-            ground.height == reference->heights[cell] && ground.brush == reference->brush[cell] &&
-            ground.blocked == (reference->blockers[cell] > 0));
-        assert_true(sl_bit_at(&terrain->layers, SL_BITS_BLOCKED_TWICE, x, y) ==
-                    (reference->blockers[cell] > 1));
+            ground.height == reference->heights[cell] && ground.brush == reference->brush[cell]);
+        assert_same_blockers(terrain, reference, x, y);
         assert_true(sl_terrain_tile_is_edited(terrain, x, y) ||
                     (ground.wall == base.wall && ground.wall_top == base.wall_top &&
                      ground.height == base.height && ground.brush == base.brush));
@@ -146,6 +181,9 @@ static void play_frames(rng *random, bool blank)
         } else {
             sl_terrain_roll_back(fixture.fov.terrain);
         }
+        if (frame % 4 == 0) {
+            sl_terrain_trim(fixture.fov.terrain);
+        }
         assert_same(fixture.fov.terrain, &reference);
     }
     sl_terrain *other = NULL;
@@ -178,6 +216,52 @@ static void a_cell_is_blocked_until_the_last_of_70000_blockers_leaves(void **sta
         apply_edit(&fixture, SL_EDIT_UNBLOCK, one_cell(3, 4), 0);
     }
     assert_false(sl_terrain_ground(fixture.fov.terrain, 3, 4).blocked);
+    terrain_fixture_close(&fixture);
+}
+
+static void a_cell_keeps_its_two_highest_among_every_top(void **state)
+{
+    (void)state;
+    /* Multiplying by an odd number permutes the 16-bit numbers, and leaves 0 in its place. */
+    enum { ADDING_ORDER = 40503, REMOVING_ORDER = 25173 };
+    terrain_fixture fixture = {0};
+    terrain_fixture_open(&fixture, sightline_map_defaults(8, 8));
+    const sl_terrain *terrain = fixture.fov.terrain;
+    for (uint32_t i = 1; i <= UINT16_MAX; i++) {
+        apply_edit(&fixture, SL_EDIT_BLOCK, one_cell(3, 4), (uint16_t)(i * ADDING_ORDER));
+    }
+    /* The odd tops leave in a scattered order, and then the even ones from the highest down. */
+    for (uint32_t i = 1; i <= UINT16_MAX; i += 2) {
+        apply_edit(&fixture, SL_EDIT_UNBLOCK, one_cell(3, 4), (uint16_t)(i * REMOVING_ORDER));
+    }
+    for (uint16_t top = UINT16_MAX - 1; top > 2; top -= 2) {
+        assert_int_equal(sl_blockers_highest_top(&terrain->blockers, &terrain->layers, 3, 4), top);
+        assert_int_equal(sl_blockers_second_top(&terrain->blockers, &terrain->layers, 3, 4),
+                         top - 2);
+        assert_true(apply_edit(&fixture, SL_EDIT_UNBLOCK, one_cell(3, 4), top));
+    }
+    assert_false(sl_bit_at(&terrain->layers, SL_BITS_BLOCKED_TWICE, 3, 4));
+    terrain_fixture_close(&fixture);
+}
+
+static void tops_take_memory_only_where_blockers_stand(void **state)
+{
+    (void)state;
+    terrain_fixture fixture = {0};
+    terrain_fixture_open(&fixture, sightline_map_defaults(1024, 1024));
+    sl_terrain *terrain = fixture.fov.terrain;
+    apply_edit(&fixture, SL_EDIT_BLOCK, one_cell(500, 500), 0);
+    assert_false(sl_blockers_have_tops(&terrain->blockers));
+    uint64_t without_tops = fixture.memory.total;
+    for (int32_t x = 0; x < 1024; x++) {
+        apply_edit(&fixture, SL_EDIT_BLOCK, one_cell(x, x), 7);
+        apply_edit(&fixture, SL_EDIT_UNBLOCK, one_cell(x, x), 7);
+    }
+    sl_terrain_commit(terrain);
+    sl_terrain_trim(terrain);
+    /* The blockers overlapped once, which needs a second bit layer. */
+    uint64_t for_tops = fixture.memory.total - without_tops - sl_bit_layer_bytes(&terrain->layers);
+    assert_in_range(for_tops, 1, 16384);
     terrain_fixture_close(&fixture);
 }
 
@@ -221,6 +305,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_commit_or_roll_back_whole_and_never_change_the_map),
         cmocka_unit_test(a_cell_is_blocked_until_the_last_of_70000_blockers_leaves),
+        cmocka_unit_test(a_cell_keeps_its_two_highest_among_every_top),
+        cmocka_unit_test(tops_take_memory_only_where_blockers_stand),
         cmocka_unit_test(the_largest_map_takes_no_memory_until_a_cell_changes),
         cmocka_unit_test(edits_allocate_nothing_once_warm),
     };

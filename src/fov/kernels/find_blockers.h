@@ -70,6 +70,18 @@ static inline uint32_t sl_low_walls_seen_over(const sl_view_ctx *view, uint32_t 
     return low_walls & seen_over;
 }
 
+/* Returns those of the low walls, among the 32 cells from (dx, dy), that are too low to matter to
+ * the sense. */
+static inline uint32_t sl_low_walls_ignored(const sl_view_ctx *view, uint32_t low_walls, int32_t dx,
+                                            int32_t dy)
+{
+    if (low_walls == 0 || view->min_wall_top == 0) {
+        return 0;
+    }
+    const uint16_t *tops = sl_values_at_offset(view, SL_VALUES_WALL_TOP, dx, dy);
+    return low_walls & ~sl_mask_above(tops, NULL, (uint16_t)(view->min_wall_top - 1));
+}
+
 typedef struct sl_blocker_planes {
     sl_plane walls, low_walls, blocked, too_high;
     /* These two can hide a blocking actor's cell from the viewer. */
@@ -88,6 +100,13 @@ static inline uint32_t sl_blocked_row(const sl_view_ctx *view, const sl_window *
         blocked &= ~sl_column_mask(viewer->x + dx, viewer->body.x0, viewer->body.x1) |
                    sl_plane_row(sl_plane_of(view->layers, SL_BITS_BLOCKED_TWICE, viewer), dx, dy);
     }
+    for (uint32_t rest = view->blockers ? blocked : 0; rest != 0; rest &= rest - 1) {
+        int32_t x = viewer->x + dx + (int32_t)sl_lowest_bit(rest);
+        int32_t y = viewer->y + dy;
+        if (!sl_is_opaque_top(view, x, y, sl_top_of_others(view, x, y))) {
+            blocked &= ~(rest & -rest);
+        }
+    }
     uint32_t may_be_hidden =
         planes->occluded.cells ? UINT32_MAX : sl_plane_row(planes->brush, dx, dy);
     for (uint32_t rest = blocked & may_be_hidden; rest != 0; rest &= rest - 1) {
@@ -104,28 +123,30 @@ static inline uint32_t sl_blocked_row(const sl_view_ctx *view, const sl_window *
 static inline uint32_t sl_opaque_row(const sl_view_ctx *view, const sl_window *window,
                                      const sl_blocker_planes *planes, int32_t dx, int32_t dy)
 {
-    uint32_t seen_over =
-        sl_low_walls_seen_over(view, sl_plane_row(planes->low_walls, dx, dy), dx, dy);
-    return (sl_plane_row(planes->walls, dx, dy) & ~seen_over) |
+    uint32_t low_walls = sl_plane_row(planes->low_walls, dx, dy);
+    uint32_t too_low = sl_low_walls_seen_over(view, low_walls, dx, dy) |
+                       sl_low_walls_ignored(view, low_walls, dx, dy);
+    return (sl_plane_row(planes->walls, dx, dy) & ~too_low) |
            sl_blocked_row(view, window, planes, dx, dy) | sl_plane_row(planes->too_high, dx, dy);
 }
 
 /* Writes the blockers of one strip, whose row dy is strip[dy]. Most rows are just the union of the
  * planes. A row is computed again if it has a low wall, a part of the viewer's own body, or a
- * blocking actor that may be hidden. */
+ * blocking actor that may be hidden or have a top. */
 static inline void sl_merge_strip(const sl_view_ctx *view, const sl_window *window,
                                   const sl_blocker_planes *planes, int32_t left, uint32_t *strip)
 {
     const sl_viewer *viewer = view->viewer;
+    bool tests_every_blocker = planes->occluded.cells || view->blockers;
     for (int32_t dy = -window->north; dy <= window->south; dy += SL_VEC_LENGTH) {
         sl_vec_u32 blocked = sl_plane_rows_or_zero(planes->blocked, left, dy);
         sl_vec_store(strip + dy, sl_plane_rows_or_zero(planes->walls, left, dy) | blocked |
                                      sl_plane_rows_or_zero(planes->too_high, left, dy));
-        if (!planes->low_walls.origin && !planes->brush.origin && !planes->occluded.cells &&
+        if (!planes->low_walls.origin && !planes->brush.origin && !tests_every_blocker &&
             !viewer->blocks) {
             continue;
         }
-        if (planes->occluded.cells == NULL) {
+        if (!tests_every_blocker) {
             blocked &= sl_plane_rows_or_zero(planes->brush, left, dy);
         }
         sl_vec_i32 rows = sl_vec_iota(dy);
