@@ -179,6 +179,28 @@ static void in_terrain_a_line_to_a_peak_passes_over_a_blocker(void **state)
     sightline_world_destroy(world);
 }
 
+static void over_a_low_blocker_only_the_higher_eye_of_a_pair_sees(void **state)
+{
+    (void)state;
+    for (int all = 0; all <= 1; all++) {
+        sightline_world *world = flat_world(9, 1);
+        sightline_pair_options pairs = sightline_pair_defaults();
+        pairs.range = all ? SIGHTLINE_PAIR_RANGE_ALL : SIGHTLINE_PAIR_RANGE_SIGHT;
+        assert_ok(sightline_pairs_enable(world, &pairs));
+        sightline_actor_options ends[2] = {viewer(0, 0, 0, 6), viewer(1, 8, 0, 5)};
+        ends[0].reach = ends[1].reach = all ? 1 : FAR;
+        sightline_actor high = spawn(world, ends[0]);
+        sightline_actor low = spawn(world, ends[1]);
+        spawn_blocker(world, 4, 5);
+        step(world);
+        sightline_pair pair;
+        assert_ok(sightline_pair_get(world, high, low, &pair));
+        assert_true(pair.a_sees_b);
+        assert_false(pair.b_sees_a);
+        sightline_world_destroy(world);
+    }
+}
+
 static void a_discarded_top_changes_nothing(void **state)
 {
     (void)state;
@@ -202,6 +224,7 @@ int main(void)
         cmocka_unit_test(the_highest_blocker_or_wall_of_a_cell_counts),
         cmocka_unit_test(in_its_own_cells_an_actor_meets_the_highest_of_the_others),
         cmocka_unit_test(in_terrain_a_line_to_a_peak_passes_over_a_blocker),
+        cmocka_unit_test(over_a_low_blocker_only_the_higher_eye_of_a_pair_sees),
         cmocka_unit_test(a_discarded_top_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
