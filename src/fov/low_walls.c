@@ -35,8 +35,8 @@ static int32_t lowest_top(const low_wall_ctx *ctx)
     const sl_viewer *viewer = view->viewer;
     const sl_window *window = ctx->window;
     sl_plane low_walls = sl_plane_of(view->layers, SL_BITS_LOW_WALL, viewer);
-    sl_plane actors =
-        view->blockers ? sl_plane_of(view->layers, SL_BITS_BLOCKED, viewer) : (sl_plane){0};
+    sl_plane actors = sl_has_low_blockers(view) ? sl_plane_of(view->layers, SL_BITS_BLOCKED, viewer)
+                                                : (sl_plane){0};
     int32_t lowest = INT32_MAX;
     for (int32_t left = sl_window_first_strip(window); left <= window->east; left += 32) {
         uint32_t columns = sl_column_mask(left, -window->west, window->east);

@@ -10,7 +10,7 @@
 /* A view context holds what the rules need to know about one viewer. It borrows its pointers. */
 typedef struct sl_view_ctx {
     const sl_layers *layers;     /* This is the sense's grid, or NULL in the range model. */
-    const sl_blockers *blockers; /* This is NULL unless a blocker in `layers` may have a top. */
+    const sl_blockers *blockers; /* These apply only if `layers` has SL_BITS_BLOCKED. */
     const sl_viewer *viewer;
     sightline_model model; /* A flying viewer has the range model, whatever its sense has. */
     int32_t eye_level;     /* This is the height of the viewer's ground plus its eye. */
@@ -34,9 +34,7 @@ static inline sl_view_ctx sl_view_ctx_of(const sl_fov_params *fov, const sl_view
     }
     view.layers = fov->terrain->coarse[fov->coarseness];
     SL_ASSERT(view.layers != NULL); /* sl_fov_prepare has built the coarse grid. */
-    if (sl_blockers_have_tops(&fov->terrain->blockers) && fov->coarseness == 0) {
-        view.blockers = &fov->terrain->blockers;
-    }
+    view.blockers = &fov->terrain->blockers;
     view.model = fov->model;
     int32_t ground = sl_value_at(view.layers, SL_VALUES_HEIGHT, viewer->x, viewer->y);
     view.eye_level = ground + viewer->eye;
@@ -105,11 +103,18 @@ static inline sl_line_end sl_line_end_at(const sl_view_ctx *view, int32_t x, int
                          sl_value_at(view->layers, SL_VALUES_HEIGHT, x, y) + view->target_height};
 }
 
+/* Returns false only if the sense's grid has no blocking actor with a top. */
+static inline bool sl_has_low_blockers(const sl_view_ctx *view)
+{
+    return view->layers->bits[SL_BITS_BLOCKED] && sl_blockers_have_tops(view->blockers);
+}
+
 /* Returns whether a line can pass over a low wall whose top is not below the viewer's eye. */
 static inline bool sl_lines_rise_over_walls(const sl_view_ctx *view)
 {
     return view->model == SIGHTLINE_MODEL_TERRAIN &&
-           (view->layers->bits[SL_BITS_LOW_WALL] || view->blockers) && !view->format_1_rules;
+           (view->layers->bits[SL_BITS_LOW_WALL] || sl_has_low_blockers(view)) &&
+           !view->format_1_rules;
 }
 
 /* Returns whether the line to `end` passes above a wall or blocking actor with this top. */
@@ -156,7 +161,7 @@ static inline bool sl_is_own_cell(const sl_viewer *viewer, int32_t x, int32_t y)
  * such an actor. */
 static inline uint16_t sl_top_of_others(const sl_view_ctx *view, int32_t x, int32_t y)
 {
-    if (view->blockers == NULL) {
+    if (!sl_blockers_have_tops(view->blockers)) {
         return 0;
     }
     uint16_t highest = sl_blockers_highest_top(view->blockers, view->layers, x, y);

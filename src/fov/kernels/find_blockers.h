@@ -100,7 +100,7 @@ static inline uint32_t sl_blocked_row(const sl_view_ctx *view, const sl_window *
         blocked &= ~sl_column_mask(viewer->x + dx, viewer->body.x0, viewer->body.x1) |
                    sl_plane_row(sl_plane_of(view->layers, SL_BITS_BLOCKED_TWICE, viewer), dx, dy);
     }
-    for (uint32_t rest = view->blockers ? blocked : 0; rest != 0; rest &= rest - 1) {
+    for (uint32_t rest = sl_has_low_blockers(view) ? blocked : 0; rest != 0; rest &= rest - 1) {
         int32_t x = viewer->x + dx + (int32_t)sl_lowest_bit(rest);
         int32_t y = viewer->y + dy;
         if (!sl_is_opaque_top(view, x, y, sl_top_of_others(view, x, y))) {
@@ -137,7 +137,7 @@ static inline void sl_merge_strip(const sl_view_ctx *view, const sl_window *wind
                                   const sl_blocker_planes *planes, int32_t left, uint32_t *strip)
 {
     const sl_viewer *viewer = view->viewer;
-    bool tests_every_blocker = planes->occluded.cells || view->blockers;
+    bool tests_every_blocker = planes->occluded.cells || sl_has_low_blockers(view);
     for (int32_t dy = -window->north; dy <= window->south; dy += SL_VEC_LENGTH) {
         sl_vec_u32 blocked = sl_plane_rows_or_zero(planes->blocked, left, dy);
         sl_vec_store(strip + dy, sl_plane_rows_or_zero(planes->walls, left, dy) | blocked |

@@ -122,7 +122,6 @@ static inline sl_window sl_window_within_walls(const sl_view_ctx *view, const sl
     without_actors.bits[SL_BITS_BLOCKED] = NULL;
     sl_view_ctx from_above = *view;
     from_above.layers = &without_actors;
-    from_above.blockers = NULL;
     from_above.eye_level = INT32_MAX;
     sl_plane walls = sl_find_opaque(&from_above, window, (sl_plane){0}, (sl_occluded){0}, scratch);
     sl_shadowcast_quadrants(NULL, window, walls, NULL, scratch, words);
