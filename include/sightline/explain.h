@@ -57,16 +57,18 @@ typedef struct sightline_explanation {
     sightline_rule rule;   /* This rule decides `visible`. */
     /* This rule would decide if there were no overrides and timers. It often equals `rule`. */
     sightline_rule rule_of_sight;
-    /* If a timer decides, it keeps the actor visible for this many more steps. */
+    /* If a timer decides, the timers keep the actor visible for this many more steps. */
     uint32_t frames_left;
     /* Each of these masks has bit s for sense s, and holds only senses that find the actor's kinds.
      * All are 0 for a passenger, and off the map. */
-    uint32_t covering; /* With these senses the team covers a cell of the actor. */
+    uint32_t covering; /* With these senses, which are no jammers, the team covers a cell of the
+                          actor. */
     /* These contact senses of `covering` are jammed in each cell of the actor that they cover. */
     uint32_t jammed;
     uint32_t jammers; /* With these jam senses the actor's own team covers a cell of it. */
     /* This is the nearest viewer of a see sense that sees the actor. If there is none, it is the
-     * nearest in range, or else the nearest of all. It is filled in only if `rule_of_sight` is
+     * nearest in range, or else the nearest of all. Of equals it is the first in the order of the
+     * next call, and then the one with the lower sense. It is filled in only if `rule_of_sight` is
      * SEEN, STEALTH, BLOCKED or OUT_OF_RANGE. */
     sightline_viewer_line nearest;
 } sightline_explanation;
@@ -78,11 +80,10 @@ SIGHTLINE_API sightline_status sightline_team_explain(const sightline_world *wor
                                                       sightline_explanation *explanation);
 
 /* [query] Lists the lines to the actor from all of the team's viewers with one sense, whatever
- * kinds that sense finds. Those that sense the actor come first, then the others in range, and then
- * the rest. Each group is sorted by distance, and then in order of spawning. The call sets `*count`
- * to the number of lines, and writes the first `capacity` of them. `lines` may be NULL if
- * `capacity` is 0. An actor that is off the map has no lines, and an actor is no viewer of itself.
- * The call tests every actor and source of the world. */
+ * kinds that sense finds: first those of actors, in order of spawning, and then those of sources.
+ * The call sets `*count` to the number of lines, and writes the first `capacity` of them. `lines`
+ * may be NULL if `capacity` is 0. An actor that is off the map has no lines, and an actor is no
+ * viewer of itself. The call tests every actor and source of the world. */
 SIGHTLINE_API sightline_status sightline_team_lines(const sightline_world *world, uint32_t team,
                                                     sightline_actor actor, uint32_t sense,
                                                     sightline_viewer_line *lines, size_t capacity,

@@ -38,4 +38,7 @@ void compare_teams(comparison ctx);
 /* Compares the results of the other queries, for a random sample of the cells and actors. */
 void compare_queries(comparison ctx, rng *random);
 
+/* Compares the explanation for every team and actor. */
+void compare_explanations(comparison ctx, rng *random);
+
 #endif

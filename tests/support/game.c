@@ -165,6 +165,9 @@ static void compare_worlds(game_ctx *game)
         }
     }
     self_check_one_world(game);
+    compare_explanations(
+        comparison_of(game, &game->worlds[game->reference->now.scene.frame % game->world_count]),
+        &(rng){game->outcome.hash});
 }
 
 typedef sightline_status world_call(sightline_world *world);
