@@ -3,7 +3,8 @@
  *
  * The rectangle of an edit must lie within the grid, and its value is 0 to 65535. A world's first
  * edit of a layer charges that whole layer to its memory budget: 1 bit a cell for walls, and about
- * 2 bytes a cell for heights, wall tops or brush. Put terrain that never changes in the map. */
+ * 2 bytes a cell for heights, wall tops or brush. Put terrain that never changes in the map. Actors
+ * with a `block_top` cost 2 bytes a cell in the parts of the map where they stand. */
 #ifndef SIGHTLINE_TERRAIN_H
 #define SIGHTLINE_TERRAIN_H
 

@@ -1,11 +1,5 @@
 /* Tests that `explain` names the true cause, for each rule of sight. */
-#include "cli/playback/playback.h"
 #include "cli/shell.h"
-#include "cli/show/explain_facts.h"
-#include "cli/show/game_queries.h"
-#include "support/random.h"
-
-#include <stdlib.h>
 
 /* Team 0 has actor 1, and looks for actor 7, eight cells to its east. */
 #define BASE_SCENARIO \
@@ -145,52 +139,33 @@ static void a_wrong_team_actor_or_frame_is_reported(void **state)
     assert_fails("sightline explain s --team 0 --actor 7 --frame 2", 2, "the last of s is 1");
 }
 
-enum { RANDOM_ACTORS = 24 };
-
-static void write_random_game(rng *generator)
-{
-    static const char *const traits[] = {
-        "stealth=1",   "stealth=1 size=3x2", "kinds=air",        "kinds=air stealth=1",
-        "passenger=1", "kinds=underwater",   "always-visible=1", "size=4x3 blocks=1",
-        "detect=7",    "cone=100 facing=80", "flying=1",         "radar=16",
-    };
-    FILE *file = create_file("s");
-    fprintf(file, "grid 30 30\nteams 3\nwall 14 4 14 22\nheight 2 20 9 27 5\nbrush 20 3 26 8 1\n");
-    fprintf(file, "share 2 0 %d\nreveal-all 1 %d\n", rng_percent(generator, 50),
-            rng_percent(generator, 20));
-    for (int id = 0; id < RANDOM_ACTORS; id++) {
-        int x = (int)rng_below(generator, 34) - 3;
-        int y = (int)rng_below(generator, 30);
-        int sight = (int)rng_below(generator, 9);
-        fprintf(file, "spawn %d team=%d x=%d y=%d sight=%d %s\n", id, id % 3, x, y, sight,
-                traits[rng_below(generator, COUNT_OF(traits))]);
-    }
-    fprintf(file, "step\n");
-    fclose(file);
-}
-
-static void without_holds_the_facts_agree_with_the_library(void **state)
+static void overrides_tops_and_selective_jammers_are_named(void **state)
 {
     (void)state;
-    rng generator = rng_for_test(6);
-    playback_options options = playback_defaults();
-    options.scenario = "s";
-    for (int trial = 0; trial < 40; trial++) {
-        write_random_game(&generator);
-        game_state game;
-        cli_error error = {0};
-        assert_true(playback_open(&game, &options, &error));
-        assert_int_equal(playback_next(&game, &error), READ_OK);
-        size_t count = 0;
-        sightline_actor *actors = list_actors(&game, &count, &error);
-        assert_int_equal(count, RANDOM_ACTORS);
-        for (size_t i = 0; i < 3 * count; i++) {
-            target_facts facts = gather_target_facts(&game, (uint32_t)(i % 3), actors[i / 3]);
-            assert_int_equal(target_in_sight(&facts), facts.visible);
-        }
-        free(actors);
-        playback_close(&game);
-    }
+    assert_hidden("override team=0 actor=7 hide", "has.\nBut an override hides it from the team.");
+    assert_seen("set 7 x=30\noverride team=0 actor=7 show",
+                "reaches it.\nBut an override shows it to the team.");
+    assert_seen("override team=0 actor=7 show", "Also, an override shows it");
+    assert_hidden("spawn 8 team=2 x=6 y=5 blocks=1 block-top=3",
+                  "blocks the line at (6, 5), whose top at height 3 is not below the eye at 1");
+    assert_hidden("set 1 sight=0\nwall 6 5 6 5 top=3\nsource 1 sight follow=1 radius=9 eye=2",
+                  "a source on actor 1 at (2, 5), 8.0 cells away: a wall at (6, 5), whose top at "
+                  "height 3 is not below the eye at 2");
+    write_text("s", "grid 40 20\norigin -100 -100\nkind tall\n"
+                    "sense far effect=see model=world finds=tall with-sight=1 target-height=4\n"
+                    "sense seismic effect=contact model=range finds=ground\n"
+                    "sense jammer jams=radar\nwall 6 0 6 19 top=4\n"
+                    "spawn 1 team=0 x=-98 y=-95 sight=10 radar=20\n"
+                    "spawn 7 team=1 x=-90 y=-95 kinds=ground+tall jammer=8\nstep\n"
+                    "set 1 seismic=20\nwall 6 0 6 19 top=3\nset 7 kinds=ground\nstep\n"
+                    "set 7 kinds=tall\nstep\n");
+    const char *line = "sightline explain s --team 0 --actor 7 --frame %d";
+    assert_contains(output_of(line, 1), "its team's jammer hides it from radar");
+    assert_contains(output_of(line, 1),
+                    "Sense far: does not reach it; actor 1 at (2, 5), 8.0 cells "
+                    "away, has radius 10.0: a wall at (6, 5)");
+    assert_contains(output_of(line, 2), "It is a contact");
+    assert_contains(output_of(line, 3), "The sense far finds it");
 }
 
 int main(void)
@@ -202,7 +177,7 @@ int main(void)
         cmocka_unit_test(each_rule_that_shows_is_named),
         cmocka_unit_test(a_trace_is_queried_by_its_own_names_and_frame_numbers),
         cmocka_unit_test(a_wrong_team_actor_or_frame_is_reported),
-        cmocka_unit_test(without_holds_the_facts_agree_with_the_library),
+        cmocka_unit_test(overrides_tops_and_selective_jammers_are_named),
     };
     return RUN_IN_SCRATCH(tests);
 }

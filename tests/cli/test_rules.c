@@ -185,6 +185,89 @@ static void a_narrow_cone_sees_along_its_axis(void **state)
                   TARGET_SEEN);
 }
 
+static void an_override_comes_before_every_other_rule(void **state)
+{
+    (void)state;
+#define NEAR FIELD "share 0 2 on\nspawn 2 team=1 x=10 y=5 hide-delay=9 ghost=1\nset 1 radar=60\n"
+    assert_events(0, NEAR "step\noverride team=0 actor=2 hide\nstep 2\nremove 2\nstep\n",
+                  TARGET_SEEN "2 actor_hidden 2 left\n");
+    assert_events(2, NEAR "override team=0 actor=2 hide\nstep\n", TARGET_SEEN);
+    assert_events(0, NEAR "step\noverride team=0 actor=2 hide\nremove 2\nstep\n",
+                  TARGET_SEEN "2 actor_hidden 2 left\n");
+    assert_events(0, NEAR "step\noverride team=0 actor=2 hide\nmove 1 50 50\nstep\n",
+                  TARGET_SEEN "2 actor_hidden 2 left\n2 ghost_added 2 10,5\n");
+#define FAR FIELD "spawn 2 team=1 x=40 y=5 passenger=1\noverride team=0 actor=2 show\nstep\n"
+    assert_events(0, FAR "remove 2\nstep\n", TARGET_SEEN "2 actor_hidden 2 removed\n");
+    assert_events(0, FAR "override team=0 actor=2 auto\nstep\n",
+                  TARGET_SEEN "2 actor_hidden 2 left\n");
+    assert_events(0, FIELD "step\noverride team=0 actor=1 hide\nstep\n",
+                  VIEWER_SPAWNED "2 actor_hidden 1 left\n");
+}
+
+static void exploring_reports_the_net_change_of_cells_that_are_not_shown(void **state)
+{
+    (void)state;
+    write_text("s", "grid 8 1\nspawn 1 team=0 x=0 y=0 sight=1\nexplore 0 1 0 4 0 on\n"
+                    "explore 0 4 0 4 0 off\nstep\nexplore 0 0 0 2 0 off\ngive-map 0 1\nstep\n");
+    assert_string_equal(output_of("sightline run s --events - | grep cell_"),
+                        "1,0,cell_visible,,,0,0\n1,0,cell_visible,,,1,0\n"
+                        "1,0,cell_explored,,,2,0\n1,0,cell_explored,,,3,0\n"
+                        "2,0,cell_forgotten,,,2,0\n"
+                        "2,1,cell_explored,,,0,0\n2,1,cell_explored,,,1,0\n"
+                        "2,1,cell_explored,,,2,0\n2,1,cell_explored,,,3,0\n");
+}
+
+static void a_given_map_has_the_later_ghost_and_none_of_the_own_team(void **state)
+{
+    (void)state;
+#define SIGHTINGS                                                                           \
+    "grid 64 64\nteams 3\nspawn 2 team=1 x=30 y=5 ghost=1\n"                                \
+    "reveal team=0 actor=2 frames=1\nstep 2\nmove 2 40 5\nreveal team=2 actor=2 frames=1\n" \
+    "step 2\n"
+#define FIRST_SIGHTING "1 actor_visible 2 entered\n2 actor_hidden 2 left\n2 ghost_added 2 30,5\n"
+    assert_events(0,
+                  SIGHTINGS "give-map 2 0\nstep\ndrop-ghosts 0 0 0 39 63\nstep\n"
+                            "drop-ghosts 0 40 5 40 5\nstep\n",
+                  FIRST_SIGHTING "5 ghost_dropped 2 30,5\n5 ghost_added 2 40,5\n"
+                                 "7 ghost_dropped 2 40,5\n");
+    assert_events(2, SIGHTINGS "give-map 0 2\nstep\n",
+                  "3 actor_visible 2 entered\n4 actor_hidden 2 left\n4 ghost_added 2 40,5\n");
+    assert_events(1, SIGHTINGS "remove 2\ngive-map 0 1\nstep\n",
+                  "1 actor_visible 2 spawned\n5 actor_hidden 2 removed\n");
+}
+
+static void a_source_changes_its_place_team_and_eye(void **state)
+{
+    (void)state;
+    assert_events(0,
+                  "grid 40 9\nwall 20 0 20 8 top=4\nspawn 2 team=1 x=25 y=4\n"
+                  "source 1 sight team=0 x=30 y=4 radius=9\nstep\nset-source 1 x=17\nstep\n"
+                  "set-source 1 eye=5\nstep\nset-source 1 team=1\nstep\n",
+                  "1 actor_visible 2 entered\n2 actor_hidden 2 left\n"
+                  "3 actor_visible 2 entered\n4 actor_hidden 2 left\n");
+}
+
+static void watchers_report_their_own_sight(void **state)
+{
+    (void)state;
+    write_text("s", "grid 40 9\npairs who=watchers\nspawn 5 team=none x=5 y=4 sight=6 watcher=1\n"
+                    "spawn 2 team=none x=9 y=4 sight=30\nspawn 3 team=none x=20 y=4\nstep\n"
+                    "move 5 17 4\nstep\nset 5 watcher=0\nstep\n");
+    assert_string_equal(output_of("sightline run s --events - | grep sight_"),
+                        "1,,sight_gained,5,2,,\n2,,sight_lost,5,2,,\n2,,sight_gained,5,3,,\n"
+                        "3,,sight_lost,5,3,,\n");
+}
+
+static void a_traces_own_column_with_the_name_of_a_key_can_be_ignored(void **state)
+{
+    (void)state;
+    write_text("t", "frame,id,team,x,y,watcher\n1,1,0,1,1,bob\n");
+    assert_fails("sightline run --trace t --grid 8x8 --sight 2", 2, "--column watcher=");
+    assert_contains(output_of("sightline run --trace t --grid 8x8 --sight 2 --column watcher= "
+                              "--events -"),
+                    "1,0,actor_visible,1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +282,12 @@ int main(void)
         cmocka_unit_test(a_low_fence_hides_the_plain_but_not_the_peak),
         cmocka_unit_test(a_hidden_blocker_casts_no_shadow),
         cmocka_unit_test(a_narrow_cone_sees_along_its_axis),
+        cmocka_unit_test(an_override_comes_before_every_other_rule),
+        cmocka_unit_test(exploring_reports_the_net_change_of_cells_that_are_not_shown),
+        cmocka_unit_test(a_given_map_has_the_later_ghost_and_none_of_the_own_team),
+        cmocka_unit_test(a_source_changes_its_place_team_and_eye),
+        cmocka_unit_test(watchers_report_their_own_sight),
+        cmocka_unit_test(a_traces_own_column_with_the_name_of_a_key_can_be_ignored),
     };
     return RUN_IN_SCRATCH(tests);
 }

@@ -203,6 +203,10 @@ static void queue_commands(tour *self, uint32_t frame)
     SUCCEEDS(sightline_actors_move_to_cells(world, &self->units[8], &(sightline_cell){7, 3}, 1));
     SUCCEEDS(sightline_actor_set(world, self->units[7], &unit, SIGHTLINE_SET_SIGHT));
     SUCCEEDS(sightline_actor_reveal(world, self->units[1], 0, 1));
+    SUCCEEDS(sightline_actor_override(world, self->units[3], 0, (sightline_override)(frame % 3)));
+    SUCCEEDS(sightline_team_explore(world, 0, rect, NULL, 0, true));
+    SUCCEEDS(sightline_team_drop_ghosts(world, 0, rect));
+    SUCCEEDS(sightline_team_give_map(world, 0, 1));
     SUCCEEDS(sightline_terrain_wall(world, rect, frame));
     SUCCEEDS(sightline_terrain_height(world, rect, 2));
     SUCCEEDS(sightline_terrain_brush(world, (sightline_rect){5, 5, 9, 9}, frame));
@@ -227,6 +231,10 @@ static void ask_about_unit(tour *self, uint32_t i)
     SUCCEEDS(sightline_line_between(world, options.position, 1, positions[0][i + 1], &line));
     DIGEST(line.cell);
     SUCCEEDS(sightline_line_from_actor(world, unit, (sightline_cell){70, 70}, &line));
+    sightline_explanation why = {0};
+    SUCCEEDS(sightline_team_explain(world, 0, unit, &why));
+    DIGEST(why.rule);
+    DIGEST(why.nearest.line.cell);
     sightline_rect window;
     SUCCEEDS(sightline_actor_footprint(world, unit, &window, self->buffer, BUFFER_SIZE));
 

@@ -241,6 +241,79 @@ static void a_hundred_hidden_units_change_no_byte_and_no_bound(void **state)
     sightline_world_destroy(other.world);
 }
 
+/* Each game has its own enemies in plain sight and on the radar, which overrides hide. */
+static void actors_that_an_override_hides_change_no_byte(void **state)
+{
+    (void)state;
+    rng random = rng_for_test(7);
+    for (uint64_t common = 0; common < 2; common++) {
+        leak_game games[] = {leak_game_create(common, rng_next(&random)),
+                             leak_game_create(common, rng_next(&random))};
+        for (int frame = 0; frame < 20; frame++) {
+            for (leak_game *game = games; game < games + 2; game++) {
+                for (uint32_t left = rng_below(&game->secret, 4); left > 0; left--) {
+                    sightline_point at = point_in(&game->secret, left % 2 * RADAR_ZONE, 0);
+                    sightline_actor spy = spawn_enemy(game, at, true, 0);
+                    assert_ok(
+                        sightline_actor_override(game->world, spy, 0, SIGHTLINE_OVERRIDE_HIDE));
+                }
+                leak_game_play(game);
+            }
+            assert_same_packets(packet_of(games[0].world, 0), packet_of(games[1].world, 0));
+            assert_same_packets(snapshot_of(games[0].world, 0), snapshot_of(games[1].world, 0));
+        }
+        sightline_world_destroy(games[0].world);
+        sightline_world_destroy(games[1].world);
+    }
+}
+
+/* Team 2 gives team 0 its map, with the ghosts of two buildings. The games differ in the order in
+ * which those were spawned, in what became of them, and in what the giver sees. */
+static sightline_world *world_with_given_map(bool twisted)
+{
+    sightline_world_options rules = sightline_world_defaults(WIDTH, HEIGHT);
+    rules.teams = 3;
+    leak_game game = {.secret = {twisted}};
+    assert_ok(sightline_world_create(&rules, &game.world));
+    free(packet_of(game.world, 0).bytes);
+    sightline_actor buildings[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        sightline_actor_options options = sightline_actor_defaults();
+        options.team = 1;
+        options.ghost = true;
+        options.id = rng_next(&game.secret);
+        options.position.x = HIDDEN_ZONE + (i ^ twisted);
+        assert_ok(sightline_actor_spawn(game.world, &options, &buildings[i]));
+        assert_ok(sightline_actor_reveal(game.world, buildings[i], 2, 1 + (i ^ twisted)));
+    }
+    assert_ok(sightline_team_explore(game.world, 2, (sightline_rect){3, 1, 70, 5}, NULL, 0, true));
+    for (int frame = 0; frame < 3; frame++) {
+        assert_ok(sightline_world_step(game.world));
+    }
+    if (twisted) {
+        assert_ok(sightline_actor_remove(game.world, buildings[0]));
+        assert_ok(sightline_actor_move(game.world, buildings[1], (sightline_point){5, 5}));
+        assert_ok(sightline_team_reveal_all(game.world, 2, true));
+    }
+    assert_ok(sightline_team_give_map(game.world, 2, 0));
+    assert_ok(sightline_world_step(game.world));
+    sightline_deltas deltas;
+    assert_ok(sightline_team_deltas(game.world, 0, &deltas));
+    assert_true(deltas.ghosts_added_count == 2 && deltas.explored_count > 0);
+    return game.world;
+}
+
+static void a_given_map_tells_only_what_the_giver_knew(void **state)
+{
+    (void)state;
+    sightline_world *one = world_with_given_map(false);
+    sightline_world *other = world_with_given_map(true);
+    assert_same_packets(packet_of(one, 0), packet_of(other, 0));
+    assert_same_packets(snapshot_of(one, 0), snapshot_of(other, 0));
+    sightline_world_destroy(one);
+    sightline_world_destroy(other);
+}
+
 /* The game refreshes in the middle of its moves, as it does for a spawn that team 0 cannot see. */
 static void a_refresh_among_the_moves_does_not_change_the_order_of_ids(void **state)
 {
@@ -348,6 +421,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_spawns_removals_types_and_refreshes_change_no_byte),
         cmocka_unit_test(a_hundred_hidden_units_change_no_byte_and_no_bound),
+        cmocka_unit_test(actors_that_an_override_hides_change_no_byte),
+        cmocka_unit_test(a_given_map_tells_only_what_the_giver_knew),
         cmocka_unit_test(a_refresh_among_the_moves_does_not_change_the_order_of_ids),
         cmocka_unit_test(a_death_is_secret_from_the_frame_after_the_viewer_leaves),
         cmocka_unit_test(slots_and_handles_change_no_byte_under_any_rule),

@@ -51,6 +51,7 @@ static void assert_actor_commands(sightline_world *world, sightline_actor actor,
     assert_status(sightline_actor_move(world, actor, a_point), status);
     assert_status(sightline_actor_set(world, actor, &options, SIGHTLINE_SET_TEAM), status);
     assert_status(sightline_actor_reveal(world, actor, 1, 1), status);
+    assert_status(sightline_actor_override(world, actor, 1, SIGHTLINE_OVERRIDE_SHOW), status);
     assert_status(sightline_actor_remove(world, actor), status);
     assert_status(sightline_actors_remove(world, &actor, 1), status);
     if (actor.bits != 0) {
@@ -83,6 +84,9 @@ static void assert_actor_queries(const sightline_world *world, sightline_actor a
     assert_status(sightline_pair_visible(world, actor, actor, &answer), status);
     sightline_target nearest;
     size_t count = 0;
+    sightline_explanation why;
+    assert_status(sightline_team_explain(world, 0, actor, &why), status);
+    assert_status(sightline_team_lines(world, 0, actor, 0, NULL, 0, &count), status);
     sightline_eyes eyes = SIGHTLINE_EYES_TEAM;
     sightline_asker asker = {actor, 1, 0};
     assert_status(sightline_actor_nearest_enemies(world, actor, eyes, NULL, &nearest, 1, &count),
@@ -130,6 +134,10 @@ static void assert_team_commands_are_bad(sightline_world *world, uint32_t team)
     assert_bad_argument(sightline_team_reveal_all(world, team, true));
     assert_bad_argument(sightline_team_explore_all(world, team));
     assert_bad_argument(sightline_team_forget(world, team));
+    assert_bad_argument(sightline_team_explore(world, team, a_rect, NULL, 0, true));
+    assert_bad_argument(sightline_team_drop_ghosts(world, team, a_rect));
+    assert_bad_argument(sightline_team_give_map(world, team, 1));
+    assert_bad_argument(sightline_team_give_map(world, 0, team));
 }
 
 static void assert_edits_are_bad(sightline_world *world, sightline_rect rect)
@@ -138,6 +146,8 @@ static void assert_edits_are_bad(sightline_world *world, sightline_rect rect)
     assert_bad_argument(sightline_terrain_clear(world, rect));
     assert_bad_argument(sightline_terrain_height(world, rect, 9));
     assert_bad_argument(sightline_terrain_brush(world, rect, 1));
+    assert_bad_argument(sightline_team_explore(world, 1, rect, NULL, 0, true));
+    assert_bad_argument(sightline_team_drop_ghosts(world, 1, rect));
 }
 
 /* Makes the [owner] calls, and the queries that name neither an actor nor a cell. */

@@ -149,6 +149,7 @@ static void actor_options_are_range_checked(void **state)
         {ACTOR(width), 1, 0, BAD, SIGHTLINE_SET_SIZE},
         {ACTOR(width), 64, 65, LIMIT, SIGHTLINE_SET_SIZE},
         {ACTOR(height), 64, 65, LIMIT, SIGHTLINE_SET_SIZE},
+        {ACTOR(block_top), 65535, 65536, BAD, SIGHTLINE_SET_BLOCK_TOP},
         {ACTOR(hide_delay), 65535, 65536, BAD, SIGHTLINE_SET_HIDE_DELAY},
     };
     sightline_world *world = flat_world(5, 5);
@@ -190,6 +191,39 @@ static void source_options_are_range_checked(void **state)
     }
     step(world);
     assert_int_equal(stats_of(world).sources, COUNT_OF(ends));
+    sightline_world_destroy(world);
+}
+
+static void the_arguments_of_overrides_bitmaps_and_changes_of_sources_are_checked(void **state)
+{
+    (void)state;
+    sightline_world *world = flat_world(12, 5);
+    sightline_actor actor = spawn(world, unit(0, 2, 2, 4));
+    assert_status(sightline_actor_override(world, actor, 2, SIGHTLINE_OVERRIDE_SHOW), BAD);
+    assert_status(sightline_actor_override(world, actor, 1, (sightline_override)3), BAD);
+    const uint8_t bits[] = {0x01, 0x00, 0x00, 0x01};
+    sightline_rect rect = {3, 0, 11, 1};
+    assert_status(sightline_team_explore(world, 1, rect, bits, 3, true), SIGHTLINE_ERROR_BUFFER);
+    assert_status(sightline_team_explore(world, 1, rect, NULL, 4, true), BAD);
+    assert_ok(sightline_team_explore(world, 1, rect, bits, 4, true));
+
+    sightline_source_options options = attached_source(SIGHTLINE_SENSE_RADAR, actor, 4);
+    sightline_source source = add_source(world, options);
+    options.eye = 7;
+    assert_status(sightline_source_set(world, source, &options, SIGHTLINE_SET_POSITION), BAD);
+    assert_status(sightline_source_set(world, source, &options, SIGHTLINE_SET_STEALTH), BAD);
+    assert_ok(sightline_source_set(world, source, &options, SIGHTLINE_SET_EYE));
+    options.eye = 65536;
+    assert_status(sightline_source_set(world, source, &options, SIGHTLINE_SET_EYE), BAD);
+    assert_status(sightline_source_get(world, source, &options), SIGHTLINE_ERROR_PENDING);
+    step(world);
+    assert_fog(world, 1, "...-........ ...........- ............ ............ ............");
+    assert_ok(sightline_source_get(world, source, &options));
+    assert_true(options.own_eye && options.eye == 7 && options.follow.bits == actor.bits);
+    assert_ok(sightline_actor_remove(world, actor));
+    step(world);
+    assert_status(sightline_source_set(world, source, &options, SIGHTLINE_SET_EYE),
+                  SIGHTLINE_ERROR_HANDLE);
     sightline_world_destroy(world);
 }
 
@@ -347,6 +381,7 @@ int main(void)
         cmocka_unit_test(the_size_of_a_map_is_limited),
         cmocka_unit_test(actor_options_are_range_checked),
         cmocka_unit_test(source_options_are_range_checked),
+        cmocka_unit_test(the_arguments_of_overrides_bitmaps_and_changes_of_sources_are_checked),
         cmocka_unit_test(a_radius_is_finite_not_negative_and_within_the_limit),
         cmocka_unit_test(a_position_is_finite_and_a_huge_one_is_off_the_map),
         cmocka_unit_test(the_longest_timers_do_not_wrap),

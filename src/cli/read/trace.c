@@ -128,6 +128,19 @@ static bool is_null_team(const trace_reader *reader, const char *text)
            !trace_teams_find(&reader->teams, text, &team);
 }
 
+/* A game's own column may have the name of an optional key by chance, so the message says how to
+ * ignore it. */
+static bool refuse_key_column(const trace_reader *reader, int key, cli_error *error)
+{
+    if (key != KEY_X && key != KEY_Y) {
+        size_t length = strlen(error->text);
+        snprintf(error->text + length, sizeof error->text - length,
+                 "; if the column means something else, ignore it with --column %s=",
+                 column_name(&reader->names, key));
+    }
+    return add_column_to_error(reader, key, error);
+}
+
 static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_error *error)
 {
     values->given = 0;
@@ -141,7 +154,7 @@ static bool parse_actor_values(trace_reader *reader, actor_values *values, cli_e
         bool expect_integer = key == KEY_EYE || key == KEY_HIDE_DELAY || key == KEY_BLOCK_TOP;
         if (!decimal_format_normalize(&reader->decimals, text, expect_integer, error) ||
             !actor_values_set(values, key, text, &reader->names, error)) {
-            return add_column_to_error(reader, key, error);
+            return refuse_key_column(reader, key, error);
         }
     }
     char *team = cell_text(reader, KEY_TEAM);

@@ -25,7 +25,8 @@ typedef struct explain_query {
     bool alive;
     int64_t last_alive;
     sightline_actor_options last_options; /* The target had these options in frame `last_alive`. */
-    const char *death; /* This says what the team learned of the removal, once there is one. */
+    uint64_t delayed_until; /* The target's hide delay would run until this frame of the world. */
+    const char *death;      /* This says what the team learned of the removal, once there is one. */
     target_history history;
 } explain_query;
 
@@ -49,49 +50,52 @@ static const id_entry *find_target(explain_query *query, const game_state *game)
     return id_map_find(&game->actors, query->id);
 }
 
-/* Returns what the actor did that ends a hide delay, or NULL. */
-static const char *cause_of_vanishing(const sightline_actor_options *before,
+static explained_target explain_target(const game_state *game, uint32_t team, sightline_actor actor)
+{
+    explained_target target = {
+        .game = game, .team = team, .handle = actor, .options = get_actor(game, actor)};
+    (void)sightline_team_explain(game->world, team, actor, &target.why);
+    return target;
+}
+
+/* Describes the change that has cut an actor's hide delay short. */
+static const char *describe_vanishing(const sightline_actor_options *before,
                                       const sightline_actor_options *now)
 {
     if (now->stealth && !before->stealth) {
         return "gained stealth";
     }
+    if (now->passenger && !before->passenger) {
+        return "became a passenger";
+    }
     if ((now->cell.x < 0) != (before->cell.x < 0)) {
         return now->cell.x < 0 ? "left the map" : "entered the map";
     }
-    bool far = abs(now->cell.x - before->cell.x) > 4 || abs(now->cell.y - before->cell.y) > 4;
-    return far ? "moved more than 4 cells" : NULL;
+    return "moved more than 4 cells";
 }
 
 static void update_history(explain_query *query, const game_state *game, uint32_t team)
 {
     target_history *history = &query->history;
-    sightline_actor_options options = get_actor(game, query->target);
-    const char *cause = cause_of_vanishing(&query->last_options, &options);
-    query->last_options = options;
-    if (cause != NULL && history->was_in_sight &&
-        sightline_world_frame(game->world) <= history->delayed_until) {
-        history->was_in_sight = false;
-        history->delay_ended_by = cause;
+    explained_target target = explain_target(game, team, query->target);
+    uint64_t frame = sightline_world_frame(game->world);
+    if (target.why.visible) {
+        history->was_visible = true;
+        history->last_visible = game->frame;
+        history->delay_ended_by = NULL;
+    } else if (frame <= query->delayed_until && target.why.rule != SIGHTLINE_RULE_OVERRIDE_HIDE) {
+        history->delay_ended_by = describe_vanishing(&query->last_options, &target.options);
         history->delay_ended = game->frame;
     }
-    bool visible = false;
-    if (sightline_team_sees_actor(game->world, team, query->target, &visible) != SIGHTLINE_OK ||
-        !visible) {
-        return;
-    }
-    history->was_visible = true;
-    history->last_visible = game->frame;
-    if (options.hide_delay == 0) {
-        return;
-    }
-    target_facts facts = gather_target_facts(game, team, query->target);
-    if (target_in_sight(&facts)) {
+    if (target.why.rule > SIGHTLINE_RULE_OVERRIDE_SHOW && target.why.rule <= SIGHTLINE_RULE_SEEN) {
         history->was_in_sight = true;
         history->last_in_sight = game->frame;
-        history->delayed_until = sightline_world_frame(game->world) + options.hide_delay;
-        history->delay_ended_by = NULL;
+        uint32_t delay = target.options.hide_delay;
+        query->delayed_until = delay > 0 ? frame + delay : 0;
+    } else if (target.why.rule != SIGHTLINE_RULE_HIDE_DELAY) {
+        query->delayed_until = 0;
     }
+    query->last_options = target.options;
 }
 
 /* Returns what the team learned in the frame that removed the target. */
@@ -124,6 +128,7 @@ static void track_target(explain_query *query, const game_state *game)
     /* An id that is reused belongs to a new actor, whose history starts empty. */
     if (target->actor.bits != query->target.bits) {
         query->history = (target_history){0};
+        query->delayed_until = 0;
     }
     query->target = target->actor;
     query->last_alive = game->frame;
@@ -140,8 +145,8 @@ static bool answer(const explain_query *query, const game_state *game, cli_error
         return false;
     }
     if (query->alive) {
-        target_facts facts = gather_target_facts(game, team, query->target);
-        return print_explanation(&facts, &query->history, error);
+        explained_target target = explain_target(game, team, query->target);
+        return print_explanation(&target, &query->history, error);
     }
     if (query->target.bits == 0) {
         return error_bad_input(error, "no actor '%.60s' has been in %s up to frame %" PRId64,
