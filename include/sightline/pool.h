@@ -71,25 +71,6 @@ SIGHTLINE_API sightline_status sightline_pool_set_threads(sightline_pool *pool, 
 /* [any] Returns the thread count, which includes the thread that steps, or 0 for NULL. */
 SIGHTLINE_API uint32_t sightline_pool_threads(const sightline_pool *pool);
 
-/* A tracer lets a profiler time jobs. Steps, and batches of moves and queries, run their jobs in
- * rounds, each of which is one parallel loop. The tracer is called:
- *
- *   - before each job, on the thread that runs it, with the number of jobs in the round. A job that
- *     takes batches of work from a common queue makes the same call before each batch.
- *   - after each round, on the thread that began it, with 0.
- *
- * No call marks the end of a job, which is at the latest its thread's next call or the round's end.
- * The rounds of worlds that share the pool may overlap. The tracer must be thread-safe, and must
- * not call the library. */
-typedef void sightline_job_tracer(void *context, uint32_t jobs_in_round);
-
-/* Sets the pool's tracer, or removes it if `tracer` is NULL. Call it from one thread, while no
- * world on the pool is stepping or handling a batch of moves or queries. A world's own pool cannot
- * be traced, so create one and pass it in sightline_world_options.pool. */
-SIGHTLINE_API sightline_status sightline_pool_set_tracer(sightline_pool *pool,
-                                                         sightline_job_tracer *tracer,
-                                                         void *context);
-
 #ifdef __cplusplus
 }
 #endif

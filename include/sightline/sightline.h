@@ -34,6 +34,7 @@
 #include <sightline/map.h>
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
+#include <sightline/profiler.h>
 #include <sightline/queries.h>
 #include <sightline/save.h>
 #include <sightline/senses.h>

@@ -176,7 +176,7 @@ sightline_status sl_queue_push_bulk(sl_command_queue *queue, const sl_move_batch
      * back into the host, which a command never does. */
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
     dispatcher.wait_mode = SL_WAIT_IDLE;
-    if (sl_parallel_for(&dispatcher, jobs, 1, enqueue_job, &work) != SIGHTLINE_OK) {
+    if (sl_parallel_for(&dispatcher, "queue moves", jobs, 1, enqueue_job, &work) != SIGHTLINE_OK) {
         /* This finds the first invalid move of the whole batch, and describes it on this thread. */
         return sl_move_batch_check(moves, handles);
     }

@@ -302,9 +302,9 @@ static sightline_status sort(sl_dirty_footprints *dirty, const sl_footprints *st
                          &dirty->bin_starts));
     SL_TRY(sl_grow_exact(actors->memory, SL_MEMORY_FRAME, ctx.job_count * ctx.stride,
                          sizeof(uint32_t), &dirty->histograms));
-    (void)sl_parallel_for(dispatcher, words, grain, histogram_job, &ctx);
+    (void)sl_parallel_for(dispatcher, "count dirty footprints", words, grain, histogram_job, &ctx);
     histograms_to_cursors(&ctx);
-    return sl_parallel_for(dispatcher, words, grain, scatter_job, &ctx);
+    return sl_parallel_for(dispatcher, "sort dirty footprints", words, grain, scatter_job, &ctx);
 }
 
 sightline_status sl_dirty_sort(sl_dirty_footprints *dirty, const sl_footprints *store,
@@ -346,7 +346,7 @@ void sl_dirty_keep_previous(sl_dirty_footprints *dirty, sl_footprints *store,
                             sl_dispatcher *dispatcher)
 {
     uint32_t words = (uint32_t)sl_words_for(store->actors->slots);
-    (void)sl_parallel_for(dispatcher, words,
+    (void)sl_parallel_for(dispatcher, "keep old footprints", words,
                           sl_grain_for(dispatcher, words, dirty->cost.count, FOOTPRINTS_PER_JOB),
                           swap_job, &(sort_ctx){.dirty = dirty, .store = store});
 }

@@ -190,7 +190,7 @@ sightline_status sl_dirty_mark_edited(sl_dirty_footprints *dirty, const sl_footp
         search_locally(&ctx, index, widest);
     } else {
         uint32_t words = (uint32_t)sl_words_for(actors->slots);
-        (void)sl_parallel_for(dispatcher, words,
+        (void)sl_parallel_for(dispatcher, "find viewers of edits", words,
                               sl_grain_for(dispatcher, words, actors->slots, SLOTS_PER_JOB),
                               search_job, &ctx);
     }

@@ -1,13 +1,15 @@
 #include "jobs/parallel_for.h"
 
 #include "jobs/schedule_fuzz.h"
+#include "jobs/zone.h"
 #include "platform/atomic.h"
 
 /* With this many jobs each, threads finish within a few percent of one another. */
 enum { JOBS_PER_THREAD = 16 };
 
 typedef struct parallel_loop {
-    const sightline_pool *pool;
+    const sightline_profiler *profiler;
+    const char *name;
     sl_job_function *run;
     void *context;
     uint32_t count, grain, jobs;
@@ -55,19 +57,20 @@ static void run_job(void *context, uint32_t index, uint32_t worker)
     }
     uint32_t begin = index * loop->grain;
     sl_job job = {{begin, begin + sl_min_u32(loop->grain, loop->count - begin)}, index, worker};
-    sl_pool_trace(loop->pool, loop->jobs);
+    sl_zone zone = sl_zone_begin(loop->profiler, loop->name, SIGHTLINE_ZONE_JOB, loop->jobs);
     uint64_t start = loop->timed ? sl_now_ns() : 0;
     sightline_status status = loop->run(loop->context, job);
     if (loop->timed) {
         record_duration(loop, sl_now_ns() - start);
     }
+    sl_zone_end(&zone);
     if (status != SIGHTLINE_OK) {
         ck_pr_cas_32(&loop->first_failure, SIGHTLINE_OK, status);
     }
 }
 
-sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint32_t grain,
-                                 sl_job_function *run, void *context)
+sightline_status sl_parallel_for(sl_dispatcher *dispatcher, const char *name, uint32_t count,
+                                 uint32_t grain, sl_job_function *run, void *context)
 {
     if (count == 0) {
         return SIGHTLINE_OK;
@@ -76,7 +79,8 @@ sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint
     uint32_t jobs = sl_divide_up(count, grain);
     uint32_t workers = sl_min_u32(dispatcher->threads, jobs);
     bool parallel = workers > 1;
-    parallel_loop loop = {.pool = dispatcher->pool,
+    parallel_loop loop = {.profiler = sl_pool_profiler(dispatcher->pool),
+                          .name = name,
                           .run = run,
                           .context = context,
                           .count = count,
@@ -84,8 +88,9 @@ sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint
                           .jobs = jobs,
                           .timed = parallel && dispatcher->time_jobs};
     uint64_t start = parallel ? sl_now_ns() : 0;
+    sl_zone zone = sl_zone_begin(loop.profiler, name, SIGHTLINE_ZONE_LOOP, jobs);
     sl_pool_run(dispatcher->pool, workers, jobs, run_job, &loop, dispatcher->wait_mode);
-    sl_pool_trace(dispatcher->pool, 0);
+    sl_zone_end(&zone);
     dispatcher->loops_ns += parallel ? sl_now_ns() - start : 0;
     dispatcher->longest_jobs_ns += loop.longest_job_ns;
     dispatcher->threads_used = sl_max_u32(dispatcher->threads_used, workers);

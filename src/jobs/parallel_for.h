@@ -42,9 +42,10 @@ static inline sl_dispatcher sl_dispatcher_for(sightline_pool *pool)
 
 /* Cuts the indices below `count` into sl_divide_up(count, grain) jobs, and runs them in any order.
  * What the caller wrote before is visible to the jobs, and what they wrote is visible on return. If
- * a job fails, the call returns its status, and other jobs may not have run. */
-sightline_status sl_parallel_for(sl_dispatcher *dispatcher, uint32_t count, uint32_t grain,
-                                 sl_job_function *run, void *context);
+ * a job fails, the call returns its status, and other jobs may not have run. A profiler shows the
+ * loop by `name`, which must be a string literal. */
+sightline_status sl_parallel_for(sl_dispatcher *dispatcher, const char *name, uint32_t count,
+                                 uint32_t grain, sl_job_function *run, void *context);
 
 /* Returns the grain for a loop over `count` indices that hold `work` units of work between them,
  * such as the set bits in that many words. Each job gets at least `work_per_job` units on average,

@@ -46,8 +46,7 @@ struct sightline_pool {
         uint32_t spare_processors; /* Helpers have this many processors, besides the caller's. */
         sl_worker_threads *own_threads;
         sightline_job_system host;
-        sightline_job_tracer *tracer;
-        void *tracer_context;
+        sightline_profiler profiler; /* Its functions are NULL if the host has set none. */
     };
     sl_group_table groups;
     sl_task_queue tasks;
@@ -398,20 +397,19 @@ uint32_t sightline_pool_threads(const sightline_pool *pool)
     return pool != NULL ? ck_pr_load_32(&pool->threads) : 0;
 }
 
-sightline_status sightline_pool_set_tracer(sightline_pool *pool, sightline_job_tracer *tracer,
-                                           void *context)
+sightline_status sightline_pool_set_profiler(sightline_pool *pool,
+                                             const sightline_profiler *profiler)
 {
     SL_REQUIRE_POINTER(pool);
-    pool->tracer = tracer;
-    pool->tracer_context = context;
+    SL_REQUIRE(profiler == NULL || (profiler->begin != NULL && profiler->end != NULL),
+               "a profiler needs both begin and end");
+    pool->profiler = profiler != NULL ? *profiler : (sightline_profiler){0};
     return SIGHTLINE_OK;
 }
 
-void sl_pool_trace(const sightline_pool *pool, uint32_t jobs_in_round)
+const sightline_profiler *sl_pool_profiler(const sightline_pool *pool)
 {
-    if (pool != NULL && pool->tracer != NULL) {
-        pool->tracer(pool->tracer_context, jobs_in_round);
-    }
+    return pool != NULL && pool->profiler.begin != NULL ? &pool->profiler : NULL;
 }
 
 sightline_status sightline_pool_create(const sightline_pool_options *options, sightline_pool **pool)

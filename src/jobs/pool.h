@@ -8,7 +8,7 @@
 #include "jobs/job_group.h"
 #include "jobs/task_queue.h"
 
-#include <sightline/pool.h>
+#include <sightline/profiler.h>
 
 /* This says what a caller does while it waits for helpers to finish its last jobs. */
 typedef enum sl_wait_mode {
@@ -26,9 +26,8 @@ typedef enum sl_wait_mode {
 void sl_pool_run(sightline_pool *pool, uint32_t worker_count, uint32_t job_count,
                  sl_group_function *run, void *context, sl_wait_mode wait_mode);
 
-/* Calls the pool's sightline_job_tracer, if it has one. sl_parallel_for does this for each job. A
- * job that takes batches from a queue which its whole round shares must do it before each batch. */
-void sl_pool_trace(const sightline_pool *pool, uint32_t jobs_in_round);
+/* Returns the pool's profiler, or NULL if it has none. */
+const sightline_profiler *sl_pool_profiler(const sightline_pool *pool);
 
 /* Offers the task to the pool's threads, and returns at once. */
 void sl_task_start(sightline_pool *pool, sl_task *task);

@@ -308,11 +308,12 @@ static sightline_status compute_job(void *context, sl_job job)
 }
 
 static sightline_status run_over_drafts(sl_dense_store *store, const sl_walk *walk,
-                                        uint32_t pairs_per_job, sl_job_function *run)
+                                        const char *name, uint32_t pairs_per_job,
+                                        sl_job_function *run)
 {
     uint32_t grain =
         sl_grain_for(walk->dispatcher, store->draft_count, store->draft_pairs, pairs_per_job);
-    return sl_parallel_for(walk->dispatcher, store->draft_count, grain, run,
+    return sl_parallel_for(walk->dispatcher, name, store->draft_count, grain, run,
                            &(store_walk){store, walk});
 }
 
@@ -322,7 +323,7 @@ sightline_status sl_dense_walk(sl_dense_store *store, const sl_walk *walk)
     sl_schedule_plan(walk->schedule, walk->scene->frame, walk->advance);
     find_changes(store, walk);
     SL_TRY(plan_drafts(store, walk));
-    return run_over_drafts(store, walk, PAIRS_PER_JOB, compute_job);
+    return run_over_drafts(store, walk, "check pairs", PAIRS_PER_JOB, compute_job);
 }
 
 static void store_draft(const sl_dense_store *store, const sl_dense_draft *draft)
@@ -381,7 +382,7 @@ static void delete_removed(sl_dense_store *store, const sl_walk *walk)
 
 uint64_t sl_dense_publish(sl_dense_store *store, const sl_walk *walk)
 {
-    (void)run_over_drafts(store, walk, COPIED_PER_JOB, store_job);
+    (void)run_over_drafts(store, walk, "store rows", COPIED_PER_JOB, store_job);
     bool removes = walk->schedule->removed_count > 0;
     if (removes) {
         delete_removed(store, walk);

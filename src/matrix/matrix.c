@@ -185,7 +185,7 @@ static sightline_status hide_removed(const sl_matrix *matrix, const sl_walk *wal
     const sl_schedule *schedule = &matrix->schedule;
     uint32_t count = schedule->removed_count;
     uint64_t work = count * (2 * schedule->totals.work / (schedule->row_count + 1));
-    return sl_parallel_for(walk->dispatcher, count,
+    return sl_parallel_for(walk->dispatcher, "hide removed pairs", count,
                            sl_grain_for(walk->dispatcher, count, work, HIDDEN_PER_JOB),
                            hide_removed_job, &(removal){.matrix = matrix, .walk = walk});
 }

@@ -222,7 +222,7 @@ static sightline_status run_pass(pass current, sl_dispatcher *dispatcher)
     uint32_t buckets =
         (changes ? index->tile_list_count : sl_spatial_tile_count(index)) * SL_TILE_BUCKETS;
     uint64_t actors = changes ? current.search->expected : index->actors->slots;
-    return sl_parallel_for(dispatcher, buckets,
+    return sl_parallel_for(dispatcher, "find changed pairs", buckets,
                            sl_grain_for(dispatcher, buckets, actors, ACTORS_PER_JOB), find_job,
                            &current);
 }

@@ -445,10 +445,12 @@ static void sort_and_write(sl_pair_deltas *deltas, sl_dispatcher *dispatcher, co
     sort.buckets = 2 * ((last_index >> sort.shift) + 1);
     sort.jobs = sl_divide_up(chunks, sort.chunks_per_job);
     sort.starts = &deltas->offsets[(size_t)sort.jobs * sort.buckets];
-    (void)sl_parallel_for(dispatcher, chunks, sort.chunks_per_job, count_job, &sort);
+    (void)sl_parallel_for(dispatcher, "count pair deltas", chunks, sort.chunks_per_job, count_job,
+                          &sort);
     place_buckets(&sort);
-    (void)sl_parallel_for(dispatcher, chunks, sort.chunks_per_job, partition_job, &sort);
-    (void)sl_parallel_for(dispatcher, sort.buckets,
+    (void)sl_parallel_for(dispatcher, "partition pair deltas", chunks, sort.chunks_per_job,
+                          partition_job, &sort);
+    (void)sl_parallel_for(dispatcher, "sort pair deltas", sort.buckets,
                           sl_grain_for(dispatcher, sort.buckets, deltas->count, SORTED_PER_JOB),
                           sort_job, &sort);
 }

@@ -165,7 +165,7 @@ sightline_status sl_schedule_begin(sl_schedule *schedule, sl_dispatcher *dispatc
     for (uint32_t word = 0; word < words; word++) {
         dirty_words += scene->actors->edited[word] != 0;
     }
-    return sl_parallel_for(dispatcher, dirty_words > 0 ? words : 0,
+    return sl_parallel_for(dispatcher, "find removed rows", dirty_words > 0 ? words : 0,
                            sl_grain_for(dispatcher, words, dirty_words, DIRTY_WORDS_PER_JOB),
                            find_removed_job, &(removal_search){schedule, scene});
 }

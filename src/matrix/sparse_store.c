@@ -221,8 +221,8 @@ static sightline_status run_search(row_search *search, uint32_t rows)
                          store->longest_row * sizeof(uint64_t), &store->scratch));
     search->total = 0;
     search->longest = 0;
-    return sl_parallel_for(dispatcher, rows, grain_for_rows(search->walk, rows, PAIRS_PER_JOB),
-                           search_job, search);
+    return sl_parallel_for(dispatcher, "find pairs in range", rows,
+                           grain_for_rows(search->walk, rows, PAIRS_PER_JOB), search_job, search);
 }
 
 static sightline_status count_rows(sl_sparse_store *store, const sl_walk *walk, sl_row_part *parts,
@@ -376,7 +376,8 @@ sightline_status sl_sparse_walk(sl_sparse_store *store, const sl_walk *walk)
     uint32_t rows = schedule->slice.count;
     uint32_t grain =
         sl_grain_for(walk->dispatcher, rows, store->segment_size + rows, PAIRS_PER_JOB);
-    return sl_parallel_for(walk->dispatcher, rows, grain, answer_job, &(store_walk){store, walk});
+    return sl_parallel_for(walk->dispatcher, "check pairs", rows, grain, answer_job,
+                           &(store_walk){store, walk});
 }
 
 static sightline_status delete_job(void *context, sl_job job)
@@ -447,10 +448,10 @@ uint64_t sl_sparse_publish(sl_sparse_store *store, const sl_walk *walk)
     for (uint32_t i = 0; i < schedule->spawned_count; i++) {
         store->rows[schedule->spawned[i].slot].segment = store->end;
     }
-    (void)sl_parallel_for(walk->dispatcher, schedule->removed_count,
+    (void)sl_parallel_for(walk->dispatcher, "delete rows", schedule->removed_count,
                           grain_for_rows(walk, schedule->removed_count, LINKED_PER_JOB), delete_job,
                           &ctx);
-    (void)sl_parallel_for(walk->dispatcher, schedule->slice.count,
+    (void)sl_parallel_for(walk->dispatcher, "link rows", schedule->slice.count,
                           grain_for_rows(walk, schedule->slice.count, LINKED_PER_JOB), link_job,
                           &ctx);
     store->end += store->segment_size;

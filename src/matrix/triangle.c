@@ -135,8 +135,9 @@ void sl_triangle_delete(sl_triangle *triangle, sl_dispatcher *dispatcher, uint32
     size_t size = triangle->record_size;
     uint32_t count = rows - gaps.first_gap;
     uint64_t bytes = sl_triangle_pairs_before(count) * (4 * size + 1) / 4;
-    (void)sl_parallel_for(dispatcher, count, sl_grain_for(dispatcher, count, bytes, BYTES_PER_JOB),
-                          delete_columns_job, &gaps);
+    (void)sl_parallel_for(dispatcher, "delete columns", count,
+                          sl_grain_for(dispatcher, count, bytes, BYTES_PER_JOB), delete_columns_job,
+                          &gaps);
     for (uint32_t row = gaps.first_gap; row < rows; row++) {
         if (!sl_bitset_has(removed, row)) {
             uint32_t to = new_index[row];

@@ -6,14 +6,15 @@
 
 enum { LISTS_PER_JOB = 40, CHECKS_PER_JOB = 4000 };
 
-static void run_loop(const sl_batch *batch, uint32_t per_job, sl_job_function *run, void *context)
+static void run_loop(const sl_batch *batch, const char *name, uint32_t per_job,
+                     sl_job_function *run, void *context)
 {
     /* The batch has a dispatcher of its own, since other threads may be running batches too. */
     sl_dispatcher dispatcher = sl_dispatcher_for(batch->pool);
     SL_ASSERT(batch->count <= UINT32_MAX);
     uint32_t count = (uint32_t)batch->count;
-    (void)sl_parallel_for(&dispatcher, count, sl_grain_for(&dispatcher, count, count, per_job), run,
-                          context);
+    (void)sl_parallel_for(&dispatcher, name, count,
+                          sl_grain_for(&dispatcher, count, count, per_job), run, context);
 }
 
 typedef struct check_ctx {
@@ -38,7 +39,7 @@ static sightline_status check_job(void *context, sl_job job)
 bool sl_batch_is_valid(const sl_batch *batch, const sl_actors *actors)
 {
     check_ctx ctx = {batch, actors, 0};
-    run_loop(batch, CHECKS_PER_JOB, check_job, &ctx);
+    run_loop(batch, "check askers", CHECKS_PER_JOB, check_job, &ctx);
     return ctx.invalid == 0;
 }
 
@@ -66,6 +67,6 @@ static sightline_status list_job(void *context, sl_job job)
 void sl_batch_list_pairs(const sl_batch *batch, const sl_query *query, sl_direction direction,
                          sightline_actor *results, size_t capacity)
 {
-    run_loop(batch, LISTS_PER_JOB, list_job,
+    run_loop(batch, "list pairs", LISTS_PER_JOB, list_job,
              &(list_ctx){batch, query, direction, results, capacity});
 }

@@ -236,11 +236,11 @@ static void run_part(const sl_target_batch *work)
     binned.slice_size = sl_divide_up(
         count, sl_min_u32(sl_workers_for(&dispatcher, count, SORTED_PER_JOB), MAX_SLICES));
     binned.slice_count = sl_divide_up(count, binned.slice_size);
-    (void)sl_parallel_for(&dispatcher, count, binned.slice_size, sort_job, &binned);
-    (void)sl_parallel_for(&dispatcher, binned.bin_count,
+    (void)sl_parallel_for(&dispatcher, "sort askers", count, binned.slice_size, sort_job, &binned);
+    (void)sl_parallel_for(&dispatcher, "find targets", binned.bin_count,
                           sl_grain_for(&dispatcher, binned.bin_count, count, SEARCHES_PER_JOB),
                           search_job, &binned);
-    (void)sl_parallel_for(&dispatcher, count,
+    (void)sl_parallel_for(&dispatcher, "count askers", count,
                           sl_grain_for(&dispatcher, count, count, COUNTED_PER_JOB), count_job,
                           &binned);
 }

@@ -279,12 +279,12 @@ static sightline_status arrivals_job(void *context, sl_job job)
     return SIGHTLINE_OK;
 }
 
-static void for_touched_tiles(sl_spatial_index *index, sl_dispatcher *dispatcher, size_t changes,
-                              sl_job_function *run)
+static void for_touched_tiles(sl_spatial_index *index, sl_dispatcher *dispatcher, const char *name,
+                              size_t changes, sl_job_function *run)
 {
     sl_spatial_list_touched_tiles(index);
     uint32_t tiles = index->tile_list_count;
-    (void)sl_parallel_for(dispatcher, tiles,
+    (void)sl_parallel_for(dispatcher, name, tiles,
                           sl_grain_for(dispatcher, tiles, changes, CHANGES_PER_JOB), run, index);
 }
 
@@ -299,8 +299,8 @@ void sl_spatial_list_touched_tiles(sl_spatial_index *index)
 
 sightline_status sl_spatial_update(sl_spatial_index *index, sl_dispatcher *dispatcher, size_t count)
 {
-    for_touched_tiles(index, dispatcher, count, clean_job);
-    for_touched_tiles(index, dispatcher, count / 2, arrivals_job);
+    for_touched_tiles(index, dispatcher, "take entries out of buckets", count, clean_job);
+    for_touched_tiles(index, dispatcher, "add entries to buckets", count / 2, arrivals_job);
     for (uint32_t i = 0; i < index->tile_list_count; i++) {
         SL_TRY(add_remaining_arrivals(index, &index->tiles[index->tile_list[i]]));
         index->extent = sl_max_i32(index->extent, index->tiles[index->tile_list[i]].summary.extent);
@@ -348,7 +348,7 @@ void sl_spatial_publish(sl_spatial_index *index, sl_dispatcher *dispatcher)
 {
     uint32_t tiles = index->tile_list_count;
     if (index->tracks_changes) {
-        (void)sl_parallel_for(dispatcher, tiles,
+        (void)sl_parallel_for(dispatcher, "publish the index", tiles,
                               sl_grain_for(dispatcher, tiles, tiles, TILES_PER_JOB),
                               end_changes_job, index);
     }

@@ -23,6 +23,16 @@ sightline_status sightline_world_set_threads(sightline_world *world, uint32_t th
                          "the world is on a shared pool: call sightline_pool_set_threads");
 }
 
+sightline_status sightline_world_set_profiler(sightline_world *world,
+                                              const sightline_profiler *profiler)
+{
+    SL_TRY(sl_world_require_idle(world));
+    return world->own_pool
+               ? sightline_pool_set_profiler(world->own_pool, profiler)
+               : SL_FAIL(SIGHTLINE_ERROR_STATE,
+                         "the world is on a shared pool: call sightline_pool_set_profiler");
+}
+
 sightline_status sightline_world_set_budget(sightline_world *world, uint64_t bytes)
 {
     SL_TRY(sl_world_require_idle(world));

@@ -63,12 +63,15 @@ static void apply_to_actors(sightline_world *world)
     SL_ASSERT(workers <= sl_allocation_size(world->worker_summaries) / sizeof(sl_worker_summary));
     memset(world->worker_summaries, 0, workers * sizeof *world->worker_summaries);
     SL_ASSERT(actors->dirty_page_count <= sl_pages_for(actors->slots));
-    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
+    (void)sl_parallel_for(dispatcher, "apply commands", actors->dirty_page_count, grain, apply_job,
+                          world);
     if (actors->attached_count > 0) {
-        (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
+        (void)sl_parallel_for(dispatcher, "move followers", actors->dirty_page_count, grain,
+                              follow_job, actors);
         sl_actors_list_dirty_pages(actors);
     }
-    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
+    (void)sl_parallel_for(dispatcher, "summarize changes", actors->dirty_page_count, grain,
+                          summarize_job, world);
     for (uint32_t i = 0; i < workers; i++) {
         sl_change_summary_add(&world->step.changes, &world->worker_summaries[i].changes);
         sl_dirty_cost_add(&world->dirty_footprints.cost, &world->worker_summaries[i].cost);
@@ -205,7 +208,7 @@ void sl_world_publish_actors(sightline_world *world)
     sl_actors *actors = &world->actors;
     uint32_t pages = actors->dirty_page_count;
     (void)sl_parallel_for(
-        &world->dispatcher, pages,
+        &world->dispatcher, "publish actors", pages,
         sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
         publish_job, actors);
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {

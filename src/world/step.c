@@ -10,6 +10,7 @@
  * Everything that can fail happens before publishing, and changes nothing that the host may be
  * reading. So the phases from apply to walk can overlap the host's own work, and a failed step can
  * be rolled back. */
+#include "jobs/zone.h"
 #include "matrix/pair_rules.h"
 #include "platform/clock.h"
 #include "world/world.h"
@@ -100,12 +101,22 @@ static sightline_status walk(sightline_world *world)
                           world->dirty_footprints.cost.count, next.frame != world->frame);
 }
 
+static sl_zone begin_phase_zone(const sightline_world *world, sightline_phase phase)
+{
+    static const char *const names[SIGHTLINE_PHASE_COUNT] = {"apply", "look", "merge", "walk",
+                                                             "publish"};
+    return sl_zone_begin(sl_pool_profiler(world->dispatcher.pool), names[phase],
+                         SIGHTLINE_ZONE_PHASE, 0);
+}
+
 /* Runs one phase and records its time. */
 static sightline_status run_phase(sightline_world *world, sightline_phase phase,
                                   sightline_status (*run)(sightline_world *))
 {
     SL_ASSERT(sl_world_activity(world) != SL_IDLE && world->step.status == SIGHTLINE_OK);
+    sl_zone zone = begin_phase_zone(world, phase);
     sightline_status status = run(world);
+    sl_zone_end(&zone);
     uint64_t now = sl_now_ns();
     world->step.stats.phase_ns[phase] += now - world->step.phase_start_ns;
     world->step.phase_start_ns = now;
@@ -136,12 +147,15 @@ static void publish(sightline_world *world)
     sightline_stats *stats = &world->step.stats;
     if (world->matrix) {
         uint64_t start = sl_now_ns();
+        sl_zone zone = begin_phase_zone(world, SIGHTLINE_PHASE_WALK);
         sl_scene scene = next_scene(world);
         sl_matrix_publish(world->matrix, &world->dispatcher, &scene, scene.frame != world->frame);
         stats->pairs_checked = sl_matrix_pairs_checked(world->matrix);
+        sl_zone_end(&zone);
         stats->phase_ns[SIGHTLINE_PHASE_WALK] += sl_now_ns() - start;
     }
     uint64_t start = sl_now_ns();
+    sl_zone zone = begin_phase_zone(world, SIGHTLINE_PHASE_PUBLISH);
     sl_fog_publish(&world->fog, &world->dispatcher, world->step.frames);
     sl_world_publish_actors(world);
     sl_terrain_commit(world->terrain);
@@ -150,6 +164,7 @@ static void publish(sightline_world *world)
     world->frame = world->step.frames.frame;
     world->revision++;
     sl_world_rehash(world);
+    sl_zone_end(&zone);
     stats->phase_ns[SIGHTLINE_PHASE_PUBLISH] = sl_now_ns() - start;
 }
 
@@ -199,7 +214,7 @@ static sightline_status run_team_hooks(sightline_world *world)
         }
     }
     uint32_t teams = unread_deltas > 0 ? world->options.teams : 0;
-    return sl_parallel_for(&world->dispatcher, teams,
+    return sl_parallel_for(&world->dispatcher, "log deltas for packets", teams,
                            sl_grain_for(&world->dispatcher, teams, unread_deltas, DELTAS_PER_JOB),
                            team_hook_job, (void *)world->team_hooks);
 }

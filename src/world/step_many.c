@@ -78,7 +78,7 @@ sightline_status sightline_worlds_step(sightline_pool *pool, sightline_world *co
     }
     sl_dispatcher dispatcher = sl_dispatcher_for(pool);
     dispatcher.wait_mode = SL_WAIT_OUTERMOST;
-    (void)sl_parallel_for(&dispatcher, (uint32_t)count, 1, step_job, &work);
+    (void)sl_parallel_for(&dispatcher, "step a world", (uint32_t)count, 1, step_job, &work);
     sightline_status status = (sightline_status)(uint32_t)work.first_failure;
     uint32_t index = (uint32_t)(work.first_failure >> 32);
     if (index < count) {

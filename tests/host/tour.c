@@ -116,7 +116,7 @@ static void create(tour *self)
     pool.job_system = self->plan.job_system;
     SUCCEEDS(sightline_pool_create(&pool, &self->pool));
     SUCCEEDS(sightline_pool_set_threads(self->pool, self->plan.threads));
-    SUCCEEDS(sightline_pool_set_tracer(self->pool, NULL, NULL));
+    SUCCEEDS(sightline_pool_set_profiler(self->pool, NULL));
     sightline_map_options map = sightline_map_defaults(SIDE, SIDE);
     map.walls = walls;
     map.heights = heights;

@@ -48,7 +48,7 @@ static void each_index_is_in_exactly_the_job_that_the_grain_gives(void **state)
         uint32_t values[100] = {0};
         uint32_t count = rng_below(&random, COUNT_OF(values));
         uint32_t grain = trial == 0 ? UINT32_MAX : 1 + rng_below(&random, 120);
-        assert_ok(sl_parallel_for(&dispatcher, count, grain, add_job_number, values));
+        assert_ok(sl_parallel_for(&dispatcher, "test", count, grain, add_job_number, values));
         for (uint32_t i = 0; i < COUNT_OF(values); i++) {
             assert_int_equal(values[i], i < count ? i / grain + 1 : 0);
         }
@@ -68,10 +68,10 @@ static void a_failed_job_fails_its_loop_and_not_the_next(void **state)
     sl_dispatcher dispatcher = sl_dispatcher_for(create_pool(4));
     for (dispatcher.threads = 1; dispatcher.threads <= 4; dispatcher.threads++) {
         atomic_uint runs = 0;
-        assert_status(sl_parallel_for(&dispatcher, 50, 1, fail_job_seven, &runs),
+        assert_status(sl_parallel_for(&dispatcher, "test", 50, 1, fail_job_seven, &runs),
                       SIGHTLINE_ERROR_BUDGET);
         runs = 0;
-        assert_ok(sl_parallel_for(&dispatcher, 7, 1, fail_job_seven, &runs));
+        assert_ok(sl_parallel_for(&dispatcher, "test", 7, 1, fail_job_seven, &runs));
         assert_int_equal(runs, 7);
     }
     sightline_pool_destroy(dispatcher.pool);
@@ -88,16 +88,16 @@ static void a_dispatcher_sums_the_statistics_of_its_loops(void **state)
 {
     (void)state;
     sl_dispatcher dispatcher = sl_dispatcher_for(create_pool(4));
-    assert_ok(sl_parallel_for(&dispatcher, 0, 1, sleep_by_index, NULL));
-    assert_ok(sl_parallel_for(&dispatcher, 2, 1, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 0, 1, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 2, 1, sleep_by_index, NULL));
     assert_int_equal(dispatcher.threads_used, 2);
     assert_int_equal(dispatcher.longest_jobs_ns, 0);
 
     dispatcher.threads = 2;
     dispatcher.time_jobs = true;
     dispatcher.loops_ns = 0;
-    assert_ok(sl_parallel_for(&dispatcher, 3, 1, sleep_by_index, NULL));
-    assert_ok(sl_parallel_for(&dispatcher, 3, 1, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 3, 1, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 3, 1, sleep_by_index, NULL));
     assert_in_range(dispatcher.longest_jobs_ns, 4000000, dispatcher.loops_ns);
     assert_int_equal(dispatcher.threads_used, 2);
     sightline_pool_destroy(dispatcher.pool);
@@ -108,34 +108,11 @@ static void a_loop_of_one_job_or_on_one_thread_is_serial(void **state)
     (void)state;
     sl_dispatcher dispatcher = sl_dispatcher_for(create_pool(4));
     dispatcher.time_jobs = true;
-    assert_ok(sl_parallel_for(&dispatcher, 5, 5, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 5, 5, sleep_by_index, NULL));
     dispatcher.threads = 1;
-    assert_ok(sl_parallel_for(&dispatcher, 2, 1, sleep_by_index, NULL));
+    assert_ok(sl_parallel_for(&dispatcher, "test", 2, 1, sleep_by_index, NULL));
     assert_int_equal(dispatcher.loops_ns, 0);
     assert_int_equal(dispatcher.longest_jobs_ns, 0);
-    sightline_pool_destroy(dispatcher.pool);
-}
-
-static void count_trace(void *context, uint32_t jobs_in_round)
-{
-    increment(&((atomic_uint *)context)[jobs_in_round]);
-}
-
-static void a_tracer_is_called_for_each_job_and_after_each_round(void **state)
-{
-    (void)state;
-    sl_dispatcher dispatcher = sl_dispatcher_for(create_pool(4));
-    atomic_uint calls[4] = {0};
-    assert_status(sightline_pool_set_tracer(NULL, count_trace, calls), SIGHTLINE_ERROR_ARGUMENT);
-    assert_ok(sightline_pool_set_tracer(dispatcher.pool, count_trace, calls));
-    assert_ok(sl_parallel_for(&dispatcher, 5, 2, sleep_by_index, NULL));
-    assert_ok(sl_parallel_for(&dispatcher, 5, 5, sleep_by_index, NULL));
-    assert_ok(sightline_pool_set_tracer(dispatcher.pool, NULL, NULL));
-    assert_ok(sl_parallel_for(&dispatcher, 2, 1, sleep_by_index, NULL));
-    const uint32_t expected[] = {2, 1, 0, 3};
-    for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        assert_int_equal(calls[i], expected[i]);
-    }
     sightline_pool_destroy(dispatcher.pool);
 }
 
@@ -148,7 +125,6 @@ int main(void)
         cmocka_unit_test(a_failed_job_fails_its_loop_and_not_the_next),
         cmocka_unit_test(a_dispatcher_sums_the_statistics_of_its_loops),
         cmocka_unit_test(a_loop_of_one_job_or_on_one_thread_is_serial),
-        cmocka_unit_test(a_tracer_is_called_for_each_job_and_after_each_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

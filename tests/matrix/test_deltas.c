@@ -75,7 +75,8 @@ static void deltas_come_out_sorted_at_any_size_and_thread_count(void **state)
                 list.keys[i] = (uint64_t)later << 32 | rng_below(&random, later);
             }
             assert_ok(sl_pair_deltas_begin(&deltas, &world->dispatcher));
-            assert_ok(sl_parallel_for(&world->dispatcher, (uint32_t)count, 700, add_job, &list));
+            assert_ok(
+                sl_parallel_for(&world->dispatcher, "test", (uint32_t)count, 700, add_job, &list));
             assert_ok(sl_pair_deltas_plan(&deltas, &world->dispatcher, &scene, 0));
             sl_pair_deltas_publish(&deltas, &world->dispatcher, &scene);
 

@@ -86,7 +86,8 @@ sightline_status project_scene(const bench_scene *scene, uint32_t frames,
     options.job_system.submit = run_task;
     sightline_status status = sightline_pool_create(&options, &self.scene.world.pool);
     if (status == SIGHTLINE_OK) {
-        status = sightline_pool_set_tracer(self.scene.world.pool, timeline_mark, &self.recording);
+        sightline_profiler marker = timeline_profiler(&self.recording);
+        status = sightline_pool_set_profiler(self.scene.world.pool, &marker);
     }
     for (uint32_t i = 0; i < REPETITIONS && status == SIGHTLINE_OK; i++) {
         status = play_repetition(&self);

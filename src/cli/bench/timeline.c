@@ -9,9 +9,8 @@ void timeline_start(timeline *self)
         .intervals = self->intervals, .capacity = self->capacity, .start_ns = sl_now_ns()};
 }
 
-void timeline_mark(void *context, uint32_t jobs_in_round)
+void timeline_mark(timeline *self, uint32_t jobs_in_round)
 {
-    timeline *self = context;
     uint64_t now = sl_now_ns();
     size_t capacity = self->capacity;
     timeline_interval *intervals =
@@ -25,6 +24,27 @@ void timeline_mark(void *context, uint32_t jobs_in_round)
     self->jobs_in_round = jobs_in_round;
     /* Growing the array is no part of the frame. */
     self->start_ns = self->capacity == capacity ? now : sl_now_ns();
+}
+
+static uint64_t begin_zone(void *context, const sightline_zone *zone)
+{
+    if (zone->kind == SIGHTLINE_ZONE_JOB || zone->kind == SIGHTLINE_ZONE_BATCH) {
+        timeline_mark(context, zone->jobs);
+    }
+    return 0;
+}
+
+static void end_zone(void *context, const sightline_zone *zone, uint64_t value)
+{
+    (void)value;
+    if (zone->kind == SIGHTLINE_ZONE_LOOP) {
+        timeline_mark(context, 0);
+    }
+}
+
+sightline_profiler timeline_profiler(timeline *self)
+{
+    return (sightline_profiler){begin_zone, end_zone, self};
 }
 
 bool timeline_stop(timeline *self)

@@ -4,7 +4,7 @@
 #ifndef CLI_BENCH_TIMELINE_H
 #define CLI_BENCH_TIMELINE_H
 
-#include <sightline/pool.h>
+#include <sightline/profiler.h>
 
 typedef struct timeline_interval {
     uint64_t ns;
@@ -29,8 +29,11 @@ typedef struct timeline_totals {
 /* Empties the timeline, and begins its first interval. */
 void timeline_start(timeline *self);
 
-/* Ends an interval and begins the next. `context` is the timeline. */
-sightline_job_tracer timeline_mark;
+/* Ends an interval and begins the next. */
+void timeline_mark(timeline *self, uint32_t jobs_in_round);
+
+/* Returns a profiler that marks the start of each job or batch, and the end of each round. */
+sightline_profiler timeline_profiler(timeline *self);
 
 /* Ends the last interval. Returns false if memory ran out since the start. */
 bool timeline_stop(timeline *self);

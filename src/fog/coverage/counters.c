@@ -127,7 +127,7 @@ void sl_counters_reset(sl_counters *counters, sl_dispatcher *dispatcher, bool re
     counters->redraw_mode = redraw_mode;
     reset_ctx ctx = {counters,
                      sl_workers_for(dispatcher, sl_counters_max_tiles(counters), TILES_PER_JOB)};
-    (void)sl_parallel_for(dispatcher, ctx.job_count, 1, reset_job, &ctx);
+    (void)sl_parallel_for(dispatcher, "reset counters", ctx.job_count, 1, reset_job, &ctx);
 }
 
 void sl_sense_grid_mark_all(const sl_sense_grid *grid)

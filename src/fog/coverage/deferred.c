@@ -129,9 +129,9 @@ sightline_status sl_deferred_flush(sl_deferred_deltas *lists, uint32_t list_coun
             ctx.contended_shards |= sl_bit(shard);
         }
     }
-    SL_TRY(sl_parallel_for(dispatcher, ctx.contended_shards ? list_count : 0, 1,
-                           count_contended_job, &ctx));
-    return sl_parallel_for(dispatcher, SL_DEFERRED_SHARDS,
+    SL_TRY(sl_parallel_for(dispatcher, "count contended changes",
+                           ctx.contended_shards ? list_count : 0, 1, count_contended_job, &ctx));
+    return sl_parallel_for(dispatcher, "count deferred changes", SL_DEFERRED_SHARDS,
                            sl_grain_for(dispatcher, SL_DEFERRED_SHARDS, total, DELTAS_PER_JOB),
                            count_shards_job, &ctx);
 }

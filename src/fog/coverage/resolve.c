@@ -225,8 +225,8 @@ sightline_status sl_coverage_resolve(sl_resolve_ctx *ctx, sl_dispatcher *dispatc
     SL_ASSERT(!ctx->redrawn || ctx->counters->redraw_mode);
     uint32_t count = 0;
     SL_TRY(list_dirty_tiles(ctx->counters, &count));
-    return sl_parallel_for(dispatcher, count, sl_grain_for(dispatcher, count, count, TILES_PER_JOB),
-                           resolve_job, ctx);
+    return sl_parallel_for(dispatcher, "resolve tiles", count,
+                           sl_grain_for(dispatcher, count, count, TILES_PER_JOB), resolve_job, ctx);
 }
 
 void sl_coverage_roll_back(sl_counters *counters, const sl_fog_kernels *kernels)

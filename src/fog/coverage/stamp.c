@@ -1,5 +1,6 @@
 /* Plans the look phase, and splits it among the workers. */
 #include "fog/coverage/stamp.h"
+#include "jobs/zone.h"
 
 /* On one thread, fewer footprints than this are not worth sorting. */
 enum { MIN_SORTED = 256 };
@@ -104,10 +105,13 @@ static sightline_status stamp_partition(stamp_loop *loop, sl_stamp_worker *worke
                                         sl_partition *partition)
 {
     while (ck_pr_load_32(&partition->next) < partition->end && !is_full(worker)) {
-        sl_pool_trace(loop->pool, loop->worker_count);
+        sl_zone zone = sl_zone_begin(sl_pool_profiler(loop->pool), "batch of footprints",
+                                     SIGHTLINE_ZONE_BATCH, loop->worker_count);
         uint32_t begin = ck_pr_faa_32(&partition->next, loop->batch_size);
         sl_range range = {begin, sl_min_u32(begin + loop->batch_size, partition->end)};
-        SL_TRY(sl_stamp_worker_run(worker, range, partition->end));
+        sightline_status status = sl_stamp_worker_run(worker, range, partition->end);
+        sl_zone_end(&zone);
+        SL_TRY(status);
     }
     return sl_stamp_worker_flush(worker);
 }
@@ -163,7 +167,8 @@ static sightline_status stamp_in_parallel(sl_stamper *stamper, sl_dispatcher *di
                        .stamper = stamper,
                        .pool = dispatcher->pool};
     while (loop.partition_count > 0) {
-        SL_TRY(sl_parallel_for(dispatcher, worker_count, 1, stamp_job, &loop));
+        SL_TRY(
+            sl_parallel_for(dispatcher, "compute footprints", worker_count, 1, stamp_job, &loop));
         SL_TRY(sl_deferred_flush(stamper->deferred, worker_count, ctx->counters, ctx->kernels,
                                  dispatcher));
         loop.partition_count = drop_finished_partitions(stamper->partitions, loop.partition_count);
@@ -294,7 +299,8 @@ static sightline_status stamp_in_mode(sl_stamper *stamper, sl_dispatcher *dispat
         start_from_empty_tiles(ctx->counters, dispatcher, mode == SL_REDRAW_ALL);
     }
     return worker_count > 1 ? stamp_in_parallel(stamper, dispatcher, worker_count, job_size)
-                            : sl_parallel_for(dispatcher, 1, 1, stamp_alone_job, stamper->workers);
+                            : sl_parallel_for(dispatcher, "compute footprints", 1, 1,
+                                              stamp_alone_job, stamper->workers);
 }
 
 static sightline_status allocate_sense_grids(sl_counters *counters, const sl_footprints *store)

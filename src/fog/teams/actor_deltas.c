@@ -116,8 +116,8 @@ sightline_status sl_actor_deltas_plan(sl_actor_deltas *lists, sl_dispatcher *dis
     SL_TRY(sl_grow_exact(memory, SL_MEMORY_FRAME, (lists->job_count + 1) * lists->row_stride,
                          sizeof(size_t), &lists->cursors));
     count_ctx ctx = {lists, visibility};
-    (void)sl_parallel_for(dispatcher, spawn_index_words(visibility->actors), lists->grain,
-                          count_job, &ctx);
+    (void)sl_parallel_for(dispatcher, "count actor deltas", spawn_index_words(visibility->actors),
+                          lists->grain, count_job, &ctx);
 
     /* A prefix sum turns each count into the position at which that job starts in that list. */
     size_t total = 0;
@@ -307,8 +307,8 @@ void sl_actor_deltas_publish(sl_actor_deltas *lists, sl_dispatcher *dispatcher,
         }
     }
     write_ctx ctx = {lists, visibility, cells, cells->rules};
-    (void)sl_parallel_for(dispatcher, spawn_index_words(visibility->actors), lists->grain,
-                          write_job, &ctx);
+    (void)sl_parallel_for(dispatcher, "write actor deltas", spawn_index_words(visibility->actors),
+                          lists->grain, write_job, &ctx);
     lists->job_count = 0;
     visibility->changed_count = 0;
 }

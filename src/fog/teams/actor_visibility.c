@@ -208,8 +208,9 @@ sightline_status sl_visibility_evaluate(sl_actor_visibility *visibility, sl_disp
     SL_ASSERT(visibility->changed_count == 0);
     uint32_t pages = sl_pages_for(visibility->actors->slots);
     uint64_t work = evaluation->expected * sl_count_bits(evaluation->rules->sharing->groups);
-    return sl_parallel_for(dispatcher, pages, sl_grain_for(dispatcher, pages, work, ACTORS_PER_JOB),
-                           evaluate_job, &(evaluate_ctx){visibility, *evaluation});
+    return sl_parallel_for(dispatcher, "evaluate actors", pages,
+                           sl_grain_for(dispatcher, pages, work, ACTORS_PER_JOB), evaluate_job,
+                           &(evaluate_ctx){visibility, *evaluation});
 }
 
 static void restore_column(const sl_team_set_column *column)

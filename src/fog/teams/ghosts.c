@@ -264,6 +264,7 @@ void sl_ghosts_publish(sl_ghosts *ghosts, sl_dispatcher *dispatcher,
                        sl_rules_kinds_shown_by_others(rules)};
     uint32_t grain =
         sl_grain_for(dispatcher, ghosts->team_count, ghosts->planned_count, GHOSTS_PER_JOB);
-    (void)sl_parallel_for(dispatcher, ghosts->team_count, grain, publish_job, &ctx);
+    (void)sl_parallel_for(dispatcher, "publish ghosts", ghosts->team_count, grain, publish_job,
+                          &ctx);
     ghosts->planned_count = 0;
 }

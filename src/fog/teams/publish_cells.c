@@ -146,7 +146,7 @@ static void publish_changes(sl_cell_visibility *cells, sl_dispatcher *dispatcher
     const sightline_cell_delta *output = sl_output_buffer_commit(&cells->output, cells->memory, 0);
     SL_ASSERT(cells->delta_count * sizeof *output <= sl_allocation_size(output));
     (void)sl_parallel_for(
-        dispatcher, cells->delta_row_count,
+        dispatcher, "publish cells", cells->delta_row_count,
         sl_grain_for(dispatcher, cells->delta_row_count, cells->delta_count, PATCHES_PER_JOB),
         publish_job, cells);
     for (uint32_t i = 0; i < cells->delta_row_count; i++) {
