@@ -30,9 +30,11 @@
 
 #include <sightline/actors.h>
 #include <sightline/common.h>
+#include <sightline/explain.h>
 #include <sightline/map.h>
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
+#include <sightline/profiler.h>
 #include <sightline/queries.h>
 #include <sightline/save.h>
 #include <sightline/senses.h>

@@ -10,6 +10,7 @@ typedef struct sl_change_summary {
     uint32_t dirty_slots;
     uint32_t visibility_dirty_count; /* The visibility of this many actors may have changed. */
     int32_t actors_gained, sources_gained, ray_targets_gained; /* These are gains less losses. */
+    int32_t off_map_gained;
     bool blockers_changed;
     bool watchers_changed; /* Some actor has become a watcher, or is no longer one. */
     uint64_t hash_delta;   /* Publishing adds this to the table's hash. */
@@ -24,12 +25,12 @@ typedef struct sl_page_changes {
     uint64_t general[SL_PAGE_WORDS]; /* These may have changed in any way. */
 } sl_page_changes;
 
-/* Returns whether two states block different cells. */
+/* Returns whether two states block different cells, or up to different tops. */
 static inline bool sl_blocking_differs(const sl_actor_state *a, const sl_actor_state *b)
 {
     return sl_is_blocking(a) != sl_is_blocking(b) ||
-           (sl_is_blocking(a) &&
-            (a->x != b->x || a->y != b->y || a->width != b->width || a->height != b->height));
+           (sl_is_blocking(a) && (a->x != b->x || a->y != b->y || a->width != b->width ||
+                                  a->height != b->height || a->block_top != b->block_top));
 }
 
 /* Classifies one dirty page, and adds it to `total`. In the bitset `visibility_dirty`, it adds the

@@ -232,10 +232,12 @@ uint64_t sl_sort_deltas(sl_delta_keys keys, const sl_scene *scene, sl_dispatcher
     sort.buckets = lists * sort.buckets_per_list;
     sort.offsets = offsets;
     sort.starts = &offsets[(size_t)sort.jobs * sort.buckets];
-    (void)sl_parallel_for(dispatcher, keys.chunk_count, grain, count_job, &sort);
+    (void)sl_parallel_for(dispatcher, "count pair deltas", keys.chunk_count, grain, count_job,
+                          &sort);
     place_buckets(&sort);
-    (void)sl_parallel_for(dispatcher, keys.chunk_count, grain, partition_job, &sort);
-    (void)sl_parallel_for(dispatcher, sort.buckets,
+    (void)sl_parallel_for(dispatcher, "partition pair deltas", keys.chunk_count, grain,
+                          partition_job, &sort);
+    (void)sl_parallel_for(dispatcher, "sort pair deltas", sort.buckets,
                           sl_grain_for(dispatcher, sort.buckets, keys.count, SORTED_PER_JOB),
                           sort_job, &sort);
     return sort.hash_change;

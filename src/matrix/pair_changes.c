@@ -340,7 +340,8 @@ static sightline_status run_pass(pass current, sl_dispatcher *dispatcher)
     uint32_t grain = current.by_watchers
                          ? sl_grain_for(dispatcher, buckets, search->watchers, WATCHERS_PER_JOB)
                          : sl_grain_for(dispatcher, buckets, actors, ACTORS_PER_JOB);
-    return sl_parallel_for(dispatcher, buckets, grain, find_job, &current);
+    const char *name = current.by_watchers ? "find changes of sight" : "find changed pairs";
+    return sl_parallel_for(dispatcher, name, buckets, grain, find_job, &current);
 }
 
 static sightline_status run_passes(const sl_pair_search *search, bool by_watchers,

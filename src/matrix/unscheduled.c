@@ -87,12 +87,12 @@ static sightline_status watchers_job(void *context, sl_job job)
 }
 
 /* Runs a loop over `count` indices, which visits the pairs of about that many actors. */
-static sightline_status visit_actors(const sl_matrix *matrix, const sl_walk *walk, uint32_t count,
-                                     uint64_t actors, sl_job_function *run)
+static sightline_status visit_actors(const sl_matrix *matrix, const sl_walk *walk, const char *name,
+                                     uint32_t count, uint64_t actors, sl_job_function *run)
 {
     const sl_schedule *schedule = walk->schedule;
     uint64_t work = actors * (2 * schedule->totals.work / (schedule->row_count + 1));
-    return sl_parallel_for(walk->dispatcher, count,
+    return sl_parallel_for(walk->dispatcher, name, count,
                            sl_grain_for(walk->dispatcher, count, work, PAIRS_PER_JOB), run,
                            &(actor_visit){.matrix = matrix, .walk = walk});
 }
@@ -100,13 +100,14 @@ static sightline_status visit_actors(const sl_matrix *matrix, const sl_walk *wal
 sightline_status sl_matrix_report_unscheduled(const sl_matrix *matrix, const sl_walk *walk)
 {
     uint32_t removed = walk->schedule->removed_count;
-    SL_TRY(visit_actors(matrix, walk, removed, removed, hide_removed_job));
+    SL_TRY(visit_actors(matrix, walk, "hide removed pairs", removed, removed, hide_removed_job));
     if (!walk->scene->watchers_changed) {
         return SIGHTLINE_OK;
     }
     sl_schedule_index_slice(walk->schedule);
     uint32_t before = matrix->watchers.now.count;
     uint32_t after = matrix->watchers.next.count;
-    return visit_actors(matrix, walk, (uint32_t)sl_words_for(walk->scene->actors->slots),
+    return visit_actors(matrix, walk, "start and stop watchers",
+                        (uint32_t)sl_words_for(walk->scene->actors->slots),
                         sl_max_u32(before, after) - sl_min_u32(before, after), watchers_job);
 }

@@ -99,7 +99,7 @@ static sightline_status find_ranges_job(void *context, sl_job job)
 static void find_ranges(list_scan scan, sl_dispatcher *dispatcher)
 {
     if (scan.count > 0) {
-        (void)sl_parallel_for(dispatcher, scan.count,
+        (void)sl_parallel_for(dispatcher, "slice sight deltas", scan.count,
                               sl_grain_for(dispatcher, scan.count, scan.count, DELTAS_PER_JOB),
                               find_ranges_job, &scan);
     }

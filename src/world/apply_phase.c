@@ -63,12 +63,15 @@ static void apply_to_actors(sightline_world *world)
     SL_ASSERT(workers <= sl_allocation_size(world->worker_summaries) / sizeof(sl_worker_summary));
     memset(world->worker_summaries, 0, workers * sizeof *world->worker_summaries);
     SL_ASSERT(actors->dirty_page_count <= sl_pages_for(actors->slots));
-    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, apply_job, world);
+    (void)sl_parallel_for(dispatcher, "apply commands", actors->dirty_page_count, grain, apply_job,
+                          world);
     if (actors->attached_count > 0) {
-        (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, follow_job, actors);
+        (void)sl_parallel_for(dispatcher, "move followers", actors->dirty_page_count, grain,
+                              follow_job, actors);
         sl_actors_list_dirty_pages(actors);
     }
-    (void)sl_parallel_for(dispatcher, actors->dirty_page_count, grain, summarize_job, world);
+    (void)sl_parallel_for(dispatcher, "summarize changes", actors->dirty_page_count, grain,
+                          summarize_job, world);
     for (uint32_t i = 0; i < workers; i++) {
         sl_change_summary_add(&world->step.changes, &world->worker_summaries[i].changes);
         sl_dirty_cost_add(&world->dirty_footprints.cost, &world->worker_summaries[i].cost);
@@ -89,9 +92,11 @@ static sightline_status apply_edit(sightline_world *world, const sl_edit *edit)
 static sightline_status edit_blocked_cells(sightline_world *world, const sl_actor_state *actor,
                                            sl_edit_kind kind)
 {
-    return sl_is_blocking(actor)
-               ? apply_edit(world, &(sl_edit){sl_body_rect(actor, &world->actors.grid), kind, 0})
-               : SIGHTLINE_OK;
+    if (!sl_is_blocking(actor)) {
+        return SIGHTLINE_OK;
+    }
+    sl_edit edit = {sl_body_rect(actor, &world->actors.grid), kind, actor->block_top};
+    return apply_edit(world, &edit);
 }
 
 /* Applies the host's edits, and then moves the cells that blocking actors occupy. */
@@ -203,7 +208,7 @@ void sl_world_publish_actors(sightline_world *world)
     sl_actors *actors = &world->actors;
     uint32_t pages = actors->dirty_page_count;
     (void)sl_parallel_for(
-        &world->dispatcher, pages,
+        &world->dispatcher, "publish actors", pages,
         sl_grain_for(&world->dispatcher, pages, actors->dirty_count, PUBLISHED_PER_JOB),
         publish_job, actors);
     for (uint32_t i = 0; i < actors->dirty_page_count; i++) {
@@ -213,6 +218,7 @@ void sl_world_publish_actors(sightline_world *world)
     }
     actors->hash += world->step.changes.hash_delta;
     actors->actor_count += (uint32_t)world->step.changes.actors_gained;
+    actors->off_map_count += (uint32_t)world->step.changes.off_map_gained;
     actors->source_count += (uint32_t)world->step.changes.sources_gained;
     actors->ray_target_count += (uint32_t)world->step.changes.ray_targets_gained;
     sl_actors_clear_dirty(actors);
