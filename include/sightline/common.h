@@ -72,8 +72,10 @@ SIGHTLINE_EXTENSION typedef enum SIGHTLINE_NODISCARD sightline_status {
     SIGHTLINE_ERROR_BUFFER = 10,      /* The caller's buffer is too small. */
     SIGHTLINE_ERROR_UNSUPPORTED = 11, /* This processor lacks the instruction set. */
     SIGHTLINE_ERROR_DAMAGED = 12,     /* Bytes are truncated or corrupt, or a self-check failed. */
-    SIGHTLINE_ERROR_VERSION = 13,     /* A save or packet has a newer format. */
-    SIGHTLINE_ERROR_SEQUENCE = 14     /* A packet is missing, repeated or out of order. */
+    SIGHTLINE_ERROR_VERSION = 13,     /* A save, packet or recording has a newer format. */
+    SIGHTLINE_ERROR_SEQUENCE = 14,    /* A packet is missing, repeated or out of order. */
+    SIGHTLINE_ERROR_WRITE = 15,       /* A recording's write callback failed. */
+    SIGHTLINE_ERROR_DIVERGED = 16     /* A replayed frame does not have the recorded hash. */
 } sightline_status;
 
 /* A world is one match; see world.h. */

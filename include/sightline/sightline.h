@@ -35,6 +35,7 @@
 #include <sightline/pairs.h>
 #include <sightline/pool.h>
 #include <sightline/queries.h>
+#include <sightline/recording.h>
 #include <sightline/save.h>
 #include <sightline/senses.h>
 #include <sightline/teams.h>

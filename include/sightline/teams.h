@@ -141,6 +141,12 @@ SIGHTLINE_API sightline_status sightline_team_contacts(const sightline_world *wo
 SIGHTLINE_API sightline_status sightline_team_ghosts(const sightline_world *world, uint32_t team,
                                                      const sightline_ghost **ghosts, size_t *count);
 
+/* [frame] Gets the other teams with which the team shares, and whether it is a spectator. Either
+ * pointer may be NULL. */
+SIGHTLINE_API sightline_status sightline_team_sharing(const sightline_world *world, uint32_t team,
+                                                      sightline_team_set *shares_with,
+                                                      bool *spectator);
+
 /* [command] Starts or stops sharing. Team `to` gets all that the sources of team `from` sense, and
  * sees the actors of `from`. Sharing works one way and is not transitive, and sharing with the same
  * team changes nothing. */

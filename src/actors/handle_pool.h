@@ -27,6 +27,8 @@ typedef struct sl_handle_pool {
         *followers; /* Among the slots of sources, this bitset holds those that follow an actor. */
     uint32_t slots; /* This many slots are in use or have been used. */
     uint32_t actors, sources; /* These change as soon as a spawn or removal is queued. */
+    uint32_t chosen_plus_one; /* If this is not 0, it names the slot of the next allocation. */
+    uint32_t chosen_count;    /* This many chosen slots may still be in `free_slots`. */
 } sl_handle_pool;
 
 /* Returns whether the handle has this pool's tag, its slot's generation, and the given kind. */
@@ -79,6 +81,13 @@ size_t sl_handles_slots_after(const sl_handle_pool *handles, size_t count);
 
 /* Returns a new handle, for which sl_handles_reserve has made room. */
 uint64_t sl_handles_allocate(sl_handle_pool *handles, sl_slot_kind kind);
+
+/* With the next three functions, a replay gives each spawn its recorded handle. It extends the pool
+ * to `slots` slots, chooses an unused slot before each allocation, and ends before the step. The
+ * last call fails unless every slot from `first_new_slot` on was taken. */
+sightline_status sl_handles_extend(sl_handle_pool *handles, uint32_t slots);
+sightline_status sl_handles_choose(sl_handle_pool *handles, uint32_t slot);
+sightline_status sl_handles_end_choosing(sl_handle_pool *handles, uint32_t first_new_slot);
 
 /* Changes the kind of a slot and updates the counts. The generation stays the same. */
 void sl_handles_set_kind(sl_handle_pool *handles, uint32_t slot, sl_slot_kind kind);

@@ -20,6 +20,15 @@ static inline uint64_t sl_load_64(const uint8_t *bytes)
     return sl_load_32(bytes) | sl_load_32(bytes + 4) << 32;
 }
 
+/* Compilers turn this function into one store. */
+static inline void sl_store_64(uint8_t *bytes, uint64_t value)
+{
+    const uint8_t parts[] = {(uint8_t)value,         (uint8_t)(value >> 8),  (uint8_t)(value >> 16),
+                             (uint8_t)(value >> 24), (uint8_t)(value >> 32), (uint8_t)(value >> 40),
+                             (uint8_t)(value >> 48), (uint8_t)(value >> 56)};
+    memcpy(bytes, parts, sizeof parts);
+}
+
 /* Writes the low `count` bytes of the value, and returns the address after them. */
 static inline uint8_t *sl_write_little_endian(uint8_t *out, uint64_t value, size_t count)
 {

@@ -57,6 +57,8 @@ const char *sightline_status_text(sightline_status status)
     case SIGHTLINE_ERROR_UNSUPPORTED: return "this processor lacks the instruction set";
     case SIGHTLINE_ERROR_DAMAGED: return "the data is cut short or damaged";
     case SIGHTLINE_ERROR_VERSION: return "the data is from a newer release";
+    case SIGHTLINE_ERROR_WRITE: return "the write callback failed";
+    case SIGHTLINE_ERROR_DIVERGED: return "the replay differs from the recorded game";
     case SIGHTLINE_ERROR_SEQUENCE: return "a packet is missing, repeated or out of order";
     }
     return "unknown status";

@@ -68,6 +68,11 @@ bool sl_matrix_is_stored(const sl_matrix *matrix)
     return matrix->stored;
 }
 
+bool sl_matrix_has_line_of_sight(const sl_matrix *matrix)
+{
+    return matrix->has_line_of_sight;
+}
+
 /* An exact answer serves any response, and takes one frame under any budget. */
 static uint64_t response_of(const sl_matrix *matrix)
 {

@@ -28,6 +28,9 @@ bool sl_matrix_follows_changes(const sl_matrix *matrix);
 /* Returns whether answers come from a store, and so may be stale or differ from the rules. */
 bool sl_matrix_is_stored(const sl_matrix *matrix);
 
+/* Returns whether the game's own raycast decides the pairs, even if a load has not set it yet. */
+bool sl_matrix_has_line_of_sight(const sl_matrix *matrix);
+
 /* The world calls these two only between steps. */
 sightline_status sl_matrix_set_pace(sl_matrix *matrix, uint32_t response, uint64_t budget);
 sightline_status sl_matrix_set_callbacks(sl_matrix *matrix, sightline_pair_callback *line_of_sight,

@@ -116,29 +116,62 @@ uint64_t sl_actors_bound(const sightline_world *world)
            ((uint64_t)actors->actor_count + actors->source_count) * MAX_STATE_BYTES;
 }
 
+static bool is_alive(const sl_actors *actors, uint32_t slot)
+{
+    return (actors->now.hot[slot].flags & SL_ALIVE) != 0;
+}
+
+/* A slot that a waiting spawn has taken was still free in the last frame. */
+static bool is_taken_by_spawn(const sightline_world *world, uint32_t slot)
+{
+    return world->handles.entries[slot] >> SL_SLOT_KIND_BITS !=
+           world->actors.now.identity[slot].generation;
+}
+
+static void write_free_slots(sl_writer *out, const sightline_world *world, uint32_t slots)
+{
+    uint32_t taken = 0;
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        taken += is_taken_by_spawn(world, slot);
+    }
+    sl_put_number(out, world->handles.free_count + taken);
+    for (uint32_t i = 0; i < world->handles.free_count; i++) {
+        sl_put_number(out, world->handles.free_slots[i]);
+    }
+    for (uint32_t slot = 0; taken > 0 && slot < slots; slot++) {
+        if (is_taken_by_spawn(world, slot)) {
+            sl_put_number(out, slot);
+        }
+    }
+}
+
+/* A snapshot may be written after a failed step, so this leaves out the slots and spawn indices
+ * that only such a step has used. */
 void sl_save_actors(sl_writer *out, const sightline_world *world)
 {
     const sl_actors *actors = &world->actors;
-    sl_put_number(out, actors->slots);
-    for (uint32_t slot = 0; slot < actors->slots; slot++) {
+    uint32_t slots = actors->slots;
+    while (slots > 0 && actors->now.identity[slots - 1].generation == 0) {
+        slots--;
+    }
+    sl_put_number(out, slots);
+    for (uint32_t slot = 0; slot < slots; slot++) {
         sl_put_number(out, actors->now.identity[slot].generation);
     }
     sl_put_number(out, (uint64_t)actors->actor_count + actors->source_count);
     /* Actors are written in spawn order, and before the sources that may be attached to them. */
     for (uint32_t spawn_index = 0; spawn_index < actors->spawn_index_count; spawn_index++) {
-        if (actors->by_spawn_index[spawn_index] != SL_NO_SLOT) {
-            write_slot(out, actors, actors->by_spawn_index[spawn_index]);
-        }
-    }
-    for (uint32_t slot = 0; slot < actors->slots; slot++) {
-        if (sl_bitset_has(actors->sources, slot)) {
+        uint32_t slot = actors->by_spawn_index[spawn_index];
+        if (slot != SL_NO_SLOT && is_alive(actors, slot)) {
             write_slot(out, actors, slot);
         }
     }
-    sl_put_number(out, world->handles.free_count);
-    for (uint32_t i = 0; i < world->handles.free_count; i++) {
-        sl_put_number(out, world->handles.free_slots[i]);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        if (is_alive(actors, slot) && !sl_slot_is_actor(&actors->now, slot)) {
+            write_slot(out, actors, slot);
+        }
     }
+    write_free_slots(out, world, slots);
 }
 
 static sightline_status load_slots(sl_reader *in, sightline_world *world)

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "matrix/serialize.h"
 #include "save/sections.h"
+#include "save/snapshot.h"
 
 #include <string.h>
 
@@ -100,13 +101,13 @@ static bool source_bytes(void *in, void *bytes, size_t size)
 }
 
 /* Writes whether the world has a visibility matrix, and then the matrix. */
-static void write_matrix(sl_writer *out, const sightline_world *world)
+static void write_matrix(sl_writer *out, const sightline_world *world, const sl_matrix *matrix)
 {
     sl_matrix_sink sink = {sink_number, sink_bytes, out};
-    sl_put_number(out, world->matrix != NULL);
-    if (world->matrix) {
+    sl_put_number(out, matrix != NULL);
+    if (matrix) {
         sl_scene scene = sl_world_scene(world);
-        sl_matrix_export(world->matrix, &scene, &sink);
+        sl_matrix_export(matrix, &scene, &sink);
     }
 }
 
@@ -149,6 +150,39 @@ sightline_status sightline_world_save_bound(sightline_world *world,
     return SIGHTLINE_OK;
 }
 
+/* Writes all that comes before the wire ids. */
+static void write_sections(sl_writer *out, const sightline_world *world, const sightline_save_options *options, const sl_matrix *matrix)
+{
+    sl_put_bytes(out, MAGIC, sizeof MAGIC);
+    sl_put_word(out, SL_SAVE_FORMAT, FORMAT_SIZE);
+    sl_put_number(out, options->attachment_size);
+    sl_put_bytes(out, options->attachment, options->attachment_size);
+    write_rules(out, &world->options);
+    sl_save_map(out, world->options.map, options->omit_map);
+    sl_put_number(out, world->frame);
+    sl_put_number(out, sl_world_has_format_1_rules(world));
+    sl_save_edits(out, world);
+    sl_save_actors(out, world);
+    sl_save_team_commands(out, world);
+    sl_save_team_knowledge(out, world);
+    write_matrix(out, world, matrix);
+}
+
+static void write_checksum(sl_writer *out)
+{
+    bool fits = out->size + CHECKSUM_SIZE <= out->capacity;
+    sl_put_word(out, fits ? sl_checksum(out->bytes, out->size) : 0, CHECKSUM_SIZE);
+}
+
+void sl_save_snapshot(sl_writer *out, const sightline_world *world, bool with_matrix)
+{
+    SL_ASSERT(out->size == 0);
+    sightline_save_options options = sightline_save_defaults();
+    write_sections(out, world, &options, with_matrix ? world->matrix : NULL);
+    sl_put_number(out, 0); /* The list of teams with wire ids is empty. */
+    write_checksum(out);
+}
+
 sightline_status sightline_world_save_with(sightline_world *world,
                                            const sightline_save_options *options, void *buffer,
                                            size_t capacity, size_t *size)
@@ -162,27 +196,11 @@ sightline_status sightline_world_save_with(sightline_world *world,
                        "commands are queued, and a save would lose them: step or refresh first");
     }
     sl_writer out = {buffer, capacity, 0};
-    sl_put_bytes(&out, MAGIC, sizeof MAGIC);
-    sl_put_word(&out, SL_SAVE_FORMAT, FORMAT_SIZE);
-    sl_put_number(&out, options->attachment_size);
-    sl_put_bytes(&out, options->attachment, options->attachment_size);
-    write_rules(&out, &world->options);
-    sl_save_map(&out, world->options.map, options->omit_map);
-    sl_put_number(&out, world->frame);
-    sl_put_number(&out, sl_world_has_format_1_rules(world));
-    sl_save_edits(&out, world);
-    sl_save_actors(&out, world);
-    sl_save_team_commands(&out, world);
-    sl_save_team_knowledge(&out, world);
-    write_matrix(&out, world);
+    write_sections(&out, world, options, world->matrix);
     SL_TRY(sl_save_wire_ids(&out, world));
-    *size = out.size + CHECKSUM_SIZE;
-    if (*size > capacity) {
-        return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the save needs %zu", capacity,
-                       *size);
-    }
-    sl_put_word(&out, sl_checksum(buffer, out.size), CHECKSUM_SIZE);
-    return SIGHTLINE_OK;
+    write_checksum(&out);
+    *size = out.size;
+    return *size <= capacity ? SIGHTLINE_OK : SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the save needs %zu", capacity, *size);
 }
 
 sightline_status sightline_world_save(sightline_world *world, const void *attachment,

@@ -280,17 +280,17 @@ sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                      .has_both_units = true};
 }
 
-sightline_source_options sl_source_options_of(const sightline_world *world, uint32_t slot)
+sightline_source_options sl_source_options_of(const sightline_world *world, const sl_actor_columns *frame, uint32_t slot)
 {
     const sl_actors *actors = &world->actors;
-    sl_actor_state state = sl_actor_at(&actors->now, slot);
+    sl_actor_state state = sl_actor_at(frame, slot);
     bool follows = state.parent != SL_NO_SLOT;
     sightline_cell cell = {state.x, state.y};
     return (sightline_source_options){
         .struct_size = sizeof(sightline_source_options),
         .sense = state.sense,
         .follow =
-            follows ? sl_actor_handle(actors, &actors->now, state.parent) : (sightline_actor){0},
+            follows ? sl_actor_handle(actors, frame, state.parent) : (sightline_actor){0},
         .position = follows ? sl_cell_centre(&actors->grid, cell) : state.position,
         .radius = radius_of(state.reach, &actors->grid),
         .inner_radius = radius_of(state.inner_reach, &actors->grid),

@@ -112,6 +112,6 @@ sightline_status sightline_source_get(const sightline_world *world, sightline_so
     SL_REQUIRE_POINTER(world);
     SL_TRY(sl_options_check(options, sizeof *options, "source"));
     SL_TRY(sl_world_find_slot(world, source.bits, SL_SLOT_SOURCE, &slot));
-    *options = sl_source_options_of(world, slot);
+    *options = sl_source_options_of(world, &world->actors.now, slot);
     return SIGHTLINE_OK;
 }

@@ -41,10 +41,20 @@ uint64_t sightline_world_hash(const sightline_world *world)
     return world ? world->hash : 0;
 }
 
+static uint64_t hash_with(const sightline_world *world, uint64_t pair_hash)
+{
+    return sl_mix(sl_mix(world->actors.hash, sl_fog_hash(&world->fog)),
+                  sl_mix(world->frame, pair_hash));
+}
+
 void sl_world_rehash(sightline_world *world)
 {
-    world->hash = sl_mix(sl_mix(world->actors.hash, sl_fog_hash(&world->fog)),
-                         sl_mix(world->frame, world->matrix ? sl_matrix_hash(world->matrix) : 0));
+    world->hash = hash_with(world, world->matrix ? sl_matrix_hash(world->matrix) : 0);
+}
+
+uint64_t sl_world_hash_without_pairs(const sightline_world *world)
+{
+    return hash_with(world, 0);
 }
 
 sightline_status sightline_world_stats(const sightline_world *world, sightline_stats *stats)

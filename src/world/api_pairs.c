@@ -78,7 +78,10 @@ sightline_status sightline_pairs_set_pace(sightline_world *world, uint32_t respo
 {
     SL_TRY(sl_world_require_idle(world));
     SL_TRY(sl_world_require_matrix(world));
-    return sl_matrix_set_pace(world->matrix, response, budget);
+    sightline_pair_options before = *sl_matrix_options(world->matrix);
+    SL_TRY(sl_matrix_set_pace(world->matrix, response, budget));
+    world->pace_changes += response != before.response || budget != before.budget;
+    return SIGHTLINE_OK;
 }
 
 sightline_status sightline_pairs_stats(const sightline_world *world, sightline_pair_stats *stats)

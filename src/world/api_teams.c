@@ -12,6 +12,21 @@ sightline_status sightline_team_deltas(const sightline_world *world, uint32_t te
     return SIGHTLINE_OK;
 }
 
+sightline_status sightline_team_sharing(const sightline_world *world, uint32_t team,
+                                        sightline_team_set *shares_with, bool *spectator)
+{
+    SL_TRY(sl_world_require_team(world, team));
+    const sl_sharing *sharing = world->fog.last.sharing;
+    if (shares_with) {
+        *shares_with = sharing->by_team[team].gives_to;
+        sl_teams_set(shares_with, team, false);
+    }
+    if (spectator) {
+        *spectator = sl_teams_has(&sharing->spectators, team);
+    }
+    return SIGHTLINE_OK;
+}
+
 static const sl_fog_tile *fog_tile_at(const sightline_world *world, uint32_t team, int32_t x,
                                       int32_t y)
 {

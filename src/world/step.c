@@ -128,6 +128,9 @@ static void run_remaining_phases(void *context)
     if (!world->step.matrix_done_in_begin) {
         world->step.phase_start_ns = sl_now_ns();
         world->step.status = run_fallible_phases(world);
+        if (world->step_hook && world->step.status == SIGHTLINE_OK) {
+            world->step_hook->before_publish(world->step_hook, world);
+        }
     }
 }
 
@@ -251,6 +254,9 @@ static sightline_status finish_step(sightline_world *world)
     if (world->step.status == SIGHTLINE_OK) {
         publish(world);
         publish_stats(world);
+        if (world->step_hook && !world->being_destroyed) {
+            world->step_hook->after_publish(world->step_hook, world);
+        }
     } else {
         roll_back(world);
     }

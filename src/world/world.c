@@ -254,7 +254,12 @@ void sightline_world_destroy(sightline_world *world)
         return;
     }
     if (sl_world_activity(world) == SL_BEGUN) {
+        /* The game may have closed its recording already, so this last step is not written. */
+        world->being_destroyed = true;
         (void)sightline_world_end(world);
+    }
+    if (world->step_hook) {
+        world->step_hook->destroy(world->step_hook);
     }
     sl_memory *memory = &world->memory;
     sightline_pool_destroy(world->own_pool);

@@ -71,6 +71,17 @@ typedef struct sl_team_hook {
     void (*destroy)(struct sl_team_hook *hook, sl_memory *memory);
 } sl_team_hook;
 
+/* A module above the world follows its steps through a struct that starts with this hook. The
+ * recorder is the only such module. Neither call can fail the step. */
+typedef struct sl_step_hook {
+    /* The step calls this once it can no longer fail, while the actors still have both states. It
+     * may run on a worker, beside the host's own code. */
+    void (*before_publish)(struct sl_step_hook *hook, sightline_world *world);
+    /* The step calls this on the host's thread, when the new frame can be read. */
+    void (*after_publish)(struct sl_step_hook *hook, sightline_world *world);
+    void (*destroy)(struct sl_step_hook *hook);
+} sl_step_hook;
+
 struct sightline_world {
     /* These members belong to the host's threads. The phases of a step do not touch them. */
     sl_handle_pool handles;
@@ -86,6 +97,7 @@ struct sightline_world {
     bool wants_contacts, wants_holds;
     bool columns_need_growth; /* The next step must call sl_world_reserve. */
     bool listed;              /* sightline_worlds_step sets this while it looks for duplicates. */
+    bool being_destroyed;     /* sightline_world_destroy is ending a step that was begun. */
     uint32_t activity;        /* This sl_activity is atomic, since callbacks read it on workers. */
 
     /* These members change only between steps, apart from the contents of the queue, terrain and
@@ -101,6 +113,8 @@ struct sightline_world {
     sl_terrain *terrain;
     sl_matrix *matrix;         /* It is NULL until sightline_pairs_enable. */
     sl_team_hook **team_hooks; /* Each team has a hook or NULL. sl_lazy_get creates the array. */
+    sl_step_hook *step_hook;   /* It is NULL unless the world records. */
+    uint64_t pace_changes;     /* This counts the changes to the matrix's response and budget. */
 
     /* The phases of a step write the members from here on. */
     alignas(SL_CACHE_LINE) sl_memory memory;
@@ -239,6 +253,9 @@ sightline_status sl_world_adopt_matrix(sightline_world *world, sl_matrix *matrix
 
 /* Computes `hash` from the hashes of the actors, the fog and the matrix. */
 void sl_world_rehash(sightline_world *world);
+
+/* Returns the hash that the last frame would have if the world had no matrix. */
+uint64_t sl_world_hash_without_pairs(const sightline_world *world);
 
 /* Grows every column to `slots` slots. The columns may move, so no other thread may be reading
  * them. */

@@ -3,7 +3,7 @@
 static void each_status_has_a_text_of_its_own(void **state)
 {
     (void)state;
-    for (int status = SIGHTLINE_OK; status <= SIGHTLINE_ERROR_SEQUENCE; status++) {
+    for (int status = SIGHTLINE_OK; status <= SIGHTLINE_ERROR_DIVERGED; status++) {
         const char *text = sightline_status_text((sightline_status)status);
         assert_string_not_equal(text, sightline_status_text((sightline_status)1000));
         for (int other = SIGHTLINE_OK; other < status; other++) {
