@@ -42,6 +42,8 @@ static const suite SUITES[] = {
     {"packets", suite_packets, "the size and cost of packets [dense, sparse, match]"},
     {"replication", suite_replication,
      "packets, id lists and saves beside the step [match/20k, match/100k, radar, saves]"},
+    {"recording", suite_recording,
+     "the full match with and without a recording [threads/1, threads/2]"},
     {"worlds", suite_worlds, "many matches on one pool [128, 256]"},
     {"idle", suite_idle, "the processor time of a pool without work"},
     {"sweep", suite_sweep, "cost over radius, moving, teams and units [MODEL/MAP/AXIS]"},

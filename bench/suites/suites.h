@@ -24,6 +24,7 @@ void suite_tiled(void);
 void suite_rules(void);
 void suite_packets(void);
 void suite_replication(void);
+void suite_recording(void);
 void suite_worlds(void);
 void suite_idle(void);
 void suite_sweep(void);
