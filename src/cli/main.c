@@ -12,8 +12,9 @@ typedef struct subcommand {
 
 static const subcommand subcommands[] = {
     {"demo", "play a built-in battle", subcommand_demo},
-    {"run", "play a scenario or a trace of units", subcommand_run},
+    {"run", "play a scenario, a trace of units or a recording", subcommand_run},
     {"explain", "say why a team does or does not see an actor", subcommand_explain},
+    {"diff", "find the first frame in which two recordings differ", subcommand_diff},
     {"bench", "time generated units on a map", subcommand_bench},
     {"tune", "find the best thread count and job size for a game", subcommand_tune},
     {"stress", "check random games of worst-case shapes at several thread counts",
@@ -70,7 +71,7 @@ int main(int argc, char **argv)
     if (error.exit_status == 0) {
         output_flush_stdout(&error);
     }
-    if (error.exit_status != 0) {
+    if (error.exit_status != 0 && error.text[0] != '\0') {
         error_print(&error);
     }
     return error.exit_status;

@@ -77,7 +77,7 @@ sightline_status sl_frame_encoder_compare(sl_frame_encoder *encoder, sightline_w
                          &encoder->pages));
     /* The copy keeps this loop out of the step's statistics. */
     sl_dispatcher dispatcher = world->dispatcher;
-    return sl_parallel_for(&dispatcher, "record", pages,
+    return sl_parallel_for(&dispatcher, "record moves", pages,
                            sl_grain_for(&dispatcher, pages, actors->dirty_count, SLOTS_PER_JOB),
                            compare_job, &(compare_context){encoder, actors});
 }

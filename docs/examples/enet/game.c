@@ -203,11 +203,8 @@ void game_save(game *match)
     check(sightline_world_save_with(match->world, &options, match->save, bound, &match->save_size));
 }
 
-bool game_restore(game *match)
+void game_restore(game *match)
 {
-    if (match->save == NULL) {
-        return false;
-    }
     const void *units = NULL;
     size_t size = 0;
     check(sightline_save_attachment(match->save, match->save_size, &units, &size));
@@ -222,5 +219,4 @@ bool game_restore(game *match)
     sightline_world_destroy(match->world);
     match->world = loaded;
     memcpy(match->units, units, size);
-    return true;
 }

@@ -39,7 +39,7 @@ bool game_order_attack(game *match, uint32_t team, uint64_t attacker_id, uint64_
 /* Saves the last frame in memory, in place of any earlier save. */
 void game_save(game *match);
 
-/* Goes back to the save, and returns false if there is none. */
-bool game_restore(game *match);
+/* Goes back to the save, which must exist. The match then has a new world. */
+void game_restore(game *match);
 
 #endif

@@ -6,9 +6,11 @@
 #include <stdio.h>
 
 #include "connections.h"
+#include "recorder.h"
 
 typedef struct server_flags {
     const char *bind;
+    const char *record; /* This is the path of the first recording, or NULL. */
     uint32_t port, threads, frames;
     uint32_t rate; /* At a rate of 0, only the console's `step` advances the game. */
     bool console;
@@ -18,6 +20,7 @@ typedef struct game_server {
     server_flags flags;
     connections network;
     game match;
+    recorder recording;
     uint32_t ticks; /* Unlike the frame number, this count does not go back at a restore. */
 } game_server;
 
@@ -38,6 +41,7 @@ static server_flags parse_flags(int argc, char **argv)
                                             {"rate", 1, NULL, 'r'},
                                             {"frames", 1, NULL, 'f'},
                                             {"console", 0, NULL, 'c'},
+{"record", 1, NULL, 'R'},
                                             {0}};
     server_flags flags = {.bind = LOOPBACK, .port = DEFAULT_PORT, .rate = 30, .frames = UINT32_MAX};
     for (;;) {
@@ -55,9 +59,10 @@ static server_flags parse_flags(int argc, char **argv)
         case 'r': flags.rate = parse_number(optarg, 0, 1000); break;
         case 'f': flags.frames = parse_number(optarg, 1, UINT32_MAX); break;
         case 'c': flags.console = true; break;
+        case 'R': flags.record = optarg; break;
         default:
             die("usage: enet-server [--bind IP] [--port N] [--threads N] [--rate HZ] [--frames N] "
-                "[--console]");
+                "[--console] [--record FILE]");
         }
     }
 }
@@ -75,6 +80,7 @@ static bool is_update_frame(const game *match)
 static void tick(game_server *server)
 {
     game_tick(&server->match);
+    recorder_check(&server->recording, server->match.world);
     server->ticks++;
     if (is_update_frame(&server->match)) {
         connections_send_updates(&server->network, &server->match);
@@ -94,10 +100,14 @@ static void run_command(game_server *server, const char *line)
         game_save(match);
         printf("saved frame %" PRIu64 "\n", sightline_world_frame(match->world));
     } else if (parse_command(line, "restore", NULL, 0)) {
-        if (!game_restore(match)) {
+        if (match->save == NULL) {
             puts("there is no save");
             return;
         }
+        /* A recording belongs to one world, so the restored world gets the next one. */
+        recorder_stop(&server->recording, match->world);
+        game_restore(match);
+        recorder_start(&server->recording, match->world, server->flags.record);
         /* The clients need no notice, because each team's next packet is a snapshot. It is sent at
          * once, since a snapshot would not tell of the deaths before it. */
         connections_drop_delayed(&server->network);
@@ -133,6 +143,7 @@ int main(int argc, char **argv)
         die("cannot initialize ENet");
     }
     game_start(&server.match, server.flags.threads);
+    recorder_start(&server.recording, server.match.world, server.flags.record);
     connections_open(&server.network, server.flags.bind, (uint16_t)server.flags.port);
 
     while (is_running(&server)) {
@@ -146,6 +157,7 @@ int main(int argc, char **argv)
         connections_send_updates(&server.network, &server.match);
     }
     connections_close(&server.network);
+    recorder_stop(&server.recording, server.match.world);
     game_destroy(&server.match);
     enet_deinitialize();
     return 0;

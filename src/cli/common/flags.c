@@ -82,15 +82,17 @@ static bool report_unknown_flag(const char *argument, const char *subcommand, cl
                            (int)strcspn(argument, "="), argument, subcommand);
 }
 
-static bool set_operand(const command_line *line, const char *argument, const char *subcommand,
+static bool set_operand(const command_line *line, size_t count, const char *argument, const char *subcommand,
                         cli_error *error)
 {
-    if (line->operand == NULL || *line->operand != NULL) {
-        return error_bad_input(error, "unexpected argument '%s'; see 'sightline %s --help'",
-                               argument, subcommand);
+    for (size_t i = 0; i < count; i++) {
+        if (line->operand[i] == NULL) {
+            line->operand[i] = argument;
+            return true;
+        }
     }
-    *line->operand = argument;
-    return true;
+    return error_bad_input(error, "unexpected argument '%s'; see 'sightline %s --help'",
+                               argument, subcommand);
 }
 
 /* Stores the flag that getopt_long found in `argument`. `value` is NULL if none was given. */
@@ -121,6 +123,11 @@ static bool set_flag(const command_line *line, int code, const char *argument, c
 
 bool flags_parse(const command_line *line, int argc, char **argv, cli_error *error)
 {
+    return flags_parse_operands(line, line->operand != NULL, argc, argv, error);
+}
+
+bool flags_parse_operands(const command_line *line, size_t count, int argc, char **argv, cli_error *error)
+{
     SL_ASSERT(line->group_count <= MAX_FLAG_GROUPS);
     struct option long_options[MAX_FLAG_GROUPS * MAX_TABLE_OPTIONS + 2] = {0};
     list_long_options(line, long_options);
@@ -135,7 +142,7 @@ bool flags_parse(const command_line *line, int argc, char **argv, cli_error *err
          next = optind) {
         const char *argument = argv[next];
         if (code == CODE_OPERAND) {
-            ok = set_operand(line, argument, argv[0], error);
+            ok = set_operand(line, count, argument, argv[0], error);
         } else if (code == CODE_MISSING_VALUE) {
             ok = set_flag(line, optopt, argument, NULL, argv[0], error);
         } else if (code >= CODE_FIRST_FLAG) {
@@ -149,7 +156,7 @@ bool flags_parse(const command_line *line, int argc, char **argv, cli_error *err
     }
     /* Every argument after "--" is an operand. */
     for (int i = optind; ok && i < argc; i++) {
-        ok = set_operand(line, argv[i], argv[0], error);
+        ok = set_operand(line, count, argv[i], argv[0], error);
     }
     return ok;
 }

@@ -41,6 +41,11 @@ enum {
     (PACE_SETTINGS | OPTION_BIT(SETTING_PAIR_RANGE) | OPTION_BIT(SETTING_PAIR_WHO) | \
      OPTION_BIT(SETTING_PAIR_RULES))
 
+/* These settings say how a world runs. They change no result. */
+#define SETTINGS_OF_RUNNING                                                                  \
+    (OPTION_BIT(SETTING_THREADS) | OPTION_BIT(SETTING_SIMD) | OPTION_BIT(SETTING_JOB_SIZE) | \
+     OPTION_BIT(SETTING_MEMORY_BUDGET))
+
 typedef enum byte_order { BYTE_ORDER_LITTLE, BYTE_ORDER_BIG } byte_order;
 
 typedef struct world_settings {

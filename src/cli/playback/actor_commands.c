@@ -1,11 +1,11 @@
 #include "cli/playback/actor_commands.h"
 
-#include "cli/common/array.h"
 #include "cli/playback/plausibility.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Mirrors a y coordinate for --flip-y. The result stays inside the mirrored cell. With a simple
  * subtraction, a position on the border of two cells, as in a game with integer coordinates, would
@@ -157,19 +157,8 @@ static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *er
     values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
     bool ok =
-        check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error);
+        check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error) && (actor_list_add(&game->spawned, actor->actor) || error_out_of_memory(error));
     return ok ? actor : NULL;
-}
-
-static bool note_given_team(game_state *game, sightline_actor actor)
-{
-    sightline_actor *actors = array_reserve(game->given_team, &game->given_team_capacity,
-                                            game->given_team_count + 1, sizeof *actors);
-    if (actors != NULL) {
-        game->given_team = actors;
-        actors[game->given_team_count++] = actor;
-    }
-    return actors != NULL;
 }
 
 static bool change_actor(game_state *game, id_entry *actor, actor_values *values, cli_error *error)
@@ -183,7 +172,7 @@ static bool change_actor(game_state *game, id_entry *actor, actor_values *values
         stop_walk(game, actor);
     }
     uint32_t fields = actor_values_field_mask(values);
-    if (fields & SIGHTLINE_SET_TEAM && !note_given_team(game, actor->actor)) {
+    if (fields & SIGHTLINE_SET_TEAM && !actor_list_add(&game->given_team, actor->actor)) {
         return error_out_of_memory(error);
     }
     return (fields == 0 ||

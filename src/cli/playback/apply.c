@@ -1,7 +1,6 @@
 #include "cli/playback/apply.h"
 
 #include "base/team_set.h"
-#include "cli/common/rect.h"
 #include "cli/playback/actor_commands.h"
 #include "platform/assert.h"
 
@@ -26,10 +25,7 @@ static sightline_status edit_terrain(sightline_world *world, input_command_kind 
 
 static bool apply_edit(game_state *game, const input_command *next, cli_error *error)
 {
-    game->edit_count++;
-    game->edited_area =
-        game->frame_edited ? rect_union(game->edited_area, next->edit.rect) : next->edit.rect;
-    game->frame_edited = true;
+    game_note_edit(game, next->edit.rect);
     return check_rect(game, next->edit.rect, error) &&
            check_status(edit_terrain(game->world, next->kind, next->edit), "edit the terrain",
                         error);

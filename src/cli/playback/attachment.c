@@ -1,6 +1,7 @@
 #include "cli/playback/attachment.h"
 
 #include "base/byte_reader.h"
+#include "cli/playback/replay.h"
 #include "platform/assert.h"
 
 #include <math.h>
@@ -295,7 +296,7 @@ static bool read_walks(sl_reader *in, game_state *game)
     return true;
 }
 
-void attachment_write(const game_state *game, FILE *out)
+static void write_game(const game_state *game, FILE *out)
 {
     write_text(out, MAGIC);
     write_number(out, FORMAT_VERSION);
@@ -308,6 +309,51 @@ void attachment_write(const game_state *game, FILE *out)
     write_id_map(out, &game->actors);
     write_id_map(out, &game->sources);
     write_walks(out, game);
+}
+
+static FILE *open_bytes(attachment_bytes *bytes)
+{
+    free(bytes->data);
+    *bytes = (attachment_bytes){0};
+    return open_memstream(&bytes->data, &bytes->size);
+}
+
+static bool close_bytes(FILE *out)
+{
+    bool written = !ferror(out);
+    return fclose(out) == 0 && written;
+}
+
+/* A scenario needs ids that are distinct, and that are below those of names. */
+static bool has_scenario_ids(const game_state *game)
+{
+    bool valid = game->trace == NULL;
+    for (size_t i = 0; valid && i < game->actors.count; i++) {
+        const id_entry *entry = game->actors.entries[i];
+        valid = !entry->alive || (entry->world_id < NAMED_ID &&
+                                  id_map_find(&game->actors, (label){entry->world_id, NULL}) == entry);
+    }
+    return valid;
+}
+
+bool attachment_make(const game_state *game, attachment_bytes *bytes)
+{
+    FILE *out = open_bytes(bytes);
+    if (out == NULL) {
+        return false;
+    }
+    const sightline_replay_frame *end = game->replay != NULL ? &game->replay->frame : NULL;
+    if (end != NULL && attachment_is_own(end->attachment, end->attachment_size)) {
+        (void)fwrite(end->attachment, 1, end->attachment_size, out);
+    } else if (end == NULL || has_scenario_ids(game)) {
+        write_game(game, out);
+    }
+    return close_bytes(out);
+}
+
+bool attachment_is_own(const void *attachment, size_t size)
+{
+    return size >= sizeof MAGIC && memcmp(attachment, MAGIC, sizeof MAGIC) == 0;
 }
 
 /* Returns whether the living entries are exactly the world's actors. Their ids all differ, so it is
@@ -349,7 +395,7 @@ bool attachment_read(game_state *game, const void *attachment, size_t size, cli_
 {
     SL_ASSERT(game->world != NULL && game->loaded != NULL);
     SL_ASSERT(game->actors.count == 0 && game->sources.count == 0);
-    if (size < sizeof MAGIC || memcmp(attachment, MAGIC, sizeof MAGIC) != 0) {
+    if (!attachment_is_own(attachment, size)) {
         return error_bad_input(error,
                                "another program saved this world, so it has no ids to go on by");
     }
@@ -377,4 +423,47 @@ bool attachment_read(game_state *game, const void *attachment, size_t size, cli_
         valid = retain_ghost_names(game, team);
     }
     return valid || error_bad_input(error, "the save is damaged: its ids do not fit its world");
+}
+
+bool frame_attachment_make(const game_state *game, uint32_t named_teams, attachment_bytes *bytes)
+{
+    const trace_reader *file = game->trace;
+    FILE *out = open_bytes(bytes);
+    if (out == NULL) {
+        return false;
+    }
+    write_number(out, (uint64_t)game->frame);
+    write_number(out, (uint64_t)(file->row_pending ? file->next_frame : game->frame));
+    write_number(out, file->teams.count - named_teams);
+    write_names(out, file->teams.names + named_teams, file->teams.count - named_teams);
+    for (size_t i = 0; i < game->spawned.count; i++) {
+        sightline_actor_options options = sightline_actor_defaults();
+        if (sightline_actor_get(game->world, game->spawned.items[i], &options) == SIGHTLINE_OK &&
+            options.id >= NAMED_ID) {
+            write_number(out, options.id - NAMED_ID + 1);
+            write_text(out, id_map_label(&game->actors, options.id).name);
+        }
+    }
+    write_number(out, 0);
+    return close_bytes(out);
+}
+
+bool frame_attachment_read(game_state *game, const void *attachment, size_t size, cli_error *error)
+{
+    trace_reader *file = game->trace;
+    sl_reader in = {.at = attachment, .end = (const uint8_t *)attachment + size};
+    game->frame = (int64_t)sl_read_number(&in, UINT64_MAX);
+    file->next_frame = (int64_t)sl_read_number(&in, UINT64_MAX);
+    file->row_pending = file->next_frame > game->frame;
+    uint32_t new_teams = sl_read_u32(&in, game->settings.world.teams - file->teams.count);
+    read_names(&in, file->teams.names + file->teams.count, new_teams);
+    file->teams.count += new_teams;
+    game->teams = file->teams.count > game->teams ? file->teams.count : game->teams;
+    for (uint64_t number; (number = sl_read_number(&in, INT32_MAX)) != 0;) {
+        if (!id_map_give_name(&game->actors, NAMED_ID + number - 1, read_text(&in, MAX_NAME_BYTES))) {
+            return error_out_of_memory(error);
+        }
+    }
+    return sl_reader_require(&in, sl_reader_left(&in) == 0) ||
+           error_bad_input(error, "the recording is damaged: a frame's names are invalid");
 }

@@ -1,6 +1,7 @@
 #include "cli/playback/game_state.h"
 
 #include "cli/common/array.h"
+#include "cli/common/rect.h"
 #include "platform/assert.h"
 
 label game_team_label(const game_state *game, uint32_t team)
@@ -31,6 +32,23 @@ bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
 uint64_t game_bytes_read(const game_state *game)
 {
     return game->file_bytes > 0 ? (uint64_t)ftello(game->stream) : 0;
+}
+
+bool actor_list_add(actor_list *list, sightline_actor actor)
+{
+    sightline_actor *items = array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
+    if (items != NULL) {
+        list->items = items;
+        items[list->count++] = actor;
+    }
+    return items != NULL;
+}
+
+void game_note_edit(game_state *game, sightline_rect rect)
+{
+    game->edit_count++;
+    game->edited_area = game->frame_edited ? rect_union(game->edited_area, rect) : rect;
+    game->frame_edited = true;
 }
 
 bool game_add_walk(game_state *game, walk added)

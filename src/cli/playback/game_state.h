@@ -1,5 +1,4 @@
-/* The state of a game that is played from a scenario or a trace: the world, the file's reader, and
- * what the command must remember beside them. playback.h opens, advances and closes it, and it owns
+/* The state of a game that is played from a scenario, a trace or a recording: the world, the file's reader, and what the command must remember beside them. playback.h opens, advances and closes it, and it owns
  * everything that it points to. Code outside playback/ only reads it, between frames. */
 #ifndef CLI_PLAYBACK_GAME_STATE_H
 #define CLI_PLAYBACK_GAME_STATE_H
@@ -11,14 +10,24 @@
 
 /* These options say what to play. They must outlive the game. */
 typedef struct playback_options {
-    const char *scenario; /* This is a path or "-". Set either it or trace.path. */
+    const char *scenario; /* This is a path or "-". Set it, trace.path or `replay`. */
     trace_options trace;
+    const char *replay; /* This is the path of a recording, or "-". */
     world_settings settings; /* These come from the flags, and override the file's. */
     FILE *stream;            /* If set, this is read instead of the path. The caller closes it. */
     const char *load;        /* This is the path of a save to resume from, or "-", or NULL. */
     FILE *load_stream;       /* If set, this is read instead of `load`. The caller closes it. */
     bool needs_pairs;        /* This turns the visibility matrix on even if no setting does. */
+    bool allows_lone_save; /* With nothing to play, `load` may be any save. It gives one frame. */
+    bool allows_divergence; /* A replay goes on after a frame that lacks its recorded hash. */
 } playback_options;
+
+/* Returns the path of the scenario, trace or recording, or NULL if there is none. */
+static inline const char *playback_input(const playback_options *options)
+{
+    const char *text = options->scenario != NULL ? options->scenario : options->trace.path;
+    return text != NULL ? text : options->replay;
+}
 
 /* A `walk` command moves an actor in a straight line, by an equal distance in each frame. */
 typedef struct walk {
@@ -44,6 +53,13 @@ typedef struct loaded_save {
     trace_resume_state trace; /* A saved trace has this state instead. */
 } loaded_save;
 
+typedef struct actor_list {
+    sightline_actor *items;
+    size_t count, capacity;
+} actor_list;
+
+typedef struct replay_state replay_state;
+
 typedef struct game_state {
     sightline_world *world;
     const char *name;        /* Messages call the input file by this name. */
@@ -51,7 +67,7 @@ typedef struct game_state {
     terrain_data terrain;    /* This is the terrain as loaded. Only the world has later edits. */
     const known_names *names;
     id_map actors, sources;
-    /* This is NULL unless the game was resumed. Teams in a resumed game already know things that no
+    /* This is NULL unless the game was resumed or is replayed. Its teams may then already know things that no
      * delta has reported. */
     loaded_save *loaded;
 
@@ -67,8 +83,8 @@ typedef struct game_state {
     uint32_t teams, previous_teams;
     /* Commands of the current frame set the team of these actors, perhaps to the one that they had.
      * An actor may be listed twice, or have been removed since. */
-    sightline_actor *given_team;
-    size_t given_team_count, given_team_capacity;
+    actor_list given_team;
+    actor_list spawned; /* The file spawned these actors for the current frame. */
     /* Element t is the set of teams to which team t gives its sight. */
     sightline_team_set shares_with[SIGHTLINE_MAX_TEAMS];
     bool sees_all[SIGHTLINE_MAX_TEAMS]; /* The team is a spectator, through reveal-all. */
@@ -86,8 +102,10 @@ typedef struct game_state {
     FILE *stream;              /* This is the input file. */
     FILE *decoded_stream;      /* With --encoding, this is the input file as UTF-8. */
     FILE *opened_stream;       /* This is the input file, if playback opened it. */
-    scenario_reader *scenario; /* Exactly one of `scenario` and `trace` is set. */
+    scenario_reader *scenario; /* A game that is read from text has `scenario` or `trace`. */
     trace_reader *trace;
+    /* A recording, or a save by itself, has this state. It also has `trace` if it was made from one. Of its terrain, `terrain` has only the size. */
+    replay_state *replay;
     walk *walks;
     size_t walk_count, walk_capacity;
     size_t listed_count;   /* The trace has listed this many living actors for the next step. */
@@ -108,6 +126,12 @@ sightline_point game_point_in_cells(const game_state *game, sightline_point posi
 
 /* Returns how much of the input file has been read, or 0 if its size is unknown. */
 uint64_t game_bytes_read(const game_state *game);
+
+/* Returns false if memory runs out. */
+bool actor_list_add(actor_list *list, sightline_actor actor);
+
+/* Counts an edit of the terrain in the current frame. */
+void game_note_edit(game_state *game, sightline_rect rect);
 
 /* Appends a walk for an actor that has none. Returns false if memory runs out. */
 bool game_add_walk(game_state *game, walk added);

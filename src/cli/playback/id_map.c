@@ -12,6 +12,12 @@
 #undef HASH_BKT_CAPACITY_THRESH
 #define HASH_BKT_CAPACITY_THRESH 5U
 
+struct given_name {
+    UT_hash_handle hh;
+    uint64_t world_id;
+    char text[];
+};
+
 /* The hash is seeded with an address, which differs from run to run, so that no file can put all
  * its ids into one hash chain. uthash's own hash has no seed. No result depends on the hash. */
 static unsigned hash_label(label id)
@@ -98,10 +104,8 @@ bool id_map_append_removed(id_map *map, const char *name)
     return entry != NULL && copy_name(entry, name);
 }
 
-id_entry *id_map_add(id_map *map, label id)
+static id_entry *add_entry(id_map *map, label id)
 {
-    SL_ASSERT(id.name != NULL || id.number < NAMED_ID);
-    SL_ASSERT(id_map_find(map, id) == NULL);
     id_entry *entry = map->free_list != NULL ? list_pop(&map->free_list) : append_entry(map);
     if (entry == NULL) {
         return NULL;
@@ -127,6 +131,66 @@ id_entry *id_map_add(id_map *map, label id)
     entry->alive = true;
     map->alive_count++;
     return entry;
+}
+
+id_entry *id_map_add(id_map *map, label id)
+{
+    SL_ASSERT(!map->ids_are_given && (id.name != NULL || id.number < NAMED_ID));
+    SL_ASSERT(id_map_find(map, id) == NULL);
+    return add_entry(map, id);
+}
+
+id_entry *id_map_adopt(id_map *map, uint64_t world_id)
+{
+    SL_ASSERT(map->ids_are_given);
+    id_entry *entry = add_entry(map, id_map_label(map, world_id));
+    if (entry != NULL) {
+        entry->world_id = world_id;
+    }
+    return entry;
+}
+
+static given_name *find_given_name(const id_map *map, uint64_t world_id)
+{
+    unsigned hash = hash_label((label){world_id, NULL});
+    given_name *found = NULL;
+    HASH_FIND_BYHASHVALUE(hh, map->given_names, &world_id, sizeof world_id, hash, found);
+    return found;
+}
+
+bool id_map_give_name(id_map *map, uint64_t world_id, const char *name)
+{
+    given_name *old = find_given_name(map, world_id);
+    if (old != NULL) {
+        HASH_DELETE(hh, map->given_names, old);
+        free(old);
+    }
+    given_name *added = malloc(sizeof *added + strlen(name) + 1);
+    if (added == NULL) {
+        return false;
+    }
+    added->world_id = world_id;
+    memcpy(added->text, name, strlen(name) + 1);
+    unsigned hash = hash_label((label){world_id, NULL});
+    HASH_ADD_BYHASHVALUE(hh, map->given_names, world_id, sizeof world_id, hash, added);
+    if (added->hh.tbl == NULL) {
+        free(added);
+        return false;
+    }
+    return true;
+}
+
+bool id_map_keep_only_names(id_map *map)
+{
+    id_map names = {.ids_are_given = true};
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->count; i++) {
+        const char *name = map->entries[i]->name;
+        ok = name == NULL || id_map_give_name(&names, NAMED_ID | i, name);
+    }
+    id_map_free(map);
+    *map = names;
+    return ok;
 }
 
 bool id_map_rename(id_map *map, id_entry *entry, const char *name)
@@ -204,12 +268,23 @@ void id_map_release(id_map *map, uint64_t world_id)
 
 label id_map_label(const id_map *map, uint64_t world_id)
 {
+    if (map->ids_are_given) {
+        const given_name *name = world_id & NAMED_ID ? find_given_name(map, world_id) : NULL;
+        return name != NULL ? (label){0, name->text} : (label){world_id, NULL};
+    }
     return world_id & NAMED_ID ? (label){0, named_entry(map, world_id)->name}
                                : (label){world_id, NULL};
 }
 
 void id_map_free(id_map *map)
 {
+    given_name *name = map->given_names;
+    HASH_CLEAR(hh, map->given_names);
+    while (name != NULL) {
+        given_name *next = name->hh.next;
+        free(name);
+        name = next;
+    }
     HASH_CLEAR(hh, map->by_number);
     HASH_CLEAR(hh, map->by_name);
     for (size_t i = 0; i < map->count; i++) {

@@ -5,6 +5,9 @@
  * after their actor is removed, so a removed entry keeps its name while it has references. Then the
  * entry is reused, so memory grows with the living ids and not with all the ids of a long trace.
  *
+ * In a replay the world ids are given. They may be any numbers, and may repeat. An id then has a name
+ * only if the recording gave it one.
+ *
  * The map owns its entries and their names. An entry never moves. */
 #ifndef CLI_PLAYBACK_ID_MAP_H
 #define CLI_PLAYBACK_ID_MAP_H
@@ -44,6 +47,8 @@ typedef struct id_entry {
     bool alive;
 } id_entry;
 
+typedef struct given_name given_name;
+
 /* An all-zero map is empty. */
 typedef struct id_map {
     id_entry **entries; /* The array also has the entries that are not alive. */
@@ -51,6 +56,8 @@ typedef struct id_map {
     id_entry *by_number, *by_name; /* These uthash tables index the living entries. */
     id_entry *removed;             /* These entries were removed since the last sweep. */
     id_entry *free_list;           /* These entries are ready for reuse. */
+    bool ids_are_given; /* The map is a replay's. */
+    given_name *given_names; /* This uthash table then has the names, by world id. */
 } id_map;
 
 /* Returns the living entry with that id, or NULL. */
@@ -65,6 +72,13 @@ bool id_map_rename(id_map *map, id_entry *entry, const char *name);
 
 /* Adds an id that is not alive, and copies its name. Returns NULL if memory runs out. */
 id_entry *id_map_add(id_map *map, label id);
+
+/* The next three functions serve a replay, and fail only if memory runs out. The first empties the
+ * map, but keeps the name of each world id. The second names a world id from now on, and the third
+ * adds a living actor that has it. */
+bool id_map_keep_only_names(id_map *map);
+bool id_map_give_name(id_map *map, uint64_t world_id, const char *name);
+id_entry *id_map_adopt(id_map *map, uint64_t world_id);
 
 /* Appends an entry that is not alive and is on no list, while a map is loaded from a save. `name`
  * may be NULL. Returns false if memory runs out. */

@@ -6,8 +6,8 @@
 
 void output_set_init(output_set *outputs, const playback_options *options, const game_state *game)
 {
-    const char *played = options->scenario != NULL ? options->scenario : options->trace.path;
-    if (options->stream != NULL) {
+    const char *played = playback_input(options);
+    if (options->stream != NULL || played == NULL) {
         played = NULL;
     } else if (strcmp(played, "-") == 0) {
         played = "/dev/stdin";
@@ -64,6 +64,16 @@ output_file *output_set_open(output_set *outputs, const char *flag, const char *
     }
     outputs->stdout_flag = flag;
     outputs->no_summary = true;
+    return file;
+}
+
+output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path, cli_error *error)
+{
+    output_file *file = output_set_open(outputs, flag, path, error);
+    if (file != NULL && file->is_terminal) {
+        error_bad_input(error, "--%s: %s is a terminal, and a %s is binary; name a file", flag, file->name, strcmp(flag, "save") == 0 ? "save" : "recording");
+        return NULL;
+    }
     return file;
 }
 

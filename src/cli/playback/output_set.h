@@ -29,6 +29,10 @@ void output_set_init(output_set *outputs, const playback_options *options, const
 output_file *output_set_open(output_set *outputs, const char *flag, const char *path,
                              cli_error *error);
 
+/* Does the same for a save or a recording, and refuses a terminal. Both hold the names of the input
+ * as they are, with any escape sequences. */
+output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path, cli_error *error);
+
 /* Returns whether every write so far has succeeded. */
 bool output_set_check(const output_set *outputs, cli_error *error);
 

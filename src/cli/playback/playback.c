@@ -3,6 +3,7 @@
 #include "cli/playback/actor_commands.h"
 #include "cli/playback/apply.h"
 #include "cli/playback/plausibility.h"
+#include "cli/playback/replay.h"
 #include "cli/playback/resume.h"
 #include "cli/read/text_decoder.h"
 #include "platform/assert.h"
@@ -21,29 +22,32 @@ playback_options playback_defaults(void)
 
 static bool check_options(const playback_options *options, cli_error *error)
 {
-    if (options->scenario == NULL && options->trace.path == NULL) {
-        return error_bad_input(error, "name a scenario file, or give --trace FILE");
+    const char *played = playback_input(options);
+    if (played == NULL && (options->load == NULL || !options->allows_lone_save)) {
+        return error_bad_input(error, "name a scenario file, or give --trace FILE or --replay FILE");
+    }
+    if (options->replay != NULL && (options->scenario != NULL || options->trace.path != NULL || options->load != NULL)) {
+        return error_bad_input(error, "a recording has its own start and commands, so --replay takes no scenario, --trace or --load");
     }
     if (options->scenario != NULL && options->trace.path != NULL) {
         return error_bad_input(error, "give either a scenario or --trace, not both");
     }
-    if (options->scenario != NULL && options->trace.given != 0) {
+    if (options->trace.path == NULL && options->trace.given != 0) {
         const option_spec *flags = trace_flags(&(trace_options){0}).table;
-        return error_bad_input(error, "--%s is for traces, and does not apply to a scenario",
-                               flags[sl_lowest_bit(options->trace.given)].name);
+        return error_bad_input(error, "--%s is for traces, and does not apply to a %s",
+                               flags[sl_lowest_bit(options->trace.given)].name, options->scenario != NULL ? "scenario" : played != NULL ? "recording" : "save");
     }
-    const char *played = options->scenario != NULL ? options->scenario : options->trace.path;
-    if (options->load != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
+    if (options->load != NULL && played != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
         return error_bad_input(error,
                                "the save and what goes on from it cannot both be standard input");
     }
     return true;
 }
 
-/* Returns the text to play, as UTF-8, or NULL after a failure. */
+/* Returns the recording, or the text to play as UTF-8, or NULL after a failure. */
 static FILE *open_input(game_state *game, const playback_options *options, cli_error *error)
 {
-    game->name = options->scenario != NULL ? options->scenario : options->trace.path;
+    game->name = playback_input(options);
     FILE *stream = options->stream;
     if (stream == NULL && strcmp(game->name, "-") == 0) {
         game->name = "standard input";
@@ -56,7 +60,7 @@ static FILE *open_input(game_state *game, const playback_options *options, cli_e
         game->file_bytes = (uint64_t)file.st_size;
     }
     game->stream = stream;
-    if (stream != NULL && options->settings.encoding != NULL) {
+    if (stream != NULL && options->replay == NULL && options->settings.encoding != NULL) {
         stream = game->decoded_stream =
             text_decoder_open(stream, options->settings.encoding, error);
     }
@@ -150,7 +154,13 @@ bool playback_open(game_state *game, const playback_options *options, cli_error 
     if (!check_options(options, error)) {
         return false;
     }
+    if (playback_input(options) == NULL) {
+        return replay_open(game, options, error);
+    }
     FILE *stream = open_input(game, options, error);
+    if (stream != NULL && options->replay != NULL) {
+        return replay_open(game, options, error);
+    }
     if (stream == NULL || (options->load != NULL && !resume_load(game, options, error))) {
         return false;
     }
@@ -243,13 +253,16 @@ static bool check_slopes_once(game_state *game, cli_error *error)
 read_result playback_next(game_state *game, cli_error *error)
 {
     SL_ASSERT(game->world != NULL);
+    game->previous_teams = game->teams;
+    game->frame_edited = false;
+    game->given_team.count = game->spawned.count = 0;
+    if (game->replay != NULL) {
+        return replay_next(game, error);
+    }
     SL_ASSERT((game->scenario != NULL) != (game->trace != NULL));
     update_ghost_references(game, false);
     id_map_sweep(&game->actors);
     id_map_sweep(&game->sources);
-    game->previous_teams = game->teams;
-    game->frame_edited = false;
-    game->given_team_count = 0;
 
     input_command *next = &game->pending;
     /* A command such as `step 40` stays pending until its count has run down. */
@@ -281,7 +294,7 @@ read_result playback_next(game_state *game, cli_error *error)
 bool playback_stop_early(game_state *game, cli_error *error)
 {
     trace_reader *trace = game->trace;
-    if (trace == NULL) {
+    if (trace == NULL || game->replay != NULL) {
         return true;
     }
     /* Callers ask the reader which frame comes next, so that part of its state is put back. */
@@ -301,6 +314,7 @@ bool playback_stop_early(game_state *game, cli_error *error)
 
 void playback_close(game_state *game)
 {
+    replay_close(game);
     sightline_world_destroy(game->world);
     if (game->scenario != NULL) {
         scenario_free(game->scenario);
@@ -321,7 +335,8 @@ void playback_close(game_state *game)
     free(game->scenario);
     free(game->trace);
     free(game->walks);
-    free(game->given_team);
+    free(game->given_team.items);
+    free(game->spawned.items);
     id_map_free(&game->actors);
     id_map_free(&game->sources);
     terrain_free(&game->terrain);

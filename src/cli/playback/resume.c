@@ -76,9 +76,7 @@ static bool load_world(game_state *game, const sightline_world_options *options,
     return check_status(status, "load", error);
 }
 
-/* Returns the world's rules as settings. The response and the budget are not marked as given, so
- * that resume_finish can tell whether the user gave new ones. */
-static world_settings settings_from_world(const sightline_world *world)
+world_settings resume_settings_of(const sightline_world *world)
 {
     world_settings rules = settings_defaults();
     world_settings found = settings_defaults();
@@ -140,10 +138,6 @@ static void read_source_positions(const game_state *game)
 static bool open_save(game_state *game, const playback_options *options, cli_error *error)
 {
     loaded_save *saved = game->loaded;
-    if (!load_world(game, &options->settings.world, error)) {
-        return false;
-    }
-    saved->settings = settings_from_world(game->world);
     const void *attachment = NULL;
     size_t size = 0;
     (void)sightline_save_attachment(saved->bytes, saved->size, &attachment, &size);
@@ -158,7 +152,7 @@ static bool open_save(game_state *game, const playback_options *options, cli_err
                            saved->is_trace ? "trace" : "scenario");
 }
 
-bool resume_load(game_state *game, const playback_options *options, cli_error *error)
+bool resume_load_world(game_state *game, const playback_options *options, cli_error *error)
 {
     game->loaded = calloc(1, sizeof *game->loaded);
     if (game->loaded == NULL) {
@@ -166,7 +160,19 @@ bool resume_load(game_state *game, const playback_options *options, cli_error *e
     }
     game->loaded->name = options->load;
     game->any_sight = game->any_ghost = true;
-    return read_file(game->loaded, options, error) &&
+    if (!read_file(game->loaded, options, error)) {
+        return false;
+    }
+    if (!load_world(game, &options->settings.world, error)) {
+        return error_add_location(error, game->loaded->name, 0);
+    }
+    game->loaded->settings = resume_settings_of(game->world);
+    return true;
+}
+
+bool resume_load(game_state *game, const playback_options *options, cli_error *error)
+{
+    return resume_load_world(game, options, error) &&
            (open_save(game, options, error) || error_add_location(error, game->loaded->name, 0));
 }
 

@@ -129,8 +129,8 @@ static bool start_team(seen_actors *self, const game_state *game, uint32_t team,
 
 bool seen_actors_update(seen_actors *self, const game_state *game, cli_error *error)
 {
-    for (size_t i = 0; i < game->given_team_count; i++) {
-        follow_team_change(self, game, game->given_team[i]);
+    for (size_t i = 0; i < game->given_team.count; i++) {
+        follow_team_change(self, game, game->given_team.items[i]);
     }
     bool ok = true;
     for (uint32_t team = 0; ok && team < game->teams; team++) {

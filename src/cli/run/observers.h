@@ -6,6 +6,6 @@
 #include "cli/playback/observer.h"
 
 extern const observer events_observer, stats_observer, matrix_table_observer, summary_observer,
-    warnings_observer, progress_observer, save_observer, profile_observer;
+    warnings_observer, progress_observer, record_observer, save_observer, profile_observer;
 
 #endif

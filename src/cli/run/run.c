@@ -9,9 +9,10 @@
 
 static const char run_usage[] =
     "Usage: sightline run SCENARIO [FLAGS]\n"
-    "       sightline run --trace UNITS.csv --grid WxH|--map FILE|--heightmap FILE [FLAGS]\n\n"
-    "Plays a scenario, or a trace of units, and prints a summary or writes what is asked for.\n"
-    "A flag overrides the scenario's setting of the same name.\n";
+    "       sightline run --trace UNITS.csv --grid WxH|--map FILE|--heightmap FILE [FLAGS]\n"
+    "       sightline run --replay RECORDING [FLAGS]\n\n"
+    "Plays a scenario, a trace of units or a recording, and prints a summary or writes what is\n"
+    "asked for. A flag overrides the scenario's setting of the same name.\n";
 
 static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
                                  "Plays a built-in battle, which needs no files.\n";
@@ -21,7 +22,7 @@ static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
  * played again. */
 static const observer *const observers[] = {
     &progress_observer, &events_observer,   &stats_observer, &png_observer,
-    &html_observer,     &profile_observer,  &save_observer,  &matrix_table_observer,
+    &html_observer,     &profile_observer,  &record_observer, &save_observer,  &matrix_table_observer,
     &summary_observer,  &warnings_observer,
 };
 
@@ -30,6 +31,8 @@ enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };
 static const option_spec load_flags[] = {
     {"load", "FILE", "go on from a save, with its rules and terrain", option_parse_text,
      OPTION_MEMBER(playback_options, load), 0, 0},
+    {"replay", "FILE", "play a recording, of --record or of a game's server", option_parse_text,
+     OPTION_MEMBER(playback_options, replay), 0, 0},
     {0}};
 
 typedef struct run_context {

@@ -38,18 +38,15 @@ bool save_game(const game_state *game, FILE *out, cli_error *error)
                                "saved; end with step or refresh");
         return error_add_location(error, game->name, game->unplayed_line);
     }
-    char *attachment = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&attachment, &size);
-    if (memory == NULL) {
-        return error_out_of_memory(error);
+    attachment_bytes attachment = {0};
+    bool ok = attachment_make(game, &attachment)
+                  ? write_world(game->world, attachment.data, attachment.size, out, error)
+                  : error_out_of_memory(error);
+    if (ok && attachment.size == 0) {
+        print_warning("%s lacks the ids that run --load needs, so only explain and the library can "
+                      "open the save", game->name);
     }
-    attachment_write(game, memory);
-    bool written = !ferror(memory);
-    written &= fclose(memory) == 0;
-    bool ok = written ? write_world(game->world, attachment, size, out, error)
-                      : error_out_of_memory(error);
-    free(attachment);
+    free(attachment.data);
     return ok;
 }
 
@@ -57,12 +54,8 @@ static bool open_file(void *state, const game_state *game, output_set *outputs, 
 {
     (void)game;
     save_output *self = state;
-    self->file = output_set_open(outputs, "save", self->path, error);
-    /* A save holds the names of the input as they are, with any escape sequences. */
-    return self->file != NULL &&
-           (!self->file->is_terminal ||
-            error_bad_input(error, "--save: %s is a terminal, and a save is binary; name a file",
-                            self->file->name));
+    self->file = output_set_open_binary(outputs, "save", self->path, error);
+    return self->file != NULL;
 }
 
 static bool write_file(void *state, const game_state *game, cli_error *error)

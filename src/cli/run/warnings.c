@@ -1,5 +1,6 @@
 /* Warns about runs that are valid, but are probably not what the user meant. */
 #include "cli/playback/plausibility.h"
+#include "cli/playback/replay.h"
 #include "cli/run/observers.h"
 
 #include <inttypes.h>
@@ -8,6 +9,7 @@ static bool warn(void *state, const game_state *game, cli_error *error)
 {
     (void)state;
     (void)error;
+    replay_print_warnings(game);
     if (game->unplayed_line != 0) {
         print_warning("%s:%" PRIu64 ": no step follows, so the lines from here on have no effect",
                       game->name, game->unplayed_line);
