@@ -29,7 +29,8 @@ typedef struct tour {
     sightline_asker askers[UNITS];
     sightline_target targets[UNITS * TARGETS];
     size_t counts[UNITS];
-    uint8_t buffer[BUFFER_SIZE];
+    uint8_t buffer[BUFFER_SIZE], recording[BUFFER_SIZE];
+    size_t recorded, replayed; /* These count the bytes of the recording. */
 } tour;
 
 void tour_prepare(void)
@@ -347,12 +348,56 @@ static void save_and_load(tour *self)
     }
 }
 
+static bool write_recording(void *context, const void *bytes, size_t size)
+{
+    tour *self = context;
+    if (size > BUFFER_SIZE - self->recorded) {
+        return false;
+    }
+    memcpy(self->recording + self->recorded, bytes, size);
+    self->recorded += size;
+    return true;
+}
+
+static size_t read_recording(void *context, void *buffer, size_t capacity)
+{
+    tour *self = context;
+    size_t left = self->recorded - self->replayed;
+    size_t size = left < capacity ? left : capacity;
+    memcpy(buffer, self->recording + self->replayed, size);
+    self->replayed += size;
+    return size;
+}
+
+static void replay_recording(tour *self)
+{
+    SUCCEEDS(sightline_recording_status(self->world));
+    SUCCEEDS(sightline_recording_stop(self->world, NULL, 0));
+    digest(self, self->recording, self->recorded);
+    sightline_world_options options = world_options(self);
+    sightline_replay *replay = NULL;
+    sightline_replay_frame frame;
+    SUCCEEDS(sightline_replay_open(read_recording, self, &options, &replay));
+    SUCCEEDS(sightline_replay_read(replay, &frame));
+    /* The recording has the first refresh, the frames, and the step after the save. */
+    for (uint32_t i = 0; i < FRAMES + 2; i++) {
+        SUCCEEDS(sightline_replay_read(replay, &frame));
+        SUCCEEDS(sightline_replay_step(replay));
+    }
+    sightline_team_set shares_with = {0};
+    SUCCEEDS(sightline_team_sharing(sightline_replay_world(replay), 0, &shares_with, NULL));
+    DIGEST(shares_with);
+    sightline_replay_close(replay);
+}
+
 tour_result tour_play(tour_plan plan)
 {
     tour *self = zeroed(1, sizeof *self);
     self->plan = plan;
     create(self);
     spawn(self);
+    sightline_recording_options recording = sightline_recording_defaults(write_recording, self);
+    SUCCEEDS(sightline_recording_start(self->world, &recording));
     SUCCEEDS(sightline_world_refresh(self->world));
     for (size_t i = 0; i < COUNT_OF(not_finite); i++) {
         make_bad_calls(self, not_finite[i]);
@@ -372,6 +417,7 @@ tour_result tour_play(tour_plan plan)
         send_packets(self);
     }
     save_and_load(self);
+    replay_recording(self);
     sightline_view_destroy(self->view);
     sightline_world_destroy(self->world);
     sightline_map_release(self->map);

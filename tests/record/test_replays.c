@@ -11,6 +11,8 @@
 
 #define STORED_RECORDING "tests/record/format-1.recording"
 
+enum { ALL_KINDS = (2 << SIGHTLINE_COMMAND_SET_PACE) - 1 };
+
 typedef struct coverage {
     uint64_t failed_steps, discards, starts_after_failure;
     uint32_t command_kinds;
@@ -124,7 +126,8 @@ static uint32_t kinds_of_commands(memory_recording *recording)
     return kinds;
 }
 
-static void record_and_replay(uint64_t seed, game_shape shape, uint32_t frames, coverage *covered)
+/* Returns the recording, which the caller frees. */
+static memory_recording record_and_replay(uint64_t seed, game_shape shape, uint32_t frames, coverage *covered)
 {
     recorded_game game = {.random = {~seed}, .covered = covered};
     assert_true(random_game_init(&game.generator, seed, shape));
@@ -146,10 +149,10 @@ static void record_and_replay(uint64_t seed, game_shape shape, uint32_t frames, 
     assert_same_saves(world, sightline_replay_world(replay));
     sightline_replay_close(replay);
     covered->command_kinds |= kinds_of_commands(&game.recording);
-    free_recording(&game.recording);
     sightline_world_destroy(world);
     game_runner_free(&game.runner);
     random_game_free(&game.generator);
+    return game.recording;
 }
 
 static void random_games_replay_to_the_same_frames_and_saves(void **state)
@@ -161,11 +164,12 @@ static void random_games_replay_to_the_same_frames_and_saves(void **state)
         game_shape shape = {.width = 70, .height = 45, .teams = 5, .actors = 50, .radius = 10};
         shape.rules = i % 3 == 0 ? GAME_RULES_SOME : GAME_RULES_ALL;
         shape.churn_percent = i % 2 ? 20 : 0;
-        record_and_replay(first + i, shape, 25, &covered);
+        memory_recording recording = record_and_replay(first + i, shape, 25, &covered);
+        free_recording(&recording);
     }
     assert_true(covered.failed_steps > 20 && covered.discards > 20);
     assert_true(covered.starts_after_failure > 0);
-    assert_int_equal(covered.command_kinds, (2U << SIGHTLINE_COMMAND_SET_PACE) - 1);
+    assert_int_equal(covered.command_kinds, ALL_KINDS);
 }
 
 static void a_game_of_several_pages_replays(void **state)
@@ -174,7 +178,8 @@ static void a_game_of_several_pages_replays(void **state)
     game_shape shape = {.width = 500, .height = 500, .teams = 4, .actors = 9000, .radius = 4};
     shape.rules = GAME_RULES_ALL;
     shape.mostly_moving = true;
-    record_and_replay(rng_for_test(1701).state, shape, 5, &(coverage){0});
+    memory_recording recording = record_and_replay(rng_for_test(1701).state, shape, 5, &(coverage){0});
+    free_recording(&recording);
 }
 
 static void worlds_from_saves_of_format_1_replay(void **state)
@@ -408,16 +413,31 @@ static void a_frame_gives_its_net_commands_and_its_attachment(void **state)
     free_recording(&recording);
 }
 
-/* The stored recording is of a random game that has every kind of command. A replay checks the hash
- * of each frame. */
+/* Stores the first random game that has every kind of command, while the format is not released. */
+static void store_recording_if_asked(void)
+{
+    game_shape shape = {.width = 30, .height = 20, .teams = 3, .actors = 12, .radius = 6};
+    shape.rules = GAME_RULES_ALL;
+    coverage covered = {0};
+    for (uint64_t seed = 1; getenv("SIGHTLINE_STORE_SAVE") && covered.command_kinds != ALL_KINDS;
+         seed++) {
+        covered = (coverage){0};
+        memory_recording recording = record_and_replay(seed, shape, 25, &covered);
+        store_save_if_asked((save_bytes){recording.bytes, recording.size}, STORED_RECORDING);
+        free_recording(&recording);
+    }
+}
+
+/* A replay checks the hash of each frame. */
 static void the_stored_recording_of_format_1_replays(void **state)
 {
     (void)state;
+    store_recording_if_asked();
     save_bytes stored = read_save(STORED_RECORDING);
     memory_recording recording = {.bytes = stored.data, .size = stored.size};
     assert_ok(try_replay(&recording, NULL, &recording.frame_count));
     assert_int_equal(recording.frame_count, 26);
-    assert_int_equal(kinds_of_commands(&recording), (2U << SIGHTLINE_COMMAND_SET_PACE) - 1);
+    assert_int_equal(kinds_of_commands(&recording), ALL_KINDS);
     free_recording(&recording);
 }
 

@@ -17,7 +17,7 @@
 #include "support/testing.h"
 
 /* A wait gives up after MAX_POLLS, which only keeps a broken program from hanging the test. */
-enum { LOG_SIZE = 1 << 20, POLL_MS = 1, MAX_POLLS = 60000, MAX_PROCESSES = 8 };
+enum { LOG_SIZE = 1 << 20, POLL_MS = 1, MAX_POLLS = 60000, MAX_PROCESSES = 12 };
 
 /* These are the example's documented constants. */
 enum { MAP_SIZE = 64, UNIT_COUNT = 48, INTERVAL = 3, DELAY = 60, SPECTATORS = 4 };
@@ -47,11 +47,16 @@ typedef struct test_match {
     size_t process_count;
     process *server, *player, *spectator;
     char port[8];
+    char folder[32]; /* The server records into this temporary folder. */
     unsigned frame;
     unsigned spectator_frame; /* This is the last frame that the spectator may have. */
     unsigned timeline_start;  /* This is the frame of the last restore, or 0. */
     ENetHost *host;           /* With this host, the test plays a client or a server itself. */
 } test_match;
+
+typedef struct file_path {
+    char text[64];
+} file_path;
 
 static const char *log_of(const process *child)
 {
@@ -61,8 +66,16 @@ static const char *log_of(const process *child)
 
 static int create_match(void **state)
 {
-    *state = zeroed(1, sizeof(test_match));
-    return 0;
+    test_match *match = *state = zeroed(1, sizeof(test_match));
+    strcpy(match->folder, P_tmpdir "/enet-XXXXXX");
+    return mkdtemp(match->folder) == NULL;
+}
+
+static file_path path_of(const test_match *match, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", match->folder, name);
+    return path;
 }
 
 /* Ends the processes that a failed test has left, and shows the end of their logs. */
@@ -83,6 +96,10 @@ static int destroy_match(void **state)
         free(child->log);
     }
     enet_host_destroy(match->host);
+    static const char *const files[] = {"match", "match.2", "page.html", ""};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        remove(path_of(match, files[i]).text);
+    }
     free(match);
     return 0;
 }
@@ -178,9 +195,10 @@ static uint64_t field(const char *line, const char *label)
 
 static void start_server(test_match *match, char *rate, char *frames)
 {
+    file_path recording = path_of(match, "match");
     match->server =
         launch(match, (char *[]){"enet-server", "--port", "0", "--threads", "2", "--console",
-                                 "--rate", rate, "--frames", frames, NULL});
+                                 "--rate", rate, "--frames", frames, "--record", recording.text, NULL});
     snprintf(match->port, sizeof match->port, "%" PRIu64,
              field(await_text(match->server, "listening on 127.0.0.1"), " port "));
 }
@@ -390,6 +408,29 @@ static void save_fight_and_restore(test_match *match)
     assert_true(match->spectator_frame > saved_frame);
 }
 
+/* A replay checks the hash of every frame, and prints the last, which the server has logged too. */
+static void replay_both_recordings(test_match *match)
+{
+    file_path page = path_of(match, "page.html");
+    const char *logged = match->server->log;
+    for (size_t i = 0; i < 2; i++) {
+        logged = strstr(logged, "the state hash ");
+        assert_non_null(logged);
+        logged += strlen("the state hash ");
+        file_path recording = path_of(match, i == 0 ? "match" : "match.2");
+        for (size_t threads = 0; threads < 2; threads++) {
+            remove(page.text);
+            process *replay =
+                launch(match, (char *[]){"sightline", "run", "--replay", recording.text, "--threads",
+                                         threads == 0 ? "1" : "8", "--html", page.text, NULL});
+            await_exit(replay, EXIT_SUCCESS);
+            assert_memory_equal(await_text(replay, "state hash: "), logged, 16);
+            assert_null(strstr(replay->log, "warning"));
+            assert_int_equal(access(page.text, R_OK), 0);
+        }
+    }
+}
+
 static void every_client_equals_the_server_throughout_a_match(void **state)
 {
     test_match *match = *state;
@@ -431,6 +472,7 @@ static void every_client_equals_the_server_throughout_a_match(void **state)
         assert_int_equal(count_of(client->log, "asking for a snapshot"), client == lossy);
         assert_int_equal(count_of(client->log, " die\n"), 1);
     }
+    replay_both_recordings(match);
 }
 
 static void a_paused_client_gets_every_update_after_the_match_ends(void **state)

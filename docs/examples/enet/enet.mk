@@ -8,7 +8,7 @@ examples: $(BUILD)/enet-server $(BUILD)/enet-client
 $(call objects,$(call sources,docs/examples/enet) tests/wire/test_enet.c): | \
     $(call need,enet/enet.h,libenet-dev)
 
-$(BUILD)/enet-server: $(call enet_objects,server connections replication game) $(STATIC)
+$(BUILD)/enet-server: $(call enet_objects,server connections replication game recorder) $(STATIC)
 	$(call say,LINK) $(LINK) $^ -lenet $(LIB_LIBS) $(LDLIBS) -o $@
 
 $(BUILD)/enet-client: $(call enet_objects,client scene) $(VIEW_STATIC)
