@@ -49,8 +49,8 @@ static void measure_match(const bench_map *map, uint32_t units, uint32_t threads
 
     report_figure("ms of the tick, without a recording", variant_frame_ns(games[0]) / 1e6);
     report_figure("ms of the tick, with a recording", variant_frame_ns(games[1]) / 1e6);
-    report_at_most("the tick with a recording, over that without", variant_ratio(games[1], games[0]),
-                   1.15);
+    report_at_most("the tick with a recording, over that without",
+                   variant_ratio(games[1], games[0]), 1.15);
     report_figure("KB for each tick", (file.bytes - state_bytes) / frames / 1e3);
     report_figure("KB of the first state", state_bytes / 1e3);
     free(file.ring);

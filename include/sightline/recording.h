@@ -53,8 +53,8 @@ sightline_recording_defaults(sightline_write_callback *write, void *context)
  *
  * Recording never fails or changes a step. If `write` fails or the recorder lacks memory, nothing
  * more is written, and the next two calls say so. */
-SIGHTLINE_API sightline_status sightline_recording_start(sightline_world *world,
-                                                         const sightline_recording_options *options);
+SIGHTLINE_API sightline_status
+sightline_recording_start(sightline_world *world, const sightline_recording_options *options);
 
 /* [frame] Returns SIGHTLINE_OK while the world records, and SIGHTLINE_ERROR_STATE if it has no
  * recording. If the recording has failed, the call returns the cause: SIGHTLINE_ERROR_WRITE,

@@ -31,10 +31,15 @@ typedef struct member {
     member_type type;
 } member;
 
-#define MEMBER(kinds, field, name)                                                 \
-    {(kinds), (field), offsetof(sightline_command, name),                          \
-     _Generic(((sightline_command *)NULL)->name, bool: MEMBER_BOOL, uint64_t: MEMBER_64_BITS, \
-         double: MEMBER_REAL, default: MEMBER_32_BITS)}
+#define MEMBER(kinds, field, name)                           \
+    {                                                        \
+        (kinds), (field), offsetof(sightline_command, name), \
+            _Generic(((sightline_command *)NULL)->name, bool \
+                     : MEMBER_BOOL, uint64_t                 \
+                     : MEMBER_64_BITS, double                \
+                     : MEMBER_REAL, default                  \
+                     : MEMBER_32_BITS)                       \
+    }
 #define OF_ACTOR(field, name) MEMBER(ACTOR_OPTIONS, SIGHTLINE_SET_##field, actor_options.name)
 #define OF_SOURCE(field, name) MEMBER(SOURCE_OPTIONS, SIGHTLINE_SET_##field, source_options.name)
 

@@ -46,11 +46,14 @@ typedef void body_writer(const recorder *self, const sightline_world *world, sl_
 
 /* Starts a chunk, and leaves room for its header. A writer that is full goes on counting, so a body
  * that does not fit is written again into a buffer of its size. */
-static sightline_status begin_chunk(recorder *self, const sightline_world *world, body_writer *write_body)
+static sightline_status begin_chunk(recorder *self, const sightline_world *world,
+                                    body_writer *write_body)
 {
     for (;;) {
         self->chunk.size = SL_CHUNK_HEADER_BYTES;
-        if (write_body) { write_body(self, world, &self->chunk); }
+        if (write_body) {
+            write_body(self, world, &self->chunk);
+        }
         if (self->chunk.size <= self->chunk.capacity) {
             return SIGHTLINE_OK;
         }
@@ -102,8 +105,7 @@ static sightline_status call_write(const recorder *self, const sl_writer *out,
     return written ? SIGHTLINE_OK : SL_FAIL(SIGHTLINE_ERROR_WRITE, "the write callback failed");
 }
 
-static void write_frame_body(const recorder *self, const sightline_world *world,
-                                         sl_writer *out)
+static void write_frame_body(const recorder *self, const sightline_world *world, sl_writer *out)
 {
     sl_frame_encoder_write(&self->encoder, world, out);
 }
@@ -146,8 +148,7 @@ static void after_publish(sl_step_hook *hook, sightline_world *world)
 }
 
 /* The state is a save, after its size. */
-static void write_state_body(const recorder *self, const sightline_world *world,
-                                         sl_writer *out)
+static void write_state_body(const recorder *self, const sightline_world *world, sl_writer *out)
 {
     (void)self;
     size_t start = out->size + sizeof(uint64_t);
@@ -230,11 +231,10 @@ sightline_status sightline_recording_status(const sightline_world *world)
     if (self->status == SIGHTLINE_OK) {
         return SIGHTLINE_OK;
     }
-    return SL_FAIL(self->status, "the recording stopped after frame %" PRIu64 ": %s",
-                   self->last_written_frame,
-                   self->status == SIGHTLINE_ERROR_BUDGET
-                       ? "the recorder would pass its own memory_budget"
-                       : sightline_status_text(self->status));
+    return SL_FAIL(
+        self->status, "the recording stopped after frame %" PRIu64 ": %s", self->last_written_frame,
+        self->status == SIGHTLINE_ERROR_BUDGET ? "the recorder would pass its own memory_budget"
+                                               : sightline_status_text(self->status));
 }
 
 static sightline_status write_end(sightline_world *world, const void *attachment, size_t size,

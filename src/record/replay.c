@@ -201,8 +201,8 @@ sightline_status sightline_replay_read(sightline_replay *replay, sightline_repla
     if (replay->state == REPLAY_READY) {
         replay->state = REPLAY_FAILED;
         SL_TRY_IN(read_frame(replay), "after frame %" PRIu64, replay->world->frame);
-        replay->state = replay->frame.event >= SIGHTLINE_REPLAY_END ? REPLAY_ENDED
-                                                                    : REPLAY_NEEDS_STEP;
+        replay->state =
+            replay->frame.event >= SIGHTLINE_REPLAY_END ? REPLAY_ENDED : REPLAY_NEEDS_STEP;
     } else if (replay->state == REPLAY_OPENED) {
         replay->state = REPLAY_READY;
     }

@@ -151,7 +151,8 @@ sightline_status sightline_world_save_bound(sightline_world *world,
 }
 
 /* Writes all that comes before the wire ids. */
-static void write_sections(sl_writer *out, const sightline_world *world, const sightline_save_options *options, const sl_matrix *matrix)
+static void write_sections(sl_writer *out, const sightline_world *world,
+                           const sightline_save_options *options, const sl_matrix *matrix)
 {
     sl_put_bytes(out, MAGIC, sizeof MAGIC);
     sl_put_word(out, SL_SAVE_FORMAT, FORMAT_SIZE);
@@ -200,7 +201,9 @@ sightline_status sightline_world_save_with(sightline_world *world,
     SL_TRY(sl_save_wire_ids(&out, world));
     write_checksum(&out);
     *size = out.size;
-    return *size <= capacity ? SIGHTLINE_OK : SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the save needs %zu", capacity, *size);
+    return *size <= capacity ? SIGHTLINE_OK
+                             : SL_FAIL(SIGHTLINE_ERROR_BUFFER,
+                                       "capacity is %zu, and the save needs %zu", capacity, *size);
 }
 
 sightline_status sightline_world_save(sightline_world *world, const void *attachment,

@@ -280,7 +280,8 @@ sightline_actor_options sl_actor_options_from_state(const sl_actor_state *state,
                                      .has_both_units = true};
 }
 
-sightline_source_options sl_source_options_of(const sightline_world *world, const sl_actor_columns *frame, uint32_t slot)
+sightline_source_options sl_source_options_of(const sightline_world *world,
+                                              const sl_actor_columns *frame, uint32_t slot)
 {
     const sl_actors *actors = &world->actors;
     sl_actor_state state = sl_actor_at(frame, slot);
@@ -289,8 +290,7 @@ sightline_source_options sl_source_options_of(const sightline_world *world, cons
     return (sightline_source_options){
         .struct_size = sizeof(sightline_source_options),
         .sense = state.sense,
-        .follow =
-            follows ? sl_actor_handle(actors, frame, state.parent) : (sightline_actor){0},
+        .follow = follows ? sl_actor_handle(actors, frame, state.parent) : (sightline_actor){0},
         .position = follows ? sl_cell_centre(&actors->grid, cell) : state.position,
         .radius = radius_of(state.reach, &actors->grid),
         .inner_radius = radius_of(state.inner_reach, &actors->grid),

@@ -28,6 +28,7 @@ sightline_status sl_source_changes_from_options(const sightline_world *world,
 
 /* Returns the options of the source in a slot of a frame, which is `now` or `next`. Its `frames`
  * count from the last frame in either case. */
-sightline_source_options sl_source_options_of(const sightline_world *world, const sl_actor_columns *frame, uint32_t slot);
+sightline_source_options sl_source_options_of(const sightline_world *world,
+                                              const sl_actor_columns *frame, uint32_t slot);
 
 #endif

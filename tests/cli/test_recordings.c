@@ -136,10 +136,10 @@ static void diff_allows_refreshes_at_other_moments(void **state)
 {
     (void)state;
     assert_int_equal(diff_after_frame_3("remove 2\nrefresh\nstep", "remove 2\nstep 5").status, 0);
-    assert_int_equal(diff_after_frame_3("remove 2\nrefresh\nremove 1\nrefresh",
-                                        "remove 2\nremove 1\nrefresh")
-                         .status,
-                     0);
+    assert_int_equal(
+        diff_after_frame_3("remove 2\nrefresh\nremove 1\nrefresh", "remove 2\nremove 1\nrefresh")
+            .status,
+        0);
     outcome found = diff_after_frame_3("remove 2\nrefresh", "remove 1\nrefresh");
     assert_int_equal(found.status, 1);
     assert_contains(found.out, "frame 3 ");

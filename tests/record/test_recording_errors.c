@@ -166,7 +166,8 @@ static void the_recorder_has_a_budget_of_its_own(void **state)
         worlds[i] = create_world(counting_allocator_use(&counter));
     }
     start_recording(&recordings[0], worlds[0]);
-    sightline_recording_options small = sightline_recording_defaults(write_to_memory, recordings + 1);
+    sightline_recording_options small =
+        sightline_recording_defaults(write_to_memory, recordings + 1);
     small.memory_budget = 4000;
     assert_ok(sightline_recording_start(worlds[1], &small));
     sightline_memory memory[3];

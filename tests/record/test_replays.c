@@ -127,7 +127,8 @@ static uint32_t kinds_of_commands(memory_recording *recording)
 }
 
 /* Returns the recording, which the caller frees. */
-static memory_recording record_and_replay(uint64_t seed, game_shape shape, uint32_t frames, coverage *covered)
+static memory_recording record_and_replay(uint64_t seed, game_shape shape, uint32_t frames,
+                                          coverage *covered)
 {
     recorded_game game = {.random = {~seed}, .covered = covered};
     assert_true(random_game_init(&game.generator, seed, shape));
@@ -178,7 +179,8 @@ static void a_game_of_several_pages_replays(void **state)
     game_shape shape = {.width = 500, .height = 500, .teams = 4, .actors = 9000, .radius = 4};
     shape.rules = GAME_RULES_ALL;
     shape.mostly_moving = true;
-    memory_recording recording = record_and_replay(rng_for_test(1701).state, shape, 5, &(coverage){0});
+    memory_recording recording =
+        record_and_replay(rng_for_test(1701).state, shape, 5, &(coverage){0});
     free_recording(&recording);
 }
 
@@ -253,7 +255,8 @@ static void steady_moves_are_small_and_repeated_ones_are_free(void **state)
 static void every_finite_position_replays_exactly(void **state)
 {
     (void)state;
-    static const double special[] = {0.0, -0.0, 0x1p-1074, -0x1p1023, 0x1.fffffffffffffp1023, 2, -2};
+    static const double special[] = {0.0, -0.0, 0x1p-1074, -0x1p1023, 0x1.fffffffffffffp1023,
+                                     2,   -2};
     rng random = rng_for_test(1702);
     sightline_actor actors[WALKERS];
     sightline_world *world = create_walkers(actors);
@@ -264,7 +267,8 @@ static void every_finite_position_replays_exactly(void **state)
             double x = special[rng_below(&random, COUNT_OF(special))];
             double y = (double)rng_next(&random);
             y = frame % 2 ? ldexp(y, rng_between(&random, -1100, 900)) : (float)y;
-            assert_ok(sightline_actor_move(world, actors[i], (sightline_point){x, frame % 5 ? y : x}));
+            assert_ok(
+                sightline_actor_move(world, actors[i], (sightline_point){x, frame % 5 ? y : x}));
         }
         assert_ok(sightline_world_step(world));
         note_frame(&recording, world);

@@ -196,9 +196,9 @@ static uint64_t field(const char *line, const char *label)
 static void start_server(test_match *match, char *rate, char *frames)
 {
     file_path recording = path_of(match, "match");
-    match->server =
-        launch(match, (char *[]){"enet-server", "--port", "0", "--threads", "2", "--console",
-                                 "--rate", rate, "--frames", frames, "--record", recording.text, NULL});
+    match->server = launch(match, (char *[]){"enet-server", "--port", "0", "--threads", "2",
+                                             "--console", "--rate", rate, "--frames", frames,
+                                             "--record", recording.text, NULL});
     snprintf(match->port, sizeof match->port, "%" PRIu64,
              field(await_text(match->server, "listening on 127.0.0.1"), " port "));
 }
@@ -420,9 +420,9 @@ static void replay_both_recordings(test_match *match)
         file_path recording = path_of(match, i == 0 ? "match" : "match.2");
         for (size_t threads = 0; threads < 2; threads++) {
             remove(page.text);
-            process *replay =
-                launch(match, (char *[]){"sightline", "run", "--replay", recording.text, "--threads",
-                                         threads == 0 ? "1" : "8", "--html", page.text, NULL});
+            process *replay = launch(
+                match, (char *[]){"sightline", "run", "--replay", recording.text, "--threads",
+                                  threads == 0 ? "1" : "8", "--html", page.text, NULL});
             await_exit(replay, EXIT_SUCCESS);
             assert_memory_equal(await_text(replay, "state hash: "), logged, 16);
             assert_null(strstr(replay->log, "warning"));

@@ -35,14 +35,10 @@ static void request_stop(int signal_number)
 
 static server_flags parse_flags(int argc, char **argv)
 {
-    static const struct option options[] = {{"bind", 1, NULL, 'b'},
-                                            {"port", 1, NULL, 'p'},
-                                            {"threads", 1, NULL, 't'},
-                                            {"rate", 1, NULL, 'r'},
-                                            {"frames", 1, NULL, 'f'},
-                                            {"console", 0, NULL, 'c'},
-{"record", 1, NULL, 'R'},
-                                            {0}};
+    static const struct option options[] = {{"bind", 1, NULL, 'b'},    {"port", 1, NULL, 'p'},
+                                            {"threads", 1, NULL, 't'}, {"rate", 1, NULL, 'r'},
+                                            {"frames", 1, NULL, 'f'},  {"console", 0, NULL, 'c'},
+                                            {"record", 1, NULL, 'R'},  {0}};
     server_flags flags = {.bind = LOOPBACK, .port = DEFAULT_PORT, .rate = 30, .frames = UINT32_MAX};
     for (;;) {
         int option = getopt_long(argc, argv, "", options, NULL);

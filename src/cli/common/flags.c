@@ -82,8 +82,8 @@ static bool report_unknown_flag(const char *argument, const char *subcommand, cl
                            (int)strcspn(argument, "="), argument, subcommand);
 }
 
-static bool set_operand(const command_line *line, size_t count, const char *argument, const char *subcommand,
-                        cli_error *error)
+static bool set_operand(const command_line *line, size_t count, const char *argument,
+                        const char *subcommand, cli_error *error)
 {
     for (size_t i = 0; i < count; i++) {
         if (line->operand[i] == NULL) {
@@ -91,8 +91,8 @@ static bool set_operand(const command_line *line, size_t count, const char *argu
             return true;
         }
     }
-    return error_bad_input(error, "unexpected argument '%s'; see 'sightline %s --help'",
-                               argument, subcommand);
+    return error_bad_input(error, "unexpected argument '%s'; see 'sightline %s --help'", argument,
+                           subcommand);
 }
 
 /* Stores the flag that getopt_long found in `argument`. `value` is NULL if none was given. */
@@ -126,7 +126,8 @@ bool flags_parse(const command_line *line, int argc, char **argv, cli_error *err
     return flags_parse_operands(line, line->operand != NULL, argc, argv, error);
 }
 
-bool flags_parse_operands(const command_line *line, size_t count, int argc, char **argv, cli_error *error)
+bool flags_parse_operands(const command_line *line, size_t count, int argc, char **argv,
+                          cli_error *error)
 {
     SL_ASSERT(line->group_count <= MAX_FLAG_GROUPS);
     struct option long_options[MAX_FLAG_GROUPS * MAX_TABLE_OPTIONS + 2] = {0};

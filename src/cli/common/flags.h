@@ -32,6 +32,7 @@ typedef struct command_line {
 bool flags_parse(const command_line *line, int argc, char **argv, cli_error *error);
 
 /* Does the same for up to `count` positional arguments. `line->operand` is then an array. */
-bool flags_parse_operands(const command_line *line, size_t count, int argc, char **argv, cli_error *error);
+bool flags_parse_operands(const command_line *line, size_t count, int argc, char **argv,
+                          cli_error *error);
 
 #endif

@@ -12,8 +12,10 @@
 
 static const char usage[] =
     "Usage: sightline diff A B [FLAGS]\n\n"
-    "Compares the state hashes of two recordings, in the frames that both hold. It exits with 0 if\n"
-    "they are the same, and with 2 if there is no such frame. Otherwise it exits with 1, and names\n"
+    "Compares the state hashes of two recordings, in the frames that both hold. It exits with 0 "
+    "if\n"
+    "they are the same, and with 2 if there is no such frame. Otherwise it exits with 1, and "
+    "names\n"
     "the first frame that differs, and the first command and actor that differ in it.\n";
 
 /* These are the hashes that one recording has for one frame: that of its step or first state, and

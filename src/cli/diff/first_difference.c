@@ -94,7 +94,8 @@ static bool print_first_line(const game_state games[2], frame_describer *describ
                              bool *found, FILE *out)
 {
     line_list lists[2] = {0};
-    bool ok = list_lines(&games[0], describe, &lists[0]) && list_lines(&games[1], describe, &lists[1]);
+    bool ok =
+        list_lines(&games[0], describe, &lists[0]) && list_lines(&games[1], describe, &lists[1]);
     *found = false;
     if (ok) {
         match_lines(lists);

@@ -44,7 +44,10 @@ static void print_options(const game_state *game, const sightline_actor_options 
                           uint32_t fields, bool skips_defaults, FILE *out)
 {
     const sightline_actor_options defaults = sightline_actor_defaults();
-#define NUMBER(field, key, member) {SIGHTLINE_SET_##field, key, options->member, defaults.member}
+#define NUMBER(field, key, member)                                   \
+    {                                                                \
+        SIGHTLINE_SET_##field, key, options->member, defaults.member \
+    }
     const struct {
         uint32_t field;
         const char *key;
@@ -75,7 +78,8 @@ static void print_options(const game_state *game, const sightline_actor_options 
         print_position(out, options->position);
     }
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        if ((fields & numbers[i].field) && !(skips_defaults && numbers[i].value == numbers[i].usual)) {
+        if ((fields & numbers[i].field) &&
+            !(skips_defaults && numbers[i].value == numbers[i].usual)) {
             print_real(out, numbers[i].key, numbers[i].value);
         }
     }
@@ -119,10 +123,9 @@ static void print_rect(sightline_rect rect, FILE *out)
 static void print_command(const game_state *game, const sightline_command *command, FILE *out)
 {
     static const char *const verbs[] = {
-        "spawn",      "set",        "remove",        "reveal",  "override", "source",
-        "set-source", "remove-source", "wall",       "clear",   "height",   "brush",
-        "share",      "reveal-all", "explore-all",   "forget",  "explore",  "drop-ghosts",
-        "give-map",   "pairs",      "pace"};
+        "spawn",         "set",    "remove",  "reveal",      "override", "source", "set-source",
+        "remove-source", "wall",   "clear",   "height",      "brush",    "share",  "reveal-all",
+        "explore-all",   "forget", "explore", "drop-ghosts", "give-map", "pairs",  "pace"};
     static const char *const overrides[] = {"auto", "show", "hide"};
     _Static_assert(COUNT_OF(verbs) == SIGHTLINE_COMMAND_SET_PACE + 1, "each kind has a verb");
     const sightline_pair_options *pairs = &command->pair_options;

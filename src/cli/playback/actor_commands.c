@@ -156,8 +156,9 @@ static id_entry *add_actor(game_state *game, input_command *spawn, cli_error *er
     actor->position = values->options.position;
     values->options.id = actor->world_id;
     sightline_status status = sightline_actor_spawn(game->world, &values->options, &actor->actor);
-    bool ok =
-        check_status(status, "spawn", error) && set_attached_sources(game, actor, values, error) && (actor_list_add(&game->spawned, actor->actor) || error_out_of_memory(error));
+    bool ok = check_status(status, "spawn", error) &&
+              set_attached_sources(game, actor, values, error) &&
+              (actor_list_add(&game->spawned, actor->actor) || error_out_of_memory(error));
     return ok ? actor : NULL;
 }
 

@@ -330,8 +330,9 @@ static bool has_scenario_ids(const game_state *game)
     bool valid = game->trace == NULL;
     for (size_t i = 0; valid && i < game->actors.count; i++) {
         const id_entry *entry = game->actors.entries[i];
-        valid = !entry->alive || (entry->world_id < NAMED_ID &&
-                                  id_map_find(&game->actors, (label){entry->world_id, NULL}) == entry);
+        valid =
+            !entry->alive || (entry->world_id < NAMED_ID &&
+                              id_map_find(&game->actors, (label){entry->world_id, NULL}) == entry);
     }
     return valid;
 }
@@ -460,7 +461,8 @@ bool frame_attachment_read(game_state *game, const void *attachment, size_t size
     file->teams.count += new_teams;
     game->teams = file->teams.count > game->teams ? file->teams.count : game->teams;
     for (uint64_t number; (number = sl_read_number(&in, INT32_MAX)) != 0;) {
-        if (!id_map_give_name(&game->actors, NAMED_ID + number - 1, read_text(&in, MAX_NAME_BYTES))) {
+        if (!id_map_give_name(&game->actors, NAMED_ID + number - 1,
+                              read_text(&in, MAX_NAME_BYTES))) {
             return error_out_of_memory(error);
         }
     }

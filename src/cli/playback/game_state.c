@@ -36,7 +36,8 @@ uint64_t game_bytes_read(const game_state *game)
 
 bool actor_list_add(actor_list *list, sightline_actor actor)
 {
-    sightline_actor *items = array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
+    sightline_actor *items =
+        array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
     if (items != NULL) {
         list->items = items;
         items[list->count++] = actor;

@@ -1,5 +1,7 @@
-/* The state of a game that is played from a scenario, a trace or a recording: the world, the file's reader, and what the command must remember beside them. playback.h opens, advances and closes it, and it owns
- * everything that it points to. Code outside playback/ only reads it, between frames. */
+/* The state of a game that is played from a scenario, a trace or a recording: the world, the file's
+ * reader, and what the command must remember beside them. playback.h opens, advances and closes it,
+ * and it owns everything that it points to. Code outside playback/ only reads it, between frames.
+ */
 #ifndef CLI_PLAYBACK_GAME_STATE_H
 #define CLI_PLAYBACK_GAME_STATE_H
 
@@ -12,14 +14,14 @@
 typedef struct playback_options {
     const char *scenario; /* This is a path or "-". Set it, trace.path or `replay`. */
     trace_options trace;
-    const char *replay; /* This is the path of a recording, or "-". */
+    const char *replay;      /* This is the path of a recording, or "-". */
     world_settings settings; /* These come from the flags, and override the file's. */
     FILE *stream;            /* If set, this is read instead of the path. The caller closes it. */
     const char *load;        /* This is the path of a save to resume from, or "-", or NULL. */
     FILE *load_stream;       /* If set, this is read instead of `load`. The caller closes it. */
     bool needs_pairs;        /* This turns the visibility matrix on even if no setting does. */
-    bool allows_lone_save; /* With nothing to play, `load` may be any save. It gives one frame. */
-    bool allows_divergence; /* A replay goes on after a frame that lacks its recorded hash. */
+    bool allows_lone_save;   /* With nothing to play, `load` may be any save. It gives one frame. */
+    bool allows_divergence;  /* A replay goes on after a frame that lacks its recorded hash. */
 } playback_options;
 
 /* Returns the path of the scenario, trace or recording, or NULL if there is none. */
@@ -67,8 +69,8 @@ typedef struct game_state {
     terrain_data terrain;    /* This is the terrain as loaded. Only the world has later edits. */
     const known_names *names;
     id_map actors, sources;
-    /* This is NULL unless the game was resumed or is replayed. Its teams may then already know things that no
-     * delta has reported. */
+    /* This is NULL unless the game was resumed or is replayed. Its teams may then already know
+     * things that no delta has reported. */
     loaded_save *loaded;
 
     int64_t frame;       /* Events of the current frame carry this number. */
@@ -104,7 +106,8 @@ typedef struct game_state {
     FILE *opened_stream;       /* This is the input file, if playback opened it. */
     scenario_reader *scenario; /* A game that is read from text has `scenario` or `trace`. */
     trace_reader *trace;
-    /* A recording, or a save by itself, has this state. It also has `trace` if it was made from one. Of its terrain, `terrain` has only the size. */
+    /* A recording, or a save by itself, has this state. It also has `trace` if it was made from
+     * one. Of its terrain, `terrain` has only the size. */
     replay_state *replay;
     walk *walks;
     size_t walk_count, walk_capacity;

@@ -5,8 +5,8 @@
  * after their actor is removed, so a removed entry keeps its name while it has references. Then the
  * entry is reused, so memory grows with the living ids and not with all the ids of a long trace.
  *
- * In a replay the world ids are given. They may be any numbers, and may repeat. An id then has a name
- * only if the recording gave it one.
+ * In a replay the world ids are given. They may be any numbers, and may repeat. An id then has a
+ * name only if the recording gave it one.
  *
  * The map owns its entries and their names. An entry never moves. */
 #ifndef CLI_PLAYBACK_ID_MAP_H
@@ -56,8 +56,8 @@ typedef struct id_map {
     id_entry *by_number, *by_name; /* These uthash tables index the living entries. */
     id_entry *removed;             /* These entries were removed since the last sweep. */
     id_entry *free_list;           /* These entries are ready for reuse. */
-    bool ids_are_given; /* The map is a replay's. */
-    given_name *given_names; /* This uthash table then has the names, by world id. */
+    bool ids_are_given;            /* The map is a replay's. */
+    given_name *given_names;       /* This uthash table then has the names, by world id. */
 } id_map;
 
 /* Returns the living entry with that id, or NULL. */

@@ -67,11 +67,13 @@ output_file *output_set_open(output_set *outputs, const char *flag, const char *
     return file;
 }
 
-output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path, cli_error *error)
+output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path,
+                                    cli_error *error)
 {
     output_file *file = output_set_open(outputs, flag, path, error);
     if (file != NULL && file->is_terminal) {
-        error_bad_input(error, "--%s: %s is a terminal, and a %s is binary; name a file", flag, file->name, strcmp(flag, "save") == 0 ? "save" : "recording");
+        error_bad_input(error, "--%s: %s is a terminal, and a %s is binary; name a file", flag,
+                        file->name, strcmp(flag, "save") == 0 ? "save" : "recording");
         return NULL;
     }
     return file;

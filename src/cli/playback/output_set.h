@@ -31,7 +31,8 @@ output_file *output_set_open(output_set *outputs, const char *flag, const char *
 
 /* Does the same for a save or a recording, and refuses a terminal. Both hold the names of the input
  * as they are, with any escape sequences. */
-output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path, cli_error *error);
+output_file *output_set_open_binary(output_set *outputs, const char *flag, const char *path,
+                                    cli_error *error);
 
 /* Returns whether every write so far has succeeded. */
 bool output_set_check(const output_set *outputs, cli_error *error);

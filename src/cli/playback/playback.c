@@ -24,10 +24,13 @@ static bool check_options(const playback_options *options, cli_error *error)
 {
     const char *played = playback_input(options);
     if (played == NULL && (options->load == NULL || !options->allows_lone_save)) {
-        return error_bad_input(error, "name a scenario file, or give --trace FILE or --replay FILE");
+        return error_bad_input(error,
+                               "name a scenario file, or give --trace FILE or --replay FILE");
     }
-    if (options->replay != NULL && (options->scenario != NULL || options->trace.path != NULL || options->load != NULL)) {
-        return error_bad_input(error, "a recording has its own start and commands, so --replay takes no scenario, --trace or --load");
+    if (options->replay != NULL &&
+        (options->scenario != NULL || options->trace.path != NULL || options->load != NULL)) {
+        return error_bad_input(error, "a recording has its own start and commands, so --replay "
+                                      "takes no scenario, --trace or --load");
     }
     if (options->scenario != NULL && options->trace.path != NULL) {
         return error_bad_input(error, "give either a scenario or --trace, not both");
@@ -35,9 +38,13 @@ static bool check_options(const playback_options *options, cli_error *error)
     if (options->trace.path == NULL && options->trace.given != 0) {
         const option_spec *flags = trace_flags(&(trace_options){0}).table;
         return error_bad_input(error, "--%s is for traces, and does not apply to a %s",
-                               flags[sl_lowest_bit(options->trace.given)].name, options->scenario != NULL ? "scenario" : played != NULL ? "recording" : "save");
+                               flags[sl_lowest_bit(options->trace.given)].name,
+                               options->scenario != NULL ? "scenario"
+                               : played != NULL          ? "recording"
+                                                         : "save");
     }
-    if (options->load != NULL && played != NULL && strcmp(options->load, "-") == 0 && strcmp(played, "-") == 0) {
+    if (options->load != NULL && played != NULL && strcmp(options->load, "-") == 0 &&
+        strcmp(played, "-") == 0) {
         return error_bad_input(error,
                                "the save and what goes on from it cannot both be standard input");
     }

@@ -1,4 +1,5 @@
-/* Plays a scenario, a trace or a recording on a world, one frame at a time. Playback prints nothing.
+/* Plays a scenario, a trace or a recording on a world, one frame at a time. Playback prints
+ * nothing.
  *
  *     game_state game;
  *     if (playback_open(&game, &options, why))

@@ -9,7 +9,7 @@
 typedef struct replayed_actor replayed_actor;
 
 struct replay_state {
-    sightline_replay *reader; /* The reader owns the game's world. It is NULL for a save. */
+    sightline_replay *reader;     /* The reader owns the game's world. It is NULL for a save. */
     sightline_replay_frame frame; /* This is the recorded frame that was read last. */
     replayed_actor *by_handle;    /* This uthash table finds the id of a command's actor. */
     bool start_is_pending;        /* The loaded state is a frame that has not been returned yet. */

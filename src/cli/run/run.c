@@ -21,9 +21,9 @@ static const char demo_usage[] = "Usage: sightline demo [FLAGS]\n\n"
  * file to be renamed. Then a run that fails to write another output leaves the old save, and can be
  * played again. */
 static const observer *const observers[] = {
-    &progress_observer, &events_observer,   &stats_observer, &png_observer,
-    &html_observer,     &profile_observer,  &record_observer, &save_observer,  &matrix_table_observer,
-    &summary_observer,  &warnings_observer,
+    &progress_observer,     &events_observer,  &stats_observer,    &png_observer,
+    &html_observer,         &profile_observer, &record_observer,   &save_observer,
+    &matrix_table_observer, &summary_observer, &warnings_observer,
 };
 
 enum { OBSERVER_COUNT = sizeof observers / sizeof(const observer *) };

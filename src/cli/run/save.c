@@ -44,7 +44,8 @@ bool save_game(const game_state *game, FILE *out, cli_error *error)
                   : error_out_of_memory(error);
     if (ok && attachment.size == 0) {
         print_warning("%s lacks the ids that run --load needs, so only explain and the library can "
-                      "open the save", game->name);
+                      "open the save",
+                      game->name);
     }
     free(attachment.data);
     return ok;
