@@ -40,8 +40,15 @@ endif
 CFLAGS ?= -O2 -g
 BUILD := $(if $(filter release,$(CONFIG)),build,build/$(CONFIG))
 OBJ := $(BUILD)/obj
-SYSROOT := build/sysroot-arm64
 SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
+
+# The library uses only the inline functions of Concurrency Kit, whose headers depend on the
+# processor and not on the system. A build for x86-64 or WebAssembly takes this machine's, and one
+# for ARM takes those that `make setup-CONFIG` has unpacked.
+CK_INCLUDE ?= /usr/include
+USE_NATIVE_CK := -idirafter $(CK_INCLUDE)
+use_sysroot = -isystem build/sysroot-$1/include
+ZIG ?= $(or $(wildcard build/zig/bin/zig),zig)
 
 ifeq ($(CONFIG),asan)
     CONFIG_FLAGS := $(SANITIZE) -fsanitize=address,undefined,float-cast-overflow
@@ -57,19 +64,41 @@ else ifeq ($(CONFIG),fuzz)
 else ifeq ($(CONFIG),coverage)
     CONFIG_FLAGS := -O0 --coverage -fprofile-update=atomic
 else ifeq ($(CONFIG),arm64)
-    CC := aarch64-linux-gnu-gcc
-    AR := aarch64-linux-gnu-ar
-    CONFIG_FLAGS := -g0 -isystem $(SYSROOT)/include -L$(SYSROOT)/lib
+    CROSS := aarch64-linux-gnu
+    CONFIG_FLAGS := -g0 $(call use_sysroot,arm64)
+else ifeq ($(CONFIG),arm32)
+    CROSS := arm-linux-gnueabihf
+    CONFIG_FLAGS := -g0 $(call use_sysroot,armhf)
+else ifeq ($(CONFIG),musl)
+    CC := musl-gcc
+    CONFIG_FLAGS := -g0 $(USE_NATIVE_CK)
+else ifeq ($(CONFIG),windows)
+    CROSS := x86_64-w64-mingw32
+    CONFIG_FLAGS := $(USE_NATIVE_CK)
+else ifeq ($(CONFIG),macos)
+    CC := $(ZIG) cc -target aarch64-macos
+    AR := $(ZIG) ar
+    CONFIG_FLAGS := -g0 $(call use_sysroot,arm64)
+else ifeq ($(CONFIG),wasm)
+    CC := clang --target=wasm32-wasi
+    AR := $(shell clang -print-prog-name=llvm-ar)
+    CONFIG_FLAGS := $(USE_NATIVE_CK)
 else ifeq ($(filter release checked,$(CONFIG)),)
-    $(error CONFIG must be release, checked, asan, tsan, schedfuzz, clang, fuzz, coverage or arm64)
+    $(error There is no CONFIG=$(CONFIG). `make help` lists the configurations)
 endif
-ifneq ($(CONFIG),release)
+ifdef CROSS
+    CC := $(CROSS)-gcc
+    AR := $(CROSS)-ar
+endif
+# These configurations are for shipping, and all others are for testing.
+ifeq ($(filter release windows macos wasm,$(CONFIG)),)
     CONFIG_FLAGS += -DSL_ASSERTIONS
 endif
 
 ## Flags
 
-MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+TRIPLE := $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))
+MACHINE := $(patsubst arm64,aarch64,$(firstword $(TRIPLE)))
 WARNINGS := -Wall -Wextra -Wconversion
 INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE -DSIGHTLINE_WARN_UNUSED_STATUS
 AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
@@ -85,11 +114,33 @@ STRICT_FLAGS := -std=c17 -fno-fast-math -fno-math-errno -ffp-contract=off \
 # whichever core has it. Processors without the instruction ignore it.
 TUNING_FLAGS := $(if $(filter x86_64,$(MACHINE)),-mprfchw)
 
+# Each system has its own flags, and its own form of shared library.
+ifneq ($(filter mingw32,$(TRIPLE)),)
+    SYSTEM := windows
+    SYSTEM_FLAGS := -pthread
+    # MinGW's pthreads and runtime are linked in, so that only the system's DLLs are needed.
+    SYSTEM_LDFLAGS := -static
+    # gcc cannot align the stack of Windows for the AVX registers that it spills.
+    AVX2_FLAGS += -Wa,-muse-unaligned-vector-move
+    shared_library = $(BUILD)/$1.dll
+else ifneq ($(filter darwin% macos%,$(TRIPLE)),)
+    SYSTEM := macos
+    SYSTEM_FLAGS := -fPIC -pthread
+    shared_library = $(BUILD)/lib$1.dylib
+else ifneq ($(filter wasi%,$(TRIPLE)),)
+    SYSTEM := wasi
+else
+    SYSTEM := linux
+    SYSTEM_FLAGS := -fPIC -pthread
+    SYSTEM_LDFLAGS := -Wl,--as-needed
+    shared_library = $(BUILD)/lib$1.so
+endif
+
 ALL_CFLAGS = $(WARNINGS) $(TUNING_FLAGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS) \
-    -fPIC -fvisibility=hidden -pthread
+    -fvisibility=hidden $(SYSTEM_FLAGS)
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(ALL_CFLAGS)
-LINK = $(CC) $(ALL_CFLAGS) -Wl,--as-needed $(call strict,$(LDFLAGS))
-LIB_LIBS := -lck -lm
+LINK = $(CC) $(ALL_CFLAGS) $(SYSTEM_LDFLAGS) $(call strict,$(LDFLAGS))
+LIB_LIBS := -lm
 CLI_LIBS := -lspng -lz -lcsv -ljansson -lutf8proc
 
 # Starts a recipe with one short line. `make V=1` shows the whole command, and `make -s` nothing.
@@ -102,7 +153,7 @@ sources = $(filter-out $(FOREIGN),$(call find,$1,%.c))
 objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 
 CLI_SOURCES := $(call sources,src/cli)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,src))
+LIB_SOURCES := $(filter-out src/cli/% src/bindings/%,$(call sources,src))
 VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/hash.c
 
 VERSION := $(shell sed -n 's/.*define SIGHTLINE_VERSION "\(.*\)"/\1/p' include/sightline/common.h)
@@ -110,9 +161,9 @@ VERSION := $(shell sed -n 's/.*define SIGHTLINE_VERSION "\(.*\)"/\1/p' include/s
 SOVERSION := $(basename $(VERSION))
 
 STATIC := $(BUILD)/libsightline.a
-SHARED := $(BUILD)/libsightline.so
+SHARED := $(call shared_library,sightline)
 VIEW_STATIC := $(BUILD)/libsightline-view.a
-VIEW_SHARED := $(BUILD)/libsightline-view.so
+VIEW_SHARED := $(call shared_library,sightline-view)
 COMMAND := $(BUILD)/sightline
 # The command without its main, for tests, fuzzers and benchmarks.
 CLI_ARCHIVE := $(OBJ)/libcli.a
@@ -150,12 +201,13 @@ need = $(OBJ)/need/$2/$1.found
 $(OBJ)/need/%.found:
 	@mkdir -p $(@D)
 	@command -v $(firstword $(CC)) >/dev/null || \
-	    { echo 'The compiler $(CC) is missing. `make setup` installs gcc.' >&2; exit 1; }
+	    { echo 'The compiler $(CC) is missing. `make $(SETUP)` installs it.' >&2; exit 1; }
 	@header=$*; $(COMPILE) -E -include "$${header#*/}" -x c /dev/null >/dev/null 2>&1 || \
 	    { echo "<$${header#*/}> is missing: install the package $${header%%/*}$(strip \
 	    $(if $(filter $(PACKAGES),$(firstword $(subst /, ,$*))),$(OR_SETUP)))." >&2; exit 1; }
 	@touch $@
-OR_SETUP := , or run 'make setup'
+SETUP := setup$(addprefix -,$(filter arm64 arm32 musl windows macos wasm,$(CONFIG)))
+OR_SETUP := , or run 'make $(SETUP)'
 
 $(call objects,$(filter-out $(VIEW_SOURCES),$(LIB_SOURCES))): | $(call need,ck_pr.h,libck-dev)
 $(call objects,$(VIEW_SOURCES)): | $(call need,stdlib.h,libc6-dev)
@@ -172,19 +224,48 @@ $(OBJ)/%_avx2.o: private FILE_FLAGS += $(AVX2_FLAGS)
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	$(call say,CC) $(COMPILE) $(FILE_FLAGS) -MMD -MP -c $< -o $@
 
-$(STATIC) $(SHARED).$(VERSION): $(call objects,$(LIB_SOURCES))
-$(VIEW_STATIC) $(VIEW_SHARED).$(VERSION): $(call objects,$(VIEW_SOURCES))
+LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
+VIEW_OBJECTS := $(call objects,$(VIEW_SOURCES))
+$(STATIC): $(LIB_OBJECTS)
+$(VIEW_STATIC): $(VIEW_OBJECTS)
 $(CLI_ARCHIVE): $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
 
 $(BUILD)/%.a:
-	$(call say,AR) rm -f $@; $(AR) rcs $@ $^
+	$(call say,AR) rm -f $@; $(AR) rcs $@ $^ $(AFTER_ARCHIVING)
 
+ifeq ($(SYSTEM),linux)
+
+$(SHARED).$(VERSION): $(LIB_OBJECTS)
 $(SHARED).$(VERSION): private SHARED_LIBS := $(LIB_LIBS)
+$(VIEW_SHARED).$(VERSION): $(VIEW_OBJECTS)
 $(BUILD)/%.so.$(VERSION):
 	$(call say,LINK) $(LINK) -shared -Wl,-soname,$*.so.$(SOVERSION) $^ $(SHARED_LIBS) -o $@
 
 $(SHARED) $(VIEW_SHARED): %: %.$(VERSION)
 	@ln -sf $(<F) $@.$(SOVERSION); ln -sf $(<F) $@
+
+else ifeq ($(SYSTEM),windows)
+
+# The objects name their exports in the section .drectve. An archive loses that section, or else
+# every program that links the archive would export the library's functions too.
+$(LIB_OBJECTS): private FILE_FLAGS += -DSIGHTLINE_BUILDING_DLL
+AFTER_ARCHIVING = && $(shell $(CC) -print-prog-name=objcopy) --remove-section=.drectve $@
+
+# Each DLL comes with an import library, and with the .def file from which MSVC makes its own.
+$(SHARED): $(LIB_OBJECTS)
+$(VIEW_SHARED): $(VIEW_OBJECTS)
+$(BUILD)/%.dll:
+	$(call say,LINK) $(LINK) -shared $^ -o $@ \
+	    -Wl,--out-implib,$(BUILD)/lib$*.dll.a,--output-def,$(BUILD)/$*.def
+
+else ifeq ($(SYSTEM),macos)
+
+$(SHARED): $(LIB_OBJECTS)
+$(VIEW_SHARED): $(VIEW_OBJECTS)
+$(BUILD)/%.dylib:
+	$(call say,LINK) $(LINK) -shared -Wl,-install_name,@rpath/$(@F) $^ -o $@
+
+endif
 
 $(COMMAND): $(call objects,$(CLI_SOURCES)) $(STATIC)
 	$(call say,LINK) $(LINK) $^ $(CLI_LIBS) $(LIB_LIBS) $(LDLIBS) -o $@

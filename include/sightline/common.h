@@ -8,7 +8,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+/* Only the build of the Windows DLLs defines SIGHTLINE_BUILDING_DLL. A caller defines nothing. The
+ * API has functions and no variables, so the same declarations serve a DLL and a static library. */
+#if defined(_WIN32) && defined(SIGHTLINE_BUILDING_DLL)
+#define SIGHTLINE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SIGHTLINE_API __attribute__((visibility("default")))
 #else
 #define SIGHTLINE_API

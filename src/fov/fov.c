@@ -90,10 +90,10 @@ sightline_status sl_fov_prepare(const sl_fov_params *fov, int32_t radius)
         return SIGHTLINE_OK;
     }
     sightline_map *map = terrain->map;
-    pthread_mutex_lock(&map->lock);
+    sl_mutex_lock(&map->lock);
     sightline_status status = build_tables(&map->tables, needs, &map->memory);
     terrain->tables = map->tables;
-    pthread_mutex_unlock(&map->lock);
+    sl_mutex_unlock(&map->lock);
     return status;
 }
 

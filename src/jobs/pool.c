@@ -12,6 +12,7 @@
 #include "jobs/worker_threads.h"
 #include "platform/atomic.h"
 #include "platform/processors.h"
+#include "platform/sync.h"
 
 enum {
     SPIN_NS = 50000, /* A thread spins for about as long as it takes to sleep and be woken. */
@@ -50,8 +51,8 @@ struct sightline_pool {
     };
     sl_group_table groups;
     sl_task_queue tasks;
-    pthread_mutex_t lock;        /* The lock serves the two members below. */
-    pthread_cond_t progress;     /* Callers sleep on this condition. */
+    sl_mutex lock;               /* The lock serves the two members below. */
+    sl_condition progress;       /* Callers sleep on this condition. */
     sl_processor_set processors; /* The pool's threads are known to have these processors. */
     sl_memory memory;
 };
@@ -111,7 +112,7 @@ static void wake_helpers(sightline_pool *pool)
 {
     /* One side writes work and reads the helper counts, and the other writes the counts and reads
      * the work. With a full fence on both, at least one of them sees the other. */
-    ck_pr_fence_atomic_load();
+    sl_fence_atomic_load();
     if (count_of(ck_pr_load_32(&pool->helper_counts), AWAKE) + 1 >= ck_pr_load_32(&pool->threads)) {
         return;
     }
@@ -134,9 +135,9 @@ static void wake_callers(sightline_pool *pool)
     /* This fence pairs with the one in sleep_until_progress, as described in wake_helpers. */
     ck_pr_fence_memory();
     if (ck_pr_load_32(&pool->sleeping_callers) != 0) {
-        pthread_mutex_lock(&pool->lock);
-        pthread_cond_broadcast(&pool->progress);
-        pthread_mutex_unlock(&pool->lock);
+        sl_mutex_lock(&pool->lock);
+        sl_condition_wake_all(&pool->progress);
+        sl_mutex_unlock(&pool->lock);
     }
 }
 
@@ -180,14 +181,14 @@ static bool spin_until_progress(const sightline_pool *pool, uint32_t epoch, cons
 static void sleep_until_progress(sightline_pool *pool, uint32_t epoch, const uint32_t *pending)
 {
     sl_fuzz_pause();
-    pthread_mutex_lock(&pool->lock);
+    sl_mutex_lock(&pool->lock);
     ck_pr_inc_32(&pool->sleeping_callers);
-    ck_pr_fence_atomic_load(); /* This fence pairs with the one in wake_callers. */
+    sl_fence_atomic_load(); /* This fence pairs with the one in wake_callers. */
     while (!has_progress(pool, epoch, pending)) {
-        pthread_cond_wait(&pool->progress, &pool->lock);
+        sl_condition_wait(&pool->progress, &pool->lock);
     }
     ck_pr_dec_32(&pool->sleeping_callers);
-    pthread_mutex_unlock(&pool->lock);
+    sl_mutex_unlock(&pool->lock);
 }
 
 static void help_group(sightline_pool *pool, sl_job_group *group, uint32_t worker,
@@ -256,12 +257,12 @@ static void stop_helping(sightline_pool *pool)
  * not how many threads run at once, so it does not count here. */
 static void add_own_processors(sightline_pool *pool, uint32_t other)
 {
-    pthread_mutex_lock(&pool->lock);
+    sl_mutex_lock(&pool->lock);
     sl_processor_set_add(&pool->processors, other);
     uint32_t count = sl_processor_set_add_affinity(&pool->processors);
     ck_pr_store_32(&pool->spare_processors,
                    SL_FUZZING_SCHEDULE ? SIGHTLINE_MAX_THREADS : count - 1);
-    pthread_mutex_unlock(&pool->lock);
+    sl_mutex_unlock(&pool->lock);
 }
 
 /* A helper with no processor to run on first sleeps for a while, and nobody else is woken
@@ -311,11 +312,11 @@ static void help_on_host_thread(void *argument)
         stop_helping(pool);
     }
     /* The count changes under the lock, because the pool may be freed once it is seen at 0. */
-    pthread_mutex_lock(&pool->lock);
+    sl_mutex_lock(&pool->lock);
     if (ck_pr_dec_32_is_zero(&pool->host_calls)) {
-        pthread_cond_broadcast(&pool->progress);
+        sl_condition_wake_all(&pool->progress);
     }
-    pthread_mutex_unlock(&pool->lock);
+    sl_mutex_unlock(&pool->lock);
 }
 
 static void run_on_caller(uint32_t job_count, sl_group_function *run, void *context)
@@ -425,8 +426,8 @@ sightline_status sightline_pool_create(const sightline_pool_options *options, si
     made->host = options->job_system;
     /* A host's job system limits its own threads. replace_threads sets this for the pool's own. */
     made->spare_processors = SIGHTLINE_MAX_THREADS;
-    made->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    made->progress = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    sl_mutex_init(&made->lock);
+    sl_condition_init(&made->progress);
     sl_task_queue_init(&made->tasks);
 
     sightline_status status = sightline_pool_set_threads(made, options->threads);
@@ -444,13 +445,13 @@ void sightline_pool_destroy(sightline_pool *pool)
         return;
     }
     sl_worker_threads_stop(&pool->memory, pool->own_threads);
-    pthread_mutex_lock(&pool->lock);
+    sl_mutex_lock(&pool->lock);
     while (ck_pr_load_32(&pool->host_calls) != 0) {
-        pthread_cond_wait(&pool->progress, &pool->lock);
+        sl_condition_wait(&pool->progress, &pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_destroy(&pool->progress);
-    pthread_mutex_destroy(&pool->lock);
+    sl_mutex_unlock(&pool->lock);
+    sl_condition_destroy(&pool->progress);
+    sl_mutex_destroy(&pool->lock);
     sl_task_queue_destroy(&pool->tasks);
     sl_release(&pool->memory, pool);
 }

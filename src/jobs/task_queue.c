@@ -4,14 +4,14 @@
 
 void sl_task_queue_init(sl_task_queue *queue)
 {
-    *queue = (sl_task_queue){.lock = PTHREAD_MUTEX_INITIALIZER,
-                             .sentinel = {.previous = &queue->sentinel, .next = &queue->sentinel}};
+    *queue = (sl_task_queue){.sentinel = {.previous = &queue->sentinel, .next = &queue->sentinel}};
+    sl_mutex_init(&queue->lock);
 }
 
 void sl_task_queue_destroy(sl_task_queue *queue)
 {
     SL_ASSERT(sl_task_queue_length(queue) == 0);
-    pthread_mutex_destroy(&queue->lock);
+    sl_mutex_destroy(&queue->lock);
 }
 
 void sl_task_queue_push(sl_task_queue *queue, sl_task *task)
@@ -19,13 +19,13 @@ void sl_task_queue_push(sl_task_queue *queue, sl_task *task)
     SL_ASSERT(task->next == NULL && ck_pr_load_32(&task->unfinished) == 0);
     ck_pr_store_32(&task->unfinished, 1);
     sl_fuzz_pause();
-    pthread_mutex_lock(&queue->lock);
+    sl_mutex_lock(&queue->lock);
     task->next = &queue->sentinel;
     task->previous = queue->sentinel.previous;
     task->previous->next = task;
     queue->sentinel.previous = task;
     ck_pr_inc_32(&queue->length);
-    pthread_mutex_unlock(&queue->lock);
+    sl_mutex_unlock(&queue->lock);
 }
 
 uint32_t sl_task_queue_length(const sl_task_queue *queue)
@@ -47,24 +47,24 @@ sl_task *sl_task_queue_pop(sl_task_queue *queue)
         return NULL;
     }
     sl_fuzz_pause();
-    pthread_mutex_lock(&queue->lock);
+    sl_mutex_lock(&queue->lock);
     sl_task *task = queue->sentinel.next == &queue->sentinel ? NULL : queue->sentinel.next;
     if (task != NULL) {
         unlink_task(queue, task);
     }
-    pthread_mutex_unlock(&queue->lock);
+    sl_mutex_unlock(&queue->lock);
     return task;
 }
 
 bool sl_task_queue_remove(sl_task_queue *queue, sl_task *task)
 {
     sl_fuzz_pause();
-    pthread_mutex_lock(&queue->lock);
+    sl_mutex_lock(&queue->lock);
     bool queued = task->next != NULL;
     if (queued) {
         unlink_task(queue, task);
     }
-    pthread_mutex_unlock(&queue->lock);
+    sl_mutex_unlock(&queue->lock);
     return queued;
 }
 

@@ -5,7 +5,9 @@
 #define SL_JOBS_TASK_QUEUE_H
 
 #include "platform/float_env.h"
-#include "platform/thread.h"
+#include "platform/sync.h"
+
+#include <stdbool.h>
 
 #include <stdint.h>
 
@@ -21,9 +23,9 @@ typedef struct sl_task {
 } sl_task;
 
 typedef struct sl_task_queue {
-    pthread_mutex_t lock; /* The lock guards the links, and passes a task's input to its thread. */
-    sl_task sentinel;     /* The list is circular, and this node lies between its two ends. */
-    uint32_t length;      /* The length is atomic, and only a hint outside the lock. */
+    sl_mutex lock;    /* The lock guards the links, and passes a task's input to its thread. */
+    sl_task sentinel; /* The list is circular, and this node lies between its two ends. */
+    uint32_t length;  /* The length is atomic, and only a hint outside the lock. */
 } sl_task_queue;
 
 void sl_task_queue_init(sl_task_queue *queue);

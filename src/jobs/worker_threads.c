@@ -1,6 +1,7 @@
 #include "jobs/worker_threads.h"
 
 #include "platform/atomic.h"
+#include "platform/sync.h"
 #include "platform/thread.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@ struct sl_worker_threads {
     void *context;
     uint32_t stopping; /* This flag is a relaxed atomic, which the semaphore orders. */
     uint32_t count;
-    pthread_t ids[];
+    sl_thread ids[];
 };
 
 static void *thread_main(void *argument)
@@ -30,6 +31,9 @@ sightline_status sl_worker_threads_start(sl_memory *memory, uint32_t count,
                                          void (*run)(void *context), void *context,
                                          sl_worker_threads **threads)
 {
+    if (!SL_HAS_THREADS) {
+        return SL_FAIL(SIGHTLINE_ERROR_THREAD, "this system has no threads: set `threads` to 1");
+    }
     sl_worker_threads *made = NULL;
     SL_TRY(
         sl_allocate(memory, SL_MEMORY_FRAME, 1, sizeof *made + count * sizeof made->ids[0], &made));
@@ -64,7 +68,7 @@ void sl_worker_threads_stop(sl_memory *memory, sl_worker_threads *threads)
         sl_semaphore_post(&threads->wakes);
     }
     for (uint32_t i = 0; i < threads->count; i++) {
-        pthread_join(threads->ids[i], NULL);
+        sl_thread_join(threads->ids[i]);
     }
     sl_semaphore_destroy(&threads->wakes);
     sl_release(memory, threads);

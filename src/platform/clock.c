@@ -14,5 +14,5 @@ uint64_t sl_now_ns(void)
 void sl_sleep_ns(uint32_t nanoseconds)
 {
     SL_ASSERT(nanoseconds < 1000000000);
-    nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = (long)nanoseconds}, NULL);
 }

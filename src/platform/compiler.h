@@ -37,7 +37,13 @@ enum { SL_CACHE_LINE = 64 };
 /* SL_CONVERT_VECTOR converts each element's value, whereas a cast of a vector keeps its bits. */
 #define SL_CONVERT_VECTOR(vector, type) __builtin_convertvector(vector, type)
 
-/* SL_PRINTF_LIKE has the compiler check the format, which is parameter `index` counted from 1. */
+/* SL_PRINTF_LIKE has the compiler check the format, which is parameter `index` counted from 1.
+ * MinGW supplies a standard printf, but its gcc takes `printf` here to mean Microsoft's older one.
+ */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SL_PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
 #define SL_PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
 
 #endif

@@ -85,6 +85,29 @@ static inline sl_float_env sl_float_env_default(sl_float_env current)
     return (sl_float_env){0, current.fpsr};
 }
 
+#elif defined(__wasm__)
+
+/* WebAssembly has the default modes only, and no flags. C allows no empty struct. */
+typedef struct sl_float_env {
+    char unused;
+} sl_float_env;
+
+static inline sl_float_env sl_float_env_get(void)
+{
+    return (sl_float_env){0};
+}
+
+static inline void sl_float_env_change(sl_float_env current, sl_float_env wanted)
+{
+    (void)current;
+    (void)wanted;
+}
+
+static inline sl_float_env sl_float_env_default(sl_float_env current)
+{
+    return current;
+}
+
 #else
 
 #include <fenv.h>

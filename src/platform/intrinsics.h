@@ -40,13 +40,28 @@ static inline uint32_t sl_count_bits(uint64_t bits)
 #endif
 }
 
+/* Does what sl_multiply_wide does, from the products of 32-bit halves. No sum here overflows. */
+static inline uint64_t sl_multiply_wide_by_halves(uint64_t a, uint64_t b, uint64_t *high)
+{
+    uint64_t low = (a & UINT32_MAX) * (b & UINT32_MAX);
+    uint64_t first_middle = (a >> 32) * (b & UINT32_MAX) + (low >> 32);
+    uint64_t second_middle = (a & UINT32_MAX) * (b >> 32) + (first_middle & UINT32_MAX);
+    *high = (a >> 32) * (b >> 32) + (first_middle >> 32) + (second_middle >> 32);
+    return second_middle << 32 | (low & UINT32_MAX);
+}
+
 /* Returns the low 64 bits of a * b, and stores the high 64 bits in `*high`. */
 static inline uint64_t sl_multiply_wide(uint64_t a, uint64_t b, uint64_t *high)
 {
+#if defined(__SIZEOF_INT128__) && !defined(__wasm__)
     __extension__ typedef unsigned __int128 wide;
     wide product = (wide)a * b;
     *high = (uint64_t)(product >> 64);
     return (uint64_t)product;
+#else
+    /* WebAssembly has the type, but multiplies it by a call into the compiler's runtime. */
+    return sl_multiply_wide_by_halves(a, b, high);
+#endif
 }
 
 /* These two store the result, and return true if it did not fit. */

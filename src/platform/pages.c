@@ -1,5 +1,7 @@
 #include "platform/pages.h"
 
+#if defined(__linux__)
+
 #include <errno.h>
 #include <sys/mman.h>
 
@@ -20,3 +22,21 @@ void sl_unmap_pages(void *start, size_t size)
 {
     (void)munmap(start, size);
 }
+
+#else
+
+#include <stdlib.h>
+
+/* The other systems take no such advice, and their calloc gets large blocks from the system. */
+void *sl_map_huge_pages(size_t size)
+{
+    return calloc(1, size);
+}
+
+void sl_unmap_pages(void *start, size_t size)
+{
+    (void)size;
+    free(start);
+}
+
+#endif

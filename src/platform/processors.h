@@ -23,9 +23,7 @@ uint32_t sl_processor_set_add_affinity(sl_processor_set *set);
 /* Returns the number of processors in this thread's affinity mask, which is at least 1. */
 uint32_t sl_affinity_processors(void);
 
-/* Returns the least of `affinity`, SIGHTLINE_MAX_THREADS, and the CPU quotas of this process's
- * control groups (v1 and v2) and their parents, rounded up to whole processors. `root` goes before
- * every path under /proc and /sys: it is "" except in tests. */
+/* Returns the least of `affinity`, SIGHTLINE_MAX_THREADS and sl_cpu_quota(root). */
 uint32_t sl_usable_processors(uint32_t affinity, const char *root);
 
 #endif

@@ -1,8 +1,105 @@
 #include "platform/thread.h"
 
+#include "platform/assert.h"
+
 #include <errno.h>
 #include <sched.h>
+
+#if defined(__wasi__)
+
+bool sl_thread_start(sl_thread *thread, const char *name, void *(*run)(void *context),
+                     void *context)
+{
+    (void)name;
+    (void)run;
+    (void)context;
+    *thread = 0;
+    return false;
+}
+
+void sl_thread_join(sl_thread thread)
+{
+    (void)thread;
+    SL_ASSERT(SL_HAS_THREADS);
+}
+
+#elif defined(_WIN32)
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+/* MinGW's pthread_setname_np reaches only a debugger that is already attached. The system's own
+ * call came with Windows 10, so it is looked up. */
+static void set_name(sl_thread thread, const char *name)
+{
+    typedef HRESULT WINAPI name_function(HANDLE thread, const wchar_t *name);
+    FARPROC found = GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "SetThreadDescription");
+    wchar_t wide[16];
+    if (found != NULL && MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, ARRAYSIZE(wide)) > 0) {
+        ((name_function *)(void (*)(void))found)(pthread_gethandle(thread), wide);
+    }
+}
+
+bool sl_thread_start(sl_thread *thread, const char *name, void *(*run)(void *context),
+                     void *context)
+{
+    int host_errno = errno;
+    bool started = pthread_create(thread, NULL, run, context) == 0;
+    if (started) {
+        set_name(*thread, name);
+    }
+    errno = host_errno;
+    return started;
+}
+
+#else
+
 #include <signal.h>
+
+#if defined(__APPLE__)
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Collectors on macOS suspend threads through the Mach kernel, and need no signal. */
+static bool may_suspend_threads(int signal)
+{
+    (void)signal;
+    return false;
+}
+
+/* On macOS a thread can name only itself. It gets this struct, and frees it. */
+typedef struct named_start {
+    char name[16];
+    void *(*run)(void *context);
+    void *context;
+} named_start;
+
+static void *name_self_and_run(void *argument)
+{
+    named_start start = *(named_start *)argument;
+    free(argument);
+    pthread_setname_np(start.name);
+    return start.run(start.context);
+}
+
+static bool create_named(sl_thread *thread, const char *name, void *(*run)(void *context),
+                         void *context)
+{
+    named_start *start = malloc(sizeof *start);
+    if (start == NULL) {
+        return false;
+    }
+    *start = (named_start){.run = run, .context = context};
+    (void)snprintf(start->name, sizeof start->name, "%s", name);
+    if (pthread_create(thread, NULL, name_self_and_run, start) != 0) {
+        free(start);
+        return false;
+    }
+    return true;
+}
+
+#else
 
 static bool has_handler(int signal)
 {
@@ -18,6 +115,18 @@ static bool may_suspend_threads(int signal)
     return signal == SIGPWR || signal == SIGXCPU || (signal >= SIGRTMIN && has_handler(signal));
 }
 
+static bool create_named(sl_thread *thread, const char *name, void *(*run)(void *context),
+                         void *context)
+{
+    if (pthread_create(thread, NULL, run, context) != 0) {
+        return false;
+    }
+    pthread_setname_np(*thread, name);
+    return true;
+}
+
+#endif
+
 /* A worker leaves the host's signals to the host's threads, with two exceptions. Those of a fault
  * must reach the crash handler. Those of a collector must reach a worker that a callback has
  * attached to it, so they are blocked only if the worker's creator blocks them. */
@@ -29,7 +138,7 @@ static sigset_t signals_to_block(const sigset_t *of_creator)
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
         sigdelset(&signals, faults[i]);
     }
-    for (int signal = 1; signal <= SIGRTMAX; signal++) {
+    for (int signal = 1; signal < NSIG; signal++) {
         if (may_suspend_threads(signal) && !sigismember(of_creator, signal)) {
             sigdelset(&signals, signal);
         }
@@ -37,7 +146,7 @@ static sigset_t signals_to_block(const sigset_t *of_creator)
     return signals;
 }
 
-bool sl_thread_start(pthread_t *thread, const char *name, void *(*run)(void *context),
+bool sl_thread_start(sl_thread *thread, const char *name, void *(*run)(void *context),
                      void *context)
 {
     int host_errno = errno;
@@ -46,38 +155,22 @@ bool sl_thread_start(pthread_t *thread, const char *name, void *(*run)(void *con
     /* A thread inherits its creator's mask, so no signal can reach it even at its start. */
     sigset_t blocked = signals_to_block(&before);
     pthread_sigmask(SIG_SETMASK, &blocked, NULL);
-    bool started = pthread_create(thread, NULL, run, context) == 0;
+    bool started = create_named(thread, name, run, context);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (started) {
-        pthread_setname_np(*thread, name);
-    }
     errno = host_errno;
     return started;
 }
 
+#endif
+
+#if !defined(__wasi__)
+void sl_thread_join(sl_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+#endif
+
 void sl_thread_yield(void)
 {
     sched_yield();
-}
-
-void sl_semaphore_init(sl_semaphore *semaphore)
-{
-    sem_init(&semaphore->count, 0, 0);
-}
-
-void sl_semaphore_destroy(sl_semaphore *semaphore)
-{
-    sem_destroy(&semaphore->count);
-}
-
-void sl_semaphore_post(sl_semaphore *semaphore)
-{
-    sem_post(&semaphore->count);
-}
-
-void sl_semaphore_wait(sl_semaphore *semaphore)
-{
-    /* The wait fails only when it is interrupted, as it is by a debugger or a collector. */
-    while (sem_wait(&semaphore->count) != 0) {
-    }
 }

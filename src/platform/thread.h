@@ -1,29 +1,26 @@
-/* Threads and semaphores. Mutexes and condition variables are those of pthreads, which code uses
- * directly after including this header. */
+/* Starting and joining threads, on pthreads. WASI has only one thread, so none starts there. */
 #ifndef SL_PLATFORM_THREAD_H
 #define SL_PLATFORM_THREAD_H
 
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdbool.h>
 
+#if defined(__wasi__)
+enum { SL_HAS_THREADS = 0 };
+typedef char sl_thread;
+#else
+#include <pthread.h>
+enum { SL_HAS_THREADS = 1 };
+typedef pthread_t sl_thread;
+#endif
+
 /* Starts a thread that the host's signals do not interrupt, and returns false if the system
- * refuses. Debuggers and profilers show `name`, which has at most 15 bytes. The caller joins the
- * thread. */
-bool sl_thread_start(pthread_t *thread, const char *name, void *(*run)(void *context),
+ * refuses. Debuggers and profilers show `name`, which has at most 15 bytes of ASCII. The caller
+ * joins the thread. */
+bool sl_thread_start(sl_thread *thread, const char *name, void *(*run)(void *context),
                      void *context);
+void sl_thread_join(sl_thread thread);
 
 /* Lets another thread run on this processor. */
 void sl_thread_yield(void);
-
-/* A counting semaphore, which starts at 0. */
-typedef struct sl_semaphore {
-    sem_t count;
-} sl_semaphore;
-
-void sl_semaphore_init(sl_semaphore *semaphore);
-void sl_semaphore_destroy(sl_semaphore *semaphore);
-void sl_semaphore_post(sl_semaphore *semaphore);
-void sl_semaphore_wait(sl_semaphore *semaphore);
 
 #endif

@@ -116,9 +116,9 @@ static sightline_status create_empty(const sightline_map_options *options, sight
     *created = (sightline_map){
         .layers = {.width = (int32_t)options->width, .height = (int32_t)options->height},
         .memory = memory,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
         .references = 1,
     };
+    sl_mutex_init(&created->lock);
     *map = created;
     return SIGHTLINE_OK;
 }
@@ -144,10 +144,10 @@ sightline_status sightline_map_create(const sightline_map_options *options, sigh
 
 void sl_map_retain(sightline_map *map)
 {
-    pthread_mutex_lock(&map->lock);
+    sl_mutex_lock(&map->lock);
     SL_ASSERT(map->references > 0);
     map->references++;
-    pthread_mutex_unlock(&map->lock);
+    sl_mutex_unlock(&map->lock);
 }
 
 static void release_tables(const sl_fov_tables *tables, sl_memory *memory)
@@ -166,11 +166,11 @@ void sightline_map_release(sightline_map *map)
     if (map == NULL) {
         return;
     }
-    pthread_mutex_lock(&map->lock);
+    sl_mutex_lock(&map->lock);
     bool last = --map->references == 0;
-    pthread_mutex_unlock(&map->lock);
+    sl_mutex_unlock(&map->lock);
     if (last) {
-        pthread_mutex_destroy(&map->lock);
+        sl_mutex_destroy(&map->lock);
         sl_layers_release(&map->layers, NULL, &map->memory);
         release_tables(&map->tables, &map->memory);
         sl_release(&map->memory, map);

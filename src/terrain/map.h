@@ -5,7 +5,7 @@
 #ifndef SL_TERRAIN_MAP_H
 #define SL_TERRAIN_MAP_H
 
-#include "platform/thread.h"
+#include "platform/sync.h"
 #include "terrain/layers.h"
 
 #include <sightline/map.h>
@@ -24,7 +24,7 @@ struct sightline_map {
     sl_layers layers;
     uint64_t checksum; /* A save that omits the map names it by this; see docs/saves.md. */
     sl_memory memory;
-    pthread_mutex_t lock; /* The lock guards the two members below. */
+    sl_mutex lock; /* The lock guards the two members below. */
     uint64_t references;
     sl_fov_tables tables;
 };
