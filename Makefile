@@ -47,7 +47,7 @@ SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 # for ARM takes those that `make setup-CONFIG` has unpacked.
 CK_INCLUDE ?= /usr/include
 USE_NATIVE_CK := -idirafter $(CK_INCLUDE)
-use_sysroot = -isystem build/sysroot-$1/include
+use_unpacked_ck = -isystem build/ck-$1/include
 ZIG ?= $(or $(wildcard build/zig/bin/zig),zig)
 
 ifeq ($(CONFIG),asan)
@@ -65,10 +65,10 @@ else ifeq ($(CONFIG),coverage)
     CONFIG_FLAGS := -O0 --coverage -fprofile-update=atomic
 else ifeq ($(CONFIG),arm64)
     CROSS := aarch64-linux-gnu
-    CONFIG_FLAGS := -g0 $(call use_sysroot,arm64)
+    CONFIG_FLAGS := -g0 $(call use_unpacked_ck,arm64)
 else ifeq ($(CONFIG),arm32)
     CROSS := arm-linux-gnueabihf
-    CONFIG_FLAGS := -g0 $(call use_sysroot,armhf)
+    CONFIG_FLAGS := -g0 $(call use_unpacked_ck,armhf)
 else ifeq ($(CONFIG),musl)
     CC := musl-gcc
     CONFIG_FLAGS := -g0 $(USE_NATIVE_CK)
@@ -78,7 +78,7 @@ else ifeq ($(CONFIG),windows)
 else ifeq ($(CONFIG),macos)
     CC := $(ZIG) cc -target aarch64-macos
     AR := $(ZIG) ar
-    CONFIG_FLAGS := -g0 $(call use_sysroot,arm64)
+    CONFIG_FLAGS := -g0 $(call use_unpacked_ck,arm64)
 else ifeq ($(CONFIG),wasm)
     CC := clang --target=wasm32-wasi
     AR := $(shell clang -print-prog-name=llvm-ar)
@@ -86,6 +86,7 @@ else ifeq ($(CONFIG),wasm)
 else ifeq ($(filter release checked,$(CONFIG)),)
     $(error There is no CONFIG=$(CONFIG). `make help` lists the configurations)
 endif
+IS_CROSS_BUILD := $(filter arm64 arm32 musl windows macos wasm,$(CONFIG))
 ifdef CROSS
     CC := $(CROSS)-gcc
     AR := $(CROSS)-ar
@@ -206,12 +207,13 @@ $(OBJ)/need/%.found:
 	    { echo "<$${header#*/}> is missing: install the package $${header%%/*}$(strip \
 	    $(if $(filter $(PACKAGES),$(firstword $(subst /, ,$*))),$(OR_SETUP)))." >&2; exit 1; }
 	@touch $@
-SETUP := setup$(addprefix -,$(filter arm64 arm32 musl windows macos wasm,$(CONFIG)))
+SETUP := setup$(if $(IS_CROSS_BUILD),-$(CONFIG))
 OR_SETUP := , or run 'make $(SETUP)'
 
 $(call objects,$(filter-out $(VIEW_SOURCES),$(LIB_SOURCES))): | $(call need,ck_pr.h,libck-dev)
 $(call objects,$(VIEW_SOURCES)): | $(call need,stdlib.h,libc6-dev)
-$(call objects,$(CLI_SOURCES)): | $(call need,spng.h,libspng-dev) $(call need,csv.h,libcsv-dev) \
+$(call objects,$(filter-out src/cli/random_game/%,$(CLI_SOURCES))): | \
+    $(call need,spng.h,libspng-dev) $(call need,csv.h,libcsv-dev) \
     $(call need,jansson.h,libjansson-dev) $(call need,uthash.h,uthash-dev) \
     $(call need,utf8proc.h,libutf8proc-dev)
 
@@ -250,6 +252,9 @@ else ifeq ($(SYSTEM),windows)
 # every program that links the archive would export the library's functions too.
 $(LIB_OBJECTS): private FILE_FLAGS += -DSIGHTLINE_BUILDING_DLL
 AFTER_ARCHIVING = && $(shell $(CC) -print-prog-name=objcopy) --remove-section=.drectve $@
+
+# gcc adds .exe to the name of a program, so a link gives it the name that make expects.
+AFTER_LINKING = && ln -sf $(@F).exe $@
 
 # Each DLL comes with an import library, and with the .def file from which MSVC makes its own.
 $(SHARED): $(LIB_OBJECTS)

@@ -2,7 +2,7 @@
 # folder, with tests/support and tests/reference, and with the random game generator. A program
 # under tests/cli is also linked with the rest of the command.
 
-TEST_SOURCES := $(call sources,tests)
+TEST_SOURCES := $(filter-out tests/portable/%,$(call sources,tests))
 TEST_MAINS := $(foreach source,$(TEST_SOURCES),$(if $(filter test_%,$(notdir $(source))),$(source)))
 TEST_HELPERS := $(filter-out $(TEST_MAINS) tests/fuzz/fuzz_% tests/checks/%,$(TEST_SOURCES))
 TEST_SUPPORT := $(filter tests/support/% tests/reference/%,$(TEST_HELPERS))
@@ -26,7 +26,7 @@ endif
 
 $(OBJ)/tests/%.o: private FILE_FLAGS += -Itests
 $(call objects,$(TEST_SOURCES)): | $(call need,stdint.h,libc6-dev) \
-    $(call need,cmocka.h,libcmocka-dev)
+    $(if $(IS_CROSS_BUILD),$(CMOCKA_SOURCE),$(call need,cmocka.h,libcmocka-dev))
 $(TEST_ARCHIVE): $(call objects,$(TEST_SUPPORT) $(call sources,src/cli/random_game))
 
 CLI_TESTS := $(filter $(BUILD)/tests/cli/%,$(TEST_PROGRAMS))
@@ -36,6 +36,6 @@ $(CLI_TESTS): private TEST_LIBS += $(CLI_LIBS)
 # $(call neighbours,PATH) gives the helper sources in the same folder as PATH.
 neighbours = $(filter $(dir $1)%,$(filter-out $(TEST_SUPPORT),$(TEST_HELPERS)))
 $(TEST_PROGRAMS): $(BUILD)/%: $(OBJ)/%.o $$(call objects,$$(call neighbours,$$*)) \
-    $(TEST_ARCHIVE) $(STATIC)
+    $(TEST_ARCHIVE) $(STATIC) $(CROSS_CMOCKA)
 	$(call say,LINK) $(LINK) $(filter %.o,$^) -Wl,--start-group $(filter %.a,$^) -Wl,--end-group \
-	    $(TEST_LIBS) -lcmocka $(LIB_LIBS) $(LDLIBS) -o $@
+	    $(TEST_LIBS) $(if $(CROSS_CMOCKA),,-lcmocka) $(LIB_LIBS) $(LDLIBS) -o $@ $(AFTER_LINKING)

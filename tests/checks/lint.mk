@@ -8,15 +8,16 @@ NATIVE_LINT_SOURCES := $(filter-out $(FOREIGN),$(LINT_SOURCES))
 
 # A file that needs more, such as another library's include path, adds to LINT_FLAGS.
 lint_flags = $(INCLUDES) -Itests -std=c17 $(WARNINGS) $(LINT_FLAGS) \
-    $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))
+    $(if $(filter %_avx2.c,$1),$(filter -m%,$(AVX2_FLAGS)))
 
-# With CONFIG=arm64 the files are read as for that processor, the NEON kernels among them.
-ifeq ($(CONFIG),arm64)
-LINT_GCC := $(CC)
-LINT_TARGET := --target=aarch64-linux-gnu
-LINT_FLAGS += -isystem $(SYSROOT)/include
+# In a cross-build the files are read as for its target, so with CONFIG=arm64 the NEON kernels are
+# among them, and with CONFIG=windows the code for Windows.
+ifneq ($(IS_CROSS_BUILD),)
+LINT_CC := $(CC)
+LINT_TARGET := --target=$(or $(CROSS),$(shell $(CC) -dumpmachine 2>/dev/null))
+LINT_FLAGS += $(CONFIG_FLAGS) -isystem build/cmocka/include
 else
-LINT_GCC := gcc
+LINT_CC := gcc
 endif
 
 .PHONY: format lint lint-format lint-tidy lint-warnings
@@ -34,7 +35,7 @@ warnings/%.cpp: FORCE
 	@g++ $(INCLUDES) -Ibench -std=c++17 $(WARNINGS) -Werror -fsyntax-only $*.cpp
 	@clang++ $(INCLUDES) -Ibench -std=c++17 $(WARNINGS) -Werror -fsyntax-only $*.cpp
 warnings/%: FORCE
-	@$(LINT_GCC) $(call lint_flags,$*) -Werror -fsyntax-only $*
+	@$(LINT_CC) $(call lint_flags,$*) -Werror -fsyntax-only $*
 	@clang $(LINT_TARGET) $(call lint_flags,$*) -Werror -fsyntax-only $*
 
 # How far the analyser follows each function. Its own default, 225000, takes three times as long.

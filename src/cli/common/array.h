@@ -3,6 +3,7 @@
 #define CLI_COMMON_ARRAY_H
 
 #include "platform/assert.h"
+#include "platform/intrinsics.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,9 @@ static inline void *array_reserve(void *items, size_t *capacity, size_t needed, 
         return items;
     }
     size_t new_capacity = needed > 2 * *capacity ? needed + 16 : 2 * *capacity + 16;
-    void *grown = reallocarray(items, new_capacity, item_size);
+    size_t size = 0;
+    void *grown =
+        sl_multiply_overflows(new_capacity, item_size, &size) ? NULL : realloc(items, size);
     if (grown != NULL) {
         *capacity = new_capacity;
     }

@@ -63,3 +63,19 @@ bool game_commands_flatten_lanes(game_command_list *list, uint32_t spawn_count)
     *list = flat;
     return true;
 }
+
+uint8_t *game_area_bitmap(const game_command *command, size_t *size)
+{
+    sightline_rect rect = command->area.rect;
+    size_t stride = (size_t)(rect.x1 - rect.x0) / 8 + 1;
+    *size = command->area.pattern != 0 ? stride * (size_t)(rect.y1 - rect.y0 + 1) : 0;
+    uint8_t *bits = *size > 0 ? calloc(*size, 1) : NULL;
+    for (int32_t y = rect.y0; bits != NULL && y <= rect.y1; y++) {
+        for (int32_t x = rect.x0; x <= rect.x1; x++) {
+            size_t column = (size_t)(x - rect.x0);
+            bits[(size_t)(y - rect.y0) * stride + column / 8] |=
+                (uint8_t)(game_area_has(command, x, y) << column % 8);
+        }
+    }
+    return bits;
+}

@@ -128,6 +128,10 @@ static inline bool game_area_has(const game_command *command, int32_t x, int32_t
     return command->area.pattern == 0 || (command->area.pattern >> (x * 7 + y * 11) % 64 & 1) != 0;
 }
 
+/* Returns the bitmap of a GAME_EXPLORE for sightline_team_explore, which the caller frees. It is
+ * NULL if `*size` is 0, or if there is no memory. */
+uint8_t *game_area_bitmap(const game_command *command, size_t *size);
+
 /* Appends a copy of the command. Returns false if there is no memory. */
 bool game_commands_append(game_command_list *list, const game_command *command);
 

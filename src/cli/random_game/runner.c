@@ -3,8 +3,7 @@
 
 #include "cli/common/array.h"
 #include "platform/assert.h"
-
-#include <pthread.h>
+#include "platform/thread.h"
 
 static sightline_actor actor_handle(const game_runner *runner, const game_command *command)
 {
@@ -84,19 +83,10 @@ static sightline_status remove_source(const game_runner *runner, const game_comm
 
 static sightline_status explore(const game_runner *runner, const game_command *command)
 {
-    sightline_rect rect = command->area.rect;
-    size_t stride = (size_t)(rect.x1 - rect.x0) / 8 + 1;
-    size_t size = command->area.pattern != 0 ? stride * (size_t)(rect.y1 - rect.y0 + 1) : 0;
-    uint8_t *bits = size > 0 ? calloc(size, 1) : NULL;
-    for (int32_t y = rect.y0; bits != NULL && y <= rect.y1; y++) {
-        for (int32_t x = rect.x0; x <= rect.x1; x++) {
-            size_t column = (size_t)(x - rect.x0);
-            bits[(size_t)(y - rect.y0) * stride + column / 8] |=
-                (uint8_t)(game_area_has(command, x, y) << column % 8);
-        }
-    }
-    sightline_status status = sightline_team_explore(runner->world, command->area.team, rect, bits,
-                                                     size, command->area.on);
+    size_t size = 0;
+    uint8_t *bits = game_area_bitmap(command, &size);
+    sightline_status status = sightline_team_explore(
+        runner->world, command->area.team, command->area.rect, bits, size, command->area.on);
     free(bits);
     return status;
 }
@@ -235,7 +225,7 @@ typedef struct lane_thread {
     size_t count;
     uint32_t lane;
     sightline_status status;
-    pthread_t thread;
+    sl_thread thread;
 } lane_thread;
 
 static void *fill_lane(void *argument)
@@ -261,13 +251,13 @@ static sightline_status fill_lanes_in_parallel(const game_runner *runner, const 
     uint32_t started = 0;
     for (; started < GAME_LANES; started++) {
         lanes[started] = (lane_thread){runner, moves, count, started, .status = SIGHTLINE_OK};
-        if (pthread_create(&lanes[started].thread, NULL, fill_lane, &lanes[started]) != 0) {
+        if (!sl_thread_start(&lanes[started].thread, "lane", fill_lane, &lanes[started])) {
             break;
         }
     }
     sightline_status status = started < GAME_LANES ? SIGHTLINE_ERROR_THREAD : SIGHTLINE_OK;
     for (uint32_t i = 0; i < started; i++) {
-        pthread_join(lanes[i].thread, NULL);
+        sl_thread_join(lanes[i].thread);
         status = status == SIGHTLINE_OK ? lanes[i].status : status;
     }
     return status;

@@ -1,0 +1,82 @@
+# The tool chains and checks of the cross-builds. `make setup-NAME` installs what CONFIG=NAME needs,
+# and `make test CONFIG=NAME` runs the library's tests there, under an emulator if need be.
+
+## Tool chains
+
+CMOCKA_SOURCE := build/cmocka/src/cmocka.c
+
+.PHONY: $(addprefix setup-,arm64 arm32 musl windows macos wasm)
+setup-arm64: build/ck-arm64 $(CMOCKA_SOURCE)
+	@$(INSTALL_MISSING) gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+
+setup-arm32: build/ck-armhf $(CMOCKA_SOURCE)
+	@$(INSTALL_MISSING) gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-user
+
+setup-musl: $(CMOCKA_SOURCE)
+	@$(INSTALL_MISSING) libck-dev musl-tools
+
+setup-windows: $(CMOCKA_SOURCE)
+	@$(INSTALL_MISSING) libck-dev gcc-mingw-w64-x86-64-posix wine wine64
+
+setup-wasm:
+	@$(INSTALL_MISSING) libck-dev clang lld llvm wasi-libc libclang-rt-dev-wasm32
+	@command -v node >/dev/null || $(INSTALL_MISSING) nodejs
+
+# Debian 12 has no zig, which brings the headers of macOS and the list of its functions.
+setup-macos: build/ck-arm64
+	@command -v $(ZIG) >/dev/null || micromamba create -q -y -p $(abspath build/zig) -c conda-forge \
+	    zig=0.15 || { echo 'Install zig, or micromamba, with which make can install it.' >&2; exit 1; }
+
+# The native ck headers would not do: they declare x86's memory order, and drop fences on ARM.
+build/ck-arm64 build/ck-armhf: build/ck-%:
+	tests/checks/unpack-packages $@ $* libck-dev
+
+# Debian has no cmocka for Windows or musl, so every cross-build compiles its own.
+$(CMOCKA_SOURCE):
+	tests/checks/unpack-packages build/cmocka source cmocka
+
+## Tests
+
+ifneq ($(IS_CROSS_BUILD),)
+
+CROSS_CMOCKA := $(OBJ)/cmocka.o
+$(OBJ)/tests/%.o: private FILE_FLAGS += -isystem build/cmocka/include
+$(CROSS_CMOCKA): $(CMOCKA_SOURCE) $(OBJ)/flags
+	$(call say,CC) $(COMPILE) -w -Ibuild/cmocka/include -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H \
+	    -DHAVE_STRINGS_H -DHAVE_STRUCT_TIMESPEC -DHAVE_GCC_THREAD_LOCAL_STORAGE -c $< -o $@
+
+# These need the command or the examples, which are built only for this machine.
+override SKIP += tests/cli/ tests/docs/ enet occluders matrix_examples
+
+endif
+
+ifneq ($(filter arm64 arm32,$(CONFIG)),)
+export TEST_RUNNER := qemu-$(firstword $(subst -, ,$(CROSS))) -L /usr/$(CROSS)
+
+# A copy of ck_md.h that declares x86's memory order must stop the build, and say why.
+.PHONY: refuses-foreign-ck
+test: refuses-foreign-ck
+refuses-foreign-ck:
+	@mkdir -p $(BUILD)/foreign-ck
+	@sed s/CK_MD_RMO/CK_MD_TSO/ $(filter build/ck-%,$(CONFIG_FLAGS))/ck_md.h \
+	    >$(BUILD)/foreign-ck/ck_md.h
+	@$(COMPILE) -I$(BUILD)/foreign-ck -fsyntax-only src/jobs/job_group.c 2>&1 | \
+	    grep -q 'error.*ck_md.h is for another processor' || \
+	    { echo 'FAIL: the library compiles with the ck_md.h of x86.' >&2; exit 1; }
+endif
+
+ifeq ($(CONFIG),wasm)
+export TEST_RUNNER := node --no-warnings tests/portable/run-wasi.mjs
+endif
+
+ifeq ($(CONFIG),windows)
+# Wine keeps its files in the build folder, and does not offer to download .NET or a browser.
+export WINEPREFIX := $(abspath $(BUILD)/wine)
+export WINEDEBUG := -all
+export WINEDLLOVERRIDES := mscoree,mshtml,winemenubuilder.exe=
+export TEST_RUNNER := wine
+
+test $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
+$(BUILD)/wine/system.reg:
+	$(call say,WINE) wineboot --init >/dev/null 2>&1 && wineserver --wait
+endif
