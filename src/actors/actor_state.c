@@ -1,9 +1,8 @@
 /* Derives a state's flags, and converts radii to reaches. */
 #include "actors/actor_state.h"
 
+#include "base/real.h"
 #include "base/status.h"
-
-#include <math.h>
 
 void sl_state_derive_flags(sl_actor_state *state, const sl_kinds_found *found)
 {
@@ -22,7 +21,7 @@ void sl_state_derive_flags(sl_actor_state *state, const sl_kinds_found *found)
 
 sightline_status sl_grid_reach(const sl_grid *grid, const char *name, double radius, int32_t *reach)
 {
-    if (!isfinite(radius) || radius < 0) {
+    if (!sl_is_finite(radius) || radius < 0) {
         return SL_FAIL(SIGHTLINE_ERROR_ARGUMENT, "%s is negative or not finite", name);
     }
     double cells = radius / grid->cell_size;

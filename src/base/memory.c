@@ -60,26 +60,30 @@ static void *allocate_zeroed(const sightline_allocator *allocator, sl_memory_tag
     return wants_huge_pages(tag, size) ? sl_map_huge_pages(size) : calloc(1, size);
 }
 
-static sightline_status allocate(sl_memory *memory, uint64_t limit, sl_memory_tag tag, size_t count,
-                                 size_t item_size, void *pointer)
+static sightline_status allocate(sl_memory *memory, uint64_t limit, sl_memory_tag tag,
+                                 uint64_t count, size_t item_size, void *pointer)
 {
     SL_ASSERT(tag < SL_MEMORY_TAG_COUNT);
-    size_t size = 0;
-    size_t total_size = 0;
+    uint64_t size = 0;
+    uint64_t total_size = 0;
     if (sl_multiply_overflows(count, item_size, &size) ||
         sl_add_overflows(size, OVERHEAD, &total_size) || !charge(memory, total_size, limit)) {
         return sl_memory_refuse(memory, "an allocation");
     }
-    char *start = allocate_zeroed(&memory->allocator, tag, total_size);
+    /* A budget may allow more than a 32-bit process can address. */
+    char *start = total_size <= PTRDIFF_MAX
+                      ? allocate_zeroed(&memory->allocator, tag, (size_t)total_size)
+                      : NULL;
     if (start == NULL) {
         ck_pr_sub_64(&memory->total, total_size);
-        return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "the allocator refused %zu bytes", total_size);
+        return SL_FAIL(SIGHTLINE_ERROR_MEMORY, "the allocator refused %" PRIu64 " bytes",
+                       total_size);
     }
     ck_pr_add_64(&memory->bytes_by_tag[tag], total_size);
     ck_pr_inc_64(&memory->allocations);
 
     void *block = start + OVERHEAD - (uintptr_t)(start + OVERHEAD) % SL_CACHE_LINE;
-    ((header *)block)[-1] = (header){start, size, tag};
+    ((header *)block)[-1] = (header){start, (size_t)size, tag};
     memcpy(pointer, &block, sizeof block);
     return SIGHTLINE_OK;
 }
@@ -89,14 +93,14 @@ static uint64_t subtract_or_zero(uint64_t a, uint64_t b)
     return a > b ? a - b : 0;
 }
 
-sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
+sightline_status sl_allocate(sl_memory *memory, sl_memory_tag tag, uint64_t count, size_t item_size,
                              void *pointer)
 {
     uint64_t limit = subtract_or_zero(memory->budget, ck_pr_load_64(&memory->reserve));
     return allocate(memory, limit, tag, count, item_size, pointer);
 }
 
-sightline_status sl_allocate_from_reserve(sl_memory *memory, sl_memory_tag tag, size_t count,
+sightline_status sl_allocate_from_reserve(sl_memory *memory, sl_memory_tag tag, uint64_t count,
                                           size_t item_size, void *pointer)
 {
     return allocate(memory, memory->budget, tag, count, item_size, pointer);
@@ -133,13 +137,18 @@ size_t sl_allocation_size(const void *block)
     return block ? header_of(block)->size : 0;
 }
 
-static sightline_status grow(sl_memory *memory, sl_memory_tag tag, size_t count, size_t slack,
+bool sl_block_holds(const void *block, uint64_t count, size_t item_size)
+{
+    uint64_t size = 0;
+    return !sl_multiply_overflows(count, item_size, &size) && size <= sl_allocation_size(block);
+}
+
+static sightline_status grow(sl_memory *memory, sl_memory_tag tag, uint64_t count, uint64_t slack,
                              size_t item_size, void *pointer)
 {
     void *old = NULL;
     memcpy(&old, pointer, sizeof old);
-    size_t size = 0;
-    if (!sl_multiply_overflows(count, item_size, &size) && size <= sl_allocation_size(old)) {
+    if (sl_block_holds(old, count, item_size)) {
         return SIGHTLINE_OK;
     }
     void *block = NULL;
@@ -156,16 +165,16 @@ static sightline_status grow(sl_memory *memory, sl_memory_tag tag, size_t count,
     return SIGHTLINE_OK;
 }
 
-sightline_status sl_grow_exact(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
-                               void *pointer)
+sightline_status sl_grow_exact(sl_memory *memory, sl_memory_tag tag, uint64_t count,
+                               size_t item_size, void *pointer)
 {
     return grow(memory, tag, count, 0, item_size, pointer);
 }
 
-sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, size_t count, size_t item_size,
+sightline_status sl_grow(sl_memory *memory, sl_memory_tag tag, uint64_t count, size_t item_size,
                          void *pointer)
 {
-    size_t slack = count < SIZE_MAX / 2 ? count / 2 + 8 : 0;
+    uint64_t slack = count < UINT64_MAX / 2 ? count / 2 + 8 : 0;
     return grow(memory, tag, count, slack, item_size, pointer);
 }
 

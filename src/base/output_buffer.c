@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory, size_t count,
-                                          size_t item_size)
+sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory,
+                                          uint64_t count, size_t item_size)
 {
-    bool fits = count * item_size <= sl_allocation_size(buffer->items);
+    bool fits = sl_block_holds(buffer->items, count, item_size);
     if (fits && !buffer->oversized) {
         return SIGHTLINE_OK;
     }

@@ -15,8 +15,8 @@ typedef struct sl_output_buffer {
 } sl_output_buffer;
 
 /* Makes sure that the buffer holds `count` items after the next commit. `items` is not touched. */
-sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory, size_t count,
-                                          size_t item_size);
+sightline_status sl_output_buffer_reserve(sl_output_buffer *buffer, sl_memory *memory,
+                                          uint64_t count, size_t item_size);
 
 /* Frees the reserved array, if there is one. */
 void sl_output_buffer_cancel(sl_output_buffer *buffer, sl_memory *memory);

@@ -158,7 +158,7 @@ static sightline_status plan_drafts(sl_dense_store *store, const sl_walk *walk)
         sl_dense_draft draft = {.row = schedule->rows[part.slot].pairs,
                                 .items = {part.begin, part.end},
                                 .first_word = words,
-                                .first_record = store->draft_pairs};
+                                .first_record = (size_t)store->draft_pairs};
         (void)sl_schedule_when(schedule, part.slot, part.begin, &draft.since);
         /* If the first row is started again, its first answer is not its oldest. */
         bool restarts = part.slot == schedule->first && part.begin < schedule->cursor;
@@ -372,8 +372,8 @@ static void delete_removed(sl_dense_store *store, const sl_walk *walk)
     sl_triangle_delete(&store->triangle, walk->dispatcher, rows, store->removed, store->new_index);
 
     /* No step needs drafts that are much larger than the triangle. */
-    size_t size = sl_triangle_words_before(kept) * sizeof(uint64_t) +
-                  sl_triangle_pairs_before(kept) * store->triangle.record_size;
+    uint64_t size = sl_triangle_words_before(kept) * sizeof(uint64_t) +
+                    sl_triangle_pairs_before(kept) * store->triangle.record_size;
     if (sl_allocation_size(store->draft_words) + sl_allocation_size(store->draft_records) >
         4 * size + MIN_FREED_BYTES) {
         release_drafts(store);

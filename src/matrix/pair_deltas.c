@@ -134,12 +134,12 @@ void sl_pair_deltas_roll_back(sl_pair_deltas *deltas)
 }
 
 /* Makes an array hold `count` items, with memory from the reserve. It keeps the first `kept`. */
-static sightline_status grow_from_reserve(sl_memory *memory, size_t count, size_t kept,
+static sightline_status grow_from_reserve(sl_memory *memory, uint64_t count, size_t kept,
                                           size_t item_size, void *pointer)
 {
     void *old = NULL;
     memcpy(&old, pointer, sizeof old);
-    if (count * item_size <= sl_allocation_size(old)) {
+    if (sl_block_holds(old, count, item_size)) {
         return SIGHTLINE_OK;
     }
     void *block = NULL;
@@ -205,7 +205,7 @@ static sightline_status collect_chunks(sl_pair_deltas *deltas)
             deltas->shown += writer->shown;
         }
     }
-    size_t wanted = deltas->count / CHUNK_KEYS + min_u64(deltas->writer_count, deltas->count);
+    uint64_t wanted = deltas->count / CHUNK_KEYS + min_u64(deltas->writer_count, deltas->count);
     SL_ASSERT(wanted >= deltas->chunks_taken);
     SL_TRY(grow_from_reserve(deltas->memory, wanted, deltas->chunk_count, sizeof(sl_key_chunk *),
                              &deltas->chunks));
@@ -467,11 +467,11 @@ void sl_pair_deltas_publish(sl_pair_deltas *deltas, sl_dispatcher *dispatcher,
     if (deltas->count > 0) {
         sort_and_write(deltas, dispatcher, scene);
     }
-    size_t hidden = deltas->count - deltas->shown;
+    size_t hidden = (size_t)(deltas->count - deltas->shown);
     deltas->published =
         (sightline_pair_deltas){.shown = deltas->output ? deltas->output + hidden : NULL,
                                 .hidden = deltas->output,
-                                .shown_count = deltas->shown,
+                                .shown_count = (size_t)deltas->shown,
                                 .hidden_count = hidden};
     deltas->visible = next_visible(deltas);
     deltas->recent_count = next_recent_count(deltas);

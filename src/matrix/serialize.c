@@ -240,7 +240,7 @@ static sightline_status get_cuts(reader *in, sl_schedule *schedule)
 {
     uint32_t rows = schedule->row_count;
     schedule->cursor = get_u32(in, rows > 0 ? schedule->rows[schedule->first].pairs : 0);
-    size_t cuts = get(in, rows > 0 ? in->source->most : 0);
+    size_t cuts = (size_t)get(in, rows > 0 ? in->source->most : 0);
     SL_TRY(sl_schedule_reserve_cuts(schedule, cuts));
     for (uint64_t last = 0; schedule->end_cut < cuts; schedule->end_cut++) {
         sl_cut *cut = &schedule->cuts[schedule->end_cut];
@@ -258,7 +258,7 @@ static sightline_status get_triangle(reader *in, sl_matrix *matrix)
 {
     const sl_triangle *triangle = &matrix->dense.triangle;
     uint32_t rows = matrix->schedule.row_count;
-    size_t size = sl_triangle_pairs_before(rows) * triangle->record_size;
+    uint64_t size = (uint64_t)sl_triangle_pairs_before(rows) * triangle->record_size;
     SL_TRY(get_cuts(in, &matrix->schedule));
     SL_TRY(expect(in, sl_triangle_words_before(rows) + size <= in->source->most));
     SL_TRY(sl_dense_add_rows(&matrix->dense, &matrix->schedule));
@@ -274,7 +274,7 @@ static sightline_status get_triangle(reader *in, sl_matrix *matrix)
         }
     }
     if (size > 0) {
-        get_bytes(in, triangle->records, size);
+        get_bytes(in, triangle->records, (size_t)size);
     }
     return expect(in, true);
 }

@@ -65,12 +65,12 @@ static inline uint64_t sl_multiply_wide(uint64_t a, uint64_t b, uint64_t *high)
 }
 
 /* These two store the result, and return true if it did not fit. */
-static inline bool sl_add_overflows(size_t a, size_t b, size_t *sum)
+static inline bool sl_add_overflows(uint64_t a, uint64_t b, uint64_t *sum)
 {
     return __builtin_add_overflow(a, b, sum);
 }
 
-static inline bool sl_multiply_overflows(size_t a, size_t b, size_t *product)
+static inline bool sl_multiply_overflows(uint64_t a, uint64_t b, uint64_t *product)
 {
     return __builtin_mul_overflow(a, b, product);
 }

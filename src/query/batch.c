@@ -1,6 +1,7 @@
 /* Validates a batch of askers, and runs a batch of list queries on the pool. */
 #include "query/batch.h"
 
+#include "base/real.h"
 #include "platform/atomic.h"
 #include "query/list.h"
 
@@ -28,7 +29,7 @@ static sightline_status check_job(void *context, sl_job job)
     check_ctx *ctx = context;
     for (uint32_t i = job.range.begin; i < job.range.end; i++) {
         sightline_asker asker = sl_batch_asker(ctx->batch, i);
-        if (!sl_actors_has(ctx->actors, asker.actor) || isnan(asker.range) || asker.range < 0) {
+        if (!sl_actors_has(ctx->actors, asker.actor) || sl_is_nan(asker.range) || asker.range < 0) {
             ck_pr_store_32(&ctx->invalid, 1);
             break;
         }

@@ -127,7 +127,7 @@ static void offer_candidates(group_search *group, uint32_t member)
                     sl_lowest_bit(bits);
                 nearest = key < nearest ? key : nearest;
             }
-            rest &= ~sl_bit(nearest);
+            rest &= ~sl_bit((size_t)nearest);
             sl_target_search_offer(group->targets, search,
                                    group->entries.slots[first + nearest % 64]);
             float limit = squared_limit(search->bound * group->scale);

@@ -1,6 +1,8 @@
 /* Applies a query's filter. */
 #include "query/query.h"
 
+#include "base/real.h"
+
 const sightline_pair_options sl_exact_pair_options = {.rules = SIGHTLINE_PAIR_RULES_GAME};
 
 bool sl_query_accepts(const sl_query *query, uint32_t team, sightline_point origin, uint32_t slot)
@@ -21,7 +23,7 @@ bool sl_query_accepts(const sl_query *query, uint32_t team, sightline_point orig
 
 static int16_t nearest_index(double coordinate, double cell_size, int32_t cells)
 {
-    SL_ASSERT(!isnan(coordinate));
+    SL_ASSERT(!sl_is_nan(coordinate));
     double index = coordinate / cell_size;
     return (int16_t)(index >= cells ? cells - 1 : index > 0 ? (int32_t)index : 0);
 }

@@ -10,7 +10,8 @@ void sl_put_bytes(sl_writer *out, const void *bytes, size_t size)
     if (size > 0 && out->size <= out->capacity && size <= out->capacity - out->size) {
         memcpy(out->bytes + out->size, bytes, size);
     }
-    out->size += size;
+    /* On a 32-bit processor the length of a save could wrap around, and then seem to fit. */
+    out->size = size < SIZE_MAX - out->size ? out->size + size : SIZE_MAX;
 }
 
 void sl_put_number(sl_writer *out, uint64_t value)

@@ -176,7 +176,7 @@ sightline_status sightline_world_save_with(sightline_world *world,
     sl_save_team_knowledge(&out, world);
     write_matrix(&out, world);
     SL_TRY(sl_save_wire_ids(&out, world));
-    *size = out.size + CHECKSUM_SIZE;
+    *size = out.size < SIZE_MAX - CHECKSUM_SIZE ? out.size + CHECKSUM_SIZE : SIZE_MAX;
     if (*size > capacity) {
         return SL_FAIL(SIGHTLINE_ERROR_BUFFER, "capacity is %zu, and the save needs %zu", capacity,
                        *size);

@@ -1,5 +1,6 @@
 /* The public queries that take a filter. Each checks its arguments and calls src/query. */
 #include "base/options.h"
+#include "base/real.h"
 #include "query/batch.h"
 #include "query/list.h"
 #include "query/nearest.h"
@@ -148,7 +149,7 @@ static sightline_status prepare_batch(const sightline_world *world, sl_batch *ba
         sightline_asker asker = sl_batch_asker(batch, i);
         uint32_t slot = 0;
         SL_TRY_IN(sl_world_find_actor(world, asker.actor, &slot), "askers[%zu]", i);
-        SL_REQUIRE(!isnan(asker.range) && asker.range >= 0,
+        SL_REQUIRE(!sl_is_nan(asker.range) && asker.range >= 0,
                    "askers[%zu]: range is negative or not a number", i);
     }
     return SIGHTLINE_OK;

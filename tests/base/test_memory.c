@@ -1,6 +1,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/output_buffer.h"
 #include "base/slab.h"
 #include "support/allocator.h"
 #include "support/testing.h"
@@ -48,12 +49,35 @@ static void the_budget_is_checked_before_the_allocator_is_asked(void **state)
     assert_status(sl_allocate(memory, SL_MEMORY_GRIDS, 1001, 1, &block), SIGHTLINE_ERROR_BUDGET);
     assert_int_equal(sl_memory_left(memory), 1000);
     memory->budget = UINT64_MAX;
-    assert_status(sl_allocate(memory, SL_MEMORY_GRIDS, SIZE_MAX / 2 + 2, 2, &block),
+    assert_status(sl_allocate(memory, SL_MEMORY_GRIDS, UINT64_MAX / 2 + 2, 2, &block),
                   SIGHTLINE_ERROR_BUDGET);
-    assert_status(sl_grow(memory, SL_MEMORY_GRIDS, SIZE_MAX - 8, 1, &block),
+    assert_status(sl_grow(memory, SL_MEMORY_GRIDS, UINT64_MAX - 8, 1, &block),
                   SIGHTLINE_ERROR_BUDGET);
     assert_null(block);
     assert_int_equal(fixture.counter.calls, 0);
+}
+
+/* Each size here is 2^32 bytes and a few, so a 32-bit size_t would make it only those few. */
+static void a_size_does_not_wrap_around_at_32_bits(void **state)
+{
+    (void)state;
+    const uint64_t count = (UINT64_C(1) << 28) + 1;
+    sl_memory memory;
+    sl_output_buffer buffer = {0};
+    void *block = NULL;
+    assert_ok(sl_memory_init(&memory, (sightline_allocator){0}, 1 << 20));
+    assert_ok(sl_output_buffer_reserve(&buffer, &memory, 4, 16));
+    sl_output_buffer_commit(&buffer, &memory, 0);
+    assert_status(sl_output_buffer_reserve(&buffer, &memory, count, 16), SIGHTLINE_ERROR_BUDGET);
+    assert_status(sl_allocate(&memory, SL_MEMORY_GRIDS, 16 * count, 1, &block),
+                  SIGHTLINE_ERROR_BUDGET);
+    sl_output_buffer_destroy(&buffer, &memory);
+
+    /* With room in the budget, a size that no process can address is out of memory. */
+    memory.budget = UINT64_MAX;
+    assert_status(sl_allocate(&memory, SL_MEMORY_GRIDS, PTRDIFF_MAX / 8 + UINT64_C(2), 8, &block),
+                  SIGHTLINE_ERROR_MEMORY);
+    assert_int_equal(memory.total, 0);
 }
 
 static void growing_keeps_the_contents_and_a_failure_changes_nothing(void **state)
@@ -163,6 +187,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_are_zeroed_aligned_and_accounted_for),
         cmocka_unit_test(the_budget_is_checked_before_the_allocator_is_asked),
+        cmocka_unit_test(a_size_does_not_wrap_around_at_32_bits),
         cmocka_unit_test(growing_keeps_the_contents_and_a_failure_changes_nothing),
         cmocka_unit_test(reserving_leaves_slack_while_the_budget_allows),
         cmocka_unit_test(half_an_allocator_is_refused),

@@ -65,6 +65,11 @@ refuses-foreign-ck:
 	    { echo 'FAIL: the library compiles with the ck_md.h of x86.' >&2; exit 1; }
 endif
 
+ifeq ($(CONFIG),musl)
+# This tests the documented list of system calls, which is that of glibc.
+override SKIP += test_system_calls
+endif
+
 ifeq ($(CONFIG),wasm)
 export TEST_RUNNER := node --no-warnings tests/portable/run-wasi.mjs
 endif
@@ -75,6 +80,12 @@ export WINEPREFIX := $(abspath $(BUILD)/wine)
 export WINEDEBUG := -all
 export WINEDLLOVERRIDES := mscoree,mshtml,winemenubuilder.exe=
 export TEST_RUNNER := wine
+
+# These test what only Linux has: control groups, signals, system-call filters, /proc, and
+# threads on a stack of the caller's.
+override SKIP += test_cpu_quota test_workers test_system_calls test_process_state test_stack
+# cmocka declares Microsoft's printf formats, but is compiled here with the standard ones.
+$(OBJ)/tests/%.o: private FILE_FLAGS += -Wno-format
 
 test $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
 $(BUILD)/wine/system.reg:

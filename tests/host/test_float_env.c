@@ -31,6 +31,17 @@ enum { FLUSH_TO_ZERO = 0 };
 #define set_control(value) skip()
 #endif
 
+/* Only glibc has calls for traps. MXCSR has a bit that masks each exception, 7 above its flag. */
+#if defined(__x86_64__) && !defined(__GLIBC__)
+#define fegetexcept() ((int)(~_mm_getcsr() >> 7) & FE_ALL_EXCEPT)
+#define fedisableexcept(traps) _mm_setcsr(_mm_getcsr() | (unsigned)(traps) << 7)
+static int feenableexcept(int traps)
+{
+    _mm_setcsr(_mm_getcsr() & ~((unsigned)traps << 7));
+    return 0;
+}
+#endif
+
 static float_state current_state(void)
 {
     return (float_state){fegetround(), fegetexcept(), fetestexcept(FE_ALL_EXCEPT), get_control()};

@@ -47,8 +47,10 @@ static void advice_for_huge_pages_ends_with_the_world(void **state)
     }
     /* malloc now keeps large blocks in its heap, as it does by itself once some have been freed. */
     if (!HOST_IS_SANITIZED) {
+#if defined(__GLIBC__)
         mallopt(M_MMAP_MAX, 0);
         mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
     }
     size_t before = advised_kilobytes();
     sightline_world_options options = sightline_world_defaults(64, 64);

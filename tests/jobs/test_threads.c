@@ -4,6 +4,10 @@
 #include <signal.h>
 #include <time.h>
 
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+
 #include "jobs/pool_helpers.h"
 #include "platform/clock.h"
 #include "support/allocator.h"
@@ -137,17 +141,42 @@ static void misuse_gets_a_status(void **state)
     sightline_pool_destroy(NULL);
 }
 
+#if defined(_WIN32)
+
+static void read_name(pthread_t thread, char *name, size_t size)
+{
+    typedef HRESULT WINAPI name_function(HANDLE thread, wchar_t * *name);
+    FARPROC found = GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "GetThreadDescription");
+    wchar_t *wide = NULL;
+    assert_true(
+        SUCCEEDED(((name_function *)(void (*)(void))found)(pthread_gethandle(thread), &wide)));
+    assert_true(WideCharToMultiByte(CP_UTF8, 0, wide, -1, name, (int)size, NULL, NULL) > 0);
+    LocalFree(wide);
+}
+
+#else
+
+static void read_name(pthread_t thread, char *name, size_t size)
+{
+    assert_int_equal(pthread_getname_np(thread, name, size), 0);
+}
+
+#endif
+
 static void workers_have_names(void **state)
 {
     (void)state;
     sightline_pool *pool = create_pool(13);
     char name[16];
-    assert_int_equal(pthread_getname_np(newest[0], name, sizeof name), 0);
+    read_name(newest[0], name, sizeof name);
     assert_string_equal(name, "sightline-1");
-    assert_int_equal(pthread_getname_np(newest[11], name, sizeof name), 0);
+    read_name(newest[11], name, sizeof name);
     assert_string_equal(name, "sightline-12");
     sightline_pool_destroy(pool);
 }
+
+/* Windows has no signal masks, and counts processor time only in ticks of milliseconds. */
+#if !defined(_WIN32)
 
 typedef struct masks {
     atomic_uint arrived;
@@ -222,6 +251,8 @@ static void idle_workers_use_no_cpu_and_groups_of_one_worker_do_not_wake_them(vo
     }
 }
 
+#endif
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,8 +262,10 @@ int main(void)
         cmocka_unit_test(a_refused_allocation_leaves_nothing_behind),
         cmocka_unit_test(misuse_gets_a_status),
         cmocka_unit_test(workers_have_names),
+#if !defined(_WIN32)
         cmocka_unit_test(workers_block_signals_and_the_caller_keeps_its_mask),
         cmocka_unit_test(idle_workers_use_no_cpu_and_groups_of_one_worker_do_not_wake_them),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,14 +81,27 @@ static size_t reference_footprint(const sl_fov_params *fov, const sl_viewer *vie
     return count;
 }
 
+/* The block has exactly that size, so that AddressSanitizer reports any access beyond it. */
+#if defined(_WIN32)
+#define allocate_cache_lines(size) _aligned_malloc(size, SL_CACHE_LINE)
+#define free_cache_lines _aligned_free
+#else
+static void *allocate_cache_lines(size_t size)
+{
+    void *block = NULL;
+    assert_int_equal(posix_memalign(&block, SL_CACHE_LINE, size), 0);
+    return block;
+}
+#define free_cache_lines free
+#endif
+
 static void assert_footprint(const sl_fov_params *fov, const sl_viewer *viewer,
                              const uint32_t *expected, size_t count)
 {
     int32_t radius = sl_reach_radius(viewer->reach);
     assert_ok(sl_fov_prepare(fov, radius));
     size_t size = sl_fov_scratch_bytes(fov, radius);
-    void *scratch = NULL;
-    assert_int_equal(posix_memalign(&scratch, SL_CACHE_LINE, size), 0);
+    void *scratch = allocate_cache_lines(size);
     uint32_t *words = zeroed(count + SL_FOV_PADDING_WORDS, sizeof *words);
     /* What an earlier call left in the buffers must not matter. */
     memset(scratch, viewer->x * 37 + viewer->y, size);
@@ -102,7 +115,7 @@ static void assert_footprint(const sl_fov_params *fov, const sl_viewer *viewer,
         }
     }
     free(words);
-    free(scratch);
+    free_cache_lines(scratch);
 }
 
 size_t assert_kernels_agree(const terrain_fixture *fixture, const sl_viewer *viewer)

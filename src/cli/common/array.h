@@ -3,8 +3,8 @@
 #define CLI_COMMON_ARRAY_H
 
 #include "platform/assert.h"
-#include "platform/intrinsics.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -18,9 +18,8 @@ static inline void *array_reserve(void *items, size_t *capacity, size_t needed, 
         return items;
     }
     size_t new_capacity = needed > 2 * *capacity ? needed + 16 : 2 * *capacity + 16;
-    size_t size = 0;
     void *grown =
-        sl_multiply_overflows(new_capacity, item_size, &size) ? NULL : realloc(items, size);
+        new_capacity <= SIZE_MAX / item_size ? realloc(items, new_capacity * item_size) : NULL;
     if (grown != NULL) {
         *capacity = new_capacity;
     }
