@@ -102,18 +102,10 @@ TRIPLE := $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))
 MACHINE := $(patsubst arm64,aarch64,$(firstword $(TRIPLE)))
 WARNINGS := -Wall -Wextra -Wconversion
 INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE -DSIGHTLINE_WARN_UNUSED_STATUS
-AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
 
-# Positions must fall in the same cells everywhere. The loose options are taken out as well as
-# overridden, because at link time they make the whole process flush small numbers to zero.
-strict = $(filter-out -ffast-math -funsafe-math-optimizations -fsingle-precision-constant,\
-    $(patsubst -Ofast,-O3,$1))
-STRICT_FLAGS := -std=c17 -fno-fast-math -fno-math-errno -ffp-contract=off \
-    $(if $(filter x86_64,$(MACHINE)),-mfpmath=sse)
-
-# Else a prefetch for writing is one for reading, and the write must fetch the line again from
-# whichever core has it. Processors without the instruction ignore it.
-TUNING_FLAGS := $(if $(filter x86_64,$(MACHINE)),-mprfchw)
+include src/packaging/library.conf
+strict = $(filter-out $(LOOSE_FLAGS),$(patsubst -Ofast,-O3,$1))
+MACHINE_FLAGS := $(if $(filter x86_64,$(MACHINE)),$(X86_64_FLAGS))
 
 # Each system has its own flags, and its own form of shared library.
 ifneq ($(filter mingw32,$(TRIPLE)),)
@@ -121,8 +113,7 @@ ifneq ($(filter mingw32,$(TRIPLE)),)
     SYSTEM_FLAGS := -pthread
     # MinGW's pthreads and runtime are linked in, so that only the system's DLLs are needed.
     SYSTEM_LDFLAGS := -static
-    # gcc cannot align the stack of Windows for the AVX registers that it spills.
-    AVX2_FLAGS += -Wa,-muse-unaligned-vector-move
+    AVX2_FLAGS += $(MINGW_GCC_AVX2_FLAGS)
     shared_library = $(BUILD)/$1.dll
 else ifneq ($(filter darwin% macos%,$(TRIPLE)),)
     SYSTEM := macos
@@ -137,7 +128,7 @@ else
     shared_library = $(BUILD)/lib$1.so
 endif
 
-ALL_CFLAGS = $(WARNINGS) $(TUNING_FLAGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS) \
+ALL_CFLAGS = $(WARNINGS) $(call strict,$(CFLAGS)) $(CONFIG_FLAGS) $(STRICT_FLAGS) $(MACHINE_FLAGS) \
     -fvisibility=hidden $(SYSTEM_FLAGS)
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(SYSTEM_LDFLAGS) $(call strict,$(LDFLAGS))
@@ -154,8 +145,8 @@ sources = $(filter-out $(FOREIGN),$(call find,$1,%.c))
 objects = $(patsubst %.c,$(OBJ)/%.o,$1)
 
 CLI_SOURCES := $(call sources,src/cli)
-LIB_SOURCES := $(filter-out src/cli/% src/bindings/%,$(call sources,src))
-VIEW_SOURCES := $(call sources,src/view) src/base/status.c src/base/hash.c
+LIB_SOURCES := $(call sources,$(filter-out $(OTHER_FOLDERS:%=src/%),$(wildcard src/*)))
+VIEW_SOURCES := $(filter $(foreach path,$(VIEW_PATHS),src/$(path) src/$(path)/%),$(LIB_SOURCES))
 
 VERSION := $(shell sed -n 's/.*define SIGHTLINE_VERSION "\(.*\)"/\1/p' include/sightline/common.h)
 # Programs are compiled again for each minor version, so the soname holds the minor version too.

@@ -6,19 +6,20 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 
+# The installed files name these folders, so they must be absolute. $(abspath) would split a path at
+# its spaces. An empty PREFIX means the root.
+absolute = $(if $(filter-out /%,$(firstword $1)),$(CURDIR)/)$1
+$(foreach name,BINDIR LIBDIR INCLUDEDIR MANDIR PREFIX,\
+    $(eval override $(name) := $$(call absolute,$$($(name)))))
+
 HEADERS := $(wildcard include/sightline/*.h)
 LIBRARIES := sightline sightline-view
 CMAKE_FILES := sightline-config.cmake sightline-config-version.cmake
 CMAKEDIR = $(LIBDIR)/cmake/sightline
 
-# $(call fill_in,TEMPLATE,FILE) writes the template to FILE with its @NAMES@ replaced.
-sed_text = $(subst &,\&,$(subst |,\|,$1))
-fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SOVERSION@|$(SOVERSION)|' \
-    -e 's|@PREFIX@|$(call sed_text,$(PREFIX))|' \
-    -e 's|@LIBDIR@|$(call sed_text,$(subst $(PREFIX)/lib,$${prefix}/lib,$(LIBDIR)))|' \
-    -e 's|@INCLUDEDIR@|$(call sed_text,$(subst $(PREFIX)/include,$${prefix}/include,$(INCLUDEDIR)))|' \
-    -e "s|@LIB_TO_INCLUDE@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(INCLUDEDIR)')|" \
-    $1 >$2 && chmod 644 $2
+POINTER_SIZE = $(shell echo __SIZEOF_POINTER__ | $(COMPILE) -E -P -x c -)
+FILL_IN = VERSION=$(VERSION) SOVERSION=$(SOVERSION) POINTER_SIZE=$(POINTER_SIZE) PREFIX='$(PREFIX)' \
+    LIBDIR='$(LIBDIR)' INCLUDEDIR='$(INCLUDEDIR)' src/packaging/fill-in
 
 # The loader's cache matters only to a real installation, and only root can write it.
 REFRESH_LOADER = if [ -z '$(DESTDIR)' ] && [ -w /etc/ld.so.cache ]; then PATH=$$PATH:/sbin ldconfig; fi
@@ -30,19 +31,23 @@ install: install-lib $(COMMAND)
 	install -Dm644 src/cli/sightline.1 '$(DESTDIR)$(MANDIR)/man1/sightline.1'
 
 install-lib: lib
-	install -Dm644 -t '$(DESTDIR)$(INCLUDEDIR)/sightline' $(HEADERS)
-	install -Dm644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC) $(VIEW_STATIC)
-	install -Dm755 -t '$(DESTDIR)$(LIBDIR)' $(SHARED).$(VERSION) $(VIEW_SHARED).$(VERSION)
-	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(CMAKEDIR)'
+	$(if $(filter linux,$(SYSTEM)),,$(error Only a Linux build installs: copy $(BUILD) and include))
+	install -d '$(DESTDIR)$(INCLUDEDIR)/sightline' '$(DESTDIR)$(LIBDIR)/pkgconfig' \
+	    '$(DESTDIR)$(CMAKEDIR)'
+	install -m644 $(HEADERS) '$(DESTDIR)$(INCLUDEDIR)/sightline'
+	install -m644 $(STATIC) $(VIEW_STATIC) '$(DESTDIR)$(LIBDIR)'
+	install -m755 $(SHARED).$(VERSION) $(VIEW_SHARED).$(VERSION) '$(DESTDIR)$(LIBDIR)'
 	@set -e; for name in $(LIBRARIES); do \
 	    ln -sf lib$$name.so.$(VERSION) '$(DESTDIR)$(LIBDIR)'/lib$$name.so.$(SOVERSION); \
 	    ln -sf lib$$name.so.$(SOVERSION) '$(DESTDIR)$(LIBDIR)'/lib$$name.so; \
-	    $(call fill_in,src/packaging/$$name.pc.in,'$(DESTDIR)$(LIBDIR)'/pkgconfig/$$name.pc); \
+	    $(FILL_IN) src/packaging/$$name.pc.in '$(DESTDIR)$(LIBDIR)'/pkgconfig/$$name.pc; \
 	done
 	@set -e; for name in $(CMAKE_FILES); do \
-	    $(call fill_in,src/packaging/$$name.in,'$(DESTDIR)$(CMAKEDIR)'/$$name); \
+	    $(FILL_IN) src/packaging/$$name.in '$(DESTDIR)$(CMAKEDIR)'/$$name; \
 	done
 	@$(REFRESH_LOADER)
+	@command -v pkg-config >/dev/null || \
+	    echo 'To find the libraries with pkg-config, install the package pkgconf.'
 
 uninstall:
 	@rm -fv '$(DESTDIR)$(BINDIR)/sightline' '$(DESTDIR)$(MANDIR)/man1/sightline.1' \

@@ -2,6 +2,7 @@
  * A reference world, which has one thread and skips the failed steps, must give the same results.
  */
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "support/allocator.h"
 #include "support/random.h"
@@ -76,14 +77,16 @@ static void *run_team_thread(void *argument)
 {
     team_thread *self = argument;
     sightline_world *world = self->game->world;
-    uint8_t packet[PACKET_BYTES];
+    /* With musl, a thread's whole stack is no larger than this. */
+    uint8_t *packet = zeroed(PACKET_BYTES, 1);
     size_t size = 0;
     sightline_status status = SIGHTLINE_OK;
     do {
-        status = sightline_wire_encode(world, self->team, packet, sizeof packet, &size);
+        status = sightline_wire_encode(world, self->team, packet, PACKET_BYTES, &size);
     } while (status == SIGHTLINE_ERROR_MEMORY);
     record_status(self, status);
     add_to_digest(self, packet, status == SIGHTLINE_OK ? size : 0);
+    free(packet);
     read_frame(self);
     for (uint32_t i = 0; i < UNITS_PER_LANE; i += 1 + rng_below(&self->random, 4)) {
         const sightline_actor *actor = &self->game->units[self->team * UNITS_PER_LANE + i];
