@@ -76,7 +76,7 @@ else ifeq ($(CONFIG),windows)
     CROSS := x86_64-w64-mingw32
     CONFIG_FLAGS := $(USE_NATIVE_CK)
 else ifeq ($(CONFIG),macos)
-    CC := $(ZIG) cc -target aarch64-macos
+    CC := $(ZIG) cc -target aarch64-macos.11.0
     AR := $(ZIG) ar
     CONFIG_FLAGS := -g0 $(call use_unpacked_ck,arm64)
 else ifeq ($(CONFIG),wasm)

@@ -170,7 +170,7 @@ static inline sightline_asker asker_of(const group_search *group, uint32_t membe
 static inline int32_t reach_of_range(const group_search *group, double range)
 {
     double cells = range * group->scale;
-    return cells < LONGEST_RANGE ? (int32_t)(cells * cells) + 1 : INT32_MAX;
+    return cells < (double)LONGEST_RANGE ? (int32_t)(cells * cells) + 1 : INT32_MAX;
 }
 
 /* Returns how many cells the positions of a member and a target can be farther apart than the two
@@ -214,7 +214,7 @@ static void place_members(group_search *group)
             cells = sight < cells ? sight : cells;
         }
         group->limits[member] =
-            squared_limit(group->cut_short & sl_bit(member) ? SHORTENED_RANGE : cells);
+            squared_limit(group->cut_short & sl_bit(member) ? (double)SHORTENED_RANGE : cells);
     }
     memset(&group->ranking.x[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));
     memset(&group->ranking.y[count], 0, SL_CANDIDATE_VECTOR * sizeof(float));

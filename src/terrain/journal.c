@@ -85,7 +85,7 @@ static sightline_status fill_row(sl_journal *journal, sl_value_layer layer, size
         }
         if (old != value && journal->dry_run) {
             journal->count++;
-            journal->changed_layers |= 1U << (SL_BITS_COUNT + layer);
+            journal->changed_layers |= 1U << (SL_BITS_COUNT + (uint32_t)layer);
         } else if (old != value) {
             sl_journal_run run = {(uint32_t)at, old, (uint16_t)(run_end - at), (uint8_t)layer,
                                   false};

@@ -65,13 +65,25 @@ refuses-foreign-ck:
 	    { echo 'FAIL: the library compiles with the ck_md.h of x86.' >&2; exit 1; }
 endif
 
-ifeq ($(CONFIG),musl)
-# This tests the documented list of system calls, which is that of glibc.
+ifneq ($(filter musl arm32,$(CONFIG)),)
+# This tests the documented list of system calls, which is that of glibc on 64-bit processors.
 override SKIP += test_system_calls
 endif
 
 ifeq ($(CONFIG),wasm)
 export TEST_RUNNER := node --no-warnings tests/portable/run-wasi.mjs
+endif
+
+ifeq ($(CONFIG),macos)
+# The link of a whole program fails on a function that macOS lacks. These few it has, but they only
+# return ENOSYS.
+.PHONY: check-libraries
+check-libraries: lib $(BUILD)/portable-game
+	@$(shell clang -print-prog-name=llvm-nm) -u $(SHARED) >$(BUILD)/imports.txt
+	@grep -qx _pthread_create $(BUILD)/imports.txt && \
+	    ! grep -xE '_sem_(init|destroy|getvalue)' $(BUILD)/imports.txt || \
+	    { echo 'FAIL: macOS does not implement a function that the library calls.' >&2; exit 1; }
+	@echo 'The libraries and a program link for macOS.'
 endif
 
 ifeq ($(CONFIG),windows)
@@ -87,7 +99,11 @@ override SKIP += test_cpu_quota test_workers test_system_calls test_process_stat
 # cmocka declares Microsoft's printf formats, but is compiled here with the standard ones.
 $(OBJ)/tests/%.o: private FILE_FLAGS += -Wno-format
 
-test $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
+.PHONY: check-libraries
+check-libraries: lib
+	@tests/checks/windows-libraries
+
+test check-libraries $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
 $(BUILD)/wine/system.reg:
 	$(call say,WINE) wineboot --init >/dev/null 2>&1 && wineserver --wait
 endif

@@ -245,7 +245,8 @@ static void generate_map_commands(random_game *game)
     static const game_command_type types[] = {GAME_EXPLORE, GAME_DROP_GHOSTS, GAME_GIVE_MAP};
     uint32_t team = random_team(game);
     do {
-        game_command command = {DRAW_FROM(game, types), .area = {team, random_rect(game)}};
+        game_command command = {DRAW_FROM(game, types),
+                                .area = {.team = team, .rect = random_rect(game)}};
         if (chance(game, 25)) {
             command.area.rect.x1 =
                 (int32_t)sl_min_u32((uint32_t)command.area.rect.x0 + 150, game->shape.width - 1);
@@ -255,7 +256,7 @@ static void generate_map_commands(random_game *game)
         }
         command.area.on = chance(game, 50);
         if (command.type == GAME_GIVE_MAP) {
-            command = (game_command){GAME_GIVE_MAP, .team = {random_team(game), team}};
+            command = (game_command){GAME_GIVE_MAP, .team = {random_team(game), team, false}};
         }
         emit(game, NULL, command);
     } while (chance(game, 40));
