@@ -111,12 +111,12 @@ void sl_pair_deltas_roll_back(sl_pair_deltas *deltas)
 }
 
 /* Makes an array hold `count` items, with memory from the reserve. It keeps the first `kept`. */
-static sightline_status grow_from_reserve(sl_memory *memory, size_t count, size_t kept,
+static sightline_status grow_from_reserve(sl_memory *memory, uint64_t count, size_t kept,
                                           size_t item_size, void *pointer)
 {
     void *old = NULL;
     memcpy(&old, pointer, sizeof old);
-    if (count * item_size <= sl_allocation_size(old)) {
+    if (sl_block_holds(old, count, item_size)) {
         return SIGHTLINE_OK;
     }
     void *block = NULL;
@@ -184,7 +184,7 @@ static sightline_status collect_chunks(sl_pair_deltas *deltas)
             }
         }
     }
-    size_t wanted = deltas->count / SL_CHUNK_KEYS + min_u64(deltas->writer_count, deltas->count);
+    uint64_t wanted = deltas->count / SL_CHUNK_KEYS + min_u64(deltas->writer_count, deltas->count);
     SL_ASSERT(wanted >= deltas->chunks_taken);
     SL_TRY(grow_from_reserve(deltas->memory, wanted, deltas->chunk_count, sizeof(sl_key_chunk *),
                              &deltas->chunks));

@@ -171,7 +171,7 @@ static void write_sections(sl_writer *out, const sightline_world *world,
 
 static void write_checksum(sl_writer *out)
 {
-    bool fits = out->size + CHECKSUM_SIZE <= out->capacity;
+    bool fits = out->size <= out->capacity && CHECKSUM_SIZE <= out->capacity - out->size;
     sl_put_word(out, fits ? sl_checksum(out->bytes, out->size) : 0, CHECKSUM_SIZE);
 }
 

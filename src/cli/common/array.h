@@ -4,6 +4,7 @@
 
 #include "platform/assert.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -17,7 +18,8 @@ static inline void *array_reserve(void *items, size_t *capacity, size_t needed, 
         return items;
     }
     size_t new_capacity = needed > 2 * *capacity ? needed + 16 : 2 * *capacity + 16;
-    void *grown = reallocarray(items, new_capacity, item_size);
+    void *grown =
+        new_capacity <= SIZE_MAX / item_size ? realloc(items, new_capacity * item_size) : NULL;
     if (grown != NULL) {
         *capacity = new_capacity;
     }
