@@ -261,7 +261,8 @@ sightline_status sl_pair_deltas_plan(sl_pair_deltas *deltas, const sl_dispatcher
                                           sizeof(sightline_pair_delta), &deltas->replacement);
 }
 
-/* Points the published lists at their parts of the output. */
+/* Points the published lists at their parts of the output. The output holds them all, so their
+ * counts fit in size_t. */
 static void publish_lists(sl_pair_deltas *deltas)
 {
     const uint64_t *counts = deltas->counts;
@@ -271,13 +272,13 @@ static void publish_lists(sl_pair_deltas *deltas)
     }
     deltas->published = (sightline_pair_deltas){.shown = starts[SL_SHOWN],
                                                 .hidden = starts[SL_HIDDEN],
-                                                .shown_count = counts[SL_SHOWN],
-                                                .hidden_count = counts[SL_HIDDEN]};
+                                                .shown_count = (size_t)counts[SL_SHOWN],
+                                                .hidden_count = (size_t)counts[SL_HIDDEN]};
     deltas->published_sight =
         (sightline_sight_deltas){.gained = (const sightline_sight_delta *)starts[SL_GAINED],
                                  .lost = (const sightline_sight_delta *)starts[SL_LOST],
-                                 .gained_count = counts[SL_GAINED],
-                                 .lost_count = counts[SL_LOST]};
+                                 .gained_count = (size_t)counts[SL_GAINED],
+                                 .lost_count = (size_t)counts[SL_LOST]};
 }
 
 void sl_pair_deltas_publish(sl_pair_deltas *deltas, sl_dispatcher *dispatcher,

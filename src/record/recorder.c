@@ -35,7 +35,7 @@ static void destroy(sl_step_hook *hook)
     sl_release(&self->memory, self);
 }
 
-static sightline_status reserve_chunk(recorder *self, size_t size)
+static sightline_status reserve_chunk(recorder *self, uint64_t size)
 {
     SL_TRY(sl_grow(&self->memory, SL_MEMORY_FRAME, size, 1, &self->chunk.bytes));
     self->chunk.capacity = sl_allocation_size(self->chunk.bytes);
@@ -73,7 +73,7 @@ static sightline_status end_chunk(recorder *self, const sightline_world *world,
 {
     enum { MAX_TRAILER_BYTES = 4 * SL_LEB128_MAX_BYTES + SL_CHUNK_CHECKSUM_BYTES };
     sl_writer *out = &self->chunk;
-    size_t size = 0;
+    uint64_t size = 0;
     if (sl_add_overflows(out->size + MAX_TRAILER_BYTES, attachment_size, &size)) {
         return sl_memory_refuse(&self->memory, "the attachment");
     }

@@ -27,6 +27,7 @@ typedef struct match {
     sightline_view *views[TEAMS];
     byte_array save, packets[TEAMS];
     bool used_commands[GAME_COMMAND_TYPES];
+    size_t watcher_gains, watcher_losses;
     FILE *script; /* This is NULL if only the digests are printed. */
 } match;
 
@@ -110,6 +111,15 @@ static void queue_commands(match *played, uint32_t last_frame)
     game_commands_drop(commands, applied);
 }
 
+static void step(match *played)
+{
+    sightline_sight_deltas deltas;
+    check(sightline_world_step(played->runner.world));
+    check(sightline_watchers_deltas(played->runner.world, &deltas));
+    played->watcher_gains += deltas.gained_count;
+    played->watcher_losses += deltas.lost_count;
+}
+
 static void save_and_encode(match *played)
 {
     sightline_world *world = played->runner.world;
@@ -179,6 +189,7 @@ static void finish(match *played)
     for (size_t type = 0; type < GAME_COMMAND_TYPES; type++) {
         require(played->used_commands[type], "the game lacks a type of command: raise FRAMES");
     }
+    require(played->watcher_gains > 0 && played->watcher_losses > 0, "the game lacks watchers");
     for (uint32_t team = 0; team < TEAMS; team++) {
         sightline_view_destroy(played->views[team]);
         free(played->packets[team].bytes);
@@ -198,7 +209,7 @@ int main(int argc, char **argv)
     start(&played);
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
         queue_commands(&played, frame - 1);
-        check(sightline_world_step(played.runner.world));
+        step(&played);
         save_and_encode(&played);
         report(&played, frame);
         if (frame == LOAD_FRAME) {
