@@ -201,9 +201,12 @@ $(OBJ)/need/%.found:
 SETUP := setup$(if $(IS_CROSS_BUILD),-$(CONFIG))
 OR_SETUP := , or run 'make $(SETUP)'
 
+# The library's tests borrow these sources of the command, which need no other library.
+PLAIN_CLI_SOURCES := src/cli/random_game/% src/cli/stress/digest.c
+
 $(call objects,$(filter-out $(VIEW_SOURCES),$(LIB_SOURCES))): | $(call need,ck_pr.h,libck-dev)
 $(call objects,$(VIEW_SOURCES)): | $(call need,stdlib.h,libc6-dev)
-$(call objects,$(filter-out src/cli/random_game/%,$(CLI_SOURCES))): | \
+$(call objects,$(filter-out $(PLAIN_CLI_SOURCES),$(CLI_SOURCES))): | \
     $(call need,spng.h,libspng-dev) $(call need,csv.h,libcsv-dev) \
     $(call need,jansson.h,libjansson-dev) $(call need,uthash.h,uthash-dev) \
     $(call need,utf8proc.h,libutf8proc-dev)

@@ -1,4 +1,2 @@
 RECORD_TESTS := $(BUILD)/tests/record/test_replays $(BUILD)/tests/record/test_recording_errors
-$(RECORD_TESTS): $(OBJ)/tests/save/golden_world.o $(OBJ)/src/cli/stress/digest.o \
-    $(OBJ)/src/cli/common/error.o $(OBJ)/src/cli/common/unicode.o
-$(RECORD_TESTS): private TEST_LIBS += -lutf8proc
+$(RECORD_TESTS): $(OBJ)/tests/save/golden_world.o $(OBJ)/src/cli/stress/digest.o

@@ -98,23 +98,22 @@ static void add_pair(uint64_t *digest, const sightline_world *world, sightline_a
     digest_bytes(digest, pair.record, pair.record != NULL ? sizeof(double) : 0);
 }
 
-bool digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest,
-                    cli_error *error)
+sightline_status digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest)
 {
     sightline_actor viewers[QUERIED_ACTORS];
     sightline_target targets[QUERIED_ACTORS][TARGETS_PER_ACTOR];
     size_t counts[QUERIED_ACTORS];
     size_t count = 0;
-    if (!check_status(sightline_world_actors(world, viewers, QUERIED_ACTORS, &count), "list actors",
-                      error)) {
-        return false;
+    sightline_status status = sightline_world_actors(world, viewers, QUERIED_ACTORS, &count);
+    if (status != SIGHTLINE_OK) {
+        return status;
     }
     count = count < QUERIED_ACTORS ? count : QUERIED_ACTORS;
     sightline_eyes eyes = has_matrix ? SIGHTLINE_EYES_OWN : SIGHTLINE_EYES_TEAM;
-    if (!check_status(sightline_actors_nearest_enemies(world, viewers, count, eyes, NULL,
-                                                       targets[0], TARGETS_PER_ACTOR, counts),
-                      "find the nearest enemies", error)) {
-        return false;
+    status = sightline_actors_nearest_enemies(world, viewers, count, eyes, NULL, targets[0],
+                                              TARGETS_PER_ACTOR, counts);
+    if (status != SIGHTLINE_OK) {
+        return status;
     }
     *digest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -124,5 +123,5 @@ bool digest_queries(const sightline_world *world, bool has_matrix, uint64_t *dig
             add_pair(digest, world, viewers[i], targets[i][k].actor);
         }
     }
-    return true;
+    return SIGHTLINE_OK;
 }

@@ -3,7 +3,6 @@
 #ifndef CLI_STRESS_DIGEST_H
 #define CLI_STRESS_DIGEST_H
 
-#include "cli/common/error.h"
 #include "cli/common/random.h"
 
 #include <sightline/sightline.h>
@@ -21,7 +20,6 @@ uint64_t digest_deltas(const sightline_world *world, uint32_t teams);
 
 /* Finds the nearest enemies of the first actors with one batch query. Hashes those enemies, and the
  * matrix's entry for each actor and enemy. */
-bool digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest,
-                    cli_error *error);
+sightline_status digest_queries(const sightline_world *world, bool has_matrix, uint64_t *digest);
 
 #endif

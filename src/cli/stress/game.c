@@ -207,7 +207,8 @@ static bool check_clients_and_hashes(play_ctx *play, checked_world *checked, cli
     sightline_world *world = checked->world.runner.world;
     turn_hashes actual = {.state = sightline_world_hash(world),
                           .deltas = digest_deltas(world, checked->checker.teams)};
-    bool ok = digest_queries(world, checked->world.script.has_matrix, &actual.queries, error);
+    bool ok = check_status(digest_queries(world, checked->world.script.has_matrix, &actual.queries),
+                           "find the nearest enemies", error);
     for (size_t i = 0; ok && i < CLIENT_COUNT; i++) {
         ok = stress_client_update(&checked->clients[i], world, &checked->checker,
                                   vary_one_in(play, 8), &actual.packets, error);
