@@ -33,9 +33,12 @@ CLI_TESTS := $(filter $(BUILD)/tests/cli/%,$(TEST_PROGRAMS))
 $(CLI_TESTS): $(CLI_ARCHIVE) | $(COMMAND)
 $(CLI_TESTS): private TEST_LIBS += $(CLI_LIBS)
 
+# The archives refer to each other. The linker for WebAssembly needs no flag for that, and has none.
+link_group = $(if $(filter wasi,$(SYSTEM)),$1,-Xlinker --start-group $1 -Xlinker --end-group)
+
 # $(call neighbours,PATH) gives the helper sources in the same folder as PATH.
 neighbours = $(filter $(dir $1)%,$(filter-out $(TEST_SUPPORT),$(TEST_HELPERS)))
 $(TEST_PROGRAMS): $(BUILD)/%: $(OBJ)/%.o $$(call objects,$$(call neighbours,$$*)) \
     $(TEST_ARCHIVE) $(STATIC) $(CROSS_CMOCKA)
-	$(call say,LINK) $(LINK) $(filter %.o,$^) -Wl,--start-group $(filter %.a,$^) -Wl,--end-group \
+	$(call say,LINK) $(LINK) $(filter %.o,$^) $(call link_group,$(filter %.a,$^)) \
 	    $(TEST_LIBS) $(if $(CROSS_CMOCKA),,-lcmocka) $(LIB_LIBS) $(LDLIBS) -o $@ $(AFTER_LINKING)

@@ -18,7 +18,7 @@ setup-musl: $(CMOCKA_SOURCE)
 setup-windows: $(CMOCKA_SOURCE)
 	@$(INSTALL_MISSING) libck-dev gcc-mingw-w64-x86-64-posix wine wine64
 
-setup-wasm:
+setup-wasm: $(CMOCKA_SOURCE)
 	@$(INSTALL_MISSING) libck-dev clang lld llvm wasi-libc libclang-rt-dev-wasm32
 	@command -v node >/dev/null || $(INSTALL_MISSING) nodejs
 
@@ -42,8 +42,9 @@ ifneq ($(IS_CROSS_BUILD),)
 CROSS_CMOCKA := $(OBJ)/cmocka.o
 $(OBJ)/tests/%.o: private FILE_FLAGS += -isystem build/cmocka/include
 $(CROSS_CMOCKA): $(CMOCKA_SOURCE) $(OBJ)/flags
-	$(call say,CC) $(COMPILE) -w -Ibuild/cmocka/include -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H \
-	    -DHAVE_STRINGS_H -DHAVE_STRUCT_TIMESPEC -DHAVE_GCC_THREAD_LOCAL_STORAGE -c $< -o $@
+	$(call say,CC) $(COMPILE) $(FILE_FLAGS) -w -Ibuild/cmocka/include -DHAVE_SIGNAL_H \
+	    -DHAVE_INTTYPES_H -DHAVE_STRINGS_H -DHAVE_STRUCT_TIMESPEC -DHAVE_GCC_THREAD_LOCAL_STORAGE \
+	    -c $< -o $@
 
 # These need the command or the examples, which are built only for this machine.
 override SKIP += tests/cli/ tests/docs/ enet matrix_examples
@@ -72,6 +73,19 @@ endif
 
 ifeq ($(CONFIG),wasm)
 export TEST_RUNNER := node --no-warnings tests/portable/run-wasi.mjs
+
+# WASI has no threads, so these are tests that start none.
+WASM_TESTS := test_intrinsics test_sight_rules test_footprint_bits test_edits \
+    test_searches test_knowledge test_self_check test_senses test_footprints test_allies \
+    test_edge_cases test_heights test_origin test_load_errors test_old_saves test_format test_ids \
+    wire/test_errors test_restores test_leaks test_send_rates test_recording_errors
+T ?= $(WASM_TESTS)
+
+# cmocka needs signals and setjmp. With CMOCKA_TEST_ABORT it prints a failure before it would jump.
+export CMOCKA_TEST_ABORT := 1
+$(OBJ)/tests/%.o $(CROSS_CMOCKA): private FILE_FLAGS += -isystem tests/portable/wasi \
+    -D_WASI_EMULATED_SIGNAL -D_UINTPTR_T_DEFINED
+$(BUILD)/tests/%: private TEST_LIBS += -lwasi-emulated-signal -Wl,-z,stack-size=8388608
 endif
 
 ifeq ($(CONFIG),macos)

@@ -62,7 +62,7 @@ static uint16_t random_height(rng *random)
 static void build_walls(terrain_fixture *fixture, rng *random)
 {
     for (uint32_t remaining = rng_below(random, 12); remaining > 0; remaining--) {
-        sightline_rect rect = random_rect(random, fixture, 14);
+        sightline_rect rect = random_map_rect(random, fixture, 14);
         if (rng_percent(random, 50)) {
             apply_edit(fixture, SL_EDIT_WALL, rect, 0);
             continue;
@@ -84,7 +84,7 @@ static void add_game_rules(terrain_fixture *fixture, rng *random)
         bool has_value = kinds[kind] != SL_EDIT_BLOCK || blockers_have_tops;
         for (int32_t remaining = rng_between(random, -10, 20); remaining > 0; remaining--) {
             sightline_rect rect =
-                random_rect(random, fixture, kinds[kind] == SL_EDIT_BRUSH ? 30 : 6);
+                random_map_rect(random, fixture, kinds[kind] == SL_EDIT_BRUSH ? 30 : 6);
             apply_edit(fixture, kinds[kind], rect, has_value ? random_height(random) : 0);
         }
     }
@@ -108,7 +108,7 @@ static void check_random_viewer(terrain_fixture *fixture, rng *random, int32_t r
     fov->tolerance = random_height(random);
     fov->target_height = random_height(random);
     fov->coarseness = game_rules && rng_percent(random, 15) ? rng_below(random, 7) : 0;
-    sightline_rect body = random_rect(random, fixture, 5);
+    sightline_rect body = random_map_rect(random, fixture, 5);
     sl_viewer viewer = viewer_at(body.x1 >> fov->coarseness, body.y0 >> fov->coarseness,
                                  random_reach(random, radius));
     viewer.eye = random_height(random);

@@ -40,7 +40,7 @@ sightline_rect one_cell(int32_t x, int32_t y)
     return (sightline_rect){x, y, x, y};
 }
 
-sightline_rect random_rect(rng *random, const terrain_fixture *fixture, int32_t longest)
+sightline_rect random_map_rect(rng *random, const terrain_fixture *fixture, int32_t longest)
 {
     sightline_rect rect;
     rect.x0 = rng_between(random, 0, fixture->width - 1);

@@ -24,7 +24,7 @@ bool apply_edit(terrain_fixture *fixture, sl_edit_kind kind, sightline_rect rect
 
 sightline_rect one_cell(int32_t x, int32_t y);
 /* Returns a rectangle inside the grid, with sides of at most `longest` cells. */
-sightline_rect random_rect(rng *random, const terrain_fixture *fixture, int32_t longest);
+sightline_rect random_map_rect(rng *random, const terrain_fixture *fixture, int32_t longest);
 
 /* Returns a viewer with an eye of 1 and no cone. */
 sl_viewer viewer_at(int32_t x, int32_t y, int32_t reach);

@@ -72,7 +72,7 @@ static bool edit_reference(reference_terrain *reference, const sl_edit *edit)
 static sl_edit random_edit(rng *random, const terrain_fixture *fixture,
                            reference_terrain *reference)
 {
-    sl_edit edit = {.rect = random_rect(random, fixture, 40)};
+    sl_edit edit = {.rect = random_map_rect(random, fixture, 40)};
     edit.kind = (sl_edit_kind)rng_below(random, SL_EDIT_UNBLOCK + 1);
     edit.value = (uint16_t)rng_below(random, 3);
     if (edit.kind == SL_EDIT_UNBLOCK && reference->body_count > 0) {
@@ -161,7 +161,7 @@ static void play_frames(rng *random, bool blank)
     terrain_fixture fixture = {.width = WIDTH, .height = HEIGHT};
     reference_terrain reference = {0};
     for (int i = 0; !blank && i < 20; i++) {
-        sightline_rect rect = random_rect(random, &fixture, 30);
+        sightline_rect rect = random_map_rect(random, &fixture, 30);
         edit_reference(&reference, &(sl_edit){rect, (sl_edit_kind)(i % 4), (uint16_t)(i % 3)});
     }
     sightline_map_options options = sightline_map_defaults(WIDTH, HEIGHT);
