@@ -16,7 +16,7 @@ setup-musl: $(CMOCKA_SOURCE)
 	@$(INSTALL_MISSING) libck-dev musl-tools
 
 setup-windows: $(CMOCKA_SOURCE)
-	@$(INSTALL_MISSING) libck-dev gcc-mingw-w64-x86-64-posix wine wine64
+	@$(INSTALL_MISSING) libck-dev gcc-mingw-w64-x86-64-posix wine wine64 clang lld cmake git
 
 setup-wasm: $(CMOCKA_SOURCE)
 	@$(INSTALL_MISSING) libck-dev clang lld llvm wasi-libc libclang-rt-dev-wasm32
@@ -116,6 +116,7 @@ $(OBJ)/tests/%.o: private FILE_FLAGS += -Wno-format
 .PHONY: check-libraries
 check-libraries: lib
 	@tests/checks/windows-libraries
+	@tests/checks/cmake-projects windows
 
 test check-libraries $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
 $(BUILD)/wine/system.reg:
