@@ -11,7 +11,7 @@ project(sightline VERSION ${version} LANGUAGES C)
 
 if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   message(FATAL_ERROR "Sightline compiles with gcc or clang. With MSVC, link the DLLs of "
-    "`make lib CONFIG=windows`, as docs/embedding.md describes.")
+    "`make lib CONFIG=windows`, as docs/platforms.md describes.")
 endif()
 
 # Each line `NAME := WORDS` of library.conf becomes the list NAME.

@@ -24,6 +24,7 @@ setup-wasm: $(CMOCKA_SOURCE)
 
 # Debian 12 has no zig, which brings the headers of macOS and the list of its functions.
 setup-macos: build/ck-arm64
+	@$(INSTALL_MISSING) clang llvm
 	@command -v $(ZIG) >/dev/null || micromamba create -q -y -p $(abspath build/zig) -c conda-forge \
 	    zig=0.15 || { echo 'Install zig, or micromamba, with which make can install it.' >&2; exit 1; }
 
