@@ -1,8 +1,8 @@
-/* Tests run --record, run --replay and diff, and the games that playback makes of a server's
- * recordings and saves. */
-#include "cli/playback/playback.h"
+/* Tests run --record, run --replay, diff, and explain on a server's recordings and saves. */
+#include "cli/common/array.h"
 #include "cli/shell.h"
 
+#include <sightline/sightline.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -235,38 +235,52 @@ static void a_servers_recording_has_its_own_ids(void **state)
     assert_fails("sightline run --replay server.rec --matrix", 2, "they are left out");
 }
 
-/* Opens a save by itself, and stops at its one frame. */
-static void open_lone_save(game_state *game, playback_options *options, const char *path)
-{
-    cli_error error = {0};
-    *options = playback_defaults();
-    options->load = path;
-    options->allows_lone_save = true;
-    assert_true(playback_open(game, options, &error));
-    assert_int_equal(playback_next(game, &error), READ_OK);
-    assert_int_equal(playback_next(game, &error), READ_END);
-}
-
-static void any_save_opens_as_one_frame(void **state)
+static void explain_takes_a_servers_recording_and_save(void **state)
 {
     (void)state;
     play_server(block_nothing);
-    playback_options options;
-    game_state game;
-    open_lone_save(&game, &options, "server.save");
-    assert_int_equal(game.frame, 3);
-    assert_int_equal(game.actors.alive_count, 2);
-    assert_non_null(id_map_find(&game.actors, (label){UINT64_MAX, NULL}));
-    assert_true(game.sees_all[3] && game_gives_sight(&game, 1, 2));
-    assert_false(game.sees_all[0] || game_gives_sight(&game, 0, 2));
-    playback_close(&game);
+    const char *largest = "--team 2 --actor 18446744073709551615";
+    assert_contains(output_of("sightline explain --load server.save %s", largest),
+                    "Frame 3: team 2 sees actor 18446744073709551615.\n");
+    assert_contains(output_of("sightline explain --load server.save --team 3 --actor 5"),
+                    "The whole map is revealed to the team.");
+    assert_contains(output_of("sightline explain --replay server.rec --frame 1 %s", largest),
+                    "actor 5 of team 1 at (3, 0), 3.0 cells away: sees (0, 0)");
+    assert_fails("sightline explain --replay server.rec --team 0 --actor 5 --frame 2", 2,
+                 "2 actors have the id 5 in frame 2");
+    assert_contains(output_of("sightline explain --replay server.rec --team 0 --actor 5"),
+                    "Frame 3: team 0 sees actor 5.\n");
+    assert_fails("sightline explain --load server.save --team 0 --actor 6", 2, "no actor '6'");
+    assert_fails("sightline explain --load server.save --team 0 --actor 5 --frame 2", 2,
+                 "there is no frame 2");
+}
 
-    output_of("sightline run " TRACE " --save trace.save");
-    open_lone_save(&game, &options, "trace.save");
-    assert_int_equal(game.frame, 9);
-    assert_non_null(id_map_find(&game.actors, (label){0, "ant"}));
-    assert_string_equal(game_team_label(&game, 1).name, "blue");
-    playback_close(&game);
+static void explain_says_the_same_of_a_game_and_its_recording(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"$PROJECT/docs/scenarios/ruins.scenario", "--team 0 --actor 205 --frame 120"},
+        {TRACE, "--team blue --actor scout --frame 6"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        output_of("sightline run %s --record game.rec --save game.save && sightline explain %s %s "
+                  ">expected",
+                  cases[i][0], cases[i][0], cases[i][1]);
+        output_of("sightline explain --replay game.rec %s | cmp - expected", cases[i][1]);
+    }
+    assert_contains(output_of("sightline explain --load game.save --team blue --actor ant"),
+                    "Frame 9: team blue ");
+}
+
+static void explain_finds_the_ghost_of_an_actor_that_a_save_lacks(void **state)
+{
+    (void)state;
+    write_text("ruin", "grid 30 5\nspawn 1 team=0 x=2 y=2 sight=4\nspawn 2 team=1 x=4 y=2 ghost=1\n"
+                       "step\nmove 1 25 2\nstep\nremove 2\nstep\n");
+    assert_string_equal(
+        output_of("sightline run ruin --save ruin.save >/dev/null && "
+                  "sightline explain --load ruin.save --team 0 --actor 2"),
+        "Frame 3: team 0 does not see actor 2.\nIt was removed in an earlier frame.\n"
+        "The team keeps a ghost of it at (4, 2).\n");
 }
 
 int main(void)
@@ -281,7 +295,9 @@ int main(void)
         cmocka_unit_test(diff_allows_refreshes_at_other_moments),
         cmocka_unit_test(diff_compares_only_the_frames_that_both_hold),
         cmocka_unit_test(a_servers_recording_has_its_own_ids),
-        cmocka_unit_test(any_save_opens_as_one_frame),
+        cmocka_unit_test(explain_takes_a_servers_recording_and_save),
+        cmocka_unit_test(explain_says_the_same_of_a_game_and_its_recording),
+        cmocka_unit_test(explain_finds_the_ghost_of_an_actor_that_a_save_lacks),
     };
     return RUN_IN_SCRATCH(tests);
 }

@@ -169,6 +169,19 @@ static void write_pairs(events_output *self, const char *event, const sightline_
     }
 }
 
+static void write_sights(events_output *self, const char *event,
+                         const sightline_sight_delta *sights, size_t count)
+{
+    if (count > 0) {
+        set_prefix(self, SIGHTLINE_TEAM_NONE, event);
+    }
+    for (size_t i = 0; i < count; i++) {
+        char *out = put_id(self, begin_row(self), sights[i].watcher_id);
+        *out++ = ',';
+        end_row(self, stpcpy(put_id(self, out, sights[i].target_id), ",,"), "");
+    }
+}
+
 static void write_losses(events_output *self, uint32_t team, const sightline_deltas *deltas)
 {
     write_cells(self, team, deltas, false);
@@ -231,8 +244,11 @@ static bool write_frame(void *state, const game_state *game, cli_error *error)
 {
     events_output *self = state;
     sightline_pair_deltas pairs = {0};
+    sightline_sight_deltas sights = {0};
     if (settings_want_pairs(&game->settings) &&
-        !check_status(sightline_pairs_deltas(game->world, &pairs), "read the pairs", error)) {
+        (!check_status(sightline_pairs_deltas(game->world, &pairs), "read the pairs", error) ||
+         !check_status(sightline_watchers_deltas(game->world, &sights), "read the watchers' deltas",
+                       error))) {
         return false;
     }
     sightline_deltas deltas;
@@ -244,6 +260,7 @@ static bool write_frame(void *state, const game_state *game, cli_error *error)
         write_losses(self, team, &deltas);
     }
     write_pairs(self, "pair_hidden", pairs.hidden, pairs.hidden_count);
+    write_sights(self, "sight_lost", sights.lost, sights.lost_count);
     for (uint32_t team = 0; team < game->teams; team++) {
         if (!check_status(sightline_team_deltas(game->world, team, &deltas), "read the deltas",
                           error)) {
@@ -256,6 +273,7 @@ static bool write_frame(void *state, const game_state *game, cli_error *error)
         }
     }
     write_pairs(self, "pair_visible", pairs.shown, pairs.shown_count);
+    write_sights(self, "sight_gained", sights.gained, sights.gained_count);
     flush(self);
     return output_check(self->file, error);
 }

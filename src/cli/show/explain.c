@@ -3,16 +3,20 @@
 #include "cli/common/array.h"
 #include "cli/common/numbers.h"
 #include "cli/playback/playback.h"
+#include "cli/playback/replay.h"
 #include "cli/show/explain_text.h"
 #include "cli/show/game_queries.h"
 #include "cli/subcommands.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 static const char usage[] =
     "Usage: sightline explain SCENARIO --team TEAM --actor ID [--frame N] [FLAGS]\n"
-    "       sightline explain --trace UNITS.csv --team TEAM --actor ID [--frame N] [FLAGS]\n\n"
+    "       sightline explain --trace UNITS.csv --team TEAM --actor ID [--frame N] [FLAGS]\n"
+    "       sightline explain --replay RECORDING --team TEAM --actor ID [--frame N] [FLAGS]\n"
+    "       sightline explain --load SAVE --team TEAM --actor ID [FLAGS]\n\n"
     "Says why the team does or does not see the actor: who is in range, and which cell or rule\n"
     "stops each.\n";
 
@@ -37,6 +41,26 @@ static const option_spec flags[] = {
     {"frame", "N", "when (default: the last frame)", option_parse_frame,
      OPTION_MEMBER(explain_query, frame), 0, 0},
     {0}};
+
+static const option_spec stored_game_flags[] = {
+    {"replay", "FILE", "a recording, of run --record or of a game's server", option_parse_text,
+     OPTION_MEMBER(playback_options, replay), 0, 0},
+    {"load", "FILE", "any program's save, or one that the scenario or trace goes on from",
+     option_parse_text, OPTION_MEMBER(playback_options, load), 0, 0},
+    {0}};
+
+/* A server's ids may use all 64 bits, where those of a file use 63. */
+static label parse_id(const char *text)
+{
+    int64_t number = 0;
+    if (parse_integer(text, 0, INT64_MAX, &number, &(cli_error){0})) {
+        return (label){(uint64_t)number, NULL};
+    }
+    errno = 0;
+    uint64_t large = strtoull(text, NULL, 10);
+    bool is_large = looks_like_integer(text) && text[0] != '-' && errno == 0;
+    return is_large ? (label){large, NULL} : (label){0, text};
+}
 
 /* Looks the id up as a name first, because a trace may keep an id that looks like a number as a
  * name. */
@@ -137,6 +161,40 @@ static void track_target(explain_query *query, const game_state *game)
     }
 }
 
+/* The library lets a game give one id to several actors, and the question then has no one answer.
+ */
+static bool check_id_is_unique(const explain_query *query, const game_state *game, cli_error *error)
+{
+    size_t sharing = 0;
+    for (size_t i = 0; i < game->actors.count; i++) {
+        const id_entry *entry = game->actors.entries[i];
+        sharing += entry->alive && entry->world_id == query->last_options.id;
+    }
+    return sharing <= 1 || error_bad_input(error,
+                                           "%zu actors have the id %.60s in frame %" PRId64
+                                           " of %s: the game must give each its own `id`",
+                                           sharing, query->actor_name, game->frame, game->name);
+}
+
+/* A save or a recording may start after an actor's removal, while a team still has its ghost. */
+static bool answer_for_unknown_actor(const explain_query *query, const game_state *game,
+                                     uint32_t team, cli_error *error)
+{
+    label id = query->id;
+    if (next_ghost(game, team, id, NULL) == NULL) {
+        id = (label){0, query->actor_name};
+    }
+    if (next_ghost(game, team, id, NULL) == NULL) {
+        return error_bad_input(error, "no actor '%.60s' has been in %s up to frame %" PRId64,
+                               query->actor_name, game->name, game->frame);
+    }
+    printf(
+        "Frame %" PRId64 ": team %s does not see actor %s.\nIt was removed in an earlier frame.\n",
+        game->frame, label_printable(game_team_label(game, team)).text, label_printable(id).text);
+    print_ghosts(game, team, id);
+    return true;
+}
+
 static bool answer(const explain_query *query, const game_state *game, cli_error *error)
 {
     uint32_t team = 0;
@@ -146,11 +204,11 @@ static bool answer(const explain_query *query, const game_state *game, cli_error
     }
     if (query->alive) {
         explained_target target = explain_target(game, team, query->target);
-        return print_explanation(&target, &query->history, error);
+        return check_id_is_unique(query, game, error) &&
+               print_explanation(&target, &query->history, error);
     }
     if (query->target.bits == 0) {
-        return error_bad_input(error, "no actor '%.60s' has been in %s up to frame %" PRId64,
-                               query->actor_name, game->name, game->frame);
+        return answer_for_unknown_actor(query, game, team, error);
     }
     printf("Frame %" PRId64 ": team %s does not see actor %s.\n"
            "It was removed: its last frame was %" PRId64 ".\n%s\n",
@@ -162,10 +220,7 @@ static bool answer(const explain_query *query, const game_state *game, cli_error
 
 static bool play_to_frame(explain_query *query, game_state *game, cli_error *error)
 {
-    int64_t number = 0;
-    query->id = parse_integer(query->actor_name, 0, INT64_MAX, &number, &(cli_error){0})
-                    ? (label){(uint64_t)number, NULL}
-                    : (label){0, query->actor_name};
+    query->id = parse_id(query->actor_name);
     read_result result;
     while ((result = playback_next(game, error)) == READ_OK) {
         track_target(query, game);
@@ -180,7 +235,9 @@ void subcommand_explain(int argc, char **argv, cli_error *error)
 {
     explain_query query = {0};
     playback_options options = playback_defaults();
+    options.allows_lone_save = true;
     flag_group groups[] = {{"The question", flags, &query, NULL, 0},
+                           {"A stored game", stored_game_flags, &options, NULL, 0},
                            settings_flags(&options.settings),
                            trace_flags(&options.trace)};
     command_line line = {usage, groups, COUNT_OF(groups), &options.scenario};
@@ -193,6 +250,7 @@ void subcommand_explain(int argc, char **argv, cli_error *error)
     }
     game_state game;
     if (playback_open(&game, &options, error) && play_to_frame(&query, &game, error)) {
+        replay_print_warnings(&game);
         answer(&query, &game, error);
     }
     playback_close(&game);

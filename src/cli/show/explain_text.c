@@ -122,16 +122,25 @@ static void print_what_is_known(const explained_target *target, const target_his
     print_ghosts(game, target->team, id_map_label(&game->actors, target->options.id));
 }
 
-void print_ghosts(const game_state *game, uint32_t team, label id)
+const sightline_ghost *next_ghost(const game_state *game, uint32_t team, label id,
+                                  const sightline_ghost *previous)
 {
     const sightline_ghost *ghosts = NULL;
     size_t count = 0;
     (void)sightline_team_ghosts(game->world, team, &ghosts, &count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = previous != NULL ? (size_t)(previous - ghosts) + 1 : 0; i < count; i++) {
         if (label_compare(id_map_label(&game->actors, ghosts[i].id), id) == 0) {
-            printf("The team keeps a ghost of it at (%d, %d).\n", ghosts[i].cell.x,
-                   ghosts[i].cell.y);
+            return &ghosts[i];
         }
+    }
+    return NULL;
+}
+
+void print_ghosts(const game_state *game, uint32_t team, label id)
+{
+    for (const sightline_ghost *ghost = NULL;
+         (ghost = next_ghost(game, team, id, ghost)) != NULL;) {
+        printf("The team keeps a ghost of it at (%d, %d).\n", ghost->cell.x, ghost->cell.y);
     }
 }
 

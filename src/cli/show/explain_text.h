@@ -21,4 +21,8 @@ bool print_explanation(const explained_target *target, const target_history *his
 /* Prints where the team keeps ghosts of actors with that label. */
 void print_ghosts(const game_state *game, uint32_t team, label id);
 
+/* Returns the team's next ghost of that id after `previous`, which may be NULL, or else NULL. */
+const sightline_ghost *next_ghost(const game_state *game, uint32_t team, label id,
+                                  const sightline_ghost *previous);
+
 #endif
