@@ -1,5 +1,4 @@
 /* Tests run --record, run --replay, diff, and explain on a server's recordings and saves. */
-#include "cli/common/array.h"
 #include "cli/shell.h"
 
 #include <sightline/sightline.h>
