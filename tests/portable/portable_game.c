@@ -14,6 +14,7 @@
  * 1 and 2, after the team's view has applied that packet. */
 #include "cli/random_game/runner.h"
 #include "portable/script.h"
+#include "world/actor_options.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,6 +28,7 @@ typedef struct match {
     sightline_view *views[TEAMS];
     byte_array save, packets[TEAMS];
     bool used_commands[GAME_COMMAND_TYPES];
+    uint32_t set_fields, source_senses; /* These masks hold what the commands have used so far. */
     size_t watcher_gains, watcher_losses;
     FILE *script; /* This is NULL if only the digests are printed. */
 } match;
@@ -51,28 +53,63 @@ static void resize(byte_array *array, size_t size)
     require(array->bytes != NULL, "out of memory");
 }
 
-static bool has_every_rule(const random_game *game)
+/* The ground must be low enough for the heights of eyes and walls to matter. */
+static bool has_every_layer(const random_game *game)
 {
     const sightline_map_options *map = &game->map_options;
-    const sightline_world_options *world = &game->world_options;
-    return map->walls && map->heights && map->wall_tops && map->brush && game->max_height <= 40 &&
-           world->model == SIGHTLINE_MODEL_TERRAIN && world->tracked_contacts &&
-           world->cell_size == 0.3 && game->pair_options.rules == SIGHTLINE_PAIR_RULES_GAME;
+    return map->walls && map->heights && map->wall_tops && map->brush && game->max_height == 40;
 }
 
-/* The game is that of the first seed that has every rule, and a cell size that needs rounding. */
+/* The world and the built-in senses use two of the models, and the last two senses the others. */
+static void choose_senses(sightline_sense *senses)
+{
+    enum { OWN_KIND = 8 };
+    senses[SIGHTLINE_SENSE_JAMMER].jams = 1U << SIGHTLINE_SENSE_RADAR;
+    senses[SIGHTLINE_SENSE_SONAR + 1] = (sightline_sense){.effect = SIGHTLINE_EFFECT_SEE,
+                                                          .model = SIGHTLINE_MODEL_LEVELS,
+                                                          .finds = OWN_KIND,
+                                                          .with_sight = true,
+                                                          .has_target_height = true,
+                                                          .target_height = 9};
+    senses[SIGHTLINE_SENSE_SONAR + 2] = (sightline_sense){.effect = SIGHTLINE_EFFECT_CONTACT,
+                                                          .model = SIGHTLINE_MODEL_OPEN,
+                                                          .finds = SIGHTLINE_KIND_ALL,
+                                                          .coarseness = 2};
+}
+
+/* The cell size and the origin are such that positions need rounding. */
+static sightline_world_options choose_world_options(void)
+{
+    sightline_world_options options = sightline_world_defaults(WIDTH, HEIGHT);
+    options.teams = TEAMS;
+    options.lanes = GAME_LANES;
+    options.cell_size = 0.3;
+    options.origin = (sightline_point){3e9, -0.7};
+    options.model = SIGHTLINE_MODEL_TERRAIN;
+    options.tolerance = 1;
+    options.target_height = 4;
+    options.tracked_contacts = true;
+    options.handle_tag = 7;
+    options.timeline = 1;
+    choose_senses(options.senses);
+    return options;
+}
+
+/* The map and the commands are those of the first seed whose map has every layer. The options are
+ * not left to the seed, since hardly any seed turns all of them on. */
 static void generate_setup(random_game *game)
 {
     const game_shape shape = {WIDTH, HEIGHT, TEAMS, .actors = 150, .radius = 36, GAME_RULES_ALL};
     for (uint64_t seed = 1;; seed++) {
         require(random_game_init(game, seed, shape), "out of memory");
-        if (has_every_rule(game)) {
+        if (has_every_layer(game)) {
             break;
         }
         random_game_free(game);
     }
-    game->world_options.handle_tag = 7;
-    game->world_options.timeline = 1;
+    game->world_options = choose_world_options();
+    game->pair_options = sightline_pair_defaults();
+    game->pair_options.who = SIGHTLINE_PAIR_WHO_ENEMIES;
 }
 
 static void start(match *played)
@@ -94,6 +131,16 @@ static void start(match *played)
     }
 }
 
+static void note_use(match *played, const game_command *command)
+{
+    played->used_commands[command->type] = true;
+    if (command->type == GAME_SET) {
+        played->set_fields |= command->set.fields;
+    } else if (command->type == GAME_ADD_SOURCE) {
+        played->source_senses |= 1U << command->add_source.options.sense;
+    }
+}
+
 static void queue_commands(match *played, uint32_t last_frame)
 {
     game_command_list *commands = &played->game.commands;
@@ -101,7 +148,7 @@ static void queue_commands(match *played, uint32_t last_frame)
                 random_game_generate_pace(&played->game),
             "out of memory");
     for (size_t i = 0; i < commands->count; i++) {
-        played->used_commands[commands->items[i].type] = true;
+        note_use(played, &commands->items[i]);
         if (played->script != NULL) {
             script_write_command(played->script, &commands->items[i]);
         }
@@ -184,12 +231,18 @@ static void load_last_save(match *played)
     }
 }
 
-static void finish(match *played)
+static void require_every_rule(const match *played)
 {
     for (size_t type = 0; type < GAME_COMMAND_TYPES; type++) {
         require(played->used_commands[type], "the game lacks a type of command: raise FRAMES");
     }
+    require(played->set_fields == SL_ALL_FIELDS, "the game lacks an option of actors");
+    require(played->source_senses == (1U << SIGHTLINE_MAX_SENSES) - 1, "the game lacks a sense");
     require(played->watcher_gains > 0 && played->watcher_losses > 0, "the game lacks watchers");
+}
+
+static void finish(match *played)
+{
     for (uint32_t team = 0; team < TEAMS; team++) {
         sightline_view_destroy(played->views[team]);
         free(played->packets[team].bytes);
@@ -216,6 +269,7 @@ int main(int argc, char **argv)
             load_last_save(&played);
         }
     }
+    require_every_rule(&played);
     finish(&played);
     return EXIT_SUCCESS;
 }
