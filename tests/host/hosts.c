@@ -5,7 +5,8 @@
 
 bool wait_for_flag(atomic_bool *flag)
 {
-    for (int tries = 0; tries < 300000 && !*flag; tries++) {
+    uint64_t deadline = sl_now_ns() + UINT64_C(30000000000);
+    while (!*flag && sl_now_ns() < deadline) {
         sl_sleep_ns(100000);
     }
     return *flag;
