@@ -31,7 +31,7 @@
 
 /* With -pedantic, a declaration needs this mark to use [[nodiscard]] before C23, or an anonymous
  * union before C11. */
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define SIGHTLINE_EXTENSION __extension__
 #else
 #define SIGHTLINE_EXTENSION
