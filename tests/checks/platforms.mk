@@ -117,7 +117,7 @@ $(OBJ)/tests/%.o: private FILE_FLAGS += -Wno-format
 .PHONY: check-libraries
 check-libraries: lib
 	@tests/checks/windows-libraries
-	@tests/checks/cmake-projects windows
+	@MAKEFLAGS= tests/checks/cmake-projects windows
 
 test check-libraries $(BUILD)/portable-game.txt: | $(BUILD)/wine/system.reg
 $(BUILD)/wine/system.reg:
