@@ -1,14 +1,17 @@
-/* The output of --html: a recording of what the library computed, inside a page that replays it.
+/* The output of --html: a page that shows what the library computed, and holds that as page data.
  *
- * A recording is a list of entries, each with its length before it, then a 0, and then the legend.
- * An entry has a frame's number and costs, and then the changes to the terrain, the teams and the
- * actors since the entry before. The legend has what is the same for all frames, such as the map's
- * size and the teams' colours. Only its own page reads a recording, so the format may change. */
+ * The page data is a list of entries, each with its length before it, then a 0, and then the
+ * legend. An entry has a frame's number and costs, and then the changes to the actors, the terrain,
+ * the teams and the rules of pairs since the entry before. The legend has what is the same for all
+ * frames, such as the map's size and the names. Only its own page reads the data, so the format may
+ * change. */
+#include "cli/common/array.h"
 #include "cli/show/game_queries.h"
 #include "cli/show/html_writer.h"
 #include "cli/show/observers.h"
-#include "cli/show/record_actors.h"
-#include "cli/show/record_map.h"
+#include "cli/show/page_actors.h"
+#include "cli/show/page_map.h"
+#include "cli/show/page_pairs.h"
 #include "platform/assert.h"
 #include "platform/intrinsics.h"
 
@@ -31,12 +34,13 @@ typedef struct html_output {
 
     output_file *file;
     html_writer writer;
-    map_recorder map;
-    actor_recorder actors;
+    map_encoder map;
+    actor_encoder actors;
     byte_buffer entry, entry_length;
+    byte_buffer pair_rules, previous_pair_rules;
     entry_costs costs;
-    uint64_t entry_count, recorded_bytes;
-    bool finished; /* The last frame that was asked for has been recorded. */
+    uint64_t entry_count, data_bytes;
+    bool finished; /* The last frame that was asked for has its entry. */
 } html_output;
 
 static void add_costs(entry_costs *sum, const game_state *game)
@@ -69,19 +73,19 @@ static bool fail_over_limit(const game_state *game, const char *limit, int value
 static bool flush_buffer(html_output *self, byte_buffer *bytes, const game_state *game,
                          cli_error *error)
 {
-    self->recorded_bytes += bytes->size;
+    self->data_bytes += bytes->size;
     if (bytes->error == BUFFER_NO_MEMORY) {
         return error_out_of_memory(error);
     }
-    if (bytes->error == BUFFER_TOO_LONG || self->recorded_bytes > MAX_RECORDING_BYTES) {
-        return fail_over_limit(game, "MiB unpacked", MAX_RECORDING_MIB, error);
+    if (bytes->error == BUFFER_TOO_LONG || self->data_bytes > MAX_PAGE_DATA_BYTES) {
+        return fail_over_limit(game, "MiB unpacked", MAX_PAGE_DATA_MIB, error);
     }
     html_writer_write(&self->writer, bytes->bytes, bytes->size);
     bytes->size = 0;
     return output_check(self->file, error);
 }
 
-static bool record_entry(html_output *self, const game_state *game, cli_error *error)
+static bool encode_entry(html_output *self, const game_state *game, cli_error *error)
 {
     SL_ASSERT(self->entry.size == 0 && self->entry_length.size == 0);
     if (self->entry_count++ == MAX_ENTRIES) {
@@ -91,23 +95,27 @@ static bool record_entry(html_output *self, const game_state *game, cli_error *e
     char number[24];
     (void)snprintf(number, sizeof number, "%" PRId64, game->frame);
     buffer_put_text(entry, number);
+    buffer_put_number(entry, sightline_world_frame(game->world));
     buffer_put_number(entry, self->costs.step_ns);
     buffer_put_number(entry, self->costs.cells);
     buffer_put_number(entry, self->costs.actors);
     buffer_put_number(entry, self->costs.pairs);
     self->costs = (entry_costs){0};
 
-    record_terrain(&self->map, game, entry);
-    record_teams(&self->map, game, entry);
-    if (!record_actors(&self->actors, game, entry, error)) {
+    if (!encode_actors(&self->actors, game, entry, error)) {
         return false;
     }
+    encode_terrain(&self->map, game, entry);
+    encode_teams(&self->map, game, &self->actors.serials, entry);
+    encode_pair_rules(game, &self->pair_rules);
+    buffer_put_if_changed(entry, &self->previous_pair_rules, &self->pair_rules);
+
     buffer_put_number(&self->entry_length, entry->size);
     return flush_buffer(self, &self->entry_length, game, error) &&
            flush_buffer(self, entry, game, error);
 }
 
-static bool record_frame(void *state, const game_state *game, cli_error *error)
+static bool observe_frame(void *state, const game_state *game, cli_error *error)
 {
     html_output *self = state;
     if (self->finished ||
@@ -117,11 +125,11 @@ static bool record_frame(void *state, const game_state *game, cli_error *error)
     if (self->entry_count == 0 && self->to.given && game->frame > self->to.number) {
         return check_frame(game, self->to, error) || error_add_context(error, "--html-to");
     }
-    map_recorder_note_changes(&self->map, game);
+    map_encoder_note_changes(&self->map, game);
     add_costs(&self->costs, game);
     self->finished = frame_reached(game, self->to);
     bool due = self->entry_count == 0 || self->finished || self->costs.frames >= self->every;
-    return !due || record_entry(self, game, error);
+    return !due || encode_entry(self, game, error);
 }
 
 static void encode_overlay(byte_buffer *out, overlay over)
@@ -142,6 +150,27 @@ static void encode_team(byte_buffer *out, const game_state *game, uint32_t team)
     buffer_put_number(out, style.dot);
 }
 
+/* Writes the number as text that reads back as the same double. */
+static void encode_real(byte_buffer *out, double number)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.17g", number);
+    buffer_put_text(out, text);
+}
+
+static void encode_names(const html_output *self, const game_state *game, byte_buffer *out)
+{
+    for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
+        buffer_put_text(out, game->names->senses[sense]);
+        buffer_put_number(out, game->settings.world.senses[sense].effect);
+    }
+    for (uint32_t kind = 0; kind < COUNT_OF(game->names->kinds); kind++) {
+        buffer_put_text(out, game->names->kinds[kind]);
+    }
+    buffer_put_number(out, self->actors.serials.count);
+    buffer_append(out, &self->actors.serials.names);
+}
+
 static void encode_legend(const html_output *self, const game_state *game, byte_buffer *out)
 {
     buffer_put_text(out, basename(game->name));
@@ -149,7 +178,11 @@ static void encode_legend(const html_output *self, const game_state *game, byte_
     buffer_put_number(out, game->terrain.width);
     buffer_put_number(out, game->terrain.height);
     buffer_put_number(out, self->every);
-    buffer_put_number(out, settings_want_pairs(&game->settings));
+    encode_real(out, game->settings.world.origin.x);
+    encode_real(out, game->settings.world.origin.y);
+    encode_real(out, game->settings.world.cell_size);
+    sightline_pair_stats pairs = {0};
+    buffer_put_number(out, sightline_pairs_stats(game->world, &pairs) == SIGHTLINE_OK);
     encode_overlay(out, overlay_explored);
     encode_overlay(out, overlay_unseen);
     encode_overlay(out, overlay_unseen_by_all);
@@ -162,6 +195,7 @@ static void encode_legend(const html_output *self, const game_state *game, byte_
     }
     encode_team(out, game, SIGHTLINE_TEAM_NONE);
     buffer_put_number(out, 0);
+    encode_names(self, game, out);
 }
 
 static bool finish(void *state, const game_state *game, cli_error *error)
@@ -170,7 +204,7 @@ static bool finish(void *state, const game_state *game, cli_error *error)
     if (self->entry_count == 0 && !check_frame(game, self->from, error)) {
         return error_add_context(error, "--html-from");
     }
-    if ((self->entry_count == 0 || self->costs.frames > 0) && !record_entry(self, game, error)) {
+    if ((self->entry_count == 0 || self->costs.frames > 0) && !encode_entry(self, game, error)) {
         return false;
     }
     buffer_put_number(&self->entry, 0);
@@ -207,10 +241,12 @@ static void release(void *state)
 {
     html_output *self = state;
     html_writer_free(&self->writer);
-    map_recorder_free(&self->map);
-    actor_recorder_free(&self->actors);
+    map_encoder_free(&self->map);
+    actor_encoder_free(&self->actors);
     free(self->entry.bytes);
     free(self->entry_length.bytes);
+    free(self->pair_rules.bytes);
+    free(self->previous_pair_rules.bytes);
 }
 
 static const option_spec flags[] = {{"html", "FILE", "one page that replays the match",
@@ -227,6 +263,6 @@ static const option_spec flags[] = {{"html", "FILE", "one page that replays the 
 const observer html_observer = {.flags = flags,
                                 .state_size = sizeof(html_output),
                                 .begin = open_page,
-                                .frame = record_frame,
+                                .frame = observe_frame,
                                 .end = finish,
                                 .release = release};

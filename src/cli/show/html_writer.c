@@ -16,15 +16,26 @@ __asm__(".pushsection .rodata\n"
         ".incbin \"src/cli/show/page/page.css\"\n"
         ".byte 0\n"
         "page_script:\n"
-        ".incbin \"src/cli/show/page/recording.js\"\n"
+        ".incbin \"src/cli/show/page/data.js\"\n"
+        ".incbin \"src/cli/show/page/history.js\"\n"
         ".incbin \"src/cli/show/page/replay.js\"\n"
+        ".incbin \"src/cli/show/page/explanation.js\"\n"
+        ".incbin \"src/cli/show/page/dom.js\"\n"
         ".incbin \"src/cli/show/page/drawing.js\"\n"
         ".incbin \"src/cli/show/page/layers.js\"\n"
         ".incbin \"src/cli/show/page/painter.js\"\n"
+        ".incbin \"src/cli/show/page/camera.js\"\n"
+        ".incbin \"src/cli/show/page/gestures.js\"\n"
         ".incbin \"src/cli/show/page/map.js\"\n"
         ".incbin \"src/cli/show/page/matrix.js\"\n"
         ".incbin \"src/cli/show/page/chart.js\"\n"
-        ".incbin \"src/cli/show/page/details.js\"\n"
+        ".incbin \"src/cli/show/page/timelines.js\"\n"
+        ".incbin \"src/cli/show/page/inspector.js\"\n"
+        ".incbin \"src/cli/show/page/overview.js\"\n"
+        ".incbin \"src/cli/show/page/search.js\"\n"
+        ".incbin \"src/cli/show/page/address.js\"\n"
+        ".incbin \"src/cli/show/page/playback.js\"\n"
+        ".incbin \"src/cli/show/page/controls.js\"\n"
         ".incbin \"src/cli/show/page/viewer.js\"\n"
         ".byte 0\n"
         ".popsection\n");
@@ -32,7 +43,7 @@ __asm__(".pushsection .rodata\n"
 extern const char page_markup[], page_styles[], page_script[];
 
 static const char styles_placeholder[] = "/* styles */";
-static const char recording_placeholder[] = "/* recording */";
+static const char data_placeholder[] = "/* data */";
 static const char script_placeholder[] = "/* script */";
 
 /* Writes the markup between two placeholders. NULL stands for the start or the end of the
@@ -74,7 +85,7 @@ bool html_writer_begin(html_writer *writer, FILE *stream, cli_error *error)
     start_line(writer);
     write_markup(stream, NULL, styles_placeholder);
     (void)fputs(page_styles, stream);
-    write_markup(stream, styles_placeholder, recording_placeholder);
+    write_markup(stream, styles_placeholder, data_placeholder);
     return true;
 }
 
@@ -98,7 +109,7 @@ void html_writer_end(html_writer *writer)
         write_line(writer);
     }
     write_line(writer);
-    write_markup(writer->stream, recording_placeholder, script_placeholder);
+    write_markup(writer->stream, data_placeholder, script_placeholder);
     (void)fputs(page_script, writer->stream);
     write_markup(writer->stream, script_placeholder, NULL);
 }

@@ -1,6 +1,6 @@
-/* Writes the HTML page: its markup, styles and script around a recording. The recording is
+/* Writes the HTML page: its markup, styles and script around the page data. The data is
  * compressed with zlib and encoded in Base64 as it arrives. Names from the user's files appear only
- * inside the recording, so a browser can never take one for markup. */
+ * inside the data, so a browser can never take one for markup. */
 #ifndef CLI_SHOW_HTML_WRITER_H
 #define CLI_SHOW_HTML_WRITER_H
 
@@ -19,13 +19,13 @@ typedef struct html_writer {
     uint8_t compressed[57]; /* These compressed bytes make one line of Base64. */
 } html_writer;
 
-/* Writes the part of the page that comes before the recording. */
+/* Writes the part of the page that comes before the data. */
 bool html_writer_begin(html_writer *writer, FILE *stream, cli_error *error);
 
-/* Appends bytes to the recording. */
+/* Appends bytes to the data. */
 void html_writer_write(html_writer *writer, const uint8_t *bytes, size_t size);
 
-/* Ends the recording, and writes the rest of the page. */
+/* Ends the data, and writes the rest of the page. */
 void html_writer_end(html_writer *writer);
 
 void html_writer_free(html_writer *writer);

@@ -1,4 +1,4 @@
-/* The colours and shapes of the graphical outputs. The HTML page gets them in its recording, so
+/* The colours and shapes of the graphical outputs. The HTML page gets them in its data, so
  * that it looks like the PNG picture. */
 #ifndef CLI_SHOW_PALETTE_H
 #define CLI_SHOW_PALETTE_H

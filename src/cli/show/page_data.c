@@ -1,4 +1,4 @@
-#include "cli/show/recording.h"
+#include "cli/show/page_data.h"
 
 #include "base/leb128.h"
 #include "cli/common/array.h"
@@ -9,11 +9,11 @@
 
 void buffer_put_bytes(byte_buffer *buffer, const void *bytes, size_t size)
 {
-    SL_ASSERT(buffer->size <= buffer->capacity && buffer->size <= MAX_RECORDING_BYTES);
+    SL_ASSERT(buffer->size <= buffer->capacity && buffer->size <= MAX_PAGE_DATA_BYTES);
     if (buffer->error != BUFFER_OK || size == 0) {
         return;
     }
-    if (size > MAX_RECORDING_BYTES - buffer->size) {
+    if (size > MAX_PAGE_DATA_BYTES - buffer->size) {
         buffer->error = BUFFER_TOO_LONG;
         return;
     }
@@ -61,26 +61,44 @@ void buffer_put_position(byte_buffer *buffer, const game_state *game, sightline_
     }
 }
 
-void buffer_append(byte_buffer *buffer, const byte_buffer *other)
+void buffer_take_error(byte_buffer *buffer, const byte_buffer *other)
 {
-    SL_ASSERT(buffer != other);
     if (other->error != BUFFER_OK) {
         buffer->error = other->error;
     }
+}
+
+void buffer_append(byte_buffer *buffer, const byte_buffer *other)
+{
+    SL_ASSERT(buffer != other);
+    buffer_take_error(buffer, other);
     buffer_put_bytes(buffer, other->bytes, other->size);
+}
+
+bool buffer_equal(const byte_buffer *a, const byte_buffer *b)
+{
+    return a->error == b->error && a->size == b->size &&
+           (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
 bool buffer_update(byte_buffer *previous, byte_buffer *current)
 {
-    bool differ =
-        current->error != BUFFER_OK || previous->size != current->size ||
-        (previous->size > 0 && memcmp(previous->bytes, current->bytes, previous->size) != 0);
+    bool differ = !buffer_equal(previous, current);
     if (differ) {
         previous->size = 0;
         buffer_append(previous, current);
     }
     current->size = 0;
     return differ;
+}
+
+void buffer_put_if_changed(byte_buffer *buffer, byte_buffer *previous, byte_buffer *current)
+{
+    bool changed = buffer_update(previous, current);
+    buffer_put_number(buffer, changed);
+    if (changed) {
+        buffer_append(buffer, previous);
+    }
 }
 
 /* Returns the index of the first byte from `at` on that differs, or `size` if none does. */

@@ -1,18 +1,18 @@
-/* A growing byte buffer, and the encodings of the values in an HTML page's recording. The class
- * Reader in page/recording.js decodes them. */
-#ifndef CLI_SHOW_RECORDING_H
-#define CLI_SHOW_RECORDING_H
+/* A growing byte buffer, and the encodings of the values in an HTML page's data. The class
+ * Reader in page/data.js decodes them. */
+#ifndef CLI_SHOW_PAGE_DATA_H
+#define CLI_SHOW_PAGE_DATA_H
 
 #include "cli/playback/game_state.h"
 
-/* A recording may be this large before compression, and no buffer grows beyond it. */
-#define MAX_RECORDING_MIB 128
-#define MAX_RECORDING_BYTES ((size_t)MAX_RECORDING_MIB << 20)
+/* The page data may be this large before compression, and no buffer grows beyond it. */
+#define MAX_PAGE_DATA_MIB 128
+#define MAX_PAGE_DATA_BYTES ((size_t)MAX_PAGE_DATA_MIB << 20)
 
 typedef enum buffer_error { BUFFER_OK, BUFFER_TOO_LONG, BUFFER_NO_MEMORY } buffer_error;
 
 /* An all-zero buffer is empty, and its owner frees `bytes`. After an error a buffer ignores all
- * writes, so one check at the end is enough. A recording has several buffers for each actor, so a
+ * writes, so one check at the end is enough. The page keeps several buffers for each actor, so a
  * memory stream for each would be too large. */
 typedef struct byte_buffer {
     uint8_t *bytes;
@@ -36,12 +36,21 @@ void buffer_put_rect(byte_buffer *buffer, sightline_rect rect);
 void buffer_put_position(byte_buffer *buffer, const game_state *game, sightline_point position,
                          sightline_cell cell, extent size);
 
-/* Appends the bytes of `other`, and takes over its error if it has one. */
+/* Takes over the error of `other`, if it has one. */
+void buffer_take_error(byte_buffer *buffer, const byte_buffer *other);
+
+/* Appends the bytes of `other`, and takes over its error. */
 void buffer_append(byte_buffer *buffer, const byte_buffer *other);
+
+/* Returns whether the buffers have the same bytes and the same error. */
+bool buffer_equal(const byte_buffer *a, const byte_buffer *b);
 
 /* Copies `current` to `previous`, error included, and empties `current`. Returns whether the two
  * differed. */
 bool buffer_update(byte_buffer *previous, byte_buffer *current);
+
+/* Calls buffer_update, and writes whether the two differed and, if they did, the new bytes. */
+void buffer_put_if_changed(byte_buffer *buffer, byte_buffer *previous, byte_buffer *current);
 
 /* Writes the runs of bytes in which `current` differs from `previous`, and updates `previous` to
  * match. A run is its length, the number of bytes skipped since the last run, and its bytes. A
