@@ -205,26 +205,71 @@ static void consider_entries(void *context, sl_entry_list *list)
     }
 }
 
-/* Considers the viewers of sight that are within `radius` of the target, or have it in range. */
+/* Matches the viewers of sight that are within `radius` of the target, or have it in range. */
+static sl_entry_filter viewer_filter(const sl_line_query *query, int32_t radius)
+{
+    const sl_scene *scene = query->scene;
+    sl_entry_filter filter = sl_entry_filter_around(
+        sl_grid_around(&scene->actors->grid, query->body, scene->rules->coarse_slack),
+        radius * radius);
+    filter.teams = query->teams;
+    filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_PASSENGER;
+    filter.mutual = true;
+    return filter;
+}
+
 static void search_index(nearest_search *search, int32_t radius)
 {
     const sl_scene *scene = search->query->scene;
-    sl_entry_filter filter = sl_entry_filter_around(
-        sl_grid_around(&scene->actors->grid, search->query->body, scene->rules->coarse_slack),
-        radius * radius);
-    filter.teams = search->query->teams;
-    filter.excluded = SL_ENTRY_NO_TEAM | SL_ENTRY_PASSENGER;
-    filter.mutual = true;
+    sl_entry_filter filter = viewer_filter(search->query, radius);
     sl_search_entries(scene->index, &filter, scene->widest, consider_entries, search);
 }
 
-/* Returns whether no viewer beyond `radius`, and out of range, can be nearer than the line found.
- */
-static bool is_settled(const nearest_search *search, int32_t radius)
+typedef struct bucket_search {
+    sl_search area; /* Its radius shrinks to the distance of `nearest`. */
+    const sl_bucket *nearest;
+} bucket_search;
+
+static bool keep_nearer_bucket(void *context, const sl_bucket *bucket)
 {
-    return search->rank != UINT64_MAX &&
-           (search->line.line.obstacle != SIGHTLINE_OBSTACLE_RANGE ||
-            squared_distance(search->line.from, search->line.to) <= radius * radius);
+    bucket_search *search = context;
+    sl_cell16 cell = sl_bucket_entries(bucket).cells[0];
+    int32_t radius = sl_reach_radius(sl_squared_gap(search->area.cells, cell.x, cell.y, 1, 0));
+    if (radius < search->area.radius) {
+        search->area.radius = radius;
+        search->nearest = bucket;
+    }
+    return true;
+}
+
+/* Considers the viewers of one bucket, which is about the nearest that holds any of the teams. The
+ * line found bounds the search that follows, which would otherwise test most of a distant army. */
+static void search_near_bucket(nearest_search *search, int32_t farthest)
+{
+    const sl_line_query *query = search->query;
+    bucket_search buckets = {{query->body, farthest, 0, sl_teams_folded(query->teams)}, NULL};
+    sl_search_buckets(query->scene->index, &buckets.area, keep_nearer_bucket, &buckets);
+    if (buckets.nearest != NULL) {
+        sl_entry_filter filter = viewer_filter(query, farthest);
+        sl_search_bucket(query->scene->index, buckets.nearest, &filter, consider_entries, search);
+    }
+}
+
+/* Finds the nearest viewer, once it is known that none has the target in range. */
+static void search_out_of_range(nearest_search *search)
+{
+    const sl_grid *grid = &search->query->scene->actors->grid;
+    int32_t farthest = grid->width + grid->height;
+    search->best_group = OUT_OF_RANGE;
+    search_near_bucket(search, farthest);
+    for (int32_t radius = 2 * SL_BUCKET_SIDE; search->rank == UINT64_MAX && radius / 2 < farthest;
+         radius *= 2) {
+        search_index(search, sl_min_i32(radius, farthest));
+    }
+    if (search->rank != UINT64_MAX) {
+        search_index(search,
+                     sl_reach_radius(squared_distance(search->line.from, search->line.to)) + 1);
+    }
 }
 
 bool sl_find_nearest_viewer(const sl_line_query *query, uint32_t senses, bool covered,
@@ -243,12 +288,8 @@ bool sl_find_nearest_viewer(const sl_line_query *query, uint32_t senses, bool co
         }
     }
     search_index(&search, 0);
-
-    search.best_group = OUT_OF_RANGE;
-    int32_t farthest = scene->actors->grid.width + scene->actors->grid.height;
-    for (int32_t radius = 0; radius < farthest && !is_settled(&search, radius);) {
-        radius = sl_max_i32(2 * radius, 2 * SL_BUCKET_SIDE);
-        search_index(&search, radius);
+    if (search.rank == UINT64_MAX || search.line.line.obstacle == SIGHTLINE_OBSTACLE_RANGE) {
+        search_out_of_range(&search);
     }
     *nearest = search.line;
     return search.rank != UINT64_MAX;
