@@ -3,12 +3,9 @@ import assert from "node:assert/strict";
 
 /**
  * Returns everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
- * @param {string} events CSV without quoted names
- * @param {string[]} frames ascending
  */
 function factsFromEvents(events, frames) {
   const rows = events.trimEnd().split("\n").slice(1);
-  /** @type {Set<string>} */
   const facts = new Set();
   let next = 0;
   return frames.map((frame) => {
@@ -16,7 +13,9 @@ function factsFromEvents(events, frames) {
       const [, team, event, ...values] = rows[next].split(",");
       const [kind, change] = event.split("_");
       const fact = [kind, team, ...values].filter((word) => word !== "").join(" ");
-      if (["visible", "gained", "added"].includes(change)) facts.add(fact);
+      if (change === "explored") facts.add(fact.replace("cell", "explored"));
+      else if (change === "forgotten") assert.ok(facts.delete(fact.replace("cell", "explored")));
+      else if (["visible", "gained", "added"].includes(change)) facts.add(fact);
       else assert.ok(facts.delete(fact), rows[next]);
       if (event === "cell_visible") facts.add(fact.replace("cell", "explored"));
     }
@@ -26,26 +25,30 @@ function factsFromEvents(events, frames) {
 
 /**
  * Returns the same lines as factsFromEvents, from the page at one entry. It runs in the browser.
- * @param {number} index
  */
 async function factsFromPage(index) {
-  const { replay, recording, map } = await ready;
+  const { replay, data, map, history } = await ready;
   replay.seek(index);
-  /** @type {Set<string>} */
   const facts = new Set();
   for (const [team, fog] of replay.now.fogs) {
-    const at = (/** @type {number} */ cell) =>
-      `${team} ${cell % recording.width} ${Math.floor(cell / recording.width)}`;
+    const at = (cell) => `${team} ${cell % data.width} ${Math.floor(cell / data.width)}`;
     map.layers.forEachCell(fog.visible, (cell) => facts.add(`cell ${at(cell)}`));
     map.layers.forEachCell(fog.explored, (cell) => facts.add(`explored ${at(cell)}`));
-    for (const { name, place } of fog.ghosts) {
+    for (const { serial, place } of fog.ghosts) {
+      const { name } = history.life(serial);
       facts.add(`ghost ${team} ${name} ${Math.floor(place.x)} ${Math.floor(place.y)}`);
     }
   }
   for (const actor of replay.now.actors.values()) {
-    for (const team of actor.visibleTo) facts.add(`actor ${team} ${actor.name}`);
-    for (const team of actor.contactOf) facts.add(`contact ${team} ${actor.name}`);
-    for (const serial of actor.sees ?? []) {
+    for (const team of replay.now.fogs.keys()) {
+      const knowledge = knowledgeAt(history.life(actor.serial), team, index);
+      if (knowledge === "visible") facts.add(`actor ${team} ${actor.name}`);
+      if (knowledge === "contact") facts.add(`contact ${team} ${actor.name}`);
+      // The rules before the first that hides are those by which an actor is visible.
+      const rule = RULES.indexOf(readExplanation(replay, actor, team).rule);
+      if (rule < 8 !== (knowledge === "visible")) facts.add(`wrong rule ${team} ${actor.name}`);
+    }
+    for (const serial of data.hasMatrix ? actor.sees : []) {
       const ids = [actor, replay.now.actors.get(serial)].map((each) => Number(each?.name));
       facts.add(`pair ${Math.min(...ids)} ${Math.max(...ids)}`);
     }
@@ -53,16 +56,10 @@ async function factsFromPage(index) {
   return [...facts].sort().join("\n");
 }
 
-/**
- * Compares `count` entries spread over the page: alternately from its end and its start.
- * @param {import("playwright-core").Page} page
- * @param {string} events
- * @param {number} count at least 2
- * @returns {Promise<string>} all facts that were compared
- */
+/** Compares `count` entries spread over the page: alternately from its end and its start. */
 export async function assertPageAgrees(page, events, count) {
   const frames = await page.evaluate(async () =>
-    (await ready).recording.entries.map((entry) => entry.frame),
+    (await ready).data.entries.map((entry) => entry.frame),
   );
   const indices = Array.from({ length: count }, (_, i) =>
     Math.round((i * (frames.length - 1)) / (count - 1)),

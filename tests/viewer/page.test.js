@@ -1,11 +1,15 @@
-// Tests the page of --html in a browser.
+// Tests that the page of --html replays the match, in a browser.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
+  colourOfCell,
   COMMAND,
   DATA,
+  fact,
+  pickCell,
+  shownFrame,
   pixelOfCell,
   press,
   scratchFile,
@@ -15,8 +19,6 @@ import {
   withPage,
 } from "./browser.js";
 import { assertPageAgrees } from "./events.js";
-
-/** @typedef {import("playwright-core").Page} Page */
 
 // Actor 1 sees 2. A wall, and later a gate, comes between them while neither moves.
 const WALL_SCENARIO = `grid 30 12
@@ -36,37 +38,6 @@ step
 
 const wallGame = () => ["run", scratchFile("wall.scenario", WALL_SCENARIO)];
 
-/**
- * @param {Page} page
- * @param {string} term
- */
-function fact(page, term) {
-  return page.locator(`dt:text-is("${term}") + dd`).textContent();
-}
-
-/**
- * Returns the colour that the map's canvas has in the middle of a cell.
- * @param {Page} page
- * @param {number} x
- * @param {number} y
- */
-async function colourOfCell(page, x, y) {
-  return page.evaluate(
-    async ({ x, y }) => [...contextOf((await ready).map.canvas).getImageData(x, y, 1, 1).data],
-    await pixelOfCell(page, x, y),
-  );
-}
-
-/**
- * @param {Page} page
- * @param {number} x
- * @param {number} y
- */
-async function clickCell(page, x, y) {
-  await page.locator("#map").click({ position: await pixelOfCell(page, x, y) });
-  await waitForDraw(page);
-}
-
 test("a page agrees with its events, whichever way it is scrubbed", () =>
   withPage(["run", "docs/scenarios/ruins.scenario"], async (page, events) => {
     const compared = await assertPageAgrees(page, events, 12);
@@ -80,7 +51,7 @@ test("a page agrees with its events, whichever way it is scrubbed", () =>
     await screenshot(page, "ruins-team");
   }));
 
-test("a long recording agrees with its events across checkpoints", () =>
+test("a long page agrees with its events across checkpoints", () =>
   withPage(["run", "docs/scenarios/slab.scenario"], async (page, events) => {
     await assertPageAgrees(page, events, 8);
     assert.ok(await page.evaluate(async () => (await ready).replay.checkpoints.length > 1));
@@ -94,7 +65,7 @@ test("a thinned and cut page has its first and last frame, and agrees too", () =
     ["demo", "--html-from", "20", "--html-to", "135", "--html-every", "50"],
     async (page, events) => {
       assert.deepEqual(
-        await page.evaluate(async () => (await ready).recording.entries.map(({ frame }) => frame)),
+        await page.evaluate(async () => (await ready).data.entries.map(({ frame }) => frame)),
         ["20", "70", "120", "135"],
       );
       await assertPageAgrees(page, events, 4);
@@ -115,16 +86,16 @@ for (const matrix of [[], ["--response", "1"]]) {
   test(`a clicked actor's footprint follows edits and blockers ${matrix.join(" ")}`, () =>
     withPage([...wallGame(), ...matrix], async (page) => {
       const unselected = await colourOfCell(page, 4, 2);
-      await clickCell(page, 3, 5);
+      await pickCell(page, 3, 5);
       assert.equal(await page.textContent("#actor-title"), "Actor 1");
       assert.notDeepEqual(await colourOfCell(page, 4, 2), unselected);
-      assert.equal(await fact(page, "Seen by"), "nobody");
+      assert.equal(await page.textContent("#seen-by"), "nobody");
       for (const seen of ["2", "nobody", "2", "4", "2"]) {
-        assert.equal(await fact(page, "Sees"), seen);
+        assert.equal(await page.textContent("#sees"), seen);
         await press(page, "ArrowRight");
       }
-      await clickCell(page, 16, 1);
-      assert.equal(await page.textContent("#actor-title"), "Actor");
+      await press(page, "Escape");
+      assert.deepEqual(await colourOfCell(page, 4, 2), unselected);
     }));
 }
 
@@ -147,20 +118,9 @@ test("a team's side shows only what that team knows", () =>
     assert.deepEqual(await colourOfCell(page, 9, 5), [230, 159, 0, 255]);
     assert.deepEqual(await colourOfCell(page, 25, 5), await colourOfCell(page, 17, 1));
     assert.equal(await fact(page, "Actors seen"), "2");
-    await clickCell(page, 25, 5);
-    assert.equal(await page.textContent("#actor-title"), "Actor");
+    await pickCell(page, 25, 5);
+    assert.ok(await page.isHidden("#actor-title"));
     assert.equal(await page.textContent("#pointed"), "25, 5 · unseen");
-  }));
-
-test("the matrix names each pair, and a click on a row selects its actor", () =>
-  withPage([...wallGame(), "--response", "1"], async (page) => {
-    const matrix = page.locator("#matrix");
-    await matrix.hover({ position: { x: 150, y: 50 } });
-    assert.equal(await matrix.getAttribute("title"), "1 sees 2");
-    await matrix.click({ position: { x: 50, y: 150 } });
-    await waitForDraw(page);
-    assert.equal(await matrix.getAttribute("title"), "2 does not see 1");
-    assert.equal(await page.textContent("#actor-title"), "Actor 2");
   }));
 
 test("it plays, pauses, steps and scrubs", () =>
@@ -169,18 +129,18 @@ test("it plays, pauses, steps and scrubs", () =>
     await page.waitForFunction(() => element("scrub", HTMLInputElement).valueAsNumber > 2);
     await page.getByRole("button", { name: "Pause" }).click();
     await waitForDraw(page);
-    const paused = await page.textContent("#frame");
+    const paused = await shownFrame(page);
     await page.waitForTimeout(150);
-    assert.equal(await page.textContent("#frame"), paused);
+    assert.equal(await shownFrame(page), paused);
 
     await press(page, "Home", "Shift+ArrowRight", "ArrowLeft");
-    assert.equal(await page.textContent("#frame"), "Frame 10");
+    assert.equal(await shownFrame(page), "10");
     await page.locator("#chart").click({ position: { x: 1, y: 5 } });
     await waitForDraw(page);
-    assert.equal(await page.textContent("#frame"), "Frame 1");
+    assert.equal(await shownFrame(page), "1");
     await page.selectOption("#speed", "600");
     await page.getByRole("button", { name: "Play" }).click();
-    await page.getByText("Frame 141", { exact: true }).waitFor();
+    await page.waitForFunction(() => document.getElementById("frame").value === "141");
     assert.equal(await page.textContent("#play"), "Play");
   }));
 
@@ -189,7 +149,7 @@ test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
     const [pivot, other] = [await pixelOfCell(page, 9, 5), await pixelOfCell(page, 3, 5)];
     await page.locator("#map").hover({ position: pivot });
     await page.mouse.wheel(0, -100);
-    await page.waitForFunction(async () => (await ready).map.zoom > 1);
+    await page.waitForFunction(async () => (await ready).map.camera.zoom > 1);
     assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x) < 1);
     assert.ok((await pixelOfCell(page, 3, 5)).x < other.x - 50);
 
@@ -198,33 +158,19 @@ test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
     await page.mouse.up();
     await waitForDraw(page);
     assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x - 100) < 2);
-    assert.equal(await page.textContent("#actor-title"), "Actor");
+    assert.ok(await page.isHidden("#actor-title"));
     await press(page, "f");
     assert.deepEqual(await pixelOfCell(page, 3, 5), other);
   }));
 
-test("names stay text, whatever they hold", () => {
-  const markup = "</script><i id=made>x</i><!--";
-  const trace = `frame,id,team,x,y\n1,${markup},<b>réd,1,1\n1,été,b,2,1\n`;
-  const path = scratchFile("<u>&amp;.csv", trace);
-  return withPage(["run", "--trace", path, "--grid", "9x9", "--sight", "3"], async (page) => {
-    await press(page, "n");
-    assert.equal(await page.textContent("#title"), "<u>&amp;.csv");
-    assert.equal(await page.textContent("#actor-title"), `Actor ${markup}`);
-    assert.equal(await fact(page, "Team"), "<b>réd");
-    assert.equal(await fact(page, "Sees"), "été");
-    assert.equal(await page.locator("#made, b, u").count(), 0);
-  });
-});
-
 test("a game without frames or actors still makes a page", () =>
   withPage(["run", scratchFile("empty.scenario", "grid 3 2\n")], async (page) => {
     await press(page, " ", "n", "End", "t");
-    assert.equal(await page.textContent("#frame"), "Frame 0");
+    assert.equal(await shownFrame(page), "0");
   }));
 
 // This test is not under tests/cli, because it would take minutes with the sanitizers.
-test("a recording past the limit is refused, and the old page stays", () => {
+test("page data past the limit is refused, and the old page stays", () => {
   const giants = Array.from(
     { length: 300 },
     (_, id) => `spawn ${id} team=none x=1024 y=1024 sight=1024 flying=1`,

@@ -22,4 +22,4 @@ viewer-lint: $(VIEWER_INSTALLED)
 	@$(VIEWER_TOOLS)/eslint --config tests/viewer/eslint.config.js $(filter %.js,$(VIEWER_FILES))
 
 viewer-test: viewer-lint $(COMMAND)
-	@node --test --test-reporter spec tests/viewer/page.test.js
+	@node --test --test-concurrency 1 --test-reporter spec tests/viewer/*.test.js

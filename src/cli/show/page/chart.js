@@ -1,5 +1,5 @@
 // Draws a bar chart of every frame's costs, with one strip for each measure.
-/* exported Chart */
+/* exported Chart, formatCount */
 
 /**
  * @typedef {{name: string, colour: string, of: (entry: Entry) => number,
@@ -25,7 +25,7 @@ const MEASURES = [
 ];
 
 class Chart {
-  /** @param {Recording} recording */
+  /** @param {PageData} data */
   constructor({ entries, hasMatrix }) {
     this.entries = entries;
     this.canvas = element("chart", HTMLCanvasElement);
@@ -36,11 +36,6 @@ class Chart {
       ...measure,
       top: entries.slice(1).reduce((most, entry) => Math.max(most, measure.of(entry)), 0),
     }));
-  }
-
-  /** @param {number} x in pixels */
-  indexAt(x) {
-    return Math.floor((x / this.canvas.clientWidth) * this.entries.length);
   }
 
   /**
@@ -71,7 +66,7 @@ class Chart {
 
       const label = `top ${format(top)}`;
       Object.assign(context, { font: "10px system-ui", textAlign: "right", lineWidth: 3 });
-      Object.assign(context, { strokeStyle: INK_DARK, fillStyle: "#9aa3b5" });
+      Object.assign(context, { strokeStyle: INK_DARK, fillStyle: INK_QUIET });
       context.strokeText(label, width - 4, row * room + 11);
       context.fillText(label, width - 4, row * room + 11);
     });
@@ -80,9 +75,9 @@ class Chart {
   /** @param {number} index */
   draw(index) {
     const entry = this.entries[index];
-    fillList(
-      "costs",
-      this.strips.map(({ name, of, format }) => [name, format(of(entry))]),
+    render(
+      element("costs", HTMLElement),
+      facts(this.strips.map(({ name, of, format }) => [name, format(of(entry))])),
     );
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (width === 0 || height === 0) return;

@@ -1,24 +1,32 @@
-// Unpacks the recording that html_output.c wrote, and finds its entries.
-/* exported loadRecording, NO_TEAM */
+// Unpacks the page data that html_output.c wrote, and finds its entries.
+/* exported loadPageData, NO_TEAM */
 "use strict";
 
 /**
  * @typedef {[number, number, number]} Colour
  * @typedef {{colour: Colour, percent: number}} Overlay
+ * @typedef {{x: number, y: number}} Point
  * @typedef {{x: number, y: number, width: number, height: number}} Rect
  * @typedef {{name: string, colour: Colour, sides: number, turn: number, percent: number,
  *   core: number}} Team
- * @typedef {{frame: string, stepNs: number, cells: number, actors: number, pairs: number,
- *   changesAt: number}} Entry
- * @typedef {ReturnType<typeof readLegend>} Legend
- * @typedef {Legend & {bytes: Uint8Array, entries: Entry[]}} Recording
+ *
+ * An entry is one frame. `frame` is its number in the user's file, and `worldFrame` is the
+ * library's count of steps. `known` has the actors that are new, or known to other teams than
+ * before. A Replay reads the other changes, from the offset `changesAt`.
+ * @typedef {{serial: number, visibleTo: number[], contactOf: number[]}} KnownTo
+ * @typedef {{frame: string, worldFrame: number, stepNs: number, cells: number, actors: number,
+ *   pairs: number, removed: number[], known: KnownTo[], changesAt: number}} Entry
+ * @typedef {ReturnType<typeof readLegend> & {bytes: Uint8Array, entries: Entry[]}} PageData
  */
 
 const NO_TEAM = 0xffff;
+const SENSE_COUNT = 8;
+const KIND_COUNT = 32;
+const EFFECTS = ["see", "detect", "contact", "jam"];
 
 const UTF_8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** A reader decodes the values that recording.h encodes. */
+/** A reader decodes the values that page_data.h encodes. */
 class Reader {
   /**
    * @param {Uint8Array} bytes
@@ -45,6 +53,11 @@ class Reader {
     return numbers;
   }
 
+  /** Reads a list of teams, in which each has its number plus one. */
+  teams() {
+    return this.list().map((number) => number - 1);
+  }
+
   /** @param {number} size */
   take(size) {
     return this.bytes.subarray(this.at, (this.at += size));
@@ -52,6 +65,11 @@ class Reader {
 
   text() {
     return UTF_8.decode(this.take(this.number()));
+  }
+
+  /** @returns {Point} */
+  cell() {
+    return { x: this.number(), y: this.number() };
   }
 
   /** @returns {Rect} */
@@ -109,20 +127,41 @@ function readLegend(reader) {
     width: reader.number(),
     height: reader.number(),
     every: reader.number(),
+    origin: { x: Number(reader.text()), y: Number(reader.text()) },
+    cellSize: Number(reader.text()),
     hasMatrix: reader.number() === 1,
     explored: reader.overlay(),
     unseen: reader.overlay(),
     unseenByAll: reader.overlay(),
     tintPercent: reader.number(),
     teams: readTeams(reader),
+    senses: Array.from({ length: SENSE_COUNT }, () => ({
+      name: reader.text(),
+      effect: EFFECTS[reader.number()],
+    })),
+    kinds: Array.from({ length: KIND_COUNT }, () => reader.text()),
+    /** Element i names the actor whose serial is i + 1. */
+    names: Array.from({ length: reader.number() }, () => ({
+      name: reader.text(),
+      team: reader.number(),
+    })),
   };
+}
+
+/** @param {Reader} reader */
+function readKnownTo(reader) {
+  const known = [];
+  for (let serial; (serial = reader.number()) !== 0;) {
+    known.push({ serial, visibleTo: reader.teams(), contactOf: reader.teams() });
+  }
+  return known;
 }
 
 /**
  * @param {string} base64
- * @returns {Promise<Recording>}
+ * @returns {Promise<PageData>}
  */
-async function loadRecording(base64) {
+async function loadPageData(base64) {
   const binary = atob(base64);
   const packed = new Uint8Array(binary.length);
   for (let i = 0; i < packed.length; i++) packed[i] = binary.charCodeAt(i);
@@ -135,10 +174,13 @@ async function loadRecording(base64) {
     const end = reader.at + size;
     entries.push({
       frame: reader.text(),
+      worldFrame: reader.number(),
       stepNs: reader.number(),
       cells: reader.number(),
       actors: reader.number(),
       pairs: reader.number(),
+      removed: reader.list(),
+      known: readKnownTo(reader),
       changesAt: reader.at,
     });
     reader.at = end;

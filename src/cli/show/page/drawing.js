@@ -1,20 +1,9 @@
 // Sets up canvases, and draws the markers that stand for actors, ghosts and contacts.
-/* exported element, freshContext, css, drawMarker, drawContact, markerButton, teamOf */
+/* exported freshContext, css, drawMarker, drawContact, markerIcon, teamOf, teamTitle, INK_QUIET */
 
 const INK_DARK = "#0e1118";
 const INK_LIGHT = "#ffffff";
-
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no ${id}`);
-  return found;
-}
+const INK_QUIET = "#9aa3b5";
 
 /** @param {HTMLCanvasElement} canvas */
 function contextOf(canvas) {
@@ -41,8 +30,8 @@ function css(colour, alpha = 1) {
 }
 
 /**
- * A team that only ever had ghosts in the recording is drawn as no team.
- * @param {Recording} recording
+ * A team that only ever had ghosts in the page is drawn as no team.
+ * @param {PageData} data
  * @param {number} team
  */
 function teamOf({ teams }, team) {
@@ -50,8 +39,31 @@ function teamOf({ teams }, team) {
 }
 
 /**
+ * Returns the team's name as people say it, such as "Team 0" or "red".
+ * @param {PageData} data
+ * @param {number} team
+ */
+function teamTitle(data, team) {
+  return team === NO_TEAM ? "No team" : teamOf(data, team).name.replace(/^\d+$/, "Team $&");
+}
+
+/**
+ * Returns the corners of a marker that is not round.
+ * @param {Team} team
+ * @param {Point} at
+ * @param {number} radius
+ */
+function markerCorners({ sides, turn, percent }, at, radius) {
+  const toCorner = (radius * percent) / 100 / Math.cos(Math.PI / sides);
+  return Array.from({ length: sides }, (_, corner) => {
+    const angle = ((turn + (360 * (corner + 0.5)) / sides) * Math.PI) / 180;
+    return { x: at.x + toCorner * Math.cos(angle), y: at.y + toCorner * Math.sin(angle) };
+  });
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
- * @param {{x: number, y: number}} at
+ * @param {Point} at
  * @param {number} radius
  */
 function traceDisc(context, { x, y }, radius) {
@@ -62,27 +74,23 @@ function traceDisc(context, { x, y }, radius) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Team} team
- * @param {{x: number, y: number}} at
+ * @param {Point} at
  * @param {number} radius
  */
-function traceMarker(context, { sides, turn, percent }, at, radius) {
-  if (sides === 0) {
-    traceDisc(context, at, (radius * percent) / 100);
+function traceMarker(context, team, at, radius) {
+  if (team.sides === 0) {
+    traceDisc(context, at, (radius * team.percent) / 100);
     return;
   }
-  const toCorner = (radius * percent) / 100 / Math.cos(Math.PI / sides);
   context.beginPath();
-  for (let corner = 0; corner < sides; corner++) {
-    const angle = ((turn + (360 * (corner + 0.5)) / sides) * Math.PI) / 180;
-    context.lineTo(at.x + toCorner * Math.cos(angle), at.y + toCorner * Math.sin(angle));
-  }
+  for (const { x, y } of markerCorners(team, at, radius)) context.lineTo(x, y);
   context.closePath();
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Team} team
- * @param {{x: number, y: number}} at
+ * @param {Point} at
  * @param {number} radius
  */
 function drawMarker(context, team, at, radius, hollow = false) {
@@ -103,7 +111,7 @@ function drawMarker(context, team, at, radius, hollow = false) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {{x: number, y: number}} at
+ * @param {Point} at
  * @param {number} radius
  */
 function drawContact(context, at, radius) {
@@ -119,17 +127,13 @@ function drawContact(context, at, radius) {
 }
 
 /**
- * @param {Team | null} team
- * @param {string} text
- * @param {() => void} onClick
+ * Returns the team's marker as an element that goes with text.
+ * @param {Team} team
  */
-function markerButton(team, text, onClick) {
-  const button = document.createElement("button");
-  if (team) {
-    const icon = button.appendChild(document.createElement("canvas"));
-    drawMarker(freshContext(icon, 16, 16), team, { x: 8, y: 8 }, 5);
-  }
-  button.append(text);
-  button.addEventListener("click", onClick);
-  return button;
+function markerIcon(team) {
+  const corners = markerCorners(team, { x: 50, y: 50 }, 34).map(({ x, y }) => `${x}% ${y}%`);
+  const shape = team.sides === 0 ? "circle(36%)" : `polygon(${corners.join(",")})`;
+  const core = [css(team.colour), INK_DARK, INK_LIGHT][team.core];
+  const fill = `radial-gradient(${core} 20%, ${css(team.colour)} 24%)`;
+  return tag("span", { class: "icon", style: `clip-path: ${shape}; background: ${fill}` });
 }

@@ -4,7 +4,7 @@
 class Layers {
   /** @param {Replay} replay */
   constructor(replay) {
-    const { width, height } = replay.recording;
+    const { width, height } = replay.data;
     this.replay = replay;
     this.ground = Object.assign(document.createElement("canvas"), { width, height });
     this.fog = Object.assign(document.createElement("canvas"), { width, height });
@@ -42,10 +42,10 @@ class Layers {
    * @param {(cell: number) => void} visit
    */
   forEachCell(bits, visit) {
-    const { rowBytes, recording } = this.replay;
-    for (let y = 0; y < recording.height; y++) {
+    const { rowBytes, data } = this.replay;
+    for (let y = 0; y < data.height; y++) {
       for (let byte = 0; byte < rowBytes; byte++) {
-        let cell = y * recording.width + 8 * byte;
+        let cell = y * data.width + 8 * byte;
         for (let rest = bits[y * rowBytes + byte]; rest !== 0; rest >>= 1, cell++) {
           if (rest & 1) visit(cell);
         }
@@ -55,11 +55,11 @@ class Layers {
 
   /** @param {number} side */
   paintFog(side) {
-    const { recording } = this.replay;
+    const { data } = this.replay;
     const words = new Uint32Array(this.image.data.buffer);
-    const explored = pixelOf(recording.explored);
+    const explored = pixelOf(data.explored);
     const fogs = this.replay.fogsOf(side);
-    words.fill(pixelOf(side === ALL_SIDES ? recording.unseenByAll : recording.unseen));
+    words.fill(pixelOf(side === ALL_SIDES ? data.unseenByAll : data.unseen));
     this.cellsExplored = 0;
     for (const [, fog] of fogs) {
       this.forEachCell(fog.explored, (cell) => {
@@ -70,9 +70,9 @@ class Layers {
 
     this.cellsVisible = 0;
     this.teamsSeeing.fill(0);
-    const percent = side === ALL_SIDES ? recording.tintPercent : 0;
+    const percent = side === ALL_SIDES ? data.tintPercent : 0;
     for (const [team, fog] of fogs) {
-      const tint = { colour: teamOf(recording, team).colour, percent };
+      const tint = { colour: teamOf(data, team).colour, percent };
       this.forEachCell(fog.visible, (cell) => this.tintCell(cell, tint));
     }
     contextOf(this.fog).putImageData(this.image, 0, 0);

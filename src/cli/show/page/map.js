@@ -1,139 +1,177 @@
-// Keeps the map's camera, draws the map, and finds the actor under a click.
-/* exported MapView */
+// Draws the map for a scene, and finds what is under a click.
+/* exported MapView, coversCell */
+
+/** Below this many pixels to a cell, only the selected actor and its viewer get labels. */
+const MIN_LABEL_SCALE = 9;
 
 /**
- * A choice is the side and the actor that the user selected, with the actors that the side sees.
- * @typedef {{side: number, actors: Actor[], selected: Actor | undefined}} Choice
- * @typedef {{x: number, y: number}} Point
+ * A mark is an actor, a ghost or a contact, where the map draws it.
+ * @typedef {{serial: number, place: Place, team: number, kind: "actor" | "ghost" | "contact"}} Mark
  */
 
 /**
  * @param {Place} place
- * @returns {Point}
+ * @param {Point} cell
  */
-function middleOf({ x, y, covered }) {
-  if (!covered) return { x, y };
-  return { x: covered.x + covered.width / 2, y: covered.y + covered.height / 2 };
+function coversCell(place, { x, y }) {
+  const rect = place.covered ?? { ...cellOf(place), width: 1, height: 1 };
+  return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }
 
 class MapView {
-  /** @param {Replay} replay */
-  constructor(replay) {
+  /**
+   * @param {Replay} replay
+   * @param {ActorHistory} history
+   */
+  constructor(replay, history) {
     this.replay = replay;
+    this.history = history;
     this.canvas = element("map", HTMLCanvasElement);
     this.layers = new Layers(replay);
-    this.zoom = 1;
-    this.centre = { x: 0, y: 0 };
-    this.fit();
+    this.camera = new Camera(replay.data);
+    /** @type {Mark[]} the marks of the last draw */
+    this.marks = [];
+    this.measure();
   }
 
-  fit() {
-    const { width, height } = this.replay.recording;
-    this.zoom = 1;
-    this.centre = { x: width / 2, y: height / 2 };
-  }
-
-  /** Returns the width of a cell in pixels. */
-  get scale() {
-    const { width, height } = this.replay.recording;
+  measure() {
     const { clientWidth, clientHeight } = this.canvas;
-    return this.zoom * 0.97 * Math.min(clientWidth / width, clientHeight / height);
+    this.camera.screen = { width: Math.max(clientWidth, 1), height: Math.max(clientHeight, 1) };
   }
 
   get markerRadius() {
-    return 2.2 + 0.36 * this.scale;
-  }
-
-  /** @param {Point} cells */
-  toScreen({ x, y }) {
-    return {
-      x: this.canvas.clientWidth / 2 + (x - this.centre.x) * this.scale,
-      y: this.canvas.clientHeight / 2 + (y - this.centre.y) * this.scale,
-    };
-  }
-
-  /** @param {Point} pixels */
-  toCells({ x, y }) {
-    return {
-      x: this.centre.x + (x - this.canvas.clientWidth / 2) / this.scale,
-      y: this.centre.y + (y - this.canvas.clientHeight / 2) / this.scale,
-    };
+    return 2.2 + 0.36 * this.camera.scale;
   }
 
   /**
-   * Moves the camera by pixels. Its centre stays over the map.
-   * @param {number} x
-   * @param {number} y
-   */
-  pan(x, y) {
-    const { width, height } = this.replay.recording;
-    this.centre = {
-      x: Math.min(Math.max(this.centre.x + x / this.scale, 0), width),
-      y: Math.min(Math.max(this.centre.y + y / this.scale, 0), height),
-    };
-  }
-
-  /**
-   * @param {number} factor
-   * @param {Point} pivot the pixel that keeps its place on the map
-   */
-  zoomBy(factor, pivot = this.toScreen(this.centre)) {
-    const held = this.toCells(pivot);
-    const closest = Math.max(1, (64 * this.zoom) / this.scale);
-    this.zoom = Math.min(Math.max(this.zoom * factor, 0.5), closest);
-    const moved = this.toScreen(held);
-    this.pan(moved.x - pivot.x, moved.y - pivot.y);
-  }
-
-  /**
-   * Returns the actor whose marker is nearest to the pixel, or else one that occupies its cell.
-   * @param {Actor[]} actors
+   * Returns the serials that a click may mean: that of the nearest marker, and then those of all
+   * else in its cell.
    * @param {Point} pixel
+   * @param {number} slop how many pixels the click may miss a marker by
    */
-  actorAt(actors, pixel) {
-    const { x, y } = this.toCells(pixel);
-    let least = (this.markerRadius + 6) / this.scale;
-    let nearest, covering;
-    for (const actor of actors) {
-      const place = drawnPlace(actor);
-      if (!place) continue;
-      const middle = middleOf(place);
-      const distance = Math.hypot(middle.x - x, middle.y - y);
-      if (distance <= least) [least, nearest] = [distance, actor];
-      const { width = 0, height = 0 } = place.covered ?? {};
-      if (Math.abs(middle.x - x) < width / 2 && Math.abs(middle.y - y) < height / 2) {
-        covering = actor;
-      }
+  serialsAt(pixel, slop) {
+    const point = this.camera.toCells(pixel);
+    let least = (this.markerRadius + slop) / this.camera.scale;
+    let nearest;
+    for (const mark of this.marks) {
+      const distance = distanceBetween(middleOf(mark.place), point);
+      if (distance < least) [least, nearest] = [distance, mark];
     }
-    return nearest ?? covering;
+    const cell = cellOf(nearest?.place ?? point);
+    const marks = this.marks.filter(({ place }) => coversCell(place, cell));
+    return [...new Set([...(nearest ? [nearest] : []), ...marks].map(({ serial }) => serial))];
   }
 
-  /** @param {Choice} choice */
-  draw({ side, actors, selected }) {
-    const { replay, layers } = this;
+  /**
+   * The selected actor has a mark even where the side does not know of it.
+   * @param {Scene} scene
+   * @returns {Mark[]}
+   */
+  marksOf({ side, shown, contacts, selected, knowledge }) {
+    /** @type {(actors: Actor[], kind: Mark["kind"]) => Mark[]} */
+    const marksFor = (actors, kind) =>
+      actors.flatMap((actor) => {
+        const place = actor === selected ? actor.place : drawnPlace(actor);
+        return place ? { serial: actor.serial, team: actor.team, place, kind } : [];
+      });
+    return [
+      ...this.replay
+        .ghostsOf(side)
+        .map((ghost) => ({ ...ghost, kind: /** @type {const} */ ("ghost") })),
+      ...marksFor(selected && knowledge === "hidden" ? [...shown, selected] : shown, "actor"),
+      ...marksFor(contacts, "contact"),
+    ];
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} withLabels
+   */
+  draw(scene, withLabels) {
+    const { camera, layers } = this;
+    const { life, selected, knowledge } = scene;
     const context = freshContext(this.canvas);
-    const painter = new Painter(
-      context,
-      this.toScreen({ x: 0, y: 0 }),
-      this.scale,
-      this.markerRadius,
-    );
-    layers.update(side);
+    const corner = camera.toScreen({ x: 0, y: 0 });
+    const painter = new Painter(context, corner, camera.scale, this.markerRadius);
+    layers.update(scene.side);
     painter.layer(layers.ground);
     painter.layer(layers.fog);
 
+    this.marks = this.marksOf(scene);
     if (selected) {
-      painter.footprint(selected.window, (x, y) => replay.inFootprint(selected, x, y));
-      for (const other of actors) {
-        if (replay.sees(selected, other)) painter.line(selected.place, other.place);
+      painter.footprint(selected.window, (x, y) => inFootprint(selected, x, y));
+      const seen = new Set(selected.sees);
+      for (const other of scene.shown) {
+        if (seen.has(other.serial) && this.replay.areEnemies(selected, other)) {
+          painter.line(selected.place, other.place);
+        }
       }
     }
-    for (const ghost of replay.ghostsOf(side)) {
-      painter.marker(teamOf(replay.recording, ghost.team), ghost.place, true);
+    for (const line of scene.lines) painter.viewerLine(line);
+    const own = this.marks.filter((mark) => mark.serial === life?.serial);
+    for (const mark of [...this.marks.filter((mark) => !own.includes(mark)), ...own]) {
+      const { kind, team, place } = mark;
+      const faded = kind === "actor" && knowledge === "hidden" && own.includes(mark);
+      context.globalAlpha = faded ? 0.55 : 1;
+      if (kind === "contact") painter.contact(place);
+      else painter.marker(teamOf(this.replay.data, team), place, kind === "ghost");
     }
-    for (const actor of actors)
-      painter.marker(teamOf(replay.recording, actor.team), drawnPlace(actor));
-    for (const contact of replay.contactsOf(side)) painter.contact(contact.place);
-    if (selected) painter.ring(drawnPlace(selected));
+    context.globalAlpha = 1;
+    for (const { kind, place } of own)
+      painter.ring(place, kind === "actor" && knowledge === "hidden");
+    this.drawLabels(painter, scene, withLabels);
+    this.showLegend(scene);
+  }
+
+  /**
+   * @param {Painter} painter
+   * @param {Scene} scene
+   * @param {boolean} withLabels
+   */
+  drawLabels(painter, { life, knowledge, lines }, withLabels) {
+    const marks = this.marks.filter(({ place }) => this.camera.shows(middleOf(place)));
+    const name = (/** @type {Mark} */ mark) => this.history.life(mark.serial).name;
+    const labelled = new Set();
+    for (const { place } of marks) painter.reserve(place);
+    for (const mark of marks.filter(({ serial }) => serial === life?.serial)) {
+      const state = mark.kind === "ghost" ? "ghost" : knowledge;
+      painter.label(name(mark) + (state === "visible" ? "" : ` \u00b7 ${state}`), mark.place, true);
+      labelled.add(mark);
+    }
+    const viewers = new Set(lines.map(({ viewer }) => viewer?.serial));
+    for (const mark of marks.filter(({ serial }) => viewers.has(serial))) {
+      if (mark.kind !== "actor" || labelled.has(mark)) continue;
+      painter.label(name(mark), mark.place, true);
+      labelled.add(mark);
+    }
+    if (!withLabels || this.camera.scale < MIN_LABEL_SCALE) return;
+    for (const mark of marks) {
+      if (!labelled.has(mark)) painter.label(name(mark), mark.place, false);
+    }
+  }
+
+  /**
+   * Lists the symbols that the map has at the moment.
+   * @param {Scene} scene
+   */
+  showLegend({ selected, knowledge, lines }) {
+    const kinds = new Set(this.marks.map(({ kind }) => kind));
+    const obstacles = lines.map(({ obstacle }) => obstacle);
+    /** @type {[string, string, boolean][]} */
+    const symbols = [
+      ["ghost", "ghost", kinds.has("ghost")],
+      ["contact", "contact", kinds.has("contact")],
+      ["unseen", "hidden", knowledge === "hidden"],
+      ["footprint", "its sight", Boolean(selected?.window.width)],
+      ["clear", "clear line", obstacles.includes("none")],
+      ["far", "out of range", obstacles.includes("range")],
+      ["stopped", "blocked line", obstacles.some((each) => each !== "none" && each !== "range")],
+    ];
+    render(
+      element("legend", HTMLElement),
+      symbols
+        .filter(([, , used]) => used)
+        .map(([key, text]) => tag("li", { key }, tag("span", { class: `symbol ${key}` }), text)),
+    );
   }
 }

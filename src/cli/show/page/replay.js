@@ -1,25 +1,36 @@
-// Rebuilds the state of the game at any entry of a recording. The page computes no visibility.
+// Rebuilds the state of the game at any entry of the page data. The page computes no visibility.
 // A side is the team whose knowledge is shown, or ALL_SIDES.
-/* exported Replay, ALL_SIDES, hasBit */
+/* exported Replay, ALL_SIDES, hasBit, drawnPlace, cellOf, inFootprint */
 
 /**
  * A place is measured in cells. `covered` is set only for something larger than one cell.
  * @typedef {{x: number, y: number, covered: Rect | null}} Place
- * @typedef {{name: string, team: number, place: Place}} Ghost
+ * @typedef {{serial: number, worldFrame: number, team: number, place: Place}} Ghost
  * @typedef {{visible: Uint8Array, explored: Uint8Array, ghosts: Ghost[]}} Fog
  * @typedef {ReturnType<typeof readTraits>} Traits
+ * @typedef {ReturnType<typeof readPairRules>} PairRules
  *
  * An actor is replaced when it changes, so that checkpoints can share it. Off the map it has no
- * place. `sees` holds serials, if the matrix is on.
- * @typedef {Traits & {serial: number, name: string, place: Place | null, visibleTo: number[],
- *   contactOf: number[], window: Rect, footprint: Uint8Array, sees: number[]}} Actor
+ * place. `explainedAt` has the offset of each team's explanation, and `sees` has ascending serials.
+ * Unless `uncheckedFrom` is 0, the matrix has not checked the actor's pairs with the earlier actors
+ * from that serial on.
+ * @typedef {Traits & {serial: number, name: string, place: Place | null, window: Rect,
+ *   footprint: Uint8Array, uncheckedFrom: number, explainedAt: number[], sees: number[]}} Actor
  * @typedef {{index: number, ground: Uint8Array, fogs: Map<number, Fog>,
- *   actors: Map<number, Actor>}} Snapshot
+ *   actors: Map<number, Actor>, pairRules: PairRules}} Snapshot
  */
 
 const ALL_SIDES = -1;
 const CELL_BYTES = 6;
-const TRAIT_WORDS = ["flying", "stealth", "blocks", "ghost", "always visible", "passenger"];
+const TRAIT_WORDS = [
+  "flying",
+  "stealth",
+  "blocks",
+  "leaves a ghost",
+  "always visible",
+  "passenger",
+  "watcher",
+];
 
 /**
  * @param {Uint8Array} bits
@@ -52,52 +63,97 @@ function readTraits(reader) {
     eye: reader.number(),
     cone: reader.number(),
     facing: reader.number(),
+    kinds: reader.number(),
+    hideDelay: reader.number(),
+    blockTop: reader.number(),
   };
 }
 
+/** @param {Reader} reader */
+function readPairRules(reader) {
+  const matrix = reader.number()
+    ? {
+        response: reader.number(),
+        oldest: reader.number(),
+        range: ["sight", "all"][reader.number()],
+        who: ["all", "enemies", "watchers"][reader.number()],
+        rules: ["sight", "game"][reader.number()],
+      }
+    : null;
+  return { matrix, allies: Array.from({ length: reader.number() }, () => reader.teams()) };
+}
+
 /**
- * These functions decode an actor's parts, in the order of `actor_part` in record_actors.c.
- * @type {((reader: Reader) => Partial<Actor>)[]}
+ * Notes where the changed explanations are. They are decoded only when they are shown.
+ * @param {Reader} reader
+ * @param {number[]} previous
+ */
+function readExplanationOffsets(reader, previous) {
+  const offsets = previous.slice();
+  for (let team; (team = reader.number()) !== 0;) {
+    const size = reader.number();
+    offsets[team - 1] = reader.at;
+    reader.at += size;
+  }
+  return offsets;
+}
+
+/**
+ * Returns an ascending list in which each serial that the reader gives is added or removed.
+ * @param {Reader} reader
+ * @param {number[]} previous
+ */
+function readToggledSerials(reader, previous) {
+  const serials = [];
+  let next = 0;
+  for (let toggled = 0, step; (step = reader.number()) !== 0;) {
+    toggled += step;
+    while (next < previous.length && previous[next] < toggled) serials.push(previous[next++]);
+    if (previous[next] === toggled) next++;
+    else serials.push(toggled);
+  }
+  while (next < previous.length) serials.push(previous[next++]);
+  return serials;
+}
+
+/**
+ * These functions decode an actor's parts, in the order of `actor_part` in page_actors.c.
+ * @type {((reader: Reader, actor: Actor) => unknown)[]}
  */
 const ACTOR_PARTS = [
-  (reader) => ({ name: reader.text() }),
-  readTraits,
-  (reader) => ({ place: reader.number() ? readPlace(reader) : null }),
-  (reader) => ({
-    visibleTo: reader.list().map((team) => team - 1),
-    contactOf: reader.list().map((team) => team - 1),
-  }),
-  (reader) => ({ window: reader.rect() }),
-  (reader) => ({ footprint: reader.take(reader.number()) }),
-  (reader) => {
-    let serial = 0;
-    return { sees: reader.list().map((step) => (serial += step)) };
-  },
+  (reader, actor) => Object.assign(actor, readTraits(reader)),
+  (reader, actor) => (actor.place = reader.number() ? readPlace(reader) : null),
+  (reader, actor) => (actor.window = reader.rect()),
+  (reader, actor) => (actor.footprint = reader.take(reader.number())),
+  (reader, actor) => (actor.uncheckedFrom = reader.number()),
+  (reader, actor) => (actor.explainedAt = readExplanationOffsets(reader, actor.explainedAt)),
+  (reader, actor) => (actor.sees = readToggledSerials(reader, actor.sees)),
 ];
 
 /**
- * @param {Snapshot} moment
+ * @param {Snapshot} snapshot
  * @returns {Snapshot}
  */
-function copySnapshot({ index, ground, fogs, actors }) {
+function copySnapshot({ index, ground, fogs, actors, pairRules }) {
   const copies = new Map(fogs);
   for (const [team, fog] of fogs) {
     copies.set(team, { ...fog, visible: fog.visible.slice(), explored: fog.explored.slice() });
   }
-  return { index, ground: ground.slice(), fogs: copies, actors: new Map(actors) };
+  return { index, ground: ground.slice(), fogs: copies, actors: new Map(actors), pairRules };
 }
 
 class Replay {
-  /** @param {Recording} recording */
-  constructor(recording) {
-    this.recording = recording;
-    this.rowBytes = Math.ceil(recording.width / 8);
+  /** @param {PageData} data */
+  constructor(data) {
+    this.data = data;
+    this.rowBytes = Math.ceil(data.width / 8);
     /** @type {Snapshot} */
     this.now = {
       index: -1,
-      ground: new Uint8Array(recording.width * recording.height * CELL_BYTES),
+      ground: new Uint8Array(data.width * data.height * CELL_BYTES),
       fogs: new Map(),
       actors: new Map(),
+      pairRules: { matrix: null, allies: [] },
     };
     /** The versions count changes, so that the images of the ground and the fog can be cached. */
     this.groundVersion = 0;
@@ -120,9 +176,9 @@ class Replay {
     }
   }
 
-  /** Checkpoints are far enough apart to take no more memory than the recording between them. */
+  /** Checkpoints are far enough apart to take about as much memory as the data between them. */
   keepCheckpoint() {
-    const { entries, height } = this.recording;
+    const { entries, height } = this.data;
     const { index, ground, fogs, actors } = this.now;
     const last = this.checkpoints[this.checkpoints.length - 1];
     const size = ground.length + 2 * fogs.size * this.rowBytes * height + 400 * actors.size;
@@ -132,12 +188,16 @@ class Replay {
   }
 
   advance() {
-    const { bytes, entries } = this.recording;
-    const reader = new Reader(bytes, entries[++this.now.index].changesAt);
+    const { bytes, entries } = this.data;
+    const entry = entries[++this.now.index];
+    const reader = new Reader(bytes, entry.changesAt);
+    for (const serial of entry.removed) this.now.actors.delete(serial);
+    for (let serial = 0, step; (step = reader.number()) !== 0;) {
+      this.readActor(reader, (serial += step));
+    }
     if (reader.changes(this.now.ground)) this.groundVersion++;
     for (let team; (team = reader.number()) !== 0;) this.readFog(reader, team - 1);
-    for (const serial of reader.list()) this.now.actors.delete(serial);
-    for (let serial; (serial = reader.number()) !== 0;) this.readActor(reader, serial);
+    if (reader.number()) this.now.pairRules = readPairRules(reader);
   }
 
   /**
@@ -145,7 +205,7 @@ class Replay {
    * @param {number} team
    */
   readFog(reader, team) {
-    const size = this.rowBytes * this.recording.height;
+    const size = this.rowBytes * this.data.height;
     const fog = this.now.fogs.get(team) ?? {
       visible: new Uint8Array(size),
       explored: new Uint8Array(size),
@@ -157,7 +217,8 @@ class Replay {
     reader.changes(fog.explored);
     if (reader.number()) {
       fog.ghosts = Array.from({ length: reader.number() }, () => ({
-        name: reader.text(),
+        serial: reader.number(),
+        worldFrame: reader.number(),
         team: reader.number(),
         place: readPlace(reader),
       }));
@@ -169,29 +230,19 @@ class Replay {
    * @param {number} serial
    */
   readActor(reader, serial) {
-    const actor = { ...this.now.actors.get(serial), serial };
-    const changed = reader.number();
-    ACTOR_PARTS.forEach((read, bit) => {
-      if ((changed >> bit) & 1) Object.assign(actor, read(reader));
-    });
-    // An actor's first record has every part.
-    this.now.actors.set(serial, /** @type {Actor} */ (actor));
+    const { name } = this.data.names[serial - 1];
+    const previous = this.now.actors.get(serial) ?? { serial, name, explainedAt: [], sees: [] };
+    // An actor's first record has all its other parts.
+    const actor = /** @type {Actor} */ ({ ...previous });
+    for (let rest = reader.number(), part = 0; rest !== 0; rest >>= 1, part++) {
+      if (rest & 1) ACTOR_PARTS[part](reader, actor);
+    }
+    this.now.actors.set(serial, actor);
   }
 
   /** @param {number} side */
   fogsOf(side) {
     return [...this.now.fogs].filter(([team]) => side === ALL_SIDES || team === side);
-  }
-
-  /** @param {number} side */
-  actorsSeenBy(side) {
-    const all = [...this.now.actors.values()];
-    return side === ALL_SIDES ? all : all.filter((actor) => actor.visibleTo.includes(side));
-  }
-
-  /** @param {number} side */
-  contactsOf(side) {
-    return [...this.now.actors.values()].filter((actor) => actor.contactOf.includes(side));
   }
 
   /** @param {number} side */
@@ -204,34 +255,51 @@ class Replay {
    * @param {number} y
    */
   groundAt(x, y) {
-    const at = (y * this.recording.width + x) * CELL_BYTES;
+    const at = (y * this.data.width + x) * CELL_BYTES;
     const [flags, low, high] = this.now.ground.subarray(at + 3, at + 6);
     const words = ["wall", "low wall", "brush"].filter((_, bit) => (flags >> bit) & 1);
     return { height: low + 256 * high, words };
   }
 
   /**
-   * @param {Actor} actor
-   * @param {number} x
-   * @param {number} y
-   */
-  inFootprint({ window, footprint }, x, y) {
-    const column = Math.floor(x) - window.x;
-    const row = Math.floor(y) - window.y;
-    const inside = column >= 0 && row >= 0 && column < window.width && row < window.height;
-    return inside && hasBit(footprint, row * window.width + column);
-  }
-
-  /**
-   * Returns the matrix's answer, or without a matrix whether b stands in the footprint of a.
    * @param {Actor} a
    * @param {Actor} b
    */
-  sees(a, b) {
-    if (this.recording.hasMatrix) return a.sees.includes(b.serial);
-    const place = drawnPlace(b);
-    return a !== b && place !== null && this.inFootprint(a, place.x, place.y);
+  areEnemies(a, b) {
+    const { allies } = this.now.pairRules;
+    return a.team !== NO_TEAM && b.team !== NO_TEAM && !allies[a.team].includes(b.team);
   }
+
+  /**
+   * Returns whether the matrix keeps the pair, and has not checked it yet. The library gives exact
+   * answers for the pairs that the matrix does not keep.
+   * @param {Actor} a
+   * @param {Actor} b
+   */
+  isUnchecked(a, b) {
+    const [earlier, later] = a.serial < b.serial ? [a, b] : [b, a];
+    if (a === b || later.uncheckedFrom === 0 || earlier.serial < later.uncheckedFrom) return false;
+    const who = this.now.pairRules.matrix?.who;
+    if (who === "enemies") return this.areEnemies(a, b);
+    return who !== "watchers" || a.words.includes("watcher") || b.words.includes("watcher");
+  }
+}
+
+/**
+ * @param {Actor} actor
+ * @param {number} x
+ * @param {number} y
+ */
+function inFootprint({ window, footprint }, x, y) {
+  const column = x - window.x;
+  const row = y - window.y;
+  const inside = column >= 0 && row >= 0 && column < window.width && row < window.height;
+  return inside && hasBit(footprint, row * window.width + column);
+}
+
+/** @param {Point} point */
+function cellOf({ x, y }) {
+  return { x: Math.floor(x), y: Math.floor(y) };
 }
 
 /**

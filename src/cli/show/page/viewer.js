@@ -1,92 +1,143 @@
-// Starts the page, and connects its buttons, keys and pointer to what is shown.
+// Holds what the user has chosen, draws every part of the page from that, and starts the page.
 /* exported ready */
 
-const ZOOM_STEP = 1.4;
-const PAN_STEP = 80;
-
-/** @param {MouseEvent} event */
-function pointOf(event) {
-  return { x: event.offsetX, y: event.offsetY };
-}
+/**
+ * A scene is what the chosen side knows at one entry. `life` is the selected actor, and `selected`
+ * is its state if it is alive. `lines` are the nearest viewers' lines to it.
+ * @typedef {{index: number, side: number, shown: Actor[], contacts: Actor[],
+ *   life: Life | undefined, selected: Actor | undefined, knowledge: Knowledge,
+ *   lines: ViewerLine[]}} Scene
+ */
 
 class Viewer {
-  /** @param {Recording} recording */
-  constructor(recording) {
-    this.recording = recording;
-    this.replay = new Replay(recording);
-    this.map = new MapView(this.replay);
+  /** @param {PageData} data */
+  constructor(data) {
+    this.data = data;
+    this.teams = [...data.teams.keys()].filter((team) => team !== NO_TEAM);
+    this.history = new ActorHistory(data);
+    this.replay = new Replay(data);
+    this.playback = new Playback(data.entries);
+    this.map = new MapView(this.replay, this.history);
     this.matrix = new MatrixView(this.replay);
-    this.chart = new Chart(recording);
-    this.scrub = element("scrub", HTMLInputElement);
-    this.speed = element("speed", HTMLSelectElement);
-    this.last = recording.entries.length - 1;
-    this.sides = [ALL_SIDES, ...recording.teams.keys()].filter((side) => side !== NO_TEAM);
+    this.chart = new Chart(data);
+    this.timelines = new Timelines(data, this.teams);
+    this.inspector = new Inspector(this.replay, this.history, this.teams);
+    /** @type {Address} */
+    this.address = new Address(this);
+
     this.side = ALL_SIDES;
-    /** This is the serial of the selected actor, or 0. */
-    this.serial = 0;
-    /** This is the index of the entry to show. It has a fraction during play. */
-    this.position = 0;
-    /** @type {number | null} the time of the last draw, or null while paused */
-    this.playedAt = null;
-    /** @type {Point | null} */
+    /** @type {Life | undefined} */
+    this.life = undefined;
+    this.following = false;
+    this.withLabels = true;
+    this.panel = "actor";
+    /** @type {Point | null} the point, in cells, that was last pointed at or tapped */
     this.pointer = null;
+    /** The next draw brings the selected actor into view. */
+    this.mustShowSelected = false;
+    /** @type {number | null} the side that the buttons at the top were drawn for */
+    this.sideDrawn = null;
     this.drawPending = false;
 
-    this.fillHeader();
-    this.bindButtons();
-    this.bindMap();
-    this.bindPanels();
-    this.bindKeys();
+    document.title = `${data.title} \u2013 Sightline`;
+    element("title", HTMLElement).textContent = data.title;
+    element("about", HTMLElement).textContent = describeMatch(data);
+    element("scrub", HTMLInputElement).max = String(this.playback.last);
+    const digits = Math.max(...[0, this.playback.last].map((i) => data.entries[i].frame.length));
+    element("frame", HTMLElement).style.setProperty("--digits", String(digits));
+    this.address.read();
+    bindControls(this);
     this.draw();
   }
 
-  fillHeader() {
-    const { title, width, height, model, entries, every, teams } = this.recording;
-    document.title = `${title} \u2013 Sightline`;
-    element("title", HTMLElement).textContent = title;
-    element("about", HTMLElement).textContent = [
-      `${width} \u00d7 ${height} cells`,
-      `model ${model}`,
-      `frames ${entries[0].frame} to ${entries[this.last].frame}`,
-      ...(every > 1 ? [`one frame in ${every}: the longest step, and summed deltas`] : []),
-    ].join(" \u00b7 ");
-    const buttons = this.sides.map((side) => {
-      const team = teams.get(side) ?? null;
-      const name = team?.name.replace(/^\d+$/, "Team $&") ?? "All sides";
-      return markerButton(team, name, () => this.chooseSide(side));
-    });
-    element("sides", HTMLElement).append(...buttons);
-    this.scrub.max = String(this.last);
-  }
-
-  /** @returns {Choice} */
-  choice() {
-    const actors = this.replay.actorsSeenBy(this.side);
-    const selected = actors.find((actor) => actor.serial === this.serial);
-    return { side: this.side, actors, selected };
+  /** @returns {Scene} */
+  scene() {
+    const { side, life, replay, history } = this;
+    const { index } = this.playback;
+    replay.seek(index);
+    const actors = [...replay.now.actors.values()];
+    /** @type {(serial: number) => Knowledge} */
+    const knowledgeOf = (serial) =>
+      side === ALL_SIDES ? "visible" : knowledgeAt(history.life(serial), side, index);
+    const selected = life && replay.now.actors.get(life.serial);
+    // With all sides shown, lines from far away would only clutter the map.
+    const lines = (side === ALL_SIDES ? this.teams : [side])
+      .flatMap((team) => (selected && readExplanation(replay, selected, team)?.line) ?? [])
+      .filter(({ obstacle }) => side !== ALL_SIDES || obstacle !== "range");
+    return {
+      index,
+      side,
+      shown: actors.filter(({ serial }) => knowledgeOf(serial) === "visible"),
+      contacts: actors.filter(({ serial }) => knowledgeOf(serial) === "contact"),
+      life,
+      selected,
+      knowledge: selected ? knowledgeOf(selected.serial) : "absent",
+      lines,
+    };
   }
 
   draw() {
-    const index = Math.floor(this.position);
-    this.replay.seek(index);
-    const choice = this.choice();
-    this.chart.draw(index);
-    this.map.draw(choice);
-    this.matrix.draw(choice);
-    showTotals(this.replay, this.map.layers, choice);
-    showActor(this.replay, choice, (actor) => this.select(actor));
+    const scene = this.scene();
+    this.drawControls();
+    this.map.measure();
+    this.aimCamera(scene);
+    this.map.draw(scene, this.withLabels);
+    if (scene.life) this.inspector.draw(scene.life, scene);
+    showTotals(this.replay, this.map.layers, scene);
+    this.matrix.draw(scene);
+    this.timelines.draw(scene);
+    this.chart.draw(scene.index);
     this.showPointed();
-    this.scrub.value = String(index);
-    element("frame", HTMLElement).textContent = `Frame ${this.recording.entries[index].frame}`;
-    element("play", HTMLElement).textContent = this.playedAt === null ? "Play" : "Pause";
-    element("sides", HTMLElement)
-      .querySelectorAll("button")
-      .forEach((button, i) => (button.ariaPressed = String(this.sides[i] === this.side)));
+    this.address.write();
+  }
+
+  /** @param {Scene} scene */
+  aimCamera({ selected }) {
+    const { camera } = this.map;
+    const target = selected?.place && middleOf(selected.place);
+    if (target && (this.following || (this.mustShowSelected && !camera.shows(target)))) {
+      camera.centreOn(target);
+    }
+    this.mustShowSelected = false;
+  }
+
+  drawControls() {
+    const { data, playback } = this;
+    const { frame } = data.entries[playback.index];
+    const scrub = element("scrub", HTMLInputElement);
+    scrub.value = String(playback.index);
+    scrub.setAttribute("aria-valuetext", `Frame ${frame}`);
+    const field = element("frame", HTMLInputElement);
+    if (document.activeElement !== field) field.value = frame;
+    render(element("play", HTMLElement), [playback.isPlaying ? "Pause" : "Play"]);
+    element("follow", HTMLElement).setAttribute("aria-pressed", String(this.following));
+    element("labels", HTMLElement).setAttribute("aria-pressed", String(this.withLabels));
+    document.body.classList.toggle("has-actor", this.life !== undefined);
+    for (const button of element("tabs", HTMLElement).querySelectorAll("button")) {
+      const { panel } = button.dataset;
+      button.setAttribute("aria-pressed", String(panel === this.panel));
+      element(`${panel}-panel`, HTMLElement).hidden = panel !== this.panel;
+    }
+    if (this.sideDrawn !== this.side) this.drawSides();
+  }
+
+  drawSides() {
+    const { data } = this;
+    const buttons = [ALL_SIDES, ...this.teams].map((side) => {
+      const title = side === ALL_SIDES ? "All sides" : teamTitle(data, side);
+      const icon = side === ALL_SIDES ? [] : markerIcon(teamOf(data, side));
+      const attributes = { "data-side": side, "aria-pressed": side === this.side, title };
+      return tag("button", attributes, icon, title);
+    });
+    const sides = element("sides", HTMLElement);
+    render(sides, buttons);
+    scrollToShow(sides.querySelector("[aria-pressed=true]"));
+    this.sideDrawn = this.side;
   }
 
   showPointed() {
     element("pointed", HTMLElement).textContent =
-      this.pointer && describeCell(this.replay, this.side, this.map.toCells(this.pointer));
+      this.pointer && describeCell(this.replay, this.side, this.pointer);
   }
 
   /** Schedules one draw for the next animation frame, however often it is called. */
@@ -95,152 +146,84 @@ class Viewer {
     this.drawPending = true;
     requestAnimationFrame(() => {
       this.drawPending = false;
-      if (this.playedAt !== null) this.playOn(this.playedAt);
+      this.playback.advance(Number(element("speed", HTMLSelectElement).value));
       this.draw();
+      if (this.playback.isPlaying) this.redraw();
     });
   }
 
-  /** @param {number} since */
-  playOn(since) {
-    const now = performance.now();
-    // A hidden tab gets no animation frames, and should not jump ahead when it is shown again.
-    const seconds = Math.min((now - since) / 1000, 0.25);
-    this.position = Math.min(this.position + seconds * Number(this.speed.value), this.last);
-    this.playedAt = this.position < this.last ? now : null;
-    this.redraw();
+  chooseNextSide() {
+    this.side = this.teams[this.teams.indexOf(this.side) + 1] ?? ALL_SIDES;
   }
 
-  togglePlay() {
-    if (this.playedAt === null && this.position === this.last) this.position = 0;
-    this.playedAt = this.playedAt === null ? performance.now() : null;
-    this.redraw();
+  /** @param {number} serial of the actor, or 0 for none */
+  select(serial) {
+    if (serial !== this.life?.serial) element("actor-panel", HTMLElement).scrollTop = 0;
+    this.life = serial === 0 ? undefined : this.history.life(serial);
+    this.following &&= this.life !== undefined;
   }
 
-  /** @param {number} index */
-  goTo(index) {
-    this.position = Math.min(Math.max(Math.floor(index), 0), this.last);
-    this.playedAt = null;
-    this.redraw();
-  }
-
-  /** @param {number} side */
-  chooseSide(side) {
-    this.side = side;
-    this.redraw();
-  }
-
-  /** @param {Actor | undefined} actor */
-  select(actor) {
-    this.serial = actor?.serial ?? 0;
-    this.redraw();
+  /** @param {number} serial */
+  selectAndShow(serial) {
+    this.select(serial);
+    this.mustShowSelected = true;
   }
 
   selectNext() {
-    const { actors } = this.choice();
-    this.select(actors.find((actor) => actor.serial > this.serial) ?? actors[0]);
+    const { shown } = this.scene();
+    const next = shown.find(({ serial }) => serial > (this.life?.serial ?? 0)) ?? shown.at(0);
+    if (next) this.selectAndShow(next.serial);
   }
 
-  bindButtons() {
-    const actions = {
-      play: () => this.togglePlay(),
-      "zoom-in": () => this.map.zoomBy(ZOOM_STEP),
-      "zoom-out": () => this.map.zoomBy(1 / ZOOM_STEP),
-      "zoom-fit": () => this.map.fit(),
-    };
-    for (const [id, action] of Object.entries(actions)) {
-      element(id, HTMLElement).addEventListener("click", () => {
-        action();
-        this.redraw();
-      });
+  /**
+   * Selects an actor from the search, and goes to the nearest frame in which it is alive.
+   * @param {Life} life
+   */
+  find(life) {
+    const { playback } = this;
+    if (life.first < life.end && !isAlive(life, playback.index)) {
+      playback.goTo(clamp(playback.index, life.first, life.end - 1));
     }
-    this.scrub.addEventListener("input", () => this.goTo(this.scrub.valueAsNumber));
-    addEventListener("resize", () => this.redraw());
+    this.selectAndShow(life.serial);
+    this.panel = "actor";
   }
 
-  bindMap() {
-    const { map } = this;
-    let dragged = 0;
-    map.canvas.addEventListener("pointerdown", (event) => {
-      map.canvas.setPointerCapture(event.pointerId);
-      this.pointer = pointOf(event);
-      dragged = 0;
-    });
-    map.canvas.addEventListener("pointermove", (event) => {
-      const [from, to] = [this.pointer, pointOf(event)];
-      this.pointer = to;
-      this.showPointed();
-      if (!from || !map.canvas.hasPointerCapture(event.pointerId)) return;
-      dragged += Math.hypot(from.x - to.x, from.y - to.y);
-      map.pan(from.x - to.x, from.y - to.y);
-      this.redraw();
-    });
-    map.canvas.addEventListener("pointerleave", () => {
-      this.pointer = null;
-      this.showPointed();
-    });
-    map.canvas.addEventListener("click", (event) => {
-      if (dragged < 5) this.select(map.actorAt(this.choice().actors, pointOf(event)));
-    });
-    map.canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      map.zoomBy(ZOOM_STEP ** Math.min(Math.max(-event.deltaY / 100, -1), 1), pointOf(event));
-      this.redraw();
-    });
+  /**
+   * Goes to the next or the previous change in what the side knows of the selected actor.
+   * @param {number} side
+   * @param {number} direction 1 or -1
+   */
+  jumpToChange(side, direction) {
+    const { playback, timelines } = this;
+    const changes = (side === ALL_SIDES ? this.teams : [side]).flatMap(
+      (team) => timelines.nextChange(team, playback.index, direction) ?? [],
+    );
+    if (changes.length > 0) playback.goTo((direction > 0 ? Math.min : Math.max)(...changes));
   }
 
-  bindPanels() {
-    const { matrix, chart } = this;
-    matrix.canvas.addEventListener("click", (event) => this.select(matrix.actorAt(event.offsetY)));
-    matrix.canvas.addEventListener("pointermove", (event) => {
-      const [a, b] = [matrix.actorAt(event.offsetY), matrix.actorAt(event.offsetX)];
-      matrix.canvas.title =
-        a && b && a !== b
-          ? `${a.name} ${this.replay.sees(a, b) ? "sees" : "does not see"} ${b.name}`
-          : "";
-    });
-    chart.canvas.addEventListener("pointerdown", (event) => {
-      chart.canvas.setPointerCapture(event.pointerId);
-      this.goTo(chart.indexAt(event.offsetX));
-    });
-    chart.canvas.addEventListener("pointermove", (event) => {
-      if (chart.canvas.hasPointerCapture(event.pointerId)) this.goTo(chart.indexAt(event.offsetX));
-    });
+  toggleFollow() {
+    this.following = !this.following && this.life !== undefined;
   }
 
-  bindKeys() {
-    const { map, sides } = this;
-    /** @type {Record<string, (stride: number) => void>} */
-    const actions = {
-      " ": () => this.togglePlay(),
-      arrowleft: (stride) => this.goTo(this.position - stride),
-      arrowright: (stride) => this.goTo(this.position + stride),
-      home: () => this.goTo(0),
-      end: () => this.goTo(this.last),
-      t: () => this.chooseSide(sides[(sides.indexOf(this.side) + 1) % sides.length]),
-      n: () => this.selectNext(),
-      escape: () => this.select(undefined),
-      w: () => map.pan(0, -PAN_STEP),
-      a: () => map.pan(-PAN_STEP, 0),
-      s: () => map.pan(0, PAN_STEP),
-      d: () => map.pan(PAN_STEP, 0),
-      "+": () => map.zoomBy(ZOOM_STEP),
-      "=": () => map.zoomBy(ZOOM_STEP),
-      "-": () => map.zoomBy(1 / ZOOM_STEP),
-      f: () => map.fit(),
-    };
-    addEventListener("keydown", (event) => {
-      const action = actions[event.key.toLowerCase()];
-      if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action(event.shiftKey ? 10 : 1);
-      this.redraw();
-    });
+  /**
+   * @param {number} x in pixels
+   * @param {number} y in pixels
+   */
+  pan(x, y) {
+    this.following = false;
+    this.map.camera.pan(x, y);
+  }
+
+  fit() {
+    this.following = false;
+    this.map.camera.fit();
   }
 }
 
-const ready = loadRecording(element("recording", HTMLScriptElement).text).then(
-  (recording) => new Viewer(recording),
+const ready = loadPageData(element("data", HTMLScriptElement).text).then(
+  (data) => new Viewer(data),
 );
 ready.catch((/** @type {unknown} */ error) => {
-  element("about", HTMLElement).textContent = `This page cannot be read: ${String(error)}`;
+  const message = `This page cannot be read, and may be damaged: ${String(error)}`;
+  render(document.body, [tag("p", { role: "alert" }, message)]);
 });
