@@ -36,6 +36,7 @@
 #include <sightline/pool.h>
 #include <sightline/profiler.h>
 #include <sightline/queries.h>
+#include <sightline/recording.h>
 #include <sightline/save.h>
 #include <sightline/senses.h>
 #include <sightline/teams.h>

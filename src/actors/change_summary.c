@@ -29,6 +29,8 @@ static bool summarize_general(sl_actors *actors, uint32_t slot, sl_change_summar
         return false;
     }
     summary->actors_gained += gained;
+    summary->watchers_changed |=
+        sl_slot_is_watcher(&actors->now, slot) != sl_slot_is_watcher(&actors->next, slot);
     summary->off_map_gained += (alive && next.x < 0) - (sl_is_actor(&now) && now.x < 0);
     summary->ray_targets_gained += ray_target - ((now.flags & SL_RAY_TARGET) != 0);
     summary->hash_delta += sl_state_hash(&next) - sl_state_hash(&now);
@@ -121,6 +123,7 @@ void sl_change_summary_add(sl_change_summary *total, const sl_change_summary *pa
     total->dirty_slots += part->dirty_slots;
     total->visibility_dirty_count += part->visibility_dirty_count;
     total->actors_gained += part->actors_gained;
+    total->watchers_changed |= part->watchers_changed;
     total->off_map_gained += part->off_map_gained;
     total->sources_gained += part->sources_gained;
     total->ray_targets_gained += part->ray_targets_gained;

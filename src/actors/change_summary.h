@@ -12,7 +12,8 @@ typedef struct sl_change_summary {
     int32_t actors_gained, sources_gained, ray_targets_gained; /* These are gains less losses. */
     int32_t off_map_gained;
     bool blockers_changed;
-    uint64_t hash_delta; /* Publishing adds this to the table's hash. */
+    bool watchers_changed; /* Some actor has become a watcher, or is no longer one. */
+    uint64_t hash_delta;   /* Publishing adds this to the table's hash. */
     uint64_t earliest_expiry;
 } sl_change_summary;
 

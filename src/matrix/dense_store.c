@@ -71,7 +71,8 @@ static sl_pair_inputs inputs_of(const sl_actor_state *actor)
                             .inner_reach = actor->inner_reach,
                             .kinds = actor->kinds,
                             .team = actor->team,
-                            .flags = actor->flags & (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_OPAQUE),
+                            .flags = actor->flags &
+                                     (SL_ALIVE | SL_FLYING | SL_STEALTH | SL_OPAQUE | SL_WATCHER),
                             .eye = actor->eye,
                             .facing = actor->cone < SL_FULL_CIRCLE ? actor->facing : 0,
                             .cone = actor->cone,
@@ -158,7 +159,7 @@ static sightline_status plan_drafts(sl_dense_store *store, const sl_walk *walk)
         sl_dense_draft draft = {.row = schedule->rows[part.slot].pairs,
                                 .items = {part.begin, part.end},
                                 .first_word = words,
-                                .first_record = store->draft_pairs};
+                                .first_record = (size_t)store->draft_pairs};
         (void)sl_schedule_when(schedule, part.slot, part.begin, &draft.since);
         /* If the first row is started again, its first answer is not its oldest. */
         bool restarts = part.slot == schedule->first && part.begin < schedule->cursor;
@@ -287,9 +288,10 @@ static sightline_status compute_draft(const sl_dense_store *store, const sl_walk
                 sl_triangle_put(words, item - first_item, answer);
             }
             const sl_dense_actor *earlier = &store->actors[column];
-            if ((answer != 0) != (old_answer != 0) && !is_removed(walk, earlier)) {
-                SL_TRY(sl_walk_add_delta(walk, batch->worker, earlier->slot, row.later->slot,
-                                         answer != 0));
+            if ((answer != old_answer || walk->scene->watchers_changed) &&
+                !is_removed(walk, earlier)) {
+                SL_TRY(sl_walk_report(walk, batch->worker, earlier->slot, row.later->slot,
+                                      old_answer, answer));
             }
         }
     }
@@ -372,8 +374,8 @@ static void delete_removed(sl_dense_store *store, const sl_walk *walk)
     sl_triangle_delete(&store->triangle, walk->dispatcher, rows, store->removed, store->new_index);
 
     /* No step needs drafts that are much larger than the triangle. */
-    size_t size = sl_triangle_words_before(kept) * sizeof(uint64_t) +
-                  sl_triangle_pairs_before(kept) * store->triangle.record_size;
+    uint64_t size = sl_triangle_words_before(kept) * sizeof(uint64_t) +
+                    sl_triangle_pairs_before(kept) * store->triangle.record_size;
     if (sl_allocation_size(store->draft_words) + sl_allocation_size(store->draft_records) >
         4 * size + MIN_FREED_BYTES) {
         release_drafts(store);
