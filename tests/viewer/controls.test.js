@@ -50,7 +50,7 @@ testOnBothDevices("the matrix stays put when a row is clicked, and has ids", SLA
   await screenshot(page, "matrix");
 });
 
-const LONG = scenario("long", "grid 8 8\nspawn 1 x=1 y=1 sight=2\nstep 5000\n");
+const LONG = scenario("long", "grid 8 8\nspawn 1 team=0 x=1 y=1 sight=2\nstep 5000\n");
 
 testOnBothDevices("any frame of a long match can be typed or stepped to", LONG, async (page) => {
   await typeFrame(page, 3217);

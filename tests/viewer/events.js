@@ -48,8 +48,9 @@ async function factsFromPage(index) {
       const rule = RULES.indexOf(readExplanation(replay, actor, team).rule);
       if (rule < 8 !== (knowledge === "visible")) facts.add(`wrong rule ${team} ${actor.name}`);
     }
-    for (const serial of data.hasMatrix ? actor.sees : []) {
-      const ids = [actor, replay.now.actors.get(serial)].map((each) => Number(each?.name));
+    for (const other of actor.sees.flatMap((serial) => replay.now.actors.get(serial) ?? [])) {
+      if (!replay.matrixKeeps(actor, other)) continue;
+      const ids = [actor, other].map(({ name }) => Number(name));
       facts.add(`pair ${Math.min(...ids)} ${Math.max(...ids)}`);
     }
   }

@@ -67,7 +67,7 @@ testOnBothDevices("without a matrix, the lists agree with explain", ODD_TARGETS,
 });
 
 testOnBothDevices("pairs that a store has not checked say so", SLAB, async (page) => {
-  await pickCell(page, 38, 58);
+  await pickCell(page, 38, 67);
   assert.equal(await page.textContent("#actor-title"), "Actor 41");
   assert.equal(await page.textContent("#sees"), "not checked yet");
   assert.equal(await page.textContent("#seen-by"), "not checked yet");
@@ -82,10 +82,10 @@ testOnBothDevices("pairs that a store has not checked say so", SLAB, async (page
 // All ten actors see each other, so a pair is unchecked exactly while it is not visible.
 const SQUAD = Array.from(
   { length: 10 },
-  (_, i) => `spawn ${i} team=${i % 2} x=${i} y=1 sight=20\n`,
+  (_, i) => `spawn ${i} team=${i % 2} x=${i} y=1 sight=20 watcher=${Number(i % 4 === 1)}\n`,
 );
 
-for (const who of ["all", "enemies"]) {
+for (const who of ["all", "enemies", "watchers"]) {
   test(`the unchecked pairs are those that the walk has not reached, with who=${who}`, () =>
     withPage(
       scenario(
@@ -129,7 +129,9 @@ const CAUSES = [
   ["", "brush 11 5 11 5 1", /\(11, 5\) is in brush/],
   ["", "height 11 5 11 5 3", /\(11, 5\) is too high, at height 3/],
   ["model terrain", "height 8 0 8 9 7", /the ground at \(8, 5\), of height 7, is above the line/],
-  ["", "spawn 3 team=none x=8 y=5 blocks=1 block-top=4", /blocked at \(8, 5\) by 3/],
+  ["", "spawn 3 team=none x=8 y=5 blocks=1 block-top=4", /blocked at \(8, 5\), up to 4, by 3/],
+  ["", "spawn 3 team=none x=8 y=5 blocks=1", /blocked at \(8, 5\) by 3/],
+  ["", "wall 8 0 8 9 top=300", /a low wall at \(8, 5\), with top 300/],
   [
     "",
     "move 2 30 5\nreveal team=0 x=28 y=5 radius=3 frames=4",
@@ -140,7 +142,7 @@ const CAUSES = [
     "move 2 30 5\nspawn 3 team=2 x=28 y=5 sight=4\nshare 2 0 on",
     /3at \(28, 5\), of Team 2/,
   ],
-  ["", "set 2 kinds=air\nwall 8 0 8 9", /^Visible.*with air 8.0/],
+  ["", "set 2 kinds=air\nwall 8 0 8 9", /^Visible.*with air-sight 8.0/],
   [
     "",
     "move 2 20 5\nset 1 radar=30\nset 2 jammer=3",
@@ -156,6 +158,22 @@ for (const [settings, commands, words] of CAUSES) {
       assert.match(await page.textContent("#verdict"), words);
     }));
 }
+
+test("the pairs that a matrix of watchers keeps agree with the events", () =>
+  withPage(
+    scenario(
+      "watchers",
+      `grid 12 3\npairs who=watchers\n${SQUAD.join("")}step\nset 1 watcher=0\nstep\nset 2 watcher=1\nstep\n`,
+    ),
+    async (page, events) => {
+      const compared = await assertPageAgrees(page, events, 3);
+      assert.match(compared, /^pair 2 4$/m);
+      assert.doesNotMatch(compared, /^pair 4 6$/m);
+      await setHash(page, "actor=4");
+      assert.ok((await listed(page, "sees")).includes("6"));
+      assert.match(await textOf(page, "#pair-note"), /who watchers.*Other pairs are exact/);
+    },
+  ));
 
 const KNOWLEDGE = `grid 40 20
 teams 3

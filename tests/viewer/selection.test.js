@@ -167,7 +167,7 @@ testOnBothDevices("the address keeps the frame, side, actor and camera", RUINS, 
 });
 
 const RESPAWN =
-  "grid 9 9\nspawn 1 x=1 y=1\nstep\nremove 1\nstep\nspawn 1 x=5 y=5\nstep\nmove 1 7 7\nrefresh\n";
+  "grid 9 9\nspawn 1 team=0 x=1 y=1\nstep\nremove 1\nstep\nspawn 1 team=0 x=5 y=5\nstep\nmove 1 7 7\nrefresh\n";
 
 testOnBothDevices(
   "the address tells apart refreshes and reused ids",

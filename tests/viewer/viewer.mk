@@ -21,5 +21,9 @@ viewer-lint: $(VIEWER_INSTALLED)
 	@$(VIEWER_TOOLS)/tsc --project tests/viewer
 	@$(VIEWER_TOOLS)/eslint --config tests/viewer/eslint.config.js $(filter %.js,$(VIEWER_FILES))
 
-viewer-test: viewer-lint $(COMMAND)
-	@node --test --test-concurrency 1 --test-reporter spec tests/viewer/*.test.js
+RECORD_SERVER := $(BUILD)/record-server
+$(RECORD_SERVER): $(call objects,tests/viewer/record_server.c) $(STATIC)
+	$(call say,LINK) $(LINK) $^ $(LIB_LIBS) -o $@ $(AFTER_LINKING)
+
+viewer-test: viewer-lint $(COMMAND) $(RECORD_SERVER)
+	@RECORD_SERVER=$(RECORD_SERVER) node --test --test-concurrency 1 --test-reporter spec tests/viewer/*.test.js

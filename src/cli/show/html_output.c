@@ -163,6 +163,7 @@ static void encode_names(const html_output *self, const game_state *game, byte_b
     for (uint32_t sense = 0; sense < SIGHTLINE_MAX_SENSES; sense++) {
         buffer_put_text(out, game->names->senses[sense]);
         buffer_put_number(out, game->settings.world.senses[sense].effect);
+        buffer_put_number(out, game->settings.world.senses[sense].coarseness);
     }
     for (uint32_t kind = 0; kind < COUNT_OF(game->names->kinds); kind++) {
         buffer_put_text(out, game->names->kinds[kind]);

@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-/* A cell is encoded as its red, green and blue, a byte of these flags, and its height as two
- * little-endian bytes. */
-enum { CELL_BYTES = 6, CELL_WALL = 1, CELL_LOW_WALL = 2, CELL_BRUSH = 4 };
+/* A cell is encoded as its red, green and blue, a byte of these flags, and then its height and its
+ * wall's top, each as two little-endian bytes. */
+enum { CELL_BYTES = 8, CELL_WALL = 1, CELL_BRUSH = 2 };
 
 void map_encoder_note_changes(map_encoder *encoder, const game_state *game)
 {
@@ -42,13 +42,14 @@ static bool encode_cells(map_encoder *encoder, sightline_rect rect)
         for (int32_t x = rect.x0; x <= rect.x1; x++) {
             sightline_ground ground = hillshade_ground(shading, x, y);
             colour shade = hillshade_colour(shading, x, y);
-            uint8_t wall = ground.wall_top > 0 ? CELL_LOW_WALL : CELL_WALL;
             *cell++ = shade.red;
             *cell++ = shade.green;
             *cell++ = shade.blue;
-            *cell++ = (uint8_t)((ground.wall ? wall : 0) | (ground.brush != 0 ? CELL_BRUSH : 0));
+            *cell++ = (uint8_t)((ground.wall ? CELL_WALL : 0) | (ground.brush != 0 ? CELL_BRUSH : 0));
             *cell++ = (uint8_t)ground.height;
             *cell++ = (uint8_t)(ground.height >> 8);
+            *cell++ = (uint8_t)ground.wall_top;
+            *cell++ = (uint8_t)(ground.wall_top >> 8);
             in_range &= ground.height >= shading->low && ground.height <= shading->high;
         }
     }

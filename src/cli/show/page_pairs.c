@@ -1,5 +1,7 @@
 #include "cli/show/page_pairs.h"
 
+#include "cli/playback/replay.h"
+
 static uint32_t serial_at(const serial_table *serials, actor_span list, size_t index)
 {
     return index < list.count ? serial_find(serials, list.actors[index]) : UINT32_MAX;
@@ -59,6 +61,7 @@ void encode_pair_rules(const game_state *game, byte_buffer *out)
     sightline_pair_stats stats = {0};
     bool has_matrix = sightline_pairs_get_options(game->world, &options) == SIGHTLINE_OK &&
                       sightline_pairs_stats(game->world, &stats) == SIGHTLINE_OK;
+    buffer_put_number(out, game->replay != NULL && game->replay->frame.pairs_left_out);
     buffer_put_number(out, has_matrix);
     if (has_matrix) {
         buffer_put_number(out, stats.response);

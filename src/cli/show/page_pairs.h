@@ -22,7 +22,8 @@ void encode_toggled_actors(const serial_table *serials, actor_span previous, act
 sightline_actor first_unchecked_partner(const game_state *game, sightline_actor actor,
                                         actor_span earlier);
 
-/* Writes whether the matrix is on, and if so its options. Then it writes each team's allies. */
+/* Writes whether a recording leaves its pairs out, whether the matrix is on, and if so its options.
+ * Then it writes each team's allies. */
 void encode_pair_rules(const game_state *game, byte_buffer *out);
 
 #endif

@@ -138,8 +138,9 @@ function readLegend(reader) {
     senses: Array.from({ length: SENSE_COUNT }, () => ({
       name: reader.text(),
       effect: EFFECTS[reader.number()],
+      cellSide: 2 ** reader.number(),
     })),
-    kinds: Array.from({ length: KIND_COUNT }, () => reader.text()),
+    kinds: Array.from({ length: KIND_COUNT }, (_, bit) => reader.text() || `kind ${bit}`),
     /** Element i names the actor whose serial is i + 1. */
     names: Array.from({ length: reader.number() }, () => ({
       name: reader.text(),

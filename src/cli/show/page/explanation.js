@@ -120,9 +120,13 @@ function describeCause({ rule, ruleOfSight, framesLeft }) {
  * @param {Replay} replay
  * @param {ViewerLine} line
  */
-function describeObstacle(replay, { obstacle, stop, viewer, isSource }) {
+function describeObstacle(replay, { obstacle, stop, viewer, isSource, sense, blocker }) {
   const at = `(${stop.x}, ${stop.y})`;
-  const { height, words } = replay.groundAt(stop.x, stop.y);
+  const { cellSide } = replay.data.senses[sense];
+  if (cellSide > 1 && !["none", "range", "cone"].includes(obstacle)) {
+    return `the terrain of the ${cellSide} \u00d7 ${cellSide} cells at ${at}`;
+  }
+  const { height, wallTop } = replay.groundAt(stop.x, stop.y);
   switch (obstacle) {
     case "none":
       return `clear to ${at}`;
@@ -137,9 +141,11 @@ function describeObstacle(replay, { obstacle, stop, viewer, isSource }) {
     case "high ground":
       return `${at} is too high, at height ${height}`;
     case "wall":
-      return `a ${words.includes("low wall") ? "low wall" : "wall"} at ${at}`;
+      return wallTop > 0 ? `a low wall at ${at}, with top ${wallTop}` : `a wall at ${at}`;
     case "blocker":
-      return `blocked at ${at} by `;
+      return blocker?.blockTop
+        ? `blocked at ${at}, up to ${blocker.blockTop}, by `
+        : `blocked at ${at} by `;
     default:
       return `the ground at ${at}, of height ${height}, is above the line`;
   }

@@ -196,8 +196,10 @@ class Inspector {
       unchecked > 0
         ? `${unchecked} of its pairs ${unchecked === 1 ? "is" : "are"} not checked yet. `
         : "";
-    const note = waiting + describePairRules(this.replay.now.pairRules);
-    return [...lists, tag("p", { key: "note", id: "pair-note" }, note)];
+    const { pairRules } = this.replay.now;
+    const note = tag("p", { key: "note", id: "pair-note" }, waiting + describePairRules(pairRules));
+    // The note comes first where the lists alone would mislead.
+    return pairRules.leftOut || unchecked > 0 ? [note, ...lists] : [...lists, note];
   }
 
   /**
@@ -207,7 +209,7 @@ class Inspector {
   traitFacts({ place, window, reach, eye, cone, facing, words, kinds, hideDelay, blockTop }) {
     const turned = cone < 360 ? `, cone ${cone}\u00b0 facing ${facing}\u00b0` : "";
     const traits = [
-      ...this.data.kinds.filter((_, bit) => (kinds >> bit) & 1).filter(Boolean),
+      ...this.data.kinds.filter((_, bit) => (kinds >> bit) & 1),
       ...(place?.covered ? [`${place.covered.width} \u00d7 ${place.covered.height} cells`] : []),
       ...words.map((word) =>
         word === "blocks" && blockTop > 0 ? `blocks up to ${blockTop}` : word,

@@ -84,6 +84,16 @@ class MapView {
   }
 
   /**
+   * Returns the enemies on the map that the selected actor sees.
+   * @param {Scene} scene
+   */
+  enemiesInSight({ selected, shown }) {
+    if (!selected) return [];
+    const seen = new Set(selected.sees);
+    return shown.filter((other) => seen.has(other.serial) && this.replay.areEnemies(selected, other));
+  }
+
+  /**
    * @param {Scene} scene
    * @param {boolean} withLabels
    */
@@ -98,14 +108,10 @@ class MapView {
     painter.layer(layers.fog);
 
     this.marks = this.marksOf(scene);
+    const enemies = this.enemiesInSight(scene);
     if (selected) {
       painter.footprint(selected.window, (x, y) => inFootprint(selected, x, y));
-      const seen = new Set(selected.sees);
-      for (const other of scene.shown) {
-        if (seen.has(other.serial) && this.replay.areEnemies(selected, other)) {
-          painter.line(selected.place, other.place);
-        }
-      }
+      for (const enemy of enemies) painter.line(selected.place, enemy.place);
     }
     for (const line of scene.lines) painter.viewerLine(line);
     const own = this.marks.filter((mark) => mark.serial === life?.serial);
@@ -120,7 +126,7 @@ class MapView {
     for (const { kind, place } of own)
       painter.ring(place, kind === "actor" && knowledge === "hidden");
     this.drawLabels(painter, scene, withLabels);
-    this.showLegend(scene);
+    this.showLegend(scene, enemies.length > 0);
   }
 
   /**
@@ -153,8 +159,9 @@ class MapView {
   /**
    * Lists the symbols that the map has at the moment.
    * @param {Scene} scene
+   * @param {boolean} seesEnemies
    */
-  showLegend({ selected, knowledge, lines }) {
+  showLegend({ selected, knowledge, lines }, seesEnemies) {
     const kinds = new Set(this.marks.map(({ kind }) => kind));
     const obstacles = lines.map(({ obstacle }) => obstacle);
     /** @type {[string, string, boolean][]} */
@@ -163,6 +170,7 @@ class MapView {
       ["contact", "contact", kinds.has("contact")],
       ["unseen", "hidden", knowledge === "hidden"],
       ["footprint", "its sight", Boolean(selected?.window.width)],
+      ["enemy", "enemy it sees", seesEnemies],
       ["clear", "clear line", obstacles.includes("none")],
       ["far", "out of range", obstacles.includes("range")],
       ["stopped", "blocked line", obstacles.some((each) => each !== "none" && each !== "range")],

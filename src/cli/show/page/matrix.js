@@ -8,11 +8,15 @@ const MATRIX_STEP = 18;
 const MATRIX_HEADER = 54;
 
 /** @param {PairRules} pairRules */
-function describePairRules({ matrix }) {
+function describePairRules({ leftOut, matrix }) {
+  if (leftOut) return "The game's raycast decided its pairs, and they are left out. These go by terrain.";
   if (!matrix) return "The matrix is off, so these are exact answers by each actor's own eyes.";
   const { response, range, who, rules, oldest } = matrix;
-  const age = oldest > 0 ? `Answers are up to ${plural(oldest, "frame")} old.` : "";
-  return `Matrix: response ${response}, range ${range}, who ${who}, rules ${rules}. ${age}`.trim();
+  return [
+    `Matrix: response ${response}, range ${range}, who ${who}, rules ${rules}.`,
+    ...(oldest > 0 ? [`Answers are up to ${plural(oldest, "frame")} old.`] : []),
+    ...(who === "all" ? [] : ["Other pairs are exact."]),
+  ].join(" ");
 }
 
 class MatrixView {

@@ -35,6 +35,7 @@ function showTotals(replay, layers, { side, shown, contacts }) {
     list.push(["Contacts", formatCount(contacts.length)]);
     list.push(["Ghosts", formatCount(replay.ghostsOf(side).length)]);
   }
+  if (replay.now.pairRules.leftOut) list.push(["Pairs", "left out of the recording"]);
   render(element("totals", HTMLElement), facts(list));
 }
 
@@ -64,7 +65,11 @@ function describeCell(replay, side, point) {
   if (fogs.some((fog) => hasBit(fog.explored, bit))) state = "explored";
   if (fogs.some((fog) => hasBit(fog.visible, bit))) state = "visible";
 
-  const { height, words } = replay.groundAt(x, y);
+  const { height, isWall, wallTop, isBrush } = replay.groundAt(x, y);
+  const words = [
+    ...(isWall ? [wallTop > 0 ? `low wall, top ${wallTop}` : "wall"] : []),
+    ...(isBrush ? ["brush"] : []),
+  ];
   const ground = state === "unseen" && side !== ALL_SIDES ? [] : [`height ${height}`, ...words];
   const ghosts = replay
     .ghostsOf(side)

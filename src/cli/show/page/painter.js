@@ -94,7 +94,7 @@ class Painter {
     for (const { x, y } of [from, to].map((place) => this.pixel(middleOf(place)))) {
       this.context.lineTo(x, y);
     }
-    Object.assign(this.context, { strokeStyle: "#0e111899", lineWidth: 1 });
+    Object.assign(this.context, { strokeStyle: "#fff9", lineWidth: 1 });
     this.context.stroke();
   }
 
@@ -226,9 +226,10 @@ class Painter {
     const { x, y } = this.pixel(middleOf(place));
     const [width, height] = [context.measureText(text).width + 8, prominent ? 18 : 12];
     const gap = prominent ? 1.5 * this.radius + 7 : Math.max(this.radius, LABEL_GRID / 2);
+    const left = clamp(x - width / 2, 0, context.canvas.clientWidth - width);
     const choices = [
-      { x: x - width / 2, y: y - gap - height, width, height },
-      { x: x - width / 2, y: y + gap, width, height },
+      { x: left, y: y - gap - height, width, height },
+      { x: left, y: y + gap, width, height },
       { x: x + gap, y: y - height / 2, width, height },
       { x: x - gap - width, y: y - height / 2, width, height },
     ];

@@ -21,7 +21,7 @@
  */
 
 const ALL_SIDES = -1;
-const CELL_BYTES = 6;
+const CELL_BYTES = 8;
 const TRAIT_WORDS = [
   "flying",
   "stealth",
@@ -71,6 +71,7 @@ function readTraits(reader) {
 
 /** @param {Reader} reader */
 function readPairRules(reader) {
+  const leftOut = reader.number() === 1;
   const matrix = reader.number()
     ? {
         response: reader.number(),
@@ -80,7 +81,8 @@ function readPairRules(reader) {
         rules: ["sight", "game"][reader.number()],
       }
     : null;
-  return { matrix, allies: Array.from({ length: reader.number() }, () => reader.teams()) };
+  const allies = Array.from({ length: reader.number() }, () => reader.teams());
+  return { leftOut, matrix, allies };
 }
 
 /**
@@ -153,7 +155,7 @@ class Replay {
       ground: new Uint8Array(data.width * data.height * CELL_BYTES),
       fogs: new Map(),
       actors: new Map(),
-      pairRules: { matrix: null, allies: [] },
+      pairRules: { leftOut: false, matrix: null, allies: [] },
     };
     /** The versions count changes, so that the images of the ground and the fog can be cached. */
     this.groundVersion = 0;
@@ -256,9 +258,13 @@ class Replay {
    */
   groundAt(x, y) {
     const at = (y * this.data.width + x) * CELL_BYTES;
-    const [flags, low, high] = this.now.ground.subarray(at + 3, at + 6);
-    const words = ["wall", "low wall", "brush"].filter((_, bit) => (flags >> bit) & 1);
-    return { height: low + 256 * high, words };
+    const [flags, ...bytes] = this.now.ground.subarray(at + 3, at + CELL_BYTES);
+    return {
+      isWall: (flags & 1) !== 0,
+      isBrush: (flags & 2) !== 0,
+      height: bytes[0] + 256 * bytes[1],
+      wallTop: bytes[2] + 256 * bytes[3],
+    };
   }
 
   /**
@@ -271,17 +277,26 @@ class Replay {
   }
 
   /**
-   * Returns whether the matrix keeps the pair, and has not checked it yet. The library gives exact
-   * answers for the pairs that the matrix does not keep.
+   * Returns whether the matrix keeps the pair. The library gives exact answers for the others.
+   * @param {Actor} a
+   * @param {Actor} b
+   */
+  matrixKeeps(a, b) {
+    const who = this.now.pairRules.matrix?.who;
+    if (who === "enemies") return this.areEnemies(a, b);
+    if (who === "watchers") return a.words.includes("watcher") || b.words.includes("watcher");
+    return who === "all";
+  }
+
+  /**
+   * Returns whether the matrix keeps the pair, and has not checked it yet.
    * @param {Actor} a
    * @param {Actor} b
    */
   isUnchecked(a, b) {
     const [earlier, later] = a.serial < b.serial ? [a, b] : [b, a];
     if (a === b || later.uncheckedFrom === 0 || earlier.serial < later.uncheckedFrom) return false;
-    const who = this.now.pairRules.matrix?.who;
-    if (who === "enemies") return this.areEnemies(a, b);
-    return who !== "watchers" || a.words.includes("watcher") || b.words.includes("watcher");
+    return this.matrixKeeps(a, b);
   }
 }
 
