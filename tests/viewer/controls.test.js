@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import {
   activate,
   assertInView,
+  boxOf,
   pickCell,
   pixelOfCell,
   press,
@@ -16,6 +17,7 @@ import {
   shownFrame,
   testOnBothDevices,
   testOnPhone,
+  textOf,
   textsOnCanvas,
   typeFrame,
   waitForDraw,
@@ -24,20 +26,21 @@ import {
 const RUINS = ["run", "docs/scenarios/ruins.scenario"];
 const SLAB = ["run", "docs/scenarios/slab.scenario"];
 
-const focusedId = (page) => page.evaluate(() => document.activeElement.id);
+/** @param {import("playwright-core").Page} page */
+const focusedId = (page) => page.evaluate(() => document.activeElement?.id);
 
 testOnBothDevices("the matrix stays put when a row is clicked, and has ids", SLAB, async (page) => {
   await pressButton(page, "Matrix");
   const matrix = page.locator("#matrix");
   await assertInView(matrix);
-  const box = await matrix.boundingBox();
+  const box = await boxOf(matrix);
   const [header, step] = await page.evaluate(() => [MATRIX_HEADER, MATRIX_STEP]);
   assert.ok(step >= 16);
   const position = { x: header + 0.5 * step, y: header + 2.5 * step };
   await activate(page.locator("#matrix-canvas"), position);
-  assert.equal(await page.textContent("#actor-title"), "Actor 3");
-  assert.equal(await page.textContent("#matrix-pointed"), "3 sees 1");
-  assert.deepEqual(await matrix.boundingBox(), box);
+  assert.equal(await textOf(page, "#actor-title"), "Actor 3");
+  assert.equal(await textOf(page, "#matrix-pointed"), "3 sees 1");
+  assert.deepEqual(await boxOf(matrix), box);
   assert.equal(await matrix.evaluate((node) => node.scrollTop), 0);
 
   await setHash(page, "actor=150");
@@ -45,7 +48,7 @@ testOnBothDevices("the matrix stays put when a row is clicked, and has ids", SLA
   assert.equal(texts.filter((text) => text === "150").length, 2);
   assert.ok(texts.includes("?"));
   await activate(page.locator("#matrix-canvas"), position);
-  assert.match(await page.textContent("#matrix-pointed"), /^1\d\d and 1\d\d: not checked yet$/);
+  assert.match(await textOf(page, "#matrix-pointed"), /^1\d\d and 1\d\d: not checked yet$/);
   await setHash(page, "frame=9999&actor=81");
   await screenshot(page, "matrix");
 });
@@ -71,9 +74,10 @@ testOnBothDevices("any frame of a long match can be typed or stepped to", LONG, 
 });
 
 testOnPhone("a pinch zooms, and a tap reads a cell and shows the panel", RUINS, async (page) => {
-  const box = await page.locator("#map").boundingBox();
+  const box = await boxOf(page.locator("#map"));
   const session = await page.context().newCDPSession(page);
   const pivot = await pixelOfCell(page, 80, 40);
+  /** @type {(type: "touchStart" | "touchMove" | "touchEnd", spread: number) => Promise<unknown>} */
   const touch = (type, spread) =>
     session.send("Input.dispatchTouchEvent", {
       type,
@@ -90,10 +94,10 @@ testOnPhone("a pinch zooms, and a tap reads a cell and shows the panel", RUINS, 
   assert.ok(await page.isHidden("#actor-title"));
 
   await pickCell(page, 70, 45);
-  assert.match(await page.textContent("#pointed"), /^70, 45 · unseen · height 0/);
+  assert.match(await textOf(page, "#pointed"), /^70, 45 · unseen · height 0/);
   await pressButton(page, "Help");
   await pickCell(page, 80, 40);
-  assert.equal(await page.textContent("#actor-title"), "Actor 21");
+  assert.equal(await textOf(page, "#actor-title"), "Actor 21");
   for (const id of ["#actor-title", "#verdicts", "#map", "#play", "#scrub", "#timelines"]) {
     await assertInView(page.locator(id));
   }
@@ -104,19 +108,19 @@ testOnBothDevices(
   [...RUINS, "--html-every", "10"],
   async (page) => {
     await press(page, "Tab", "Tab", " ");
-    assert.equal(await page.textContent("#sides [aria-pressed=true]"), "Team 0");
-    assert.equal(await page.textContent("#play"), "Play");
+    assert.equal(await textOf(page, "#sides [aria-pressed=true]"), "Team 0");
+    assert.equal(await textOf(page, "#play"), "Play");
     await press(page, "Tab", "Tab", "Tab");
     assert.equal(await focusedId(page), "map");
     await press(page, "n");
-    assert.equal(await page.textContent("#actor-title"), "Actor 1");
+    assert.equal(await textOf(page, "#actor-title"), "Actor 1");
 
     await page.getByRole("button", { name: "Matrix" }).focus();
     await press(page, "Enter");
     await press(page, "Tab", "Tab");
     assert.equal(await focusedId(page), "matrix");
     await press(page, "ArrowDown", "ArrowRight");
-    assert.equal(await page.textContent("#actor-title"), "Actor 2");
+    assert.equal(await textOf(page, "#actor-title"), "Actor 2");
     assert.equal(await shownFrame(page), "1");
 
     await page.focus("#scrub");
@@ -129,7 +133,7 @@ testOnBothDevices(
   },
 );
 
-const teamName = (i) => `The Most Honourable Company of Scouts ${i}`;
+const teamName = (/** @type {number} */ i) => `The Most Honourable Company of Scouts ${i}`;
 const ROWS = Array.from(
   { length: 16 },
   (_, i) => `1,${i},${teamName(i)},${2 + 2 * i},${3 + (i % 4)}\n`,
@@ -158,11 +162,12 @@ testOnBothDevices("a page that is cut short or damaged says so", RUINS, async (p
   const text = readFileSync(fileURLToPath(page.url()), "utf8");
   const data = text.indexOf('<script id="data"');
   const cuts = [text.indexOf("<style>") + 99, data - 500, data + 5000, text.length - 5000];
+  /** @type {[string, RegExp][]} */
   const copies = cuts.map((end) => [text.slice(0, end), /cut short/]);
   copies.push([text.slice(0, data + 5000) + text.slice(data + 6000), /cannot be read/]);
   for (const [i, [content, message]] of copies.entries()) {
     await page.goto(pathToFileURL(scratchFile(`damaged-${i}.html`, content)).href);
-    assert.match(await page.getByRole("alert").textContent(), message);
+    assert.match(await textOf(page, "[role=alert]"), message);
     await assertInView(page.getByRole("alert"));
   }
 });

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 
 /**
  * Returns everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
+ * @param {string} events
+ * @param {string[]} frames
  */
 function factsFromEvents(events, frames) {
   const rows = events.trimEnd().split("\n").slice(1);
@@ -25,13 +27,14 @@ function factsFromEvents(events, frames) {
 
 /**
  * Returns the same lines as factsFromEvents, from the page at one entry. It runs in the browser.
+ * @param {number} index
  */
 async function factsFromPage(index) {
   const { replay, data, map, history } = await ready;
   replay.seek(index);
   const facts = new Set();
   for (const [team, fog] of replay.now.fogs) {
-    const at = (cell) => `${team} ${cell % data.width} ${Math.floor(cell / data.width)}`;
+    const at = (/** @type {number} */ cell) => `${team} ${cell % data.width} ${Math.floor(cell / data.width)}`;
     map.layers.forEachCell(fog.visible, (cell) => facts.add(`cell ${at(cell)}`));
     map.layers.forEachCell(fog.explored, (cell) => facts.add(`explored ${at(cell)}`));
     for (const { serial, place } of fog.ghosts) {
@@ -45,8 +48,9 @@ async function factsFromPage(index) {
       if (knowledge === "visible") facts.add(`actor ${team} ${actor.name}`);
       if (knowledge === "contact") facts.add(`contact ${team} ${actor.name}`);
       // The rules before the first that hides are those by which an actor is visible.
-      const rule = RULES.indexOf(readExplanation(replay, actor, team).rule);
-      if (rule < 8 !== (knowledge === "visible")) facts.add(`wrong rule ${team} ${actor.name}`);
+      const rule = readExplanation(replay, actor, team)?.rule;
+      const shows = rule && RULES.indexOf(rule) < 8;
+      if (shows !== (knowledge === "visible")) facts.add(`wrong rule ${team} ${actor.name}`);
     }
     for (const other of actor.sees.flatMap((serial) => replay.now.actors.get(serial) ?? [])) {
       if (!replay.matrixKeeps(actor, other)) continue;
@@ -57,7 +61,12 @@ async function factsFromPage(index) {
   return [...facts].sort().join("\n");
 }
 
-/** Compares `count` entries spread over the page: alternately from its end and its start. */
+/**
+ * Compares `count` entries spread over the page: alternately from its end and its start.
+ * @param {import("playwright-core").Page} page
+ * @param {string} events
+ * @param {number} count
+ */
 export async function assertPageAgrees(page, events, count) {
   const frames = await page.evaluate(async () =>
     (await ready).data.entries.map((entry) => entry.frame),

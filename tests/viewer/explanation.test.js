@@ -13,6 +13,7 @@ import {
   setHash,
   sightline,
   testOnBothDevices,
+  textOf,
   withPage,
 } from "./browser.js";
 import { assertPageAgrees } from "./events.js";
@@ -28,7 +29,7 @@ testOnBothDevices("a list is whole, with enemies first", SLAB, async (page) => {
   assert.deepEqual(ids.slice(0, enemies.length), enemies);
   await screenshot(page, "long-list");
   await activate(page.locator("#sees button").last());
-  assert.equal(await page.textContent("#actor-title"), `Actor ${ids.at(-1)}`);
+  assert.equal(await textOf(page, "#actor-title"), `Actor ${ids.at(-1)}`);
 });
 
 // Actors 2 and 3 stand in the footprint of actor 1, and the middle of actor 4 does not.
@@ -47,36 +48,33 @@ testOnBothDevices("without a matrix, the lists agree with explain", ODD_TARGETS,
   await setHash(page, "actor=1");
   assert.deepEqual(await listed(page, "sees"), ["4"]);
   assert.deepEqual(await listed(page, "seen-by"), ["2"]);
-  for (const [id, cause] of [
-    ["2", /stealth/],
-    ["3", /its kinds/],
-    ["4", /A viewer sees it/],
-  ]) {
+  const causes = { 2: /stealth/, 3: /its kinds/, 4: /A viewer sees it/ };
+  for (const [id, cause] of Object.entries(causes)) {
     await setHash(page, `side=0&actor=${id}`);
     const seen = /team 0 sees/.test(
       sightline("explain", ODD_TARGETS[1], "--team", "0", "--actor", id),
     );
     assert.equal(
-      await page.textContent("#verdict h3"),
+      await textOf(page, "#verdict h3"),
       `${seen ? "Visible to" : "Hidden from"} Team 0`,
     );
     assert.equal((await listed(page, "seen-by")).includes("1"), seen);
-    assert.match(await page.textContent("#cause"), cause);
+    assert.match(await textOf(page, "#cause"), cause);
   }
   assert.equal(await fact(page, "Line"), "clear to (17, 10)");
 });
 
 testOnBothDevices("pairs that a store has not checked say so", SLAB, async (page) => {
   await pickCell(page, 38, 67);
-  assert.equal(await page.textContent("#actor-title"), "Actor 41");
-  assert.equal(await page.textContent("#sees"), "not checked yet");
-  assert.equal(await page.textContent("#seen-by"), "not checked yet");
+  assert.equal(await textOf(page, "#actor-title"), "Actor 41");
+  assert.equal(await textOf(page, "#sees"), "not checked yet");
+  assert.equal(await textOf(page, "#seen-by"), "not checked yet");
   assert.match(
-    await page.textContent("#pair-note"),
+    await textOf(page, "#pair-note"),
     /^161 of its pairs are not checked yet.*response 60, range all/,
   );
   await setHash(page, "frame=60&actor=41");
-  assert.match(await page.textContent("#pair-note"), /^Matrix: .* up to 59 frames old/);
+  assert.match(await textOf(page, "#pair-note"), /^Matrix: .* up to 59 frames old/);
 });
 
 // All ten actors see each other, so a pair is unchecked exactly while it is not visible.
@@ -96,7 +94,7 @@ for (const who of ["all", "enemies", "watchers"]) {
         const counts = [];
         for (let frame = 1; frame <= 12; frame++) {
           await setHash(page, `frame=${frame}&actor=6`);
-          counts.push(parseInt(await page.textContent("#pair-note")) || 0);
+          counts.push(parseInt(await textOf(page, "#pair-note")) || 0);
           assert.equal(counts.at(-1), 9 - (await listed(page, "sees")).length, `frame ${frame}`);
         }
         assert.ok(counts[0] > 0 && counts[11] === 0);
@@ -104,7 +102,10 @@ for (const who of ["all", "enemies", "watchers"]) {
     ));
 }
 
-/** Each case has settings, commands after the two spawns, and team 0's words about actor 2. */
+/**
+ * Each case has settings, commands after the two spawns, and team 0's words about actor 2.
+ * @type {[string, string, RegExp][]}
+ */
 const CAUSES = [
   [
     "",
@@ -155,7 +156,7 @@ for (const [settings, commands, words] of CAUSES) {
   test(`the cause after ${commands.replaceAll("\n", "; ")}`, () =>
     withPage(scenario("cause", text), async (page) => {
       await setHash(page, "frame=99&side=0&actor=2");
-      assert.match(await page.textContent("#verdict"), words);
+      assert.match(await textOf(page, "#verdict"), words);
     }));
 }
 
@@ -218,7 +219,7 @@ test("the page shows an origin, a watcher, and a blocker whose top changes", () 
     await setHash(page, "frame=1&actor=1");
     assert.equal(await fact(page, "Cell"), "5, 5 (from x=-90 y=60)");
     assert.equal(await fact(page, "Traits"), "ground, watcher");
-    assert.match(await page.textContent("#pair-note"), /who watchers/);
+    assert.match(await textOf(page, "#pair-note"), /who watchers/);
     await press(page, "ArrowRight");
     assert.notDeepEqual(await colourOfCell(page, 12, 5), unselected, "the footprint is stale");
     await pickCell(page, 8, 5);

@@ -9,13 +9,15 @@ import {
   DATA,
   fact,
   pickCell,
-  shownFrame,
   pixelOfCell,
   press,
   scratchFile,
   screenshot,
   scrubTo,
+  shownFrame,
+  textOf,
   waitForDraw,
+  waitForViewer,
   withPage,
 } from "./browser.js";
 import { assertPageAgrees } from "./events.js";
@@ -79,7 +81,7 @@ test("the chart's counts are those of the events", () =>
       const count = events.match(new RegExp(`^90,\\d*,${kind}_`, "gim"))?.length ?? 0;
       assert.equal(await fact(page, `${kind} deltas`), String(count));
     }
-    assert.match((await fact(page, "Step time")) ?? "", /^[1-9][\d.]* (\u00b5s|ms)$/);
+    assert.match(await fact(page, "Step time"), /^[1-9][\d.]* (\u00b5s|ms)$/);
   }));
 
 for (const matrix of [[], ["--response", "1"]]) {
@@ -87,11 +89,11 @@ for (const matrix of [[], ["--response", "1"]]) {
     withPage([...wallGame(), ...matrix], async (page) => {
       const unselected = await colourOfCell(page, 4, 2);
       await pickCell(page, 3, 5);
-      assert.equal(await page.textContent("#actor-title"), "Actor 1");
+      assert.equal(await textOf(page, "#actor-title"), "Actor 1");
       assert.notDeepEqual(await colourOfCell(page, 4, 2), unselected);
-      assert.equal(await page.textContent("#seen-by"), "nobody");
+      assert.equal(await textOf(page, "#seen-by"), "nobody");
       for (const seen of ["2", "nobody", "2", "4", "2"]) {
-        assert.equal(await page.textContent("#sees"), seen);
+        assert.equal(await textOf(page, "#sees"), seen);
         await press(page, "ArrowRight");
       }
       await press(page, "Escape");
@@ -105,7 +107,7 @@ test("an edit of terrain is drawn from its frame on, and undone by going back", 
     await press(page, "ArrowRight");
     assert.ok((await colourOfCell(page, 6, 4))[1] < open[1] - 50);
     await page.locator("#map").hover({ position: await pixelOfCell(page, 6, 4) });
-    assert.equal(await page.textContent("#pointed"), "6, 4 · visible · height 0 · wall");
+    assert.equal(await textOf(page, "#pointed"), "6, 4 · visible · height 0 · wall");
     await press(page, "Home");
     assert.deepEqual(await colourOfCell(page, 6, 4), open);
   }));
@@ -120,7 +122,7 @@ test("a team's side shows only what that team knows", () =>
     assert.equal(await fact(page, "Actors seen"), "2");
     await pickCell(page, 25, 5);
     assert.ok(await page.isHidden("#actor-title"));
-    assert.equal(await page.textContent("#pointed"), "25, 5 · unseen");
+    assert.equal(await textOf(page, "#pointed"), "25, 5 · unseen");
   }));
 
 test("it plays, pauses, steps and scrubs", () =>
@@ -140,8 +142,8 @@ test("it plays, pauses, steps and scrubs", () =>
     assert.equal(await shownFrame(page), "1");
     await page.selectOption("#speed", "600");
     await page.getByRole("button", { name: "Play" }).click();
-    await page.waitForFunction(() => document.getElementById("frame").value === "141");
-    assert.equal(await page.textContent("#play"), "Play");
+    await page.waitForFunction(() => element("frame", HTMLInputElement).value === "141");
+    assert.equal(await textOf(page, "#play"), "Play");
   }));
 
 test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
@@ -149,7 +151,7 @@ test("the wheel zooms about the pointer, a drag pans, and F undoes both", () =>
     const [pivot, other] = [await pixelOfCell(page, 9, 5), await pixelOfCell(page, 3, 5)];
     await page.locator("#map").hover({ position: pivot });
     await page.mouse.wheel(0, -100);
-    await page.waitForFunction(async () => (await ready).map.camera.zoom > 1);
+    await waitForViewer(page, ({ map }) => map.camera.zoom > 1);
     assert.ok(Math.abs((await pixelOfCell(page, 9, 5)).x - pivot.x) < 1);
     assert.ok((await pixelOfCell(page, 3, 5)).x < other.x - 50);
 

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import {
   activate,
+  BUILD,
   fact,
   listed,
   pickCell,
@@ -51,11 +52,29 @@ test("a replayed trace's page has its names and frame numbers", () => {
   });
 });
 
+test("the page of the ENet example's recording agrees with its events, and gives causes", () => {
+  const path = scratchFile("enet.rec", "");
+  const flags = ["--port", "0", "--rate", "0", "--console", "--record", path];
+  execFileSync(`${BUILD}/enet-server`, flags, { input: "step 200\nquit\n" });
+  return withPage(["run", "--replay", path], async (page, events) => {
+    assert.match(await assertPageAgrees(page, events, 6), /^contact /m);
+    await setHash(page, "frame=1&side=0&actor=1");
+    assert.equal(await textOf(page, "#cause"), "Its team shares its sight with this one.");
+    await setHash(page, "frame=1&side=0&actor=2");
+    assert.equal(await textOf(page, "#verdict h3"), "Hidden from Team 0");
+    assert.equal(await fact(page, "Line"), "out of range");
+    await press(page, "]");
+    await screenshot(page, "enet");
+    await press(page, "End");
+    assert.equal(await shownFrame(page), "200");
+  });
+});
+
 // record_server.c plays this match.
 const SERVER = [
   "run",
   "--replay",
-  scratchFile("server.rec", execFileSync(process.env.RECORD_SERVER ?? "build/record-server")),
+  scratchFile("server.rec", execFileSync(`${BUILD}/record-server`)),
 ];
 const SCOUT = "18446744073709551615";
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import {
   activate,
   assertInView,
+  boxOf,
   colourOfCell,
   fact,
   listed,
@@ -17,10 +18,14 @@ import {
   setHash,
   shownFrame,
   testOnBothDevices,
+  textOf,
   textsOnCanvas,
   typeFrame,
   waitForDraw,
+  waitForViewer,
 } from "./browser.js";
+
+/** @import { Page } from "playwright-core" */
 
 const RUINS = ["run", "docs/scenarios/ruins.scenario"];
 const SLAB = ["run", "docs/scenarios/slab.scenario"];
@@ -40,34 +45,48 @@ step 20
 `,
 );
 
-const title = (page) => page.textContent("#actor-title");
+/** @param {Page} page */
+const title = (page) => textOf(page, "#actor-title");
+
+/** @type {(page: Page, name: string) => Promise<void>} */
 const chooseSide = (page, name) => activate(page.locator("#sides").getByRole("button", { name }));
 
+/**
+ * @param {Page} page
+ * @param {string} text
+ */
 async function search(page, text) {
   await activate(page.locator("#search-text"));
   await page.keyboard.type(text);
 }
 
+/**
+ * @param {Page} page
+ * @param {number} x
+ * @param {number} y
+ */
 async function assertInMiddle(page, x, y) {
-  const [pixel, box] = [await pixelOfCell(page, x, y), await page.locator("#map").boundingBox()];
+  const [pixel, box] = [await pixelOfCell(page, x, y), await boxOf(page.locator("#map"))];
   assert.ok(Math.hypot(pixel.x - box.width / 2, pixel.y - box.height / 2) < 2);
 }
 
-/** Returns the page's address, once it has caught up with the view. */
+/**
+ * Returns the page's address, once it has caught up with the view.
+ * @param {Page} page
+ */
 async function settledAddress(page) {
-  await page.waitForFunction(async () => location.hash === (await ready).address.format());
-  await page.waitForTimeout(450);
-  return page.url();
+  await waitForViewer(page, ({ address }) => location.hash === address.format());
+  return page.evaluate(() => location.href);
 }
 
 testOnBothDevices("an actor stays selected on a side that does not see it", RUINS, async (page) => {
   await typeFrame(page, 120);
   await pickCell(page, 83, 34);
-  assert.match(await page.textContent("#verdicts"), /^Team 0hiddenwallTeam 1visibleown actor$/);
+  assert.match(await textOf(page, "#verdicts"), /^Team 0hiddenwallTeam 1visibleown actor$/);
   await screenshot(page, "all-sides");
   await chooseSide(page, "Team 0");
   assert.equal(await title(page), "Actor 205");
-  assert.equal(await page.textContent("#verdict h3"), "Hidden from Team 0");
+  assert.equal(await textOf(page, "#verdict h3"), "Hidden from Team 0");
   assert.equal(await fact(page, "Nearest viewer"), "100at (69, 40)");
   assert.equal(await fact(page, "Distance"), "15.2 cells, with sight 15.5");
   assert.equal(await fact(page, "Line"), "a wall at (72, 39)");
@@ -100,7 +119,7 @@ testOnBothDevices("the search finds an actor by id, in any frame", PASSING, asyn
   await assertInMiddle(page, 5, 5);
 
   await search(page, "tn");
-  assert.equal(await page.textContent("#search-results"), "No actor has such an id.");
+  assert.equal(await textOf(page, "#search-results"), "No actor has such an id.");
   assert.equal(await title(page), "Actor 23");
 });
 
@@ -112,7 +131,7 @@ testOnBothDevices(
     await pressButton(page, "Follow");
     await page.selectOption("#speed", "600");
     await pressButton(page, "Play");
-    await page.waitForFunction(() => document.getElementById("frame").value === "81");
+    await page.waitForFunction(() => element("frame", HTMLInputElement).value === "81");
     await assertInMiddle(page, 100, 20);
     assert.deepEqual(await textsOnCanvas(page, "map"), ["2", "12"]);
     await pressButton(page, "Labels");
@@ -125,7 +144,7 @@ testOnBothDevices(
 testOnBothDevices("each team's timeline leads to where it saw and lost", PASSING, async (page) => {
   await setHash(page, "side=0&actor=2");
   const spans = await page.$$eval("#timelines .track", (tracks) =>
-    tracks.map((track) => [...track.children].map((span) => span.title)),
+    tracks.map((track) => [...track.children].map((span) => span.getAttribute("title"))),
   );
   assert.deepEqual(spans, [
     ["hidden: frames 1 to 15", "visible: frames 16 to 26", "hidden: frames 27 to 81"],
@@ -157,7 +176,7 @@ testOnBothDevices("the address keeps the frame, side, actor and camera", RUINS, 
   const before = await pixelOfCell(page, 83, 34);
   await open(page, await settledAddress(page));
   assert.equal(await shownFrame(page), "120");
-  assert.equal(await page.textContent("#verdict h3"), "Hidden from Team 0");
+  assert.equal(await textOf(page, "#verdict h3"), "Hidden from Team 0");
   assert.equal(await title(page), "Actor 205");
   const after = await pixelOfCell(page, 83, 34);
   assert.ok(Math.hypot(after.x - before.x, after.y - before.y) < 0.5);
@@ -194,12 +213,12 @@ testOnBothDevices(
   async (page) => {
     await press(page, "n", "t");
     await open(page, await settledAddress(page));
-    assert.equal(await page.textContent("#title"), "<u>&amp;.csv");
+    assert.equal(await textOf(page, "#title"), "<u>&amp;.csv");
     assert.equal(await title(page), `Actor ${MARKUP}`);
-    assert.equal(await page.textContent("#verdict h3"), "Visible to <b>réd&x=1");
+    assert.equal(await textOf(page, "#verdict h3"), "Visible to <b>réd&x=1");
     assert.deepEqual(await listed(page, "sees"), ["été"]);
     await search(page, "<I");
-    assert.equal(await page.textContent("#search-results .name"), MARKUP);
+    assert.equal(await textOf(page, "#search-results .name"), MARKUP);
     assert.equal(await page.locator("#made, b, u").count(), 0);
   },
 );
@@ -210,8 +229,8 @@ testOnBothDevices("a name in a list can be clicked during playback", SLAB, async
   const button = page.locator("#sees").getByRole("button", { name: "8", exact: true });
   await button.focus();
   const from = Number(await shownFrame(page));
-  await page.waitForFunction((n) => document.getElementById("frame").value > n + 3, from);
-  assert.equal(await page.evaluate(() => document.activeElement.textContent), "8");
+  await page.waitForFunction((n) => Number(element("frame", HTMLInputElement).value) > n + 3, from);
+  assert.equal(await page.evaluate(() => document.activeElement?.textContent), "8");
   // A person holds the button down for several frames.
   await button.click({ delay: 200 });
   await waitForDraw(page);
@@ -270,7 +289,7 @@ for (const flags of [[], ["--html-from", "4"]]) {
       await screenshot(page, "ghost");
       await pickCell(page, 4, 4);
       assert.equal(await title(page), "Actor 3");
-      assert.equal(await page.textContent("#verdict h3"), "A contact of Team 0");
+      assert.equal(await textOf(page, "#verdict h3"), "A contact of Team 0");
       assert.equal(await fact(page, "Senses"), "radar reaches it");
     },
   );

@@ -25,5 +25,6 @@ RECORD_SERVER := $(BUILD)/record-server
 $(RECORD_SERVER): $(call objects,tests/viewer/record_server.c) $(STATIC)
 	$(call say,LINK) $(LINK) $^ $(LIB_LIBS) -o $@ $(AFTER_LINKING)
 
-viewer-test: viewer-lint $(COMMAND) $(RECORD_SERVER)
-	@RECORD_SERVER=$(RECORD_SERVER) node --test --test-concurrency 1 --test-reporter spec tests/viewer/*.test.js
+viewer-test: viewer-lint $(COMMAND) $(RECORD_SERVER) $(BUILD)/enet-server
+	@SIGHTLINE_BUILD=$(BUILD) node --test --test-concurrency 1 --test-reporter spec \
+	    tests/viewer/*.test.js
