@@ -34,7 +34,8 @@ async function factsFromPage(index) {
   replay.seek(index);
   const facts = new Set();
   for (const [team, fog] of replay.now.fogs) {
-    const at = (/** @type {number} */ cell) => `${team} ${cell % data.width} ${Math.floor(cell / data.width)}`;
+    const at = (/** @type {number} */ cell) =>
+      `${team} ${cell % data.width} ${Math.floor(cell / data.width)}`;
     map.layers.forEachCell(fog.visible, (cell) => facts.add(`cell ${at(cell)}`));
     map.layers.forEachCell(fog.explored, (cell) => facts.add(`explored ${at(cell)}`));
     for (const { serial, place } of fog.ghosts) {

@@ -90,7 +90,9 @@ class MapView {
   enemiesInSight({ selected, shown }) {
     if (!selected) return [];
     const seen = new Set(selected.sees);
-    return shown.filter((other) => seen.has(other.serial) && this.replay.areEnemies(selected, other));
+    return shown.filter(
+      (other) => seen.has(other.serial) && this.replay.areEnemies(selected, other),
+    );
   }
 
   /**

@@ -9,7 +9,8 @@ const MATRIX_HEADER = 54;
 
 /** @param {PairRules} pairRules */
 function describePairRules({ leftOut, matrix }) {
-  if (leftOut) return "The game's raycast decided its pairs, and they are left out. These go by terrain.";
+  if (leftOut)
+    return "The game's raycast decided its pairs, and they are left out. These go by terrain.";
   if (!matrix) return "The matrix is off, so these are exact answers by each actor's own eyes.";
   const { response, range, who, rules, oldest } = matrix;
   return [
