@@ -149,6 +149,26 @@ const CAUSES = [
     "move 2 20 5\nset 1 radar=30\nset 2 jammer=3",
     /^Hidden.*radar is jammed by its team's jammer/,
   ],
+  [
+    "sense seismic effect=contact model=range\nsense jammer jams=radar",
+    "move 2 20 5\nset 1 radar=30 seismic=30\nset 2 jammer=3",
+    /^A contact.*radar is jammed by its team's jammer; seismic reaches it/,
+  ],
+  [
+    "kind tall\nsense skyline finds=tall with-sight=1 target-height=30",
+    "wall 8 0 8 9 top=8\nset 2 kinds=ground+tall",
+    /^Visible.*with skyline 8.0Lineclear/,
+  ],
+  [
+    "",
+    "move 2 30 5\nsource 1 sight team=0 x=20 y=5 radius=2\nstep\nset-source 1 x=26 radius=5",
+    /^Visible.*a source at \(26, 5\).*4.0 cells, with sight 5.0/,
+  ],
+  [
+    "",
+    "wall 8 0 8 9 top=8\nsource 1 sight follow=1 radius=7 eye=40",
+    /^Visible.*a source on 1at \(5, 5\).*with sight 7.0/,
+  ],
 ];
 
 for (const [settings, commands, words] of CAUSES) {
