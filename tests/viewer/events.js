@@ -5,10 +5,11 @@ import assert from "node:assert/strict";
  * Returns everything that is known after each of `frames`, as sorted lines such as "cell 0 6 6".
  * @param {string} events
  * @param {string[]} frames
+ * @param {string[]} initial the lines that hold before the first event
  */
-function factsFromEvents(events, frames) {
+function factsFromEvents(events, frames, initial) {
   const rows = events.trimEnd().split("\n").slice(1);
-  const facts = new Set();
+  const facts = new Set(initial);
   let next = 0;
   return frames.map((frame) => {
     for (; next < rows.length && parseInt(rows[next]) <= Number(frame); next++) {
@@ -57,6 +58,7 @@ async function factsFromPage(index) {
       if (!replay.matrixKeeps(actor, other)) continue;
       const ids = [actor, other].map(({ name }) => Number(name));
       facts.add(`pair ${Math.min(...ids)} ${Math.max(...ids)}`);
+      if (actor.words.includes("watcher")) facts.add(`sight ${actor.name} ${other.name}`);
     }
   }
   return [...facts].sort().join("\n");
@@ -67,8 +69,10 @@ async function factsFromPage(index) {
  * @param {import("playwright-core").Page} page
  * @param {string} events
  * @param {number} count
+ * @param {{startsFromState?: boolean}} options A recording can start from a state that no event
+ *   reports. The events are then applied to the page's first entry.
  */
-export async function assertPageAgrees(page, events, count) {
+export async function assertPageAgrees(page, events, count, { startsFromState = false } = {}) {
   const frames = await page.evaluate(async () =>
     (await ready).data.entries.map((entry) => entry.frame),
   );
@@ -78,6 +82,7 @@ export async function assertPageAgrees(page, events, count) {
   const expected = factsFromEvents(
     events,
     indices.map((index) => frames[index]),
+    startsFromState ? (await page.evaluate(factsFromPage, 0)).split("\n") : [],
   );
   for (let turn = 0; turn < count; turn++) {
     const i = turn % 2 === 0 ? count - 1 - turn / 2 : (turn - 1) / 2;

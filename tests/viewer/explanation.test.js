@@ -189,6 +189,7 @@ test("the pairs that a matrix of watchers keeps agree with the events", () =>
     async (page, events) => {
       const compared = await assertPageAgrees(page, events, 3);
       assert.match(compared, /^pair 2 4$/m);
+      assert.match(compared, /^sight 2 4$/m);
       assert.doesNotMatch(compared, /^pair 4 6$/m);
       await setHash(page, "actor=4");
       assert.ok((await listed(page, "sees")).includes("6"));

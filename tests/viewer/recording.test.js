@@ -57,7 +57,7 @@ test("the page of the ENet example's recording agrees with its events, and gives
   const flags = ["--port", "0", "--rate", "0", "--console", "--record", path];
   execFileSync(`${BUILD}/enet-server`, flags, { input: "step 200\nquit\n" });
   return withPage(["run", "--replay", path], async (page, events) => {
-    assert.match(await assertPageAgrees(page, events, 6), /^contact /m);
+    assert.match(await assertPageAgrees(page, events, 6, { startsFromState: true }), /^contact /m);
     await setHash(page, "frame=1&side=0&actor=1");
     assert.equal(await textOf(page, "#cause"), "Its team shares its sight with this one.");
     await setHash(page, "frame=1&side=0&actor=2");
