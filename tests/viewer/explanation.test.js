@@ -64,7 +64,7 @@ testOnBothDevices("without a matrix, the lists agree with explain", ODD_TARGETS,
   assert.equal(await fact(page, "Line"), "clear to (17, 10)");
 });
 
-testOnBothDevices("pairs that a store has not checked say so", SLAB, async (page) => {
+testOnBothDevices("pairs that the matrix has not checked say so", SLAB, async (page) => {
   await pickCell(page, 38, 67);
   assert.equal(await textOf(page, "#actor-title"), "Actor 41");
   assert.equal(await textOf(page, "#sees"), "not checked yet");

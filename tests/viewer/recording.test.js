@@ -101,7 +101,7 @@ testOnBothDevices("a server's page says when its pairs are left out", SERVER, as
   await setHash(page, `frame=3&actor=${SCOUT}`);
   assert.match(await textOf(page, "#pair-note"), /^The matrix is off/);
   await press(page, "ArrowRight");
-  assert.match(await textOf(page, "#pair-note"), /raycast.*left out/);
+  assert.match(await textOf(page, "#pair-note"), /raycast.*leaves out/);
   assert.deepEqual(await listed(page, "sees"), ["7", "7"]);
   await screenshot(page, "pairs-left-out");
   await press(page, "Escape");

@@ -1,5 +1,6 @@
 // Tests finding, picking and following an actor, and the address that keeps the view.
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import {
   activate,
   assertInView,
@@ -23,6 +24,7 @@ import {
   typeFrame,
   waitForDraw,
   waitForViewer,
+  withPage,
 } from "./browser.js";
 
 /** @import { Page } from "playwright-core" */
@@ -185,6 +187,18 @@ testOnBothDevices("the address keeps the frame, side, actor and camera", RUINS, 
   assert.equal(new URL(await settledAddress(page)).hash, "#frame=1");
 });
 
+test("an edit of the address wins over a write that was pending", () =>
+  withPage(PASSING, async (page) => {
+    await page.evaluate(async () => {
+      const { address } = await ready;
+      location.hash = "frame=40";
+      address.writtenAt = -Infinity;
+      address.write();
+    });
+    await waitForViewer(page, ({ playback }) => playback.index > 0);
+    assert.equal(new URL(await settledAddress(page)).hash, "#frame=40");
+  }));
+
 const RESPAWN =
   "grid 9 9\nspawn 1 team=0 x=1 y=1\nstep\nremove 1\nstep\nspawn 1 team=0 x=5 y=5\nstep\nmove 1 7 7\nrefresh\n";
 
@@ -284,7 +298,7 @@ for (const flags of [[], ["--html-from", "4"]]) {
       assert.equal(await fact(page, "Ghost"), "at (12, 10), 3 steps old");
       assert.equal(
         await fact(page, "Last seen"),
-        flags.length ? "not yet in this page" : "frame 1",
+        flags.length ? "in no earlier frame shown" : "frame 1",
       );
       await screenshot(page, "ghost");
       await pickCell(page, 4, 4);

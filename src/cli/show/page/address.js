@@ -49,10 +49,11 @@ class Address {
     window.history.replaceState(null, "", hash);
   }
 
-  read() {
+  /** @param {string} url */
+  read(url) {
     const { viewer } = this;
     const { data, playback, history, map } = viewer;
-    const fields = new URLSearchParams(location.hash.slice(1));
+    const fields = new URLSearchParams(new URL(url).hash.slice(1));
     const number = (/** @type {string} */ name) => parseFloat(fields.get(name) ?? "");
 
     if (!playback.goToFrame(fields.get("frame") ?? "")) playback.goTo(0);

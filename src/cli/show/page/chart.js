@@ -64,7 +64,7 @@ class Chart {
       context.fillStyle = colour;
       context.fill();
 
-      const label = `top ${format(top)}`;
+      const label = `max ${format(top)}`;
       Object.assign(context, { font: "10px system-ui", textAlign: "right", lineWidth: 3 });
       Object.assign(context, { strokeStyle: INK_DARK, fillStyle: INK_QUIET });
       context.strokeText(label, width - 4, row * room + 11);

@@ -187,8 +187,9 @@ function bindControls(viewer) {
     bind(viewer);
   }
   new ResizeObserver(() => viewer.redraw()).observe(viewer.map.canvas);
-  addEventListener("hashchange", () => {
-    viewer.address.read();
+  // A pending write may replace the hash before this event arrives, so the event's own is read.
+  addEventListener("hashchange", ({ newURL }) => {
+    viewer.address.read(newURL);
     viewer.redraw();
   });
 }

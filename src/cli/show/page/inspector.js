@@ -80,7 +80,7 @@ class Inspector {
       list.push(["Seen since", this.frameButton(last.first)]);
       if (last.end < life.end) list.push(["Lost in", this.frameButton(last.end)]);
     } else {
-      list.push(["Last seen", last ? this.frameButton(last.end - 1) : "not yet in this page"]);
+      list.push(["Last seen", last ? this.frameButton(last.end - 1) : "in no earlier frame shown"]);
       if (next) list.push(["Next seen", this.frameButton(next.first)]);
     }
     const ghost = this.replay.ghostsOf(side).find(({ serial }) => serial === life.serial);

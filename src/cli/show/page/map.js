@@ -140,7 +140,8 @@ class MapView {
     const marks = this.marks.filter(({ place }) => this.camera.shows(middleOf(place)));
     const name = (/** @type {Mark} */ mark) => this.history.life(mark.serial).name;
     const labelled = new Set();
-    for (const { place } of marks) painter.reserve(place);
+    for (const { place } of marks) painter.reserve(middleOf(place));
+    for (const { stop } of lines) painter.reserve(middleOfCell(stop));
     for (const mark of marks.filter(({ serial }) => serial === life?.serial)) {
       const state = mark.kind === "ghost" ? "ghost" : knowledge;
       painter.label(name(mark) + (state === "visible" ? "" : ` \u00b7 ${state}`), mark.place, true);

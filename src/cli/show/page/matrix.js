@@ -10,7 +10,7 @@ const MATRIX_HEADER = 54;
 /** @param {PairRules} pairRules */
 function describePairRules({ leftOut, matrix }) {
   if (leftOut)
-    return "The game's raycast decided its pairs, and they are left out. These go by terrain.";
+    return "The game's raycast decided its pairs, which the recording leaves out. These answers use the library's terrain instead.";
   if (!matrix) return "The matrix is off, so these are exact answers by each actor's own eyes.";
   const { response, range, who, rules, oldest } = matrix;
   return [

@@ -1,5 +1,5 @@
 // Draws the parts of the map: images, footprints, lines, markers and labels.
-/* exported Painter */
+/* exported Painter, middleOfCell */
 
 const INK_SEEN = "#7be0a4";
 const INK_STOPPED = "#ff6b6b";
@@ -202,11 +202,11 @@ class Painter {
   }
 
   /**
-   * Keeps labels off a marker.
-   * @param {Place} place
+   * Keeps labels off a marker, or off the box of a cell that stops a line.
+   * @param {Point} middle
    */
-  reserve(place) {
-    const { x, y } = this.pixel(middleOf(place));
+  reserve(middle) {
+    const { x, y } = this.pixel(middle);
     const half = Math.max(this.radius, LABEL_GRID / 2);
     const rect = { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
     for (const square of this.squaresOf(rect)) this.taken.add(square);
@@ -226,7 +226,8 @@ class Painter {
     const { x, y } = this.pixel(middleOf(place));
     const [width, height] = [context.measureText(text).width + 8, prominent ? 18 : 12];
     const gap = prominent ? 1.5 * this.radius + 7 : Math.max(this.radius, LABEL_GRID / 2);
-    const left = clamp(x - width / 2, 0, context.canvas.clientWidth - width);
+    const lastLeft = context.canvas.clientWidth - width;
+    const left = clamp(x - width / 2, 0, lastLeft);
     const choices = [
       { x: left, y: y - gap - height, width, height },
       { x: left, y: y + gap, width, height },
@@ -235,6 +236,7 @@ class Painter {
     ];
     const free = choices
       .slice(0, prominent ? 4 : 1)
+      .filter((choice) => choice.x >= 0 && choice.x <= lastLeft && choice.y >= 0)
       .find((choice) => !this.squaresOf(choice).some((square) => this.taken.has(square)));
     if (!free && !prominent) return;
     const rect = free ?? choices[0];

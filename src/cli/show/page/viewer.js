@@ -45,7 +45,7 @@ class Viewer {
     element("scrub", HTMLInputElement).max = String(this.playback.last);
     const digits = Math.max(...[0, this.playback.last].map((i) => data.entries[i].frame.length));
     element("frame", HTMLElement).style.setProperty("--digits", String(digits));
-    this.address.read();
+    this.address.read(location.href);
     bindControls(this);
     this.draw();
   }
