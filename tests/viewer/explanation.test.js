@@ -169,6 +169,11 @@ const CAUSES = [
     "wall 8 0 8 9 top=8\nsource 1 sight follow=1 radius=7 eye=40",
     /^Visible.*a source on 1at \(5, 5\).*with sight 7.0/,
   ],
+  [
+    "sense camera coarseness=1",
+    "move 2 30 5\nwall 24 0 25 9\nsource 1 camera team=0 x=20 y=5 radius=14",
+    /^Hidden.*with camera 14.0Linethe terrain of the 2 × 2 cells at \(24, 4\)/,
+  ],
 ];
 
 for (const [settings, commands, words] of CAUSES) {

@@ -67,6 +67,7 @@ static void encode_removals(actor_encoder *encoder, const sightline_actor *livin
 static bool update_actor_list(actor_encoder *encoder, const sightline_actor *living, size_t count,
                               byte_buffer *entry)
 {
+    encode_removals(encoder, living, count, entry);
     page_actor *actors = array_reserve(encoder->actors, &encoder->capacity, count, sizeof *actors);
     if (actors == NULL) {
         return false;
@@ -78,7 +79,6 @@ static bool update_actor_list(actor_encoder *encoder, const sightline_actor *liv
         return false;
     }
     encoder->seen = seen;
-    encode_removals(encoder, living, count, entry);
     for (; encoder->count < count; encoder->count++) {
         actors[encoder->count] = (page_actor){.handle = living[encoder->count], .is_new = true};
     }

@@ -45,7 +45,8 @@ static bool encode_cells(map_encoder *encoder, sightline_rect rect)
             *cell++ = shade.red;
             *cell++ = shade.green;
             *cell++ = shade.blue;
-            *cell++ = (uint8_t)((ground.wall ? CELL_WALL : 0) | (ground.brush != 0 ? CELL_BRUSH : 0));
+            *cell++ =
+                (uint8_t)((ground.wall ? CELL_WALL : 0) | (ground.brush != 0 ? CELL_BRUSH : 0));
             *cell++ = (uint8_t)ground.height;
             *cell++ = (uint8_t)(ground.height >> 8);
             *cell++ = (uint8_t)ground.wall_top;
