@@ -104,7 +104,7 @@ SL_INLINE void classify_neighbours(const sl_pair_finder *finder, sl_neighbours *
 
 /* Classifies the neighbours, and finds those whose own cell is in the searching actor's footprint,
  * in each frame. It leaves the special neighbours out. */
-static visible_pairs test_own_footprints(const sl_pair_finder *finder, sl_neighbours *near)
+SL_INLINE visible_pairs test_own_footprints(const sl_pair_finder *finder, sl_neighbours *near)
 {
     const sl_entry_list *list = near->list;
     classify_neighbours(finder, near);
