@@ -35,7 +35,7 @@ typedef struct sightline_recording_options {
     const void *attachment;            /* These bytes of the game's own go with the first state. */
     size_t attachment_size;
     /* The recorder takes at most this many bytes from the world's allocator. They do not count in
-     * the world's own budget. The default is 1 GiB. */
+     * the world's own budget. The default is 1 GiB, and 0 means that too. */
     uint64_t memory_budget;
 } sightline_recording_options;
 

@@ -203,7 +203,10 @@ sightline_status sightline_recording_start(sightline_world *world,
     SL_TRY(check_start(world, options));
     sl_memory memory;
     recorder *self = NULL;
-    SL_TRY(sl_memory_init(&memory, world->options.allocator, options->memory_budget));
+    uint64_t budget = options->memory_budget != 0
+                          ? options->memory_budget
+                          : sightline_recording_defaults(NULL, NULL).memory_budget;
+    SL_TRY(sl_memory_init(&memory, world->options.allocator, budget));
     SL_TRY_IN(sl_allocate(&memory, SL_MEMORY_FRAME, 1, sizeof *self, &self), "the recorder");
     *self = (recorder){.hook = {before_publish, after_publish, destroy},
                        .memory = memory,

@@ -192,6 +192,23 @@ static void the_recorder_has_a_budget_of_its_own(void **state)
     free_recording(&recordings[1]);
 }
 
+/* A language that cannot call sightline_recording_defaults fills in its options like this. */
+static void zeroed_options_have_the_default_budget(void **state)
+{
+    (void)state;
+    sightline_world *world = create_world((sightline_allocator){0});
+    memory_recording recording = {0};
+    sightline_recording_options options = {
+        .struct_size = sizeof options, .write = write_to_memory, .context = &recording};
+    assert_ok(sightline_recording_start(world, &options));
+    play_frame(world);
+    note_frame(&recording, world);
+    assert_ok(sightline_recording_stop(world, NULL, 0));
+    sightline_replay_close(assert_replays(&recording, 1, SIGHTLINE_REPLAY_END));
+    sightline_world_destroy(world);
+    free_recording(&recording);
+}
+
 static void each_refused_allocation_of_a_replay_is_reported(void **state)
 {
     (void)state;
@@ -254,6 +271,7 @@ int main(void)
         cmocka_unit_test(a_wrong_hash_is_reported_and_the_replay_goes_on),
         cmocka_unit_test(a_failed_write_stops_the_recording_and_not_the_game),
         cmocka_unit_test(the_recorder_has_a_budget_of_its_own),
+        cmocka_unit_test(zeroed_options_have_the_default_budget),
         cmocka_unit_test(each_refused_allocation_of_a_replay_is_reported),
         cmocka_unit_test(wrong_arguments_are_refused),
     };
