@@ -145,6 +145,19 @@ static void diff_allows_refreshes_at_other_moments(void **state)
     assert_contains(found.out, "  a: remove 2\n");
 }
 
+static void diff_counts_the_commands_of_earlier_refreshes(void **state)
+{
+    (void)state;
+    outcome found = diff_after_frame_3("remove 2\nrefresh\nstep", "remove 2\nset 1 sight=2\nstep");
+    assert_contains(found.out, "command that differs:\n  a: (none)\n  b: set 1: sight=2\n");
+    found = diff_after_frame_3("override team=0 actor=2 show\nrefresh\nstep", "step");
+    assert_contains(found.out, "command that differs:\n  a: override 2: team=0 show\n");
+
+    /* Both peers reach frame 4 with the same hash, so the refresh is no part of frame 5. */
+    found = diff_after_frame_3("remove 2\nrefresh\nstep 2", "remove 2\nstep\nset 1 sight=2\nstep");
+    assert_contains(found.out, "command that differs:\n  a: (none)\n  b: set 1: sight=2\n");
+}
+
 static void diff_compares_only_the_frames_that_both_hold(void **state)
 {
     (void)state;
@@ -292,6 +305,7 @@ int main(void)
         cmocka_unit_test(bad_recordings_and_flags_are_refused),
         cmocka_unit_test(diff_names_the_first_frame_command_and_actor),
         cmocka_unit_test(diff_allows_refreshes_at_other_moments),
+        cmocka_unit_test(diff_counts_the_commands_of_earlier_refreshes),
         cmocka_unit_test(diff_compares_only_the_frames_that_both_hold),
         cmocka_unit_test(a_servers_recording_has_its_own_ids),
         cmocka_unit_test(explain_takes_a_servers_recording_and_save),

@@ -3,6 +3,7 @@
 #include "cli/common/array.h"
 #include "cli/common/output.h"
 #include "cli/diff/first_difference.h"
+#include "cli/diff/frame_text.h"
 #include "cli/playback/playback.h"
 #include "cli/playback/replay.h"
 #include "cli/subcommands.h"
@@ -25,11 +26,20 @@ typedef struct frame_hashes {
     size_t count, capacity;
 } frame_hashes;
 
+/* These are the commands of one recording's refreshes since both had the same hash, as lines of
+ * text. The other peer may apply the same commands only in its next step. */
+typedef struct refresh_log {
+    FILE *stream; /* The stream and its text are NULL while the log is empty. */
+    char *text;
+    size_t size;
+} refresh_log;
+
 typedef struct comparison {
     playback_options options[2];
     game_state games[2];
     bool ended[2];
     frame_hashes hashes[2];
+    refresh_log refreshes[2];
     char *report; /* This describes the first unequal states of the current frame, or is NULL. */
     uint64_t shared_frames;
     int64_t first_frame, last_frame;
@@ -52,6 +62,32 @@ static bool is_at(const comparison *self, size_t side, int64_t frame)
     return !self->ended[side] && self->games[side].frame == frame;
 }
 
+static bool log_if_refresh(comparison *self, size_t side, cli_error *error)
+{
+    refresh_log *log = &self->refreshes[side];
+    if (recorded(self, side)->event != SIGHTLINE_REPLAY_REFRESH) {
+        return true;
+    }
+    if (log->stream == NULL) {
+        log->stream = open_memstream(&log->text, &log->size);
+    }
+    return (log->stream != NULL && describe_commands(&self->games[side], log->stream) &&
+            fflush(log->stream) == 0 && !ferror(log->stream)) ||
+           error_out_of_memory(error);
+}
+
+static void clear_refresh_logs(comparison *self)
+{
+    for (size_t side = 0; side < 2; side++) {
+        refresh_log *log = &self->refreshes[side];
+        if (log->stream != NULL) {
+            (void)fclose(log->stream);
+        }
+        free(log->text);
+        *log = (refresh_log){0};
+    }
+}
+
 static bool write_report(comparison *self, cli_error *error)
 {
     size_t size = 0;
@@ -59,7 +95,8 @@ static bool write_report(comparison *self, cli_error *error)
     if (memory == NULL) {
         return error_out_of_memory(error);
     }
-    bool written = print_first_differences(self->games, memory) && !ferror(memory);
+    const char *const refreshes[2] = {self->refreshes[0].text, self->refreshes[1].text};
+    bool written = print_first_differences(self->games, refreshes, memory) && !ferror(memory);
     return (fclose(memory) == 0 && written) || error_out_of_memory(error);
 }
 
@@ -76,14 +113,42 @@ static bool keep_hash_and_advance(comparison *self, size_t side, cli_error *erro
     return advance(self, side, error);
 }
 
+static uint64_t last_hash(const frame_hashes *hashes)
+{
+    return hashes->items[hashes->count - 1];
+}
+
 static bool has_last_of(const frame_hashes *hashes, const frame_hashes *other)
 {
     for (size_t i = 0; i < hashes->count; i++) {
-        if (hashes->items[i] == other->items[other->count - 1]) {
+        if (hashes->items[i] == last_hash(other)) {
             return true;
         }
     }
     return false;
+}
+
+/* Plays each recording that is still in this frame past one state, and leaves a report if those are
+ * the frame's first two that differ. */
+static bool compare_next_states(comparison *self, int64_t frame, cli_error *error)
+{
+    bool both = is_at(self, 0, frame) && is_at(self, 1, frame);
+    bool equal = both && recorded(self, 0)->hash == recorded(self, 1)->hash;
+    if (equal) {
+        clear_refresh_logs(self);
+    } else if (both && self->report == NULL && !write_report(self, error)) {
+        return false;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        if (!is_at(self, side, frame)) {
+            continue;
+        }
+        if ((!equal && !log_if_refresh(self, side, error)) ||
+            !keep_hash_and_advance(self, side, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Plays both recordings past their current frame, and leaves a report if it differs. Its steps must
@@ -100,16 +165,12 @@ static bool compare_frame(comparison *self, cli_error *error)
     }
     self->hashes[0].count = self->hashes[1].count = 0;
     while (is_at(self, 0, frame) || is_at(self, 1, frame)) {
-        bool unequal = is_at(self, 0, frame) && is_at(self, 1, frame) &&
-                       recorded(self, 0)->hash != recorded(self, 1)->hash;
-        if (unequal && self->report == NULL && !write_report(self, error)) {
+        if (!compare_next_states(self, frame, error)) {
             return false;
         }
-        for (size_t side = 0; side < 2; side++) {
-            if (is_at(self, side, frame) && !keep_hash_and_advance(self, side, error)) {
-                return false;
-            }
-        }
+    }
+    if (last_hash(&self->hashes[0]) == last_hash(&self->hashes[1])) {
+        clear_refresh_logs(self);
     }
     if (has_last_of(&self->hashes[0], &self->hashes[1]) ||
         has_last_of(&self->hashes[1], &self->hashes[0])) {
@@ -195,5 +256,6 @@ void subcommand_diff(int argc, char **argv, cli_error *error)
         playback_close(&self.games[side]);
         free(self.hashes[side].items);
     }
+    clear_refresh_logs(&self);
     free(self.report);
 }

@@ -27,13 +27,16 @@ static int compare_lines(const void *first, const void *second)
     return order != 0 ? order : (a > b) - (a < b);
 }
 
-static bool list_lines(const game_state *game, frame_describer *describe, line_list *list)
+/* Lists the lines of `earlier`, which may be NULL, and then those of the current frame. */
+static bool list_lines(const game_state *game, const char *earlier, frame_describer *describe,
+                       line_list *list)
 {
     size_t size = 0;
     FILE *memory = open_memstream(&list->text, &size);
     if (memory == NULL) {
         return false;
     }
+    (void)fputs(earlier != NULL ? earlier : "", memory);
     bool written = describe(game, memory) && !ferror(memory);
     if (fclose(memory) != 0 || !written) {
         return false;
@@ -90,12 +93,12 @@ static void print_side(const game_state *game, const char *text, FILE *out)
 }
 
 /* Prints the first line that only one game has, beside the other game's line on that subject. */
-static bool print_first_line(const game_state games[2], frame_describer *describe, const char *what,
-                             bool *found, FILE *out)
+static bool print_first_line(const game_state games[2], const char *const earlier[2],
+                             frame_describer *describe, const char *what, bool *found, FILE *out)
 {
     line_list lists[2] = {0};
-    bool ok =
-        list_lines(&games[0], describe, &lists[0]) && list_lines(&games[1], describe, &lists[1]);
+    bool ok = list_lines(&games[0], earlier[0], describe, &lists[0]) &&
+              list_lines(&games[1], earlier[1], describe, &lists[1]);
     *found = false;
     if (ok) {
         match_lines(lists);
@@ -116,8 +119,9 @@ static bool print_first_line(const game_state games[2], frame_describer *describ
     return ok;
 }
 
-bool print_first_differences(const game_state games[2], FILE *out)
+bool print_first_differences(const game_state games[2], const char *const refreshes[2], FILE *out)
 {
+    const char *const none[2] = {NULL, NULL};
     bool both_have_commands = true;
     for (size_t i = 0; i < 2; i++) {
         const sightline_replay_frame *frame = &games[i].replay->frame;
@@ -130,14 +134,16 @@ bool print_first_differences(const game_state games[2], FILE *out)
         both_have_commands &= frame->event != SIGHTLINE_REPLAY_START;
     }
     bool found = true;
-    if (both_have_commands && !print_first_line(games, describe_commands, "command", &found, out)) {
+    if (both_have_commands &&
+        !print_first_line(games, refreshes, describe_commands, "command", &found, out)) {
         return false;
     }
     if (!found) {
         (void)fputs("both have the same commands in this frame\n", out);
     }
-    if (!print_first_line(games, describe_actors, "actor", &found, out) ||
-        (!found && !print_first_line(games, describe_teams, "part of the fog", &found, out))) {
+    if (!print_first_line(games, none, describe_actors, "actor", &found, out) ||
+        (!found &&
+         !print_first_line(games, none, describe_teams, "part of the fog", &found, out))) {
         return false;
     }
     if (!found) {
