@@ -131,6 +131,17 @@ static void diff_names_the_first_frame_command_and_actor(void **state)
     assert_contains(found.out, "hide-delay=4");
 }
 
+static void diff_names_commands_that_differ_only_in_order(void **state)
+{
+    (void)state;
+    outcome found = diff_after_frame_3("wall 4 0 4 8\nclear 4 0 4 8\nstep",
+                                       "clear 4 0 4 8\nwall 4 0 4 8\nstep");
+    assert_contains(found.out,
+                    "order differs from here:\n  a: wall: 4 0 4 8\n  b: clear: 4 0 4 8\n");
+    found = diff_after_frame_3("explore-all 1\nforget 1\nstep", "forget 1\nexplore-all 1\nstep");
+    assert_contains(found.out, "order differs from here:\n  a: explore-all: 1\n  b: forget: 1\n");
+}
+
 static void diff_allows_refreshes_at_other_moments(void **state)
 {
     (void)state;
@@ -304,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_cut_recording_plays_its_whole_frames_with_a_warning),
         cmocka_unit_test(bad_recordings_and_flags_are_refused),
         cmocka_unit_test(diff_names_the_first_frame_command_and_actor),
+        cmocka_unit_test(diff_names_commands_that_differ_only_in_order),
         cmocka_unit_test(diff_allows_refreshes_at_other_moments),
         cmocka_unit_test(diff_counts_the_commands_of_earlier_refreshes),
         cmocka_unit_test(diff_compares_only_the_frames_that_both_hold),

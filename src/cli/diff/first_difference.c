@@ -58,6 +58,15 @@ static bool list_lines(const game_state *game, const char *earlier, frame_descri
     return true;
 }
 
+static void free_lists(line_list lists[2])
+{
+    for (size_t i = 0; i < 2; i++) {
+        free(lists[i].text);
+        free(lists[i].lines);
+        free((void *)lists[i].sorted);
+    }
+}
+
 /* Peers with different handles record the same commands in different orders, so equal lines are
  * matched wherever they are. */
 static void match_lines(const line_list lists[2])
@@ -111,12 +120,46 @@ static bool print_first_line(const game_state games[2], const char *const earlie
             print_side(&games[1], b != NULL ? b : "(none)", out);
         }
     }
-    for (size_t i = 0; i < 2; i++) {
-        free(lists[i].text);
-        free(lists[i].lines);
-        free((void *)lists[i].sorted);
-    }
+    free_lists(lists);
     return ok;
+}
+
+/* Prints the first two commands that are out of order, for frames that have the same commands. */
+static bool print_first_reordered(const game_state games[2], bool *found, FILE *out)
+{
+    line_list lists[2] = {0};
+    bool ok = list_lines(&games[0], NULL, describe_ordered_commands, &lists[0]) &&
+              list_lines(&games[1], NULL, describe_ordered_commands, &lists[1]);
+    *found = false;
+    for (size_t i = 0; ok && !*found && i < lists[0].count && i < lists[1].count; i++) {
+        *found = strcmp(lists[0].lines[i].text, lists[1].lines[i].text) != 0;
+        if (*found) {
+            (void)fputs("both have the same commands, but their order differs from here:\n", out);
+            print_side(&games[0], lists[0].lines[i].text, out);
+            print_side(&games[1], lists[1].lines[i].text, out);
+        }
+    }
+    free_lists(lists);
+    return ok;
+}
+
+static bool print_first_command(const game_state games[2], const char *const refreshes[2],
+                                FILE *out)
+{
+    bool found = false;
+    if (!print_first_line(games, refreshes, describe_commands, "command", &found, out)) {
+        return false;
+    }
+    /* A refresh moves its commands ahead of the step's, so then the orders cannot be compared. */
+    bool refreshed = (refreshes[0] != NULL && *refreshes[0] != '\0') ||
+                     (refreshes[1] != NULL && *refreshes[1] != '\0');
+    if (!found && !refreshed && !print_first_reordered(games, &found, out)) {
+        return false;
+    }
+    if (!found) {
+        (void)fputs("both have the same commands in this frame\n", out);
+    }
+    return true;
 }
 
 bool print_first_differences(const game_state games[2], const char *const refreshes[2], FILE *out)
@@ -133,14 +176,10 @@ bool print_first_differences(const game_state games[2], const char *const refres
         print_side(&games[i], text, out);
         both_have_commands &= frame->event != SIGHTLINE_REPLAY_START;
     }
-    bool found = true;
-    if (both_have_commands &&
-        !print_first_line(games, refreshes, describe_commands, "command", &found, out)) {
+    if (both_have_commands && !print_first_command(games, refreshes, out)) {
         return false;
     }
-    if (!found) {
-        (void)fputs("both have the same commands in this frame\n", out);
-    }
+    bool found = false;
     if (!print_first_line(games, none, describe_actors, "actor", &found, out) ||
         (!found &&
          !print_first_line(games, none, describe_teams, "part of the fog", &found, out))) {

@@ -209,6 +209,19 @@ bool describe_commands(const game_state *game, FILE *out)
     return true;
 }
 
+bool describe_ordered_commands(const game_state *game, FILE *out)
+{
+    const sightline_replay_frame *frame = &game->replay->frame;
+    for (size_t i = 0; i < frame->command_count; i++) {
+        const sightline_command *command = &frame->commands[i];
+        if (command->source.bits == 0 && command->kind != SIGHTLINE_COMMAND_SET &&
+            command->kind != SIGHTLINE_COMMAND_REMOVE) {
+            print_command(game, command, out);
+        }
+    }
+    return true;
+}
+
 static void print_teams(const game_state *game, const char *key, sightline_team_set teams,
                         FILE *out)
 {

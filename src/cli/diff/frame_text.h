@@ -12,6 +12,10 @@ typedef bool frame_describer(const game_state *game, FILE *out);
 /* Writes a line for each recorded command and move. */
 frame_describer describe_commands;
 
+/* Writes the lines of only those commands that a recording keeps in the game's order: spawns, edits
+ * and the commands for teams. The order of the others follows their handles. */
+frame_describer describe_ordered_commands;
+
 /* Writes a line for each actor, with its cell, its options and the teams that know it. */
 frame_describer describe_actors;
 
