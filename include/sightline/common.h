@@ -29,7 +29,8 @@
 #define SIGHTLINE_NODISCARD
 #endif
 
-/* Before C23, gcc -pedantic accepts [[nodiscard]] only in a declaration that has this mark. */
+/* With -pedantic, a declaration needs this mark to use [[nodiscard]] before C23, or an anonymous
+ * union before C11. */
 #if defined(__GNUC__)
 #define SIGHTLINE_EXTENSION __extension__
 #else

@@ -96,7 +96,7 @@ typedef enum sightline_command_kind {
 
 /* The members that a command does not use are 0. Options are in world units, and those that it does
  * not change have their defaults. */
-typedef struct sightline_command {
+SIGHTLINE_EXTENSION typedef struct sightline_command {
     sightline_command_kind kind;
     uint32_t fields; /* These are SIGHTLINE_SET_ bits. */
     sightline_actor actor;
