@@ -227,7 +227,7 @@ static void play_server(sightline_pair_callback *line_of_sight)
     assert_ok(sightline_actor_remove(world, actors[2]));
     assert_ok(sightline_terrain_wall(world, (sightline_rect){9, 0, 9, 8}, 0));
     assert_ok(sightline_world_step(world));
-    assert_ok(sightline_recording_stop(world, NULL, 0));
+    assert_ok(sightline_recording_stop(world, "result", 6));
     assert_int_equal(fclose(file), 0);
 
     uint8_t save[4096];
@@ -256,6 +256,16 @@ static void a_servers_recording_has_its_own_ids(void **state)
     assert_null(strstr(fog.out, "pair_"));
     assert_contains(fog.err, "the pairs are left out");
     assert_fails("sightline run --replay server.rec --matrix", 2, "they are left out");
+}
+
+static void a_servers_recording_is_recorded_again_as_it_was(void **state)
+{
+    (void)state;
+    play_server(NULL);
+    assert_int_equal(
+        shell("sightline run --replay server.rec --record again.rec && cmp server.rec again.rec")
+            .status,
+        0);
 }
 
 static void explain_takes_a_servers_recording_and_save(void **state)
@@ -320,6 +330,7 @@ int main(void)
         cmocka_unit_test(diff_counts_the_commands_of_earlier_refreshes),
         cmocka_unit_test(diff_compares_only_the_frames_that_both_hold),
         cmocka_unit_test(a_servers_recording_has_its_own_ids),
+        cmocka_unit_test(a_servers_recording_is_recorded_again_as_it_was),
         cmocka_unit_test(explain_takes_a_servers_recording_and_save),
         cmocka_unit_test(explain_says_the_same_of_a_game_and_its_recording),
         cmocka_unit_test(explain_finds_the_ghost_of_an_actor_that_a_save_lacks),

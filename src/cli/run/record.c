@@ -76,6 +76,12 @@ static bool check_frame(void *state, const game_state *game, cli_error *error)
 static bool stop(void *state, const game_state *game, cli_error *error)
 {
     record_output *self = state;
+    if (game->replay != NULL) {
+        const sightline_replay_frame *end = &game->replay->frame;
+        return check_recording(
+            self, sightline_recording_stop(game->world, end->attachment, end->attachment_size),
+            error);
+    }
     self->attachment.size = 0;
     self->out_of_memory = game->unplayed_line == 0 && !attachment_make(game, &self->attachment);
     return check_recording(
