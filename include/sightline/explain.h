@@ -61,20 +61,20 @@ typedef struct sightline_explanation {
     uint32_t frames_left;
     /* Each of these masks has bit s for sense s, and holds only senses that find the actor's kinds.
      * All are 0 for a passenger, and off the map. */
-    uint32_t covering; /* With these senses, which are no jammers, the team covers a cell of the
-                          actor. */
+    uint32_t covering; /* The team covers a cell of the actor with these. None is a jam sense. */
     /* These contact senses of `covering` are jammed in each cell of the actor that they cover. */
     uint32_t jammed;
     uint32_t jammers; /* With these jam senses the actor's own team covers a cell of it. */
     /* This is the nearest viewer of a see sense that sees the actor. If there is none, it is the
-     * nearest in range, or else the nearest of all. Of equals it is the first in the order of the
-     * next call, and then the one with the lower sense. It is filled in only if `rule_of_sight` is
-     * SEEN, STEALTH, BLOCKED or OUT_OF_RANGE. */
+     * nearest in range, or else the nearest of all. Of equals it is the first in the order of
+     * sightline_team_lines, and then the one with the lower sense. It is filled in only if
+     * `rule_of_sight` is SEEN, STEALTH, BLOCKED or OUT_OF_RANGE. */
     sightline_viewer_line nearest;
 } sightline_explanation;
 
-/* [query] Explains what the team knows of the actor. The call searches the map near the actor, and
- * takes about as long as a few lines of sight. */
+/* [query] Explains what the team knows of the actor. The call traces the lines of the viewers near
+ * the actor. If none is in range, it widens its search until it finds one, and may then test every
+ * viewer of the team. So it suits a debugger, and not a check of each actor in each frame. */
 SIGHTLINE_API sightline_status sightline_team_explain(const sightline_world *world, uint32_t team,
                                                       sightline_actor actor,
                                                       sightline_explanation *explanation);

@@ -16,8 +16,8 @@ typedef enum sightline_zone_kind {
      * of its jobs is done, on the thread that began it. */
     SIGHTLINE_ZONE_LOOP = 1,
     SIGHTLINE_ZONE_JOB = 2, /* This is one job of a loop, on whichever thread runs it. */
-    SIGHTLINE_ZONE_BATCH =
-        3 /* A job has taken this work from a queue that its whole loop shares. */
+    /* This is a part of a job, which the job took from a queue that its whole loop shares. */
+    SIGHTLINE_ZONE_BATCH = 3
 } sightline_zone_kind;
 
 typedef struct sightline_zone {

@@ -52,7 +52,7 @@ sightline_recording_defaults(sightline_write_callback *write, void *context)
  * a time. If the call fails, the world has none.
  *
  * Recording never fails or changes a step. If `write` fails or the recorder lacks memory, nothing
- * more is written, and the next two calls say so. */
+ * more is written, and sightline_recording_status and sightline_recording_stop say so. */
 SIGHTLINE_API sightline_status
 sightline_recording_start(sightline_world *world, const sightline_recording_options *options);
 
@@ -145,7 +145,7 @@ typedef struct sightline_replay_frame {
 typedef struct sightline_replay sightline_replay;
 
 /* This callback stores up to `capacity` of the next bytes, and returns their count, or 0 at the
- * end. */
+ * end. It should return 0 after an error too, and the recording then reads as cut off. */
 typedef size_t sightline_read_callback(void *context, void *buffer, size_t capacity);
 
 /* [any] Reads the start of a recording, and creates a replay, which the caller must close. The

@@ -163,9 +163,9 @@ SIGHTLINE_API sightline_status sightline_worlds_step(sightline_pool *pool,
 SIGHTLINE_API uint64_t sightline_world_frame(const sightline_world *world);
 
 /* [frame] Returns a hash of the frame, or 0 for NULL. It covers the actors' ids, teams and cells,
- * what each team sees, has explored and remembers, the overrides, and the visible pairs. The same
- * commands give the same hash on every machine. The step maintains it, so reading it costs nothing.
- */
+ * what each team sees, has explored and remembers, the overrides, and the matrix's visible pairs
+ * and watchers. The same commands give the same hash on every machine. The step maintains it, so
+ * reading it costs nothing. */
 SIGHTLINE_API uint64_t sightline_world_hash(const sightline_world *world);
 
 /* [owner] Recomputes every footprint, counter, bitmap and actor's visibility with slow reference
