@@ -83,12 +83,12 @@ static void every_flipped_bit_is_detected(void **state)
     for (size_t bit = 0; bit < 8 * recording.size; bit++) {
         size_t byte = bit / 8;
         size_t frames = 0;
-        recording.bytes[byte] ^= 1 << bit % 8;
+        recording.bytes[byte] ^= (uint8_t)(1U << bit % 8);
         bool newer = bit > (size_t)8 * SL_RECORDING_MAGIC_BYTES && byte < SL_RECORDING_HEADER_BYTES;
         assert_status(try_replay(&recording, &options, &frames),
                       newer ? SIGHTLINE_ERROR_VERSION : SIGHTLINE_ERROR_DAMAGED);
         assert_true(frames == FRAMES || byte < ends[frames + 1]);
-        recording.bytes[byte] ^= 1 << bit % 8;
+        recording.bytes[byte] ^= (uint8_t)(1U << bit % 8);
     }
     free_recording(&recording);
 }
