@@ -27,13 +27,16 @@ static int compare_lines(const void *first, const void *second)
     return order != 0 ? order : (a > b) - (a < b);
 }
 
-static bool list_lines(const game_state *game, frame_describer *describe, line_list *list)
+/* Lists the lines of `earlier`, which may be NULL, and then those of the current frame. */
+static bool list_lines(const game_state *game, const char *earlier, frame_describer *describe,
+                       line_list *list)
 {
     size_t size = 0;
     FILE *memory = open_memstream(&list->text, &size);
     if (memory == NULL) {
         return false;
     }
+    (void)fputs(earlier != NULL ? earlier : "", memory);
     bool written = describe(game, memory) && !ferror(memory);
     if (fclose(memory) != 0 || !written) {
         return false;
@@ -53,6 +56,15 @@ static bool list_lines(const game_state *game, frame_describer *describe, line_l
     }
     qsort((void *)list->sorted, list->count, sizeof(line *), compare_lines);
     return true;
+}
+
+static void free_lists(line_list lists[2])
+{
+    for (size_t i = 0; i < 2; i++) {
+        free(lists[i].text);
+        free(lists[i].lines);
+        free((void *)lists[i].sorted);
+    }
 }
 
 /* Peers with different handles record the same commands in different orders, so equal lines are
@@ -90,12 +102,12 @@ static void print_side(const game_state *game, const char *text, FILE *out)
 }
 
 /* Prints the first line that only one game has, beside the other game's line on that subject. */
-static bool print_first_line(const game_state games[2], frame_describer *describe, const char *what,
-                             bool *found, FILE *out)
+static bool print_first_line(const game_state games[2], const char *const earlier[2],
+                             frame_describer *describe, const char *what, bool *found, FILE *out)
 {
     line_list lists[2] = {0};
-    bool ok =
-        list_lines(&games[0], describe, &lists[0]) && list_lines(&games[1], describe, &lists[1]);
+    bool ok = list_lines(&games[0], earlier[0], describe, &lists[0]) &&
+              list_lines(&games[1], earlier[1], describe, &lists[1]);
     *found = false;
     if (ok) {
         match_lines(lists);
@@ -108,16 +120,51 @@ static bool print_first_line(const game_state games[2], frame_describer *describ
             print_side(&games[1], b != NULL ? b : "(none)", out);
         }
     }
-    for (size_t i = 0; i < 2; i++) {
-        free(lists[i].text);
-        free(lists[i].lines);
-        free((void *)lists[i].sorted);
-    }
+    free_lists(lists);
     return ok;
 }
 
-bool print_first_differences(const game_state games[2], FILE *out)
+/* Prints the first two commands that are out of order, for frames that have the same commands. */
+static bool print_first_reordered(const game_state games[2], bool *found, FILE *out)
 {
+    line_list lists[2] = {0};
+    bool ok = list_lines(&games[0], NULL, describe_ordered_commands, &lists[0]) &&
+              list_lines(&games[1], NULL, describe_ordered_commands, &lists[1]);
+    *found = false;
+    for (size_t i = 0; ok && !*found && i < lists[0].count && i < lists[1].count; i++) {
+        *found = strcmp(lists[0].lines[i].text, lists[1].lines[i].text) != 0;
+        if (*found) {
+            (void)fputs("both have the same commands, but their order differs from here:\n", out);
+            print_side(&games[0], lists[0].lines[i].text, out);
+            print_side(&games[1], lists[1].lines[i].text, out);
+        }
+    }
+    free_lists(lists);
+    return ok;
+}
+
+static bool print_first_command(const game_state games[2], const char *const refreshes[2],
+                                FILE *out)
+{
+    bool found = false;
+    if (!print_first_line(games, refreshes, describe_commands, "command", &found, out)) {
+        return false;
+    }
+    /* A refresh moves its commands ahead of the step's, so then the orders cannot be compared. */
+    bool refreshed = (refreshes[0] != NULL && *refreshes[0] != '\0') ||
+                     (refreshes[1] != NULL && *refreshes[1] != '\0');
+    if (!found && !refreshed && !print_first_reordered(games, &found, out)) {
+        return false;
+    }
+    if (!found) {
+        (void)fputs("both have the same commands in this frame\n", out);
+    }
+    return true;
+}
+
+bool print_first_differences(const game_state games[2], const char *const refreshes[2], FILE *out)
+{
+    const char *const none[2] = {NULL, NULL};
     bool both_have_commands = true;
     for (size_t i = 0; i < 2; i++) {
         const sightline_replay_frame *frame = &games[i].replay->frame;
@@ -129,15 +176,13 @@ bool print_first_differences(const game_state games[2], FILE *out)
         print_side(&games[i], text, out);
         both_have_commands &= frame->event != SIGHTLINE_REPLAY_START;
     }
-    bool found = true;
-    if (both_have_commands && !print_first_line(games, describe_commands, "command", &found, out)) {
+    if (both_have_commands && !print_first_command(games, refreshes, out)) {
         return false;
     }
-    if (!found) {
-        (void)fputs("both have the same commands in this frame\n", out);
-    }
-    if (!print_first_line(games, describe_actors, "actor", &found, out) ||
-        (!found && !print_first_line(games, describe_teams, "part of the fog", &found, out))) {
+    bool found = false;
+    if (!print_first_line(games, none, describe_actors, "actor", &found, out) ||
+        (!found &&
+         !print_first_line(games, none, describe_teams, "part of the fog", &found, out))) {
         return false;
     }
     if (!found) {
