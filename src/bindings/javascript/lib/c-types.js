@@ -24,6 +24,7 @@ import {
  * @property {(heap: Heap, address: number, value: unknown, path: string) => void} write
  * @property {boolean} [internal] A struct neither returns nor accepts a member of this type.
  * @property {string} [init] This C function fills a struct of options with its defaults.
+ * @property {CType<unknown>} [element] An array or a list holds values of this type.
  * @property {string} [countKey] A struct passes the value of this other member to `read`.
  */
 
@@ -170,6 +171,7 @@ export function list(element, countKey) {
   return {
     ...POINTER,
     name: `const ${element.name} *`,
+    element,
     countKey,
     read: (heap, address, count = 0) => readArray(element, heap, POINTER.read(heap, address), count),
   };
@@ -188,6 +190,7 @@ export function fixedArray(element, length) {
     name: `${element.name}[${length}]`,
     size: element.size * length,
     align: element.align,
+    element,
     read: (heap, address) => readArray(element, heap, address, length),
     write(heap, address, value, path) {
       const items = checkOptions(Array.isArray(value) ? { ...value } : value, path, indices);

@@ -8,7 +8,8 @@ import { checkBoolean, checkOptions } from "./checks.js";
  */
 
 /**
- * Returns the options with `inCells` set. It is true by default if an option is given in cells.
+ * Returns the options in one unit, with `inCells` set. That is true by default if an option is given
+ * in cells.
  * @param {unknown} value
  * @param {string} path
  * @param {readonly string[]} keys
@@ -21,6 +22,7 @@ export function withUnits(value, path, keys, unitPairs) {
   const inCells = has("inCells")
     ? checkBoolean(options.inCells, `${path}.inCells`) === 1
     : unitPairs.some(([, keyInCells]) => has(keyInCells));
+  const copy = Object.fromEntries(keys.filter(has).map((key) => [key, options[key]]));
   for (const [keyInUnits, keyInCells] of unitPairs) {
     const [used, unused] = inCells ? [keyInCells, keyInUnits] : [keyInUnits, keyInCells];
     // Options from `get` have both units, and their `inCells` chooses between them.
@@ -28,8 +30,8 @@ export function withUnits(value, path, keys, unitPairs) {
       const units = inCells ? "cells" : "world units";
       throw new TypeError(`${path} is in ${units}, so give ${used} in place of ${unused}`);
     }
+    delete copy[unused];
   }
-  const copy = Object.fromEntries(keys.filter(has).map((key) => [key, options[key]]));
   return { ...copy, inCells };
 }
 

@@ -32,6 +32,7 @@ async function readModule(source) {
 /** A library is one instance of a module. All objects that it creates share its heap. */
 export class Library {
   #entryPoint;
+  #knownExport;
   #imports;
   /** @type {Promise<void> | undefined} */
   #loading;
@@ -40,10 +41,12 @@ export class Library {
 
   /**
    * @param {string} entryPoint This is the name under which users import the library.
+   * @param {string} knownExport Only the right module exports this function.
    * @param {Record<string, Record<string, Function>>} imports
    */
-  constructor(entryPoint, imports) {
+  constructor(entryPoint, knownExport, imports) {
     this.#entryPoint = entryPoint;
+    this.#knownExport = knownExport;
     this.#imports = imports;
   }
 
@@ -61,7 +64,11 @@ export class Library {
 
   /** @param {WasmSource} source */
   async #instantiate(source) {
-    const { instance } = await WebAssembly.instantiate(await readModule(source), this.#imports);
+    const module = await WebAssembly.compile(await readModule(source));
+    if (!WebAssembly.Module.exports(module).some(({ name }) => name === this.#knownExport)) {
+      throw new TypeError(`the source of init() is not the module of "${this.#entryPoint}"`);
+    }
+    const instance = await WebAssembly.instantiate(module, this.#imports);
     const instanceExports = /** @type {any} */ (instance.exports);
     instanceExports._initialize();
     this.#loaded = { exports: instanceExports, heap: new Heap(instanceExports) };

@@ -30,7 +30,7 @@ export { SightlineError } from "./error.js";
 /** @typedef {ValueOf<typeof structs.VIEW_LISTS>} ViewLists */
 /** @typedef {{ gained: ViewLists, lost: ViewLists, patches: Rect[], changed: Rect }} ViewChanges */
 
-const library = new Library("sightline/view", {});
+const library = new Library("sightline/view", "sightline_view_create", {});
 
 /**
  * Loads sightline-view.wasm. Await it once, before the first view is created.

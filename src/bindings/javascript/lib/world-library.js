@@ -35,7 +35,7 @@ function callLineOfSight(context, checks, count) {
   /** @type {PairCallback} */ (pairCallbacks.get(context >>> 0))(checks >>> 0, count);
 }
 
-export const library = new Library("sightline", {
+export const library = new Library("sightline", "sightline_world_create", {
   wasi_snapshot_preview1: { clock_time_get: readClock },
   env: { js_line_of_sight: callLineOfSight },
 });
