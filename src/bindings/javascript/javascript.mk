@@ -45,15 +45,14 @@ wasm-modules: | $(AFTER_WEB_SETUP)
 
 endif
 
-tests/viewer/node_modules/.package-lock.json: | $(AFTER_WEB_SETUP)
-
 web-files: wasm-modules
 	@rm -rf $(WEB_PACKAGE) && mkdir -p $(WEB_PACKAGE)/lib
 	@cp $(WEB_MODULES) $(WASM_FILES) $(WEB_PACKAGE)/lib
 	@sed 's/^  "name".*/&\n  "version": "$(VERSION)",/' $(WEB_SOURCE)/package.json \
 	    >$(WEB_PACKAGE)/package.json
 
-web-package: web-files $$(VIEWER_INSTALLED)
+web-package: web-files
+	+@$(MAKE) -s $(VIEWER_INSTALLED)
 	@$(VIEWER_TOOLS)/tsc --project $(WEB_SOURCE) --outDir $(WEB_PACKAGE)/lib
 	@npm pack --silent --pack-destination $(dir $(WEB_TARBALL)) ./$(WEB_PACKAGE) >/dev/null
 	@echo 'Packed $(WEB_TARBALL)'
