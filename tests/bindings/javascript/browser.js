@@ -46,7 +46,10 @@ export async function withPlayground(t, use, device) {
 /** Returns the centre of a cell of the server's map, in the page's coordinates. */
 export async function pointOfCell(page, [x, y]) {
   const box = await page.locator("#server-map").boundingBox();
-  return { x: box.x + ((x + 0.5) * box.width) / WIDTH, y: box.y + ((y + 0.5) * box.height) / HEIGHT };
+  return {
+    x: box.x + ((x + 0.5) * box.width) / WIDTH,
+    y: box.y + ((y + 0.5) * box.height) / HEIGHT,
+  };
 }
 
 /** Drags the mouse through cells of the server's map, each of which is [x, y]. */
@@ -63,7 +66,9 @@ export async function drag(page, ...cells) {
 export function brightness(page, team, [x, y]) {
   return page.locator(`#client-map-${team}`).evaluate(
     (canvas, [u, v]) => {
-      const { data } = canvas.getContext("2d").getImageData(u * canvas.width, v * canvas.height, 1, 1);
+      const { data } = canvas
+        .getContext("2d")
+        .getImageData(u * canvas.width, v * canvas.height, 1, 1);
       return data[0] + data[1] + data[2];
     },
     [(x + 0.5) / WIDTH, (y + 0.5) / HEIGHT],

@@ -9,7 +9,9 @@ export default [
   {
     // tsc does not read the tests, so eslint looks for their undefined names.
     files: ["tests/**/*.js"],
-    languageOptions: { globals: Object.fromEntries(TEST_GLOBALS.map((name) => [name, "readonly"])) },
+    languageOptions: {
+      globals: Object.fromEntries(TEST_GLOBALS.map((name) => [name, "readonly"])),
+    },
     rules: { "no-undef": "error" },
   },
 ];

@@ -22,12 +22,18 @@ const matrixCell = (page, title) => page.getByTitle(title, { exact: true }).getA
 test("dragging a unit changes its team's fog, the deltas and the matrix", (t) =>
   withPlayground(t, async (page) => {
     const cell = [57, 32];
-    const [unseen, orangeBefore] = [await brightness(page, BLUE, cell), await lastDeltas(page, ORANGE)];
+    const [unseen, orangeBefore] = [
+      await brightness(page, BLUE, cell),
+      await lastDeltas(page, ORANGE),
+    ];
     assert.doesNotMatch(await matrixCell(page, "B3 does not see O3"), /sees|changed/);
 
     await drag(page, [45, 12], [53, 31]);
     const visible = await brightness(page, BLUE, cell);
-    assert.match(await lastDeltas(page, BLUE), /^frame 2\+\d+ −\d+ cells.*O3 shown.*O1 ghost added/);
+    assert.match(
+      await lastDeltas(page, BLUE),
+      /^frame 2\+\d+ −\d+ cells.*O3 shown.*O1 ghost added/,
+    );
     assert.notEqual(await lastDeltas(page, ORANGE), orangeBefore);
     assert.match(await matrixCell(page, "B3 sees O3"), /sees changed/);
 

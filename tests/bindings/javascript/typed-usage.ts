@@ -3,7 +3,12 @@
 import { SightlineError, World, type Actor, type Deltas, type Status } from "sightline";
 import { View, type ViewGhost } from "sightline/view";
 
-using world = new World({ width: 8, height: 8, model: "terrain", senses: { 2: { coarseness: 1 } } });
+using world = new World({
+  width: 8,
+  height: 8,
+  model: "terrain",
+  senses: { 2: { coarseness: 1 } },
+});
 using view = new View({ width: 8, height: 8, team: 0 });
 
 const actor: Actor = world.actors.spawn({ id: 1n, position: { x: 1, y: 1 }, sight: 3 });

@@ -173,7 +173,8 @@ export function list(element, countKey) {
     name: `const ${element.name} *`,
     element,
     countKey,
-    read: (heap, address, count = 0) => readArray(element, heap, POINTER.read(heap, address), count),
+    read: (heap, address, count = 0) =>
+      readArray(element, heap, POINTER.read(heap, address), count),
   };
 }
 

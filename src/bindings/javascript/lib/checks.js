@@ -138,7 +138,8 @@ export function checkArray(value, path) {
  * @param {number} [length]
  */
 export function checkTypedArray(value, path, arrayClass, length) {
-  if (classOf(value) !== arrayClass.name) throw wrongType(value, path, `of type ${arrayClass.name}`);
+  if (classOf(value) !== arrayClass.name)
+    throw wrongType(value, path, `of type ${arrayClass.name}`);
   const array = /** @type {T} */ (value);
   if (length !== undefined && array.length !== length) {
     throw new RangeError(`${path} has ${array.length} elements, but must have ${length}`);

@@ -119,7 +119,7 @@ export class NativeObject {
   list(element, name, ...args) {
     const { heap } = this.library;
     return heap.scope(() => {
-      for (let capacity = FIRST_LIST_CAPACITY; ; ) {
+      for (let capacity = FIRST_LIST_CAPACITY; ;) {
         const items = new Output(heap, element, capacity);
         const count = this.get(SIZE, name, ...args, items.address, capacity);
         if (count <= capacity) return items.readArray(count);

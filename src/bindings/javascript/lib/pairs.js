@@ -90,7 +90,8 @@ export class Pairs {
       this.#world.call("sightline_pairs_enable", argument);
     };
     if (lineOfSight === undefined) enable();
-    else this.#install(lineOfSight, (address, context) => enable({ lineOfSight: address, context }));
+    else
+      this.#install(lineOfSight, (address, context) => enable({ lineOfSight: address, context }));
   }
 
   /**
@@ -108,7 +109,8 @@ export class Pairs {
    * @param {(address: number, context: number) => void} giveToLibrary
    */
   #install(lineOfSight, giveToLibrary) {
-    if (typeof lineOfSight !== "function") throw wrongType(lineOfSight, "lineOfSight", "a function");
+    if (typeof lineOfSight !== "function")
+      throw wrongType(lineOfSight, "lineOfSight", "a function");
     const world = this.#world;
     giveToLibrary(world.library.exports["sightline_js_line_of_sight_address"](), world.address);
     pairCallbacks.set(world.address, (checks, count) =>

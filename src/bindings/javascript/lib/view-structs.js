@@ -1,5 +1,15 @@
 // The structs of view.h.
-import { COUNT, list, optionsStruct, POINTER, SIZE, struct, UINT16, UINT32, UINT53 } from "./c-types.js";
+import {
+  COUNT,
+  list,
+  optionsStruct,
+  POINTER,
+  SIZE,
+  struct,
+  UINT16,
+  UINT32,
+  UINT53,
+} from "./c-types.js";
 import { ALLOCATOR, CELL, POINT, REASON, RECT, STRUCT_SIZE } from "./common.js";
 
 export const VIEW_OPTIONS = optionsStruct(

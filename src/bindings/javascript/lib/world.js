@@ -183,7 +183,8 @@ export class World {
    */
   save(options = {}) {
     const { attachment, omitMap } = checkOptions(options, "options", ["attachment", "omitMap"]);
-    const bytes = attachment === undefined ? undefined : checkBytes(attachment, "options.attachment");
+    const bytes =
+      attachment === undefined ? undefined : checkBytes(attachment, "options.attachment");
     const internals = { attachment: inputBytes(bytes), attachmentSize: bytes?.length ?? 0 };
     const argument = inputOptions(SAVE_OPTIONS, { omitMap }, "options", internals);
     const bound = this.#world.get(SIZE, "sightline_world_save_bound", argument);

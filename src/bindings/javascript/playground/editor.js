@@ -17,7 +17,7 @@ function cellsAlong(from, to) {
   const [dx, dy] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
   const [stepX, stepY] = [Math.sign(to.x - from.x), Math.sign(to.y - from.y)];
   const cells = [];
-  for (let i = 0, j = 0; i + j < dx + dy; ) {
+  for (let i = 0, j = 0; i + j < dx + dy;) {
     if ((2 * i + 1) * dy < (2 * j + 1) * dx) i++;
     else j++;
     cells.push({ x: from.x + i * stepX, y: from.y + j * stepY });
