@@ -21,10 +21,11 @@ ifeq ($(CONFIG),wasm)
 
 # A module exports the C functions that its JavaScript names in quotes, and the linker drops all
 # other code. The stack comes first in memory, so that an overflow traps and corrupts nothing.
+# The default printf of wasi-libc reports a long double on stderr, and so would import file calls.
 wasm_exports = malloc free $(filter $(shell tests/checks/public-functions) sightline_js_%,\
     $(sort $(shell grep -ohP '(?<=")sightline_\w+(?=")' $1)))
 link_wasm = $(call say,LINK) $(LINK) -mexec-model=reactor $(filter %.o %.a,$^) -o $@ \
-    -Wl,--strip-all,--stack-first,-z,stack-size=262144 \
+    -lc-printscan-long-double -Wl,--strip-all,--stack-first,-z,stack-size=262144 \
     $(addprefix -Xlinker --export=,$(call wasm_exports,$(filter %.js,$^)))
 
 $(BUILD)/sightline.wasm: $(OBJ)/$(WEB_SOURCE)/callbacks.o $(STATIC) \

@@ -16,6 +16,7 @@ export const SERVER_ARGS = ["serve-playground.js", "node_modules/sightline"];
 const server = spawn(process.execPath, [...SERVER_ARGS, "0"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
+process.on("exit", () => server.kill());
 after(async () => {
   server.kill();
   await browser.close();

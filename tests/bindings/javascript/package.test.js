@@ -34,7 +34,7 @@ test("init is needed first, can be tried again after a failure, and takes bytes"
 test("the view's module is small, imports nothing and has no world", () => {
   const bytes = readWasm("sightline-view");
   const module = new WebAssembly.Module(bytes);
-  assert.ok(bytes.length < 48 * 1024, `it has ${bytes.length} bytes`);
+  assert.ok(bytes.length < 64 * 1024, `it has ${bytes.length} bytes`);
   assert.deepEqual(WebAssembly.Module.imports(module), []);
   const names = WebAssembly.Module.exports(module).map(({ name }) => name);
   assert.ok(names.includes("sightline_view_apply"));

@@ -1,4 +1,4 @@
-// The instance of sightline.wasm, and the two functions that it imports.
+// The instance of sightline.wasm, and the functions that it imports.
 import { UINT64 } from "./c-types.js";
 import { Library } from "./library.js";
 
@@ -9,6 +9,8 @@ import { Library } from "./library.js";
  * @type {Map<number, PairCallback>}
  */
 export const pairCallbacks = new Map();
+
+const WASI_ENOSYS = 52;
 
 let lastNanoseconds = 0n;
 
@@ -36,6 +38,10 @@ function callLineOfSight(context, checks, count) {
 }
 
 export const library = new Library("sightline", "sightline_world_create", {
-  wasi_snapshot_preview1: { clock_time_get: readClock },
+  wasi_snapshot_preview1: {
+    clock_time_get: readClock,
+    // The library sleeps only to wait for another thread, and this module has none.
+    poll_oneoff: () => WASI_ENOSYS,
+  },
   env: { js_line_of_sight: callLineOfSight },
 });
