@@ -22,10 +22,7 @@ const matrixCell = (page, title) => page.getByTitle(title, { exact: true }).getA
 test("dragging a unit changes its team's fog, the deltas and the matrix", (t) =>
   withPlayground(t, async (page) => {
     const cell = [57, 32];
-    const [unseen, orangeBefore] = [
-      await brightness(page, BLUE, cell),
-      await lastDeltas(page, ORANGE),
-    ];
+    const unseen = await brightness(page, BLUE, cell);
     assert.doesNotMatch(await matrixCell(page, "B3 does not see O3"), /sees|changed/);
 
     await drag(page, [45, 12], [53, 31]);
@@ -34,7 +31,8 @@ test("dragging a unit changes its team's fog, the deltas and the matrix", (t) =>
       await lastDeltas(page, BLUE),
       /^frame 2\+\d+ −\d+ cells.*O3 shown.*O1 ghost added/,
     );
-    assert.notEqual(await lastDeltas(page, ORANGE), orangeBefore);
+    // Orange sees B3 in both places, so it has no deltas.
+    assert.match(await lastDeltas(page, ORANGE), /^frame 1\+/);
     assert.match(await matrixCell(page, "B3 sees O3"), /sees changed/);
 
     await drag(page, [53, 31], [45, 12]);
@@ -110,14 +108,18 @@ test("the server has only the page and the package, and reports a port that it c
 });
 
 // docs/playground.png is a copy of the screenshot that this test leaves in build/web.
-test("a short session shows a ghost, a contact and both kinds of sight line", (t) => {
+test("a few moves give a ghost, a contact and a pair delta", (t) => {
   const use = async (page) => {
-    await drag(page, [45, 12], [44, 11], [42, 10], [40, 9], [38, 8], [37, 7]);
-    await drag(page, [17, 13], [17, 14], [16, 16], [16, 18], [15, 19], [15, 20]);
-    await drag(page, [47, 29], [47, 27], [46, 25], [45, 24]);
-    await drag(page, [37, 7], [37, 8]);
-    assert.match(await page.locator("#deltas-0").textContent(), /O1 ghost added.*O3 on radar/);
-    await page.screenshot({ path: `${process.env.SIGHTLINE_CHECKOUT}/build/web/playground.png` });
+    await drag(page, [45, 12], [45, 9], [42, 6], [39, 3]);
+    await drag(page, [17, 13], [19, 17], [15, 20]);
+    await drag(page, [47, 29], [52, 27], [45, 24]);
+    await drag(page, [39, 3], [37, 8]);
+    assert.match(await page.locator("#deltas-0").textContent(), /O3 on radar.*O1 ghost added/);
+    assert.match(await matrixCell(page, "B3 sees O2"), /changed/);
+    await page.screenshot({
+      path: `${process.env.SIGHTLINE_CHECKOUT}/build/web/playground.png`,
+      fullPage: true,
+    });
   };
-  return withPlayground(t, use, { deviceScaleFactor: 1.5 });
+  return withPlayground(t, use, { viewport: { width: 1280, height: 850 }, deviceScaleFactor: 1.5 });
 });

@@ -16,14 +16,14 @@ export const TEAMS = [0, 1];
 
 /** @type {UnitSpec[]} */
 export const UNITS = [
-  { name: "B1", team: 0, cell: { x: 8, y: 29 }, sight: 8, building: true },
-  { name: "B2", team: 0, cell: { x: 25, y: 20 }, sight: 12 },
-  { name: "B3", team: 0, cell: { x: 45, y: 12 }, sight: 10 },
-  { name: "B4", team: 0, cell: { x: 29, y: 31 }, sight: 8, radar: 20 },
-  { name: "O1", team: 1, cell: { x: 53, y: 7 }, sight: 7, building: true },
-  { name: "O2", team: 1, cell: { x: 35, y: 17 }, sight: 12 },
-  { name: "O3", team: 1, cell: { x: 47, y: 29 }, sight: 11 },
-  { name: "O4", team: 1, cell: { x: 17, y: 13 }, sight: 8 },
+  { name: "B1", team: 0, cell: { x: 8, y: 29 }, sight: 8.4, building: true },
+  { name: "B2", team: 0, cell: { x: 25, y: 20 }, sight: 12.4 },
+  { name: "B3", team: 0, cell: { x: 45, y: 12 }, sight: 10.4 },
+  { name: "B4", team: 0, cell: { x: 29, y: 31 }, sight: 8.4, radar: 20 },
+  { name: "O1", team: 1, cell: { x: 53, y: 7 }, sight: 7.4, building: true },
+  { name: "O2", team: 1, cell: { x: 35, y: 17 }, sight: 12.4 },
+  { name: "O3", team: 1, cell: { x: 47, y: 29 }, sight: 11.4 },
+  { name: "O4", team: 1, cell: { x: 17, y: 13 }, sight: 8.4 },
 ];
 
 /** Each wall is a rectangle of cells: x0, y0, x1 and y1. */

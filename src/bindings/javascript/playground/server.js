@@ -12,6 +12,11 @@ import { HEIGHT, TEAMS, UNITS, WALLS, WIDTH } from "./scene.js";
  * @typedef {{ packet: Uint8Array, cellsByWireId: Map<number, Cell> }} Message
  */
 
+/** @param {Cell} cell */
+function centreOf({ x, y }) {
+  return { x: x + 0.5, y: y + 0.5 };
+}
+
 export class Server {
   world = new World({ width: WIDTH, height: HEIGHT, teams: TEAMS.length });
   /** This has one byte for each cell, row by row, which is 1 for a wall. */
@@ -34,8 +39,8 @@ export class Server {
       id: BigInt(index),
       type: index,
       team,
-      cell,
-      reach: sight * sight,
+      position: centreOf(cell),
+      sight,
       ghost: building,
     });
     if (radar) this.world.sources.add({ follow: actor, sense: Sense.RADAR, radius: radar });
@@ -48,7 +53,7 @@ export class Server {
    */
   move(unit, cell) {
     unit.cell = cell;
-    this.world.actors.set(unit.actor, { cell });
+    this.world.actors.move(unit.actor, centreOf(cell));
   }
 
   /**
