@@ -131,6 +131,17 @@ static void diff_names_the_first_frame_command_and_actor(void **state)
     assert_contains(found.out, "hide-delay=4");
 }
 
+static void diff_names_commands_that_differ_only_in_order(void **state)
+{
+    (void)state;
+    outcome found = diff_after_frame_3("wall 4 0 4 8\nclear 4 0 4 8\nstep",
+                                       "clear 4 0 4 8\nwall 4 0 4 8\nstep");
+    assert_contains(found.out,
+                    "order differs from here:\n  a: wall: 4 0 4 8\n  b: clear: 4 0 4 8\n");
+    found = diff_after_frame_3("explore-all 1\nforget 1\nstep", "forget 1\nexplore-all 1\nstep");
+    assert_contains(found.out, "order differs from here:\n  a: explore-all: 1\n  b: forget: 1\n");
+}
+
 static void diff_allows_refreshes_at_other_moments(void **state)
 {
     (void)state;
@@ -143,6 +154,19 @@ static void diff_allows_refreshes_at_other_moments(void **state)
     assert_int_equal(found.status, 1);
     assert_contains(found.out, "frame 3 ");
     assert_contains(found.out, "  a: remove 2\n");
+}
+
+static void diff_counts_the_commands_of_earlier_refreshes(void **state)
+{
+    (void)state;
+    outcome found = diff_after_frame_3("remove 2\nrefresh\nstep", "remove 2\nset 1 sight=2\nstep");
+    assert_contains(found.out, "command that differs:\n  a: (none)\n  b: set 1: sight=2\n");
+    found = diff_after_frame_3("override team=0 actor=2 show\nrefresh\nstep", "step");
+    assert_contains(found.out, "command that differs:\n  a: override 2: team=0 show\n");
+
+    /* Both peers reach frame 4 with the same hash, so the refresh is no part of frame 5. */
+    found = diff_after_frame_3("remove 2\nrefresh\nstep 2", "remove 2\nstep\nset 1 sight=2\nstep");
+    assert_contains(found.out, "command that differs:\n  a: (none)\n  b: set 1: sight=2\n");
 }
 
 static void diff_compares_only_the_frames_that_both_hold(void **state)
@@ -203,7 +227,7 @@ static void play_server(sightline_pair_callback *line_of_sight)
     assert_ok(sightline_actor_remove(world, actors[2]));
     assert_ok(sightline_terrain_wall(world, (sightline_rect){9, 0, 9, 8}, 0));
     assert_ok(sightline_world_step(world));
-    assert_ok(sightline_recording_stop(world, NULL, 0));
+    assert_ok(sightline_recording_stop(world, "result", 6));
     assert_int_equal(fclose(file), 0);
 
     uint8_t save[4096];
@@ -232,6 +256,16 @@ static void a_servers_recording_has_its_own_ids(void **state)
     assert_null(strstr(fog.out, "pair_"));
     assert_contains(fog.err, "the pairs are left out");
     assert_fails("sightline run --replay server.rec --matrix", 2, "they are left out");
+}
+
+static void a_servers_recording_is_recorded_again_as_it_was(void **state)
+{
+    (void)state;
+    play_server(NULL);
+    assert_int_equal(
+        shell("sightline run --replay server.rec --record again.rec && cmp server.rec again.rec")
+            .status,
+        0);
 }
 
 static void explain_takes_a_servers_recording_and_save(void **state)
@@ -291,9 +325,12 @@ int main(void)
         cmocka_unit_test(a_cut_recording_plays_its_whole_frames_with_a_warning),
         cmocka_unit_test(bad_recordings_and_flags_are_refused),
         cmocka_unit_test(diff_names_the_first_frame_command_and_actor),
+        cmocka_unit_test(diff_names_commands_that_differ_only_in_order),
         cmocka_unit_test(diff_allows_refreshes_at_other_moments),
+        cmocka_unit_test(diff_counts_the_commands_of_earlier_refreshes),
         cmocka_unit_test(diff_compares_only_the_frames_that_both_hold),
         cmocka_unit_test(a_servers_recording_has_its_own_ids),
+        cmocka_unit_test(a_servers_recording_is_recorded_again_as_it_was),
         cmocka_unit_test(explain_takes_a_servers_recording_and_save),
         cmocka_unit_test(explain_says_the_same_of_a_game_and_its_recording),
         cmocka_unit_test(explain_finds_the_ghost_of_an_actor_that_a_save_lacks),
