@@ -25,6 +25,10 @@ enum { FLUSH_TO_ZERO = 0x8040 };
 enum { FLUSH_TO_ZERO = 1 << 24 };
 #define get_control() __builtin_aarch64_get_fpcr()
 #define set_control(value) __builtin_aarch64_set_fpcr(value)
+#elif defined(__arm__) && !defined(__clang__)
+enum { FLUSH_TO_ZERO = 1 << 24 };
+#define get_control() __builtin_arm_get_fpscr()
+#define set_control(value) __builtin_arm_set_fpscr(value)
 #else
 enum { FLUSH_TO_ZERO = 0 };
 #define get_control() 0U
