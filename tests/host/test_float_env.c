@@ -27,7 +27,8 @@ enum { FLUSH_TO_ZERO = 1 << 24 };
 #define set_control(value) __builtin_aarch64_set_fpcr(value)
 #elif defined(__arm__) && !defined(__clang__)
 enum { FLUSH_TO_ZERO = 1 << 24 };
-#define get_control() __builtin_arm_get_fpscr()
+/* The top four bits of FPSCR hold the result of the last comparison. */
+#define get_control() (__builtin_arm_get_fpscr() & 0x0FFFFFFF)
 #define set_control(value) __builtin_arm_set_fpscr(value)
 #else
 enum { FLUSH_TO_ZERO = 0 };
