@@ -1,0 +1,2 @@
+global using Sightline.Interop;
+global using static Sightline.Interop.Arguments;

@@ -1,0 +1,42 @@
+# The C# binding. docs/csharp.md describes it.
+#   make setup-csharp      installs the .NET SDK and the compiler for Windows
+#   make csharp-package    writes build/csharp/Sightline.VERSION.nupkg
+
+CSHARP_BUILD := build/csharp
+CSHARP_PACKAGE := $(CSHARP_BUILD)/Sightline.$(VERSION).nupkg
+CSHARP_LINUX := $(CSHARP_BUILD)/runtimes/linux-$(if $(filter aarch64,$(MACHINE)),arm64,x64)/native
+CSHARP_WINDOWS := $(CSHARP_BUILD)/runtimes/win-x64/native
+
+DOTNET ?= $(or $(abspath $(wildcard build/dotnet/lib/dotnet/dotnet)),dotnet)
+# With these settings the SDK reports nothing, looks for no updates, and leaves the user's home alone.
+DOTNET_ENVIRONMENT := DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
+    DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false \
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_HOME='$(abspath $(CSHARP_BUILD)/home)' \
+    XDG_DATA_HOME='$(abspath $(CSHARP_BUILD)/home)'
+HAS_DOTNET_SDK = $(DOTNET_ENVIRONMENT) '$(DOTNET)' --list-sdks 2>/dev/null | grep -q '^8\.'
+
+.PHONY: setup-csharp csharp-package
+
+# Debian 12 has no .NET SDK.
+setup-csharp:
+	@$(INSTALL_MISSING) gcc libc6-dev libck-dev gcc-mingw-w64-x86-64-posix libssl3 unzip
+	@$(HAS_DOTNET_SDK) || micromamba create -q -y -p $(abspath build/dotnet) -c conda-forge \
+	    dotnet-sdk=8 || \
+	    { echo 'Install the .NET 8 SDK, or micromamba, with which make can install it.' >&2; exit 1; }
+
+# A second make does the packing, because it sees an SDK that `make setup-csharp csharp-package` has
+# only just installed.
+csharp-package: | $(filter setup-csharp,$(MAKECMDGOALS))
+	+@$(MAKE) CONFIG=windows lib
+	+@$(MAKE) CONFIG=release $(CSHARP_PACKAGE)
+
+$(CSHARP_PACKAGE): $(SHARED) $(VIEW_SHARED) FORCE
+	@$(HAS_DOTNET_SDK) || \
+	    { echo 'The .NET 8 SDK is missing. `make setup-csharp` installs it.' >&2; exit 1; }
+	@rm -rf $@ $(CSHARP_BUILD)/runtimes; mkdir -p $(CSHARP_LINUX) $(CSHARP_WINDOWS)
+	@cp $(SHARED) $(VIEW_SHARED) $(CSHARP_LINUX)
+	@cp build/windows/sightline.dll build/windows/sightline-view.dll $(CSHARP_WINDOWS)
+	@strip --strip-debug $(CSHARP_LINUX)/*
+	@x86_64-w64-mingw32-strip --strip-debug $(CSHARP_WINDOWS)/*
+	$(call say,PACK) $(DOTNET_ENVIRONMENT) '$(DOTNET)' pack src/bindings/csharp \
+	    --disable-build-servers --verbosity quiet
