@@ -1,21 +1,25 @@
 # The C# binding. docs/csharp.md describes it.
 #   make setup-csharp      installs the .NET SDK and the compiler for Windows
 #   make csharp-package    writes build/csharp/Sightline.VERSION.nupkg
+#   make csharp-test       lints the C# sources, and tests the package; T= names test classes
+#   make csharp-format     formats the C# sources in place
 
 CSHARP_BUILD := build/csharp
 CSHARP_PACKAGE := $(CSHARP_BUILD)/Sightline.$(VERSION).nupkg
 CSHARP_LINUX := $(CSHARP_BUILD)/runtimes/linux-$(if $(filter aarch64,$(MACHINE)),arm64,x64)/native
 CSHARP_WINDOWS := $(CSHARP_BUILD)/runtimes/win-x64/native
 
-DOTNET ?= $(or $(abspath $(wildcard build/dotnet/lib/dotnet/dotnet)),dotnet)
+# The shell looks for the SDK, because make would miss one that an earlier goal has just installed.
+LOCAL_DOTNET := $(abspath build/dotnet/lib/dotnet/dotnet)
+DOTNET ?= $$(command -v '$(LOCAL_DOTNET)' || echo dotnet)
 # With these settings the SDK reports nothing, looks for no updates, and leaves the user's home alone.
 DOTNET_ENVIRONMENT := DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false \
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_HOME='$(abspath $(CSHARP_BUILD)/home)' \
     XDG_DATA_HOME='$(abspath $(CSHARP_BUILD)/home)'
-HAS_DOTNET_SDK = $(DOTNET_ENVIRONMENT) '$(DOTNET)' --list-sdks 2>/dev/null | grep -q '^8\.'
+HAS_DOTNET_SDK = $(DOTNET_ENVIRONMENT) "$(DOTNET)" --list-sdks 2>/dev/null | grep -q '^8\.'
 
-.PHONY: setup-csharp csharp-package
+.PHONY: setup-csharp csharp-package csharp-test csharp-format
 
 # Debian 12 has no .NET SDK.
 setup-csharp:
@@ -24,8 +28,6 @@ setup-csharp:
 	    dotnet-sdk=8 || \
 	    { echo 'Install the .NET 8 SDK, or micromamba, with which make can install it.' >&2; exit 1; }
 
-# A second make does the packing, because it sees an SDK that `make setup-csharp csharp-package` has
-# only just installed.
 csharp-package: | $(filter setup-csharp,$(MAKECMDGOALS))
 	+@$(MAKE) CONFIG=windows lib
 	+@$(MAKE) CONFIG=release $(CSHARP_PACKAGE)
@@ -38,5 +40,14 @@ $(CSHARP_PACKAGE): $(SHARED) $(VIEW_SHARED) FORCE
 	@cp build/windows/sightline.dll build/windows/sightline-view.dll $(CSHARP_WINDOWS)
 	@strip --strip-debug $(CSHARP_LINUX)/*
 	@x86_64-w64-mingw32-strip --strip-debug $(CSHARP_WINDOWS)/*
-	$(call say,PACK) $(DOTNET_ENVIRONMENT) '$(DOTNET)' pack src/bindings/csharp \
+	$(call say,PACK) $(DOTNET_ENVIRONMENT) "$(DOTNET)" pack src/bindings/csharp \
 	    --disable-build-servers --verbosity quiet
+
+csharp-test: csharp-package
+	+@$(MAKE) CONFIG=release portable-script
+	@$(DOTNET_ENVIRONMENT) DOTNET="$(DOTNET)" CC='$(CC)' tests/bindings/csharp/run \
+	    $(CSHARP_PACKAGE) build/portable-game.jsonl $(T)
+
+csharp-format:
+	@$(DOTNET_ENVIRONMENT) "$(DOTNET)" format whitespace . --folder \
+	    --include src/bindings/csharp/ tests/bindings/csharp/ docs/examples/csharp/

@@ -153,16 +153,24 @@ public enum Fields : uint
     Kinds = 1 << 8,
     /// <summary>The hide delay changes.</summary>
     HideDelay = 1 << 9,
-    Flying = 1 << 10 | `ActorOptions.Flying` changes.
-    Stealth = 1 << 11 | `ActorOptions.Stealth` changes.
-    Blocks = 1 << 12 | `ActorOptions.Blocks` changes.
-    Ghost = 1 << 13 | `ActorOptions.Ghost` changes.
-    AlwaysVisible = 1 << 14 | `ActorOptions.AlwaysVisible` changes.
-    Passenger = 1 << 15 | `ActorOptions.Passenger` changes.
+    /// <summary><see cref="ActorOptions.Flying"/> changes.</summary>
+    Flying = 1 << 10,
+    /// <summary><see cref="ActorOptions.Stealth"/> changes.</summary>
+    Stealth = 1 << 11,
+    /// <summary><see cref="ActorOptions.Blocks"/> changes.</summary>
+    Blocks = 1 << 12,
+    /// <summary><see cref="ActorOptions.Ghost"/> changes.</summary>
+    Ghost = 1 << 13,
+    /// <summary><see cref="ActorOptions.AlwaysVisible"/> changes.</summary>
+    AlwaysVisible = 1 << 14,
+    /// <summary><see cref="ActorOptions.Passenger"/> changes.</summary>
+    Passenger = 1 << 15,
     /// <summary>The type changes.</summary>
     Type = 1 << 16,
-    BlockTop = 1 << 17 | `ActorOptions.BlockTop` changes.
-    Watcher = 1 << 18 | `ActorOptions.Watcher` changes.
+    /// <summary><see cref="ActorOptions.BlockTop"/> changes.</summary>
+    BlockTop = 1 << 17,
+    /// <summary><see cref="ActorOptions.Watcher"/> changes.</summary>
+    Watcher = 1 << 18,
 }
 
 /// <summary>An override decides what one team knows of an actor, before every other rule.</summary>

@@ -1,0 +1,105 @@
+using System.Runtime.CompilerServices;
+
+namespace Sightline.Tests;
+
+/// <summary>These tests watch the library's worker threads to see when it frees an object.</summary>
+internal static class DisposalTests
+{
+    public static void ADisposedObjectRefusesCallsAndCanBeDisposedAgain()
+    {
+        var map = new Map(8, 8);
+        var pool = new Pool(1);
+        var world = new World(new WorldOptions(), map, pool);
+        var view = new View(8, 8, 0);
+        using var recording = new MemoryStream();
+        world.StartRecording(recording);
+        recording.Position = 0;
+        var replay = new Replay(recording);
+        foreach (IDisposable owner in new IDisposable[] { map, pool, world, view, replay })
+        {
+            owner.Dispose();
+            owner.Dispose();
+        }
+        using var openPool = new Pool(1);
+        AssertDisposed("Map", () => _ = new World(new WorldOptions(), map));
+        AssertDisposed("Pool", () => _ = new World(new WorldOptions(8, 8), pool: pool));
+        AssertDisposed("World", world.Step);
+        AssertDisposed("World", () => openPool.Step([world]));
+        AssertDisposed("View", () => view.GetState());
+        AssertDisposed("Replay", () => replay.Read());
+        AssertDisposed("World", () => _ = replay.World.Frame);
+    }
+
+    public static void DisposingAWorldEndsItsStepAndStopsItsThreads()
+    {
+        var world = new World(new WorldOptions(64, 64) { Threads = 3 });
+        AssertWorkers(2);
+        world.Spawn(new ActorOptions { Sight = 20 });
+        world.BeginStep();
+        world.Dispose();
+        AssertWorkers(0);
+    }
+
+    public static void APoolLastsAsLongAsItsWorlds()
+    {
+        var pool = new Pool(3);
+        var scene = new Scene(pool);
+        pool.Dispose();
+        AssertDisposed("Pool", () => pool.SetThreads(1));
+        scene.World.Step();
+        AssertWorkers(2);
+        scene.Dispose();
+        AssertWorkers(0);
+    }
+
+    public static void AFailedCallDoesNotKeepThePool()
+    {
+        var pool = new Pool(3);
+        Assert.Fails(Status.Argument, () => _ = new World(new WorldOptions(0, 0), pool: pool));
+        Assert.Fails(Status.Damaged, () => World.Load(new byte[64], pool: pool));
+        Assert.Fails(Status.Damaged, () => _ = new Replay(Stream.Null, pool: pool));
+        AssertWorkers(2);
+        pool.Dispose();
+        AssertWorkers(0);
+    }
+
+    public static void AForgottenWorldIsFinalizedEvenIfItsCallbackRefersToIt()
+    {
+        ForgetAWorldInMidStep();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        AssertWorkers(0);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void ForgetAWorldInMidStep()
+    {
+        var scene = new Scene(new Pool(3));
+        scene.World.EnablePairs(new PairOptions { Overlap = true }, _ => GC.KeepAlive(scene));
+        scene.World.BeginStep();
+        AssertWorkers(2);
+        GC.KeepAlive(scene);
+    }
+
+    private static void AssertDisposed(string name, Action action) =>
+        Assert.Equal(name, Assert.Throws<ObjectDisposedException>(action).ObjectName);
+
+    // A thread names itself after it starts, and stays listed for a moment after it is joined.
+    private static void AssertWorkers(int count) => Assert.True(
+        SpinWait.SpinUntil(() => Directory.GetDirectories("/proc/self/task").Count(IsWorker) == count,
+            TimeSpan.FromSeconds(10)),
+        $"the process has {count} workers");
+
+    private static bool IsWorker(string task)
+    {
+        try
+        {
+            return File.ReadAllText($"{task}/comm").StartsWith("sightline-", StringComparison.Ordinal);
+        }
+        catch (IOException)
+        {
+            // The thread has just ended.
+            return false;
+        }
+    }
+}
