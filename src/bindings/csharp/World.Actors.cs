@@ -114,7 +114,7 @@ public sealed partial class World
     /// <param name="cells">
     /// This receives one byte for each cell of the window, row by row: 1 if it is seen.
     /// </param>
-    /// <returns>The result is false if the span is too small. Only the window is set then.</returns>
+    /// <returns>If the span is too small, the result is false and only the window is set.</returns>
     public bool TryGetFootprint(Actor actor, out Rect window, Span<byte> cells) => Succeeded(
         sightline_actor_footprint(Handle, actor, out window, ref First(cells), Length(cells)),
         Status.Buffer);

@@ -81,7 +81,8 @@ public sealed partial class World
     /// [query] Writes as many of the nearest enemies as the span holds, nearest first, and returns
     /// the number written.
     /// </summary>
-    public int FindNearestEnemies(Actor actor, Eyes eyes, Span<Target> targets, Filter? filter = null)
+    public int FindNearestEnemies(
+        Actor actor, Eyes eyes, Span<Target> targets, Filter? filter = null)
     {
         Check(sightline_actor_nearest_enemies(
             Handle, actor, eyes, filter ?? new(), ref First(targets), Length(targets),

@@ -24,7 +24,8 @@ public sealed unsafe partial class World
         Func<ReadOnlyMemory<byte>>? attach = null, ulong memoryBudget = 1 << 30)
     {
         WorldHandle world = Handle;
-        var recorder = new Recorder(stream ?? throw new ArgumentNullException(nameof(stream)), attach);
+        var recorder = new Recorder(
+            stream ?? throw new ArgumentNullException(nameof(stream)), attach);
         fixed (byte* bytes = attachment)
         {
             var options = new RecordingOptions

@@ -72,7 +72,8 @@ public sealed unsafe partial class World
     /// [owner] Writes what <see cref="Save"/> returns to the caller's buffer, and returns its
     /// length.
     /// </summary>
-    public int SaveTo(Span<byte> buffer, ReadOnlySpan<byte> attachment = default, bool omitMap = false)
+    public int SaveTo(
+        Span<byte> buffer, ReadOnlySpan<byte> attachment = default, bool omitMap = false)
     {
         fixed (byte* bytes = attachment)
         {

@@ -21,7 +21,8 @@ public sealed unsafe partial class World
     /// </summary>
     public int EncodePacket(int team, Span<byte> packet)
     {
-        Check(sightline_wire_encode(Handle, team, ref First(packet), Length(packet), out nuint size));
+        Check(sightline_wire_encode(
+            Handle, team, ref First(packet), Length(packet), out nuint size));
         return ToInt(size);
     }
 

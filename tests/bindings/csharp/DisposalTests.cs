@@ -2,7 +2,7 @@ using System.Runtime.CompilerServices;
 
 namespace Sightline.Tests;
 
-/// <summary>These tests watch the library's worker threads to see when it frees an object.</summary>
+/// <summary>These tests watch worker threads to see when the library frees an object.</summary>
 internal static class DisposalTests
 {
     public static void ADisposedObjectRefusesCallsAndCanBeDisposedAgain()
@@ -86,15 +86,18 @@ internal static class DisposalTests
 
     // A thread names itself after it starts, and stays listed for a moment after it is joined.
     private static void AssertWorkers(int count) => Assert.True(
-        SpinWait.SpinUntil(() => Directory.GetDirectories("/proc/self/task").Count(IsWorker) == count,
-            TimeSpan.FromSeconds(10)),
+        SpinWait.SpinUntil(() => CountWorkers() == count, TimeSpan.FromSeconds(10)),
         $"the process has {count} workers");
+
+    private static int CountWorkers() =>
+        Directory.GetDirectories("/proc/self/task").Count(IsWorker);
 
     private static bool IsWorker(string task)
     {
         try
         {
-            return File.ReadAllText($"{task}/comm").StartsWith("sightline-", StringComparison.Ordinal);
+            string name = File.ReadAllText($"{task}/comm");
+            return name.StartsWith("sightline-", StringComparison.Ordinal);
         }
         catch (IOException)
         {

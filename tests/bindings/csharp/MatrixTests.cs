@@ -15,8 +15,9 @@ internal static class MatrixTests
         Assert.True(world.IsPairVisible(scene.Guard, scene.Scout));
         Assert.True(world.PairSees(scene.Scout, scene.Guard));
         Assert.True(!world.PairSees(scene.Guard, scene.Scout));
-        Assert.True(world.GetPair(scene.Guard, scene.Scout) is
-        { Distance: 4, Checked: true, Visible: true, ASeesB: false, BSeesA: true, Swapped: true });
+        Pair pair = world.GetPair(scene.Guard, scene.Scout);
+        Assert.True(pair is { Distance: 4, Checked: true, Visible: true });
+        Assert.True(pair is { ASeesB: false, BSeesA: true, Swapped: true });
         Assert.True(world.GetPairRecord(scene.Scout, scene.Guard).IsEmpty);
     }
 

@@ -2,7 +2,7 @@ using static Sightline.Tests.Arrays;
 
 namespace Sightline.Tests;
 
-/// <summary>These tests ask questions whose answers are plain from the <see cref="Scene"/>.</summary>
+/// <summary>These tests ask questions that have plain answers in the <see cref="Scene"/>.</summary>
 internal static class QueryTests
 {
     public static void ListsHoldTheActorsThatMatch()
@@ -58,7 +58,8 @@ internal static class QueryTests
         Assert.True(targets[0] is { Id: Scene.GuardId, Distance: 4, Contact: false });
         world.FindNearestEnemies([scene.Guard, scene.Scout], Eyes.Own, targets, k: 2, counts);
         Assert.Equal((0U, 1U, scene.Guard), (counts[0], counts[1], targets[2].Actor));
-        world.FindTargets([new(scene.Scout, 5), new(scene.Scout, 3)], Eyes.Team, targets, 2, counts);
+        Asker[] weapons = [new(scene.Scout, Range: 5), new(scene.Scout, Range: 3)];
+        world.FindTargets(weapons, Eyes.Team, targets, k: 2, counts);
         Assert.Equal((1U, 0U, scene.Guard), (counts[0], counts[1], targets[0].Actor));
     }
 

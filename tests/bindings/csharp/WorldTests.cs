@@ -17,8 +17,8 @@ internal static class WorldTests
             options = first.GetOptions();
         }
         using var second = new World(options);
-        Assert.True(second.GetOptions() is
-        { Width: 9, Height: 5, Threads: 2, Simd: Simd.Scalar, TimeJobs: true, ReserveGrids: false });
+        Assert.True(second.GetOptions() is { Width: 9, Height: 5, Threads: 2, Simd: Simd.Scalar });
+        Assert.True(second.GetOptions() is { TimeJobs: true, ReserveGrids: false });
         Assert.Equal(sense, second.GetOptions().GetSense(7));
     }
 
@@ -48,7 +48,8 @@ internal static class WorldTests
         world.Refresh();
         Assert.Equal(1UL, world.Frame);
         Assert.SequenceEqual(
-            [new ActorDelta(scene.Guard, Scene.GuardId, Reason.Removed)], world.GetDeltas(0).Hidden);
+            [new ActorDelta(scene.Guard, Scene.GuardId, Reason.Removed)],
+            world.GetDeltas(0).Hidden);
     }
 
     public static void APoolStepsItsWorldsAndReportsEachStatus()

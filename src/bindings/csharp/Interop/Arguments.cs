@@ -50,7 +50,7 @@ internal static unsafe class Arguments
     {
         if (length < needed)
         {
-            throw new ArgumentException($"The span has {length} entries, and needs {needed}.", name);
+            throw new ArgumentException($"The span has {length} entries but needs {needed}.", name);
         }
     }
 }

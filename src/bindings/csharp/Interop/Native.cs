@@ -24,7 +24,7 @@ internal static unsafe class Native
         }
     }
 
-    /// <summary>Checks a call that ran callbacks, and throws again what one of them threw.</summary>
+    /// <summary>Checks a call that ran callbacks, and rethrows what one of them threw.</summary>
     public static void Check(Status status, Exception? callbackFailure)
     {
         if (status != Status.Ok)
@@ -37,7 +37,7 @@ internal static unsafe class Native
         }
     }
 
-    /// <summary>Returns false for the one failure that is expected, and throws for others.</summary>
+    /// <summary>Returns false for the one expected failure, and throws for others.</summary>
     public static bool Succeeded(Status status, Status expectedFailure)
     {
         if (status == expectedFailure)

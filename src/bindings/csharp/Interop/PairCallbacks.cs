@@ -54,7 +54,7 @@ internal sealed unsafe class PairCallbacks(
     private static void OnLineOfSight(IntPtr context, PairCheck* checks, nuint count, int worker)
     {
         PairCallbacks self = From<PairCallbacks>(context);
-        var batch = new PairBatch(new Span<PairCheck>(checks, (int)count), worker, 0);
+        var batch = new PairBatch(new(checks, (int)count), worker, 0);
         if (!self.TryRun(self._lineOfSight!, batch))
         {
             // A batch without answers is hidden, so that a fault in the game reveals nobody.
@@ -68,7 +68,7 @@ internal sealed unsafe class PairCallbacks(
     private static void OnRefreshRecords(IntPtr context, PairCheck* checks, nuint count, int worker)
     {
         PairCallbacks self = From<PairCallbacks>(context);
-        var batch = new PairBatch(new Span<PairCheck>(checks, (int)count), worker, self._recordSize);
+        var batch = new PairBatch(new(checks, (int)count), worker, self._recordSize);
         self.TryRun(self._refreshRecords!, batch);
     }
 

@@ -116,7 +116,8 @@ public unsafe struct WorldOptions
     public bool TimeJobs { readonly get => _timeJobs != 0; set => _timeJobs = ToByte(value); }
 
     /// <summary>Creates the default options, for a world that has a map or is loaded.</summary>
-    public WorldOptions() => Native.sightline_world_options_init(ref this, (nuint)sizeof(WorldOptions));
+    public WorldOptions() =>
+        Native.sightline_world_options_init(ref this, (nuint)sizeof(WorldOptions));
 
     /// <summary>Creates the default options for a flat, empty grid of that many cells.</summary>
     public WorldOptions(int width, int height) : this() => (Width, Height) = (width, height);

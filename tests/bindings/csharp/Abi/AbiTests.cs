@@ -54,7 +54,7 @@ internal static class AbiTests
         {
             Type type = Require(name);
             string[] enumerators = Headers.Enums[name].Except(NotBound).ToArray();
-            int prefix = enumerators.Min(other => other.AsSpan().CommonPrefixLength(enumerators[0]));
+            int prefix = enumerators.Min(each => each.AsSpan().CommonPrefixLength(enumerators[0]));
             prefix = enumerators[0].LastIndexOf('_', prefix - 1);
             Assert.SetEqual(
                 enumerators.Select(enumerator => (
@@ -115,14 +115,16 @@ internal static class AbiTests
     {
         string name = $"{owner}.{member.Name}";
         Assert.Equal(CompilerValues.OffsetOf(owner, member.Name), offset, $"The offset of {name}");
-        Assert.Equal(CompilerValues.SizeOf(owner, member.Name), SizeOf(type), $"The size of {name}");
+        Assert.Equal(
+            CompilerValues.SizeOf(owner, member.Name), SizeOf(type), $"The size of {name}");
         // The binding declares an array as a struct of its elements.
         Type element = member.IsArray ? FieldsOf(type).First().Field.FieldType : type;
         Assert.True(Matches(member.Type, member.Pointers, element), $"{name} has the type of C");
     }
 
     /// <summary>Lists a struct's fields, with the members of each union in its place.</summary>
-    private static IEnumerable<(FieldInfo Field, long Offset)> FieldsOf(Type type, long start = 0) =>
+    private static IEnumerable<(FieldInfo Field, long Offset)> FieldsOf(
+        Type type, long start = 0) =>
         type.GetFields(AnyAccess | BindingFlags.Instance).SelectMany(field =>
         {
             long offset = start + Marshal.OffsetOf(type, field.Name);

@@ -52,7 +52,8 @@ internal static class BoundTypes
         }
         if (type.IsByRef || type.IsPointer)
         {
-            return Matches(cType == "void" ? "uint8_t" : cType, pointers - 1, type.GetElementType()!);
+            string pointee = cType == "void" ? "uint8_t" : cType;
+            return Matches(pointee, pointers - 1, type.GetElementType()!);
         }
         return type == typeof(IntPtr);
     }

@@ -43,7 +43,8 @@ internal static class ClientTests
         View view = clients.Views[0];
         byte[][] packets = Steps.Take(3).Select(step => step.Packets()[0]).ToArray();
         view.Apply(packets[0]);
-        string damaged = Assert.Fails(Status.Damaged, () => view.Apply(packets[1].AsSpan(..^1))).Message;
+        string damaged =
+            Assert.Fails(Status.Damaged, () => view.Apply(packets[1].AsSpan(..^1))).Message;
         string missed = Assert.Fails(Status.Sequence, () => view.Apply(packets[2])).Message;
         Assert.True(damaged.Length > 0 && missed.Length > 0 && damaged != missed);
         Assert.Equal(1UL, view.GetState().Frame);

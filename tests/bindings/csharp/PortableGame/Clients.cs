@@ -16,7 +16,8 @@ internal sealed class Clients : IDisposable
     public static byte[] Texture(View view)
     {
         byte[] texture = new byte[view.Width * view.Height];
-        view.WriteTexture(new(0, 0, view.Width - 1, view.Height - 1), [0, 1, 2], texture, view.Width);
+        view.WriteTexture(
+            new(0, 0, view.Width - 1, view.Height - 1), [0, 1, 2], texture, view.Width);
         return texture;
     }
 
