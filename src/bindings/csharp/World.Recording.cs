@@ -45,7 +45,6 @@ public sealed unsafe partial class World
                 throw Failure(status, recorder.Failure);
             }
         }
-        world.Recorder?.Dispose();
         world.Recorder = recorder;
     }
 
@@ -59,8 +58,23 @@ public sealed unsafe partial class World
     /// [owner] Writes the end of the recording, with any bytes of the game's own. If the recording
     /// has failed, the call stops it and throws as <see cref="CheckRecording"/> does.
     /// </summary>
-    public void StopRecording(ReadOnlySpan<byte> attachment = default) =>
-        CheckRecorder(sightline_recording_stop(Handle, First(attachment), Length(attachment)));
+    public void StopRecording(ReadOnlySpan<byte> attachment = default)
+    {
+        WorldHandle world = Handle;
+        try
+        {
+            CheckRecorder(sightline_recording_stop(world, First(attachment), Length(attachment)));
+        }
+        finally
+        {
+            // A call that is refused, as during a step, leaves the recording running.
+            if (sightline_recording_status(world) == Status.State)
+            {
+                world.Recorder?.Dispose();
+                world.Recorder = null;
+            }
+        }
+    }
 
     private void CheckRecorder(Status status) =>
         Check(status, status == Status.Write ? UncheckedHandle.Recorder?.Failure : null);

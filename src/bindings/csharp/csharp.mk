@@ -23,7 +23,7 @@ HAS_DOTNET_SDK = $(DOTNET_ENVIRONMENT) "$(DOTNET)" --list-sdks 2>/dev/null | gre
 
 # Debian 12 has no .NET SDK.
 setup-csharp:
-	@$(INSTALL_MISSING) gcc libc6-dev libck-dev gcc-mingw-w64-x86-64-posix libssl3 unzip
+	@$(INSTALL_MISSING) gcc libc6-dev libck-dev gcc-mingw-w64-x86-64-posix libssl3
 	@$(HAS_DOTNET_SDK) || micromamba create -q -y -p $(abspath build/dotnet) -c conda-forge \
 	    dotnet-sdk=8 || \
 	    { echo 'Install the .NET 8 SDK, or micromamba, with which make can install it.' >&2; exit 1; }

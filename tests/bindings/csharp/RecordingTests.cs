@@ -69,6 +69,19 @@ internal static class RecordingTests
         Assert.True(!stream.IsAlive);
     }
 
+    public static void ARefusedStopLeavesTheRecordingRunning()
+    {
+        using var scene = new Scene();
+        using var stream = new MemoryStream();
+        scene.World.StartRecording(stream);
+        long start = stream.Length;
+        scene.World.BeginStep();
+        Assert.Fails(Status.Busy, () => scene.World.StopRecording());
+        GC.Collect();
+        scene.World.EndStep();
+        Assert.True(stream.Length > start);
+    }
+
     public static void AReplayThrowsWhatItsStreamThrew()
     {
         using var scene = new Scene();
