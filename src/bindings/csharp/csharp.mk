@@ -2,6 +2,7 @@
 #   make setup-csharp      installs the .NET SDK and the compiler for Windows
 #   make csharp-package    writes build/csharp/Sightline.VERSION.nupkg
 #   make csharp-test       lints the C# sources, and tests the package; T= names test classes
+#   make csharp-wine-test  runs part of the tests on .NET for Windows, after `make setup-windows`
 #   make csharp-format     formats the C# sources in place
 
 CSHARP_BUILD := build/csharp
@@ -18,8 +19,11 @@ DOTNET_ENVIRONMENT := DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_HOME='$(abspath $(CSHARP_BUILD)/home)' \
     XDG_DATA_HOME='$(abspath $(CSHARP_BUILD)/home)'
 HAS_DOTNET_SDK = $(DOTNET_ENVIRONMENT) "$(DOTNET)" --list-sdks 2>/dev/null | grep -q '^8\.'
+WINDOWS_DOTNET := build/dotnet-windows/dotnet/dotnet.exe
+RUN_CSHARP_TESTS = $(DOTNET_ENVIRONMENT) DOTNET="$(DOTNET)" CC='$(CC)' tests/bindings/csharp/run \
+    $(CSHARP_PACKAGE) build/portable-game.jsonl
 
-.PHONY: setup-csharp csharp-package csharp-test csharp-format
+.PHONY: setup-csharp csharp-package csharp-test csharp-wine-test csharp-format
 
 # Debian 12 has no .NET SDK.
 setup-csharp:
@@ -45,8 +49,18 @@ $(CSHARP_PACKAGE): $(SHARED) $(VIEW_SHARED) FORCE
 
 csharp-test: csharp-package
 	+@$(MAKE) CONFIG=release portable-script
-	@$(DOTNET_ENVIRONMENT) DOTNET="$(DOTNET)" CC='$(CC)' tests/bindings/csharp/run \
-	    $(CSHARP_PACKAGE) build/portable-game.jsonl $(T)
+	@$(RUN_CSHARP_TESTS) $(T)
+
+# Under Wine 8, .NET 8 hangs on some exceptions even without Sightline. These tests throw none.
+csharp-wine-test: csharp-package $(WINDOWS_DOTNET)
+	+@$(MAKE) CONFIG=release portable-script
+	+@$(MAKE) CONFIG=windows build/windows/wine/system.reg
+	@WINDOWS_DOTNET=$(WINDOWS_DOTNET) WINEPREFIX='$(abspath build/windows/wine)' WINEDEBUG=-all \
+	    $(RUN_CSHARP_TESTS) PortableGameTests DeltaTests QueryTests AllocationTests
+
+$(WINDOWS_DOTNET):
+	micromamba create -q -y -p $(abspath build/dotnet-windows) -c conda-forge --platform win-64 \
+	    --no-deps dotnet-runtime=8
 
 csharp-format:
 	@$(DOTNET_ENVIRONMENT) "$(DOTNET)" format whitespace . --folder \
