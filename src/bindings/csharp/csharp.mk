@@ -63,5 +63,5 @@ $(WINDOWS_DOTNET):
 	    --no-deps dotnet-runtime=8
 
 csharp-format:
-	@$(DOTNET_ENVIRONMENT) "$(DOTNET)" format whitespace . --folder \
-	    --include src/bindings/csharp/ tests/bindings/csharp/ docs/examples/csharp/
+	@for folder in src/bindings/csharp tests/bindings/csharp docs/examples/csharp; do \
+	    $(DOTNET_ENVIRONMENT) "$(DOTNET)" format whitespace $$folder --folder || exit; done
