@@ -48,10 +48,11 @@ internal static class Headers
 
     private static Dictionary<string, T> Definitions<T>(string keyword, Func<string, T> parse)
     {
-        var found = Regex.Matches(Text, $@"(?s)typedef {keyword} (\w+) \{{(.*?)\}} \1;")
+        string pattern = $@"(?s)typedef {keyword} (?:SIGHTLINE_\w+ )*(\w+) \{{(.*?)\}} \1;";
+        var found = Regex.Matches(Text, pattern)
             .ToDictionary(match => match.Groups[1].Value, match => parse(match.Groups[2].Value));
         // A definition in another form must not go unchecked.
-        Assert.Equal(Find(Text, $@"\b{keyword}\s+\w*\s*\{{").Length, found.Count);
+        Assert.Equal(Find(Text, $@"\b{keyword}\b[^;{{]*\{{").Length, found.Count);
         return found;
     }
 
