@@ -14,10 +14,15 @@ internal static class AbiTests
     private static readonly string[] NotBound =
     [
         // The binding offers no profiler hooks.
-        "sightline_profiler", "sightline_zone", "sightline_zone_kind",
-        "sightline_pool_set_profiler", "sightline_world_set_profiler",
+        "sightline_profiler",
+        "sightline_zone",
+        "sightline_zone_kind",
+        "sightline_pool_set_profiler",
+        "sightline_world_set_profiler",
         // Status.ToString, World.SaveTo, Library.Version and Enum.GetValues do the work of these.
-        "sightline_status_text", "sightline_world_save", "SIGHTLINE_VERSION_NUMBER",
+        "sightline_status_text",
+        "sightline_world_save",
+        "SIGHTLINE_VERSION_NUMBER",
         "SIGHTLINE_PHASE_COUNT",
     ];
 
