@@ -35,7 +35,8 @@ static bool may_have_changed(const sl_actors *actors, uint32_t slot)
     return is_new(actors, slot) ||
            (is_source(actors, slot) && next->identity[slot].parent == SL_NO_SLOT) ||
            memcmp(&now->hot[slot], &next->hot[slot], sizeof *now->hot) != 0 ||
-           memcmp((const char *)&now->cold[slot], &next->cold[slot], sizeof *now->cold) != 0;
+           /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
+           memcmp(&now->cold[slot], &next->cold[slot], sizeof *now->cold) != 0;
 }
 
 typedef struct compare_context {

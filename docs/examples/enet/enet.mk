@@ -5,7 +5,7 @@ enet_objects = $(patsubst %,$(OBJ)/docs/examples/enet/%.o,$1 common protocol sum
 .PHONY: examples
 examples: $(BUILD)/enet-server $(BUILD)/enet-client
 
-$(call objects,$(call sources,docs/examples/enet) tests/wire/test_enet.c): | \
+$(call objects,$(call sources,docs/examples/enet) tests/enet/test_enet.c): | \
     $(call need,enet/enet.h,libenet-dev)
 
 $(BUILD)/enet-server: $(call enet_objects,server connections replication game recorder) $(STATIC)
@@ -15,4 +15,5 @@ $(BUILD)/enet-client: $(call enet_objects,client scene) $(VIEW_STATIC)
 	$(call say,LINK) $(LINK) $^ -lenet $(LDLIBS) -o $@
 
 # The example's test also uses ENet itself, to send malformed messages to both programs.
-$(BUILD)/tests/wire/test_enet: private TEST_LIBS += -lenet
+$(BUILD)/tests/enet/test_enet: private TEST_LIBS += -lenet
+$(BUILD)/tests/enet/test_enet: | $(BUILD)/enet-server $(BUILD)/enet-client $(COMMAND)

@@ -95,9 +95,12 @@ static sightline_status plan_gift(const team_planner *planner, uint32_t giver)
     }
     for (uint32_t tile_index = 0; tile_index < cells->sight->tile_count; tile_index++) {
         const sl_fog_tile *given = sl_cells_find_tile(cells, giver, tile_index);
+        if (given == NULL) {
+            continue;
+        }
         edited_tile *tile = NULL;
-        SL_TRY(given ? find_tile(planner, tile_index, &tile) : SIGHTLINE_OK);
-        for (uint32_t patch = 0; tile && patch < SL_TILE_PATCHES; patch++) {
+        SL_TRY(find_tile(planner, tile_index, &tile));
+        for (uint32_t patch = 0; patch < SL_TILE_PATCHES; patch++) {
             edit_patch(tile, patch, given->patches[patch].explored, true);
         }
     }

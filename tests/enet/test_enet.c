@@ -2,33 +2,22 @@
  * server steps only on a command, and each command waits for the output of the one before it, so no
  * result depends on timing. */
 #include <enet/enet.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <sightline/sightline.h>
 
+#include "enet/process.h"
 #include "support/testing.h"
 
-/* A wait gives up after MAX_POLLS, which only keeps a broken program from hanging the test. */
-enum { LOG_SIZE = 1 << 20, POLL_MS = 1, MAX_POLLS = 60000, MAX_PROCESSES = 12 };
+enum { MAX_PROCESSES = 12 };
 
 /* These are the example's documented constants. */
 enum { MAP_SIZE = 64, UNIT_COUNT = 48, INTERVAL = 3, DELAY = 60, SPECTATORS = 4 };
-
-typedef struct process {
-    pid_t id;
-    int console;
-    FILE *output;
-    char *log;
-    size_t cursor; /* await_text has passed this much of the log. */
-} process;
 
 /* This is one line of a client's `draw`. */
 typedef struct entity {
@@ -58,12 +47,6 @@ typedef struct file_path {
     char text[64];
 } file_path;
 
-static const char *log_of(const process *child)
-{
-    assert_in_range(pread(fileno(child->output), child->log, LOG_SIZE - 1, 0), 0, LOG_SIZE - 2);
-    return child->log;
-}
-
 static int create_match(void **state)
 {
     test_match *match = *state = zeroed(1, sizeof(test_match));
@@ -78,22 +61,11 @@ static file_path path_of(const test_match *match, const char *name)
     return path;
 }
 
-/* Ends the processes that a failed test has left, and shows the end of their logs. */
 static int destroy_match(void **state)
 {
     test_match *match = *state;
     for (size_t i = 0; i < match->process_count; i++) {
-        process *child = &match->processes[i];
-        if (child->id > 0) {
-            kill(child->id, SIGKILL);
-            waitpid(child->id, NULL, 0);
-            size_t length = strlen(log_of(child));
-            fprintf(stderr, "process %zu:\n%s\n", i,
-                    child->log + (length > 400 ? length - 400 : 0));
-        }
-        close(child->console);
-        fclose(child->output);
-        free(child->log);
+        destroy_process(&match->processes[i]);
     }
     enet_host_destroy(match->host);
     static const char *const files[] = {"match", "match.2", "page.html", ""};
@@ -104,45 +76,13 @@ static int destroy_match(void **state)
     return 0;
 }
 
-/* Starts an example program, which is built in the same folder as the command. */
 static process *launch(test_match *match, char *const arguments[])
 {
-    const char *command = getenv("SIGHTLINE");
-    command = command ? command : "build/sightline";
-    char *path = NULL;
-    int folder = (int)(strlen(command) - strlen("sightline"));
-    assert_true(asprintf(&path, "%.*s%s", folder, command, arguments[0]) > 0);
-    int console[2];
-    assert_int_equal(pipe2(console, O_CLOEXEC), 0);
     assert_true(match->process_count < MAX_PROCESSES);
-    process *child = &match->processes[match->process_count++];
-    *child = (process){.console = console[1], .output = tmpfile(), .log = zeroed(LOG_SIZE, 1)};
-    assert_non_null(child->output);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, console[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(child->output), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(child->output), STDERR_FILENO);
-    assert_int_equal(posix_spawn(&child->id, path, &actions, NULL, arguments, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    close(console[0]);
-    free(path);
+    process *child = &match->processes[match->process_count];
+    start_process(child, arguments);
+    match->process_count++;
     return child;
-}
-
-/* Waits for the next whole line that holds the text, and returns what follows the text. */
-static const char *await_text(process *child, const char *text)
-{
-    for (int polls = 0; polls < MAX_POLLS; polls++) {
-        const char *found = strstr(log_of(child) + child->cursor, text);
-        if (found && strchr(found, '\n')) {
-            child->cursor = (size_t)(strchr(found, '\n') - child->log);
-            return found + strlen(text);
-        }
-        usleep(POLL_MS * 1000);
-    }
-    fail_msg("a process never printed '%s'", text);
-    return "";
 }
 
 static const char *await_frame(process *client, unsigned frame)
@@ -150,31 +90,6 @@ static const char *await_frame(process *client, unsigned frame)
     char text[32];
     snprintf(text, sizeof text, " frame %u ", frame);
     return await_text(client, text);
-}
-
-static void await_exit(process *child, int expected)
-{
-    int status = -1;
-    for (int polls = 0; waitpid(child->id, &status, WNOHANG) == 0; polls++) {
-        assert_true(polls < MAX_POLLS);
-        usleep(POLL_MS * 1000);
-    }
-    child->id = 0;
-    log_of(child);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected) {
-        fail_msg("a process ended with status %d after:\n%s", status, child->log + child->cursor);
-    }
-}
-
-static void pause_process(const process *child)
-{
-    assert_int_equal(kill(child->id, SIGSTOP), 0);
-    assert_int_equal(waitpid(child->id, NULL, WUNTRACED), child->id);
-}
-
-static void tell(const process *child, const char *command)
-{
-    assert_true(dprintf(child->console, "%s\n", command) > 0);
 }
 
 static size_t count_of(const char *log, const char *text)
@@ -520,7 +435,7 @@ static ENetAddress loopback(uint16_t port)
 static ENetEvent await_event(ENetHost *host, ENetEventType type)
 {
     ENetEvent event;
-    assert_int_equal(enet_host_service(host, &event, MAX_POLLS * POLL_MS), 1);
+    assert_int_equal(enet_host_service(host, &event, TIMEOUT_MS), 1);
     assert_int_equal(event.type, type);
     return event;
 }
