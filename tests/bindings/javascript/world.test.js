@@ -104,3 +104,23 @@ test("a source covers cells for its team", (t) => {
   const covers = (team) => world.sources.covers(Sense.RADAR, team, { x: 25, y: 5 });
   assert.deepEqual([covers(0), covers(1)], [true, false]);
 });
+
+test("options that an object inherits are used like its own", (t) => {
+  class Settings {
+    width = 8;
+    height = 8;
+    get teams() {
+      return 5;
+    }
+  }
+  const large = new World(new Settings());
+  t.after(() => large.dispose());
+  assert.equal(large.options().teams, 5);
+
+  const { world, scout } = createScene(t);
+  assert.equal(world.queries.nearestEnemies(scout).length, 1);
+  assert.deepEqual(world.queries.nearestEnemies(scout, Object.create({ within: 1 })), []);
+  world.pairs.enable(Object.create({ response: 7 }));
+  world.step();
+  assert.equal(world.pairs.options().response, 7);
+});

@@ -120,6 +120,24 @@ export function checkOptions(value, path, keys) {
 }
 
 /**
+ * Checks options as `checkOptions` does, and returns a plain object of those that are defined. It
+ * includes inherited options, such as the getters of a class, which the spread syntax would drop.
+ * @param {unknown} value
+ * @param {string} path
+ * @param {readonly string[]} keys
+ */
+export function copyOptions(value, path, keys) {
+  const options = checkOptions(value, path, keys);
+  /** @type {Record<string, unknown>} */
+  const copy = {};
+  for (const key of keys) {
+    const option = options[key];
+    if (option !== undefined) copy[key] = option;
+  }
+  return copy;
+}
+
+/**
  * @param {unknown} value
  * @param {string} path
  * @returns {unknown[]}

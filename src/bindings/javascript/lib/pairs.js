@@ -1,7 +1,7 @@
 // The visibility matrix and its watchers; see pairs.h.
 import { inputOptions } from "./arguments.js";
 import { BOOL } from "./c-types.js";
-import { checkBigint, checkInteger, checkOptions, checkSafeInteger, wrongType } from "./checks.js";
+import { checkBigint, checkInteger, checkSafeInteger, copyOptions, wrongType } from "./checks.js";
 import {
   PAIR,
   PAIR_CHECK,
@@ -82,8 +82,9 @@ export class Pairs {
    * @param {Partial<PairOptions> & { lineOfSight?: LineOfSight }} [options]
    */
   enable(options = {}) {
-    checkOptions(options, "options", ENABLE_KEYS);
-    const { lineOfSight, ...rest } = options;
+    const { lineOfSight, ...rest } = /** @type {typeof options} */ (
+      copyOptions(options, "options", ENABLE_KEYS)
+    );
     /** @param {Record<string, number>} [internals] */
     const enable = (internals) => {
       const argument = inputOptions(PAIR_OPTIONS, rest, "options", internals);

@@ -1,7 +1,14 @@
 // Whom an actor sees, who sees it, and which targets are near; see queries.h.
 import { input, inputArray, inputOptions, Output } from "./arguments.js";
 import { BOOL, DOUBLE, enumType, optionsStruct, SIZE, struct, UINT32, UINT64 } from "./c-types.js";
-import { checkBigint, checkInteger, checkName, checkNumber, checkOptions } from "./checks.js";
+import {
+  checkBigint,
+  checkInteger,
+  checkName,
+  checkNumber,
+  checkOptions,
+  copyOptions,
+} from "./checks.js";
 import { POINT, RECT, STRUCT_SIZE } from "./common.js";
 import { ACTOR, TEAM_SET } from "./world-common.js";
 
@@ -148,7 +155,7 @@ export class Queries {
    * @param {Search} search
    */
   #search(name, askers, askerCount, search) {
-    const { k = 1, eyes = "own", ...filter } = checkOptions(search, "search", SEARCH_KEYS);
+    const { k = 1, eyes = "own", ...filter } = copyOptions(search, "search", SEARCH_KEYS);
     const limit = checkInteger(k, "search.k");
     const rules = [
       checkName(eyes, "search.eyes", EYES.names),

@@ -3,7 +3,7 @@
 import { Actors } from "./actors.js";
 import { inputBytes, inputOptions, Output } from "./arguments.js";
 import { POINTER, SIZE } from "./c-types.js";
-import { checkBytes, checkOptions, checkSafeInteger } from "./checks.js";
+import { checkBytes, checkOptions, checkSafeInteger, copyOptions } from "./checks.js";
 import { inputMap } from "./map.js";
 import { NativeObject } from "./native-object.js";
 import { Pairs } from "./pairs.js";
@@ -43,8 +43,7 @@ const LOAD_KEYS = /** @type {const} */ ([
  * @param {readonly string[]} keys
  */
 function inputWorldOptions(options, keys) {
-  checkOptions(options, "options", keys);
-  const { map, ...rest } = options;
+  const { map, ...rest } = /** @type {typeof options} */ (copyOptions(options, "options", keys));
   return inputOptions(WORLD_OPTIONS, rest, "options", { map: inputMap(map, "options.map") });
 }
 
