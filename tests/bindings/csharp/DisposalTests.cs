@@ -40,6 +40,29 @@ internal static class DisposalTests
         AssertWorkers(0);
     }
 
+    public static void AWorldCanBeDisposedWhileAnOverlappedCallbackReadsIt()
+    {
+        for (int round = 0; round < 200; round++)
+        {
+            var world = new World(new WorldOptions(64, 64) { Threads = 2 });
+            world.Spawn(new ActorOptions { Team = 0, Sight = 20 });
+            world.Spawn(new ActorOptions { Team = 1, Sight = 20 });
+            using var reading = new ManualResetEventSlim();
+            world.EnablePairs(new PairOptions { Overlap = true }, batch =>
+            {
+                // The loop ends when the world throws ObjectDisposedException.
+                reading.Set();
+                while (world.Frame == 0)
+                {
+                }
+            });
+            world.BeginStep();
+            Assert.True(reading.Wait(TimeSpan.FromSeconds(10)), "the callback runs");
+            world.Dispose();
+            AssertWorkers(0);
+        }
+    }
+
     public static void APoolLastsAsLongAsItsWorlds()
     {
         var pool = new Pool(3);

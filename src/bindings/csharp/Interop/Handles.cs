@@ -38,6 +38,11 @@ internal abstract class NativeHandle(string publicName) : SafeHandle(IntPtr.Zero
         return handle;
     }
 
+    /// <summary>Runs once, on the thread that disposes or finalizes the handle.</summary>
+    protected virtual void OnDisposing()
+    {
+    }
+
     protected abstract void Free();
 
     protected sealed override bool ReleaseHandle()
@@ -49,7 +54,11 @@ internal abstract class NativeHandle(string publicName) : SafeHandle(IntPtr.Zero
 
     protected sealed override void Dispose(bool disposing)
     {
-        _disposed = true;
+        if (!_disposed)
+        {
+            _disposed = true;
+            OnDisposing();
+        }
         base.Dispose(disposing);
     }
 }
@@ -107,9 +116,19 @@ internal sealed class WorldHandle() : NativeHandle(nameof(World))
         return world;
     }
 
+    // The last call that uses a disposed handle frees it. If that call came from an overlapped
+    // callback, the worker would wait for its own step forever. So the step is ended here first.
+    // The status is ignored, because there may be no step to end.
+    protected override void OnDisposing()
+    {
+        if (PairCallbacks != null)
+        {
+            _ = Native.sightline_world_end(this);
+        }
+    }
+
     protected override void Free()
     {
-        // Destroying a world ends a step that was begun, so the callbacks must outlive it.
         if (!_belongsToReplay)
         {
             Native.sightline_world_destroy(handle);
