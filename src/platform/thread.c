@@ -56,6 +56,25 @@ bool sl_thread_start(sl_thread *thread, const char *name, void *(*run)(void *con
 
 #include <signal.h>
 
+/* A game's callbacks run on these threads. By default musl would give them only 128 KiB of stack,
+ * and macOS 512 KiB. A larger default is kept. */
+enum { MIN_STACK_BYTES = 1 << 20 };
+
+static bool create_with_stack(sl_thread *thread, void *(*run)(void *context), void *context)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    size_t bytes = 0;
+    bool started = pthread_attr_getstacksize(&attributes, &bytes) == 0 &&
+                   (bytes >= MIN_STACK_BYTES ||
+                    pthread_attr_setstacksize(&attributes, MIN_STACK_BYTES) == 0) &&
+                   pthread_create(thread, &attributes, run, context) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 #if defined(__APPLE__)
 
 #include <stdio.h>
@@ -92,7 +111,7 @@ static bool create_named(sl_thread *thread, const char *name, void *(*run)(void 
     }
     *start = (named_start){.run = run, .context = context};
     (void)snprintf(start->name, sizeof start->name, "%s", name);
-    if (pthread_create(thread, NULL, name_self_and_run, start) != 0) {
+    if (!create_with_stack(thread, name_self_and_run, start)) {
         free(start);
         return false;
     }
@@ -118,7 +137,7 @@ static bool may_suspend_threads(int signal)
 static bool create_named(sl_thread *thread, const char *name, void *(*run)(void *context),
                          void *context)
 {
-    if (pthread_create(thread, NULL, run, context) != 0) {
+    if (!create_with_stack(thread, run, context)) {
         return false;
     }
     pthread_setname_np(*thread, name);
