@@ -233,17 +233,16 @@ static void print_teams(const game_state *game, const char *key, sightline_team_
 
 bool describe_actors(const game_state *game, FILE *out)
 {
-    size_t count = game->actors.alive_count;
-    sightline_actor *actors = calloc(count + 1, sizeof *actors);
+    size_t count = 0;
+    cli_error unused = {0};
+    sightline_actor *actors = list_actors(game, &count, &unused);
     if (actors == NULL) {
         return false;
     }
-    (void)sightline_world_actors(game->world, actors, count, &count);
-    for (size_t i = 0; i < count && i < game->actors.alive_count; i++) {
-        sightline_actor_options options = sightline_actor_defaults();
+    for (size_t i = 0; i < count; i++) {
+        sightline_actor_options options = get_actor(game, actors[i]);
         sightline_team_set visible = {0};
         sightline_team_set contact = {0};
-        (void)sightline_actor_get(game->world, actors[i], &options);
         (void)sightline_actor_known_to(game->world, actors[i], &visible, &contact);
         (void)fprintf(out, "actor %s: cell=%d,%d", actor_text(game, actors[i]).text, options.cell.x,
                       options.cell.y);

@@ -14,7 +14,7 @@ typedef struct attachment_bytes {
 } attachment_bytes;
 
 /* Replaces `bytes` with the attachment of a game that is at the start or the end of its file. It is
- * empty for a replay whose ids a scenario or trace could not go on by. Returns false if memory runs
+ * empty for a replay whose ids no scenario or trace could use. Returns false if memory runs
  * out. */
 bool attachment_make(const game_state *game, attachment_bytes *bytes);
 

@@ -4,6 +4,8 @@
 #include "cli/common/rect.h"
 #include "platform/assert.h"
 
+#include <stdlib.h>
+
 label game_team_label(const game_state *game, uint32_t team)
 {
     if (team == SIGHTLINE_TEAM_NONE) {
@@ -32,6 +34,28 @@ bool game_is_enemy(const game_state *game, uint32_t team, uint32_t other)
 uint64_t game_bytes_read(const game_state *game)
 {
     return game->file_bytes > 0 ? (uint64_t)ftello(game->stream) : 0;
+}
+
+sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error)
+{
+    if (!check_status(sightline_world_actors(game->world, NULL, 0, count), "list the actors",
+                      error)) {
+        return NULL;
+    }
+    sightline_actor *actors = calloc(*count + 1, sizeof *actors);
+    if (actors == NULL) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    (void)sightline_world_actors(game->world, actors, *count, count);
+    return actors;
+}
+
+sightline_actor_options get_actor(const game_state *game, sightline_actor actor)
+{
+    sightline_actor_options options = sightline_actor_defaults();
+    (void)sightline_actor_get(game->world, actor, &options);
+    return options;
 }
 
 bool actor_list_add(actor_list *list, sightline_actor actor)

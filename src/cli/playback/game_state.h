@@ -130,6 +130,12 @@ sightline_point game_point_in_cells(const game_state *game, sightline_point posi
 /* Returns how much of the input file has been read, or 0 if its size is unknown. */
 uint64_t game_bytes_read(const game_state *game);
 
+/* Returns the living actors in spawn order, or NULL after a failure. The caller frees the array. */
+sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error);
+
+/* Returns the actor's options, or the default options if the handle is stale. */
+sightline_actor_options get_actor(const game_state *game, sightline_actor actor);
+
 /* Returns false if memory runs out. */
 bool actor_list_add(actor_list *list, sightline_actor actor);
 

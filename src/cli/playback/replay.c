@@ -47,17 +47,14 @@ static bool index_actor(game_state *game, id_entry *entry, sightline_actor actor
 }
 
 /* Fills the empty id map with the world's actors, under the game's own ids. */
-static bool adopt_world_actors(game_state *game)
+static bool adopt_world_actors(game_state *game, cli_error *error)
 {
     size_t count = 0;
-    (void)sightline_world_actors(game->world, NULL, 0, &count);
-    sightline_actor *actors = calloc(count + 1, sizeof *actors);
-    bool ok = actors != NULL &&
-              sightline_world_actors(game->world, actors, count, &count) == SIGHTLINE_OK;
+    sightline_actor *actors = list_actors(game, &count, error);
+    bool ok = actors != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        sightline_actor_options options = sightline_actor_defaults();
-        (void)sightline_actor_get(game->world, actors[i], &options);
-        ok = index_actor(game, id_map_adopt(&game->actors, options.id), actors[i]);
+        id_entry *entry = id_map_adopt(&game->actors, get_actor(game, actors[i]).id);
+        ok = index_actor(game, entry, actors[i]) || error_out_of_memory(error);
     }
     free(actors);
     return ok;
@@ -118,9 +115,10 @@ static bool describe_world(game_state *game, const void *attachment, size_t size
     game->walk_count = 0;
     id_map_free(&game->sources);
     read_sharing(game);
-    return (id_map_keep_only_names(&game->actors) && adopt_world_actors(game) &&
-            (!saved->is_trace || create_trace_reader(game))) ||
-           error_out_of_memory(error);
+    if (!id_map_keep_only_names(&game->actors) || (saved->is_trace && !create_trace_reader(game))) {
+        return error_out_of_memory(error);
+    }
+    return adopt_world_actors(game, error);
 }
 
 static size_t read_stream(void *stream, void *buffer, size_t capacity)

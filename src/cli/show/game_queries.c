@@ -5,7 +5,6 @@
 #include "platform/assert.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool option_parse_frame(const option_spec *self, const char *text, void *member, cli_error *error)
@@ -70,28 +69,6 @@ label_text sense_name(const game_state *game, uint32_t sense)
 {
     SL_ASSERT(sense < SIGHTLINE_MAX_SENSES);
     return label_printable((label){0, game->names->senses[sense]});
-}
-
-sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error)
-{
-    if (!check_status(sightline_world_actors(game->world, NULL, 0, count), "list the actors",
-                      error)) {
-        return NULL;
-    }
-    sightline_actor *actors = calloc(*count + 1, sizeof *actors);
-    if (actors == NULL) {
-        error_out_of_memory(error);
-        return NULL;
-    }
-    (void)sightline_world_actors(game->world, actors, *count, count);
-    return actors;
-}
-
-sightline_actor_options get_actor(const game_state *game, sightline_actor actor)
-{
-    sightline_actor_options options = sightline_actor_defaults();
-    (void)sightline_actor_get(game->world, actor, &options);
-    return options;
 }
 
 bool team_set_has(const sightline_team_set *set, uint32_t team)

@@ -29,12 +29,6 @@ bool find_team(const game_state *game, const char *name, uint32_t *team, cli_err
 /* Returns the name of a sense, safe to print on a terminal. */
 label_text sense_name(const game_state *game, uint32_t sense);
 
-/* Returns the living actors in spawn order, or NULL after a failure. The caller frees the array. */
-sightline_actor *list_actors(const game_state *game, size_t *count, cli_error *error);
-
-/* Returns the actor's options, or the default options if the handle is stale. */
-sightline_actor_options get_actor(const game_state *game, sightline_actor actor);
-
 bool team_set_has(const sightline_team_set *set, uint32_t team);
 
 sightline_rect whole_grid(const game_state *game);
