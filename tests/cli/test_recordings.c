@@ -186,16 +186,6 @@ static bool write_to_file(void *file, const void *bytes, size_t size)
     return fwrite(bytes, 1, size, file) == size;
 }
 
-/* It sets no direction to false, so the pairs are those in range. */
-static void block_nothing(void *context, sightline_pair_check *checks, size_t count,
-                          uint32_t worker)
-{
-    (void)context;
-    (void)checks;
-    (void)count;
-    (void)worker;
-}
-
 /* A server whose ids repeat and use all 64 bits records frames 1 to 3, and saves frame 3. Team 1
  * shares with team 2, and team 3 is a spectator. */
 static void play_server(sightline_pair_callback *line_of_sight)

@@ -20,15 +20,6 @@ typedef struct scene {
     sightline_actor a, b, c, d;
 } scene;
 
-static void block_nothing(void *context, sightline_pair_check *checks, size_t count,
-                          uint32_t worker)
-{
-    (void)context;
-    (void)checks;
-    (void)count;
-    (void)worker;
-}
-
 static sightline_pair_options options_for(uint32_t method, sightline_pair_who who)
 {
     sightline_pair_options options = sightline_pair_defaults();

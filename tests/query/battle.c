@@ -133,15 +133,6 @@ static void add_walls(const battle *game)
     }
 }
 
-static void block_nothing(void *context, sightline_pair_check *checks, size_t count,
-                          uint32_t worker)
-{
-    (void)context;
-    (void)checks;
-    (void)count;
-    (void)worker;
-}
-
 void battle_open(battle *game, battle_shape shape, rng *random)
 {
     shape.cell_size = shape.cell_size > 0 ? shape.cell_size : 1;

@@ -57,3 +57,11 @@ uint64_t number_from_environment(const char *name, uint64_t fallback)
     }
     return number;
 }
+
+void block_nothing(void *context, sightline_pair_check *checks, size_t count, uint32_t worker)
+{
+    (void)context;
+    (void)checks;
+    (void)count;
+    (void)worker;
+}

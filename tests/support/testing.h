@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #include <sightline/common.h>
+#include <sightline/pairs.h>
 
 /* If `call` is a public call, and not a status that was kept, a failure must set the last error. */
 #define assert_status(call, status) \
@@ -40,5 +41,8 @@ void *room_for_one_more(void *array, size_t count, size_t size);
 
 /* Returns the integer in an environment variable, or `fallback` if it is not set. */
 uint64_t number_from_environment(const char *name, uint64_t fallback);
+
+/* This line-of-sight callback sets no direction to false, so the pairs are those in range. */
+void block_nothing(void *context, sightline_pair_check *checks, size_t count, uint32_t worker);
 
 #endif
