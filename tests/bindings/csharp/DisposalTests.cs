@@ -89,9 +89,13 @@ internal static class DisposalTests
     public static void AForgottenWorldIsFinalizedEvenIfItsCallbackRefersToIt()
     {
         ForgetAWorldInMidStep();
-        GC.Collect();
-        GC.WaitForPendingFinalizers();
-        AssertWorkers(0);
+        // One collection is not enough, because the world is reachable while its callback runs.
+        AssertEventually("the world is finalized", () =>
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            return CountWorkers() == 0;
+        });
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -108,9 +112,11 @@ internal static class DisposalTests
         Assert.Equal(name, Assert.Throws<ObjectDisposedException>(action).ObjectName);
 
     // A thread names itself after it starts, and stays listed for a moment after it is joined.
-    private static void AssertWorkers(int count) => Assert.True(
-        SpinWait.SpinUntil(() => CountWorkers() == count, TimeSpan.FromSeconds(10)),
-        $"the process has {count} workers");
+    private static void AssertWorkers(int count) =>
+        AssertEventually($"the process has {count} workers", () => CountWorkers() == count);
+
+    private static void AssertEventually(string what, Func<bool> condition) =>
+        Assert.True(SpinWait.SpinUntil(condition, TimeSpan.FromSeconds(10)), what);
 
     private static int CountWorkers() =>
         Directory.GetDirectories("/proc/self/task").Count(IsWorker);
