@@ -294,11 +294,12 @@ static uint32_t random_up_to(rng *random, uint32_t limit)
     return rng_percent(random, 30) ? limit : limit - rng_below(random, limit - limit / 3);
 }
 
-void game_play_series(game_plan plan, uint32_t games)
+uint64_t game_play_series(game_plan plan, uint32_t games)
 {
     uint64_t first = rng_for_test(plan.seed).state;
     uint64_t count = games * number_from_environment("SIGHTLINE_GAMES", 1);
     plan.frames = (uint32_t)number_from_environment("SIGHTLINE_FRAMES", plan.frames);
+    uint64_t failed_steps = 0;
     for (uint64_t i = 0; i < count; i++) {
         game_plan varied = plan;
         varied.seed = first + i;
@@ -307,6 +308,7 @@ void game_play_series(game_plan plan, uint32_t games)
         varied.shape.height = random_up_to(&random, plan.shape.height);
         varied.shape.teams = random_up_to(&random, plan.shape.teams);
         varied.shape.actors = random_up_to(&random, plan.shape.actors);
-        game_play(&varied);
+        failed_steps += game_play(&varied).failed_steps;
     }
+    return failed_steps;
 }

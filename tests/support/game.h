@@ -43,7 +43,8 @@ game_outcome game_play(const game_plan *plan);
 
 /* Plays `games` games with the seeds from `plan.seed` up. The grid and the numbers of teams and
  * actors vary up to those of `plan.shape`. For a longer run, $SIGHTLINE_SEED replaces the first
- * seed, $SIGHTLINE_GAMES multiplies the number of games and $SIGHTLINE_FRAMES sets the frames. */
-void game_play_series(game_plan plan, uint32_t games);
+ * seed, $SIGHTLINE_GAMES multiplies the number of games and $SIGHTLINE_FRAMES sets the frames.
+ * Returns the number of failed steps in all the games. */
+uint64_t game_play_series(game_plan plan, uint32_t games);
 
 #endif
