@@ -73,8 +73,8 @@ typedef struct sightline_explanation {
 } sightline_explanation;
 
 /* [query] Explains what the team knows of the actor. The call traces the lines of the viewers near
- * the actor. If none is in range, it widens its search until it finds one, and may then test every
- * viewer of the team. So it suits a debugger, and not a check of each actor in each frame. */
+ * the actor. If none is in range, it searches the whole map for the nearest, and may then test
+ * every viewer of the team. So it suits a debugger, and not a check of each actor in each frame. */
 SIGHTLINE_API sightline_status sightline_team_explain(const sightline_world *world, uint32_t team,
                                                       sightline_actor actor,
                                                       sightline_explanation *explanation);

@@ -164,6 +164,12 @@ typedef struct nearest_search {
     sightline_viewer_line line;
 } nearest_search;
 
+/* Returns a rank that no line of this group and squared length is below. */
+static uint64_t least_rank(line_group group, int32_t distance)
+{
+    return ((uint64_t)group << DISTANCE_BITS | (uint32_t)distance) << (ORDER_BITS + SENSE_BITS);
+}
+
 /* The nearest line has the lowest rank. */
 static uint64_t line_rank(const sl_scene *scene, line_group group, int32_t distance, uint32_t slot,
                           uint32_t sense)
@@ -171,8 +177,7 @@ static uint64_t line_rank(const sl_scene *scene, line_group group, int32_t dista
     uint32_t order = sl_slot_is_actor(&scene->columns, slot)
                          ? scene->actors->spawn_index[slot]
                          : scene->actors->spawn_index_count + slot;
-    uint64_t rank = (uint64_t)group << DISTANCE_BITS | (uint32_t)distance;
-    return (rank << ORDER_BITS | order) << SENSE_BITS | sense;
+    return least_rank(group, distance) | (uint64_t)order << SENSE_BITS | sense;
 }
 
 static void consider_slot(nearest_search *search, uint32_t slot, uint32_t senses)
@@ -197,11 +202,16 @@ static void consider_slot(nearest_search *search, uint32_t slot, uint32_t senses
     }
 }
 
+/* An entry alone rules out most viewers, so the actors' columns are read only for the others. */
 static void consider_entries(void *context, sl_entry_list *list)
 {
     nearest_search *search = context;
     for (uint32_t i = 0; i < list->count; i++) {
-        consider_slot(search, list->slots[i], search->senses);
+        int32_t gap = sl_squared_gap(search->query->body, list->cells[i].x, list->cells[i].y, 1, 0);
+        if (list->reaches[i] != SIGHTLINE_REACH_NONE &&
+            least_rank(search->best_group, gap) < search->rank) {
+            consider_slot(search, list->slots[i], search->senses);
+        }
     }
 }
 
@@ -218,10 +228,10 @@ static sl_entry_filter viewer_filter(const sl_line_query *query, int32_t radius)
     return filter;
 }
 
-static void search_index(nearest_search *search, int32_t radius)
+static void search_in_range(nearest_search *search)
 {
     const sl_scene *scene = search->query->scene;
-    sl_entry_filter filter = viewer_filter(search->query, radius);
+    sl_entry_filter filter = viewer_filter(search->query, 0);
     sl_search_entries(scene->index, &filter, scene->widest, consider_entries, search);
 }
 
@@ -242,34 +252,43 @@ static bool keep_nearer_bucket(void *context, const sl_bucket *bucket)
     return true;
 }
 
-/* Considers the viewers of one bucket, which is about the nearest that holds any of the teams. The
- * line found bounds the search that follows, which would otherwise test most of a distant army. */
-static void search_near_bucket(nearest_search *search, int32_t farthest)
+/* The area and the filter of this search shrink to the length of the nearest line so far. */
+typedef struct distant_search {
+    nearest_search *nearest;
+    sl_search area;
+    sl_entry_filter filter;
+} distant_search;
+
+static bool search_distant_bucket(void *context, const sl_bucket *bucket)
 {
-    const sl_line_query *query = search->query;
-    bucket_search buckets = {{query->body, farthest, 0, sl_teams_folded(query->teams)}, NULL};
-    sl_search_buckets(query->scene->index, &buckets.area, keep_nearer_bucket, &buckets);
-    if (buckets.nearest != NULL) {
-        sl_entry_filter filter = viewer_filter(query, farthest);
-        sl_search_bucket(query->scene->index, buckets.nearest, &filter, consider_entries, search);
+    distant_search *search = context;
+    nearest_search *nearest = search->nearest;
+    sl_search_bucket(nearest->query->scene->index, bucket, &search->filter, consider_entries,
+                     nearest);
+    if (nearest->rank != UINT64_MAX) {
+        search->filter.reach = squared_distance(nearest->line.from, nearest->line.to);
+        search->area.radius = sl_reach_radius(search->filter.reach);
     }
+    return true;
 }
 
-/* Finds the nearest viewer, once it is known that none has the target in range. */
-static void search_out_of_range(nearest_search *search)
+/* Finds the nearest viewer, once it is known that none has the target in range. The search starts
+ * with about the nearest bucket of the teams, because it would otherwise test most of an army. */
+static void search_out_of_range(nearest_search *nearest)
 {
-    const sl_grid *grid = &search->query->scene->actors->grid;
-    int32_t farthest = grid->width + grid->height;
-    search->best_group = OUT_OF_RANGE;
-    search_near_bucket(search, farthest);
-    for (int32_t radius = 2 * SL_BUCKET_SIDE; search->rank == UINT64_MAX && radius / 2 < farthest;
-         radius *= 2) {
-        search_index(search, sl_min_i32(radius, farthest));
+    const sl_line_query *query = nearest->query;
+    const sl_spatial_index *index = query->scene->index;
+    int32_t farthest = index->actors->grid.width + index->actors->grid.height;
+    sl_search whole_map = {query->body, farthest, 0, sl_teams_folded(query->teams)};
+    bucket_search buckets = {whole_map, NULL};
+    sl_search_buckets(index, &buckets.area, keep_nearer_bucket, &buckets);
+    if (buckets.nearest == NULL) {
+        return;
     }
-    if (search->rank != UINT64_MAX) {
-        search_index(search,
-                     sl_reach_radius(squared_distance(search->line.from, search->line.to)) + 1);
-    }
+    nearest->best_group = OUT_OF_RANGE;
+    distant_search search = {nearest, whole_map, viewer_filter(query, farthest)};
+    search_distant_bucket(&search, buckets.nearest);
+    sl_search_buckets(index, &search.area, search_distant_bucket, &search);
 }
 
 bool sl_find_nearest_viewer(const sl_line_query *query, uint32_t senses, bool covered,
@@ -287,7 +306,7 @@ bool sl_find_nearest_viewer(const sl_line_query *query, uint32_t senses, bool co
             consider_slot(&search, slot, unindexed);
         }
     }
-    search_index(&search, 0);
+    search_in_range(&search);
     if (search.rank == UINT64_MAX || search.line.line.obstacle == SIGHTLINE_OBSTACLE_RANGE) {
         search_out_of_range(&search);
     }

@@ -41,6 +41,19 @@ static void expect_blocker_in_cell(const comparison *ctx, const sightline_viewer
     }
 }
 
+/* Of the lines of its sense that are as near as it is, the nearest must be the first. */
+static void expect_first_of_equals(const comparison *ctx, const sightline_viewer_line *nearest,
+                                   const sightline_viewer_line *lines, size_t count)
+{
+    size_t first = 0;
+    while (first < count && rank_of(&lines[first]) != rank_of(nearest)) {
+        first++;
+    }
+    expect_equal(ctx, first < count, true);
+    expect_equal(ctx, nearest->actor.bits, lines[first].actor.bits);
+    expect_equal(ctx, nearest->source.bits, lines[first].source.bits);
+}
+
 /* A sense covers the actor exactly if one of its lines arrives, and `nearest` is the best line. */
 static void compare_lines(const comparison *ctx, const sightline_explanation *why, uint32_t kinds)
 {
@@ -62,6 +75,9 @@ static void compare_lines(const comparison *ctx, const sightline_explanation *wh
             if ((seers >> sense & 1) != 0 && rank_of(&lines[i]) < best) {
                 best = rank_of(&lines[i]);
             }
+        }
+        if (why->has_viewer && why->nearest.sense == sense) {
+            expect_first_of_equals(ctx, &why->nearest, lines, count);
         }
         free(lines);
     }
