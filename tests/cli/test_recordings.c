@@ -251,11 +251,12 @@ static void a_servers_recording_has_its_own_ids(void **state)
 static void a_servers_recording_is_recorded_again_as_it_was(void **state)
 {
     (void)state;
+    const char *record_again =
+        "sightline run --replay server.rec --record again.rec && cmp server.rec again.rec";
     play_server(NULL);
-    assert_int_equal(
-        shell("sightline run --replay server.rec --record again.rec && cmp server.rec again.rec")
-            .status,
-        0);
+    assert_int_equal(shell("%s", record_again).status, 0);
+    play_server(block_nothing);
+    assert_int_equal(shell("%s", record_again).status, 0);
 }
 
 static void explain_takes_a_servers_recording_and_save(void **state)
