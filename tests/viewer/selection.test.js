@@ -19,6 +19,7 @@ import {
   setHash,
   shownFrame,
   testOnBothDevices,
+  testOnPhone,
   textOf,
   textsOnCanvas,
   typeFrame,
@@ -251,6 +252,42 @@ testOnBothDevices("a name in a list can be clicked during playback", SLAB, async
   assert.equal(await title(page), "Actor 8");
   await activate(page.locator("#sees").getByRole("button", { name: "7", exact: true }));
   assert.equal(await title(page), "Actor 7");
+});
+
+testOnPhone("playback waits for the click that follows a lifted finger", SLAB, async (page) => {
+  const moved = await page.evaluate(async () => {
+    const { playback } = await ready;
+    let now = 0;
+    performance.now = () => now;
+    playback.toggle();
+    /**
+     * @param {string[]} types of the events that the panels get
+     * @param {number} milliseconds that pass after them
+     */
+    const movesAfter = (types, milliseconds) => {
+      const before = playback.position;
+      for (const type of types) {
+        element("panels", HTMLElement).dispatchEvent(new Event(type, { bubbles: true }));
+      }
+      now += milliseconds;
+      playback.advance(10);
+      return playback.position > before;
+    };
+    return {
+      pressed: movesAfter(["pointerdown"], 5000),
+      lifted: movesAfter(["pointerup"], 100),
+      clicked: movesAfter(["click"], 10),
+      liftedElsewhere: movesAfter(["pointerup"], 10),
+      neverClicked: movesAfter(["pointerdown", "pointerup"], 1000),
+    };
+  });
+  assert.deepEqual(moved, {
+    pressed: false,
+    lifted: false,
+    clicked: true,
+    liftedElsewhere: true,
+    neverClicked: true,
+  });
 });
 
 const CROWD = Array.from({ length: 28 }, (_, i) => `spawn ${i + 1} team=${i % 2} x=4 y=4\n`);

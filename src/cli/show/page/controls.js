@@ -6,6 +6,9 @@ const PAN_STEP = 80;
 /** A click may miss a marker by this many pixels. */
 const PICK_SLOP = { mouse: 6, touch: 14 };
 
+/** A press that ends without a click holds playback for this much longer. */
+const MAX_CLICK_DELAY_MS = 500;
+
 /** @param {Viewer} viewer */
 function bindButtons(viewer) {
   const { playback, map } = viewer;
@@ -33,9 +36,21 @@ function bindButtons(viewer) {
     else actions[button.id]?.();
     viewer.redraw();
   });
-  element("panels", HTMLElement).addEventListener("pointerdown", () => (playback.held = true));
-  for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
-    addEventListener(type, () => (playback.held = false));
+}
+
+/**
+ * Holds playback from a press on the panels until its click. The click of a tap comes after the
+ * finger has lifted, and goes to whichever button is in that place by then.
+ * @param {Viewer} viewer
+ */
+function bindPlaybackHold({ playback }) {
+  const panels = element("panels", HTMLElement);
+  panels.addEventListener("pointerdown", () => (playback.heldUntil = Infinity));
+  addEventListener("pointerup", () => {
+    playback.heldUntil = Math.min(playback.heldUntil, performance.now() + MAX_CLICK_DELAY_MS);
+  });
+  for (const type of ["click", "pointercancel", "contextmenu"]) {
+    addEventListener(type, () => (playback.heldUntil = 0));
   }
 }
 
@@ -186,6 +201,7 @@ function bindControls(viewer) {
   for (const bind of [bindButtons, bindSeeking, bindMap, bindMatrix, bindKeys, bindSearch]) {
     bind(viewer);
   }
+  bindPlaybackHold(viewer);
   new ResizeObserver(() => viewer.redraw()).observe(viewer.map.canvas);
   // A pending write may replace the hash before this event arrives, so the event's own is read.
   addEventListener("hashchange", ({ newURL }) => {

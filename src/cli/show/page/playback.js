@@ -10,8 +10,8 @@ class Playback {
     this.position = 0;
     /** @type {number | null} the time of the last advance, or null while paused */
     this.advancedAt = null;
-    /** Playback waits while this is set, so that a button does not move from under a click. */
-    this.held = false;
+    /** Playback waits until this time, so that a button does not move from under a click. */
+    this.heldUntil = 0;
   }
 
   get index() {
@@ -32,7 +32,7 @@ class Playback {
     if (this.advancedAt === null) return;
     const now = performance.now();
     // A hidden tab gets no animation frames, and should not jump ahead when it is shown again.
-    const seconds = this.held ? 0 : Math.min((now - this.advancedAt) / 1000, 0.25);
+    const seconds = now < this.heldUntil ? 0 : Math.min((now - this.advancedAt) / 1000, 0.25);
     this.position = Math.min(this.position + seconds * speed, this.last);
     this.advancedAt = this.position < this.last ? now : null;
   }
