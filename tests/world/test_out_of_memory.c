@@ -42,7 +42,7 @@ static void any_one_allocation_may_fail_with_workers(void **state)
 static void allocations_may_fail_all_through_a_game(void **state)
 {
     (void)state;
-    static const uint32_t thread_counts[] = {1, 2, 8, 64};
+    static const uint32_t thread_counts[] = {1, 2, 3, 8, 64};
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
         uint32_t threads = thread_counts[i];
         counting_allocator counter = {0};
@@ -54,7 +54,8 @@ static void allocations_may_fail_all_through_a_game(void **state)
         plan.failing = &counter;
         plan.failing_threads = threads;
         plan.failing_gap = 5;
-        assert_true(game_play_series(plan, 4) > 0);
+        assert_true(game_play_series(plan, 6) > 0);
+        assert_true(counter.refusals > 0);
         assert_all_released(&counter);
     }
 }
