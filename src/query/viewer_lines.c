@@ -164,7 +164,7 @@ typedef struct nearest_search {
     sightline_viewer_line line;
 } nearest_search;
 
-/* Returns a rank that no line of this group and squared length is below. */
+/* Returns the lowest rank that a line of this group and squared length can have. */
 static uint64_t least_rank(line_group group, int32_t distance)
 {
     return ((uint64_t)group << DISTANCE_BITS | (uint32_t)distance) << (ORDER_BITS + SENSE_BITS);
@@ -202,7 +202,8 @@ static void consider_slot(nearest_search *search, uint32_t slot, uint32_t senses
     }
 }
 
-/* An entry alone rules out most viewers, so the actors' columns are read only for the others. */
+/* Considers the listed viewers. One that has no sight, or is farther than the nearest so far, is
+ * skipped before its columns are read. */
 static void consider_entries(void *context, sl_entry_list *list)
 {
     nearest_search *search = context;

@@ -79,7 +79,7 @@ static sightline_status end_chunk(recorder *self, const sightline_world *world,
     }
     SL_TRY(reserve_chunk(self, size));
     sl_put_number(out, world->frame);
-    sl_put_number(out, leaves_pairs_out(world) || world->pairs_left_out);
+    sl_put_number(out, leaves_pairs_out(world) || world->replays_without_pairs);
     sl_put_word(out, leaves_pairs_out(world) ? sl_world_hash_without_pairs(world) : world->hash,
                 sizeof(uint64_t));
     sl_put_number(out, attachment_size);

@@ -116,7 +116,7 @@ static sightline_status read_start(sightline_replay *replay, const sightline_wor
     SL_TRY(read_trailer(&in, frame));
     SL_TRY_IN(sightline_world_load(save, (size_t)size, options, &replay->world), "the first state");
     sightline_world *world = replay->world;
-    world->pairs_left_out = frame->pairs_left_out;
+    world->replays_without_pairs = frame->pairs_left_out;
     if (frame->number != world->frame || frame->hash != world->hash ||
         (world->matrix && sl_matrix_has_line_of_sight(world->matrix))) {
         return SL_FAIL(SIGHTLINE_ERROR_DAMAGED, "the first state is not the recorded one");
@@ -176,7 +176,7 @@ static sightline_status read_frame(sightline_replay *replay)
         frame->command_count = player->commands.count;
     }
     SL_TRY(read_trailer(&in, frame));
-    replay->world->pairs_left_out = frame->pairs_left_out;
+    replay->world->replays_without_pairs = frame->pairs_left_out;
     bool follows = frame->event != SIGHTLINE_REPLAY_START &&
                    frame->number == replay->world->frame + (frame->event == SIGHTLINE_REPLAY_STEP);
     return follows ? SIGHTLINE_OK

@@ -115,7 +115,8 @@ struct sightline_world {
     sl_team_hook **team_hooks; /* Each team has a hook or NULL. sl_lazy_get creates the array. */
     sl_step_hook *step_hook;   /* It is NULL unless the world records. */
     uint64_t pace_changes;     /* This counts the changes to the matrix's response and budget. */
-    bool pairs_left_out;       /* The world replays a recording that lacks the game's pairs. */
+    /* The world replays a recording that lacks the game's pairs, so its own recordings say so. */
+    bool replays_without_pairs;
 
     /* The phases of a step write the members from here on. */
     alignas(SL_CACHE_LINE) sl_memory memory;

@@ -198,10 +198,17 @@ function bindKeys(viewer) {
 
 /** @param {Viewer} viewer */
 function bindControls(viewer) {
-  for (const bind of [bindButtons, bindSeeking, bindMap, bindMatrix, bindKeys, bindSearch]) {
+  for (const bind of [
+    bindButtons,
+    bindPlaybackHold,
+    bindSeeking,
+    bindMap,
+    bindMatrix,
+    bindKeys,
+    bindSearch,
+  ]) {
     bind(viewer);
   }
-  bindPlaybackHold(viewer);
   new ResizeObserver(() => viewer.redraw()).observe(viewer.map.canvas);
   // A pending write may replace the hash before this event arrives, so the event's own is read.
   addEventListener("hashchange", ({ newURL }) => {
